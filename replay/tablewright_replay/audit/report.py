@@ -1,6 +1,7 @@
 """Verdicts as text for people."""
 
 from collections import Counter
+from typing import Final
 
 from rich.console import Console
 from rich.text import Text
@@ -9,38 +10,62 @@ from tablewright.wording import counted
 from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.terminal import safe
 
+_NEXT_LINE: Final = "\n        "
+
 
 def game_label(verdict: Verdict) -> str:
     return safe(verdict.game_id or f"{verdict.source}, game {verdict.number}")
 
 
 def finding_sentence(verdict: Verdict) -> str:
-    finding = verdict.finding
-    assert finding is not None
-    return f"{game_label(verdict)}, {finding.place()}: {finding.reason}: {safe(finding.message)}"
+    """Why a game is unsound, or cannot be judged."""
+    cause = verdict.finding or verdict.unjudged
+    assert cause is not None
+    return f"{game_label(verdict)}, {cause.place()}: {cause.reason}: {safe(cause.message)}"
+
+
+def host_moves_sentence(verdict: Verdict) -> str | None:
+    """It holds players' names, which are users' text."""
+    shares = [
+        f"{counted(moves, 'move')} for {name}"
+        for name, moves in zip(verdict.players, verdict.host_moves, strict=False)
+        if moves
+    ]
+    return f"The host sent {', '.join(shares)}." if shares else None
 
 
 def verdict_text(verdict: Verdict) -> Text:
-    """One line, or two with a finding. The caveats are left to the caller."""
-    finding = verdict.finding
-    mark = ("sound  ", "green") if finding is None else ("UNSOUND", "bold red")
-    text = Text.assemble(mark, " ", (game_label(verdict), "bold"))
+    """One line, and one more for each thing to tell. The caveats are left to the caller."""
+    mark, style = _mark(verdict)
+    text = Text.assemble((mark, style), " ", (game_label(verdict), "bold"))
     if verdict.ruleset:
         text.append(f"  {safe(verdict.ruleset[:40])}")
     if verdict.scores:
         text.append(f"  score {' '.join(map(str, verdict.scores))}  {_result(verdict)}")
-    if verdict.receipts_checked and finding is None:
+    if verdict.receipts_checked and verdict.finding is None:
         text.append(f"  agrees with {counted(verdict.receipts_checked, 'receipt')}")
-    if finding is not None:
-        text.append(f"\n        {finding.place()}: ")
-        text.append(finding.reason, "bold red")
-        text.append(f": {safe(finding.message)}")
+    if cause := verdict.finding or verdict.unjudged:
+        text.append(f"{_NEXT_LINE}{cause.place()}: ")
+        text.append(cause.reason, style)
+        text.append(f": {safe(cause.message)}")
+        if cause.move is not None:
+            text.append(_NEXT_LINE + safe(cause.move.sentence()))
+    if sentence := host_moves_sentence(verdict):
+        text.append(_NEXT_LINE + safe(sentence), "yellow")
     return text
+
+
+def _mark(verdict: Verdict) -> tuple[str, str]:
+    if verdict.finding is not None:
+        return "UNSOUND", "bold red"
+    return ("sound  ", "green") if verdict.is_sound() else ("CANNOT JUDGE", "bold yellow")
 
 
 def _result(verdict: Verdict) -> str:
     if not verdict.finished:
-        return "unfinished" if verdict.finding is None else "before the finding"
+        if verdict.finding is not None:
+            return "before the finding"
+        return "unfinished" if verdict.is_sound() else "as far as it can be judged"
     sides = len(verdict.scores)
     names = [name for seat, name in enumerate(verdict.players) if seat % sides in verdict.winners]
     return f"won by {' and '.join(map(safe, names))}" if names else "aborted"
@@ -49,12 +74,13 @@ def _result(verdict: Verdict) -> str:
 class TextReport:
     def __init__(self, console: Console) -> None:
         self._console = console
-        self._games = self._unsound = self._pinned = 0
+        self._games = self._unsound = self._unjudged = self._pinned = 0
         self._caveats: Counter[str] = Counter()
 
     def add(self, verdict: Verdict) -> None:
         self._games += 1
         self._unsound += verdict.finding is not None
+        self._unjudged += verdict.unjudged is not None
         self._pinned += verdict.finding is None and verdict.signer_verified
         self._caveats.update(verdict.caveats())
         self._console.print(verdict_text(verdict), soft_wrap=True)
@@ -62,14 +88,16 @@ class TextReport:
     def close(self) -> None:
         if not self._games:
             return
-        sound = self._games - self._unsound
-        summary = f"\n{counted(self._games, 'game')}: {sound:,} sound, {self._unsound:,} unsound."
-        self._console.print(summary, style="bold", soft_wrap=True)
+        sound = self._games - self._unsound - self._unjudged
+        summary = f"\n{counted(self._games, 'game')}: {sound:,} sound, {self._unsound:,} unsound"
+        if self._unjudged:
+            summary += f", {self._unjudged:,} that this release cannot judge"
+        self._console.print(f"{summary}.", style="bold", soft_wrap=True)
         if self._pinned:
             self._remark("The signer is verified: its key is pinned.", self._pinned, "green")
         for caveat, games in self._caveats.items():
-            self._remark(caveat, games, "yellow")
+            self._remark(safe(caveat), games, "yellow")
 
     def _remark(self, sentence: str, games: int, style: str) -> None:
         share = "" if games == self._games else f" ({counted(games, 'game')})"
-        self._console.print(sentence + share, style=style, soft_wrap=True)
+        self._console.print(Text(sentence + share, style), soft_wrap=True)

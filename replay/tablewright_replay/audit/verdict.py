@@ -1,9 +1,11 @@
 """What an audit says of one game."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Final
 
-from tablewright.engine.game import Outcome
+from tablewright.engine.actions import format_action
+from tablewright.engine.game import ABORT, Game, Outcome
+from tablewright.games.table import Action
 from tablewright.log.verification import Flaw
 
 UNVERIFIED_SIGNER: Final = (
@@ -16,6 +18,46 @@ UNSIGNED: Final = "A score sheet is not signed: anyone could have written it."
 
 
 @dataclass(frozen=True)
+class Move:
+    """The move that a finding is about."""
+
+    seat: int | None
+    player: str | None
+    """Both are None for an abort."""
+    sender: str | None
+    """In a signed game: seat, host or operator."""
+    action: str | None
+    """As a sheet writes it. None where it is withheld, since it may name hidden cards."""
+    stage: str
+    """Such as "hand 2, trick 3" or "turn 7"."""
+
+    def sentence(self) -> str:
+        """It holds a player's name, which is users' text."""
+        if self.player is None:
+            maker = f"The {self.sender}" if self.sender in ("host", "operator") else "Someone"
+        elif self.sender in (None, "seat"):
+            maker = self.player
+        else:
+            maker = f"The {self.sender}, acting for {self.player},"
+        deed = "a move" if self.action is None else f"the move `{self.action}`"
+        return f"{maker} made {deed} in {self.stage}."
+
+
+def move_at(game: Game, seat: int | None, action: Action, sender: str | None = None) -> Move:
+    """`game` is as it stood before the action. With no seat, the one to move acts."""
+    if seat is None and action is not ABORT:
+        seat = game.turn()
+    is_seated = seat is not None and 0 <= seat < game.table.players
+    return Move(
+        seat,
+        None if seat is None else game.names()[seat] if is_seated else f"seat {seat}",
+        sender,
+        format_action(game.ruleset, action),
+        game.table.stage(game.position) if game.outcome is None else "a game that was over",
+    )
+
+
+@dataclass(frozen=True)
 class Finding:
     """It has a `line` in a sheet, and a `position` in a record or a log."""
 
@@ -23,18 +65,21 @@ class Finding:
     message: str
     line: int | None = None
     position: int | None = None
+    move: Move | None = None
+    """Set if the rules have refused it."""
 
     def place(self) -> str:
         return f"position {self.position}" if self.line is None else f"line {self.line}"
 
     def as_json(self) -> dict[str, Any]:
         place = {"position": self.position} if self.line is None else {"line": self.line}
-        return {"reason": self.reason, **place, "message": self.message}
+        move = {} if self.move is None else {"move": asdict(self.move)}
+        return {"reason": self.reason, **place, "message": self.message, **move}
 
 
 @dataclass
 class Verdict:
-    """The game is described as it stood before the finding."""
+    """A game is sound, unsound or unjudged. It is described as far as it is sound."""
 
     source: str | None
     number: int | None
@@ -42,6 +87,8 @@ class Verdict:
     game_id: str | None
     """None for a sheet."""
     finding: Finding | None = None
+    unjudged: Finding | None = None
+    """Why this release cannot judge the game. It is never set beside a finding."""
     ruleset: str | None = None
     players: list[str] = field(default_factory=list)
     labels: dict[str, str] = field(default_factory=dict)
@@ -51,6 +98,8 @@ class Verdict:
     finished: bool = False
     winners: list[int] = field(default_factory=list)
     ending: str | None = None
+    host_moves: list[int] = field(default_factory=list)
+    """By seat, the moves and resignations that the host sent for it. Empty for a sheet."""
     key_id: str | None = None
     """Of the last entry, if its signature and the chain hold."""
     signer_verified: bool = False
@@ -58,6 +107,14 @@ class Verdict:
     receipts_checked: int = 0
     receipt_errors: list[str] = field(default_factory=list)
     """Receipts that are forged or cannot be checked. They count neither for nor against the game."""
+    remarks: list[str] = field(default_factory=list)
+    """Caveats of the source's own."""
+
+    def is_sound(self) -> bool:
+        return self.finding is None and self.unjudged is None
+
+    def exit_code(self) -> int:
+        return 2 if self.unjudged is not None else int(self.finding is not None)
 
     def note_outcome(self, outcome: Outcome | None) -> None:
         if outcome is not None:
@@ -67,15 +124,15 @@ class Verdict:
     def caveats(self) -> list[str]:
         """What the audit has not shown, in sentences for the reader."""
         if self.game_id is None:
-            return [UNSIGNED]
+            return [UNSIGNED, *self.remarks]
         caveats = []
         # With a finding too: a stranger could sign a cheat, to frame a server.
         is_told = self.finding is not None and self.finding.reason == Flaw.UNTRUSTED_KEY.name
         if self.key_id is not None and not self.signer_verified and not is_told:
             caveats.append(UNVERIFIED_SIGNER)
-        if self.finding is None and not self.deals_checked:
+        if self.is_sound() and not self.deals_checked:
             caveats.append(UNCHECKED_DEALS)
-        return caveats
+        return caveats + self.remarks
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -84,12 +141,14 @@ class Verdict:
             "scores": self.scores,
             "winners": self.winners,
             "findings": [] if self.finding is None else [self.finding.as_json()],
+            "cannot_judge": None if self.unjudged is None else self.unjudged.as_json(),
             "source": self.source,
             "number": self.number,
             "game_id": self.game_id,
             "players": self.players,
             "ending": self.ending,
             "positions": self.positions,
+            "host_moves": self.host_moves,
             "key_id": self.key_id,
             "signer_verified": self.signer_verified,
             "deals_checked": self.deals_checked,

@@ -87,6 +87,10 @@ class Table(ABC):
         """What a legal action scores at once."""
         return 0
 
+    def stage(self, moves: int) -> str:
+        """Where the game stands after so many moves, in its players' words."""
+        return f"turn {moves + 1}"
+
     def is_costly(self) -> bool:
         """Whether listing or choosing an action may take more than a few milliseconds."""
         return False

@@ -90,6 +90,14 @@ class PepperTable(Table):
             return Ending.TARGET_REACHED
         return Ending.HAND_LIMIT if self.hand_number >= self.rules.hand_limit else None
 
+    def stage(self, moves: int) -> str:
+        if self.tricks is not None:
+            return f"hand {self.hand_number}, trick {len(self.tricks.finished) + 1}"
+        if self.auction is None:
+            return f"the deal of hand {self.hand_number + 1}"
+        part = "the naming of trump" if self.auction.is_over else "the auction"
+        return f"hand {self.hand_number}, {part}"
+
     def roll(self, stream: Stream) -> Event:
         """Cards go one at a time from the dealer's left. With two players a third hand comes last."""
         dealer = self._next_dealer() if self.hand_number else stream.below(self.players)
