@@ -5,6 +5,7 @@ import (
 	"crypto/ed25519"
 	"fmt"
 	"maps"
+	"slices"
 
 	"google.golang.org/protobuf/proto"
 
@@ -37,7 +38,7 @@ func followLinks(file *recordFile) (entries []*pb.Entry, _ *Finding) {
 	var previous []byte
 	for position, link := range file.links {
 		entry := &pb.Entry{}
-		switch err := (proto.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(link.Entry, entry); {
+		switch err := proto.Unmarshal(link.Entry, entry); {
 		case len(link.Signature) != ed25519.SignatureSize:
 			return entries, finding(position, BadSignature, "the signature is not 64 bytes")
 		case err != nil:
@@ -92,6 +93,5 @@ func receiptOf(file *recordFile, entry *pb.Entry) *pb.Receipt {
 }
 
 func endsGame(entry *pb.Entry) bool {
-	events := entry.GetEvents()
-	return len(events) > 0 && events[len(events)-1].GetEnded() != nil
+	return slices.ContainsFunc(entry.GetEvents(), func(event *pb.Event) bool { return event.GetEnded() != nil })
 }

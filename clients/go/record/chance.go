@@ -47,8 +47,7 @@ func newTable(setup *pb.Setup) (table, error) {
 			return &ginnyOTable{players: players}, nil
 		}
 	}
-	return nil, unreadable(fmt.Errorf("this client does not know version %d of %.32q for %d players",
-		setup.GetRulesVersion(), setup.GetRuleset(), players))
+	return nil, fmt.Errorf("version %d of %.32q for %d players is unknown", setup.GetRulesVersion(), setup.GetRuleset(), players)
 }
 
 func isChance(event *pb.Event) bool {

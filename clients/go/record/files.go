@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"regexp"
 
 	"github.com/tablewright/tablewright/clients/go/internal/formats"
@@ -19,46 +20,15 @@ const (
 	largestRecord = 256 << 20
 )
 
-var gameID = regexp.MustCompile(`^[0-9a-f]{32}$`)
-
-// ReadPublicKeys reads a file of public keys, for [Trust].
-func ReadPublicKeys(file io.Reader) ([]*pb.PublicKey, error) {
-	var content formats.PublicKeys
-	if err := readDocument(file, &content, formats.PublicKeysFormat); err != nil {
-		return nil, err
-	}
-	if len(content.Keys) == 0 {
-		// An empty list would pin nothing, and so let any signer pass.
-		return nil, unreadable(errors.New("the file holds no key"))
-	}
-	keys := toMessages(content.Keys)
-	if _, err := newKeyring(keys); err != nil {
-		return nil, err
-	}
-	return keys, nil
-}
-
-// ReadReceipt reads a receipt's file, for [Trust].
-func ReadReceipt(file io.Reader) (*pb.Receipt, error) {
-	var r formats.Receipt
-	if err := readDocument(file, &r, formats.ReceiptFormat); err != nil {
-		return nil, err
-	}
-	return &pb.Receipt{GameId: r.GameID, Position: r.Position, Digest: r.Digest, KeyId: r.KeyID, Signature: r.Signature}, nil
-}
+var (
+	gameID    = regexp.MustCompile(`^[0-9a-f]{32}$`)
+	fieldName = regexp.MustCompile(`^[a-z_]+$`)
+)
 
 type document interface{ Check(format string) error }
 
-func readDocument(file io.Reader, into document, format string) error {
-	text, err := io.ReadAll(io.LimitReader(file, longestLine))
-	if err != nil {
-		return unreadable(err)
-	}
-	return parse(text, into, format)
-}
-
 func parse(text []byte, into document, format string) error {
-	err := json.Unmarshal(text, into)
+	err := unmarshalExactly(text, into)
 	if err == nil {
 		err = into.Check(format)
 	}
@@ -66,6 +36,21 @@ func parse(text []byte, into document, format string) error {
 		return unreadable(err)
 	}
 	return nil
+}
+
+// unmarshalExactly tells names apart by case. Package json alone would let "Entry" stand in for
+// "entry", and so have us check other bytes than those that every other reader shows.
+func unmarshalExactly(text []byte, into any) error {
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(text, &fields); err != nil {
+		return err
+	}
+	maps.DeleteFunc(fields, func(name string, _ json.RawMessage) bool { return !fieldName.MatchString(name) })
+	exact, err := json.Marshal(fields)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(exact, into)
 }
 
 func toMessages(keys []formats.PublicKey) (messages []*pb.PublicKey) {
@@ -108,9 +93,9 @@ func readRecord(record io.Reader) (file *recordFile, err error) {
 	ended := false
 	for number := 1; lines.Scan(); number++ {
 		switch text := bytes.TrimSpace(lines.Bytes()); {
-		case len(text) == 0:
 		case limited.N == 0:
 			err = unreadable(fmt.Errorf("the file is larger than %d MiB", largestRecord>>20))
+		case len(text) == 0:
 		case file == nil:
 			file, err = readFirstLine(text)
 		case ended:
@@ -149,13 +134,13 @@ func readFirstLine(text []byte) (*recordFile, error) {
 
 func (file *recordFile) readLaterLine(text []byte) (ended bool, err error) {
 	var line laterLine
-	switch err := json.Unmarshal(text, &line); {
+	switch err := unmarshalExactly(text, &line); {
 	case err != nil:
 		return false, unreadable(err)
 	case line.Entry != nil && line.Signature != nil:
 		file.links = append(file.links, line.link)
 		return false, nil
-	case line.End == formats.RecordFormat:
+	case line.Entry == nil && line.End == formats.RecordFormat:
 		return true, nil
 	}
 	return false, unreadable(errors.New("expected a signed entry or the record's end"))

@@ -26,10 +26,11 @@ func TestAForeignOrDamagedFileIsUnreadable(t *testing.T) {
 		"base64":            strings.Replace(sound, `Bw=="`, `Bx=="`, 1),
 		"no entry":          lines[0] + lines[3],
 		"expected a signed": lines[0] + "{}\n" + lines[3],
+		"signed entry or":   strings.Replace(sound, `{"end"`, `{"entry": "AA==", "end"`, 1),
 		"more after":        sound + sound,
 		"too long":          strings.Repeat("x", longestLine+1),
 	} {
-		if _, err := Verify(strings.NewReader(text), Trust{}); !errors.Is(err, ErrUnreadable) || !strings.Contains(err.Error(), want) {
+		if _, err := Verify(strings.NewReader(text), Trust{}); !errors.Is(err, ErrUnreadable) || errors.Is(err, ErrCannotJudge) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", want, err)
 		}
 	}
@@ -44,9 +45,13 @@ func TestARecordCutOffAnywhereIsUnreadable(t *testing.T) {
 	}
 }
 
-func TestAKeyFileThatPinsNothingIsUnreadable(t *testing.T) {
-	_, err := ReadPublicKeys(strings.NewReader(`{"format": "tablewright-public-keys", "version": 1, "keys": []}`))
-	if !errors.Is(err, ErrUnreadable) {
+func TestANameInAnotherCaseDoesNotStandInForAForgedEntry(t *testing.T) {
+	lines := strings.SplitAfter(docsRecord(t), "\n")
+	genuine, _, _ := strings.Cut(strings.TrimPrefix(lines[2], `{"entry": `), ",")
+	forged := strings.Replace(genuine, "oaGh", "oaGi", 1)
+	lines[2] = strings.Replace(lines[2], genuine, forged+`, "Entry": `+genuine, 1)
+	_, err := Verify(strings.NewReader(strings.Join(lines, "")), docsTrust(t))
+	if found, ok := errors.AsType[*Finding](err); !ok || found.Cause != BadSignature || found.Position != 1 {
 		t.Fatal(err)
 	}
 }

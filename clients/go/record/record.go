@@ -19,6 +19,10 @@ import (
 var (
 	// ErrUnreadable means that a file is foreign, damaged, cut off, or newer than this package.
 	ErrUnreadable = errors.New("record: unreadable")
+	// ErrCannotJudge means that the chain, the signature and the receipts hold, but the record has a game,
+	// rules version, sender, field or value that this package does not know. It is neither sound nor
+	// unsound. It is a kind of [ErrUnreadable], so test for it first.
+	ErrCannotJudge = fmt.Errorf("%w: this release cannot judge the game", ErrUnreadable)
 	// ErrBadReceipt means that a receipt is another game's, or is not signed by a trusted key.
 	ErrBadReceipt = errors.New("record: the receipt is no evidence")
 )
@@ -81,7 +85,8 @@ type Game struct {
 	SignerPinned bool
 }
 
-// Verify reads and checks one record. An error is a [*Finding], [ErrUnreadable] or [ErrBadReceipt].
+// Verify reads and checks one record. An error is a [*Finding], [ErrCannotJudge], [ErrUnreadable]
+// or [ErrBadReceipt].
 func Verify(record io.Reader, trust Trust) (*Game, error) {
 	file, err := readRecord(record)
 	if err != nil {
@@ -98,7 +103,9 @@ func Verify(record io.Reader, trust Trust) (*Game, error) {
 		return nil, err
 	}
 	game := &Game{file.gameID, entries, endsGame(entries[len(entries)-1]), len(trust.Keys) > 0}
-	if game.Finished {
+	// What is unknown waits until the end, so that it never hides a receipt's finding.
+	unknown := findUnknown(entries)
+	if unknown == nil && game.Finished {
 		if err := verifySeed(entries); err != nil {
 			return nil, err
 		}
@@ -107,6 +114,9 @@ func Verify(record io.Reader, trust Trust) (*Game, error) {
 		if err := verifyReceipt(file, trusted, receipt); err != nil {
 			return nil, err
 		}
+	}
+	if unknown != nil {
+		return nil, fmt.Errorf("%w: %w", ErrCannotJudge, unknown)
 	}
 	return game, nil
 }

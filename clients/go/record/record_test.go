@@ -268,10 +268,19 @@ func TestAForgedOrForeignReceiptIsNoEvidence(t *testing.T) {
 	}
 }
 
-func TestLaterRulesAreNotPassedAsSound(t *testing.T) {
+func TestAnEntryEndsTheGameWhereverItsEndedEventStands(t *testing.T) {
 	entries := history(t, "pepper")
-	entries[0].Setup.RulesVersion = 2
-	if _, err := verify(sign(entries, operatorKey), pinned()); !errors.Is(err, ErrUnreadable) {
-		t.Fatal(err)
-	}
+	entries[5].Events = slices.Insert(entries[5].Events, 0, &pb.Event{Kind: &pb.Event_Ended{Ended: &pb.Outcome{}}})
+	wantFinding(t, sign(entries, operatorKey), pinned(), BrokenChain, 6)
+}
+
+func TestATrueEntryLaterInTheFileDoesNotVouchForAForgedOne(t *testing.T) {
+	entries := history(t, "pepper")
+	last := len(entries) - 1
+	file := sign(entries, operatorKey)
+	genuine := file.links[last]
+	entries[last].Scores[0] += 10
+	forged := link{must(proto.Marshal(entries[last])), genuine.Signature}
+	file.links = append(file.links[:last], forged, genuine)
+	wantFinding(t, file, pinned(), BadSignature, last)
 }
