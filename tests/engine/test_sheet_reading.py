@@ -7,8 +7,9 @@ import unicodedata
 import pytest
 
 from tablewright.engine.open_state import write_state
+from tablewright.engine.sheet_games import split_games
 from tablewright.engine.sheet_reader import SheetReader
-from tablewright.engine.sheet_text import MAX_WORDS_IN_GAME, decode_sheet, split_games
+from tablewright.engine.sheet_text import MAX_WORDS_IN_GAME, decode_sheet
 from tablewright.games.refusal import Refusal
 
 PEPPER = """\

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from tablewright.engine.game import ABORT, RESIGN, new_game
 from tablewright.engine.rulesets import find_ruleset
+from tablewright.engine.sheet_games import split_games
 from tablewright.engine.sheet_reader import SheetReader
-from tablewright.engine.sheet_text import decode_sheet, split_games
+from tablewright.engine.sheet_text import decode_sheet
 from tablewright.engine.sheet_writer import event_lines, header_lines
 from tablewright.engine.words import quote_name, split_words
 

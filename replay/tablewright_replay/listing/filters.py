@@ -8,11 +8,12 @@ from typing import Final
 
 import click
 
-from tablewright.engine.players import name_key
+from tablewright.engine.players import typed_name_key
 from tablewright.engine.rulesets import LATEST, find_ruleset
 from tablewright.games.refusal import Refusal, quote
 from tablewright.log.options import Command
 from tablewright_replay.listing.summary import Summary, summarise
+from tablewright_replay.sources.sheets import SheetGame
 from tablewright_replay.sources.source import RecordedGame
 from tablewright_replay.sources.walk import Walk
 
@@ -40,20 +41,25 @@ class Filters:
             games = walk.every_game(places, empty_log_is_fine=True)
         else:
             games = walk.wanted_game(places, wanted)
+        told: list[str] = []
         for game in games:
+            # Even of a game that is passed over, since a wrong guess at a name may be the reason.
+            if isinstance(game, SheetGame) and game.remarks not in ([], told):
+                told = game.remarks
+                walk.tell(" ".join(told))
             with walk.carrying_on():
                 summary = summarise(game)
                 if self._accepts(summary):
                     yield game, summary
 
     def _accepts(self, game: Summary) -> bool:
-        names = {name_key(name) for name in game.players}
+        names = {typed_name_key(name) for name in game.players}
         labels = {*game.labels, *(f"{key}={value}" for key, value in game.labels.items())}
         created = game.created
         return (
             (self.game not in LATEST or self.game == game.ruleset)
             and (not self.statuses or game.status in self.statuses or game.ending in self.statuses)
-            and all(name_key(player) in names for player in self.players)
+            and all(typed_name_key(player) in names for player in self.players)
             and labels.issuperset(self.labels)
             and (self.since is None or (created is not None and created >= self.since))
             and (self.until is None or (created is not None and created <= self.until))
@@ -109,7 +115,7 @@ def filter_options(command: Command) -> Command:
             "--player",
             "players",
             metavar="NAME",
-            help="A whole name, in any letter case. Repeat it for games that have them all.",
+            help="A whole name, in any letter case and with any apostrophe. Repeat it for games that have them all.",
             multiple=True,
         ),
         click.option(

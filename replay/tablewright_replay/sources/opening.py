@@ -9,7 +9,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, Final
 
-from tablewright.engine.sheet_text import decode_sheet
 from tablewright.games.refusal import Refusal
 from tablewright.log import record
 from tablewright.log.location import NO_LOG, is_postgres, open_log
@@ -77,7 +76,7 @@ def _open_file(name: str, file: BinaryIO, path: Path | None, stack: ExitStack) -
         for other, description in _OTHER_FORMATS.items():
             if f'"{other}"' in text:
                 raise BadInput(f"{name} holds no game: it is {description}.")
-    return SheetSource(name, _read_sheet(name, head, file, path))
+    return _read_sheet(name, head, file, path)
 
 
 def _is_record(head: str) -> bool:
@@ -88,12 +87,12 @@ def _is_record(head: str) -> bool:
     )
 
 
-def _read_sheet(name: str, head: bytes, file: BinaryIO, path: Path | None) -> str:
+def _read_sheet(name: str, head: bytes, file: BinaryIO, path: Path | None) -> SheetSource:
     if path is None or path.stat().st_size <= MAX_SHEET_BYTES:
         data = head + file.read(MAX_SHEET_BYTES + 1 - len(head))
         if len(data) <= MAX_SHEET_BYTES:
             try:
-                return decode_sheet(data)
+                return SheetSource(name, data)
             except Refusal as refusal:
                 raise BadInput(f"{name} is no sheet, record or log. {refusal.message}") from None
     raise BadInput(

@@ -4,28 +4,36 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from tablewright.engine.sheet_games import split_games
 from tablewright.engine.sheet_reader import SheetReader
-from tablewright.engine.sheet_text import Line, split_games
-from tablewright.games.refusal import Refusal
+from tablewright.engine.sheet_text import Line, decode_sheet, first_guessed_line
+from tablewright.games.refusal import Reason, Refusal
 from tablewright_replay.audit.trust import Trust
-from tablewright_replay.audit.verdict import Finding, Verdict
+from tablewright_replay.audit.verdict import Finding, Verdict, move_at
 from tablewright_replay.sources.source import Position, RecordedGame, Source
+from tablewright_replay.terminal import safe
 
 
 class SheetGame(RecordedGame):
-    def __init__(self, source: str, number: int, lines: list[Line]) -> None:
+    def __init__(self, source: str, number: int, lines: list[Line], remarks: list[str]) -> None:
         self.source = source
         self.number = number
         self.game_id = None
+        self.remarks = remarks
+        """What was guessed in reading its file."""
         self._lines = lines
 
     def audit(self, trust: Trust) -> Verdict:
-        verdict, reader = Verdict(self.source, self.number, None), SheetReader(self._lines)
+        verdict = Verdict(self.source, self.number, None, remarks=self.remarks.copy())
+        reader = SheetReader(self._lines)
         try:
             for _ in reader.steps():
                 pass
         except Refusal as refusal:
-            verdict.finding = Finding(refusal.reason.name, refusal.message, line=reader.line)
+            if refusal.reason is Reason.UNKNOWN_RULESET:
+                verdict.unjudged = _finding(refusal, reader)
+            else:
+                verdict.finding = _finding(refusal, reader)
         if reader.ruleset is not None:
             verdict.ruleset = reader.ruleset.name
         if (game := reader.game) is not None:
@@ -54,13 +62,27 @@ class SheetGame(RecordedGame):
             yield Position(reader.game, [], line=self._lines[0].number)
 
 
+def _finding(refusal: Refusal, reader: SheetReader) -> Finding:
+    game, step, move = reader.game, reader.refused, None
+    if game is not None and step is not None and step.action is not None:
+        move = move_at(game, step.seat, step.action)
+    return Finding(refusal.reason.name, refusal.message, line=reader.line, move=move)
+
+
 class SheetSource(Source):
     when_empty = " It is no record or log, and a sheet needs a line such as `game pepper`."
 
-    def __init__(self, name: str, text: str) -> None:
+    def __init__(self, name: str, data: bytes) -> None:
+        """Raises a refusal if the data is not text."""
         self.name = name
-        self._text = text
+        self._text = decode_sheet(data)
+        self._remarks: list[str] = []
+        if (line := first_guessed_line(data)) is not None:
+            self._remarks.append(
+                f"The encoding of {safe(name)} is a guess: line {line} is not UTF-8, and every such "
+                "line was read as Windows-1252. If a name looks wrong, save the file as UTF-8."
+            )
 
     def games(self) -> Iterator[SheetGame]:
         for number, lines in enumerate(split_games(self._text), 1):
-            yield SheetGame(self.name, number, lines)
+            yield SheetGame(self.name, number, lines, self._remarks)

@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from tablewright.engine.game import ABORT, RESIGN
 from tablewright.engine.rulesets import RULESETS
-from tablewright.engine.words import split_words
+from tablewright.engine.words import VERBS, split_words
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import Action
@@ -60,15 +60,15 @@ def parse_action(ruleset: Ruleset[Any], text: str) -> Action:
     return parse_words(ruleset, words[0].lower() if words else "", words[1:])
 
 
-def joined_verb(ruleset: Ruleset[Any], verb: str, words: list[str]) -> tuple[str, list[str]]:
-    """A verb may be typed as two words, like `no trump`."""
-    if words and verb + words[0].lower() in ruleset.action_verbs:
-        return verb + words[0].lower(), words[1:]
-    return verb, words
+def plain_verb(verb: str, words: list[str]) -> tuple[str, list[str]]:
+    """A verb may be typed as in a sentence, like `bids`, or as two words, like `no trump`."""
+    if words and verb not in VERBS and verb + words[0].lower() in VERBS:
+        verb, words = verb + words[0].lower(), words[1:]
+    return VERBS.get(verb, verb), words
 
 
 def parse_words(ruleset: Ruleset[Any], verb: str, words: list[str]) -> Action:
-    verb, words = joined_verb(ruleset, verb, words)
+    verb, words = plain_verb(verb, words)
     if verb in ruleset.action_verbs:
         return ruleset.parse_action(verb, words)
     if verb not in _IN_ANY_GAME:

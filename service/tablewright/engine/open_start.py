@@ -4,8 +4,8 @@ from itertools import islice
 
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import checked_seed, read_script
+from tablewright.engine.sheet_games import split_games
 from tablewright.engine.sheet_reader import SheetReader
-from tablewright.engine.sheet_text import split_games
 from tablewright.engine.sheet_writer import event_lines, header_lines
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Event

@@ -7,7 +7,10 @@ from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import Ruleset
 
 MAX_NAME_LENGTH: Final = 64
+DIRECTION_MARKS: Final = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
+_APOSTROPHES: Final = "’‘‛ʼʻʹʾʿ′‵`´＇ꞌ׳՚"
+_AS_TYPED: Final = str.maketrans(_APOSTROPHES, "'" * len(_APOSTROPHES), DIRECTION_MARKS)
 _DEFAULT_NAMES: Final = {
     2: ["North", "South"],
     3: ["North", "East", "South"],
@@ -24,6 +27,35 @@ def name_key(name: str) -> str:
     if name.isascii():
         return name.lower()
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+
+
+def typed_name_key(name: str) -> str:
+    """For finding a name that someone has typed: its apostrophes and direction marks aside too.
+
+    Stored games have players who differ only so, and thus `name_key` decides who may share a table.
+    """
+    return name_key(name).translate(_AS_TYPED)
+
+
+class Roster:
+    """A table's names, for finding the seat that a typed name means."""
+
+    def __init__(self, names: list[str]) -> None:
+        self.names = names
+        self._exact = {name_key(name): seat for seat, name in enumerate(names)}
+        self._typed: dict[str, list[int]] = {}
+        for seat, name in enumerate(names):
+            self._typed.setdefault(typed_name_key(name), []).append(seat)
+
+    def seats_called(self, name: str) -> list[int]:
+        """The seat of that very name, or else all that it could mean.
+
+        >>> roster = Roster(["O'Neil", "O’Neil", "D'Arcy"])
+        >>> [roster.seats_called(name) for name in ["o’neil", "D’Arcy", "O`Neil", "Bo"]]
+        [[1], [2], [0, 1], []]
+        """
+        seat = self._exact.get(name_key(name))
+        return self._typed.get(typed_name_key(name), []) if seat is None else [seat]
 
 
 def check_player_count(ruleset: Ruleset[Any], players: int) -> None:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any, Final
 
-from tablewright.engine.actions import joined_verb, parse_words
+from tablewright.engine.actions import parse_words, plain_verb
 from tablewright.engine.game import ABORT, Game, new_game
-from tablewright.engine.players import name_key
+from tablewright.engine.players import Roster
 from tablewright.engine.rulesets import find_ruleset
-from tablewright.engine.sheet_text import Line
-from tablewright.engine.words import KEYWORDS
+from tablewright.engine.sheet_players import read_names
+from tablewright.engine.sheet_text import Line, prefix_fault, unreadable
+from tablewright.engine.words import OPENERS, VERBS
 from tablewright.games.chance import Stream
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import Ruleset
@@ -36,12 +37,14 @@ class SheetReader:
     def __init__(self, lines: list[Line], seed: bytes = b"") -> None:
         self._lines = lines
         self._seed = seed
-        self._seats: dict[str, int] = {}
+        self._roster = Roster([])
         self._body_start = 0
         self.line = lines[0].number
         self.ruleset: Ruleset[Any] | None = None
         self.game: Game | None = None
         """None until the players are known."""
+        self.refused: Step | None = None
+        """The action of the bad line, if it could be read and the rules turned it down."""
 
     def start(self) -> Game:
         """Read the header, unless that is done, and return the game before its first deal."""
@@ -58,19 +61,19 @@ class SheetReader:
                     yield step
         except Refusal as refusal:
             if refusal.reason is Reason.MALFORMED_ACTION:
-                raise _unreadable(refusal.message) from None
+                raise unreadable(refusal.message) from None
             raise
 
     def _reach(self, line: Line) -> Line:
         self.line = line.number
         if line.fault is not None:
-            raise _unreadable(line.fault)
+            raise unreadable(line.fault)
         return line
 
     def _read_header(self) -> tuple[Game, int]:
         """Return the game before its first deal, and the index of the first line after the header."""
         if self._reach(self._lines[0]).keyword() != "game":
-            raise _unreadable("Expected a `game` line, such as `game pepper`, before this one.")
+            raise unreadable("Expected a `game` line, such as `game pepper`, before this one.")
         ruleset = self.ruleset = find_ruleset(" ".join(self._lines[0].texts(1)))
         end = 1
         while end < len(self._lines) and _is_in_header(self._lines[end]):
@@ -83,8 +86,8 @@ class SheetReader:
             game = new_game(ruleset, ruleset.default_player_count, [], {})
         else:
             faults = [line for line in header if line.fault is not None]
-            self._reach(faults[0] if faults else self._lines[min(end, len(self._lines) - 1)])
-            raise _unreadable("Expected a `players` line after `game`.")
+            line = self._reach(faults[0] if faults else self._lines[min(end, len(self._lines) - 1)])
+            raise unreadable(self._prefix_in(line) or "Expected a `players` line after `game`.")
         game.seed, self.game = self._seed, game
 
         rules: dict[str, str] = {}
@@ -94,14 +97,14 @@ class SheetReader:
             elif line.keyword() == "rule":
                 self._read_rule(game, rules, line, header)
             elif line is not seatings[0]:
-                raise _unreadable("The players have been given already.")
+                raise unreadable("The players have been given already.")
         game.table = ruleset.new_table(game.table.players, rules)
         return game, end
 
     def _read_rule(self, game: Game, rules: dict[str, str], line: Line, header: list[Line]) -> None:
         name = line.keyword(1)
         if len(line.words) < 3 or not name:
-            raise _unreadable("Expected a name and a value after `rule`.")
+            raise unreadable("Expected a name and a value after `rule`.")
         if name not in _MULTI_ROW_RULES:
             if name in rules:
                 raise Refusal(Reason.BAD_TABLE_RULE, f"The rule {quote(name)} is given twice.")
@@ -127,21 +130,20 @@ class SheetReader:
         return "/".join(rows)
 
     def _seat_players(self, ruleset: Ruleset[Any], line: Line) -> Game:
-        for word in line.words[1:]:
-            if word.keyword in KEYWORDS or word.keyword in ruleset.seat_keywords:
-                raise _unreadable(f"{quote(word.text)} is a keyword. As a name, it needs quotes.")
-        names = line.texts(1)
+        names = read_names(ruleset, line, self._lines)
         game = new_game(ruleset, len(names), names, {})
-        self._seats = {name_key(name): seat for seat, name in enumerate(names)}
+        self._roster = Roster(names)
         return game
 
     def _read_line(self, game: Game, index: int) -> Step | None:
         line, ruleset = self._reach(self._lines[index]), game.ruleset
+        if line.may_be_a_heading and game.outcome is not None:
+            return None
         if line.keyword() == "score":
             _check_score(game, line.texts(1))
             return None
         if line.keyword() in ("players", "rule"):
-            raise _unreadable(f"A `{line.keyword()}` line goes before the first deal or draw.")
+            raise unreadable(f"A `{line.keyword()}` line goes before the first deal or draw.")
         statement = self._statement(ruleset, line)
         if statement.keyword in ruleset.seat_keywords or statement.keyword in ruleset.chance_verbs:
             game.check_running()
@@ -154,31 +156,51 @@ class SheetReader:
             return Step(None, None, events)
         action = parse_words(ruleset, statement.keyword, statement.words)
         seat = None if action is ABORT else statement.seat
-        return Step(seat, action, game.act(seat, action))
+        try:
+            return Step(seat, action, game.act(seat, action))
+        except Refusal:
+            self.refused = Step(seat, action, [])
+            raise
 
     def _statement(self, ruleset: Ruleset[Any], line: Line) -> Statement:
         if line.keyword() == "abort":
             return Statement("abort", None, line.texts(1))
         if line.keyword() in ruleset.seat_keywords:
             if len(line.words) < 2:
-                raise _unreadable(f"Expected a player's name after `{line.keyword()}`.")
-            return Statement(line.keyword(), self._seat(line.words[1].text), line.texts(2))
-        seat = self._seat(line.words[0].text)
+                raise unreadable(f"Expected a player's name after `{line.keyword()}`.")
+            return Statement(line.keyword(), self._seat(line, 1), line.texts(2))
+        seat = self._seat(line, 0)
         if len(line.words) < 2:
-            raise _unreadable("Expected an action after the player's name.")
-        verb, words = joined_verb(ruleset, line.words[1].text.lower(), line.texts(2))
+            raise unreadable("Expected an action after the player's name.")
+        verb, words = plain_verb(line.words[1].text.lower(), line.texts(2))
+        prefix = None if verb in VERBS else self._prefix_in(line)
+        if prefix is not None:
+            raise unreadable(prefix)
         return Statement(verb, seat, words)
 
-    def _seat(self, name: str) -> int:
-        seat = self._seats.get(name_key(name))
-        if seat is None:
-            players = (
-                ", ".join([quote(player) for player in self.game.names()]) if self.game else ""
-            )
-            raise _unreadable(
-                f"Expected a keyword or a player ({players}), but found {quote(name)}."
-            )
-        return seat
+    def _seat(self, line: Line, place: int) -> int:
+        name, names = line.words[place].text, self._roster.names
+        seats = self._roster.seats_called(name)
+        if len(seats) == 1:
+            return seats[0]
+        if seats:
+            players = " or ".join([quote(names[seat]) for seat in seats])
+            raise unreadable(f"{quote(name)} could be {players}. Spell it as `players` does.")
+        players = ", ".join([quote(player) for player in names])
+        message = f"Expected a keyword or a player ({players}), but found {quote(name)}."
+        if line.may_be_a_heading:
+            message += " A heading needs a blank line above it, or a # in front."
+        raise unreadable(message if place else self._prefix_in(line) or message)
+
+    def _prefix_in(self, line: Line) -> str | None:
+        """What to say of a line whose statement starts after its first word."""
+        for place in range(1, len(line.words) - 1):
+            is_player = bool(self._roster.seats_called(line.words[place].text))
+            if line.keyword(place) in OPENERS or (is_player and line.keyword(place + 1) in VERBS):
+                fault = prefix_fault(line.typed(place))
+                could_be_a_name = is_player and place == 1 and line.words[1].gap == " "
+                return fault + (" A name with a space needs quotes." if could_be_a_name else "")
+        return None
 
     def _ahead(self, ruleset: Ruleset[Any], index: int) -> Iterator[Statement]:
         """The statements after a line, up to one that cannot be read."""
@@ -194,10 +216,6 @@ class SheetReader:
                 yield statement
 
 
-def _unreadable(message: str) -> Refusal:
-    return Refusal(Reason.UNREADABLE_LINE, message)
-
-
 def _is_in_header(line: Line) -> bool:
     return line.fault is not None or line.keyword() in ("players", "rule", "score")
 
@@ -206,7 +224,7 @@ def _check_score(game: Game, words: list[str]) -> None:
     scores = game.table.scores
     claims = [word.translate(_MINUS_SIGNS) for word in words]
     if len(claims) != len(scores) or not all(_SCORE.fullmatch(claim) for claim in claims):
-        raise _unreadable(f"Expected {len(scores)} whole numbers after `score`, one for each side.")
+        raise unreadable(f"Expected {len(scores)} whole numbers after `score`, one for each side.")
     if [int(claim) for claim in claims] != scores:
         actual = " ".join([str(score) for score in scores])
         raise Refusal(

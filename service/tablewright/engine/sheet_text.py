@@ -1,26 +1,38 @@
-"""A score sheet's text: decoding it, and dividing it into games and lines."""
+"""A score sheet's text: decoding it, and reading a line as its author saw it."""
 
 import codecs
 import re
-from collections.abc import Iterator
 from typing import Final
 
-from tablewright.engine.rulesets import RULESETS, find_ruleset
-from tablewright.engine.words import Word, split_words
-from tablewright.games.cards import plain_suits
-from tablewright.games.refusal import Reason, Refusal
+from tablewright.engine.players import DIRECTION_MARKS, Roster
+from tablewright.engine.rulesets import find_ruleset
+from tablewright.engine.words import OPENERS, Word, split_words
+from tablewright.games.refusal import Reason, Refusal, quote
 
 MAX_LINE_LENGTH: Final = 4096
 MAX_WORDS_IN_GAME: Final = 500_000
 
-_TOO_MANY_WORDS: Final = f"A game has at most {MAX_WORDS_IN_GAME:,} words."
-_SAYS_SOMETHING: Final = re.compile(r"^[^\S\n]*+[^\s#].*", re.MULTILINE)
-_MAY_START_A_GAME: Final = re.compile(r"^[^\w\n#]*+game\b.*", re.MULTILINE | re.IGNORECASE)
-_CARD: Final = re.compile(r"(([2-9TJQKA]|10)[CDHS]|JK)\b")
-_OPENERS: Final = {"players", "rule"} | {word for each in RULESETS for word in each.seat_keywords}
-_VERBS: Final = {word for each in RULESETS for word in each.action_verbs + each.chance_verbs}
-_RULE_NAMES: Final = {rule.name for each in RULESETS for rule in each.table_rules}
-_LOOKALIKES_IN_A_TITLE: Final = 2
+_UTF_16_MARKS: Final = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_LINE_WITH_A_BAD_BYTE: Final = re.compile(r"(?<![^\r\n])[^\r\n\udc80-\udcff]*+[^\r\n]+")
+_LINE_BREAKS: Final = ("\r\n", "\r", "\v", "\f", "\x1c", "\x1d", "\x1e", "\x85", "\u2028", "\u2029")
+
+# Only marks that cannot change a line's meaning: `//` or `--` may be meant to strike it out.
+_MARKER: Final = re.compile(
+    r"""[\s,;:\ufeff\u200b]*+
+    (?: [>•◦▪‣●]
+      | [-*+–—·|](?=\s|$)
+      | \(?\d{1,6}[.)]
+      | \d{1,6}(?=[\s,;:]|$)
+      | \[[\d\s,.:/-]++(?:[AaPp][Mm])?\]
+    )""",
+    re.VERBOSE,
+)
+_MOST_MARKERS: Final = 8
+_TWO_NUMBERS: Final = re.compile(r"\d\D++\d")
+_RULER_OR_FENCE: Final = re.compile(r"\s*+(?:[-=_*~─]{3,}+|```+[a-z]*+)\s*+")
+_GAME_AND_A_NAME: Final = re.compile(
+    r"(.*)(?<![a-z])game[\W_]++([a-z][-\w ]{0,30}?)[\W_]*+", re.IGNORECASE
+)
 
 
 class Line:
@@ -30,6 +42,10 @@ class Line:
         self.number = number
         self.words = words
         self.fault = fault
+        self.opens_a_game = self.keyword() == "game"
+        """Or seems to: it may yet prove to be a heading."""
+        self.may_be_a_heading = False
+        """It is like no statement, and stands just above another game."""
 
     def keyword(self, place: int = 0) -> str:
         return self.words[place].keyword if place < len(self.words) else ""
@@ -37,91 +53,111 @@ class Line:
     def texts(self, start: int) -> list[str]:
         return [word.text for word in self.words[start:]]
 
+    def typed(self, end: int) -> str:
+        """The words before a place, with what divides them."""
+        return "".join([word.gap + word.text for word in self.words[:end]]).strip()
+
+    def names_a_game(self) -> bool:
+        return self.keyword() == "game" and _is_a_game(" ".join(self.texts(1)))
+
+
+def unreadable(message: str) -> Refusal:
+    return Refusal(Reason.UNREADABLE_LINE, message)
+
+
+def prefix_fault(prefix: str) -> str:
+    return (
+        f"{quote(prefix)} stands before the statement. "
+        "Remove what a list, a mail or a chat has put in front of each line."
+    )
+
 
 def decode_sheet(data: bytes) -> str:
-    """As its byte order mark says, or else UTF-8, or else Windows-1252.
+    """UTF-16 under its byte order mark. Otherwise each line is UTF-8, or else Windows-1252.
 
-    Under a mark, a bad byte spoils only its own line, which the reader will then name.
+    It goes by the line because a file may have been joined from several.
     """
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if data.startswith(_UTF_16_MARKS):
         text = data.decode("utf-16", "replace")
-    elif data.startswith(codecs.BOM_UTF8):
-        text = data.decode("utf-8-sig", "replace")
     else:
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
+        text = _LINE_WITH_A_BAD_BYTE.sub(_as_1252, data.decode("utf-8-sig", "surrogateescape"))
     if "\0" in text:
-        raise Refusal(
-            Reason.UNREADABLE_LINE,
-            "This is not text. Expected UTF-8, Windows-1252, or UTF-16 with a byte order mark.",
+        raise unreadable(
+            "This is not text. Expected UTF-8, Windows-1252, or UTF-16 with a byte order mark."
         )
     return text
 
 
-def split_games(text: str) -> Iterator[list[Line]]:
-    """The lines of each game, from its `game` line on. A title above the first is left out.
+def _as_1252(line: re.Match[str]) -> str:
+    return line[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
 
-    A game whose `game` line is missing or mistyped is no title: it is yielded, to be refused.
+
+def first_guessed_line(data: bytes) -> int | None:
+    """The number of the first line that `decode_sheet` takes for Windows-1252."""
+    if not data.startswith(_UTF_16_MARKS):
+        try:
+            data.decode()
+        except UnicodeDecodeError as error:
+            return as_shown(data[: error.start].decode()).count("\n") + 1
+    return None
+
+
+def as_shown(text: str) -> str:
+    """The text as an editor shows it: one kind of line break, and no direction marks."""
+    for line_break in _LINE_BREAKS:
+        text = text.replace(line_break, "\n")
+    for mark in DIRECTION_MARKS:
+        text = text.replace(mark, "")
+    return text
+
+
+def read_line(number: int, text: str, roster: Roster) -> Line:
+    """A line without the markers of a list or a mail. A player's name is never taken for one.
+
+    >>> read_line(1, "> 12. Ann bid 3", Roster(["Ann", "Bo"])).texts(0)
+    ['Ann', 'bid', '3']
+    >>> read_line(1, "> 12. bid 3", Roster(["12.", "Bo"])).texts(0)
+    ['12.', 'bid', '3']
     """
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if not _MAY_START_A_GAME.search(text):
-        return
-    lines: list[Line] = []
-    in_game = False
-    room, number, offset = MAX_WORDS_IN_GAME, 1, 0
-    while match := (_SAYS_SOMETHING if room >= 0 else _MAY_START_A_GAME).search(text, offset):
-        number += text.count("\n", offset, match.start())
-        offset = match.end()
-        line = _read_line(number, match[0])
-        if line.keyword() == "game" and (in_game or _names_a_game(line)):
-            yield from [lines] if in_game else _games_in_title(lines, is_all=False)
-            lines, in_game, room = [], True, MAX_WORDS_IN_GAME
-        if room >= 0 and (line.words or line.fault):
-            room -= len(line.words) or 1
-            lines.append(line if room >= 0 else Line(number, [], _TOO_MANY_WORDS))
-    yield from [lines] if in_game else _games_in_title(lines, is_all=True)
-
-
-def _read_line(number: int, text: str) -> Line:
     if len(text.rstrip()) > MAX_LINE_LENGTH:
         return Line(number, [], f"A line has at most {MAX_LINE_LENGTH} characters.")
     try:
-        words = split_words(text)
+        words = _unmarked_words(text, roster)
     except Refusal as refusal:
         return Line(number, [], refusal.message)
-    return Line(number, words)
+    line = Line(number, words)
+    if line.keyword() not in OPENERS:
+        _note_a_wrapped_game_line(line)
+    return line
 
 
-def _names_a_game(line: Line) -> bool:
-    """A title may start with "Game" too."""
+def _unmarked_words(text: str, roster: Roster) -> list[Word]:
+    whole = words = split_words(text)
+    start = 0
+    for _ in range(_MOST_MARKERS):
+        marker = _MARKER.match(text, start)
+        if marker is None or (words and roster.seats_called(words[0].text)):
+            break
+        start = marker.end()
+        words = split_words(text[start:])
+    if _RULER_OR_FENCE.fullmatch(text, start):
+        return []
+    # Numbers alone are no list's: they may be a score that lacks its keyword.
+    return whole if not words and _TWO_NUMBERS.search(text, 0, start) else words
+
+
+def _note_a_wrapped_game_line(line: Line) -> None:
+    """Such as `[12:01] Ann: game pepper` or `**game pepper**`."""
+    typed = line.typed(len(line.words))
+    found = _GAME_AND_A_NAME.fullmatch(typed) if "game" in typed.lower() else None
+    if found is not None and _is_a_game(found[2]):
+        line.opens_a_game = True
+        line.fault = prefix_fault(found[1].strip() or typed)
+
+
+def _is_a_game(name: str) -> bool:
     try:
-        find_ruleset(" ".join(line.texts(1)))
+        find_ruleset(name)
     except Refusal:
         return False
     return True
-
-
-def _games_in_title(lines: list[Line], is_all: bool) -> list[list[Line]]:
-    """What stands above the first game is a title, unless it is plainly a game or part of one."""
-    statements = [line for line in lines if line.keyword() in _OPENERS or line.keyword(1) in _VERBS]
-    is_title = len(statements) <= _LOOKALIKES_IN_A_TITLE and not any(map(_is_notation, lines))
-    if is_title and not is_all:
-        return []
-    for place in range(len(lines) - 1):
-        if lines[place].keyword() == "game" and lines[place + 1].keyword() in ("players", "rule"):
-            return [lines[place:]]
-    if is_all:
-        return []
-    return [statements or [line for line in lines if _is_notation(line)]]
-
-
-def _is_notation(line: Line) -> bool:
-    """Whether a line could not be prose, as "Players' evening" or "First round" could."""
-    if line.keyword() == "rule":
-        return line.keyword(1) in _RULE_NAMES
-    if line.keyword() == "score":
-        return len(line.words) > 2 and all(word.lstrip("-").isdigit() for word in line.texts(1))
-    is_statement = line.keyword() in _OPENERS or line.keyword(1) in _VERBS
-    return is_statement and _CARD.match(plain_suits(line.keyword(2))) is not None

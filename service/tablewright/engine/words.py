@@ -7,12 +7,34 @@ from tablewright.engine.rulesets import RULESETS
 from tablewright.games.refusal import Reason, Refusal
 
 KEYWORDS: Final = ("game", "players", "rule", "score", "abort")
-
-_RESERVED: Final = {*KEYWORDS, "resign"} | {
-    word
-    for ruleset in RULESETS
-    for word in ruleset.seat_keywords + ruleset.chance_verbs + ruleset.action_verbs
+OPENERS: Final = {*KEYWORDS} | {word for ruleset in RULESETS for word in ruleset.seat_keywords}
+"""The words that start a statement which does not start with a name."""
+JOINERS: Final = {
+    "and",
+    "&",
+    "+",
+    "vs",
+    "vs.",
+    "versus",
+    "against",
+    "with",
+    "/",
+    "|",
+    "-",
+    "–",
+    "—",
 }
+"""What people put between names. Each is a valid name too."""
+
+_PLAIN_VERBS: Final = {"resign", "abort"} | {
+    verb for ruleset in RULESETS for verb in ruleset.chance_verbs + ruleset.action_verbs
+}
+VERBS: Final = {verb: verb for verb in _PLAIN_VERBS} | {
+    verb + ("es" if verb.endswith("s") else "s"): verb for verb in _PLAIN_VERBS
+}
+"""Each verb by its spellings, such as `pass` and `passes`."""
+
+_RESERVED: Final = OPENERS | JOINERS | _PLAIN_VERBS
 # With the commas, semicolons and colons of Chinese, Japanese and Arabic keyboards.
 _SEPARATORS: Final = r"\s,;:\ufeff\u200b，、；：،؛"
 _BARE: Final = rf"""[^{_SEPARATORS}\#"“”„][^{_SEPARATORS}\#]*"""
@@ -31,8 +53,10 @@ _FORMULA_START: Final = re.compile(r"((?:^|[,;]) *)([-=+@])")
 
 
 class Word:
-    def __init__(self, text: str, quoted: bool) -> None:
+    def __init__(self, text: str, quoted: bool, gap: str) -> None:
         self.text = text
+        self.gap = gap
+        """The separators before it."""
         self.keyword = "" if quoted else text.lower()
         """The word in lower case. A quoted word is never a keyword."""
 
@@ -42,15 +66,15 @@ def split_words(line: str) -> list[Word]:
     >>> [word.text for word in split_words('players: "Mary Ann", Bo;Cy  # three')]
     ['players', 'Mary Ann', 'Bo', 'Cy']
     """
-    words = []
+    words, end = [], 0
     for item in _ITEM.finditer(line):
-        kind = item.lastgroup
+        kind, gap, end = item.lastgroup, line[end : item.start()], item.end()
         if kind == "bare":
-            words.append(Word(item[kind], quoted=False))
+            words.append(Word(item[kind], quoted=False, gap=gap))
         elif kind == "straight":
-            words.append(Word(_ESCAPE.sub(_unescape, item[kind]), quoted=True))
+            words.append(Word(_ESCAPE.sub(_unescape, item[kind]), quoted=True, gap=gap))
         elif kind == "curly" or kind == "single":
-            words.append(Word(item[kind], quoted=True))
+            words.append(Word(item[kind], quoted=True, gap=gap))
         elif kind == "unclosed":
             raise Refusal(Reason.UNREADABLE_LINE, "Expected a closing quotation mark.")
     return words

@@ -22,8 +22,6 @@ ACTIONS_BY_TEXT: Final[dict[str, Action]] = {
     move.text: move for moves in (SPEAK, NAME_TRUMP, PLAY) for move in moves.values()
 }
 
-# A number that no table allows is readable, so it is left for the rules to refuse in their turn.
-_NO_SUCH_BID: Final = Speak(0)
 _PEPPERS: Final = {
     "small": SMALL_PEPPER,
     "small pepper": SMALL_PEPPER,
@@ -34,7 +32,7 @@ _TRUMPS: Final = (
     {letter: suit for suit, letter in SUIT_LETTERS.items()}
     | {name.upper(): suit for suit, name in SUIT_NAMES.items()}
     | {name.upper().removesuffix("S"): suit for suit, name in SUIT_NAMES.items()}
-    | dict.fromkeys(["NONE", "NO TRUMP", "NOTRUMP", "NT"], NO_TRUMP)
+    | dict.fromkeys(["NONE", "NO TRUMP", "NO TRUMPS", "NOTRUMP", "NOTRUMPS", "NT"], NO_TRUMP)
 )
 
 
@@ -65,8 +63,15 @@ def _parse_bid(text: str) -> Action:
     if not (text.isascii() and text.isdigit()):
         raise _expected("a number, `small` or `big` after `bid`", text)
     if len(text) > 2 or not 1 <= int(text) < SMALL_PEPPER:
-        return _NO_SUCH_BID
+        return _no_such_bid(text)
     return SPEAK[int(text)]
+
+
+def _no_such_bid(number: str) -> Action:
+    """A number that no table allows is readable, so it is left for the rules to refuse in their turn."""
+    bid = Speak(0)
+    bid.text = f"bid {number}"
+    return bid
 
 
 def _parse_trump(text: str) -> Trump:
