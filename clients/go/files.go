@@ -51,10 +51,25 @@ func (c *Client) getWholeRecord(ctx context.Context, request *pb.GetRecordReques
 	}
 }
 
-// SaveRecord saves [Game.Record] for `tablewright audit`. The usual name is GAME_ID.record.jsonl.
-// Like every file that this package saves, it is written whole or not at all.
-func (g *Game) SaveRecord(ctx context.Context, path string) error {
+// RecordText is [Game.Record] as text, as [Game.SaveRecord] writes it.
+func (g *Game) RecordText(ctx context.Context) (string, error) {
 	record, err := g.Record(ctx)
+	return string(record), err
+}
+
+// ReceiptText is [Game.Receipt] as text, as [Game.SaveReceipt] writes it.
+func (g *Game) ReceiptText() (string, error) {
+	if g.isOpen() {
+		return "", errOpenGame
+	}
+	return jsonText(formats.FromReceipt(g.Receipt()))
+}
+
+// SaveRecord saves [Game.Record] for `tablewright audit`. The usual name is GAME_ID.record.jsonl.
+// Like every file that this package saves, it is written whole or not at all, and never replaces
+// a server's secret keys or a SQLite database.
+func (g *Game) SaveRecord(ctx context.Context, path string) error {
+	record, err := g.RecordText(ctx)
 	if err != nil {
 		return err
 	}
@@ -63,10 +78,11 @@ func (g *Game) SaveRecord(ctx context.Context, path string) error {
 
 // SaveReceipt saves [Game.Receipt] for `tablewright audit --receipt`.
 func (g *Game) SaveReceipt(path string) error {
-	if g.isOpen() {
-		return errOpenGame
+	receipt, err := g.ReceiptText()
+	if err != nil {
+		return err
 	}
-	return saveJSON(path, formats.FromReceipt(g.Receipt()))
+	return save(path, receipt)
 }
 
 // SaveSheet saves [Game.Sheet] for `tablewright audit` and `tablewright replay`.
@@ -75,39 +91,49 @@ func (g *Game) SaveSheet(path string) error {
 	if err != nil {
 		return err
 	}
-	return save(path, []byte(sheet))
+	return save(path, sheet)
 }
 
-// SavePublicKeys saves [Client.PublicKeys] for `tablewright audit --public-key`.
+// SavePublicKeys saves [Client.PublicKeys] for `tablewright audit --public-key`. The usual name is public-keys.json.
 func (c *Client) SavePublicKeys(ctx context.Context, path string) error {
 	keys, err := c.PublicKeys(ctx)
 	if err != nil {
 		return err
 	}
-	return saveJSON(path, formats.FromPublicKeys(keys))
-}
-
-func saveJSON(path string, document any) error {
-	content, err := json.MarshalIndent(document, "", "  ")
+	text, err := jsonText(formats.FromPublicKeys(keys))
 	if err != nil {
 		return err
 	}
-	return save(path, append(content, '\n'))
+	return save(path, text)
 }
 
-func save(path string, content []byte) error {
-	// Not os.CreateTemp, whose mode ignores the umask: these files are meant to be handed on.
-	draft := filepath.Join(filepath.Dir(path), ".tablewright-"+rand.Text())
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+func jsonText(document any) (string, error) {
+	text, err := json.MarshalIndent(document, "", "  ")
+	return string(text) + "\n", err
+}
+
+func save(path, text string) error {
+	err := checkReplaceable(path)
 	if err == nil {
-		defer os.Remove(draft)
-		_, err = file.Write(content)
-		if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-			err = os.Rename(draft, path)
-		}
+		err = writeWhole(path, text)
 	}
 	if err != nil {
 		return fmt.Errorf("tablewright: cannot save %s: %w", path, err)
 	}
 	return nil
+}
+
+func writeWhole(path, text string) error {
+	// Not os.CreateTemp, whose mode ignores the umask: these files are meant to be handed on.
+	draft := filepath.Join(filepath.Dir(path), ".tablewright-"+rand.Text())
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft)
+	_, err = file.WriteString(text)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
 }

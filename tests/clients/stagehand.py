@@ -166,6 +166,9 @@ class Stagehand:
         text = (self._folder / file).read_bytes().decode()
         return {"text": text, "json": json.loads(text) if file.endswith(".json") else None}
 
+    def write(self, file, text):
+        (self._folder / file).write_bytes(text.encode())
+
     def list_files(self):
         return {"files": sorted(path.name for path in self._folder.iterdir())}
 

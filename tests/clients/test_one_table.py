@@ -24,13 +24,18 @@ def test_four_languages_play_at_one_table_and_their_files_audit(server, tmp_path
         for seat, player in enumerate(players):
             player.ask("save", game="table", kind="record", path=f"{tmp_path}/{seat}.record.jsonl")
             player.ask("save", game="table", kind="receipt", path=f"{tmp_path}/{seat}.receipt.json")
-        players[0].ask("save_public_keys", path=f"{tmp_path}/keys.json")
+        players[0].ask("save_public_keys", path=f"{tmp_path}/public-keys.json")
 
     assert [ending["view"]["seat"] for ending in endings] == [0, 1, 2, 3]
     assert len({path.read_bytes() for path in tmp_path.glob("*.record.jsonl")}) == 1
     receipts = [f"--receipt={seat}.receipt.json" for seat in range(4)]
     audit = run_command(
-        "audit", "--json", "--public-key=keys.json", *receipts, "0.record.jsonl", cwd=tmp_path
+        "audit",
+        "--json",
+        "--public-key=public-keys.json",
+        *receipts,
+        "0.record.jsonl",
+        cwd=tmp_path,
     )
     assert audit.returncode == 0, audit.stdout + audit.stderr
     [game] = json.loads(audit.stdout)["games"]

@@ -20,11 +20,11 @@ scenarios:
           update: {scores: $end.update.scores, outcome: {ending: ENDING_HAND_LIMIT}, turn: null, view: {seat: 0}}
       - {do: save, game: zoe, kind: record, path: game.record.jsonl}
       - {do: save, game: zoe, kind: receipt, path: receipt.json}
-      - {do: save_public_keys, path: keys.json}
+      - {do: save_public_keys, path: public-keys.json}
       - harness: audit
         file: game.record.jsonl
         receipt: receipt.json
-        keys: keys.json
+        keys: public-keys.json
         expect:
           game: pepper
           finished: true
@@ -183,9 +183,9 @@ scenarios:
             digest: $host.update.receipt.digest
             key_id: $host.update.receipt.keyId
             signature: $host.update.receipt.signature
-      - {do: save_public_keys, path: keys.json}
+      - {do: save_public_keys, path: public-keys.json}
       - {harness: list_keys, as: server}
-      - {harness: read, file: keys.json, expect: {json: {format: tablewright-public-keys, version: 1, keys: $server.keys}}}
+      - {harness: read, file: public-keys.json, expect: {json: {format: tablewright-public-keys, version: 1, keys: $server.keys}}}
 
   - name: a save that fails leaves the older file and no other
     steps:
@@ -196,3 +196,10 @@ scenarios:
       - {do: save, game: host, kind: receipt, path: no-such-folder/receipt.json, error: {class: other}}
       - {harness: read, file: kept, expect: {text: $before.text}}
       - {harness: list_files, expect: {files: [kept]}}
+
+  - name: the public keys never replace the secret ones
+    steps:
+      - {harness: write, file: keys.json, text: '{"format": "tablewright-keys", "version": 1, "keys": []}'}
+      - {do: save_public_keys, path: keys.json, error: {class: other}}
+      - {harness: read, file: keys.json, expect: {json: {format: tablewright-keys}}}
+      - {harness: list_files, expect: {files: [keys.json]}}

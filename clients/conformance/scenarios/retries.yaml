@@ -64,7 +64,7 @@ scenarios:
       - {do: view, game: host, seat: 0}
       - {do: suggest, game: host}
       - {do: legal_actions, game: host}
-      - {do: save_public_keys, path: keys.json}
+      - {do: save_public_keys, path: public-keys.json}
       - {harness: attempts, method: ListRulesets, least: 2}
       - {harness: attempts, method: CreateGame, least: 2}
       - {harness: attempts, method: GetGame, least: 2}

@@ -25,6 +25,7 @@ from tablewright_client._errors import (
     Unavailable,
 )
 from tablewright_client._handle import Tokens
+from tablewright_client._states import parse_state
 
 __all__ = [
     "AlreadyExists",
@@ -49,6 +50,7 @@ __all__ = [
     "abort",
     "card_name",
     "ginny_o",
+    "parse_state",
     "pepper",
     "resign",
 ]

@@ -247,13 +247,17 @@ class AsyncGame(Handle):
         """The signed record of a refereed game that is over."""
         return await self._client._run(_following.record(self._retry, self._progress))
 
+    async def record_text(self) -> str:
+        """The record, as `save_record` writes it."""
+        return (await self.record()).decode()
+
     async def save_record(self, path: FileName) -> None:
         """Write the file for `tablewright audit` and `tablewright replay`."""
         await asyncio.to_thread(write_whole, path, await self.record())
 
     async def save_receipt(self, path: FileName) -> None:
         """Write the latest receipt, for `tablewright audit --receipt`."""
-        await asyncio.to_thread(write_whole, path, self._receipt_file())
+        await asyncio.to_thread(write_whole, path, self.receipt_text().encode())
 
     async def save_sheet(self, path: FileName) -> None:
         """Write an open game's score sheet."""

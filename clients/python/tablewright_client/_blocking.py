@@ -227,13 +227,17 @@ class Game(Handle):
         """The signed record of a refereed game that is over."""
         return self._client._run(_following.record(self._retry, self._progress))
 
+    def record_text(self) -> str:
+        """The record, as `save_record` writes it."""
+        return self.record().decode()
+
     def save_record(self, path: FileName) -> None:
         """Write the file for `tablewright audit` and `tablewright replay`."""
         write_whole(path, self.record())
 
     def save_receipt(self, path: FileName) -> None:
         """Write the latest receipt, for `tablewright audit --receipt`."""
-        write_whole(path, self._receipt_file())
+        write_whole(path, self.receipt_text().encode())
 
     def save_sheet(self, path: FileName) -> None:
         """Write an open game's score sheet."""

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeAlias
 
+from tablewright.protected_files import check_replaceable
 from tablewright.v1.log_pb2 import PublicKey, Receipt
 
 FileName: TypeAlias = str | os.PathLike[str]
@@ -35,6 +36,7 @@ def _document(format_name: str, **fields: object) -> bytes:
 
 def write_whole(name: FileName, content: bytes) -> None:
     """Afterwards the file holds all of `content`, or else what it held before."""
+    check_replaceable(name)
     path = Path(name)
     if path.exists() and not path.is_file():
         path.write_bytes(content)  # A pipe or a device must not be replaced.

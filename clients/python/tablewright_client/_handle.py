@@ -11,6 +11,7 @@ from tablewright.v1.log_pb2 import Receipt
 from tablewright.v1.referee_pb2 import Update
 from tablewright_client._errors import StaleState
 from tablewright_client._files import receipt_file
+from tablewright_client._states import format_state
 
 
 @dataclass(frozen=True)
@@ -162,6 +163,14 @@ class Handle:
             )
         return "".join(f"{line}\n" for line in lines)
 
-    def _receipt_file(self) -> bytes:
+    def state_text(self) -> str:
+        """The state in protobuf's JSON form, for `parse_state` or any other client.
+
+        It holds no token. An open game's shows every card.
+        """
+        return format_state(self.state)
+
+    def receipt_text(self) -> str:
+        """The latest receipt, as `save_receipt` writes it."""
         self._progress.refereed_id("receipt")
-        return receipt_file(self._progress.receipt)
+        return receipt_file(self._progress.receipt).decode()

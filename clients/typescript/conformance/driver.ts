@@ -21,11 +21,12 @@ interface Command {
   gameId: string;
   token: string;
   state: JsonValue;
+  text?: string;
   action: JsonValue;
   seat: number;
   note?: string;
   from?: number;
-  kind: keyof typeof SAVERS;
+  kind: keyof typeof SAVERS & keyof typeof TEXTS;
   path: string;
 }
 
@@ -43,6 +44,7 @@ const CLASSES = {
   server_fault: tablewright.ServerFaultError,
 };
 const SAVERS = { record: "saveRecord", receipt: "saveReceipt", sheet: "saveSheet" } as const;
+const TEXTS = { record: "recordText", receipt: "receiptText", state: "stateText" } as const;
 
 let client = new tablewright.Client();
 const games = new Map<string, tablewright.Game>();
@@ -97,7 +99,9 @@ const COMMANDS = {
   },
 
   async resume(command: Command) {
-    const state = fromJson(v1.StateSchema, command.state);
+    const { text } = command;
+    const state =
+      text === undefined ? fromJson(v1.StateSchema, command.state) : tablewright.parseState(text);
     return keep(command, await client.resumeGame(state, command.token));
   },
 
@@ -153,6 +157,10 @@ const COMMANDS = {
       if (turn !== undefined && turn === game.seat) await game.apply(await game.suggest());
     }
     return tell(game.update);
+  },
+
+  async text(command: Command) {
+    return { text: await gameOf(command)[TEXTS[command.kind]]() };
   },
 
   save: (command: Command) => gameOf(command)[SAVERS[command.kind]](command.path),

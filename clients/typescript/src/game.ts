@@ -4,6 +4,7 @@ import { backoffMs, pause } from "./backoff.js";
 import { type CallOptions, type Connection, present } from "./connection.js";
 import { UnavailableError } from "./errors.js";
 import { receiptFile, replaceFile } from "./files.js";
+import { formatState } from "./states.js";
 import {
   type Action,
   ActionSchema,
@@ -205,21 +206,40 @@ export class Game {
     return this.#follow({ ...this.#inLog(), fromPosition, include: { seats } }, signal);
   }
 
-  /** Saves the signed record of a refereed game that is over. */
-  async saveRecord(path: string, options: CallOptions = {}): Promise<void> {
+  /**
+   * The state in protobuf's JSON form, for `parseState` or any other client. It holds no token. An
+   * open game's shows every card.
+   */
+  stateText(): string {
+    return formatState(this.state);
+  }
+
+  /** The receipt, as `saveReceipt` writes it. */
+  receiptText(): string {
+    if (!this.#receipt) throw new TypeError("An open game has no receipt.");
+    return receiptFile(this.#receipt);
+  }
+
+  /** The signed record of a refereed game that is over, as `saveRecord` writes it. */
+  async recordText(options: CallOptions = {}): Promise<string> {
     const connection = this.#connection;
     const request = this.#inLog();
-    async function* chunks(signal: AbortSignal) {
+    return connection.retry(options, async (signal) => {
       const replies = connection.stream(method.getRecord, request, signal, connection.timeoutMs);
-      for await (const reply of replies) yield reply.chunk;
-    }
-    await connection.retry(options, (signal) => replaceFile(path, chunks(signal)));
+      const chunks = [];
+      for await (const reply of replies) chunks.push(reply.chunk);
+      return Buffer.concat(chunks).toString();
+    });
+  }
+
+  /** Saves the record, for `tablewright audit` and `tablewright replay`. */
+  async saveRecord(path: string, options: CallOptions = {}): Promise<void> {
+    await replaceFile(path, await this.recordText(options));
   }
 
   /** Saves the receipt, for `tablewright audit --receipt`. */
   async saveReceipt(path: string): Promise<void> {
-    if (!this.#receipt) throw new TypeError("An open game has no receipt.");
-    await replaceFile(path, receiptFile(this.#receipt));
+    await replaceFile(path, this.receiptText());
   }
 
   /** Saves the score sheet of an open game. */

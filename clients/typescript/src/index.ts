@@ -5,3 +5,4 @@ export type { CallOptions, ClientOptions, TlsOptions } from "./connection.js";
 export * from "./errors.js";
 export { Game, HostedGame } from "./game.js";
 export type { ApplyOptions, SeatOptions, UpdateOptions, WatchOptions } from "./game.js";
+export { parseState } from "./states.js";

@@ -11,7 +11,7 @@ from google.protobuf.json_format import MessageToDict, ParseDict
 from tablewright.v1.errors_pb2 import Reason
 from tablewright.v1.game_pb2 import Action, State
 from tablewright.v1.referee_pb2 import CreateGameRequest
-from tablewright_client import AsyncClient, Client, TablewrightError, Tls
+from tablewright_client import AsyncClient, Client, TablewrightError, Tls, parse_state
 
 
 async def done(result):
@@ -70,8 +70,9 @@ class Driver:
     async def join(self, game, game_id, token):
         return await self._keep(game, self.client.join_game(game_id, token))
 
-    async def resume(self, game, state, token=""):
-        return await self._keep(game, self.client.resume_game(ParseDict(state, State()), token))
+    async def resume(self, game, state=None, text=None, token=""):
+        stored = ParseDict(state, State()) if text is None else parse_state(text)
+        return await self._keep(game, self.client.resume_game(stored, token))
 
     async def look(self, game):
         handle = self.games[game]
@@ -114,6 +115,9 @@ class Driver:
                 await done(handle.apply(await done(handle.suggest())))
         return {"update": last}
 
+    async def text(self, game, kind):
+        return {"text": await done(getattr(self.games[game], f"{kind}_text")())}
+
     async def save(self, game, kind, path):
         await done(getattr(self.games[game], f"save_{kind}")(path))
 
@@ -131,7 +135,7 @@ def snake_case(name):
 
 def described(error):
     if not isinstance(error, TablewrightError):
-        return {"class": "other", "message": repr(error)}
+        return {"class": "other", "message": f"{type(error).__name__}: {error}"}
     is_known = f"REASON_{error.reason}" in Reason.keys()  # noqa: SIM118
     return {
         "class": snake_case(type(error).__name__),

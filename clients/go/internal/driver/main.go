@@ -26,6 +26,7 @@ import (
 type command struct {
 	Do, Game, GameID, Token, Note, Kind, Path, Address, APIKey string
 
+	Text                   *string
 	TLS                    *tlsFiles
 	TimeoutMs, RetryForMs  *int64
 	Seat, From             *int32
@@ -114,7 +115,11 @@ func (d *driver) do(ctx context.Context, c command) (answer, error) {
 	case "join":
 		return hold(d.client.JoinGame(ctx, c.GameID, c.Token))
 	case "resume":
-		return hold(d.client.ResumeGame(ctx, decode(c.State, &pb.State{}), c.Token))
+		state, err := c.storedState()
+		if err != nil {
+			return nil, err
+		}
+		return hold(d.client.ResumeGame(ctx, state, c.Token))
 	case "look":
 		reply := answer{"update": encode(game.Update())}
 		if game.Receipt() != nil {
@@ -158,6 +163,9 @@ func (d *driver) do(ctx context.Context, c command) (answer, error) {
 		return answer{}, nil
 	case "play":
 		return updated(play(ctx, game))
+	case "text":
+		text, err := asText(ctx, game, c.Kind)
+		return answer{"text": text}, err
 	case "save":
 		return answer{}, save(ctx, game, c.Kind, c.Path)
 	case "save_public_keys":
@@ -229,6 +237,25 @@ func play(ctx context.Context, game *tablewright.Game) (*pb.Update, error) {
 		}
 	}
 	return game.Update(), nil
+}
+
+func (c command) storedState() (*pb.State, error) {
+	if c.Text != nil {
+		return tablewright.ParseState(*c.Text)
+	}
+	return decode(c.State, &pb.State{}), nil
+}
+
+func asText(ctx context.Context, game *tablewright.Game, kind string) (string, error) {
+	switch kind {
+	case "record":
+		return game.RecordText(ctx)
+	case "receipt":
+		return game.ReceiptText()
+	case "state":
+		return game.StateText()
+	}
+	return "", fmt.Errorf("unknown kind of text %q", kind)
 }
 
 func save(ctx context.Context, game *tablewright.Game, kind, path string) error {

@@ -1,5 +1,7 @@
 package dev.tablewright;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tablewright.v1.Action;
 import dev.tablewright.v1.ApplyRequest;
 import dev.tablewright.v1.CreateGameResponse;
@@ -210,15 +212,33 @@ public final class Game {
     return whole.build();
   }
 
+  /** Fetches the record as text, as {@link #saveRecord} writes it. */
+  public String recordText() {
+    return new String(record(), UTF_8);
+  }
+
+  /** Returns the receipt as text, as {@link #saveReceipt} writes it. */
+  public String receiptText() {
+    requireRefereed();
+    return SavedFiles.receiptText(progress.receipt());
+  }
+
+  /**
+   * Returns the state in protobuf's JSON form, for {@link States#parse} or any other client. It
+   * holds no token. An open game's shows every card.
+   */
+  public String stateText() {
+    return States.format(update().getState());
+  }
+
   /** Saves the record, whole or not at all. The usual name is GAME_ID.record.jsonl. */
   public void saveRecord(Path path) throws IOException {
-    SavedFiles.save(path, record());
+    SavedFiles.save(path, recordText());
   }
 
   /** Saves the receipt, whole or not at all, for {@code tablewright audit --receipt}. */
   public void saveReceipt(Path path) throws IOException {
-    requireRefereed();
-    SavedFiles.saveReceipt(path, progress.receipt());
+    SavedFiles.save(path, receiptText());
   }
 
   /** Saves the score sheet, whole or not at all. */

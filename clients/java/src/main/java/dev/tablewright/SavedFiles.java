@@ -21,17 +21,17 @@ import java.util.UUID;
 final class SavedFiles {
   private SavedFiles() {}
 
-  static void saveReceipt(Path path, Receipt receipt) throws IOException {
+  static String receiptText(Receipt receipt) {
     JsonObject file = heading("tablewright-receipt");
     file.addProperty("game_id", receipt.getGameId());
     file.addProperty("position", receipt.getPosition());
     file.addProperty("digest", base64(receipt.getDigest()));
     file.addProperty("key_id", receipt.getKeyId());
     file.addProperty("signature", base64(receipt.getSignature()));
-    save(path, file + "\n");
+    return JsonText.format(file);
   }
 
-  static void savePublicKeys(Path path, List<PublicKey> keys) throws IOException {
+  static String publicKeysText(List<PublicKey> keys) {
     JsonArray items = new JsonArray();
     for (PublicKey key : keys) {
       JsonObject item = new JsonObject();
@@ -41,20 +41,17 @@ final class SavedFiles {
     }
     JsonObject file = heading("tablewright-public-keys");
     file.add("keys", items);
-    save(path, file + "\n");
-  }
-
-  static void save(Path path, String text) throws IOException {
-    save(path, text.getBytes(UTF_8));
+    return JsonText.format(file);
   }
 
   /** Writes beside the path and renames, so that a failure leaves no part of a file. */
-  static void save(Path path, byte[] content) throws IOException {
+  static void save(Path path, String text) throws IOException {
+    ProtectedFiles.checkReplaceable(path);
     // Not Files.createTempFile, whose mode ignores the umask: these files are meant to be handed
     // on.
     Path draft = path.resolveSibling(".tablewright-" + UUID.randomUUID());
     try {
-      Files.write(draft, content, CREATE_NEW, SYNC);
+      Files.write(draft, text.getBytes(UTF_8), CREATE_NEW, SYNC);
       Files.move(draft, path, ATOMIC_MOVE);
     } catch (IOException cause) {
       throw new IOException("Cannot save " + path + ": " + cause, cause);

@@ -12,6 +12,7 @@ import com.google.protobuf.util.JsonFormat;
 import dev.tablewright.Client;
 import dev.tablewright.Game;
 import dev.tablewright.MoveOptions;
+import dev.tablewright.States;
 import dev.tablewright.TablewrightException;
 import dev.tablewright.Watch;
 import dev.tablewright.v1.Action;
@@ -44,6 +45,7 @@ public final class Driver {
       String token,
       String note,
       String kind,
+      String text,
       String path,
       String address,
       String apiKey,
@@ -89,7 +91,10 @@ public final class Driver {
       case "create" -> create(command);
       case "join" -> hold(command, client.joinGame(command.gameId(), command.token()));
       case "resume" -> {
-        State state = decode(command.state(), State.newBuilder()).build();
+        State state =
+            command.text() == null
+                ? decode(command.state(), State.newBuilder()).build()
+                : States.parse(command.text());
         yield hold(command, client.resumeGame(state, orEmpty(command.token())));
       }
       case "look" -> {
@@ -118,6 +123,7 @@ public final class Driver {
         yield Map.of();
       }
       case "play" -> updated(play(game));
+      case "text" -> Map.of("text", text(game, command.kind()));
       case "save" -> save(game, command.kind(), Path.of(command.path()));
       case "save_public_keys" -> {
         client.savePublicKeys(Path.of(command.path()));
@@ -178,6 +184,15 @@ public final class Driver {
       }
     }
     return game.update();
+  }
+
+  private static String text(Game game, String kind) {
+    return switch (kind) {
+      case "record" -> game.recordText();
+      case "receipt" -> game.receiptText();
+      case "state" -> game.stateText();
+      default -> throw new IllegalArgumentException("Unknown kind of text " + kind);
+    };
   }
 
   private static Map<String, ?> save(Game game, String kind, Path path) throws IOException {

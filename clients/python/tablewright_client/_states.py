@@ -1,0 +1,22 @@
+"""A state as text: protobuf's JSON form, laid out as `tablewright replay --state` writes it."""
+
+import json
+
+from google.protobuf import json_format
+
+from tablewright.v1.game_pb2 import State
+
+
+def format_state(state: State) -> str:
+    return json.dumps(json_format.MessageToDict(state), indent=2) + "\n"
+
+
+def parse_state(text: str) -> State:
+    """Read the `state_text` of any client, for `resume_game`. Other text raises ValueError."""
+    try:
+        state = json_format.Parse(text, State())
+    except json_format.ParseError as error:
+        raise ValueError(f"The text is not a state: {error}") from None
+    if not (state.sealed or state.HasField("open")):
+        raise ValueError('The text is not a state: it has neither "open" nor "sealed".')
+    return state
