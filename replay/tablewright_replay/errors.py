@@ -6,7 +6,7 @@ from tablewright_replay.terminal import safe
 
 
 class BadInput(click.ClickException):
-    """A source or another file is missing, foreign, cut off or past a limit."""
+    """A file is missing, foreign, cut off or past a limit, or what was asked cannot be done."""
 
     exit_code = 2
 

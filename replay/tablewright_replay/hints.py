@@ -12,5 +12,6 @@ def hint(*arguments: str | Path) -> str:
 
 
 def _word(argument: str | Path) -> str:
-    looks_like_a_flag = isinstance(argument, Path) and str(argument).startswith("-")
-    return f"./{argument}" if looks_like_a_flag else str(argument)
+    """A path must not be taken for a flag, or for the home folder."""
+    is_misleading = isinstance(argument, Path) and str(argument).startswith(("-", "~"))
+    return f"./{argument}" if is_misleading else str(argument)

@@ -17,7 +17,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
-import click
+from tablewright_replay.errors import BadInput
 
 _GRACE_SECONDS: Final = 2
 
@@ -31,7 +31,8 @@ def private_server(data: Path) -> Iterator[str]:
         for name, value in os.environ.items()
         if not name.startswith("TABLEWRIGHT_") or name == "TABLEWRIGHT_PURE"
     }
-    settings = [f"--data={data}", "--port=0", f"--grace={_GRACE_SECONDS}", "--verbosity=error"]
+    folder = data.absolute()  # So that a `~` which is meant as it is written stays so.
+    settings = [f"--data={folder}", "--port=0", f"--grace={_GRACE_SECONDS}", "--verbosity=error"]
     with (
         tempfile.TemporaryFile() as complaints,
         subprocess.Popen(
@@ -52,7 +53,7 @@ def private_server(data: Path) -> Iterator[str]:
                 complaints.seek(0)
                 lines = complaints.read().decode(errors="replace").splitlines()
                 cause = lines[-1].removeprefix("Error: ") if lines else "it gave no cause."
-                raise click.ClickException(f"The server did not start: {cause}")
+                raise BadInput(f"The server did not start: {cause}")
             yield listening[1].decode()
         finally:
             child.stdin.close()

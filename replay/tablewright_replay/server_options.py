@@ -9,7 +9,9 @@ from typing import Any
 
 import click
 
-from tablewright.log.options import FILE, read_secret, setting
+from tablewright.log.options import setting
+from tablewright.path_types import FILE
+from tablewright.secret_files import read_secret
 from tablewright_client import (
     Client,
     TablewrightError,
@@ -23,7 +25,7 @@ from tablewright_replay.errors import BadInput
 _OPTIONS = [
     setting("--server", metavar="HOST:PORT", help="The server's address."),
     setting("--api-key", metavar="KEY", help="The server's API key, if it asks for one."),
-    setting("--api-key-file", type=FILE, help="A file whose first line is the API key."),
+    setting("--api-key-file", type=FILE, help="A file of API keys. The first is sent."),
     setting("--tls", is_flag=True, help="Use TLS. Each of the next three implies it."),
     setting("--tls-ca", type=FILE, help="The authority of the server's certificate, in PEM."),
     # --tls-cert and --tls-key, with their variables, are the server's own.
@@ -72,7 +74,7 @@ class Connection:
             return self.api_key
         if self.api_key:
             raise BadInput("Give --api-key or --api-key-file, not both.")
-        return read_secret(self.api_key_file).splitlines()[0]
+        return read_secret(self.api_key_file, first_of_several=True)
 
     def _tls(self) -> Tls | None:
         if not (self.tls or self.tls_ca or self.tls_client_cert or self.tls_client_key):
@@ -100,9 +102,7 @@ def one_line_errors(address: str) -> Iterator[None]:
     try:
         yield
     except TablewrightError as error:
-        # The sentence is a stranger's, so it must not steer the terminal.
-        line = "".join(c if c.isprintable() else " " for c in _sentence(error, address))
-        raise click.ClickException(line) from None
+        raise BadInput(_sentence(error, address)) from None
 
 
 def _sentence(error: TablewrightError, address: str) -> str:

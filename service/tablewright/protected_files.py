@@ -49,7 +49,7 @@ def _protected_kind(path: Path, inputs: Iterable[str | os.PathLike[str]]) -> str
         return "a server's secret key file"
     if path.name == API_KEY_FILE_NAME:
         return "a server's API key"
-    if any(os.path.exists(each) and path.samefile(each) for each in inputs):
+    if any(Path(each).exists() and path.samefile(each) for each in inputs):
         return "a file that this command reads"
     return None
 
@@ -64,7 +64,9 @@ def _is_database(path: Path) -> bool:
 
 def _is_journal(path: Path) -> bool:
     """A new journal is empty, or starts with zeros until it is synced."""
-    return os.path.isfile(path) and _start_of(path, 4) in (b"", bytes(4), *_JOURNAL_MAGICS)
+    # Path.is_file would raise for a name that the suffix has made too long.
+    is_file = os.path.isfile(path)  # noqa: PTH113
+    return is_file and _start_of(path, 4) in (b"", bytes(4), *_JOURNAL_MAGICS)
 
 
 def _holds_secret_keys(content: bytes) -> bool:

@@ -11,6 +11,8 @@ from click.core import ParameterSource
 
 from tablewright.log.options import Command, log_location, log_options
 from tablewright.log.store import LogError
+from tablewright.path_types import LOCATION
+from tablewright.secret_files import SecretFileError
 from tablewright_replay.errors import BadInput
 
 # As a shell reports these signals. Click would exit with 1, which means a finding.
@@ -19,7 +21,7 @@ _PIPE_CLOSED: Final = 141
 
 
 class ReadingCommand(click.Command):
-    """A failing log or disk is one line and exit 2. A closed pipe ends the command in silence."""
+    """Any failure is one line and exit 2. A closed pipe ends the command in silence."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -31,7 +33,9 @@ class ReadingCommand(click.Command):
             sys.exit(_INTERRUPTED)
         except BrokenPipeError:
             sys.exit(_PIPE_CLOSED)
-        except LogError as error:
+        except click.UsageError:
+            raise
+        except (click.ClickException, LogError, SecretFileError) as error:
             raise BadInput(str(error)) from None
         except OSError as error:
             subject = f"{error.filename}: " if error.filename else ""
@@ -49,7 +53,8 @@ def _flush() -> None:
 
 def source_options(command: Command) -> Command:
     """Add `sources`, `data`, `log` and `log_url_file`. Pass all four to `locations`."""
-    return click.argument("sources", nargs=-1, metavar="[SOURCE]...")(log_options(command))
+    sources = click.argument("sources", nargs=-1, type=LOCATION, metavar="[SOURCE]...")
+    return sources(log_options(command))
 
 
 def locations(
@@ -61,8 +66,8 @@ def locations(
         return list(sources)
     try:
         return [*sources, log_location(data, log, log_url_file)]
-    except click.ClickException as error:
-        raise BadInput(error.message) from None
+    except (click.ClickException, SecretFileError) as error:
+        raise BadInput(str(error)) from None
 
 
 game_option: Callable[[Any], Any] = click.option(
@@ -80,6 +85,7 @@ json_option: Callable[[Any], Any] = click.option(
 public_key_option: Callable[[Any], Any] = click.option(
     "--public-key",
     "public_keys",
+    type=LOCATION,
     multiple=True,
     metavar="FILE|KEY",
     help="Trust only this signer: a file of public keys, or one key in base64. May be repeated.",
@@ -88,6 +94,7 @@ public_key_option: Callable[[Any], Any] = click.option(
 _receipt_option: Callable[[Any], Any] = click.option(
     "--receipt",
     "receipts",
+    type=LOCATION,
     multiple=True,
     metavar="FILE",
     help="A player's receipt, which the game must agree with. May be repeated.",

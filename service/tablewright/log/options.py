@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 
 import click
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+from tablewright.path_types import FILE as FILE
+from tablewright.path_types import FOLDER, LOCATION, expand_home
+from tablewright.secret_files import read_secret as read_secret
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def setting(*declarations: str, **attributes: Any) -> Callable[[Command], Command]:
@@ -25,7 +27,7 @@ def default_data_folder() -> Path:
 
 data_option: Callable[[Any], Any] = setting(
     "--data",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     default=default_data_folder,
     show_default="~/.local/share/tablewright",
     metavar="DIR",
@@ -41,6 +43,7 @@ def log_options(command: Command) -> Command:
         ),
         setting(
             "--log",
+            type=LOCATION,
             metavar="PATH|URL",
             help="A SQLite file or a postgresql:// URL. [default: DIR/log.sqlite]",
         ),
@@ -55,20 +58,4 @@ def log_location(data: Path, log: str | None, log_url_file: Path | None) -> str:
         return log or str(data / "log.sqlite")
     if log:
         raise click.UsageError("Give --log or --log-url-file, not both.")
-    return read_secret(log_url_file)
-
-
-def read_secret(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(2**20)
-        secret = data.decode(
-            "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        ).strip()
-    except OSError as error:
-        raise click.ClickException(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise click.ClickException(f"{path} is not text.") from None
-    if not secret:
-        raise click.ClickException(f"{path} is empty.")
-    return secret
+    return expand_home(read_secret(log_url_file))

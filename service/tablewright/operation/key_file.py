@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from tablewright.protected_files import check_replaceable
 from tablewright.referee.keys import (
     Key,
     Keyring,
@@ -23,6 +24,7 @@ def create_keys(path: Path) -> Key:
     if not os.path.lexists(path):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with _naming(path):
+            check_replaceable(path)
             write_secret_file(path, format_keys(Keyring([key])), replace=False)
         if key.key_id in load_keys(path).by_id:
             return key

@@ -11,7 +11,9 @@ from tablewright.games.refusal import Refusal
 from tablewright.log.location import open_log
 from tablewright.log.options import Command, setting
 from tablewright.log.store import LogError, Store
+from tablewright.path_types import FILE_TO_BE
 from tablewright.referee.keys import Keyring, KeysError, load_keys, parse_keys
+from tablewright.secret_files import SecretFileError
 from tablewright.wording import command_name
 
 LOST_KEYS_WARNING: Final = (
@@ -21,8 +23,8 @@ LOST_KEYS_WARNING: Final = (
 
 keys_file_option: Callable[[Any], Any] = setting(
     "--keys-file",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The server's keys. [default: DIR/keys.json]",
+    type=FILE_TO_BE,
+    help="The server's secret keys. [default: DIR/keys.json]",
 )
 
 
@@ -60,7 +62,7 @@ def one_line_errors() -> Iterator[None]:
     """Also a decorator."""
     try:
         yield
-    except (LogError, KeysError, Refusal) as error:
+    except (LogError, KeysError, Refusal, SecretFileError) as error:
         raise click.ClickException(str(error)) from None
     except BrokenPipeError:
         raise  # click ends quietly.

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Final
 
 from tablewright.log.location import is_postgres, open_log
-from tablewright.log.options import read_secret
 from tablewright.referee.keys import Keyring, Status, format_keys, new_key, write_secret_file
 from tablewright.referee.needed_keys import adopt_keys
+from tablewright.secret_files import Secret, read_secrets
 from tablewright.server.ports import StartError
 from tablewright.server.settings import Settings, Tls
 from tablewright.server.worker import keyring_of
@@ -38,16 +38,17 @@ def make_api_key(path: Path) -> None:
 
 
 def read_api_keys(given: tuple[str, ...], file: Path | None) -> tuple[str, ...]:
-    lines = [] if file is None else [line.strip() for line in read_secret(file).splitlines()]
-    keys = (*given, *[line for line in lines if line and not line.startswith("#")])
-    if file is not None and not keys:
-        raise StartError(f"{file} holds no API key.")
-    for key in keys:
-        if len(key) < MIN_API_KEY or not (key.isascii() and key.isprintable()) or " " in key:
-            raise StartError(
-                f"An API key needs {MIN_API_KEY} or more ASCII characters, and no space."
-            )
-    return keys
+    keys = [Secret(key, "--api-key") for key in given] + (read_secrets(file) if file else [])
+    return tuple(map(_api_key, keys))
+
+
+def _api_key(secret: Secret) -> str:
+    key = secret.checked()
+    if len(key) < MIN_API_KEY or not (key.isascii() and key.isprintable()) or " " in key:
+        raise StartError(
+            f"{secret.place}: an API key needs {MIN_API_KEY} or more ASCII characters, and no space."
+        )
+    return key
 
 
 def read_tls(certificate: Path | None, key: Path | None, client_ca: Path | None) -> Tls | None:

@@ -10,10 +10,13 @@ import click
 
 from tablewright.games.refusal import Refusal
 from tablewright.log.location import NO_LOG, is_postgres
-from tablewright.log.options import FILE, log_location, log_options, setting
+from tablewright.log.options import log_location, log_options, setting
 from tablewright.log.store import LogError
+from tablewright.path_types import FILE
+from tablewright.protected_files import API_KEY_FILE_NAME
 from tablewright.referee.keys import KeysError
 from tablewright.referee.referee import MAX_ENTRIES
+from tablewright.secret_files import SecretFileError
 from tablewright.server import secrets_at_start
 from tablewright.server.journal import LEVELS
 from tablewright.server.ports import StartError, claim, is_loopback, resolve
@@ -34,7 +37,9 @@ _SECONDS = click.IntRange(0, 3600)
 @setting("--port", type=_PORT, default=50051, help="The port to listen on. 0 takes a free one.")
 @log_options
 @setting(
-    "--keys-file", type=FILE, help="The server's keys. [default: DIR/keys.json, made at first]"
+    "--keys-file",
+    type=FILE,
+    help="The server's secret keys. [default: DIR/keys.json, made at first]",
 )
 @setting("--keys", metavar="JSON", help="The content of a key file, in place of --keys-file.")
 @setting("--api-key", multiple=True, help="A key that callers must send. May be repeated.")
@@ -88,24 +93,25 @@ def serve(**options: Any) -> None:
     """Start the gRPC service. With `--log none` it serves open games only."""
     try:
         _serve(options)
-    except (StartError, LogError, KeysError, Refusal) as error:
+    except (StartError, LogError, KeysError, Refusal, SecretFileError) as error:
         raise click.ClickException(str(error)) from None
 
 
 def _serve(options: dict[str, Any]) -> None:
     data: Path = options["data"]
+    log = log_location(data, options["log"], options["log_url_file"])
     notes = []
     if options["make_api_key"] and not (
         options["api_key"] or options["api_key_file"] or options["allow_no_api_key"]
     ):
-        if is_postgres(log_location(data, options["log"], options["log_url_file"])):
+        if is_postgres(log):
             raise StartError(
                 "On PostgreSQL every replica needs the same API key: give --api-key-file."
             )
-        options["api_key_file"] = data / "api-key"
-        secrets_at_start.make_api_key(data / "api-key")
-        notes.append(f"Calls need the API key. Read it with: cat {data / 'api-key'}")
-    settings = _settings(options)
+        options["api_key_file"] = made = data / API_KEY_FILE_NAME
+        secrets_at_start.make_api_key(made)
+        notes.append(f"Calls need the API key. Read it with: cat {made}")
+    settings = _settings(options, log)
 
     with ExitStack() as claims:
         port = claims.enter_context(claim(settings.host, settings.port, "--port"))
@@ -133,7 +139,7 @@ def _serve(options: dict[str, Any]) -> None:
             run_worker(settings, 0, announce)
 
 
-def _settings(options: dict[str, Any]) -> Settings:
+def _settings(options: dict[str, Any], log: str) -> Settings:
     host = resolve(options["host"])
     api_keys = secrets_at_start.read_api_keys(options["api_key"], options["api_key_file"])
     if not (api_keys or is_loopback(host) or options["allow_no_api_key"]):
@@ -143,7 +149,6 @@ def _settings(options: dict[str, Any]) -> Settings:
         )
     if options["keys"] and options["keys_file"]:
         raise StartError("Give --keys or --keys-file, not both.")
-    log = log_location(options["data"], options["log"], options["log_url_file"])
     plain = "port health_port metrics_port max_calls max_streams max_entries drain_delay grace verbosity"
     return Settings(
         host=host,

@@ -1,0 +1,80 @@
+"""Reading a file of secrets: API keys, a token, or a URL with a password.
+
+It is UTF-8, UTF-16 or UTF-32, with a secret on each line. Blank lines, lines that start with `#`, and
+the space around a secret are left out. No message shows any of its content.
+"""
+
+import json
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Final
+
+_MOST_BYTES: Final = 2**20
+_QUOTES: Final = tuple("\"'`‘’“”„«»")
+
+
+class SecretFileError(Exception):
+    """The message is one line for the user."""
+
+
+@dataclass(frozen=True)
+class Secret:
+    text: str = field(repr=False)
+    place: str
+    """Such as "api-keys, line 3"."""
+
+    def checked(self) -> str:
+        """Quotes are kept, since a server's callers may be sending them."""
+        if "\0" in self.text or "\N{REPLACEMENT CHARACTER}" in self.text:
+            raise SecretFileError(f"{self.place} is not text. Save the file as UTF-8.")
+        if self.text.startswith(_QUOTES) and self.text.endswith(_QUOTES):
+            print(
+                f"Warning: {self.place} is in quotes, which count as part of the secret. "
+                "Remove them unless that is meant.",
+                file=sys.stderr,
+            )
+        return self.text
+
+
+def read_secrets(path: Path) -> list[Secret]:
+    """All of them, and at least one."""
+    return _without_comments(_lines(path), path)
+
+
+def read_secret(path: Path, *, first_of_several: bool = False) -> str:
+    lines = _lines(path)
+    # A key or a file's name may start with `#`, so one word alone in its file is no comment.
+    is_one_word = len(lines) == len(lines[0].text.split()) == 1
+    first, *others = lines if is_one_word else _without_comments(lines, path)
+    secret = first.checked()
+    if others and not first_of_several:
+        raise SecretFileError(
+            f"{others[0].place} is a second value, and one is expected. Start a comment with #."
+        )
+    return secret
+
+
+def _lines(path: Path) -> list[Secret]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MOST_BYTES)
+    except OSError as error:
+        raise SecretFileError(f"Cannot read {path}: {error.strerror}.") from None
+    # A comment may be in any encoding, so a bad byte spoils only its own line.
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    lines = [
+        Secret(line.strip(), f"{path}, line {number}")
+        for number, line in enumerate(text.splitlines(), 1)
+        if line.strip()
+    ]
+    if not lines:
+        raise SecretFileError(f"{path} is empty.")
+    return lines
+
+
+def _without_comments(lines: list[Secret], path: Path) -> list[Secret]:
+    secrets = [line for line in lines if not line.text.startswith("#")]
+    if not secrets:
+        raise SecretFileError(f"{path} holds only comments.")
+    return secrets

@@ -1,0 +1,94 @@
+"""API keys, tokens and URLs are all read in one way."""
+
+import pytest
+
+from tablewright.secret_files import SecretFileError, read_secret
+from tablewright.server.ports import StartError
+from tablewright.server.secrets_at_start import read_api_keys
+from tests.replay.command_line import assert_one_error, run
+from tests.replay.signed_games import one_hand, save_log
+
+KEY = "an-api-key#0123456789"
+ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+
+
+@pytest.fixture
+def file(tmp_path):
+    def save(text, encoding="utf-8"):
+        (tmp_path / "secret").write_bytes(text.encode(encoding))
+        return tmp_path / "secret"
+
+    return save
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("layout", ["{}", "# la clé\r\n\r\n  {}\t\r\n#old\r\n", "\r{}\r"])
+def test_encoding_comments_and_space_make_no_difference(tmp_path, file, encoding, layout):
+    path = file(layout.format(KEY), encoding)
+    assert (read_secret(path), read_api_keys((), path)) == (KEY, (KEY,))
+    log = save_log(tmp_path / "log", one_hand())
+    assert (
+        one_hand().id in run("games", "--log-url-file", file(layout.format(log), encoding)).stdout
+    )
+
+
+@pytest.mark.parametrize("quote", "\"'")
+def test_quotes_stay_part_of_a_secret_with_a_warning(file, capsys, quote):
+    quoted = quote + KEY + quote
+    path = file(f"# ours\n{quoted}\n")
+    assert (read_secret(path), *read_api_keys((quoted,), path)) == (quoted,) * 3
+    warnings = capsys.readouterr().err
+    assert (warnings.count("in quotes"), warnings.count("secret, line 2")) == (3, 2)
+    assert KEY not in warnings
+
+
+def test_a_client_sends_the_first_key_and_a_lone_word_is_no_comment_to_it(file):
+    assert read_secret(file(f"#old\n{KEY}\nfrom Ann\n"), first_of_several=True) == KEY
+    assert read_secret(file(f"#{KEY}\n")) == f"#{KEY}"
+
+
+def test_a_server_never_takes_a_key_that_is_commented_out(file):
+    with pytest.raises(SecretFileError, match="only comments"):
+        read_api_keys((), file(f"#{KEY}\n"))
+
+
+def test_a_bad_api_key_is_named_by_its_line(file):
+    with pytest.raises(StartError, match="line 3: an API key needs") as raised:
+        read_api_keys((), file(f"{KEY}\n\n{KEY} # Ann\n"))
+    assert KEY not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" \n", "is empty"),
+        ("# hunter2 was old", "only comments"),
+        ("postgresql://u:hunter2é@127.0.0.1/d", "line 1 is not text"),
+        ("hunter2\0", "line 1 is not text"),
+        ("hunter2\n\nhunter2", "line 3 is a second value"),
+    ],
+)
+def test_a_bad_url_file_is_one_line_without_its_content(tmp_path, file, text, cause):
+    options = ["--data", tmp_path, "--log-url-file", file(text, "cp1252")]
+    for command in ["audit", "games", "export", "replay"]:
+        assert_one_error(run(command, *options), cause)
+    for command in [
+        ["serve"],
+        ["backup", tmp_path / "copy"],
+        ["move-log", "--to-url-file", options[-1]],
+    ]:
+        [line] = run(*command, *options).stderr.splitlines()
+        assert cause in line
+        assert "hunter2" not in line
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["games", "--log-url-file", "postgresql://u:hunter2@127.0.0.1/d"],
+        ["fetch", "0" * 32, "--token-file", "tw1.hunter2"],
+    ],
+)
+def test_a_secret_given_for_a_files_name_is_not_shown(arguments):
+    result = run(*arguments)
+    assert (result.exit_code, "hunter2" in result.stderr) == (2, False)
