@@ -37,5 +37,14 @@ def test_the_demo_runs_twice_beside_another_server_and_its_hints_work(server, tm
 def test_a_folder_that_cannot_be_made_is_one_line(tmp_path):
     (tmp_path / "file").touch()
     demo = run_command("demo", "--data", tmp_path / "file/demo")
-    assert demo.returncode == 1
+    assert demo.returncode == 2
     assert re.fullmatch(r"Error: The server did not start: .*file/demo.*\n", demo.stderr)
+
+
+def test_secret_keys_under_the_public_keys_name_are_kept(tmp_path):
+    keys = tmp_path / "public-keys.json"
+    run_command("keys", "init", "--keys-file", keys)
+    before = keys.read_bytes()
+    demo = run_command("demo", "--data", tmp_path)
+    assert (demo.returncode, keys.read_bytes()) == (2, before)
+    assert "secret key file" in demo.stderr

@@ -46,7 +46,7 @@ def fetch(address, game, *options):
 
 def failure(result):
     """The one line of a command that has failed and saved nothing."""
-    assert result.exit_code != 0
+    assert result.exit_code == 2
     assert not list(Path().iterdir())
     assert not result.stdout
     assert "tw1." not in result.stderr
@@ -90,6 +90,25 @@ def test_a_saved_record_that_differs_is_replaced_only_by_force(server, game):
     assert saved.read_bytes() == game.record()
 
 
+@pytest.mark.parametrize(
+    ("secret", "cause"), [("keys.json", "secret key file"), ("log.sqlite", "a database")]
+)
+def test_not_even_force_replaces_the_servers_files(server, game, secret, cause):
+    Path(f"{game.id}.keys.json").symlink_to(server.data / secret)
+    refused = fetch(server.address, game, "--force")
+    assert (refused.exit_code, cause in refused.stderr) == (2, True)
+    assert not Path(f"{game.id}.record.jsonl").exists()
+
+
+def test_not_even_force_replaces_the_token_file(server, game):
+    token = Path(f"{game.id}.keys.json")
+    token.write_text(game.token)
+    refused = tablewright(
+        "fetch", game.id, "--server", server.address, "--token-file", token, "--force"
+    )
+    assert (refused.exit_code, token.read_text()) == (2, game.token)
+
+
 def test_a_running_game_has_no_record_yet(server, running):
     assert "waits for the end" in failure(fetch(server.address, running))
 
@@ -101,6 +120,7 @@ def test_each_mistake_gets_one_line(server, game, tmp_path):
         ([game.id, "--token", "wrong"], "not one of this game's"),
         ([game.id, "--token", "caf\udce9"], "printable ASCII"),
         ([game.id, "--token-file", tmp_path / "empty"], "is empty"),
+        ([game.id, "--token", game.token, "--api-key-file", tmp_path / "empty"], "is empty"),
         ([game.id, "--token", game.token, "--token-file", tmp_path / "empty"], "not both"),
         (["0" * 32, "--token", game.token], "no game with the id"),
         ([game.token, "--token", game.id], "32 hexadecimal digits"),
@@ -127,7 +147,7 @@ def test_a_servers_sentence_cannot_steer_the_terminal(server, game):
 
 def test_it_reaches_a_server_with_mutual_tls_and_an_api_key(tmp_path):
     pem, key = make_certificates(tmp_path / "pem"), "a-key-of-quite-some-length"
-    (tmp_path / "api-key").write_text(key + "\n")
+    (tmp_path / "api-key").write_text(f"# la clé du café\n{key}\nanother\n", encoding="cp1252")
     own = ["--tls-cert", pem.server_cert, "--tls-key", pem.server_key, "--tls-client-ca", pem.ca]
     with Server(tmp_path / "data", *own, "--api-key", key) as server:
         tls = Tls(ca=pem.ca, cert=pem.client_cert, key=pem.client_key)

@@ -9,11 +9,13 @@ import click
 from rich.console import Console
 
 from tablewright.log.options import default_data_folder, log_location
+from tablewright.path_types import FOLDER
 from tablewright_client import Client, Game
 from tablewright_replay.commands.audit import audit
 from tablewright_replay.commands.options import ReadingCommand
 from tablewright_replay.commands.replay import replay
 from tablewright_replay.hints import hint
+from tablewright_replay.outputs import check_output
 from tablewright_replay.private_server import private_server
 from tablewright_replay.server_options import one_line_errors
 from tablewright_replay.terminal import open_console, safe
@@ -33,7 +35,7 @@ def _demo_folder() -> Path:
 )
 @click.option(
     "--data",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     default=_demo_folder,
     show_default="~/.local/share/tablewright/demo",
     metavar="DIR",
@@ -43,6 +45,7 @@ def demo(data: Path) -> None:
     """Start a server, let bots play Pepper and Ginny-O through it, then replay and audit both."""
     console, data = open_console(soft_wrap=True), data.absolute()
     log, keys = log_location(data, None, None), data / "public-keys.json"
+    check_output(keys)
     pinned = ["--public-key", str(keys)]
     with tempfile.TemporaryDirectory() as kept_by_players:
         _heading(console, "Play")

@@ -6,11 +6,14 @@ from pathlib import Path
 import click
 
 from tablewright.log.chain import is_game_id
-from tablewright.log.options import FILE, read_secret, setting
+from tablewright.log.options import setting
+from tablewright.path_types import FILE, FOLDER
+from tablewright.secret_files import read_secret
 from tablewright_client._files import public_keys_file, write_whole
 from tablewright_replay.commands.options import ReadingCommand, json_option
 from tablewright_replay.errors import BadInput
 from tablewright_replay.hints import hint
+from tablewright_replay.outputs import check_output
 from tablewright_replay.server_options import Connection, server_options
 from tablewright_replay.terminal import safe
 
@@ -26,7 +29,7 @@ from tablewright_replay.terminal import safe
 @click.option(
     "-o",
     "--output",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     default=".",
     metavar="DIR",
     help="The folder to save in. [default: the current one]",
@@ -58,6 +61,7 @@ def fetch(
             keys: public_keys_file(client.public_keys()),
         }
     for path, content in files.items():
+        check_output(path)
         # A copy that differs from the server's may be the very evidence that its owner needs.
         if not force and path.is_file() and path.read_bytes() != content:
             raise BadInput(
@@ -89,10 +93,7 @@ def fetch(
 def _token(token: str | None, token_file: Path | None) -> str:
     if token and token_file:
         raise BadInput("Give --token or --token-file, not both.")
-    try:
-        secret = read_secret(token_file) if token_file else (token or "").strip()
-    except click.ClickException as error:
-        raise BadInput(error.message) from None
+    secret = read_secret(token_file) if token_file else (token or "").strip()
     if not secret:
         raise BadInput("Give one of the game's tokens: --token, --token-file or TABLEWRIGHT_TOKEN.")
     if not (secret.isascii() and secret.isprintable()):

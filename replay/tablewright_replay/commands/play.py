@@ -17,6 +17,7 @@ from tablewright_client import Client
 from tablewright_replay.commands.options import ReadingCommand
 from tablewright_replay.errors import BadInput
 from tablewright_replay.hints import hint
+from tablewright_replay.outputs import check_output
 from tablewright_replay.playing.prompt import prepare_input
 from tablewright_replay.playing.sitting import Sitting
 from tablewright_replay.private_server import private_server
@@ -75,7 +76,8 @@ def play(
         if connection.server is None:
             again = hint("replay", "--game", host.id[:12], Path(log_location(data, None, None)))
         else:
-            host.save_record(record := data / f"{host.id}.record.jsonl")
+            check_output(record := data / f"{host.id}.record.jsonl")
+            host.save_record(record)
             again = hint("replay", record)
     pen.put(Text(safe(f"To see it again: {again}")))
 

@@ -1,0 +1,15 @@
+"""The check that a command makes before it writes a file."""
+
+from pathlib import Path
+
+from tablewright.path_types import given_files
+from tablewright.protected_files import check_replaceable
+from tablewright_replay.errors import BadInput
+
+
+def check_output(path: Path) -> None:
+    """Refuse to write over secret keys, a log, or a file that an option of this command reads."""
+    try:
+        check_replaceable(path, given_files())
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
