@@ -1,5 +1,8 @@
-"""Users' text in a cell of a spreadsheet."""
+"""Rows for a spreadsheet, in which users' text stays text."""
 
+import csv
+import io
+from collections.abc import Iterable
 from typing import Final
 
 from tablewright_replay.terminal import safe
@@ -14,3 +17,11 @@ def inert(text: str) -> str:
     """
     text = safe(text)
     return f"'{text}" if text.lstrip().lstrip('"').startswith(_FORMULA_STARTS) else text
+
+
+def csv_row(values: Iterable[object]) -> bytes:
+    """All text is quoted, so a spreadsheet that divides at semicolons finds no formula inside it."""
+    row = io.StringIO()
+    cells = [inert(value) if isinstance(value, str) else value for value in values]
+    csv.writer(row, quoting=csv.QUOTE_NONNUMERIC).writerow(cells)
+    return row.getvalue().encode()

@@ -8,7 +8,10 @@ from base64 import b64decode
 
 import pytest
 
-from tablewright.v1.log_pb2 import SENDER_HOST
+from tablewright.engine.advice import suggest
+from tablewright.referee.keys import Keyring, format_keys
+from tablewright.v1.log_pb2 import SENDER_HOST, SENDER_OPERATOR
+from tablewright_replay.commands.export import export
 from tests.replay.command_line import assert_one_error, run, run_json
 from tests.replay.signed_games import (
     HOSTILE_NAMES,
@@ -20,6 +23,7 @@ from tests.replay.signed_games import (
     whole_ginny_o,
 )
 
+FORMATS = next(option.type.choices for option in export.params if option.name == "format_name")
 NOTE = "=1+1\ngame pepper\x1b[2J"
 
 
@@ -70,6 +74,40 @@ def test_hostile_names_notes_and_labels_survive_a_sheet(hostile_log):
     assert results("-", input=sheet) == results(hostile_log)
     assert results(hostile_log)[0][1] == HOSTILE_NAMES
     assert all(line.isprintable() for line in sheet.split("\n"))
+
+
+def test_a_sheet_says_who_sent_a_move_if_the_seat_did_not(tmp_path, log):
+    games = [
+        Signed(players=["Ann", "Bo", "Cy", "'Di"]).act("pass").act("pass", sender=SENDER_HOST),
+        Signed(seed=2).act("resign", 1, SENDER_HOST),
+        Signed(seed=3).abort(),
+        Signed(seed=4).abort(SENDER_OPERATOR),
+    ]
+    games[0].act("resign", 0)
+    meddled = save_log(tmp_path / "meddled", *games)
+    sheet = exported(meddled, "sheet")
+    passer = [line for line in sheet.splitlines() if " pass" in line][1].split()[0]
+    assert [line for line in sheet.splitlines() if "sent by" in line] == [
+        f"{passer} pass  # sent by the host",
+        "East resign  # sent by the host",
+        "abort  # sent by the host",
+        "abort  # sent by the operator",
+    ]
+    assert results("-", input=sheet) == results(meddled)
+    assert "sent by" not in exported(log, "sheet")
+
+
+@pytest.mark.parametrize(("ruleset", "rules"), [("pepper", {"hand_limit": "2"}), ("ginny-o", {})])
+def test_the_hosts_mark_is_on_every_move_and_on_no_deal_draw_or_score(tmp_path, ruleset, rules):
+    game = Signed(ruleset, 2, **rules)
+    while game.game.outcome is None:
+        game.act(suggest(game.game), sender=SENDER_HOST)
+    log = save_log(tmp_path / "log", game)
+    sheet = exported(log, "sheet")
+    verbs = [line.split()[1] for line in sheet.splitlines() if line.endswith("# sent by the host")]
+    assert len(verbs) == game.game.position
+    assert set(verbs) <= set(game.game.ruleset.action_verbs)
+    assert results("-", input=sheet) == results(log)
 
 
 def test_a_record_is_the_one_that_the_server_gives(tmp_path, log):
@@ -170,6 +208,28 @@ def test_a_source_or_a_log_is_never_replaced(tmp_path, log):
     assert (log.read_bytes(), record.read_bytes()) == before
 
 
+@pytest.mark.parametrize("form", FORMATS)
+def test_not_even_force_replaces_a_secret(tmp_path, log, form):
+    secrets = {
+        "keys.json": format_keys(Keyring([SERVER])),
+        "api-key": "an-api-key-0123456789",
+        "log-url": str(log),
+    }
+    for name, text in secrets.items():
+        (tmp_path / name).write_text(text)
+    command = ["export", "--log-url-file", tmp_path / "log-url", "--format", form, "--force"]
+    for name in [*secrets, "log.sqlite-wal"]:
+        assert_one_error(run(*command, "-o", tmp_path / name), name, "never replaced")
+
+    folder = tmp_path / "folder"
+    assert run(*command, "-o", f"{folder}/").exit_code == 0
+    for path in list(folder.iterdir()):
+        path.unlink()
+        path.symlink_to(tmp_path / "keys.json")
+    assert run(*command, "-o", folder).exit_code == 2
+    assert {name: (tmp_path / name).read_text() for name in secrets} == secrets
+
+
 def test_a_place_that_cannot_be_written_gets_one_line(tmp_path, log):
     assert_one_error(run("export", log, "-o", tmp_path / "no" / "file"), "Cannot write", "no/file")
     assert_one_error(run("export", log, "-o", "/dev/full"), "No space")
@@ -185,10 +245,23 @@ def test_a_game_with_a_finding_is_exported_only_as_a_record(tmp_path):
     assert (records.exit_code, run("audit", "-", input=records.stdout).exit_code) == (1, 1)
 
 
+@pytest.mark.parametrize("form", [form for form in FORMATS if form != "keys"])
+def test_a_game_that_cannot_be_judged_is_exported_only_as_a_record(tmp_path, form):
+    later = Signed(seed=3).abort()
+    later.links = rewritten(later.links, 0, lambda entry: setattr(entry.setup, "ruleset", "skat"))
+    result = run("export", save_log(tmp_path / "log", later, one_hand()), "--format", form)
+    assert (result.exit_code, later.id in result.stdout) == (2, form == "record")
+    assert one_hand().id in result.stdout
+    assert all(words in result.stderr for words in ["cannot judge", later.id])
+
+
 def test_a_logs_public_keys_can_be_pinned_but_a_records_are_not_offered(tmp_path, log):
-    exported(log, "keys", "-o", tmp_path / "keys.json")
-    assert json.loads((tmp_path / "keys.json").read_text())["keys"][0]["key_id"] == SERVER.key_id
+    exported(log, "keys", "-o", tmp_path / "public-keys.json")
+    assert (
+        json.loads((tmp_path / "public-keys.json").read_text())["keys"][0]["key_id"]
+        == SERVER.key_id
+    )
     record = one_hand().save(tmp_path / "record")
-    [game] = run_json("audit", record, "--public-key", tmp_path / "keys.json")[1]["games"]
+    [game] = run_json("audit", record, "--public-key", tmp_path / "public-keys.json")[1]["games"]
     assert game["signer_verified"]
     assert_one_error(run("export", record, "--format", "keys"), "no log")

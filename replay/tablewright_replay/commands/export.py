@@ -8,6 +8,7 @@ from typing import Any, Final
 import click
 
 from tablewright.log.chain import is_game_id
+from tablewright.path_types import LOCATION
 from tablewright.wording import counted
 from tablewright_replay.audit.report import finding_sentence
 from tablewright_replay.audit.trust import Trust, format_public_keys
@@ -38,22 +39,26 @@ _FORMATS_BY_SUFFIX: Final = {".txt": "sheet", ".csv": "csv"}
     epilog="\b\nExamples:\n"
     "  tablewright export --game 3fa8 --output game.record.jsonl\n"
     "  tablewright export --label room=final --format sheet --output sheets/\n"
-    "  tablewright export --format keys --output keys.json",
+    "  tablewright export --since 2027-01-01 --format results --output results.csv\n"
+    "  tablewright export --format keys --output public-keys.json",
 )
 @click.option(
     "--format",
     "format_name",
     type=click.Choice([*FORMATS, _KEYS], case_sensitive=False),
-    help="jsonl and csv have a line for each position. keys is the log's public keys. "
-    "[default: sheet for a .txt output, csv for .csv, or else record]",
+    help="jsonl and csv have a line for each position, and results one for each player of a game. "
+    "keys is the log's public keys. [default: sheet for a .txt output, csv for .csv, or else record]",
 )
 @click.option(
     "--output",
     "-o",
+    type=LOCATION,
     metavar="FILE|DIR/",
     help="A file, or a folder for one file to a game. [default: standard output]",
 )
-@click.option("--force", is_flag=True, help="Replace a file that exists and differs.")
+@click.option(
+    "--force", is_flag=True, help="Replace a file that differs, but never secret keys or a log."
+)
 @click.option(
     "--include-running",
     is_flag=True,
@@ -74,10 +79,10 @@ def export(
     as_json: bool,
     **filters: Any,
 ) -> None:
-    """Write games as records, score sheets, JSON Lines or CSV.
+    """Write games as records, score sheets, JSON Lines, CSV or a table of results.
 
     It takes the same sources as `audit`, and audits each game first. One with a finding is written
-    only as a record, and makes the exit code 1.
+    only as a record, and makes the exit code 1. So is one that this release cannot judge, with 2.
     """
     to_stdout = output is None or output in STANDARD_OUTPUT
     if as_json and to_stdout:
@@ -99,7 +104,7 @@ def export(
                     walk.tell(f"Wrote {counted(run.written, 'game')} to {output}.")
     if document is not None:
         document.close(walk.errors, running_left_out=run.running)
-    sys.exit(2 if walk.errors else int(run.any_finding))
+    sys.exit(2 if walk.errors else run.exit_code)
 
 
 class _Export:
@@ -108,7 +113,8 @@ class _Export:
         self._document = document
         self._include_running = include_running
         self.written = self.running = 0
-        self.any_finding = False
+        self.exit_code = 0
+        """The highest of the verdicts'."""
 
     def export_all(
         self, places: list[str], filters: Filters, form: Format, destination: Destination
@@ -122,31 +128,32 @@ class _Export:
                     self._export(game, form, destination)
         if self.written:
             destination.finish(
-                is_whole=not walk.errors and (form.keeps_unsound_games or not self.any_finding)
+                is_whole=not walk.errors and (form.keeps_unsound_games or not self.exit_code)
             )
         elif self.running:
             raise BadInput(
-                f"Nothing was written: {counted(self.running, 'running game')} would show every "
-                "hand, which takes --include-running."
+                f"Nothing was written: {counted(self.running, 'running game')} would need "
+                "--include-running."
             )
-        elif not walk.errors and not self.any_finding:
+        elif not walk.errors and not self.exit_code:
             raise BadInput("No game matches, so nothing was written.")
         if self.running:
             walk.tell(f"Left out {counted(self.running, 'running game')}: see --include-running.")
 
     def _export(self, game: RecordedGame, form: Format, destination: Destination) -> None:
         verdict, path = game.audit(Trust()), None
-        is_kept = verdict.finding is None or form.keeps_unsound_games
+        is_kept = verdict.is_sound() or form.keeps_unsound_games
         if is_kept:
             # A tampered log could give a game any id, and ../ would lead out of the folder.
             has_id = game.game_id is not None and is_game_id(game.game_id)
             stem = game.game_id if has_id else f"game-{self.written + 1}"
             path = destination.write(f"{stem}{form.suffix}", b"".join(form.write(game, verdict)))
             self.written += 1
-        if verdict.finding is not None:
-            self.any_finding = True
+        if not verdict.is_sound():
+            self.exit_code = max(self.exit_code, verdict.exit_code())
             fate = "Written as it is" if is_kept else "Left out"
-            self._walk.tell(f"{fate}, with a finding: {finding_sentence(verdict)}")
+            cause = "with a finding" if verdict.finding else "since this release cannot judge it"
+            self._walk.tell(f"{fate}, {cause}: {finding_sentence(verdict)}")
         if self._document is not None:
             self._document.add(verdict.as_json() | {"path": path})
 

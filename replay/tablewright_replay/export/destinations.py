@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Final
 
-from tablewright.log.sqlite_file import MAGIC
 from tablewright_replay.errors import BadInput
+from tablewright_replay.outputs import check_output
 
 STANDARD_OUTPUT: Final = ("-", "/dev/stdout")
 
@@ -74,8 +74,7 @@ class _File(_Stream):
     def __init__(self, path: Path, terms: Terms) -> None:
         if any(_is_same_file(path, source) for source in terms.sources):
             raise BadInput(f"{path} is a source, so it cannot be the output.")
-        if _is_database(path):
-            raise BadInput(f"{path} is a database, perhaps a log, so it cannot be the output.")
+        check_output(path)
         self._path = path
         self._draft = path.resolve().with_name(f".tablewright-{secrets.token_hex(8)}")
         mode = 0o600 if terms.secret else 0o666
@@ -125,13 +124,6 @@ class _Folder(Destination):
         finally:
             file.close()
         return path
-
-
-def _is_database(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(len(MAGIC)) == MAGIC
 
 
 def _is_same_file(path: Path, source: str) -> bool:

@@ -1,9 +1,7 @@
 """The formats of `export`. docs/commands.md describes each."""
 
-import csv
-import io
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Final
 
@@ -19,9 +17,10 @@ from tablewright.log import record
 from tablewright.v1 import game_pb2
 from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.errors import BadInput
+from tablewright_replay.export import results
 from tablewright_replay.sources.signed_game import SignedGame
 from tablewright_replay.sources.source import Position, RecordedGame
-from tablewright_replay.spreadsheet import inert
+from tablewright_replay.spreadsheet import csv_row
 from tablewright_replay.terminal import safe
 from tablewright_replay.times import iso_time, moment_of
 
@@ -60,10 +59,17 @@ def _write_sheet(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
         if scores is None:
             lines += header_lines(position.game) + _provenance(position, verdict)
             scores = position.game.table.scores
-        for line in event_lines(position.game, position.events, scores):
+        for line in _attributed(event_lines(position.game, position.events, scores), position):
             lines += ["", line] if starts_a_hand(position.game, line) else [line]
         scores = position.game.table.scores
         yield "".join(f"{line}\n" for line in lines).encode()
+
+
+def _attributed(lines: list[str], position: Position) -> list[str]:
+    """The move's own line, which is the first, says who sent it if that was not the seat."""
+    if position.sender in (None, "seat"):
+        return lines
+    return [f"{lines[0]}  # sent by the {position.sender}", *lines[1:]]
 
 
 def _provenance(start: Position, verdict: Verdict) -> list[str]:
@@ -120,18 +126,7 @@ def _write_csv(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
         lines = event_lines(position.game, position.events, scores)
         chances = lines if position.action is None else lines[1:]
         padding = [None] * (_MOST_SIDES - len(scores))
-        yield _csv_row([*_move(position, verdict).values(), "; ".join(chances), *scores, *padding])
-
-
-def _csv_row(values: Iterable[object]) -> bytes:
-    """All text is quoted, so a spreadsheet that divides at semicolons finds no formula inside it."""
-    row = io.StringIO()
-    csv.writer(row, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_as_cell, values))
-    return row.getvalue().encode()
-
-
-def _as_cell(value: object) -> object:
-    return inert(value) if isinstance(value, str) else value
+        yield csv_row([*_move(position, verdict).values(), "; ".join(chances), *scores, *padding])
 
 
 _CSV_HEADINGS: Final = [*_MOVE_FIELDS, "chance", *(f"score_{side}" for side in range(_MOST_SIDES))]
@@ -141,4 +136,5 @@ FORMATS: Final = {
     "sheet": Format(".txt", _write_sheet, between_games=b"\n"),
     "jsonl": Format(".jsonl", _write_json_lines),
     "csv": Format(".csv", _write_csv, opening=",".join(_CSV_HEADINGS).encode() + b"\r\n"),
+    "results": Format(".results.csv", results.write_results, opening=results.OPENING),
 }

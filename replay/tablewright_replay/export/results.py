@@ -1,0 +1,33 @@
+"""Results: a row for each player of each game, from which a spreadsheet can make standings."""
+
+import codecs
+from collections.abc import Iterator
+from itertools import islice
+from typing import Final
+
+from tablewright_replay.audit.report import game_label
+from tablewright_replay.audit.verdict import Verdict
+from tablewright_replay.sources.source import RecordedGame
+from tablewright_replay.spreadsheet import csv_row, inert
+from tablewright_replay.times import moment_of
+
+# Without the byte order mark, Excel would take UTF-8 for the system's code page.
+OPENING: Final = codecs.BOM_UTF8 + b"game_id,game,date,labels,player,side,score,won,ending\r\n"
+
+
+def write_results(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
+    labels = ", ".join(inert(f"{key}={value}") for key, value in sorted(verdict.labels.items()))
+    ending = verdict.ending or "running"
+    for start in islice(game.positions(verdict), 1):
+        about = [game_label(verdict), verdict.ruleset, _date(start.time_ms), labels]
+        for seat, player in enumerate(verdict.players):
+            side = start.game.table.side_of(seat)
+            # A game with no winner, running or aborted, is nobody's loss.
+            won = int(side in verdict.winners) if verdict.winners else None
+            yield csv_row([*about, player, side, verdict.scores[side], won, ending])
+
+
+def _date(time_ms: int | None) -> str | None:
+    """In UTC. With ISO's T and Z, Excel would take it for text."""
+    moment = moment_of(time_ms)
+    return None if moment is None else f"{moment:%Y-%m-%d %H:%M:%S}"
