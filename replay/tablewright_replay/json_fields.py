@@ -1,18 +1,44 @@
 """The JSON that records, receipts and key files have in common. Faults are ValueErrors."""
 
+import json
+import re
 from base64 import b64decode, b64encode
-from typing import Any
+from typing import Any, Final
 
 import orjson
 
 from tablewright.log.chain import is_game_id
+
+_VISIBLE: Final = re.compile(r"\S")
 
 
 def parse_object(text: str) -> dict[str, Any]:
     try:
         document = orjson.loads(text)
     except orjson.JSONDecodeError as error:
-        raise ValueError(f"it is not whole JSON, from character {error.pos + 1:,} on") from None
+        raise _cut_off(error) from None
+    return _as_object(document)
+
+
+def parse_objects(text: str) -> list[dict[str, Any]]:
+    """One after another, as grpcurl prints a stream."""
+    decoder, documents, end = json.JSONDecoder(), [], 0
+    while start := _VISIBLE.search(text, end):
+        try:
+            document, end = decoder.raw_decode(text, start.start())
+        except json.JSONDecodeError as error:
+            raise _cut_off(error) from None
+        except RecursionError:
+            raise ValueError("it is nested too deeply") from None
+        documents.append(_as_object(document))
+    return documents
+
+
+def _cut_off(error: json.JSONDecodeError) -> ValueError:
+    return ValueError(f"it is not whole JSON, from character {error.pos + 1:,} on")
+
+
+def _as_object(document: object) -> dict[str, Any]:
     if not isinstance(document, dict):
         raise ValueError("it is not a JSON object")
     return document

@@ -10,8 +10,11 @@ from typing import Any, Final
 
 from tablewright.games.refusal import quote
 from tablewright.log.chain import key_id_of, signed_message, verifies
+from tablewright.protected_files import KEYS_FORMAT as SECRET_KEYS_FORMAT
 from tablewright_replay import json_fields
+from tablewright_replay.audit import api_json
 from tablewright_replay.errors import BadInput
+from tablewright_replay.hints import hint
 
 MAX_FILE_BYTES: Final = 2**20
 
@@ -55,8 +58,9 @@ def read_trust(public_keys: Sequence[str], receipts: Sequence[str]) -> Trust:
     for given in public_keys:
         keys = [b64decode(given)] if _KEY_IN_BASE64.fullmatch(given) else _read_keys(given)
         trust.pinned.update({key_id_of(key): key for key in keys})
-    for receipt in map(_read_receipt, receipts):
-        trust.receipts.setdefault(receipt.game_id, []).append(receipt)
+    for path in receipts:
+        for receipt in _read_receipts(path):
+            trust.receipts.setdefault(receipt.game_id, []).append(receipt)
     return trust
 
 
@@ -76,7 +80,13 @@ def format_public_keys(keys: Mapping[str, bytes]) -> str:
 
 def _read_keys(path: str) -> list[bytes]:
     try:
-        keys = json_fields.keys_field(_read_document(path, _KEYS_FORMAT))
+        keys = [
+            key
+            for document in _read_documents(path, _KEYS_FORMAT)
+            for key in json_fields.keys_field(
+                document if "format" in document else api_json.public_keys_in(document)
+            )
+        ]
         if not keys:
             raise ValueError("it holds no key")
         if not all(is_id_of(*key) for key in keys):
@@ -86,35 +96,65 @@ def _read_keys(path: str) -> list[bytes]:
     return [key for _, key in keys]
 
 
-def _read_receipt(path: str) -> Receipt:
+def _read_receipts(path: str) -> list[Receipt]:
+    """The replies of a stream or a batch hold several."""
     try:
-        document = _read_document(path, _RECEIPT_FORMAT)
-        return Receipt(
-            path,
-            json_fields.game_id_field(document),
-            json_fields.number_field(document, "position"),
-            json_fields.bytes_field(document, "digest"),
-            json_fields.text_field(document, "key_id"),
-            json_fields.bytes_field(document, "signature"),
-        )
+        receipts = [
+            _receipt(path, fields)
+            for document in _read_documents(path, _RECEIPT_FORMAT)
+            for fields in ([document] if "format" in document else api_json.receipts_in(document))
+        ]
+        if not receipts:
+            raise ValueError("it holds none. Only a reply about a refereed game carries one")
     except ValueError as error:
         raise BadInput(f"Cannot use {path} as a receipt: {error}.") from None
+    return list(dict.fromkeys(receipts))
 
 
-def _read_document(path: str, expected_format: str) -> dict[str, Any]:
+def _receipt(path: str, fields: dict[str, Any]) -> Receipt:
+    return Receipt(
+        path,
+        json_fields.game_id_field(fields),
+        json_fields.number_field(fields, "position"),
+        json_fields.bytes_field(fields, "digest"),
+        json_fields.text_field(fields, "key_id"),
+        json_fields.bytes_field(fields, "signature"),
+    )
+
+
+def _read_documents(path: str, expected_format: str) -> list[dict[str, Any]]:
+    """Each is a file of that format, or else has no `format` and may be a reply of the API."""
+    documents = json_fields.parse_objects(_read_text(path))
+    if not documents:
+        raise ValueError("it is empty")
+    for document in documents:
+        if "format" in document:
+            _check_format(path, document, expected_format)
+    return documents
+
+
+def _read_text(path: str) -> str:
     try:
         with Path(path).open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
+        # JSON in place of a name is not quoted, since it may hold tokens or secret keys.
+        if path.lstrip().startswith("{"):
+            raise BadInput("--public-key and --receipt take a file's name, not its JSON.") from None
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) > MAX_FILE_BYTES:
         raise ValueError(f"it is larger than {MAX_FILE_BYTES // 2**20} MiB")
-    text = data.decode(json.detect_encoding(data), errors="replace")
-    if not text.strip():
-        raise ValueError("it is empty")
-    document = json_fields.parse_object(text)
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
+def _check_format(path: str, document: dict[str, Any], expected: str) -> None:
     found = json_fields.text_field(document, "format")
-    if found != expected_format:
-        raise ValueError(f"its format is {quote(found)}, not '{expected_format}'")
+    if found == SECRET_KEYS_FORMAT:
+        command = hint("keys", "public", "--keys-file", Path(path))
+        raise ValueError(
+            f"it holds a server's secret keys ('{found}'), so give it to nobody. "
+            f"Make the public ones with `{command} > public-keys.json`"
+        )
+    if found != expected:
+        raise ValueError(f"its format is {quote(found)}, not '{expected}'")
     json_fields.check_version(document, _VERSION)
-    return document
