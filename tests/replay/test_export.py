@@ -183,9 +183,9 @@ def test_a_folder_gets_a_file_for_each_game_and_doing_it_again_is_harmless(tmp_p
 
 
 def test_a_tampered_id_cannot_lead_out_of_the_folder(tmp_path):
-    log = save_log(tmp_path / "log", Signed(game_id="../escaped").abort())
-    run("export", log, "--output", f"{tmp_path}/records/")
-    assert [path.name for path in tmp_path.rglob("*.jsonl")] == ["game-1.record.jsonl"]
+    log = save_log(tmp_path / "log", Signed(game_id="../escaped").abort(), one_hand())
+    assert run("export", log, "--output", f"{tmp_path}/records/").exit_code == 1
+    assert [path.name for path in tmp_path.rglob("*.jsonl")] == [f"{one_hand().id}.record.jsonl"]
 
 
 def test_a_file_is_replaced_only_on_request_and_only_by_a_whole_export(tmp_path, log):

@@ -104,7 +104,7 @@ def export(
                     walk.tell(f"Wrote {counted(run.written, 'game')} to {output}.")
     if document is not None:
         document.close(walk.errors, running_left_out=run.running)
-    sys.exit(2 if walk.errors else run.exit_code)
+    sys.exit(2 if walk.errors else max(run.exit_code, int(bool(walk.findings))))
 
 
 class _Export:
@@ -127,9 +127,8 @@ class _Export:
                 with walk.carrying_on():
                     self._export(game, form, destination)
         if self.written:
-            destination.finish(
-                is_whole=not walk.errors and (form.keeps_unsound_games or not self.exit_code)
-            )
+            has_left_out = self.exit_code and not form.keeps_unsound_games
+            destination.finish(is_whole=not (walk.errors or walk.findings or has_left_out))
         elif self.running:
             raise BadInput(
                 f"Nothing was written: {counted(self.running, 'running game')} would need "
