@@ -54,8 +54,9 @@ def exported(source, form, *options):
 
 
 def test_bot_games_with_every_kind_of_action_audit_to_the_same_scores_as_sheets(tmp_path):
-    games = [Signed("pepper", players, target_score="12").play() for players in (2, 3, 4)]
-    games += [whole_ginny_o(), Signed("ginny-o", 2, 2).play(), Signed("ginny-o", 4).play()]
+    games = [whole_ginny_o()]
+    games += [Signed("pepper", players, target_score="12").play() for players in (2, 3, 4)]
+    games += [Signed("ginny-o", 2, 2).play(), Signed("ginny-o", 4).play()]
     games.append(Signed(seed=2).act("bid small").act("bid big").act("no trump").play(3).abort())
     games.append(Signed("ginny-o", 3).play(2).act("resign", 1))
     log = save_log(tmp_path / "log", *games)
