@@ -7,85 +7,10 @@ import unicodedata
 import pytest
 
 from tablewright.engine.open_state import write_state
-from tablewright.engine.sheet_games import split_games
-from tablewright.engine.sheet_reader import SheetReader
 from tablewright.engine.sheet_text import MAX_WORDS_IN_GAME, decode_sheet
-from tablewright.games.refusal import Refusal
-
-PEPPER = """\
-game pepper
-players North East South West
-rule target_score 25
-dealer West
-hand North JH JD AH KH AS 9C
-hand East QH 9H KS QS AC KC
-hand South TH AD KD JS TS QC
-hand West QD TD 9D 9S JC TC
-North bid 4
-East pass
-South pass
-West pass
-North trump H
-North play JH
-East play 9H
-South play TH
-West play 9D
-score 0 0
-"""
-
-# North takes four trumps and the ace of spades. East takes the last club.
-PLAYED_OUT = PEPPER + "".join(
-    f"{name} play {card}\n"
-    for trick in ["JD QH TS TD", "AH QS JS QD", "KH KC KD TC", "AS KS AD 9S", "9C AC QC JC"]
-    for name, card in zip(["North", "East", "South", "West"], trick.split(), strict=True)
-)
-
-GINNY_O = """\
-game ginny-o
-players North South
-first North
-rack North 7H 8H 9H 2C 5D KS JK
-rack South TH JH 3C 4S 6D 9C QD
-North draw 4D
-North play 7H@g8 8H@h8 9H@i8
-North draw AS 2D
-South draw 8S
-South exchange 3C 4S
-South draw KD
-score 24 0
-"""
+from tests.engine.sheets import GINNY_O, PEPPER, PLAYED_OUT, faults, read, with_line, without_hands
 
 SMALL_BOARD = ["......."] * 3 + ["...*..."] + ["......."] * 3
-
-
-def read(sheet):
-    """The one game of a sheet, where the sheet stops."""
-    [lines] = split_games(decode_sheet(sheet.encode() if isinstance(sheet, str) else sheet))
-    reader = SheetReader(lines)
-    list(reader.steps())
-    return reader.game
-
-
-def faults(sheet):
-    """For each game, its reason and line, or None."""
-    found = []
-    for lines in split_games(sheet):
-        reader = SheetReader(lines)
-        try:
-            list(reader.steps())
-            found.append(None)
-        except Refusal as refusal:
-            found.append((refusal.reason.name, reader.line))
-    return found
-
-
-def with_line(sheet, number, *texts):
-    lines = sheet.splitlines()
-    return "\n".join([*lines[: number - 1], *texts, *lines[number:]])
-
-
-def without_hands(sheet):
-    return re.sub("hand .*", "#", sheet)
 
 
 def suits_as(symbols, selector=""):
@@ -118,6 +43,9 @@ SPELLINGS = {
     "no last newline": str.rstrip,
     "CRLF": lambda sheet: sheet.replace("\n", "\r\n"),
     "CR": lambda sheet: sheet.replace("\n", "\r"),
+    "verbs as in a sentence": lambda sheet: re.sub(
+        r" (bid|trump|play|draw|exchange) ", r" \1s ", sheet.replace("pass", "passes")
+    ),
     "UTF-8 with a BOM": lambda sheet: sheet.encode("utf-8-sig"),
     "UTF-16 LE": lambda sheet: codecs.BOM_UTF16_LE + sheet.encode("utf-16-le"),
     "UTF-16 BE": lambda sheet: codecs.BOM_UTF16_BE + sheet.encode("utf-16-be"),
@@ -143,7 +71,7 @@ def test_a_sheet_as_people_type_it_reads_as_a_clean_one(sheet, spelling):
     [
         *[(typed, "trump H") for typed in ["trump hearts", "Trump: Heart", "trump ♥️"]],
         *[(typed, "trump none") for typed in ["no trump", "NOTRUMP", "trump no trump"]],
-        ("trump notrump", "trump none"),
+        *[(typed, "trump none") for typed in ["trump notrump", "no trumps", "trumps no trumps"]],
     ],
 )
 @pytest.mark.parametrize("prepare", [str, without_hands])
@@ -207,6 +135,30 @@ def test_windows_1252_keeps_its_accents_and_quotation_marks():
 def test_a_bad_byte_under_a_byte_order_mark_spoils_only_its_line():
     data = PEPPER.encode("utf-8-sig").replace(b"bid 4", b"bid \xff")
     assert faults(decode_sheet(data)) == [("UNREADABLE_LINE", 9)]
+
+
+@pytest.mark.parametrize("first", ["utf-8", "utf-8-sig", "cp1252"])
+@pytest.mark.parametrize("second", ["utf-8", "utf-8-sig", "cp1252"])
+@pytest.mark.parametrize("line_break", ["\n", "\r"])
+def test_files_of_two_encodings_may_be_joined(first, second, line_break):
+    sheet = f"game pepper{line_break}players Zoë René{line_break}"
+    text = decode_sheet(sheet.encode(first) + sheet.encode(second))
+    assert text.replace("\ufeff", "") == sheet * 2
+    assert faults(text) == [None, None]
+
+
+@pytest.mark.parametrize("line_break", "\n\r\v\f\x85\u2028\u2029", ids=ascii)
+def test_whatever_an_editor_shows_as_a_line_break_ends_a_comment(line_break):
+    sheet = with_line(PEPPER, 10, "East bid 3").replace("\n", f" # note{line_break}")
+    assert faults(sheet) == [("BID_TOO_LOW", 10)]
+
+
+@pytest.mark.parametrize(
+    "mark", "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069", ids=ascii
+)
+def test_direction_marks_are_ignored_wherever_they_stand(mark):
+    game = read(mark + mark.join(GINNY_O.replace("South", '"Di Lee"')))
+    assert (game.names(), game.table.scores) == (["North", "Di Lee"], [24, 0])
 
 
 def test_a_name_that_is_a_keyword_or_holds_a_separator_is_quoted():
@@ -340,6 +292,7 @@ def test_the_deal_moves_clockwise():
 def test_a_resignation_or_an_abort_ends_the_game_and_only_a_score_may_follow(sheet):
     score = sheet.splitlines()[-1]
     assert read(f"{sheet}North resign\n{score}").outcome.winners == [1]
+    assert read(f"{sheet}North resigns").outcome.winners == [1]
     assert read(f"{sheet}abort\n{score}").outcome.winners == []
     assert faults(f"{sheet}abort\nNorth pass") == [("GAME_OVER", sheet.count("\n") + 2)]
 

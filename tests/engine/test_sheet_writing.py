@@ -34,7 +34,9 @@ def played(ruleset, players, rules, seed, ending=None, names=()):
 
 
 def assert_reads_back(game, lines):
-    [sheet] = split_games(decode_sheet("\n".join(lines).encode()))
+    """Twice over, since the end of one game is where the heading of the next would be."""
+    sheet, twin = split_games(decode_sheet("\n\n".join(lines * 2).encode()))
+    assert len(sheet) == len(twin) == len(lines)
     reader = SheetReader(sheet)
     list(reader.steps())
     again = reader.game
@@ -66,6 +68,55 @@ def test_ginny_o_reads_back_on_a_board_of_ones_own(players):
 @pytest.mark.parametrize("ending", [RESIGN, ABORT], ids=["resign", "abort"])
 def test_an_early_end_reads_back_with_players_named_like_keywords(ruleset, ending):
     assert_reads_back(*played(ruleset, 4, {}, 1, ending, ["dealer", "Game", "first", "ABORT"]))
+
+
+def as_first_released(line, names):
+    """The first release quoted no word that has since gained a meaning."""
+    for name in set(names) & BARE_AT_FIRST:
+        line = line.replace(f'"{name}"', name)
+    return line
+
+
+BARE_AT_FIRST = {"and", "&", "vs", "vs.", "versus", "against", "with", "/", "|", "–", "—"}
+NAMES_LIKE_NOTATION = [
+    *sorted(BARE_AT_FIRST),
+    *["bids", "draws", "passes", "plays", "trumps", "resigns", "aborts", "no", "pepper", "JH"],
+    *[
+        "1.",
+        "2)",
+        "(3)",
+        "4",
+        "5",
+        ">",
+        ">>",
+        ">game",
+        "1.game",
+        "•",
+        "*",
+        "-",
+        "[6]",
+        "***",
+        "```",
+    ],
+    *["Lee, Di", "Mary Ann", "Mary", "Ann", "game pepper", "my-game", "Game 2", "Saturday"],
+    *["Bo", "Bo\u200e", "\u202eBo", "\u200f", "Bo\u2028Cy", "Bo\x85", "O'Neil", "O’Neil", "OʼNeil"],
+]
+
+
+@pytest.mark.parametrize("ruleset", ["pepper", "ginny-o"])
+def test_names_that_look_like_notation_read_back_as_any_release_wrote_them(ruleset):
+    chance = random.Random(9)
+    tables = [["O'Neil", "O’Neil"], ["Ann", "and", "Bo"], ["Bo", "Bo\u200e", "\u202eBo"]]
+    tables += [chance.sample(NAMES_LIKE_NOTATION, chance.randint(2, 4)) for _ in range(120)]
+    for seed, names in enumerate(tables):
+        game, lines = played(ruleset, len(names), {}, seed, chance.choice([RESIGN, ABORT]), names)
+        assert_reads_back(game, lines)
+        assert_reads_back(game, [as_first_released(line, names) for line in lines])
+
+
+def test_a_joining_word_is_quoted_so_that_it_needs_no_other_line():
+    game = new_game(find_ruleset("pepper"), 3, ["Ann", "and", "Bo"], {})
+    assert header_lines(game) == ["game pepper", 'players Ann "and" Bo']
 
 
 def test_a_hands_score_is_written_before_the_next_deal():

@@ -115,7 +115,7 @@ def filter_options(command: Command) -> Command:
             "--player",
             "players",
             metavar="NAME",
-            help="A whole name, in any letter case and with any apostrophe. Repeat it for games that have them all.",
+            help="A whole name, case and apostrophes aside. Repeat it for games that have them all.",
             multiple=True,
         ),
         click.option(

@@ -50,8 +50,8 @@ class Roster:
     def seats_called(self, name: str) -> list[int]:
         """The seat of that very name, or else all that it could mean.
 
-        >>> roster = Roster(["O'Neil", "O’Neil", "D'Arcy"])
-        >>> [roster.seats_called(name) for name in ["o’neil", "D’Arcy", "O`Neil", "Bo"]]
+        >>> roster = Roster(["O'Neil", "O`Neil", "D'Arcy"])
+        >>> [roster.seats_called(name) for name in ["o`neil", "D`Arcy", "O\\u2019Neil", "Bo"]]
         [[1], [2], [0, 1], []]
         """
         seat = self._exact.get(name_key(name))

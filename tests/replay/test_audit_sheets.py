@@ -1,0 +1,76 @@
+"""What the commands say of a score sheet."""
+
+import pytest
+
+from tests.engine.sheets import GINNY_O, PEPPER, with_line
+from tests.replay.command_line import run, run_json
+
+ZOE = "game pepper\nplayers Zoë O’Neil\ndealer Zoë\n"
+JOINED = ZOE.encode() + ZOE.encode("cp1252")
+
+
+def only_game(sheet):
+    code, report = run_json("audit", "-", input=sheet)
+    [game] = report["games"]
+    return code, game
+
+
+@pytest.mark.parametrize(
+    ("sheet", "player", "action", "stage"),
+    [
+        (with_line(PEPPER, 15, "East plays K♠"), "East", "play KS", "hand 1, trick 1"),
+        (with_line(PEPPER, 10, "South pass"), "South", "pass", "hand 1"),
+        (with_line(PEPPER, 9, "North bid 99"), "North", "bid 99", "hand 1"),
+        (with_line(GINNY_O, 10, "South pass"), "South", "pass", "turn 2"),
+    ],
+    ids=["revoke", "out of turn", "no such bid", "ginny-o"],
+)
+def test_a_finding_shows_the_move_who_made_it_and_when(sheet, player, action, stage):
+    code, game = only_game(sheet)
+    move = game["findings"][0]["move"]
+    assert (code, move["player"], move["action"]) == (1, player, action)
+    assert move["stage"].startswith(stage)
+
+
+@pytest.mark.parametrize("line", ["East juggles", "score 1 0"])
+def test_a_line_that_is_no_move_shows_none(line):
+    assert "move" not in only_game(with_line(PEPPER, 15, line))[1]["findings"][0]
+
+
+def test_an_unknown_game_cannot_be_judged():
+    code, game = only_game("game chess\nplayers Ann Bo\n")
+    assert (code, game["findings"]) == (2, [])
+    assert (game["cannot_judge"]["reason"], game["cannot_judge"]["line"]) == ("UNKNOWN_RULESET", 1)
+
+
+def test_a_guessed_encoding_is_a_caveat_that_names_the_line():
+    code, report = run_json("audit", "-", input=JOINED)
+    assert code == 0
+    for game in report["games"]:
+        assert game["players"] == ["Zoë", "O’Neil"]
+        assert all(words in game["caveats"][-1] for words in ["line 5", "Windows-1252"])
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *["audit", "replay", "replay --json", "replay --html -", "games", "games --json"],
+        *["games --player Nobody", "export --format sheet --include-running"],
+    ],
+)
+def test_every_command_says_that_it_has_guessed_an_encoding(command):
+    assert "Windows-1252" in run(*command.split(), "-", input=JOINED).output
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("command", ["audit", "games"])
+def test_an_encoding_that_is_certain_goes_without_saying(command, encoding):
+    result = run(command, "-", input=ZOE.encode(encoding))
+    assert (result.exit_code, "encoding" in result.output) == (0, False)
+
+
+@pytest.mark.parametrize("name", ["O'Neil", "o’neil", "OʼNeil", "\u200eO'Neil"])
+def test_games_finds_a_player_under_any_apostrophe(name):
+    sheets = ZOE + ZOE.replace("’", "'") + ZOE.replace("’", "")
+    _, listing = run_json("games", "-", "--player", name, input=sheets)
+    assert [game["number"] for game in listing["games"]] == [1, 2]
