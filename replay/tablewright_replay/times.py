@@ -14,6 +14,15 @@ def moment_of(time_ms: int | None) -> datetime | None:
         return None
 
 
+def utc_time(moment: datetime) -> str:
+    """To the second, for people.
+
+    >>> utc_time(_EPOCH)
+    '1970-01-01 00:00:00 UTC'
+    """
+    return f"{moment.date()} {moment:%H:%M:%S} UTC"
+
+
 def iso_time(moment: datetime | None) -> str | None:
     if moment is None:
         return None

@@ -1,8 +1,9 @@
 """`tablewright replay`."""
 
 import json
-import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -10,6 +11,7 @@ from rich.text import Text
 
 from tablewright.games.refusal import quote
 from tablewright.games.table import ALL_SEEING, SPECTATOR
+from tablewright.protected_files import check_replaceable
 from tablewright_replay.audit.report import verdict_text
 from tablewright_replay.audit.trust import Trust, read_trust
 from tablewright_replay.audit.verdict import Verdict
@@ -28,7 +30,8 @@ from tablewright_replay.sources.picking import pick_game
 from tablewright_replay.terminal import open_console, safe
 from tablewright_replay.viewing import analysis, transcript
 from tablewright_replay.viewing.document import moves_as_json
-from tablewright_replay.viewing.recording import Recording, verdict_for
+from tablewright_replay.viewing.findings import verdict_for
+from tablewright_replay.viewing.recording import Recording
 from tablewright_replay.viewing.stepper import Stepper
 
 
@@ -83,14 +86,16 @@ def replay(
     if step and not sys.stdout.isatty():
         raise BadInput("--step needs a terminal. Use --move N or --html FILE instead.")
     places = locations(sources, data, log, log_url_file)
-    _keep_inputs(html or state, [*places, *public_keys, *receipts])
+    file = state if html is None else html
+    if file and file != "-":
+        with _writing(file):
+            check_replaceable(file, [*places, *public_keys, *receipts])
     trust = read_trust(public_keys, receipts)
     with pick_game(places, wanted) as game:
         verdict = game.audit(trust)
         positions = list(game.positions(verdict))
 
     viewer = SPECTATOR if spectator or seat is not None else ALL_SEEING
-    file = state if html is None else html
     console = open_console(stderr=file == "-")
     moves = []
     if positions:
@@ -106,13 +111,13 @@ def replay(
         elif state is not None:
             _save_state(state, recording, recording.last_move if at is None else at)
         elif step:
-            Stepper(recording, viewer, console, at or 0).run()
+            viewer = Stepper(recording, viewer, console, at or 0).run()
         elif at is None:
             transcript.print_game(recording, viewer, Pen(console, recording.names))
         else:
             transcript.print_move(recording, viewer, Pen(console, recording.names), at)
     elif not as_json:
-        _remark("The game has no sound position, so there is nothing to show.")
+        _remark("The audit vouches for no position of the game, so there is nothing to show.")
 
     shown = verdict_for(verdict, viewer)
     if as_json:
@@ -120,7 +125,7 @@ def replay(
     else:
         console.print(verdict_text(shown), soft_wrap=True)
         for caveat in verdict.caveats():
-            console.print(caveat, style="yellow", soft_wrap=True)
+            console.print(safe(caveat), style="yellow", soft_wrap=True)
     _end(verdict, trust)
 
 
@@ -138,21 +143,20 @@ def _move_number(text: str, last: int) -> int:
     raise BadInput(f"There is no move {quote(text)}. Expected a number from 0 to {last}, or `end`.")
 
 
-def _keep_inputs(file: str | None, inputs: list[str]) -> None:
-    if file and Path(file).is_file():
-        for name in inputs:
-            if os.access(name, os.F_OK) and Path(file).samefile(name):
-                raise BadInput(f"{file} is one of the files to read. Write to another.")
+@contextmanager
+def _writing(file: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"Cannot write {file or quote(file)}: {error.strerror}.") from None
 
 
 def _save(file: str, text: str) -> None:
     if file == "-":
         sys.stdout.buffer.write(text.encode())
         return
-    try:
+    with _writing(file):
         Path(file).write_bytes(text.encode())
-    except OSError as error:
-        raise BadInput(f"Cannot write {file or quote(file)}: {error.strerror}.") from None
     _remark(f"Wrote {file}.")
 
 
@@ -175,4 +179,4 @@ def _end(verdict: Verdict, trust: Trust) -> None:
     ]
     if errors:
         raise BadInput(" ".join(errors))
-    sys.exit(0 if verdict.finding is None else 1)
+    sys.exit(verdict.exit_code())

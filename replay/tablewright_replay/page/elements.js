@@ -44,11 +44,13 @@ const SIDE_SHAPES = [
   "M0-5l5 5-5 5-5-5z",
 ];
 
-function sideMark(side) {
+const POINTER = "M-4-5l9 5-9 5z";
+
+function sideMark(side, outline = SIDE_SHAPES[side]) {
   return svg(
     "svg",
     { class: `mark side${side}`, viewBox: "-5 -5 10 10", "aria-hidden": "true" },
-    svg("path", { d: SIDE_SHAPES[side] }),
+    svg("path", { d: outline }),
   );
 }
 
@@ -78,13 +80,13 @@ function storyLine([text, points]) {
   );
 }
 
-/** A seat's name on the table, marked if it is to move. */
+/** A seat's name on the table, marked if it is to move. It keeps its width, so that no name rewraps. */
 function plate(seat, picture, ...more) {
   const isTurn = picture.turn === seat;
   return html(
     "div",
     { class: classes("plate", isTurn && "turn") },
-    sideMark(sideOf(seat)),
+    sideMark(sideOf(seat), isTurn ? POINTER : undefined),
     playerName(seat),
     isTurn && html("span", { class: "unseen" }, "to move"),
     picture.winners?.includes(sideOf(seat)) && html("span", { class: "tag" }, "won"),

@@ -3,6 +3,11 @@
 const game = JSON.parse(document.getElementById("game").textContent);
 const lastFrame = game.positions.length - 1;
 
+/** A move that ends a hand has two frames. This is the first, with the result. */
+function frameOf(move) {
+  return game.positions.indexOf(Math.max(0, Math.min(move, game.positions[lastFrame])));
+}
+
 /** Where an item changes for one viewer: a list of [frame, value]. tracks.py writes them. */
 function changes(viewer, item) {
   const track = game.tracks[viewer.items[item]] ?? [];

@@ -6,29 +6,17 @@ let viewer = game.viewers[0];
 let frame = 0;
 let timer = null;
 
-const scoreHistory = changes(viewer, "scores");
-const scoringFrames = changes(viewer, "story")
-  .filter(([, story]) => story.some(([, points]) => points !== null))
-  .map(([at]) => at);
-const moveCursor = drawChart(scoreHistory, (move) => jump(frameOf(move)));
+const moveCursor = drawChart(changes(viewer, "scores"), (move) => visit(frameOf(move)));
 
-function frameOf(move) {
-  return game.positions.findLastIndex((position) => position <= move);
-}
-
-function heading(at) {
-  const move = game.positions[at];
-  return [valueAt(viewer, "chapter", at), move ? `Move ${move}` : "Start"].filter(Boolean).join(" · ");
-}
-
-function show(wanted) {
-  frame = Math.max(0, Math.min(lastFrame, wanted));
+function show() {
   const picture = pictureAt(viewer, frame);
   byId("table").replaceChildren(drawTable(picture));
   byId("extra").replaceChildren(...drawExtra(picture));
   showStory(picture);
   showTotals(picture);
   moveCursor(frame);
+  clearCopyNotice();
+  byId("viewer").selectedIndex = game.viewers.indexOf(viewer);
   byId("slider").value = frame;
   byId("slider").setAttribute("aria-valuetext", heading(frame));
   byId("place").textContent = `${game.positions[frame]} / ${game.positions[lastFrame]}`;
@@ -38,12 +26,18 @@ function show(wanted) {
 }
 
 function showStory(picture) {
-  const remarks = [picture.note, frame === lastFrame && game.stop].filter(Boolean);
+  const lines = picture.story.map(storyLine);
+  const stop = () => viewer.stop.map((text) => html("p", {}, text));
   byId("move").textContent = heading(frame);
-  byId("story").replaceChildren(
-    ...picture.story.map(storyLine),
-    ...remarks.map((remark) => html("span", { class: "remark" }, remark)),
-  );
+  byId("time").textContent = picture.time;
+  byId("deed").replaceChildren(...lines.slice(0, 1));
+  byId("deed").classList.toggle("sent", Boolean(picture.sender));
+  byId("sequel").replaceChildren(...lines.slice(1));
+  if (picture.note) byId("sequel").prepend(html("span", { class: "remark" }, picture.note));
+  if (isStopped && frame === lastFrame) {
+    byId("sequel").append(html("div", { class: "stop" }, html("b", {}, "The replay stops here."), stop()));
+  }
+  byId("cause").replaceChildren(...stop());
 }
 
 function showTotals(picture) {
@@ -58,39 +52,46 @@ function showTotals(picture) {
   byId("totals").replaceChildren(...picture.scores.map(total));
 }
 
-function showSheet() {
-  const entry = (at) => {
-    const lines = valueAt(viewer, "story", at);
-    // The reasons, and the play that they belong to if it comes just before them.
-    const story = lines.filter(([, points], index) => points !== null || (!index && lines[1]?.[1] !== null));
-    const button = html("button", { type: "button" }, html("small", {}, heading(at)), story.map(storyLine));
-    button.addEventListener("click", () => jump(at));
-    return html("li", {}, button);
-  };
-  byId("sheet").replaceChildren(...scoringFrames.map(entry));
+function go(wanted, { isStep = false, as = viewer } = {}) {
+  const at = Math.max(0, Math.min(lastFrame, wanted));
+  if (at === frame && as === viewer) return;
+  [frame, viewer] = [at, as];
+  show();
+  writeAddress(linkTo(frame, viewer), isStep);
+}
+
+function step(wanted) {
+  setPlaying(false);
+  go(wanted, { isStep: true });
+}
+
+function jump(wanted) {
+  setPlaying(false);
+  go(wanted);
+}
+
+/** A jump from further down the page. */
+function visit(wanted) {
+  jump(wanted);
+  byId("table").focus({ preventScroll: true });
+  byId("table").scrollIntoView();
+  document.querySelector("#sequel .stop")?.scrollIntoView({ block: "nearest" });
 }
 
 function setPlaying(playing) {
   clearInterval(timer);
   timer = playing ? setInterval(advance, PLAY_INTERVAL_MS) : null;
   byId("play").setAttribute("aria-pressed", playing);
-  byId("story").setAttribute("aria-live", playing ? "off" : "polite");
+  for (const id of ["deed", "sequel"]) byId(id).setAttribute("aria-live", playing ? "off" : "polite");
 }
 
 function advance() {
-  show(frame + 1);
+  go(frame + 1, { isStep: true });
   if (frame === lastFrame) setPlaying(false);
 }
 
-function jump(wanted) {
-  setPlaying(false);
-  show(wanted);
-}
-
 function setViewer(index) {
-  viewer = game.viewers[index];
-  byId("viewer").selectedIndex = index;
-  show(frame);
+  go(frame, { as: game.viewers[index % game.viewers.length] });
 }
 
 function setDark(dark) {
@@ -98,21 +99,30 @@ function setDark(dark) {
   byId("theme").setAttribute("aria-pressed", dark);
 }
 
-function followLink() {
-  const move = /^#move=(\d+)$/.exec(location.hash);
-  if (move) jump(frameOf(Number(move[1])));
-}
-
 const BUTTONS = {
   first: () => jump(0),
-  back: () => jump(frame - 1),
-  next: () => jump(frame + 1),
+  back: () => step(frame - 1),
+  next: () => step(frame + 1),
   last: () => jump(lastFrame),
   play: () => {
-    if (!timer) show(frame === lastFrame ? 0 : frame + 1);
+    if (!timer) go(frame === lastFrame ? 0 : frame + 1, { isStep: true });
     setPlaying(!timer);
   },
   theme: () => setDark(document.documentElement.dataset.theme !== "dark"),
+  copy: () => {
+    setPlaying(false);
+    copyLink(linkTo(frame, viewer));
+  },
+  badge: (event) => {
+    event.preventDefault(); // As a link, which it is without JavaScript, it would replace the address.
+    if (!isStopped) byId("verdict").scrollIntoView();
+  },
+  "to-sent": () => {
+    const list = byId("sent").parentElement;
+    list.open = true;
+    list.firstElementChild.focus({ preventScroll: true });
+    list.scrollIntoView();
+  },
 };
 
 const KEYS = {
@@ -121,32 +131,43 @@ const KEYS = {
   home: BUTTONS.first,
   end: BUTTONS.last,
   p: BUTTONS.play,
-  s: () => setViewer((game.viewers.indexOf(viewer) + 1) % game.viewers.length),
-  "[": () => jump(scoringFrames.findLast((at) => at < frame) ?? 0),
-  "]": () => jump(scoringFrames.find((at) => at > frame) ?? lastFrame),
+  s: () => setViewer(game.viewers.indexOf(viewer) + 1),
+  h: () => step(sentFrames.find((at) => at > frame) ?? sentFrames[0] ?? frame),
+  "[": () => step(scoringFrames.findLast((at) => at < frame) ?? 0),
+  "]": () => step(scoringFrames.find((at) => at > frame) ?? lastFrame),
 };
 
 for (const [id, act] of Object.entries(BUTTONS)) byId(id).addEventListener("click", act);
+document.addEventListener("click", (event) => {
+  const place = event.target.closest("[data-frame]");
+  if (place) visit(Number(place.dataset.frame));
+});
+document.addEventListener("pointerdown", (event) => {
+  if (!byId("notice").contains(event.target)) clearCopyNotice();
+});
 document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") clearCopyNotice();
   const act = KEYS[event.key.toLowerCase()];
   // Many keyboards need AltGr or Option for a bracket.
   const isShortcut = event.metaKey || ((event.ctrlKey || event.altKey) && !"[]".includes(event.key));
-  if (!act || isShortcut || (event.target === byId("viewer") && /^\w$|Home|End/.test(event.key))) return;
+  const isTyping = event.target === byId("link") || (event.target === byId("viewer") && /^\w$|Home|End/.test(event.key));
+  if (!act || isShortcut || isTyping) return;
   event.preventDefault();
   act();
 });
-window.addEventListener("hashchange", followLink);
 
 byId("slider").max = lastFrame;
-byId("slider").addEventListener("input", (event) => jump(Number(event.target.value)));
+byId("slider").addEventListener("input", (event) => step(Number(event.target.value)));
 byId("viewer").append(...game.viewers.map(({ title }) => html("option", {}, title)));
 byId("viewer").disabled = game.viewers.length === 1;
 byId("viewer").addEventListener("change", (event) => setViewer(event.target.selectedIndex));
-byId("sheet").parentElement.hidden = !scoringFrames.length;
-byId("sheet").parentElement.addEventListener("toggle", showSheet, { once: true });
+drawContents();
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 prefersDark.addEventListener("change", () => setDark(prefersDark.matches));
 setDark(prefersDark.matches);
-jump(frameOf(game.start));
-followLink();
+followAddress((place) => {
+  setPlaying(false);
+  ({ frame, viewer } = place);
+  show();
+});

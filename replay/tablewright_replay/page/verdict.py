@@ -1,22 +1,44 @@
 """The audit's verdict in the page's words."""
 
+from typing import NamedTuple
+
 from tablewright.wording import counted
 from tablewright_replay.audit.verdict import Verdict
+from tablewright_replay.renderers.wording import player
 
 
-def badge(verdict: Verdict) -> str:
+class Badge(NamedTuple):
+    standing: str
+    """A class of `page.css`."""
+    text: str
+
+
+def badge(verdict: Verdict) -> Badge:
     if verdict.finding is not None:
-        return f"✗ Finding at {verdict.finding.place()}"
+        if verdict.finding.move is not None:
+            return Badge("faulty", "✗ Illegal move")
+        return Badge("faulty", f"✗ Invalid {'record' if verdict.game_id else 'score sheet'}")
+    if verdict.unjudged is not None:
+        return Badge("unjudged", "? Cannot be judged")
     if verdict.receipt_errors:
-        return "✗ Bad receipt"
+        return Badge("faulty", "✗ Bad receipt")
     if verdict.game_id is None:
-        return "✓ Legal, unsigned"
-    return "✓ Sound" if verdict.signer_verified else "✓ Sound, signer unverified"
+        return Badge("sound", "✓ Legal, unsigned")
+    signer = "verified" if verdict.signer_verified else "unverified"
+    return Badge("sound", f"✓ Legal, signer {signer}")
+
+
+def host_badge(verdict: Verdict) -> str:
+    moves = sum(verdict.host_moves)
+    return f"Host sent {counted(moves, 'move')}" if moves else ""
 
 
 def sentences(verdict: Verdict) -> list[str]:
-    if (finding := verdict.finding) is not None:
-        said = [f"A finding at {finding.place()}: {finding.reason}.", finding.message]
+    """Those that every viewer may read."""
+    if verdict.finding is not None:
+        said = ["The game fails the audit. The replay shows it up to that point."]
+    elif verdict.unjudged is not None:
+        said = ["The game has neither passed nor failed the audit. A later release may judge it."]
     else:
         said = ["Every move and score follows the rules."]
         said += ["The chain and its signature hold."] * (verdict.game_id is not None)
@@ -25,5 +47,15 @@ def sentences(verdict: Verdict) -> list[str]:
         if verdict.receipts_checked:
             said.append(f"It agrees with {counted(verdict.receipts_checked, 'receipt')}.")
         said += ["The game is not finished."] * (not verdict.finished)
-        said = [" ".join(said)]
-    return said + verdict.receipt_errors + verdict.caveats()
+    return [" ".join(said), *verdict.receipt_errors, *verdict.caveats()]
+
+
+def senders(verdict: Verdict) -> str:
+    """A sentence of `wording.py`, or nothing if the source does not say who sent its moves."""
+    if not any(verdict.host_moves):
+        return "The host sent no move for any player." if verdict.host_moves else ""
+    shares = [
+        f"{counted(moves, 'move') if moves else 'none'} for {player(seat)}"
+        for seat, moves in enumerate(verdict.host_moves)
+    ]
+    return f"The host sent {', '.join(shares[:-1])} and {shares[-1]}."

@@ -11,13 +11,16 @@ from typing import Any, Final
 
 from tablewright.games.table import Viewer
 from tablewright_replay.page.tracks import Tracks
-from tablewright_replay.page.verdict import badge, sentences
+from tablewright_replay.page.verdict import badge, host_badge, senders, sentences
 from tablewright_replay.renderers import wording
 from tablewright_replay.terminal import safe
-from tablewright_replay.viewing.recording import Recording, verdict_for
+from tablewright_replay.times import utc_time
+from tablewright_replay.viewing.findings import stop_sentences
+from tablewright_replay.viewing.recording import Recording
 
 _ASSETS: Final = files("tablewright_replay.page")
 _SHARED_SCRIPTS: Final = ("film.js", "elements.js", "cards.js", "chart.js")
+_LAST_SCRIPTS: Final = ("address.js", "contents.js", "timeline.js")
 
 
 def write_page(recording: Recording, viewer: Viewer, start: int) -> str:
@@ -27,14 +30,15 @@ def write_page(recording: Recording, viewer: Viewer, start: int) -> str:
     scripts = [
         *(_ASSETS / name for name in _SHARED_SCRIPTS),
         table / "table.js",
-        _ASSETS / "timeline.js",
+        *(_ASSETS / name for name in _LAST_SCRIPTS),
     ]
     style = "\n".join(sheet.read_text("utf-8") for sheet in sheets)
     script = "\n".join(script.read_text("utf-8") for script in scripts)
-    verdict = verdict_for(recording.verdict, viewer)
+    verdict = recording.verdict
+    standing, summary = badge(verdict)
+    names = [f"<bdi>{_text(name)}</bdi>" for name in recording.names]
     line_up = wording.line_up(recording.sides, len(recording.names))
     game = json.dumps(_game(recording, viewer, start), separators=(",", ":"))
-    is_faulty = verdict.finding is not None or verdict.receipt_errors
     return Template((_ASSETS / "page.html").read_text("utf-8")).substitute(
         policy=f"default-src 'none'; style-src {_pinned(style)}; script-src {_pinned(script)}; "
         "img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'",
@@ -44,10 +48,13 @@ def write_page(recording: Recording, viewer: Viewer, start: int) -> str:
         game=game.replace("</", "<\\/").replace("<!", "\\u003c!"),
         title=escape(recording.ruleset.title),
         players=_text(wording.plain(line_up, recording.names)),
-        about=wording.plain(line_up, [f"<bdi>{_text(name)}</bdi>" for name in recording.names]),
-        standing="faulty" if is_faulty else "sound",
-        badge=badge(verdict),
-        verdict="".join(f"<p>{_text(sentence)}</p>" for sentence in sentences(verdict)),
+        about=wording.plain(line_up, names),
+        standing=standing,
+        badge=summary,
+        host_badge=host_badge(verdict),
+        stop=_paragraphs(stop_sentences(verdict, viewer)),
+        verdict=_paragraphs(sentences(verdict)),
+        senders=wording.plain(senders(verdict), names),
         facts="".join(
             f"<dt>{_text(name)}</dt><dd>{_text(text)}</dd>" for name, text in _facts(recording)
         ),
@@ -58,17 +65,22 @@ def _text(text: str) -> str:
     return escape(safe(text))
 
 
+def _paragraphs(texts: list[str]) -> str:
+    return "".join(f"<p>{_text(text)}</p>" for text in texts)
+
+
 def _pinned(content: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()}'"
 
 
 def _game(recording: Recording, viewer: Viewer, start: int) -> dict[str, Any]:
-    tracks, finding = Tracks(), recording.verdict.finding
+    tracks = Tracks()
     players, sides = len(recording.names), recording.sides
     viewers = [
         {
             "title": safe(recording.title_of(each)),
             "seat": each.seat,
+            "stop": [safe(text) for text in stop_sentences(recording.verdict, each)],
             "items": tracks.add(_pictures(recording, each)),
         }
         for each in (recording.viewers if viewer.sees_all else [viewer])
@@ -78,7 +90,6 @@ def _game(recording: Recording, viewer: Viewer, start: int) -> dict[str, Any]:
         "sides": [list(range(side, players, sides)) for side in range(sides)],
         "positions": [scene.position for scene in recording.scenes(viewer)],
         "start": start,
-        "stop": finding and f"The replay stops here: the audit has a finding at {finding.place()}.",
         "viewers": viewers,
         **tracks.stored(),
     }
@@ -91,6 +102,9 @@ def _pictures(recording: Recording, viewer: Viewer) -> Iterator[dict[str, Any]]:
         yield renderer.picture(scene) | {
             "chapter": chapter,
             "story": renderer.story(scene, len(recording.names)),
+            "chapterEnd": renderer.chapter_end(scene),
+            "sender": scene.sender,
+            "time": scene.time and utc_time(scene.time),
             "note": scene.note and safe(scene.note),
             "scores": scene.scores,
             "turn": scene.turn,

@@ -2,13 +2,14 @@
 
 from typing import Final
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
 from tablewright.games.cards import DIAMONDS, HEARTS, JOKER, card_name, parse_card, suit_of
 from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.scene import FACE_DOWN, Scene
+from tablewright_replay.renderers.short_names import shortened
 from tablewright_replay.renderers.wording import Line
 from tablewright_replay.terminal import safe
 
@@ -16,7 +17,7 @@ _SUIT_SYMBOLS: Final = str.maketrans("CDHS", "♣♦♥♠")
 _IN_ASCII: Final = str.maketrans("♣♦♥♠×·★─▸░…←→↑↓", "CDHSx.#->#~<>^v")
 _WIDEST_NAME: Final = 20
 _WIDEST_RULE: Final = 80
-_MARGIN: Final = 6
+_NARROWEST_TEXT: Final = 6
 
 
 def padded(text: Text, width: int) -> Text:
@@ -46,10 +47,10 @@ class Pen:
         return Text.assemble((text.translate(_IN_ASCII) if self._is_ascii else text, style))
 
     def name(self, seat: int, width: int | None = None) -> Text:
-        name = self._names[seat]
-        if width is not None and cell_len(name) > width:
-            name = set_cell_size(name, width - 1) + self.symbols("…").plain
-        return Text.assemble((name, "bold"))
+        names = self._names
+        if width is not None:
+            names = shortened(names, width, self.symbols("…").plain)
+        return Text.assemble((names[seat], "bold"))
 
     def pointer(self, is_to_move: bool) -> Text:
         return self.symbols("▸ " if is_to_move else "  ", "bold")
@@ -94,16 +95,20 @@ class Pen:
             + self.symbols(" " + "─" * rest, "dim")
         )
 
-    def story(self, lines: list[Line], position: int, note: str | None = None) -> list[Text]:
-        """The sentences of one move, with its number in the margin unless that is 0."""
+    def story(
+        self, lines: list[Line], position: int, note: str | None = None, clock: str = ""
+    ) -> list[Text]:
+        """The sentences of one move. The margin has its number, unless that is 0, and the clock."""
+        label = f"{position or '':>4}  " + (clock and f"{clock}  ")
+        blank = " " * len(label)
         told: list[Text] = []
         for text, points in lines:
-            margin = Text.assemble((f"{'' if told else position or '':>4}".ljust(_MARGIN), "dim"))
+            margin = Text.assemble((blank if told else label, "dim"))
             if points is not None:
                 margin.append(f"{points:>+5}  " if points else "    0  ", "bold")
             told += self.hanging(margin, self.write(text))
         if note is not None:
-            told += self.hanging(Text(" " * _MARGIN), Text.assemble((safe(note), "italic")))
+            told += self.hanging(Text(blank), Text.assemble((safe(note), "italic")))
         return told
 
     def hanging(self, margin: Text, text: Text) -> list[Text]:
@@ -111,7 +116,7 @@ class Pen:
         room = self.width - margin.cell_len
         if not self._console.is_terminal or text.cell_len <= room:
             return [margin + text]
-        first, *rest = text.wrap(self._console, max(room, _MARGIN))
+        first, *rest = text.wrap(self._console, max(room, _NARROWEST_TEXT))
         return [margin + first, *(Text(" " * margin.cell_len) + line for line in rest)]
 
 

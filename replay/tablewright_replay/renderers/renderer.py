@@ -26,12 +26,12 @@ class Renderer(ABC):
         lines = self.tell(scene)
         if (outcome := scene.outcome) is not None:
             winners = wording.winners(outcome, len(scene.scores), players)
-            lines.append(Line(f"{wording.ending(outcome)} {winners}"))
+            lines.append(Line(f"{wording.ending(outcome, scene.sender)} {winners}"))
         return lines
 
     @abstractmethod
     def tell(self, scene: Scene) -> list[Line]:
-        """The story of the game's own events."""
+        """The story of the game's own events. The move comes first, told by `wording.mover`."""
 
     @abstractmethod
     def draw(self, scene: Scene, pen: Pen) -> list[Text]:
@@ -47,6 +47,10 @@ class Renderer(ABC):
 
     def chapter(self, scene: Scene) -> str | None:
         """The title of the part of the game that starts here, if one does."""
+        return None
+
+    def chapter_end(self, scene: Scene) -> str | None:
+        """A word or two on how that part of the game ends, if it ends here and not as usual."""
         return None
 
     def split(self, before: Scene | None, scene: Scene) -> list[Scene]:

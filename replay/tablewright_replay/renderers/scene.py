@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Final
 
 from tablewright.v1.game_pb2 import Event, Outcome, View
@@ -18,8 +19,14 @@ class Scene:
     """What led here."""
     scores: list[int]
     turn: int | None
+    sender: str | None = None
+    """Who sent the action, if it was not the seat itself: the host or the operator."""
     note: str | None = None
-    """Who sent the action and why, if it was not the seat itself. It holds users' text."""
+    """That sender's note. It holds users' text."""
+    time: datetime | None = None
+    """By the clock of the server that signed it."""
+    host_moves: frozenset[int] = frozenset()
+    """The positions at which the host acted for a seat."""
 
     @property
     def seat(self) -> int | None:

@@ -33,6 +33,11 @@ def player(seat: int) -> str:
     return f"<{seat}>"
 
 
+def mover(seat: int, sender: str | None) -> str:
+    """The subject of a move's sentence. The sender comes first, where no cut or wrap can lose it."""
+    return player(seat) if sender is None else f"The {sender}, acting for {player(seat)},"
+
+
 def side(number: int, sides: int, players: int) -> str:
     return " & ".join(player(seat) for seat in range(number, players, sides))
 
@@ -45,9 +50,11 @@ def cards(numbers: Iterable[int]) -> str:
     return " ".join(card(number) for number in numbers)
 
 
-def ending(outcome: game_pb2.Outcome) -> str:
+def ending(outcome: game_pb2.Outcome, sender: str | None) -> str:
     if outcome.HasField("resigned_seat"):
-        return f"{player(outcome.resigned_seat)} resigns."
+        return f"{mover(outcome.resigned_seat, sender)} resigns."
+    if outcome.ending == game_pb2.ENDING_ABORTED and sender is not None:
+        return f"The {sender} aborts the game."
     return _ENDINGS[outcome.ending]
 
 

@@ -6,6 +6,7 @@ from google.protobuf.json_format import MessageToDict
 
 from tablewright.games.table import Viewer
 from tablewright_replay.renderers import wording
+from tablewright_replay.times import iso_time
 from tablewright_replay.viewing.recording import Recording
 
 
@@ -24,6 +25,8 @@ def moves_as_json(recording: Recording, viewer: Viewer, only: int | None) -> lis
                 {
                     "position": scene.position,
                     "seat": position.seat,
+                    "sender": position.sender,
+                    "time": iso_time(scene.time),
                     "note": None if scene.note is None else position.note,
                     "story": story,
                     "scores": scene.scores,

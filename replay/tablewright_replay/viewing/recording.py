@@ -1,10 +1,8 @@
 """A recorded game, ready to be shown to any viewer."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Final
 
-from tablewright.engine.players import name_key
+from tablewright.engine.players import Roster
 from tablewright.engine.views import write_events, write_view
 from tablewright.games.refusal import quote
 from tablewright.games.table import ALL_SEEING, SPECTATOR, Viewer
@@ -14,8 +12,7 @@ from tablewright_replay.errors import BadInput
 from tablewright_replay.renderers.listing import RENDERERS
 from tablewright_replay.renderers.scene import Scene
 from tablewright_replay.sources.source import Position
-
-WITHHELD: Final = "The cause may name hidden cards, so only a replay of all hands gives it."
+from tablewright_replay.times import moment_of
 
 
 class Recording:
@@ -31,6 +28,11 @@ class Recording:
         self.sides = len(game.table.scores)
         self.viewers = [ALL_SEEING, *map(Viewer, range(len(self.names))), SPECTATOR]
         self.last_move = len(positions) - 1
+        self.host_moves = frozenset(
+            move
+            for move, position in enumerate(positions)
+            if position.sender == "host" and position.seat is not None
+        )
         self.guessed: list[frozenset[int]] = []
         """By position, the cards in play that a sheet never showed."""
         guessed: frozenset[int] = frozenset()
@@ -40,13 +42,15 @@ class Recording:
 
     def viewer_called(self, text: str) -> Viewer:
         """A seat, by name or, if no player has that name, by number."""
-        seated = [viewer for viewer in self.viewers if viewer.seat is not None]
-        seats = {str(viewer.seat): viewer for viewer in seated}
-        seats |= zip(map(name_key, self.names), seated, strict=True)
-        if name_key(text) not in seats:
-            known = ", ".join(f"{seat} {quote(name)}" for seat, name in enumerate(self.names))
-            raise BadInput(f"There is no seat {quote(text)}. The seats are {known}.")
-        return seats[name_key(text)]
+        numbers = range(len(self.names))
+        seats = Roster(self.names).seats_called(text) or [
+            seat for seat in numbers if str(seat) == text
+        ]
+        if len(seats) != 1:
+            known = ", ".join(f"{seat} {quote(self.names[seat])}" for seat in numbers)
+            how_many = "more than one" if seats else "no"
+            raise BadInput(f"There is {how_many} seat {quote(text)}. The seats are {known}.")
+        return next(viewer for viewer in self.viewers if viewer.seat == seats[0])
 
     def title_of(self, viewer: Viewer) -> str:
         if viewer.sees_all:
@@ -80,7 +84,9 @@ class Recording:
 
     def _scene(self, position: Position, viewer: Viewer) -> Scene:
         game = position.game
-        note = _note(position) if viewer.sees_all or self.verdict.finished else None
+        sender = None if position.sender == "seat" else position.sender
+        # A seat reads a note only in the record, once the game is over.
+        has_note = sender and position.note and (viewer.sees_all or self.verdict.finished)
         viewer = Viewer(viewer.seat, viewer.sees_all or game.outcome is not None)
         scene = Scene(
             game.position,
@@ -91,21 +97,10 @@ class Recording:
             ],
             game.table.scores,
             game.turn(),
-            note,
+            sender=sender,
+            note=f"The {sender}'s note: {position.note}" if has_note else None,
+            time=moment_of(position.time_ms),
+            host_moves=self.host_moves,
         )
         guessed = self.guessed[game.position]
         return self.renderer.conceal(scene, guessed) if guessed else scene
-
-
-def _note(position: Position) -> str | None:
-    """A seat reads this only in the record, once the game is over."""
-    if position.sender in (None, "seat") or not position.note:
-        return None
-    return f"The {position.sender}'s note: {position.note}"
-
-
-def verdict_for(verdict: Verdict, viewer: Viewer) -> Verdict:
-    """A finding such as "you hold JD" is not for every seat to read."""
-    if verdict.finding is None or verdict.finished or viewer.sees_all:
-        return verdict
-    return replace(verdict, finding=replace(verdict.finding, message=WITHHELD))

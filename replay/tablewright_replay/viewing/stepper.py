@@ -1,6 +1,6 @@
 """Stepping back and forth through a game by key."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from contextlib import suppress
 from typing import Final
 
@@ -11,6 +11,7 @@ from rich.text import Text
 from tablewright.games.table import Viewer
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.terminal import safe
+from tablewright_replay.viewing.findings import stop_sentences
 from tablewright_replay.viewing.keyboard import IDLE, keyboard
 from tablewright_replay.viewing.recording import Recording
 from tablewright_replay.viewing.transcript import still
@@ -35,19 +36,23 @@ class Stepper:
         self._typed = ""
         self._scroll = 0
 
-    def run(self) -> None:
+    def run(self) -> Viewer:
+        """Return the view in which the user left."""
         with suppress(KeyboardInterrupt), keyboard() as keys, self._console.screen():
             size = self._draw()
             for key in keys:
                 if key in _QUIT:
-                    return
+                    break
                 if key != IDLE:
                     self._press(key)
                 if key != IDLE or size != self._console.size:
                     size = self._draw()
+        return self._viewer
 
     def _frame_of(self, move: int) -> int:
-        return bisect_right(self._scenes, move, key=lambda scene: scene.position) - 1
+        """A move that ends a hand opens at its result, not at the next deal."""
+        move = min(move, self._recording.last_move)
+        return bisect_left(self._scenes, move, key=lambda scene: scene.position)
 
     def _press(self, key: str) -> None:
         frame, last = self._frame, len(self._scenes) - 1
@@ -90,11 +95,9 @@ class Stepper:
         """Return the size of the terminal that it was drawn for."""
         size = width, height = self._console.size
         lines = still(self._recording, self._scenes[self._frame], self._pen)
-        finding = self._recording.verdict.finding
-        if finding is not None and self._frame == len(self._scenes) - 1:
-            lines.append(
-                Text(f"      A finding stops it at {finding.place()}: {finding.reason}", "red")
-            )
+        if self._frame == len(self._scenes) - 1:
+            for sentence in stop_sentences(self._recording.verdict, self._viewer):
+                lines += self._pen.hanging(Text(" " * 6), Text.assemble((safe(sentence), "red")))
         room = max(1, height - 1)
         self._scroll = max(0, min(self._scroll, len(lines) - room))
         shown = (lines + [Text()] * room)[self._scroll : self._scroll + room]

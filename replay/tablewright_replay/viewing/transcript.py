@@ -7,21 +7,26 @@ from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.scene import Scene
 from tablewright_replay.terminal import safe
+from tablewright_replay.times import utc_time
 from tablewright_replay.viewing.recording import Recording
 
 
 def print_game(recording: Recording, viewer: Viewer, pen: Pen) -> None:
     renderer = recording.renderer
     pen.put(*_introduction(recording, viewer, pen), Text())
-    position, is_drawn = 0, False
+    position, day, is_drawn = 0, None, False
     for scene in recording.scenes(viewer):
         lines = []
         if (chapter := renderer.chapter(scene)) is not None:
             if position and not is_drawn:
                 lines.append(Text())
             lines.append(pen.heading(chapter))
+        if scene.time is not None and scene.time.date() != day:
+            day = scene.time.date()
+            lines.append(Text(f"      {day}, times in UTC", "dim"))
         number = 0 if scene.position == position else scene.position
-        lines += pen.story(renderer.story(scene, pen.players), number, scene.note)
+        clock = "" if scene.time is None else f"{scene.time:%H:%M:%S}"
+        lines += pen.story(renderer.story(scene, pen.players), number, scene.note, clock)
         position, is_drawn = scene.position, renderer.is_landmark(scene)
         if is_drawn:
             lines += [Text(), *renderer.draw(scene, pen), Text()]
@@ -44,8 +49,9 @@ def print_move(recording: Recording, viewer: Viewer, pen: Pen, move: int) -> Non
 def still(recording: Recording, scene: Scene, pen: Pen) -> list[Text]:
     """One scene by itself: the table, and what led to it."""
     renderer = recording.renderer
+    when = "" if scene.time is None else f" · {utc_time(scene.time)}"
     return [
-        pen.heading(f"Move {scene.position} of {recording.last_move}"),
+        pen.heading(f"Move {scene.position} of {recording.last_move}{when}"),
         *renderer.draw(scene, pen),
         Text(),
         *pen.story(renderer.story(scene, pen.players), scene.position, scene.note),

@@ -1,6 +1,7 @@
 """Games to show, and a way to run `replay` on them in this process."""
 
-from functools import cache
+from functools import cache, partial
+from itertools import count
 
 from click.testing import CliRunner
 
@@ -10,6 +11,8 @@ from tablewright.engine.game import new_game
 from tablewright.engine.open_start import start_from_deal
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.sheet_writer import event_lines
+from tablewright.v1.log_pb2 import SENDER_HOST, SENDER_SEAT
+from tests.replay.signed_games import Signed, rewritten
 
 DEAL = """game pepper
 players North East South West
@@ -51,6 +54,8 @@ West play JC
 AUCTION = "North bid 4\nEast pass\nSouth pass\nWest pass\n"
 HAND = DEAL + AUCTION + TRICKS
 NEXT_DEAL = DEAL[DEAL.index("dealer") :].replace("dealer West", "dealer North")
+REVOKE = DEAL + AUCTION + "North trump H\nNorth play JH\nEast play KS\n"
+THROWN_IN = DEAL + AUCTION.replace("bid 4", "pass")
 
 # The worked scores of the rules, in order.
 WORKED = """game ginny-o
@@ -86,6 +91,10 @@ HOSTILE_NAMES = [
     "\u202eevil\u2066\n",
 ]
 
+ALIKE_NAMES = ("Christopher Anderson", "عبد الرحمن بن محمد الهاشمي", "South", "Christopher Andrews")
+
+MIDNIGHT_MS = 1_772_409_600_000  # 2 March 2026.
+
 
 @cache
 def bot_sheet(ruleset, players, names=(), seed=b"show", **rules):
@@ -95,6 +104,31 @@ def bot_sheet(ruleset, players, names=(), seed=b"show", **rules):
         scores = game.table.scores
         lines += event_lines(game, game.apply(None, suggest(game)), scores)
     return "\n".join(lines) + "\n"
+
+
+def disputed():
+    """The host sends Ann's bid, trump and lead, and Cy's card. Move N is N seconds past midnight."""
+    games = (Signed("pepper", ["Ann", "Bo", "Cy"], seed) for seed in count())
+    signed = next(each for each in games if each.game.turn() == 0)
+    for move, action in enumerate(["bid 4", "pass", "pass", "trump H", None, None, None], 1):
+        sender = SENDER_HOST if move in (1, 4, 5, 7) else SENDER_SEAT
+        signed.act(action or suggest(signed.game), sender=sender)
+    for move in range(len(signed.links)):
+        time_ms = MIDNIGHT_MS + (1000 * move or -1)
+        signed.links = rewritten(signed.links, move, partial(_set, time_ms=time_ms))
+    return signed
+
+
+def from_a_later_release(folder):
+    """A record whose third move has a kind of sender that is not known yet."""
+    signed = disputed()
+    signed.links = rewritten(signed.links, 3, partial(_set, sender=9))
+    return signed.save(folder / "later.jsonl")
+
+
+def _set(entry, **fields):
+    for name, value in fields.items():
+        setattr(entry, name, value)
 
 
 def replay(sheet, *arguments, env=None, charset="utf-8"):
@@ -107,3 +141,7 @@ def replay(sheet, *arguments, env=None, charset="utf-8"):
         env={"NO_COLOR": None, "FORCE_COLOR": None, "COLUMNS": "80"} | (env or {}),
         catch_exceptions=False,
     )
+
+
+def lines(result):
+    return [" ".join(line.split()) for line in result.stdout.splitlines()]

@@ -1,62 +1,28 @@
-"""`replay --html`, in real Chromium. No page may make a request or log an error."""
+"""`replay --html`, in real Chromium."""
 
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.programs import require
+from tablewright.games.cards import parse_card, rank_of
+from tablewright.games.ginny_o.melds import RUN, SET
+from tablewright.games.ginny_o.scoring import VALUES
 from tests.replay.showing.games import (
     AUCTION,
     DEAL,
     HAND,
     HOSTILE_NAMES,
     NEXT_DEAL,
+    REVOKE,
     WORKED,
     bot_sheet,
+    disputed,
+    from_a_later_release,
     replay,
 )
 
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 PHONE = {"viewport": {"width": 340, "height": 700}, "is_mobile": True, "has_touch": True}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = require("chromium", "chromium-browser", "google-chrome")
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    pages, strays = [], []
-
-    def visit(sheet, *arguments, fragment="", **settings):
-        file = tmp_path / f"{len(pages)}.html"
-        replay(sheet, "--html", file, *arguments)
-        page = browser.new_page(offline=True, **settings)
-        pages.append(page)
-        page.on(
-            "request", lambda asked: asked.url.startswith(file.as_uri()) or strays.append(asked)
-        )
-        for kind in ("console", "pageerror", "dialog"):
-            page.on(kind, lambda stray: strays.append(stray))
-        page.goto(file.as_uri() + fragment)
-        return page
-
-    yield visit
-    for page in pages:
-        page.close()
-    assert strays == []
 
 
 def labels(page, selector):
@@ -85,7 +51,9 @@ def test_the_table_shows_hands_trump_and_the_trick(visit):
     assert labels(page, ".winning .card") == ["jack of hearts"]
     expect(page.locator(".trump")).to_contain_text("hearts")
     expect(page.locator(".plate.turn")).to_contain_text("North")
-    expect(page.locator(".history tr").nth(1).locator("td")).to_have_text(["4", *["pass"] * 3])
+    expect(page.locator(".history tr").nth(1).locator("td")).to_have_text(
+        ["4 opened", *["pass"] * 3]
+    )
 
 
 def test_keys_buttons_the_slider_and_a_link_move_through_the_game(visit):
@@ -118,7 +86,7 @@ def test_each_score_is_explained_and_charted(visit):
     ]
     page.get_by_text("How each score came about").click()
     page.locator("#sheet button").click()
-    expect(page.locator("#story .reason")).to_have_text(
+    expect(page.locator("#now .reason")).to_have_text(
         [
             "North & South bid 4 and took 5 tricks. Made, at 1 a trick.+5",
             "East & West took 1 trick, at 1 a trick.+1",
@@ -145,7 +113,7 @@ def test_a_page_for_one_seat_offers_no_other(visit):
     page = visit(WORKED, "--seat", "South", "--move", 4)
     expect(page.locator("#viewer option")).to_have_text(["South's view"])
     assert labels(page, ".player[aria-label='North'] .tile") == ["face down"] * 8
-    expect(page.locator("#story")).to_contain_text("North draws 1 tile.")
+    expect(page.locator("#now")).to_contain_text("North draws 1 tile.")
 
 
 def test_cards_that_a_sheet_never_showed_lie_face_down(visit):
@@ -169,11 +137,86 @@ def test_the_board_has_words_for_its_colours_and_marks_the_play(visit):
     assert labels(page, ".board .tile") == []
 
 
-def test_a_finding_is_shown_where_the_replay_stops(visit):
-    page = visit(DEAL + AUCTION + "North trump H\nNorth play JH\nEast play KS", "--move", "end")
-    expect(page.locator(".badge")).to_have_text("✗ Finding at line 14")
-    expect(page.locator("#verdict")).to_contain_text("Hearts were led and you hold 9H.")
-    expect(page.locator("#story")).to_contain_text("The replay stops here")
+def test_the_hands_table_shows_who_opened_and_trump(visit):
+    page = visit(HAND + NEXT_DEAL + "East pass\nSouth bid 2\n", "--move", 5)
+    rows = page.locator(".history tr")
+    expect(rows.nth(2).locator("th, td")).to_have_text(["Trump", "hearts", "", "", ""])
+    page.keyboard.press("End")
+    expect(rows.nth(1).locator("td")).to_have_text(["", "pass opened", "2", ""])
+    expect(page.locator(".seat[aria-label='East'] .roles")).to_have_text("opened")
+
+
+def test_the_legend_gives_the_values_that_the_rules_use(visit):
+    rows = visit(WORKED).locator(".values tr")
+    for row, names in enumerate([["2C", "TC"], ["JC", "QC", "KC"], ["AC"], ["JK"]], 1):
+        for tile in map(parse_card, names):
+            said = rows.nth(row).locator("td").all_text_contents()
+            worth = [rank_of(tile) if text == "its number" else int(text) for text in said]
+            assert worth == [VALUES[RUN][tile], VALUES[SET][tile]]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "badge"),
+    [
+        (HAND, "✓ Legal, unsigned"),
+        (REVOKE, "✗ Illegal move"),
+        (HAND + "score 6 1\n", "✗ Invalid score sheet"),
+    ],
+    ids=["legal", "illegal move", "wrong score"],
+)
+def test_the_badge_is_in_plain_words(visit, sheet, badge):
+    expect(visit(sheet).locator("#badge")).to_have_text(badge)
+
+
+def test_a_finding_names_no_hidden_card_once_a_seat_is_chosen(visit):
+    page = visit(REVOKE, fragment="#move=6")
+    for place in ("#now", "#verdict"):
+        expect(page.locator(place)).to_contain_text("an illegal move at line 14")
+        expect(page.locator(place)).to_contain_text(
+            "East made the move `play KS` in hand 1, trick 1."
+        )
+        expect(page.locator(place)).to_contain_text("Hearts were led and you hold 9H.")
+    for view in ("North's view", "A spectator's view"):
+        page.get_by_label("Show").select_option(view)
+        for _ in ("chosen", "reloaded"):
+            expect(page.locator("#now")).to_contain_text("East made a move in hand 1, trick 1.")
+            assert not re.search("9H|KS", page.inner_text("body"))
+            page.reload()
+
+
+def test_without_javascript_the_verdict_still_gives_the_finding(visit):
+    page = visit(REVOKE, java_script_enabled=False)
+    assert "Hearts were led and you hold 9H." in page.inner_text("#verdict")
+
+
+def test_a_game_that_cannot_be_judged_is_shown_up_to_there(visit, tmp_path):
+    page = visit(None, from_a_later_release(tmp_path), "--move", "end")
+    expect(page.locator("#badge")).to_have_text("? Cannot be judged")
+    expect(page.locator("#move")).to_have_text("Hand 1 · Move 2")
+    expect(page.locator("#now")).to_contain_text("cannot judge the game from position 3")
+    expect(page.locator("#verdict")).to_contain_text("neither passed nor failed")
+
+
+def test_a_director_can_find_what_the_host_sent(visit, tmp_path):
+    page = visit(None, disputed().save(tmp_path / "game.jsonl"), "--spectator")
+    expect(page.locator("#senders")).to_have_text(
+        "The host sent 3 moves for Ann, none for Bo and 1 move for Cy."
+    )
+    expect(page.locator("#marks .sent")).to_have_count(4)
+    page.get_by_role("button", name="Host sent 4 moves").click()
+    expect(page.locator("#sent .told")).to_have_count(4)
+    page.locator("#sent button").nth(2).click()
+    expect(page.locator("#deed")).to_contain_text("The host, acting for Ann, leads")
+    expect(page.locator("#time")).to_have_text("2026-03-02 00:00:05 UTC")
+    expect(page.locator(".middle .host")).to_have_count(1)
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#deed")).not_to_contain_text("host")
+    page.keyboard.press("h")
+    expect(page.locator("#move")).to_have_text("Hand 1 · Move 7")
+    marked = page.locator(".history tr").evaluate_all(
+        "rows => rows.map(row => [...row.cells].slice(1).map(cell => +!!cell.querySelector('.host')))"
+    )
+    assert marked[1:] == [[1, 0, 0], [1, 0, 0], [1, 0, 1]]
 
 
 @pytest.mark.parametrize(

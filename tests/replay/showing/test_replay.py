@@ -2,29 +2,33 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
 from tablewright.engine.rulesets import LATEST
 from tablewright_replay.renderers.listing import RENDERERS
+from tests.programs import ROOT
+from tests.replay.command_line import assert_one_error
 from tests.replay.showing.games import (
+    ALIKE_NAMES,
     AUCTION,
     DEAL,
     HAND,
     HOSTILE_NAMES,
     NEXT_DEAL,
+    REVOKE,
+    THROWN_IN,
     TRICKS,
     WORKED,
     bot_sheet,
+    from_a_later_release,
+    lines,
     replay,
 )
+from tests.replay.signed_games import save_log
 
-REVOKE = DEAL + AUCTION + "North trump H\nNorth play JH\nEast play KS\n"
 COLOUR = {"FORCE_COLOR": "1", "TERM": "xterm-256color"}
-
-
-def lines(result):
-    return [" ".join(line.split()) for line in result.stdout.splitlines()]
 
 
 def cards_in(text):
@@ -50,6 +54,7 @@ def test_a_hand_of_pepper_is_shown_from_the_deal_to_its_score():
         "+1 East & West took 1 trick, at 1 a trick.",
         "Auction 4 pass pass pass",
         "Trick 6 9♣ led A♣ won Q♣ J♣",
+        "North opened the auction.",
         "North deals hand 2.",
         "Score so far: North & South 5, East & West 1.",
         "A score sheet is not signed: anyone could have written it.",
@@ -80,7 +85,7 @@ def test_falling_short_is_explained(auction, reason):
 
 
 def test_a_hand_that_is_thrown_in_keeps_its_auction_on_the_table():
-    shown = lines(replay(DEAL + AUCTION.replace("bid 4", "pass") + NEXT_DEAL, "--move", 4))
+    shown = lines(replay(THROWN_IN + NEXT_DEAL, "--move", 4))
     assert shown.index("Auction pass pass pass pass") < shown.index("4 North deals hand 2.")
     assert "Nobody has bid, so the hand is thrown in." in shown
 
@@ -146,12 +151,24 @@ def test_a_bad_game_is_shown_up_to_its_finding():
     assert "line 14: MUST_FOLLOW_SUIT: Hearts were led and you hold 9H." in lines(result)
 
 
-def test_a_finding_does_not_show_a_seat_anothers_card():
-    for form in ([], ["--json"], ["--html", "-"]):
-        result = replay(REVOKE, "--seat", "North", *form)
+@pytest.mark.parametrize("form", [[], ["--move", 6], ["--json"], ["--html", "-"]], ids=str)
+def test_a_finding_does_not_show_a_seat_anothers_card(form):
+    shown = replay(REVOKE, *form).output
+    assert ("hold 9H" in shown, "play KS" in shown) == (True, True)
+    for viewer in (["--seat", "North"], ["--spectator"]):
+        result = replay(REVOKE, *viewer, *form)
         assert result.exit_code == 1
         assert "MUST_FOLLOW_SUIT" in result.stdout
-        assert "hold 9H" not in result.output
+        assert "hand 1, trick 1" in result.stdout
+        assert not re.search("hold 9H|play KS", result.output)
+
+
+def test_a_game_that_cannot_be_judged_is_shown_up_to_there(tmp_path):
+    result = replay(None, from_a_later_release(tmp_path))
+    assert result.exit_code == 2
+    assert "2 00:00:02 Bo passes." in lines(result)
+    assert "Cy passes" not in result.stdout
+    assert "CANNOT JUDGE" in result.stdout
 
 
 @pytest.mark.parametrize("sheet", [HAND, WORKED], ids=["pepper", "ginny-o"])
@@ -162,10 +179,10 @@ def test_a_sheet_may_stop_at_any_line(sheet):
             assert replay("\n".join(rows[:end]), *form).exit_code == 0
 
 
-def test_a_game_that_is_bad_from_its_first_line_has_only_a_verdict():
+def test_an_unknown_game_has_only_a_verdict():
     sheet = "game chess\nplayers Ann Bo"
     result = replay(sheet)
-    assert (result.exit_code, "UNKNOWN_RULESET" in result.stdout) == (1, True)
+    assert (result.exit_code, "UNKNOWN_RULESET" in result.stdout) == (2, True)
     assert "nothing to show" in result.stderr
     assert json.loads(replay(sheet, "--json").stdout)["moves"] == []
 
@@ -179,6 +196,25 @@ def test_without_game_the_last_one_is_shown():
 def test_a_seat_sees_its_own_cards_and_those_played(seat):
     shown = replay(HAND, "--seat", seat, "--move", 6).stdout
     assert cards_in(shown) == {"Q♥", "9♥", "K♠", "Q♠", "A♣", "K♣", "J♥"}
+
+
+def test_a_seats_name_may_be_typed_with_another_apostrophe_unless_that_is_ambiguous():
+    sheet = "game pepper\nplayers O'Neil O’Neil D’Arcy 0\n"
+    for typed, seat in {"O'Neil": 0, "o’neil": 1, "D'Arcy": 2, "0": 3, "1": 1}.items():
+        assert json.loads(replay(sheet, "--json", "--seat", typed).stdout)["seat"] == seat
+    assert "more than one seat" in replay(sheet, "--seat", "O`Neil").stderr
+
+
+@pytest.mark.parametrize(
+    ("names", "columns"),
+    [
+        (ALIKE_NAMES[::3], "Chri…Anderson Chri… Andrews"),
+        (("Christopher A. Anderson", "Christopher B. Anderson"), "Christopher…0 Christopher…1"),
+        (("Christopher Anderson", "Bo"), "Christopher … Bo"),
+    ],
+)
+def test_names_that_are_cut_to_fit_stay_apart(names, columns):
+    assert columns in lines(replay(bot_sheet("pepper", 2, names, hand_limit="1"), "--move", 1))
 
 
 def test_a_spectator_sees_only_the_cards_played():
@@ -288,3 +324,12 @@ def test_a_source_is_never_overwritten(tmp_path):
     (link := tmp_path / "game.html").symlink_to(sheet)
     assert replay(None, sheet, "--html", link).exit_code == 2
     assert sheet.read_text() == HAND
+
+
+@pytest.mark.parametrize("option", ["--html", "--state"])
+def test_neither_secret_keys_nor_a_log_is_overwritten(tmp_path, option):
+    keys = shutil.copy(ROOT / "tests/compatibility/v1/keys.json", tmp_path / "secret.json")
+    for file, kind in {keys: "secret key file", save_log(tmp_path / "log"): "a log"}.items():
+        before = file.read_bytes()
+        assert_one_error(replay(HAND, option, file), "Cannot write", kind)
+        assert file.read_bytes() == before

@@ -21,7 +21,7 @@ class GinnyORenderer(Renderer):
     )
 
     def tell(self, scene: Scene) -> list[Line]:
-        return [line for event in scene.events for line in story.tell(event.ginny_o)]
+        return [line for event in scene.events for line in story.tell(event.ginny_o, scene.sender)]
 
     def draw(self, scene: Scene, pen: Pen) -> list[Text]:
         return terminal.draw(scene, pen)

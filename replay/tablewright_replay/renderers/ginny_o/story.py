@@ -5,13 +5,13 @@ from typing import Final
 from tablewright.games.ginny_o.scoring import SCORED_BEFORE
 from tablewright.v1.ginny_o_pb2 import GINNY_O_MELD_SET, GinnyOEvent, GinnyOLineScore
 from tablewright.wording import counted
-from tablewright_replay.renderers.wording import Line, card, cards, player
+from tablewright_replay.renderers.wording import Line, card, cards, mover, player
 
 _TILE_COLOURS: Final = {2: "yellow", 3: "green"}
 _MELD_COLOURS: Final = {2: "red", 3: "blue"}
 
 
-def tell(event: GinnyOEvent) -> list[Line]:
+def tell(event: GinnyOEvent, sender: str | None) -> list[Line]:
     match event.WhichOneof("kind"):
         case "first_chosen":
             return [Line(f"{player(event.first_chosen.seat)} starts.")]
@@ -20,11 +20,11 @@ def tell(event: GinnyOEvent) -> list[Line]:
         case "drew":
             return [_moved("draws", event.drew)]
         case "exchanged":
-            return [_moved("puts back", event.exchanged)]
+            return [_moved("puts back", event.exchanged, sender)]
         case "passed":
-            return [Line(f"{player(event.passed.seat)} passes.")]
+            return [Line(f"{mover(event.passed.seat, sender)} passes.")]
         case "played":
-            return [_played(event.played), *map(_reason, event.played.lines)]
+            return [_played(event.played, sender), *map(_reason, event.played.lines)]
         case "rack_subtracted":
             left = event.rack_subtracted
             held = cards(left.tiles) or "no tiles"
@@ -32,17 +32,17 @@ def tell(event: GinnyOEvent) -> list[Line]:
     return []
 
 
-def _moved(verb: str, tiles: GinnyOEvent.Tiles) -> Line:
+def _moved(verb: str, tiles: GinnyOEvent.Tiles, sender: str | None = None) -> Line:
     which = cards(tiles.tiles) or counted(tiles.count, "tile")
-    return Line(f"{player(tiles.seat)} {verb} {which}.")
+    return Line(f"{mover(tiles.seat, sender)} {verb} {which}.")
 
 
-def _played(played: GinnyOEvent.Played) -> Line:
+def _played(played: GinnyOEvent.Played, sender: str | None) -> Line:
     laid = " ".join(card(each.card, each.joker) for each in played.placements)
     squares = [each.square for each in played.placements]
     where = f"from {squares[0]} to {squares[-1]}" if squares[1:] else f"on {squares[0]}"
     points = counted(played.points, "point")
-    return Line(f"{player(played.seat)} plays {laid} {where} for {points}.")
+    return Line(f"{mover(played.seat, sender)} plays {laid} {where} for {points}.")
 
 
 def _reason(line: GinnyOLineScore) -> Line:

@@ -7,7 +7,13 @@ const SQUARES = {
   B: { colour: "blue", times: "×3", what: "meld", meaning: "the meld counts three times" },
 };
 const PITCH = 106;
-const MARGIN = 58;
+const MARGIN = 84;
+const VALUES = [
+  ["2 to 10", "its number", "its number"],
+  ["Jack, queen, king", "10", "10"],
+  ["Ace", "1", "15"],
+  ["Joker", "0", "0"],
+];
 
 const columnLetter = (column) => String.fromCharCode(97 + column);
 
@@ -22,7 +28,7 @@ function drawSquare(mark, transform = null) {
     square?.what === "meld" && svg("rect", { class: "frame", x: 6, y: 6, width: 88, height: 88, rx: 5 }),
     square && [
       svg("text", { x: 50, y: 53, class: "times" }, square.times),
-      svg("text", { x: 50, y: 81 }, square.what),
+      svg("text", { x: 50, y: 81, class: "what" }, square.what),
     ],
   );
 }
@@ -46,15 +52,18 @@ function drawBoard(picture) {
     return svg("rect", { class: "scored", ...box });
   };
 
-  const size = [width * PITCH + MARGIN + 10, layout.length * PITCH + MARGIN + 10];
+  // A wide board is drawn smaller, so its coordinates need more room to stay legible.
+  const isWide = width > 17;
+  const margin = isWide ? 1.5 * MARGIN : MARGIN;
+  const size = [width * PITCH + margin + 10, layout.length * PITCH + margin + 10];
   return svg(
     "svg",
-    { class: "board", viewBox: `${-MARGIN} ${-MARGIN} ${size.join(" ")}`, role: "group", "aria-label": "The board" },
+    { class: classes("board", isWide && "wide"), viewBox: `${-margin} ${-margin} ${size.join(" ")}`, role: "group", "aria-label": "The board" },
     svg(
       "g",
       { "aria-hidden": "true" },
-      [...layout[0]].map((_, column) => svg("text", { class: "label", x: column * PITCH + 50, y: -18 }, columnLetter(column))),
-      layout.map((_, row) => svg("text", { class: "label", x: -30, y: row * PITCH + 62 }, row + 1)),
+      [...layout[0]].map((_, column) => svg("text", { class: "label", x: column * PITCH + 50, y: -margin / 2 }, columnLetter(column))),
+      layout.map((_, row) => svg("text", { class: "label", x: -margin / 2, y: row * PITCH + 50 }, row + 1)),
       marks.map((mark, square) => drawSquare(mark, `translate(${corner(square)})`)),
     ),
     marks.map((_, square) => picture[`square${square}`] && laidTile(square)),
@@ -100,6 +109,14 @@ function drawExtra() {
       colours,
       entry(laid, "Laid in this move. The lines that scored are outlined."),
       entry(tile(cardNumber("9S"), true), "A joker, and what it stands for."),
+    ),
+    html(
+      "table",
+      { class: "values" },
+      html("tr", {}, ["A tile's value", "In a run", "In a set, or left on a rack"].map((title) => html("th", { scope: "col" }, title))),
+      VALUES.map(([tiles, ...values]) =>
+        html("tr", {}, html("th", { scope: "row" }, tiles), values.map((value) => html("td", {}, value))),
+      ),
     ),
   ];
 }

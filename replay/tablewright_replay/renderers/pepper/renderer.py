@@ -11,6 +11,7 @@ from tablewright.games.refusal import Refusal
 from tablewright.games.table import Event
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.pepper import hand_end, seating, story, terminal
+from tablewright_replay.renderers.pepper.host_marks import host_marks
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
 from tablewright_replay.renderers.wording import Line
@@ -26,8 +27,8 @@ class PepperRenderer(Renderer):
     )
 
     def tell(self, scene: Scene) -> list[Line]:
-        view = scene.view.pepper
-        return [line for event in scene.events for line in story.tell(event.pepper, view)]
+        view, sender = scene.view.pepper, scene.sender
+        return [line for event in scene.events for line in story.tell(event.pepper, view, sender)]
 
     def draw(self, scene: Scene, pen: Pen) -> list[Text]:
         return terminal.draw(scene, pen)
@@ -48,7 +49,7 @@ class PepperRenderer(Renderer):
             ],
             "contract": [contract.seat, story.call_name(contract.bid)] if contract.bid else None,
             "trump": view.trump,
-            "won": list(view.tricks_won),
+            "byHost": host_marks(scene)._asdict(),
             **{f"hand{seat}": seating.hand_of(scene, seat) for seat in range(players)},
             **{f"trick{number}": trick for number, trick in enumerate(tricks)},
         }
@@ -61,6 +62,10 @@ class PepperRenderer(Renderer):
     def chapter(self, scene: Scene) -> str | None:
         is_dealt = any(event.pepper.HasField("dealt") for event in scene.events)
         return f"Hand {scene.view.pepper.hand_number}" if is_dealt else None
+
+    def chapter_end(self, scene: Scene) -> str | None:
+        is_thrown_in = any(event.pepper.HasField("thrown_in") for event in scene.events)
+        return "thrown in" if is_thrown_in else None
 
     def split(self, before: Scene | None, scene: Scene) -> list[Scene]:
         return hand_end.split(before, scene)

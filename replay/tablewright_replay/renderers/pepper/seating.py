@@ -25,16 +25,24 @@ def hand_of(scene: Scene, seat: int) -> list[int]:
     return sorted(known, key=place) + [FACE_DOWN] * (view.hand_sizes[seat] - len(known))
 
 
-def auction_rounds(view: PepperView) -> list[list[int | None]]:
-    """The calls by seat, with a row for each time round the table from the dealer's left."""
+def call_places(view: PepperView) -> list[tuple[int, int]]:
+    """The round and the seat of each call. A round goes once about the table from the dealer's left."""
     players = len(view.hand_sizes)
-    rounds: list[list[int | None]] = []
-    last = players
+    places, number, last = [], -1, players
     for call in view.auction:
         place = (call.seat - view.dealer - 1) % players
-        if place <= last:
-            rounds.append([None] * players)
-        rounds[-1][call.seat], last = call.bid, place
+        number, last = number + (place <= last), place
+        places.append((number, call.seat))
+    return places
+
+
+def auction_rounds(view: PepperView) -> list[list[int | None]]:
+    """The calls by round and seat."""
+    rounds: list[list[int | None]] = []
+    for (number, seat), call in zip(call_places(view), view.auction, strict=True):
+        if number == len(rounds):
+            rounds.append([None] * len(view.hand_sizes))
+        rounds[number][seat] = call.bid
     return rounds
 
 

@@ -7,7 +7,7 @@ from tablewright.games.pepper.auction import BIG_PEPPER, PASS, SMALL_PEPPER
 from tablewright.games.pepper.tricks import suit_in_play
 from tablewright.v1.pepper_pb2 import PepperEvent, PepperTrick, PepperView
 from tablewright.wording import counted
-from tablewright_replay.renderers.wording import Line, card, player, side
+from tablewright_replay.renderers.wording import Line, card, mover, player, side
 
 _CALLS: Final = {SMALL_PEPPER: "Small Pepper", BIG_PEPPER: "Big Pepper", PASS: "pass"}
 
@@ -20,7 +20,7 @@ def trump_name(trump: int) -> str:
     return SUIT_NAMES.get(trump, "no trump")
 
 
-def tell(event: PepperEvent, view: PepperView) -> list[Line]:
+def tell(event: PepperEvent, view: PepperView, sender: str | None) -> list[Line]:
     """`view` is of the event's own hand, just after it."""
     match event.WhichOneof("kind"):
         case "dealt":
@@ -28,7 +28,7 @@ def tell(event: PepperEvent, view: PepperView) -> list[Line]:
         case "called":
             bid = event.called.bid
             said = "passes" if bid == PASS else f"bids {call_name(bid)}"
-            return [Line(f"{player(event.called.seat)} {said}.")]
+            return [Line(f"{mover(event.called.seat, sender)} {said}.")]
         case "auction_won":
             won = event.auction_won
             return [Line(f"{player(won.seat)} wins the auction with {call_name(won.bid)}.")]
@@ -37,11 +37,11 @@ def tell(event: PepperEvent, view: PepperView) -> list[Line]:
         case "trump_named":
             trump = event.trump_named.trump
             named = f"{trump_name(trump)} as trump" if trump in SUIT_NAMES else "no trump"
-            return [Line(f"{player(event.trump_named.seat)} names {named}.")]
+            return [Line(f"{mover(event.trump_named.seat, sender)} names {named}.")]
         case "card_played":
             played = event.card_played
             verb = "leads" if len(view.tricks[-1].cards) == 1 else "plays"
-            return [Line(f"{player(played.seat)} {verb} {card(played.card)}.")]
+            return [Line(f"{mover(played.seat, sender)} {verb} {card(played.card)}.")]
         case "trick_won":
             return [Line(_trick_won(event.trick_won, view))]
         case "hand_scored":

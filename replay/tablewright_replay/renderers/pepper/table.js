@@ -21,11 +21,24 @@ function tricksOf(picture) {
   return tricks;
 }
 
+function hostTag(isByHost) {
+  return isByHost && html("span", { class: "host", title: "Sent by the host, not by the player" }, "by host");
+}
+
+function isHostCall(picture, round, seat) {
+  return picture.byHost.calls.some((call) => call[0] === round && call[1] === seat);
+}
+
+function openerOf(picture) {
+  return (picture.deal[1] + 1) % game.names.length;
+}
+
 function drawSeat(seat, picture, tricks) {
   const won = tricks.filter((trick) => trick.winner === seat).length;
   const roles = [
     picture.deal[0] && seat === picture.deal[1] && "dealer",
-    seat === picture.contract?.[0] && `bid ${picture.contract[1]}`,
+    picture.deal[0] && !picture.contract && seat === openerOf(picture) && (picture.auction.length ? "opened" : "opens"),
+    seat === picture.contract?.[0] && `bid ${picture.contract[1]}${picture.byHost.contract ? " by host" : ""}`,
     won && `${won} ${won === 1 ? "trick" : "tricks"}`,
   ];
   return html(
@@ -42,8 +55,11 @@ function drawMiddle(picture, trick) {
     const place = placeOf(seat, picture);
     const attributes = (...more) => ({ class: classes(place, ...more), role: "group", "aria-label": game.names[seat] });
     if (!trick) {
-      const call = picture.auction.findLast((calls) => calls[seat])?.[seat];
-      return call && html("div", attributes("call", call === "pass" && "passed"), /\d/.test(call) ? `bid ${call}` : call);
+      const round = picture.auction.findLastIndex((calls) => calls[seat]);
+      if (round < 0) return null;
+      const call = picture.auction[round][seat];
+      const said = /\d/.test(call) ? `bid ${call}` : call;
+      return html("div", attributes("call", call === "pass" && "passed"), said, hostTag(isHostCall(picture, round, seat)));
     }
     if (!trick.cards[seat]) return null;
     const isLast = (trick.leader + trick.cards.filter(Boolean).length - 1) % game.names.length === seat;
@@ -52,7 +68,8 @@ function drawMiddle(picture, trick) {
       "div",
       attributes("played", isLast && "fresh", seat === trick.winner && "winning"),
       playingCard(trick.cards[seat]),
-      label && html("span", {}, label),
+      label && html("span", { class: "label" }, label),
+      hostTag(picture.byHost.cards.includes(trick.cards[seat])),
     );
   });
   return html("div", { class: "middle" }, pieces);
@@ -83,6 +100,20 @@ function drawTable(picture) {
 function drawExtra(picture) {
   if (!picture.auction.length) return [];
   const row = (title, cells) => html("tr", {}, html("th", { scope: "row" }, title), cells);
+  const called = (round) => (call, seat) =>
+    html(
+      "td",
+      {},
+      call,
+      !round && seat === openerOf(picture) && html("small", {}, " opened"),
+      hostTag(isHostCall(picture, round, seat)),
+    );
+  const named = (_, seat) => {
+    if (seat !== picture.contract[0]) return html("td");
+    const suit = SUITS[picture.trump - 1];
+    const trump = suit ? [html("span", { class: `chip ${suit}` }, icon(suit)), ` ${suit}`] : "none";
+    return html("td", {}, trump, hostTag(picture.byHost.trump));
+  };
   const played = (trick) => (card, seat) =>
     html(
       "td",
@@ -90,6 +121,7 @@ function drawExtra(picture) {
       card ? inlineCard(card) : null,
       seat === trick.leader && html("small", {}, " led"),
       seat === trick.winner && html("b", {}, " won"),
+      hostTag(picture.byHost.cards.includes(card)),
     );
   return [
     html("h2", {}, `Hand ${picture.deal[0]} so far`),
@@ -97,7 +129,8 @@ function drawExtra(picture) {
       "table",
       { class: "history" },
       html("tr", {}, html("td"), game.names.map((_, seat) => html("th", { scope: "col" }, playerName(seat)))),
-      picture.auction.map((calls) => row("Auction", calls.map((call) => html("td", {}, call)))),
+      picture.auction.map((calls, round) => row("Auction", calls.map(called(round)))),
+      picture.trump ? row("Trump", game.names.map(named)) : null,
       tricksOf(picture).map((trick, index) => row(`Trick ${index + 1}`, trick.cards.map(played(trick)))),
     ),
   ];

@@ -1,0 +1,41 @@
+"""What stops a replay, as one viewer may be told it."""
+
+from dataclasses import replace
+from typing import Final
+
+from tablewright.games.table import Viewer
+from tablewright_replay.audit.verdict import Finding, Verdict
+
+WITHHELD: Final = "The cause may name hidden cards, so only a replay of all hands gives it."
+
+
+def verdict_for(verdict: Verdict, viewer: Viewer) -> Verdict:
+    """Neither "you hold JD" nor a card that was never laid is for every seat to read."""
+    if viewer.sees_all:
+        return verdict
+    finding, unjudged = verdict.finding, verdict.unjudged
+    return replace(
+        verdict,
+        finding=finding and replace(_without_action(finding), message=WITHHELD),
+        unjudged=unjudged and _without_action(unjudged),
+    )
+
+
+def _without_action(finding: Finding) -> Finding:
+    return replace(finding, move=finding.move and replace(finding.move, action=None))
+
+
+def stop_sentences(verdict: Verdict, viewer: Viewer) -> list[str]:
+    """A headline and its grounds, which hold users' text. A sound game has none."""
+    verdict = verdict_for(verdict, viewer)
+    cause = verdict.finding or verdict.unjudged
+    if cause is None:
+        return []
+    if verdict.finding is None:
+        headline = "This release of Tablewright cannot judge the game from"
+    elif cause.move is None:
+        headline = f"The {'record' if verdict.game_id else 'score sheet'} is not valid at"
+    else:
+        headline = "There is an illegal move at"
+    move = [] if cause.move is None else [cause.move.sentence()]
+    return [f"{headline} {cause.place()} ({cause.reason}).", *move, cause.message]
