@@ -20,8 +20,8 @@ var (
 	// ErrUnreadable means that a file is foreign, damaged, cut off, or newer than this package.
 	ErrUnreadable = errors.New("record: unreadable")
 	// ErrCannotJudge means that the chain, the signature and the receipts hold, but the record has a game,
-	// rules version, sender, field or value that this package does not know. It is neither sound nor
-	// unsound. It is a kind of [ErrUnreadable], so test for it first.
+	// rules version, table rule, sender, field or value that this package does not know. It is neither
+	// sound nor unsound. It is a kind of [ErrUnreadable], so test for it first.
 	ErrCannotJudge = fmt.Errorf("%w: this release cannot judge the game", ErrUnreadable)
 	// ErrBadReceipt means that a receipt is another game's, or is not signed by a trusted key.
 	ErrBadReceipt = errors.New("record: the receipt is no evidence")

@@ -2,6 +2,8 @@ package record
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"google.golang.org/protobuf/reflect/protopath"
 	"google.golang.org/protobuf/reflect/protorange"
@@ -10,10 +12,22 @@ import (
 	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
 )
 
+// tableRules are those that leave the deals and draws as this package makes them. A later one might not.
+var tableRules = map[string][]string{
+	"pepper":  {"target_score", "min_bid", "auction", "stick_the_dealer", "hand_limit"},
+	"ginny-o": {"board", "extensions_rescore", "idle_round_limit"},
+}
+
 // findUnknown names the first thing in the entries that only a later release could judge.
 func findUnknown(entries []*pb.Entry) error {
-	if _, err := newTable(entries[0].GetSetup()); err != nil {
+	setup := entries[0].GetSetup()
+	if _, err := newTable(setup); err != nil {
 		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(setup.GetTableRules())) {
+		if !slices.Contains(tableRules[setup.GetRuleset()], name) {
+			return fmt.Errorf("the table rule %.32q is unknown", name)
+		}
 	}
 	for position, entry := range entries {
 		if err := protorange.Range(entry.ProtoReflect(), refuseUnknown); err != nil {

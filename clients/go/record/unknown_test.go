@@ -23,6 +23,7 @@ func firstHand(entries []*pb.Entry) *pb.Cards {
 var novelties = map[string]func([]*pb.Entry){
 	`version 1 of "whist"`:                      func(e []*pb.Entry) { e[0].Setup.Ruleset = "whist" },
 	`version 2 of "pepper"`:                     func(e []*pb.Entry) { e[0].Setup.RulesVersion = 2 },
+	`table rule "kitty"`:                        func(e []*pb.Entry) { e[0].Setup.TableRules["kitty"] = "true" },
 	"entry 3 has the unknown value 9 in sender": func(e []*pb.Entry) { e[3].Sender = 9 },
 	"entry 0 has the unknown value 99 in cards": func(e []*pb.Entry) { firstHand(e).Cards[0] = 99 },
 	"entry 3 has an unknown field in Entry":     func(e []*pb.Entry) { addLaterField(e[3]) },
