@@ -5,9 +5,13 @@ import json
 from contextlib import ExitStack
 
 import pytest
+from google.protobuf.json_format import Parse, ParseDict
 
+from tablewright.v1.game_pb2 import State
 from tablewright.v1.referee_pb2 import CreateGameRequest
+from tests.clients.building import run
 from tests.clients.drivers import DRIVERS, Driver, driver_command
+from tests.programs import require
 from tests.servers import run_command
 
 AWKWARD_NAMES = ["Zoë <&'=>", '北 "\\/ \N{LINE SEPARATOR}\x7f\N{PLAYING CARD ACE OF SPADES}']
@@ -84,6 +88,18 @@ def test_a_game_passes_from_client_to_client_as_text(
     ending = play_in_relay(clients, replayed_state("--move=0"))
     assert ending == replayed_state()
     assert json.loads(ending)["open"]["players"] == AWKWARD_NAMES
+
+
+@pytest.mark.parametrize("kind", [{"open": {}}, {}], ids=["open", "sealed"])
+def test_a_state_that_grpcurl_prints_is_read(clients, server, kind):
+    request = json.dumps({"ruleset": "ginny-o", "players": AWKWARD_NAMES, **kind})
+    method = "tablewright.v1.RefereeService/CreateGame"
+    reply = json.loads(run(require("grpcurl"), "-plaintext", "-d", request, server.address, method))
+    state, token = reply["update"]["state"], reply.get("tokens", {}).get("host", "")
+    for client in clients:
+        client.ask("resume", game="table", text=json.dumps(state), token=token)
+    # Some releases of grpcurl spell the names as the proto files do.
+    assert Parse(agreed_text(clients, "state"), State()) == ParseDict(state, State())
 
 
 @pytest.mark.parametrize("name", DRIVERS)
