@@ -51,3 +51,21 @@ def test_the_bot_does_not_trump_its_partners_ace():
     assert hint(table) == "play TC"
     table = Pepper().do("pass, bid 1, pass, pass, pass, trump S").play("AC QC TC 9C")
     assert hint(table.play("KC AD")) != "play 9S"
+
+
+# East's only trumps are the left bower and the ten that guards it, and East has no diamond.
+GUARDED = ["JS AS KS AD TD AH", "JC TS 9H TH QC KC", "QS 9S QD JD KH QH", "KD 9D JH AC TC 9C"]
+
+
+def test_a_defender_leaves_a_low_lead_to_its_partner_rather_than_bare_its_left_bower():
+    assert hint(Pepper(hands=GUARDED).declare("S").play("TD")) == "play 9H"
+
+
+def test_the_bot_bares_its_left_bower_to_trump_a_card_that_its_partner_cannot_beat():
+    assert hint(Pepper(hands=GUARDED).declare("S").play("AD")) == "play TS"
+
+
+def test_the_bot_trumps_a_low_lead_with_a_trump_that_guards_nothing():
+    north, east, *others = GUARDED
+    hands = [north.replace("JS", "JC"), east.replace("JC", "JS"), *others]
+    assert hint(Pepper(hands=hands).declare("S").play("TD")) == "play TS"

@@ -105,8 +105,27 @@ def _choose_card(table: PepperTable, tricks: Tricks, seat: int) -> Card:
     partner_wins = table.side_of((tricks.leader + place) % table.players) == table.side_of(seat)
     powers = ranking.power[tricks.led()]
     winners = [card for card in cheapest_first if powers[card] > powers[best]]
-    if winners and not (partner_wins and (is_last or not _higher(best, unseen, trump))):
+    is_safe = partner_wins and (is_last or not _higher(best, unseen, trump))
+    if winners and not is_safe and not _keeps_guard(table, tricks, seat, unseen):
         sure = [card for card in winners if card in masters and ranking.suit[card] == tricks.led()]
         return sure[0] if sure and not is_last else winners[0]
     spare = [card for card in cheapest_first if card not in masters]
     return (spare or cheapest_first)[0]
+
+
+def _keeps_guard(table: PepperTable, tricks: Tricks, seat: int, unseen: Cards) -> bool:
+    """Whether to leave a trick to the partner, because a ruff would bare a trump like the left bower.
+
+    That pays only for a defender in second place, over a card that can be beaten. Anywhere else, the
+    trick in hand is worth more than the guard.
+    """
+    hand, trump, follows = table.hands[seat], tricks.trump, tricks.ranking.follows
+    if table.players != 4 or len(tricks.current) != 1 or trump == NO_TRUMP:
+        return False
+    declarer = tricks.finished[0].leader if tricks.finished else tricks.leader
+    is_defender = table.side_of(declarer) != table.side_of(seat)
+    trumps = cards_in(hand & follows[trump])
+    if not is_defender or hand & follows[tricks.led()] or len(trumps) < 2:
+        return False
+    guards_needed = min([_higher(card, unseen, trump) for card in trumps])
+    return guards_needed == len(trumps) - 1 and _higher(tricks.current[0], unseen, trump) > 0
