@@ -74,3 +74,11 @@ def test_games_finds_a_player_under_any_apostrophe(name):
     sheets = ZOE + ZOE.replace("’", "'") + ZOE.replace("’", "")
     _, listing = run_json("games", "-", "--player", name, input=sheets)
     assert [game["number"] for game in listing["games"]] == [1, 2]
+
+
+def test_replay_finds_a_seat_under_any_apostrophe_and_tells_two_such_players_apart():
+    def seat(sheet, name):
+        return run_json("replay", "-", "--seat", name, input=sheet)[1]["seat"]
+
+    assert seat(ZOE, "O'Neil") == 1
+    assert [seat(ZOE.replace("Zoë", "O'Neil"), name) for name in ["O'Neil", "O’Neil"]] == [0, 1]

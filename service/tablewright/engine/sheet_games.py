@@ -29,6 +29,10 @@ class _Passage:
         self.roster = Roster([])
         self.room = MAX_WORDS_IN_GAME
 
+    def next_line(self, text: str, offset: int) -> re.Match[str] | None:
+        """Once the passage is full, only a line that may end it is worth reading."""
+        return (_SAYS_SOMETHING if self.room >= 0 else _MAY_START_A_GAME).search(text, offset)
+
     def add(self, line: Line) -> None:
         if self.room < 0 or not (line.words or line.fault):
             return
@@ -59,9 +63,7 @@ def _passages(text: str) -> Iterator[tuple[_Passage, bool]]:
     if not _MAY_START_A_GAME.search(text):
         return
     passage, number, offset = _Passage(), 1, 0
-    while match := (_SAYS_SOMETHING if passage.room >= 0 else _MAY_START_A_GAME).search(
-        text, offset
-    ):
+    while match := passage.next_line(text, offset):
         number += text.count("\n", offset, match.start())
         offset = match.end()
         line = read_line(number, match[0], passage.roster)
@@ -79,7 +81,8 @@ def _is_a_spoilt_game(lines: list[Line], before: Roster | None, is_last: bool) -
         return False
     has_header = has_game_and_header(lines)
     if before is not None:
-        return is_last or has_header or any(could_be_a_move(line, before) for line in lines)
+        is_misplaced = is_last or len(lines) > _LINES_IN_A_HEADING
+        return is_misplaced or has_header or any(could_be_a_move(line, before) for line in lines)
     return (has_header or lines[0].fault is not None) and (is_last or not is_title(lines))
 
 

@@ -6,7 +6,7 @@ from typing import Final
 
 from tablewright.engine.players import DIRECTION_MARKS, Roster
 from tablewright.engine.rulesets import find_ruleset
-from tablewright.engine.words import OPENERS, Word, split_words
+from tablewright.engine.words import OPENERS, Word, next_bare_word, split_words
 from tablewright.games.refusal import Reason, Refusal, quote
 
 MAX_LINE_LENGTH: Final = 4096
@@ -132,18 +132,17 @@ def read_line(number: int, text: str, roster: Roster) -> Line:
 
 
 def _unmarked_words(text: str, roster: Roster) -> list[Word]:
-    whole = words = split_words(text)
     start = 0
     for _ in range(_MOST_MARKERS):
         marker = _MARKER.match(text, start)
-        if marker is None or (words and roster.seats_called(words[0].text)):
+        if marker is None or roster.seats_called(next_bare_word(text, start)):
             break
         start = marker.end()
-        words = split_words(text[start:])
     if _RULER_OR_FENCE.fullmatch(text, start):
         return []
+    words = split_words(text[start:])
     # Numbers alone are no list's: they may be a score that lacks its keyword.
-    return whole if not words and _TWO_NUMBERS.search(text, 0, start) else words
+    return split_words(text) if not words and _TWO_NUMBERS.search(text, 0, start) else words
 
 
 def _note_a_wrapped_game_line(line: Line) -> None:

@@ -80,6 +80,11 @@ def split_words(line: str) -> list[Word]:
     return words
 
 
+def next_bare_word(line: str, start: int) -> str:
+    word = _BARE_WORD.search(line, start)
+    return "" if word is None else word[0]
+
+
 def _unescape(escape: re.Match[str]) -> str:
     if escape[1]:
         return escape[1]
