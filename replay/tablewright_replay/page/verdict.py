@@ -51,11 +51,14 @@ def sentences(verdict: Verdict) -> list[str]:
 
 
 def senders(verdict: Verdict) -> str:
-    """A sentence of `wording.py`, or nothing if the source does not say who sent its moves."""
+    """A sentence of `wording.py`."""
+    if verdict.game_id is None:
+        return "Only a signed record shows who sent each move."
+    host = "The host" if verdict.is_sound() else "Before that point, the host"
     if not any(verdict.host_moves):
-        return "The host sent no move for any player." if verdict.host_moves else ""
+        return f"{host} sent no move for any player."
     shares = [
         f"{counted(moves, 'move') if moves else 'none'} for {player(seat)}"
         for seat, moves in enumerate(verdict.host_moves)
     ]
-    return f"The host sent {', '.join(shares[:-1])} and {shares[-1]}."
+    return f"{host} sent {', '.join(shares[:-1])} and {shares[-1]}."

@@ -165,7 +165,9 @@ def test_the_legend_gives_the_values_that_the_rules_use(visit):
     ids=["legal", "illegal move", "wrong score"],
 )
 def test_the_badge_is_in_plain_words(visit, sheet, badge):
-    expect(visit(sheet).locator("#badge")).to_have_text(badge)
+    page = visit(sheet)
+    expect(page.locator("#badge")).to_have_text(badge)
+    expect(page.locator("#senders")).to_have_text("Only a signed record shows who sent each move.")
 
 
 def test_a_finding_names_no_hidden_card_once_a_seat_is_chosen(visit):
@@ -195,6 +197,7 @@ def test_a_game_that_cannot_be_judged_is_shown_up_to_there(visit, tmp_path):
     expect(page.locator("#move")).to_have_text("Hand 1 · Move 2")
     expect(page.locator("#now")).to_contain_text("cannot judge the game from position 3")
     expect(page.locator("#verdict")).to_contain_text("neither passed nor failed")
+    expect(page.locator("#senders")).to_contain_text("Before that point, the host sent 1 move")
 
 
 def test_a_director_can_find_what_the_host_sent(visit, tmp_path):
