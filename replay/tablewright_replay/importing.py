@@ -42,7 +42,7 @@ class Importer:
         return verdict
 
     def load(self, game: RecordGame, verdict: Verdict) -> bool:
-        """Add a game that has no finding. False if the log holds it already."""
+        """Add a sound game. False if the log holds it already."""
         subject = f"The game {game.game_id} in {game.source}"
         if not verdict.finished:
             raise BadInput(f"{subject} is still running. Only finished games can be imported.")
@@ -51,7 +51,7 @@ class Importer:
                 f"{subject} is signed by the key {verdict.key_id}, which this log does not know. Its "
                 "server would publish that key as its own: allow it with --public-key or --trust-signer."
             )
-        store, links = self._opened(), list(game.claim.links())
+        store, links = self._opened(), game.claim.chain
         if store.game(game.game_id) is None:
             entries = [Entry.FromString(link.entry) for link in links]
             self._add_keys(store, game, {entry.key_id for entry in entries})

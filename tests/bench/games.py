@@ -7,10 +7,10 @@ from tablewright.engine.advice import suggest
 from tablewright.engine.open_state import write_state
 from tablewright.engine.setups import setup_of
 from tablewright.log.entries import write_creation, write_deed
-from tablewright.log.store import StoredGame
+from tablewright.log.filing import refiled
 from tablewright.referee.referee import deed_of
 from tablewright.referee.roles import seat_role
-from tablewright.referee.signing import now_ms, sign_entry
+from tablewright.referee.signing import sign_entry
 from tests.games.playing import deal
 
 
@@ -54,4 +54,4 @@ def signed_game(key, game_id, ruleset, players, seed, actions=None, **rules):
         links.append(
             sign_entry(key, game_id, links[-1].hash(), write_deed(game, deed), game, events)
         )
-    return StoredGame(game_id, now_ms(), None), links
+    return refiled(game_id, links), links

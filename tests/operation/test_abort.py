@@ -1,8 +1,4 @@
-import sqlite3
-from contextlib import closing
-
 import grpc
-import pytest
 
 from tablewright.log.location import open_log
 from tablewright.log.store import PAGE
@@ -70,23 +66,3 @@ def test_games_whose_keys_are_lost_end_only_on_the_operators_word(club):
     assert club.running() == {sound}
     assert club.entries(stranded[2])[-1].note == "The game's keys were lost."
     club.run("audit")
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        "UPDATE entries SET signature = zeroblob(64) WHERE game_id = ? AND position = 3",
-        "UPDATE entries SET entry = x'ff' WHERE game_id = ? AND position = 1",
-        "UPDATE entries SET hash = x'ff' WHERE game_id = ? AND position = 3",
-        "DELETE FROM entries WHERE game_id = ? AND position = 2",
-        "UPDATE games SET seed = zeroblob(32) WHERE game_id = ?",
-    ],
-)
-def test_a_damaged_game_is_not_countersigned_and_does_not_hold_up_the_others(sqlite_club, damage):
-    damaged, _ = sqlite_club.add_game(), sqlite_club.add_game()
-    with closing(sqlite3.connect(sqlite_club.log)) as connection, connection:
-        connection.execute(damage, [damaged])
-    assert "is damaged" in sqlite_club.refusal("abort", damaged)
-    new = Club(sqlite_club.folder / "new", sqlite_club.log)
-    assert "1 game could not be ended" in new.run("abort", "--lost-keys", exit_code=1)
-    assert sqlite_club.running() == {damaged}

@@ -7,7 +7,7 @@ import pytest
 
 from tablewright.log.location import open_log
 from tablewright.log.store import LogUnreadable
-from tablewright.operation.copying import whole_games
+from tablewright.operation.copying import Original
 from tablewright.v1.game_pb2 import ENDING_ABORTED
 from tablewright.v1.log_pb2 import SENDER_OPERATOR
 from tests.failures.bots import Bots
@@ -61,7 +61,7 @@ def test_a_game_that_ends_during_a_backup_is_copied_as_finished(club):
     club.add_game(game_id="a" * 32)
     later = club.add_game(game_id="b" * 32)
     with open_log(club.log, writable=False) as source:
-        games = whole_games(source)
+        games = Original(source).games()
         next(games)
         club.run("abort", later)
         [(game, links)] = games
@@ -140,7 +140,8 @@ def test_a_restore_under_new_keys_takes_the_operators_word(club, old, backup):
 def test_a_running_game_that_cannot_be_ended_is_never_restored(club, old, backup, seed):
     with closing(sqlite3.connect(backup)) as connection, connection:
         connection.execute(f"UPDATE games SET seed = {seed} WHERE game_id = ?", [old.games[1]])
-    assert f"{old.games[1]} is damaged" in club.refusal("restore", backup)
+    where, refusal = club.run("restore", backup, exit_code=1).splitlines()
+    assert (f"{old.games[1]} is damaged at" in where, "--skip-damaged" in refusal) == (True, True)
     assert f"Left out the damaged game {old.games[1]}" in club.run(
         "restore", backup, "--skip-damaged"
     )

@@ -4,6 +4,7 @@ import json
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
+from itertools import count
 
 from tablewright.engine.actions import parse_action
 from tablewright.engine.advice import suggest
@@ -16,7 +17,7 @@ from tablewright.log.entries import Deed, write_creation, write_deed
 from tablewright.log.location import open_log
 from tablewright.log.store import StoredGame
 from tablewright.referee.keys import Key, Status
-from tablewright.referee.signing import sign_entry
+from tablewright.referee.signing import now_ms, sign_entry
 from tablewright.v1.log_pb2 import SENDER_HOST, SENDER_SEAT, Entry
 
 SERVER = Key(b"s" * 32, Status.ACTIVE)
@@ -31,16 +32,25 @@ HOSTILE_NAMES = [
 ]
 
 
+# A log lists its games by the time of their first entries, so no two of these share one.
+_TIMES = count(now_ms())
+_EARLIER = now_ms() - 1000
+"""For the games that tests share, whichever test asks for them first."""
+
+
 class Signed:
-    def __init__(self, ruleset="pepper", players=4, seed=1, *, game_id=None, labels=None, **rules):
+    def __init__(
+        self, ruleset="pepper", players=4, seed=1, *, game_id=None, labels=None, at=None, **rules
+    ):
         names = [] if isinstance(players, int) else players
-        count = len(names) or players
-        self.game = new_game(find_ruleset(ruleset), count, names, rules)
+        self.game = new_game(find_ruleset(ruleset), len(names) or players, names, rules)
         self.game.seed = sha256(f"{seed}".encode()).digest()
         self.id = game_id or sha256(f"{ruleset} {players} {seed}".encode()).hexdigest()[:32]
         self.key = SERVER
         cause = write_creation(setup_of(self.game, labels or {}), self.game.seed)
-        self.links = [sign_entry(self.key, self.id, b"", cause, self.game, self.game.settle([]))]
+        first = entry_of(sign_entry(self.key, self.id, b"", cause, self.game, self.game.settle([])))
+        first.time_ms = at or next(_TIMES)
+        self.links = [signed(first)]
 
     def act(self, action, seat=None, sender=SENDER_SEAT, note=""):
         if isinstance(action, str):
@@ -71,17 +81,17 @@ class Signed:
 @cache
 def one_hand(seed=1):
     """A whole game of Pepper. Do not change it."""
-    return Signed("pepper", 4, seed, hand_limit="1").play()
+    return Signed("pepper", 4, seed, at=_EARLIER + seed, hand_limit="1").play()
 
 
 @cache
 def two_hands():
-    return Signed("pepper", 4, 7, hand_limit="2").play()
+    return Signed("pepper", 4, 7, at=_EARLIER + 100, hand_limit="2").play()
 
 
 @cache
 def whole_ginny_o():
-    return Signed("ginny-o", 2).play()
+    return Signed("ginny-o", 2, at=_EARLIER + 200).play()
 
 
 def entry_of(link):
@@ -122,9 +132,9 @@ def save_record(path, links, keys=(SERVER,), finished=True, game_id=None):
 def save_log(location, *games):
     with open_log(str(location), writable=True) as store:
         store.add_public_key(SERVER.key_id, SERVER.public_key)
-        for order, each in enumerate(games):
+        for each in games:
             seed = each.game.seed if each.game.outcome is None else None
-            store.create(StoredGame(each.id, order, seed), each.links)
+            store.create(StoredGame(each.id, entry_of(each.links[0]).time_ms, seed), each.links)
     return location
 
 

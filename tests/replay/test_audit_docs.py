@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from tablewright.log.verification import Flaw
+from tablewright.log.flaws import Flaw, Unknown
 from tests.replay.command_line import run_json
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -17,7 +17,8 @@ def test_the_example_sheets_are_sound():
 
 
 def test_every_reason_and_every_field_of_a_verdict_is_explained():
-    page = (DOCS / "commands.md").read_text(encoding="utf-8")
-    assert re.findall(r"^\| `([A-Z_]+)` \|", page, re.MULTILINE) == [flaw.name for flaw in Flaw]
+    page = (DOCS / "audit.md").read_text(encoding="utf-8")
+    explained = set(re.findall(r"^\| `([A-Z_]+)` \|", page, re.MULTILINE))
+    assert explained == {*Flaw.__members__, *Unknown.__members__, "UNKNOWN_RULESET"}
     [verdict] = run_json("audit", "-", input="game pepper")[1]["games"]
     assert [field for field in verdict if f"`{field}`" not in page] == []

@@ -63,7 +63,8 @@ def test_a_sheets_finding_has_its_line_in_the_fixed_json_form(tmp_path):
     fixed = {"game": "pepper", "finished": False, "scores": [0, 0], "winners": []}
     assert (code, {name: game[name] for name in fixed}) == (1, fixed)
     [finding] = game["findings"]
-    assert finding == {"reason": "NOT_YOUR_TURN", "line": 6, "message": finding["message"]}
+    assert (finding["reason"], finding["line"]) == ("NOT_YOUR_TURN", 6)
+    assert finding.keys() == {"reason", "line", "message", "move"}
 
 
 def test_an_unreadable_line_gets_the_file_the_line_and_what_was_expected(tmp_path):
@@ -263,7 +264,7 @@ def test_a_game_may_finish_while_it_is_read(tmp_path, is_read_first):
     with open_log(str(log), writable=True) as server, open_source(str(log)) as source:
         [game] = source.games()
         if is_read_first:
-            assert game.claim.last.position == 3
+            assert len(game.claim.chain) == 4
         before, last = running.abort().links[-2:]
         assert server.append([Append(last, before.hash(), True)]) == [True]
         verdict = game.audit(Trust())

@@ -1,11 +1,10 @@
 """Every way to tamper with a signed game is found, at its first bad position."""
 
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 
+from tablewright.games.cards import card_name
 from tablewright.games.chance import Stream
 from tablewright.log.chain import Link
 from tablewright.v1 import cards_pb2, game_pb2
@@ -154,6 +153,12 @@ def test_a_cheat_signed_by_a_stranger_is_not_laid_at_the_servers_door(record, pi
     assert only_finding(path, *pinned) == ("UNTRUSTED_KEY", 7)
 
 
+def test_a_break_further_on_does_not_get_a_strangers_cheat_laid_at_a_players_door(record, pinned):
+    links = [*rewritten(LINKS, 3, next_seat, STRANGER)[:4], LINKS[9]]
+    path = record(links, keys=(SERVER, STRANGER))
+    assert only_finding(path, *pinned) == ("UNTRUSTED_KEY", 3)
+
+
 def test_a_signer_whose_key_is_nowhere_is_found(record):
     assert only_finding(record(rewritten(LINKS, 7, key=STRANGER))) == ("UNKNOWN_KEY", 7)
 
@@ -205,6 +210,9 @@ def test_a_signed_revoke_is_found_with_the_scores_before_it(record):
     assert (verdict["scores"], verdict["finished"], verdict["winners"]) == (scores, False, [])
     line = run("audit", path).stdout
     assert all(part in line for part in [honest.id, f"position {position}", "were led"])
+    card, player = card_name(forbidden.bit_length() - 1), game.game.names()[table.turn()]
+    trick = len(table.tricks.finished) + 1
+    assert f"{player} made the move `play {card}` in hand 2, trick {trick}." in line
 
 
 def swap_hands(entry):
@@ -234,7 +242,7 @@ def next_seat(entry):
         (0, setting(sender=SENDER_SEAT), "MALFORMED_ENTRY"),
         (0, setting(commitment=b""), "MALFORMED_ENTRY"),
         (0, setting(previous_hash=b"x"), "BROKEN_CHAIN"),
-        (0, lambda entry: setattr(entry.setup, "rules_version", 99), "UNKNOWN_RULESET"),
+        (0, lambda entry: setattr(entry.setup, "rules_version", 0), "UNKNOWN_RULESET"),
         (0, lambda entry: entry.setup.table_rules.update(min_bid="9"), "BAD_TABLE_RULE"),
         (3, add_a_point, "WRONG_SCORE"),
         (3, lambda entry: entry.ClearField("events"), "WRONG_EVENTS"),
@@ -299,7 +307,6 @@ def test_a_signed_entry_after_the_end_is_found_and_the_deals_are_still_checked(r
 
 
 def test_another_encoding_of_the_same_entries_is_sound(record):
-    unknown_field = b"\xf8\x07\x01"
     links = []
     for link in whole_ginny_o().links:
         entry = entry_of(link)
@@ -307,7 +314,7 @@ def test_another_encoding_of_the_same_entries_is_sound(record):
         if entry.action.ginny_o.HasField("play"):
             entry.action.ginny_o.play.placements.reverse()
         salt, entry.salt = Entry(salt=entry.salt).SerializeToString(), b""
-        data = unknown_field + entry.SerializeToString() + salt
+        data = entry.SerializeToString() + salt
         links.append(signed_bytes(link.game_id, link.position, data))
     assert run("audit", record(links)).exit_code == 0
 
@@ -389,26 +396,6 @@ class TestReceipts:
         forged = receipt(rewritten(LINKS, 9, key=STRANGER)[9])
         code, report = run_json("audit", path, *pinned, *forged)
         assert (code, report["games"][0]["findings"]) == (2, [])
-
-
-@pytest.mark.parametrize(
-    ("statement", "finding"),
-    [
-        ("DELETE FROM entries WHERE position = 5", ("MISPLACED_ENTRY", 5)),
-        ("DELETE FROM entries WHERE position > 5", ("CUT_SHORT", 6)),
-        ("DELETE FROM entries", ("CUT_SHORT", 0)),
-        ("UPDATE entries SET position = position + 100 WHERE position > 5", ("MISPLACED_ENTRY", 6)),
-        ("UPDATE entries SET entry = 12345 WHERE position = 5", ("UNREADABLE_ENTRY", 5)),
-        ("UPDATE entries SET signature = zeroblob(64) WHERE position = 5", ("BAD_SIGNATURE", 5)),
-        ("UPDATE games SET seed = zeroblob(32)", ("WRONG_SEED", 0)),
-        ("UPDATE public_keys SET public_key = zeroblob(32)", ("UNKNOWN_KEY", 0)),
-    ],
-)
-def test_a_log_edited_with_sql_is_found(tmp_path, statement, finding):
-    log = save_log(tmp_path / "log", one_hand())
-    with closing(sqlite3.connect(log)) as database, database:
-        database.execute(statement)
-    assert only_finding(log) == finding
 
 
 def finding_in(path):

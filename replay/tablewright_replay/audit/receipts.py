@@ -1,11 +1,29 @@
-"""Receipts whose games no source holds."""
+"""What a genuine receipt shows: a game that is cut short, rewritten or missing."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from tablewright.log.verification import Flaw
-from tablewright_replay.audit.breaks import finding_at
+from tablewright.log.chain import Link
+from tablewright.log.flaws import Fault, Flaw
 from tablewright_replay.audit.trust import Receipt
-from tablewright_replay.audit.verdict import Verdict
+from tablewright_replay.audit.verdict import Finding, Verdict
+
+
+def contradiction(receipt: Receipt, chain: Sequence[Link]) -> Fault | None:
+    if receipt.position >= len(chain):
+        return Fault(
+            Flaw.CUT_SHORT,
+            len(chain),
+            f"The entries stop here, but the receipt {receipt.path} is for position "
+            f"{receipt.position}.",
+        )
+    if chain[receipt.position].digest() != receipt.digest:
+        return Fault(
+            Flaw.REWRITTEN,
+            receipt.position,
+            f"The receipt {receipt.path} is for another entry: the game has been rewritten, "
+            "here or earlier.",
+        )
+    return None
 
 
 def missing_games(
@@ -19,10 +37,10 @@ def missing_games(
                 verdict.receipt_errors.append(doubt)
             else:
                 verdict.receipts_checked += 1
-                verdict.finding = finding_at(
-                    0,
-                    Flaw.GAME_MISSING,
+                verdict.finding = Finding(
+                    Flaw.GAME_MISSING.name,
                     f"The receipt {receipt.path} shows that this game reached position "
                     f"{receipt.position}, but no source that can be read holds it.",
+                    position=0,
                 )
         yield verdict

@@ -85,7 +85,7 @@ class TextReport:
         self._caveats.update(verdict.caveats())
         self._console.print(verdict_text(verdict), soft_wrap=True)
 
-    def close(self) -> None:
+    def close(self, log_findings: int = 0) -> None:
         if not self._games:
             return
         sound = self._games - self._unsound - self._unjudged
@@ -93,6 +93,9 @@ class TextReport:
         if self._unjudged:
             summary += f", {self._unjudged:,} that this release cannot judge"
         self._console.print(f"{summary}.", style="bold", soft_wrap=True)
+        if log_findings:
+            faults = counted(log_findings, "finding")
+            self._console.print(f"The log itself is unsound: {faults}.", style="bold red")
         if self._pinned:
             self._remark("The signer is verified: its key is pinned.", self._pinned, "green")
         for caveat, games in self._caveats.items():

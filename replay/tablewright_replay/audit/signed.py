@@ -1,133 +1,133 @@
 """The audit of one signed game.
 
-A sound game takes one pass and one signature. Anything else is gone over again with more care, since a
-changed entry would also mislead the rules.
+The verdict rests on the claim's one list of entries. The playback follows the chain through that list,
+and the signature that is verified is that of its last entry. A sound game takes no more. Anything else
+is gone over again, signatures first, since a changed entry would also mislead the rules.
 """
 
-from collections.abc import Iterable, Mapping
-from itertools import islice
+from collections.abc import Iterator, Mapping, Sequence
 
 from tablewright.games.refusal import quote
-from tablewright.log.chain import Link
-from tablewright.log.verification import Flaw, Playback, Unsound, opens, read_entry
-from tablewright_replay.audit.breaks import finding_at, first_break, signer_of
+from tablewright.log.breaks import false_status, first_break, signer_of
+from tablewright.log.chain import Link, is_id_of
+from tablewright.log.closing import is_closed
+from tablewright.log.flaws import CannotJudge, Fault, Flaw, Unsound
+from tablewright.log.verification import Playback, opens, read_entry
 from tablewright_replay.audit.claim import Claim
-from tablewright_replay.audit.trust import Receipt, Trust, is_id_of
-from tablewright_replay.audit.verdict import Finding, Verdict
+from tablewright_replay.audit.receipts import contradiction
+from tablewright_replay.audit.trust import Trust
+from tablewright_replay.audit.verdict import SENDERS, Finding, Verdict, finding_of, move_at
 
 
 def audit_claim(claim: Claim, trust: Trust, verdict: Verdict) -> Verdict:
     """Fill in a verdict that so far only says where the game is."""
+    chain = claim.chain
     keys = {key_id: key for key_id, key in claim.keys if is_id_of(key_id, key)} | trust.pinned
-    signer = signer_of(claim.last, keys)
-    seed = _seed_among(claim, [] if claim.last is None else [claim.last])
-    playback, finding = _play(claim, seed, None)
-    if finding or signer is None or (trust.pinned and signer not in trust.pinned):
-        seed, stop = find_seed(claim), first_break(claim, keys, trust.pinned)
-        playback, finding = _play(claim, seed, stop)
-        if stop is not None and stop.reason != Flaw.UNTRUSTED_KEY.name:
-            signer = None
+    signer = signer_of(chain[-1], keys) if chain else None
+    playback, finding, unjudged = _play(claim, len(chain))
+    broken = None if playback.position == len(chain) and signer else first_break(chain, keys)
+    if trust.pinned and (broken or signer not in trust.pinned):
+        stop = _first_untrusted(chain, broken, keys, trust.pinned) or broken
+    else:
+        stop = broken
 
-    # A source's list of keys is not signed. Anyone could add a key to it, to back a forged receipt.
-    vouched = {key_id: keys[key_id] for key_id in playback.key_ids if key_id in keys}
-    receipt_keys = trust.pinned | vouched if trust.pinned else keys
-    findings = [finding, _false_claim(claim, playback, finding is None)]
-    for receipt in trust.receipts.get(claim.game_id, []):
-        findings.append(_check_receipt(claim, receipt, receipt_keys, verdict))
-    first = min(filter(None, findings), key=lambda each: each.position or 0, default=None)
-    if first is not None and (first.position or 0) < playback.position:
-        playback, _ = _play(claim, seed, first)
+    faults = [stop, _false_key(claim), *_check_receipts(claim, stop, keys, trust, verdict)]
+    if broken is None:
+        faults += [false_status(chain, claim.finished, claim.kept_seed), claim.misfiling]
+    first = min(filter(None, faults), key=lambda fault: fault.position, default=None)
+    if first is not None:
+        if first.position <= playback.position:
+            playback, finding, _ = _play(claim, first.position)
+        finding, unjudged = finding or finding_of(first), None
 
-    verdict.finding, verdict.key_id = first, signer
-    verdict.signer_verified = signer in trust.pinned
+    verdict.finding, verdict.unjudged = finding, unjudged
+    verdict.key_id = signer if broken is None else None
+    verdict.signer_verified = verdict.key_id in trust.pinned
+    if signer and is_closed(chain):
+        verdict.remarks.append("The operator has closed the game as damaged.")
     return _describe(claim, playback, verdict)
 
 
 def find_seed(claim: Claim) -> bytes | None:
     """The seed that opens the game's commitment, wherever the source has it."""
-    return _seed_among(claim, claim.links())
-
-
-def _seed_among(claim: Claim, links: Iterable[Link]) -> bytes | None:
-    first = claim.first_entry()
+    first = read_entry(claim.chain[0]) if claim.chain else None
     if first is None:
         return None
     if claim.kept_seed is not None and opens(first.commitment, claim.kept_seed):
         return claim.kept_seed
-    seeds = (entry.seed for entry in map(read_entry, links) if entry is not None)
+    seeds = (entry.seed for entry in map(read_entry, reversed(claim.chain)) if entry is not None)
     return next((seed for seed in seeds if opens(first.commitment, seed)), None)
 
 
-def _play(
-    claim: Claim, seed: bytes | None, stop: Finding | None
-) -> tuple[Playback, Finding | None]:
-    """Play up to a finding that is known already, unless there is an earlier one."""
-    playback = Playback(claim.game_id, seed)
+def _play(claim: Claim, end: int) -> tuple[Playback, Finding | None, Finding | None]:
+    """Play the entries before `end`. Also return what is unsound in them, or what cannot be judged."""
+    playback = Playback(claim.game_id, find_seed(claim))
     try:
-        for link in islice(claim.links(), None if stop is None else stop.position):
+        for link in claim.chain[:end]:
             playback.take(link)
+    except CannotJudge as unknown:
+        return playback, None, Finding(unknown.reason, unknown.message, position=playback.position)
     except Unsound as unsound:
-        return playback, Finding(unsound.reason, unsound.message, position=playback.position)
-    return playback, stop
+        game, deed, move = playback.game, playback.illegal, None
+        if game is not None and deed is not None:
+            move = move_at(game, deed.seat, deed.action, SENDERS[deed.sender])
+        finding = Finding(unsound.reason, unsound.message, position=playback.position, move=move)
+        return playback, finding, None
+    return playback, None, None
 
 
-def _false_claim(claim: Claim, playback: Playback, all_played: bool) -> Finding | None:
-    """Check what the source says beside the chain."""
+def _first_untrusted(
+    chain: Sequence[Link],
+    broken: Fault | None,
+    keys: Mapping[str, bytes],
+    pinned: Mapping[str, bytes],
+) -> Fault | None:
+    """Before a break too: or a stranger could sign an illegal move, to have a player blamed for it."""
+    end = vouched = len(chain) if broken is None else broken.position
+    while vouched and signer_of(chain[vouched - 1], pinned) is None:
+        vouched -= 1
+    if vouched == end:
+        return None
+    return Fault(
+        Flaw.UNTRUSTED_KEY,
+        vouched,
+        "No pinned key has signed this entry or any that follows from it. "
+        f"The last of those is signed by key {signer_of(chain[end - 1], keys)}.",
+    )
+
+
+def _false_key(claim: Claim) -> Fault | None:
     for key_id, key in claim.keys:
         if not is_id_of(key_id, key):
-            return finding_at(
-                0, Flaw.WRONG_KEY_ID, f"The key {quote(key_id)} does not match its id."
-            )
-    if not all_played:
-        return None
-    if playback.position == 0:
-        return finding_at(0, Flaw.CUT_SHORT, "The game has no entries.")
-    if claim.kept_seed is not None and claim.kept_seed != playback.seed:
-        return finding_at(
-            0, Flaw.WRONG_SEED, "The seed in the log is not the one that the game was committed to."
-        )
-    if claim.finished and playback.outcome is None:
-        return finding_at(
-            playback.position,
-            Flaw.CUT_SHORT,
-            "The game is marked as finished, but its entries stop here, before its end.",
-        )
+            return Fault(Flaw.WRONG_KEY_ID, 0, f"The key {quote(key_id)} does not match its id.")
     return None
 
 
-def _check_receipt(
-    claim: Claim, receipt: Receipt, keys: Mapping[str, bytes], verdict: Verdict
-) -> Finding | None:
-    doubt = receipt.doubt(keys)
-    if doubt is not None:
-        verdict.receipt_errors.append(doubt)
-        return None
-    verdict.receipts_checked += 1
-    link = next(islice(claim.links(), receipt.position, None), None)
-    if link is None:
-        return finding_at(
-            sum(1 for _ in claim.links()),
-            Flaw.CUT_SHORT,
-            f"The entries stop here, but the receipt {receipt.path} is for position "
-            f"{receipt.position}.",
-        )
-    if link.digest() != receipt.digest:
-        return finding_at(
-            receipt.position,
-            Flaw.REWRITTEN,
-            f"The receipt {receipt.path} is for another entry: the game has been rewritten, "
-            "here or earlier.",
-        )
-    return None
+def _check_receipts(
+    claim: Claim, stop: Fault | None, keys: Mapping[str, bytes], trust: Trust, verdict: Verdict
+) -> Iterator[Fault | None]:
+    receipts = trust.receipts.get(claim.game_id, [])
+    if receipts and trust.pinned:
+        # A source's list of keys is not signed. Anyone could add a key to it, to back a forged receipt.
+        vouched = map(read_entry, claim.chain[: None if stop is None else stop.position])
+        named = {entry.key_id for entry in vouched if entry is not None}
+        keys = {key_id: keys[key_id] for key_id in named & keys.keys()} | trust.pinned
+    for receipt in receipts:
+        if doubt := receipt.doubt(keys):
+            verdict.receipt_errors.append(doubt)
+        else:
+            verdict.receipts_checked += 1
+            yield contradiction(receipt, claim.chain)
 
 
 def _describe(claim: Claim, playback: Playback, verdict: Verdict) -> Verdict:
-    first = claim.first_entry()
+    first = read_entry(claim.chain[0]) if claim.chain else None
     if first is not None and first.HasField("setup"):
         verdict.ruleset = first.setup.ruleset
         verdict.players = list(first.setup.players)
         verdict.labels = dict(sorted(first.setup.labels.items()))
     verdict.positions, verdict.scores = playback.position, playback.scores
-    verdict.deals_checked = playback.seed is not None
+    verdict.host_moves = playback.host_moves
+    verdict.deals_checked = playback.seed is not None and verdict.unjudged is None
     verdict.note_outcome(playback.outcome)
     return verdict

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from tablewright.games.refusal import quote
-from tablewright.log.chain import key_id_of, signed_message, verifies
+from tablewright.log.chain import is_id_of, key_id_of, signed_message, verifies
 from tablewright.protected_files import KEYS_FORMAT as SECRET_KEYS_FORMAT
 from tablewright_replay import json_fields
 from tablewright_replay.audit import api_json
@@ -62,10 +62,6 @@ def read_trust(public_keys: Sequence[str], receipts: Sequence[str]) -> Trust:
         for receipt in _read_receipts(path):
             trust.receipts.setdefault(receipt.game_id, []).append(receipt)
     return trust
-
-
-def is_id_of(key_id: str, public_key: bytes) -> bool:
-    return len(public_key) == 32 and key_id_of(public_key) == key_id
 
 
 def format_public_keys(keys: Mapping[str, bytes]) -> str:

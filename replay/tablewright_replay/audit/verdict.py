@@ -6,7 +6,14 @@ from typing import Any, Final
 from tablewright.engine.actions import format_action
 from tablewright.engine.game import ABORT, Game, Outcome
 from tablewright.games.table import Action
-from tablewright.log.verification import Flaw
+from tablewright.log.flaws import Fault, Flaw
+from tablewright.v1 import log_pb2
+
+SENDERS: Final[dict[int, str]] = {
+    log_pb2.SENDER_SEAT: "seat",
+    log_pb2.SENDER_HOST: "host",
+    log_pb2.SENDER_OPERATOR: "operator",
+}
 
 UNVERIFIED_SIGNER: Final = (
     "The signer is unverified: anyone can make a key. Pin the server's with --public-key."
@@ -75,6 +82,19 @@ class Finding:
         place = {"position": self.position} if self.line is None else {"line": self.line}
         move = {} if self.move is None else {"move": asdict(self.move)}
         return {"reason": self.reason, **place, "message": self.message, **move}
+
+
+def finding_of(fault: Fault) -> Finding:
+    return Finding(fault.flaw.name, fault.message, position=fault.position)
+
+
+@dataclass(frozen=True)
+class LogFinding:
+    """A fault of a log that belongs to none of its games."""
+
+    source: str
+    reason: str
+    message: str
 
 
 @dataclass

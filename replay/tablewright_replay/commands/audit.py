@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -22,7 +23,7 @@ from tablewright_replay.terminal import open_console
     cls=options.ReadingCommand,
     epilog="\b\nExamples:\n"
     "  tablewright audit\n"
-    "  tablewright audit game.record.jsonl --public-key keys.json --receipt receipt.json",
+    "  tablewright audit game.record.jsonl --public-key public-keys.json --receipt receipt.json",
 )
 @options.game_option
 @options.trust_options
@@ -51,24 +52,25 @@ def audit(
     A SOURCE is a score sheet, a record, a SQLite log, a postgresql:// URL, or - for standard input.
     With none, the log that `serve` writes is read.
 
-    The exit code is 0 if all is sound, 1 if a game has a finding, and 2 if a source cannot be read.
+    The exit code is 0 if all is sound, 1 for a finding, and 2 if a source cannot be read or this
+    release cannot judge a game.
     """
     console = open_console()
     text, document = TextReport(console), JsonReport()
-    any_finding = False
+    worst = 0
     with Walk(None if as_json else console) as walk, walk.carrying_on():
         places = options.locations(sources, data, log, log_url_file)
         for verdict in _verdicts(walk, places, wanted, read_trust(public_keys, receipts), jobs):
-            any_finding |= verdict.finding is not None
+            worst = max(worst, verdict.exit_code())
             if as_json:
                 document.add(verdict.as_json())
             else:
                 text.add(verdict)
     if as_json:
-        document.close(walk.errors)
+        document.close(walk.errors, log_findings=list(map(asdict, walk.findings)))
     else:
-        text.close()
-    sys.exit(2 if walk.errors else int(any_finding))
+        text.close(len(walk.findings))
+    sys.exit(2 if walk.errors else max(worst, int(bool(walk.findings))))
 
 
 def _verdicts(

@@ -7,7 +7,6 @@ from typing import Any, Final
 
 import click
 
-from tablewright.log.chain import is_game_id
 from tablewright.path_types import LOCATION
 from tablewright.wording import counted
 from tablewright_replay.audit.report import finding_sentence
@@ -143,9 +142,7 @@ class _Export:
         verdict, path = game.audit(Trust()), None
         is_kept = verdict.is_sound() or form.keeps_unsound_games
         if is_kept:
-            # A tampered log could give a game any id, and ../ would lead out of the folder.
-            has_id = game.game_id is not None and is_game_id(game.game_id)
-            stem = game.game_id if has_id else f"game-{self.written + 1}"
+            stem = game.game_id or f"game-{self.written + 1}"
             path = destination.write(f"{stem}{form.suffix}", b"".join(form.write(game, verdict)))
             self.written += 1
         if not verdict.is_sound():

@@ -28,7 +28,7 @@ _STYLES: Final = {"imported": "green", "present": "dim", "refused": "bold red"}
 @click.command(
     "import",
     cls=options.ReadingCommand,
-    epilog="\b\nExample:\n  tablewright import *.record.jsonl --public-key keys.json --log archive.sqlite",
+    epilog="\b\nExample:\n  tablewright import *.record.jsonl --public-key public-keys.json --log archive.sqlite",
 )
 @click.argument("records", nargs=-1, required=True, metavar="RECORD...")
 @options.public_key_option
@@ -56,7 +56,7 @@ def import_(
     console, document = open_console(), JsonReport()
     results: Counter[str] = Counter()
     added_keys: list[str] = []
-    any_finding = False
+    worst = 0
     with Walk(None if as_json else console) as walk, walk.carrying_on():
         [location] = options.locations((), data, log, log_url_file)
         _check_apart(records, location)
@@ -67,8 +67,8 @@ def import_(
                     walk.fail(f"{game.source} is no record. Make one with `export`, from a log.")
                     continue
                 verdict, result = importer.audit(game), "refused"
-                any_finding |= verdict.finding is not None
-                if verdict.finding is None:
+                worst = max(worst, verdict.exit_code())
+                if verdict.is_sound():
                     with walk.carrying_on():
                         result = "imported" if importer.load(game, verdict) else "present"
                 results[result] += 1
@@ -80,7 +80,7 @@ def import_(
         document.close(walk.errors, added_keys=added_keys)
     elif results:
         _print_totals(console, results, added_keys)
-    sys.exit(2 if walk.errors else int(any_finding))
+    sys.exit(2 if walk.errors else worst)
 
 
 def _check_apart(records: tuple[str, ...], location: str) -> None:
@@ -92,7 +92,7 @@ def _check_apart(records: tuple[str, ...], location: str) -> None:
 
 
 def _result_text(verdict: Verdict, result: str) -> Text:
-    if verdict.finding is not None:
+    if not verdict.is_sound():
         return verdict_text(verdict)
     return Text.assemble((f"{result:8}", _STYLES[result]), f" {verdict.game_id}  {verdict.ruleset}")
 

@@ -48,7 +48,7 @@ def _write_record(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
         )
     claim = game.claim
     yield record.first_line(claim.game_id, claim.finished or verdict.finished, dict(claim.keys))
-    yield from map(record.entry_line, claim.links())
+    yield from map(record.entry_line, claim.chain)
     yield record.LAST_LINE
 
 

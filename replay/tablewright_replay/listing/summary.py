@@ -6,9 +6,8 @@ from typing import Any, Final
 
 from tablewright.log.verification import read_entry
 from tablewright.v1.game_pb2 import Ending
-from tablewright_replay.audit.claim import Claim
 from tablewright_replay.audit.trust import Trust
-from tablewright_replay.sources.signed_game import SignedGame
+from tablewright_replay.sources.signed_game import Outline, SignedGame
 from tablewright_replay.sources.source import RecordedGame
 from tablewright_replay.times import iso_time, moment_of
 
@@ -55,15 +54,16 @@ class Summary:
 def summarise(game: RecordedGame) -> Summary:
     summary = Summary(game.source, game.number, game.game_id)
     if isinstance(game, SignedGame):
-        _from_entries(summary, game.claim)
+        _from_entries(summary, game.outline())
     else:
         _from_sheet(summary, game)
     return summary
 
 
-def _from_entries(summary: Summary, claim: Claim) -> None:
-    first = claim.first_entry()
-    last = None if claim.last is None else read_entry(claim.last)
+def _from_entries(summary: Summary, outline: Outline | None) -> None:
+    if outline is None:
+        return
+    first, last = read_entry(outline.first), read_entry(outline.last)
     if first is None or last is None or not first.HasField("setup"):
         return
     summary.ruleset, summary.players = first.setup.ruleset, list(first.setup.players)
@@ -74,7 +74,7 @@ def _from_entries(summary: Summary, claim: Claim) -> None:
         outcome = last.events[-1].ended
         summary.status, summary.ending = "finished", _ENDINGS.get(outcome.ending)
         summary.winners = list(outcome.winners)
-    elif not claim.finished:
+    elif outline.is_running:
         summary.status = "running"
 
 
@@ -83,5 +83,5 @@ def _from_sheet(summary: Summary, game: RecordedGame) -> None:
     summary.ruleset, summary.players = verdict.ruleset, verdict.players
     summary.position, summary.scores = max(verdict.positions - 1, 0), verdict.scores
     summary.winners, summary.ending = verdict.winners, verdict.ending
-    if verdict.finding is None:
+    if verdict.is_sound():
         summary.status = "finished" if verdict.finished else "running"

@@ -1,45 +1,40 @@
-"""A log, read a page at a time while a server may be writing to it."""
+"""A log, read a game at a time while a server may be writing to it."""
 
+from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
-from tablewright.log.chain import Link
-from tablewright.log.store import Store, StoredGame
+from tablewright.log.filing import Inventory, ids_starting, misfiling, valid_keys
+from tablewright.log.store import Store
 from tablewright_replay.audit.claim import Claim
-from tablewright_replay.audit.trust import is_id_of
+from tablewright_replay.audit.verdict import LogFinding
 from tablewright_replay.errors import BadInput
-from tablewright_replay.sources.signed_game import MAX_ENTRIES, SignedGame
+from tablewright_replay.sources.signed_game import MAX_ENTRIES, Outline, SignedGame
 from tablewright_replay.sources.source import RecordedGame, Source, few
 
 
 class LogGame(SignedGame):
-    def __init__(self, log: "LogSource", stored: StoredGame, number: int | None) -> None:
+    def __init__(self, log: "LogSource", game_id: str, number: int | None) -> None:
         self.source = log.name
         self.number = number
-        self.game_id = stored.game_id
-        self.stored = stored
+        self.game_id = game_id
         self.log = log
 
+    def outline(self) -> Outline | None:
+        """The game's row comes first, so that a game which ends meanwhile has its last entry."""
+        stored = self.log.store.game(self.game_id)
+        ends = sorted(self.log.store.ends([self.game_id]), key=lambda link: link.position)
+        if not ends:
+            return None
+        return Outline(ends[0], ends[-1], stored is not None and stored.seed is not None)
+
     def _read_claim(self) -> Claim:
-        """The order matters: the game's row, then its last entry, then the keys.
-
-        A server writes them the other way round, so each is at least as new as the one before needs.
-        """
-        store, seed = self.log.store, self.stored.seed
-        last = store.last(self.game_id)
-        first = next(iter(store.read(self.game_id, 0, 1)), None)
-        keys = list(self.log.keys().items())
-        return Claim(self.game_id, seed is None, seed, keys, lambda: self._links(last), first, last)
-
-    def _links(self, last: Link | None) -> Iterator[Link]:
-        if last is None:
-            return
-        for count, link in enumerate(self.log.store.links(self.game_id)):
-            if link.position > last.position:
-                return
-            if count == MAX_ENTRIES:
-                raise BadInput(f"The game {self.game_id} has over {MAX_ENTRIES:,} entries.")
-            yield link
+        rows = self.log.store.rows_of(self.game_id, MAX_ENTRIES + 1)
+        if len(rows.links) > MAX_ENTRIES:
+            raise BadInput(f"The game {self.game_id} has over {MAX_ENTRIES:,} entries.")
+        keys = list(self.log.keys().items())  # After the rows: a key is in the log before it signs.
+        finished = bool(rows.listings) and rows.seed is None
+        return Claim(self.game_id, finished, keys, rows.links, rows.seed, misfiling(rows))
 
 
 class LogSource(Source):
@@ -48,24 +43,29 @@ class LogSource(Source):
         self.location = location
         """For another process to open. It may hold a password."""
         self.store = store
+        self._inventory = Inventory(store)
 
     def games(self) -> Iterator[LogGame]:
-        for number, stored in enumerate(self.store.games(), 1):
-            yield LogGame(self, stored, number)
+        for number, game_id in enumerate(self._inventory.game_ids(), 1):
+            yield LogGame(self, game_id, number)
+
+    def findings(self) -> list[LogFinding]:
+        return [LogFinding(self.name, flaw.name, text) for flaw, text in self._inventory.faults]
 
     def count(self) -> int:
         return self.store.count_games()
 
     def keys(self) -> dict[str, bytes]:
-        """A damaged key is left out, so that it spoils only the games that it signed."""
-        return {
-            key_id: key for key_id, key in self.store.public_keys().items() if is_id_of(key_id, key)
-        }
+        return valid_keys(self.store)
+
+    def last(self) -> RecordedGame | None:
+        """Only a log that lists no game is searched for strays, which takes reading all of it."""
+        for number, stored in deque(enumerate(self.store.games(), 1), maxlen=1):
+            return LogGame(self, stored.game_id, number)
+        return super().last()
 
     def find(self, wanted: str) -> list[RecordedGame]:
         is_number = wanted.isascii() and wanted.isdigit() and wanted[0] != "0" and len(wanted) < 12
         if is_number and int(wanted) <= self.count():
             return list(islice(self.games(), int(wanted) - 1, int(wanted)))
-        if wanted.strip("0123456789abcdef"):
-            return []
-        return few(LogGame(self, stored, None) for stored in self.store.games(wanted))
+        return few(LogGame(self, game_id, None) for game_id in ids_starting(self.store, wanted))

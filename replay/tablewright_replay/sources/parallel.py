@@ -11,7 +11,7 @@ from itertools import groupby, islice
 from typing import Final
 
 from tablewright.log.location import open_log
-from tablewright.log.store import LogUnreadable, StoredGame
+from tablewright.log.store import LogUnreadable
 from tablewright.server.lifeline import die_with_parent
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.audit.verdict import Verdict
@@ -23,7 +23,7 @@ from tablewright_replay.sources.walk import Walk
 _GAMES_IN_BATCH: Final = 16
 _BATCHES_FOR_EACH_JOB: Final = 3
 
-_Batch = list[tuple[StoredGame, int | None]]
+_Batch = list[tuple[str, int | None]]
 
 
 def audit_games(
@@ -32,7 +32,7 @@ def audit_games(
     """A game that cannot be read is reported to the walk, and has no verdict."""
     for log, run in groupby(games, lambda game: game.log if isinstance(game, LogGame) else None):
         if log is not None and jobs > 1:
-            rows = ((game.stored, game.number) for game in run if isinstance(game, LogGame))
+            rows = ((game.game_id, game.number) for game in run if isinstance(game, LogGame))
             with walk.carrying_on():
                 for result in _in_processes(log, rows, trust, jobs):
                     if isinstance(result, Verdict):
@@ -46,7 +46,7 @@ def audit_games(
 
 
 def _in_processes(
-    log: LogSource, rows: Iterator[tuple[StoredGame, int | None]], trust: Trust, jobs: int
+    log: LogSource, rows: Iterator[tuple[str, int | None]], trust: Trust, jobs: int
 ) -> Iterator[Verdict | str]:
     """Only a few batches are under way at once, so memory stays flat."""
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), die_with_parent)
@@ -75,9 +75,9 @@ def _log_at(name: str, location: str) -> LogSource:
 def _audit_batch(name: str, location: str, batch: _Batch, trust: Trust) -> list[Verdict | str]:
     """A verdict for each game, or the error that kept it from being read."""
     results: list[Verdict | str] = []
-    for stored, number in batch:
+    for game_id, number in batch:
         try:
-            results.append(LogGame(_log_at(name, location), stored, number).audit(trust))
+            results.append(LogGame(_log_at(name, location), game_id, number).audit(trust))
         except (BadInput, LogUnreadable) as error:
             results.append(str(error))
     return results

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import Any, Final, TextIO
 
 from tablewright.log import record
-from tablewright.log.chain import Link
+from tablewright.log.chain import Link, is_id_of
 from tablewright_replay import json_fields
 from tablewright_replay.audit.claim import Claim
-from tablewright_replay.audit.trust import is_id_of
 from tablewright_replay.errors import BadInput
 from tablewright_replay.sources.signed_game import MAX_ENTRIES, SignedGame
 from tablewright_replay.sources.source import Source
@@ -64,9 +63,7 @@ class RecordSource(Source):
             is_cut = first_line.count("{") > first_line.count("}") and next(lines, None) is None
             raise (self._cut_off() if is_cut else bad) from None
         self._keys.update({key_id: key for key_id, key in keys if is_id_of(key_id, key)})
-        links = self._read_links(game_id, lines)
-        first, last = (links[0], links[-1]) if links else (None, None)
-        return Claim(game_id, finished, None, keys, lambda: links, first, last)
+        return Claim(game_id, finished, keys, self._read_links(game_id, lines))
 
     def _read_links(self, game_id: str, lines: Iterator[str]) -> list[Link]:
         """A line that is no entry becomes an empty one, for the audit to find in its turn."""

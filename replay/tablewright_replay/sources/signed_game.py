@@ -3,26 +3,27 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
-from typing import Final
+from typing import Final, NamedTuple
 
-from tablewright.log.verification import Playback, Unsound
-from tablewright.v1 import log_pb2
+from tablewright.log.chain import Link
+from tablewright.log.verification import Playback
 from tablewright_replay.audit.claim import Claim
 from tablewright_replay.audit.signed import audit_claim, find_seed
 from tablewright_replay.audit.trust import Trust
-from tablewright_replay.audit.verdict import Verdict
-from tablewright_replay.errors import BadInput
+from tablewright_replay.audit.verdict import SENDERS, Verdict
 from tablewright_replay.sources.source import Position, RecordedGame
 
 MAX_ENTRIES: Final = 200_000
 """Twice what a server lets a game have."""
 
-_SENDERS: Final[dict[int, str]] = {
-    log_pb2.SENDER_SEAT: "seat",
-    log_pb2.SENDER_HOST: "host",
-    log_pb2.SENDER_OPERATOR: "operator",
-}
+
+class Outline(NamedTuple):
+    """Enough of a game to list it, and none of it checked."""
+
+    first: Link
+    last: Link
+    is_running: bool
+    """By the source's word."""
 
 
 class SignedGame(RecordedGame):
@@ -35,16 +36,17 @@ class SignedGame(RecordedGame):
     def claim(self) -> Claim:
         return self._read_claim()
 
+    def outline(self) -> Outline | None:
+        chain = self.claim.chain
+        return Outline(chain[0], chain[-1], not self.claim.finished) if chain else None
+
     def audit(self, trust: Trust) -> Verdict:
         return audit_claim(self.claim, trust, Verdict(self.source, self.number, self.game_id))
 
     def positions(self, verdict: Verdict) -> Iterator[Position]:
         playback = Playback(self.game_id, find_seed(self.claim))
-        for link in islice(self.claim.links(), verdict.positions):
-            try:
-                playback.take(link)
-            except Unsound:
-                raise BadInput(f"The game {self.game_id} changed while it was read.") from None
+        for link in self.claim.chain[: verdict.positions]:
+            playback.take(link)
             assert playback.game is not None
             deed, entry = playback.deed, playback.entry
             yield Position(
@@ -52,7 +54,7 @@ class SignedGame(RecordedGame):
                 playback.events,
                 seat=None if deed is None else deed.seat,
                 action=None if deed is None else deed.action,
-                sender=_SENDERS.get(entry.sender),
+                sender=SENDERS.get(entry.sender),
                 note=entry.note,
                 time_ms=entry.time_ms,
             )

@@ -10,7 +10,7 @@ from typing import Final
 from tablewright.engine.game import Game
 from tablewright.games.table import Action, Event
 from tablewright_replay.audit.trust import Trust
-from tablewright_replay.audit.verdict import Verdict
+from tablewright_replay.audit.verdict import LogFinding, Verdict
 
 _MATCHES_SHOWN: Final = 4
 
@@ -70,6 +70,10 @@ class Source(ABC):
     def keys(self) -> dict[str, bytes]:
         """The public keys that it has shown so far, which nobody vouches for."""
         return {}
+
+    def findings(self) -> list[LogFinding]:
+        """The faults that belong to no game, once `games` has been gone through."""
+        return []
 
     def last(self) -> RecordedGame | None:
         return next(iter(deque(self.games(), maxlen=1)), None)

@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from tablewright.log.store import LogError, LogUnavailable
+from tablewright_replay.audit.verdict import LogFinding
 from tablewright_replay.errors import BadInput
 from tablewright_replay.sources.logs import LogSource
 from tablewright_replay.sources.opening import open_source
@@ -22,6 +23,7 @@ class Walk:
 
     def __init__(self, console: Console | None) -> None:
         self.errors: list[str] = []
+        self.findings: list[LogFinding] = []
         self.keys: dict[str, bytes] = {}
         """Of every source so far."""
         self._open_logs = ExitStack()
@@ -70,6 +72,9 @@ class Walk:
                     if self._log_is_down:
                         break
                 self._progress.remove_task(task)
+                for finding in source.findings():
+                    self.findings.append(finding)
+                    self.tell(f"UNSOUND {finding.source}: {finding.reason}: {finding.message}")
                 if is_empty and not (empty_log_is_fine and isinstance(source, LogSource)):
                     raise holds_no_game(source)
 

@@ -22,6 +22,7 @@ class Link:
         self.position = position
         self.entry = entry
         self.signature = signature
+        self._hash = b""
 
     def digest(self) -> bytes:
         """What the signature and a receipt cover."""
@@ -29,9 +30,13 @@ class Link:
 
     def hash(self) -> bytes:
         """What the next entry holds. It covers the signature, so the last one vouches for all."""
-        return sha256(self.entry + self.signature).digest()
+        if not self._hash:
+            self._hash = sha256(self.entry + self.signature).digest()
+        return self._hash
 
     def is_signed_by(self, public_key: bytes) -> bool:
+        if not 0 <= self.position < 2**32:
+            return False
         message = signed_message(self.game_id, self.position, self.digest())
         return verifies(public_key, self.signature, message)
 
@@ -42,6 +47,10 @@ def is_game_id(text: str) -> bool:
 
 def key_id_of(public_key: bytes) -> str:
     return sha256(public_key).hexdigest()[:16]
+
+
+def is_id_of(key_id: str, public_key: bytes) -> bool:
+    return len(public_key) == 32 and key_id_of(public_key) == key_id
 
 
 def signed_message(game_id: str, position: int, digest: bytes) -> bytes:

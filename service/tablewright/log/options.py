@@ -7,9 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
-from tablewright.path_types import FILE as FILE
-from tablewright.path_types import FOLDER, LOCATION, expand_home
-from tablewright.secret_files import read_secret as read_secret
+from tablewright.path_types import FILE, FOLDER, LOCATION, expand_home
+from tablewright.secret_files import read_secret
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -7,6 +7,14 @@ from typing import Any, Final
 from tablewright.log.chain import Link
 from tablewright.log.postgres_pool import Connection, Pool
 from tablewright.log.postgres_schema import DURABLY, SCHEMA_VERSION, migrate, read_schema
+from tablewright.log.rows import (
+    GameRows,
+    Strays,
+    game_rows,
+    starting_with,
+    strays_among,
+    strays_query,
+)
 from tablewright.log.store import (
     PAGE,
     PROBE_BYTES,
@@ -69,8 +77,19 @@ _PROBE: Final = f"""TRUNCATE tablewright.probe;
     INSERT INTO tablewright.probe VALUES (repeat('x', {PROBE_BYTES})::bytea);
     SELECT {DURABLY}"""
 
-_LINKS: Final = "SELECT game_id, position, entry, signature FROM tablewright.entries"
-_GAMES: Final = "SELECT game_id, created_ms, seed FROM tablewright.games"
+# Whoever can write to the log may own its tables, and so have dropped their constraints.
+_SIGNED: Final = "coalesce(entry::bytea, ''), coalesce(signature::bytea, '')"
+_IS_ID: Final = "coalesce(game_id ~ '^[0-9a-f]+$' AND length(game_id) = 32, false)"
+_LINKS: Final = f"SELECT game_id, position, {_SIGNED} FROM tablewright.entries"
+_GAMES: Final = "SELECT game_id, coalesce(created_ms, 0), seed::bytea FROM tablewright.games"
+_ROWS: Final = f"""
+    SELECT created_ms, seed::bytea, NULL, NULL FROM tablewright.games WHERE game_id = %(game_id)s
+    UNION ALL (
+        SELECT position, {_SIGNED}, hash::bytea FROM tablewright.entries
+        WHERE game_id = %(game_id)s ORDER BY position LIMIT %(limit)s::bigint
+    )"""
+_QUICK_ROWS: Final = 4096
+"""A longer game is read with no time limit, which takes a connection of its own."""
 
 
 def _creation(identity: Identity, game: StoredGame, links: Sequence[Link]) -> dict[str, object]:
@@ -119,11 +138,13 @@ class PostgresStore(Store):
         )
 
     def last(self, game_id: str) -> Link | None:
-        links = self._links(f"{_LINKS} WHERE game_id = %s ORDER BY position DESC LIMIT 1", game_id)
+        links = self._links(
+            f"{_LINKS} WHERE game_id = %s AND position >= 0 ORDER BY position DESC LIMIT 1", game_id
+        )
         return links[0] if links else None
 
     def ends(self, game_ids: Sequence[str]) -> list[Link]:
-        end = f"{_LINKS} WHERE game_id = id ORDER BY position"
+        end = f"{_LINKS} WHERE game_id = id AND position >= 0 ORDER BY position"
         return self._links(
             f"""SELECT ends.* FROM unnest(%b::text[]) AS id,
             LATERAL (({end} LIMIT 1) UNION ALL ({end} DESC LIMIT 1)) AS ends""",
@@ -145,28 +166,50 @@ class PostgresStore(Store):
     def games(self, prefix: str = "", running_only: bool = False) -> Iterator[StoredGame]:
         if not is_id_prefix(prefix):
             return
-        conditions = "(created_ms, game_id) > (%s::bigint, %s)"
-        conditions += " AND game_id >= %s AND game_id < %s" if prefix else ""
-        conditions += " AND seed IS NOT NULL" if running_only else ""
-        query = f"{_GAMES} WHERE {conditions} ORDER BY created_ms, game_id LIMIT {PAGE}"
-        after, bounds = (-(2**63), ""), [prefix, prefix + "~"] if prefix else []
-        while True:
-            page = [StoredGame(*row) for row in self._pool.query(query, [*after, *bounds])]
+        wanted = f"{_GAMES} WHERE {_IS_ID} AND {starting_with(prefix)}"
+        wanted += " AND seed IS NOT NULL" if running_only else ""
+        query = f"""{wanted} AND (created_ms, game_id) > (%s::bigint, %s)
+            ORDER BY created_ms, game_id LIMIT {PAGE}"""
+        after = (-(2**63), "")
+        while page := [StoredGame(*row) for row in self._pool.query(query, after)]:
             yield from page
-            if len(page) < PAGE:
-                return
             after = page[-1].created_ms, page[-1].game_id
+        undated = self._pool.query(f"{wanted} AND created_ms IS NULL ORDER BY game_id")
+        yield from map(StoredGame._make, undated)
 
     def count_games(self) -> int:
+        return int(self._scan(f"SELECT count(*) FROM tablewright.games WHERE {_IS_ID}")[0][0])
+
+    def strays(self, prefix: str = "") -> Strays:
+        if not is_id_prefix(prefix):
+            return Strays([], 0)
+        return strays_among(self._scan(strays_query("tablewright.", _IS_ID, prefix)))
+
+    def rows_of(self, game_id: str, limit: int = 2**62) -> GameRows:
+        rows = self._pool.query(_ROWS, {"game_id": game_id, "limit": min(limit, _QUICK_ROWS)})
+        if len(rows) >= _QUICK_ROWS:
+            rows = self._scan(_ROWS, {"game_id": game_id, "limit": limit})
+        return game_rows(game_id, rows)
+
+    def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
         with self._pool.long_transaction() as connection:
-            [(count,)] = connection.execute("SELECT count(*) FROM tablewright.games").fetchall()
-        return int(count)
+            connection.execute("LOCK tablewright.entries IN EXCLUSIVE MODE")
+            count = "SELECT count(*) FROM tablewright.entries WHERE game_id = %s"
+            if connection.execute(count, [game.game_id]).fetchall() != [(entries_read,)]:
+                return False
+            connection.execute("DELETE FROM tablewright.entries WHERE game_id = %s", [game.game_id])
+            connection.execute("DELETE FROM tablewright.games WHERE game_id = %s", [game.game_id])
+            [(is_ours, _, _)] = connection.execute(_CREATE, _creation(self.identity, game, links))
+            if not is_ours:
+                raise self._replaced()
+        return True
 
     def add_public_key(self, key_id: str, public_key: bytes) -> None:
         self._write(_ADD_PUBLIC_KEY, [key_id, public_key])
 
     def public_keys(self) -> dict[str, bytes]:
-        return dict(self._pool.query("SELECT key_id, public_key FROM tablewright.public_keys"))
+        columns = "coalesce(key_id::text, ''), coalesce(public_key::bytea, '')"
+        return dict(self._pool.query(f"SELECT {columns} FROM tablewright.public_keys"))
 
     @contextmanager
     def fill(self, identity: Identity) -> Iterator[Filling]:
@@ -212,6 +255,11 @@ class PostgresStore(Store):
 
     def _links(self, query: str, *values: object) -> list[Link]:
         return [Link(*row) for row in self._pool.query(query, values)]
+
+    def _scan(self, query: str, values: Mapping[str, object] | None = None) -> list[Any]:
+        with self._pool.long_transaction() as connection:
+            connection.execute("SET LOCAL enable_seqscan = on")
+            return connection.execute(query, values, binary=True).fetchall()
 
     def _write(
         self, query: str, values: Sequence[object] | Mapping[str, object] | None = None

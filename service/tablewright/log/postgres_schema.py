@@ -52,12 +52,14 @@ def read_schema(connection: Connection, location: str) -> tuple[int, Identity | 
             f"The schema `tablewright` at {location} holds tables, but not a Tablewright log."
         )
     versions = connection.execute("SELECT schema_version FROM tablewright.identity").fetchall()
-    if len(versions) != 1:
+    if len(versions) != 1 or not isinstance(versions[0][0], int):
         raise LogUnreadable(f"The log {location} is damaged: it has lost its identity.")
     [(version,)] = versions
     if version > SCHEMA_VERSION:
         raise newer_schema(location, version, SCHEMA_VERSION)
-    [identity] = connection.execute("SELECT log_id, salt FROM tablewright.identity").fetchall()
+    [identity] = connection.execute(
+        "SELECT coalesce(log_id::bytea, ''), coalesce(salt::bytea, '') FROM tablewright.identity"
+    ).fetchall()
     return version, Identity(*identity)
 
 

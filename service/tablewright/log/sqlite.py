@@ -11,6 +11,14 @@ from typing import Any
 
 from tablewright.log import sqlite_file
 from tablewright.log.chain import Link
+from tablewright.log.rows import (
+    GameRows,
+    Strays,
+    game_rows,
+    starting_with,
+    strays_among,
+    strays_query,
+)
 from tablewright.log.store import (
     PAGE,
     PROBE_BYTES,
@@ -31,8 +39,24 @@ def _typed(**columns: str) -> str:
     return ", ".join(f"CAST(ifnull({name}, '') AS {kind})" for name, kind in columns.items())
 
 
-_LINKS = f"""SELECT {_typed(position="INTEGER", entry="BLOB", signature="BLOB")}
-    FROM entries WHERE game_id = ?"""
+def _if_of_type(name: str, kind: str) -> str:
+    """For a column that is compared, where a cast would hide why it never matches."""
+    return f"CASE typeof({name}) WHEN '{kind}' THEN {name} END"
+
+
+# A text's length stops at a NUL, and so does GLOB.
+_IS_ID = """(typeof(game_id) = 'text' AND length(game_id) = 32
+    AND length(CAST(game_id AS BLOB)) = 32 AND game_id NOT GLOB '*[^0-9a-f]*')"""
+_IS_PLACED = "typeof(position) = 'integer'"
+_LINKS = f"""SELECT position, {_typed(entry="BLOB", signature="BLOB")}
+    FROM entries WHERE game_id = ? AND {_IS_PLACED}"""
+_ROWS = f"""SELECT {_if_of_type("created_ms", "integer")}, CAST(seed AS BLOB), NULL, NULL
+    FROM games WHERE game_id = ?1
+    UNION ALL SELECT * FROM (
+        SELECT {_if_of_type("position", "integer")}, {_typed(entry="BLOB", signature="BLOB")},
+            {_if_of_type("hash", "blob")}
+        FROM entries WHERE game_id = ?1 ORDER BY position LIMIT ?2
+    )"""
 _GAMES = f"SELECT {_typed(game_id='TEXT', created_ms='INTEGER')}, CAST(seed AS BLOB) FROM games"
 _IDENTITY = f"SELECT {_typed(log_id='BLOB', salt='BLOB')} FROM identity"
 _PUBLIC_KEYS = f"SELECT {_typed(key_id='TEXT', public_key='BLOB')} FROM public_keys"
@@ -129,8 +153,9 @@ class SqliteStore(Store):
     def heads(self, game_ids: Sequence[str]) -> dict[str, int]:
         # One row, for the same reason as in _compare_and_append.
         [(heads,)] = self._query(
-            """SELECT json_group_object(value, (SELECT max(position) FROM entries WHERE game_id = value))
-            FROM json_each(?)""",
+            f"""SELECT json_group_object(
+                value, (SELECT max(position) FROM entries WHERE game_id = value AND {_IS_PLACED})
+            ) FROM json_each(?)""",
             json.dumps(list(game_ids)),
         )
         return {game_id: head for game_id, head in json.loads(heads).items() if head is not None}
@@ -144,24 +169,42 @@ class SqliteStore(Store):
             return
         # The + keeps SQLite from walking through all games by age to find those with a prefix.
         age = "+created_ms" if prefix else "created_ms"
-        conditions = f"({age}, game_id) > (?, ?)"
-        conditions += " AND game_id >= ?3 AND game_id < ?3 || '~'" if prefix else ""
-        conditions += " AND seed IS NOT NULL" if running_only else ""
-        query = f"{_GAMES} WHERE {conditions} ORDER BY {age}, game_id LIMIT {PAGE}"
+        wanted = f"{_GAMES} WHERE {_IS_ID} AND {starting_with(prefix)}"
+        wanted += " AND seed IS NOT NULL" if running_only else ""
+        query = f"""{wanted} AND typeof(created_ms) = 'integer' AND ({age}, game_id) > (?, ?)
+            ORDER BY {age}, game_id LIMIT {PAGE}"""
         after = (-(2**63), "")
-        while True:
-            page = [StoredGame(*row) for row in self._query(query, *after, *filter(None, [prefix]))]
-            yield from page
-            if len(page) < PAGE:
-                return
+        while page := [StoredGame(*row) for row in self._query(query, *after)]:
             if (page[-1].created_ms, page[-1].game_id) <= after:
                 raise LogUnreadable(
                     f"The log {self.location} is damaged: its games are out of order."
                 )
+            yield from page
             after = page[-1].created_ms, page[-1].game_id
+        undated = self._query(f"{wanted} AND typeof(created_ms) <> 'integer' ORDER BY +game_id")
+        yield from map(StoredGame._make, undated)
 
     def count_games(self) -> int:
-        return int(self._query("SELECT count(*) FROM games")[0][0])
+        # No index holds the seed, so this reads the table itself.
+        return int(self._query(f"SELECT count(typeof(seed)) FROM games WHERE {_IS_ID}")[0][0])
+
+    def strays(self, prefix: str = "") -> Strays:
+        if not is_id_prefix(prefix):
+            return Strays([], 0)
+        return strays_among(self._query(strays_query("", _IS_ID, prefix)))
+
+    def rows_of(self, game_id: str, limit: int = 2**62) -> GameRows:
+        return game_rows(game_id, self._query(_ROWS, game_id, limit))
+
+    def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
+        with self._writing() as writer:
+            writer.execute("BEGIN IMMEDIATE")
+            writer.execute("DELETE FROM games WHERE game_id = ?", (game.game_id,))
+            gone = writer.execute("DELETE FROM entries WHERE game_id = ?", (game.game_id,)).rowcount
+            if gone == entries_read and _insert_game(writer, game, links):
+                return True
+            writer.rollback()
+            return False
 
     def add_public_key(self, key_id: str, public_key: bytes) -> None:
         with self._writing() as writer:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Final, NamedTuple, Self
 
 from tablewright.log.chain import Link
+from tablewright.log.rows import GameRows, Strays
 
 PAGE: Final = 128
 """The rows to read or append at once, so that memory stays flat and no lock is held for long."""
@@ -52,6 +53,9 @@ class Identity:
     """16 random bytes. A sealed state names them, and another log refuses it."""
     salt: bytes
     """32 secret bytes, which turn a request id into a game id."""
+
+    def is_whole(self) -> bool:
+        return (len(self.log_id), len(self.salt)) == (16, 32)
 
 
 def new_identity() -> Identity:
@@ -117,10 +121,26 @@ class Store(ABC):
 
     @abstractmethod
     def games(self, prefix: str = "", running_only: bool = False) -> Iterator[StoredGame]:
-        """The games whose ids start with `prefix`, oldest first, then by id."""
+        """The games whose ids start with `prefix`, oldest first, then by id.
+
+        A row whose id is no game's id is left out. One whose time is no integer comes last.
+        """
 
     @abstractmethod
-    def count_games(self) -> int: ...
+    def count_games(self) -> int:
+        """How many `games` should give, counted without the index that it goes by."""
+
+    @abstractmethod
+    def strays(self, prefix: str = "") -> Strays:
+        """Among the ids that start with `prefix`. With none, this goes through every entry."""
+
+    @abstractmethod
+    def rows_of(self, game_id: str, limit: int = 2**62) -> GameRows:
+        """A whole game, whatever its columns hold, or its first `limit` entries."""
+
+    @abstractmethod
+    def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
+        """Durably replace all of a damaged game's rows. False if it has gained an entry since."""
 
     @abstractmethod
     def add_public_key(self, key_id: str, public_key: bytes) -> None:

@@ -4,7 +4,6 @@ An entry is sound if it says what the referee would have written. Nearly always 
 same, so it is compared field by field only when they are not. Signatures are the caller's to check.
 """
 
-from enum import Enum, auto
 from typing import Final
 
 from google.protobuf.message import DecodeError
@@ -24,6 +23,8 @@ from tablewright.log.entries import (
     write_heading,
     write_result,
 )
+from tablewright.log.flaws import Flaw, Unsound
+from tablewright.log.unknown import check_known
 from tablewright.v1 import log_pb2
 from tablewright.v1.log_pb2 import Entry
 
@@ -32,37 +33,8 @@ SIGNATURE_BYTES: Final = 64
 _SEAT: Final[int] = log_pb2.SENDER_SEAT
 _HOST: Final[int] = log_pb2.SENDER_HOST
 _OPERATOR: Final[int] = log_pb2.SENDER_OPERATOR
+_FAULTS_OF_CHANCE: Final = (Reason.IMPOSSIBLE_CHANCE, Reason.SCRIPT_EXHAUSTED)
 _END_OF_TIME_MS: Final = 253_402_300_800_000  # The year 10000, which no date can be written for.
-
-
-class Flaw(Enum):
-    """What an audit finds besides the refusals of the rules. docs/commands.md explains each."""
-
-    UNREADABLE_ENTRY = auto()
-    BAD_SIGNATURE = auto()
-    FOREIGN_ENTRY = auto()
-    MISPLACED_ENTRY = auto()
-    BROKEN_CHAIN = auto()
-    UNKNOWN_KEY = auto()
-    WRONG_KEY_ID = auto()
-    UNTRUSTED_KEY = auto()
-    MALFORMED_ENTRY = auto()
-    WRONG_SENDER = auto()
-    WRONG_SEED = auto()
-    WRONG_DEAL = auto()
-    WRONG_EVENTS = auto()
-    CUT_SHORT = auto()
-    REWRITTEN = auto()
-    GAME_MISSING = auto()
-
-
-class Unsound(Exception):
-    """`reason` is the name of a `Flaw` or of a `Reason`."""
-
-    def __init__(self, reason: str, message: str) -> None:
-        super().__init__(message)
-        self.reason = reason
-        self.message = message
 
 
 def read_entry(link: Link) -> Entry | None:
@@ -85,7 +57,8 @@ def opens(commitment: bytes, seed: bytes) -> bool:
 class Playback:
     """`seed` must open the game's commitment. With none, deals are taken on the entries' word.
 
-    Once `take` has failed, `game` is spoilt. The rest stands as it did after the last sound entry.
+    Once `take` has failed, `game` is spoilt unless there is an `illegal` deed. The scores, the outcome
+    and the counts stand as they did after the last sound entry.
     """
 
     def __init__(self, game_id: str, seed: bytes | None) -> None:
@@ -93,37 +66,39 @@ class Playback:
         self.seed = seed
         self.position = 0
         """Of the entry to take next."""
-        self._previous_hash = b""
+        self.last_hash = b""
         self.game: Game | None = None
-        self.key_ids: set[str] = set()
         self.scores: list[int] = []
         self.outcome: Outcome | None = None
         self.entry = Entry()
         self.deed: Deed | None = None
         self.events: list[Event] = []
+        self.host_moves: list[int] = []
+        """By seat, how many of its deeds the host has sent."""
+        self.illegal: Deed | None = None
+        """The deed that the rules have refused, which has left `game` as it was."""
 
     def take(self, link: Link) -> None:
+        """Raises Unsound, or CannotJudge. An entry that is known only in part is never unsound."""
         entry = read_entry(link)
         if entry is None or link.position != self.position:
             raise Unsound(Flaw.UNREADABLE_ENTRY.name, "The entry is missing or cannot be read.")
-        time_ms: int = entry.time_ms
-        if not 0 <= time_ms < _END_OF_TIME_MS:
-            raise Unsound(Flaw.MALFORMED_ENTRY.name, "The entry's time is no date.")
-        key_id: str = entry.key_id
         try:
+            if not 0 <= entry.time_ms < _END_OF_TIME_MS:
+                raise Unsound(Flaw.MALFORMED_ENTRY.name, "The entry's time is no date.")
             if self.game is None:
                 game = self._take_creation(entry)
             else:
                 game = self.game
-                heading = write_heading(
-                    self._game_id, self.position, self._previous_hash, key_id, entry.salt, time_ms
-                )
-                self._take_deed(game, entry, heading, link.entry)
+                self._take_deed(game, entry, link.entry)
         except Refusal as refusal:
+            check_known(Entry.FromString(link.entry))
             raise Unsound(refusal.reason.name, refusal.message) from None
-        self.key_ids.add(key_id)
+        except Unsound:
+            check_known(Entry.FromString(link.entry))
+            raise
         self.entry, self.scores, self.outcome = entry, game.table.scores, game.outcome
-        self._previous_hash = link.hash()
+        self.last_hash = link.hash()
         self.position += 1
 
     def _take_creation(self, entry: Entry) -> Game:
@@ -135,14 +110,21 @@ class Playback:
             )
         game, self.events = replay_creation(entry, self.seed)
         self._compare(game, entry)
-        self.game = game
+        self.game, self.host_moves = game, [0] * game.table.players
         return game
 
-    def _take_deed(self, game: Game, entry: Entry, heading: bytes, stored: bytes) -> None:
+    def _take_deed(self, game: Game, entry: Entry, stored: bytes) -> None:
         game.check_running()
         deed = self.deed = read_deed(game, entry)
         _check_sender(deed)
-        self.events = replay_deed(game, deed, entry)
+        try:
+            self.events = replay_deed(game, deed, entry)
+        except Refusal as refusal:
+            self.illegal = None if refusal.reason in _FAULTS_OF_CHANCE else deed
+            raise
+        heading = write_heading(
+            self._game_id, self.position, self.last_hash, entry.key_id, entry.salt, entry.time_ms
+        )
         written = b"".join([heading, write_deed(game, deed), write_result(game, self.events)])
         if written != stored or game.outcome is not None:
             if entry.HasField("setup") or entry.commitment or entry.action.HasField("text"):
@@ -151,12 +133,17 @@ class Playback:
                     "An action's entry must hold a typed action, and no setup or commitment.",
                 )
             self._compare(game, entry)
+        if deed.sender == _HOST and deed.seat is not None:
+            self.host_moves[deed.seat] += 1
 
     def _compare(self, game: Game, entry: Entry) -> None:
         place = (entry.game_id, entry.position, entry.previous_hash)
-        if place != (self._game_id, self.position, self._previous_hash):
+        if place != (self._game_id, self.position, self.last_hash):
             raise Unsound(Flaw.BROKEN_CHAIN.name, "The entry does not follow the one before.")
-        entry.DiscardUnknownFields()  # A later release may add some.
+        size = entry.ByteSize()
+        entry.DiscardUnknownFields()
+        if entry.ByteSize() != size:  # `take` goes on to name the field.
+            raise Unsound(Flaw.MALFORMED_ENTRY.name, "The entry has a field that it may not.")
         due = Entry.FromString(write_result(game, self.events))
         if _chances(game, entry) != _chances(game, due):
             source = "the rules allow" if self.seed is None else "the committed seed gives"

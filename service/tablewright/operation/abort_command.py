@@ -6,9 +6,11 @@ from typing import Final
 
 import click
 
+from tablewright.log.filing import ids_starting
 from tablewright.log.options import log_location, log_options
-from tablewright.log.store import LogUnreadable, Store, StoredGame
-from tablewright.operation.aborting import Aborter, trusted_keys
+from tablewright.log.store import LogUnreadable, Store
+from tablewright.operation.aborting import trusted_keys
+from tablewright.operation.ending import GameEnder
 from tablewright.operation.options import (
     LOST_KEYS_WARNING,
     given_keys,
@@ -44,6 +46,11 @@ def _check_note(context: click.Context, option: click.Parameter, note: str) -> s
     help="Trust the log's own public keys. With no GAME_ID, end every running game "
     "that needs a key which the key file lacks.",
 )
+@click.option(
+    "--as-damaged",
+    is_flag=True,
+    help="Close the game without vouching for it, as when a key that you do not know has signed it.",
+)
 @log_options
 @keys_options
 @one_line_errors()
@@ -51,6 +58,7 @@ def abort(
     game_id: str | None,
     note: str,
     lost_keys: bool,
+    as_damaged: bool,
     data: Path,
     log: str | None,
     log_url_file: Path | None,
@@ -59,54 +67,50 @@ def abort(
 ) -> None:
     """End a running game with no winner, without its token. Servers may go on running.
 
-    A unique prefix of GAME_ID is enough. The entry is signed with the active key.
+    A unique prefix of GAME_ID is enough. The entry is signed with the active key. A damaged game is
+    mended if its entries are sound, and otherwise closed, without vouching for them.
     """
-    if game_id == "" or (game_id is None and not lost_keys):
+    if game_id == "" or (game_id is None and (as_damaged or not lost_keys)):
         raise click.UsageError("Give the id of a game.")
     keyring = given_keys(data, keys_file, keys)
     with open_existing_log(log_location(data, log, log_url_file)) as store:
         if lost_keys:
             click.echo(LOST_KEYS_WARNING, err=True)
         if game_id is None:
-            _abort_stranded(store, keyring, note or "The game's keys were lost.")
+            note = note or "The game's keys were lost."
+        ender = GameEnder(store, keyring.active, trusted_keys(keyring, store, lost_keys), note)
+        if game_id is None:
+            _end_stranded(store, keyring, ender)
             return
-        game = _find(store, game_id)
-        if not _abort(store, game, keyring, lost_keys, note):
-            raise click.ClickException(f"The game {game.game_id} is already over.")
+        game_id = _find(store, game_id)
+        done = ender.end(game_id, as_damaged=as_damaged)
+        if done is None:
+            raise click.ClickException(f"The game {game_id} is already over.")
+        click.echo(done)
 
 
-def _find(store: Store, prefix: str) -> StoredGame:
-    found = list(islice(store.games(prefix.lower()), 2))
+def _find(store: Store, prefix: str) -> str:
+    found = list(islice(ids_starting(store, prefix.lower()), 2))
     if not found:
         raise click.ClickException(f"No game's id in {store.location} starts with {prefix[:40]!r}.")
     if len(found) > 1:
         raise click.ClickException(
-            f"More than one game's id starts with {prefix!r}: {found[0].game_id} and "
-            f"{found[1].game_id}, for a start."
+            f"More than one game's id starts with {prefix!r}: {found[0]} and {found[1]}, for a start."
         )
     return found[0]
 
 
-def _abort(store: Store, game: StoredGame, keyring: Keyring, lost_keys: bool, note: str) -> bool:
-    if game.seed is None:
-        return False
-    key, trusted = keyring.active, trusted_keys(keyring, store, lost_keys)
-    link = Aborter(game.game_id, game.seed, key, trusted).abort_in(store, note)
-    if link is not None:
-        click.echo(f"Aborted {game.game_id} at position {link.position}.")
-    return link is not None
-
-
-def _abort_stranded(store: Store, keyring: Keyring, note: str) -> None:
+def _end_stranded(store: Store, keyring: Keyring, ender: GameEnder) -> None:
     """A game that cannot be ended does not hold up the others."""
     ended = left = 0
     for game_id, key_ids in needed_keys(store):
-        if key_ids - keyring.by_id.keys() and (game := store.game(game_id)):
-            try:
-                ended += _abort(store, game, keyring, True, note)
-            except (LogUnreadable, KeysError) as error:
-                left += 1
-                click.echo(error, err=True)
+        try:
+            if key_ids - keyring.by_id.keys() and (done := ender.end(game_id)):
+                ended += 1
+                click.echo(done)
+        except (LogUnreadable, KeysError) as error:
+            left += 1
+            click.echo(error, err=True)
     click.echo(f"Ended {counted(ended, 'running game')}.")
     if left:
         raise click.ClickException(f"{counted(left, 'game')} could not be ended.")

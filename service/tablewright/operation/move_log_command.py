@@ -10,11 +10,13 @@ from pathlib import Path
 import click
 
 from tablewright.log.location import is_postgres, open_log
-from tablewright.log.options import FILE, log_location, log_options, read_secret
+from tablewright.log.options import log_location, log_options
 from tablewright.log.sqlite_moving import Destination, MovingSqliteStore
 from tablewright.log.store import Store
-from tablewright.operation.copying import Tally, copy_log
+from tablewright.operation.copying import Original, Tally
 from tablewright.operation.options import one_line_errors
+from tablewright.path_types import FILE
+from tablewright.secret_files import read_secret
 from tablewright.wording import counted
 
 
@@ -64,6 +66,6 @@ def move(source: MovingSqliteStore, target: Store) -> Tally | None:
             "If that is lost, use `restore` with this file as the backup."
         )
     with target.fill(source.identity) as filling:
-        tally = copy_log(source, filling)
+        tally = Original(source).copy(filling)
         source.mark_as_moved(destination)
     return tally

@@ -6,18 +6,20 @@ from typing import Final
 
 import click
 
+from tablewright.log.breaks import has_ended
 from tablewright.log.chain import Link
 from tablewright.log.location import NO_LOG, is_postgres, open_log
 from tablewright.log.options import log_location, log_options
 from tablewright.log.store import Filling, LogUnreadable, Store, StoredGame
-from tablewright.operation.aborting import Aborter, trusted_keys
-from tablewright.operation.copying import Tally, copy_public_keys, has_ended, whole_games
+from tablewright.operation.aborting import Aborter, DamagedGame, trusted_keys
+from tablewright.operation.copying import Original, Tally
 from tablewright.operation.options import (
     LOST_KEYS_WARNING,
     given_keys,
     keys_options,
     one_line_errors,
 )
+from tablewright.path_types import LOCATION
 from tablewright.referee.keys import Key
 from tablewright.wording import counted
 
@@ -27,7 +29,7 @@ _NOTE: Final = "The log was restored from a backup."
 @click.command(
     epilog="\b\nExample:\n  tablewright restore monday.sqlite --data ./club --keys-file keys.json"
 )
-@click.argument("backup")
+@click.argument("backup", type=LOCATION)
 @click.option(
     "--lost-keys",
     is_flag=True,
@@ -76,10 +78,11 @@ def restore(
 def _restore(
     source: Store, filling: Filling, key: Key, trusted: Mapping[str, bytes], skip_damaged: bool
 ) -> Tally:
-    tally = Tally()
-    for game, links in whole_games(source):
+    tally, original = Tally(), Original(source)
+    for game, links in original.games():
         try:
-            ending = [] if has_ended(links) else [_abort(game, links, key, trusted)]
+            is_over = game.seed is None and has_ended(links)
+            ending = [] if is_over else [_abort(game, links, key, trusted)]
         except LogUnreadable as error:
             if not skip_damaged:
                 raise LogUnreadable(f"{error} --skip-damaged leaves it out.") from None
@@ -87,7 +90,7 @@ def _restore(
             continue
         filling.add_game(game._replace(seed=None), links + ending)
         tally.add(game)
-    copy_public_keys(source, filling)
+    original.copy_public_keys(filling)
     filling.add_public_key(key.key_id, key.public_key)
     return tally
 
@@ -97,5 +100,5 @@ def _abort(game: StoredGame, links: list[Link], key: Key, trusted: Mapping[str, 
     aborter.follow(links)
     append = aborter.sign(_NOTE)
     if append is None:
-        raise LogUnreadable(f"The game {game.game_id} is damaged: it ends without its seed.")
+        raise DamagedGame(game.game_id)
     return append.link

@@ -6,13 +6,12 @@ own keys have signed: otherwise whoever can write to the database could have a f
 
 from collections.abc import Iterator, Mapping
 
-from google.protobuf.message import DecodeError
-
 from tablewright.games.chance import commitment_to
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Event
 from tablewright.log.chain import Link
 from tablewright.log.entries import read_deed, replay_creation, replay_deed
+from tablewright.log.verification import read_entry
 from tablewright.referee.standing import Standing, standing_at
 from tablewright.v1.game_pb2 import Setup
 from tablewright.v1.log_pb2 import Entry
@@ -26,10 +25,10 @@ def damaged(position: int, fault: str) -> Refusal:
 
 
 def parse_entry(link: Link) -> Entry:
-    try:
-        return Entry.FromString(link.entry)
-    except DecodeError:
-        raise damaged(link.position, "cannot be read") from None
+    entry = read_entry(link)
+    if entry is None:
+        raise damaged(link.position, "cannot be read")
+    return entry
 
 
 def check_signature(link: Link, public_keys: Mapping[str, bytes]) -> Entry:
@@ -58,7 +57,7 @@ class History:
         entries = [parse_entry(link) for link in links]
         previous_hash = b"" if self.standing is None else self.standing.link_hash
         for link, entry in zip(links, entries, strict=True):
-            if entry.previous_hash != previous_hash:
+            if entry.previous_hash != previous_hash or entry.position != link.position:
                 raise damaged(link.position, "does not follow the one before")
             previous_hash = link.hash()
         if links and public_keys is not None:

@@ -18,8 +18,8 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from tablewright.log.chain import key_id_of
+from tablewright.protected_files import KEYS_FORMAT
 
-_FORMAT: Final = "tablewright-keys"
 _VERSION: Final = 1
 _SECRET_BYTES: Final = 32
 
@@ -71,13 +71,13 @@ def format_keys(keyring: Keyring) -> str:
         {"key_id": key.key_id, "status": key.status, "secret": b64encode(key.secret).decode()}
         for key in keyring.by_id.values()
     ]
-    return json.dumps({"format": _FORMAT, "version": _VERSION, "keys": keys}, indent=2) + "\n"
+    return json.dumps({"format": KEYS_FORMAT, "version": _VERSION, "keys": keys}, indent=2) + "\n"
 
 
 def parse_keys(text: str | bytes, source: str) -> Keyring:
     try:
         document = json.loads(text)
-        if document["format"] != _FORMAT:
+        if document["format"] != KEYS_FORMAT:
             raise ValueError
         if document["version"] > _VERSION:
             raise KeysError("They are of a later format. Upgrade Tablewright.")

@@ -16,7 +16,7 @@ from tablewright.log.entries import Deed, read_deed, write_creation, write_deed
 from tablewright.log.store import Append, Store, StoredGame
 from tablewright.referee.appender import Appender
 from tablewright.referee.archive import Archive
-from tablewright.referee.history import check_signature, parse_entry
+from tablewright.referee.history import check_signature, damaged, parse_entry
 from tablewright.referee.keys import Keyring
 from tablewright.referee.roles import Role
 from tablewright.referee.sealing import seal, unseal
@@ -101,9 +101,7 @@ class Referee:
 
         successor = await self._successor(standing, position)
         if successor is None:
-            raise Refusal(
-                Reason.LOG_UNAVAILABLE, "The log did not take the entry. Repeat the call."
-            )
+            raise damaged(position, "is stored under a wrong hash, so that nothing can follow it")
         entry = check_signature(successor, self.keyring.public_keys())
         if not _is_same(game, deed, read_deed(game, entry)):
             raise _stale()

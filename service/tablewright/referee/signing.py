@@ -19,9 +19,11 @@ def sign_entry(
     key: Key, game_id: str, previous_hash: bytes, cause: bytes, game: Game, events: list[Event]
 ) -> Link:
     """`cause` is the written creation or deed that has just led to `game`."""
-    heading = write_heading(
-        game_id, game.position, previous_hash, key.key_id, os.urandom(16), now_ms()
-    )
-    entry = b"".join([heading, cause, write_result(game, events)])
-    signature = key.signer.sign(signed_message(game_id, game.position, sha256(entry).digest()))
-    return Link(game_id, game.position, entry, signature)
+    return sign(key, game_id, game.position, previous_hash, cause + write_result(game, events))
+
+
+def sign(key: Key, game_id: str, position: int, previous_hash: bytes, body: bytes) -> Link:
+    heading = write_heading(game_id, position, previous_hash, key.key_id, os.urandom(16), now_ms())
+    entry = heading + body
+    signature = key.signer.sign(signed_message(game_id, position, sha256(entry).digest()))
+    return Link(game_id, position, entry, signature)

@@ -1,0 +1,82 @@
+"""Ending any game in a log, whatever has been done to its rows. No entry's bytes are ever lost.
+
+A sound game gets an abort. If only its unsigned columns are wrong, they are written again with it.
+Any other is closed.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Final
+
+from tablewright.log.breaks import has_ended
+from tablewright.log.chain import Link
+from tablewright.log.closing import write_closing
+from tablewright.log.filing import damage_in, misfiling, refiled, valid_keys
+from tablewright.log.rows import GameRows
+from tablewright.log.store import LogUnavailable, Store
+from tablewright.operation.aborting import Aborter, DamagedGame, publish
+from tablewright.referee.keys import Key
+from tablewright.referee.signing import sign
+
+_ATTEMPTS: Final = 10
+
+
+class _Overtaken(Exception):
+    """A player has moved since the rows were read."""
+
+
+class GameEnder:
+    def __init__(self, store: Store, key: Key, trusted: Mapping[str, bytes], note: str) -> None:
+        self._store = store
+        self._key = key
+        self._trusted = trusted
+        self._note = note
+
+    def end(self, game_id: str, *, as_damaged: bool = False) -> str | None:
+        """Return a sentence that says what was done, or None if the game is over and in order."""
+        for _ in range(_ATTEMPTS):
+            with suppress(_Overtaken):
+                return self._end(self._store.rows_of(game_id), as_damaged)
+        raise LogUnavailable(f"The game {game_id} keeps changing. Stop its players, and try again.")
+
+    def _end(self, rows: GameRows, as_damaged: bool) -> str | None:
+        if damage_in(rows, valid_keys(self._store) | dict(self._trusted)) is not None:
+            return self._close(rows)
+        if has_ended(rows.links):
+            return self._mend(rows)
+        if not as_damaged:
+            with suppress(DamagedGame):
+                return self._abort(rows)
+        return self._close(rows)
+
+    def _abort(self, rows: GameRows) -> str | None:
+        aborter = Aborter(rows.game_id, rows.seed or b"", self._key, self._trusted)
+        aborter.follow(rows.links)
+        if misfiling(rows) is None:
+            link = aborter.abort_in(self._store, self._note)
+            return f"Aborted {rows.game_id} at position {link.position}." if link else None
+        append = aborter.sign(self._note)
+        assert append is not None, "only the entry that reveals the seed ends a sound game"
+        self._refile(rows, append.link)
+        return f"Mended the rows of {rows.game_id}, and aborted it at position {len(rows.links)}."
+
+    def _mend(self, rows: GameRows) -> str | None:
+        if misfiling(rows) is None:
+            return None
+        self._refile(rows)
+        return f"Mended the rows of {rows.game_id}, which was already over."
+
+    def _close(self, rows: GameRows) -> str:
+        closing = write_closing(rows.links, rows.seed, self._note)
+        self._refile(rows, sign(self._key, rows.game_id, len(rows.links), b"", closing))
+        return (
+            f"Closed {rows.game_id} as damaged, at position {len(rows.links)}. "
+            "Its entries are kept, and `audit` will go on reporting it."
+        )
+
+    def _refile(self, rows: GameRows, *ending: Link) -> None:
+        if ending:
+            publish(self._key, self._store)
+        links = [*rows.links, *ending]
+        if not self._store.refile(refiled(rows.game_id, links), links, len(rows.links)):
+            raise _Overtaken
