@@ -16,13 +16,19 @@ from tablewright.games.wire import Field
 from tablewright.referee.roles import HOST
 from tablewright.server.updates import (
     NO_EXTRAS,
+    Extras,
     legal_actions_field,
     read_extras,
     sheet_lines_field,
     write_open_update,
 )
 from tablewright.v1.game_pb2 import OpenState
-from tablewright.v1.referee_pb2 import ApplyRequest, CreateGameRequest, CreateGameResponse
+from tablewright.v1.referee_pb2 import (
+    ApplyRequest,
+    CreateGameRequest,
+    CreateGameResponse,
+    GetViewRequest,
+)
 
 _UPDATE: Final = Field(CreateGameResponse, "update")
 _SETUP: Final = Field(CreateGameResponse, "setup")
@@ -35,9 +41,42 @@ class Draft:
         self.update = update
         self.to_list = to_list
 
+    def finish(self) -> bytes:
+        """The whole update, however long its legal actions take to list."""
+        if self.to_list is None:
+            return self.update
+        return self.update + legal_actions_field(write_legal_actions(self.to_list))
+
+
+def _draft(update: bytes, game: Game, extras: Extras) -> Draft:
+    return Draft(update, game if extras.legal_actions and game.turn() is not None else None)
+
+
+class SharedState:
+    """The state that a batch's calls share. It is read once, for the first that needs it."""
+
+    def __init__(self, state: OpenState) -> None:
+        self._state = state
+        self._game: Game | None = None
+        self._refusal: Refusal | None = None
+
+    def apply(self, request: ApplyRequest) -> Draft:
+        if self._refusal is not None:
+            raise Refusal(self._refusal.reason, self._refusal.message)
+        if self._game is None:
+            try:
+                self._game = read_state(self._state)
+            except Refusal as refusal:
+                self._refusal = Refusal(refusal.reason, refusal.message)
+                raise
+        return _apply(request, self._game.copy())
+
 
 def apply_open(request: ApplyRequest, state: OpenState) -> Draft:
-    game = read_state(state)
+    return _apply(request, read_state(state))
+
+
+def _apply(request: ApplyRequest, game: Game) -> Draft:
     action = read_action(game.ruleset, request.action)
     extras = NO_EXTRAS
     if request.HasField("include"):
@@ -48,7 +87,14 @@ def apply_open(request: ApplyRequest, state: OpenState) -> Draft:
     update = write_open_update(game, None if action is ABORT else seat, events, extras)
     if extras.sheet_lines:
         update += sheet_lines_field(event_lines(game, events, scores))
-    return Draft(update, game if extras.legal_actions else None)
+    return _draft(update, game, extras)
+
+
+def view_open(request: GetViewRequest) -> Draft:
+    game = read_state(request.state.open)
+    extras = read_extras(request.include, game, HOST, is_open=True)
+    update = write_open_update(game, None if request.spectator else game.turn(), [], extras)
+    return _draft(update, game, extras)
 
 
 def requested_game(request: CreateGameRequest) -> Game:
@@ -67,9 +113,7 @@ def create_open(encoded_request: bytes) -> bytes:
     update = write_open_update(game, game.turn(), start.events, extras)
     if extras.sheet_lines:
         update += sheet_lines_field(start.sheet_lines)
-    if extras.legal_actions and game.turn() is not None:
-        update += legal_actions_field(write_legal_actions(game))
-    return _UPDATE.data(update) + _SETUP.data(
+    return _UPDATE.data(_draft(update, game, extras).finish()) + _SETUP.data(
         setup_of(game, {}).SerializeToString(deterministic=True)
     )
 

@@ -46,9 +46,10 @@ NO_EXTRAS: Final = Extras([], legal_actions=False, sheet_lines=False)
 
 def read_extras(include: Include, game: Game, role: Role, is_open: bool) -> Extras:
     """Check what a caller asks for. This comes before its action, so that a refusal changes nothing."""
-    seats: list[int] = include.seats[:]
-    if len(seats) > game.table.players:
+    named = include.seats
+    if len(named) > game.table.players:
         raise Refusal(Reason.MALFORMED_REQUEST, "`include` names more seats than the table has.")
+    seats: list[int] = named[:]
     for seat in seats:
         game.check_seat(seat)
         if not role.may_see(seat) and game.outcome is None:
