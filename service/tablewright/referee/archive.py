@@ -1,22 +1,38 @@
 """Reading refereed games back from the log: a position, or every position as it happens."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+from typing import Final
 
 from tablewright.games.refusal import Reason, Refusal, quote
-from tablewright.games.table import Event
 from tablewright.log.chain import Link, is_game_id
 from tablewright.log.store import PAGE, Store, StoredGame
 from tablewright.referee.feeds import Feeds
-from tablewright.referee.history import History, damaged, parse_entry
-from tablewright.referee.standing import Standing
-from tablewright.v1.game_pb2 import Setup
+from tablewright.referee.history import History, check_signature, damaged, parse_entry
+from tablewright.referee.pacing import Pace, Pacer
+
+_CROWD: Final = 8
+"""A game with more watchers than this tells them of a move by turns."""
+
+
+class _Line:
+    """The calls that are waiting to replay one game. Each goes on from the work of those before."""
+
+    def __init__(self) -> None:
+        self.calls = 0
+        self.turn = asyncio.Lock()
+        self.history: History | None = None
 
 
 class Archive:
-    def __init__(self, store: Store, trusted_keys: Callable[[], Mapping[str, bytes]]) -> None:
+    def __init__(
+        self, store: Store, trusted_keys: Callable[[], Mapping[str, bytes]], pacer: Pacer
+    ) -> None:
         self._store = store
         self._trusted_keys = trusted_keys
+        self._pacer = pacer
+        self._lines: dict[str, _Line] = {}
         self.feeds = Feeds(store)
 
     async def find(self, game_id: str) -> StoredGame:
@@ -25,60 +41,115 @@ class Archive:
             raise Refusal(Reason.UNKNOWN_GAME, f"There is no game with the id {quote(game_id)}.")
         return game
 
-    async def page(self, game_id: str, start: int, limit: int = PAGE) -> list[Link]:
-        return await asyncio.to_thread(self._store.read, game_id, start, limit)
-
     async def last_link(self, game_id: str) -> Link:
         link = await asyncio.to_thread(self._store.last, game_id)
         if link is None:
             raise damaged(0, "is missing")
         return link
 
-    async def first(self, game: StoredGame) -> tuple[Standing, list[Event], Setup]:
-        return await self._replay(game, page_size=1)
+    async def page(self, game_id: str, start: int, limit: int = PAGE) -> list[Link]:
+        """Entries from a position that the log should hold."""
+        links = await asyncio.to_thread(self._store.read, game_id, start, min(limit, PAGE))
+        if not links:
+            raise damaged(start, "is missing")
+        return links
 
-    async def latest(self, game: StoredGame) -> tuple[Standing, list[Event], Setup]:
-        return await self._replay(game, page_size=PAGE)
+    async def pages(self, game_id: str, stop: int) -> AsyncGenerator[list[Link], None]:
+        """The entries before position `stop`, unchecked."""
+        pace, start = self._pacer.pace(game_id), 0
+        while start < stop:
+            async with self._in_line(game_id):  # Or one game's readers would take every thread.
+                links = await self.page(game_id, start)
+                await pace.step()
+            yield links
+            start = links[-1].position + 1
 
-    async def follow(
-        self, game: StoredGame, start: int
-    ) -> AsyncGenerator[tuple[Standing, list[Event]], None]:
-        """Each position from `start` to the end of the game. Use each before asking for the next."""
-        history = History(await self._seed(game))
+    def ends_game(self, link: Link) -> bool:
+        """Going by a signed entry, since the column that marks a finished game is not signed."""
+        return bool(check_signature(link, self._trusted_keys()).seed)
+
+    async def first(self, game: StoredGame) -> History:
+        async with self._in_line(game.game_id):
+            history = History(await self._seed(game))
+            await self._play_up_to(1, history, game.game_id, for_watch=False)
+            return history
+
+    async def latest(self, game: StoredGame) -> History:
+        last = await self.last_link(game.game_id)
+        return await self._replay(game, last.position + 1, for_watch=False)
+
+    async def follow(self, game: StoredGame, start: int) -> AsyncGenerator[History, None]:
+        """Each position from `start` to the end of the game. Use each before asking for the next.
+
+        The log must hold the position before `start`.
+        """
+        history = await self._replay(game, start, for_watch=True)
+        pace = self._pacer.pace(game.game_id)
         with self.feeds.subscribe(game.game_id) as feed:
-            head = (await self.last_link(game.game_id)).position
-            if start > head + 1:
-                raise Refusal(
-                    Reason.LOG_LOST_ENTRIES,
-                    f"The watch starts at position {start}, but the log ends at position {head}.",
-                )
-            feed.reach(head)
-            while history.standing is None or history.standing.game.outcome is None:
-                position = history.next_position()
+            feed.reach((await self.last_link(game.game_id)).position)
+            while not history.is_over():
+                position = history.next_position
                 await self.feeds.wait_for(feed, position)
+                if feed.watchers > _CROWD:
+                    await pace.step()
                 if feed.own_link is not None and feed.own_link.position == position:
-                    steps = history.advance([feed.own_link], None)
-                elif links := await self.page(game.game_id, position):
-                    steps = history.advance(links, self._trusted_keys())
+                    history.play(feed.own_link, *history.check([feed.own_link], None))
+                    yield history
                 else:
-                    raise damaged(position, "is missing")
-                for standing, events in steps:
-                    if standing.game.position >= start:
-                        yield standing, events
+                    async for _ in self._play(
+                        await self.page(game.game_id, position), history, pace
+                    ):
+                        yield history
 
     async def _seed(self, game: StoredGame) -> bytes:
         return game.seed or parse_entry(await self.last_link(game.game_id)).seed
 
-    async def _replay(
-        self, game: StoredGame, page_size: int
-    ) -> tuple[Standing, list[Event], Setup]:
-        """Play whole pages of entries until one is short. Other calls are served between pages."""
-        history = History(await self._seed(game))
-        steps: list[tuple[Standing, list[Event]]] = []
-        while True:
-            links = await self.page(game.game_id, history.next_position(), page_size)
-            steps = list(history.advance(links, self._trusted_keys())) or steps
-            if not steps:
-                raise damaged(0, "is missing")
-            if len(links) < PAGE:
-                return *steps[-1], history.setup
+    @asynccontextmanager
+    async def _in_line(self, game_id: str) -> AsyncIterator[_Line]:
+        line = self._lines.setdefault(game_id, _Line())
+        line.calls += 1
+        try:
+            async with line.turn:
+                yield line
+        except Refusal:
+            line.history = None  # The log may no longer hold what it was played from.
+            raise
+        finally:
+            line.calls -= 1
+            if not line.calls:
+                del self._lines[game_id]
+
+    async def _replay(self, game: StoredGame, stop: int, *, for_watch: bool) -> History:
+        """Play the entries before position `stop`.
+
+        What is left for the next in line ends with a page, so that it serves one that stops a
+        little earlier too. And every call reads some entries itself, which must follow from it.
+        """
+        shared_stop = max(stop - 1, 0) // PAGE * PAGE
+        async with self._in_line(game.game_id) as line:
+            if line.history is None or line.history.next_position > shared_stop:
+                line.history = History(await self._seed(game))
+            shared = line.history
+            await self._play_up_to(shared_stop, shared, game.game_id, for_watch)
+            history = shared.copy()
+            await self._play_up_to(stop, history, game.game_id, for_watch)
+            return history
+
+    async def _play_up_to(self, stop: int, history: History, game_id: str, for_watch: bool) -> None:
+        pace = self._pacer.pace(game_id)
+        while (start := history.next_position) < stop:
+            if for_watch:
+                self.feeds.check_open()
+            async for _ in self._play(await self.page(game_id, start, stop - start), history, pace):
+                pass
+
+    async def _play(self, links: list[Link], history: History, pace: Pace) -> AsyncIterator[None]:
+        """Yields after each entry. A lone one, as when a watcher keeps up, does not wait its turn."""
+        is_paced = len(links) > 1
+        if is_paced:
+            await pace.step()
+        for link, entry in zip(links, history.check(links, self._trusted_keys()), strict=True):
+            if is_paced:
+                await pace.step()
+            history.play(link, entry)
+            yield

@@ -67,6 +67,9 @@ class Feeds:
     async def wait_for(self, feed: Feed, position: int) -> None:
         while feed.head < position and not self._closed:
             await feed.changed()
+        self.check_open()
+
+    def check_open(self) -> None:
         if self._closed:
             raise Refusal(Reason.SHUTTING_DOWN, "This server is stopping. Resume the watch.")
 

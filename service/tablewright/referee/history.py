@@ -4,7 +4,8 @@ The server seals what it derives, and will then sign on top of it. So it trusts 
 own keys have signed: otherwise whoever can write to the database could have a forgery countersigned.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from copy import copy
 
 from tablewright.games.chance import commitment_to
 from tablewright.games.refusal import Reason, Refusal
@@ -42,35 +43,50 @@ def check_signature(link: Link, public_keys: Mapping[str, bytes]) -> Entry:
 class History:
     """Plays a game's entries in order. `standing.game` changes in place as it goes."""
 
+    standing: Standing
+    """Not there before the first entry."""
+
     def __init__(self, seed: bytes) -> None:
         self._seed = seed
+        self.next_position = 0
         self.setup = Setup()
-        self.standing: Standing | None = None
+        self.events: list[Event] = []
+        """Those of the latest entry."""
 
-    def next_position(self) -> int:
-        return 0 if self.standing is None else self.standing.game.position + 1
+    def is_over(self) -> bool:
+        return self.next_position > 0 and self.standing.game.outcome is not None
 
-    def advance(
-        self, links: list[Link], public_keys: Mapping[str, bytes] | None
-    ) -> Iterator[tuple[Standing, list[Event]]]:
-        """Check some entries, and then play them. With no keys, their signer is already known."""
+    def copy(self) -> "History":
+        twin = copy(self)
+        if self.next_position > 0:
+            at = self.standing
+            twin.standing = Standing(
+                at.game_id, at.game.copy(), at.link_hash, at.digest, at.key_id, at.signature
+            )
+        return twin
+
+    def check(self, links: list[Link], public_keys: Mapping[str, bytes] | None) -> list[Entry]:
+        """The entries to play next. With no keys, their signer is already known."""
         entries = [parse_entry(link) for link in links]
-        previous_hash = b"" if self.standing is None else self.standing.link_hash
+        previous_hash = self.standing.link_hash if self.next_position > 0 else b""
         for link, entry in zip(links, entries, strict=True):
             if entry.previous_hash != previous_hash or entry.position != link.position:
                 raise damaged(link.position, "does not follow the one before")
             previous_hash = link.hash()
-        if links and public_keys is not None:
+        if public_keys is not None:
             check_signature(links[-1], public_keys)
-        for link, entry in zip(links, entries, strict=True):
-            if self.standing is None:
-                if entry.commitment != commitment_to(self._seed):
-                    raise damaged(0, "does not commit to the game's seed")
-                self.setup = entry.setup
-                game, events = replay_creation(entry, self._seed)
-                game.given_names = []  # They would only lengthen every sealed state.
-            else:
-                game = self.standing.game
-                events = replay_deed(game, read_deed(game, entry), entry)
-            self.standing = standing_at(game, link, entry.key_id)
-            yield self.standing, events
+        return entries
+
+    def play(self, link: Link, entry: Entry) -> None:
+        """`entry` is from `check`."""
+        if self.next_position == 0:
+            if entry.commitment != commitment_to(self._seed):
+                raise damaged(0, "does not commit to the game's seed")
+            self.setup = entry.setup
+            game, self.events = replay_creation(entry, self._seed)
+            game.given_names = []  # They would only lengthen every sealed state.
+        else:
+            game = self.standing.game
+            self.events = replay_deed(game, read_deed(game, entry), entry)
+        self.standing = standing_at(game, link, entry.key_id)
+        self.next_position = game.position + 1

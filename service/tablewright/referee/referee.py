@@ -16,8 +16,9 @@ from tablewright.log.entries import Deed, read_deed, write_creation, write_deed
 from tablewright.log.store import Append, Store, StoredGame
 from tablewright.referee.appender import Appender
 from tablewright.referee.archive import Archive
-from tablewright.referee.history import check_signature, damaged, parse_entry
-from tablewright.referee.keys import Keyring
+from tablewright.referee.history import History, check_signature, damaged, parse_entry
+from tablewright.referee.keys import Key, Keyring
+from tablewright.referee.pacing import Pacer
 from tablewright.referee.roles import Role
 from tablewright.referee.sealing import seal, unseal
 from tablewright.referee.signing import sign_entry
@@ -42,12 +43,17 @@ class Referee:
         self.store = store
         self.keyring = keyring
         """It is replaced when the keys rotate."""
-        self.archive = Archive(store, lambda: self.keyring.public_keys())
+        self.pacer = Pacer()
+        self.archive = Archive(store, lambda: self.keyring.public_keys(), self.pacer)
         self._appender = Appender(store, self.archive.feeds.publish)
         self._max_entries = max_entries
 
+    def key_of(self, standing: Standing) -> Key:
+        """The key that signed its entry. It seals and issues too, so a rotation changes no reply."""
+        return self.keyring.by_id.get(standing.key_id, self.keyring.active)
+
     def seal(self, standing: Standing) -> bytes:
-        return seal(self.keyring.active, self.store.identity.log_id, standing)
+        return seal(self.key_of(standing), self.store.identity.log_id, standing)
 
     def unseal(self, sealed: bytes) -> Standing:
         return unseal(self.keyring, self.store.identity.log_id, sealed)
@@ -73,12 +79,12 @@ class Referee:
         if await asyncio.to_thread(self.store.create, stored, [link]):
             return standing_at(game, link, key.key_id), events, setup
 
-        standing, events, first_setup = await self.archive.first(await self.archive.find(game_id))
-        if first_setup != setup:
+        first = await self._created_before(game_id)
+        if first.setup != setup:
             raise Refusal(
                 Reason.REQUEST_ID_REUSED, "This request id has created a game with other arguments."
             )
-        return standing, events, setup
+        return first.standing, first.events, setup
 
     async def apply(self, standing: Standing, deed: Deed) -> tuple[Standing, list[Event]]:
         """Take an action, or give its result again if it is a repeat.
@@ -110,6 +116,18 @@ class Referee:
     async def close(self) -> None:
         self.archive.feeds.close()
         await self._appender.close()
+
+    async def _created_before(self, game_id: str) -> History:
+        stored = await self.archive.find(game_id)
+        if stored.seed is None:
+            # A finished game's key may have been removed, which is no damage to alarm anyone with.
+            [link] = await self.archive.page(game_id, 0, 1)
+            if parse_entry(link).key_id not in self.keyring.by_id:
+                raise Refusal(
+                    Reason.REQUEST_ID_REUSED,
+                    "This request id has created a game that is over, and whose key is gone.",
+                )
+        return await self.archive.first(stored)
 
     def _check_length(self, game: Game, deed: Deed) -> None:
         """The last entry is kept for ending the game."""

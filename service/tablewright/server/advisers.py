@@ -1,103 +1,108 @@
 """Running costly work in other processes, so that it stalls no other call.
 
-A thread would not do: it would hold the interpreter's lock. The processes are spawned, never forked,
-since a forked child of a gRPC server can hang.
+A thread would not do: it would hold the interpreter's lock. Each kind of work has a queue of its own,
+so that a flood of one kind sheds no other.
 """
 
 import asyncio
-import multiprocessing
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from typing import Any, Final
 
-from tablewright.engine.actions import format_action, write_action
-from tablewright.engine.advice import DEFAULT_PAGE_SIZE, suggest, write_legal_actions
+from tablewright.engine.advice import DEFAULT_PAGE_SIZE, write_legal_actions
 from tablewright.engine.game import Game
-from tablewright.engine.open_state import read_state, write_state
+from tablewright.engine.open_state import write_state
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.games.wire import Field
-from tablewright.server.lifeline import die_with_parent
+from tablewright.server import costly_work
 from tablewright.server.open_games import create_open
-from tablewright.v1.game_pb2 import OpenState
-from tablewright.v1.referee_pb2 import CreateGameRequest, SuggestActionResponse
+from tablewright.server.process_pool import ProcessPool, Result
+from tablewright.v1.referee_pb2 import CreateGameRequest
 
 MAX_WAITING: Final = 64
+MAX_WAITING_MOVES: Final = 256
+STUCK_SECONDS: Final = 30
 
 _PROCESSES: Final = 2
-_SHORT_SHEET: Final = 2048
-_ACTION: Final = Field(SuggestActionResponse, "action")
-_TEXT: Final = Field(SuggestActionResponse, "text")
+_SHORT_SHEET: Final = 256
+
+
+class _Queue:
+    def __init__(self, pool: ProcessPool, at_once: int, most_waiting: int) -> None:
+        self._pool = pool
+        self._at_work = asyncio.Semaphore(at_once)
+        self._most_waiting = most_waiting
+        self._waiting = 0
+
+    def check_room(self) -> None:
+        if self._waiting >= self._most_waiting:
+            raise Refusal(
+                Reason.OVERLOADED, "Too many costly calls are waiting. Try again shortly."
+            )
+
+    async def run(self, work: Callable[..., Result], *arguments: Any) -> Result:
+        self.check_room()
+        return await self.run_admitted(work, *arguments)
+
+    async def run_admitted(self, work: Callable[..., Result], *arguments: Any) -> Result:
+        """A job that has begun is finished even if its caller leaves: a new process costs more."""
+        self._waiting += 1
+        try:
+            await self._at_work.acquire()
+            job = asyncio.create_task(self._pool.run(STUCK_SECONDS, work, *arguments))
+            job.add_done_callback(self._end)
+            await asyncio.wait([job])
+            return job.result()
+        finally:
+            self._waiting -= 1
+
+    def _end(self, job: asyncio.Task[Any]) -> None:
+        self._at_work.release()
+        if not job.cancelled():
+            job.exception()  # asyncio would print one that nobody has looked at.
 
 
 class Advisers:
     def __init__(self) -> None:
-        self._pool: ProcessPoolExecutor | None = None
-        self._waiting = 0
+        self._pool = ProcessPool(_PROCESSES)
+        self._advice = _Queue(self._pool, _PROCESSES, MAX_WAITING)
+        self._after_moves = _Queue(self._pool, _PROCESSES, MAX_WAITING_MOVES)
+        # One of these may take seconds, so they leave a process for the rest.
+        self.large_requests = _Queue(self._pool, _PROCESSES - 1, MAX_WAITING)
 
-    async def legal_actions(
-        self, game: Game, page_size: int = 0, page_token: str = "", *, may_shed: bool = True
-    ) -> bytes:
+    async def legal_actions(self, game: Game, page_size: int = 0, page_token: str = "") -> bytes:
         if not game.table.is_costly() and page_size <= DEFAULT_PAGE_SIZE:
             return write_legal_actions(game, page_size, page_token)
-        state = write_state(game)
-        return await self._run(
-            may_shed, _on_state, write_legal_actions, state, page_size, page_token
+        return await self._advice.run(
+            costly_work.legal_actions, write_state(game), page_size, page_token
+        )
+
+    def admit_move(self, game: Game) -> None:
+        """For an action that asks for legal actions, which cannot be shed once it is in the log.
+
+        This looks at no card, or a caller could learn from being shed what the action would draw.
+        """
+        has_few_actions = bool(game.ruleset.actions_by_text)
+        if not has_few_actions:
+            self._after_moves.check_room()
+
+    async def legal_actions_after_move(self, game: Game) -> bytes:
+        """The move has been through `admit_move`."""
+        if not game.table.is_costly():
+            return write_legal_actions(game)
+        return await self._after_moves.run_admitted(
+            costly_work.legal_actions, write_state(game), 0, ""
         )
 
     async def suggestion(self, game: Game) -> bytes:
         if not game.table.is_costly():
-            return _write_suggestion(game)
-        return await self._run(True, _on_state, _write_suggestion, write_state(game))
+            return costly_work.write_suggestion(game)
+        return await self._advice.run(costly_work.suggestion, write_state(game))
 
     async def create_open(self, request: CreateGameRequest) -> bytes:
+        """For a request that is not large."""
         # What a game will cost to list is not known before it is dealt.
         if len(request.open.sheet) <= _SHORT_SHEET and not request.include.legal_actions:
             return create_open(request.SerializeToString())
-        return await self._run(True, create_open, request.SerializeToString())
+        return await self._advice.run(create_open, request.SerializeToString())
 
     def close(self) -> None:
-        if self._pool is not None:
-            self._pool.shutdown(cancel_futures=True)
-
-    async def _run(self, may_shed: bool, work: Callable[..., bytes], *arguments: Any) -> bytes:
-        if may_shed and self._waiting >= MAX_WAITING:
-            raise Refusal(
-                Reason.OVERLOADED, "Too many costly calls are waiting. Try again shortly."
-            )
-        if self._pool is None:
-            spawn = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(_PROCESSES, spawn, initializer=die_with_parent)
-        pool = self._pool
-        self._waiting += 1
-        try:
-            result = await asyncio.wrap_future(pool.submit(_attempt, work, *arguments))
-        except BrokenProcessPool:
-            if self._pool is pool:
-                self._pool = None
-            raise Refusal(
-                Reason.SHUTTING_DOWN, "A worker process ended. Repeat the call."
-            ) from None
-        finally:
-            self._waiting -= 1
-        if isinstance(result, tuple):
-            raise Refusal(Reason[result[0]], result[1])
-        return result
-
-
-def _attempt(work: Callable[..., bytes], *arguments: Any) -> bytes | tuple[str, str]:
-    try:
-        return work(*arguments)
-    except Refusal as refusal:
-        return refusal.reason.name, refusal.message
-
-
-def _on_state(work: Callable[..., bytes], state: bytes, *arguments: Any) -> bytes:
-    return work(read_state(OpenState.FromString(state)), *arguments)
-
-
-def _write_suggestion(game: Game) -> bytes:
-    action = suggest(game)
-    return _ACTION.data(write_action(game.ruleset, action)) + _TEXT.text(
-        format_action(game.ruleset, action)
-    )
+        self._pool.close()

@@ -22,13 +22,21 @@ Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
 Request = TypeVar("Request", bound=Message)
 Reply = TypeVar("Reply")
 
-_TRACEPARENT: Final = re.compile("[0-9a-f]{2}-([0-9a-f]{32})-")
+# As W3C Trace Context has it: only a later version may go on past the flags.
+_TRACEPARENT: Final = re.compile(
+    """(?: (?P<first_version>00) | (?!ff)[0-9a-f]{2} )
+    - (?!0{32}) (?P<trace_id>[0-9a-f]{32})
+    - (?!0{16}) [0-9a-f]{16}
+    - [0-9a-f]{2}
+    (?(first_version)|(?:-.*)?)""",
+    re.VERBOSE,
+)
 
 
 class Call:
     """What is known about one call, for its handler and its log line."""
 
-    __slots__ = ("game_id", "method", "scope", "started", "trace_id")
+    __slots__ = ("game_id", "logged_as", "method", "scope", "size", "started", "trace_id")
 
     def __init__(self, method: str, scope: bytes = b"", trace_id: str | None = None) -> None:
         self.method = method
@@ -36,6 +44,10 @@ class Call:
         """The hash of the caller's API key."""
         self.trace_id = trace_id
         self.game_id: str | None = None
+        self.size = 0
+        """The length of its request."""
+        self.logged_as: str | None = None
+        """What the operator is told of a refusal, if not its reason."""
         self.started = perf_counter()
 
 
@@ -85,14 +97,13 @@ class Edge:
         async def answer(call: Call, context: Context) -> bytes:
             self._read_headers(call, context)
             self.admit()
-            size = 0
             try:
                 data = await context.read()
-                size = self.hold(data)
+                call.size = self.hold(data)
                 return await handle(parse(request_type, data), call)
             finally:
                 self.calls -= 1
-                self.release(size)
+                self.release(call.size)
 
         async def serve(_: Any, context: Context) -> bytes:
             reply = await self._run(Call(method), context, answer)
@@ -166,8 +177,8 @@ class Edge:
                 scheme, _, key = str(value).partition(" ")
                 if scheme.lower() == "bearer":
                     call.scope = sha256(key.strip().encode(errors="replace")).digest()
-            elif name == "traceparent" and (match := _TRACEPARENT.match(str(value))):
-                call.trace_id = match[1]
+            elif name == "traceparent" and (match := _TRACEPARENT.fullmatch(str(value).strip())):
+                call.trace_id = match["trace_id"]
         if self._scopes and call.scope not in self._scopes:
             raise Refusal(
                 Reason.BAD_API_KEY,
@@ -194,5 +205,5 @@ class Edge:
     def _finish_refused(
         self, call: Call, refusal: Refusal
     ) -> tuple[grpc.StatusCode, str, tuple[tuple[str, bytes]]]:
-        self.finish(call, refusal.reason.name)
+        self.finish(call, call.logged_as or refusal.reason.name)
         return status_of(refusal.reason), sentence_of(refusal), trailers_of(refusal)

@@ -8,8 +8,14 @@ from tablewright.games.refusal import Reason, Refusal, quote
 MAX_MESSAGE_BYTES: Final = 2 * 2**20
 MAX_BYTES_IN_FLIGHT: Final = 64 * 2**20
 MAX_BATCH: Final = 1024
+MAX_REPLY_BYTES: Final = 4 * 2**20
+"""What gRPC clients accept by default."""
 MAX_BATCH_REPLY_BYTES: Final = 3 * 2**20
-"""Under the 4 MiB that gRPC clients accept by default."""
+"""The result that passes this, and the refusals of the rest, still fit in a reply."""
+MAX_SEALED_UPDATE_BYTES: Final = 40 * 2**10
+"""No refereed game's update is longer: the widest board, every seat, and a page of long plays."""
+LARGE_REQUEST_BYTES: Final = 4 * 2**10
+"""The states, scripts and sheets of a longer request are read in another process."""
 STREAM_WINDOW: Final = 64
 """The calls of one stream that are worked on at once."""
 MAX_LABELS: Final = 16

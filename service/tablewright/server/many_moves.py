@@ -3,26 +3,25 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable
-from time import perf_counter
+from functools import partial
 from typing import Final
 
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.wire import Field
+from tablewright.referee.pacing import Pace
 from tablewright.server import limits
+from tablewright.server.batches import Batch
 from tablewright.server.edge import Call, Context, Edge, parse
 from tablewright.server.journal import Journal
-from tablewright.server.open_games import apply_open
 from tablewright.server.service import Service
 from tablewright.server.statuses import write_refusal
 from tablewright.v1 import referee_pb2 as pb
 
-_UPDATE: Final = Field(pb.ApplyResult, "update")
 _REFUSAL: Final = Field(pb.ApplyResult, "refusal")
-_RESULTS: Final = Field(pb.ApplyBatchResponse, "results")
 _RESULT: Final = Field(pb.ApplyStreamResponse, "result")
 
-_SLICE_SECONDS: Final = 0.002
-"""How long a batch works before it lets other calls in."""
+_BACKLOG: Final = 8
+"""A stream with more unanswered calls than this is paced, where they ask for extras."""
 
 
 class ManyMoves:
@@ -38,57 +37,25 @@ class ManyMoves:
                 Reason.LIMIT_EXCEEDED, f"A batch has at most {limits.MAX_BATCH} requests."
             )
         self._journal.batched.inc(len(batch.requests))
-        shared = batch.state if batch.HasField("state") else None
-        results: list[bytes] = []
-        refereed: dict[int, pb.ApplyRequest] = {}
-        room = limits.MAX_BATCH_REPLY_BYTES
-        pause_at = perf_counter() + _SLICE_SECONDS
-        for request in batch.requests[:]:
-            state = request.state
-            result = b""
-            try:
-                _check_room(room)
-                open_state = (
-                    state.open if state.HasField("open") else None if state.sealed else shared
-                )
-                if open_state is None:
-                    refereed[len(results)] = request
-                else:
-                    draft = apply_open(request, open_state)
-                    result = _UPDATE.data(
-                        draft.update
-                        if draft.to_list is None
-                        else await self._service.complete(draft)
-                    )
-            except Exception as error:
-                result = _REFUSAL.data(write_refusal(self._edge.refusal_for(error)))
-            results.append(result)
-            room -= len(result)
-            if perf_counter() > pause_at:
-                await asyncio.sleep(0)
-                pause_at = perf_counter() + _SLICE_SECONDS
-        await self._fill_in(results, refereed, room, call)
-        return _RESULTS.each(results)
-
-    async def _fill_in(
-        self, results: list[bytes], refereed: dict[int, pb.ApplyRequest], room: int, call: Call
-    ) -> None:
-        """Refereed moves go in groups that share a write to the log."""
-        places = list(refereed)
-        for start in range(0, len(places), limits.STREAM_WINDOW):
-            group = places[start : start + limits.STREAM_WINDOW]
-            items = [self._item(call, refereed[place], room) for place in group]
-            for place, result in zip(group, await asyncio.gather(*items), strict=True):
-                results[place] = result
-                room -= len(result)
+        return await Batch(batch, self._service, self._edge.refusal_for).reply(
+            partial(self._batch_item, call)
+        )
 
     async def apply_stream(self, call: Call, context: Context) -> None:
         """A request's bytes stay counted until its result is sent, since a caller may stop reading."""
         answers: deque[asyncio.Task[None]] = deque()
+        pace, one_large_request = self._service.pacer.pace(), asyncio.Lock()
         held = 0
 
         async def answer(data: bytes, size: int, ahead: Awaitable[None] | None) -> None:
-            await send(await self._stream_item(call, data), size, ahead)
+            if size > limits.LARGE_REQUEST_BYTES:
+                async with one_large_request:  # Or one stream could fill the queue for them.
+                    result = await self._stream_item(call, data, None)
+            else:
+                result = await self._stream_item(
+                    call, data, pace if len(answers) > _BACKLOG else None
+                )
+            await send(result, size, ahead)
 
         async def send(result: bytes, size: int, ahead: Awaitable[None] | None) -> None:
             nonlocal held
@@ -136,26 +103,34 @@ class ManyMoves:
         for reader in self._readers:
             reader.cancel()
 
-    async def _stream_item(self, stream: Call, data: bytes) -> bytes:
+    async def _batch_item(self, batch: Call, request: pb.ApplyRequest, pace: Pace) -> bytes:
+        await pace.step()
+        return await self._item(batch, request, 0, pace)
+
+    async def _stream_item(self, stream: Call, data: bytes, pace: Pace | None) -> bytes:
         try:
             request = parse(pb.ApplyStreamRequest, data).request
             self._edge.admit()
         except Refusal as refusal:
             return self._shed(stream, refusal)
         try:
-            return await self._item(stream, request, limits.MAX_BATCH_REPLY_BYTES)
+            if pace is not None and not request.HasField("include"):
+                pace = None
+            return await self._item(stream, request, len(data), pace)
         finally:
             self._edge.calls -= 1
 
     def _shed(self, stream: Call, refusal: Refusal) -> bytes:
         return self._refuse(Call(stream.method, stream.scope, stream.trace_id), refusal)
 
-    async def _item(self, parent: Call, request: pb.ApplyRequest, room: int) -> bytes:
+    async def _item(
+        self, parent: Call, request: pb.ApplyRequest, size: int, pace: Pace | None
+    ) -> bytes:
         """An encoded `ApplyResult`, which for an accepted call is the same as its `ApplyResponse`."""
         call = Call(parent.method, parent.scope, parent.trace_id)
+        call.size = size
         try:
-            _check_room(room)
-            result = await self._service.apply(request, call)
+            result = await self._service.apply(request, call, pace)
         except Exception as error:
             return self._refuse(call, self._edge.refusal_for(error))
         except asyncio.CancelledError:
@@ -167,13 +142,6 @@ class ManyMoves:
     def _refuse(self, call: Call, refusal: Refusal) -> bytes:
         self._edge.finish(call, refusal.reason.name)
         return _REFUSAL.data(write_refusal(refusal))
-
-
-def _check_room(room: int) -> None:
-    if room <= 0:
-        raise Refusal(
-            Reason.LIMIT_EXCEEDED, "The batch's reply is full. Send this call in another."
-        )
 
 
 def _drop(task: asyncio.Task[None]) -> None:

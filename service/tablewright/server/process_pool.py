@@ -1,0 +1,115 @@
+"""A few child processes that each run one function at a time, and are killed if they do not answer.
+
+`ProcessPoolExecutor` would not do. It has no time limit, and its processes share their pipes, so one
+that is stopped or killed in the middle of a message blocks the rest, and the parent's exit.
+The processes are spawned, never forked, since a forked child of a gRPC server can hang.
+"""
+
+import asyncio
+import multiprocessing
+import os
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any, Final, NamedTuple, TypeVar, cast
+
+from tablewright.games.refusal import Reason, Refusal
+from tablewright.server.lifeline import die_with_parent
+
+Result = TypeVar("Result")
+
+_NICENESS: Final = 5
+
+
+class _Refused(NamedTuple):
+    """A `Refusal`, which cannot be pickled."""
+
+    reason: str
+    message: str
+
+
+class _Child:
+    def __init__(self) -> None:
+        spawn = multiprocessing.get_context("spawn")
+        self._pipe, its_end = spawn.Pipe()
+        self.process = spawn.Process(target=_serve, args=(its_end,), daemon=True)
+        with its_end:
+            self.process.start()
+
+    def exchange(self, job: object) -> object:
+        """Blocks until the child answers or dies."""
+        self._pipe.send(job)
+        return self._pipe.recv()
+
+
+class ProcessPool:
+    def __init__(self, size: int) -> None:
+        self._places = asyncio.Semaphore(size)
+        self._threads = ThreadPoolExecutor(size, "process-pool")
+        self._idle: list[_Child] = []
+        self._busy: set[_Child] = set()
+        self._is_closed = False
+
+    async def run(self, seconds: float, work: Callable[..., Result], *arguments: Any) -> Result:
+        """`seconds` count from when a process takes the job. Cancelling it kills that process."""
+        async with self._places:
+            child = self._take_child()
+            self._busy.add(child)
+            try:
+                async with asyncio.timeout(seconds):
+                    answer = await asyncio.get_running_loop().run_in_executor(
+                        self._threads, child.exchange, (work, arguments)
+                    )
+            except (TimeoutError, EOFError, OSError):
+                raise _lost() from None
+            else:
+                self._idle.append(child)
+            finally:
+                self._busy.remove(child)
+                if child not in self._idle:
+                    child.process.kill()
+        if isinstance(answer, _Refused):
+            raise Refusal(Reason[answer.reason], answer.message)
+        if isinstance(answer, Exception):
+            raise answer
+        return cast(Result, answer)
+
+    def close(self) -> None:
+        """Never waits. The children hold nothing that could be lost."""
+        self._is_closed = True
+        for child in [*self._idle, *self._busy]:
+            child.process.kill()
+        self._threads.shutdown(wait=False)
+
+    def _take_child(self) -> _Child:
+        if self._is_closed:
+            raise _lost()
+        while self._idle:
+            child = self._idle.pop()
+            if child.process.is_alive():
+                return child
+        return _Child()
+
+
+def _lost() -> Refusal:
+    return Refusal(Reason.SHUTTING_DOWN, "A worker process ended or was stuck. Repeat the call.")
+
+
+def _serve(pipe: "Connection[Any, Any]") -> None:
+    die_with_parent()
+    if sys.platform != "win32":
+        os.nice(_NICENESS)  # With no core to spare, moves come first.
+    with suppress(EOFError, OSError):  # The parent has gone.
+        while True:
+            pipe.send(_attempt(*pipe.recv()))
+
+
+def _attempt(work: Callable[..., object], arguments: tuple[Any, ...]) -> object:
+    try:
+        return work(*arguments)
+    except Refusal as refusal:
+        return _Refused(refusal.reason.name, refusal.message)
+    except Exception as error:
+        return error
