@@ -1,10 +1,8 @@
 """The server's own log lines and metrics. Neither ever holds a state, a token, a card or a sentence."""
 
 import asyncio
-import os
-import sys
 import time
-from contextlib import suppress
+from itertools import product
 from typing import Any, Final
 
 import orjson
@@ -13,12 +11,18 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 from structlog.typing import EventDict, FilteringBoundLogger
 
 from tablewright.games.refusal import Reason
+from tablewright.server.output import ATOMIC_BYTES, stderr_writer
+from tablewright.v1 import referee_pb2 as pb
 
 LEVELS: Final = ("info", "warning", "error")
 
 _FLUSH_SECONDS: Final = 0.05
-_ATOMIC_BYTES: Final = 4096  # A pipe keeps a write of this size whole, so workers' lines never mix.
 _BUCKETS: Final = (0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0, 10.0)
+_ALARMING: Final = {
+    reason.name
+    for reason in (Reason.LOG_LOST_ENTRIES, Reason.LOG_UNAVAILABLE, Reason.INTERNAL_ERROR)
+}
+_ALERTED_ON: Final = sorted({*_ALARMING, Reason.OVERLOADED.name})
 
 
 class _Lines:
@@ -28,7 +32,7 @@ class _Lines:
         self._pending = bytearray()
 
     def info(self, line: bytes) -> None:
-        if len(self._pending) + len(line) > _ATOMIC_BYTES:
+        if len(self._pending) + len(line) > ATOMIC_BYTES:
             self.flush()
         self._pending += line
 
@@ -40,15 +44,22 @@ class _Lines:
     warning = error
 
     def flush(self) -> None:
-        with suppress(OSError):  # A full disk or a closed pipe must not fail the calls.
-            while self._pending:
-                del self._pending[: os.write(sys.stderr.fileno(), self._pending)]
-        self._pending.clear()
+        if self._pending:
+            stderr_writer().write(bytes(self._pending))
+            self._pending.clear()
 
 
 def _render(_: Any, level: str, fields: EventDict) -> bytes:
     fields["level"] = level
-    return orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE)
+    while len(line := orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE)) > ATOMIC_BYTES:
+        _halve_longest(fields)
+    return line
+
+
+def _halve_longest(fields: EventDict) -> None:
+    """The end is kept, since that is where a traceback says most."""
+    name = max(fields, key=lambda each: len(str(fields[each])))
+    fields[name] = fields[name][(len(fields[name]) + 1) // 2 :]
 
 
 class Journal:
@@ -61,6 +72,7 @@ class Journal:
         ).bind()
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
+        registry.register(stderr_writer().dropped)
         self._seconds = Histogram(
             "tablewright_call_seconds",
             "The time taken by calls, by method and by reason (OK if accepted).",
@@ -68,6 +80,10 @@ class Journal:
             buckets=_BUCKETS,
             registry=registry,
         )
+        # Prometheus sees no increase in a series whose first sample is already 1.
+        methods = pb.DESCRIPTOR.services_by_name["RefereeService"].methods
+        for method, reason in product(methods, _ALERTED_ON):
+            self._seconds.labels(method.name, reason)
         self._observers: dict[tuple[str, str], Histogram] = {}
         self._ended: list[tuple[str, str, float, str | None, str | None, float]] = []
         self.batched = Counter(
@@ -103,9 +119,3 @@ class Journal:
                 timestamp=timestamp,
             )
         self._lines.flush()
-
-
-_ALARMING: Final = {
-    reason.name
-    for reason in (Reason.LOG_LOST_ENTRIES, Reason.LOG_UNAVAILABLE, Reason.INTERNAL_ERROR)
-}
