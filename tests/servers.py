@@ -7,10 +7,13 @@ import socket
 import subprocess
 import sys
 import tempfile
+import urllib.request
 from contextlib import ExitStack
 from pathlib import Path
 
 import grpc
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
 
@@ -47,6 +50,14 @@ def run_command(*arguments, env=None, **options):
     )
 
 
+def metrics(port):
+    """The value of each series, by its name and labels as they are written."""
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    lines = opener.open(f"http://127.0.0.1:{port}/metrics", timeout=30).read().decode().splitlines()
+    samples = [line.rsplit(" ", 1) for line in lines if not line.startswith("#")]
+    return {series: float(value) for series, value in samples}
+
+
 class Server:
     """`tablewright serve --data DATA *arguments`, listening once this returns."""
 
@@ -57,10 +68,9 @@ class Server:
         self.process = subprocess.Popen(
             [*map(str, [*command, "serve", "--data", data, "--port", port, *arguments])],
             stdout=subprocess.PIPE,
-            stderr=self._stderr,
             text=True,
             env=clean_environment(**env or {}),
-            **options,
+            **{"stderr": self._stderr} | options,
         )
         listening = re.search(r"listening on (\S+:(\d+))", self.process.stdout.readline())
         if listening is None:
@@ -73,6 +83,10 @@ class Server:
     def stderr(self):
         """Its JSON lines so far. The last 50 ms of them may still be on their way."""
         return Path(self._stderr.name).read_text()
+
+    def is_serving(self, service=""):
+        reply = HealthStub(self.channel).Check(HealthCheckRequest(service=service), timeout=30)
+        return reply.status == HealthCheckResponse.SERVING
 
     def stop(self, how=signal.SIGTERM):
         """Return the exit code."""

@@ -1,22 +1,18 @@
-"""Starting, settings, access, health, log lines, metrics and stopping."""
+"""Starting, settings, access, reflection, log lines and metrics."""
 
-import queue
-import signal
+import re
 import subprocess
-import urllib.request
-from pathlib import Path
 
 import grpc
 import pytest
-from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
-from grpc_health.v1.health_pb2_grpc import HealthStub
+from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest, ServerReflectionResponse
 
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
 from tests.certificates import make_certificates
-from tests.programs import require
+from tests.programs import ROOT, require
 from tests.server.calls import Table, eventually, log_lines, refusal
-from tests.servers import Server, free_ports, run_command
+from tests.servers import Server, free_ports, metrics, run_command
 
 KEYS = ["first-api-key-0123456789", "second-api-key-0123456789"]
 LIST = pb.ListRulesetsRequest()
@@ -27,22 +23,6 @@ def failed_start(tmp_path, *arguments, **options):
     assert result.returncode != 0
     assert "Traceback" not in result.stderr
     return result.stderr.splitlines()[-1]
-
-
-def descendants(pid):
-    children = [
-        int(child)
-        for task in Path(f"/proc/{pid}/task").iterdir()
-        for child in (task / "children").read_text().split()
-    ]
-    return children + [each for child in children for each in descendants(child)]
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
 
 
 def test_a_first_start_makes_private_files_and_says_where(tmp_path):
@@ -145,6 +125,33 @@ def test_grpcurl_needs_no_proto_files(server):
     assert {"tablewright.v1.RefereeService", "grpc.health.v1.Health"} <= set(listed.split())
 
 
+def test_grpcurl_can_describe_every_service_that_is_listed(server):
+    described = subprocess.check_output(
+        [require("grpcurl"), "-plaintext", server.address, "describe"], text=True
+    )
+    assert "grpc.reflection.v1.ServerReflection is a service" in described
+    assert "grpc.reflection.v1alpha.ServerReflection is a service" in described
+
+
+@pytest.mark.parametrize("version", ["v1", "v1alpha"])
+def test_buf_curl_makes_a_call_through_either_reflection(server, version):
+    options = f"--protocol grpc --http2-prior-knowledge --reflect-protocol grpc-{version}"
+    url = f"http://{server.address}/tablewright.v1.RefereeService/ListRulesets"
+    assert b"ginny-o" in subprocess.check_output([require("buf"), "curl", *options.split(), url])
+
+
+@pytest.mark.parametrize("version", ["v1", "v1alpha"])
+def test_reflection_answers_under_either_name(server, version):
+    ask = server.channel.stream_stream(
+        f"/grpc.reflection.{version}.ServerReflection/ServerReflectionInfo",
+        ServerReflectionRequest.SerializeToString,
+        ServerReflectionResponse.FromString,
+    )
+    [reply] = ask(iter([ServerReflectionRequest(list_services="")]), timeout=30)
+    names = {service.name for service in reply.list_services_response.service}
+    assert {"tablewright.v1.RefereeService", f"grpc.reflection.{version}.ServerReflection"} <= names
+
+
 def test_a_call_is_logged_with_its_trace_id_and_counted(tmp_path):
     [port], trace_id = free_ports(1), "4b" * 16
     with Server(tmp_path, "--metrics-port", port) as server:
@@ -152,40 +159,24 @@ def test_a_call_is_logged_with_its_trace_id_and_counted(tmp_path):
         headers = [("traceparent", f"00-{trace_id}-{'01' * 8}-01")]
         refusal(server.stub.Apply, table.request("play AS"), metadata=headers)
         [line] = eventually(lambda: [each for each in log_lines(server) if each.get("trace_id")])
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        metrics = opener.open(f"http://127.0.0.1:{port}/metrics").read().decode()
+        series = metrics(port)
     assert (
         line | {"method": "Apply", "game": table.id, "reason": "WRONG_PHASE", "trace_id": trace_id}
         == line
     )
-    assert 'tablewright_call_seconds_count{method="Apply",reason="WRONG_PHASE"} 1.0' in metrics
-    assert "tablewright_log_up 1.0" in metrics
+    assert series['tablewright_call_seconds_count{method="Apply",reason="WRONG_PHASE"}'] == 1
+    assert series["tablewright_log_up"] == 1
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_sigterm_ends_open_and_cancelled_streams_without_waiting_out_the_grace(tmp_path, workers):
-    with Server(tmp_path, "--grace", 3000, "--workers", workers) as server:
-        table, outbox = Table(server), queue.SimpleQueue()
-        watch, cancelled = table.watch(from_position=1), table.watch()
-        health = HealthStub(server.channel).Watch(HealthCheckRequest())
-        stream = server.stub.ApplyStream(iter(outbox.get, None))
-        outbox.put(pb.ApplyStreamRequest(request=table.request("pass")))
-        assert next(stream).result.update.position == next(watch).update.position == 1
-        assert next(health).status == HealthCheckResponse.SERVING
-        cancelled.cancel()
-        server.process.terminate()
-        assert refusal(lambda: watch) == refusal(lambda: stream) == "UNAVAILABLE SHUTTING_DOWN"
-        assert next(health).status == HealthCheckResponse.NOT_SERVING
-        assert server.process.wait(timeout=60) == 0
-        outbox.put(None)
-    assert all(line.startswith("{") for line in server.stderr().splitlines())
-
-
-@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="it needs Linux's /proc")
-def test_no_worker_outlives_a_killed_parent(tmp_path):
-    with Server(tmp_path, "--workers", 2) as server:
-        Table(server, open={}, include=pb.Include(legal_actions=True))
-        family = descendants(server.process.pid)
-        assert len(family) >= 3
-        server.stop(signal.SIGKILL)
-        eventually(lambda: not any(map(is_running, family)))
+def test_every_series_to_alert_on_is_there_before_the_first_call(tmp_path):
+    advice = (ROOT / "docs/operating.md").read_text().partition("\n### Alerts\n")[2]
+    advice = advice.partition("\n## ")[0]
+    reasons, [port] = set(re.findall("[A-Z_]{8,}", advice)), free_ports(1)
+    assert {"LOG_LOST_ENTRIES", "INTERNAL_ERROR", "OVERLOADED"} <= reasons
+    with Server(tmp_path, "--metrics-port", port):
+        series = metrics(port)
+    assert set(re.findall(r"tablewright_\w+", advice)) <= {name.split("{")[0] for name in series}
+    for method in pb.DESCRIPTOR.services_by_name["RefereeService"].methods:
+        for reason in reasons:
+            labels = f'method="{method.name}",reason="{reason}"'
+            assert series[f"tablewright_call_seconds_count{{{labels}}}"] == 0

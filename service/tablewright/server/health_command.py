@@ -30,5 +30,7 @@ def health(host: str, port: int, health_port: int | None) -> None:
         except grpc.RpcError:
             raise click.ClickException(f"No server answers at {where} without TLS.") from None
     if status != HealthCheckResponse.SERVING:
-        raise click.ClickException(f"The server at {where} is stopping, or its log is down.")
+        raise click.ClickException(
+            f"The server at {where} is stopping, or its log is down, or a worker has stalled."
+        )
     click.echo("SERVING")

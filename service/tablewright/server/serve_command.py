@@ -1,6 +1,6 @@
 """`tablewright serve`."""
 
-import os
+import sys
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -18,10 +18,12 @@ from tablewright.referee.keys import KeysError
 from tablewright.referee.referee import MAX_ENTRIES
 from tablewright.secret_files import SecretFileError
 from tablewright.server import secrets_at_start
+from tablewright.server.cpu_limit import usable_cores
 from tablewright.server.journal import LEVELS
+from tablewright.server.output import capture_stderr, print_in_background
 from tablewright.server.ports import StartError, claim, is_loopback, resolve
 from tablewright.server.settings import Settings, address
-from tablewright.server.supervisor import supervise
+from tablewright.server.supervisor import StopError, supervise
 from tablewright.server.worker import run_worker
 
 _PORT = click.IntRange(0, 65535)
@@ -59,7 +61,7 @@ _SECONDS = click.IntRange(0, 3600)
     "--workers",
     type=click.IntRange(0, 256),
     default=1,
-    help="The serving processes. 0 starts one for each core.",
+    help="The serving processes. 0 starts one for each core, within any CPU limit.",
 )
 @setting("--max-calls", type=_COUNT, default=1024, help="The calls in flight in a worker.")
 @setting(
@@ -91,9 +93,10 @@ _SECONDS = click.IntRange(0, 3600)
 )
 def serve(**options: Any) -> None:
     """Start the gRPC service. With `--log none` it serves open games only."""
+    capture_stderr()
     try:
         _serve(options)
-    except (StartError, LogError, KeysError, Refusal, SecretFileError) as error:
+    except (StartError, StopError, LogError, KeysError, Refusal, SecretFileError) as error:
         raise click.ClickException(str(error)) from None
 
 
@@ -130,13 +133,13 @@ def _serve(options: dict[str, Any]) -> None:
 
         def announce() -> None:
             where = address(settings.host, settings.port) + (" with TLS" if settings.tls else "")
-            click.echo("\n".join([f"Tablewright is listening on {where}", *notes]))
+            print_in_background("\n".join([f"Tablewright is listening on {where}", *notes]))
 
         if settings.workers > 1:
             supervise(settings, announce)
         else:
             claims.close()
-            run_worker(settings, 0, announce)
+            sys.exit(run_worker(settings, announce))
 
 
 def _settings(options: dict[str, Any], log: str) -> Settings:
@@ -152,7 +155,7 @@ def _settings(options: dict[str, Any], log: str) -> Settings:
     plain = "port health_port metrics_port max_calls max_streams max_entries drain_delay grace verbosity"
     return Settings(
         host=host,
-        workers=options["workers"] or _cores(),
+        workers=options["workers"] or usable_cores(),
         log=None if log == NO_LOG else log,
         keys_file=options["keys_file"] or options["data"] / "keys.json",
         keys_text=options["keys"],
@@ -162,7 +165,3 @@ def _settings(options: dict[str, Any], log: str) -> Settings:
         ),
         **{name: options[name] for name in plain.split()},
     )
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -6,11 +6,13 @@ import os
 import sys
 from collections.abc import Coroutine
 from contextlib import suppress
-from typing import Any, Final, cast
+from typing import Any, Final, TypeVar, cast
 
 import grpc
 
 from tablewright.server.limits import MAX_MESSAGE_BYTES
+
+Result = TypeVar("Result")
 
 GRPC_OPTIONS: Final = [
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
@@ -23,16 +25,15 @@ GRPC_OPTIONS: Final = [
 ]
 
 
-def run_server_loop(main: Coroutine[Any, Any, None]) -> None:
+def run_server_loop(main: Coroutine[Any, Any, Result]) -> Result:
     """Call this before any other use of gRPC, since its threads inherit the scheduling policy."""
     _stop_threads_from_preempting_each_other()
     gc.freeze()  # The collector need not go through the modules and the rules' tables again.
     if sys.platform == "win32":
-        asyncio.run(main)
-    else:
-        import uvloop
+        return asyncio.run(main)
+    import uvloop
 
-        uvloop.run(main)
+    return uvloop.run(main)
 
 
 def _stop_threads_from_preempting_each_other() -> None:

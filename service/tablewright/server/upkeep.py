@@ -1,6 +1,9 @@
-"""What a running server looks at every second: the health of its log, and its key file."""
+"""What a running server looks at every second: its log, its other workers, and its key file."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Final
 
@@ -8,61 +11,102 @@ from grpc_health.v1 import health_pb2
 from grpc_health.v1.health import aio
 
 from tablewright.games.refusal import Refusal
-from tablewright.log.store import LogError
+from tablewright.log.store import LogError, Store
 from tablewright.referee.keys import KeysError, format_keys, load_keys
 from tablewright.referee.needed_keys import adopt_keys
 from tablewright.referee.referee import Referee
 from tablewright.server.journal import Journal
+from tablewright.server.stalls import STALL_SECONDS, Heartbeats, MonitoredExecutor
 
 SERVICE: Final = "tablewright.v1.RefereeService"
 LIVENESS: Final = "liveness"
-"""The health of the process alone: restarting it would not mend a log that is down."""
+"""The health of the processes alone: restarting them would not mend a log that is down."""
 
 _INTERVAL_SECONDS: Final = 1.0
 
 
 class Upkeep:
-    def __init__(self, referee: Referee | None, keys_file: Path | None, journal: Journal) -> None:
+    """Each check has a task of its own, so that one that hangs holds up no other."""
+
+    def __init__(self, journal: Journal) -> None:
         self.health = aio.HealthServicer()
-        self._referee = referee
-        self._keys_file = keys_file
         self._journal = journal
         self._log_is_up = True
+        self._stalled_workers: list[int] = []
+        self._is_draining = False
         self._keys_fault = ""
-        self._task: asyncio.Task[None] | None = None
+        self._tasks: list[asyncio.Task[None]] = []
+        self._check_thread = ThreadPoolExecutor(1, "log-check")
+        self._check: asyncio.Future[str | None] | None = None
+
+    def watch_log(self, store: Store) -> None:
+        """Calls read the log in the loop's default executor, so that is watched as well."""
+        executor = MonitoredExecutor()
+        asyncio.get_running_loop().set_default_executor(executor)
+        self._repeat(partial(self._check_log, store, executor))
+
+    def watch_keys(self, referee: Referee, path: Path) -> None:
+        self._repeat(partial(self._reload_keys, referee, path))
+
+    def watch_workers(self, heartbeats: Heartbeats) -> None:
+        """The kernel goes on handing connections to a stalled worker, so the others speak for it."""
+        self._repeat(partial(self._check_workers, heartbeats))
 
     async def start(self) -> None:
-        await self.health.set(LIVENESS, health_pb2.HealthCheckResponse.SERVING)
-        await self._report(serving=True)
-        if self._referee is not None:
-            self._task = asyncio.create_task(self._run(self._referee))
+        await self._report()
 
-    async def stop(self) -> None:
-        if self._task is not None:
-            self._task.cancel()
-        await self._report(serving=False)
+    async def drain(self) -> None:
+        self._is_draining = True
+        for task in self._tasks:
+            task.cancel()
+        await self._report()
 
-    async def _run(self, referee: Referee) -> None:
-        while True:
-            await asyncio.sleep(_INTERVAL_SECONDS)
-            await self._check_log(referee)
-            if self._keys_file is not None:
-                await self._reload_keys(referee, self._keys_file)
+    def close(self) -> None:
+        """Wait for the last check, since the store is closed next."""
+        self._check_thread.shutdown()
 
-    async def _check_log(self, referee: Referee) -> None:
-        was_up = self._log_is_up
-        try:
-            await asyncio.to_thread(referee.store.check)
-        except LogError as error:
-            self._log_is_up = False
-            if was_up:
-                self._journal.log.error("log down", cause=str(error))
+    def _repeat(self, check: Callable[[], Awaitable[None]]) -> None:
+        async def run() -> None:
+            while True:
+                await asyncio.sleep(_INTERVAL_SECONDS)
+                await check()
+
+        self._tasks.append(asyncio.create_task(run()))
+
+    async def _check_workers(self, heartbeats: Heartbeats) -> None:
+        stalled = heartbeats.stalled_workers()
+        if stalled == self._stalled_workers:
+            return
+        self._stalled_workers = stalled
+        if stalled:
+            self._journal.log.error("workers stalled", workers=stalled)
         else:
-            self._log_is_up = True
-            if not was_up:
-                self._journal.log.warning("log up")
-        if self._log_is_up != was_up:
-            await self._report(serving=self._log_is_up)
+            self._journal.log.warning("workers running")
+        await self._report()
+
+    async def _check_log(self, store: Store, executor: MonitoredExecutor) -> None:
+        fault = await self._fault_of(store)
+        if fault is None and executor.is_stalled():
+            fault = f"Every thread has waited {STALL_SECONDS} seconds for the log."
+        if self._log_is_up == (fault is None):
+            return
+        self._log_is_up = fault is None
+        if self._log_is_up:
+            self._journal.log.warning("log up")
+        else:
+            self._journal.log.error("log down", cause=fault)
+        await self._report()
+
+    async def _fault_of(self, store: Store) -> str | None:
+        """A check that hangs is waited for again, so that no others pile up behind it."""
+        if self._check is None:
+            loop = asyncio.get_running_loop()
+            self._check = loop.run_in_executor(self._check_thread, _check, store)
+        await asyncio.wait([self._check], timeout=STALL_SECONDS)
+        if not self._check.done():
+            return f"The log has not answered for {STALL_SECONDS} seconds."
+        fault, self._check = self._check.result(), None
+        return fault
 
     async def _reload_keys(self, referee: Referee, path: Path) -> None:
         """Keys that cannot serve the running games are not taken: the old ones stay in use."""
@@ -80,8 +124,20 @@ class Upkeep:
                 self._keys_fault = str(error)
                 self._journal.log.error("keys not loaded", cause=str(error))
 
-    async def _report(self, *, serving: bool) -> None:
-        statuses = health_pb2.HealthCheckResponse
+    async def _report(self) -> None:
+        is_live = not self._stalled_workers
+        is_ready = is_live and self._log_is_up and not self._is_draining
         self._journal.log_up.set(self._log_is_up)
-        for name in ("", SERVICE):
+        statuses = health_pb2.HealthCheckResponse
+        for name, serving in {LIVENESS: is_live, "": is_ready, SERVICE: is_ready}.items():
             await self.health.set(name, statuses.SERVING if serving else statuses.NOT_SERVING)
+
+
+def _check(store: Store) -> str | None:
+    try:
+        store.check()
+    except LogError as error:
+        return str(error)
+    except Exception as error:  # A bug must not leave health as it last was.
+        return type(error).__name__
+    return None

@@ -1,14 +1,12 @@
 """One serving process: its gRPC server, from the start to the drain."""
 
 import asyncio
-import signal
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any, Final
 
 import grpc
 from grpc_health.v1 import health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
 from prometheus_client import start_http_server
 
 from tablewright.log.location import open_log
@@ -17,15 +15,20 @@ from tablewright.referee.referee import Referee
 from tablewright.server.advisers import Advisers
 from tablewright.server.edge import Edge
 from tablewright.server.journal import Journal
+from tablewright.server.lifeline import end_children
 from tablewright.server.many_moves import ManyMoves
 from tablewright.server.ports import StartError
+from tablewright.server.reflection import add_reflection
 from tablewright.server.service import Service
 from tablewright.server.settings import Settings, address
+from tablewright.server.shutdown import handle_stop_signals, seconds_to_stop
+from tablewright.server.stalls import Heartbeats
 from tablewright.server.transport import GRPC_OPTIONS, add_service, generic_only, run_server_loop
 from tablewright.server.upkeep import SERVICE, Upkeep
 from tablewright.v1 import referee_pb2 as pb
 
 _OTHER_CALLS: Final = 1024
+_POLL_SECONDS: Final = 0.05
 _LAST_REPLIES_SECONDS: Final = 0.5
 
 
@@ -35,39 +38,53 @@ def keyring_of(settings: Settings) -> Keyring:
     return load_keys(settings.keys_file)
 
 
-def run_worker(settings: Settings, number: int, on_ready: Callable[[], None]) -> None:
-    """Serve until SIGTERM. `settings` has been through `prepare`."""
+def run_worker(
+    settings: Settings,
+    on_ready: Callable[[], None],
+    number: int = 0,
+    heartbeats: Heartbeats | None = None,
+) -> int:
+    """Serve until SIGTERM, and return the exit code."""
     with ExitStack() as stack:
+        stack.callback(end_children)
         referee = None
         if settings.log is not None:
             store = stack.enter_context(open_log(settings.log, writable=True))
             referee = Referee(store, keyring_of(settings), settings.max_entries)
-        run_server_loop(_serve(settings, number, referee, on_ready))
+        return run_server_loop(_serve(settings, referee, on_ready, number, heartbeats))
 
 
 async def _serve(
-    settings: Settings, number: int, referee: Referee | None, on_ready: Callable[[], None]
-) -> None:
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for each in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(each, lambda *_: loop.call_soon_threadsafe(stop.set))
+    settings: Settings,
+    referee: Referee | None,
+    on_ready: Callable[[], None],
+    number: int,
+    heartbeats: Heartbeats | None,
+) -> int:
     journal, advisers = Journal(settings.verbosity), Advisers()
+    stop = handle_stop_signals(seconds_to_stop(settings), journal)
     edge = Edge(journal, settings.api_keys, settings.max_calls, settings.max_streams)
     service = Service(referee, advisers)
     many_moves = ManyMoves(service, edge, journal)
-    upkeep = Upkeep(referee, settings.keys_file if settings.keys_text is None else None, journal)
+
+    upkeep = Upkeep(journal)
+    if referee is not None:
+        upkeep.watch_log(referee.store)
+        if settings.keys_text is None:
+            upkeep.watch_keys(referee, settings.keys_file)
+    if heartbeats is not None:
+        heartbeats.keep_beating(number)
+        upkeep.watch_workers(heartbeats)
+    await upkeep.start()
 
     server = _listen(settings, settings.port, upkeep, _credentials(settings))
     add_service(server, SERVICE, _handlers(edge, service, many_moves))
-    reflection.enable_server_reflection(
-        [SERVICE, "grpc.health.v1.Health", reflection.SERVICE_NAME], generic_only(server)
-    )
+    add_reflection(server, [SERVICE, "grpc.health.v1.Health"])
     servers = [server]
     if settings.health_port is not None:
         servers.append(_listen(settings, settings.health_port, upkeep, None))
     if settings.metrics_port is not None:
         _serve_metrics(settings.host, settings.metrics_port + number, journal)
-    await upkeep.start()
     for each_server in servers:
         await each_server.start()
     on_ready()
@@ -75,22 +92,38 @@ async def _serve(
     await stop.wait()
     journal.log.info("draining")
     journal.flush()
-    await upkeep.stop()
+    await upkeep.drain()
     await asyncio.sleep(settings.drain_delay)
-    stopping = asyncio.gather(*[each_server.stop(settings.grace) for each_server in servers])
+    stopping = asyncio.create_task(_stop_servers(servers, edge, settings.grace))
     many_moves.close()
     if referee is not None:
         referee.archive.feeds.close()
-    # Once no call is in flight, what is left are streams that nobody reads, and health watches.
-    while not stopping.done():
-        was_idle = edge.calls == 0
-        await asyncio.wait([stopping], timeout=_LAST_REPLIES_SECONDS)
-        if was_idle and not stopping.done():
-            await asyncio.gather(*[each_server.stop(None) for each_server in servers])
+    if cut_off := await stopping:
+        journal.log.error("calls cut off", count=cut_off)
+    journal.flush()
+    advisers.close()
     if referee is not None:
         await referee.close()
-    advisers.close()
+    upkeep.close()
     journal.flush()
+    return 1 if cut_off else 0
+
+
+async def _stop_servers(servers: list[grpc.aio.Server], edge: Edge, grace: int) -> int:
+    """Return how many calls were still in flight when the grace was over."""
+    loop = asyncio.get_running_loop()
+    deadline = loop.time() + grace
+    # gRPC is given longer, since calls that it cancelled by itself would go uncounted.
+    stopping = asyncio.gather(*[server.stop(grace + 60) for server in servers])
+    while edge.calls and not stopping.done() and loop.time() < deadline:
+        await asyncio.wait([stopping], timeout=_POLL_SECONDS)
+    # Once no call is in flight, what is left are streams that nobody reads, and health watches.
+    await asyncio.wait([stopping], timeout=_LAST_REPLIES_SECONDS)
+    if stopping.done():
+        return 0
+    cut_off = edge.calls
+    await asyncio.gather(stopping, *[server.stop(None) for server in servers])
+    return cut_off
 
 
 def _handlers(edge: Edge, service: Service, many: ManyMoves) -> dict[str, Any]:
