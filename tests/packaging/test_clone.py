@@ -1,19 +1,32 @@
 """Starting from a git repository, with no compiler."""
 
+import json
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
 
 import pytest
+from packaging.utils import canonicalize_name
+from packaging.version import Version
 
 from tablewright import __version__
+from tablewright.server.serve_command import serve
 from tests.packaging import installs
 from tests.packaging.installs import run
 from tests.postgres import shared_postgres
 from tests.programs import ROOT
+from tests.server.calls import Table, eventually, log_lines
+from tests.servers import Server, clean_environment, free_ports, metrics
 
 VERSION_LINE = f"tablewright {__version__} (rules in plain Python)\n"
+FLAGS = [option for option in serve.params if option.is_flag]
+PRINT_SETTINGS = """
+import json
+from tablewright.server.serve_command import serve
+print(json.dumps(serve.make_context("serve", []).params, default=str))
+"""
 
 
 def lowest_versions():
@@ -52,6 +65,62 @@ def test_with_no_compiler_the_rules_run_as_plain_python(programs, tmp_path):
     assert run(programs / "tablewright", "--version", cwd=tmp_path).stdout == VERSION_LINE
 
 
+def test_each_dependency_is_installed_at_the_lowest_version_declared(programs, tmp_path):
+    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
+    listed = json.loads(run(*pip, "list", "--format=json", cwd=tmp_path).stdout)
+    installed = {canonicalize_name(each["name"]): Version(each["version"]) for each in listed}
+    for name, lowest in lowest_versions().items():
+        assert installed[name] == Version(lowest)
+
+
+def settings_from(variables, programs, folder):
+    return json.loads(
+        run(programs / "python", "-c", PRINT_SETTINGS, cwd=folder, **variables).stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("word", "meaning"),
+    [("false", False), ("0", False), ("No", False), ("", False), ("true", True), ("1", True)],
+)
+def test_a_flags_variable_means_what_it_says_at_the_lowest_versions(
+    programs, tmp_path, word, meaning
+):
+    settings = settings_from({flag.envvar: word for flag in FLAGS}, programs, tmp_path)
+    assert {settings[flag.name] for flag in FLAGS} == {meaning}
+
+
+def test_other_variables_and_defaults_are_read_at_the_lowest_versions(programs, tmp_path):
+    given = {"TABLEWRIGHT_API_KEY": "one two", "TABLEWRIGHT_GRACE": 0, "TABLEWRIGHT_LOG": "none"}
+    expected = {"api_key": ["one", "two"], "grace": 0, "log": "none", "port": 50051, "keys": None}
+    assert expected.items() <= settings_from(given, programs, tmp_path).items()
+
+
+@pytest.mark.parametrize(("word", "cause"), [("false", "beyond loopback"), ("nope", "boolean")])
+def test_only_a_yes_waives_the_api_key_at_the_lowest_versions(programs, tmp_path, word, cause):
+    # A server that got past the check of its API keys would still stop, at its missing TLS key.
+    arguments = ["serve", "--host", "0.0.0.0", "--log", "none", "--tls-cert", __file__]
+    refused = subprocess.run(
+        [programs / "tablewright", *arguments],
+        env=clean_environment(TABLEWRIGHT_ALLOW_NO_API_KEY=word),
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert cause in refused.stderr
+
+
+def test_a_move_is_served_logged_and_counted_at_the_lowest_versions(programs, tmp_path):
+    [port] = free_ports(1)
+    command = [programs / "tablewright"]
+    with Server(tmp_path, "--metrics-port", port, command=command, cwd=tmp_path) as server:
+        assert Table(server).do().position == 1
+        applied = 'tablewright_call_seconds_count{method="Apply",reason="OK"}'
+        eventually(lambda: metrics(port).get(applied))
+        assert server.stop() == 0
+    assert "Apply" in {line.get("method") for line in log_lines(server)}
+
+
 def test_every_command_loads_at_the_lowest_versions(programs, tmp_path):
     listed = run(programs / "tablewright", "--help", cwd=tmp_path).stdout
     assert {"serve", "audit", "replay", "move-log"} <= set(listed.split())
@@ -75,3 +144,15 @@ def test_run_makes_its_own_environment_once_and_keeps_stdout_clean(repository, t
     assert second.stderr == ""
     assert (clone / ".venv/bin/tablewright").exists()
     assert run("git", "status", "--porcelain", cwd=clone).stdout == ""
+
+
+def test_on_windows_run_says_what_to_use_instead(tmp_path):
+    script = shutil.copy(ROOT / "run", tmp_path)
+    as_on_windows = (
+        "import runpy, shutil, subprocess, sys; sys.platform = 'win32'; sys.modules['fcntl'] = None;"
+        f"runpy.run_path({script!r}, run_name='__main__')"
+    )
+    refused = subprocess.run([sys.executable, "-c", as_on_windows], capture_output=True, text=True)
+    assert refused.returncode == 1
+    assert "WSL" in refused.stderr
+    assert "Traceback" not in refused.stderr
