@@ -15,6 +15,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import grpc
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from tablewright.log.location import open_log
 from tablewright.v1 import referee_pb2 as pb
@@ -48,6 +50,11 @@ def wait_until(condition, what):
     while not condition():
         assert time.monotonic() < deadline, f"gave up waiting until {what}"
         time.sleep(0.02)
+
+
+def is_serving(server):
+    reply = HealthStub(server.channel).Check(HealthCheckRequest(), timeout=60)
+    return reply.status == HealthCheckResponse.SERVING
 
 
 class Bots:

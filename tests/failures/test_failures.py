@@ -7,20 +7,13 @@ from contextlib import ExitStack
 
 import grpc
 import pytest
-from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
-from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from tests.failures import disks
-from tests.failures.bots import Bots
+from tests.failures.bots import Bots, is_serving
 from tests.operation.club import Club, Table
 from tests.postgres import PASSWORD, Postgres, give_to_postgres
 
 KILLS = int(os.environ.get("TABLEWRIGHT_TEST_KILLS", "8"))
-
-
-def is_serving(server):
-    reply = HealthStub(server.channel).Check(HealthCheckRequest(), timeout=60)
-    return reply.status == HealthCheckResponse.SERVING
 
 
 @pytest.mark.timeout(600 + 20 * KILLS)

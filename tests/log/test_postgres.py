@@ -1,8 +1,12 @@
 """What is particular to PostgreSQL."""
 
+import re
+import shutil
+import subprocess
 import threading
 import traceback
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -10,10 +14,19 @@ from psycopg_pool import ConnectionPool
 
 from tablewright.log import postgres_schema
 from tablewright.log.location import is_postgres, open_log
-from tablewright.log.store import PAGE, LogError, LogUnavailable, LogUnreadable, new_identity
+from tablewright.log.store import (
+    PAGE,
+    LogError,
+    LogUnavailable,
+    LogUnreadable,
+    StoredGame,
+    new_identity,
+)
+from tests.certificates import make_certificates
 from tests.failures.bots import wait_until
-from tests.log.chains import add_game, after, game_id, link
-from tests.postgres import PASSWORD, Postgres, shared_postgres
+from tests.log.chains import SEED, add_game, after, game_id, link
+from tests.postgres import PASSWORD, Postgres, give_to_postgres, shared_postgres
+from tests.programs import ROOT, require
 
 
 @pytest.fixture
@@ -184,6 +197,61 @@ def test_a_replica_stops_creating_games_once_another_log_fills_its_empty_one(url
         assert restorer.count_games() == 0
 
 
+def test_a_database_that_publishes_all_its_tables_takes_a_log(postgres, url):
+    admin = postgres.url(url.rpartition("/")[2])
+    postgres.execute("CREATE PUBLICATION everything FOR ALL TABLES", admin)
+    open_log(url, writable=True).close()
+    # As in a log that was made before the publication, by release 1.
+    postgres.execute("ALTER TABLE tablewright.identity REPLICA IDENTITY DEFAULT", url)
+    with open_log(url, writable=True) as store:
+        with store.fill(new_identity()):
+            pass
+        assert add_game(store, 1)
+        assert store.append([after(link(1, 0), ends_game=True)]) == [True]
+        fail_a_write(store)
+        store.check()
+
+
+def fail_a_write(store):
+    with pytest.raises(LogUnavailable):
+        store.add_public_key(None, b"")
+
+
+def test_a_server_turns_healthy_again_while_pg_dump_holds_its_locks(postgres, url):
+    with open_log(url, writable=True) as store:
+        with store.fill(new_identity()) as filling:  # More than a pipe holds.
+            filling.add_game(StoredGame(game_id(1), 0, SEED), [link(1, 0, bytes(2**20))])
+        pg_dump = Path(require("initdb")).resolve().with_name("pg_dump")
+        with subprocess.Popen([pg_dump, url], stdout=subprocess.PIPE) as dump:
+            held = "SELECT 1 FROM pg_locks WHERE relation = 'tablewright.probe'::regclass"
+            wait_until(lambda: postgres.execute(held, url), "pg_dump has its locks")
+            fail_a_write(store)
+            store.check()
+            assert (dump.poll(), postgres.execute(held, url)) == (None, [(1,)])
+            dump.communicate()
+
+
+def test_the_manuals_url_verifies_the_server(tmp_path):
+    page = (ROOT / "docs/log.md").read_text(encoding="utf-8")
+    [options] = re.findall(r"@HOST/tablewright(\?sslmode=verify-full\S*)'", page)
+    ours, strangers = make_certificates(tmp_path / "ours"), make_certificates(tmp_path / "other")
+    with Postgres() as postgres:
+        for setting, file in [
+            ("ssl_cert_file", ours.server_cert),
+            ("ssl_key_file", ours.server_key),
+        ]:
+            copy = Path(shutil.copy(file, postgres.folder))
+            copy.chmod(0o600)
+            give_to_postgres(copy)
+            postgres.execute(f"ALTER SYSTEM SET {setting} = '{copy}'")
+        postgres.execute("ALTER SYSTEM SET ssl = on")
+        postgres.restart()
+        url = postgres.url() + options
+        open_log(url.replace("/PATH/ca.pem", str(ours.ca)), writable=True).close()
+        with pytest.raises(LogUnavailable, match="SSL error"):
+            open_log(url.replace("/PATH/ca.pem", str(strangers.ca)), writable=True)
+
+
 def test_a_standby_can_be_read_and_a_writer_finds_the_primary_after_a_failover():
     with (
         Postgres(synchronous_commit="remote_apply") as primary,
@@ -212,23 +280,6 @@ def test_a_standby_can_be_read_and_a_writer_finds_the_primary_after_a_failover()
             standby.execute("SELECT pg_promote()")
             wait_until(lambda: is_healthy(store), "the standby has taken over")
             assert store.append([after(link(1, 0))]) == [True]
-
-
-def test_a_commit_that_waits_for_a_lost_standby_is_not_reported_as_made(monkeypatch):
-    with Postgres() as postgres, open_log(postgres.url(), writable=True) as store:
-        add_game(store, 1)
-        postgres.execute("ALTER SYSTEM SET synchronous_standby_names = 'lost'")
-        postgres.restart()
-        wait_until(lambda: is_healthy(store), "the database is back")
-        with monkeypatch.context() as patch:
-            patch.setattr("tablewright.log.postgres_pool.ANSWER_SECONDS", 0.5)
-            with pytest.raises(LogUnavailable, match="no answer"):
-                store.append([after(link(1, 0))])
-            assert not is_healthy(store)
-        postgres.execute("ALTER SYSTEM RESET synchronous_standby_names")
-        postgres.execute("SELECT pg_reload_conf()")
-        wait_until(lambda: is_healthy(store), "commits go through")
-        assert store.append([after(link(1, 0))]) == [True]
 
 
 def test_in_an_outage_calls_are_refused_without_each_waiting_for_a_connection(

@@ -6,7 +6,15 @@ from typing import Any, Final
 
 from tablewright.log.chain import Link
 from tablewright.log.postgres_pool import Connection, Pool
-from tablewright.log.postgres_schema import DURABLY, SCHEMA_VERSION, migrate, read_schema
+from tablewright.log.postgres_schema import (
+    DURABLY,
+    FLUSH,
+    REPLICATED,
+    SCHEMA_VERSION,
+    allow_updating_identity,
+    migrate,
+    read_schema,
+)
 from tablewright.log.rows import (
     GameRows,
     Strays,
@@ -40,7 +48,8 @@ _CREATE: Final = f"""
             %(positions)b::integer[], %(entries)b::bytea[], %(signatures)b::bytea[], %(hashes)b::bytea[]
         )
     )
-    SELECT EXISTS (TABLE ours), EXISTS (TABLE game), {DURABLY}"""
+    SELECT EXISTS (TABLE ours), EXISTS (TABLE game), {DURABLY},
+        CASE WHEN NOT EXISTS (TABLE game) THEN {REPLICATED} END"""
 
 # An insert waits for another replica's insert at the same position. All insert in one order, so no two
 # can wait for each other. Only the one that has inserted a game's ending goes on to lock its row.
@@ -66,16 +75,18 @@ _COMPARE_AND_APPEND: Final = f"""
         SELECT hash IN (TABLE inserted) OR hash IS NOT DISTINCT FROM (
             SELECT hash FROM tablewright.entries WHERE game_id = batch.game_id AND position = batch.position
         ) FROM batch ORDER BY turn
-    ), {DURABLY}"""
+    ), {DURABLY}, CASE WHEN NOT EXISTS (TABLE inserted) THEN {REPLICATED} END"""
 
 _ADD_PUBLIC_KEY: Final = f"""
     WITH added AS (INSERT INTO tablewright.public_keys VALUES (%s, %b) ON CONFLICT DO NOTHING)
     SELECT {DURABLY}"""
 
-# TRUNCATE gives the table a new file, so the insert needs new space on the disk.
-_PROBE: Final = f"""TRUNCATE tablewright.probe;
+# It is rolled back, since a TRUNCATE would wait for pg_dump, and a DELETE would have to be published.
+# The space stays taken until the next vacuum, so each probe needs new space on the disk.
+_PROBE: Final = f"""BEGIN;
     INSERT INTO tablewright.probe VALUES (repeat('x', {PROBE_BYTES})::bytea);
-    SELECT {DURABLY}"""
+    ROLLBACK;
+    {FLUSH}"""
 
 # Whoever can write to the log may own its tables, and so have dropped their constraints.
 _SIGNED: Final = "coalesce(entry::bytea, ''), coalesce(signature::bytea, '')"
@@ -116,7 +127,7 @@ class PostgresStore(Store):
             raise
 
     def create(self, game: StoredGame, links: Sequence[Link]) -> bool:
-        [(is_ours, created, _)] = self._write(_CREATE, _creation(self.identity, game, links))
+        [(is_ours, created, *_)] = self._write(_CREATE, _creation(self.identity, game, links))
         if not is_ours:
             raise self._replaced()
         return bool(created)
@@ -189,6 +200,8 @@ class PostgresStore(Store):
         rows = self._pool.query(_ROWS, {"game_id": game_id, "limit": min(limit, _QUICK_ROWS)})
         if len(rows) >= _QUICK_ROWS:
             rows = self._scan(_ROWS, {"game_id": game_id, "limit": limit})
+        if self._writable:
+            self._pool.query(f"SELECT {REPLICATED}")
         return game_rows(game_id, rows)
 
     def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
@@ -199,7 +212,7 @@ class PostgresStore(Store):
                 return False
             connection.execute("DELETE FROM tablewright.entries WHERE game_id = %s", [game.game_id])
             connection.execute("DELETE FROM tablewright.games WHERE game_id = %s", [game.game_id])
-            [(is_ours, _, _)] = connection.execute(_CREATE, _creation(self.identity, game, links))
+            [(is_ours, *_)] = connection.execute(_CREATE, _creation(self.identity, game, links))
             if not is_ours:
                 raise self._replaced()
         return True
@@ -217,6 +230,7 @@ class PostgresStore(Store):
             connection.execute("LOCK tablewright.games IN EXCLUSIVE MODE")
             if connection.execute(f"{_GAMES} LIMIT 1").rowcount:
                 raise not_empty(self.location)
+            allow_updating_identity(connection)
             if not connection.execute(
                 "UPDATE tablewright.identity SET log_id = %s, salt = %s WHERE log_id = %s",
                 (identity.log_id, identity.salt, self.identity.log_id),
@@ -228,15 +242,18 @@ class PostgresStore(Store):
 
     def check(self) -> None:
         rows = self._pool.query(
-            """SELECT log_id, schema_version, current_setting('transaction_read_only')::boolean
+            """SELECT log_id, schema_version, current_setting('transaction_read_only')::boolean,
+                current_setting('synchronous_standby_names') <> ''
             FROM tablewright.identity"""
         )
-        if [log_id for log_id, _, _ in rows] != [self.identity.log_id]:
+        if [log_id for log_id, *_ in rows] != [self.identity.log_id]:
             raise self._replaced()
-        [(_, version, is_read_only)] = rows
+        [(_, version, is_read_only, has_standby)] = rows
         if version > SCHEMA_VERSION:
             raise newer_schema(self.location, version, SCHEMA_VERSION)
-        if self._writable and (is_read_only or self._needs_probe):
+        if self._writable and (is_read_only or has_standby):
+            self._write(FLUSH)
+        if self._needs_probe:
             self._write(_PROBE)
             self._needs_probe = False
 
@@ -254,7 +271,10 @@ class PostgresStore(Store):
         return identity
 
     def _links(self, query: str, *values: object) -> list[Link]:
-        return [Link(*row) for row in self._pool.query(query, values)]
+        """A server tells what it reads, so that must be as durable as what it writes."""
+        if self._writable:
+            query = f"SELECT *, {REPLICATED} FROM ({query}) AS links"
+        return [Link(*row[:4]) for row in self._pool.query(query, values)]
 
     def _scan(self, query: str, values: Mapping[str, object] | None = None) -> list[Any]:
         with self._pool.long_transaction() as connection:

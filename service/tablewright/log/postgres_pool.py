@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Final, Self, TypeAlias
 
 import psycopg
@@ -35,7 +35,15 @@ _DEFAULTS: Final = {
 _SESSION: Final = f"""SET default_transaction_isolation = 'read committed';
     SET statement_timeout = '{ANSWER_SECONDS - 1}s';
     SET enable_seqscan = off;
-    SET jit = off;"""
+    SET jit = off;
+    SET client_min_messages = warning;"""
+# A backend that waits for a standby does not notice that its client has given up. Each new connection
+# ends those, so that they cannot pile up. A long transaction, whose last query is COMMIT, may wait.
+_END_ABANDONED_COMMITS: Final = f"""SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE wait_event = 'SyncRep' AND query_start < now() - interval '{ANSWER_SECONDS - 1}s'
+    AND (datname, usename, application_name)
+        = (current_database(), session_user, current_setting('application_name'))
+    AND query <> 'COMMIT'"""
 _DAMAGE: Final = (
     errors.DataCorrupted,
     errors.IndexCorrupted,
@@ -45,6 +53,24 @@ _DAMAGE: Final = (
 
 # Unhandled, psycopg's warnings would be printed among the server's JSON lines.
 logging.getLogger("psycopg").addHandler(logging.NullHandler())
+
+
+@contextmanager
+def _replicated(connection: Connection) -> Iterator[None]:
+    """A commit whose wait for the standby is cancelled succeeds all the same, with only a warning."""
+    cancelled = []
+
+    def note(notice: errors.Diagnostic) -> None:
+        if notice.source_function == "SyncRepWaitForLSN":  # The message may be translated.
+            cancelled.append(True)
+
+    connection.add_notice_handler(note)
+    try:
+        yield
+    finally:
+        connection.remove_notice_handler(note)
+    if cancelled:
+        raise psycopg.OperationalError("a commit's wait for the standby was cancelled")
 
 
 class Pool:
@@ -57,6 +83,7 @@ class Pool:
             _DEFAULTS | role | parameters | {"autocommit": True, "client_encoding": "utf8"}
         )
         self._session = _SESSION + ("" if writable else "SET default_transaction_read_only = on")
+        self._writable = writable
         self._connection_fault: psycopg.Error | None = None
         self._down_until: float | None = None
         self._watchdog = Watchdog()
@@ -88,7 +115,10 @@ class Pool:
             while True:
                 connection = self._borrow()
                 try:
-                    with self._watchdog.watching(connection.fileno(), ANSWER_SECONDS):
+                    with (
+                        self._watchdog.watching(connection.fileno(), ANSWER_SECONDS),
+                        _replicated(connection),
+                    ):
                         cursor = connection.execute(query, values, binary=values is not None)
                     return cursor.fetchall() if cursor.rownumber is not None else []
                 except errors.ReadOnlySqlTransaction:
@@ -104,7 +134,7 @@ class Pool:
     @contextmanager
     def long_transaction(self) -> Iterator[Connection]:
         """On a connection of its own, and with no time limit."""
-        with self.connection() as connection, connection.transaction():
+        with self.connection() as connection, _replicated(connection), connection.transaction():
             connection.execute("SET LOCAL statement_timeout = 0")
             connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
             yield connection
@@ -119,6 +149,9 @@ class Pool:
     def _configure(self, connection: Connection) -> None:
         with self._watchdog.watching(connection.fileno(), ANSWER_SECONDS):
             connection.execute(self._session)
+            if self._writable:
+                with suppress(errors.InsufficientPrivilege):
+                    connection.execute(_END_ABANDONED_COMMITS)
 
     def _connection_class(self) -> type[Connection]:
         """psycopg's pool connects in the background, and would keep the cause of a failure to itself."""

@@ -37,6 +37,19 @@ DURABLY: Final = """CASE current_setting('synchronous_commit')
     WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END"""
 """Every write selects this. Unlike a session's setting, it hides no later change to a stronger one."""
 
+_COMMIT_SOMETHING: Final = f"SELECT {DURABLY} FROM tablewright.identity"
+REPLICATED: Final = f"""(
+    {_COMMIT_SOMETHING} WHERE current_setting('synchronous_standby_names') <> '' FOR KEY SHARE
+)"""
+"""Selecting this makes a statement wait, as a write does, until the standby has all that it saw.
+
+A commit whose wait was cut short, as by a restart, is visible though no standby has it. A lock on a row
+is the least that gives a statement a commit of its own, which comes after that one.
+"""
+
+FLUSH: Final = f"{_COMMIT_SOMETHING} FOR KEY SHARE"
+"""A durable commit that changes no row."""
+
 
 def read_schema(connection: Connection, location: str) -> tuple[int, Identity | None]:
     """The version and the identity, or 0 and None where there is no log yet."""
@@ -77,5 +90,15 @@ def migrate(connection: Connection, location: str) -> Identity:
         connection.execute(
             "INSERT INTO tablewright.identity VALUES (%s, %s, 0)", (identity.log_id, identity.salt)
         )
+    allow_updating_identity(connection)
     connection.execute("UPDATE tablewright.identity SET schema_version = %s", (SCHEMA_VERSION,))
     return identity
+
+
+def allow_updating_identity(connection: Connection) -> None:
+    """The table has no key, without which a publication of all tables would refuse the update."""
+    query = (
+        "SELECT FROM pg_class WHERE oid = 'tablewright.identity'::regclass AND relreplident = 'd'"
+    )
+    if connection.execute(query).rowcount:
+        connection.execute("ALTER TABLE tablewright.identity REPLICA IDENTITY FULL")

@@ -1,7 +1,7 @@
 """Cutting off a PostgreSQL connection that does not answer.
 
 The database's own time-outs cannot help when it is frozen, or when a commit waits for a standby that
-has gone. Nor may such a commit be cancelled: it would be reported as made, though no standby has it.
+has gone.
 """
 
 import socket

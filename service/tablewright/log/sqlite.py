@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from tablewright.log.rows import (
     strays_among,
     strays_query,
 )
+from tablewright.log.sqlite_writer import Writer
 from tablewright.log.store import (
     PAGE,
     PROBE_BYTES,
@@ -77,7 +78,7 @@ def _row(link: Link) -> tuple[str, int, bytes, bytes, bytes]:
     return link.game_id, link.position, link.entry, link.signature, link.hash()
 
 
-def _insert_game(writer: sqlite3.Connection, game: StoredGame, links: Sequence[Link]) -> bool:
+def _insert_game(writer: sqlite3.Cursor, game: StoredGame, links: Sequence[Link]) -> bool:
     if not writer.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", game).rowcount:
         return False
     writer.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", map(_row, links))
@@ -85,7 +86,7 @@ def _insert_game(writer: sqlite3.Connection, game: StoredGame, links: Sequence[L
 
 
 class _Filling(Filling):
-    def __init__(self, writer: sqlite3.Connection) -> None:
+    def __init__(self, writer: sqlite3.Cursor) -> None:
         self._writer = writer
 
     def add_game(self, game: StoredGame, links: Sequence[Link]) -> None:
@@ -96,39 +97,36 @@ class _Filling(Filling):
 
 
 class SqliteStore(Store):
-    def __init__(self, path: Path, *, writable: bool) -> None:
+    def __init__(self, path: Path, *, writable: bool, even_if_moved: bool = False) -> None:
         self.location = str(path)
         self._read_lock = threading.Lock()
-        self._write_lock = threading.Lock()
-        self._needs_probe = False
-        self._writer: sqlite3.Connection | None = None
-        with self._translating_errors(), ExitStack() as opened:
-            if writable:
-                self._writer = self._open_writer(path)
-                opened.callback(sqlite_file.close_writer, self._writer)
-            # A connection of its own, so that reads never wait for a write's fsync.
-            self._reader: sqlite_file.Reader | None = sqlite_file.Reader(path)
-            opened.callback(self._reader.close)
+        self._writer: Writer | None = None
+        self._reader: sqlite_file.Reader | None = None
+        try:
+            with self._translating_errors():
+                self._writer = Writer(path, even_if_moved=even_if_moved) if writable else None
+                # A connection of its own, so that reads never wait for a write's fsync.
+                self._reader = sqlite_file.Reader(path)
             identities = self._query(_IDENTITY)
             if len(identities) != 1:
                 raise LogUnreadable(f"The log {path} is damaged: it has lost its identity.")
             self.identity = Identity(*identities[0])
-            self._connections = opened.pop_all()
+        except BaseException:
+            self.close()
+            raise
 
     def create(self, game: StoredGame, links: Sequence[Link]) -> bool:
         with self._writing() as writer:
-            writer.execute("BEGIN IMMEDIATE")
             return _insert_game(writer, game, links)
 
     def append(self, appends: Sequence[Append]) -> list[bool]:
         if not appends:
             return []
+        statement = _compare_and_append(len(appends))
         values = [value for each in appends for value in (*_row(each.link), each.previous_hash)]
         endings = [each.link for each in appends if each.ends_game]
-        with self._writing() as writer:
-            if endings:
-                writer.execute("BEGIN IMMEDIATE")
-            inserted = writer.execute(_compare_and_append(len(appends)), values).rowcount
+        with self._writing() if endings else self._writing(statement, values) as writer:
+            inserted = (writer.execute(statement, values) if endings else writer).rowcount
             for link in endings:
                 if self._holds(writer, link):
                     writer.execute(
@@ -198,12 +196,11 @@ class SqliteStore(Store):
 
     def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
         with self._writing() as writer:
-            writer.execute("BEGIN IMMEDIATE")
             writer.execute("DELETE FROM games WHERE game_id = ?", (game.game_id,))
             gone = writer.execute("DELETE FROM entries WHERE game_id = ?", (game.game_id,)).rowcount
             if gone == entries_read and _insert_game(writer, game, links):
                 return True
-            writer.rollback()
+            writer.connection.rollback()
             return False
 
     def add_public_key(self, key_id: str, public_key: bytes) -> None:
@@ -219,7 +216,6 @@ class SqliteStore(Store):
             raise not_empty(self.location)
         self._shut_others_out()
         with self._writing() as writer:
-            writer.execute("BEGIN IMMEDIATE")
             if self._query(f"{_GAMES} LIMIT 1"):
                 raise not_empty(self.location)
             writer.execute(
@@ -235,51 +231,53 @@ class SqliteStore(Store):
 
     def check(self) -> None:
         self._query("SELECT 1 FROM identity")
-        if self._needs_probe:
-            with self._writing() as writer:
+        if self._writer is None:
+            return
+        # Taking the lock shows that nobody else holds it, and writes nothing.
+        with self._writing() as writer:
+            if self._writer.has_failed:
                 writer.execute("INSERT INTO probe VALUES (randomblob(?))", (PROBE_BYTES,))
                 writer.execute("DELETE FROM probe")
-            self._needs_probe = False
+                writer.connection.commit()
+                self._writer.has_failed = False
 
     def close(self) -> None:
-        with self._read_lock, self._write_lock:
-            self._connections.close()
-
-    def _open_writer(self, path: Path) -> sqlite3.Connection:
-        return sqlite_file.open_for_writing(path)
+        """The last to close folds the journal in, if it is the writer. A damaged one is kept out."""
+        is_damaged = self._writer is not None and self._writer.is_overwritten()
+        parts = [self._writer, self._reader] if is_damaged else [self._reader, self._writer]
+        with self._read_lock:
+            for part in filter(None, parts):
+                part.close()
 
     def _shut_others_out(self) -> None:
-        with self._read_lock, self._writing() as writer:
+        assert self._writer is not None, "the log was opened for reading"
+        with self._read_lock, self._translating_errors():
             if self._reader is not None:
                 self._reader.close()
                 self._reader = None
-            sqlite_file.shut_others_out(writer, self.location)
+            self._writer.shut_others_out()
 
     @staticmethod
-    def _holds(connection: sqlite3.Connection, link: Link) -> bool:
+    def _holds(writer: sqlite3.Cursor, link: Link) -> bool:
         query = "SELECT hash FROM entries WHERE game_id = ? AND position = ?"
-        return connection.execute(query, (link.game_id, link.position)).fetchall() == [
-            (link.hash(),)
-        ]
+        return writer.execute(query, (link.game_id, link.position)).fetchall() == [(link.hash(),)]
 
     def _query(self, query: str, *values: object) -> list[Any]:
         with self._read_lock, self._translating_errors():
-            if self._reader is not None:
+            if self._reader is None:
+                assert self._writer is not None  # It has shut all others out, the reader too.
+                return self._writer.connection.execute(query, values).fetchall()
+            try:
                 return self._reader.execute(query, values)
-            assert self._writer is not None  # It has shut all others out, the reader too.
-            return self._writer.execute(query, values).fetchall()
+            finally:
+                if self._writer is not None:  # What a server reads, it tells.
+                    self._writer.check_files()
 
     @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        """A transaction begun inside is committed at the end. A lone statement commits itself."""
+    def _writing(self, *first: Any) -> Iterator[sqlite3.Cursor]:
         assert self._writer is not None, "the log was opened for reading"
-        with self._write_lock, self._translating_errors():
-            try:
-                with self._writer:
-                    yield self._writer
-            except sqlite3.Error:
-                self._needs_probe = True
-                raise
+        with self._translating_errors(), self._writer.writing(*first) as cursor:
+            yield cursor
 
     @contextmanager
     def _translating_errors(self) -> Iterator[None]:

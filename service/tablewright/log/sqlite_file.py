@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Final
@@ -59,11 +59,8 @@ def open_for_writing(path: Path, *, even_if_moved: bool = False) -> sqlite3.Conn
                 path.chmod(0o600)
         elif not _has_journal(path):
             _check_at_rest(path)
-    connection = _connect(path, "mode=rw")
+    connection = connect_durably(path)
     try:
-        connection.execute("PRAGMA synchronous = FULL")
-        # On macOS, fsync alone does not reach the disk.
-        connection.execute("PRAGMA fullfsync = ON")
         _check_live(connection, path, even_if_moved)  # Before the file is changed.
         _migrate(connection, path)
         _use_write_ahead_log(connection)
@@ -72,6 +69,27 @@ def open_for_writing(path: Path, *, even_if_moved: bool = False) -> sqlite3.Conn
         connection.close()
         raise
     return connection
+
+
+def connect_durably(path: Path) -> sqlite3.Connection:
+    """It makes no checkpoint by itself: see sqlite_writer.py."""
+    connection = _connect(path, "mode=rw")
+    try:
+        connection.execute("PRAGMA synchronous = FULL")
+        # On macOS, fsync alone does not reach the disk.
+        connection.execute("PRAGMA fullfsync = ON")
+        connection.execute("PRAGMA wal_autocheckpoint = 0")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def identity_at_rest(path: Path) -> list[Any] | None:
+    """As the main file has it, whatever its journal says. None if that cannot be read."""
+    with suppress(sqlite3.Error), closing(_connect(path, "immutable=1")) as connection:
+        return connection.execute("SELECT * FROM identity").fetchall()
+    return None
 
 
 class Reader:

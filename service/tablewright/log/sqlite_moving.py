@@ -1,10 +1,8 @@
 """A SQLite log on its way to another store."""
 
-import sqlite3
 from pathlib import Path
 from typing import NamedTuple
 
-from tablewright.log import sqlite_file
 from tablewright.log.sqlite import SqliteStore
 
 
@@ -19,7 +17,7 @@ class MovingSqliteStore(SqliteStore):
 
     def __init__(self, path: Path) -> None:
         SqliteStore(path, writable=False).close()  # Opening it for writing could create it.
-        super().__init__(path, writable=True)
+        super().__init__(path, writable=True, even_if_moved=True)
         try:
             self._shut_others_out()
         except BaseException:
@@ -34,6 +32,3 @@ class MovingSqliteStore(SqliteStore):
         """From then on it cannot be served."""
         with self._writing() as writer:
             writer.execute("UPDATE identity SET moved_to = ?, moved_over_log_id = ?", destination)
-
-    def _open_writer(self, path: Path) -> sqlite3.Connection:
-        return sqlite_file.open_for_writing(path, even_if_moved=True)

@@ -59,6 +59,7 @@ def move(source: MovingSqliteStore, target: Store) -> Tally | None:
     destination = Destination(target.location, target.identity.log_id)
     earlier = source.destination()
     if earlier is not None and target.identity == source.identity:
+        target.check()  # The standby may not have it yet.
         return None
     if earlier is not None and earlier.empty_log_id != destination.empty_log_id:
         raise click.ClickException(
