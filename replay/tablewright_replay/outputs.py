@@ -1,5 +1,6 @@
 """The check that a command makes before it writes a file."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from tablewright.path_types import given_files
@@ -7,9 +8,9 @@ from tablewright.protected_files import check_replaceable
 from tablewright_replay.errors import BadInput
 
 
-def check_output(path: Path) -> None:
-    """Refuse to write over secret keys, a log, or a file that an option of this command reads."""
+def check_output(path: Path, sources: Iterable[str] = ()) -> None:
+    """Refuse to write over secret keys, a log, or a file that this command reads."""
     try:
-        check_replaceable(path, given_files())
+        check_replaceable(path, [*sources, *given_files()])
     except OSError as error:
         raise BadInput(f"Cannot write {path}: {error.strerror}.") from None

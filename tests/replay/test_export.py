@@ -97,6 +97,12 @@ def test_a_sheet_says_who_sent_a_move_if_the_seat_did_not(tmp_path, log):
     assert results("-", input=sheet) == results(meddled)
     assert "sent by" not in exported(log, "sheet")
 
+    (tmp_path / "sheet").write_text(sheet)
+    assert exported(tmp_path / "sheet", "sheet").count("# sent by the") == 4
+    assert run_json("audit", tmp_path / "sheet")[1]["games"][1]["host_moves"] == [0, 1, 0, 0]
+    shown = run("replay", tmp_path / "sheet", "--game", 2).stdout
+    assert "The host, acting for East, resigns." in shown
+
 
 @pytest.mark.parametrize(("ruleset", "rules"), [("pepper", {"hand_limit": "2"}), ("ginny-o", {})])
 def test_the_hosts_mark_is_on_every_move_and_on_no_deal_draw_or_score(tmp_path, ruleset, rules):

@@ -32,7 +32,7 @@ class Move:
     player: str | None
     """Both are None for an abort."""
     sender: str | None
-    """In a signed game: seat, host or operator."""
+    """Seat, host or operator. None where a sheet does not say."""
     action: str | None
     """As a sheet writes it. None where it is withheld, since it may name hidden cards."""
     stage: str
@@ -119,7 +119,7 @@ class Verdict:
     winners: list[int] = field(default_factory=list)
     ending: str | None = None
     host_moves: list[int] = field(default_factory=list)
-    """By seat, the moves and resignations that the host sent for it. Empty for a sheet."""
+    """By seat, the moves and resignations that the host sent for it."""
     key_id: str | None = None
     """Of the last entry, if its signature and the chain hold."""
     signer_verified: bool = False

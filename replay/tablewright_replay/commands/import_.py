@@ -28,7 +28,8 @@ _STYLES: Final = {"imported": "green", "present": "dim", "refused": "bold red"}
 @click.command(
     "import",
     cls=options.ReadingCommand,
-    epilog="\b\nExample:\n  tablewright import *.record.jsonl --public-key public-keys.json --log archive.sqlite",
+    epilog="\b\nExample:\n"
+    "  tablewright import *.record.jsonl --public-key public-keys.json --log archive.sqlite",
 )
 @click.argument("records", nargs=-1, required=True, metavar="RECORD...")
 @options.public_key_option

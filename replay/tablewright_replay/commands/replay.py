@@ -2,8 +2,6 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -11,7 +9,7 @@ from rich.text import Text
 
 from tablewright.games.refusal import quote
 from tablewright.games.table import ALL_SEEING, SPECTATOR
-from tablewright.protected_files import check_replaceable
+from tablewright.path_types import LOCATION
 from tablewright_replay.audit.report import verdict_text
 from tablewright_replay.audit.trust import Trust, read_trust
 from tablewright_replay.audit.verdict import Verdict
@@ -24,6 +22,7 @@ from tablewright_replay.commands.options import (
     trust_options,
 )
 from tablewright_replay.errors import BadInput
+from tablewright_replay.outputs import check_output
 from tablewright_replay.page.writer import write_page
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.sources.picking import pick_game
@@ -47,8 +46,12 @@ from tablewright_replay.viewing.stepper import Stepper
 @click.option("--step", is_flag=True, help="Step back and forth by key.")
 @click.option("--seat", metavar="NAME|N", help="Show only what this seat saw. Seats count from 0.")
 @click.option("--spectator", is_flag=True, help="Show only what was public.")
-@click.option("--html", metavar="FILE", help="Write one web page that needs no network.")
-@click.option("--state", metavar="FILE", help="Write the position as an open state, in JSON.")
+@click.option(
+    "--html", type=LOCATION, metavar="FILE", help="Write one web page that needs no network."
+)
+@click.option(
+    "--state", type=LOCATION, metavar="FILE", help="Write the position as an open state, in JSON."
+)
 @json_option
 @trust_options
 @source_options
@@ -88,8 +91,7 @@ def replay(
     places = locations(sources, data, log, log_url_file)
     file = state if html is None else html
     if file and file != "-":
-        with _writing(file):
-            check_replaceable(file, [*places, *public_keys, *receipts])
+        check_output(Path(file), [*places, *public_keys, *receipts])
     trust = read_trust(public_keys, receipts)
     with pick_game(places, wanted) as game:
         verdict = game.audit(trust)
@@ -143,20 +145,14 @@ def _move_number(text: str, last: int) -> int:
     raise BadInput(f"There is no move {quote(text)}. Expected a number from 0 to {last}, or `end`.")
 
 
-@contextmanager
-def _writing(file: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise BadInput(f"Cannot write {file or quote(file)}: {error.strerror}.") from None
-
-
 def _save(file: str, text: str) -> None:
     if file == "-":
         sys.stdout.buffer.write(text.encode())
         return
-    with _writing(file):
+    try:
         Path(file).write_bytes(text.encode())
+    except OSError as error:
+        raise BadInput(f"Cannot write {file or quote(file)}: {error.strerror}.") from None
     _remark(f"Wrote {file}.")
 
 

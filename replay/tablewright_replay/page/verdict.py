@@ -52,7 +52,7 @@ def sentences(verdict: Verdict) -> list[str]:
 
 def senders(verdict: Verdict) -> str:
     """A sentence of `wording.py`."""
-    if verdict.game_id is None:
+    if verdict.game_id is None and not any(verdict.host_moves):
         return "Only a signed record shows who sent each move."
     host = "The host" if verdict.is_sound() else "Before that point, the host"
     if not any(verdict.host_moves):

@@ -1,5 +1,6 @@
 """A file of score sheets."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -25,10 +26,10 @@ class SheetGame(RecordedGame):
 
     def audit(self, trust: Trust) -> Verdict:
         verdict = Verdict(self.source, self.number, None, remarks=self.remarks.copy())
-        reader = SheetReader(self._lines)
+        reader, sent_for = SheetReader(self._lines), Counter[int | None]()
         try:
-            for _ in reader.steps():
-                pass
+            for step in reader.steps():
+                sent_for[step.seat] += step.sender == "host"
         except Refusal as refusal:
             if refusal.reason is Reason.UNKNOWN_RULESET:
                 verdict.unjudged = _finding(refusal, reader)
@@ -39,6 +40,7 @@ class SheetGame(RecordedGame):
         if (game := reader.game) is not None:
             verdict.players, verdict.scores = game.names(), game.table.scores
             verdict.positions = game.position + 1
+            verdict.host_moves = [sent_for[seat] for seat in range(game.table.players)]
             verdict.note_outcome(game.outcome)
         return verdict
 
@@ -54,7 +56,12 @@ class SheetGame(RecordedGame):
                 else:
                     yield latest
                     latest = Position(
-                        game.copy(), step.events, step.seat, step.action, line=reader.line
+                        game.copy(),
+                        step.events,
+                        step.seat,
+                        step.action,
+                        step.sender,
+                        line=reader.line,
                     )
         if latest is not None:
             yield latest
@@ -65,7 +72,7 @@ class SheetGame(RecordedGame):
 def _finding(refusal: Refusal, reader: SheetReader) -> Finding:
     game, step, move = reader.game, reader.refused, None
     if game is not None and step is not None and step.action is not None:
-        move = move_at(game, step.seat, step.action)
+        move = move_at(game, step.seat, step.action, step.sender)
     return Finding(refusal.reason.name, refusal.message, line=reader.line, move=move)
 
 

@@ -26,7 +26,7 @@ class Position:
     action: Action | None = None
     """None at the start."""
     sender: str | None = None
-    """In a signed game: seat, host or operator."""
+    """Seat, host or operator. None at the start, and where a sheet does not say."""
     note: str = ""
     time_ms: int | None = None
     line: int | None = None

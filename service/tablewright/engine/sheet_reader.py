@@ -25,10 +25,14 @@ _MULTI_ROW_RULES: Final = ("board",)
 class Step:
     """What one line did: an action or, if there is none, a deal or a draw."""
 
-    def __init__(self, seat: int | None, action: Action | None, events: list[Event]) -> None:
+    def __init__(
+        self, seat: int | None, action: Action | None, events: list[Event], sender: str | None
+    ) -> None:
         self.seat = seat
         self.action = action
         self.events = events
+        self.sender = sender
+        """The host or the operator, where the sheet says that one of them sent the action."""
 
 
 class SheetReader:
@@ -153,13 +157,13 @@ class SheetReader:
                 return None
             events: list[Event] = []
             game.receive(chance, events)
-            return Step(None, None, events)
+            return Step(None, None, events, None)
         action = parse_words(ruleset, statement.keyword, statement.words)
         seat = None if action is ABORT else statement.seat
         try:
-            return Step(seat, action, game.act(seat, action))
+            return Step(seat, action, game.act(seat, action), line.sender)
         except Refusal:
-            self.refused = Step(seat, action, [])
+            self.refused = Step(seat, action, [], line.sender)
             raise
 
     def _statement(self, ruleset: Ruleset[Any], line: Line) -> Statement:

@@ -30,6 +30,7 @@ _MARKER: Final = re.compile(
 _MOST_MARKERS: Final = 8
 _TWO_NUMBERS: Final = re.compile(r"\d\D++\d")
 _RULER_OR_FENCE: Final = re.compile(r"\s*+(?:[-=_*~─]{3,}+|```+[a-z]*+)\s*+")
+_SENT_BY: Final = re.compile(r"#\s*+sent by the (host|operator)[\s,;.]*+$", re.IGNORECASE)
 _GAME_AND_A_NAME: Final = re.compile(
     r"(.*)(?<![a-z])game[\W_]++([a-z][-\w ]{0,30}?)[\W_]*+", re.IGNORECASE
 )
@@ -46,6 +47,8 @@ class Line:
         """Or seems to: it may yet prove to be a heading."""
         self.may_be_a_heading = False
         """It is like no statement, and stands just above another game."""
+        self.sender: str | None = None
+        """Who sent its move, if its comment says so."""
 
     def keyword(self, place: int = 0) -> str:
         return self.words[place].keyword if place < len(self.words) else ""
@@ -126,6 +129,8 @@ def read_line(number: int, text: str, roster: Roster) -> Line:
     except Refusal as refusal:
         return Line(number, [], refusal.message)
     line = Line(number, words)
+    if "#" in text and (sent_by := _SENT_BY.search(text)):
+        line.sender = sent_by[1].lower()
     if line.keyword() not in OPENERS:
         _note_a_wrapped_game_line(line)
     return line
