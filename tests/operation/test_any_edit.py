@@ -161,10 +161,10 @@ def test_audit_and_backup_report_any_edit_or_give_what_they_gave_before(trials):
             assert (backup[0].is_whole(), backup[1]) == (True, keys), edits
             assert is_shortened(backup[2], games, seeds), edits
             assert (backup[2] == games) == (code == 0), edits
-        elif report["games"]:  # Receipts are needed only for what the backup cannot see either.
-            assert trials.audit(with_receipts=False)[0] != 0 or not keys.items() <= public_keys(
-                trials
-            ), edits
+        elif keys.items() <= public_keys(
+            trials
+        ):  # Or else the pinned key stands in, for the audit.
+            assert trials.audit(with_receipts=False)[0] != 0, edits
         outcomes[code == 0, backup is not None] += 1
     assert outcomes[False, False] > TRIALS / 2
     assert outcomes[True, True] > 0
