@@ -8,6 +8,7 @@ from tablewright.v1.cards_pb2 import Card
 from tablewright.v1.game_pb2 import Action
 from tablewright.v1.referee_pb2 import LegalAction
 from tablewright_client._errors import from_rules
+from tablewright_client._integers import plain_int
 
 AnyAction: TypeAlias = Action | LegalAction | str
 """From a builder, from `legal_actions` or `suggest`, or in score-sheet notation."""
@@ -25,6 +26,7 @@ def abort() -> Action:
 
 def card_name(card: int) -> str:
     """A card of a view or an event as score sheets write it: "TH", or "JK" for a joker."""
+    card = plain_int(card)
     if not 1 <= card <= cards.JOKER:
         raise ValueError(f"{card} is no card.")
     return cards.card_name(card)

@@ -8,6 +8,7 @@ from tablewright.v1.game_pb2 import View
 from tablewright_client._actions import AnyAction, action_message
 from tablewright_client._errors import StaleState, TablewrightError, from_item
 from tablewright_client._handle import Progress
+from tablewright_client._integers import plain_int
 from tablewright_client._retry import Attempts, Retry, attempt, call, may_repeat
 from tablewright_client._steps import Plan
 
@@ -105,6 +106,7 @@ def legal_actions(
     request = pb.ListLegalActionsRequest(
         state=progress.update.state, token=progress.token, seat=seat
     )
+    limit, page_size = plain_int(limit), plain_int(page_size)
     actions: list[pb.LegalAction] = []
     while limit is None or len(actions) < limit:
         request.page_size = page_size or MAX_PAGE_SIZE

@@ -3,16 +3,17 @@
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from operator import index
-from typing import TypeAlias
+from typing import SupportsIndex, TypeAlias
 
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.v1.game_pb2 import Event, Script
 from tablewright_client._errors import from_rules
+from tablewright_client._integers import plain_int
 
-Players: TypeAlias = int | Sequence[str] | None
+Players: TypeAlias = SupportsIndex | Sequence[str] | None
 """How many, or their names in seat order. None is the game's default."""
-TableRules: TypeAlias = Mapping[str, str | int | bool] | None
-Seed: TypeAlias = bytes | int | None
+TableRules: TypeAlias = Mapping[str, str | SupportsIndex] | None
+Seed: TypeAlias = bytes | SupportsIndex | None
 """A number stands for its decimal digits, so 7 is b"7". None picks one at random."""
 
 
@@ -22,6 +23,7 @@ def count_and_names(players: Players) -> tuple[int, list[str]]:
         raise TypeError("`players` is a number or a list of names, not one string.")
     if players is None:
         return 0, []
+    players = plain_int(players)
     if not players:
         raise from_rules(Refusal(Reason.BAD_PLAYERS, "A game needs players."))
     return (len(players), list(players)) if isinstance(players, Iterable) else (index(players), [])
@@ -29,7 +31,7 @@ def count_and_names(players: Players) -> tuple[int, list[str]]:
 
 def rule_texts(rules: TableRules) -> dict[str, str]:
     return {
-        name: str(value).lower() if isinstance(value, bool) else str(value)
+        name: str(value).lower() if isinstance(value, bool) else str(plain_int(value))
         for name, value in (rules or {}).items()
     }
 

@@ -7,7 +7,7 @@ takes it as it is.
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Self
+from typing import Any, Self, SupportsIndex
 
 from google.protobuf.message import DecodeError
 
@@ -25,6 +25,7 @@ from tablewright.games.refusal import Reason, Refusal
 from tablewright.v1.game_pb2 import Event, OpenState, Outcome, Script, View
 from tablewright_client._actions import AnyAction, action_message
 from tablewright_client._errors import from_rules
+from tablewright_client._integers import plain_int
 from tablewright_client._setup import (
     Players,
     Seed,
@@ -109,14 +110,15 @@ class LocalGame(TextGame):
         except Refusal as refusal:
             raise from_rules(refusal) from None
 
-    def view_of(self, seat: int | None) -> View:
+    def view_of(self, seat: SupportsIndex | None) -> View:
         """What a seat may know. None gives the public view."""
+        viewer = plain_int(seat)
         try:
-            if seat is not None:
-                self._game.check_seat(seat)
+            if viewer is not None:
+                self._game.check_seat(viewer)
         except Refusal as refusal:
             raise from_rules(refusal) from None
-        return View.FromString(write_view(self._game, viewer_at(self._game, seat)))
+        return View.FromString(write_view(self._game, viewer_at(self._game, viewer)))
 
     def to_state(self) -> OpenState:
         """The whole game, for `from_state` or a client's `resume_game`."""

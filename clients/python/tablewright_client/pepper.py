@@ -5,6 +5,7 @@ from typing import Final, Literal
 from tablewright.v1 import pepper_pb2 as pb
 from tablewright.v1.game_pb2 import Action
 from tablewright_client._actions import card_number
+from tablewright_client._integers import plain_int
 
 __all__ = ["bid", "pass_turn", "play", "trump"]
 
@@ -24,6 +25,7 @@ _TRUMPS: Final = {
 
 def bid(tricks: int | Literal["small", "big"]) -> Action:
     """Promise a number of tricks, or all of them with a Small or a Big Pepper."""
+    tricks = plain_int(tricks)
     if tricks not in _BIDS:
         return Action(text=f"bid {tricks}")  # The rules will say what is wrong with it.
     return Action(pepper=pb.PepperAction(bid=_BIDS[tricks]))
