@@ -1,11 +1,11 @@
 """The Java client's own checks and tests, and its use from a fresh project."""
 
 import re
-import shutil
+from pathlib import Path
 
 from tests.clients.building import ROOT, run
 from tests.clients.go.saved_games import assert_both_games_audit
-from tests.clients.java.toolchain import built_jar, built_project, java_command, maven
+from tests.clients.java.toolchain import built_project, copy_project, java_command, maven
 
 PROJECT = ROOT / "clients/java"
 
@@ -25,8 +25,20 @@ def test_the_readme_program_plays_a_game(server, tmp_path):
     assert len(list(tmp_path.glob("*.record.jsonl"))) == 1
 
 
-def test_the_example_plays_both_games_in_a_fresh_project_and_they_audit(server, tmp_path):
-    folder = shutil.copytree(built_project() / "example", tmp_path / "site")
-    install = ["install:install-file", f"-Dfile={built_jar()}"]
-    maven(*install, "compile", "exec:java", f"-Dexec.args={server.address}", cwd=folder)
+def repository_without_the_client(folder):
+    """Maven's option for a new local repository. It shares all other downloads with the usual one."""
+    folder.mkdir()
+    for group in Path.home().glob(".m2/repository/*"):
+        if group.name != "dev":
+            (folder / group.name).symlink_to(group)
+    return f"-Dmaven.repo.local={folder}"
+
+
+def test_it_installs_in_a_users_ci_and_then_the_example_plays_games_that_audit(server, tmp_path):
+    repository = repository_without_the_client(tmp_path / "repository")
+    project = copy_project(tmp_path / "clone")
+    maven(repository, "install", cwd=project, CI="true")
+
+    folder = (project / "example").rename(tmp_path / "site")
+    maven(repository, "compile", "exec:java", f"-Dexec.args={server.address}", cwd=folder)
     assert_both_games_audit(folder)

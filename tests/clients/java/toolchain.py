@@ -19,30 +19,31 @@ def maven(*arguments, cwd, **variables):
     return run(*command, cwd=cwd, env=environment)
 
 
+def copy_project(folder):
+    """As it is in a fresh clone. Returns the folder of its pom.xml."""
+    for source in source_files(*_SOURCES):
+        copy = folder / source.relative_to(ROOT)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(source, copy)
+    return folder / "clients/java"
+
+
 def built_project():
     """The project with its jar made. javac has run with every warning an error."""
     require("mvn")
 
     def build(folder):
-        for source in source_files(*_SOURCES):
-            copy = folder / source.relative_to(ROOT)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(source, copy)
         goals = ["package", "dependency:build-classpath"]
         options = ["-Plint", "-DskipTests", "-Dmdep.outputFile=target/classpath"]
-        maven(*goals, *options, cwd=folder / "clients/java")
+        maven(*goals, *options, cwd=copy_project(folder))
 
     return build_once("java", _SOURCES, build) / "clients/java"
 
 
-def built_jar():
-    [jar] = built_project().glob("target/*.jar")
-    return jar
-
-
 def java_command(main):
     java, target = require("java"), built_project() / "target"
-    parts = [built_jar(), target / "test-classes", (target / "classpath").read_text()]
+    [jar] = target.glob("*.jar")
+    parts = [jar, target / "test-classes", (target / "classpath").read_text()]
     classpath = os.pathsep.join(map(str, parts))
     return [java, *_SHORT_LIVED, "-cp", classpath, main]
 

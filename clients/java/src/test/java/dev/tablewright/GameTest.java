@@ -28,10 +28,15 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Against the real server that {@code ./run test} starts. A user's install has none. */
+@EnabledIfEnvironmentVariable(named = GameTest.ADDRESS, matches = ".+")
 @Timeout(120)
 class GameTest {
+  static final String ADDRESS = "TABLEWRIGHT_TEST_ADDRESS";
+
   private static final Executor NEW_THREAD = task -> new Thread(task).start();
 
   private static final String PEPPER_DEAL =
@@ -59,7 +64,7 @@ class GameTest {
 
   @BeforeEach
   void connect() {
-    client = RealServer.connect();
+    client = Client.builder(System.getenv(ADDRESS)).build();
   }
 
   private Game refereed() {
