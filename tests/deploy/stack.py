@@ -60,10 +60,10 @@ class Stack:
         self.replicas = {}
         self._proxy = None
 
-    def start_replica(self, name):
-        """Return once the proxy sends calls to it."""
+    def start_replica(self, name, **changes):
+        """Return once the proxy sends calls to it. `changes` are to its variables."""
         port, health_port, metrics_port = self._ports[name]
-        settings = image_environment() | self._environment(name)
+        settings = image_environment() | self._environment(name) | changes
         del settings["PATH"]
         settings |= {
             "TABLEWRIGHT_HOST": "127.0.0.1",

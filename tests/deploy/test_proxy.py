@@ -6,56 +6,20 @@ from concurrent.futures import ThreadPoolExecutor
 import grpc
 import pytest
 
-from tablewright.v1.game_pb2 import Action
 from tablewright.v1.referee_pb2 import ListRulesetsRequest
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
 from tablewright_client import Client
 from tests.certificates import make_certificates
 from tests.deploy.stack import REPLICAS, Stack
 from tests.deploy.tables import options_for, play_game
-from tests.failures.bots import Bots, wait_until
+from tests.deploy.watched_game import WATCHERS, WatchedGame
+from tests.failures.bots import Bots
 from tests.postgres import new_log
-
-WATCHERS = 4
 
 
 def reasons(replica, method):
     lines = [json.loads(line) for line in replica.stderr().splitlines() if line.startswith("{")]
     return [line["reason"] for line in lines if line.get("method") == method]
-
-
-class WatchedGame:
-    """A game that moves only when told to, so that its watches last through every restart."""
-
-    def __init__(self, client, threads):
-        self._game = client.create_game("pepper", 4)
-        self.acknowledged = [(None, None, self._game.receipt)]
-        self._seen = [[] for _ in range(WATCHERS)]
-        self._watches = [
-            threads.submit(self._watch, client.join_game(self._game.id, token), seen)
-            for token, seen in zip(self._game.tokens.seats, self._seen, strict=True)
-        ]
-        self.id = self._game.id
-
-    def move(self):
-        self._take(self._game.turn, self._game.suggest().action)
-
-    def finish(self):
-        self._take(self._game.turn, Action(resign={}))
-        for watch in self._watches:
-            watch.result(timeout=120)
-
-    def _take(self, seat, action):
-        """Every watcher must then have seen every position, once."""
-        self.acknowledged.append((seat, action, self._game.apply(action).receipt))
-        receipts = [receipt for _, _, receipt in self.acknowledged]
-        wait_until(lambda: min(map(len, self._seen)) >= len(receipts), "the watchers catch up")
-        assert self._seen == [receipts] * WATCHERS
-
-    @staticmethod
-    def _watch(game, seen):
-        for update in game.watch(from_position=0):
-            seen.append(update.receipt)
 
 
 @pytest.mark.parametrize("store", ["sqlite", "postgres"])

@@ -7,6 +7,10 @@ x-hardened: &hardened
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+  # By default Docker keeps every line, until the disk that holds the database is full.
+  logging:
+    driver: local
+    options: { max-size: 20m, max-file: "5" }
 
 # The replicas are two services, so that each can be restarted while the other serves.
 x-referee: &referee
@@ -24,6 +28,7 @@ x-referee: &referee
   networks: [calls, log]
   depends_on:
     postgres: { condition: service_healthy }
+  # At least the drain delay, the grace and 5 seconds more.
   stop_grace_period: 20s
   mem_limit: 1g
 
@@ -39,6 +44,9 @@ services:
       TRAEFIK_ENTRYPOINTS_GRPC_ADDRESS: ":50051"
       # By default a stream is cut after a minute.
       TRAEFIK_ENTRYPOINTS_GRPC_TRANSPORT_RESPONDINGTIMEOUTS_READTIMEOUT: "0"
+      # Past this, a connection's next call waits in silence. It is more than both replicas admit,
+      # so that they refuse a watch first, with a reason, and a move still gets through.
+      TRAEFIK_ENTRYPOINTS_GRPC_HTTP2_MAXCONCURRENTSTREAMS: "25000"
       TRAEFIK_PROVIDERS_FILE_DIRECTORY: /etc/proxy
       TRAEFIK_GLOBAL_CHECKNEWVERSION: "false"
       TRAEFIK_GLOBAL_SENDANONYMOUSUSAGE: "false"
@@ -49,7 +57,10 @@ services:
       - { source: routes, target: /etc/proxy/routes.yaml }
     ports: ["127.0.0.1:50051:50051"]
     networks: [default, calls]
-    mem_limit: 512m
+    # It waits 10 seconds for its streams to end.
+    stop_grace_period: 15s
+    # Room for all the watches that the replicas admit. docs/deploying.md has the figures.
+    mem_limit: 3g
 
   postgres:
     <<: *hardened
