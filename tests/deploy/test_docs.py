@@ -1,4 +1,4 @@
-"""docs/operating.md against the code that it describes."""
+"""docs/operating.md and docs/deploying.md against the code that they describe."""
 
 import re
 from pkgutil import resolve_name
@@ -10,7 +10,7 @@ from tablewright.server.serve_command import serve
 from tests.deploy.dockerfile import image_environment
 from tests.programs import ROOT
 
-PAGE = (ROOT / "docs/operating.md").read_text()
+PAGES = "".join((ROOT / "docs" / page).read_text() for page in ("deploying.md", "operating.md"))
 
 LIMITS = {
     "Their requests together": "tablewright.server.limits:MAX_BYTES_IN_FLIGHT",
@@ -44,7 +44,7 @@ LIMITS = {
 
 def rows(heading):
     """The rows of a section's tables, by their first cell."""
-    section = PAGE.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+    section = PAGES.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
     lines = [line.split("|")[1:-1] for line in section.splitlines() if line.startswith("|")]
     return {first.strip(" `"): [cell.strip(" `") for cell in rest] for first, *rest in lines}
 

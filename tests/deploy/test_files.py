@@ -1,6 +1,9 @@
 """The deployment files, each before its own tools."""
 
 import json
+import re
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,15 +14,19 @@ import yaml
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
+from tablewright.server.serve_command import serve
+from tests.certificates import make_certificates
 from tests.deploy.dockerfile import image_environment, last_stage
 from tests.deploy.stack import COMPOSE, REPLICAS, compose_config, copy_with_secrets
 from tests.deploy.tables import play_game
 from tests.failures.bots import wait_until
-from tests.postgres import shared_postgres
+from tests.postgres import Postgres, give_to_postgres
 from tests.programs import ROOT, require
 from tests.servers import TABLEWRIGHT, Server, clean_environment, free_ports
 
 KUBERNETES = ROOT / "service/deploy/kubernetes"
+PAGE = (ROOT / "docs/deploying.md").read_text()
+DEFAULTS = {option.envvar: option.default for option in serve.params}
 
 
 def output_of(*command, **options):
@@ -27,7 +34,13 @@ def output_of(*command, **options):
 
 
 def stopping_time(environment):
-    return int(environment["TABLEWRIGHT_DRAIN_DELAY"]) + int(environment["TABLEWRIGHT_GRACE"])
+    """The seconds that a server may need after SIGTERM."""
+    settings = DEFAULTS | environment
+    return int(settings["TABLEWRIGHT_DRAIN_DELAY"]) + int(settings["TABLEWRIGHT_GRACE"]) + 5
+
+
+def steps_under(heading):
+    return re.search(rf"\n## {heading}\n.*?```sh\n(.*?)```", PAGE, re.DOTALL)[1]
 
 
 def test_buildkit_finds_nothing_in_the_dockerfile_and_would_find_a_fault(tmp_path):
@@ -53,11 +66,32 @@ def test_compose_accepts_its_files_without_a_warning(overlays):
     assert (read.returncode, read.stderr) == (0, "")
     services = json.loads(read.stdout)["services"]
     assert all(service["read_only"] for service in services.values())
+    assert all(service["logging"]["options"]["max-size"] for service in services.values())
     published = [port for service in services.values() for port in service.get("ports", [])]
     assert [port.get("host_ip") for port in published] == [None if overlays else "127.0.0.1"]
     for replica in map(services.get, REPLICAS):
         assert Path(replica["build"]["context"]) == ROOT.resolve()
-        assert int(replica["stop_grace_period"][:-1]) > stopping_time(replica["environment"])
+        assert int(replica["stop_grace_period"][:-1]) >= stopping_time(replica["environment"])
+
+
+def test_the_proxy_has_the_streams_and_the_memory_for_all_that_the_replicas_admit():
+    services = json.loads(compose_config(COMPOSE).stdout)["services"]
+    admitted = sum(
+        int(settings["TABLEWRIGHT_WORKERS"]) * int(settings[f"TABLEWRIGHT_MAX_{limit}"])
+        for settings in [DEFAULTS | services[name]["environment"] for name in REPLICAS]
+        for limit in ("CALLS", "STREAMS")
+    )
+    proxy = services["proxy"]
+    assert (
+        int(proxy["environment"]["TRAEFIK_ENTRYPOINTS_GRPC_HTTP2_MAXCONCURRENTSTREAMS"]) > admitted
+    )
+    kib_for_each = int(re.search(r"(\d+) KiB with a TLS connection", PAGE)[1])
+    assert int(proxy["mem_limit"]) > admitted * kib_for_each * 1024
+
+
+def test_the_steps_for_one_container_leave_it_time_to_stop():
+    seconds = re.search(r"--stop-timeout (\d+)", steps_under("One container"))[1]
+    assert int(seconds) >= stopping_time(image_environment())
 
 
 def test_make_secrets_makes_all_that_compose_needs_and_never_overwrites(tmp_path):
@@ -81,17 +115,45 @@ def test_the_manifests_fit_the_kubernetes_schemas_and_a_misspelt_field_would_not
     assert "livelinessProbe" in output_of(*validate, faulty).stdout
 
 
-def test_a_server_with_the_pods_settings_answers_the_pods_probes(tmp_path):
+@pytest.fixture
+def secrets(tmp_path):
+    """The folder that the steps for Kubernetes give to kubectl, for a PostgreSQL with TLS."""
+    checkout = tmp_path / "checkout"
+    checkout.mkdir()
+    with Postgres() as postgres:
+        files = make_certificates(postgres.folder)
+        files.server_key.chmod(0o600)
+        give_to_postgres(files.server_key)
+        postgres.execute(f"ALTER SYSTEM SET ssl_cert_file = '{files.server_cert}'")
+        postgres.execute(f"ALTER SYSTEM SET ssl_key_file = '{files.server_key}'")
+        postgres.execute("ALTER SYSTEM SET ssl = on")
+        postgres.restart()
+        shutil.copy(files.ca, checkout / "ca.pem")
+
+        stand_ins = f"""
+            tablewright() {{ {shlex.join(TABLEWRIGHT)} "$@"; }}
+            kubectl() {{ echo "$@"; }}
+        """
+        steps = re.sub(r"postgresql://[^?]*", postgres.new_database(), steps_under("Kubernetes"))
+        done = output_of(
+            "sh", "-ec", stand_ins + steps, cwd=checkout, env=clean_environment(HOME=tmp_path)
+        )
+        assert done.returncode == 0, done.stderr
+        assert [path.name for path in checkout.iterdir()] == ["ca.pem"]
+        yield Path(re.search(r"--from-file (.*)", done.stdout)[1])
+
+
+def test_a_server_with_the_pods_settings_answers_the_pods_probes(secrets, tmp_path):
     pod = yaml.safe_load((KUBERNETES / "deployment.yaml").read_text())["spec"]["template"]["spec"]
     [container] = pod["containers"]
     assert pod["securityContext"]["runAsUser"] == int(last_stage("USER").split(":")[0])
-    secrets = copy_with_secrets(tmp_path / "compose") / "secrets"
-    (secrets / "log-url").write_text(shared_postgres().new_database())
     [mount] = [each["mountPath"] for each in container["volumeMounts"] if each["name"] == "secrets"]
+    url_file = secrets / "log-url"
+    url_file.write_text(url_file.read_text().replace(mount, str(secrets)))
     settings = image_environment() | {
         each["name"]: each["value"].replace(mount, str(secrets)) for each in container["env"]
     }
-    assert pod["terminationGracePeriodSeconds"] > stopping_time(settings)
+    assert pod["terminationGracePeriodSeconds"] >= stopping_time(settings)
     probes = {
         kind: container[f"{kind}Probe"]["grpc"] for kind in ("startup", "readiness", "liveness")
     }

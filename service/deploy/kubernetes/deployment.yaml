@@ -1,4 +1,4 @@
-# It needs a PostgreSQL database, and a Secret named tablewright with log-url, keys.json and api-keys.
+# It needs a PostgreSQL database, and a Secret named tablewright that docs/deploying.md makes.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -18,7 +18,7 @@ spec:
       # Otherwise Kubernetes sets TABLEWRIGHT_PORT to the Service's URL, and the server does not start.
       enableServiceLinks: false
       automountServiceAccountToken: false
-      # More than the drain delay and the grace together.
+      # At least the drain delay, the grace and 5 seconds more.
       terminationGracePeriodSeconds: 30
       securityContext:
         runAsNonRoot: true
@@ -53,7 +53,8 @@ spec:
             grpc: { port: 50052, service: liveness }
             periodSeconds: 2
             failureThreshold: 150
-          # Readiness follows the log. Liveness does not, since a restart would not mend the log.
+          # Readiness follows the log, so with the database down no pod is ready, even for open games.
+          # Liveness does not, since a restart would not mend the log.
           readinessProbe:
             grpc: { port: 50052 }
             periodSeconds: 2
