@@ -12,6 +12,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -65,6 +66,8 @@ func WithRetryFor(limit time.Duration) ClientOption {
 	return func(s *settings) { s.retryFor = limit }
 }
 
+var loopback = regexp.MustCompile(`(?i)^(dns:(///)?)?(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$`)
+
 // NewClient makes a client of the referee at an address such as "localhost:50051".
 // It sends nothing, so the server need not be up yet.
 func NewClient(address string, options ...ClientOption) (*Client, error) {
@@ -94,6 +97,10 @@ func NewClient(address string, options ...ClientOption) (*Client, error) {
 	}
 	if s.apiKey != "" {
 		dial = append(dial, grpc.WithPerRPCCredentials(bearer(s.apiKey)))
+	}
+	if loopback.MatchString(address) {
+		// A proxy named in the environment would reach its own loopback, not ours.
+		dial = append(dial, grpc.WithNoProxy())
 	}
 	conn, err := grpc.NewClient(address, dial...)
 	if err != nil {

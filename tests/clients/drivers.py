@@ -53,7 +53,7 @@ def _respell(name, value):
 
 
 class Driver:
-    def __init__(self, command):
+    def __init__(self, command, **variables):
         self.owes_answer = False
         self._stderr = tempfile.TemporaryFile("w+")  # noqa: SIM115
         self._process = subprocess.Popen(
@@ -62,7 +62,7 @@ class Driver:
             stdout=subprocess.PIPE,
             stderr=self._stderr,
             encoding="utf-8",
-            env=clean_environment(),
+            env=clean_environment(**variables),
         )
         self._lines = queue.SimpleQueue()
         threading.Thread(target=self._read, daemon=True).start()

@@ -11,7 +11,9 @@ from tablewright_client._files import FileName
 
 DEFAULT_ADDRESS: Final = "127.0.0.1:50051"
 
-_LOOPBACK: Final = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?")
+_LOOPBACK: Final = re.compile(
+    r"(dns:(///)?|ipv[46]:)?(localhost|127(\.\d+){3}|\[::1\])(:\d+)?", re.IGNORECASE
+)
 _OPTIONS: Final = [
     # A watch may be silent for hours, so only pings can tell that its server has gone.
     ("grpc.keepalive_time_ms", 30_000),

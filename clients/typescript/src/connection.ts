@@ -54,6 +54,8 @@ const CHANNEL_OPTIONS = {
   "grpc.use_local_subchannel_pool": 1,
 };
 
+const LOOPBACK = /^(dns:(\/\/\/)?|ipv[46]:)?(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/i;
+
 /** @internal */
 export class Connection {
   readonly timeoutMs: number;
@@ -74,7 +76,11 @@ export class Connection {
     }
     this.timeoutMs = timeoutMs;
     this.#retryForMs = retryForMs;
-    this.#grpc = new grpc.Client(address, credentialsFor(tls), CHANNEL_OPTIONS);
+    this.#grpc = new grpc.Client(address, credentialsFor(tls), {
+      ...CHANNEL_OPTIONS,
+      // A proxy named in the environment would reach its own loopback, not ours.
+      "grpc.enable_http_proxy": LOOPBACK.test(address) ? 0 : 1,
+    });
   }
 
   close(): void {
