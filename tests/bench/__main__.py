@@ -12,6 +12,8 @@ import uvloop
 
 from tablewright import __version__, compiled
 from tests.bench import peers, report
+from tests.bench.heavy_loads import LOADS
+from tests.bench.stalls import measure_stalls
 from tests.programs import ROOT
 
 
@@ -19,15 +21,26 @@ from tests.programs import ROOT
 @click.option("--quick", is_flag=True, help="Fewer and shorter rounds.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 @click.option("--growth", is_flag=True, help="Measure growth, workers and PostgreSQL instead.")
+@click.option("--stalls", is_flag=True, help="Measure moves beside one heavy caller instead.")
+@click.option(
+    "--load",
+    "loads",
+    type=click.Choice(list(LOADS)),
+    multiple=True,
+    help="As --stalls, but only under this load. May be repeated.",
+)
 @click.option("--chart", type=click.File("w"), help="Also draw the ratios in this SVG file.")
-def bench(quick, as_json, growth, chart):
+def bench(quick, as_json, growth, stalls, loads, chart):
     """Measure Tablewright beside its peers, on loopback."""
     if sys.platform != "linux":
         raise click.ClickException(
             "The benchmark reads other processes' clocks, which needs Linux."
         )
-    if growth and chart:
-        raise click.UsageError("--chart draws the ratios, which --growth does not measure.")
+    loads = loads or (list(LOADS) if stalls else [])
+    if growth and loads:
+        raise click.UsageError("Give --growth or --stalls, not both.")
+    if chart and (growth or loads):
+        raise click.UsageError("--chart draws the ratios, which only the comparison measures.")
     figures = {
         "tablewright": f"{__version__} ({compiled.description()})",
         "machine": f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}",
@@ -38,6 +51,9 @@ def bench(quick, as_json, growth, chart):
             from tests.bench.growth import grow
 
             figures.update(await (grow(folder, 1, 10, 0.02) if quick else grow(folder, 7, 100, 1)))
+        elif loads:
+            rounds, seconds, entries = (1, 0.5, 1000) if quick else (3, 3, 25_000)
+            figures.update(await measure_stalls(folder, loads, rounds, seconds, entries))
         else:
             peers.install()
             from tests.bench.comparison import compare

@@ -29,3 +29,8 @@ def test_growth_is_measured_at_two_sizes_of_each_kind_and_on_each_store():
     growth = bench("--growth")["growth"]
     assert len(growth) == 10
     assert all(figures["cpu_us"] > 0 for figures in growth.values())
+
+
+def test_moves_are_timed_under_a_heavy_load():
+    [figures] = bench("--load", "resumed_watches")["stalls"].values()
+    assert figures["ratio"] > 0

@@ -1,7 +1,9 @@
 """Calls on a real server, in few words."""
 
 import json
+import sqlite3
 import time
+from contextlib import closing
 
 import grpc
 import pytest
@@ -43,6 +45,11 @@ def eventually(condition, seconds=30):
 
 def log_lines(server):
     return [json.loads(line) for line in server.stderr().split("\n")[:-1] if line.startswith("{")]
+
+
+def query(server, sql, *values):
+    with closing(sqlite3.connect(server.log, timeout=30)) as log, log:
+        return log.execute(sql, values).fetchall()
 
 
 class Table:

@@ -1,8 +1,6 @@
 import secrets
 import shutil
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from hashlib import sha256
 
 import grpc
@@ -12,16 +10,11 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Action, State
 from tablewright.v1.log_pb2 import SENDER_HOST, Entry
-from tests.server.calls import SHORT_RULES, Table, eventually, log_lines, refusal
-from tests.servers import Server
+from tests.server.calls import SHORT_RULES, Table, eventually, log_lines, query, refusal
+from tests.servers import Server, run_command
 
 STALE = "ABORTED STALE_STATE"
 NOT_PERMITTED = "PERMISSION_DENIED NOT_PERMITTED"
-
-
-def query(server, sql, *values):
-    with closing(sqlite3.connect(server.log, timeout=30)) as log, log:
-        return log.execute(sql, values).fetchall()
 
 
 def entries(server, table):
@@ -122,6 +115,25 @@ def test_a_request_id_gives_the_same_game_again_and_is_not_stored(server, replic
     assert refusal(Table, server, request_id=request_id) == "ALREADY_EXISTS REQUEST_ID_REUSED"
     assert refusal(Table, server, request_id="short") == "INVALID_ARGUMENT MALFORMED_REQUEST"
     assert not any(request_id.encode() in path.read_bytes() for path in server.data.iterdir())
+
+
+def test_repeated_calls_get_the_same_replies_after_a_key_rotation(tmp_path):
+    def keys(*arguments):
+        result = run_command("keys", *arguments, "--data", tmp_path, check=True)
+        return result.stdout.strip()
+
+    request_id = secrets.token_hex(16)
+    with Server(tmp_path) as server:
+        table = Table(server, request_id=request_id)
+        request = table.request("resign")
+        reply = server.stub.Apply(request)
+    keys("activate", keys("add"))
+    with Server(tmp_path) as server:
+        assert Table(server, request_id=request_id).created == table.created
+        assert server.stub.Apply(request) == reply
+    keys("remove", reply.update.receipt.key_id)
+    with Server(tmp_path) as server:
+        assert refusal(Table, server, request_id=request_id) == "ALREADY_EXISTS REQUEST_ID_REUSED"
 
 
 def test_any_change_to_a_sealed_state_breaks_its_seal(server):

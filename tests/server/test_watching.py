@@ -4,8 +4,11 @@ import grpc
 import pytest
 
 from tablewright.v1 import referee_pb2 as pb
-from tests.server.calls import SHORT_RULES, Table, eventually, log_lines, refusal
-from tests.servers import Server
+from tablewright.v1.log_pb2 import Entry
+from tests.server.calls import SHORT_RULES, Table, eventually, log_lines, query, refusal
+from tests.servers import Server, free_ports, metrics
+
+LAST_OF_TWO = "game_id = ? AND position = 1"
 
 
 def cards_shown(update):
@@ -65,6 +68,39 @@ def test_a_watch_must_start_within_the_log(server):
     assert refusal(table.watch, from_position=3) == "DATA_LOSS LOG_LOST_ENTRIES"
     assert refusal(table.watch, from_position=-1) == "INVALID_ARGUMENT MALFORMED_REQUEST"
     assert refusal(table.watch, "forged") == "PERMISSION_DENIED BAD_TOKEN"
+
+
+def test_a_watch_past_the_end_raises_no_alarm(tmp_path):
+    [port] = free_ports(1)
+    with Server(tmp_path, "--metrics-port", port) as server:
+        assert refusal(Table(server).watch, from_position=2) == "DATA_LOSS LOG_LOST_ENTRIES"
+        [line] = eventually(
+            lambda: [each for each in log_lines(server) if each.get("method") == "WatchGame"]
+        )
+        assert (line["reason"], line["level"]) == ("WATCH_PAST_END", "info")
+        counts = {name: value for name, value in metrics(port).items() if "_count{" in name}
+        assert not any(value for name, value in counts.items() if "LOG_LOST_ENTRIES" in name)
+
+
+def test_once_a_game_is_over_any_token_may_watch_every_seat(server):
+    table, seats = Table(server), pb.Include(seats=range(4))
+    table.do("resign")
+    hosts = [reply.update.seat_views for reply in table.watch(table.tokens.host, include=seats)]
+    for token in (table.tokens.spectator, table.tokens.seats[0]):
+        assert [reply.update.seat_views for reply in table.watch(token, include=seats)] == hosts
+        assert table.latest(token, include=seats).seat_views == hosts[-1]
+
+
+def test_a_running_game_that_the_database_calls_finished_shows_no_seat(server):
+    table = Table(server)
+    table.do("pass")
+    [(seed,)] = query(server, "SELECT seed FROM games WHERE game_id = ?", table.id)
+    [(entry,)] = query(server, f"SELECT entry FROM entries WHERE {LAST_OF_TWO}", table.id)
+    query(server, "UPDATE games SET seed = NULL WHERE game_id = ?", table.id)
+    revealing = entry + Entry(seed=seed).SerializeToString()
+    query(server, f"UPDATE entries SET entry = ? WHERE {LAST_OF_TWO}", revealing, table.id)
+    watch = table.watch(include=pb.Include(seats=[0]))
+    assert refusal(next, watch) == "DATA_LOSS LOG_LOST_ENTRIES"
 
 
 def test_a_watch_cannot_name_another_seat(server):

@@ -24,7 +24,7 @@ Reply = TypeVar("Reply")
 
 # As W3C Trace Context has it: only a later version may go on past the flags.
 _TRACEPARENT: Final = re.compile(
-    """(?: (?P<first_version>00) | (?!ff)[0-9a-f]{2} )
+    """(?: (?P<first_version>00) | (?!00|ff)[0-9a-f]{2} )
     - (?!0{32}) (?P<trace_id>[0-9a-f]{32})
     - (?!0{16}) [0-9a-f]{16}
     - [0-9a-f]{2}
