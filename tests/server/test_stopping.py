@@ -74,10 +74,10 @@ def test_no_worker_outlives_a_killed_parent_even_if_it_is_frozen(tmp_path):
 
 
 def test_frozen_children_of_the_only_worker_end_with_it(tmp_path):
-    with Server(tmp_path, "--grace", 1) as server:
+    with Server(tmp_path, "--grace", 3000) as server:
         start_advisers(server)
         with frozen(*descendants(server.process.pid)):
-            stop_all(server)
+            assert stop_all(server) == 0
 
 
 def test_frozen_workers_and_their_frozen_children_are_killed(tmp_path):

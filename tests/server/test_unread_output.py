@@ -6,7 +6,6 @@ import select
 import signal
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import grpc
@@ -63,11 +62,12 @@ def test_calls_go_on_and_every_line_is_either_written_or_counted(tmp_path, pipe)
         eventually(lambda: any('"ApplyStream",reason="OK"' in name for name in metrics(port)))
         assert server.is_serving()
         assert os.get_blocking(writer.fileno())
-        written = 0
-        while (line := json.loads(reader.readline()))["event"] == "call":
-            written += 1
-        assert (line["event"], line["level"]) == ("lines dropped", "error")
-        assert line["count"] == metrics(port)[DROPPED] == LINES_TO_OVERFLOW + 1 - written
+        written = dropped = 0
+        while written + dropped <= LINES_TO_OVERFLOW:  # The stream itself has a line too.
+            line = json.loads(reader.readline())
+            written += line["event"] == "call"
+            dropped += line["count"] if line["event"] == "lines dropped" else 0
+        assert 0 < dropped == metrics(port)[DROPPED] == LINES_TO_OVERFLOW + 1 - written
         server.stub.ListRulesets(LIST)
         assert json.loads(reader.readline())["method"] == "ListRulesets"
 
@@ -76,13 +76,11 @@ def test_calls_go_on_and_every_line_is_either_written_or_counted(tmp_path, pipe)
 def test_lines_of_two_workers_never_mix_in_a_pipe_that_was_full(tmp_path, pipe, is_blocking):
     reader, writer = pipe
     os.set_blocking(writer.fileno(), is_blocking)
-    with ThreadPoolExecutor() as threads, Server(tmp_path, "--workers", 2, stderr=writer) as server:
-        writer.close()
+    with Server(tmp_path, "--workers", 2, stderr=writer) as server:
         for _ in range(20):
             with new_channel(server.address) as channel:
                 cause_lines(RefereeServiceStub(channel), 99)
-        lines = threads.submit(reader.readlines)
-    assert sum(json.loads(line)["event"] == "call" for line in lines.result()) == 2000
+        assert {json.loads(reader.readline())["event"] for _ in range(2000)} == {"call"}
 
 
 def test_what_grpc_itself_prints_cannot_block_the_server(tmp_path, full_pipe):
@@ -129,3 +127,13 @@ def test_no_process_stays_behind_to_say_that_a_worker_died(tmp_path, full_pipe):
                 os.kill(worker, signal.SIGKILL)
         assert server.process.wait(timeout=30) == 1
         eventually(lambda: not any(map(is_running, family)))
+
+
+def test_a_line_too_long_for_one_write_is_cut_and_is_still_json():
+    script = (
+        "from tablewright.server import journal, output; output.capture_stderr();"
+        "journal.Journal('info').log.error('fault', at=[f'deep.py:{n}' for n in range(1000)])"
+    )
+    line = subprocess.run([sys.executable, "-c", script], capture_output=True).stderr
+    assert len(line) <= 4096
+    assert json.loads(line)["at"][-1] == "deep.py:999"

@@ -32,7 +32,7 @@ def end_children() -> None:
     """What a parent does last."""
     for child in multiprocessing.active_children():
         child.kill()
-    # multiprocessing's resource tracker tidies up and ends by itself, as long as it is running.
+    # multiprocessing's resource tracker is not among them. It ends by itself, if it is running.
     if sys.platform == "linux":
         with suppress(ChildProcessError, ProcessLookupError):
             while stopped := os.waitid(os.P_ALL, 0, os.WSTOPPED | os.WNOHANG):

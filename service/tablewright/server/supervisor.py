@@ -10,7 +10,6 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Final
@@ -36,8 +35,6 @@ class StopError(Exception):
 def supervise(settings: Settings, on_ready: Callable[[], None]) -> None:
     workers: list[BaseProcess] = []
     heartbeats = Heartbeats(settings.workers)
-    if sys.platform != "win32":
-        resource_tracker.ensure_running()  # Otherwise it would start with the workers' stderr.
     try:
         for each in STOP_SIGNALS:
             signal.signal(each, _interrupt_once)
