@@ -78,12 +78,14 @@ def test_a_server_acknowledges_no_move_after_an_accident_and_says_that_it_is_dow
         assert "in use" in server.stderr()
 
 
-def test_a_server_that_is_stopped_saves_what_its_removed_journal_held(path):
+def test_a_server_saves_what_its_removed_journal_held_though_it_is_then_killed(path):
     club = Club(path.parent, path)
     with club.serve() as server:
         table = Table(server)
         table.move(server, 2)
         shell(ACCIDENTS["wal removed"], path)
+        wait_until(lambda: not is_serving(server), "it reports the outage")
+        server.kill()
     with club.serve() as server:
         assert table.latest(server).receipt == table.update.receipt
 

@@ -230,16 +230,15 @@ class SqliteStore(Store):
             writer.execute("UPDATE identity SET is_backup = 1")
 
     def check(self) -> None:
+        if self._writer is not None:
+            # Taking the lock shows that nobody else holds it, and writes nothing.
+            with self._writing() as writer:
+                if self._writer.has_failed:
+                    writer.execute("INSERT INTO probe VALUES (randomblob(?))", (PROBE_BYTES,))
+                    writer.execute("DELETE FROM probe")
+                    writer.connection.commit()
+                    self._writer.has_failed = False
         self._query("SELECT 1 FROM identity")
-        if self._writer is None:
-            return
-        # Taking the lock shows that nobody else holds it, and writes nothing.
-        with self._writing() as writer:
-            if self._writer.has_failed:
-                writer.execute("INSERT INTO probe VALUES (randomblob(?))", (PROBE_BYTES,))
-                writer.execute("DELETE FROM probe")
-                writer.connection.commit()
-                self._writer.has_failed = False
 
     def close(self) -> None:
         """The last to close folds the journal in, if it is the writer. A damaged one is kept out."""

@@ -52,7 +52,7 @@ class FileGuard:
         self._lock = threading.Lock()
         self._wal = os.open(self._files[1], os.O_RDONLY)
         self._shm = _mapped(self._files[2]) if os.name == "posix" else None
-        self._seen: tuple[_Index, os.stat_result] | None = None
+        self._seen: tuple[_Index, os.stat_result | None] | None = None
         self.is_overwritten = False
         self.has_failed = False
         """Whether the last check did."""
@@ -62,7 +62,7 @@ class FileGuard:
         with self._lock:
             self.has_failed = True
             index = self._index()
-            database, wal, _ = map(self._stat, self._files, self._inodes)
+            database, wal, shm = map(_status_if_same, self._files, self._inodes)
             if index is not None:
                 self._check_content(index, database)
             if self.is_overwritten:
@@ -70,25 +70,19 @@ class FileGuard:
                     f"The log {self._database} or its -wal file has been overwritten while in use. "
                     "Stop the server, and restore a backup."
                 )
+            if database is None or wal is None or shm is None:
+                file = self._files[[database, wal, shm].index(None)]
+                raise LogUnavailable(
+                    f"The file {file} has been removed or replaced while the log was in use. "
+                    "Put it back, or stop the server."
+                )
             self.has_failed = False
             return wal.st_size
 
     def close(self) -> None:
         os.close(self._wal)
 
-    def _stat(self, file: Path, inode: tuple[int, int]) -> os.stat_result:
-        try:
-            status = file.stat()
-        except FileNotFoundError:
-            status = None
-        if status is None or _inode(status) != inode:
-            raise LogUnavailable(
-                f"The file {file} has been removed or replaced while the log was in use. "
-                "Put it back, or stop the server."
-            )
-        return status
-
-    def _check_content(self, index: _Index, database: os.stat_result) -> None:
+    def _check_content(self, index: _Index, database: os.stat_result | None) -> None:
         old, old_database = self._seen or (index, database)
         # The latest commit would prove nothing: it may have been written after the damage.
         known = old if old.salts == index.salts and old.mark else index
@@ -104,8 +98,10 @@ class FileGuard:
             self.is_overwritten |= is_lost or is_changed
             self._seen = index, database
 
-    def _is_other_database(self, old: os.stat_result, new: os.stat_result) -> bool:
+    def _is_other_database(self, old: os.stat_result | None, new: os.stat_result | None) -> bool:
         """Only a checkpoint writes to it. But a new time alone may come from `touch`."""
+        if old is None or new is None:
+            return False
         return old.st_size != new.st_size or (
             old.st_mtime_ns != new.st_mtime_ns
             and sqlite_file.identity_at_rest(self._database) != self._identity
@@ -127,6 +123,14 @@ class FileGuard:
 
 def _inode(status: os.stat_result) -> tuple[int, int]:
     return status.st_dev, status.st_ino
+
+
+def _status_if_same(file: Path, inode: tuple[int, int]) -> os.stat_result | None:
+    try:
+        status = file.stat()
+    except FileNotFoundError:
+        return None
+    return status if _inode(status) == inode else None
 
 
 def _mapped(index: Path) -> mmap.mmap:

@@ -15,6 +15,7 @@ from typing import Final
 
 from tablewright.log import sqlite_file
 from tablewright.log.sqlite_guard import FileGuard
+from tablewright.log.store import LogUnavailable
 
 LOCK_SECONDS: Final = 2.0
 """How long a write waits for another process. Those after it do not wait, until one has got through."""
@@ -56,7 +57,7 @@ class Writer:
 
         Once the block is left with no error, all of it is durable, in the files at the log's path.
         """
-        with self._lock:
+        with self._lock, self._saving_the_journal():
             if self._guard is not None and self._guard.has_failed:
                 self._guard.check()
             try:
@@ -91,6 +92,17 @@ class Writer:
             if self._guard is not None:
                 self._guard.close()
                 self._guard = None
+
+    @contextmanager
+    def _saving_the_journal(self) -> Iterator[None]:
+        """A journal that has been removed is still open here, so its commits can yet be saved."""
+        try:
+            yield
+        except LogUnavailable:
+            if not self.is_overwritten():
+                with suppress(sqlite3.Error):  # FULL takes the lock that every commit needs.
+                    self.connection.execute("PRAGMA wal_checkpoint(FULL)").fetchall()
+            raise
 
     def _in_turn(self, statement: str, values: Sequence[object] = ()) -> sqlite3.Cursor:
         deadline = time.monotonic() + (0 if self._is_locked_out else LOCK_SECONDS)
