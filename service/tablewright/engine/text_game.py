@@ -1,6 +1,7 @@
 """A game that is played in text. These are the two calls of a playout, so they are compiled."""
 
-from typing import Any
+from operator import index
+from typing import Any, SupportsIndex
 
 from mypy_extensions import mypyc_attr
 
@@ -20,27 +21,28 @@ class TextGame:
     turn: int | None
     """The seat to move. None once the game has ended."""
 
-    def legal_actions(self, *, limit: int | None = None) -> list[str]:
+    def legal_actions(self, *, limit: SupportsIndex | None = None) -> list[str]:
         """What the seat to move may do, resigning and aborting aside, in a fixed order.
 
         Ginny-O's plays come best first, and with jokers there can be very many.
         """
-        if limit is not None and limit <= 0:
+        most = MAX_POSITION if limit is None else index(limit)
+        if most <= 0:
             return []
         game = self._game
-        actions = game.legal_actions(None, MAX_POSITION if limit is None else limit)
+        actions = game.legal_actions(None, most)
         ruleset = game.ruleset
         return [ruleset.format_action(action) for action in actions]
 
-    def apply(self, action: Any, *, seat: int | None = None) -> None:
+    def apply(self, action: Any, *, seat: SupportsIndex | None = None) -> None:
         """Take an action for the seat to move, and make the deals and draws that follow it.
 
         Another `seat` may only resign.
         """
-        game = self._game
+        game, actor = self._game, None if seat is None else index(seat)
         try:
             text = action if isinstance(action, str) else self._text_of(action)
-            self._events = game.apply(seat, parse_action(game.ruleset, text))
+            self._events = game.apply(actor, parse_action(game.ruleset, text))
         except Refusal as refusal:
             raise self._error_for(refusal) from None
         self._history.append(text)

@@ -25,8 +25,9 @@ def integer(request):
 def test_a_local_game_takes_any_integer(integer):
     def results(n):
         game = LocalGame("pepper", n(4), table_rules={"hand_limit": n(1)}, seed=n(7))
-        view = game.view_of(n(2))
-        return [view, sample(view, n(3)), game.to_bytes()]
+        view, actions = game.view_of(n(2)), game.legal_actions(limit=n(3))
+        game.apply("resign", seat=n(2))
+        return [actions, view, sample(view, n(3)), game.to_bytes()]
 
     assert results(integer) == results(int)
 
