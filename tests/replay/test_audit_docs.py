@@ -18,7 +18,8 @@ def test_the_example_sheets_are_sound():
 
 def test_every_reason_and_every_field_of_a_verdict_is_explained():
     page = (DOCS / "audit.md").read_text(encoding="utf-8")
-    explained = set(re.findall(r"^\| `([A-Z_]+)` \|", page, re.MULTILINE))
+    reasons = page.partition("## Findings")[2]
+    explained = set(re.findall(r"^\| `([A-Z_]+)` \|", reasons, re.MULTILINE))
     assert explained == {*Flaw.__members__, *Unknown.__members__, "UNKNOWN_RULESET"}
     [verdict] = run_json("audit", "-", input="game pepper")[1]["games"]
     assert [field for field in verdict if f"`{field}`" not in page] == []
