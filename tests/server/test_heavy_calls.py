@@ -7,7 +7,13 @@ from collections import Counter
 import pytest
 
 from tablewright.referee.pacing import Pacer
-from tablewright.server.limits import LARGE_REQUEST_BYTES, MAX_SEALED_UPDATE_BYTES
+from tablewright.server.limits import (
+    LARGE_REQUEST_BYTES,
+    MAX_BATCH_REPLY_BYTES,
+    MAX_REPLY_BYTES,
+    MAX_SEALED_UPDATE_BYTES,
+    STREAM_WINDOW,
+)
 from tablewright.v1 import errors_pb2
 from tablewright.v1 import referee_pb2 as pb
 from tests.server.calls import Table, refusal
@@ -156,6 +162,18 @@ def test_a_batch_takes_just_the_refereed_moves_whose_results_a_default_client_ca
     assert [table.latest().position for table in tables] == [
         result.update.position for result in results
     ]
+
+
+def test_a_group_of_long_results_does_not_overflow_a_reply_that_is_nearly_full(server):
+    size = 0
+    while STREAM_WINDOW * size < 1.03 * (MAX_REPLY_BYTES - MAX_BATCH_REPLY_BYTES):
+        move = exchange(wide_table(server))
+        size = server.stub.Apply(move).ByteSize()
+    nearly_filling = MAX_BATCH_REPLY_BYTES // (size + 50)
+    to_whole_groups = [{}] * (-nearly_filling % STREAM_WINDOW)
+    requests = [*to_whole_groups, *[move] * (nearly_filling + STREAM_WINDOW)]
+    results = server.stub.ApplyBatch(pb.ApplyBatchRequest(requests=requests)).results
+    assert results[-1].refusal.reason == errors_pb2.REASON_LIMIT_EXCEEDED
 
 
 def test_no_update_on_the_widest_board_is_longer_than_a_batch_allows_for(server):

@@ -78,15 +78,17 @@ class Archive:
         last = await self.last_link(game.game_id)
         return await self._replay(game, last.position + 1, for_watch=False)
 
-    async def follow(self, game: StoredGame, start: int) -> AsyncGenerator[History, None]:
+    async def follow(
+        self, game: StoredGame, start: int, head: int
+    ) -> AsyncGenerator[History, None]:
         """Each position from `start` to the end of the game. Use each before asking for the next.
 
-        The log must hold the position before `start`.
+        The log is known to reach position `head`, and `start` is at most the next.
         """
         history = await self._replay(game, start, for_watch=True)
         pace = self._pacer.pace(game.game_id)
         with self.feeds.subscribe(game.game_id) as feed:
-            feed.reach((await self.last_link(game.game_id)).position)
+            feed.reach(head)
             while not history.is_over():
                 position = history.next_position
                 await self.feeds.wait_for(feed, position)

@@ -5,23 +5,29 @@ each of its own steps. So they queue, and all of them together get one slice in 
 """
 
 import asyncio
+from math import inf
 from time import perf_counter
 from typing import Final
 from weakref import WeakValueDictionary
 
 _SLICE_SECONDS: Final = 0.0005
 _REST_SECONDS: Final = 0.001
+_IN_PLAY_SECONDS: Final = 0.1
 _MOST_SLICES_WITHOUT_REST: Final = 32
 
 
 class Pacer:
     def __init__(self) -> None:
-        self.moves_waiting = 0
-        """The ordinary moves that are waiting for the log's thread."""
+        self.last_move = -inf
+        """When the latest refereed move came that was not itself paced, by `perf_counter`."""
         self._queue = asyncio.Lock()
         self._queues_by_game: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._slice_ends = 0.0
         self._slices_without_rest = 0
+
+    def is_in_play(self) -> bool:
+        """Whether refereed moves are coming, which costly work should leave room for."""
+        return perf_counter() < self.last_move + _IN_PLAY_SECONDS
 
     def pace(self, game_id: str | None = None) -> "Pace":
         """For one job. The jobs of one game share one place in the queue, however many they are."""
@@ -39,9 +45,13 @@ class Pacer:
             return self._slice_ends
 
     async def _give_way(self) -> None:
-        """A loop that never sleeps takes the interpreter's lock back before a thread can get it."""
+        """Rest after each slice while tables are in play, and otherwise now and then.
+
+        A call needs other threads too. A loop that never sleeps keeps the core from them, and takes
+        the interpreter's lock back before they can get it.
+        """
         self._slices_without_rest += 1
-        if self.moves_waiting or self._slices_without_rest > _MOST_SLICES_WITHOUT_REST:
+        if self.is_in_play() or self._slices_without_rest > _MOST_SLICES_WITHOUT_REST:
             self._slices_without_rest = 0
             await asyncio.sleep(_REST_SECONDS)
         else:

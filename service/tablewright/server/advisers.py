@@ -12,6 +12,7 @@ from tablewright.engine.advice import DEFAULT_PAGE_SIZE, write_legal_actions
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import write_state
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.referee.pacing import Pacer
 from tablewright.server import costly_work
 from tablewright.server.open_games import create_open
 from tablewright.server.process_pool import ProcessPool, Result
@@ -23,6 +24,7 @@ STUCK_SECONDS: Final = 30
 
 _PROCESSES: Final = 2
 _SHORT_SHEET: Final = 256
+_REST_SECONDS: Final = 0.005
 
 
 class _Queue:
@@ -31,6 +33,7 @@ class _Queue:
         self._at_work = asyncio.Semaphore(at_once)
         self._most_waiting = most_waiting
         self._waiting = 0
+        self.should_rest: Callable[[], bool] = lambda: False
 
     def check_room(self) -> None:
         if self._waiting >= self._most_waiting:
@@ -55,7 +58,10 @@ class _Queue:
             self._waiting -= 1
 
     def _end(self, job: asyncio.Task[Any]) -> None:
-        self._at_work.release()
+        if self._waiting > _PROCESSES and self.should_rest():
+            asyncio.get_running_loop().call_later(_REST_SECONDS, self._at_work.release)
+        else:
+            self._at_work.release()
         if not job.cancelled():
             job.exception()  # asyncio would print one that nobody has looked at.
 
@@ -67,6 +73,14 @@ class Advisers:
         self._after_moves = _Queue(self._pool, _PROCESSES, MAX_WAITING_MOVES)
         # One of these may take seconds, so they leave a process for the rest.
         self.large_requests = _Queue(self._pool, _PROCESSES - 1, MAX_WAITING)
+
+    def give_way_to(self, pacer: Pacer) -> None:
+        """While tables are in play, a backlog of calls that can be shed is worked off slowly.
+
+        At full speed the calls alone would fill the event loop. They would then queue inside gRPC,
+        ahead of the moves, where nothing sheds them.
+        """
+        self._advice.should_rest = self.large_requests.should_rest = pacer.is_in_play
 
     async def legal_actions(self, game: Game, page_size: int = 0, page_token: str = "") -> bytes:
         if not game.table.is_costly() and page_size <= DEFAULT_PAGE_SIZE:

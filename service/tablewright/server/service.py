@@ -54,6 +54,7 @@ class Service:
         self._referee = referee
         self.advisers = advisers
         self.pacer = Pacer() if referee is None else referee.pacer
+        advisers.give_way_to(self.pacer)
 
     @property
     def referee(self) -> Referee:
@@ -123,13 +124,9 @@ class Service:
             if extras.legal_actions:
                 self.advisers.admit_move(game)
         if pace is None:
-            self.pacer.moves_waiting += 1
-            try:
-                standing, events = await self.referee.apply(standing, deed)
-            finally:
-                self.pacer.moves_waiting -= 1
-        else:
-            standing, events = await self.referee.apply(standing, deed)
+            self.pacer.last_move = call.started
+        standing, events = await self.referee.apply(standing, deed)
+        if pace is not None:
             await pace.step()
         update = await self._sealed_update(standing, role, events, extras, after_move=True)
         return _UPDATE.data(update)
@@ -190,7 +187,7 @@ class Service:
                 Reason.LOG_LOST_ENTRIES,
                 f"The watch starts at position {start}, but the log ends at position {last.position}.",
             )
-        async with aclosing(archive.follow(stored, start)) as steps:
+        async with aclosing(archive.follow(stored, start, last.position)) as steps:
             async for step in steps:
                 update = await self._sealed_update(step.standing, role, step.events, extras)
                 await context.write(_UPDATE.data(update))
