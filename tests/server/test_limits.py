@@ -12,8 +12,8 @@ import pytest
 
 from tablewright.v1 import errors_pb2
 from tablewright.v1 import referee_pb2 as pb
-from tablewright.v1.game_pb2 import Script
 from tests.server.calls import Table, eventually, log_lines, refusal
+from tests.server.heavy_calls import scripted_table
 from tests.servers import Server
 
 PAST_A_LIMIT = "RESOURCE_EXHAUSTED LIMIT_EXCEEDED"
@@ -75,8 +75,7 @@ def test_a_message_over_two_mebibytes_is_refused(server):
 
 
 def test_a_batch_stops_before_its_reply_outgrows_what_a_client_accepts(server):
-    [dealt] = Table(server, open={}).update.events
-    state = Table(server, open={"script": Script(events=[dealt] * 2000)}).state.open
+    state = scripted_table(server).state.open
     batch = pb.ApplyBatchRequest(state=state, requests=[{"action": {"text": "pass"}}] * 60)
     reasons = [result.refusal.reason for result in server.stub.ApplyBatch(batch).results]
     assert reasons == sorted(reasons)
@@ -183,11 +182,14 @@ def test_a_stream_that_is_cancelled_with_results_unsent_gives_back_all_its_room(
 
 
 def test_a_stream_that_is_not_read_holds_up_no_other_call(tmp_path):
-    with Server(tmp_path, "--max-calls", 64) as server:
-        [dealt] = Table(server, open={}).update.events
-        table = Table(server, open={"script": Script(events=[dealt] * 2000)})
+    small_window = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
+    with (
+        Server(tmp_path, "--max-calls", 64) as server,
+        grpc.insecure_channel(server.address, small_window) as channel,
+    ):
+        table = scripted_table(server, 60)
         request = pb.ApplyStreamRequest(request=table.request("pass"))
-        stream = server.stub.ApplyStream(iter([request] * 300))
+        stream = type(server.stub)(channel).ApplyStream(iter([request] * 300))
         eventually(lambda: reasons(server, "ApplyStream")["OK"] >= 64)
         assert table.do("pass").position == 1
         assert [reply.result.update.position for reply in stream] == [1] * 300
