@@ -52,7 +52,7 @@ def bench(quick, as_json, growth, stalls, loads, chart):
 
             figures.update(await (grow(folder, 1, 10, 0.02) if quick else grow(folder, 7, 100, 1)))
         elif loads:
-            rounds, seconds, entries = (1, 0.5, 1000) if quick else (3, 3, 25_000)
+            rounds, seconds, entries = (1, 0.5, 1000) if quick else (2, 3, 25_000)
             figures.update(await measure_stalls(folder, loads, rounds, seconds, entries))
         else:
             peers.install()
