@@ -78,7 +78,10 @@ async def _serve(
     await upkeep.start()
 
     server = _listen(settings, settings.port, upkeep, _credentials(settings))
-    add_service(server, SERVICE, _handlers(edge, service, many_moves))
+    handlers = _handlers(edge, service, many_moves)
+    add_service(server, SERVICE, handlers)
+    # A registered method has its own queue of new calls, so no flood of others stands before a move.
+    server.add_registered_method_handlers(SERVICE, {"Apply": handlers["Apply"]})
     add_reflection(server, [SERVICE, "grpc.health.v1.Health"])
     servers = [server]
     if settings.health_port is not None:
