@@ -29,7 +29,10 @@ class KeysError(Exception):
 
 
 class Status(StrEnum):
-    """Every key opens states and checks tokens. Only the active one signs, seals and issues."""
+    """Every key opens states and checks tokens. Only the active one signs new entries.
+
+    The key of an entry also seals its state, and that of the first makes the tokens.
+    """
 
     ADDED = "added"
     ACTIVE = "active"
