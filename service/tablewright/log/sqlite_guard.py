@@ -35,7 +35,7 @@ class _Index(NamedTuple):
     mark: bytes
     """The bytes at that place in the `-wal` file. Their checksum covers every commit in it."""
     checkpoint: tuple[bytes, int] | None
-    """The latest. None while one is under way."""
+    """The latest. None while one is under way, or while the file is starting again."""
 
 
 class FileGuard:
@@ -118,7 +118,7 @@ class FileGuard:
         frame_bytes = _FRAME_HEADER_BYTES + (2**16 if page_size == 1 else page_size)
         place = _WAL_HEADER_BYTES + (frames - 1) * frame_bytes + 8 if frames else 0
         mark = salts + struct.pack(">II", *checksum) if frames else b""
-        return _Index(salts, place, mark, (salts, done) if done == begun else None)
+        return _Index(salts, place, mark, (salts, done) if done == begun <= frames else None)
 
 
 def _inode(status: os.stat_result) -> tuple[int, int]:
