@@ -2,7 +2,7 @@
 
 import click
 
-from tablewright_replay.terminal import safe
+from tablewright_replay.output.terminal import safe
 
 
 class BadInput(click.ClickException):

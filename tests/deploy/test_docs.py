@@ -5,8 +5,8 @@ from pkgutil import resolve_name
 
 import pytest
 
-from tablewright.server.journal import Journal
 from tablewright.server.serve_command import serve
+from tablewright.server.telemetry import Telemetry
 from tests.deploy.dockerfile import image_environment
 from tests.programs import ROOT
 
@@ -14,13 +14,13 @@ PAGES = "".join((ROOT / "docs" / page).read_text() for page in ("deploying.md", 
 
 LIMITS = {
     "Their requests together": "tablewright.server.limits:MAX_BYTES_IN_FLIGHT",
-    "Costly calls waiting": "tablewright.server.advisers:MAX_WAITING",
-    "Large requests waiting": "tablewright.server.advisers:MAX_WAITING",
-    "Logged moves waiting": "tablewright.server.advisers:MAX_WAITING_MOVES",
-    "Seconds for one job": "tablewright.server.advisers:STUCK_SECONDS",
+    "Costly calls waiting": "tablewright.server.offloading:MAX_WAITING",
+    "Large requests waiting": "tablewright.server.offloading:MAX_WAITING",
+    "Logged moves waiting": "tablewright.server.offloading:MAX_WAITING_MOVES",
+    "Seconds for one job": "tablewright.server.offloading:STUCK_SECONDS",
     "Reply with a sheet's lines": "tablewright.server.limits:MAX_REPLY_BYTES",
     "Actions of one stream": "tablewright.server.limits:STREAM_WINDOW",
-    "Connections to PostgreSQL": "tablewright.log.postgres_pool:MAX_CONNECTIONS",
+    "Connections to PostgreSQL": "tablewright.log.postgres.pool:MAX_CONNECTIONS",
     "Message": "tablewright.server.limits:MAX_MESSAGE_BYTES",
     "Actions in a batch": "tablewright.server.limits:MAX_BATCH",
     "Reply to a batch": "tablewright.server.limits:MAX_BATCH_REPLY_BYTES",
@@ -74,7 +74,7 @@ def test_the_images_defaults_are_listed():
 
 
 def test_every_metric_is_listed():
-    served = {metric.name for metric in Journal("info").registry.collect()}
+    served = {metric.name for metric in Telemetry("info").registry.collect()}
     listed = {name.removesuffix("_total") for name in rows("Metrics") if "_" in name}
     assert listed == {name for name in served if name.startswith("tablewright_")}
 

@@ -68,7 +68,7 @@ def faults(sheet):
             list(reader.steps())
             found.append(None)
         except Refusal as refusal:
-            found.append((refusal.reason.name, reader.line))
+            found.append((refusal.code, reader.line))
     return found
 
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import grpc
 import pytest
 
-from tablewright.log import sqlite_file
 from tablewright.log.location import open_log
-from tablewright.log.sqlite_writer import CHECKPOINT_BYTES
+from tablewright.log.sqlite import file as sqlite_file
+from tablewright.log.sqlite.writer import CHECKPOINT_BYTES
 from tablewright.log.store import LogUnavailable
 from tests.failures.bots import is_serving, wait_until
 from tests.log.chains import add_game, after, game_id, link
@@ -181,7 +181,7 @@ def test_the_main_file_is_written_only_while_no_other_connection_can_commit(path
 
 
 WRITER = """import sys
-from tablewright.log import sqlite_writer
+from tablewright.log.sqlite import writer as sqlite_writer
 from tablewright.log.location import open_log
 from tests.log.chains import add_game, after, link
 

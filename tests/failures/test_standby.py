@@ -6,7 +6,7 @@ import grpc
 import pytest
 
 from tablewright.log.location import open_log
-from tablewright.log.postgres_pool import MAX_CONNECTIONS
+from tablewright.log.postgres.pool import MAX_CONNECTIONS
 from tablewright.log.store import LogUnavailable
 from tablewright.v1 import referee_pb2 as pb
 from tests.failures.bots import is_serving, wait_until

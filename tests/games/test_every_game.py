@@ -10,7 +10,7 @@ from tablewright.engine.actions import format_action, parse_action, read_action,
 from tablewright.engine.advice import sample, suggest, write_legal_actions
 from tablewright.engine.open_start import start_from_sheet
 from tablewright.engine.open_state import read_state, write_state
-from tablewright.engine.rulesets import RULESETS
+from tablewright.engine.rulesets import BUILT_IN
 from tablewright.engine.sheet_writer import event_lines
 from tablewright.engine.views import viewer_at, write_events, write_view
 from tablewright.games.cards import DECK, JOKER, card_name
@@ -21,7 +21,7 @@ from tests.games.playing import deal, mixed_player, positions, refusal_of
 from tests.programs import ROOT
 from tests.servers import clean_environment
 
-TABLES = [(ruleset.name, players) for ruleset in RULESETS for players in ruleset.player_counts]
+TABLES = [(ruleset.name, players) for ruleset in BUILT_IN for players in ruleset.player_counts]
 SHORT = {"pepper": {"hand_limit": 8}, "ginny-o": {"idle_round_limit": 3}}
 
 every_table = pytest.mark.parametrize(("ruleset", "players"), TABLES)

@@ -5,10 +5,11 @@ from tablewright.games.wire import Field
 from tablewright.v1.log_pb2 import Entry
 from tablewright.v1.pepper_pb2 import PepperView
 
-NATURAL = st.integers(0, 2**31 - 1)
+INT32 = st.integers(-130, 130) | st.integers(-(2**31), 2**31 - 1)
+INT64 = INT32 | st.integers(-(2**63), 2**63 - 1)
 
 
-@given(st.text(max_size=200), st.binary(max_size=300), st.integers(0, 2**62), st.none() | NATURAL)
+@given(st.text(max_size=200), st.binary(max_size=300), INT64, st.none() | INT32)
 def test_scalars_are_written_as_protobuf_writes_them(note, salt, time_ms, seat):
     written = [
         Field(Entry, "salt").data(salt),
@@ -22,9 +23,14 @@ def test_scalars_are_written_as_protobuf_writes_them(note, salt, time_ms, seat):
     )
 
 
-@given(st.lists(st.integers(-(2**31), 2**31 - 1)), st.lists(NATURAL, max_size=200))
+@given(st.lists(INT32), st.lists(INT32, max_size=200))
 def test_lists_are_written_as_protobuf_writes_them(scores, sizes):
     written = Field(PepperView, "scores").numbers(scores) + Field(PepperView, "hand_sizes").numbers(
         sizes
     )
     assert written == PepperView(scores=scores, hand_sizes=sizes).SerializeToString()
+
+
+def test_a_negative_number_reads_back_as_itself():
+    assert Entry.FromString(Field(Entry, "position").number(-5)).position == -5
+    assert Entry.FromString(Field(Entry, "scores").number(-5)).scores == [-5]

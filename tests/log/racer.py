@@ -30,7 +30,7 @@ def race(log, name):
 
 
 if __name__ == "__main__":
-    import tablewright.log.postgres  # noqa: F401  Loaded before the start, so that all set off at once.
+    import tablewright.log.postgres.store  # noqa: F401  Loaded before the start, so that all set off at once.
 
     print("ready", flush=True)
     print(json.dumps(race(sys.stdin.readline().strip(), sys.argv[1])))

@@ -12,8 +12,8 @@ import psycopg
 import pytest
 from psycopg_pool import ConnectionPool
 
-from tablewright.log import postgres_schema
 from tablewright.log.location import is_postgres, open_log
+from tablewright.log.postgres import schema as postgres_schema
 from tablewright.log.store import (
     PAGE,
     LogError,

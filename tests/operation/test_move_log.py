@@ -57,7 +57,7 @@ def test_a_log_moves_once_and_to_one_database(old, new):
     ("killed_after", "old_is_live"),
     [
         ("tablewright.operation.copying:Tally.add", True),
-        ("tablewright.log.sqlite_moving:MovingSqliteStore.mark_as_moved", False),
+        ("tablewright.log.sqlite.moving:MovingSqliteStore.mark_as_moved", False),
     ],
 )
 def test_a_move_that_is_killed_forks_no_game_and_can_be_repeated(

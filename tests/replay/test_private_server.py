@@ -7,13 +7,13 @@ import click
 import pytest
 
 from tablewright_client import Client, Unavailable
-from tablewright_replay.private_server import private_server
+from tablewright_replay.remote.private_server import private_server
 
 # The server inherits a copy of stdout, so that pipe ends only when the server has gone too.
 PARENT = """
 import functools, os, subprocess, sys, time
 from pathlib import Path
-from tablewright_replay.private_server import private_server
+from tablewright_replay.remote.private_server import private_server
 
 witness = os.dup(1)
 subprocess.Popen = functools.partial(subprocess.Popen, pass_fds=[witness])

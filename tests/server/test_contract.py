@@ -2,7 +2,10 @@
 
 import re
 
+from tablewright.games.ginny_o.reasons import GinnyOReason
+from tablewright.games.pepper.reasons import PepperReason
 from tablewright.games.refusal import Reason
+from tablewright.referee.reasons import ServiceReason
 from tablewright.server.statuses import status_of
 from tablewright.v1 import referee_pb2 as pb
 from tests.programs import ROOT
@@ -13,7 +16,8 @@ def test_each_reason_has_the_status_that_its_comment_promises():
     promised = {
         name: status for status, name in re.findall(r"// ([A-Z_]+)\..*\n +REASON_(\w+)", proto)
     }
-    assert promised == {reason.name: status_of(reason).name for reason in Reason}
+    reasons = [*Reason, *ServiceReason, *PepperReason, *GinnyOReason]
+    assert promised == {reason.name: status_of(reason).name for reason in reasons}
 
 
 def test_the_replies_that_are_written_by_the_same_code_number_their_fields_alike():

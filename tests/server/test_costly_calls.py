@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tablewright.server.advisers import MAX_WAITING, MAX_WAITING_MOVES
+from tablewright.server.offloading import MAX_WAITING, MAX_WAITING_MOVES
 from tablewright.v1 import referee_pb2 as pb
 from tests.server.calls import Table, eventually, refusal
 from tests.server.heavy_calls import (
@@ -28,8 +28,8 @@ OVERLOADED = "RESOURCE_EXHAUSTED OVERLOADED"
 IMPATIENT = [
     sys.executable,
     "-c",
-    "from tablewright import cli; from tablewright.server import advisers; "
-    "advisers.STUCK_SECONDS = 8; cli.main()",
+    "from tablewright import cli; from tablewright.server import offloading; "
+    "offloading.STUCK_SECONDS = 8; cli.main()",
 ]
 
 

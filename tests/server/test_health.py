@@ -9,8 +9,8 @@ import pytest
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
-from tablewright.server import stalls, upkeep
-from tablewright.server.journal import Journal
+from tablewright.server import health_monitor, stalls
+from tablewright.server.telemetry import Telemetry
 from tests.server.calls import eventually, log_lines
 from tests.server.processes import frozen, needs_proc, workers_of
 from tests.servers import Server
@@ -19,8 +19,8 @@ from tests.servers import Server
 @pytest.fixture
 def hang(monkeypatch):
     """Threads wait on this. Health is in a hurry, so that they need not wait long."""
-    monkeypatch.setattr(upkeep, "_INTERVAL_SECONDS", 0.01)
-    for module in (stalls, upkeep):
+    monkeypatch.setattr(health_monitor, "_INTERVAL_SECONDS", 0.01)
+    for module in (stalls, health_monitor):
         monkeypatch.setattr(module, "STALL_SECONDS", 0.2)
     return threading.Event()
 
@@ -32,7 +32,7 @@ def check_health_falls_and_recovers(check, hang, stuck_calls=0):
                 await asyncio.sleep(0.01)
 
     async def scenario():
-        monitor = upkeep.Upkeep(Journal("error"))
+        monitor = health_monitor.HealthMonitor(Telemetry("error"))
         monitor.watch_log(SimpleNamespace(check=check))
         await monitor.start()
         for _ in range(stuck_calls):

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 import pytest
 
-from tablewright import path_types
 from tablewright.cli import main
+from tablewright.command_line import path_types
 from tests.replay.command_line import run
 from tests.replay.signed_games import SERVER, one_hand, save_keys, save_log, save_receipt
 from tests.servers import Server

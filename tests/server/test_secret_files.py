@@ -2,7 +2,7 @@
 
 import pytest
 
-from tablewright.secret_files import SecretFileError, read_secret
+from tablewright.command_line.secret_files import SecretFileError, read_secret
 from tablewright.server.ports import StartError
 from tablewright.server.secrets_at_start import read_api_keys
 from tests.replay.command_line import assert_one_error, run

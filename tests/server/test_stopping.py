@@ -22,7 +22,7 @@ PATIENCE = 30
 """Far more than the margin, for a loaded machine. What is stuck here would stay so for ever."""
 
 
-def start_advisers(server):
+def start_process_pool(server):
     Table(server, open={}, include=pb.Include(legal_actions=True))
 
 
@@ -60,14 +60,14 @@ def test_sigterm_ends_open_and_cancelled_streams_without_waiting_out_the_grace(t
 
 def test_ctrl_c_reaches_every_process_and_is_a_clean_stop(tmp_path):
     with Server(tmp_path, "--workers", 2, start_new_session=True) as server:
-        start_advisers(server)
+        start_process_pool(server)
         os.killpg(server.process.pid, signal.SIGINT)
         assert server.process.wait(timeout=PATIENCE) == 0
 
 
 def test_no_worker_outlives_a_killed_parent_even_if_it_is_frozen(tmp_path):
     with Server(tmp_path, "--workers", 2) as server:
-        start_advisers(server)
+        start_process_pool(server)
         assert len(descendants(server.process.pid)) >= 4
         with frozen(workers_of(server)[0]):
             stop_all(server, signal.SIGKILL)
@@ -75,14 +75,14 @@ def test_no_worker_outlives_a_killed_parent_even_if_it_is_frozen(tmp_path):
 
 def test_frozen_children_of_the_only_worker_end_with_it(tmp_path):
     with Server(tmp_path, "--grace", 3000) as server:
-        start_advisers(server)
+        start_process_pool(server)
         with frozen(*descendants(server.process.pid)):
             assert stop_all(server) == 0
 
 
 def test_frozen_workers_and_their_frozen_children_are_killed(tmp_path):
     with Server(tmp_path, "--grace", 0, "--workers", 2) as server:
-        start_advisers(server)
+        start_process_pool(server)
         with frozen(*descendants(server.process.pid)):
             assert stop_all(server) == 1
     assert "did not stop in time" in server.stderr()

@@ -23,7 +23,8 @@ const (
 
 // Why a call was refused. A failed call carries a `google.rpc.ErrorInfo` detail whose domain is
 // "tablewright" and whose reason is one of these names without `REASON_`, such as
-// "MUST_FOLLOW_SUIT". Each reason has one gRPC status. Later releases may add reasons.
+// "MUST_FOLLOW_SUIT". Each reason has one gRPC status. Later releases may add reasons. A plug-in's
+// game may give a code of its own instead, always with FAILED_PRECONDITION.
 type Reason int32
 
 const (
@@ -66,6 +67,8 @@ const (
 	Reason_REASON_GAME_RUNNING Reason = 24
 	// FAILED_PRECONDITION. The server runs without a log, so it serves open games only.
 	Reason_REASON_OPEN_GAMES_ONLY Reason = 25
+	// FAILED_PRECONDITION. A plug-in's game refuses the action, perhaps with a code that is not listed here.
+	Reason_REASON_ILLEGAL_ACTION Reason = 26
 	// FAILED_PRECONDITION. Pepper: the bid does not beat the highest bid, or is under `min_bid`.
 	Reason_REASON_BID_TOO_LOW Reason = 40
 	// FAILED_PRECONDITION. Pepper: the number is not between 1 and one less than the tricks.
@@ -90,10 +93,14 @@ const (
 	Reason_REASON_NOT_CONNECTED Reason = 66
 	// FAILED_PRECONDITION. Ginny-O: the play touches two sections.
 	Reason_REASON_JOINS_SECTIONS Reason = 67
-	// FAILED_PRECONDITION. Ginny-O: a seat that did not draw this turn may not exchange.
+	// FAILED_PRECONDITION. Ginny-O: a seat that did not draw this turn, or has played, may not exchange.
 	Reason_REASON_CANNOT_EXCHANGE Reason = 68
-	// FAILED_PRECONDITION. Ginny-O: a seat that drew this turn may not pass.
+	// FAILED_PRECONDITION. Ginny-O: a seat that drew this turn, or has played, may not pass.
 	Reason_REASON_CANNOT_PASS Reason = 69
+	// FAILED_PRECONDITION. Ginny-O: under `several_plays`, a later play of a turn is in another section.
+	Reason_REASON_OTHER_SECTION Reason = 70
+	// FAILED_PRECONDITION. Ginny-O: `done` is only for a seat that has played under `several_plays`.
+	Reason_REASON_NOTHING_PLAYED Reason = 71
 	// ABORTED. The game has moved on from this state. Catch up with GetGame.
 	Reason_REASON_STALE_STATE Reason = 100
 	// UNAUTHENTICATED. The `authorization` header holds no valid API key.
@@ -118,6 +125,8 @@ const (
 	Reason_REASON_SHUTTING_DOWN Reason = 110
 	// INTERNAL. A fault in the server. Please report it.
 	Reason_REASON_INTERNAL_ERROR Reason = 111
+	// INTERNAL. The code of a plug-in's game failed. Tell its author.
+	Reason_REASON_PLUGIN_FAULT Reason = 112
 )
 
 // Enum value maps for Reason.
@@ -143,6 +152,7 @@ var (
 		23:  "REASON_CARD_NOT_HELD",
 		24:  "REASON_GAME_RUNNING",
 		25:  "REASON_OPEN_GAMES_ONLY",
+		26:  "REASON_ILLEGAL_ACTION",
 		40:  "REASON_BID_TOO_LOW",
 		41:  "REASON_BID_OUT_OF_RANGE",
 		42:  "REASON_DEALER_MUST_BID",
@@ -157,6 +167,8 @@ var (
 		67:  "REASON_JOINS_SECTIONS",
 		68:  "REASON_CANNOT_EXCHANGE",
 		69:  "REASON_CANNOT_PASS",
+		70:  "REASON_OTHER_SECTION",
+		71:  "REASON_NOTHING_PLAYED",
 		100: "REASON_STALE_STATE",
 		101: "REASON_BAD_API_KEY",
 		102: "REASON_BAD_TOKEN",
@@ -169,6 +181,7 @@ var (
 		109: "REASON_LOG_UNAVAILABLE",
 		110: "REASON_SHUTTING_DOWN",
 		111: "REASON_INTERNAL_ERROR",
+		112: "REASON_PLUGIN_FAULT",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":       0,
@@ -191,6 +204,7 @@ var (
 		"REASON_CARD_NOT_HELD":     23,
 		"REASON_GAME_RUNNING":      24,
 		"REASON_OPEN_GAMES_ONLY":   25,
+		"REASON_ILLEGAL_ACTION":    26,
 		"REASON_BID_TOO_LOW":       40,
 		"REASON_BID_OUT_OF_RANGE":  41,
 		"REASON_DEALER_MUST_BID":   42,
@@ -205,6 +219,8 @@ var (
 		"REASON_JOINS_SECTIONS":    67,
 		"REASON_CANNOT_EXCHANGE":   68,
 		"REASON_CANNOT_PASS":       69,
+		"REASON_OTHER_SECTION":     70,
+		"REASON_NOTHING_PLAYED":    71,
 		"REASON_STALE_STATE":       100,
 		"REASON_BAD_API_KEY":       101,
 		"REASON_BAD_TOKEN":         102,
@@ -217,6 +233,7 @@ var (
 		"REASON_LOG_UNAVAILABLE":   109,
 		"REASON_SHUTTING_DOWN":     110,
 		"REASON_INTERNAL_ERROR":    111,
+		"REASON_PLUGIN_FAULT":      112,
 	}
 )
 
@@ -255,7 +272,9 @@ type Refusal struct {
 	// The stable cause.
 	Reason Reason `protobuf:"varint,2,opt,name=reason,proto3,enum=tablewright.v1.Reason" json:"reason,omitempty"`
 	// A sentence for the player. Its wording may change between releases.
-	Message       string `protobuf:"bytes,3,opt,name=message,proto3" json:"message,omitempty"`
+	Message string `protobuf:"bytes,3,opt,name=message,proto3" json:"message,omitempty"`
+	// With REASON_ILLEGAL_ACTION: the code that a plug-in's game gave, such as "HEARTS_NOT_BROKEN".
+	PluginReason  string `protobuf:"bytes,4,opt,name=plugin_reason,json=pluginReason,proto3" json:"plugin_reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -311,15 +330,24 @@ func (x *Refusal) GetMessage() string {
 	return ""
 }
 
+func (x *Refusal) GetPluginReason() string {
+	if x != nil {
+		return x.PluginReason
+	}
+	return ""
+}
+
 var File_tablewright_v1_errors_proto protoreflect.FileDescriptor
 
 const file_tablewright_v1_errors_proto_rawDesc = "" +
 	"\n" +
-	"\x1btablewright/v1/errors.proto\x12\x0etablewright.v1\"g\n" +
+	"\x1btablewright/v1/errors.proto\x12\x0etablewright.v1\"\x8c\x01\n" +
 	"\aRefusal\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\x05R\x04code\x12.\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x16.tablewright.v1.ReasonR\x06reason\x12\x18\n" +
-	"\amessage\x18\x03 \x01(\tR\amessage*\xbf\t\n" +
+	"\amessage\x18\x03 \x01(\tR\amessage\x12#\n" +
+	"\rplugin_reason\x18\x04 \x01(\tR\fpluginReason*\xa8\n" +
+	"\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18REASON_MALFORMED_REQUEST\x10\x01\x12\x1b\n" +
@@ -341,7 +369,8 @@ const file_tablewright_v1_errors_proto_rawDesc = "" +
 	"\x12REASON_WRONG_PHASE\x10\x16\x12\x18\n" +
 	"\x14REASON_CARD_NOT_HELD\x10\x17\x12\x17\n" +
 	"\x13REASON_GAME_RUNNING\x10\x18\x12\x1a\n" +
-	"\x16REASON_OPEN_GAMES_ONLY\x10\x19\x12\x16\n" +
+	"\x16REASON_OPEN_GAMES_ONLY\x10\x19\x12\x19\n" +
+	"\x15REASON_ILLEGAL_ACTION\x10\x1a\x12\x16\n" +
 	"\x12REASON_BID_TOO_LOW\x10(\x12\x1b\n" +
 	"\x17REASON_BID_OUT_OF_RANGE\x10)\x12\x1a\n" +
 	"\x16REASON_DEALER_MUST_BID\x10*\x12\x1b\n" +
@@ -355,7 +384,9 @@ const file_tablewright_v1_errors_proto_rawDesc = "" +
 	"\x14REASON_NOT_CONNECTED\x10B\x12\x19\n" +
 	"\x15REASON_JOINS_SECTIONS\x10C\x12\x1a\n" +
 	"\x16REASON_CANNOT_EXCHANGE\x10D\x12\x16\n" +
-	"\x12REASON_CANNOT_PASS\x10E\x12\x16\n" +
+	"\x12REASON_CANNOT_PASS\x10E\x12\x18\n" +
+	"\x14REASON_OTHER_SECTION\x10F\x12\x19\n" +
+	"\x15REASON_NOTHING_PLAYED\x10G\x12\x16\n" +
 	"\x12REASON_STALE_STATE\x10d\x12\x16\n" +
 	"\x12REASON_BAD_API_KEY\x10e\x12\x14\n" +
 	"\x10REASON_BAD_TOKEN\x10f\x12\x18\n" +
@@ -367,7 +398,8 @@ const file_tablewright_v1_errors_proto_rawDesc = "" +
 	"\x17REASON_LOG_LOST_ENTRIES\x10l\x12\x1a\n" +
 	"\x16REASON_LOG_UNAVAILABLE\x10m\x12\x18\n" +
 	"\x14REASON_SHUTTING_DOWN\x10n\x12\x19\n" +
-	"\x15REASON_INTERNAL_ERROR\x10oBr\n" +
+	"\x15REASON_INTERNAL_ERROR\x10o\x12\x17\n" +
+	"\x13REASON_PLUGIN_FAULT\x10pBr\n" +
 	"\x12dev.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3"
 
 var (

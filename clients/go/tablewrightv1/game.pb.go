@@ -26,7 +26,7 @@ type Ending int32
 
 const (
 	Ending_ENDING_UNSPECIFIED Ending = 0
-	// A seat resigned. The highest of the other sides wins.
+	// A seat resigned. In Pepper and Ginny-O, the highest of the other sides wins.
 	Ending_ENDING_RESIGNED Ending = 1
 	// The host or the operator aborted. Nobody wins.
 	Ending_ENDING_ABORTED Ending = 2
@@ -40,6 +40,8 @@ const (
 	Ending_ENDING_NO_PLAY_LEFT Ending = 6
 	// Ginny-O: `idle_round_limit` rounds went by without a play.
 	Ending_ENDING_IDLE_LIMIT Ending = 7
+	// The rules of a plug-in's game ended it. `Outcome.plugin_ending` says which.
+	Ending_ENDING_PLUGIN Ending = 8
 )
 
 // Enum value maps for Ending.
@@ -53,6 +55,7 @@ var (
 		5: "ENDING_ALL_PASSED",
 		6: "ENDING_NO_PLAY_LEFT",
 		7: "ENDING_IDLE_LIMIT",
+		8: "ENDING_PLUGIN",
 	}
 	Ending_value = map[string]int32{
 		"ENDING_UNSPECIFIED":    0,
@@ -63,6 +66,7 @@ var (
 		"ENDING_ALL_PASSED":     5,
 		"ENDING_NO_PLAY_LEFT":   6,
 		"ENDING_IDLE_LIMIT":     7,
+		"ENDING_PLUGIN":         8,
 	}
 )
 
@@ -204,6 +208,7 @@ type OpenState struct {
 	//
 	//	*OpenState_Pepper
 	//	*OpenState_GinnyO
+	//	*OpenState_Plugin
 	Game          isOpenState_Game `protobuf_oneof:"game"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -317,6 +322,15 @@ func (x *OpenState) GetGinnyO() *GinnyOState {
 	return nil
 }
 
+func (x *OpenState) GetPlugin() *PluginState {
+	if x != nil {
+		if x, ok := x.Game.(*OpenState_Plugin); ok {
+			return x.Plugin
+		}
+	}
+	return nil
+}
+
 type isOpenState_Chance interface {
 	isOpenState_Chance()
 }
@@ -349,9 +363,16 @@ type OpenState_GinnyO struct {
 	GinnyO *GinnyOState `protobuf:"bytes,17,opt,name=ginny_o,json=ginnyO,proto3,oneof"`
 }
 
+type OpenState_Plugin struct {
+	// A game that is installed as a plug-in.
+	Plugin *PluginState `protobuf:"bytes,18,opt,name=plugin,proto3,oneof"`
+}
+
 func (*OpenState_Pepper) isOpenState_Game() {}
 
 func (*OpenState_GinnyO) isOpenState_Game() {}
+
+func (*OpenState_Plugin) isOpenState_Game() {}
 
 // Deals and draws given in advance.
 type Script struct {
@@ -411,6 +432,7 @@ type Action struct {
 	//	*Action_Abort_
 	//	*Action_Pepper
 	//	*Action_GinnyO
+	//	*Action_Plugin
 	Kind          isAction_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -498,6 +520,15 @@ func (x *Action) GetGinnyO() *GinnyOAction {
 	return nil
 }
 
+func (x *Action) GetPlugin() *PluginAction {
+	if x != nil {
+		if x, ok := x.Kind.(*Action_Plugin); ok {
+			return x.Plugin
+		}
+	}
+	return nil
+}
+
 type isAction_Kind interface {
 	isAction_Kind()
 }
@@ -527,6 +558,11 @@ type Action_GinnyO struct {
 	GinnyO *GinnyOAction `protobuf:"bytes,17,opt,name=ginny_o,json=ginnyO,proto3,oneof"`
 }
 
+type Action_Plugin struct {
+	// A move in a game that is installed as a plug-in.
+	Plugin *PluginAction `protobuf:"bytes,18,opt,name=plugin,proto3,oneof"`
+}
+
 func (*Action_Text) isAction_Kind() {}
 
 func (*Action_Resign_) isAction_Kind() {}
@@ -536,6 +572,8 @@ func (*Action_Abort_) isAction_Kind() {}
 func (*Action_Pepper) isAction_Kind() {}
 
 func (*Action_GinnyO) isAction_Kind() {}
+
+func (*Action_Plugin) isAction_Kind() {}
 
 // What one seat, or a spectator, may know.
 type View struct {
@@ -548,6 +586,7 @@ type View struct {
 	//
 	//	*View_Pepper
 	//	*View_GinnyO
+	//	*View_Plugin
 	Game          isView_Game `protobuf_oneof:"game"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -615,6 +654,15 @@ func (x *View) GetGinnyO() *GinnyOView {
 	return nil
 }
 
+func (x *View) GetPlugin() *PluginView {
+	if x != nil {
+		if x, ok := x.Game.(*View_Plugin); ok {
+			return x.Plugin
+		}
+	}
+	return nil
+}
+
 type isView_Game interface {
 	isView_Game()
 }
@@ -629,9 +677,16 @@ type View_GinnyO struct {
 	GinnyO *GinnyOView `protobuf:"bytes,17,opt,name=ginny_o,json=ginnyO,proto3,oneof"`
 }
 
+type View_Plugin struct {
+	// A game that is installed as a plug-in.
+	Plugin *PluginView `protobuf:"bytes,18,opt,name=plugin,proto3,oneof"`
+}
+
 func (*View_Pepper) isView_Game() {}
 
 func (*View_GinnyO) isView_Game() {}
+
+func (*View_Plugin) isView_Game() {}
 
 // Something that an action or chance caused. Cards that the viewer may not see are left out.
 type Event struct {
@@ -643,6 +698,7 @@ type Event struct {
 	//	*Event_Ended
 	//	*Event_Pepper
 	//	*Event_GinnyO
+	//	*Event_Plugin
 	Kind          isEvent_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -712,6 +768,15 @@ func (x *Event) GetGinnyO() *GinnyOEvent {
 	return nil
 }
 
+func (x *Event) GetPlugin() *PluginEvent {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Plugin); ok {
+			return x.Plugin
+		}
+	}
+	return nil
+}
+
 type isEvent_Kind interface {
 	isEvent_Kind()
 }
@@ -731,11 +796,18 @@ type Event_GinnyO struct {
 	GinnyO *GinnyOEvent `protobuf:"bytes,17,opt,name=ginny_o,json=ginnyO,proto3,oneof"`
 }
 
+type Event_Plugin struct {
+	// An event of a game that is installed as a plug-in.
+	Plugin *PluginEvent `protobuf:"bytes,18,opt,name=plugin,proto3,oneof"`
+}
+
 func (*Event_Ended) isEvent_Kind() {}
 
 func (*Event_Pepper) isEvent_Kind() {}
 
 func (*Event_GinnyO) isEvent_Kind() {}
+
+func (*Event_Plugin) isEvent_Kind() {}
 
 // How a game ended.
 type Outcome struct {
@@ -745,7 +817,9 @@ type Outcome struct {
 	// The sides that won, from 0. Several if tied, none after an abort.
 	Winners []int32 `protobuf:"varint,2,rep,packed,name=winners,proto3" json:"winners,omitempty"`
 	// The seat that resigned, if one did.
-	ResignedSeat  *int32 `protobuf:"varint,3,opt,name=resigned_seat,json=resignedSeat,proto3,oneof" json:"resigned_seat,omitempty"`
+	ResignedSeat *int32 `protobuf:"varint,3,opt,name=resigned_seat,json=resignedSeat,proto3,oneof" json:"resigned_seat,omitempty"`
+	// With ENDING_PLUGIN: the game's own code for its ending, such as "TARGET_REACHED".
+	PluginEnding  string `protobuf:"bytes,4,opt,name=plugin_ending,json=pluginEnding,proto3" json:"plugin_ending,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -801,6 +875,13 @@ func (x *Outcome) GetResignedSeat() int32 {
 	return 0
 }
 
+func (x *Outcome) GetPluginEnding() string {
+	if x != nil {
+		return x.PluginEnding
+	}
+	return ""
+}
+
 // What was fixed when a game was created.
 type Setup struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -810,7 +891,7 @@ type Setup struct {
 	RulesVersion int32 `protobuf:"varint,2,opt,name=rules_version,json=rulesVersion,proto3" json:"rules_version,omitempty"`
 	// The players' names in seat order.
 	Players []string `protobuf:"bytes,3,rep,name=players,proto3" json:"players,omitempty"`
-	// Every table rule, defaults included.
+	// Every table rule, defaults included. Ginny-O's `several_plays` is here only if it is true.
 	TableRules map[string]string `protobuf:"bytes,4,rep,name=table_rules,json=tableRules,proto3" json:"table_rules,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// The creator's labels.
 	Labels        map[string]string `protobuf:"bytes,5,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
@@ -961,11 +1042,11 @@ var File_tablewright_v1_game_proto protoreflect.FileDescriptor
 
 const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\n" +
-	"\x19tablewright/v1/game.proto\x12\x0etablewright.v1\x1a\x1ctablewright/v1/ginny_o.proto\x1a\x1btablewright/v1/pepper.proto\"Z\n" +
+	"\x19tablewright/v1/game.proto\x12\x0etablewright.v1\x1a\x1ctablewright/v1/ginny_o.proto\x1a\x1btablewright/v1/pepper.proto\x1a\x1btablewright/v1/plugin.proto\"Z\n" +
 	"\x05State\x12\x18\n" +
 	"\x06sealed\x18\x01 \x01(\fH\x00R\x06sealed\x12/\n" +
 	"\x04open\x18\x02 \x01(\v2\x19.tablewright.v1.OpenStateH\x00R\x04openB\x06\n" +
-	"\x04kind\"\xe2\x02\n" +
+	"\x04kind\"\x99\x03\n" +
 	"\tOpenState\x12#\n" +
 	"\rrules_version\x18\x01 \x01(\x05R\frulesVersion\x12\x1a\n" +
 	"\bposition\x18\x02 \x01(\x05R\bposition\x12\x18\n" +
@@ -974,35 +1055,40 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\x06script\x18\x05 \x01(\v2\x16.tablewright.v1.ScriptH\x00R\x06script\x121\n" +
 	"\aoutcome\x18\x06 \x01(\v2\x17.tablewright.v1.OutcomeR\aoutcome\x125\n" +
 	"\x06pepper\x18\x10 \x01(\v2\x1b.tablewright.v1.PepperStateH\x01R\x06pepper\x126\n" +
-	"\aginny_o\x18\x11 \x01(\v2\x1b.tablewright.v1.GinnyOStateH\x01R\x06ginnyOB\b\n" +
+	"\aginny_o\x18\x11 \x01(\v2\x1b.tablewright.v1.GinnyOStateH\x01R\x06ginnyO\x125\n" +
+	"\x06plugin\x18\x12 \x01(\v2\x1b.tablewright.v1.PluginStateH\x01R\x06pluginB\b\n" +
 	"\x06chanceB\x06\n" +
 	"\x04game\"7\n" +
 	"\x06Script\x12-\n" +
-	"\x06events\x18\x01 \x03(\v2\x15.tablewright.v1.EventR\x06events\"\x99\x02\n" +
+	"\x06events\x18\x01 \x03(\v2\x15.tablewright.v1.EventR\x06events\"\xd1\x02\n" +
 	"\x06Action\x12\x14\n" +
 	"\x04text\x18\x01 \x01(\tH\x00R\x04text\x127\n" +
 	"\x06resign\x18\x02 \x01(\v2\x1d.tablewright.v1.Action.ResignH\x00R\x06resign\x124\n" +
 	"\x05abort\x18\x03 \x01(\v2\x1c.tablewright.v1.Action.AbortH\x00R\x05abort\x126\n" +
 	"\x06pepper\x18\x10 \x01(\v2\x1c.tablewright.v1.PepperActionH\x00R\x06pepper\x127\n" +
-	"\aginny_o\x18\x11 \x01(\v2\x1c.tablewright.v1.GinnyOActionH\x00R\x06ginnyO\x1a\b\n" +
+	"\aginny_o\x18\x11 \x01(\v2\x1c.tablewright.v1.GinnyOActionH\x00R\x06ginnyO\x126\n" +
+	"\x06plugin\x18\x12 \x01(\v2\x1c.tablewright.v1.PluginActionH\x00R\x06plugin\x1a\b\n" +
 	"\x06Resign\x1a\a\n" +
 	"\x05AbortB\x06\n" +
-	"\x04kind\"\x9d\x01\n" +
+	"\x04kind\"\xd3\x01\n" +
 	"\x04View\x12\x17\n" +
 	"\x04seat\x18\x01 \x01(\x05H\x01R\x04seat\x88\x01\x01\x124\n" +
 	"\x06pepper\x18\x10 \x01(\v2\x1a.tablewright.v1.PepperViewH\x00R\x06pepper\x125\n" +
-	"\aginny_o\x18\x11 \x01(\v2\x1a.tablewright.v1.GinnyOViewH\x00R\x06ginnyOB\x06\n" +
+	"\aginny_o\x18\x11 \x01(\v2\x1a.tablewright.v1.GinnyOViewH\x00R\x06ginnyO\x124\n" +
+	"\x06plugin\x18\x12 \x01(\v2\x1a.tablewright.v1.PluginViewH\x00R\x06pluginB\x06\n" +
 	"\x04gameB\a\n" +
-	"\x05_seat\"\xaf\x01\n" +
+	"\x05_seat\"\xe6\x01\n" +
 	"\x05Event\x12/\n" +
 	"\x05ended\x18\x01 \x01(\v2\x17.tablewright.v1.OutcomeH\x00R\x05ended\x125\n" +
 	"\x06pepper\x18\x10 \x01(\v2\x1b.tablewright.v1.PepperEventH\x00R\x06pepper\x126\n" +
-	"\aginny_o\x18\x11 \x01(\v2\x1b.tablewright.v1.GinnyOEventH\x00R\x06ginnyOB\x06\n" +
-	"\x04kind\"\x8f\x01\n" +
+	"\aginny_o\x18\x11 \x01(\v2\x1b.tablewright.v1.GinnyOEventH\x00R\x06ginnyO\x125\n" +
+	"\x06plugin\x18\x12 \x01(\v2\x1b.tablewright.v1.PluginEventH\x00R\x06pluginB\x06\n" +
+	"\x04kind\"\xb4\x01\n" +
 	"\aOutcome\x12.\n" +
 	"\x06ending\x18\x01 \x01(\x0e2\x16.tablewright.v1.EndingR\x06ending\x12\x18\n" +
 	"\awinners\x18\x02 \x03(\x05R\awinners\x12(\n" +
-	"\rresigned_seat\x18\x03 \x01(\x05H\x00R\fresignedSeat\x88\x01\x01B\x10\n" +
+	"\rresigned_seat\x18\x03 \x01(\x05H\x00R\fresignedSeat\x88\x01\x01\x12#\n" +
+	"\rplugin_ending\x18\x04 \x01(\tR\fpluginEndingB\x10\n" +
 	"\x0e_resigned_seat\"\xdd\x02\n" +
 	"\x05Setup\x12\x18\n" +
 	"\aruleset\x18\x01 \x01(\tR\aruleset\x12#\n" +
@@ -1016,7 +1102,7 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01*\xc2\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01*\xd5\x01\n" +
 	"\x06Ending\x12\x16\n" +
 	"\x12ENDING_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fENDING_RESIGNED\x10\x01\x12\x12\n" +
@@ -1025,7 +1111,8 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\x11ENDING_HAND_LIMIT\x10\x04\x12\x15\n" +
 	"\x11ENDING_ALL_PASSED\x10\x05\x12\x17\n" +
 	"\x13ENDING_NO_PLAY_LEFT\x10\x06\x12\x15\n" +
-	"\x11ENDING_IDLE_LIMIT\x10\aBr\n" +
+	"\x11ENDING_IDLE_LIMIT\x10\a\x12\x11\n" +
+	"\rENDING_PLUGIN\x10\bBr\n" +
 	"\x12dev.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3"
 
 var (
@@ -1058,12 +1145,16 @@ var file_tablewright_v1_game_proto_goTypes = []any{
 	nil,                   // 12: tablewright.v1.Setup.LabelsEntry
 	(*PepperState)(nil),   // 13: tablewright.v1.PepperState
 	(*GinnyOState)(nil),   // 14: tablewright.v1.GinnyOState
-	(*PepperAction)(nil),  // 15: tablewright.v1.PepperAction
-	(*GinnyOAction)(nil),  // 16: tablewright.v1.GinnyOAction
-	(*PepperView)(nil),    // 17: tablewright.v1.PepperView
-	(*GinnyOView)(nil),    // 18: tablewright.v1.GinnyOView
-	(*PepperEvent)(nil),   // 19: tablewright.v1.PepperEvent
-	(*GinnyOEvent)(nil),   // 20: tablewright.v1.GinnyOEvent
+	(*PluginState)(nil),   // 15: tablewright.v1.PluginState
+	(*PepperAction)(nil),  // 16: tablewright.v1.PepperAction
+	(*GinnyOAction)(nil),  // 17: tablewright.v1.GinnyOAction
+	(*PluginAction)(nil),  // 18: tablewright.v1.PluginAction
+	(*PepperView)(nil),    // 19: tablewright.v1.PepperView
+	(*GinnyOView)(nil),    // 20: tablewright.v1.GinnyOView
+	(*PluginView)(nil),    // 21: tablewright.v1.PluginView
+	(*PepperEvent)(nil),   // 22: tablewright.v1.PepperEvent
+	(*GinnyOEvent)(nil),   // 23: tablewright.v1.GinnyOEvent
+	(*PluginEvent)(nil),   // 24: tablewright.v1.PluginEvent
 }
 var file_tablewright_v1_game_proto_depIdxs = []int32{
 	2,  // 0: tablewright.v1.State.open:type_name -> tablewright.v1.OpenState
@@ -1071,24 +1162,28 @@ var file_tablewright_v1_game_proto_depIdxs = []int32{
 	7,  // 2: tablewright.v1.OpenState.outcome:type_name -> tablewright.v1.Outcome
 	13, // 3: tablewright.v1.OpenState.pepper:type_name -> tablewright.v1.PepperState
 	14, // 4: tablewright.v1.OpenState.ginny_o:type_name -> tablewright.v1.GinnyOState
-	6,  // 5: tablewright.v1.Script.events:type_name -> tablewright.v1.Event
-	9,  // 6: tablewright.v1.Action.resign:type_name -> tablewright.v1.Action.Resign
-	10, // 7: tablewright.v1.Action.abort:type_name -> tablewright.v1.Action.Abort
-	15, // 8: tablewright.v1.Action.pepper:type_name -> tablewright.v1.PepperAction
-	16, // 9: tablewright.v1.Action.ginny_o:type_name -> tablewright.v1.GinnyOAction
-	17, // 10: tablewright.v1.View.pepper:type_name -> tablewright.v1.PepperView
-	18, // 11: tablewright.v1.View.ginny_o:type_name -> tablewright.v1.GinnyOView
-	7,  // 12: tablewright.v1.Event.ended:type_name -> tablewright.v1.Outcome
-	19, // 13: tablewright.v1.Event.pepper:type_name -> tablewright.v1.PepperEvent
-	20, // 14: tablewright.v1.Event.ginny_o:type_name -> tablewright.v1.GinnyOEvent
-	0,  // 15: tablewright.v1.Outcome.ending:type_name -> tablewright.v1.Ending
-	11, // 16: tablewright.v1.Setup.table_rules:type_name -> tablewright.v1.Setup.TableRulesEntry
-	12, // 17: tablewright.v1.Setup.labels:type_name -> tablewright.v1.Setup.LabelsEntry
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	15, // 5: tablewright.v1.OpenState.plugin:type_name -> tablewright.v1.PluginState
+	6,  // 6: tablewright.v1.Script.events:type_name -> tablewright.v1.Event
+	9,  // 7: tablewright.v1.Action.resign:type_name -> tablewright.v1.Action.Resign
+	10, // 8: tablewright.v1.Action.abort:type_name -> tablewright.v1.Action.Abort
+	16, // 9: tablewright.v1.Action.pepper:type_name -> tablewright.v1.PepperAction
+	17, // 10: tablewright.v1.Action.ginny_o:type_name -> tablewright.v1.GinnyOAction
+	18, // 11: tablewright.v1.Action.plugin:type_name -> tablewright.v1.PluginAction
+	19, // 12: tablewright.v1.View.pepper:type_name -> tablewright.v1.PepperView
+	20, // 13: tablewright.v1.View.ginny_o:type_name -> tablewright.v1.GinnyOView
+	21, // 14: tablewright.v1.View.plugin:type_name -> tablewright.v1.PluginView
+	7,  // 15: tablewright.v1.Event.ended:type_name -> tablewright.v1.Outcome
+	22, // 16: tablewright.v1.Event.pepper:type_name -> tablewright.v1.PepperEvent
+	23, // 17: tablewright.v1.Event.ginny_o:type_name -> tablewright.v1.GinnyOEvent
+	24, // 18: tablewright.v1.Event.plugin:type_name -> tablewright.v1.PluginEvent
+	0,  // 19: tablewright.v1.Outcome.ending:type_name -> tablewright.v1.Ending
+	11, // 20: tablewright.v1.Setup.table_rules:type_name -> tablewright.v1.Setup.TableRulesEntry
+	12, // 21: tablewright.v1.Setup.labels:type_name -> tablewright.v1.Setup.LabelsEntry
+	22, // [22:22] is the sub-list for method output_type
+	22, // [22:22] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_game_proto_init() }
@@ -1098,6 +1193,7 @@ func file_tablewright_v1_game_proto_init() {
 	}
 	file_tablewright_v1_ginny_o_proto_init()
 	file_tablewright_v1_pepper_proto_init()
+	file_tablewright_v1_plugin_proto_init()
 	file_tablewright_v1_game_proto_msgTypes[0].OneofWrappers = []any{
 		(*State_Sealed)(nil),
 		(*State_Open)(nil),
@@ -1107,6 +1203,7 @@ func file_tablewright_v1_game_proto_init() {
 		(*OpenState_Script)(nil),
 		(*OpenState_Pepper)(nil),
 		(*OpenState_GinnyO)(nil),
+		(*OpenState_Plugin)(nil),
 	}
 	file_tablewright_v1_game_proto_msgTypes[3].OneofWrappers = []any{
 		(*Action_Text)(nil),
@@ -1114,15 +1211,18 @@ func file_tablewright_v1_game_proto_init() {
 		(*Action_Abort_)(nil),
 		(*Action_Pepper)(nil),
 		(*Action_GinnyO)(nil),
+		(*Action_Plugin)(nil),
 	}
 	file_tablewright_v1_game_proto_msgTypes[4].OneofWrappers = []any{
 		(*View_Pepper)(nil),
 		(*View_GinnyO)(nil),
+		(*View_Plugin)(nil),
 	}
 	file_tablewright_v1_game_proto_msgTypes[5].OneofWrappers = []any{
 		(*Event_Ended)(nil),
 		(*Event_Pepper)(nil),
 		(*Event_GinnyO)(nil),
+		(*Event_Plugin)(nil),
 	}
 	file_tablewright_v1_game_proto_msgTypes[6].OneofWrappers = []any{}
 	type x struct{}

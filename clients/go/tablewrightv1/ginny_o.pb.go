@@ -27,7 +27,7 @@ type GinnyOPhase int32
 const (
 	// In a state that you build, read as ACTION.
 	GinnyOPhase_GINNY_O_PHASE_UNSPECIFIED GinnyOPhase = 0
-	// A play, an exchange or a pass by the seat to move.
+	// A play, an exchange, a pass or `done` by the seat to move.
 	GinnyOPhase_GINNY_O_PHASE_ACTION GinnyOPhase = 1
 	// The game ended by its rules, and the racks have been subtracted.
 	GinnyOPhase_GINNY_O_PHASE_OVER GinnyOPhase = 2
@@ -140,8 +140,10 @@ type GinnyORules struct {
 	ExtensionsRescore bool `protobuf:"varint,2,opt,name=extensions_rescore,json=extensionsRescore,proto3" json:"extensions_rescore,omitempty"`
 	// The rounds without a play that end the game, 1 to 1000. Default 20.
 	IdleRoundLimit int32 `protobuf:"varint,3,opt,name=idle_round_limit,json=idleRoundLimit,proto3" json:"idle_round_limit,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// Whether a seat may make several plays in a turn, all in one section, and then sends `done`.
+	SeveralPlays  bool `protobuf:"varint,4,opt,name=several_plays,json=severalPlays,proto3" json:"several_plays,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GinnyORules) Reset() {
@@ -193,6 +195,13 @@ func (x *GinnyORules) GetIdleRoundLimit() int32 {
 		return x.IdleRoundLimit
 	}
 	return 0
+}
+
+func (x *GinnyORules) GetSeveralPlays() bool {
+	if x != nil {
+		return x.SeveralPlays
+	}
+	return false
 }
 
 // The tiles on the board.
@@ -335,7 +344,10 @@ type GinnyOState struct {
 	// The turns in a row without a play.
 	IdleTurns int32 `protobuf:"varint,8,opt,name=idle_turns,json=idleTurns,proto3" json:"idle_turns,omitempty"`
 	// The passes in a row.
-	Passes        int32 `protobuf:"varint,9,opt,name=passes,proto3" json:"passes,omitempty"`
+	Passes int32 `protobuf:"varint,9,opt,name=passes,proto3" json:"passes,omitempty"`
+	// Under `several_plays`, once the seat to move has played this turn: a square of the section that its
+	// later plays must touch, such as "h8". Otherwise empty.
+	TurnSection   string `protobuf:"bytes,10,opt,name=turn_section,json=turnSection,proto3" json:"turn_section,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -433,6 +445,13 @@ func (x *GinnyOState) GetPasses() int32 {
 	return 0
 }
 
+func (x *GinnyOState) GetTurnSection() string {
+	if x != nil {
+		return x.TurnSection
+	}
+	return ""
+}
+
 // A move in Ginny-O.
 type GinnyOAction struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -443,6 +462,7 @@ type GinnyOAction struct {
 	//	*GinnyOAction_Play_
 	//	*GinnyOAction_Exchange
 	//	*GinnyOAction_PassTurn
+	//	*GinnyOAction_Done_
 	Kind          isGinnyOAction_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -512,6 +532,15 @@ func (x *GinnyOAction) GetPassTurn() *GinnyOAction_Pass {
 	return nil
 }
 
+func (x *GinnyOAction) GetDone() *GinnyOAction_Done {
+	if x != nil {
+		if x, ok := x.Kind.(*GinnyOAction_Done_); ok {
+			return x.Done
+		}
+	}
+	return nil
+}
+
 type isGinnyOAction_Kind interface {
 	isGinnyOAction_Kind()
 }
@@ -531,11 +560,18 @@ type GinnyOAction_PassTurn struct {
 	PassTurn *GinnyOAction_Pass `protobuf:"bytes,3,opt,name=pass_turn,json=passTurn,proto3,oneof"`
 }
 
+type GinnyOAction_Done_ struct {
+	// Under `several_plays`: end the turn, after one play or more. As text: `done`.
+	Done *GinnyOAction_Done `protobuf:"bytes,4,opt,name=done,proto3,oneof"`
+}
+
 func (*GinnyOAction_Play_) isGinnyOAction_Kind() {}
 
 func (*GinnyOAction_Exchange) isGinnyOAction_Kind() {}
 
 func (*GinnyOAction_PassTurn) isGinnyOAction_Kind() {}
+
+func (*GinnyOAction_Done_) isGinnyOAction_Kind() {}
 
 // What one seat, or a spectator, may know of a game of Ginny-O.
 type GinnyOView struct {
@@ -564,6 +600,9 @@ type GinnyOView struct {
 	Passes int32 `protobuf:"varint,11,opt,name=passes,proto3" json:"passes,omitempty"`
 	// Every seat's tiles. Empty until the game has ended.
 	RevealedRacks []*Cards `protobuf:"bytes,12,rep,name=revealed_racks,json=revealedRacks,proto3" json:"revealed_racks,omitempty"`
+	// Under `several_plays`, once the seat to move has played this turn: a square of the section that its
+	// later plays must touch, such as "h8". Otherwise empty.
+	TurnSection   string `protobuf:"bytes,13,opt,name=turn_section,json=turnSection,proto3" json:"turn_section,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -682,6 +721,13 @@ func (x *GinnyOView) GetRevealedRacks() []*Cards {
 	return nil
 }
 
+func (x *GinnyOView) GetTurnSection() string {
+	if x != nil {
+		return x.TurnSection
+	}
+	return ""
+}
+
 // How one line of a play was scored: the sum of its tiles' points, times `multiplier`, plus `rescored`.
 type GinnyOLineScore struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -779,6 +825,7 @@ type GinnyOEvent struct {
 	//	*GinnyOEvent_Exchanged
 	//	*GinnyOEvent_Passed
 	//	*GinnyOEvent_RackSubtracted_
+	//	*GinnyOEvent_Done
 	Kind          isGinnyOEvent_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -884,6 +931,15 @@ func (x *GinnyOEvent) GetRackSubtracted() *GinnyOEvent_RackSubtracted {
 	return nil
 }
 
+func (x *GinnyOEvent) GetDone() *GinnyOEvent_Seat {
+	if x != nil {
+		if x, ok := x.Kind.(*GinnyOEvent_Done); ok {
+			return x.Done
+		}
+	}
+	return nil
+}
+
 type isGinnyOEvent_Kind interface {
 	isGinnyOEvent_Kind()
 }
@@ -923,6 +979,11 @@ type GinnyOEvent_RackSubtracted_ struct {
 	RackSubtracted *GinnyOEvent_RackSubtracted `protobuf:"bytes,7,opt,name=rack_subtracted,json=rackSubtracted,proto3,oneof"`
 }
 
+type GinnyOEvent_Done struct {
+	// Under `several_plays`: a seat ended its turn.
+	Done *GinnyOEvent_Seat `protobuf:"bytes,8,opt,name=done,proto3,oneof"`
+}
+
 func (*GinnyOEvent_FirstChosen) isGinnyOEvent_Kind() {}
 
 func (*GinnyOEvent_RackDrawn) isGinnyOEvent_Kind() {}
@@ -936,6 +997,8 @@ func (*GinnyOEvent_Exchanged) isGinnyOEvent_Kind() {}
 func (*GinnyOEvent_Passed) isGinnyOEvent_Kind() {}
 
 func (*GinnyOEvent_RackSubtracted_) isGinnyOEvent_Kind() {}
+
+func (*GinnyOEvent_Done) isGinnyOEvent_Kind() {}
 
 // Tiles to lay in one row or column.
 type GinnyOAction_Play struct {
@@ -1020,6 +1083,43 @@ func (*GinnyOAction_Pass) Descriptor() ([]byte, []int) {
 	return file_tablewright_v1_ginny_o_proto_rawDescGZIP(), []int{4, 1}
 }
 
+// The end of a turn under `several_plays`.
+type GinnyOAction_Done struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GinnyOAction_Done) Reset() {
+	*x = GinnyOAction_Done{}
+	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GinnyOAction_Done) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GinnyOAction_Done) ProtoMessage() {}
+
+func (x *GinnyOAction_Done) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GinnyOAction_Done.ProtoReflect.Descriptor instead.
+func (*GinnyOAction_Done) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_ginny_o_proto_rawDescGZIP(), []int{4, 2}
+}
+
 // One tile of the line.
 type GinnyOLineScore_Tile struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1035,7 +1135,7 @@ type GinnyOLineScore_Tile struct {
 
 func (x *GinnyOLineScore_Tile) Reset() {
 	*x = GinnyOLineScore_Tile{}
-	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[10]
+	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1047,7 +1147,7 @@ func (x *GinnyOLineScore_Tile) String() string {
 func (*GinnyOLineScore_Tile) ProtoMessage() {}
 
 func (x *GinnyOLineScore_Tile) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[10]
+	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1095,7 +1195,7 @@ type GinnyOEvent_Seat struct {
 
 func (x *GinnyOEvent_Seat) Reset() {
 	*x = GinnyOEvent_Seat{}
-	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[11]
+	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1107,7 +1207,7 @@ func (x *GinnyOEvent_Seat) String() string {
 func (*GinnyOEvent_Seat) ProtoMessage() {}
 
 func (x *GinnyOEvent_Seat) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[11]
+	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1145,7 +1245,7 @@ type GinnyOEvent_Tiles struct {
 
 func (x *GinnyOEvent_Tiles) Reset() {
 	*x = GinnyOEvent_Tiles{}
-	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[12]
+	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1157,7 +1257,7 @@ func (x *GinnyOEvent_Tiles) String() string {
 func (*GinnyOEvent_Tiles) ProtoMessage() {}
 
 func (x *GinnyOEvent_Tiles) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[12]
+	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1211,7 +1311,7 @@ type GinnyOEvent_Played struct {
 
 func (x *GinnyOEvent_Played) Reset() {
 	*x = GinnyOEvent_Played{}
-	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[13]
+	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1223,7 +1323,7 @@ func (x *GinnyOEvent_Played) String() string {
 func (*GinnyOEvent_Played) ProtoMessage() {}
 
 func (x *GinnyOEvent_Played) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[13]
+	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1282,7 +1382,7 @@ type GinnyOEvent_RackSubtracted struct {
 
 func (x *GinnyOEvent_RackSubtracted) Reset() {
 	*x = GinnyOEvent_RackSubtracted{}
-	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[14]
+	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1294,7 +1394,7 @@ func (x *GinnyOEvent_RackSubtracted) String() string {
 func (*GinnyOEvent_RackSubtracted) ProtoMessage() {}
 
 func (x *GinnyOEvent_RackSubtracted) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[14]
+	mi := &file_tablewright_v1_ginny_o_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1335,18 +1435,19 @@ var File_tablewright_v1_ginny_o_proto protoreflect.FileDescriptor
 
 const file_tablewright_v1_ginny_o_proto_rawDesc = "" +
 	"\n" +
-	"\x1ctablewright/v1/ginny_o.proto\x12\x0etablewright.v1\x1a\x1atablewright/v1/cards.proto\"|\n" +
+	"\x1ctablewright/v1/ginny_o.proto\x12\x0etablewright.v1\x1a\x1atablewright/v1/cards.proto\"\xa1\x01\n" +
 	"\vGinnyORules\x12\x14\n" +
 	"\x05board\x18\x01 \x03(\tR\x05board\x12-\n" +
 	"\x12extensions_rescore\x18\x02 \x01(\bR\x11extensionsRescore\x12(\n" +
-	"\x10idle_round_limit\x18\x03 \x01(\x05R\x0eidleRoundLimit\"U\n" +
+	"\x10idle_round_limit\x18\x03 \x01(\x05R\x0eidleRoundLimit\x12#\n" +
+	"\rseveral_plays\x18\x04 \x01(\bR\fseveralPlays\"U\n" +
 	"\vGinnyOBoard\x12.\n" +
 	"\asquares\x18\x01 \x03(\x0e2\x14.tablewright.v1.CardR\asquares\x12\x16\n" +
 	"\x06jokers\x18\x02 \x03(\x05R\x06jokers\"i\n" +
 	"\x0fGinnyOPlacement\x12\x16\n" +
 	"\x06square\x18\x01 \x01(\tR\x06square\x12(\n" +
 	"\x04card\x18\x02 \x01(\x0e2\x14.tablewright.v1.CardR\x04card\x12\x14\n" +
-	"\x05joker\x18\x03 \x01(\bR\x05joker\"\xca\x02\n" +
+	"\x05joker\x18\x03 \x01(\bR\x05joker\"\xed\x02\n" +
 	"\vGinnyOState\x121\n" +
 	"\x05rules\x18\x01 \x01(\v2\x1b.tablewright.v1.GinnyORulesR\x05rules\x12\x16\n" +
 	"\x06scores\x18\x02 \x03(\x11R\x06scores\x121\n" +
@@ -1357,17 +1458,21 @@ const file_tablewright_v1_ginny_o_proto_rawDesc = "" +
 	"\x04drew\x18\a \x01(\bR\x04drew\x12\x1d\n" +
 	"\n" +
 	"idle_turns\x18\b \x01(\x05R\tidleTurns\x12\x16\n" +
-	"\x06passes\x18\t \x01(\x05R\x06passes\"\x97\x02\n" +
+	"\x06passes\x18\t \x01(\x05R\x06passes\x12!\n" +
+	"\fturn_section\x18\n" +
+	" \x01(\tR\vturnSection\"\xd8\x02\n" +
 	"\fGinnyOAction\x127\n" +
 	"\x04play\x18\x01 \x01(\v2!.tablewright.v1.GinnyOAction.PlayH\x00R\x04play\x123\n" +
 	"\bexchange\x18\x02 \x01(\v2\x15.tablewright.v1.CardsH\x00R\bexchange\x12@\n" +
-	"\tpass_turn\x18\x03 \x01(\v2!.tablewright.v1.GinnyOAction.PassH\x00R\bpassTurn\x1aG\n" +
+	"\tpass_turn\x18\x03 \x01(\v2!.tablewright.v1.GinnyOAction.PassH\x00R\bpassTurn\x127\n" +
+	"\x04done\x18\x04 \x01(\v2!.tablewright.v1.GinnyOAction.DoneH\x00R\x04done\x1aG\n" +
 	"\x04Play\x12?\n" +
 	"\n" +
 	"placements\x18\x01 \x03(\v2\x1f.tablewright.v1.GinnyOPlacementR\n" +
 	"placements\x1a\x06\n" +
-	"\x04PassB\x06\n" +
-	"\x04kind\"\xbe\x03\n" +
+	"\x04Pass\x1a\x06\n" +
+	"\x04DoneB\x06\n" +
+	"\x04kind\"\xe1\x03\n" +
 	"\n" +
 	"GinnyOView\x121\n" +
 	"\x05rules\x18\x01 \x01(\v2\x1b.tablewright.v1.GinnyORulesR\x05rules\x12\x16\n" +
@@ -1384,7 +1489,8 @@ const file_tablewright_v1_ginny_o_proto_rawDesc = "" +
 	"idle_turns\x18\n" +
 	" \x01(\x05R\tidleTurns\x12\x16\n" +
 	"\x06passes\x18\v \x01(\x05R\x06passes\x12<\n" +
-	"\x0erevealed_racks\x18\f \x03(\v2\x15.tablewright.v1.CardsR\rrevealedRacks\"\xc6\x02\n" +
+	"\x0erevealed_racks\x18\f \x03(\v2\x15.tablewright.v1.CardsR\rrevealedRacks\x12!\n" +
+	"\fturn_section\x18\r \x01(\tR\vturnSection\"\xc6\x02\n" +
 	"\x0fGinnyOLineScore\x12.\n" +
 	"\x04meld\x18\x01 \x01(\x0e2\x1a.tablewright.v1.GinnyOMeldR\x04meld\x12:\n" +
 	"\x05tiles\x18\x02 \x03(\v2$.tablewright.v1.GinnyOLineScore.TileR\x05tiles\x12\x1e\n" +
@@ -1396,7 +1502,7 @@ const file_tablewright_v1_ginny_o_proto_rawDesc = "" +
 	"\x04Tile\x12=\n" +
 	"\tplacement\x18\x01 \x01(\v2\x1f.tablewright.v1.GinnyOPlacementR\tplacement\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x05R\x05value\x12\x16\n" +
-	"\x06factor\x18\x03 \x01(\x05R\x06factor\"\x81\a\n" +
+	"\x06factor\x18\x03 \x01(\x05R\x06factor\"\xb9\a\n" +
 	"\vGinnyOEvent\x12E\n" +
 	"\ffirst_chosen\x18\x01 \x01(\v2 .tablewright.v1.GinnyOEvent.SeatH\x00R\vfirstChosen\x12B\n" +
 	"\n" +
@@ -1405,7 +1511,8 @@ const file_tablewright_v1_ginny_o_proto_rawDesc = "" +
 	"\x06played\x18\x04 \x01(\v2\".tablewright.v1.GinnyOEvent.PlayedH\x00R\x06played\x12A\n" +
 	"\texchanged\x18\x05 \x01(\v2!.tablewright.v1.GinnyOEvent.TilesH\x00R\texchanged\x12:\n" +
 	"\x06passed\x18\x06 \x01(\v2 .tablewright.v1.GinnyOEvent.SeatH\x00R\x06passed\x12U\n" +
-	"\x0frack_subtracted\x18\a \x01(\v2*.tablewright.v1.GinnyOEvent.RackSubtractedH\x00R\x0erackSubtracted\x1a\x1a\n" +
+	"\x0frack_subtracted\x18\a \x01(\v2*.tablewright.v1.GinnyOEvent.RackSubtractedH\x00R\x0erackSubtracted\x126\n" +
+	"\x04done\x18\b \x01(\v2 .tablewright.v1.GinnyOEvent.SeatH\x00R\x04done\x1a\x1a\n" +
 	"\x04Seat\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x1a]\n" +
 	"\x05Tiles\x12\x12\n" +
@@ -1449,7 +1556,7 @@ func file_tablewright_v1_ginny_o_proto_rawDescGZIP() []byte {
 }
 
 var file_tablewright_v1_ginny_o_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_tablewright_v1_ginny_o_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_tablewright_v1_ginny_o_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_tablewright_v1_ginny_o_proto_goTypes = []any{
 	(GinnyOPhase)(0),                   // 0: tablewright.v1.GinnyOPhase
 	(GinnyOMeld)(0),                    // 1: tablewright.v1.GinnyOMeld
@@ -1463,49 +1570,52 @@ var file_tablewright_v1_ginny_o_proto_goTypes = []any{
 	(*GinnyOEvent)(nil),                // 9: tablewright.v1.GinnyOEvent
 	(*GinnyOAction_Play)(nil),          // 10: tablewright.v1.GinnyOAction.Play
 	(*GinnyOAction_Pass)(nil),          // 11: tablewright.v1.GinnyOAction.Pass
-	(*GinnyOLineScore_Tile)(nil),       // 12: tablewright.v1.GinnyOLineScore.Tile
-	(*GinnyOEvent_Seat)(nil),           // 13: tablewright.v1.GinnyOEvent.Seat
-	(*GinnyOEvent_Tiles)(nil),          // 14: tablewright.v1.GinnyOEvent.Tiles
-	(*GinnyOEvent_Played)(nil),         // 15: tablewright.v1.GinnyOEvent.Played
-	(*GinnyOEvent_RackSubtracted)(nil), // 16: tablewright.v1.GinnyOEvent.RackSubtracted
-	(Card)(0),                          // 17: tablewright.v1.Card
-	(*Cards)(nil),                      // 18: tablewright.v1.Cards
+	(*GinnyOAction_Done)(nil),          // 12: tablewright.v1.GinnyOAction.Done
+	(*GinnyOLineScore_Tile)(nil),       // 13: tablewright.v1.GinnyOLineScore.Tile
+	(*GinnyOEvent_Seat)(nil),           // 14: tablewright.v1.GinnyOEvent.Seat
+	(*GinnyOEvent_Tiles)(nil),          // 15: tablewright.v1.GinnyOEvent.Tiles
+	(*GinnyOEvent_Played)(nil),         // 16: tablewright.v1.GinnyOEvent.Played
+	(*GinnyOEvent_RackSubtracted)(nil), // 17: tablewright.v1.GinnyOEvent.RackSubtracted
+	(Card)(0),                          // 18: tablewright.v1.Card
+	(*Cards)(nil),                      // 19: tablewright.v1.Cards
 }
 var file_tablewright_v1_ginny_o_proto_depIdxs = []int32{
-	17, // 0: tablewright.v1.GinnyOBoard.squares:type_name -> tablewright.v1.Card
-	17, // 1: tablewright.v1.GinnyOPlacement.card:type_name -> tablewright.v1.Card
+	18, // 0: tablewright.v1.GinnyOBoard.squares:type_name -> tablewright.v1.Card
+	18, // 1: tablewright.v1.GinnyOPlacement.card:type_name -> tablewright.v1.Card
 	2,  // 2: tablewright.v1.GinnyOState.rules:type_name -> tablewright.v1.GinnyORules
 	3,  // 3: tablewright.v1.GinnyOState.board:type_name -> tablewright.v1.GinnyOBoard
-	18, // 4: tablewright.v1.GinnyOState.racks:type_name -> tablewright.v1.Cards
+	19, // 4: tablewright.v1.GinnyOState.racks:type_name -> tablewright.v1.Cards
 	0,  // 5: tablewright.v1.GinnyOState.phase:type_name -> tablewright.v1.GinnyOPhase
 	10, // 6: tablewright.v1.GinnyOAction.play:type_name -> tablewright.v1.GinnyOAction.Play
-	18, // 7: tablewright.v1.GinnyOAction.exchange:type_name -> tablewright.v1.Cards
+	19, // 7: tablewright.v1.GinnyOAction.exchange:type_name -> tablewright.v1.Cards
 	11, // 8: tablewright.v1.GinnyOAction.pass_turn:type_name -> tablewright.v1.GinnyOAction.Pass
-	2,  // 9: tablewright.v1.GinnyOView.rules:type_name -> tablewright.v1.GinnyORules
-	3,  // 10: tablewright.v1.GinnyOView.board:type_name -> tablewright.v1.GinnyOBoard
-	17, // 11: tablewright.v1.GinnyOView.rack:type_name -> tablewright.v1.Card
-	0,  // 12: tablewright.v1.GinnyOView.phase:type_name -> tablewright.v1.GinnyOPhase
-	18, // 13: tablewright.v1.GinnyOView.revealed_racks:type_name -> tablewright.v1.Cards
-	1,  // 14: tablewright.v1.GinnyOLineScore.meld:type_name -> tablewright.v1.GinnyOMeld
-	12, // 15: tablewright.v1.GinnyOLineScore.tiles:type_name -> tablewright.v1.GinnyOLineScore.Tile
-	13, // 16: tablewright.v1.GinnyOEvent.first_chosen:type_name -> tablewright.v1.GinnyOEvent.Seat
-	14, // 17: tablewright.v1.GinnyOEvent.rack_drawn:type_name -> tablewright.v1.GinnyOEvent.Tiles
-	14, // 18: tablewright.v1.GinnyOEvent.drew:type_name -> tablewright.v1.GinnyOEvent.Tiles
-	15, // 19: tablewright.v1.GinnyOEvent.played:type_name -> tablewright.v1.GinnyOEvent.Played
-	14, // 20: tablewright.v1.GinnyOEvent.exchanged:type_name -> tablewright.v1.GinnyOEvent.Tiles
-	13, // 21: tablewright.v1.GinnyOEvent.passed:type_name -> tablewright.v1.GinnyOEvent.Seat
-	16, // 22: tablewright.v1.GinnyOEvent.rack_subtracted:type_name -> tablewright.v1.GinnyOEvent.RackSubtracted
-	4,  // 23: tablewright.v1.GinnyOAction.Play.placements:type_name -> tablewright.v1.GinnyOPlacement
-	4,  // 24: tablewright.v1.GinnyOLineScore.Tile.placement:type_name -> tablewright.v1.GinnyOPlacement
-	17, // 25: tablewright.v1.GinnyOEvent.Tiles.tiles:type_name -> tablewright.v1.Card
-	4,  // 26: tablewright.v1.GinnyOEvent.Played.placements:type_name -> tablewright.v1.GinnyOPlacement
-	8,  // 27: tablewright.v1.GinnyOEvent.Played.lines:type_name -> tablewright.v1.GinnyOLineScore
-	17, // 28: tablewright.v1.GinnyOEvent.RackSubtracted.tiles:type_name -> tablewright.v1.Card
-	29, // [29:29] is the sub-list for method output_type
-	29, // [29:29] is the sub-list for method input_type
-	29, // [29:29] is the sub-list for extension type_name
-	29, // [29:29] is the sub-list for extension extendee
-	0,  // [0:29] is the sub-list for field type_name
+	12, // 9: tablewright.v1.GinnyOAction.done:type_name -> tablewright.v1.GinnyOAction.Done
+	2,  // 10: tablewright.v1.GinnyOView.rules:type_name -> tablewright.v1.GinnyORules
+	3,  // 11: tablewright.v1.GinnyOView.board:type_name -> tablewright.v1.GinnyOBoard
+	18, // 12: tablewright.v1.GinnyOView.rack:type_name -> tablewright.v1.Card
+	0,  // 13: tablewright.v1.GinnyOView.phase:type_name -> tablewright.v1.GinnyOPhase
+	19, // 14: tablewright.v1.GinnyOView.revealed_racks:type_name -> tablewright.v1.Cards
+	1,  // 15: tablewright.v1.GinnyOLineScore.meld:type_name -> tablewright.v1.GinnyOMeld
+	13, // 16: tablewright.v1.GinnyOLineScore.tiles:type_name -> tablewright.v1.GinnyOLineScore.Tile
+	14, // 17: tablewright.v1.GinnyOEvent.first_chosen:type_name -> tablewright.v1.GinnyOEvent.Seat
+	15, // 18: tablewright.v1.GinnyOEvent.rack_drawn:type_name -> tablewright.v1.GinnyOEvent.Tiles
+	15, // 19: tablewright.v1.GinnyOEvent.drew:type_name -> tablewright.v1.GinnyOEvent.Tiles
+	16, // 20: tablewright.v1.GinnyOEvent.played:type_name -> tablewright.v1.GinnyOEvent.Played
+	15, // 21: tablewright.v1.GinnyOEvent.exchanged:type_name -> tablewright.v1.GinnyOEvent.Tiles
+	14, // 22: tablewright.v1.GinnyOEvent.passed:type_name -> tablewright.v1.GinnyOEvent.Seat
+	17, // 23: tablewright.v1.GinnyOEvent.rack_subtracted:type_name -> tablewright.v1.GinnyOEvent.RackSubtracted
+	14, // 24: tablewright.v1.GinnyOEvent.done:type_name -> tablewright.v1.GinnyOEvent.Seat
+	4,  // 25: tablewright.v1.GinnyOAction.Play.placements:type_name -> tablewright.v1.GinnyOPlacement
+	4,  // 26: tablewright.v1.GinnyOLineScore.Tile.placement:type_name -> tablewright.v1.GinnyOPlacement
+	18, // 27: tablewright.v1.GinnyOEvent.Tiles.tiles:type_name -> tablewright.v1.Card
+	4,  // 28: tablewright.v1.GinnyOEvent.Played.placements:type_name -> tablewright.v1.GinnyOPlacement
+	8,  // 29: tablewright.v1.GinnyOEvent.Played.lines:type_name -> tablewright.v1.GinnyOLineScore
+	18, // 30: tablewright.v1.GinnyOEvent.RackSubtracted.tiles:type_name -> tablewright.v1.Card
+	31, // [31:31] is the sub-list for method output_type
+	31, // [31:31] is the sub-list for method input_type
+	31, // [31:31] is the sub-list for extension type_name
+	31, // [31:31] is the sub-list for extension extendee
+	0,  // [0:31] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_ginny_o_proto_init() }
@@ -1518,6 +1628,7 @@ func file_tablewright_v1_ginny_o_proto_init() {
 		(*GinnyOAction_Play_)(nil),
 		(*GinnyOAction_Exchange)(nil),
 		(*GinnyOAction_PassTurn)(nil),
+		(*GinnyOAction_Done_)(nil),
 	}
 	file_tablewright_v1_ginny_o_proto_msgTypes[7].OneofWrappers = []any{
 		(*GinnyOEvent_FirstChosen)(nil),
@@ -1527,6 +1638,7 @@ func file_tablewright_v1_ginny_o_proto_init() {
 		(*GinnyOEvent_Exchanged)(nil),
 		(*GinnyOEvent_Passed)(nil),
 		(*GinnyOEvent_RackSubtracted_)(nil),
+		(*GinnyOEvent_Done)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1534,7 +1646,7 @@ func file_tablewright_v1_ginny_o_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tablewright_v1_ginny_o_proto_rawDesc), len(file_tablewright_v1_ginny_o_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   15,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

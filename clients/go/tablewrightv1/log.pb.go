@@ -111,7 +111,10 @@ type Entry struct {
 	// The totals by side afterwards.
 	Scores []int32 `protobuf:"zigzag32,14,rep,packed,name=scores,proto3" json:"scores,omitempty"`
 	// The seed of every deal and draw. In the entry that ends the game only.
-	Seed          []byte `protobuf:"bytes,15,opt,name=seed,proto3" json:"seed,omitempty"`
+	Seed []byte `protobuf:"bytes,15,opt,name=seed,proto3" json:"seed,omitempty"`
+	// The features that this entry is the first of its game to need, in ascending order. A reader that
+	// lacks one cannot judge the game from here on.
+	Needs         []string `protobuf:"bytes,16,rep,name=needs,proto3" json:"needs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -247,6 +250,13 @@ func (x *Entry) GetScores() []int32 {
 func (x *Entry) GetSeed() []byte {
 	if x != nil {
 		return x.Seed
+	}
+	return nil
+}
+
+func (x *Entry) GetNeeds() []string {
+	if x != nil {
+		return x.Needs
 	}
 	return nil
 }
@@ -393,7 +403,7 @@ var File_tablewright_v1_log_proto protoreflect.FileDescriptor
 
 const file_tablewright_v1_log_proto_rawDesc = "" +
 	"\n" +
-	"\x18tablewright/v1/log.proto\x12\x0etablewright.v1\x1a\x19tablewright/v1/game.proto\"\xe3\x03\n" +
+	"\x18tablewright/v1/log.proto\x12\x0etablewright.v1\x1a\x19tablewright/v1/game.proto\"\xf9\x03\n" +
 	"\x05Entry\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1a\n" +
 	"\bposition\x18\x02 \x01(\x05R\bposition\x12#\n" +
@@ -412,7 +422,8 @@ const file_tablewright_v1_log_proto_rawDesc = "" +
 	"\x04note\x18\f \x01(\tR\x04note\x12-\n" +
 	"\x06events\x18\r \x03(\v2\x15.tablewright.v1.EventR\x06events\x12\x16\n" +
 	"\x06scores\x18\x0e \x03(\x11R\x06scores\x12\x12\n" +
-	"\x04seed\x18\x0f \x01(\fR\x04seedB\a\n" +
+	"\x04seed\x18\x0f \x01(\fR\x04seed\x12\x14\n" +
+	"\x05needs\x18\x10 \x03(\tR\x05needsB\a\n" +
 	"\x05_seat\"\x8b\x01\n" +
 	"\aReceipt\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1a\n" +

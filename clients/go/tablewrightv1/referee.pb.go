@@ -472,7 +472,7 @@ func (x *Tokens) GetHost() string {
 // A game that the server referees.
 type Ruleset struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The name to give CreateGame: "pepper" or "ginny-o".
+	// The name to give CreateGame: "pepper", "ginny-o" or a plug-in's.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// The name to show people.
 	Title string `protobuf:"bytes,2,opt,name=title,proto3" json:"title,omitempty"`
@@ -600,7 +600,7 @@ func (*ListRulesetsRequest) Descriptor() ([]byte, []int) {
 // The reply of ListRulesets.
 type ListRulesetsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The games, in a fixed order.
+	// Pepper, Ginny-O, then any plug-ins by name.
 	Rulesets      []*Ruleset `protobuf:"bytes,1,rep,name=rulesets,proto3" json:"rulesets,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -743,7 +743,7 @@ func (*OpenStart_Script) isOpenStart_Chance() {}
 // The request of CreateGame.
 type CreateGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game: "pepper" or "ginny-o".
+	// The game: "pepper", "ginny-o" or another name from ListRulesets.
 	Ruleset string `protobuf:"bytes,1,opt,name=ruleset,proto3" json:"ruleset,omitempty"`
 	// The players' names in seat order: up to 64 characters each, and unique, letter case aside.
 	Players []string `protobuf:"bytes,2,rep,name=players,proto3" json:"players,omitempty"`

@@ -20,7 +20,7 @@ from tablewright_client._files import FileName, public_keys_file, write_whole
 from tablewright_client._handle import Handle, Progress
 from tablewright_client._retry import Retry, call
 from tablewright_client._setup import Players, Seed, TableRules
-from tablewright_client._steps import Call, Pause, Plan, Result, Step, WatchPlan
+from tablewright_client._steps import Attempt, Pause, Plan, Result, Step, WatchPlan
 
 
 class AsyncClient:
@@ -158,7 +158,7 @@ class AsyncClient:
         try:
             if isinstance(step, Pause):
                 return await asyncio.sleep(step.seconds)
-            if isinstance(step, Call):
+            if isinstance(step, Attempt):
                 return await self._call(step)
             reply = await step.stream.read()
             return reply if isinstance(reply, Message) else None
@@ -171,7 +171,7 @@ class AsyncClient:
                 raise closed() from None
             raise
 
-    async def _call(self, step: Call) -> Any:
+    async def _call(self, step: Attempt) -> Any:
         if self._channel is None:
             # A channel belongs to the loop that it is made in, and `__init__` may run outside any.
             self._channel = self._target.open_channel(grpc.aio)

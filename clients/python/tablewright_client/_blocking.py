@@ -19,7 +19,7 @@ from tablewright_client._files import FileName, public_keys_file, write_whole
 from tablewright_client._handle import Handle, Progress
 from tablewright_client._retry import Retry, call
 from tablewright_client._setup import Players, Seed, TableRules
-from tablewright_client._steps import Call, Pause, Plan, Result, Step, WatchPlan
+from tablewright_client._steps import Attempt, Pause, Plan, Result, Step, WatchPlan
 
 
 class Client:
@@ -146,7 +146,7 @@ class Client:
         try:
             if isinstance(step, Pause):
                 return self._closed.wait(step.seconds)
-            if isinstance(step, Call):
+            if isinstance(step, Attempt):
                 method = getattr(self._stub, step.method)
                 return method(step.request, timeout=step.timeout, metadata=self._target.metadata)
             return next(step.stream, None)

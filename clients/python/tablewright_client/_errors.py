@@ -127,7 +127,7 @@ def from_item(refusal: errors_pb2.Refusal) -> TablewrightError:
 
 def from_rules(refusal: rules.Refusal) -> TablewrightError:
     """The error that a server would have given. errors.proto numbers the malformed first."""
-    name = refusal.reason.name
+    name = refusal.code
     if refusal.reason is rules.Reason.LIMIT_EXCEEDED:
         return _error(StatusCode.RESOURCE_EXHAUSTED, name, refusal.message)
     if errors_pb2.Reason.Value(f"REASON_{name}") < errors_pb2.REASON_GAME_OVER:

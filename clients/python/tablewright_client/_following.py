@@ -9,7 +9,7 @@ from tablewright.v1 import referee_pb2 as pb
 from tablewright_client._errors import TablewrightError, cut_off
 from tablewright_client._handle import Progress
 from tablewright_client._retry import Attempts, Retry, call
-from tablewright_client._steps import Call, Plan, Read, WatchPlan
+from tablewright_client._steps import Attempt, Plan, Read, WatchPlan
 
 
 def catch_up(retry: Retry, progress: Progress, include: pb.Include | None) -> Plan[pb.Update]:
@@ -37,7 +37,7 @@ def watch(
 def _watch(retry: Retry, progress: Progress, request: pb.WatchGameRequest) -> WatchPlan:
     attempts = Attempts(retry_for=inf)
     while True:
-        stream = yield Call("WatchGame", request, None, streams=True)
+        stream = yield Attempt("WatchGame", request, None, streams=True)
         try:
             while isinstance(reply := (yield Read(stream)), pb.WatchGameResponse):
                 update = reply.update
@@ -66,7 +66,7 @@ def record(retry: Retry, progress: Progress) -> Plan[bytes]:
     attempts, timeout = Attempts(retry.retry_for), retry.timeout
     while True:
         content = bytearray()
-        stream = yield Call("GetRecord", request, timeout, streams=True)
+        stream = yield Attempt("GetRecord", request, timeout, streams=True)
         try:
             while isinstance(reply := (yield Read(stream)), pb.GetRecordResponse):
                 content += reply.chunk

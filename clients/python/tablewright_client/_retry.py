@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 from grpc import StatusCode
 
 from tablewright_client._errors import TablewrightError, Unavailable, cut_off
-from tablewright_client._steps import Call, Pause, Plan
+from tablewright_client._steps import Attempt, Pause, Plan
 
 _FIRST_WAIT: Final = 0.05
 _LONGEST_WAIT: Final = 2.0
@@ -70,7 +70,7 @@ class Attempts:
 
 def attempt(retry: Retry, method: str, request: Message) -> Plan[Any]:
     """The reply, or the error."""
-    return (yield Call(method, request, retry.timeout)) or cut_off("reply")
+    return (yield Attempt(method, request, retry.timeout)) or cut_off("reply")
 
 
 def call(retry: Retry, method: str, request: Message) -> Plan[Any]:

@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Call:
+class Attempt:
     """Make one attempt. The result is the reply or, if the method streams, the stream."""
 
     method: str
@@ -38,7 +38,7 @@ class Pause:
     seconds: float
 
 
-Step: TypeAlias = Call | Read | Pause
+Step: TypeAlias = Attempt | Read | Pause
 Plan: TypeAlias = Generator[Step, Any, Result]
 WatchPlan: TypeAlias = Generator[Step | Update, Any, None]
 """An update among its steps is for the watcher."""

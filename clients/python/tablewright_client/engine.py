@@ -203,9 +203,6 @@ def sample(view: View, seed: Seed = None) -> OpenState:
     places the cards, and makes the deals and draws to come. The state's position is 0.
     """
     try:
-        # Nothing else in a view tells of a resignation or an abort.
-        if view.pepper.revealed_hands or view.ginny_o.revealed_racks:
-            raise Refusal(Reason.GAME_OVER, "The game is over, so nothing is hidden.")
         return OpenState.FromString(write_state(advice.sample(view, seed_bytes(seed))))
     except Refusal as refusal:
         raise from_rules(refusal) from None

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from tablewright.wording import counted
 from tablewright_replay.audit.verdict import Verdict
-from tablewright_replay.terminal import safe
+from tablewright_replay.output.terminal import safe
 
 _NEXT_LINE: Final = "\n        "
 

@@ -11,10 +11,10 @@ from typing import Any, Final
 from tablewright.games.refusal import quote
 from tablewright.log.chain import is_id_of, key_id_of, signed_message, verifies
 from tablewright.protected_files import KEYS_FORMAT as SECRET_KEYS_FORMAT
-from tablewright_replay import json_fields
 from tablewright_replay.audit import api_json
 from tablewright_replay.errors import BadInput
-from tablewright_replay.hints import hint
+from tablewright_replay.output.hints import hint
+from tablewright_replay.sources import json_fields
 
 MAX_FILE_BYTES: Final = 2**20
 

@@ -12,11 +12,11 @@ from tablewright_replay.audit.report import TextReport
 from tablewright_replay.audit.trust import Trust, read_trust
 from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.commands import options
-from tablewright_replay.json_report import JsonReport
+from tablewright_replay.output.json_report import JsonReport
+from tablewright_replay.output.terminal import open_console
 from tablewright_replay.sources.parallel import audit_games
 from tablewright_replay.sources.picking import tidy
 from tablewright_replay.sources.walk import Walk
-from tablewright_replay.terminal import open_console
 
 
 @click.command(

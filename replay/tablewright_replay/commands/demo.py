@@ -8,17 +8,17 @@ from typing import Final
 import click
 from rich.console import Console
 
-from tablewright.log.options import default_data_folder, log_location
-from tablewright.path_types import FOLDER
+from tablewright.command_line.log_options import default_data_folder, log_location
+from tablewright.command_line.path_types import FOLDER
 from tablewright_client import Client, Game
 from tablewright_replay.commands.audit import audit
 from tablewright_replay.commands.options import ReadingCommand
 from tablewright_replay.commands.replay import replay
-from tablewright_replay.hints import hint
-from tablewright_replay.outputs import check_output
-from tablewright_replay.private_server import private_server
-from tablewright_replay.server_options import one_line_errors
-from tablewright_replay.terminal import open_console, safe
+from tablewright_replay.output.hints import hint
+from tablewright_replay.output.overwriting import check_output
+from tablewright_replay.output.terminal import open_console, safe
+from tablewright_replay.remote.private_server import private_server
+from tablewright_replay.remote.server_options import one_line_errors
 
 _TABLES: Final = {"pepper": ["North", "East", "South", "West"], "ginny-o": ["North", "South"]}
 

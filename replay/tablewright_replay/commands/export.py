@@ -7,7 +7,7 @@ from typing import Any, Final
 
 import click
 
-from tablewright.path_types import LOCATION
+from tablewright.command_line.path_types import LOCATION
 from tablewright.wording import counted
 from tablewright_replay.audit.report import finding_sentence
 from tablewright_replay.audit.trust import Trust, format_public_keys
@@ -20,14 +20,14 @@ from tablewright_replay.export.destinations import (
     open_destination,
 )
 from tablewright_replay.export.formats import FORMATS, Format
-from tablewright_replay.json_report import JsonReport
 from tablewright_replay.listing.filters import Filters, filter_options
+from tablewright_replay.output.json_report import JsonReport
+from tablewright_replay.output.terminal import open_console
 from tablewright_replay.sources.logs import LogSource
 from tablewright_replay.sources.opening import open_source
 from tablewright_replay.sources.signed_game import SignedGame
 from tablewright_replay.sources.source import RecordedGame
 from tablewright_replay.sources.walk import Walk
-from tablewright_replay.terminal import open_console
 
 _KEYS: Final = "keys"
 _FORMATS_BY_SUFFIX: Final = {".txt": "sheet", ".csv": "csv"}

@@ -5,17 +5,17 @@ from pathlib import Path
 
 import click
 
+from tablewright.command_line.log_options import setting
+from tablewright.command_line.path_types import FILE, FOLDER
+from tablewright.command_line.secret_files import read_secret
 from tablewright.log.chain import is_game_id
-from tablewright.log.options import setting
-from tablewright.path_types import FILE, FOLDER
-from tablewright.secret_files import read_secret
 from tablewright_client._files import public_keys_file, write_whole
 from tablewright_replay.commands.options import ReadingCommand, json_option
 from tablewright_replay.errors import BadInput
-from tablewright_replay.hints import hint
-from tablewright_replay.outputs import check_output
-from tablewright_replay.server_options import Connection, server_options
-from tablewright_replay.terminal import safe
+from tablewright_replay.output.hints import hint
+from tablewright_replay.output.overwriting import check_output
+from tablewright_replay.output.terminal import safe
+from tablewright_replay.remote.server_options import Connection, server_options
 
 
 @click.command(

@@ -7,11 +7,11 @@ from typing import Any
 import click
 
 from tablewright_replay.commands import options
-from tablewright_replay.json_report import JsonReport
 from tablewright_replay.listing.filters import Filters, filter_options
 from tablewright_replay.listing.table import GamesTable
+from tablewright_replay.output.json_report import JsonReport
+from tablewright_replay.output.terminal import open_console
 from tablewright_replay.sources.walk import Walk
-from tablewright_replay.terminal import open_console
 
 
 @click.command(

@@ -9,10 +9,10 @@ from typing import Any, Final
 import click
 from click.core import ParameterSource
 
-from tablewright.log.options import Command, log_location, log_options
+from tablewright.command_line.log_options import Command, log_location, log_options
+from tablewright.command_line.path_types import LOCATION
+from tablewright.command_line.secret_files import SecretFileError
 from tablewright.log.store import LogError
-from tablewright.path_types import LOCATION
-from tablewright.secret_files import SecretFileError
 from tablewright_replay.errors import BadInput
 
 # As a shell reports these signals. Click would exit with 1, which means a finding.

@@ -6,24 +6,24 @@ from pathlib import Path
 import click
 from rich.text import Text
 
+from tablewright.command_line.log_options import data_option, log_location
 from tablewright.engine.game import new_game
 from tablewright.engine.players import default_names, name_key
-from tablewright.engine.rulesets import LATEST, find_ruleset
+from tablewright.engine.rulesets import find_ruleset, latest_rulesets
 from tablewright.engine.setups import setup_of
 from tablewright.games.refusal import Refusal, quote
-from tablewright.log.options import data_option, log_location
 from tablewright.v1.game_pb2 import Setup
 from tablewright_client import Client
 from tablewright_replay.commands.options import ReadingCommand
 from tablewright_replay.errors import BadInput
-from tablewright_replay.hints import hint
-from tablewright_replay.outputs import check_output
+from tablewright_replay.output.hints import hint
+from tablewright_replay.output.overwriting import check_output
+from tablewright_replay.output.terminal import open_console, safe
 from tablewright_replay.playing.prompt import prepare_input
-from tablewright_replay.playing.sitting import Sitting
-from tablewright_replay.private_server import private_server
+from tablewright_replay.playing.terminal_game import TerminalGame
+from tablewright_replay.remote.private_server import private_server
+from tablewright_replay.remote.server_options import Connection, one_line_errors, server_options
 from tablewright_replay.renderers.pen import Pen
-from tablewright_replay.server_options import Connection, one_line_errors, server_options
-from tablewright_replay.terminal import open_console, safe
 
 
 @click.command(
@@ -32,7 +32,7 @@ from tablewright_replay.terminal import open_console, safe
     epilog="\b\nExamples:\n  tablewright play pepper --name Ada --rule target_score=15\n"
     "  tablewright play ginny-o --players 3 --seat 1",
 )
-@click.argument("ruleset", default="pepper", metavar=f"[{'|'.join(LATEST)}]")
+@click.argument("ruleset", default="pepper", metavar=f"[{'|'.join(latest_rulesets())}]")
 @click.option("--players", type=int, metavar="N", help="How many play, you included.")
 @click.option("--seat", type=int, default=0, metavar="N", help="Your seat, from 0.")
 @click.option("--name", metavar="NAME", help="Your name. By default, your seat's.")
@@ -72,7 +72,7 @@ def play(
         host = client.create_game(
             setup.ruleset, list(setup.players), table_rules=dict(setup.table_rules)
         )
-        Sitting(client, host, seat, pen).play()
+        TerminalGame(client, host, seat, pen).play()
         if connection.server is None:
             again = hint("replay", "--game", host.id[:12], Path(log_location(data, None, None)))
         else:

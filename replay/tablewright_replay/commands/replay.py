@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 from rich.text import Text
 
+from tablewright.command_line.path_types import LOCATION
 from tablewright.games.refusal import quote
 from tablewright.games.table import ALL_SEEING, SPECTATOR
-from tablewright.path_types import LOCATION
 from tablewright_replay.audit.report import verdict_text
 from tablewright_replay.audit.trust import Trust, read_trust
 from tablewright_replay.audit.verdict import Verdict
@@ -22,11 +22,11 @@ from tablewright_replay.commands.options import (
     trust_options,
 )
 from tablewright_replay.errors import BadInput
-from tablewright_replay.outputs import check_output
+from tablewright_replay.output.overwriting import check_output
+from tablewright_replay.output.terminal import open_console, safe
 from tablewright_replay.page.writer import write_page
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.sources.picking import pick_game
-from tablewright_replay.terminal import open_console, safe
 from tablewright_replay.viewing import analysis, transcript
 from tablewright_replay.viewing.document import moves_as_json
 from tablewright_replay.viewing.findings import verdict_for

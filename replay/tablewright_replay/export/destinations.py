@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, Final
 
 from tablewright_replay.errors import BadInput
-from tablewright_replay.outputs import check_output
+from tablewright_replay.output.overwriting import check_output
 
 STANDARD_OUTPUT: Final = ("-", "/dev/stdout")
 

@@ -8,23 +8,21 @@ from typing import Any, Final
 from google.protobuf.json_format import MessageToDict
 
 from tablewright.engine.actions import format_action
-from tablewright.engine.rulesets import RULESETS
-from tablewright.engine.sheet_writer import event_lines, header_lines, starts_a_hand
+from tablewright.engine.sheet_writer import event_lines, header_lines
 from tablewright.engine.views import write_event
-from tablewright.games.pepper.events import Dealt
-from tablewright.games.table import ALL_SEEING, Event
+from tablewright.games.table import ALL_SEEING
 from tablewright.log import record
 from tablewright.v1 import game_pb2
 from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.errors import BadInput
 from tablewright_replay.export import results
+from tablewright_replay.output.spreadsheet import csv_row
+from tablewright_replay.output.terminal import safe
+from tablewright_replay.output.times import iso_time, moment_of
 from tablewright_replay.sources.signed_game import SignedGame
 from tablewright_replay.sources.source import Position, RecordedGame
-from tablewright_replay.spreadsheet import csv_row
-from tablewright_replay.terminal import safe
-from tablewright_replay.times import iso_time, moment_of
 
-_MOST_SIDES: Final = max(max(ruleset.player_counts) for ruleset in RULESETS)
+_MOST_SIDES: Final = 4
 _MOVE_FIELDS: Final = [
     *["game_id", "number", "game", "position", "time"],
     *["seat", "player", "sender", "action", "note"],
@@ -59,8 +57,9 @@ def _write_sheet(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
         if scores is None:
             lines += header_lines(position.game) + _provenance(position, verdict)
             scores = position.game.table.scores
-        for line in _attributed(event_lines(position.game, position.events, scores), position):
-            lines += ["", line] if starts_a_hand(position.game, line) else [line]
+        lines += _attributed(
+            event_lines(position.game, position.events, scores, spaced=True), position
+        )
         scores = position.game.table.scores
         yield "".join(f"{line}\n" for line in lines).encode()
 
@@ -100,7 +99,9 @@ def _write_json_lines(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
         if position.action is None:
             line["players"], line["labels"] = verdict.players, verdict.labels
             line["table_rules"] = ruleset.rules_of(table)
-        written = [write_event(ruleset, _as_known(event), ALL_SEEING) for event in position.events]
+        written = [
+            write_event(ruleset, ruleset.as_known(event), ALL_SEEING) for event in position.events
+        ]
         line["events"] = [
             MessageToDict(
                 game_pb2.Event.FromString(event),
@@ -111,13 +112,6 @@ def _write_json_lines(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
         ]
         line["scores"] = table.scores
         yield json.dumps(line).encode() + b"\n"
-
-
-def _as_known(event: Event) -> Event:
-    """Leave out the cards that a sheet never showed, and that its reader had to make up."""
-    if isinstance(event, Dealt):
-        return Dealt(event.dealer, [hand & ~event.guessed for hand in event.hands])
-    return event
 
 
 def _write_csv(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:

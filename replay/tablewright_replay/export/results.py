@@ -7,9 +7,9 @@ from typing import Final
 
 from tablewright_replay.audit.report import game_label
 from tablewright_replay.audit.verdict import Verdict
+from tablewright_replay.output.spreadsheet import csv_row, inert
+from tablewright_replay.output.times import moment_of
 from tablewright_replay.sources.source import RecordedGame
-from tablewright_replay.spreadsheet import csv_row, inert
-from tablewright_replay.times import moment_of
 
 # Without the byte order mark, Excel would take UTF-8 for the system's code page.
 OPENING: Final = codecs.BOM_UTF8 + b"game_id,game,date,labels,player,side,score,won,ending\r\n"

@@ -8,10 +8,10 @@ from typing import Final
 
 import click
 
+from tablewright.command_line.log_options import Command
 from tablewright.engine.players import typed_name_key
-from tablewright.engine.rulesets import LATEST, find_ruleset
+from tablewright.engine.rulesets import find_ruleset, latest_rulesets
 from tablewright.games.refusal import Refusal, quote
-from tablewright.log.options import Command
 from tablewright_replay.listing.summary import Summary, summarise
 from tablewright_replay.sources.sheets import SheetGame
 from tablewright_replay.sources.source import RecordedGame
@@ -33,7 +33,7 @@ class Filters:
 
     def wanted(self) -> str | None:
         """The id or the number, if `--game` gives one."""
-        return None if self.game in LATEST else self.game
+        return None if self.game in latest_rulesets() else self.game
 
     def choose(self, walk: Walk, places: Sequence[str]) -> Iterator[tuple[RecordedGame, Summary]]:
         wanted = self.wanted()
@@ -57,7 +57,7 @@ class Filters:
         labels = {*game.labels, *(f"{key}={value}" for key, value in game.labels.items())}
         created = game.created
         return (
-            (self.game not in LATEST or self.game == game.ruleset)
+            (self.game not in latest_rulesets() or self.game == game.ruleset)
             and (not self.statuses or game.status in self.statuses or game.ending in self.statuses)
             and all(typed_name_key(player) in names for player in self.players)
             and labels.issuperset(self.labels)
@@ -73,7 +73,7 @@ def _read_game(_context: click.Context, _option: click.Parameter, text: str | No
         return find_ruleset(text).name
     except Refusal:
         raise click.BadParameter(
-            f"Expected {', '.join(LATEST)}, a game's id or its number, but found {quote(text)}."
+            f"Expected {', '.join(latest_rulesets())}, a game's id or its number, but found {quote(text)}."
         ) from None
 
 
@@ -102,7 +102,8 @@ def filter_options(command: Command) -> Command:
             "--game",
             metavar="NAME|ID",
             callback=_read_game,
-            help=f"Only {' or '.join(LATEST)}. Or one game, by its id, the start of that, or its number.",
+            help=f"Only {' or '.join(latest_rulesets())}. "
+            "Or one game, by its id, the start of that, or its number.",
         ),
         click.option(
             "--status",

@@ -7,9 +7,9 @@ from typing import Any, Final
 from tablewright.log.verification import read_entry
 from tablewright.v1.game_pb2 import Ending
 from tablewright_replay.audit.trust import Trust
+from tablewright_replay.output.times import iso_time, moment_of
 from tablewright_replay.sources.signed_game import Outline, SignedGame
 from tablewright_replay.sources.source import RecordedGame
-from tablewright_replay.times import iso_time, moment_of
 
 _ENDINGS: Final[dict[int, str]] = {
     number: name.removeprefix("ENDING_").lower() for name, number in Ending.items()

@@ -9,8 +9,8 @@ from rich.text import Text
 
 from tablewright.wording import counted
 from tablewright_replay.listing.summary import Summary
-from tablewright_replay.spreadsheet import inert
-from tablewright_replay.terminal import safe
+from tablewright_replay.output.spreadsheet import inert
+from tablewright_replay.output.terminal import safe
 
 _HEADINGS: Final = ["#", "Id", "Game", "Created (UTC)", "Status", "Score", "Players", "Labels"]
 _SCORE: Final = _HEADINGS.index("Score")

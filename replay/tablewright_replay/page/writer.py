@@ -10,11 +10,11 @@ from string import Template
 from typing import Any, Final
 
 from tablewright.games.table import Viewer
+from tablewright_replay.output.terminal import safe
+from tablewright_replay.output.times import utc_time
 from tablewright_replay.page.tracks import Tracks
 from tablewright_replay.page.verdict import badge, host_badge, senders, sentences
 from tablewright_replay.renderers import wording
-from tablewright_replay.terminal import safe
-from tablewright_replay.times import utc_time
 from tablewright_replay.viewing.findings import stop_sentences
 from tablewright_replay.viewing.recording import Recording
 

@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from typing import Final
 
-from tablewright_replay.terminal import safe
+from tablewright_replay.output.terminal import safe
 
 _PROMPT: Final = "Your move: "
 _LONGEST_LINE: Final = 1000

@@ -7,11 +7,11 @@ from rich.console import Console
 from rich.text import Text
 
 from tablewright.games.cards import DIAMONDS, HEARTS, JOKER, card_name, parse_card, suit_of
+from tablewright_replay.output.terminal import safe
 from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.scene import FACE_DOWN, Scene
 from tablewright_replay.renderers.short_names import shortened
-from tablewright_replay.renderers.wording import Line
-from tablewright_replay.terminal import safe
+from tablewright_replay.renderers.wording import StoryLine
 
 _SUIT_SYMBOLS: Final = str.maketrans("CDHS", "♣♦♥♠")
 _IN_ASCII: Final = str.maketrans("♣♦♥♠×·★─▸░…←→↑↓", "CDHSx.#->#~<>^v")
@@ -96,7 +96,7 @@ class Pen:
         )
 
     def story(
-        self, lines: list[Line], position: int, note: str | None = None, clock: str = ""
+        self, lines: list[StoryLine], position: int, note: str | None = None, clock: str = ""
     ) -> list[Text]:
         """The sentences of one move. The margin has its number, unless that is 0, and the clock."""
         label = f"{position or '':>4}  " + (clock and f"{clock}  ")

@@ -10,7 +10,7 @@ from tablewright.games.table import Event
 from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.scene import Scene
-from tablewright_replay.renderers.wording import Line
+from tablewright_replay.renderers.wording import StoryLine
 
 
 class Renderer(ABC):
@@ -21,16 +21,16 @@ class Renderer(ABC):
     notation: tuple[tuple[str, str], ...]
     """An example of each action, and what it does."""
 
-    def story(self, scene: Scene, players: int) -> list[Line]:
+    def story(self, scene: Scene, players: int) -> list[StoryLine]:
         """What led to a scene, with the reasons for its points."""
         lines = self.tell(scene)
         if (outcome := scene.outcome) is not None:
             winners = wording.winners(outcome, len(scene.scores), players)
-            lines.append(Line(f"{wording.ending(outcome, scene.sender)} {winners}"))
+            lines.append(StoryLine(f"{wording.ending(outcome, scene.sender)} {winners}"))
         return lines
 
     @abstractmethod
-    def tell(self, scene: Scene) -> list[Line]:
+    def tell(self, scene: Scene) -> list[StoryLine]:
         """The story of the game's own events. The move comes first, told by `wording.mover`."""
 
     @abstractmethod

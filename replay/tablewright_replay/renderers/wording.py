@@ -23,7 +23,7 @@ _ENDINGS: Final = {
 }
 
 
-class Line(NamedTuple):
+class StoryLine(NamedTuple):
     text: str
     points: int | None = None
     """Set if the line explains part of a score."""

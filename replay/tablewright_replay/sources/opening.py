@@ -12,7 +12,7 @@ from typing import Any, BinaryIO, Final
 from tablewright.games.refusal import Refusal
 from tablewright.log import record
 from tablewright.log.location import NO_LOG, is_postgres, open_log
-from tablewright.log.sqlite_file import MAGIC
+from tablewright.log.sqlite.file import MAGIC
 from tablewright_replay.errors import BadInput
 from tablewright_replay.sources.logs import LogSource
 from tablewright_replay.sources.records import RecordSource

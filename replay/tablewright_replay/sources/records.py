@@ -5,9 +5,9 @@ from typing import Any, Final, TextIO
 
 from tablewright.log import record
 from tablewright.log.chain import Link, is_id_of
-from tablewright_replay import json_fields
 from tablewright_replay.audit.claim import Claim
 from tablewright_replay.errors import BadInput
+from tablewright_replay.sources import json_fields
 from tablewright_replay.sources.signed_game import MAX_ENTRIES, SignedGame
 from tablewright_replay.sources.source import Source
 

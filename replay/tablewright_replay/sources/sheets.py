@@ -7,16 +7,18 @@ from dataclasses import replace
 
 from tablewright.engine.sheet_games import split_games
 from tablewright.engine.sheet_reader import SheetReader
-from tablewright.engine.sheet_text import Line, decode_sheet, first_guessed_line
+from tablewright.engine.sheet_text import SheetLine, decode_sheet, first_guessed_line
 from tablewright.games.refusal import Reason, Refusal
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.audit.verdict import Finding, Verdict, move_at
+from tablewright_replay.output.terminal import safe
 from tablewright_replay.sources.source import Position, RecordedGame, Source
-from tablewright_replay.terminal import safe
 
 
 class SheetGame(RecordedGame):
-    def __init__(self, source: str, number: int, lines: list[Line], remarks: list[str]) -> None:
+    def __init__(
+        self, source: str, number: int, lines: list[SheetLine], remarks: list[str]
+    ) -> None:
         self.source = source
         self.number = number
         self.game_id = None
@@ -73,7 +75,7 @@ def _finding(refusal: Refusal, reader: SheetReader) -> Finding:
     game, step, move = reader.game, reader.refused, None
     if game is not None and step is not None and step.action is not None:
         move = move_at(game, step.seat, step.action, step.sender)
-    return Finding(refusal.reason.name, refusal.message, line=reader.line, move=move)
+    return Finding(refusal.code, refusal.message, line=reader.line, move=move)
 
 
 class SheetSource(Source):

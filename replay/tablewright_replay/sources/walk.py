@@ -11,11 +11,11 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from tablewright.log.store import LogError, LogUnavailable
 from tablewright_replay.audit.verdict import LogFinding
 from tablewright_replay.errors import BadInput
+from tablewright_replay.output.terminal import open_console, safe
 from tablewright_replay.sources.logs import LogSource
 from tablewright_replay.sources.opening import open_source
 from tablewright_replay.sources.picking import holds_no_game, no_such_game, tidy, unambiguous
 from tablewright_replay.sources.source import RecordedGame, Source
-from tablewright_replay.terminal import open_console, safe
 
 
 class Walk:

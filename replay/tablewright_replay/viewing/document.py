@@ -5,8 +5,8 @@ from typing import Any
 from google.protobuf.json_format import MessageToDict
 
 from tablewright.games.table import Viewer
+from tablewright_replay.output.times import iso_time
 from tablewright_replay.renderers import wording
-from tablewright_replay.times import iso_time
 from tablewright_replay.viewing.recording import Recording
 
 

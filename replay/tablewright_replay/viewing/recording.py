@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 
 from tablewright.engine.players import Roster
+from tablewright.engine.setups import changed_rules
 from tablewright.engine.views import write_events, write_view
 from tablewright.games.refusal import quote
 from tablewright.games.table import ALL_SEEING, SPECTATOR, Viewer
 from tablewright.v1.game_pb2 import Event, View
 from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.errors import BadInput
+from tablewright_replay.output.times import moment_of
 from tablewright_replay.renderers.listing import RENDERERS
 from tablewright_replay.renderers.scene import Scene
 from tablewright_replay.sources.source import Position
-from tablewright_replay.times import moment_of
 
 
 class Recording:
@@ -59,14 +60,9 @@ class Recording:
 
     def facts(self) -> list[tuple[str, str]]:
         """What was fixed at the start, apart from the players. The labels are users' text."""
-        table = self.positions[0].game.table
-        defaults = self.ruleset.rules_of(self.ruleset.new_table(table.players, {}))
         facts = [("game", self.verdict.game_id)] if self.verdict.game_id else []
-        facts += [
-            (f"rule {name}", value)
-            for name, value in self.ruleset.rules_of(table).items()
-            if value != defaults[name]
-        ]
+        rules = changed_rules(self.positions[0].game)
+        facts += [(f"rule {name}", value) for name, value in rules.items()]
         return facts + [
             (f"label {name}", text) for name, text in sorted(self.verdict.labels.items())
         ]

@@ -9,8 +9,8 @@ from rich.control import Control
 from rich.text import Text
 
 from tablewright.games.table import Viewer
+from tablewright_replay.output.terminal import safe
 from tablewright_replay.renderers.pen import Pen
-from tablewright_replay.terminal import safe
 from tablewright_replay.viewing.findings import stop_sentences
 from tablewright_replay.viewing.keyboard import IDLE, keyboard
 from tablewright_replay.viewing.recording import Recording

@@ -3,11 +3,11 @@
 from rich.text import Text
 
 from tablewright.games.table import Viewer
+from tablewright_replay.output.terminal import safe
+from tablewright_replay.output.times import utc_time
 from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.scene import Scene
-from tablewright_replay.terminal import safe
-from tablewright_replay.times import utc_time
 from tablewright_replay.viewing.recording import Recording
 
 

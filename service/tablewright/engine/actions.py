@@ -4,18 +4,17 @@ import re
 from typing import Any, Final
 
 from tablewright.engine.game import ABORT, RESIGN
-from tablewright.engine.rulesets import RULESETS
-from tablewright.engine.words import VERBS, split_words
+from tablewright.engine.words import VERBS, split_words, third_person
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import Action
-from tablewright.games.wire import Field
+from tablewright.games.wire import Field, fields_of
 from tablewright.v1 import game_pb2
 
 MAX_TEXT_LENGTH: Final = 256
 
 _PLAIN: Final = re.compile("[A-Za-z0-9@= ]*")
-_MOVES: Final = {ruleset.field: Field(game_pb2.Action, ruleset.field) for ruleset in RULESETS}
+_MOVES: Final = fields_of(game_pb2.Action, "kind")
 _RESIGN: Final = Field(game_pb2.Action, "resign").data(b"")
 _ABORT: Final = Field(game_pb2.Action, "abort").data(b"")
 _IN_ANY_GAME: Final = {"resign": RESIGN, "abort": ABORT}
@@ -60,15 +59,20 @@ def parse_action(ruleset: Ruleset[Any], text: str) -> Action:
     return parse_words(ruleset, words[0].lower() if words else "", words[1:])
 
 
-def plain_verb(verb: str, words: list[str]) -> tuple[str, list[str]]:
+def plain_verb(ruleset: Ruleset[Any], verb: str, words: list[str]) -> tuple[str, list[str]]:
     """A verb may be typed as in a sentence, like `bids`, or as two words, like `no trump`."""
+    if verb in ruleset.action_verbs:
+        return verb, words
+    for own in ruleset.action_verbs:
+        if verb == third_person(own):
+            return own, words
     if words and verb not in VERBS and verb + words[0].lower() in VERBS:
         verb, words = verb + words[0].lower(), words[1:]
     return VERBS.get(verb, verb), words
 
 
 def parse_words(ruleset: Ruleset[Any], verb: str, words: list[str]) -> Action:
-    verb, words = plain_verb(verb, words)
+    verb, words = plain_verb(ruleset, verb, words)
     if verb in ruleset.action_verbs:
         return ruleset.parse_action(verb, words)
     if verb not in _IN_ANY_GAME:

@@ -5,10 +5,10 @@ from typing import Final
 from tablewright.engine.actions import format_action, parse_action, write_action
 from tablewright.engine.game import ABORT, RESIGN, Game
 from tablewright.engine.open_state import checked_seed
-from tablewright.engine.rulesets import LATEST
+from tablewright.engine.rulesets import ruleset_of
 from tablewright.engine.views import write_view
 from tablewright.games.chance import Stream
-from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.refusal import Reason, Refusal, nothing_hidden
 from tablewright.games.table import Action, Viewer
 from tablewright.games.wire import Field
 from tablewright.v1.game_pb2 import View
@@ -59,7 +59,9 @@ def suggest(game: Game) -> Action:
     """The bot's move for the seat to move. The bot gets the very message that the seat would."""
     seat = game.check_turn(None)
     view = View.FromString(write_view(game, Viewer(seat)))
-    return game.ruleset.suggest(getattr(view, game.ruleset.field), seat)
+    return game.ruleset.suggest(
+        getattr(view, game.ruleset.field), seat, lambda most: game.legal_actions(None, most)
+    )
 
 
 def sample(view: View, seed: bytes) -> Game:
@@ -67,10 +69,11 @@ def sample(view: View, seed: bytes) -> Game:
     field = view.WhichOneof("game")
     if field is None or not view.HasField("seat"):
         raise Refusal(Reason.MALFORMED_REQUEST, "Sampling needs the view of a seat.")
-    ruleset = next(ruleset for ruleset in LATEST.values() if ruleset.field == field)
-    table = ruleset.sample(getattr(view, field), view.seat, Stream(checked_seed(seed), 0))
+    arm = getattr(view, field)
+    ruleset = ruleset_of(field, arm, view.plugin.rules_version or None)
+    table = ruleset.sample(arm, view.seat, Stream(checked_seed(seed), 0))
     game = Game(ruleset, table, [])
     if game.turn() is None:
-        raise Refusal(Reason.GAME_OVER, "The game is over, so nothing is hidden.")
+        raise nothing_hidden()
     game.seed = seed
     return game

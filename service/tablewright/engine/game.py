@@ -9,10 +9,19 @@ from tablewright.engine.players import check_names, check_player_count, default_
 from tablewright.games.chance import Stream
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import Ruleset
-from tablewright.games.table import Action, Ending, Event, Table
+from tablewright.games.table import ABORTED, RESIGNED, Action, Ending, Event, Table
 
-RESIGN: Final = Action()
-ABORT: Final = Action()
+
+class Resign(Action):
+    pass
+
+
+class Abort(Action):
+    pass
+
+
+RESIGN: Final[Action] = Resign()
+ABORT: Final[Action] = Abort()
 
 MAX_POSITION: Final = 2**31 - 1
 
@@ -27,13 +36,8 @@ class Outcome(Event):
 
 
 def outcome_of(table: Table, ending: Ending, resigned_seat: int | None = None) -> Outcome:
-    """The highest score wins, and ties share it. Who resigned cannot win, and nobody wins an abort."""
-    if ending is Ending.ABORTED:
-        return Outcome(ending, [], None)
-    resigned = None if resigned_seat is None else table.side_of(resigned_seat)
-    sides = [side for side in range(len(table.scores)) if side != resigned]
-    best = max([table.scores[side] for side in sides])
-    return Outcome(ending, [side for side in sides if table.scores[side] == best], resigned_seat)
+    """Nobody wins an abort. Otherwise the game says who does."""
+    return Outcome(ending, [] if ending is ABORTED else table.winners(resigned_seat), resigned_seat)
 
 
 class Game:
@@ -45,6 +49,7 @@ class Game:
         self.given_names = names
         """Empty for the default names."""
         self.position = 0
+        """The number of actions taken. With the seed, it decides the next deal or draw."""
         self.seed = b""
         self.script: list[Event] | None = None
         """The deals and draws to come. If there is a script, the seed is not used."""
@@ -87,10 +92,10 @@ class Game:
             raise Refusal(Reason.LIMIT_EXCEEDED, "The game's position cannot count any higher.")
         events: list[Event] = []
         if action is ABORT:
-            self._end(outcome_of(self.table, Ending.ABORTED), events)
+            self._end(outcome_of(self.table, ABORTED), events)
         elif action is RESIGN:
             resigning = self.table.turn() if seat is None else seat
-            self._end(outcome_of(self.table, Ending.RESIGNED, resigning), events)
+            self._end(outcome_of(self.table, RESIGNED, resigning), events)
         else:
             self.check_turn(seat)
             self.table.apply(action, events)
@@ -181,8 +186,8 @@ def new_game(ruleset: Ruleset[Any], players: int, names: list[str], rules: dict[
     known = [rule.name for rule in ruleset.table_rules]
     for name in sorted(rules):
         if name not in known:
+            expected = f"Expected one of: {', '.join(known)}." if known else "It has none."
             raise Refusal(
-                Reason.BAD_TABLE_RULE,
-                f"{ruleset.title} has no rule {quote(name)}. Expected one of: {', '.join(known)}.",
+                Reason.BAD_TABLE_RULE, f"{ruleset.title} has no rule {quote(name)}. {expected}"
             )
     return Game(ruleset, ruleset.new_table(players, rules), names)

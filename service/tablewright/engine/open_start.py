@@ -44,7 +44,7 @@ def start_from_sheet(text: str, seed: bytes, script: Script | None = None) -> St
             lines += event_lines(reader.game, step.events, scores or reader.game.table.scores)
             scores = reader.game.table.scores
     except Refusal as refusal:
-        raise Refusal(refusal.reason, f"Line {reader.line}: {refusal.message}") from None
+        raise refusal.reworded(f"Line {reader.line}: {refusal.message}") from None
     assert reader.game is not None
     return _go_on(Start(reader.game, events, header_lines(reader.game) + lines), script)
 

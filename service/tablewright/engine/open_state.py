@@ -5,13 +5,13 @@ from typing import Any, Final
 
 from tablewright.engine.game import Game, Outcome, outcome_of
 from tablewright.engine.players import check_names
-from tablewright.engine.rulesets import LATEST, RULESETS, find_ruleset
+from tablewright.engine.rulesets import ruleset_of
 from tablewright.engine.views import write_events, write_outcome
 from tablewright.games.chance import MAX_SEED_BYTES
 from tablewright.games.refusal import Reason, Refusal, impossible_state
 from tablewright.games.ruleset import Ruleset
-from tablewright.games.table import ALL_SEEING, Ending, Event, Table
-from tablewright.games.wire import Field
+from tablewright.games.table import ABORTED, ALL_SEEING, RESIGNED, Event, Table
+from tablewright.games.wire import Field, fields_of
 from tablewright.v1 import game_pb2
 from tablewright.v1.game_pb2 import OpenState
 
@@ -24,8 +24,7 @@ _SEED: Final = Field(OpenState, "seed")
 _SCRIPT: Final = Field(OpenState, "script")
 _SCRIPT_EVENTS: Final = Field(game_pb2.Script, "events")
 _OUTCOME: Final = Field(OpenState, "outcome")
-_TABLES: Final = {ruleset.field: Field(OpenState, ruleset.field) for ruleset in RULESETS}
-_LATEST_BY_FIELD: Final = {ruleset.field: ruleset for ruleset in LATEST.values()}
+_TABLES: Final = fields_of(OpenState, "game")
 
 
 def write_state(game: Game) -> bytes:
@@ -50,11 +49,9 @@ def read_state(message: OpenState) -> Game:
     field = message.WhichOneof("game")
     if field is None:
         raise impossible_state("it holds no game")
-    ruleset = _LATEST_BY_FIELD[field]
-    version: int = message.rules_version or 1
-    if version != ruleset.version:
-        ruleset = find_ruleset(ruleset.name, version)
-    table: Table = ruleset.read_state(getattr(message, field))
+    arm = getattr(message, field)
+    ruleset = ruleset_of(field, arm, message.rules_version or 1)
+    table: Table = ruleset.read_state(arm)
 
     names: list[str] = message.players[:]
     if names:
@@ -107,9 +104,9 @@ def _read_outcome(table: Table, message: game_pb2.Outcome) -> Outcome:
     if ending is not None:
         outcome = outcome_of(table, ending)
     elif message.ending == game_pb2.ENDING_RESIGNED and 0 <= message.resigned_seat < table.players:
-        outcome = outcome_of(table, Ending.RESIGNED, message.resigned_seat)
+        outcome = outcome_of(table, RESIGNED, message.resigned_seat)
     else:
-        outcome = outcome_of(table, Ending.ABORTED)
+        outcome = outcome_of(table, ABORTED)
     if game_pb2.Outcome.FromString(write_outcome(outcome)) != message:
         raise impossible_state("its outcome does not follow from its table")
     return outcome

@@ -61,9 +61,10 @@ class Roster:
 def check_player_count(ruleset: Ruleset[Any], players: int) -> None:
     counts = ruleset.player_counts
     if players not in counts:
+        is_range = len(counts) == counts[-1] - counts[0] + 1 > 1
+        allowed = f"{counts[0]} to {counts[-1]}" if is_range else " or ".join(map(str, counts))
         raise Refusal(
-            Reason.BAD_PLAYERS,
-            f"{ruleset.title} is for {counts[0]} to {counts[-1]} players, not {players}.",
+            Reason.BAD_PLAYERS, f"{ruleset.title} is for {allowed} players, not {players}."
         )
 
 

@@ -21,3 +21,11 @@ def game_from(setup: Setup) -> Game:
     """The game before its first deal, under the version of the rules that it was created with."""
     ruleset = find_ruleset(setup.ruleset, setup.rules_version)
     return new_game(ruleset, len(setup.players), list(setup.players), dict(setup.table_rules))
+
+
+def changed_rules(game: Game) -> dict[str, str]:
+    """The table rules that differ from their defaults."""
+    ruleset = game.ruleset
+    defaults = ruleset.rules_of(ruleset.new_table(game.table.players, {}))
+    rules = ruleset.rules_of(game.table)
+    return {name: value for name, value in rules.items() if value != defaults.get(name)}

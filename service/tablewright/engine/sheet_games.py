@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from typing import Final
 
 from tablewright.engine.players import MAX_NAME_LENGTH, Roster
-from tablewright.engine.rulesets import RULESETS
+from tablewright.engine.rulesets import is_built_in, is_installed
 from tablewright.engine.sheet_headings import (
     could_be_a_move,
     has_game_and_header,
     is_title,
     notation_in,
 )
-from tablewright.engine.sheet_text import MAX_WORDS_IN_GAME, Line, as_shown, read_line
+from tablewright.engine.sheet_text import MAX_WORDS_IN_GAME, SheetLine, as_shown, read_line
+from tablewright.games.table import MAX_PLAYERS
 
 _TOO_MANY_WORDS: Final = f"A game has at most {MAX_WORDS_IN_GAME:,} words."
 _SAYS_SOMETHING: Final = re.compile(r"^[^\S\n]*+[^\s#].*", re.MULTILINE)
 _MAY_START_A_GAME: Final = re.compile(r"^[^\n#]*?game.*", re.MULTILINE | re.IGNORECASE)
-_MOST_PLAYERS: Final = max([max(ruleset.player_counts) for ruleset in RULESETS])
 _LINES_IN_A_HEADING: Final = 20
 
 
@@ -25,7 +25,7 @@ class _Passage:
     """The lines from one that may open a game up to the next such line."""
 
     def __init__(self) -> None:
-        self.lines: list[Line] = []
+        self.lines: list[SheetLine] = []
         self.roster = Roster([])
         self.room = MAX_WORDS_IN_GAME
 
@@ -33,17 +33,17 @@ class _Passage:
         """Once the passage is full, only a line that may end it is worth reading."""
         return (_SAYS_SOMETHING if self.room >= 0 else _MAY_START_A_GAME).search(text, offset)
 
-    def add(self, line: Line) -> None:
+    def add(self, line: SheetLine) -> None:
         if self.room < 0 or not (line.words or line.fault):
             return
         self.room -= len(line.words) or 1
-        self.lines.append(line if self.room >= 0 else Line(line.number, [], _TOO_MANY_WORDS))
+        self.lines.append(line if self.room >= 0 else SheetLine(line.number, [], _TOO_MANY_WORDS))
         if line.keyword() == "players" and not self.roster.names:
-            names = line.texts(1)[:_MOST_PLAYERS]
+            names = line.texts(1)[:MAX_PLAYERS]
             self.roster = Roster([name[:MAX_NAME_LENGTH] for name in names])
 
 
-def split_games(text: str) -> Iterator[list[Line]]:
+def split_games(text: str) -> Iterator[list[SheetLine]]:
     """The lines of each game, from its `game` line on.
 
     A game whose `game` line is missing or spoilt is no title: it is yielded, to be refused.
@@ -51,7 +51,9 @@ def split_games(text: str) -> Iterator[list[Line]]:
     before: Roster | None = None  # The players of the game above, once there is one.
     for passage, is_last in _passages(as_shown(text)):
         lines = passage.lines
-        if lines[0].names_a_game() or _is_a_spoilt_game(lines, before, is_last):
+        if _names_a_game(lines, before is None and is_last) or _is_a_spoilt_game(
+            lines, before, is_last
+        ):
             yield lines if is_last else _without_heading(lines, passage.roster)
             before = passage.roster
         elif not is_last and before is None and not is_title(lines):
@@ -75,7 +77,15 @@ def _passages(text: str) -> Iterator[tuple[_Passage, bool]]:
         yield passage, True
 
 
-def _is_a_spoilt_game(lines: list[Line], before: Roster | None, is_last: bool) -> bool:
+def _names_a_game(lines: list[SheetLine], is_alone: bool) -> bool:
+    """A plug-in's name is not enough, or installing it would make a game of the heading `Game hearts`."""
+    if lines[0].keyword() != "game":
+        return False
+    name, _ = lines[0].game_and_version()
+    return is_built_in(name) or ((is_alone or has_game_and_header(lines)) and is_installed(name))
+
+
+def _is_a_spoilt_game(lines: list[SheetLine], before: Roster | None, is_last: bool) -> bool:
     """`game peper` and `Ann: game pepper` may open one, but `Game 2` may be a heading."""
     if not lines[0].opens_a_game:
         return False
@@ -86,7 +96,7 @@ def _is_a_spoilt_game(lines: list[Line], before: Roster | None, is_last: bool) -
     return (has_header or lines[0].fault is not None) and (is_last or not is_title(lines))
 
 
-def _without_heading(lines: list[Line], roster: Roster) -> list[Line]:
+def _without_heading(lines: list[SheetLine], roster: Roster) -> list[SheetLine]:
     """The next game's heading must be set apart from this game, unless this game is over."""
     start = len(lines)
     while start > max(1, len(lines) - _LINES_IN_A_HEADING):

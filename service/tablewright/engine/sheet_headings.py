@@ -10,8 +10,8 @@ from typing import Final
 
 from tablewright.engine.actions import parse_words
 from tablewright.engine.players import Roster, typed_name_key
-from tablewright.engine.rulesets import RULESETS
-from tablewright.engine.sheet_text import Line
+from tablewright.engine.rulesets import BUILT_IN
+from tablewright.engine.sheet_text import SheetLine
 from tablewright.engine.words import OPENERS, VERBS
 from tablewright.games.cards import plain_suits
 from tablewright.games.refusal import Refusal
@@ -22,11 +22,11 @@ _WORDS_EXAMINED: Final = 16
 
 _CARD: Final = re.compile(r"(([2-9TJQKA]|10)[CDHS]|JK)\b")
 _NUMBER: Final = re.compile(r"[-+−–]?\d+")
-_RULE_NAMES: Final = {rule.name for each in RULESETS for rule in each.table_rules}
+_RULE_NAMES: Final = {rule.name for each in BUILT_IN for rule in each.table_rules}
 _SETTING_UP: Final = OPENERS - {"game", "score", "abort"}
 
 
-def is_title(lines: list[Line]) -> bool:
+def is_title(lines: list[SheetLine]) -> bool:
     """Prose may look a little like notation, as "Players' evening" and "First round" do."""
     lookalikes = len([line for line in lines if _looks_like_notation(line)])
     if has_game_and_header(lines):
@@ -36,22 +36,22 @@ def is_title(lines: list[Line]) -> bool:
     return lookalikes <= _LOOKALIKES_IN_A_TITLE and not any(_is_notation(line) for line in lines)
 
 
-def has_game_and_header(lines: list[Line]) -> bool:
+def has_game_and_header(lines: list[SheetLine]) -> bool:
     """Whether the lines start as a game does, even if its name or its `game` line is wrong."""
     if len(lines) < 2 or not lines[0].opens_a_game:
         return False
     return any(word.keyword in ("players", "rule") for word in lines[1].words)
 
 
-def notation_in(lines: list[Line]) -> list[Line]:
+def notation_in(lines: list[SheetLine]) -> list[SheetLine]:
     return [line for line in lines if _looks_like_notation(line) or _is_notation(line)]
 
 
-def _looks_like_notation(line: Line) -> bool:
+def _looks_like_notation(line: SheetLine) -> bool:
     return line.keyword() in _SETTING_UP or line.keyword(1) in VERBS or _follows_a_colon(line)
 
 
-def _follows_a_colon(line: Line) -> bool:
+def _follows_a_colon(line: SheetLine) -> bool:
     """Whether a statement seems to come after a chat's sender."""
     return any(
         ":" in word.gap and (word.keyword in _SETTING_UP or line.keyword(place + 1) in VERBS)
@@ -59,7 +59,7 @@ def _follows_a_colon(line: Line) -> bool:
     )
 
 
-def _is_notation(line: Line) -> bool:
+def _is_notation(line: SheetLine) -> bool:
     """Whether a line could not be prose, whatever has been put in front of it."""
     if line.keyword() == "score":
         return len(line.words) > 2 and _are_numbers(line.texts(1))
@@ -76,7 +76,7 @@ def _is_notation(line: Line) -> bool:
 
 def _is_action(verb: str, words: list[str]) -> bool:
     """A verb alone, as in "Season pass", proves nothing."""
-    for ruleset in RULESETS if words else []:
+    for ruleset in BUILT_IN if words else []:
         with suppress(Refusal):
             parse_words(ruleset, verb, words)
             return True
@@ -102,7 +102,7 @@ _SCORE_SLIPS: Final = _slips("score")
 _LONGEST_WORD: Final = 80
 
 
-def could_be_a_move(line: Line, roster: Roster) -> bool:
+def could_be_a_move(line: SheetLine, roster: Roster) -> bool:
     """Whether a line might be a statement of this roster's game, however badly typed."""
     words = [typed_name_key(word.text[:_LONGEST_WORD]) for word in line.words[:_WORDS_EXAMINED]]
     if not words or _are_numbers(words):

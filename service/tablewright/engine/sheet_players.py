@@ -4,7 +4,7 @@ import re
 from typing import Any, Final
 
 from tablewright.engine.players import Roster
-from tablewright.engine.sheet_text import Line, unreadable
+from tablewright.engine.sheet_text import SheetLine, unreadable
 from tablewright.engine.words import JOINERS, KEYWORDS, Word
 from tablewright.games.refusal import quote
 from tablewright.games.ruleset import Ruleset
@@ -12,11 +12,11 @@ from tablewright.games.ruleset import Ruleset
 _DIVIDES_A_LIST: Final = re.compile(r"\t|[^\s\ufeff\u200b]")
 
 
-def read_names(ruleset: Ruleset[Any], line: Line, lines: list[Line]) -> list[str]:
+def read_names(ruleset: Ruleset[Any], line: SheetLine, lines: list[SheetLine]) -> list[str]:
     """A word that may be no name, or half of one, stands if another of `lines` uses it as a name."""
     words = line.words[1:]
     for word in words:
-        if word.keyword in KEYWORDS or word.keyword in ruleset.seat_keywords:
+        if word.keyword in KEYWORDS + ruleset.seat_keywords + ruleset.chance_keywords:
             raise unreadable(f"{quote(word.text)} is a keyword. As a name, it needs quotes.")
     joiners = [word for word in words[1:-1] if word.keyword in JOINERS]
     pairs = _pairs_in_one_item(words)
@@ -50,7 +50,7 @@ def _pairs_in_one_item(words: list[Word]) -> list[tuple[str, str]]:
     ]
 
 
-def _names_used(ruleset: Ruleset[Any], lines: list[Line]) -> Roster:
+def _names_used(ruleset: Ruleset[Any], lines: list[SheetLine]) -> Roster:
     names = set()
     for line in lines:
         place = 1 if line.keyword() in ruleset.seat_keywords else 0

@@ -9,7 +9,7 @@ from tablewright.engine.game import ABORT, Game, new_game
 from tablewright.engine.players import Roster
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.sheet_players import read_names
-from tablewright.engine.sheet_text import Line, prefix_fault, unreadable
+from tablewright.engine.sheet_text import SheetLine, prefix_fault, unreadable
 from tablewright.engine.words import OPENERS, VERBS
 from tablewright.games.chance import Stream
 from tablewright.games.refusal import Reason, Refusal, quote
@@ -19,7 +19,6 @@ from tablewright.games.table import Action, Event
 
 _SCORE: Final = re.compile(r"[-+]?[0-9]{1,9}")
 _MINUS_SIGNS: Final = str.maketrans("−–", "--")
-_MULTI_ROW_RULES: Final = ("board",)
 
 
 class Step:
@@ -38,7 +37,7 @@ class Step:
 class SheetReader:
     """If `steps` raises a refusal, `line` is the bad line, and `game` stands as it did before it."""
 
-    def __init__(self, lines: list[Line], seed: bytes = b"") -> None:
+    def __init__(self, lines: list[SheetLine], seed: bytes = b"") -> None:
         self._lines = lines
         self._seed = seed
         self._roster = Roster([])
@@ -68,7 +67,7 @@ class SheetReader:
                 raise unreadable(refusal.message) from None
             raise
 
-    def _reach(self, line: Line) -> Line:
+    def _reach(self, line: SheetLine) -> SheetLine:
         self.line = line.number
         if line.fault is not None:
             raise unreadable(line.fault)
@@ -78,7 +77,7 @@ class SheetReader:
         """Return the game before its first deal, and the index of the first line after the header."""
         if self._reach(self._lines[0]).keyword() != "game":
             raise unreadable("Expected a `game` line, such as `game pepper`, before this one.")
-        ruleset = self.ruleset = find_ruleset(" ".join(self._lines[0].texts(1)))
+        ruleset = self.ruleset = find_ruleset(*self._lines[0].game_and_version())
         end = 1
         while end < len(self._lines) and _is_in_header(self._lines[end]):
             end += 1
@@ -105,11 +104,13 @@ class SheetReader:
         game.table = ruleset.new_table(game.table.players, rules)
         return game, end
 
-    def _read_rule(self, game: Game, rules: dict[str, str], line: Line, header: list[Line]) -> None:
+    def _read_rule(
+        self, game: Game, rules: dict[str, str], line: SheetLine, header: list[SheetLine]
+    ) -> None:
         name = line.keyword(1)
         if len(line.words) < 3 or not name:
             raise unreadable("Expected a name and a value after `rule`.")
-        if name not in _MULTI_ROW_RULES:
+        if not any(rule.is_grid and rule.name == name for rule in game.ruleset.table_rules):
             if name in rules:
                 raise Refusal(Reason.BAD_TABLE_RULE, f"The rule {quote(name)} is given twice.")
             rules[name] = " ".join(line.texts(2))
@@ -120,7 +121,7 @@ class SheetReader:
             self._reach(line)
         new_game(game.ruleset, game.table.players, [], {name: rules[name]})
 
-    def _read_rows(self, name: str, header: list[Line]) -> str:
+    def _read_rows(self, name: str, header: list[SheetLine]) -> str:
         """Such a rule is judged whole, at its first line. A ragged row is named here, at its own."""
         rows: list[str] = []
         for line in header:
@@ -133,7 +134,7 @@ class SheetReader:
                     )
         return "/".join(rows)
 
-    def _seat_players(self, ruleset: Ruleset[Any], line: Line) -> Game:
+    def _seat_players(self, ruleset: Ruleset[Any], line: SheetLine) -> Game:
         names = read_names(ruleset, line, self._lines)
         game = new_game(ruleset, len(names), names, {})
         self._roster = Roster(names)
@@ -149,7 +150,7 @@ class SheetReader:
         if line.keyword() in ("players", "rule"):
             raise unreadable(f"A `{line.keyword()}` line goes before the first deal or draw.")
         statement = self._statement(ruleset, line)
-        if statement.keyword in ruleset.seat_keywords or statement.keyword in ruleset.chance_verbs:
+        if _is_chance(ruleset, statement.keyword):
             game.check_running()
             ahead, stream = self._ahead(ruleset, index), Stream(game.seed, game.position)
             chance = ruleset.parse_chance(game.table, statement, ahead, stream)
@@ -166,9 +167,9 @@ class SheetReader:
             self.refused = Step(seat, action, [], line.sender)
             raise
 
-    def _statement(self, ruleset: Ruleset[Any], line: Line) -> Statement:
-        if line.keyword() == "abort":
-            return Statement("abort", None, line.texts(1))
+    def _statement(self, ruleset: Ruleset[Any], line: SheetLine) -> Statement:
+        if line.keyword() == "abort" or line.keyword() in ruleset.chance_keywords:
+            return Statement(line.keyword(), None, line.texts(1))
         if line.keyword() in ruleset.seat_keywords:
             if len(line.words) < 2:
                 raise unreadable(f"Expected a player's name after `{line.keyword()}`.")
@@ -176,13 +177,13 @@ class SheetReader:
         seat = self._seat(line, 0)
         if len(line.words) < 2:
             raise unreadable("Expected an action after the player's name.")
-        verb, words = plain_verb(line.words[1].text.lower(), line.texts(2))
-        prefix = None if verb in VERBS else self._prefix_in(line)
+        verb, words = plain_verb(ruleset, line.words[1].text.lower(), line.texts(2))
+        prefix = None if verb in VERBS or verb in ruleset.action_verbs else self._prefix_in(line)
         if prefix is not None:
             raise unreadable(prefix)
         return Statement(verb, seat, words)
 
-    def _seat(self, line: Line, place: int) -> int:
+    def _seat(self, line: SheetLine, place: int) -> int:
         name, names = line.words[place].text, self._roster.names
         seats = self._roster.seats_called(name)
         if len(seats) == 1:
@@ -196,7 +197,7 @@ class SheetReader:
             message += " A heading needs a blank line above it, or a # in front."
         raise unreadable(message if place else self._prefix_in(line) or message)
 
-    def _prefix_in(self, line: Line) -> str | None:
+    def _prefix_in(self, line: SheetLine) -> str | None:
         """What to say of a line whose statement starts after its first word."""
         for place in range(1, len(line.words) - 1):
             is_player = bool(self._roster.seats_called(line.words[place].text))
@@ -220,7 +221,11 @@ class SheetReader:
                 yield statement
 
 
-def _is_in_header(line: Line) -> bool:
+def _is_chance(ruleset: Ruleset[Any], keyword: str) -> bool:
+    return keyword in ruleset.seat_keywords + ruleset.chance_verbs + ruleset.chance_keywords
+
+
+def _is_in_header(line: SheetLine) -> bool:
     return line.fault is not None or line.keyword() in ("players", "rule", "score")
 
 

@@ -5,7 +5,7 @@ import re
 from typing import Final
 
 from tablewright.engine.players import DIRECTION_MARKS, Roster
-from tablewright.engine.rulesets import find_ruleset
+from tablewright.engine.rulesets import is_built_in
 from tablewright.engine.words import OPENERS, Word, next_bare_word, split_words
 from tablewright.games.refusal import Reason, Refusal, quote
 
@@ -31,12 +31,13 @@ _MOST_MARKERS: Final = 8
 _TWO_NUMBERS: Final = re.compile(r"\d\D++\d")
 _RULER_OR_FENCE: Final = re.compile(r"\s*+(?:[-=_*~─]{3,}+|```+[a-z]*+)\s*+")
 _SENT_BY: Final = re.compile(r"#\s*+sent by the (host|operator)[\s,;.]*+$", re.IGNORECASE)
+_NAME_AND_VERSION: Final = re.compile(r"(.+) version ([0-9]{1,9})", re.IGNORECASE)
 _GAME_AND_A_NAME: Final = re.compile(
     r"(.*)(?<![a-z])game[\W_]++([a-z][-\w ]{0,30}?)[\W_]*+", re.IGNORECASE
 )
 
 
-class Line:
+class SheetLine:
     """A line that says something: it has words, or a fault that kept them from being read."""
 
     def __init__(self, number: int, words: list[Word], fault: str | None = None) -> None:
@@ -60,8 +61,11 @@ class Line:
         """The words before a place, with what divides them."""
         return "".join([word.gap + word.text for word in self.words[:end]]).strip()
 
-    def names_a_game(self) -> bool:
-        return self.keyword() == "game" and _is_a_game(" ".join(self.texts(1)))
+    def game_and_version(self) -> tuple[str, int]:
+        """Of a `game` line. One that gives no version of the rules means the first."""
+        text = " ".join(self.texts(1))
+        versioned = _NAME_AND_VERSION.fullmatch(text)
+        return (text, 1) if versioned is None else (versioned[1], int(versioned[2]))
 
 
 def unreadable(message: str) -> Refusal:
@@ -114,7 +118,7 @@ def as_shown(text: str) -> str:
     return text
 
 
-def read_line(number: int, text: str, roster: Roster) -> Line:
+def read_line(number: int, text: str, roster: Roster) -> SheetLine:
     """A line without the markers of a list or a mail. A player's name is never taken for one.
 
     >>> read_line(1, "> 12. Ann bid 3", Roster(["Ann", "Bo"])).texts(0)
@@ -123,12 +127,12 @@ def read_line(number: int, text: str, roster: Roster) -> Line:
     ['12.', 'bid', '3']
     """
     if len(text.rstrip()) > MAX_LINE_LENGTH:
-        return Line(number, [], f"A line has at most {MAX_LINE_LENGTH} characters.")
+        return SheetLine(number, [], f"A line has at most {MAX_LINE_LENGTH} characters.")
     try:
         words = _unmarked_words(text, roster)
     except Refusal as refusal:
-        return Line(number, [], refusal.message)
-    line = Line(number, words)
+        return SheetLine(number, [], refusal.message)
+    line = SheetLine(number, words)
     if "#" in text and (sent_by := _SENT_BY.search(text)):
         line.sender = sent_by[1].lower()
     if line.keyword() not in OPENERS:
@@ -150,18 +154,10 @@ def _unmarked_words(text: str, roster: Roster) -> list[Word]:
     return split_words(text) if not words and _TWO_NUMBERS.search(text, 0, start) else words
 
 
-def _note_a_wrapped_game_line(line: Line) -> None:
+def _note_a_wrapped_game_line(line: SheetLine) -> None:
     """Such as `[12:01] Ann: game pepper` or `**game pepper**`."""
     typed = line.typed(len(line.words))
     found = _GAME_AND_A_NAME.fullmatch(typed) if "game" in typed.lower() else None
-    if found is not None and _is_a_game(found[2]):
+    if found is not None and is_built_in(found[2]):
         line.opens_a_game = True
         line.fault = prefix_fault(found[1].strip() or typed)
-
-
-def _is_a_game(name: str) -> bool:
-    try:
-        find_ruleset(name)
-    except Refusal:
-        return False
-    return True

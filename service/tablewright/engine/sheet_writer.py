@@ -1,23 +1,39 @@
 """Writing a game as a score sheet."""
 
 from tablewright.engine.game import Game, Outcome
+from tablewright.engine.setups import changed_rules
 from tablewright.engine.words import quote_name
-from tablewright.games.table import Ending, Event
+from tablewright.games.table import ABORTED, Event
 
 
 def header_lines(game: Game) -> list[str]:
     """The game, its players, and the table rules that differ from the defaults."""
     ruleset = game.ruleset
-    lines = [f"game {ruleset.name}", "players " + " ".join(_quoted_names(game))]
-    defaults = ruleset.rules_of(ruleset.new_table(game.table.players, {}))
-    for name, value in ruleset.rules_of(game.table).items():
-        if value != defaults[name]:
-            lines += [f"rule {name} {row}" for row in value.split("/")]
+    version = "" if ruleset.version == 1 else f" version {ruleset.version}"
+    lines = [f"game {ruleset.name}{version}", "players " + " ".join(_quoted_names(game))]
+    grids = [rule.name for rule in ruleset.table_rules if rule.is_grid]
+    for name, value in changed_rules(game).items():
+        lines += [f"rule {name} {row}" for row in (value.split("/") if name in grids else [value])]
     return lines
 
 
-def event_lines(game: Game, events: list[Event], scores_before: list[int]) -> list[str]:
-    """The lines for the events that have just led to `game`, and its score if that has changed."""
+def event_lines(
+    game: Game, events: list[Event], scores_before: list[int], *, spaced: bool = False
+) -> list[str]:
+    """The lines for the events that have just led to `game`, and its score if that has changed.
+
+    The score comes before a new hand. With `spaced`, so does a blank line.
+    """
+    deal = game.ruleset.start_of_deal(events)
+    lines = _lines_for(game, events if deal is None else events[:deal])
+    if game.table.scores != scores_before:
+        lines.append("score " + " ".join([str(score) for score in game.table.scores]))
+    if deal is not None:
+        lines += ([""] if spaced else []) + _lines_for(game, events[deal:])
+    return lines
+
+
+def _lines_for(game: Game, events: list[Event]) -> list[str]:
     names = _quoted_names(game)
     lines = []
     for event in events:
@@ -25,19 +41,11 @@ def event_lines(game: Game, events: list[Event], scores_before: list[int]) -> li
             lines += game.ruleset.format_event(event, names)
         elif event.resigned_seat is not None:
             lines.append(f"{names[event.resigned_seat]} resign")
-        elif event.ending is Ending.ABORTED:
+        elif event.ending is ABORTED:
             lines.append("abort")
-    if game.table.scores != scores_before:
-        score = "score " + " ".join([str(score) for score in game.table.scores])
-        next_hands = [place for place, line in enumerate(lines) if starts_a_hand(game, line)]
-        lines.insert(next_hands[0] if next_hands else len(lines), score)
     return lines
 
 
-def starts_a_hand(game: Game, line: str) -> bool:
-    """Of a line written here, where a name that is a keyword has quotes."""
-    return line.startswith(game.ruleset.seat_keywords[0] + " ")
-
-
 def _quoted_names(game: Game) -> list[str]:
-    return [quote_name(name) for name in game.names()]
+    keywords = game.ruleset.seat_keywords + game.ruleset.chance_keywords
+    return [quote_name(name, keywords) for name in game.names()]

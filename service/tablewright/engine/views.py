@@ -3,19 +3,19 @@
 from typing import Any, Final
 
 from tablewright.engine.game import Game, Outcome
-from tablewright.engine.rulesets import RULESETS
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import Event, Viewer
-from tablewright.games.wire import Field
+from tablewright.games.wire import Field, fields_of
 from tablewright.v1 import game_pb2
 
 _SEAT: Final = Field(game_pb2.View, "seat")
-_VIEWS: Final = {ruleset.field: Field(game_pb2.View, ruleset.field) for ruleset in RULESETS}
-_EVENTS: Final = {ruleset.field: Field(game_pb2.Event, ruleset.field) for ruleset in RULESETS}
+_VIEWS: Final = fields_of(game_pb2.View, "game")
+_EVENTS: Final = fields_of(game_pb2.Event, "kind")
 _ENDED: Final = Field(game_pb2.Event, "ended")
 _ENDING: Final = Field(game_pb2.Outcome, "ending")
 _WINNERS: Final = Field(game_pb2.Outcome, "winners")
 _RESIGNED_SEAT: Final = Field(game_pb2.Outcome, "resigned_seat")
+_PLUGIN_ENDING: Final = Field(game_pb2.Outcome, "plugin_ending")
 
 
 def viewer_at(game: Game, seat: int | None) -> Viewer:
@@ -41,8 +41,9 @@ def write_events(ruleset: Ruleset[Any], events: list[Event], viewer: Viewer) -> 
 def write_outcome(outcome: Outcome) -> bytes:
     return b"".join(
         [
-            _ENDING.number(outcome.ending.value),
+            _ENDING.number(outcome.ending.number),
             _WINNERS.numbers(outcome.winners),
             _RESIGNED_SEAT.optional(outcome.resigned_seat),
+            _PLUGIN_ENDING.text(outcome.ending.plugin_code),
         ]
     )

@@ -3,12 +3,26 @@
 import re
 from typing import Final
 
-from tablewright.engine.rulesets import RULESETS
 from tablewright.games.refusal import Reason, Refusal
 
 KEYWORDS: Final = ("game", "players", "rule", "score", "abort")
-OPENERS: Final = {*KEYWORDS} | {word for ruleset in RULESETS for word in ruleset.seat_keywords}
-"""The words that start a statement which does not start with a name."""
+
+# These two lists are part of the format. They decide which names get quotes and which lines may be
+# headings, in a sheet of any game. So they never grow, whatever games and verbs are added.
+OPENERS: Final = {*KEYWORDS, "dealer", "hand", "first", "rack"}
+"""Words that start a statement which does not start with a name."""
+_PLAIN_VERBS: Final = {
+    "resign",
+    "abort",
+    "bid",
+    "pass",
+    "trump",
+    "notrump",
+    "play",
+    "draw",
+    "exchange",
+}
+
 JOINERS: Final = {
     "and",
     "&",
@@ -26,11 +40,13 @@ JOINERS: Final = {
 }
 """What people put between names. Each is a valid name too."""
 
-_PLAIN_VERBS: Final = {"resign", "abort"} | {
-    verb for ruleset in RULESETS for verb in ruleset.chance_verbs + ruleset.action_verbs
-}
+
+def third_person(verb: str) -> str:
+    return verb + ("es" if verb.endswith("s") else "s")
+
+
 VERBS: Final = {verb: verb for verb in _PLAIN_VERBS} | {
-    verb + ("es" if verb.endswith("s") else "s"): verb for verb in _PLAIN_VERBS
+    third_person(verb): verb for verb in _PLAIN_VERBS
 }
 """Each verb by its spellings, such as `pass` and `passes`."""
 
@@ -93,14 +109,16 @@ def _unescape(escape: re.Match[str]) -> str:
     return chr(code) if is_character else escape[0]
 
 
-def quote_name(name: str) -> str:
+def quote_name(name: str, keywords: tuple[str, ...] = ()) -> str:
     r"""A name as a sheet writes it. Nothing in the result can steer a terminal or a spreadsheet.
+
+    `keywords` are those of the sheet's own game.
 
     >>> print(quote_name("Bo"), quote_name("Pass"), quote_name("a\x1b"))
     Bo "Pass" "a\u{1b}"
     """
     is_plain = _BARE_WORD.fullmatch(name) and name.isprintable() and name[0] not in "=+-@'‘"
-    if is_plain and name.lower() not in _RESERVED:
+    if is_plain and name.lower() not in _RESERVED and name.lower() not in keywords:
         return name
     escaped = name.replace("\\", "\\\\").replace('"', '\\"')
     shown = "".join([each if each.isprintable() else _escaped(each) for each in escaped])

@@ -7,13 +7,12 @@ _QUOTED_CHARACTERS: Final = 40
 
 
 class Reason(Enum):
-    """The reasons of `errors.proto`, which explains each. They are matched by name."""
+    """The reasons that any game can meet. `errors.proto` explains each."""
 
     MALFORMED_REQUEST = auto()
     MALFORMED_ACTION = auto()
     WRONG_GAME = auto()
     IMPOSSIBLE_STATE = auto()
-    BROKEN_SEAL = auto()
     UNKNOWN_RULESET = auto()
     BAD_PLAYERS = auto()
     BAD_TABLE_RULE = auto()
@@ -27,46 +26,24 @@ class Reason(Enum):
     NOT_YOUR_TURN = auto()
     WRONG_PHASE = auto()
     CARD_NOT_HELD = auto()
-    GAME_RUNNING = auto()
-    OPEN_GAMES_ONLY = auto()
+    ILLEGAL_ACTION = auto()
 
-    BID_TOO_LOW = auto()
-    BID_OUT_OF_RANGE = auto()
-    DEALER_MUST_BID = auto()
-    MUST_FOLLOW_SUIT = auto()
-
-    OFF_THE_BOARD = auto()
-    SQUARE_TAKEN = auto()
-    NOT_IN_ONE_LINE = auto()
-    GAP_IN_PLAY = auto()
-    NOT_A_MELD = auto()
-    MUST_COVER_CENTRE = auto()
-    NOT_CONNECTED = auto()
-    JOINS_SECTIONS = auto()
-    CANNOT_EXCHANGE = auto()
-    CANNOT_PASS = auto()
-
-    STALE_STATE = auto()
-    BAD_API_KEY = auto()
-    BAD_TOKEN = auto()
-    NOT_PERMITTED = auto()
-    UNKNOWN_GAME = auto()
-    REQUEST_ID_REUSED = auto()
     LIMIT_EXCEEDED = auto()
-    OVERLOADED = auto()
-    LOG_LOST_ENTRIES = auto()
-    LOG_UNAVAILABLE = auto()
-    SHUTTING_DOWN = auto()
-    INTERNAL_ERROR = auto()
+    PLUGIN_FAULT = auto()
 
 
 class Refusal(Exception):
     """A call that is turned down. Nothing has changed."""
 
-    def __init__(self, reason: Reason, message: str) -> None:
+    def __init__(self, reason: Enum, message: str, code: str = "") -> None:
+        """`reason` is named as in `errors.proto`. Only a plug-in gives a `code` of its own."""
         super().__init__(message)
         self.reason = reason
         self.message = message
+        self.code: str = code or reason.name
+
+    def reworded(self, message: str) -> "Refusal":
+        return Refusal(self.reason, message, self.code)
 
 
 def quote(text: str) -> str:
@@ -82,3 +59,7 @@ def quote(text: str) -> str:
 
 def impossible_state(message: str) -> Refusal:
     return Refusal(Reason.IMPOSSIBLE_STATE, f"This state is impossible: {message}.")
+
+
+def nothing_hidden() -> Refusal:
+    return Refusal(Reason.GAME_OVER, "The game is over, so nothing is hidden.")

@@ -1,7 +1,7 @@
 """All that the engine needs from a game: its table, messages, notation and bot."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeVar
 
 from tablewright.games.chance import Stream
@@ -31,9 +31,13 @@ class Ruleset(ABC, Generic[GameTable]):
     """The chance statements of a sheet that put their keyword first, as in `dealer West`."""
     chance_verbs: tuple[str, ...]
     """The chance statements that put the name first, like an action, as in `North draw 4D`."""
+    chance_keywords: tuple[str, ...] = ()
+    """The chance statements that name no player, as in `chance 6`."""
     action_verbs: tuple[str, ...]
     actions_by_text: dict[str, Action]
     """A short cut past parsing, for a game with few enough actions to list."""
+    state_room: int = 0
+    """If the length of its states may depend on hidden cards: the most bytes that one can take."""
 
     @abstractmethod
     def new_table(self, players: int, rules: dict[str, str]) -> GameTable:
@@ -41,7 +45,10 @@ class Ruleset(ABC, Generic[GameTable]):
 
     @abstractmethod
     def rules_of(self, table: GameTable) -> dict[str, str]:
-        """Every table rule, in the order and the spelling of `table_rules`."""
+        """The table rules to store, in the order and the spelling of `table_rules`.
+
+        A rule that is newer than this version of the game is left out while it is at its default.
+        """
 
     @abstractmethod
     def read_state(self, message: Any) -> GameTable:
@@ -49,7 +56,7 @@ class Ruleset(ABC, Generic[GameTable]):
 
     @abstractmethod
     def write_state(self, table: GameTable) -> bytes:
-        """Its length may depend on public facts only, since sealing does not hide it."""
+        """Without a `state_room` to pad it to, its length may depend on public facts only."""
 
     @abstractmethod
     def write_view(self, table: GameTable, viewer: Viewer) -> bytes: ...
@@ -89,9 +96,23 @@ class Ruleset(ABC, Generic[GameTable]):
         """The sheet's lines for an event. `names` are by seat, and quoted where they must be."""
 
     @abstractmethod
-    def suggest(self, message: Any, seat: int) -> Action:
-        """The move of the bot, from the view message of the seat to move."""
+    def start_of_deal(self, events: list[Event]) -> int | None:
+        """The index of the event that opens a new hand. A sheet starts a paragraph there."""
+
+    def as_known(self, event: Event) -> Event:
+        """The event without the cards that a sheet never showed, and that its reader made up."""
+        return event
+
+    @abstractmethod
+    def suggest(self, message: Any, seat: int, choices: Callable[[int], list[Action]]) -> Action:
+        """The move of the bot, from the view message of the seat to move.
+
+        `choices` lists up to so many of that seat's legal actions.
+        """
 
     @abstractmethod
     def sample(self, message: Any, seat: int, stream: Stream) -> GameTable:
-        """A table that gives `seat` this view message, with the hidden cards placed by chance."""
+        """A table that gives `seat` this view message, with the hidden cards placed by chance.
+
+        Refuse a view that reveals them with `nothing_hidden`.
+        """

@@ -1,29 +1,40 @@
 """What the rules of every game provide: a table, the moves that change it, and the events they cause."""
 
 from abc import ABC, abstractmethod
-from enum import Enum
 from typing import Final
 
 from tablewright.games.chance import Stream
+from tablewright.games.value import Value
 from tablewright.v1 import game_pb2
 
-
-class Ending(Enum):
-    RESIGNED = game_pb2.ENDING_RESIGNED
-    ABORTED = game_pb2.ENDING_ABORTED
-    TARGET_REACHED = game_pb2.ENDING_TARGET_REACHED
-    HAND_LIMIT = game_pb2.ENDING_HAND_LIMIT
-    ALL_PASSED = game_pb2.ENDING_ALL_PASSED
-    NO_PLAY_LEFT = game_pb2.ENDING_NO_PLAY_LEFT
-    IDLE_LIMIT = game_pb2.ENDING_IDLE_LIMIT
+MAX_PLAYERS: Final = 16
 
 
-class Action:
-    """Something that a seat does. It never changes once made."""
+class Ending(Value):
+    """Why a game ended."""
+
+    def __init__(self, number: int, plugin_code: str = "") -> None:
+        self.number = number
+        """A value of the enum `Ending`."""
+        self.plugin_code = plugin_code
+
+    @property
+    def name(self) -> str:
+        """Such as "TARGET_REACHED"."""
+        number = game_pb2.Ending.ValueType(self.number)
+        return self.plugin_code or game_pb2.Ending.Name(number).removeprefix("ENDING_")
 
 
-class Event:
-    """Something that happened, with nothing hidden. It never changes once made."""
+RESIGNED: Final = Ending(game_pb2.ENDING_RESIGNED)
+ABORTED: Final = Ending(game_pb2.ENDING_ABORTED)
+
+
+class Action(Value):
+    """Something that a seat does."""
+
+
+class Event(Value):
+    """Something that happened, with nothing hidden."""
 
 
 class Viewer:
@@ -61,6 +72,10 @@ class Table(ABC):
     def ending(self) -> Ending | None:
         """Why the rules have ended the game, if they have."""
 
+    @abstractmethod
+    def winners(self, resigned_seat: int | None) -> list[int]:
+        """The sides that win, once the rules have ended the game or this seat has resigned."""
+
     def side_of(self, seat: int) -> int:
         return seat % len(self.scores)
 
@@ -97,3 +112,19 @@ class Table(ABC):
 
     @abstractmethod
     def copy(self) -> "Table": ...
+
+
+def highest_sides(table: Table, resigned_seat: int | None) -> list[int]:
+    """The highest score wins, and ties share it. A side that has resigned cannot win."""
+    resigned = None if resigned_seat is None else table.side_of(resigned_seat)
+    sides = [side for side in range(len(table.scores)) if side != resigned]
+    best = max([table.scores[side] for side in sides])
+    return [side for side in sides if table.scores[side] == best]
+
+
+def first_of(kind: type[Event], events: list[Event]) -> int | None:
+    """The index of the first event of a kind."""
+    for index, event in enumerate(events):
+        if isinstance(event, kind):
+            return index
+    return None

@@ -8,10 +8,12 @@ _TRUTHS: Final = {"true": True, "yes": True, "on": True, "false": False, "no": F
 
 
 class TableRule:
-    def __init__(self, name: str, default: str, description: str) -> None:
+    def __init__(self, name: str, default: str, description: str, is_grid: bool = False) -> None:
         self.name = name
         self.default = default
         self.description = description
+        self.is_grid = is_grid
+        """Whether it has rows, joined by `/`. A sheet gives each row a line of its own."""
 
     def text(self, given: dict[str, str]) -> str:
         return given.get(self.name, self.default).strip()

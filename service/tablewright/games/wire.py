@@ -15,6 +15,8 @@ _SMALL: Final = 128
 
 
 def _varint(value: int) -> bytes:
+    if value < 0:
+        value += 1 << 64  # As protobuf writes an `int32` or an `int64`.
     groups = []
     while value >= _SMALL:
         groups.append(value & 127 | 128)
@@ -23,11 +25,15 @@ def _varint(value: int) -> bytes:
     return bytes(groups)
 
 
+def _zigzag(value: int) -> int:
+    return value * 2 if value >= 0 else -value * 2 - 1
+
+
 _SMALL_VARINTS: Final = [_varint(value) for value in range(_SMALL)]
 
 
 class Field:
-    """One field of a message type. Only `sint32` fields may be given negative numbers."""
+    """One field of a message type."""
 
     def __init__(self, message: type[Message], name: str) -> None:
         field = message.DESCRIPTOR.fields_by_name[name]
@@ -42,7 +48,9 @@ class Field:
 
     def number(self, value: int) -> bytes:
         """An integer, an enum value or a bool."""
-        if value < _SMALL:
+        if self._signed:
+            value = _zigzag(value)
+        if 0 <= value < _SMALL:
             return self._small_numbers[value]
         return self._number_tag + _varint(value)
 
@@ -54,9 +62,9 @@ class Field:
         if not values:
             return b""
         if self._signed:
-            values = [value * 2 if value >= 0 else -value * 2 - 1 for value in values]
+            values = [_zigzag(value) for value in values]
         for value in values:
-            if value >= _SMALL:
+            if not 0 <= value < _SMALL:
                 return self.data(b"".join([_varint(each) for each in values]))
         return self.data(bytes(values))
 
@@ -80,3 +88,9 @@ class Field:
 
     def texts(self, values: list[str]) -> bytes:
         return b"".join([self.text(value) for value in values])
+
+
+def fields_of(message: type[Message], oneof: str) -> dict[str, Field]:
+    """The arms of a oneof, by name."""
+    arms = message.DESCRIPTOR.oneofs_by_name[oneof].fields
+    return {arm.name: Field(message, arm.name) for arm in arms}

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Final
 
-from tablewright.log.sqlite import SqliteStore
+from tablewright.log.sqlite.store import SqliteStore
 from tablewright.log.store import Store
 
 NO_LOG: Final = "none"
@@ -20,7 +20,7 @@ def is_postgres(location: str) -> bool:
 def open_log(location: str, *, writable: bool) -> Store:
     """Open a SQLite file or a `postgresql://` URL. Only a writable log is created or migrated."""
     if is_postgres(location):
-        from tablewright.log.postgres import PostgresStore  # psycopg is slow to import.
+        from tablewright.log.postgres.store import PostgresStore  # psycopg is slow to import.
 
         return PostgresStore(location, writable=writable)
     return SqliteStore(Path(location), writable=writable)

@@ -93,7 +93,7 @@ class Playback:
                 self._take_deed(game, entry, link.entry)
         except Refusal as refusal:
             check_known(Entry.FromString(link.entry))
-            raise Unsound(refusal.reason.name, refusal.message) from None
+            raise Unsound(refusal.code, refusal.message) from None
         except Unsound:
             check_known(Entry.FromString(link.entry))
             raise

@@ -6,8 +6,8 @@ from typing import Final
 
 import click
 
+from tablewright.command_line.log_options import log_location, log_options
 from tablewright.log.filing import ids_starting
-from tablewright.log.options import log_location, log_options
 from tablewright.log.store import LogUnreadable, Store
 from tablewright.operation.aborting import trusted_keys
 from tablewright.operation.ending import GameEnder

@@ -7,12 +7,12 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from tablewright.command_line.log_options import log_location, log_options
+from tablewright.command_line.path_types import LOCATION
 from tablewright.log.location import is_postgres, open_log
-from tablewright.log.options import log_location, log_options
-from tablewright.log.sqlite import SqliteStore
+from tablewright.log.sqlite.store import SqliteStore
 from tablewright.operation.copying import Original, Tally
 from tablewright.operation.options import one_line_errors
-from tablewright.path_types import LOCATION
 from tablewright.protected_files import check_replaceable
 from tablewright.wording import counted
 

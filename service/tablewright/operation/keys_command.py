@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
+from tablewright.command_line.log_options import data_option, log_location, log_options
 from tablewright.log.location import open_log
-from tablewright.log.options import data_option, log_location, log_options
 from tablewright.operation.key_file import changing_keys, create_keys, find_key
 from tablewright.operation.options import (
     command_line,

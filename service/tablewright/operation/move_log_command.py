@@ -9,14 +9,14 @@ from pathlib import Path
 
 import click
 
+from tablewright.command_line.log_options import log_location, log_options
+from tablewright.command_line.path_types import FILE
+from tablewright.command_line.secret_files import read_secret
 from tablewright.log.location import is_postgres, open_log
-from tablewright.log.options import log_location, log_options
-from tablewright.log.sqlite_moving import Destination, MovingSqliteStore
+from tablewright.log.sqlite.moving import Destination, MovingSqliteStore
 from tablewright.log.store import Store
 from tablewright.operation.copying import Original, Tally
 from tablewright.operation.options import one_line_errors
-from tablewright.path_types import FILE
-from tablewright.secret_files import read_secret
 from tablewright.wording import counted
 
 

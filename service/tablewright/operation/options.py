@@ -7,13 +7,13 @@ from typing import Any, Final
 
 import click
 
+from tablewright.command_line.log_options import Command, setting
+from tablewright.command_line.path_types import FILE_TO_BE
+from tablewright.command_line.secret_files import SecretFileError
 from tablewright.games.refusal import Refusal
 from tablewright.log.location import open_log
-from tablewright.log.options import Command, setting
 from tablewright.log.store import LogError, Store
-from tablewright.path_types import FILE_TO_BE
 from tablewright.referee.keys import Keyring, KeysError, load_keys, parse_keys
-from tablewright.secret_files import SecretFileError
 from tablewright.wording import command_name
 
 LOST_KEYS_WARNING: Final = (

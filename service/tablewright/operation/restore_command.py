@@ -6,10 +6,11 @@ from typing import Final
 
 import click
 
+from tablewright.command_line.log_options import log_location, log_options
+from tablewright.command_line.path_types import LOCATION
 from tablewright.log.breaks import has_ended
 from tablewright.log.chain import Link
 from tablewright.log.location import NO_LOG, is_postgres, open_log
-from tablewright.log.options import log_location, log_options
 from tablewright.log.store import Filling, LogUnreadable, Store, StoredGame
 from tablewright.operation.aborting import Aborter, DamagedGame, trusted_keys
 from tablewright.operation.copying import Original, Tally
@@ -19,7 +20,6 @@ from tablewright.operation.options import (
     keys_options,
     one_line_errors,
 )
-from tablewright.path_types import LOCATION
 from tablewright.referee.keys import Key
 from tablewright.wording import counted
 

@@ -5,12 +5,13 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import Final
 
-from tablewright.games.refusal import Reason, Refusal, quote
+from tablewright.games.refusal import Refusal, quote
 from tablewright.log.chain import Link, is_game_id
 from tablewright.log.store import PAGE, Store, StoredGame
 from tablewright.referee.feeds import Feeds
 from tablewright.referee.history import History, check_signature, damaged, parse_entry
 from tablewright.referee.pacing import Pace, Pacer
+from tablewright.referee.reasons import ServiceReason
 
 _CROWD: Final = 8
 """A game with more watchers than this tells them of a move by turns."""
@@ -38,7 +39,9 @@ class Archive:
     async def find(self, game_id: str) -> StoredGame:
         game = await asyncio.to_thread(self._store.game, game_id) if is_game_id(game_id) else None
         if game is None:
-            raise Refusal(Reason.UNKNOWN_GAME, f"There is no game with the id {quote(game_id)}.")
+            raise Refusal(
+                ServiceReason.UNKNOWN_GAME, f"There is no game with the id {quote(game_id)}."
+            )
         return game
 
     async def last_link(self, game_id: str) -> Link:

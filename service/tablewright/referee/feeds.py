@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Final
 
-from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.refusal import Refusal
 from tablewright.log.chain import Link
 from tablewright.log.store import LogError, Store
+from tablewright.referee.reasons import ServiceReason
 
 POLL_SECONDS: Final = 0.1
 
@@ -71,7 +72,7 @@ class Feeds:
 
     def check_open(self) -> None:
         if self._closed:
-            raise Refusal(Reason.SHUTTING_DOWN, "This server is stopping. Resume the watch.")
+            raise Refusal(ServiceReason.SHUTTING_DOWN, "This server is stopping. Resume the watch.")
 
     def close(self) -> None:
         self._closed = True

@@ -8,11 +8,12 @@ from collections.abc import Mapping
 from copy import copy
 
 from tablewright.games.chance import commitment_to
-from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.refusal import Refusal
 from tablewright.games.table import Event
 from tablewright.log.chain import Link
 from tablewright.log.entries import read_deed, replay_creation, replay_deed
 from tablewright.log.verification import read_entry
+from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.standing import Standing, standing_at
 from tablewright.v1.game_pb2 import Setup
 from tablewright.v1.log_pb2 import Entry
@@ -20,7 +21,7 @@ from tablewright.v1.log_pb2 import Entry
 
 def damaged(position: int, fault: str) -> Refusal:
     return Refusal(
-        Reason.LOG_LOST_ENTRIES,
+        ServiceReason.LOG_LOST_ENTRIES,
         f"The log's entry at position {position} {fault}. Tell the operator.",
     )
 

@@ -19,6 +19,7 @@ from tablewright.referee.archive import Archive
 from tablewright.referee.history import History, check_signature, damaged, parse_entry
 from tablewright.referee.keys import Key, Keyring
 from tablewright.referee.pacing import Pacer
+from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.roles import Role
 from tablewright.referee.sealing import seal, unseal
 from tablewright.referee.signing import sign_entry
@@ -33,7 +34,7 @@ MAX_ENTRIES: Final = 100_000
 def deed_of(game: Game, role: Role, seat: int | None, action: Action, note: str) -> Deed:
     """`seat` is from `role.seat_for`."""
     if not role.is_host and (action is ABORT or note):
-        raise Refusal(Reason.NOT_PERMITTED, "Only the host may abort a game or add a note.")
+        raise Refusal(ServiceReason.NOT_PERMITTED, "Only the host may abort a game or add a note.")
     acting = None if action is ABORT else game.turn() if seat is None else seat
     return Deed(SENDER_HOST if role.is_host else SENDER_SEAT, acting, action, note)
 
@@ -82,7 +83,8 @@ class Referee:
         first = await self._created_before(game_id)
         if first.setup != setup:
             raise Refusal(
-                Reason.REQUEST_ID_REUSED, "This request id has created a game with other arguments."
+                ServiceReason.REQUEST_ID_REUSED,
+                "This request id has created a game with other arguments.",
             )
         return first.standing, first.events, setup
 
@@ -124,7 +126,7 @@ class Referee:
             [link] = await self.archive.page(game_id, 0, 1)
             if parse_entry(link).key_id not in self.keyring.by_id:
                 raise Refusal(
-                    Reason.REQUEST_ID_REUSED,
+                    ServiceReason.REQUEST_ID_REUSED,
                     "This request id has created a game that is over, and whose key is gone.",
                 )
         return await self.archive.first(stored)
@@ -143,7 +145,7 @@ class Referee:
         links = await asyncio.to_thread(self.store.read, standing.game_id, position, 2)
         if not links or links[0].hash() != standing.link_hash:
             raise Refusal(
-                Reason.LOG_LOST_ENTRIES,
+                ServiceReason.LOG_LOST_ENTRIES,
                 "This state is ahead of the log, which has lost entries. Keep your receipt, "
                 "and tell the operator.",
             )
@@ -157,5 +159,5 @@ def _is_same(game: Game, one: Deed, other: Deed) -> bool:
 
 def _stale() -> Refusal:
     return Refusal(
-        Reason.STALE_STATE, "The game has moved on from this state. Catch up with GetGame."
+        ServiceReason.STALE_STATE, "The game has moved on from this state. Catch up with GetGame."
     )

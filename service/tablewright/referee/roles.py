@@ -2,7 +2,8 @@
 
 from typing import Final
 
-from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.refusal import Refusal
+from tablewright.referee.reasons import ServiceReason
 
 
 class Role:
@@ -19,10 +20,11 @@ class Role:
         if self.is_host:
             return named
         if self.seat is None:
-            raise Refusal(Reason.NOT_PERMITTED, "A spectator can only watch.")
+            raise Refusal(ServiceReason.NOT_PERMITTED, "A spectator can only watch.")
         if named is not None and named != self.seat:
             raise Refusal(
-                Reason.NOT_PERMITTED, f"This is the token of seat {self.seat}, not of seat {named}."
+                ServiceReason.NOT_PERMITTED,
+                f"This is the token of seat {self.seat}, not of seat {named}.",
             )
         return self.seat
 

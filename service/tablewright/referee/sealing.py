@@ -10,8 +10,9 @@ from typing import Final
 from cryptography.exceptions import InvalidTag
 
 from tablewright.engine.open_state import read_state, write_state
-from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.refusal import Refusal
 from tablewright.referee.keys import Key, Keyring
+from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.standing import Standing
 from tablewright.v1.game_pb2 import OpenState
 
@@ -43,15 +44,17 @@ def unseal(keyring: Keyring, log_id: bytes, sealed: bytes) -> Standing:
     key = keyring.by_id.get(header[1:_NONCE_START].hex())
     if key is None or len(header) < _HEADER_END or not header.startswith(_VERSION):
         raise Refusal(
-            Reason.BROKEN_SEAL,
+            ServiceReason.BROKEN_SEAL,
             "The sealed state is damaged, or was not sealed with this server's keys.",
         )
     try:
         content = key.sealer.decrypt(header[_NONCE_START:], sealed[_HEADER_END:], header)
     except InvalidTag:
-        raise Refusal(Reason.BROKEN_SEAL, "The sealed state has been altered or cut off.") from None
+        raise Refusal(
+            ServiceReason.BROKEN_SEAL, "The sealed state has been altered or cut off."
+        ) from None
     its_log_id, game_id, link_hash, digest, key_id, signature = _PLACE.unpack_from(content)
     if its_log_id != log_id:
-        raise Refusal(Reason.BROKEN_SEAL, "The sealed state belongs to another log.")
+        raise Refusal(ServiceReason.BROKEN_SEAL, "The sealed state belongs to another log.")
     game = read_state(OpenState.FromString(content[_PLACE.size :]))
     return Standing(game_id.hex(), game, link_hash, digest, key_id.hex(), signature)

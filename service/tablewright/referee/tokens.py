@@ -3,12 +3,14 @@
 import hmac
 from typing import Final
 
-from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.refusal import Refusal
+from tablewright.games.table import MAX_PLAYERS
 from tablewright.referee.keys import Key, Keyring
+from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.roles import HOST, SPECTATOR, Role, seat_role
 
 _MAC_BYTES: Final = 16
-_ROLES: Final = {role.name: role for role in [HOST, SPECTATOR, *map(seat_role, range(16))]}
+_ROLES: Final = {role.name: role for role in [HOST, SPECTATOR, *map(seat_role, range(MAX_PLAYERS))]}
 
 
 def issue_token(key: Key, game_id: str, role: Role) -> str:
@@ -18,10 +20,12 @@ def issue_token(key: Key, game_id: str, role: Role) -> str:
 
 def check_token(keyring: Keyring, game_id: str, token: str) -> Role:
     if not token:
-        raise Refusal(Reason.BAD_TOKEN, "A refereed game needs a token. CreateGame gave them out.")
+        raise Refusal(
+            ServiceReason.BAD_TOKEN, "A refereed game needs a token. CreateGame gave them out."
+        )
     parts = token.split(".", 3)
     if len(parts) == 4 and token.isascii():
         role, key = _ROLES.get(parts[1]), keyring.by_id.get(parts[2])
         if role and key and hmac.compare_digest(token, issue_token(key, game_id, role)):
             return role
-    raise Refusal(Reason.BAD_TOKEN, "The token is not one of this game's.")
+    raise Refusal(ServiceReason.BAD_TOKEN, "The token is not one of this game's.")

@@ -100,7 +100,7 @@ class Batch:
             requests.append(self._requests[place].SerializeToString())
         while places and self._room > 0:
             try:
-                results = await self._service.advisers.large_requests.run(
+                results = await self._service.offloader.large_requests.run(
                     costly_work.moves, shared, requests, self._room
                 )
             except Exception as error:

@@ -14,9 +14,10 @@ from google.protobuf.message import DecodeError, Message
 
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.log.store import LogError, LogUnreadable
-from tablewright.server.journal import Journal
+from tablewright.referee.reasons import ServiceReason
 from tablewright.server.limits import MAX_BYTES_IN_FLIGHT
 from tablewright.server.statuses import sentence_of, status_of, trailers_of
+from tablewright.server.telemetry import Telemetry
 
 Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
 Request = TypeVar("Request", bound=Message)
@@ -33,7 +34,7 @@ _TRACEPARENT: Final = re.compile(
 )
 
 
-class Call:
+class CallInfo:
     """What is known about one call, for its handler and its log line."""
 
     __slots__ = ("game_id", "logged_as", "method", "scope", "size", "started", "trace_id")
@@ -65,7 +66,7 @@ def parse(request_type: type[Request], data: object) -> Request:
 
 
 def _overloaded() -> Refusal:
-    return Refusal(Reason.OVERLOADED, "The server is overloaded. Try again shortly.")
+    return Refusal(ServiceReason.OVERLOADED, "The server is overloaded. Try again shortly.")
 
 
 class Edge:
@@ -75,9 +76,9 @@ class Edge:
     """
 
     def __init__(
-        self, journal: Journal, api_keys: Sequence[str], max_calls: int, max_streams: int
+        self, telemetry: Telemetry, api_keys: Sequence[str], max_calls: int, max_streams: int
     ) -> None:
-        self._journal = journal
+        self._telemetry = telemetry
         # Hashes are compared, so the time taken tells nothing about a key.
         self._scopes = {sha256(key.encode()).digest() for key in api_keys}
         self._max_calls = max_calls
@@ -85,16 +86,16 @@ class Edge:
         self.calls = 0
         self._bytes = 0
         self._streams = 0
-        journal.calls.set_function(lambda: self.calls)
-        journal.streams.set_function(lambda: self._streams)
+        telemetry.calls.set_function(lambda: self.calls)
+        telemetry.streams.set_function(lambda: self._streams)
 
     def unary(
         self,
         method: str,
         request_type: type[Request],
-        handle: Callable[[Request, Call], Awaitable[bytes]],
+        handle: Callable[[Request, CallInfo], Awaitable[bytes]],
     ) -> "grpc.RpcMethodHandler[bytes, bytes]":
-        async def answer(call: Call, context: Context) -> bytes:
+        async def answer(call: CallInfo, context: Context) -> bytes:
             self._read_headers(call, context)
             self.admit()
             try:
@@ -106,7 +107,7 @@ class Edge:
                 self.release(call.size)
 
         async def serve(_: Any, context: Context) -> bytes:
-            reply = await self._run(Call(method), context, answer)
+            reply = await self._run(CallInfo(method), context, answer)
             # Calls that came together are worked on together, and only then sent: both go quicker.
             await asyncio.sleep(0)
             return reply
@@ -114,14 +115,16 @@ class Edge:
         return grpc.stream_unary_rpc_method_handler(serve)
 
     def stream(
-        self, method: str, handle: Callable[[Call, Context], Awaitable[None]]
+        self, method: str, handle: Callable[[CallInfo, Context], Awaitable[None]]
     ) -> "grpc.RpcMethodHandler[bytes, bytes]":
         """`handle` reads its requests from the context, and writes its replies to it."""
 
-        async def answer(call: Call, context: Context) -> None:
+        async def answer(call: CallInfo, context: Context) -> None:
             self._read_headers(call, context)
             if self._streams >= self._max_streams:
-                raise Refusal(Reason.OVERLOADED, "Too many streams are open. Try again shortly.")
+                raise Refusal(
+                    ServiceReason.OVERLOADED, "Too many streams are open. Try again shortly."
+                )
             self._streams += 1
             try:
                 await handle(call, context)
@@ -129,7 +132,7 @@ class Edge:
                 self._streams -= 1
 
         async def serve(_: Any, context: Context) -> None:
-            await self._run(Call(method), context, answer)
+            await self._run(CallInfo(method), context, answer)
 
         return grpc.stream_stream_rpc_method_handler(serve)
 
@@ -150,28 +153,30 @@ class Edge:
     def release(self, size: int) -> None:
         self._bytes -= size
 
-    def finish(self, call: Call, reason: str) -> None:
+    def finish(self, call: CallInfo, reason: str) -> None:
         seconds = perf_counter() - call.started
-        self._journal.call_ended(call.method, reason, seconds, call.game_id, call.trace_id)
+        self._telemetry.call_ended(call.method, reason, seconds, call.game_id, call.trace_id)
 
     def refusal_for(self, error: BaseException) -> Refusal:
         if isinstance(error, Refusal):
             return error
         if isinstance(error, LogError):
-            self._journal.log.error("log failed", cause=str(error))
+            self._telemetry.log.error("log failed", cause=str(error))
             if isinstance(error, LogUnreadable):
-                return Refusal(Reason.LOG_LOST_ENTRIES, "The log is damaged. Tell the operator.")
+                return Refusal(
+                    ServiceReason.LOG_LOST_ENTRIES, "The log is damaged. Tell the operator."
+                )
             return Refusal(
-                Reason.LOG_UNAVAILABLE,
+                ServiceReason.LOG_UNAVAILABLE,
                 "The log is down, so the outcome is unknown. Repeat the identical call.",
             )
         # An exception's text could hold a card or a key, so only its type and its place are told.
         frames = traceback.extract_tb(error.__traceback__)
         places = [f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames]
-        self._journal.log.error("fault", exception=type(error).__name__, at=places)
-        return Refusal(Reason.INTERNAL_ERROR, "The server has a fault. Please report it.")
+        self._telemetry.log.error("fault", exception=type(error).__name__, at=places)
+        return Refusal(ServiceReason.INTERNAL_ERROR, "The server has a fault. Please report it.")
 
-    def _read_headers(self, call: Call, context: Context) -> None:
+    def _read_headers(self, call: CallInfo, context: Context) -> None:
         for name, value in context.invocation_metadata() or ():
             if name == "authorization" and self._scopes:
                 scheme, _, key = str(value).partition(" ")
@@ -181,12 +186,15 @@ class Edge:
                 call.trace_id = match["trace_id"]
         if self._scopes and call.scope not in self._scopes:
             raise Refusal(
-                Reason.BAD_API_KEY,
+                ServiceReason.BAD_API_KEY,
                 "Send a valid API key in the header `authorization: Bearer KEY`.",
             )
 
     async def _run(
-        self, call: Call, context: Context, answer: Callable[[Call, Context], Awaitable[Reply]]
+        self,
+        call: CallInfo,
+        context: Context,
+        answer: Callable[[CallInfo, Context], Awaitable[Reply]],
     ) -> Reply:
         try:
             reply = await answer(call, context)
@@ -203,7 +211,7 @@ class Edge:
         return await context.abort(*status)
 
     def _finish_refused(
-        self, call: Call, refusal: Refusal
+        self, call: CallInfo, refusal: Refusal
     ) -> tuple[grpc.StatusCode, str, tuple[tuple[str, bytes]]]:
-        self.finish(call, call.logged_as or refusal.reason.name)
+        self.finish(call, call.logged_as or refusal.code)
         return status_of(refusal.reason), sentence_of(refusal), trailers_of(refusal)

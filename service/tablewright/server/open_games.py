@@ -62,12 +62,12 @@ class SharedState:
 
     def apply(self, request: ApplyRequest) -> Draft:
         if self._refusal is not None:
-            raise Refusal(self._refusal.reason, self._refusal.message)
+            raise self._refusal.reworded(self._refusal.message)
         if self._game is None:
             try:
                 self._game = read_state(self._state)
             except Refusal as refusal:
-                self._refusal = Refusal(refusal.reason, refusal.message)
+                self._refusal = refusal.reworded(refusal.message)
                 raise
         return _apply(request, self._game.copy())
 

@@ -12,11 +12,13 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from enum import Enum
 from multiprocessing.connection import Connection
 from typing import Any, Final, NamedTuple, TypeVar, cast
 
-from tablewright.games.refusal import Reason, Refusal
-from tablewright.server.lifeline import die_with_parent
+from tablewright.games.refusal import Refusal
+from tablewright.referee.reasons import ServiceReason
+from tablewright.server.orphans import die_with_parent
 
 Result = TypeVar("Result")
 
@@ -26,8 +28,9 @@ _NICENESS: Final = 5
 class _Refused(NamedTuple):
     """A `Refusal`, which cannot be pickled."""
 
-    reason: str
+    reason: Enum
     message: str
+    code: str
 
 
 class _Child:
@@ -71,7 +74,7 @@ class ProcessPool:
                 if child not in self._idle:
                     child.process.kill()
         if isinstance(answer, _Refused):
-            raise Refusal(Reason[answer.reason], answer.message)
+            raise Refusal(*answer)
         if isinstance(answer, Exception):
             raise answer
         return cast(Result, answer)
@@ -94,7 +97,9 @@ class ProcessPool:
 
 
 def _lost() -> Refusal:
-    return Refusal(Reason.SHUTTING_DOWN, "A worker process ended or was stuck. Repeat the call.")
+    return Refusal(
+        ServiceReason.SHUTTING_DOWN, "A worker process ended or was stuck. Repeat the call."
+    )
 
 
 def _serve(pipe: "Connection[Any, Any]") -> None:
@@ -110,6 +115,6 @@ def _attempt(work: Callable[..., object], arguments: tuple[Any, ...]) -> object:
     try:
         return work(*arguments)
     except Refusal as refusal:
-        return _Refused(refusal.reason.name, refusal.message)
+        return _Refused(refusal.reason, refusal.message, refusal.code)
     except Exception as error:
         return error

@@ -8,22 +8,22 @@ from typing import Any
 
 import click
 
+from tablewright.command_line.log_options import log_location, log_options, setting
+from tablewright.command_line.path_types import FILE
+from tablewright.command_line.secret_files import SecretFileError
 from tablewright.games.refusal import Refusal
 from tablewright.log.location import NO_LOG, is_postgres
-from tablewright.log.options import log_location, log_options, setting
 from tablewright.log.store import LogError
-from tablewright.path_types import FILE
 from tablewright.protected_files import API_KEY_FILE_NAME
 from tablewright.referee.keys import KeysError
 from tablewright.referee.referee import MAX_ENTRIES
-from tablewright.secret_files import SecretFileError
 from tablewright.server import secrets_at_start
 from tablewright.server.cpu_limit import usable_cores
-from tablewright.server.journal import LEVELS
 from tablewright.server.output import capture_stderr, print_in_background
 from tablewright.server.ports import StartError, claim, is_loopback, resolve
 from tablewright.server.settings import Settings, address
 from tablewright.server.supervisor import StopError, supervise
+from tablewright.server.telemetry import LEVELS
 from tablewright.server.worker import run_worker
 
 _PORT = click.IntRange(0, 65535)

@@ -10,7 +10,7 @@ from google.protobuf.message import Message
 from tablewright.engine.actions import read_action
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import read_state
-from tablewright.engine.rulesets import LATEST
+from tablewright.engine.rulesets import latest_rulesets
 from tablewright.engine.setups import game_from
 from tablewright.games.chance import commitment_to
 from tablewright.games.refusal import Reason, Refusal
@@ -19,14 +19,15 @@ from tablewright.games.wire import Field
 from tablewright.log import record
 from tablewright.log.store import StoredGame
 from tablewright.referee.pacing import Pace, Pacer
+from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.referee import Referee, deed_of
 from tablewright.referee.roles import HOST, SPECTATOR, Role, seat_role
 from tablewright.referee.standing import Standing
 from tablewright.referee.tokens import issue_token
 from tablewright.server import costly_work, limits
-from tablewright.server.advisers import Advisers
-from tablewright.server.edge import Call, Context, parse
+from tablewright.server.edge import CallInfo, Context, parse
 from tablewright.server.limits import LARGE_REQUEST_BYTES
+from tablewright.server.offloading import Offloader
 from tablewright.server.open_games import Draft, apply_open, create_open, requested_game, view_open
 from tablewright.server.updates import (
     NO_EXTRAS,
@@ -50,23 +51,23 @@ _PAST_THE_END: Final = "WATCH_PAST_END"
 
 
 class Service:
-    def __init__(self, referee: Referee | None, advisers: Advisers) -> None:
+    def __init__(self, referee: Referee | None, offloader: Offloader) -> None:
         self._referee = referee
-        self.advisers = advisers
+        self.offloader = offloader
         self.pacer = Pacer() if referee is None else referee.pacer
-        advisers.give_way_to(self.pacer)
+        offloader.give_way_to(self.pacer)
 
     @property
     def referee(self) -> Referee:
         if self._referee is None:
             raise Refusal(
-                Reason.OPEN_GAMES_ONLY, "This server has no log: it serves open games only."
+                ServiceReason.OPEN_GAMES_ONLY, "This server has no log: it serves open games only."
             )
         return self._referee
 
-    async def list_rulesets(self, request: pb.ListRulesetsRequest, call: Call) -> bytes:
+    async def list_rulesets(self, request: pb.ListRulesetsRequest, call: CallInfo) -> bytes:
         reply = pb.ListRulesetsResponse()
-        for ruleset in LATEST.values():
+        for ruleset in latest_rulesets().values():
             listed = reply.rulesets.add(
                 name=ruleset.name,
                 title=ruleset.title,
@@ -80,7 +81,7 @@ class Service:
                 )
         return reply.SerializeToString()
 
-    async def create_game(self, request: pb.CreateGameRequest, call: Call) -> bytes:
+    async def create_game(self, request: pb.CreateGameRequest, call: CallInfo) -> bytes:
         if request.HasField("open"):
             return await self._create_open(request, call)
         referee, game = self.referee, await self._requested_game(request, call)
@@ -88,7 +89,7 @@ class Service:
         limits.check_request_id(request.request_id)
         extras = read_extras(request.include, game, HOST, is_open=False)
         if extras.legal_actions:
-            self.advisers.admit_move(game)
+            self.offloader.admit_move(game)
         request_id = call.scope.hex().encode() + b"." + request.request_id.encode()
         standing, events, setup = await referee.create(
             game, request.labels, request_id if request.request_id else None
@@ -106,7 +107,9 @@ class Service:
         update = await self._sealed_update(standing, HOST, events, extras, after_move=True)
         return _UPDATE.data(update) + rest.SerializeToString(deterministic=True)
 
-    async def apply(self, request: pb.ApplyRequest, call: Call, pace: Pace | None = None) -> bytes:
+    async def apply(
+        self, request: pb.ApplyRequest, call: CallInfo, pace: Pace | None = None
+    ) -> bytes:
         """`pace` is for a move that is one of many, whose replies would all be written at once."""
         state = request.state
         if state.HasField("open"):
@@ -122,7 +125,7 @@ class Service:
         if request.HasField("include"):
             extras = read_extras(request.include, game, role, is_open=False)
             if extras.legal_actions:
-                self.advisers.admit_move(game)
+                self.offloader.admit_move(game)
         if pace is None:
             self.pacer.last_move = call.started
         standing, events = await self.referee.apply(standing, deed)
@@ -134,9 +137,9 @@ class Service:
     async def complete(self, draft: Draft) -> bytes:
         if draft.to_list is None:
             return draft.update
-        return draft.update + legal_actions_field(await self.advisers.legal_actions(draft.to_list))
+        return draft.update + legal_actions_field(await self.offloader.legal_actions(draft.to_list))
 
-    async def get_view(self, request: pb.GetViewRequest, call: Call) -> bytes:
+    async def get_view(self, request: pb.GetViewRequest, call: CallInfo) -> bytes:
         if request.state.HasField("open"):
             if call.size > LARGE_REQUEST_BYTES:
                 return _UPDATE.data(await self._elsewhere(costly_work.view, request))
@@ -146,19 +149,21 @@ class Service:
         viewer = Role(role.name, None, role.is_host) if request.spectator else role
         return _UPDATE.data(await self._sealed_update(standing, viewer, [], extras))
 
-    async def list_legal_actions(self, request: pb.ListLegalActionsRequest, call: Call) -> bytes:
+    async def list_legal_actions(
+        self, request: pb.ListLegalActionsRequest, call: CallInfo
+    ) -> bytes:
         game, seat, proof = await self._open_for_seat(request, call)
         page = b""
         if game.turn() is not None and seat in (None, game.turn()):
-            page = await self.advisers.legal_actions(game, request.page_size, request.page_token)
+            page = await self.offloader.legal_actions(game, request.page_size, request.page_token)
         return _PAGE.data(page) + proof
 
-    async def suggest_action(self, request: pb.SuggestActionRequest, call: Call) -> bytes:
+    async def suggest_action(self, request: pb.SuggestActionRequest, call: CallInfo) -> bytes:
         game, seat, proof = await self._open_for_seat(request, call)
         game.check_turn(seat)
-        return await self.advisers.suggestion(game) + proof
+        return await self.offloader.suggestion(game) + proof
 
-    async def get_game(self, request: pb.GetGameRequest, call: Call) -> bytes:
+    async def get_game(self, request: pb.GetGameRequest, call: CallInfo) -> bytes:
         stored, role = await self._find(request.game_id, request.token, call)
         latest = await self.referee.archive.latest(stored)
         extras = read_extras(request.include, latest.standing.game, role, is_open=False)
@@ -166,7 +171,7 @@ class Service:
         rest = pb.GetGameResponse(setup=latest.setup)
         return _UPDATE.data(update) + rest.SerializeToString(deterministic=True)
 
-    async def watch_game(self, call: Call, context: Context) -> None:
+    async def watch_game(self, call: CallInfo, context: Context) -> None:
         request = parse(pb.WatchGameRequest, await context.read())
         start = request.from_position
         if start < 0:
@@ -184,7 +189,7 @@ class Service:
             # Anyone can name any position. Unlike a sealed state, it proves no loss to the operator.
             call.logged_as = _PAST_THE_END
             raise Refusal(
-                Reason.LOG_LOST_ENTRIES,
+                ServiceReason.LOG_LOST_ENTRIES,
                 f"The watch starts at position {start}, but the log ends at position {last.position}.",
             )
         async with aclosing(archive.follow(stored, start, last.position)) as steps:
@@ -192,7 +197,7 @@ class Service:
                 update = await self._sealed_update(step.standing, role, step.events, extras)
                 await context.write(_UPDATE.data(update))
 
-    async def get_record(self, call: Call, context: Context) -> None:
+    async def get_record(self, call: CallInfo, context: Context) -> None:
         request = parse(pb.GetRecordRequest, await context.read())
         stored, _ = await self._find(request.game_id, request.token, call)
         archive, game_id = self.referee.archive, stored.game_id
@@ -200,7 +205,7 @@ class Service:
         latest = None if stored.seed else await archive.latest(stored)
         if latest is None or not latest.is_over():
             raise Refusal(
-                Reason.GAME_RUNNING, "The record shows every card, so it waits for the end."
+                ServiceReason.GAME_RUNNING, "The record shows every card, so it waits for the end."
             )
         public_keys = await asyncio.to_thread(self.referee.store.public_keys)
         header = record.first_line(game_id, True, public_keys)
@@ -210,7 +215,7 @@ class Service:
                 await context.write(_CHUNK.data(b"".join(map(record.entry_line, links))))
         await context.write(_CHUNK.data(record.LAST_LINE))
 
-    async def get_public_keys(self, request: pb.GetPublicKeysRequest, call: Call) -> bytes:
+    async def get_public_keys(self, request: pb.GetPublicKeysRequest, call: CallInfo) -> bytes:
         store = None if self._referee is None else self._referee.store
         keys = {} if store is None else await asyncio.to_thread(store.public_keys)
         return pb.GetPublicKeysResponse(
@@ -219,11 +224,11 @@ class Service:
 
     async def _elsewhere(self, work: Callable[[bytes], bytes], message: Message) -> bytes:
         """Work on a large request, or on a part of one, in another process."""
-        return await self.advisers.large_requests.run(work, message.SerializeToString())
+        return await self.offloader.large_requests.run(work, message.SerializeToString())
 
-    async def _create_open(self, request: pb.CreateGameRequest, call: Call) -> bytes:
+    async def _create_open(self, request: pb.CreateGameRequest, call: CallInfo) -> bytes:
         if call.size <= LARGE_REQUEST_BYTES:
-            return await self.advisers.create_open(request)
+            return await self.offloader.create_open(request)
         reply = await self._elsewhere(create_open, request)
         if len(reply) > limits.MAX_REPLY_BYTES:
             raise Refusal(
@@ -232,12 +237,12 @@ class Service:
             )
         return reply
 
-    async def _requested_game(self, request: pb.CreateGameRequest, call: Call) -> Game:
+    async def _requested_game(self, request: pb.CreateGameRequest, call: CallInfo) -> Game:
         if call.size <= LARGE_REQUEST_BYTES:
             return requested_game(request)
         return game_from(Setup.FromString(await self._elsewhere(costly_work.setup, request)))
 
-    def _unseal(self, state: State, token: str, call: Call) -> tuple[Standing, Role]:
+    def _unseal(self, state: State, token: str, call: CallInfo) -> tuple[Standing, Role]:
         sealed = state.sealed
         if not sealed:
             raise Refusal(Reason.MALFORMED_REQUEST, "The state is missing. Send the last reply's.")
@@ -246,7 +251,7 @@ class Service:
         return standing, self.referee.role(standing.game_id, token)
 
     async def _open_for_seat(
-        self, request: pb.ListLegalActionsRequest | pb.SuggestActionRequest, call: Call
+        self, request: pb.ListLegalActionsRequest | pb.SuggestActionRequest, call: CallInfo
     ) -> tuple[Game, int | None, bytes]:
         if request.state.HasField("open"):
             state = request.state.open
@@ -263,7 +268,7 @@ class Service:
             game.check_seat(seat)
         return game, seat, proof
 
-    async def _find(self, game_id: str, token: str, call: Call) -> tuple[StoredGame, Role]:
+    async def _find(self, game_id: str, token: str, call: CallInfo) -> tuple[StoredGame, Role]:
         stored = await self.referee.archive.find(game_id)
         call.game_id = game_id
         return stored, self.referee.role(game_id, token)
@@ -282,8 +287,8 @@ class Service:
         )
         turn = standing.game.turn()
         if extras.legal_actions and turn is not None and role.may_see(turn):
-            advisers = self.advisers
-            listing = advisers.legal_actions_after_move if after_move else advisers.legal_actions
+            offloader = self.offloader
+            listing = offloader.legal_actions_after_move if after_move else offloader.legal_actions
             update += legal_actions_field(await listing(standing.game))
         return update
 

@@ -9,10 +9,10 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Final
 
-from tablewright.server.journal import Journal
-from tablewright.server.lifeline import end_children
+from tablewright.server.orphans import end_children
 from tablewright.server.output import stderr_writer
 from tablewright.server.settings import Settings
+from tablewright.server.telemetry import Telemetry
 
 STOP_SIGNALS: Final = (signal.SIGTERM, signal.SIGINT)
 
@@ -23,7 +23,7 @@ def seconds_to_stop(settings: Settings) -> int:
     return settings.drain_delay + settings.grace + _CLOSING_SECONDS
 
 
-def handle_stop_signals(seconds: float, journal: Journal) -> asyncio.Event:
+def handle_stop_signals(seconds: float, telemetry: Telemetry) -> asyncio.Event:
     """The event is set at the first one. `seconds` later the process exits, whatever is stuck."""
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     signals: SimpleQueue[int] = SimpleQueue()  # Unlike an Event, it is safe in a signal handler.
@@ -35,7 +35,7 @@ def handle_stop_signals(seconds: float, journal: Journal) -> asyncio.Event:
         time.sleep(seconds)
         try:
             end_children()
-            journal.log.error("stop timed out")
+            telemetry.log.error("stop timed out")
             stderr_writer().wait_for_last_lines()
         finally:
             os._exit(1)  # An ordinary exit would wait for every executor's threads.

@@ -16,7 +16,7 @@ from typing import Final
 
 from tablewright.log.store import LogError
 from tablewright.referee.keys import KeysError
-from tablewright.server.lifeline import die_with_parent, end_children
+from tablewright.server.orphans import die_with_parent, end_children
 from tablewright.server.output import capture_stderr, original_stderr
 from tablewright.server.ports import StartError
 from tablewright.server.settings import Settings

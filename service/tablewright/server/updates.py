@@ -9,6 +9,7 @@ from tablewright.games.chance import commitment_to
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import ALL_SEEING, Event, Viewer
 from tablewright.games.wire import Field
+from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.roles import Role
 from tablewright.referee.standing import Standing
 from tablewright.v1.game_pb2 import State
@@ -53,7 +54,9 @@ def read_extras(include: Include, game: Game, role: Role, is_open: bool) -> Extr
     for seat in seats:
         game.check_seat(seat)
         if not role.may_see(seat) and game.outcome is None:
-            raise Refusal(Reason.NOT_PERMITTED, f"This token may not see the cards of seat {seat}.")
+            raise Refusal(
+                ServiceReason.NOT_PERMITTED, f"This token may not see the cards of seat {seat}."
+            )
     if include.sheet_lines and not is_open:
         raise Refusal(
             Reason.MALFORMED_REQUEST,

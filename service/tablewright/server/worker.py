@@ -12,19 +12,19 @@ from prometheus_client import start_http_server
 from tablewright.log.location import open_log
 from tablewright.referee.keys import Keyring, load_keys, parse_keys
 from tablewright.referee.referee import Referee
-from tablewright.server.advisers import Advisers
+from tablewright.server.bulk_calls import BulkCalls
 from tablewright.server.edge import Edge
-from tablewright.server.journal import Journal
-from tablewright.server.lifeline import end_children
-from tablewright.server.many_moves import ManyMoves
+from tablewright.server.health_monitor import SERVICE, HealthMonitor
+from tablewright.server.offloading import Offloader
+from tablewright.server.orphans import end_children
 from tablewright.server.ports import StartError
 from tablewright.server.reflection import add_reflection
 from tablewright.server.service import Service
 from tablewright.server.settings import Settings, address
 from tablewright.server.shutdown import handle_stop_signals, seconds_to_stop
 from tablewright.server.stalls import Heartbeats
+from tablewright.server.telemetry import Telemetry
 from tablewright.server.transport import GRPC_OPTIONS, add_service, generic_only, run_server_loop
-from tablewright.server.upkeep import SERVICE, Upkeep
 from tablewright.v1 import referee_pb2 as pb
 
 _OTHER_CALLS: Final = 1024
@@ -61,54 +61,54 @@ async def _serve(
     number: int,
     heartbeats: Heartbeats | None,
 ) -> int:
-    journal, advisers = Journal(settings.verbosity), Advisers()
-    stop = handle_stop_signals(seconds_to_stop(settings), journal)
-    edge = Edge(journal, settings.api_keys, settings.max_calls, settings.max_streams)
-    service = Service(referee, advisers)
-    many_moves = ManyMoves(service, edge, journal)
+    telemetry, offloader = Telemetry(settings.verbosity), Offloader()
+    stop = handle_stop_signals(seconds_to_stop(settings), telemetry)
+    edge = Edge(telemetry, settings.api_keys, settings.max_calls, settings.max_streams)
+    service = Service(referee, offloader)
+    bulk_calls = BulkCalls(service, edge, telemetry)
 
-    upkeep = Upkeep(journal)
+    monitor = HealthMonitor(telemetry)
     if referee is not None:
-        upkeep.watch_log(referee.store)
+        monitor.watch_log(referee.store)
         if settings.keys_text is None:
-            upkeep.watch_keys(referee, settings.keys_file)
+            monitor.watch_keys(referee, settings.keys_file)
     if heartbeats is not None:
         heartbeats.keep_beating(number)
-        upkeep.watch_workers(heartbeats)
-    await upkeep.start()
+        monitor.watch_workers(heartbeats)
+    await monitor.start()
 
-    server = _listen(settings, settings.port, upkeep, _credentials(settings))
-    handlers = _handlers(edge, service, many_moves)
+    server = _listen(settings, settings.port, monitor, _credentials(settings))
+    handlers = _handlers(edge, service, bulk_calls)
     add_service(server, SERVICE, handlers)
     # A registered method has its own queue of new calls, so no flood of others stands before a move.
     server.add_registered_method_handlers(SERVICE, {"Apply": handlers["Apply"]})
     add_reflection(server, [SERVICE, "grpc.health.v1.Health"])
     servers = [server]
     if settings.health_port is not None:
-        servers.append(_listen(settings, settings.health_port, upkeep, None))
+        servers.append(_listen(settings, settings.health_port, monitor, None))
     if settings.metrics_port is not None:
-        _serve_metrics(settings.host, settings.metrics_port + number, journal)
+        _serve_metrics(settings.host, settings.metrics_port + number, telemetry)
     for each_server in servers:
         await each_server.start()
     on_ready()
 
     await stop.wait()
-    journal.log.info("draining")
-    journal.flush()
-    await upkeep.drain()
+    telemetry.log.info("draining")
+    telemetry.flush()
+    await monitor.drain()
     await asyncio.sleep(settings.drain_delay)
     stopping = asyncio.create_task(_stop_servers(servers, edge, settings.grace))
-    many_moves.close()
+    bulk_calls.close()
     if referee is not None:
         referee.archive.feeds.close()
     if cut_off := await stopping:
-        journal.log.error("calls cut off", count=cut_off)
-    journal.flush()
-    advisers.close()
+        telemetry.log.error("calls cut off", count=cut_off)
+    telemetry.flush()
+    offloader.close()
     if referee is not None:
         await referee.close()
-    upkeep.close()
-    journal.flush()
+    monitor.close()
+    telemetry.flush()
     return 1 if cut_off else 0
 
 
@@ -129,7 +129,7 @@ async def _stop_servers(servers: list[grpc.aio.Server], edge: Edge, grace: int) 
     return cut_off
 
 
-def _handlers(edge: Edge, service: Service, many: ManyMoves) -> dict[str, Any]:
+def _handlers(edge: Edge, service: Service, many: BulkCalls) -> dict[str, Any]:
     unary: dict[str, tuple[Any, Any]] = {
         "ListRulesets": (pb.ListRulesetsRequest, service.list_rulesets),
         "CreateGame": (pb.CreateGameRequest, service.create_game),
@@ -161,7 +161,10 @@ def _credentials(settings: Settings) -> grpc.ServerCredentials | None:
 
 
 def _listen(
-    settings: Settings, port: int, upkeep: Upkeep, credentials: grpc.ServerCredentials | None
+    settings: Settings,
+    port: int,
+    monitor: HealthMonitor,
+    credentials: grpc.ServerCredentials | None,
 ) -> grpc.aio.Server:
     # By default gRPC shares its port with any other gRPC server, and takes half of its calls.
     server = grpc.aio.server(
@@ -169,7 +172,7 @@ def _listen(
         # The edge sheds our own calls first, with a reason. This bounds health and reflection too.
         maximum_concurrent_rpcs=settings.max_calls + settings.max_streams + _OTHER_CALLS,
     )
-    health_pb2_grpc.add_HealthServicer_to_server(upkeep.health, generic_only(server))
+    health_pb2_grpc.add_HealthServicer_to_server(monitor.health, generic_only(server))
     where = address(settings.host, port)
     try:
         if credentials is None:
@@ -181,9 +184,9 @@ def _listen(
     return server
 
 
-def _serve_metrics(host: str, port: int, journal: Journal) -> None:
+def _serve_metrics(host: str, port: int, telemetry: Telemetry) -> None:
     try:
-        start_http_server(port, host, journal.registry)
+        start_http_server(port, host, telemetry.registry)
     except OSError as error:
         raise StartError(
             f"Cannot serve metrics on {address(host, port)}: {error.strerror}."

@@ -62,6 +62,8 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """FAILED_PRECONDITION. The record is given out only once the game is over."""
     REASON_OPEN_GAMES_ONLY: _Reason.ValueType  # 25
     """FAILED_PRECONDITION. The server runs without a log, so it serves open games only."""
+    REASON_ILLEGAL_ACTION: _Reason.ValueType  # 26
+    """FAILED_PRECONDITION. A plug-in's game refuses the action, perhaps with a code that is not listed here."""
     REASON_BID_TOO_LOW: _Reason.ValueType  # 40
     """FAILED_PRECONDITION. Pepper: the bid does not beat the highest bid, or is under `min_bid`."""
     REASON_BID_OUT_OF_RANGE: _Reason.ValueType  # 41
@@ -87,9 +89,13 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_JOINS_SECTIONS: _Reason.ValueType  # 67
     """FAILED_PRECONDITION. Ginny-O: the play touches two sections."""
     REASON_CANNOT_EXCHANGE: _Reason.ValueType  # 68
-    """FAILED_PRECONDITION. Ginny-O: a seat that did not draw this turn may not exchange."""
+    """FAILED_PRECONDITION. Ginny-O: a seat that did not draw this turn, or has played, may not exchange."""
     REASON_CANNOT_PASS: _Reason.ValueType  # 69
-    """FAILED_PRECONDITION. Ginny-O: a seat that drew this turn may not pass."""
+    """FAILED_PRECONDITION. Ginny-O: a seat that drew this turn, or has played, may not pass."""
+    REASON_OTHER_SECTION: _Reason.ValueType  # 70
+    """FAILED_PRECONDITION. Ginny-O: under `several_plays`, a later play of a turn is in another section."""
+    REASON_NOTHING_PLAYED: _Reason.ValueType  # 71
+    """FAILED_PRECONDITION. Ginny-O: `done` is only for a seat that has played under `several_plays`."""
     REASON_STALE_STATE: _Reason.ValueType  # 100
     """ABORTED. The game has moved on from this state. Catch up with GetGame."""
     REASON_BAD_API_KEY: _Reason.ValueType  # 101
@@ -114,11 +120,14 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """UNAVAILABLE. This server is stopping. Repeat the call, or resume the watch, on another."""
     REASON_INTERNAL_ERROR: _Reason.ValueType  # 111
     """INTERNAL. A fault in the server. Please report it."""
+    REASON_PLUGIN_FAULT: _Reason.ValueType  # 112
+    """INTERNAL. The code of a plug-in's game failed. Tell its author."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why a call was refused. A failed call carries a `google.rpc.ErrorInfo` detail whose domain is
     "tablewright" and whose reason is one of these names without `REASON_`, such as
-    "MUST_FOLLOW_SUIT". Each reason has one gRPC status. Later releases may add reasons.
+    "MUST_FOLLOW_SUIT". Each reason has one gRPC status. Later releases may add reasons. A plug-in's
+    game may give a code of its own instead, always with FAILED_PRECONDITION.
     """
 
 REASON_UNSPECIFIED: Reason.ValueType  # 0
@@ -160,6 +169,8 @@ REASON_GAME_RUNNING: Reason.ValueType  # 24
 """FAILED_PRECONDITION. The record is given out only once the game is over."""
 REASON_OPEN_GAMES_ONLY: Reason.ValueType  # 25
 """FAILED_PRECONDITION. The server runs without a log, so it serves open games only."""
+REASON_ILLEGAL_ACTION: Reason.ValueType  # 26
+"""FAILED_PRECONDITION. A plug-in's game refuses the action, perhaps with a code that is not listed here."""
 REASON_BID_TOO_LOW: Reason.ValueType  # 40
 """FAILED_PRECONDITION. Pepper: the bid does not beat the highest bid, or is under `min_bid`."""
 REASON_BID_OUT_OF_RANGE: Reason.ValueType  # 41
@@ -185,9 +196,13 @@ REASON_NOT_CONNECTED: Reason.ValueType  # 66
 REASON_JOINS_SECTIONS: Reason.ValueType  # 67
 """FAILED_PRECONDITION. Ginny-O: the play touches two sections."""
 REASON_CANNOT_EXCHANGE: Reason.ValueType  # 68
-"""FAILED_PRECONDITION. Ginny-O: a seat that did not draw this turn may not exchange."""
+"""FAILED_PRECONDITION. Ginny-O: a seat that did not draw this turn, or has played, may not exchange."""
 REASON_CANNOT_PASS: Reason.ValueType  # 69
-"""FAILED_PRECONDITION. Ginny-O: a seat that drew this turn may not pass."""
+"""FAILED_PRECONDITION. Ginny-O: a seat that drew this turn, or has played, may not pass."""
+REASON_OTHER_SECTION: Reason.ValueType  # 70
+"""FAILED_PRECONDITION. Ginny-O: under `several_plays`, a later play of a turn is in another section."""
+REASON_NOTHING_PLAYED: Reason.ValueType  # 71
+"""FAILED_PRECONDITION. Ginny-O: `done` is only for a seat that has played under `several_plays`."""
 REASON_STALE_STATE: Reason.ValueType  # 100
 """ABORTED. The game has moved on from this state. Catch up with GetGame."""
 REASON_BAD_API_KEY: Reason.ValueType  # 101
@@ -212,6 +227,8 @@ REASON_SHUTTING_DOWN: Reason.ValueType  # 110
 """UNAVAILABLE. This server is stopping. Repeat the call, or resume the watch, on another."""
 REASON_INTERNAL_ERROR: Reason.ValueType  # 111
 """INTERNAL. A fault in the server. Please report it."""
+REASON_PLUGIN_FAULT: Reason.ValueType  # 112
+"""INTERNAL. The code of a plug-in's game failed. Tell its author."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final
@@ -223,22 +240,26 @@ class Refusal(_message.Message):
     CODE_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
+    PLUGIN_REASON_FIELD_NUMBER: _builtins.int
     code: _builtins.int
     """The number of the gRPC status that a call of its own would have had."""
     reason: Global___Reason.ValueType
     """The stable cause."""
     message: _builtins.str
     """A sentence for the player. Its wording may change between releases."""
+    plugin_reason: _builtins.str
+    """With REASON_ILLEGAL_ACTION: the code that a plug-in's game gave, such as "HEARTS_NOT_BROKEN"."""
     def __init__(
         self,
         *,
         code: _builtins.int = ...,
         reason: Global___Reason.ValueType = ...,
         message: _builtins.str = ...,
+        plugin_reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "message", b"message", "reason", b"reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "message", b"message", "plugin_reason", b"plugin_reason", "reason", b"reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from tablewright.v1 import ginny_o_pb2 as _ginny_o_pb2
 from tablewright.v1 import pepper_pb2 as _pepper_pb2
+from tablewright.v1 import plugin_pb2 as _plugin_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -29,7 +30,7 @@ class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueTy
     DESCRIPTOR: _descriptor.EnumDescriptor
     ENDING_UNSPECIFIED: _Ending.ValueType  # 0
     ENDING_RESIGNED: _Ending.ValueType  # 1
-    """A seat resigned. The highest of the other sides wins."""
+    """A seat resigned. In Pepper and Ginny-O, the highest of the other sides wins."""
     ENDING_ABORTED: _Ending.ValueType  # 2
     """The host or the operator aborted. Nobody wins."""
     ENDING_TARGET_REACHED: _Ending.ValueType  # 3
@@ -42,13 +43,15 @@ class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueTy
     """Ginny-O: no play could be made even from the box and all racks together."""
     ENDING_IDLE_LIMIT: _Ending.ValueType  # 7
     """Ginny-O: `idle_round_limit` rounds went by without a play."""
+    ENDING_PLUGIN: _Ending.ValueType  # 8
+    """The rules of a plug-in's game ended it. `Outcome.plugin_ending` says which."""
 
 class Ending(_Ending, metaclass=_EndingEnumTypeWrapper):
     """Why a game ended."""
 
 ENDING_UNSPECIFIED: Ending.ValueType  # 0
 ENDING_RESIGNED: Ending.ValueType  # 1
-"""A seat resigned. The highest of the other sides wins."""
+"""A seat resigned. In Pepper and Ginny-O, the highest of the other sides wins."""
 ENDING_ABORTED: Ending.ValueType  # 2
 """The host or the operator aborted. Nobody wins."""
 ENDING_TARGET_REACHED: Ending.ValueType  # 3
@@ -61,6 +64,8 @@ ENDING_NO_PLAY_LEFT: Ending.ValueType  # 6
 """Ginny-O: no play could be made even from the box and all racks together."""
 ENDING_IDLE_LIMIT: Ending.ValueType  # 7
 """Ginny-O: `idle_round_limit` rounds went by without a play."""
+ENDING_PLUGIN: Ending.ValueType  # 8
+"""The rules of a plug-in's game ended it. `Outcome.plugin_ending` says which."""
 Global___Ending: _TypeAlias = Ending  # noqa: Y015
 
 @_typing.final
@@ -107,6 +112,7 @@ class OpenState(_message.Message):
     OUTCOME_FIELD_NUMBER: _builtins.int
     PEPPER_FIELD_NUMBER: _builtins.int
     GINNY_O_FIELD_NUMBER: _builtins.int
+    PLUGIN_FIELD_NUMBER: _builtins.int
     rules_version: _builtins.int
     """The version of the game's rules. Zero is read as 1."""
     position: _builtins.int
@@ -133,6 +139,10 @@ class OpenState(_message.Message):
     def ginny_o(self) -> _ginny_o_pb2.GinnyOState:
         """A game of Ginny-O."""
 
+    @_builtins.property
+    def plugin(self) -> _plugin_pb2.PluginState:
+        """A game that is installed as a plug-in."""
+
     def __init__(
         self,
         *,
@@ -144,14 +154,15 @@ class OpenState(_message.Message):
         outcome: Global___Outcome | None = ...,
         pepper: _pepper_pb2.PepperState | None = ...,
         ginny_o: _ginny_o_pb2.GinnyOState | None = ...,
+        plugin: _plugin_pb2.PluginState | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["chance", b"chance", "game", b"game", "ginny_o", b"ginny_o", "outcome", b"outcome", "pepper", b"pepper", "script", b"script", "seed", b"seed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chance", b"chance", "game", b"game", "ginny_o", b"ginny_o", "outcome", b"outcome", "pepper", b"pepper", "plugin", b"plugin", "script", b"script", "seed", b"seed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chance", b"chance", "game", b"game", "ginny_o", b"ginny_o", "outcome", b"outcome", "pepper", b"pepper", "players", b"players", "position", b"position", "rules_version", b"rules_version", "script", b"script", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chance", b"chance", "game", b"game", "ginny_o", b"ginny_o", "outcome", b"outcome", "pepper", b"pepper", "players", b"players", "plugin", b"plugin", "position", b"position", "rules_version", b"rules_version", "script", b"script", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_chance: _TypeAlias = _typing.Literal["seed", "script"]  # noqa: Y015
     _WhichOneofArgType_chance: _TypeAlias = _typing.Literal["chance", b"chance"]  # noqa: Y015
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["pepper", "ginny_o"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["pepper", "ginny_o", "plugin"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType_chance) -> _WhichOneofReturnType_chance | None: ...
@@ -225,6 +236,7 @@ class Action(_message.Message):
     ABORT_FIELD_NUMBER: _builtins.int
     PEPPER_FIELD_NUMBER: _builtins.int
     GINNY_O_FIELD_NUMBER: _builtins.int
+    PLUGIN_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """Any action in score-sheet notation, without the player's name: `bid 3`, `play JH`, `resign`."""
     @_builtins.property
@@ -243,6 +255,10 @@ class Action(_message.Message):
     def ginny_o(self) -> _ginny_o_pb2.GinnyOAction:
         """A move in Ginny-O."""
 
+    @_builtins.property
+    def plugin(self) -> _plugin_pb2.PluginAction:
+        """A move in a game that is installed as a plug-in."""
+
     def __init__(
         self,
         *,
@@ -251,12 +267,13 @@ class Action(_message.Message):
         abort: Global___Action.Abort | None = ...,
         pepper: _pepper_pb2.PepperAction | None = ...,
         ginny_o: _ginny_o_pb2.GinnyOAction | None = ...,
+        plugin: _plugin_pb2.PluginAction | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "ginny_o", b"ginny_o", "kind", b"kind", "pepper", b"pepper", "resign", b"resign", "text", b"text"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "ginny_o", b"ginny_o", "kind", b"kind", "pepper", b"pepper", "plugin", b"plugin", "resign", b"resign", "text", b"text"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "ginny_o", b"ginny_o", "kind", b"kind", "pepper", b"pepper", "resign", b"resign", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "ginny_o", b"ginny_o", "kind", b"kind", "pepper", b"pepper", "plugin", b"plugin", "resign", b"resign", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "resign", "abort", "pepper", "ginny_o"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "resign", "abort", "pepper", "ginny_o", "plugin"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -271,6 +288,7 @@ class View(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     PEPPER_FIELD_NUMBER: _builtins.int
     GINNY_O_FIELD_NUMBER: _builtins.int
+    PLUGIN_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Whose view this is. Absent in the public view."""
     @_builtins.property
@@ -281,20 +299,25 @@ class View(_message.Message):
     def ginny_o(self) -> _ginny_o_pb2.GinnyOView:
         """A game of Ginny-O."""
 
+    @_builtins.property
+    def plugin(self) -> _plugin_pb2.PluginView:
+        """A game that is installed as a plug-in."""
+
     def __init__(
         self,
         *,
         seat: _builtins.int | None = ...,
         pepper: _pepper_pb2.PepperView | None = ...,
         ginny_o: _ginny_o_pb2.GinnyOView | None = ...,
+        plugin: _plugin_pb2.PluginView | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "game", b"game", "ginny_o", b"ginny_o", "pepper", b"pepper", "seat", b"seat"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "game", b"game", "ginny_o", b"ginny_o", "pepper", b"pepper", "plugin", b"plugin", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "game", b"game", "ginny_o", b"ginny_o", "pepper", b"pepper", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "game", b"game", "ginny_o", b"ginny_o", "pepper", b"pepper", "plugin", b"plugin", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["pepper", "ginny_o"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["pepper", "ginny_o", "plugin"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
@@ -312,6 +335,7 @@ class Event(_message.Message):
     ENDED_FIELD_NUMBER: _builtins.int
     PEPPER_FIELD_NUMBER: _builtins.int
     GINNY_O_FIELD_NUMBER: _builtins.int
+    PLUGIN_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def ended(self) -> Global___Outcome:
         """The game ended. This is always its last event."""
@@ -324,18 +348,23 @@ class Event(_message.Message):
     def ginny_o(self) -> _ginny_o_pb2.GinnyOEvent:
         """An event of Ginny-O."""
 
+    @_builtins.property
+    def plugin(self) -> _plugin_pb2.PluginEvent:
+        """An event of a game that is installed as a plug-in."""
+
     def __init__(
         self,
         *,
         ended: Global___Outcome | None = ...,
         pepper: _pepper_pb2.PepperEvent | None = ...,
         ginny_o: _ginny_o_pb2.GinnyOEvent | None = ...,
+        plugin: _plugin_pb2.PluginEvent | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "ginny_o", b"ginny_o", "kind", b"kind", "pepper", b"pepper"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "ginny_o", b"ginny_o", "kind", b"kind", "pepper", b"pepper", "plugin", b"plugin"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "ginny_o", b"ginny_o", "kind", b"kind", "pepper", b"pepper"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "ginny_o", b"ginny_o", "kind", b"kind", "pepper", b"pepper", "plugin", b"plugin"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["ended", "pepper", "ginny_o"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["ended", "pepper", "ginny_o", "plugin"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -350,10 +379,13 @@ class Outcome(_message.Message):
     ENDING_FIELD_NUMBER: _builtins.int
     WINNERS_FIELD_NUMBER: _builtins.int
     RESIGNED_SEAT_FIELD_NUMBER: _builtins.int
+    PLUGIN_ENDING_FIELD_NUMBER: _builtins.int
     ending: Global___Ending.ValueType
     """Why."""
     resigned_seat: _builtins.int
     """The seat that resigned, if one did."""
+    plugin_ending: _builtins.str
+    """With ENDING_PLUGIN: the game's own code for its ending, such as "TARGET_REACHED"."""
     @_builtins.property
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The sides that won, from 0. Several if tied, none after an abort."""
@@ -364,10 +396,11 @@ class Outcome(_message.Message):
         ending: Global___Ending.ValueType = ...,
         winners: _abc.Iterable[_builtins.int] | None = ...,
         resigned_seat: _builtins.int | None = ...,
+        plugin_ending: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_resigned_seat", b"_resigned_seat", "resigned_seat", b"resigned_seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_resigned_seat", b"_resigned_seat", "ending", b"ending", "resigned_seat", b"resigned_seat", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_resigned_seat", b"_resigned_seat", "ending", b"ending", "plugin_ending", b"plugin_ending", "resigned_seat", b"resigned_seat", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__resigned_seat: _TypeAlias = _typing.Literal["resigned_seat"]  # noqa: Y015
     _WhichOneofArgType__resigned_seat: _TypeAlias = _typing.Literal["_resigned_seat", b"_resigned_seat"]  # noqa: Y015
@@ -436,7 +469,7 @@ class Setup(_message.Message):
 
     @_builtins.property
     def table_rules(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
-        """Every table rule, defaults included."""
+        """Every table rule, defaults included. Ginny-O's `several_plays` is here only if it is true."""
 
     @_builtins.property
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:

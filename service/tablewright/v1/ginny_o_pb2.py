@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from tablewright.v1 import cards_pb2 as tablewright_dot_v1_dot_cards__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctablewright/v1/ginny_o.proto\x12\x0etablewright.v1\x1a\x1atablewright/v1/cards.proto\"R\n\x0bGinnyORules\x12\r\n\x05\x62oard\x18\x01 \x03(\t\x12\x1a\n\x12\x65xtensions_rescore\x18\x02 \x01(\x08\x12\x18\n\x10idle_round_limit\x18\x03 \x01(\x05\"D\n\x0bGinnyOBoard\x12%\n\x07squares\x18\x01 \x03(\x0e\x32\x14.tablewright.v1.Card\x12\x0e\n\x06jokers\x18\x02 \x03(\x05\"T\n\x0fGinnyOPlacement\x12\x0e\n\x06square\x18\x01 \x01(\t\x12\"\n\x04\x63\x61rd\x18\x02 \x01(\x0e\x32\x14.tablewright.v1.Card\x12\r\n\x05joker\x18\x03 \x01(\x08\"\x87\x02\n\x0bGinnyOState\x12*\n\x05rules\x18\x01 \x01(\x0b\x32\x1b.tablewright.v1.GinnyORules\x12\x0e\n\x06scores\x18\x02 \x03(\x11\x12*\n\x05\x62oard\x18\x03 \x01(\x0b\x32\x1b.tablewright.v1.GinnyOBoard\x12$\n\x05racks\x18\x04 \x03(\x0b\x32\x15.tablewright.v1.Cards\x12*\n\x05phase\x18\x05 \x01(\x0e\x32\x1b.tablewright.v1.GinnyOPhase\x12\x0c\n\x04turn\x18\x06 \x01(\x05\x12\x0c\n\x04\x64rew\x18\x07 \x01(\x08\x12\x12\n\nidle_turns\x18\x08 \x01(\x05\x12\x0e\n\x06passes\x18\t \x01(\x05\"\xf1\x01\n\x0cGinnyOAction\x12\x31\n\x04play\x18\x01 \x01(\x0b\x32!.tablewright.v1.GinnyOAction.PlayH\x00\x12)\n\x08\x65xchange\x18\x02 \x01(\x0b\x32\x15.tablewright.v1.CardsH\x00\x12\x36\n\tpass_turn\x18\x03 \x01(\x0b\x32!.tablewright.v1.GinnyOAction.PassH\x00\x1a;\n\x04Play\x12\x33\n\nplacements\x18\x01 \x03(\x0b\x32\x1f.tablewright.v1.GinnyOPlacement\x1a\x06\n\x04PassB\x06\n\x04kind\"\xd9\x02\n\nGinnyOView\x12*\n\x05rules\x18\x01 \x01(\x0b\x32\x1b.tablewright.v1.GinnyORules\x12\x0e\n\x06scores\x18\x02 \x03(\x11\x12*\n\x05\x62oard\x18\x03 \x01(\x0b\x32\x1b.tablewright.v1.GinnyOBoard\x12\"\n\x04rack\x18\x04 \x03(\x0e\x32\x14.tablewright.v1.Card\x12\x12\n\nrack_sizes\x18\x05 \x03(\x05\x12\x10\n\x08\x62ox_size\x18\x06 \x01(\x05\x12*\n\x05phase\x18\x07 \x01(\x0e\x32\x1b.tablewright.v1.GinnyOPhase\x12\x0c\n\x04turn\x18\x08 \x01(\x05\x12\x0c\n\x04\x64rew\x18\t \x01(\x08\x12\x12\n\nidle_turns\x18\n \x01(\x05\x12\x0e\n\x06passes\x18\x0b \x01(\x05\x12-\n\x0erevealed_racks\x18\x0c \x03(\x0b\x32\x15.tablewright.v1.Cards\"\x81\x02\n\x0fGinnyOLineScore\x12(\n\x04meld\x18\x01 \x01(\x0e\x32\x1a.tablewright.v1.GinnyOMeld\x12\x33\n\x05tiles\x18\x02 \x03(\x0b\x32$.tablewright.v1.GinnyOLineScore.Tile\x12\x12\n\nmultiplier\x18\x03 \x01(\x05\x12\x10\n\x08rescored\x18\x04 \x01(\x05\x12\x0e\n\x06points\x18\x05 \x01(\x05\x1aY\n\x04Tile\x12\x32\n\tplacement\x18\x01 \x01(\x0b\x32\x1f.tablewright.v1.GinnyOPlacement\x12\r\n\x05value\x18\x02 \x01(\x05\x12\x0e\n\x06\x66\x61\x63tor\x18\x03 \x01(\x05\"\xe8\x05\n\x0bGinnyOEvent\x12\x38\n\x0c\x66irst_chosen\x18\x01 \x01(\x0b\x32 .tablewright.v1.GinnyOEvent.SeatH\x00\x12\x37\n\nrack_drawn\x18\x02 \x01(\x0b\x32!.tablewright.v1.GinnyOEvent.TilesH\x00\x12\x31\n\x04\x64rew\x18\x03 \x01(\x0b\x32!.tablewright.v1.GinnyOEvent.TilesH\x00\x12\x34\n\x06played\x18\x04 \x01(\x0b\x32\".tablewright.v1.GinnyOEvent.PlayedH\x00\x12\x36\n\texchanged\x18\x05 \x01(\x0b\x32!.tablewright.v1.GinnyOEvent.TilesH\x00\x12\x32\n\x06passed\x18\x06 \x01(\x0b\x32 .tablewright.v1.GinnyOEvent.SeatH\x00\x12\x45\n\x0frack_subtracted\x18\x07 \x01(\x0b\x32*.tablewright.v1.GinnyOEvent.RackSubtractedH\x00\x1a\x14\n\x04Seat\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x1aI\n\x05Tiles\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12#\n\x05tiles\x18\x03 \x03(\x0e\x32\x14.tablewright.v1.Card\x1a\x8b\x01\n\x06Played\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x33\n\nplacements\x18\x02 \x03(\x0b\x32\x1f.tablewright.v1.GinnyOPlacement\x12.\n\x05lines\x18\x03 \x03(\x0b\x32\x1f.tablewright.v1.GinnyOLineScore\x12\x0e\n\x06points\x18\x04 \x01(\x05\x1aS\n\x0eRackSubtracted\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12#\n\x05tiles\x18\x02 \x03(\x0e\x32\x14.tablewright.v1.Card\x12\x0e\n\x06points\x18\x03 \x01(\x05\x42\x06\n\x04kind*v\n\x0bGinnyOPhase\x12\x1d\n\x19GINNY_O_PHASE_UNSPECIFIED\x10\x00\x12\x18\n\x14GINNY_O_PHASE_ACTION\x10\x01\x12\x16\n\x12GINNY_O_PHASE_OVER\x10\x02\x12\x16\n\x12GINNY_O_PHASE_DRAW\x10\x03*V\n\nGinnyOMeld\x12\x1c\n\x18GINNY_O_MELD_UNSPECIFIED\x10\x00\x12\x14\n\x10GINNY_O_MELD_SET\x10\x01\x12\x14\n\x10GINNY_O_MELD_RUN\x10\x02\x42r\n\x12\x64\x65v.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctablewright/v1/ginny_o.proto\x12\x0etablewright.v1\x1a\x1atablewright/v1/cards.proto\"i\n\x0bGinnyORules\x12\r\n\x05\x62oard\x18\x01 \x03(\t\x12\x1a\n\x12\x65xtensions_rescore\x18\x02 \x01(\x08\x12\x18\n\x10idle_round_limit\x18\x03 \x01(\x05\x12\x15\n\rseveral_plays\x18\x04 \x01(\x08\"D\n\x0bGinnyOBoard\x12%\n\x07squares\x18\x01 \x03(\x0e\x32\x14.tablewright.v1.Card\x12\x0e\n\x06jokers\x18\x02 \x03(\x05\"T\n\x0fGinnyOPlacement\x12\x0e\n\x06square\x18\x01 \x01(\t\x12\"\n\x04\x63\x61rd\x18\x02 \x01(\x0e\x32\x14.tablewright.v1.Card\x12\r\n\x05joker\x18\x03 \x01(\x08\"\x9d\x02\n\x0bGinnyOState\x12*\n\x05rules\x18\x01 \x01(\x0b\x32\x1b.tablewright.v1.GinnyORules\x12\x0e\n\x06scores\x18\x02 \x03(\x11\x12*\n\x05\x62oard\x18\x03 \x01(\x0b\x32\x1b.tablewright.v1.GinnyOBoard\x12$\n\x05racks\x18\x04 \x03(\x0b\x32\x15.tablewright.v1.Cards\x12*\n\x05phase\x18\x05 \x01(\x0e\x32\x1b.tablewright.v1.GinnyOPhase\x12\x0c\n\x04turn\x18\x06 \x01(\x05\x12\x0c\n\x04\x64rew\x18\x07 \x01(\x08\x12\x12\n\nidle_turns\x18\x08 \x01(\x05\x12\x0e\n\x06passes\x18\t \x01(\x05\x12\x14\n\x0cturn_section\x18\n \x01(\t\"\xac\x02\n\x0cGinnyOAction\x12\x31\n\x04play\x18\x01 \x01(\x0b\x32!.tablewright.v1.GinnyOAction.PlayH\x00\x12)\n\x08\x65xchange\x18\x02 \x01(\x0b\x32\x15.tablewright.v1.CardsH\x00\x12\x36\n\tpass_turn\x18\x03 \x01(\x0b\x32!.tablewright.v1.GinnyOAction.PassH\x00\x12\x31\n\x04\x64one\x18\x04 \x01(\x0b\x32!.tablewright.v1.GinnyOAction.DoneH\x00\x1a;\n\x04Play\x12\x33\n\nplacements\x18\x01 \x03(\x0b\x32\x1f.tablewright.v1.GinnyOPlacement\x1a\x06\n\x04Pass\x1a\x06\n\x04\x44oneB\x06\n\x04kind\"\xef\x02\n\nGinnyOView\x12*\n\x05rules\x18\x01 \x01(\x0b\x32\x1b.tablewright.v1.GinnyORules\x12\x0e\n\x06scores\x18\x02 \x03(\x11\x12*\n\x05\x62oard\x18\x03 \x01(\x0b\x32\x1b.tablewright.v1.GinnyOBoard\x12\"\n\x04rack\x18\x04 \x03(\x0e\x32\x14.tablewright.v1.Card\x12\x12\n\nrack_sizes\x18\x05 \x03(\x05\x12\x10\n\x08\x62ox_size\x18\x06 \x01(\x05\x12*\n\x05phase\x18\x07 \x01(\x0e\x32\x1b.tablewright.v1.GinnyOPhase\x12\x0c\n\x04turn\x18\x08 \x01(\x05\x12\x0c\n\x04\x64rew\x18\t \x01(\x08\x12\x12\n\nidle_turns\x18\n \x01(\x05\x12\x0e\n\x06passes\x18\x0b \x01(\x05\x12-\n\x0erevealed_racks\x18\x0c \x03(\x0b\x32\x15.tablewright.v1.Cards\x12\x14\n\x0cturn_section\x18\r \x01(\t\"\x81\x02\n\x0fGinnyOLineScore\x12(\n\x04meld\x18\x01 \x01(\x0e\x32\x1a.tablewright.v1.GinnyOMeld\x12\x33\n\x05tiles\x18\x02 \x03(\x0b\x32$.tablewright.v1.GinnyOLineScore.Tile\x12\x12\n\nmultiplier\x18\x03 \x01(\x05\x12\x10\n\x08rescored\x18\x04 \x01(\x05\x12\x0e\n\x06points\x18\x05 \x01(\x05\x1aY\n\x04Tile\x12\x32\n\tplacement\x18\x01 \x01(\x0b\x32\x1f.tablewright.v1.GinnyOPlacement\x12\r\n\x05value\x18\x02 \x01(\x05\x12\x0e\n\x06\x66\x61\x63tor\x18\x03 \x01(\x05\"\x9a\x06\n\x0bGinnyOEvent\x12\x38\n\x0c\x66irst_chosen\x18\x01 \x01(\x0b\x32 .tablewright.v1.GinnyOEvent.SeatH\x00\x12\x37\n\nrack_drawn\x18\x02 \x01(\x0b\x32!.tablewright.v1.GinnyOEvent.TilesH\x00\x12\x31\n\x04\x64rew\x18\x03 \x01(\x0b\x32!.tablewright.v1.GinnyOEvent.TilesH\x00\x12\x34\n\x06played\x18\x04 \x01(\x0b\x32\".tablewright.v1.GinnyOEvent.PlayedH\x00\x12\x36\n\texchanged\x18\x05 \x01(\x0b\x32!.tablewright.v1.GinnyOEvent.TilesH\x00\x12\x32\n\x06passed\x18\x06 \x01(\x0b\x32 .tablewright.v1.GinnyOEvent.SeatH\x00\x12\x45\n\x0frack_subtracted\x18\x07 \x01(\x0b\x32*.tablewright.v1.GinnyOEvent.RackSubtractedH\x00\x12\x30\n\x04\x64one\x18\x08 \x01(\x0b\x32 .tablewright.v1.GinnyOEvent.SeatH\x00\x1a\x14\n\x04Seat\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x1aI\n\x05Tiles\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12#\n\x05tiles\x18\x03 \x03(\x0e\x32\x14.tablewright.v1.Card\x1a\x8b\x01\n\x06Played\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x33\n\nplacements\x18\x02 \x03(\x0b\x32\x1f.tablewright.v1.GinnyOPlacement\x12.\n\x05lines\x18\x03 \x03(\x0b\x32\x1f.tablewright.v1.GinnyOLineScore\x12\x0e\n\x06points\x18\x04 \x01(\x05\x1aS\n\x0eRackSubtracted\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12#\n\x05tiles\x18\x02 \x03(\x0e\x32\x14.tablewright.v1.Card\x12\x0e\n\x06points\x18\x03 \x01(\x05\x42\x06\n\x04kind*v\n\x0bGinnyOPhase\x12\x1d\n\x19GINNY_O_PHASE_UNSPECIFIED\x10\x00\x12\x18\n\x14GINNY_O_PHASE_ACTION\x10\x01\x12\x16\n\x12GINNY_O_PHASE_OVER\x10\x02\x12\x16\n\x12GINNY_O_PHASE_DRAW\x10\x03*V\n\nGinnyOMeld\x12\x1c\n\x18GINNY_O_MELD_UNSPECIFIED\x10\x00\x12\x14\n\x10GINNY_O_MELD_SET\x10\x01\x12\x14\n\x10GINNY_O_MELD_RUN\x10\x02\x42r\n\x12\x64\x65v.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,38 +33,40 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tablewright.v1.ginny_o_pb2'
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\022dev.tablewright.v1P\001ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\252\002\016Tablewright.V1'
-  _globals['_GINNYOPHASE']._serialized_start=2181
-  _globals['_GINNYOPHASE']._serialized_end=2299
-  _globals['_GINNYOMELD']._serialized_start=2301
-  _globals['_GINNYOMELD']._serialized_end=2387
+  _globals['_GINNYOPHASE']._serialized_start=2357
+  _globals['_GINNYOPHASE']._serialized_end=2475
+  _globals['_GINNYOMELD']._serialized_start=2477
+  _globals['_GINNYOMELD']._serialized_end=2563
   _globals['_GINNYORULES']._serialized_start=76
-  _globals['_GINNYORULES']._serialized_end=158
-  _globals['_GINNYOBOARD']._serialized_start=160
-  _globals['_GINNYOBOARD']._serialized_end=228
-  _globals['_GINNYOPLACEMENT']._serialized_start=230
-  _globals['_GINNYOPLACEMENT']._serialized_end=314
-  _globals['_GINNYOSTATE']._serialized_start=317
-  _globals['_GINNYOSTATE']._serialized_end=580
-  _globals['_GINNYOACTION']._serialized_start=583
-  _globals['_GINNYOACTION']._serialized_end=824
-  _globals['_GINNYOACTION_PLAY']._serialized_start=749
-  _globals['_GINNYOACTION_PLAY']._serialized_end=808
-  _globals['_GINNYOACTION_PASS']._serialized_start=810
-  _globals['_GINNYOACTION_PASS']._serialized_end=816
-  _globals['_GINNYOVIEW']._serialized_start=827
-  _globals['_GINNYOVIEW']._serialized_end=1172
-  _globals['_GINNYOLINESCORE']._serialized_start=1175
-  _globals['_GINNYOLINESCORE']._serialized_end=1432
-  _globals['_GINNYOLINESCORE_TILE']._serialized_start=1343
-  _globals['_GINNYOLINESCORE_TILE']._serialized_end=1432
-  _globals['_GINNYOEVENT']._serialized_start=1435
-  _globals['_GINNYOEVENT']._serialized_end=2179
-  _globals['_GINNYOEVENT_SEAT']._serialized_start=1849
-  _globals['_GINNYOEVENT_SEAT']._serialized_end=1869
-  _globals['_GINNYOEVENT_TILES']._serialized_start=1871
-  _globals['_GINNYOEVENT_TILES']._serialized_end=1944
-  _globals['_GINNYOEVENT_PLAYED']._serialized_start=1947
-  _globals['_GINNYOEVENT_PLAYED']._serialized_end=2086
-  _globals['_GINNYOEVENT_RACKSUBTRACTED']._serialized_start=2088
-  _globals['_GINNYOEVENT_RACKSUBTRACTED']._serialized_end=2171
+  _globals['_GINNYORULES']._serialized_end=181
+  _globals['_GINNYOBOARD']._serialized_start=183
+  _globals['_GINNYOBOARD']._serialized_end=251
+  _globals['_GINNYOPLACEMENT']._serialized_start=253
+  _globals['_GINNYOPLACEMENT']._serialized_end=337
+  _globals['_GINNYOSTATE']._serialized_start=340
+  _globals['_GINNYOSTATE']._serialized_end=625
+  _globals['_GINNYOACTION']._serialized_start=628
+  _globals['_GINNYOACTION']._serialized_end=928
+  _globals['_GINNYOACTION_PLAY']._serialized_start=845
+  _globals['_GINNYOACTION_PLAY']._serialized_end=904
+  _globals['_GINNYOACTION_PASS']._serialized_start=906
+  _globals['_GINNYOACTION_PASS']._serialized_end=912
+  _globals['_GINNYOACTION_DONE']._serialized_start=914
+  _globals['_GINNYOACTION_DONE']._serialized_end=920
+  _globals['_GINNYOVIEW']._serialized_start=931
+  _globals['_GINNYOVIEW']._serialized_end=1298
+  _globals['_GINNYOLINESCORE']._serialized_start=1301
+  _globals['_GINNYOLINESCORE']._serialized_end=1558
+  _globals['_GINNYOLINESCORE_TILE']._serialized_start=1469
+  _globals['_GINNYOLINESCORE_TILE']._serialized_end=1558
+  _globals['_GINNYOEVENT']._serialized_start=1561
+  _globals['_GINNYOEVENT']._serialized_end=2355
+  _globals['_GINNYOEVENT_SEAT']._serialized_start=2025
+  _globals['_GINNYOEVENT_SEAT']._serialized_end=2045
+  _globals['_GINNYOEVENT_TILES']._serialized_start=2047
+  _globals['_GINNYOEVENT_TILES']._serialized_end=2120
+  _globals['_GINNYOEVENT_PLAYED']._serialized_start=2123
+  _globals['_GINNYOEVENT_PLAYED']._serialized_end=2262
+  _globals['_GINNYOEVENT_RACKSUBTRACTED']._serialized_start=2264
+  _globals['_GINNYOEVENT_RACKSUBTRACTED']._serialized_end=2347
 # @@protoc_insertion_point(module_scope)

@@ -29,7 +29,7 @@ class _GinnyOPhaseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_GinnyOPha
     GINNY_O_PHASE_UNSPECIFIED: _GinnyOPhase.ValueType  # 0
     """In a state that you build, read as ACTION."""
     GINNY_O_PHASE_ACTION: _GinnyOPhase.ValueType  # 1
-    """A play, an exchange or a pass by the seat to move."""
+    """A play, an exchange, a pass or `done` by the seat to move."""
     GINNY_O_PHASE_OVER: _GinnyOPhase.ValueType  # 2
     """The game ended by its rules, and the racks have been subtracted."""
     GINNY_O_PHASE_DRAW: _GinnyOPhase.ValueType  # 3
@@ -41,7 +41,7 @@ class GinnyOPhase(_GinnyOPhase, metaclass=_GinnyOPhaseEnumTypeWrapper):
 GINNY_O_PHASE_UNSPECIFIED: GinnyOPhase.ValueType  # 0
 """In a state that you build, read as ACTION."""
 GINNY_O_PHASE_ACTION: GinnyOPhase.ValueType  # 1
-"""A play, an exchange or a pass by the seat to move."""
+"""A play, an exchange, a pass or `done` by the seat to move."""
 GINNY_O_PHASE_OVER: GinnyOPhase.ValueType  # 2
 """The game ended by its rules, and the racks have been subtracted."""
 GINNY_O_PHASE_DRAW: GinnyOPhase.ValueType  # 3
@@ -79,10 +79,13 @@ class GinnyORules(_message.Message):
     BOARD_FIELD_NUMBER: _builtins.int
     EXTENSIONS_RESCORE_FIELD_NUMBER: _builtins.int
     IDLE_ROUND_LIMIT_FIELD_NUMBER: _builtins.int
+    SEVERAL_PLAYS_FIELD_NUMBER: _builtins.int
     extensions_rescore: _builtins.bool
     """Whether lengthening a meld also scores its old tiles, at their plain value."""
     idle_round_limit: _builtins.int
     """The rounds without a play that end the game, 1 to 1000. Default 20."""
+    several_plays: _builtins.bool
+    """Whether a seat may make several plays in a turn, all in one section, and then sends `done`."""
     @_builtins.property
     def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The squares' colours: a string for each row from the top, a mark for each square. `.` is plain,
@@ -95,10 +98,11 @@ class GinnyORules(_message.Message):
         board: _abc.Iterable[_builtins.str] | None = ...,
         extensions_rescore: _builtins.bool = ...,
         idle_round_limit: _builtins.int = ...,
+        several_plays: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "extensions_rescore", b"extensions_rescore", "idle_round_limit", b"idle_round_limit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "extensions_rescore", b"extensions_rescore", "idle_round_limit", b"idle_round_limit", "several_plays", b"several_plays"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -181,6 +185,7 @@ class GinnyOState(_message.Message):
     DREW_FIELD_NUMBER: _builtins.int
     IDLE_TURNS_FIELD_NUMBER: _builtins.int
     PASSES_FIELD_NUMBER: _builtins.int
+    TURN_SECTION_FIELD_NUMBER: _builtins.int
     phase: Global___GinnyOPhase.ValueType
     """What the game is waiting for."""
     turn: _builtins.int
@@ -191,6 +196,10 @@ class GinnyOState(_message.Message):
     """The turns in a row without a play."""
     passes: _builtins.int
     """The passes in a row."""
+    turn_section: _builtins.str
+    """Under `several_plays`, once the seat to move has played this turn: a square of the section that its
+    later plays must touch, such as "h8". Otherwise empty.
+    """
     @_builtins.property
     def rules(self) -> Global___GinnyORules:
         """The table rules. May be left out for the defaults."""
@@ -219,10 +228,11 @@ class GinnyOState(_message.Message):
         drew: _builtins.bool = ...,
         idle_turns: _builtins.int = ...,
         passes: _builtins.int = ...,
+        turn_section: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "drew", b"drew", "idle_turns", b"idle_turns", "passes", b"passes", "phase", b"phase", "racks", b"racks", "rules", b"rules", "scores", b"scores", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "drew", b"drew", "idle_turns", b"idle_turns", "passes", b"passes", "phase", b"phase", "racks", b"racks", "rules", b"rules", "scores", b"scores", "turn", b"turn", "turn_section", b"turn_section"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -271,9 +281,25 @@ class GinnyOAction(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class Done(_message.Message):
+        """The end of a turn under `several_plays`."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     PLAY_FIELD_NUMBER: _builtins.int
     EXCHANGE_FIELD_NUMBER: _builtins.int
     PASS_TURN_FIELD_NUMBER: _builtins.int
+    DONE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def play(self) -> Global___GinnyOAction.Play:
         """Lay tiles. As text: `play 7H@g8 8H@h8 JK=9H@i8`."""
@@ -286,18 +312,23 @@ class GinnyOAction(_message.Message):
     def pass_turn(self) -> Global___GinnyOAction.Pass:
         """Do nothing, after drawing nothing this turn. As text: `pass`."""
 
+    @_builtins.property
+    def done(self) -> Global___GinnyOAction.Done:
+        """Under `several_plays`: end the turn, after one play or more. As text: `done`."""
+
     def __init__(
         self,
         *,
         play: Global___GinnyOAction.Play | None = ...,
         exchange: _cards_pb2.Cards | None = ...,
         pass_turn: Global___GinnyOAction.Pass | None = ...,
+        done: Global___GinnyOAction.Done | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["exchange", b"exchange", "kind", b"kind", "pass_turn", b"pass_turn", "play", b"play"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["done", b"done", "exchange", b"exchange", "kind", b"kind", "pass_turn", b"pass_turn", "play", b"play"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["exchange", b"exchange", "kind", b"kind", "pass_turn", b"pass_turn", "play", b"play"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["done", b"done", "exchange", b"exchange", "kind", b"kind", "pass_turn", b"pass_turn", "play", b"play"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["play", "exchange", "pass_turn"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["play", "exchange", "pass_turn", "done"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -321,6 +352,7 @@ class GinnyOView(_message.Message):
     IDLE_TURNS_FIELD_NUMBER: _builtins.int
     PASSES_FIELD_NUMBER: _builtins.int
     REVEALED_RACKS_FIELD_NUMBER: _builtins.int
+    TURN_SECTION_FIELD_NUMBER: _builtins.int
     box_size: _builtins.int
     """How many tiles lie in the box."""
     phase: Global___GinnyOPhase.ValueType
@@ -333,6 +365,10 @@ class GinnyOView(_message.Message):
     """The turns in a row without a play."""
     passes: _builtins.int
     """The passes in a row."""
+    turn_section: _builtins.str
+    """Under `several_plays`, once the seat to move has played this turn: a square of the section that its
+    later plays must touch, such as "h8". Otherwise empty.
+    """
     @_builtins.property
     def rules(self) -> Global___GinnyORules:
         """The table rules, with every default filled in, the board's rows too."""
@@ -372,10 +408,11 @@ class GinnyOView(_message.Message):
         idle_turns: _builtins.int = ...,
         passes: _builtins.int = ...,
         revealed_racks: _abc.Iterable[_cards_pb2.Cards] | None = ...,
+        turn_section: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "box_size", b"box_size", "drew", b"drew", "idle_turns", b"idle_turns", "passes", b"passes", "phase", b"phase", "rack", b"rack", "rack_sizes", b"rack_sizes", "revealed_racks", b"revealed_racks", "rules", b"rules", "scores", b"scores", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "box_size", b"box_size", "drew", b"drew", "idle_turns", b"idle_turns", "passes", b"passes", "phase", b"phase", "rack", b"rack", "rack_sizes", b"rack_sizes", "revealed_racks", b"revealed_racks", "rules", b"rules", "scores", b"scores", "turn", b"turn", "turn_section", b"turn_section"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -582,6 +619,7 @@ class GinnyOEvent(_message.Message):
     EXCHANGED_FIELD_NUMBER: _builtins.int
     PASSED_FIELD_NUMBER: _builtins.int
     RACK_SUBTRACTED_FIELD_NUMBER: _builtins.int
+    DONE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def first_chosen(self) -> Global___GinnyOEvent.Seat:
         """Chance chose the seat that starts."""
@@ -610,6 +648,10 @@ class GinnyOEvent(_message.Message):
     def rack_subtracted(self) -> Global___GinnyOEvent.RackSubtracted:
         """The game ended by its rules. There is one of these for each seat."""
 
+    @_builtins.property
+    def done(self) -> Global___GinnyOEvent.Seat:
+        """Under `several_plays`: a seat ended its turn."""
+
     def __init__(
         self,
         *,
@@ -620,12 +662,13 @@ class GinnyOEvent(_message.Message):
         exchanged: Global___GinnyOEvent.Tiles | None = ...,
         passed: Global___GinnyOEvent.Seat | None = ...,
         rack_subtracted: Global___GinnyOEvent.RackSubtracted | None = ...,
+        done: Global___GinnyOEvent.Seat | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["drew", b"drew", "exchanged", b"exchanged", "first_chosen", b"first_chosen", "kind", b"kind", "passed", b"passed", "played", b"played", "rack_drawn", b"rack_drawn", "rack_subtracted", b"rack_subtracted"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["done", b"done", "drew", b"drew", "exchanged", b"exchanged", "first_chosen", b"first_chosen", "kind", b"kind", "passed", b"passed", "played", b"played", "rack_drawn", b"rack_drawn", "rack_subtracted", b"rack_subtracted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["drew", b"drew", "exchanged", b"exchanged", "first_chosen", b"first_chosen", "kind", b"kind", "passed", b"passed", "played", b"played", "rack_drawn", b"rack_drawn", "rack_subtracted", b"rack_subtracted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["done", b"done", "drew", b"drew", "exchanged", b"exchanged", "first_chosen", b"first_chosen", "kind", b"kind", "passed", b"passed", "played", b"played", "rack_drawn", b"rack_drawn", "rack_subtracted", b"rack_subtracted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["first_chosen", "rack_drawn", "drew", "played", "exchanged", "passed", "rack_subtracted"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["first_chosen", "rack_drawn", "drew", "played", "exchanged", "passed", "rack_subtracted", "done"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

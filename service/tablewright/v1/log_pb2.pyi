@@ -71,6 +71,7 @@ class Entry(_message.Message):
     EVENTS_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    NEEDS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id: 32 lower-case hexadecimal digits."""
     position: _builtins.int
@@ -109,6 +110,12 @@ class Entry(_message.Message):
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The totals by side afterwards."""
 
+    @_builtins.property
+    def needs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The features that this entry is the first of its game to need, in ascending order. A reader that
+        lacks one cannot judge the game from here on.
+        """
+
     def __init__(
         self,
         *,
@@ -127,10 +134,11 @@ class Entry(_message.Message):
         events: _abc.Iterable[_game_pb2.Event] | None = ...,
         scores: _abc.Iterable[_builtins.int] | None = ...,
         seed: _builtins.bytes = ...,
+        needs: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "seat", b"seat", "setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "commitment", b"commitment", "events", b"events", "game_id", b"game_id", "key_id", b"key_id", "note", b"note", "position", b"position", "previous_hash", b"previous_hash", "salt", b"salt", "scores", b"scores", "seat", b"seat", "seed", b"seed", "sender", b"sender", "setup", b"setup", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "commitment", b"commitment", "events", b"events", "game_id", b"game_id", "key_id", b"key_id", "needs", b"needs", "note", b"note", "position", b"position", "previous_hash", b"previous_hash", "salt", b"salt", "scores", b"scores", "seat", b"seat", "seed", b"seed", "sender", b"sender", "setup", b"setup", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015

@@ -304,7 +304,7 @@ class Ruleset(_message.Message):
     DEFAULT_PLAYER_COUNT_FIELD_NUMBER: _builtins.int
     TABLE_RULES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """The name to give CreateGame: "pepper" or "ginny-o"."""
+    """The name to give CreateGame: "pepper", "ginny-o" or a plug-in's."""
     title: _builtins.str
     """The name to show people."""
     rules_version: _builtins.int
@@ -363,7 +363,7 @@ class ListRulesetsResponse(_message.Message):
     RULESETS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def rulesets(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ruleset]:
-        """The games, in a fixed order."""
+        """Pepper, Ginny-O, then any plug-ins by name."""
 
     def __init__(
         self,
@@ -469,7 +469,7 @@ class CreateGameRequest(_message.Message):
     OPEN_FIELD_NUMBER: _builtins.int
     INCLUDE_FIELD_NUMBER: _builtins.int
     ruleset: _builtins.str
-    """The game: "pepper" or "ginny-o"."""
+    """The game: "pepper", "ginny-o" or another name from ListRulesets."""
     player_count: _builtins.int
     """The number of players, if their names do not matter. With neither, the game's default."""
     request_id: _builtins.str

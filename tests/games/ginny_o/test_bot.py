@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tablewright.engine import advice
-from tablewright.games.table import Ending
+from tablewright.games.ginny_o.table import ALL_PASSED, NO_PLAY_LEFT
 from tests.games.ginny_o.positions import THREE_SUITS, Position, across, dealt, suit, texts
 
 HEARTS = across("g8", "7H 8H 9H")
@@ -32,7 +32,7 @@ def test_bots_play_a_game_out_and_do_not_idle_it_away(players):
         game = dealt(seed, players)
         while game.outcome is None:
             game.apply(None, advice.suggest(game))
-        assert game.outcome.ending in (Ending.ALL_PASSED, Ending.NO_PLAY_LEFT)
+        assert game.outcome.ending in (ALL_PASSED, NO_PLAY_LEFT)
 
 
 def test_it_takes_a_rich_play():

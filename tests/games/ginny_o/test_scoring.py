@@ -1,7 +1,7 @@
 import pytest
 
 from tablewright.games.ginny_o.melds import RUN, SET
-from tablewright.games.refusal import Reason
+from tablewright.games.ginny_o.reasons import GinnyOReason
 from tests.games.ginny_o.positions import about_to_play, across, down
 
 WORKED = [
@@ -37,7 +37,7 @@ def test_the_worked_scores(play):
 @pytest.mark.parametrize(("placement", "line"), [("8S@h7", "7S 8S"), ("2H@o8", "KH AH 2H")])
 def test_the_worked_refusals(placement, line):
     refusal = about_to_play(laid_before(5), placement).refused(f"play {placement}")
-    assert refusal.reason is Reason.NOT_A_MELD
+    assert refusal.reason is GinnyOReason.NOT_A_MELD
     assert line in refusal.message
 
 

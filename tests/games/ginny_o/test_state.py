@@ -8,8 +8,9 @@ from tablewright.engine import open_state
 from tablewright.engine.game import ABORT, new_game
 from tablewright.games.cards import JOKER
 from tablewright.games.chance import Stream
+from tablewright.games.ginny_o.table import ALL_PASSED, IDLE_LIMIT, NO_PLAY_LEFT
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.games.table import ALL_SEEING, SPECTATOR, Ending, Viewer
+from tablewright.games.table import ALL_SEEING, SPECTATOR, Viewer
 from tablewright.v1.game_pb2 import OpenState
 from tablewright.v1.ginny_o_pb2 import (
     GINNY_O_PHASE_DRAW,
@@ -122,9 +123,9 @@ def test_an_impossible_state_is_refused_with_its_cause(message, cause):
 @pytest.mark.parametrize(
     ("fields", "ending"),
     [
-        (EMPTY_BOX | {"idle_turns": 2, "passes": 2}, Ending.ALL_PASSED),
-        (STUCK | {"racks": STUCK_RACKS, "scores": [-64, 0]}, Ending.NO_PLAY_LEFT),
-        ({"racks": SEVENS, "idle_turns": 40}, Ending.IDLE_LIMIT),
+        (EMPTY_BOX | {"idle_turns": 2, "passes": 2}, ALL_PASSED),
+        (STUCK | {"racks": STUCK_RACKS, "scores": [-64, 0]}, NO_PLAY_LEFT),
+        ({"racks": SEVENS, "idle_turns": 40}, IDLE_LIMIT),
     ],
 )
 def test_a_finished_state_knows_why_it_ended(fields, ending):

@@ -4,8 +4,9 @@ from tablewright.engine.actions import parse_action
 from tablewright.engine.game import ABORT, RESIGN
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.games.ginny_o.events import Drew, Exchanged, Passed, Played, RackSubtracted
+from tablewright.games.ginny_o.reasons import GinnyOReason
+from tablewright.games.ginny_o.table import ALL_PASSED, IDLE_LIMIT, NO_PLAY_LEFT
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.games.table import Ending
 from tests.games.ginny_o.positions import (
     GINNY_O,
     THREE_SUITS,
@@ -85,7 +86,7 @@ def test_only_held_tiles_are_exchanged():
 
 
 def test_a_seat_that_drew_may_not_pass():
-    assert Position().refusal("pass") is Reason.CANNOT_PASS
+    assert Position().refusal("pass") is GinnyOReason.CANNOT_PASS
 
 
 def test_an_action_of_pepper_is_not_taken_for_a_pass():
@@ -103,7 +104,7 @@ def last_tiles(first, second, **fields):
 
 def test_a_seat_that_did_not_draw_may_pass_and_not_exchange():
     position = last_tiles("AC AD JK", "AH AS JK")
-    assert position.refusal("exchange AC") is Reason.CANNOT_EXCHANGE
+    assert position.refusal("exchange AC") is GinnyOReason.CANNOT_EXCHANGE
     assert kinds(position.do("pass")) == [Passed]
 
 
@@ -124,7 +125,7 @@ def test_the_game_ends_when_all_pass_in_a_row_and_the_racks_are_subtracted():
     assert kinds(events[:3]) == [Passed, RackSubtracted, RackSubtracted]
     assert [(event.seat, event.points) for event in events[1:3]] == [(0, 45), (1, 15)]
     assert position.table.scores == [55, 65]
-    assert (position.outcome.ending, position.outcome.winners) == (Ending.ALL_PASSED, [1])
+    assert (position.outcome.ending, position.outcome.winners) == (ALL_PASSED, [1])
     assert position.refusal("pass") is Reason.GAME_OVER
 
 
@@ -146,7 +147,7 @@ def test_the_game_ends_when_no_play_is_left_and_tied_seats_all_win():
     laid = runs(*["23456789TJQKA"] * 3, "23456789TJQK")
     position = Position(laid, racks=["AS JK", "JK"], board=FOUR_RUNS, drew=False, scores=[4, 5])
     position.do("play AS@m7")
-    assert (position.outcome.ending, position.outcome.winners) == (Ending.NO_PLAY_LEFT, [0, 1])
+    assert (position.outcome.ending, position.outcome.winners) == (NO_PLAY_LEFT, [0, 1])
 
 
 def test_no_play_left_ends_the_game_after_the_refill_and_before_the_next_draw():
@@ -157,7 +158,7 @@ def test_no_play_left_ends_the_game_after_the_refill_and_before_the_next_draw():
     events = position.do("play " + across("a7", "8C 8D 8H 8S"))
     assert kinds(events[:4]) == [Played, Drew, RackSubtracted, RackSubtracted]
     assert [len(event.tiles) for event in events[1:4]] == [3, 7, 7]
-    assert position.outcome.ending is Ending.NO_PLAY_LEFT
+    assert position.outcome.ending is NO_PLAY_LEFT
 
 
 @pytest.mark.parametrize(("players", "rounds"), [(2, 1), (3, 2), (2, 20)])
@@ -165,7 +166,7 @@ def test_the_game_ends_after_its_idle_rounds(players, rounds):
     game = dealt(5, players, **({} if rounds == 20 else {"idle_round_limit": str(rounds)}))
     while game.outcome is None:
         events = game.apply(None, game.legal_actions()[-1])
-    assert (game.position, game.outcome.ending) == (players * rounds, Ending.IDLE_LIMIT)
+    assert (game.position, game.outcome.ending) == (players * rounds, IDLE_LIMIT)
     assert len(draws(events)) == 1
     assert all(score < 0 for score in game.table.scores)
 
@@ -180,7 +181,7 @@ def test_passes_that_also_reach_the_idle_limit_end_the_game_as_passes():
     position = last_tiles("AC AD JK", "AH AS JK", idle_round_limit=1)
     position.do("pass")
     position.do("pass")
-    assert position.outcome.ending is Ending.ALL_PASSED
+    assert position.outcome.ending is ALL_PASSED
 
 
 @pytest.mark.parametrize(("action", "winners"), [(RESIGN, [1, 2]), (ABORT, [])])

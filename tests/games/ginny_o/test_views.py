@@ -3,8 +3,9 @@ from collections import Counter
 import pytest
 
 from tablewright.games.chance import Stream
+from tablewright.games.ginny_o.table import IDLE_LIMIT
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.games.table import ALL_SEEING, SPECTATOR, Ending, Viewer
+from tablewright.games.table import ALL_SEEING, SPECTATOR, Viewer
 from tablewright.v1.ginny_o_pb2 import GINNY_O_MELD_RUN, GinnyOEvent, GinnyOState, GinnyOView
 from tests.games.ginny_o.positions import GINNY_O, SMALL_BOARD, Position, across, tiles, walk
 
@@ -86,7 +87,7 @@ def test_the_view_of_a_game_that_ended_below_zero_samples_as_over():
     position.do("exchange 2C")
     view = view_of(position.table, Viewer(1))
     assert view.scores[0] == -90
-    assert GINNY_O.sample(view, 1, Stream(b"", 0)).ending() is Ending.IDLE_LIMIT
+    assert GINNY_O.sample(view, 1, Stream(b"", 0)).ending() is IDLE_LIMIT
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pytest
 
 from tablewright.games.pepper.events import ThrownIn
+from tablewright.games.pepper.reasons import PepperReason
 from tablewright.games.refusal import Reason
 from tests.games.pepper.tables import Pepper
 
@@ -15,7 +16,7 @@ def test_the_bids_are_one_to_one_less_than_the_tricks_then_both_peppers(players,
 
 @pytest.mark.parametrize(("players", "bid"), [(4, 6), (4, 7), (4, 0), (3, 8), (2, 9), (2, 10**30)])
 def test_no_other_number_may_be_bid(players, bid):
-    assert Pepper(players).refusal(f"bid {bid}").reason is Reason.BID_OUT_OF_RANGE
+    assert Pepper(players).refusal(f"bid {bid}").reason is PepperReason.BID_OUT_OF_RANGE
 
 
 def test_a_bid_out_of_turn_is_refused_for_the_turn_and_not_for_its_number():
@@ -24,7 +25,7 @@ def test_a_bid_out_of_turn_is_refused_for_the_turn_and_not_for_its_number():
 
 def test_a_bid_must_beat_the_highest():
     table = Pepper().do("bid 3")
-    assert table.refusal("bid 3").reason is Reason.BID_TOO_LOW
+    assert table.refusal("bid 3").reason is PepperReason.BID_TOO_LOW
     assert table.legal() == ["pass", "bid 4", "bid 5", "bid small", "bid big"]
     assert table.do("bid small").legal() == ["pass", "bid big"]
 
@@ -78,7 +79,7 @@ def test_under_one_round_every_seat_speaks_once():
 @pytest.mark.parametrize("auction", ["open", "pass_is_final", "one_round"])
 def test_a_stuck_dealer_may_not_pass(auction):
     table = Pepper(stick_the_dealer=True, auction=auction).do("pass, pass, pass")
-    assert table.refusal("pass").reason is Reason.DEALER_MUST_BID
+    assert table.refusal("pass").reason is PepperReason.DEALER_MUST_BID
     assert "pass" not in table.legal()
 
 
@@ -88,7 +89,7 @@ def test_the_dealer_is_not_stuck_once_there_is_a_bid():
 
 def test_min_bid_sets_the_lowest_number():
     table = Pepper(min_bid=4)
-    assert table.refusal("bid 3").reason is Reason.BID_TOO_LOW
+    assert table.refusal("bid 3").reason is PepperReason.BID_TOO_LOW
     assert table.legal() == ["pass", "bid 4", "bid 5", "bid small", "bid big"]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tablewright.engine.actions import format_action
 from tablewright.engine.advice import suggest
-from tablewright.games.table import Ending
+from tablewright.games.pepper.table import TARGET_REACHED
 from tests.games.pepper.tables import Pepper
 from tests.games.playing import deal
 
@@ -33,7 +33,7 @@ def test_bots_play_a_game_to_its_target(players):
         game = deal("pepper", players, seed).game
         while game.outcome is None:
             game.apply(None, suggest(game))
-        assert game.outcome.ending is Ending.TARGET_REACHED
+        assert game.outcome.ending is TARGET_REACHED
 
 
 def test_the_bot_bids_big_pepper_on_a_hand_that_cannot_lose_and_names_its_suit():

@@ -1,10 +1,10 @@
 import pytest
 
 from tablewright.engine.game import ABORT, RESIGN
-from tablewright.games.pepper.auction import BIG_PEPPER, SMALL_PEPPER, Call
+from tablewright.games.pepper.auction import BIG_PEPPER, SMALL_PEPPER, AuctionCall
 from tablewright.games.pepper.scoring import score_hand
+from tablewright.games.pepper.table import HAND_LIMIT, TARGET_REACHED
 from tablewright.games.refusal import Reason
-from tablewright.games.table import Ending
 from tests.games.pepper.tables import Pepper
 from tests.games.playing import deal, refusal_of
 
@@ -31,11 +31,11 @@ SPLIT_TRICKS = "AH TH KH 9H QH QD JH JD 9S AS AC 9C AD 9D KD TD"
     ],
 )
 def test_the_worked_scores_and_the_edges_beside_them(bid, tricks, points):
-    assert score_hand(Call(0, bid), tricks).points == points
+    assert score_hand(AuctionCall(0, bid), tricks).points == points
 
 
 def test_the_fourth_seat_declares_for_the_second_side():
-    assert score_hand(Call(3, 4), [3, 3]).points == [3, -6]
+    assert score_hand(AuctionCall(3, 4), [3, 3]).points == [3, -6]
 
 
 @pytest.mark.parametrize(("bid", "scores"), [("1", [6, 0]), ("small", [6, 0]), ("big", [12, 0])])
@@ -53,7 +53,7 @@ def test_partners_share_their_tricks():
 def test_the_game_ends_after_the_hand_that_reaches_the_target():
     table = Pepper(2, target_score=16).declare("H", "big").play_out()
     outcome = table.game.outcome
-    assert (table.scores, outcome.ending, outcome.winners) == ([16, 0], Ending.TARGET_REACHED, [0])
+    assert (table.scores, outcome.ending, outcome.winners) == ([16, 0], TARGET_REACHED, [0])
     assert table.refusal("pass").reason is Reason.GAME_OVER
     assert table.refusal("resign", seat=1).reason is Reason.GAME_OVER
 
@@ -76,7 +76,7 @@ def test_thrown_in_hands_count_towards_the_hand_limit():
     table = Pepper(2, hand_limit=2).do("pass, pass, pass")
     assert table.game.outcome is None
     outcome = table.do("pass").game.outcome
-    assert (outcome.ending, outcome.winners) == (Ending.HAND_LIMIT, [0, 1])
+    assert (outcome.ending, outcome.winners) == (HAND_LIMIT, [0, 1])
 
 
 def test_a_seat_resigns_out_of_turn_for_its_whole_side_and_the_hand_is_not_scored():

@@ -3,6 +3,7 @@ from itertools import combinations
 import pytest
 
 from tablewright.games.cards import CLUBS, DIAMONDS, HEARTS, SPADES, parse_card
+from tablewright.games.pepper.reasons import PepperReason
 from tablewright.games.pepper.tricks import NO_TRUMP, RANKINGS
 from tablewright.games.refusal import Reason
 from tests.games.pepper.tables import Pepper
@@ -35,7 +36,7 @@ def test_the_declarer_leads_any_card():
 
 def test_left_bower_must_follow_a_trump_lead():
     refusal = Pepper(hands=BOWER_IN_EAST).declare("H").play("AH").refusal("play AC")
-    assert refusal.reason is Reason.MUST_FOLLOW_SUIT
+    assert refusal.reason is PepperReason.MUST_FOLLOW_SUIT
     assert refusal.message == "Hearts were led and you hold JD, a trump."
 
 

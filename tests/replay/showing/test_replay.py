@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from tablewright.engine.rulesets import LATEST
+from tablewright.engine.rulesets import latest_rulesets
 from tablewright_replay.renderers.listing import RENDERERS
 from tests.programs import ROOT
 from tests.replay.command_line import assert_one_error
@@ -36,7 +36,7 @@ def cards_in(text):
 
 
 def test_every_game_has_a_renderer():
-    assert list(RENDERERS) == list(LATEST)
+    assert list(RENDERERS) == list(latest_rulesets())
 
 
 def test_a_hand_of_pepper_is_shown_from_the_deal_to_its_score():

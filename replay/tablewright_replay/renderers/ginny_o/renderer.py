@@ -8,7 +8,7 @@ from tablewright_replay.renderers.ginny_o import story, terminal, tiles
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
-from tablewright_replay.renderers.wording import Line
+from tablewright_replay.renderers.wording import StoryLine
 
 
 class GinnyORenderer(Renderer):
@@ -20,7 +20,7 @@ class GinnyORenderer(Renderer):
         ("pass", "do nothing, once the box is empty"),
     )
 
-    def tell(self, scene: Scene) -> list[Line]:
+    def tell(self, scene: Scene) -> list[StoryLine]:
         return [line for event in scene.events for line in story.tell(event.ginny_o, scene.sender)]
 
     def draw(self, scene: Scene, pen: Pen) -> list[Text]:

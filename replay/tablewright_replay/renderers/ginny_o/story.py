@@ -5,16 +5,16 @@ from typing import Final
 from tablewright.games.ginny_o.scoring import SCORED_BEFORE
 from tablewright.v1.ginny_o_pb2 import GINNY_O_MELD_SET, GinnyOEvent, GinnyOLineScore
 from tablewright.wording import counted
-from tablewright_replay.renderers.wording import Line, card, cards, mover, player
+from tablewright_replay.renderers.wording import StoryLine, card, cards, mover, player
 
 _TILE_COLOURS: Final = {2: "yellow", 3: "green"}
 _MELD_COLOURS: Final = {2: "red", 3: "blue"}
 
 
-def tell(event: GinnyOEvent, sender: str | None) -> list[Line]:
+def tell(event: GinnyOEvent, sender: str | None) -> list[StoryLine]:
     match event.WhichOneof("kind"):
         case "first_chosen":
-            return [Line(f"{player(event.first_chosen.seat)} starts.")]
+            return [StoryLine(f"{player(event.first_chosen.seat)} starts.")]
         case "rack_drawn":
             return [_moved("draws", event.rack_drawn)]
         case "drew":
@@ -22,30 +22,30 @@ def tell(event: GinnyOEvent, sender: str | None) -> list[Line]:
         case "exchanged":
             return [_moved("puts back", event.exchanged, sender)]
         case "passed":
-            return [Line(f"{mover(event.passed.seat, sender)} passes.")]
+            return [StoryLine(f"{mover(event.passed.seat, sender)} passes.")]
         case "played":
             return [_played(event.played, sender), *map(_reason, event.played.lines)]
         case "rack_subtracted":
             left = event.rack_subtracted
             held = cards(left.tiles) or "no tiles"
-            return [Line(f"{player(left.seat)} is left with {held}.", -left.points)]
+            return [StoryLine(f"{player(left.seat)} is left with {held}.", -left.points)]
     return []
 
 
-def _moved(verb: str, tiles: GinnyOEvent.Tiles, sender: str | None = None) -> Line:
+def _moved(verb: str, tiles: GinnyOEvent.Tiles, sender: str | None = None) -> StoryLine:
     which = cards(tiles.tiles) or counted(tiles.count, "tile")
-    return Line(f"{mover(tiles.seat, sender)} {verb} {which}.")
+    return StoryLine(f"{mover(tiles.seat, sender)} {verb} {which}.")
 
 
-def _played(played: GinnyOEvent.Played, sender: str | None) -> Line:
+def _played(played: GinnyOEvent.Played, sender: str | None) -> StoryLine:
     laid = " ".join(card(each.card, each.joker) for each in played.placements)
     squares = [each.square for each in played.placements]
     where = f"from {squares[0]} to {squares[-1]}" if squares[1:] else f"on {squares[0]}"
     points = counted(played.points, "point")
-    return Line(f"{mover(played.seat, sender)} plays {laid} {where} for {points}.")
+    return StoryLine(f"{mover(played.seat, sender)} plays {laid} {where} for {points}.")
 
 
-def _reason(line: GinnyOLineScore) -> Line:
+def _reason(line: GinnyOLineScore) -> StoryLine:
     """The sum as the rules work it, and then where each part of it comes from."""
     counting = [tile for tile in line.tiles if tile.factor != SCORED_BEFORE]
     total = " + ".join(
@@ -64,7 +64,7 @@ def _reason(line: GinnyOLineScore) -> Line:
         notes.append(f"{old} tiles {'score again' if line.rescored else 'were scored before'}")
     meld = " ".join(card(tile.placement.card, tile.placement.joker) for tile in line.tiles)
     kind = "Set" if line.meld == GINNY_O_MELD_SET else "Run"
-    return Line(
+    return StoryLine(
         f"{kind} {meld}: {total}" + (f" ({'; '.join(notes)})" if notes else ""), line.points
     )
 

@@ -14,7 +14,7 @@ from tablewright_replay.renderers.pepper import hand_end, seating, story, termin
 from tablewright_replay.renderers.pepper.host_marks import host_marks
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
-from tablewright_replay.renderers.wording import Line
+from tablewright_replay.renderers.wording import StoryLine
 
 
 class PepperRenderer(Renderer):
@@ -26,7 +26,7 @@ class PepperRenderer(Renderer):
         ("play JH", "play a card, or just type `JH`; T is the ten"),
     )
 
-    def tell(self, scene: Scene) -> list[Line]:
+    def tell(self, scene: Scene) -> list[StoryLine]:
         view, sender = scene.view.pepper, scene.sender
         return [line for event in scene.events for line in story.tell(event.pepper, view, sender)]
 

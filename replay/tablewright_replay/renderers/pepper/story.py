@@ -7,7 +7,7 @@ from tablewright.games.pepper.auction import BIG_PEPPER, PASS, SMALL_PEPPER
 from tablewright.games.pepper.tricks import suit_in_play
 from tablewright.v1.pepper_pb2 import PepperEvent, PepperTrick, PepperView
 from tablewright.wording import counted
-from tablewright_replay.renderers.wording import Line, card, mover, player, side
+from tablewright_replay.renderers.wording import StoryLine, card, mover, player, side
 
 _CALLS: Final = {SMALL_PEPPER: "Small Pepper", BIG_PEPPER: "Big Pepper", PASS: "pass"}
 
@@ -20,30 +20,30 @@ def trump_name(trump: int) -> str:
     return SUIT_NAMES.get(trump, "no trump")
 
 
-def tell(event: PepperEvent, view: PepperView, sender: str | None) -> list[Line]:
+def tell(event: PepperEvent, view: PepperView, sender: str | None) -> list[StoryLine]:
     """`view` is of the event's own hand, just after it."""
     match event.WhichOneof("kind"):
         case "dealt":
-            return [Line(f"{player(event.dealt.dealer)} deals hand {view.hand_number}.")]
+            return [StoryLine(f"{player(event.dealt.dealer)} deals hand {view.hand_number}.")]
         case "called":
             bid = event.called.bid
             said = "passes" if bid == PASS else f"bids {call_name(bid)}"
-            return [Line(f"{mover(event.called.seat, sender)} {said}.")]
+            return [StoryLine(f"{mover(event.called.seat, sender)} {said}.")]
         case "auction_won":
             won = event.auction_won
-            return [Line(f"{player(won.seat)} wins the auction with {call_name(won.bid)}.")]
+            return [StoryLine(f"{player(won.seat)} wins the auction with {call_name(won.bid)}.")]
         case "thrown_in":
-            return [Line("Nobody has bid, so the hand is thrown in.")]
+            return [StoryLine("Nobody has bid, so the hand is thrown in.")]
         case "trump_named":
             trump = event.trump_named.trump
             named = f"{trump_name(trump)} as trump" if trump in SUIT_NAMES else "no trump"
-            return [Line(f"{mover(event.trump_named.seat, sender)} names {named}.")]
+            return [StoryLine(f"{mover(event.trump_named.seat, sender)} names {named}.")]
         case "card_played":
             played = event.card_played
             verb = "leads" if len(view.tricks[-1].cards) == 1 else "plays"
-            return [Line(f"{mover(played.seat, sender)} {verb} {card(played.card)}.")]
+            return [StoryLine(f"{mover(played.seat, sender)} {verb} {card(played.card)}.")]
         case "trick_won":
-            return [Line(_trick_won(event.trick_won, view))]
+            return [StoryLine(_trick_won(event.trick_won, view))]
         case "hand_scored":
             return _reasons(event.hand_scored, len(view.hand_sizes))
     return []
@@ -55,7 +55,7 @@ def _trick_won(trick: PepperTrick, view: PepperView) -> str:
     return f"{player(trick.winner)} wins trick {len(view.tricks)} with {card(best)}{aside}."
 
 
-def _reasons(scored: PepperEvent.HandScored, players: int) -> list[Line]:
+def _reasons(scored: PepperEvent.HandScored, players: int) -> list[StoryLine]:
     sides, bid = len(scored.points), scored.contract.bid
     declarers = scored.contract.seat % sides
     lines = []
@@ -65,7 +65,7 @@ def _reasons(scored: PepperEvent.HandScored, players: int) -> list[Line]:
             took = f"bid {call_name(bid)} and {took}. {_stake(scored)}"
         else:
             took += ", at 1 a trick" if scored.tricks_won[number] else ""
-        lines.append(Line(f"{side(number, sides, players)} {took}.", scored.points[number]))
+        lines.append(StoryLine(f"{side(number, sides, players)} {took}.", scored.points[number]))
     return lines
 
 

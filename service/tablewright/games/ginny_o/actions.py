@@ -5,6 +5,7 @@ from typing import Final
 
 from tablewright.games.cards import JOKER, Card
 from tablewright.games.ginny_o.layout import WIDEST, square_name
+from tablewright.games.ginny_o.reasons import GinnyOReason
 from tablewright.games.ginny_o.tiles import MOST_TILES
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.table import Action
@@ -68,7 +69,7 @@ def placement_at(square: str, card: Card, joker: bool) -> Placement:
     if found is not None:
         return Placement(found[0], found[1], card, joker)
     if _LIKE_A_SQUARE.fullmatch(name):
-        raise Refusal(Reason.OFF_THE_BOARD, f"The board has no square {quote(square)}.")
+        raise Refusal(GinnyOReason.OFF_THE_BOARD, f"The board has no square {quote(square)}.")
     raise Refusal(
         Reason.MALFORMED_ACTION,
         f"{quote(square)} is no square. Expected a column's letter and a row's number, as in h8.",

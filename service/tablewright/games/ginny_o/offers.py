@@ -11,7 +11,7 @@ from tablewright.games.ginny_o.actions import Placement, Play
 from tablewright.games.ginny_o.board import Board
 from tablewright.games.ginny_o.layout import Square
 from tablewright.games.ginny_o.melds import RUN, SET, Kind, Meld
-from tablewright.games.ginny_o.scoring import VALUES, Line
+from tablewright.games.ginny_o.scoring import VALUES, LineToScore
 from tablewright.games.ginny_o.slots import Slot, Supply, Survey
 
 Spelling: TypeAlias = int
@@ -110,7 +110,7 @@ class _Appraiser:
     def _new_section(self, slot: Slot) -> Offer:
         """Slots of one length take the same plays, and with the same colours score them the same."""
         length = len(slot.squares)
-        line = Line(self._board, slot.squares, slot.axis, self._rescores)
+        line = LineToScore(self._board, slot.squares, slot.axis, self._rescores)
         weights = [line.weight(place) for place in range(length)]
         key = tuple(weights)
         by_points = self._by_weights.get(key)
@@ -125,7 +125,7 @@ class _Appraiser:
 
     def _touching(self, slot: Slot) -> Offer:
         board = self._board
-        line = Line(board, slot.squares, slot.axis, self._rescores)
+        line = LineToScore(board, slot.squares, slot.axis, self._rescores)
         places = [place for place, square in enumerate(slot.squares) if not board.cards[square]]
         squares = [slot.squares[place] for place in places]
         weights = [line.weight(place) for place in places]
@@ -139,7 +139,7 @@ class _Appraiser:
         for laid, square in enumerate(squares):
             crossing = self._survey.crossing(square, slot.axis)
             if crossing is not None:
-                across = Line(board, crossing.squares, 1 - slot.axis, self._rescores)
+                across = LineToScore(board, crossing.squares, 1 - slot.axis, self._rescores)
                 old = self._old_points(across, crossing.squares, crossing.kind)
                 weight = across.weight(crossing.squares.index(square))
                 for index, sketch in enumerate(sketches):
@@ -149,7 +149,7 @@ class _Appraiser:
             _file(by_points, points[index], sketch)
         return Offer(squares, by_points)
 
-    def _old_points(self, line: Line, squares: list[Square], kind: Kind) -> int:
+    def _old_points(self, line: LineToScore, squares: list[Square], kind: Kind) -> int:
         points = 0
         for place, square in enumerate(squares):
             if self._board.cards[square]:

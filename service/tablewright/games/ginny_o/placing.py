@@ -5,8 +5,9 @@ from tablewright.games.ginny_o.actions import Placement, Play
 from tablewright.games.ginny_o.board import NO_SECTION, Board
 from tablewright.games.ginny_o.layout import ACROSS, DOWN, Axis, Square
 from tablewright.games.ginny_o.melds import kind_of
-from tablewright.games.ginny_o.scoring import Line, LineScore
-from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.ginny_o.reasons import GinnyOReason
+from tablewright.games.ginny_o.scoring import LineScore, LineToScore
+from tablewright.games.refusal import Refusal
 
 
 class Ruling:
@@ -37,7 +38,7 @@ def judge(board: Board, play: Play, rescores: bool) -> Ruling:
             lines.append(_score(board, crossing, 1 - axis, [placements[place]], rescores))
     if not lines:
         raise Refusal(
-            Reason.NOT_A_MELD,
+            GinnyOReason.NOT_A_MELD,
             f"The tile on {placements[0].square_name()} would lie alone. "
             "Every tile must be in a set or a run.",
         )
@@ -53,15 +54,19 @@ def _free_squares(board: Board, placements: list[Placement]) -> list[Square]:
     for placement in placements:
         if placement.row >= layout.height or placement.column >= layout.width:
             raise Refusal(
-                Reason.OFF_THE_BOARD,
+                GinnyOReason.OFF_THE_BOARD,
                 f"The board has no square {placement.square_name()}: "
                 f"it runs from a1 to {layout.name(layout.size - 1)}.",
             )
         square = board.square_of(placement)
         if board.cards[square]:
-            raise Refusal(Reason.SQUARE_TAKEN, f"There is a tile on {layout.name(square)} already.")
+            raise Refusal(
+                GinnyOReason.SQUARE_TAKEN, f"There is a tile on {layout.name(square)} already."
+            )
         if squares and squares[-1] == square:
-            raise Refusal(Reason.SQUARE_TAKEN, f"The play lays two tiles on {layout.name(square)}.")
+            raise Refusal(
+                GinnyOReason.SQUARE_TAKEN, f"The play lays two tiles on {layout.name(square)}."
+            )
         squares.append(square)
     return squares
 
@@ -73,7 +78,8 @@ def _axis_of(placements: list[Placement]) -> Axis:
     for placement in placements:
         if placement.column != first.column:
             raise Refusal(
-                Reason.NOT_IN_ONE_LINE, "The tiles of a play must lie in one row or one column."
+                GinnyOReason.NOT_IN_ONE_LINE,
+                "The tiles of a play must lie in one row or one column.",
             )
     return DOWN
 
@@ -91,17 +97,17 @@ def _score(
             laid += 1
         else:
             raise Refusal(
-                Reason.GAP_IN_PLAY, f"The play leaves a gap at {board.layout.name(square)}."
+                GinnyOReason.GAP_IN_PLAY, f"The play leaves a gap at {board.layout.name(square)}."
             )
     cards = [placement.card for placement in placements]
     kind = kind_of(cards)
     if kind is None:
         raise Refusal(
-            Reason.NOT_A_MELD,
+            GinnyOReason.NOT_A_MELD,
             f"The line from {placements[0].square_name()} to {placements[-1].square_name()} would "
             f"be {card_names(cards)}. It must be a set of 3 or 4 tiles, or a run of 3 to 13.",
         )
-    return Line(board, squares, axis, rescores).score(kind, placements)
+    return LineToScore(board, squares, axis, rescores).score(kind, placements)
 
 
 def _section_touched(board: Board, squares: list[Square]) -> int:
@@ -111,7 +117,7 @@ def _section_touched(board: Board, squares: list[Square]) -> int:
             section = board.sections[neighbours[square]]
             if section and touched and section != touched:
                 raise Refusal(
-                    Reason.JOINS_SECTIONS,
+                    GinnyOReason.JOINS_SECTIONS,
                     f"The tile on {board.layout.name(square)} would join two sections. "
                     "A play may touch only one.",
                 )
@@ -123,11 +129,11 @@ def _check_new_section(board: Board, squares: list[Square]) -> None:
     layout = board.layout
     if not board.covered and layout.centre not in squares:
         raise Refusal(
-            Reason.MUST_COVER_CENTRE,
+            GinnyOReason.MUST_COVER_CENTRE,
             f"The first play must cover the centre, {layout.name(layout.centre)}.",
         )
     if not any(layout.is_red[square] for square in squares):
         raise Refusal(
-            Reason.NOT_CONNECTED,
+            GinnyOReason.NOT_CONNECTED,
             "The play must touch a tile on the board, or cover a red square to start a new section.",
         )

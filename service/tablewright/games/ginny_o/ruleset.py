@@ -1,16 +1,18 @@
 """Ginny-O as the engine sees it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from tablewright.games.chance import Stream
 from tablewright.games.ginny_o import bot, messages, notation, state, view
 from tablewright.games.ginny_o.board import Board
+from tablewright.games.ginny_o.events import FirstChosen
 from tablewright.games.ginny_o.table import GinnyOTable
 from tablewright.games.ginny_o.table_rules import TABLE_RULES, format_rules, parse_rules
+from tablewright.games.refusal import nothing_hidden
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.statement import Statement
-from tablewright.games.table import Action, Event, Viewer
+from tablewright.games.table import Action, Event, Viewer, first_of
 
 
 class GinnyO(Ruleset[GinnyOTable]):
@@ -69,8 +71,13 @@ class GinnyO(Ruleset[GinnyOTable]):
     def format_event(self, event: Event, names: list[str]) -> list[str]:
         return notation.format_event(event, names)
 
-    def suggest(self, message: Any, seat: int) -> Action:
+    def start_of_deal(self, events: list[Event]) -> int | None:
+        return first_of(FirstChosen, events)
+
+    def suggest(self, message: Any, seat: int, choices: Callable[[int], list[Action]]) -> Action:
         return bot.suggest(view.read_view(message, seat), seat, message.box_size)
 
     def sample(self, message: Any, seat: int, stream: Stream) -> GinnyOTable:
+        if message.revealed_racks:
+            raise nothing_hidden()
         return view.sample(message, seat, stream)

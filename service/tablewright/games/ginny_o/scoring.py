@@ -53,7 +53,7 @@ class LineScore:
         self.points = points
 
 
-class Line:
+class LineToScore:
     """How a line will be scored once a play has filled its empty squares, with whatever tiles."""
 
     def __init__(self, board: Board, squares: list[Square], axis: Axis, rescores: bool) -> None:

@@ -19,12 +19,18 @@ from tablewright.games.ginny_o.events import (
 )
 from tablewright.games.ginny_o.listing import list_plays
 from tablewright.games.ginny_o.placing import judge
+from tablewright.games.ginny_o.reasons import GinnyOReason
 from tablewright.games.ginny_o.scoring import rack_value
 from tablewright.games.ginny_o.slots import Supply, can_play
 from tablewright.games.ginny_o.table_rules import Rules
 from tablewright.games.ginny_o.tiles import RACK_SIZE, first_lacking, full_box, without
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.games.table import Action, Ending, Event, Table
+from tablewright.games.table import Action, Ending, Event, Table, highest_sides
+from tablewright.v1 import game_pb2
+
+ALL_PASSED: Final = Ending(game_pb2.ENDING_ALL_PASSED)
+NO_PLAY_LEFT: Final = Ending(game_pb2.ENDING_NO_PLAY_LEFT)
+IDLE_LIMIT: Final = Ending(game_pb2.ENDING_IDLE_LIMIT)
 
 _MANY_REDS: Final = 32
 
@@ -64,6 +70,9 @@ class GinnyOTable(Table):
 
     def ending(self) -> Ending | None:
         return self.ended_by
+
+    def winners(self, resigned_seat: int | None) -> list[int]:
+        return highest_sides(self, resigned_seat)
 
     def copy(self) -> "GinnyOTable":
         twin = GinnyOTable(self.rules, self.players, self.board.copy())
@@ -160,12 +169,12 @@ class GinnyOTable(Table):
     def ending_due(self) -> Ending | None:
         """Between two turns: why the game ends here, if it does."""
         if self.passes == self.players:
-            return Ending.ALL_PASSED
+            return ALL_PASSED
         # Only a play changes the board, or the tiles that are not on it.
         if self.idle_turns == 0 and not self.has_play_left():
-            return Ending.NO_PLAY_LEFT
+            return NO_PLAY_LEFT
         if self.idle_turns == self.rules.idle_round_limit * self.players:
-            return Ending.IDLE_LIMIT
+            return IDLE_LIMIT
         return None
 
     def _awaited(self) -> str:
@@ -219,7 +228,7 @@ class GinnyOTable(Table):
     def _exchange(self, tiles: list[Card], events: list[Event]) -> None:
         if not self.drew:
             raise Refusal(
-                Reason.CANNOT_EXCHANGE,
+                GinnyOReason.CANNOT_EXCHANGE,
                 "The box was empty and you drew no tile, so you may not exchange. Play or pass.",
             )
         self.racks[self.seat] = self._rack_without(tiles)
@@ -230,7 +239,7 @@ class GinnyOTable(Table):
     def _pass(self, events: list[Event]) -> None:
         if self.drew:
             raise Refusal(
-                Reason.CANNOT_PASS,
+                GinnyOReason.CANNOT_PASS,
                 "You drew a tile this turn, so you may not pass. Play, or exchange one tile or more.",
             )
         self.idle_turns += 1

@@ -12,6 +12,7 @@ BOARD: Final = TableRule(
     "/".join(DEFAULT_LAYOUT.rows),
     "The squares, with / between rows, 7 to 26 each way: . plain, Y yellow, G green, R red, "
     "B blue, and one * for the centre.",
+    is_grid=True,
 )
 EXTENSIONS_RESCORE: Final = TableRule(
     "extensions_rescore",

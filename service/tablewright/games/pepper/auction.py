@@ -5,8 +5,9 @@ A bid is its number in `pepper.proto`, so a higher bid is a higher number.
 
 from typing import Final, TypeAlias
 
+from tablewright.games.pepper.reasons import PepperReason
 from tablewright.games.pepper.table_rules import AuctionStyle, Rules, tricks_in_hand
-from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.refusal import Refusal
 
 Bid: TypeAlias = int
 
@@ -19,7 +20,7 @@ def bid_name(bid: Bid) -> str:
     return {SMALL_PEPPER: "Small Pepper", BIG_PEPPER: "Big Pepper", PASS: "pass"}.get(bid, str(bid))
 
 
-class Call:
+class AuctionCall:
     """One seat's bid or pass."""
 
     def __init__(self, seat: int, bid: Bid) -> None:
@@ -27,7 +28,7 @@ class Call:
         self.bid = bid
 
 
-CALLS: Final = [[Call(seat, bid) for bid in range(PASS + 1)] for seat in range(4)]
+CALLS: Final = [[AuctionCall(seat, bid) for bid in range(PASS + 1)] for seat in range(4)]
 
 
 class Auction:
@@ -35,8 +36,8 @@ class Auction:
         self.rules = rules
         self.players = players
         self.dealer = dealer
-        self.calls: list[Call] = []
-        self.highest: Call | None = None
+        self.calls: list[AuctionCall] = []
+        self.highest: AuctionCall | None = None
         self.turn = (dealer + 1) % players
         self.is_over = False
 
@@ -48,7 +49,7 @@ class Auction:
                 bids.append(bid)
         return bids
 
-    def call(self, bid: Bid) -> Call:
+    def call(self, bid: Bid) -> AuctionCall:
         self._check(bid)
         call = CALLS[self.turn][bid]
         self.calls.append(call)
@@ -71,19 +72,20 @@ class Auction:
         if bid == PASS:
             if self._dealer_is_stuck():
                 raise Refusal(
-                    Reason.DEALER_MUST_BID, "All the others have passed, so the dealer must bid."
+                    PepperReason.DEALER_MUST_BID,
+                    "All the others have passed, so the dealer must bid.",
                 )
         elif not self._exists(bid):
             raise Refusal(
-                Reason.BID_OUT_OF_RANGE,
+                PepperReason.BID_OUT_OF_RANGE,
                 f"A number bid is from 1 to {tricks_in_hand(self.players) - 1}. "
                 "To promise every trick, bid small or big.",
             )
         elif bid < self._lowest_bid():
             if self.highest is None:
-                raise Refusal(Reason.BID_TOO_LOW, f"The lowest bid is {self.rules.min_bid}.")
+                raise Refusal(PepperReason.BID_TOO_LOW, f"The lowest bid is {self.rules.min_bid}.")
             raise Refusal(
-                Reason.BID_TOO_LOW, f"Bid higher than {bid_name(self.highest.bid)}, or pass."
+                PepperReason.BID_TOO_LOW, f"Bid higher than {bid_name(self.highest.bid)}, or pass."
             )
 
     def _exists(self, bid: Bid) -> bool:

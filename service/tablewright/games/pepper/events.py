@@ -1,7 +1,7 @@
 """Pepper's events. `pepper.proto` explains each."""
 
 from tablewright.games.cards import Card, Cards
-from tablewright.games.pepper.auction import Call
+from tablewright.games.pepper.auction import AuctionCall
 from tablewright.games.pepper.tricks import Trick, Trump
 from tablewright.games.table import Event
 
@@ -15,12 +15,12 @@ class Dealt(Event):
 
 
 class Called(Event):
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: AuctionCall) -> None:
         self.call = call
 
 
 class AuctionWon(Event):
-    def __init__(self, contract: Call) -> None:
+    def __init__(self, contract: AuctionCall) -> None:
         self.contract = contract
 
 
@@ -47,7 +47,7 @@ class TrickWon(Event):
 
 class HandScored(Event):
     def __init__(
-        self, contract: Call, made: bool, tricks_won: list[int], points: list[int]
+        self, contract: AuctionCall, made: bool, tricks_won: list[int], points: list[int]
     ) -> None:
         self.contract = contract
         self.made = made

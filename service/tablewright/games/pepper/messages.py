@@ -5,7 +5,7 @@ from typing import Final
 from tablewright.games.card_messages import write_cards
 from tablewright.games.cards import Card, cards_in, mask_of
 from tablewright.games.pepper.actions import NAME_TRUMP, PLAY, SPEAK, NameTrump, Play, Speak
-from tablewright.games.pepper.auction import CALLS, Call
+from tablewright.games.pepper.auction import CALLS, AuctionCall
 from tablewright.games.pepper.events import (
     AuctionWon,
     Called,
@@ -77,7 +77,7 @@ def write_action(action: Action) -> bytes:
     return _TRUMP.number(action.trump)
 
 
-def write_call(call: Call) -> bytes:
+def write_call(call: AuctionCall) -> bytes:
     return _WRITTEN_CALLS[call.seat][call.bid]
 
 

@@ -1,18 +1,19 @@
 """Pepper as the engine sees it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from tablewright.games.cards import mask_of
 from tablewright.games.chance import Stream
 from tablewright.games.pepper import bot, messages, notation, sheet_deal, state, view
+from tablewright.games.pepper.events import Dealt
 from tablewright.games.pepper.hidden_cards import place
 from tablewright.games.pepper.table import PepperTable
 from tablewright.games.pepper.table_rules import TABLE_RULES, format_rules, parse_rules
-from tablewright.games.refusal import impossible_state
+from tablewright.games.refusal import impossible_state, nothing_hidden
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.statement import Statement
-from tablewright.games.table import Action, Event, Viewer
+from tablewright.games.table import Action, Event, Viewer, first_of
 
 
 class Pepper(Ruleset[PepperTable]):
@@ -70,10 +71,20 @@ class Pepper(Ruleset[PepperTable]):
     def format_event(self, event: Event, names: list[str]) -> list[str]:
         return notation.format_event(event, names)
 
-    def suggest(self, message: Any, seat: int) -> Action:
+    def start_of_deal(self, events: list[Event]) -> int | None:
+        return first_of(Dealt, events)
+
+    def as_known(self, event: Event) -> Event:
+        if isinstance(event, Dealt):
+            return Dealt(event.dealer, [hand & ~event.guessed for hand in event.hands])
+        return event
+
+    def suggest(self, message: Any, seat: int, choices: Callable[[int], list[Action]]) -> Action:
         return bot.suggest(view.read_view(message, seat), seat)
 
     def sample(self, message: Any, seat: int, stream: Stream) -> PepperTable:
+        if message.revealed_hands:
+            raise nothing_hidden()
         table = view.read_view(message, seat)
         if table.auction is None:
             return table

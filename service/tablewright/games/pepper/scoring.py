@@ -1,13 +1,13 @@
 """The points of a hand."""
 
-from tablewright.games.pepper.auction import BIG_PEPPER, SMALL_PEPPER, Call
+from tablewright.games.pepper.auction import BIG_PEPPER, SMALL_PEPPER, AuctionCall
 from tablewright.games.pepper.events import HandScored
 
 
-def score_hand(contract: Call, tricks_won: list[int]) -> HandScored:
+def score_hand(contract: AuctionCall, tricks_won: list[int]) -> HandScored:
     """Every side scores its tricks, unless it declared and either fell short or bid Big Pepper.
 
-    >>> score_hand(Call(seat=0, bid=4), tricks_won=[3, 3, 2]).points
+    >>> score_hand(AuctionCall(seat=0, bid=4), tricks_won=[3, 3, 2]).points
     [-8, 3, 2]
     """
     side = contract.seat % len(tricks_won)

@@ -15,7 +15,7 @@ from tablewright.games.cards import (
 )
 from tablewright.games.chance import Stream
 from tablewright.games.pepper.actions import NAME_TRUMP, PLAY, SPEAK, NameTrump, Play, Speak
-from tablewright.games.pepper.auction import Auction, Bid, Call
+from tablewright.games.pepper.auction import Auction, AuctionCall, Bid
 from tablewright.games.pepper.events import (
     AuctionWon,
     Called,
@@ -25,12 +25,16 @@ from tablewright.games.pepper.events import (
     TrickWon,
     TrumpNamed,
 )
+from tablewright.games.pepper.reasons import PepperReason
 from tablewright.games.pepper.scoring import score_hand
 from tablewright.games.pepper.table_rules import Rules, tricks_in_hand
 from tablewright.games.pepper.tricks import PACK, Tricks
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.games.table import Action, Ending, Event, Table
-from tablewright.v1 import pepper_pb2
+from tablewright.games.table import Action, Ending, Event, Table, highest_sides
+from tablewright.v1 import game_pb2, pepper_pb2
+
+TARGET_REACHED: Final = Ending(game_pb2.ENDING_TARGET_REACHED)
+HAND_LIMIT: Final = Ending(game_pb2.ENDING_HAND_LIMIT)
 
 
 class Phase(IntEnum):
@@ -71,7 +75,7 @@ class PepperTable(Table):
             return Phase.PLAY
         return Phase.TRUMP if self.auction.is_over else Phase.AUCTION
 
-    def contract(self) -> Call | None:
+    def contract(self) -> AuctionCall | None:
         """The declarer and its bid, once the auction is over."""
         return self.auction.highest if self.auction is not None and self.auction.is_over else None
 
@@ -87,8 +91,11 @@ class PepperTable(Table):
         if self.auction is not None:
             return None
         if max(self.scores) >= self.rules.target_score:
-            return Ending.TARGET_REACHED
-        return Ending.HAND_LIMIT if self.hand_number >= self.rules.hand_limit else None
+            return TARGET_REACHED
+        return HAND_LIMIT if self.hand_number >= self.rules.hand_limit else None
+
+    def winners(self, resigned_seat: int | None) -> list[int]:
+        return highest_sides(self, resigned_seat)
 
     def stage(self, moves: int) -> str:
         if self.tricks is not None:
@@ -184,7 +191,7 @@ class PepperTable(Table):
         else:
             events.append(AuctionWon(auction.highest))
 
-    def _play(self, contract: Call, tricks: Tricks, card: Card, events: list[Event]) -> None:
+    def _play(self, contract: AuctionCall, tricks: Tricks, card: Card, events: list[Event]) -> None:
         seat = tricks.turn()
         hand = self.hands[seat]
         if not hand >> card & 1:
@@ -222,6 +229,6 @@ def _must_follow(tricks: Tricks, hand: Cards) -> Refusal:
     held = lowest(tricks.playable(hand))
     aside = "" if suit_of(held) == tricks.led() else ", a trump"
     return Refusal(
-        Reason.MUST_FOLLOW_SUIT,
+        PepperReason.MUST_FOLLOW_SUIT,
         f"{SUIT_NAMES[tricks.led()].capitalize()} were led and you hold {card_name(held)}{aside}.",
     )

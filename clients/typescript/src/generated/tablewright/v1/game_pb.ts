@@ -8,13 +8,15 @@ import type { GinnyOAction, GinnyOEvent, GinnyOState, GinnyOView } from "./ginny
 import { file_tablewright_v1_ginny_o } from "./ginny_o_pb.js";
 import type { PepperAction, PepperEvent, PepperState, PepperView } from "./pepper_pb.js";
 import { file_tablewright_v1_pepper } from "./pepper_pb.js";
+import type { PluginAction, PluginEvent, PluginState, PluginView } from "./plugin_pb.js";
+import { file_tablewright_v1_plugin } from "./plugin_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file tablewright/v1/game.proto.
  */
 export const file_tablewright_v1_game: GenFile = /*@__PURE__*/
-  fileDesc("Chl0YWJsZXdyaWdodC92MS9nYW1lLnByb3RvEg50YWJsZXdyaWdodC52MSJMCgVTdGF0ZRIQCgZzZWFsZWQYASABKAxIABIpCgRvcGVuGAIgASgLMhkudGFibGV3cmlnaHQudjEuT3BlblN0YXRlSABCBgoEa2luZCKaAgoJT3BlblN0YXRlEhUKDXJ1bGVzX3ZlcnNpb24YASABKAUSEAoIcG9zaXRpb24YAiABKAUSDwoHcGxheWVycxgDIAMoCRIOCgRzZWVkGAQgASgMSAASKAoGc2NyaXB0GAUgASgLMhYudGFibGV3cmlnaHQudjEuU2NyaXB0SAASKAoHb3V0Y29tZRgGIAEoCzIXLnRhYmxld3JpZ2h0LnYxLk91dGNvbWUSLQoGcGVwcGVyGBAgASgLMhsudGFibGV3cmlnaHQudjEuUGVwcGVyU3RhdGVIARIuCgdnaW5ueV9vGBEgASgLMhsudGFibGV3cmlnaHQudjEuR2lubnlPU3RhdGVIAUIICgZjaGFuY2VCBgoEZ2FtZSIvCgZTY3JpcHQSJQoGZXZlbnRzGAEgAygLMhUudGFibGV3cmlnaHQudjEuRXZlbnQi9AEKBkFjdGlvbhIOCgR0ZXh0GAEgASgJSAASLwoGcmVzaWduGAIgASgLMh0udGFibGV3cmlnaHQudjEuQWN0aW9uLlJlc2lnbkgAEi0KBWFib3J0GAMgASgLMhwudGFibGV3cmlnaHQudjEuQWN0aW9uLkFib3J0SAASLgoGcGVwcGVyGBAgASgLMhwudGFibGV3cmlnaHQudjEuUGVwcGVyQWN0aW9uSAASLwoHZ2lubnlfbxgRIAEoCzIcLnRhYmxld3JpZ2h0LnYxLkdpbm55T0FjdGlvbkgAGggKBlJlc2lnbhoHCgVBYm9ydEIGCgRraW5kIocBCgRWaWV3EhEKBHNlYXQYASABKAVIAYgBARIsCgZwZXBwZXIYECABKAsyGi50YWJsZXdyaWdodC52MS5QZXBwZXJWaWV3SAASLQoHZ2lubnlfbxgRIAEoCzIaLnRhYmxld3JpZ2h0LnYxLkdpbm55T1ZpZXdIAEIGCgRnYW1lQgcKBV9zZWF0IpgBCgVFdmVudBIoCgVlbmRlZBgBIAEoCzIXLnRhYmxld3JpZ2h0LnYxLk91dGNvbWVIABItCgZwZXBwZXIYECABKAsyGy50YWJsZXdyaWdodC52MS5QZXBwZXJFdmVudEgAEi4KB2dpbm55X28YESABKAsyGy50YWJsZXdyaWdodC52MS5HaW5ueU9FdmVudEgAQgYKBGtpbmQicAoHT3V0Y29tZRImCgZlbmRpbmcYASABKA4yFi50YWJsZXdyaWdodC52MS5FbmRpbmcSDwoHd2lubmVycxgCIAMoBRIaCg1yZXNpZ25lZF9zZWF0GAMgASgFSACIAQFCEAoOX3Jlc2lnbmVkX3NlYXQikQIKBVNldHVwEg8KB3J1bGVzZXQYASABKAkSFQoNcnVsZXNfdmVyc2lvbhgCIAEoBRIPCgdwbGF5ZXJzGAMgAygJEjoKC3RhYmxlX3J1bGVzGAQgAygLMiUudGFibGV3cmlnaHQudjEuU2V0dXAuVGFibGVSdWxlc0VudHJ5EjEKBmxhYmVscxgFIAMoCzIhLnRhYmxld3JpZ2h0LnYxLlNldHVwLkxhYmVsc0VudHJ5GjEKD1RhYmxlUnVsZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBGi0KC0xhYmVsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEqwgEKBkVuZGluZxIWChJFTkRJTkdfVU5TUEVDSUZJRUQQABITCg9FTkRJTkdfUkVTSUdORUQQARISCg5FTkRJTkdfQUJPUlRFRBACEhkKFUVORElOR19UQVJHRVRfUkVBQ0hFRBADEhUKEUVORElOR19IQU5EX0xJTUlUEAQSFQoRRU5ESU5HX0FMTF9QQVNTRUQQBRIXChNFTkRJTkdfTk9fUExBWV9MRUZUEAYSFQoRRU5ESU5HX0lETEVfTElNSVQQB0JyChJkZXYudGFibGV3cmlnaHQudjFQAVpJZ2l0aHViLmNvbS90YWJsZXdyaWdodC90YWJsZXdyaWdodC9jbGllbnRzL2dvL3RhYmxld3JpZ2h0djE7dGFibGV3cmlnaHR2MaoCDlRhYmxld3JpZ2h0LlYxYgZwcm90bzM", [file_tablewright_v1_ginny_o, file_tablewright_v1_pepper]);
+  fileDesc("Chl0YWJsZXdyaWdodC92MS9nYW1lLnByb3RvEg50YWJsZXdyaWdodC52MSJMCgVTdGF0ZRIQCgZzZWFsZWQYASABKAxIABIpCgRvcGVuGAIgASgLMhkudGFibGV3cmlnaHQudjEuT3BlblN0YXRlSABCBgoEa2luZCLJAgoJT3BlblN0YXRlEhUKDXJ1bGVzX3ZlcnNpb24YASABKAUSEAoIcG9zaXRpb24YAiABKAUSDwoHcGxheWVycxgDIAMoCRIOCgRzZWVkGAQgASgMSAASKAoGc2NyaXB0GAUgASgLMhYudGFibGV3cmlnaHQudjEuU2NyaXB0SAASKAoHb3V0Y29tZRgGIAEoCzIXLnRhYmxld3JpZ2h0LnYxLk91dGNvbWUSLQoGcGVwcGVyGBAgASgLMhsudGFibGV3cmlnaHQudjEuUGVwcGVyU3RhdGVIARIuCgdnaW5ueV9vGBEgASgLMhsudGFibGV3cmlnaHQudjEuR2lubnlPU3RhdGVIARItCgZwbHVnaW4YEiABKAsyGy50YWJsZXdyaWdodC52MS5QbHVnaW5TdGF0ZUgBQggKBmNoYW5jZUIGCgRnYW1lIi8KBlNjcmlwdBIlCgZldmVudHMYASADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudCKkAgoGQWN0aW9uEg4KBHRleHQYASABKAlIABIvCgZyZXNpZ24YAiABKAsyHS50YWJsZXdyaWdodC52MS5BY3Rpb24uUmVzaWduSAASLQoFYWJvcnQYAyABKAsyHC50YWJsZXdyaWdodC52MS5BY3Rpb24uQWJvcnRIABIuCgZwZXBwZXIYECABKAsyHC50YWJsZXdyaWdodC52MS5QZXBwZXJBY3Rpb25IABIvCgdnaW5ueV9vGBEgASgLMhwudGFibGV3cmlnaHQudjEuR2lubnlPQWN0aW9uSAASLgoGcGx1Z2luGBIgASgLMhwudGFibGV3cmlnaHQudjEuUGx1Z2luQWN0aW9uSAAaCAoGUmVzaWduGgcKBUFib3J0QgYKBGtpbmQitQEKBFZpZXcSEQoEc2VhdBgBIAEoBUgBiAEBEiwKBnBlcHBlchgQIAEoCzIaLnRhYmxld3JpZ2h0LnYxLlBlcHBlclZpZXdIABItCgdnaW5ueV9vGBEgASgLMhoudGFibGV3cmlnaHQudjEuR2lubnlPVmlld0gAEiwKBnBsdWdpbhgSIAEoCzIaLnRhYmxld3JpZ2h0LnYxLlBsdWdpblZpZXdIAEIGCgRnYW1lQgcKBV9zZWF0IscBCgVFdmVudBIoCgVlbmRlZBgBIAEoCzIXLnRhYmxld3JpZ2h0LnYxLk91dGNvbWVIABItCgZwZXBwZXIYECABKAsyGy50YWJsZXdyaWdodC52MS5QZXBwZXJFdmVudEgAEi4KB2dpbm55X28YESABKAsyGy50YWJsZXdyaWdodC52MS5HaW5ueU9FdmVudEgAEi0KBnBsdWdpbhgSIAEoCzIbLnRhYmxld3JpZ2h0LnYxLlBsdWdpbkV2ZW50SABCBgoEa2luZCKHAQoHT3V0Y29tZRImCgZlbmRpbmcYASABKA4yFi50YWJsZXdyaWdodC52MS5FbmRpbmcSDwoHd2lubmVycxgCIAMoBRIaCg1yZXNpZ25lZF9zZWF0GAMgASgFSACIAQESFQoNcGx1Z2luX2VuZGluZxgEIAEoCUIQCg5fcmVzaWduZWRfc2VhdCKRAgoFU2V0dXASDwoHcnVsZXNldBgBIAEoCRIVCg1ydWxlc192ZXJzaW9uGAIgASgFEg8KB3BsYXllcnMYAyADKAkSOgoLdGFibGVfcnVsZXMYBCADKAsyJS50YWJsZXdyaWdodC52MS5TZXR1cC5UYWJsZVJ1bGVzRW50cnkSMQoGbGFiZWxzGAUgAygLMiEudGFibGV3cmlnaHQudjEuU2V0dXAuTGFiZWxzRW50cnkaMQoPVGFibGVSdWxlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASrVAQoGRW5kaW5nEhYKEkVORElOR19VTlNQRUNJRklFRBAAEhMKD0VORElOR19SRVNJR05FRBABEhIKDkVORElOR19BQk9SVEVEEAISGQoVRU5ESU5HX1RBUkdFVF9SRUFDSEVEEAMSFQoRRU5ESU5HX0hBTkRfTElNSVQQBBIVChFFTkRJTkdfQUxMX1BBU1NFRBAFEhcKE0VORElOR19OT19QTEFZX0xFRlQQBhIVChFFTkRJTkdfSURMRV9MSU1JVBAHEhEKDUVORElOR19QTFVHSU4QCEJyChJkZXYudGFibGV3cmlnaHQudjFQAVpJZ2l0aHViLmNvbS90YWJsZXdyaWdodC90YWJsZXdyaWdodC9jbGllbnRzL2dvL3RhYmxld3JpZ2h0djE7dGFibGV3cmlnaHR2MaoCDlRhYmxld3JpZ2h0LlYxYgZwcm90bzM", [file_tablewright_v1_ginny_o, file_tablewright_v1_pepper, file_tablewright_v1_plugin]);
 
 /**
  * A game at one position. Keep the one from the latest reply, and send it with the next call.
@@ -131,6 +133,14 @@ export type OpenState = Message<"tablewright.v1.OpenState"> & {
      */
     value: GinnyOState;
     case: "ginnyO";
+  } | {
+    /**
+     * A game that is installed as a plug-in.
+     *
+     * @generated from field: tablewright.v1.PluginState plugin = 18;
+     */
+    value: PluginState;
+    case: "plugin";
   } | { case: undefined; value?: undefined };
 };
 
@@ -213,6 +223,14 @@ export type Action = Message<"tablewright.v1.Action"> & {
      */
     value: GinnyOAction;
     case: "ginnyO";
+  } | {
+    /**
+     * A move in a game that is installed as a plug-in.
+     *
+     * @generated from field: tablewright.v1.PluginAction plugin = 18;
+     */
+    value: PluginAction;
+    case: "plugin";
   } | { case: undefined; value?: undefined };
 };
 
@@ -287,6 +305,14 @@ export type View = Message<"tablewright.v1.View"> & {
      */
     value: GinnyOView;
     case: "ginnyO";
+  } | {
+    /**
+     * A game that is installed as a plug-in.
+     *
+     * @generated from field: tablewright.v1.PluginView plugin = 18;
+     */
+    value: PluginView;
+    case: "plugin";
   } | { case: undefined; value?: undefined };
 };
 
@@ -332,6 +358,14 @@ export type Event = Message<"tablewright.v1.Event"> & {
      */
     value: GinnyOEvent;
     case: "ginnyO";
+  } | {
+    /**
+     * An event of a game that is installed as a plug-in.
+     *
+     * @generated from field: tablewright.v1.PluginEvent plugin = 18;
+     */
+    value: PluginEvent;
+    case: "plugin";
   } | { case: undefined; value?: undefined };
 };
 
@@ -368,6 +402,13 @@ export type Outcome = Message<"tablewright.v1.Outcome"> & {
    * @generated from field: optional int32 resigned_seat = 3;
    */
   resignedSeat?: number | undefined;
+
+  /**
+   * With ENDING_PLUGIN: the game's own code for its ending, such as "TARGET_REACHED".
+   *
+   * @generated from field: string plugin_ending = 4;
+   */
+  pluginEnding: string;
 };
 
 /**
@@ -405,7 +446,7 @@ export type Setup = Message<"tablewright.v1.Setup"> & {
   players: string[];
 
   /**
-   * Every table rule, defaults included.
+   * Every table rule, defaults included. Ginny-O's `several_plays` is here only if it is true.
    *
    * @generated from field: map<string, string> table_rules = 4;
    */
@@ -438,7 +479,7 @@ export enum Ending {
   UNSPECIFIED = 0,
 
   /**
-   * A seat resigned. The highest of the other sides wins.
+   * A seat resigned. In Pepper and Ginny-O, the highest of the other sides wins.
    *
    * @generated from enum value: ENDING_RESIGNED = 1;
    */
@@ -485,6 +526,13 @@ export enum Ending {
    * @generated from enum value: ENDING_IDLE_LIMIT = 7;
    */
   IDLE_LIMIT = 7,
+
+  /**
+   * The rules of a plug-in's game ended it. `Outcome.plugin_ending` says which.
+   *
+   * @generated from enum value: ENDING_PLUGIN = 8;
+   */
+  PLUGIN = 8,
 }
 
 /**

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tablewright/v1/ginny_o.proto.
  */
 export const file_tablewright_v1_ginny_o: GenFile = /*@__PURE__*/
-  fileDesc("Chx0YWJsZXdyaWdodC92MS9naW5ueV9vLnByb3RvEg50YWJsZXdyaWdodC52MSJSCgtHaW5ueU9SdWxlcxINCgVib2FyZBgBIAMoCRIaChJleHRlbnNpb25zX3Jlc2NvcmUYAiABKAgSGAoQaWRsZV9yb3VuZF9saW1pdBgDIAEoBSJECgtHaW5ueU9Cb2FyZBIlCgdzcXVhcmVzGAEgAygOMhQudGFibGV3cmlnaHQudjEuQ2FyZBIOCgZqb2tlcnMYAiADKAUiVAoPR2lubnlPUGxhY2VtZW50Eg4KBnNxdWFyZRgBIAEoCRIiCgRjYXJkGAIgASgOMhQudGFibGV3cmlnaHQudjEuQ2FyZBINCgVqb2tlchgDIAEoCCKHAgoLR2lubnlPU3RhdGUSKgoFcnVsZXMYASABKAsyGy50YWJsZXdyaWdodC52MS5HaW5ueU9SdWxlcxIOCgZzY29yZXMYAiADKBESKgoFYm9hcmQYAyABKAsyGy50YWJsZXdyaWdodC52MS5HaW5ueU9Cb2FyZBIkCgVyYWNrcxgEIAMoCzIVLnRhYmxld3JpZ2h0LnYxLkNhcmRzEioKBXBoYXNlGAUgASgOMhsudGFibGV3cmlnaHQudjEuR2lubnlPUGhhc2USDAoEdHVybhgGIAEoBRIMCgRkcmV3GAcgASgIEhIKCmlkbGVfdHVybnMYCCABKAUSDgoGcGFzc2VzGAkgASgFIvEBCgxHaW5ueU9BY3Rpb24SMQoEcGxheRgBIAEoCzIhLnRhYmxld3JpZ2h0LnYxLkdpbm55T0FjdGlvbi5QbGF5SAASKQoIZXhjaGFuZ2UYAiABKAsyFS50YWJsZXdyaWdodC52MS5DYXJkc0gAEjYKCXBhc3NfdHVybhgDIAEoCzIhLnRhYmxld3JpZ2h0LnYxLkdpbm55T0FjdGlvbi5QYXNzSAAaOwoEUGxheRIzCgpwbGFjZW1lbnRzGAEgAygLMh8udGFibGV3cmlnaHQudjEuR2lubnlPUGxhY2VtZW50GgYKBFBhc3NCBgoEa2luZCLZAgoKR2lubnlPVmlldxIqCgVydWxlcxgBIAEoCzIbLnRhYmxld3JpZ2h0LnYxLkdpbm55T1J1bGVzEg4KBnNjb3JlcxgCIAMoERIqCgVib2FyZBgDIAEoCzIbLnRhYmxld3JpZ2h0LnYxLkdpbm55T0JvYXJkEiIKBHJhY2sYBCADKA4yFC50YWJsZXdyaWdodC52MS5DYXJkEhIKCnJhY2tfc2l6ZXMYBSADKAUSEAoIYm94X3NpemUYBiABKAUSKgoFcGhhc2UYByABKA4yGy50YWJsZXdyaWdodC52MS5HaW5ueU9QaGFzZRIMCgR0dXJuGAggASgFEgwKBGRyZXcYCSABKAgSEgoKaWRsZV90dXJucxgKIAEoBRIOCgZwYXNzZXMYCyABKAUSLQoOcmV2ZWFsZWRfcmFja3MYDCADKAsyFS50YWJsZXdyaWdodC52MS5DYXJkcyKBAgoPR2lubnlPTGluZVNjb3JlEigKBG1lbGQYASABKA4yGi50YWJsZXdyaWdodC52MS5HaW5ueU9NZWxkEjMKBXRpbGVzGAIgAygLMiQudGFibGV3cmlnaHQudjEuR2lubnlPTGluZVNjb3JlLlRpbGUSEgoKbXVsdGlwbGllchgDIAEoBRIQCghyZXNjb3JlZBgEIAEoBRIOCgZwb2ludHMYBSABKAUaWQoEVGlsZRIyCglwbGFjZW1lbnQYASABKAsyHy50YWJsZXdyaWdodC52MS5HaW5ueU9QbGFjZW1lbnQSDQoFdmFsdWUYAiABKAUSDgoGZmFjdG9yGAMgASgFIugFCgtHaW5ueU9FdmVudBI4CgxmaXJzdF9jaG9zZW4YASABKAsyIC50YWJsZXdyaWdodC52MS5HaW5ueU9FdmVudC5TZWF0SAASNwoKcmFja19kcmF3bhgCIAEoCzIhLnRhYmxld3JpZ2h0LnYxLkdpbm55T0V2ZW50LlRpbGVzSAASMQoEZHJldxgDIAEoCzIhLnRhYmxld3JpZ2h0LnYxLkdpbm55T0V2ZW50LlRpbGVzSAASNAoGcGxheWVkGAQgASgLMiIudGFibGV3cmlnaHQudjEuR2lubnlPRXZlbnQuUGxheWVkSAASNgoJZXhjaGFuZ2VkGAUgASgLMiEudGFibGV3cmlnaHQudjEuR2lubnlPRXZlbnQuVGlsZXNIABIyCgZwYXNzZWQYBiABKAsyIC50YWJsZXdyaWdodC52MS5HaW5ueU9FdmVudC5TZWF0SAASRQoPcmFja19zdWJ0cmFjdGVkGAcgASgLMioudGFibGV3cmlnaHQudjEuR2lubnlPRXZlbnQuUmFja1N1YnRyYWN0ZWRIABoUCgRTZWF0EgwKBHNlYXQYASABKAUaSQoFVGlsZXMSDAoEc2VhdBgBIAEoBRINCgVjb3VudBgCIAEoBRIjCgV0aWxlcxgDIAMoDjIULnRhYmxld3JpZ2h0LnYxLkNhcmQaiwEKBlBsYXllZBIMCgRzZWF0GAEgASgFEjMKCnBsYWNlbWVudHMYAiADKAsyHy50YWJsZXdyaWdodC52MS5HaW5ueU9QbGFjZW1lbnQSLgoFbGluZXMYAyADKAsyHy50YWJsZXdyaWdodC52MS5HaW5ueU9MaW5lU2NvcmUSDgoGcG9pbnRzGAQgASgFGlMKDlJhY2tTdWJ0cmFjdGVkEgwKBHNlYXQYASABKAUSIwoFdGlsZXMYAiADKA4yFC50YWJsZXdyaWdodC52MS5DYXJkEg4KBnBvaW50cxgDIAEoBUIGCgRraW5kKnYKC0dpbm55T1BoYXNlEh0KGUdJTk5ZX09fUEhBU0VfVU5TUEVDSUZJRUQQABIYChRHSU5OWV9PX1BIQVNFX0FDVElPThABEhYKEkdJTk5ZX09fUEhBU0VfT1ZFUhACEhYKEkdJTk5ZX09fUEhBU0VfRFJBVxADKlYKCkdpbm55T01lbGQSHAoYR0lOTllfT19NRUxEX1VOU1BFQ0lGSUVEEAASFAoQR0lOTllfT19NRUxEX1NFVBABEhQKEEdJTk5ZX09fTUVMRF9SVU4QAkJyChJkZXYudGFibGV3cmlnaHQudjFQAVpJZ2l0aHViLmNvbS90YWJsZXdyaWdodC90YWJsZXdyaWdodC9jbGllbnRzL2dvL3RhYmxld3JpZ2h0djE7dGFibGV3cmlnaHR2MaoCDlRhYmxld3JpZ2h0LlYxYgZwcm90bzM", [file_tablewright_v1_cards]);
+  fileDesc("Chx0YWJsZXdyaWdodC92MS9naW5ueV9vLnByb3RvEg50YWJsZXdyaWdodC52MSJpCgtHaW5ueU9SdWxlcxINCgVib2FyZBgBIAMoCRIaChJleHRlbnNpb25zX3Jlc2NvcmUYAiABKAgSGAoQaWRsZV9yb3VuZF9saW1pdBgDIAEoBRIVCg1zZXZlcmFsX3BsYXlzGAQgASgIIkQKC0dpbm55T0JvYXJkEiUKB3NxdWFyZXMYASADKA4yFC50YWJsZXdyaWdodC52MS5DYXJkEg4KBmpva2VycxgCIAMoBSJUCg9HaW5ueU9QbGFjZW1lbnQSDgoGc3F1YXJlGAEgASgJEiIKBGNhcmQYAiABKA4yFC50YWJsZXdyaWdodC52MS5DYXJkEg0KBWpva2VyGAMgASgIIp0CCgtHaW5ueU9TdGF0ZRIqCgVydWxlcxgBIAEoCzIbLnRhYmxld3JpZ2h0LnYxLkdpbm55T1J1bGVzEg4KBnNjb3JlcxgCIAMoERIqCgVib2FyZBgDIAEoCzIbLnRhYmxld3JpZ2h0LnYxLkdpbm55T0JvYXJkEiQKBXJhY2tzGAQgAygLMhUudGFibGV3cmlnaHQudjEuQ2FyZHMSKgoFcGhhc2UYBSABKA4yGy50YWJsZXdyaWdodC52MS5HaW5ueU9QaGFzZRIMCgR0dXJuGAYgASgFEgwKBGRyZXcYByABKAgSEgoKaWRsZV90dXJucxgIIAEoBRIOCgZwYXNzZXMYCSABKAUSFAoMdHVybl9zZWN0aW9uGAogASgJIqwCCgxHaW5ueU9BY3Rpb24SMQoEcGxheRgBIAEoCzIhLnRhYmxld3JpZ2h0LnYxLkdpbm55T0FjdGlvbi5QbGF5SAASKQoIZXhjaGFuZ2UYAiABKAsyFS50YWJsZXdyaWdodC52MS5DYXJkc0gAEjYKCXBhc3NfdHVybhgDIAEoCzIhLnRhYmxld3JpZ2h0LnYxLkdpbm55T0FjdGlvbi5QYXNzSAASMQoEZG9uZRgEIAEoCzIhLnRhYmxld3JpZ2h0LnYxLkdpbm55T0FjdGlvbi5Eb25lSAAaOwoEUGxheRIzCgpwbGFjZW1lbnRzGAEgAygLMh8udGFibGV3cmlnaHQudjEuR2lubnlPUGxhY2VtZW50GgYKBFBhc3MaBgoERG9uZUIGCgRraW5kIu8CCgpHaW5ueU9WaWV3EioKBXJ1bGVzGAEgASgLMhsudGFibGV3cmlnaHQudjEuR2lubnlPUnVsZXMSDgoGc2NvcmVzGAIgAygREioKBWJvYXJkGAMgASgLMhsudGFibGV3cmlnaHQudjEuR2lubnlPQm9hcmQSIgoEcmFjaxgEIAMoDjIULnRhYmxld3JpZ2h0LnYxLkNhcmQSEgoKcmFja19zaXplcxgFIAMoBRIQCghib3hfc2l6ZRgGIAEoBRIqCgVwaGFzZRgHIAEoDjIbLnRhYmxld3JpZ2h0LnYxLkdpbm55T1BoYXNlEgwKBHR1cm4YCCABKAUSDAoEZHJldxgJIAEoCBISCgppZGxlX3R1cm5zGAogASgFEg4KBnBhc3NlcxgLIAEoBRItCg5yZXZlYWxlZF9yYWNrcxgMIAMoCzIVLnRhYmxld3JpZ2h0LnYxLkNhcmRzEhQKDHR1cm5fc2VjdGlvbhgNIAEoCSKBAgoPR2lubnlPTGluZVNjb3JlEigKBG1lbGQYASABKA4yGi50YWJsZXdyaWdodC52MS5HaW5ueU9NZWxkEjMKBXRpbGVzGAIgAygLMiQudGFibGV3cmlnaHQudjEuR2lubnlPTGluZVNjb3JlLlRpbGUSEgoKbXVsdGlwbGllchgDIAEoBRIQCghyZXNjb3JlZBgEIAEoBRIOCgZwb2ludHMYBSABKAUaWQoEVGlsZRIyCglwbGFjZW1lbnQYASABKAsyHy50YWJsZXdyaWdodC52MS5HaW5ueU9QbGFjZW1lbnQSDQoFdmFsdWUYAiABKAUSDgoGZmFjdG9yGAMgASgFIpoGCgtHaW5ueU9FdmVudBI4CgxmaXJzdF9jaG9zZW4YASABKAsyIC50YWJsZXdyaWdodC52MS5HaW5ueU9FdmVudC5TZWF0SAASNwoKcmFja19kcmF3bhgCIAEoCzIhLnRhYmxld3JpZ2h0LnYxLkdpbm55T0V2ZW50LlRpbGVzSAASMQoEZHJldxgDIAEoCzIhLnRhYmxld3JpZ2h0LnYxLkdpbm55T0V2ZW50LlRpbGVzSAASNAoGcGxheWVkGAQgASgLMiIudGFibGV3cmlnaHQudjEuR2lubnlPRXZlbnQuUGxheWVkSAASNgoJZXhjaGFuZ2VkGAUgASgLMiEudGFibGV3cmlnaHQudjEuR2lubnlPRXZlbnQuVGlsZXNIABIyCgZwYXNzZWQYBiABKAsyIC50YWJsZXdyaWdodC52MS5HaW5ueU9FdmVudC5TZWF0SAASRQoPcmFja19zdWJ0cmFjdGVkGAcgASgLMioudGFibGV3cmlnaHQudjEuR2lubnlPRXZlbnQuUmFja1N1YnRyYWN0ZWRIABIwCgRkb25lGAggASgLMiAudGFibGV3cmlnaHQudjEuR2lubnlPRXZlbnQuU2VhdEgAGhQKBFNlYXQSDAoEc2VhdBgBIAEoBRpJCgVUaWxlcxIMCgRzZWF0GAEgASgFEg0KBWNvdW50GAIgASgFEiMKBXRpbGVzGAMgAygOMhQudGFibGV3cmlnaHQudjEuQ2FyZBqLAQoGUGxheWVkEgwKBHNlYXQYASABKAUSMwoKcGxhY2VtZW50cxgCIAMoCzIfLnRhYmxld3JpZ2h0LnYxLkdpbm55T1BsYWNlbWVudBIuCgVsaW5lcxgDIAMoCzIfLnRhYmxld3JpZ2h0LnYxLkdpbm55T0xpbmVTY29yZRIOCgZwb2ludHMYBCABKAUaUwoOUmFja1N1YnRyYWN0ZWQSDAoEc2VhdBgBIAEoBRIjCgV0aWxlcxgCIAMoDjIULnRhYmxld3JpZ2h0LnYxLkNhcmQSDgoGcG9pbnRzGAMgASgFQgYKBGtpbmQqdgoLR2lubnlPUGhhc2USHQoZR0lOTllfT19QSEFTRV9VTlNQRUNJRklFRBAAEhgKFEdJTk5ZX09fUEhBU0VfQUNUSU9OEAESFgoSR0lOTllfT19QSEFTRV9PVkVSEAISFgoSR0lOTllfT19QSEFTRV9EUkFXEAMqVgoKR2lubnlPTWVsZBIcChhHSU5OWV9PX01FTERfVU5TUEVDSUZJRUQQABIUChBHSU5OWV9PX01FTERfU0VUEAESFAoQR0lOTllfT19NRUxEX1JVThACQnIKEmRldi50YWJsZXdyaWdodC52MVABWklnaXRodWIuY29tL3RhYmxld3JpZ2h0L3RhYmxld3JpZ2h0L2NsaWVudHMvZ28vdGFibGV3cmlnaHR2MTt0YWJsZXdyaWdodHYxqgIOVGFibGV3cmlnaHQuVjFiBnByb3RvMw", [file_tablewright_v1_cards]);
 
 /**
  * Ginny-O's table rules. In a state that you build, a field left at zero takes its default.
@@ -41,6 +41,13 @@ export type GinnyORules = Message<"tablewright.v1.GinnyORules"> & {
    * @generated from field: int32 idle_round_limit = 3;
    */
   idleRoundLimit: number;
+
+  /**
+   * Whether a seat may make several plays in a turn, all in one section, and then sends `done`.
+   *
+   * @generated from field: bool several_plays = 4;
+   */
+  severalPlays: boolean;
 };
 
 /**
@@ -182,6 +189,14 @@ export type GinnyOState = Message<"tablewright.v1.GinnyOState"> & {
    * @generated from field: int32 passes = 9;
    */
   passes: number;
+
+  /**
+   * Under `several_plays`, once the seat to move has played this turn: a square of the section that its
+   * later plays must touch, such as "h8". Otherwise empty.
+   *
+   * @generated from field: string turn_section = 10;
+   */
+  turnSection: string;
 };
 
 /**
@@ -226,6 +241,14 @@ export type GinnyOAction = Message<"tablewright.v1.GinnyOAction"> & {
      */
     value: GinnyOAction_Pass;
     case: "passTurn";
+  } | {
+    /**
+     * Under `several_plays`: end the turn, after one play or more. As text: `done`.
+     *
+     * @generated from field: tablewright.v1.GinnyOAction.Done done = 4;
+     */
+    value: GinnyOAction_Done;
+    case: "done";
   } | { case: undefined; value?: undefined };
 };
 
@@ -271,6 +294,21 @@ export type GinnyOAction_Pass = Message<"tablewright.v1.GinnyOAction.Pass"> & {
  */
 export const GinnyOAction_PassSchema: GenMessage<GinnyOAction_Pass> = /*@__PURE__*/
   messageDesc(file_tablewright_v1_ginny_o, 4, 1);
+
+/**
+ * The end of a turn under `several_plays`.
+ *
+ * @generated from message tablewright.v1.GinnyOAction.Done
+ */
+export type GinnyOAction_Done = Message<"tablewright.v1.GinnyOAction.Done"> & {
+};
+
+/**
+ * Describes the message tablewright.v1.GinnyOAction.Done.
+ * Use `create(GinnyOAction_DoneSchema)` to create a new message.
+ */
+export const GinnyOAction_DoneSchema: GenMessage<GinnyOAction_Done> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_ginny_o, 4, 2);
 
 /**
  * What one seat, or a spectator, may know of a game of Ginny-O.
@@ -361,6 +399,14 @@ export type GinnyOView = Message<"tablewright.v1.GinnyOView"> & {
    * @generated from field: repeated tablewright.v1.Cards revealed_racks = 12;
    */
   revealedRacks: Cards[];
+
+  /**
+   * Under `several_plays`, once the seat to move has played this turn: a square of the section that its
+   * later plays must touch, such as "h8". Otherwise empty.
+   *
+   * @generated from field: string turn_section = 13;
+   */
+  turnSection: string;
 };
 
 /**
@@ -522,6 +568,14 @@ export type GinnyOEvent = Message<"tablewright.v1.GinnyOEvent"> & {
      */
     value: GinnyOEvent_RackSubtracted;
     case: "rackSubtracted";
+  } | {
+    /**
+     * Under `several_plays`: a seat ended its turn.
+     *
+     * @generated from field: tablewright.v1.GinnyOEvent.Seat done = 8;
+     */
+    value: GinnyOEvent_Seat;
+    case: "done";
   } | { case: undefined; value?: undefined };
 };
 
@@ -679,7 +733,7 @@ export enum GinnyOPhase {
   UNSPECIFIED = 0,
 
   /**
-   * A play, an exchange or a pass by the seat to move.
+   * A play, an exchange, a pass or `done` by the seat to move.
    *
    * @generated from enum value: GINNY_O_PHASE_ACTION = 1;
    */

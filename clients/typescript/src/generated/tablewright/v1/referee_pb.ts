@@ -285,7 +285,7 @@ export const TokensSchema: GenMessage<Tokens> = /*@__PURE__*/
  */
 export type Ruleset = Message<"tablewright.v1.Ruleset"> & {
   /**
-   * The name to give CreateGame: "pepper" or "ginny-o".
+   * The name to give CreateGame: "pepper", "ginny-o" or a plug-in's.
    *
    * @generated from field: string name = 1;
    */
@@ -391,7 +391,7 @@ export const ListRulesetsRequestSchema: GenMessage<ListRulesetsRequest> = /*@__P
  */
 export type ListRulesetsResponse = Message<"tablewright.v1.ListRulesetsResponse"> & {
   /**
-   * The games, in a fixed order.
+   * Pepper, Ginny-O, then any plug-ins by name.
    *
    * @generated from field: repeated tablewright.v1.Ruleset rulesets = 1;
    */
@@ -457,7 +457,7 @@ export const OpenStartSchema: GenMessage<OpenStart> = /*@__PURE__*/
  */
 export type CreateGameRequest = Message<"tablewright.v1.CreateGameRequest"> & {
   /**
-   * The game: "pepper" or "ginny-o".
+   * The game: "pepper", "ginny-o" or another name from ListRulesets.
    *
    * @generated from field: string ruleset = 1;
    */

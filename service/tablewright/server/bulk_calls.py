@@ -9,12 +9,13 @@ from typing import Final
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.wire import Field
 from tablewright.referee.pacing import Pace
+from tablewright.referee.reasons import ServiceReason
 from tablewright.server import limits
 from tablewright.server.batches import Batch
-from tablewright.server.edge import Call, Context, Edge, parse
-from tablewright.server.journal import Journal
+from tablewright.server.edge import CallInfo, Context, Edge, parse
 from tablewright.server.service import Service
 from tablewright.server.statuses import write_refusal
+from tablewright.server.telemetry import Telemetry
 from tablewright.v1 import referee_pb2 as pb
 
 _REFUSAL: Final = Field(pb.ApplyResult, "refusal")
@@ -24,24 +25,24 @@ _BACKLOG: Final = 8
 """A stream with more unanswered calls than this is paced, where they ask for extras."""
 
 
-class ManyMoves:
-    def __init__(self, service: Service, edge: Edge, journal: Journal) -> None:
+class BulkCalls:
+    def __init__(self, service: Service, edge: Edge, telemetry: Telemetry) -> None:
         self._service = service
         self._edge = edge
-        self._journal = journal
+        self._telemetry = telemetry
         self._readers: set[asyncio.Task[None]] = set()
 
-    async def apply_batch(self, batch: pb.ApplyBatchRequest, call: Call) -> bytes:
+    async def apply_batch(self, batch: pb.ApplyBatchRequest, call: CallInfo) -> bytes:
         if len(batch.requests) > limits.MAX_BATCH:
             raise Refusal(
                 Reason.LIMIT_EXCEEDED, f"A batch has at most {limits.MAX_BATCH} requests."
             )
-        self._journal.batched.inc(len(batch.requests))
+        self._telemetry.batched.inc(len(batch.requests))
         return await Batch(batch, self._service, self._edge.refusal_for).reply(
             partial(self._batch_item, call)
         )
 
-    async def apply_stream(self, call: Call, context: Context) -> None:
+    async def apply_stream(self, call: CallInfo, context: Context) -> None:
         """A request's bytes stay counted until its result is sent, since a caller may stop reading."""
         answers: deque[asyncio.Task[None]] = deque()
         pace, one_large_request = self._service.pacer.pace(), asyncio.Lock()
@@ -90,7 +91,9 @@ class ManyMoves:
             if answers:
                 await answers[-1]
             if reader.cancelled():
-                raise Refusal(Reason.SHUTTING_DOWN, "This server is stopping. Open a new stream.")
+                raise Refusal(
+                    ServiceReason.SHUTTING_DOWN, "This server is stopping. Open a new stream."
+                )
             reader.result()
         finally:
             self._readers.discard(reader)
@@ -103,11 +106,11 @@ class ManyMoves:
         for reader in self._readers:
             reader.cancel()
 
-    async def _batch_item(self, batch: Call, request: pb.ApplyRequest, pace: Pace) -> bytes:
+    async def _batch_item(self, batch: CallInfo, request: pb.ApplyRequest, pace: Pace) -> bytes:
         await pace.step()
         return await self._item(batch, request, 0, pace)
 
-    async def _stream_item(self, stream: Call, data: bytes, pace: Pace | None) -> bytes:
+    async def _stream_item(self, stream: CallInfo, data: bytes, pace: Pace | None) -> bytes:
         try:
             request = parse(pb.ApplyStreamRequest, data).request
             self._edge.admit()
@@ -120,14 +123,14 @@ class ManyMoves:
         finally:
             self._edge.calls -= 1
 
-    def _shed(self, stream: Call, refusal: Refusal) -> bytes:
-        return self._refuse(Call(stream.method, stream.scope, stream.trace_id), refusal)
+    def _shed(self, stream: CallInfo, refusal: Refusal) -> bytes:
+        return self._refuse(CallInfo(stream.method, stream.scope, stream.trace_id), refusal)
 
     async def _item(
-        self, parent: Call, request: pb.ApplyRequest, size: int, pace: Pace | None
+        self, parent: CallInfo, request: pb.ApplyRequest, size: int, pace: Pace | None
     ) -> bytes:
         """An encoded `ApplyResult`, which for an accepted call is the same as its `ApplyResponse`."""
-        call = Call(parent.method, parent.scope, parent.trace_id)
+        call = CallInfo(parent.method, parent.scope, parent.trace_id)
         call.size = size
         try:
             result = await self._service.apply(request, call, pace)
@@ -139,8 +142,8 @@ class ManyMoves:
         self._edge.finish(call, "OK")
         return result
 
-    def _refuse(self, call: Call, refusal: Refusal) -> bytes:
-        self._edge.finish(call, refusal.reason.name)
+    def _refuse(self, call: CallInfo, refusal: Refusal) -> bytes:
+        self._edge.finish(call, refusal.code)
         return _REFUSAL.data(write_refusal(refusal))
 
 

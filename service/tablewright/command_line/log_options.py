@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
-from tablewright.path_types import FILE, FOLDER, LOCATION, expand_home
-from tablewright.secret_files import read_secret
+from tablewright.command_line.path_types import FILE, FOLDER, LOCATION, expand_home
+from tablewright.command_line.secret_files import read_secret
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

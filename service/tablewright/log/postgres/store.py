@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from typing import Any, Final
 
 from tablewright.log.chain import Link
-from tablewright.log.postgres_pool import Connection, Pool
-from tablewright.log.postgres_schema import (
+from tablewright.log.postgres.pool import Connection, Pool
+from tablewright.log.postgres.schema import (
     DURABLY,
     FLUSH,
     REPLICATED,

@@ -12,7 +12,7 @@ import threading
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
-from tablewright.log import sqlite_file
+from tablewright.log.sqlite import file as sqlite_file
 from tablewright.log.store import LogUnavailable
 
 # Page size, frames, checksum, salts; the same again; frames checkpointed, and those being so.

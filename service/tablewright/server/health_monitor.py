@@ -15,8 +15,8 @@ from tablewright.log.store import LogError, Store
 from tablewright.referee.keys import KeysError, format_keys, load_keys
 from tablewright.referee.needed_keys import adopt_keys
 from tablewright.referee.referee import Referee
-from tablewright.server.journal import Journal
 from tablewright.server.stalls import STALL_SECONDS, Heartbeats, MonitoredExecutor
+from tablewright.server.telemetry import Telemetry
 
 SERVICE: Final = "tablewright.v1.RefereeService"
 LIVENESS: Final = "liveness"
@@ -25,12 +25,12 @@ LIVENESS: Final = "liveness"
 _INTERVAL_SECONDS: Final = 1.0
 
 
-class Upkeep:
+class HealthMonitor:
     """Each check has a task of its own, so that one that hangs holds up no other."""
 
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, telemetry: Telemetry) -> None:
         self.health = aio.HealthServicer()
-        self._journal = journal
+        self._telemetry = telemetry
         self._log_is_up = True
         self._stalled_workers: list[int] = []
         self._is_draining = False
@@ -79,9 +79,9 @@ class Upkeep:
             return
         self._stalled_workers = stalled
         if stalled:
-            self._journal.log.error("workers stalled", workers=stalled)
+            self._telemetry.log.error("workers stalled", workers=stalled)
         else:
-            self._journal.log.warning("workers running")
+            self._telemetry.log.warning("workers running")
         await self._report()
 
     async def _check_log(self, store: Store, executor: MonitoredExecutor) -> None:
@@ -92,9 +92,9 @@ class Upkeep:
             return
         self._log_is_up = fault is None
         if self._log_is_up:
-            self._journal.log.warning("log up")
+            self._telemetry.log.warning("log up")
         else:
-            self._journal.log.error("log down", cause=fault)
+            self._telemetry.log.error("log down", cause=fault)
         await self._report()
 
     async def _fault_of(self, store: Store) -> str | None:
@@ -115,19 +115,19 @@ class Upkeep:
             if format_keys(keyring) != format_keys(referee.keyring):
                 await asyncio.to_thread(adopt_keys, referee.store, keyring)
                 referee.keyring = keyring
-                self._journal.log.warning(
+                self._telemetry.log.warning(
                     "keys loaded", active=keyring.active.key_id, keys=list(keyring.by_id)
                 )
             self._keys_fault = ""
         except (KeysError, LogError, Refusal) as error:
             if str(error) != self._keys_fault:
                 self._keys_fault = str(error)
-                self._journal.log.error("keys not loaded", cause=str(error))
+                self._telemetry.log.error("keys not loaded", cause=str(error))
 
     async def _report(self) -> None:
         is_live = not self._stalled_workers
         is_ready = is_live and self._log_is_up and not self._is_draining
-        self._journal.log_up.set(self._log_is_up)
+        self._telemetry.log_up.set(self._log_is_up)
         statuses = health_pb2.HealthCheckResponse
         for name, serving in {LIVENESS: is_live, "": is_ready, SERVICE: is_ready}.items():
             await self.health.set(name, statuses.SERVING if serving else statuses.NOT_SERVING)

@@ -11,6 +11,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 from structlog.typing import EventDict, FilteringBoundLogger
 
 from tablewright.games.refusal import Reason
+from tablewright.referee.reasons import ServiceReason
 from tablewright.server.output import ATOMIC_BYTES, stderr_writer
 from tablewright.v1 import referee_pb2 as pb
 
@@ -20,9 +21,14 @@ _FLUSH_SECONDS: Final = 0.05
 _BUCKETS: Final = (0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0, 10.0)
 _ALARMING: Final = {
     reason.name
-    for reason in (Reason.LOG_LOST_ENTRIES, Reason.LOG_UNAVAILABLE, Reason.INTERNAL_ERROR)
+    for reason in (
+        ServiceReason.LOG_LOST_ENTRIES,
+        ServiceReason.LOG_UNAVAILABLE,
+        ServiceReason.INTERNAL_ERROR,
+        Reason.PLUGIN_FAULT,
+    )
 }
-_ALERTED_ON: Final = sorted({*_ALARMING, Reason.OVERLOADED.name})
+_ALERTED_ON: Final = sorted({*_ALARMING, ServiceReason.OVERLOADED.name})
 
 
 class _Lines:
@@ -62,7 +68,7 @@ def _halve_longest(fields: EventDict) -> None:
     fields[name] = fields[name][(len(fields[name]) + 1) // 2 :]
 
 
-class Journal:
+class Telemetry:
     def __init__(self, level: str) -> None:
         self._lines = _Lines()
         self.log: FilteringBoundLogger = structlog.wrap_logger(

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from tablewright.log.sqlite import SqliteStore
+from tablewright.log.sqlite.store import SqliteStore
 
 
 class Destination(NamedTuple):

@@ -14,12 +14,12 @@ from tablewright_client import (
     StaleState,
     abort,
 )
+from tablewright_replay.output.terminal import safe
 from tablewright_replay.playing.prompt import ask
 from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.listing import RENDERERS
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.scene import Scene
-from tablewright_replay.terminal import safe
 
 _MOVES_LISTED: Final = 15
 _COMMANDS: Final = (
@@ -32,7 +32,7 @@ _COMMANDS: Final = (
 )
 
 
-class Sitting:
+class TerminalGame:
     def __init__(self, client: Client, host: Game, seat: int, pen: Pen) -> None:
         self._host = host
         self._seat = seat

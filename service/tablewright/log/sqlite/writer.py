@@ -13,8 +13,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
-from tablewright.log import sqlite_file
-from tablewright.log.sqlite_guard import FileGuard
+from tablewright.log.sqlite import file as sqlite_file
+from tablewright.log.sqlite.guard import FileGuard
 from tablewright.log.store import LogUnavailable
 
 LOCK_SECONDS: Final = 2.0

@@ -9,9 +9,9 @@ from typing import Any
 
 import click
 
-from tablewright.log.options import setting
-from tablewright.path_types import FILE
-from tablewright.secret_files import read_secret
+from tablewright.command_line.log_options import setting
+from tablewright.command_line.path_types import FILE
+from tablewright.command_line.secret_files import read_secret
 from tablewright_client import (
     Client,
     TablewrightError,

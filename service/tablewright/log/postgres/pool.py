@@ -10,8 +10,8 @@ import psycopg
 from psycopg import errors
 from psycopg_pool import ConnectionPool, PoolTimeout
 
-from tablewright.log.postgres_url import read_url, shown_url
-from tablewright.log.postgres_watchdog import Watchdog
+from tablewright.log.postgres.url import read_url, shown_url
+from tablewright.log.postgres.watchdog import Watchdog
 from tablewright.log.store import LogUnavailable, LogUnreadable
 
 Connection: TypeAlias = psycopg.Connection[tuple[Any, ...]]

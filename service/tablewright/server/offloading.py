@@ -11,8 +11,9 @@ from typing import Any, Final
 from tablewright.engine.advice import DEFAULT_PAGE_SIZE, write_legal_actions
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import write_state
-from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.refusal import Refusal
 from tablewright.referee.pacing import Pacer
+from tablewright.referee.reasons import ServiceReason
 from tablewright.server import costly_work
 from tablewright.server.open_games import create_open
 from tablewright.server.process_pool import ProcessPool, Result
@@ -38,7 +39,7 @@ class _Queue:
     def check_room(self) -> None:
         if self._waiting >= self._most_waiting:
             raise Refusal(
-                Reason.OVERLOADED, "Too many costly calls are waiting. Try again shortly."
+                ServiceReason.OVERLOADED, "Too many costly calls are waiting. Try again shortly."
             )
 
     async def run(self, work: Callable[..., Result], *arguments: Any) -> Result:
@@ -66,7 +67,7 @@ class _Queue:
             job.exception()  # asyncio would print one that nobody has looked at.
 
 
-class Advisers:
+class Offloader:
     def __init__(self) -> None:
         self._pool = ProcessPool(_PROCESSES)
         self._advice = _Queue(self._pool, _PROCESSES, MAX_WAITING)

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from tablewright.log.postgres_pool import Connection
+from tablewright.log.postgres.pool import Connection
 from tablewright.log.store import Identity, LogUnreadable, new_identity, newer_schema
 
 _MIGRATION_LOCK: Final = int.from_bytes(b"TblW", "big")

@@ -9,7 +9,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tablewright.log import sqlite_file
 from tablewright.log.chain import Link
 from tablewright.log.rows import (
     GameRows,
@@ -19,7 +18,8 @@ from tablewright.log.rows import (
     strays_among,
     strays_query,
 )
-from tablewright.log.sqlite_writer import Writer
+from tablewright.log.sqlite import file as sqlite_file
+from tablewright.log.sqlite.writer import Writer
 from tablewright.log.store import (
     PAGE,
     PROBE_BYTES,

@@ -1,0 +1,1 @@
+"""What commands write: to a terminal, a spreadsheet, JSON or a file."""

@@ -1,0 +1,1 @@
+"""Reaching a server, or starting one of one's own."""

@@ -1,0 +1,1 @@
+"""The options and the files of secrets that all commands share."""

@@ -1,0 +1,1 @@
+"""Games from other packages: what joins a `tablewright.plugin.Table` to the engine."""

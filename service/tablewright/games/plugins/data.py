@@ -1,0 +1,78 @@
+"""A plug-in's data, and the `google.protobuf.Struct` in which it travels.
+
+The library writes a map in no fixed order, and an entry's bytes must be the same each time. So a
+`Struct` is written here, with its keys sorted.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Final
+
+from google.protobuf.struct_pb2 import ListValue, Struct, Value
+
+from tablewright.games.wire import Field
+
+MAX_DEPTH: Final = 16
+"""Protobuf's readers stop at 100 nested messages, and a level of data takes up to three."""
+
+_EXACT_IN_A_DOUBLE: Final = 2**53
+
+_FIELDS: Final = Field(Struct, "fields")
+_KEY: Final = Field(Struct.FieldsEntry, "key")
+_VALUE: Final = Field(Struct.FieldsEntry, "value")
+_VALUES: Final = Field(ListValue, "values")
+_NULL: Final = Field(Value, "null_value").number(0)
+_BOOL: Final = Field(Value, "bool_value")
+_STRING: Final = Field(Value, "string_value")
+_STRUCT: Final = Field(Value, "struct_value")
+_LIST: Final = Field(Value, "list_value")
+
+
+class BadData(ValueError):
+    """Its message quotes none of the data, which may be hidden cards."""
+
+
+def write_data(data: Mapping[str, Any], depth: int = 1) -> bytes:
+    if not isinstance(data, Mapping) or not all(isinstance(key, str) for key in data):
+        raise BadData("data must be a dict with strings as keys")
+    entries = [_KEY.text(key) + _VALUE.data(_write_value(data[key], depth)) for key in sorted(data)]
+    return _FIELDS.each(entries)
+
+
+def _write_value(value: object, depth: int) -> bytes:
+    if depth > MAX_DEPTH:
+        raise BadData(f"data may be nested {MAX_DEPTH} deep at most")
+    if value is None:
+        return _NULL
+    if isinstance(value, bool):
+        return _BOOL.number(value)
+    if isinstance(value, int):
+        return Value(number_value=_whole(value)).SerializeToString()
+    if isinstance(value, str):
+        return _STRING.text(value)
+    if isinstance(value, list | tuple):
+        return _LIST.data(_VALUES.each([_write_value(each, depth + 1) for each in value]))
+    if isinstance(value, Mapping):
+        return _STRUCT.data(write_data(value, depth + 1))
+    raise BadData(f"data cannot hold a {type(value).__name__}")
+
+
+def read_data(struct: Struct) -> dict[str, Any]:
+    """With its keys sorted, and its numbers as `int`."""
+    return {key: _read_value(struct.fields[key]) for key in sorted(struct.fields)}
+
+
+def _read_value(value: Value) -> Any:
+    kind = value.WhichOneof("kind")
+    if kind == "number_value":
+        return _whole(value.number_value)
+    if kind == "list_value":
+        return [_read_value(each) for each in value.list_value.values]
+    if kind == "struct_value":
+        return read_data(value.struct_value)
+    return None if kind is None or kind == "null_value" else getattr(value, kind)
+
+
+def _whole(number: Any) -> int:
+    if not abs(number) <= _EXACT_IN_A_DOUBLE or number != int(number):
+        raise BadData("a number in data must be whole, and at most 2^53")
+    return int(number)

@@ -1,0 +1,20 @@
+"""Why the service refuses a call that the rules might allow. `errors.proto` explains each."""
+
+from enum import Enum, auto
+
+
+class ServiceReason(Enum):
+    BROKEN_SEAL = auto()
+    GAME_RUNNING = auto()
+    OPEN_GAMES_ONLY = auto()
+    STALE_STATE = auto()
+    BAD_API_KEY = auto()
+    BAD_TOKEN = auto()
+    NOT_PERMITTED = auto()
+    UNKNOWN_GAME = auto()
+    REQUEST_ID_REUSED = auto()
+    OVERLOADED = auto()
+    LOG_LOST_ENTRIES = auto()
+    LOG_UNAVAILABLE = auto()
+    SHUTTING_DOWN = auto()
+    INTERNAL_ERROR = auto()
