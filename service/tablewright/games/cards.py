@@ -1,6 +1,7 @@
 """Cards and suits, and how they are written.
 
 A card is its number in `cards.proto`. A set of cards is a bit mask, with bit `card` set for each.
+So `a | b` is the cards in either set, `a & b` those in both, and `a & ~b` those in `a` alone.
 """
 
 from typing import Final, TypeAlias
@@ -47,10 +48,19 @@ def same_colour(suit: Suit) -> Suit:
     return CLUBS + SPADES - suit
 
 
+def only(card: Card) -> Cards:
+    """The set of just this card."""
+    return 1 << card
+
+
+def holds(cards: Cards, card: Card) -> bool:
+    return cards >> card & 1 == 1
+
+
 def mask_of(cards: list[Card]) -> Cards:
     mask = 0
     for card in cards:
-        mask |= 1 << card
+        mask |= only(card)
     return mask
 
 
@@ -58,19 +68,23 @@ def lowest(mask: Cards) -> Card:
     return (mask ^ mask - 1).bit_length() - 1
 
 
+def without_lowest(mask: Cards) -> Cards:
+    return mask & mask - 1
+
+
 def cards_in(mask: Cards) -> list[Card]:
     """The cards of a mask, ascending."""
     cards = []
     while mask:
         cards.append(lowest(mask))
-        mask &= mask - 1
+        mask = without_lowest(mask)
     return cards
 
 
 def count(mask: Cards) -> int:
     total = 0
     while mask:
-        mask &= mask - 1
+        mask = without_lowest(mask)
         total += 1
     return total
 

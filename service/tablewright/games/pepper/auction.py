@@ -8,6 +8,7 @@ from typing import Final, TypeAlias
 from tablewright.games.pepper.reasons import PepperReason
 from tablewright.games.pepper.table_rules import AuctionStyle, Rules, tricks_in_hand
 from tablewright.games.refusal import Refusal
+from tablewright.games.value import Value
 
 Bid: TypeAlias = int
 
@@ -20,7 +21,7 @@ def bid_name(bid: Bid) -> str:
     return {SMALL_PEPPER: "Small Pepper", BIG_PEPPER: "Big Pepper", PASS: "pass"}.get(bid, str(bid))
 
 
-class AuctionCall:
+class AuctionCall(Value):
     """One seat's bid or pass."""
 
     def __init__(self, seat: int, bid: Bid) -> None:

@@ -1,6 +1,6 @@
 """Placing the cards that nobody has shown, for sampling and for sheets without `hand` lines."""
 
-from tablewright.games.cards import Card, Cards, cards_in, count
+from tablewright.games.cards import Card, Cards, cards_in, count, holds, only
 from tablewright.games.chance import Stream
 from tablewright.games.pepper.tricks import WHOLE_PACK
 
@@ -18,7 +18,7 @@ class _Placings:
         card = self.cards[-sum(rooms)]
         ways = []
         for holder, room in enumerate(rooms):
-            if room and not self._voids[holder] >> card & 1:
+            if room and not holds(self._voids[holder], card):
                 rooms[holder] -= 1
                 ways.append(self.total(rooms))
                 rooms[holder] += 1
@@ -49,7 +49,7 @@ def place(shown: Cards, rooms: list[int], voids: list[Cards], stream: Stream) ->
     for card in placings.cards:
         for holder, ways in enumerate(placings.ways(rooms)):
             if choice < ways:
-                hands[holder] |= 1 << card
+                hands[holder] |= only(card)
                 rooms[holder] -= 1
                 break
             choice -= ways

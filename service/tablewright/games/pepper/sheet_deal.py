@@ -7,7 +7,7 @@ Cards taken from beyond it could make a good line look like a revoke.
 from collections.abc import Iterator
 from contextlib import suppress
 
-from tablewright.games.cards import Card, Cards, card_name, count, parse_card
+from tablewright.games.cards import Card, Cards, card_name, count, holds, only, parse_card
 from tablewright.games.chance import Stream
 from tablewright.games.pepper.actions import NameTrump, Play
 from tablewright.games.pepper.events import Dealt
@@ -45,9 +45,9 @@ def _parse_hand(words: list[str], players: int) -> Cards:
     for card in [parse_card(word) for word in words]:
         if not in_pack(card):
             raise Refusal(Reason.IMPOSSIBLE_CHANCE, f"Pepper's pack has no {card_name(card)}.")
-        if hand >> card & 1:
+        if holds(hand, card):
             raise Refusal(Reason.IMPOSSIBLE_CHANCE, f"{card_name(card)} is dealt twice.")
-        hand |= 1 << card
+        hand |= only(card)
     if count(hand) != tricks_in_hand(players):
         raise Refusal(
             Reason.IMPOSSIBLE_CHANCE,
@@ -97,7 +97,7 @@ class _ShownCards:
     def _play(self, tricks: Tricks, seat: int, card: Card) -> bool:
         if tricks.turn() != seat or not in_pack(card) or card in tricks.played():
             return False
-        if not self._give(seat, 1 << card & ~self._hands[seat]):
+        if not self._give(seat, only(card) & ~self._hands[seat]):
             return False
         tricks.add(card)
         if tricks.voids != self._voids[-1]:

@@ -3,7 +3,7 @@
 from typing import Final
 
 from tablewright.games.card_messages import write_cards
-from tablewright.games.cards import Card, Cards, card_name, cards_in, count, lowest
+from tablewright.games.cards import Card, Cards, card_name, cards_in, count, holds, lowest, only
 from tablewright.games.pepper.auction import PASS, Auction, Bid
 from tablewright.games.pepper.table import PepperTable
 from tablewright.games.pepper.table_rules import (
@@ -124,9 +124,9 @@ def read_hand(cards: list) -> Cards:  # type: ignore[type-arg]
 def _with_new_card(seen: Cards, card: int) -> Cards:
     if not in_pack(card):
         raise impossible_state(f"card number {card} is not one of Pepper's 24")
-    if seen >> card & 1:
+    if holds(seen, card):
         raise impossible_state(f"{card_name(card)} appears twice")
-    return seen | 1 << card
+    return seen | only(card)
 
 
 def resume(table: PepperTable, scores: list[int], hand_number: int, dealer: int) -> None:
@@ -162,7 +162,7 @@ def replay_hand(table: PepperTable, bids: list[Bid], trump: Trump, played: list[
     seen = 0
     for card in played:
         seen = _with_new_card(seen, card)
-        if tricks.voids[tricks.turn()] >> card & 1:
+        if holds(tricks.voids[tricks.turn()], card):
             raise _revoked(tricks.turn())
         tricks.add(card)
 
@@ -187,7 +187,7 @@ def check_hands(table: PepperTable, played: list[Card]) -> None:
     """Check the hidden part of the hand in play against the public part."""
     seen = 0
     for card in played:
-        seen |= 1 << card
+        seen |= only(card)
     tricks = table.tricks
     for seat, hand in enumerate(table.hands):
         size = tricks_in_hand(table.players) - (0 if tricks is None else tricks.played_by(seat))

@@ -9,9 +9,12 @@ from tablewright.games.cards import (
     Cards,
     card_name,
     count,
+    holds,
     lowest,
     mask_of,
+    only,
     suit_of,
+    without_lowest,
 )
 from tablewright.games.chance import Stream
 from tablewright.games.pepper.actions import NAME_TRUMP, PLAY, SPEAK, NameTrump, Play, Speak
@@ -194,11 +197,11 @@ class PepperTable(Table):
     def _play(self, contract: AuctionCall, tricks: Tricks, card: Card, events: list[Event]) -> None:
         seat = tricks.turn()
         hand = self.hands[seat]
-        if not hand >> card & 1:
+        if not holds(hand, card):
             raise Refusal(Reason.CARD_NOT_HELD, f"You do not hold {card_name(card)}.")
-        if not tricks.playable(hand) >> card & 1:
+        if not holds(tricks.playable(hand), card):
             raise _must_follow(tricks, hand)
-        self.hands[seat] = hand ^ 1 << card
+        self.hands[seat] = hand & ~only(card)
         events.append(CardPlayed(seat, card))
         trick = tricks.add(card)
         if trick is None:
@@ -221,7 +224,7 @@ def _plays_of(cards: Cards) -> list[Action]:
     plays: list[Action] = []
     while cards:
         plays.append(_PLAYS[lowest(cards) - 1])
-        cards &= cards - 1
+        cards = without_lowest(cards)
     return plays
 
 

@@ -11,11 +11,13 @@ from tablewright.games.cards import (
     Card,
     Cards,
     Suit,
+    holds,
     mask_of,
     rank_of,
     same_colour,
     suit_of,
 )
+from tablewright.games.value import Value
 
 Trump: TypeAlias = int
 """A suit, or NO_TRUMP."""
@@ -28,7 +30,7 @@ WHOLE_PACK: Final = mask_of(PACK)
 
 
 def in_pack(card: int) -> bool:
-    return 0 < card < JOKER and WHOLE_PACK >> card & 1 == 1
+    return 0 < card < JOKER and holds(WHOLE_PACK, card)
 
 
 def suit_in_play(card: Card, trump: Trump) -> Suit:
@@ -75,7 +77,7 @@ class Ranking:
 RANKINGS: Final = {trump: Ranking(trump) for trump in TRUMPS}
 
 
-class Trick:
+class Trick(Value):
     """A finished trick."""
 
     def __init__(self, leader: int, cards: list[Card], winner: int) -> None:
