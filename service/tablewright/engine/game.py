@@ -74,9 +74,9 @@ class Game:
 
     def apply(self, seat: int | None, action: Action) -> list[Event]:
         """Take an action, then the deals and draws after it. With no seat, the one to move acts."""
-        if self.script is None:
+        if self.script is None and not self.ruleset.may_fail:
             return self.settle(self.act(seat, action))
-        # A script can fail after the action has been taken.
+        # A script or a plug-in can fail after the action has been taken.
         trial = self.copy()
         events = trial.settle(trial.act(seat, action))
         self.table, self.position = trial.table, trial.position

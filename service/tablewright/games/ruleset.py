@@ -36,6 +36,8 @@ class Ruleset(ABC, Generic[GameTable]):
     action_verbs: tuple[str, ...]
     actions_by_text: dict[str, Action]
     """A short cut past parsing, for a game with few enough actions to list."""
+    may_fail: bool = False
+    """Whether its code is someone else's, and so may fail in the middle of a move."""
     state_room: int = 0
     """If the length of its states may depend on hidden cards: the most bytes that one can take."""
 

@@ -57,6 +57,8 @@ def _check_class(game: Any) -> None:
     ]
     lacking += sorted(game.__abstractmethods__)
     _need(not lacking, f"it lacks {', '.join([f'`{name}`' for name in lacking])}")
+    # It would run again whenever a state is read.
+    _need(not hasattr(game, "__post_init__"), "it must set up in `start`, not in `__post_init__`")
     for kind in game.__mro__:
         # Otherwise its fields would be left out of every state, in silence.
         is_whole = "__dataclass_fields__" in vars(kind) or not inspect.get_annotations(kind)

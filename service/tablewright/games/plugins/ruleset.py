@@ -59,11 +59,15 @@ class PluginRuleset(Ruleset[PluginTable]):
         self.chance_verbs = ()
         self.action_verbs = tuple(game.verbs)
         self.actions_by_text = {}
+        self.may_fail = True
         self.state_room = game.state_size
 
     def new_table(self, players: int, rules: dict[str, str]) -> PluginTable:
         with Contained(self.title, "start a game"):
-            return PluginTable(self.title, Position(self._started(players, rules)))
+            position = Position(self._started(players, rules))
+            if position.ending is not None:
+                raise BrokenPromise("a new game may not be over")
+            return PluginTable(self.title, position)
 
     def rules_of(self, table: PluginTable) -> dict[str, str]:
         return {rule.name: text_of(table.position.rules[rule.name]) for rule in self.table_rules}
@@ -72,7 +76,7 @@ class PluginRuleset(Ruleset[PluginTable]):
         """The plug-in may fail in any way on a table that a caller has made up."""
         try:
             data = read_data(message.data)
-            table = msgspec.convert(data, self.game)
+            table = msgspec.convert(data, self.game, str_keys=True)
             if unknown := data.keys() - msgspec.to_builtins(table).keys():
                 raise ValueError(f"{self.title} has no field {quote(min(unknown))}")
             self._check_setup(table)

@@ -32,7 +32,11 @@ from tablewright.v1 import errors_pb2, game_pb2
 _CODE: Final = re.compile("[A-Z][A-Z0-9_]{1,61}[A-Z0-9]")
 _MAX_SCORE: Final = 999_999_999
 """As much as a sheet can say."""
-_REASONS_OF_RULES: Final = range(errors_pb2.REASON_WRONG_PHASE, errors_pb2.REASON_STALE_STATE)
+_REASONS_OF_RULES: Final = {
+    errors_pb2.REASON_WRONG_PHASE,
+    errors_pb2.REASON_CARD_NOT_HELD,
+    *range(errors_pb2.REASON_ILLEGAL_ACTION, errors_pb2.REASON_STALE_STATE),
+}
 
 
 class Position:
@@ -42,7 +46,7 @@ class Position:
         self._game = type(table)
         self._json = msgspec.json.encode(table, order="deterministic")
         table = self.table()
-        self.state = write_data(msgspec.to_builtins(table))
+        self.state = write_data(msgspec.json.decode(self._json))
         """An encoded `Struct`."""
         if len(self.state) > table.state_size:
             raise BrokenPromise(
