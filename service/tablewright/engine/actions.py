@@ -76,7 +76,8 @@ def parse_words(ruleset: Ruleset[Any], verb: str, words: list[str]) -> Action:
     if verb in ruleset.action_verbs:
         return ruleset.parse_action(verb, words)
     if verb not in _IN_ANY_GAME:
-        verbs = ", ".join(ruleset.action_verbs)
+        rare = ruleset.verbs_of_table_rules
+        verbs = ", ".join([each for each in ruleset.action_verbs if each not in rare])
         raise Refusal(
             Reason.MALFORMED_ACTION,
             f"{quote(verb)} is no action in {ruleset.title}. Expected {verbs} or resign.",

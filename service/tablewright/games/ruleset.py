@@ -34,6 +34,8 @@ class Ruleset(ABC, Generic[GameTable]):
     chance_keywords: tuple[str, ...] = ()
     """The chance statements that name no player, as in `chance 6`."""
     action_verbs: tuple[str, ...]
+    verbs_of_table_rules: tuple[str, ...] = ()
+    """The action verbs that only some tables allow, and that a refusal therefore does not offer."""
     actions_by_text: dict[str, Action]
     """A short cut past parsing, for a game with few enough actions to list."""
     may_fail: bool = False

@@ -9,6 +9,7 @@ from tablewright.games.ginny_o.reasons import GinnyOReason
 from tablewright.games.ginny_o.tiles import MOST_TILES
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.table import Action
+from tablewright.games.value import Value
 
 SQUARE_NAMES: Final = [
     [square_name(row, column) for column in range(WIDEST)] for row in range(WIDEST)
@@ -19,7 +20,7 @@ _SQUARES: Final = {
 _LIKE_A_SQUARE: Final = re.compile(r"[a-z](0|[1-9][0-9]*)")
 
 
-class Placement:
+class Placement(Value):
     """A tile on a square. Rows and columns count from 0. A joker has the card that it stands for."""
 
     def __init__(self, row: int, column: int, card: Card, joker: bool) -> None:
@@ -54,7 +55,21 @@ class Exchange(Action):
         """Ascending."""
 
 
-PASS: Final = Action()
+class Pass(Action):
+    pass
+
+
+class Done(Action):
+    """Ends a turn under `several_plays`."""
+
+
+PASS: Final[Action] = Pass()
+DONE: Final[Action] = Done()
+
+
+def find_square(name: str) -> tuple[int, int] | None:
+    """The row and the column of a square of the widest board."""
+    return _SQUARES.get(name.lower()) if name.isascii() else None
 
 
 def placement_at(square: str, card: Card, joker: bool) -> Placement:
@@ -64,11 +79,10 @@ def placement_at(square: str, card: Card, joker: bool) -> Placement:
             "Each tile of a play needs a rank and a suit. "
             "A joker is given those of the card that it stands for, as in JK=9H@i8.",
         )
-    name = square.lower() if square.isascii() else ""
-    found = _SQUARES.get(name)
+    found = find_square(square)
     if found is not None:
         return Placement(found[0], found[1], card, joker)
-    if _LIKE_A_SQUARE.fullmatch(name):
+    if square.isascii() and _LIKE_A_SQUARE.fullmatch(square.lower()):
         raise Refusal(GinnyOReason.OFF_THE_BOARD, f"The board has no square {quote(square)}.")
     raise Refusal(
         Reason.MALFORMED_ACTION,

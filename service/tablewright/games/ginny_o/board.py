@@ -1,13 +1,20 @@
 """The tiles on the board, and the lines and sections that they form."""
 
-from typing import Final
+from typing import Final, TypeAlias
 
 from tablewright.games.cards import JOKER, Card
 from tablewright.games.ginny_o.actions import Placement
 from tablewright.games.ginny_o.layout import ACROSS, DOWN, Axis, Layout, Square
 
+Section: TypeAlias = int
+"""A number that all the tiles of one section share."""
+
 EMPTY: Final = 0
 NO_SECTION: Final = 0
+
+
+def section_begun_on(square: Square) -> Section:
+    return square + 1
 
 
 class Board:
@@ -17,8 +24,8 @@ class Board:
         self.layout = layout
         self.cards: list[Card] = cards or [EMPTY] * (layout.size + 1)
         """By square. A joker is the card that it stands for."""
-        self.sections = [NO_SECTION] * (layout.size + 1)
-        """By square: a number that all the tiles of one section share."""
+        self.sections: list[Section] = [NO_SECTION] * (layout.size + 1)
+        """By square."""
         self.covered: list[Square] = []
         """The squares that hold a tile, in no fixed order."""
         self.jokers: list[Square] = []
@@ -89,9 +96,15 @@ class Board:
             squares.append(square)
         return squares
 
-    def lay(self, placements: list[Placement], section: int) -> None:
-        """Lay a legal play as a part of `section` or, with `NO_SECTION`, as a new one."""
-        section = section or self.square_of(placements[0]) + 1
+    def squares_in(self, section: Section) -> list[Square]:
+        return [square for square in self.covered if self.sections[square] == section]
+
+    def name_of(self, section: Section) -> str:
+        """The name of its first square, by row and then by column."""
+        return self.layout.name(self.sections.index(section))
+
+    def lay(self, placements: list[Placement], section: Section) -> None:
+        """Lay a legal play, as a part of the section that it touches or begins."""
         for placement in placements:
             square = self.square_of(placement)
             self.cards[square] = placement.card

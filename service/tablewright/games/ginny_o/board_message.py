@@ -3,7 +3,7 @@
 from typing import Final
 
 from tablewright.games.cards import JOKER, Card, card_names
-from tablewright.games.ginny_o.board import EMPTY, Board
+from tablewright.games.ginny_o.board import EMPTY, Board, section_begun_on
 from tablewright.games.ginny_o.layout import AXES, Layout, Square
 from tablewright.games.ginny_o.melds import kind_of
 from tablewright.games.refusal import impossible_state
@@ -64,7 +64,7 @@ def _read_jokers(board: Board, jokers: list[Square]) -> None:
 def _read_section(board: Board, start: Square) -> None:
     """Number the tiles that are connected to this one, and check the lines that they are in."""
     layout, cards, sections = board.layout, board.cards, board.sections
-    sections[start] = start + 1
+    section = sections[start] = section_begun_on(start)
     has_red = False
     members = [start]
     for square in members:
@@ -73,13 +73,13 @@ def _read_section(board: Board, start: Square) -> None:
             previous, following = layout.before[axis][square], layout.after[axis][square]
             follows_a_tile = cards[previous] != EMPTY
             if follows_a_tile and not sections[previous]:
-                sections[previous] = start + 1
+                sections[previous] = section
                 members.append(previous)
             if cards[following] != EMPTY:
                 if not follows_a_tile:
                     _check_line(board, square, layout.after[axis])
                 if not sections[following]:
-                    sections[following] = start + 1
+                    sections[following] = section
                     members.append(following)
     if len(members) == 1:
         raise impossible_state(f"the tile on {layout.name(start)} is in no line")

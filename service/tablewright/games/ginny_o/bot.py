@@ -6,17 +6,21 @@ Worth is counted in tenths of a point, so that every platform comes to the same 
 from typing import Final
 
 from tablewright.games.cards import JOKER, Card, cards_in, mask_of
-from tablewright.games.ginny_o.actions import PASS, Exchange, Play
+from tablewright.games.ginny_o.actions import DONE, PASS, Exchange, Play
+from tablewright.games.ginny_o.board import NO_SECTION, Board, Section
 from tablewright.games.ginny_o.melds import MELDS_HOLDING, SHORTEST
 from tablewright.games.ginny_o.offers import Offer, Sketch, offers_for
+from tablewright.games.ginny_o.placing import judge
 from tablewright.games.ginny_o.scoring import VALUES, rack_value
 from tablewright.games.ginny_o.table import GinnyOTable
+from tablewright.games.ginny_o.table_rules import Rules
 from tablewright.games.ginny_o.tiles import RACK_SIZE, without
 from tablewright.games.table import Action
 
 _POINT: Final = 10
 _JOKER_WORTH: Final = 25 * _POINT
 _FRESH_TILE_WORTH: Final = 2 * _POINT
+_PLAYS_TRIED: Final = 6
 
 # In percent, how likely a meld is to be played if the rack has two of its tiles and the third is...
 _IF_HELD: Final = 90
@@ -29,6 +33,14 @@ class _Choice:
         self.points = points
         self.offer = offer
         self.sketch = sketch
+        self.worth = 0
+        """Of its points, of any later plays of the turn, and of the tiles that are then left."""
+
+    def play(self, board: Board) -> Play:
+        return self.offer.play(min(self.sketch.spellings), board.layout.width)
+
+    def kept(self, rack: list[Card]) -> list[Card]:
+        return without(rack, sorted(self.sketch.tiles))
 
 
 class _Outlook:
@@ -77,45 +89,68 @@ def _melds_with(card: Card) -> list[tuple[int, int]]:
 _MELDS_WITH: Final = [_melds_with(card) for card in range(JOKER)]
 
 
+class _Planner:
+    """Chooses a play by what the whole turn is then worth."""
+
+    def __init__(self, rules: Rules, outlook: _Outlook) -> None:
+        self._rules = rules
+        self._outlook = outlook
+
+    def best(self, board: Board, rack: list[Card], section: Section, tries: int) -> _Choice | None:
+        """Under `several_plays`, it looks at what could follow each of the `tries` best plays."""
+        choices = self._best_use_of_each_handful(board, rack, section)
+        for choice in choices:
+            choice.worth = choice.points * _POINT + self._outlook.rack_worth(choice.kept(rack))
+        if self._rules.several_plays:
+            for choice in sorted(choices, key=_worth, reverse=True)[:tries]:
+                self._play_on(board, rack, choice)
+        return max(choices, key=_worth) if choices else None
+
+    def _play_on(self, board: Board, rack: list[Card], choice: _Choice) -> None:
+        play, board = choice.play(board), board.copy()
+        section = judge(board, play, self._rules.extensions_rescore, NO_SECTION).section
+        board.lay(play.placements, section)
+        following = self.best(board, choice.kept(rack), section, 1)
+        if following is not None:
+            choice.worth = max(choice.worth, choice.points * _POINT + following.worth)
+
+    def _best_use_of_each_handful(
+        self, board: Board, rack: list[Card], section: Section
+    ) -> list[_Choice]:
+        choices: dict[int, _Choice] = {}
+        for offer in offers_for(board, rack, self._rules.extensions_rescore, section):
+            for points, sketches in offer.sketches.items():
+                for sketch in sketches:
+                    handful = 0
+                    for tile in sketch.tiles:
+                        handful += 1 << tile
+                    known = choices.get(handful)
+                    if known is None or points > known.points:
+                        choices[handful] = _Choice(points, offer, sketch)
+        return list(choices.values())
+
+
+def _worth(choice: _Choice) -> int:
+    return choice.worth
+
+
 def suggest(table: GinnyOTable, seat: int, box_size: int) -> Action:
     """`table` is read from the seat's view, so its box holds all that the seat cannot see."""
-    rack = table.racks[seat]
+    board, rack = table.board, table.racks[seat]
     outlook = _Outlook(table, box_size)
-    best: _Choice | None = None
-    best_worth = 0
-    for choice in _best_use_of_each_handful(table, rack):
-        kept = without(rack, sorted(choice.sketch.tiles))
-        worth = choice.points * _POINT + outlook.rack_worth(kept)
-        if best is None or worth > best_worth:
-            best, best_worth = choice, worth
+    best = _Planner(table.rules, outlook).best(board, rack, table.turn_section, _PLAYS_TRIED)
+    if table.has_played():
+        return DONE if best is None or outlook.rack_worth(rack) > best.worth else best.play(board)
     if not table.drew:
-        return PASS if best is None else _play(table, best)
+        return PASS if best is None else best.play(board)
     discards = _discards(rack, outlook)
     if best is None:
         return Exchange(discards)
     # Waiting for a better play must end, or two patient seats would idle the game away.
     may_wait = table.idle_turns < min(2, table.rules.idle_round_limit - 1) * table.players
-    if may_wait and outlook.rack_worth(without(rack, discards)) > best_worth:
+    if may_wait and outlook.rack_worth(without(rack, discards)) > best.worth:
         return Exchange(discards)
-    return _play(table, best)
-
-
-def _best_use_of_each_handful(table: GinnyOTable, rack: list[Card]) -> list[_Choice]:
-    choices: dict[int, _Choice] = {}
-    for offer in offers_for(table.board, rack, table.rules.extensions_rescore):
-        for points, sketches in offer.sketches.items():
-            for sketch in sketches:
-                handful = 0
-                for tile in sketch.tiles:
-                    handful += 1 << tile
-                known = choices.get(handful)
-                if known is None or points > known.points:
-                    choices[handful] = _Choice(points, offer, sketch)
-    return list(choices.values())
-
-
-def _play(table: GinnyOTable, choice: _Choice) -> Play:
-    return choice.offer.play(min(choice.sketch.spellings), table.rules.layout.width)
+    return best.play(board)
 
 
 def _discards(rack: list[Card], outlook: _Outlook) -> list[Card]:

@@ -44,6 +44,13 @@ class Passed(Event):
         self.seat = seat
 
 
+class EndedTurn(Event):
+    """`done` in the message."""
+
+    def __init__(self, seat: int) -> None:
+        self.seat = seat
+
+
 class RackSubtracted(Event):
     def __init__(self, seat: int, tiles: list[Card], points: int) -> None:
         self.seat = seat

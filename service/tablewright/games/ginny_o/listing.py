@@ -5,7 +5,7 @@ from typing import Final
 
 from tablewright.games.cards import Card
 from tablewright.games.ginny_o.actions import Play
-from tablewright.games.ginny_o.board import Board
+from tablewright.games.ginny_o.board import Board, Section
 from tablewright.games.ginny_o.layout import Square
 from tablewright.games.ginny_o.offers import Offer, Spelling, offers_for, spelling_of
 from tablewright.games.ginny_o.placing import judge
@@ -25,19 +25,24 @@ def _standing(points: int, span: int) -> int:
 
 
 def list_plays(
-    board: Board, rack: list[Card], rescores: bool, after: Play | None, limit: int
+    board: Board,
+    rack: list[Card],
+    rescores: bool,
+    turn_section: Section,
+    after: Play | None,
+    limit: int,
 ) -> list[Action]:
     """Up to `limit` of the plays that follow `after`. Only those are written out."""
     start = _standing(1 << 31, 0)
     last_given: Spelling = 0
     if after is not None:
         span = _span(board.square_of(after.placements[0]), board.square_of(after.placements[-1]))
-        start = _standing(judge(board, after, rescores).points, span)
+        start = _standing(judge(board, after, rescores, turn_section).points, span)
         last_given = spelling_of(after)
 
     offers: dict[int, Offer] = {}
     standings = []
-    for offer in offers_for(board, rack, rescores):
+    for offer in offers_for(board, rack, rescores, turn_section):
         span = _span(offer.squares[0], offer.squares[-1])
         offers[span] = offer
         for points in offer.sketches:

@@ -5,8 +5,10 @@ from typing import Final
 from tablewright.games.card_messages import write_cards
 from tablewright.games.cards import Card
 from tablewright.games.ginny_o.actions import (
+    DONE,
     PASS,
     SQUARE_NAMES,
+    Done,
     Exchange,
     Placement,
     Play,
@@ -16,6 +18,7 @@ from tablewright.games.ginny_o.actions import (
 )
 from tablewright.games.ginny_o.events import (
     Drew,
+    EndedTurn,
     Exchanged,
     FirstChosen,
     Passed,
@@ -39,6 +42,7 @@ _PLAY: Final = Field(GinnyOAction, "play")
 _PLAY_PLACEMENTS: Final = Field(GinnyOAction.Play, "placements")
 _EXCHANGE: Final = Field(GinnyOAction, "exchange")
 _PASS: Final = Field(GinnyOAction, "pass_turn").data(b"")
+_DONE: Final = Field(GinnyOAction, "done").data(b"")
 
 _LINE_MELD: Final = Field(GinnyOLineScore, "meld")
 _LINE_TILES: Final = Field(GinnyOLineScore, "tiles")
@@ -54,6 +58,7 @@ _RACK_DRAWN: Final = Field(GinnyOEvent, "rack_drawn")
 _DREW: Final = Field(GinnyOEvent, "drew")
 _EXCHANGED: Final = Field(GinnyOEvent, "exchanged")
 _PASSED: Final = Field(GinnyOEvent, "passed")
+_ENDED_TURN: Final = Field(GinnyOEvent, "done")
 _SEAT: Final = Field(GinnyOEvent.Seat, "seat")
 _TILES_SEAT: Final = Field(GinnyOEvent.Tiles, "seat")
 _TILES_COUNT: Final = Field(GinnyOEvent.Tiles, "count")
@@ -83,7 +88,7 @@ def read_action(message: GinnyOAction) -> Action:
         raise Refusal(
             Reason.MALFORMED_ACTION, "The action is empty. Give a play, an exchange or a pass."
         )
-    return PASS
+    return DONE if kind == "done" else PASS
 
 
 def _known_tiles(tiles: list[Card], reason: Reason) -> list[Card]:
@@ -97,7 +102,9 @@ def write_action(action: Action) -> bytes:
     if isinstance(action, Play):
         placements = [_write_placement(placement) for placement in action.placements]
         return _PLAY.data(_PLAY_PLACEMENTS.each(placements))
-    return _EXCHANGE.data(write_cards(action.tiles)) if isinstance(action, Exchange) else _PASS
+    if isinstance(action, Exchange):
+        return _EXCHANGE.data(write_cards(action.tiles))
+    return _DONE if isinstance(action, Done) else _PASS
 
 
 def _write_placement(placement: Placement) -> bytes:
@@ -155,6 +162,8 @@ def write_event(event: Event, viewer: Viewer) -> bytes:
         return _EXCHANGED.data(_write_face_down(event.seat, event.tiles, viewer))
     if isinstance(event, Passed):
         return _PASSED.data(_SEAT.number(event.seat))
+    if isinstance(event, EndedTurn):
+        return _ENDED_TURN.data(_SEAT.number(event.seat))
     if isinstance(event, RackDrawn):
         return _RACK_DRAWN.data(_write_face_down(event.seat, event.tiles, viewer))
     if isinstance(event, FirstChosen):

@@ -4,7 +4,9 @@ from typing import Final
 
 from tablewright.games.cards import JOKER, Card, card_name, card_names, parse_card
 from tablewright.games.ginny_o.actions import (
+    DONE,
     PASS,
+    Done,
     Exchange,
     Placement,
     Play,
@@ -12,14 +14,23 @@ from tablewright.games.ginny_o.actions import (
     placement_at,
     play_of,
 )
-from tablewright.games.ginny_o.events import Drew, Exchanged, FirstChosen, Passed, Played, RackDrawn
+from tablewright.games.ginny_o.events import (
+    Drew,
+    EndedTurn,
+    Exchanged,
+    FirstChosen,
+    Passed,
+    Played,
+    RackDrawn,
+)
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.statement import Statement
 from tablewright.games.table import Action, Event
 
 SEAT_KEYWORDS: Final = ("first", "rack")
 CHANCE_VERBS: Final = ("draw",)
-ACTION_VERBS: Final = ("play", "exchange", "pass")
+ACTION_VERBS: Final = ("play", "exchange", "pass", "done")
+VERBS_OF_TABLE_RULES: Final = ("done",)
 
 
 def parse_action(verb: str, words: list[str]) -> Action:
@@ -27,10 +38,10 @@ def parse_action(verb: str, words: list[str]) -> Action:
     >>> format_action(parse_action("play", ["jk=10♥@I8", "8h@g8", "9H@h8"]))
     'play 8H@g8 9H@h8 JK=TH@i8'
     """
-    if verb == "pass":
+    if verb == "pass" or verb == "done":
         if words:
-            raise _expected("nothing after `pass`", words[0])
-        return PASS
+            raise _expected(f"nothing after `{verb}`", words[0])
+        return PASS if verb == "pass" else DONE
     action: Action
     if verb == "exchange":
         action = Exchange(_parse_tiles(words))
@@ -76,7 +87,9 @@ def format_placement(placement: Placement) -> str:
 def format_action(action: Action) -> str:
     if isinstance(action, Play):
         return "play " + " ".join([format_placement(each) for each in action.placements])
-    return f"exchange {card_names(action.tiles)}" if isinstance(action, Exchange) else "pass"
+    if isinstance(action, Exchange):
+        return f"exchange {card_names(action.tiles)}"
+    return "done" if isinstance(action, Done) else "pass"
 
 
 def format_event(event: Event, names: list[str]) -> list[str]:
@@ -88,6 +101,8 @@ def format_event(event: Event, names: list[str]) -> list[str]:
         return [f"{names[event.seat]} {format_action(Exchange(event.tiles))}"]
     if isinstance(event, Passed):
         return [f"{names[event.seat]} {format_action(PASS)}"]
+    if isinstance(event, EndedTurn):
+        return [f"{names[event.seat]} {format_action(DONE)}"]
     if isinstance(event, RackDrawn):
         return [f"rack {names[event.seat]} {card_names(event.tiles)}"]
     if isinstance(event, FirstChosen):

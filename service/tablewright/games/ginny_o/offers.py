@@ -8,7 +8,7 @@ from typing import Final, TypeAlias
 
 from tablewright.games.cards import JOKER, Card, Cards
 from tablewright.games.ginny_o.actions import Placement, Play
-from tablewright.games.ginny_o.board import Board
+from tablewright.games.ginny_o.board import Board, Section
 from tablewright.games.ginny_o.layout import Square
 from tablewright.games.ginny_o.melds import RUN, SET, Kind, Meld
 from tablewright.games.ginny_o.scoring import VALUES, LineToScore
@@ -101,10 +101,10 @@ class _Appraiser:
         self._by_length: dict[int, list[Sketch]] = {}
         self._by_weights: dict[tuple[int, ...], dict[int, list[Sketch]]] = {}
 
-    def offers(self) -> list[Offer]:
+    def offers(self, turn_section: Section) -> list[Offer]:
         return [
             self._touching(slot) if slot.touches else self._new_section(slot)
-            for slot in self._survey.slots()
+            for slot in self._survey.slots(turn_section)
         ]
 
     def _new_section(self, slot: Slot) -> Offer:
@@ -173,6 +173,8 @@ def _file(by_points: dict[int, list[Sketch]], points: int, sketch: Sketch) -> No
         sketches.append(sketch)
 
 
-def offers_for(board: Board, rack: list[Card], rescores: bool) -> list[Offer]:
+def offers_for(
+    board: Board, rack: list[Card], rescores: bool, turn_section: Section
+) -> list[Offer]:
     """Each legal play from the rack is in exactly one."""
-    return _Appraiser(board, rack, rescores).offers()
+    return _Appraiser(board, rack, rescores).offers(turn_section)

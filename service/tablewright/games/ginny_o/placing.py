@@ -2,7 +2,7 @@
 
 from tablewright.games.cards import card_names
 from tablewright.games.ginny_o.actions import Placement, Play
-from tablewright.games.ginny_o.board import NO_SECTION, Board
+from tablewright.games.ginny_o.board import NO_SECTION, Board, Section, section_begun_on
 from tablewright.games.ginny_o.layout import ACROSS, DOWN, Axis, Square
 from tablewright.games.ginny_o.melds import kind_of
 from tablewright.games.ginny_o.reasons import GinnyOReason
@@ -13,18 +13,21 @@ from tablewright.games.refusal import Refusal
 class Ruling:
     """What a legal play does."""
 
-    def __init__(self, lines: list[LineScore], section: int) -> None:
+    def __init__(self, lines: list[LineScore], section: Section) -> None:
         self.lines = lines
         """The line that its tiles lie along, and then those that cross it."""
         self.section = section
-        """The one that it touches, or `NO_SECTION`."""
+        """The one that it touches or begins."""
         self.points = 0
         for line in lines:
             self.points += line.points
 
 
-def judge(board: Board, play: Play, rescores: bool) -> Ruling:
-    """Refuse a play that breaks a rule of the board. The rack is not looked at."""
+def judge(board: Board, play: Play, rescores: bool, turn_section: Section) -> Ruling:
+    """Refuse a play that breaks a rule of the board. The rack is not looked at.
+
+    It must touch `turn_section`, unless that is `NO_SECTION`.
+    """
     placements = play.placements
     squares = _free_squares(board, placements)
     axis = _axis_of(placements)
@@ -43,8 +46,15 @@ def judge(board: Board, play: Play, rescores: bool) -> Ruling:
             "Every tile must be in a set or a run.",
         )
     section = _section_touched(board, squares)
+    if turn_section != NO_SECTION and section != turn_section:
+        raise Refusal(
+            GinnyOReason.OTHER_SECTION,
+            "All the plays of a turn must be in one section. "
+            f"Touch the one at {board.name_of(turn_section)}, or send `done`.",
+        )
     if section == NO_SECTION:
         _check_new_section(board, squares)
+        section = section_begun_on(squares[0])
     return Ruling(lines, section)
 
 
@@ -110,7 +120,7 @@ def _score(
     return LineToScore(board, squares, axis, rescores).score(kind, placements)
 
 
-def _section_touched(board: Board, squares: list[Square]) -> int:
+def _section_touched(board: Board, squares: list[Square]) -> Section:
     touched = NO_SECTION
     for square in squares:
         for neighbours in board.layout.directions:

@@ -27,6 +27,7 @@ class GinnyO(Ruleset[GinnyOTable]):
         self.seat_keywords = notation.SEAT_KEYWORDS
         self.chance_verbs = notation.CHANCE_VERBS
         self.action_verbs = notation.ACTION_VERBS
+        self.verbs_of_table_rules = notation.VERBS_OF_TABLE_RULES
         self.actions_by_text = {}
 
     def new_table(self, players: int, rules: dict[str, str]) -> GinnyOTable:

@@ -7,6 +7,7 @@ from tablewright.games.ginny_o.actions import Placement
 from tablewright.games.ginny_o.board import Board
 from tablewright.games.ginny_o.layout import Axis, Square
 from tablewright.games.ginny_o.melds import RUN, SET, Kind
+from tablewright.games.value import Value
 
 SCORED_BEFORE: Final = 0
 """The factor of a tile that already was in a meld along this line."""
@@ -31,7 +32,7 @@ def rack_value(rack: list[Card]) -> int:
     return sum([VALUES[SET][tile] for tile in rack])
 
 
-class LineScore:
+class LineScore(Value):
     """`GinnyOLineScore` explains it. Its lists have an item for each tile of the line."""
 
     def __init__(

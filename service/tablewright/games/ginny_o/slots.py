@@ -8,7 +8,7 @@ leaves only a few melds to try. One that starts a section is found from its firs
 from typing import Final
 
 from tablewright.games.cards import DECK, JOKER, Card, Cards, count, mask_of, rank_of, suit_of
-from tablewright.games.ginny_o.board import NO_SECTION, Board
+from tablewright.games.ginny_o.board import NO_SECTION, Board, Section
 from tablewright.games.ginny_o.layout import ACROSS, AXES, DOWN, OFF, Axis, Square
 from tablewright.games.ginny_o.melds import (
     LONGEST,
@@ -92,10 +92,11 @@ class Survey:
         self._crossings: dict[int, Crossing] = {}
         self._slots: list[Slot] = []
 
-    def slots(self) -> list[Slot]:
+    def slots(self, turn_section: Section) -> list[Slot]:
         """Each legal play fills exactly one of them."""
-        self._find_new_sections()
-        for square in self._board.covered:
+        if turn_section == NO_SECTION:
+            self._find_new_sections()
+        for square in self._board.squares_in(turn_section) if turn_section else self._board.covered:
             self._find_through(square)
             self._find_beside(square)
         return self._slots

@@ -4,7 +4,8 @@ from typing import Final
 
 from tablewright.games.card_messages import write_cards
 from tablewright.games.cards import ACE, SPADES, Card, card_name, card_of
-from tablewright.games.ginny_o.board import Board
+from tablewright.games.ginny_o.actions import find_square
+from tablewright.games.ginny_o.board import NO_SECTION, Board, Section
 from tablewright.games.ginny_o.board_message import read_board, write_board
 from tablewright.games.ginny_o.layout import DEFAULT_LAYOUT, parse_layout
 from tablewright.games.ginny_o.scoring import rack_value
@@ -17,7 +18,7 @@ from tablewright.games.ginny_o.tiles import (
     copies_in_game,
     is_tile,
 )
-from tablewright.games.refusal import Refusal, impossible_state
+from tablewright.games.refusal import Refusal, impossible_state, quote
 from tablewright.games.wire import Field
 from tablewright.v1 import ginny_o_pb2
 from tablewright.v1.ginny_o_pb2 import GinnyOBoard, GinnyORules, GinnyOState
@@ -25,6 +26,7 @@ from tablewright.v1.ginny_o_pb2 import GinnyOBoard, GinnyORules, GinnyOState
 _ROWS: Final = Field(GinnyORules, "board")
 _EXTENSIONS_RESCORE: Final = Field(GinnyORules, "extensions_rescore")
 _IDLE_ROUND_LIMIT: Final = Field(GinnyORules, "idle_round_limit")
+_SEVERAL_PLAYS: Final = Field(GinnyORules, "several_plays")
 _DEFAULT_ROWS: Final = _ROWS.texts(DEFAULT_LAYOUT.rows)
 
 _RULES: Final = Field(GinnyOState, "rules")
@@ -36,6 +38,7 @@ _TURN: Final = Field(GinnyOState, "turn")
 _DREW: Final = Field(GinnyOState, "drew")
 _IDLE_TURNS: Final = Field(GinnyOState, "idle_turns")
 _PASSES: Final = Field(GinnyOState, "passes")
+_TURN_SECTION: Final = Field(GinnyOState, "turn_section")
 
 _AT_ACTION: Final[int] = ginny_o_pb2.GINNY_O_PHASE_ACTION
 _AT_END: Final[int] = ginny_o_pb2.GINNY_O_PHASE_OVER
@@ -55,6 +58,7 @@ def write_rules(rules: Rules, with_default_board: bool) -> bytes:
             board,
             _EXTENSIONS_RESCORE.number(rules.extensions_rescore),
             _IDLE_ROUND_LIMIT.number(rules.idle_round_limit),
+            _SEVERAL_PLAYS.number(rules.several_plays),
         ]
     )
 
@@ -66,6 +70,10 @@ def phase_number(table: GinnyOTable) -> int:
     if table.phase is Phase.ACTION:
         return _AT_ACTION
     return _AT_END if table.phase is Phase.OVER else _AT_DRAW
+
+
+def write_turn_section(field: Field, table: GinnyOTable) -> bytes:
+    return field.text(table.board.name_of(table.turn_section)) if table.has_played() else b""
 
 
 def write_state(table: GinnyOTable) -> bytes:
@@ -81,6 +89,7 @@ def write_state(table: GinnyOTable) -> bytes:
             _DREW.number(table.drew),
             _IDLE_TURNS.number(table.idle_turns),
             _PASSES.number(table.passes),
+            write_turn_section(_TURN_SECTION, table),
         ]
     )
 
@@ -93,6 +102,7 @@ def read_state(message: GinnyOState) -> GinnyOTable:
     table.scores = message.scores[:]
     table.seat = message.turn
     table.drew = message.drew
+    table.turn_section = read_turn_section(table, message.turn_section)
     table.idle_turns = message.idle_turns
     table.passes = message.passes
     resume(table, message.phase)
@@ -109,7 +119,21 @@ def read_rules(message: GinnyORules) -> Rules:
             raise impossible_state(f"its rules give no board ({refusal.message})") from None
     limit = message.idle_round_limit or DEFAULT_RULES.idle_round_limit
     _check_within("idle_round_limit", limit, 1, MAX_IDLE_ROUNDS)
-    return Rules(layout, message.extensions_rescore, limit)
+    return Rules(layout, message.extensions_rescore, limit, message.several_plays)
+
+
+def read_turn_section(table: GinnyOTable, name: str) -> Section:
+    if not name:
+        return NO_SECTION
+    if not table.rules.several_plays:
+        raise impossible_state("`turn_section` is set without the table rule several_plays")
+    layout, found = table.board.layout, find_square(name)
+    if found is None or found[0] >= layout.height or found[1] >= layout.width:
+        raise impossible_state(f"`turn_section` is {quote(name)}, which is no square of the board")
+    section = table.board.sections[found[0] * layout.width + found[1]]
+    if section == NO_SECTION:
+        raise impossible_state(f"`turn_section` is {quote(name)}, where there is no tile")
+    return section
 
 
 def seat_table(players: int, rules: Rules, board: GinnyOBoard) -> GinnyOTable:
@@ -185,9 +209,14 @@ def _draw_due(table: GinnyOTable) -> Phase:
 def _check_turn(table: GinnyOTable) -> None:
     if table.phase is not Phase.ACTION and table.drew:
         raise impossible_state("`drew` is set although no seat is to act")
+    if table.phase is not Phase.ACTION and table.has_played():
+        raise impossible_state("`turn_section` is set although no seat is to act")
+    if table.has_played() and (table.idle_turns or table.passes):
+        raise impossible_state("the seat to move has played, so idle_turns and passes must be 0")
     if table.phase is Phase.ACTION and table.box and not table.drew:
+        tiles = "" if table.has_played() else f" and give it {MOST_TILES}"
         raise impossible_state(
-            f"the box has tiles, so the seat to move has drawn: set `drew` and give it {MOST_TILES}"
+            f"the box has tiles, so the seat to move has drawn: set `drew`{tiles}"
         )
     # An exchange leaves a tile in the box. So only a play empties it, and only passes can follow.
     if table.box or table.drew:
@@ -206,6 +235,8 @@ def _check_rack_sizes(table: GinnyOTable) -> None:
             or (table.phase is Phase.REFILL and seat == table.seat)
             or (is_dealing and not rack)
         )
+        if table.has_played() and seat == table.seat:
+            size, may_be_short = size - 1, True
         if len(rack) > size or (len(rack) < size and not may_be_short):
             must = f"at most {size}" if may_be_short else str(size)
             raise impossible_state(f"seat {seat} holds {len(rack)} tiles, and must hold {must}")
@@ -223,8 +254,8 @@ def _check_scores(table: GinnyOTable) -> None:
 def _settle_ending(table: GinnyOTable) -> None:
     if table.idle_turns and not table.has_play_left():
         raise impossible_state("no play is left, so the game ended with the last one")
-    if table.phase is Phase.REFILL:
-        return
+    if table.phase is Phase.REFILL or table.has_played():
+        return  # A game ends only between turns.
     table.ended_by = table.ending_due()
     if table.phase is Phase.OVER and table.ended_by is None:
         raise impossible_state("it is over, although no rule has ended the game")

@@ -5,11 +5,12 @@ from typing import Final
 
 from tablewright.games.cards import JOKER, Card, card_name
 from tablewright.games.chance import Stream
-from tablewright.games.ginny_o.actions import PASS, Exchange, Play, exchanges_from
-from tablewright.games.ginny_o.board import Board
+from tablewright.games.ginny_o.actions import DONE, PASS, Done, Exchange, Pass, Play, exchanges_from
+from tablewright.games.ginny_o.board import NO_SECTION, Board, Section
 from tablewright.games.ginny_o.drawing import draw_for_first, draw_tiles
 from tablewright.games.ginny_o.events import (
     Drew,
+    EndedTurn,
     Exchanged,
     FirstChosen,
     Passed,
@@ -18,7 +19,7 @@ from tablewright.games.ginny_o.events import (
     RackSubtracted,
 )
 from tablewright.games.ginny_o.listing import list_plays
-from tablewright.games.ginny_o.placing import judge
+from tablewright.games.ginny_o.placing import Ruling, judge
 from tablewright.games.ginny_o.reasons import GinnyOReason
 from tablewright.games.ginny_o.scoring import rack_value
 from tablewright.games.ginny_o.slots import Supply, can_play
@@ -60,13 +61,19 @@ class GinnyOTable(Table):
         self.seat = 0
         """Whose turn it is, with its draws. At the end, the seat that moved last."""
         self.drew = False
-        """Whether that seat has drawn at the start of this turn, and is yet to act."""
+        """Whether that seat has drawn at the start of this turn. False once its actions are over."""
+        self.turn_section: Section = NO_SECTION
+        """Under `several_plays`, from that seat's first play until its `done`: where it plays."""
         self.idle_turns = 0
         self.passes = 0
         self.ended_by: Ending | None = None
 
     def turn(self) -> int | None:
         return self.seat if self.phase is Phase.ACTION else None
+
+    def has_played(self) -> bool:
+        """Whether the seat to move has played this turn, and so may only play on or be done."""
+        return self.turn_section != NO_SECTION
 
     def ending(self) -> Ending | None:
         return self.ended_by
@@ -82,6 +89,7 @@ class GinnyOTable(Table):
         twin.phase = self.phase
         twin.seat = self.seat
         twin.drew = self.drew
+        twin.turn_section = self.turn_section
         twin.idle_turns = self.idle_turns
         twin.passes = self.passes
         twin.ended_by = self.ended_by
@@ -126,10 +134,14 @@ class GinnyOTable(Table):
             self._play(action, events)
         elif isinstance(action, Exchange):
             self._exchange(action.tiles, events)
-        elif action is PASS:
+        elif isinstance(action, Pass):
             self._pass(events)
+        elif isinstance(action, Done):
+            self._done(events)
         else:
             raise Refusal(Reason.WRONG_GAME, "A turn of Ginny-O is a play, an exchange or a pass.")
+        if self.has_played():
+            return
         self.drew = False
         if self.box and len(self.racks[self.seat]) < RACK_SIZE:
             self.phase = Phase.REFILL
@@ -142,9 +154,12 @@ class GinnyOTable(Table):
         rack = self.racks[self.seat]
         actions: list[Action] = []
         if after is None or isinstance(after, Play):
-            actions = list_plays(self.board, rack, self.rules.extensions_rescore, after, limit)
-        if len(actions) >= limit or after is PASS:
+            rescores = self.rules.extensions_rescore
+            actions = list_plays(self.board, rack, rescores, self.turn_section, after, limit)
+        if len(actions) >= limit or isinstance(after, (Pass, Done)):
             return actions
+        if self.has_played():
+            return [*actions, DONE]
         if not self.drew:
             return [*actions, PASS]
         exchanges = exchanges_from(rack)
@@ -156,8 +171,12 @@ class GinnyOTable(Table):
 
     def points(self, action: Action) -> int:
         if isinstance(action, Play):
-            return judge(self.board, action, self.rules.extensions_rescore).points
+            return self._judge(action).points
         return 0
+
+    def stage(self, moves: int) -> str:
+        # Under `several_plays` a turn is any number of moves, and a state does not count the turns.
+        return f"{'move' if self.rules.several_plays else 'turn'} {moves + 1}"
 
     def is_costly(self) -> bool:
         return JOKER in self.racks[self.seat] or len(self.rules.layout.reds) > _MANY_REDS
@@ -216,16 +235,23 @@ class GinnyOTable(Table):
         amount = f"hold only {held} of" if held else "do not hold"
         raise Refusal(Reason.CARD_NOT_HELD, f"You {amount} {card_name(lacking)}.")
 
+    def _judge(self, play: Play) -> Ruling:
+        return judge(self.board, play, self.rules.extensions_rescore, self.turn_section)
+
     def _play(self, play: Play, events: list[Event]) -> None:
         rack = self._rack_without(play.tiles())
-        ruling = judge(self.board, play, self.rules.extensions_rescore)
+        ruling = self._judge(play)
         self.racks[self.seat] = rack
         self.board.lay(play.placements, ruling.section)
         self._add_points(self.seat, ruling.points)
         self.idle_turns = self.passes = 0
+        if self.rules.several_plays:
+            self.turn_section = ruling.section
         events.append(Played(self.seat, play.placements, ruling.lines, ruling.points))
 
     def _exchange(self, tiles: list[Card], events: list[Event]) -> None:
+        if self.has_played():
+            raise _too_late(GinnyOReason.CANNOT_EXCHANGE, "exchange")
         if not self.drew:
             raise Refusal(
                 GinnyOReason.CANNOT_EXCHANGE,
@@ -237,6 +263,8 @@ class GinnyOTable(Table):
         events.append(Exchanged(self.seat, tiles))
 
     def _pass(self, events: list[Event]) -> None:
+        if self.has_played():
+            raise _too_late(GinnyOReason.CANNOT_PASS, "pass")
         if self.drew:
             raise Refusal(
                 GinnyOReason.CANNOT_PASS,
@@ -245,6 +273,20 @@ class GinnyOTable(Table):
         self.idle_turns += 1
         self.passes += 1
         events.append(Passed(self.seat))
+
+    def _done(self, events: list[Event]) -> None:
+        if not self.has_played():
+            why = (
+                "You have made no play this turn"
+                if self.rules.several_plays
+                else "This table does not have the rule several_plays"
+            )
+            raise Refusal(
+                GinnyOReason.NOTHING_PLAYED,
+                f"{why}, so you may not send `done`. Play or {'exchange' if self.drew else 'pass'}.",
+            )
+        self.turn_section = NO_SECTION
+        events.append(EndedTurn(self.seat))
 
     def _add_points(self, seat: int, points: int) -> None:
         scores = self.scores.copy()
@@ -261,6 +303,12 @@ class GinnyOTable(Table):
         for seat, rack in enumerate(self.racks):
             self._add_points(seat, -rack_value(rack))
             events.append(RackSubtracted(seat, rack, rack_value(rack)))
+
+
+def _too_late(reason: GinnyOReason, verb: str) -> Refusal:
+    return Refusal(
+        reason, f"You have played this turn, so you may not {verb}. Play again, or send `done`."
+    )
 
 
 def _impossible(message: str) -> Refusal:

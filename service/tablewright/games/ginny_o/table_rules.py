@@ -22,14 +22,22 @@ EXTENSIONS_RESCORE: Final = TableRule(
 IDLE_ROUND_LIMIT: Final = TableRule(
     "idle_round_limit", "20", "The rounds without a play that end the game, 1 to 1000."
 )
-TABLE_RULES: Final = (BOARD, EXTENSIONS_RESCORE, IDLE_ROUND_LIMIT)
+SEVERAL_PLAYS: Final = TableRule(
+    "several_plays",
+    "false",
+    "If true, a seat may make several plays in a turn, all in one section, and then sends `done`.",
+)
+TABLE_RULES: Final = (BOARD, EXTENSIONS_RESCORE, IDLE_ROUND_LIMIT, SEVERAL_PLAYS)
 
 
 class Rules:
-    def __init__(self, layout: Layout, extensions_rescore: bool, idle_round_limit: int) -> None:
+    def __init__(
+        self, layout: Layout, extensions_rescore: bool, idle_round_limit: int, several_plays: bool
+    ) -> None:
         self.layout = layout
         self.extensions_rescore = extensions_rescore
         self.idle_round_limit = idle_round_limit
+        self.several_plays = several_plays
 
 
 def parse_rules(given: dict[str, str]) -> Rules:
@@ -38,15 +46,20 @@ def parse_rules(given: dict[str, str]) -> Rules:
         DEFAULT_LAYOUT if board == BOARD.default else parse_layout(board),
         EXTENSIONS_RESCORE.truth(given),
         IDLE_ROUND_LIMIT.number(given, 1, MAX_IDLE_ROUNDS),
+        SEVERAL_PLAYS.truth(given),
     )
 
 
 def format_rules(rules: Rules) -> dict[str, str]:
-    return {
+    texts = {
         BOARD.name: "/".join(rules.layout.rows),
         EXTENSIONS_RESCORE.name: str(rules.extensions_rescore).lower(),
         IDLE_ROUND_LIMIT.name: str(rules.idle_round_limit),
     }
+    # Left out while false, so that readers which are older than the rule accept the other games.
+    if rules.several_plays:
+        texts[SEVERAL_PLAYS.name] = "true"
+    return texts
 
 
 DEFAULT_RULES: Final = parse_rules({})

@@ -10,9 +10,11 @@ from tablewright.games.ginny_o.state import (
     give_racks,
     phase_number,
     read_rules,
+    read_turn_section,
     resume,
     seat_table,
     write_rules,
+    write_turn_section,
 )
 from tablewright.games.ginny_o.table import GinnyOTable
 from tablewright.games.ginny_o.tiles import MOST_TILES
@@ -33,6 +35,7 @@ _DREW: Final = Field(GinnyOView, "drew")
 _IDLE_TURNS: Final = Field(GinnyOView, "idle_turns")
 _PASSES: Final = Field(GinnyOView, "passes")
 _REVEALED_RACKS: Final = Field(GinnyOView, "revealed_racks")
+_TURN_SECTION: Final = Field(GinnyOView, "turn_section")
 
 
 def write_view(table: GinnyOTable, viewer: Viewer) -> bytes:
@@ -51,6 +54,7 @@ def write_view(table: GinnyOTable, viewer: Viewer) -> bytes:
     ]
     if viewer.sees_all:
         fields.append(_REVEALED_RACKS.each([write_cards(rack) for rack in table.racks]))
+    fields.append(write_turn_section(_TURN_SECTION, table))
     return b"".join(fields)
 
 
@@ -65,6 +69,7 @@ def read_view(view: GinnyOView, seat: int) -> GinnyOTable:
     table.scores = view.scores[:]
     table.seat = view.turn
     table.drew = view.drew
+    table.turn_section = read_turn_section(table, view.turn_section)
     table.idle_turns = view.idle_turns
     table.passes = view.passes
     return table
