@@ -71,10 +71,10 @@ class Hearts(Table):
         stock = [card for card in DECK if not any(card in hand for hand in self.hands)]
         return Deal(stock, count=13, seat=self.hands.index([]))
 
-    def receive(self, items: list[str]) -> None:
+    def receive(self, items: list[str]) -> Iterator[Event]:
         self.hands[self.hands.index([])] = items
         if all(self.hands) and self.direction() == "none":
-            self._open_play()
+            yield self._open_play()
 
     def turn(self) -> int:
         if not self.tricks:
@@ -111,10 +111,12 @@ class Hearts(Table):
             self.hands[seat] = [card for card in self.hands[seat] if card not in given]
             self.hands[receiver] = in_order(self.hands[receiver] + given)
             yield Event("received", {"cards": given}, receiver, private=True)
-        self._open_play()
+        yield self._open_play()
 
-    def _open_play(self) -> None:
-        self.tricks = [Trick(seat, []) for seat in SEATS if "2C" in self.hands[seat]]
+    def _open_play(self) -> Event:
+        [leader] = [seat for seat in SEATS if "2C" in self.hands[seat]]
+        self.tricks = [Trick(leader, [])]
+        return Event("first_leader", seat=leader)
 
     def _play(self, card: str) -> Iterator[Event]:
         trick = self.tricks[-1]
@@ -244,6 +246,7 @@ class Hearts(Table):
         name, cards = names[event.seat], " ".join(event.data.get("cards", ["three cards"]))
         return {
             "received": f"{name} receives {cards}.",
+            "first_leader": f"{name} holds the two of clubs.",
             "trick_won": f"{name} takes the trick: {cards}.",
             "moon_shot": f"{name} shoots the moon.",
         }[event.name]
