@@ -37,7 +37,9 @@ def write_legal_actions(game: Game, page_size: int = 0, page_token: str = "") ->
         if after is RESIGN or after is ABORT:
             raise Refusal(Reason.MALFORMED_ACTION, "No page ends with this action.")
         actions = game.legal_actions(after, size + 1)
-    except Refusal:
+    except Refusal as refusal:
+        if refusal.reason is Reason.PLUGIN_FAULT:
+            raise
         raise Refusal(Reason.MALFORMED_REQUEST, "The page token is not from this state.") from None
     page = _ACTIONS.each([_write_legal_action(game, action) for action in actions[:size]])
     if len(actions) <= size:

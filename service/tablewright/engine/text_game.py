@@ -30,7 +30,10 @@ class TextGame:
         if most <= 0:
             return []
         game = self._game
-        actions = game.legal_actions(None, most)
+        try:
+            actions = game.legal_actions(None, most)
+        except Refusal as refusal:
+            raise self._error_for(refusal) from refusal.__cause__
         ruleset = game.ruleset
         return [ruleset.format_action(action) for action in actions]
 
@@ -44,7 +47,7 @@ class TextGame:
             text = action if isinstance(action, str) else self._text_of(action)
             self._events = game.apply(actor, parse_action(game.ruleset, text))
         except Refusal as refusal:
-            raise self._error_for(refusal) from None
+            raise self._error_for(refusal) from refusal.__cause__
         self._history.append(text)
         self.turn = game.turn()
 
