@@ -1,7 +1,7 @@
 """The Python client of Tablewright, a referee for card and tile games.
 
 `Client` blocks and `AsyncClient` is for asyncio. Views, events and updates are the messages of
-`tablewright.v1`. Programs that need no server use `tablewright_client.engine`.
+`tablewright.v1`. Programs that need no server use `tablewright_client.engine`, which loads the rules.
 """
 
 from tablewright_client import ginny_o, pepper
@@ -25,6 +25,7 @@ from tablewright_client._errors import (
     Unavailable,
 )
 from tablewright_client._handle import Tokens
+from tablewright_client._plugin_data import plugin_data
 from tablewright_client._states import parse_state
 
 __all__ = [
@@ -52,5 +53,6 @@ __all__ = [
     "ginny_o",
     "parse_state",
     "pepper",
+    "plugin_data",
     "resign",
 ]

@@ -1,10 +1,8 @@
 """What the action builders of all games share."""
 
-from typing import TypeAlias, cast
+from typing import Final, TypeAlias, cast
 
-from tablewright.games import cards
-from tablewright.games.refusal import Refusal
-from tablewright.v1.cards_pb2 import Card
+from tablewright.v1.cards_pb2 import CARD_JOKER, Card
 from tablewright.v1.game_pb2 import Action
 from tablewright.v1.referee_pb2 import LegalAction
 from tablewright_client._errors import from_rules
@@ -12,6 +10,13 @@ from tablewright_client._integers import plain_int
 
 AnyAction: TypeAlias = Action | LegalAction | str
 """From a builder, from `legal_actions` or `suggest`, or in score-sheet notation."""
+
+_NAMES: Final = {
+    card: "JK" if card == CARD_JOKER else name.removeprefix("CARD_")
+    for name, card in Card.items()
+    if card
+}
+_CARDS: Final = {name: card for card, name in _NAMES.items()}
 
 
 def resign() -> Action:
@@ -27,14 +32,24 @@ def abort() -> Action:
 def card_name(card: int) -> str:
     """A card of a view or an event as score sheets write it: "TH", or "JK" for a joker."""
     card = plain_int(card)
-    if not 1 <= card <= cards.JOKER:
+    if not 1 <= card <= CARD_JOKER:
         raise ValueError(f"{card} is no card.")
-    return cards.card_name(card)
+    return _NAMES[card]
 
 
 def card_number(card: int | str) -> Card.ValueType:
+    if isinstance(card, str):
+        card = _CARDS.get(card) or _other_spelling(card)
+    return cast(Card.ValueType, card)
+
+
+def _other_spelling(word: str) -> int:
+    """Only the rules know that "10♥" is "TH". They are loaded here, so most programs never do."""
+    from tablewright.games.cards import parse_card
+    from tablewright.games.refusal import Refusal
+
     try:
-        return cast(Card.ValueType, cards.parse_card(card) if isinstance(card, str) else card)
+        return parse_card(word)
     except Refusal as refusal:
         raise from_rules(refusal) from None
 

@@ -1,21 +1,23 @@
 """The typed errors, and how a gRPC status, a batch's item or the engine's refusal becomes one."""
 
 from collections.abc import Iterable
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from google.protobuf.message import DecodeError
 from google.rpc import error_details_pb2, status_pb2
 from grpc import StatusCode
 
-from tablewright.games import refusal as rules
 from tablewright.v1 import errors_pb2
+
+if TYPE_CHECKING:
+    from tablewright.games import refusal as rules
 
 
 class TablewrightError(Exception):
     """A call that failed.
 
-    `reason` is a name from errors.proto, such as "MUST_FOLLOW_SUIT", or one that a later server has
-    added. It is empty if the failure did not come from Tablewright, but from a proxy or the network.
+    `reason` is a name from errors.proto, such as "MUST_FOLLOW_SUIT", a plug-in's own code, or a name
+    that a later server has added. It is empty if the failure came from a proxy or the network.
     """
 
     def __init__(self, code: StatusCode, reason: str, message: str) -> None:
@@ -36,7 +38,7 @@ class Unavailable(TablewrightError):
 
 
 class ServerFault(TablewrightError):
-    """Any other status: a fault in the server, or what answers is not Tablewright."""
+    """Any other status: a fault in the server or a plug-in, or what answers is not Tablewright."""
 
 
 class Refusal(TablewrightError):
@@ -122,17 +124,22 @@ def _reason_in(trailers: Iterable[tuple[str, Any]]) -> str:
 def from_item(refusal: errors_pb2.Refusal) -> TablewrightError:
     """A batch gives a reason by number, so one that this release does not know has no name."""
     code = _CODES.get(refusal.code, StatusCode.UNKNOWN)
-    return _error(code, _REASONS.get(refusal.reason, str(refusal.reason or "")), refusal.message)
+    reason = refusal.plugin_reason or _REASONS.get(refusal.reason, str(refusal.reason or ""))
+    return _error(code, reason, refusal.message)
 
 
-def from_rules(refusal: rules.Refusal) -> TablewrightError:
+def from_rules(refusal: "rules.Refusal") -> TablewrightError:
     """The error that a server would have given. errors.proto numbers the malformed first."""
-    name = refusal.code
-    if refusal.reason is rules.Reason.LIMIT_EXCEEDED:
-        return _error(StatusCode.RESOURCE_EXHAUSTED, name, refusal.message)
-    if errors_pb2.Reason.Value(f"REASON_{name}") < errors_pb2.REASON_GAME_OVER:
-        return _error(StatusCode.INVALID_ARGUMENT, name, refusal.message)
-    return _error(StatusCode.FAILED_PRECONDITION, name, refusal.message)
+    listed = errors_pb2.Reason.Value(f"REASON_{refusal.reason.name}")
+    if listed == errors_pb2.REASON_PLUGIN_FAULT:
+        code = StatusCode.INTERNAL
+    elif listed == errors_pb2.REASON_LIMIT_EXCEEDED:
+        code = StatusCode.RESOURCE_EXHAUSTED
+    elif listed < errors_pb2.REASON_GAME_OVER:
+        code = StatusCode.INVALID_ARGUMENT
+    else:
+        code = StatusCode.FAILED_PRECONDITION
+    return _error(code, refusal.code, refusal.message)
 
 
 def cut_off(what: str) -> TablewrightError:

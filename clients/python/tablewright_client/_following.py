@@ -1,15 +1,17 @@
 """The plans that read a refereed game from the log: catching up, watching, and its record."""
 
 from math import inf
+from typing import Final
 
 from grpc import StatusCode
 
-from tablewright.log.record import LAST_LINE
 from tablewright.v1 import referee_pb2 as pb
 from tablewright_client._errors import TablewrightError, cut_off
 from tablewright_client._handle import Progress
 from tablewright_client._retry import Attempts, Retry, call
 from tablewright_client._steps import Attempt, Plan, Read, WatchPlan
+
+_END_OF_RECORD: Final = b'{"end": "tablewright-record"}\n'
 
 
 def catch_up(retry: Retry, progress: Progress, include: pb.Include | None) -> Plan[pb.Update]:
@@ -72,7 +74,7 @@ def record(retry: Retry, progress: Progress) -> Plan[bytes]:
                 content += reply.chunk
         finally:
             stream.cancel()
-        if reply is None and content.endswith(LAST_LINE):
+        if reply is None and content.endswith(_END_OF_RECORD):
             return bytes(content)
         failure = reply or cut_off("record")
         if failure.code is StatusCode.DEADLINE_EXCEEDED:

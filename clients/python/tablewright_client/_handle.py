@@ -75,7 +75,8 @@ class Handle:
         self._progress = progress
 
     def __repr__(self) -> str:
-        ruleset = (self.view.WhichOneof("game") or "game").replace("_", "-")
+        view = self.view
+        ruleset = view.plugin.ruleset or (view.WhichOneof("game") or "game").replace("_", "-")
         return f"<{type(self).__name__} {ruleset} {self.id or 'open'} at position {self.position}>"
 
     @property

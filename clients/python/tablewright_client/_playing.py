@@ -1,8 +1,8 @@
 """The plans of a game in progress: acting, looking, and asking for advice."""
 
 from collections.abc import Iterable, Sequence
+from typing import Final
 
-from tablewright.engine.advice import MAX_PAGE_SIZE
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import View
 from tablewright_client._actions import AnyAction, action_message
@@ -13,6 +13,8 @@ from tablewright_client._retry import Attempts, Retry, attempt, call, may_repeat
 from tablewright_client._steps import Plan
 
 Results = list[pb.Update | TablewrightError]
+
+_LARGEST_PAGE: Final = 1000
 
 
 def apply_request(
@@ -109,7 +111,7 @@ def legal_actions(
     limit, page_size = plain_int(limit), plain_int(page_size)
     actions: list[pb.LegalAction] = []
     while limit is None or len(actions) < limit:
-        request.page_size = page_size or MAX_PAGE_SIZE
+        request.page_size = page_size or _LARGEST_PAGE
         if limit is not None:
             request.page_size = min(request.page_size, limit - len(actions))
         reply: pb.ListLegalActionsResponse = yield from call(retry, "ListLegalActions", request)

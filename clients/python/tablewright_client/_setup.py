@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from operator import index
 from typing import SupportsIndex, TypeAlias
 
-from tablewright.games.refusal import Reason, Refusal
+from grpc import StatusCode
+
 from tablewright.v1.game_pb2 import Event, Script
-from tablewright_client._errors import from_rules
+from tablewright_client._errors import InvalidRequest
 from tablewright_client._integers import plain_int
 
 Players: TypeAlias = SupportsIndex | Sequence[str] | None
@@ -25,7 +26,7 @@ def count_and_names(players: Players) -> tuple[int, list[str]]:
         return 0, []
     players = plain_int(players)
     if not players:
-        raise from_rules(Refusal(Reason.BAD_PLAYERS, "A game needs players."))
+        raise InvalidRequest(StatusCode.INVALID_ARGUMENT, "BAD_PLAYERS", "A game needs players.")
     return (len(players), list(players)) if isinstance(players, Iterable) else (index(players), [])
 
 

@@ -1,9 +1,9 @@
 """The plans that give a handle: creating, opening and joining a game."""
 
+import re
 import secrets
 from collections.abc import Mapping, Sequence
 
-from tablewright.log.chain import is_game_id
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Event, OpenState, State
 from tablewright_client._errors import NotFound
@@ -79,7 +79,7 @@ def join_game(retry: Retry, game_id: str, token: str, include: pb.Include | None
     try:
         reply: pb.GetGameResponse = yield from call(retry, "GetGame", request)
     except NotFound as error:
-        if is_game_id(game_id):
+        if re.fullmatch("[0-9a-f]{32}", game_id):
             raise
         # The server's sentence quotes the id, and this one may be a token in the wrong place.
         message = "There is no such game. An id is 32 lower-case hexadecimal digits."

@@ -5,10 +5,14 @@ import json
 from google.protobuf import json_format
 
 from tablewright.v1.game_pb2 import State
+from tablewright_client._plugin_data import plugin_data
 
 
 def format_state(state: State) -> str:
-    return json.dumps(json_format.MessageToDict(state), indent=2) + "\n"
+    document = json_format.MessageToDict(state)
+    if state.open.plugin.HasField("data"):
+        document["open"]["plugin"]["data"] = plugin_data(state.open.plugin.data)
+    return json.dumps(document, indent=2) + "\n"
 
 
 def parse_state(text: str) -> State:

@@ -3,6 +3,8 @@
 It is the very code that the server runs, and it refuses with the same errors. An action is its text
 in score-sheet notation, such as "play JH", so it prints, compares and hashes, and a `Game` on a server
 takes it as it is.
+
+A plug-in's game must be installed here too. If its code fails, its own exception is the error's cause.
 """
 
 from collections.abc import Callable, Sequence
@@ -75,7 +77,7 @@ class LocalGame(TextGame):
         try:
             local._take(_read(state), [], None, [])
         except Refusal as refusal:
-            raise from_rules(refusal) from None
+            raise from_rules(refusal) from refusal.__cause__
         return local
 
     def __repr__(self) -> str:
@@ -108,7 +110,7 @@ class LocalGame(TextGame):
         try:
             return format_action(self._game.ruleset, advice.suggest(self._game))
         except Refusal as refusal:
-            raise from_rules(refusal) from None
+            raise from_rules(refusal) from refusal.__cause__
 
     def view_of(self, seat: SupportsIndex | None) -> View:
         """What a seat may know. None gives the public view."""
@@ -116,9 +118,9 @@ class LocalGame(TextGame):
         try:
             if viewer is not None:
                 self._game.check_seat(viewer)
+            return View.FromString(write_view(self._game, viewer_at(self._game, viewer)))
         except Refusal as refusal:
-            raise from_rules(refusal) from None
-        return View.FromString(write_view(self._game, viewer_at(self._game, viewer)))
+            raise from_rules(refusal) from refusal.__cause__
 
     def to_state(self) -> OpenState:
         """The whole game, for `from_state` or a client's `resume_game`."""
@@ -157,7 +159,10 @@ class LocalGame(TextGame):
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
         origin, state, history = pickled
-        self._take(_read(state), [], origin, history)
+        try:
+            self._take(_read(state), [], origin, history)
+        except Refusal as refusal:  # Its plug-in may not be installed here.
+            raise from_rules(refusal) from refusal.__cause__
 
     def _text_of(self, action: AnyAction) -> str:
         return format_action(self._game.ruleset, _read_action(self._game, action))
@@ -169,7 +174,7 @@ class LocalGame(TextGame):
         try:
             start = origin()
         except Refusal as refusal:
-            raise from_rules(refusal) from None
+            raise from_rules(refusal) from refusal.__cause__
         self._take(start.game, start.events, origin, [])
 
     def _take(
@@ -192,20 +197,21 @@ def step(state: bytes, action: AnyAction) -> bytes:
         game = _read(state)
         game.apply(None, _read_action(game, action))
     except Refusal as refusal:
-        raise from_rules(refusal) from None
+        raise from_rules(refusal) from refusal.__cause__
     return write_state(game)
 
 
 def sample(view: View, seed: Seed = None) -> OpenState:
     """A state that gives a seat this view, with the cards that it cannot see placed by chance.
 
-    No seat gets a suit that it has shown to be void, and every such deal is equally likely. The seed
-    places the cards, and makes the deals and draws to come. The state's position is 0.
+    In the built-in games, no seat gets a suit that it has shown to be void, and every such deal is
+    equally likely. A plug-in samples in its own way, if it can. The seed places the cards, and makes
+    the deals and draws to come. The state's position is 0.
     """
     try:
         return OpenState.FromString(write_state(advice.sample(view, seed_bytes(seed))))
     except Refusal as refusal:
-        raise from_rules(refusal) from None
+        raise from_rules(refusal) from refusal.__cause__
 
 
 def _deal(

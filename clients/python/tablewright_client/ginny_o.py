@@ -5,7 +5,7 @@ from tablewright.v1.game_pb2 import Action
 from tablewright.v1.ginny_o_pb2 import GinnyOAction, GinnyOPlacement
 from tablewright_client._actions import card_number
 
-__all__ = ["exchange", "joker", "pass_turn", "play", "tile"]
+__all__ = ["done", "exchange", "joker", "pass_turn", "play", "tile"]
 
 
 def tile(card: int | str, square: str) -> GinnyOPlacement:
@@ -31,3 +31,8 @@ def exchange(*tiles: int | str) -> Action:
 def pass_turn() -> Action:
     """Do nothing, after drawing nothing this turn."""
     return Action(ginny_o=GinnyOAction(pass_turn=GinnyOAction.Pass()))
+
+
+def done() -> Action:
+    """End the turn after one play or more, under the table rule `several_plays`."""
+    return Action(ginny_o=GinnyOAction(done=GinnyOAction.Done()))

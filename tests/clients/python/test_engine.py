@@ -4,9 +4,10 @@ import random
 
 import pytest
 
+from tablewright.games.ginny_o.reasons import GinnyOReason
+from tablewright.games.pepper.reasons import PepperReason
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.server.statuses import status_of
-from tablewright.v1 import errors_pb2
 from tablewright_client import IllegalAction, InvalidRequest, card_name, pepper, resign
 from tablewright_client._errors import from_rules
 from tablewright_client.engine import LocalGame, step
@@ -87,10 +88,8 @@ def test_bad_input_gets_the_servers_reason(attempt, reason):
 
 
 def test_every_refusal_of_the_rules_has_the_status_that_a_server_gives_it():
-    for reason in Reason:
-        number = errors_pb2.Reason.Value(f"REASON_{reason.name}")
-        if number < errors_pb2.REASON_STALE_STATE or reason is Reason.LIMIT_EXCEEDED:
-            assert from_rules(Refusal(reason, "No.")).code == status_of(reason)
+    for reason in [*Reason, *PepperReason, *GinnyOReason]:
+        assert from_rules(Refusal(reason, "No.")).code == status_of(reason)
 
 
 @pytest.mark.parametrize(

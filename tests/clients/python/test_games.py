@@ -5,6 +5,7 @@ import pickle
 
 import pytest
 
+from tablewright.games import cards
 from tablewright.v1.game_pb2 import ENDING_ABORTED
 from tablewright.v1.referee_pb2 import Include
 from tablewright_client import (
@@ -70,6 +71,19 @@ def test_ginny_os_builders_say_what_the_notation_says(client):
     game.apply(abort())
     assert {"North play 7H@g8 8H@h8 JK=9H@i8", "South exchange 3C 4S"} < {*last_lines(game, 9)}
     assert game.outcome.ending == ENDING_ABORTED
+
+
+def test_done_ends_a_turn_of_several_plays(client):
+    game = client.create_open_game(sheet=GINNY_O.replace("first", "rule several_plays true\nfirst"))
+    assert game.apply("play 7H@g8 8H@h8 9H@i8").turn == 0
+    assert game.apply(ginny_o.done()).turn == 1
+    assert "North done" in last_lines(game, 4)
+
+
+def test_every_card_has_the_name_that_the_rules_give_it():
+    for card in (*cards.DECK, cards.JOKER):
+        assert card_name(card) == cards.card_name(card)
+        assert tile(card_name(card), "h8").card == tile(card_name(card).lower(), "h8").card == card
 
 
 def test_what_is_no_card_is_refused_before_any_call():
