@@ -1,9 +1,5 @@
 """One position of a recorded game as an open state."""
 
-import json
-
-from google.protobuf.json_format import MessageToDict
-
 from tablewright.engine.open_state import write_state
 from tablewright.v1.game_pb2 import OpenState, State
 from tablewright_replay.viewing.recording import Recording
@@ -11,13 +7,14 @@ from tablewright_replay.viewing.recording import Recording
 
 def state_json(recording: Recording, move: int) -> str:
     """A `State` message. With a finished game's seed, the same moves bring the same deals again."""
+    from tablewright_client._states import format_state  # Other replays need not load gRPC.
+
     game = recording.positions[move].game.copy()
     game.script = None
     if not recording.verdict.finished:
         game.seed = b""  # It would tell every deal and draw to come.
     game.settle([])
-    state = State(open=OpenState.FromString(write_state(game)))
-    return json.dumps(MessageToDict(state), indent=2) + "\n"
+    return format_state(State(open=OpenState.FromString(write_state(game))))
 
 
 def is_partly_chance(recording: Recording, move: int) -> bool:
