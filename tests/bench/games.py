@@ -6,11 +6,9 @@ from tablewright.engine.actions import format_action, write_action
 from tablewright.engine.advice import suggest
 from tablewright.engine.open_state import write_state
 from tablewright.engine.setups import setup_of
-from tablewright.log.entries import write_creation, write_deed
 from tablewright.log.filing import refiled
-from tablewright.referee.referee import deed_of
-from tablewright.referee.roles import seat_role
-from tablewright.referee.signing import sign_entry
+from tablewright.log.match import BY_SEAT, Deed, Match
+from tablewright.referee.signing import now_ms, sign_creation, sign_deed
 from tests.games.playing import deal
 
 
@@ -44,14 +42,10 @@ def bot_games(ruleset, count):
 def signed_game(key, game_id, ruleset, players, seed, actions=None, **rules):
     """A finished game as the referee would log it: the bots', unless its actions are given."""
     start = deal(ruleset, players, seed, **rules)
-    game = start.game
-    creation = write_creation(setup_of(game, {}), game.seed)
-    links = [sign_entry(key, game_id, b"", creation, game, start.events)]
-    while game.outcome is None:
+    match = Match(start.game, 0, now_ms(), None, start.events)
+    links = [sign_creation(key, game_id, setup_of(match.game, {}), match)]
+    while (game := match.game).outcome is None:
         action = suggest(game) if actions is None else actions[game.position]
-        deed = deed_of(game, seat_role(game.turn()), game.turn(), action, "")
-        events = game.apply(deed.seat, action)
-        links.append(
-            sign_entry(key, game_id, links[-1].hash(), write_deed(game, deed), game, events)
-        )
+        match = match.after(Deed(BY_SEAT, game.turn(), action, ""), now_ms())
+        links.append(sign_deed(key, game_id, links[-1].hash(), match))
     return refiled(game_id, links), links

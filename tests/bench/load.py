@@ -65,7 +65,7 @@ class RefereedLane:
             self.game = created = self._stub.CreateGame(request)
             with open_log(str(self._location), writable=False) as log:
                 entry = Entry.FromString(log.read(created.game_id, 0, 1)[0].entry)
-                game, _ = replay_creation(entry, log.game(created.game_id).seed)
+                game = replay_creation(entry, log.game(created.game_id).seed).game
             requests = [
                 pb.ApplyRequest(
                     action=Action.FromString(move.action), token=created.tokens.seats[move.seat]

@@ -13,9 +13,9 @@ from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
 from tablewright.engine.sheet_writer import event_lines, header_lines
 from tablewright.log import record
-from tablewright.log.entries import Deed, write_creation, write_deed
+from tablewright.log.match import Deed, new_match
 from tablewright.referee.keys import Key, Status
-from tablewright.referee.signing import sign_entry
+from tablewright.referee.signing import now_ms, sign_creation, sign_deed
 from tablewright.v1.game_pb2 import Action, OpenState, State
 from tablewright.v1.log_pb2 import SENDER_SEAT, Entry
 from tablewright.v1.referee_pb2 import ApplyRequest
@@ -61,18 +61,18 @@ def entries_of(data):
 def _play(name, players, rules):
     game = new_game(find_ruleset(name), len(players), players, rules)
     game.seed = bytes([len(players)]) * 32
-    lines, creation = header_lines(game), write_creation(setup_of(game, {"room": "7"}), game.seed)
-    events = game.settle([])
-    lines += event_lines(game, events, game.table.scores)
-    links = [sign_entry(KEY, GAME_ID, b"", creation, game, events)]
+    lines, match = header_lines(game), new_match(game, now_ms())
+    game = match.game
+    lines += event_lines(game, match.events, game.table.scores)
+    links = [sign_creation(KEY, GAME_ID, setup_of(game, {"room": "7"}), match)]
     states, requests = [], []
     while game.outcome is None:
         before, seat, scores = game.copy(), game.turn(), game.table.scores
         action = suggest(game) if game.position < _LONGEST else RESIGN
-        events = game.apply(seat, action)
-        lines += event_lines(game, events, scores)
-        deed = write_deed(game, Deed(SENDER_SEAT, seat, action, ""))
-        links.append(sign_entry(KEY, GAME_ID, links[-1].hash(), deed, game, events))
+        match = match.after(Deed(SENDER_SEAT, seat, action, ""), now_ms())
+        game = match.game
+        lines += event_lines(game, match.events, scores)
+        links.append(sign_deed(KEY, GAME_ID, links[-1].hash(), match))
 
         message = Action.FromString(write_action(game.ruleset, action))
         if game.position % 2:

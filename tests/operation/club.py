@@ -11,12 +11,12 @@ from tablewright.cli import main
 from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
-from tablewright.log.entries import Deed, write_creation, write_deed
 from tablewright.log.location import open_log
+from tablewright.log.match import Deed, new_match
 from tablewright.log.store import StoredGame
 from tablewright.referee.keys import load_keys
 from tablewright.referee.needed_keys import adopt_keys
-from tablewright.referee.signing import sign_entry
+from tablewright.referee.signing import now_ms, sign_creation, sign_deed
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.log_pb2 import SENDER_SEAT, Entry
 from tests.log.chains import contents
@@ -68,17 +68,16 @@ class Club:
         rules = {"hand_limit": "1" if to_the_end else "100"}
         game = new_game(find_ruleset("pepper"), 4, [], rules)
         game.seed = secrets.token_bytes(32)
-        creation = write_creation(setup_of(game, {}), game.seed)
-        links = [sign_entry(next(keys), game_id, b"", creation, game, game.settle([]))]
+        match = new_match(game, now_ms())
+        links = [sign_creation(next(keys), game_id, setup_of(game, {}), match)]
         for key in keys:
-            if game.outcome is None:
-                deed = Deed(SENDER_SEAT, game.turn(), game.legal_actions()[0], "")
-                events = game.apply(deed.seat, deed.action)
-                cause = write_deed(game, deed)
-                links.append(sign_entry(key, game_id, links[-1].hash(), cause, game, events))
+            if match.game.outcome is None:
+                deed = Deed(SENDER_SEAT, match.game.turn(), match.game.legal_actions()[0], "")
+                match = match.after(deed, now_ms())
+                links.append(sign_deed(key, game_id, links[-1].hash(), match))
         with open_log(self.log, writable=True) as store:
             adopt_keys(store, self.keyring())
-            seed = None if game.outcome else game.seed
+            seed = None if match.game.outcome else game.seed
             assert store.create(
                 StoredGame(game_id, Entry.FromString(links[0].entry).time_ms, seed), links
             )

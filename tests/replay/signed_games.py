@@ -13,11 +13,11 @@ from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
 from tablewright.log import record
 from tablewright.log.chain import Link, signed_message
-from tablewright.log.entries import Deed, write_creation, write_deed
 from tablewright.log.location import open_log
+from tablewright.log.match import Deed, new_match
 from tablewright.log.store import StoredGame
 from tablewright.referee.keys import Key, Status
-from tablewright.referee.signing import now_ms, sign_entry
+from tablewright.referee.signing import now_ms, sign_creation, sign_deed
 from tablewright.v1.log_pb2 import SENDER_HOST, SENDER_SEAT, Entry
 
 SERVER = Key(b"s" * 32, Status.ACTIVE)
@@ -43,14 +43,16 @@ class Signed:
         self, ruleset="pepper", players=4, seed=1, *, game_id=None, labels=None, at=None, **rules
     ):
         names = [] if isinstance(players, int) else players
-        self.game = new_game(find_ruleset(ruleset), len(names) or players, names, rules)
-        self.game.seed = sha256(f"{seed}".encode()).digest()
+        game = new_game(find_ruleset(ruleset), len(names) or players, names, rules)
+        game.seed = sha256(f"{seed}".encode()).digest()
         self.id = game_id or sha256(f"{ruleset} {players} {seed}".encode()).hexdigest()[:32]
         self.key = SERVER
-        cause = write_creation(setup_of(self.game, labels or {}), self.game.seed)
-        first = entry_of(sign_entry(self.key, self.id, b"", cause, self.game, self.game.settle([])))
-        first.time_ms = at or next(_TIMES)
-        self.links = [signed(first)]
+        self.match = new_match(game, at or next(_TIMES))
+        self.links = [sign_creation(self.key, self.id, setup_of(game, labels or {}), self.match)]
+
+    @property
+    def game(self):
+        return self.match.game
 
     def act(self, action, seat=None, sender=SENDER_SEAT, note=""):
         if isinstance(action, str):
@@ -69,9 +71,8 @@ class Signed:
         return self
 
     def _sign(self, deed):
-        events = self.game.apply(deed.seat, deed.action)
-        cause, previous_hash = write_deed(self.game, deed), self.links[-1].hash()
-        self.links.append(sign_entry(self.key, self.id, previous_hash, cause, self.game, events))
+        self.match = self.match.after(deed, now_ms())
+        self.links.append(sign_deed(self.key, self.id, self.links[-1].hash(), self.match))
         return self
 
     def save(self, path, keys=(SERVER,)):

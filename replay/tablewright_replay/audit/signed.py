@@ -68,9 +68,9 @@ def _play(claim: Claim, end: int) -> tuple[Playback, Finding | None, Finding | N
     except CannotJudge as unknown:
         return playback, None, Finding(unknown.reason, unknown.message, position=playback.position)
     except Unsound as unsound:
-        game, deed, move = playback.game, playback.illegal, None
-        if game is not None and deed is not None:
-            move = move_at(game, deed.seat, deed.action, SENDERS[deed.sender])
+        match, deed, move = playback.match, playback.illegal, None
+        if match is not None and deed is not None:
+            move = move_at(match.game, deed.seat, deed.action, SENDERS[deed.sender])
         finding = Finding(unsound.reason, unsound.message, position=playback.position, move=move)
         return playback, finding, None
     return playback, None, None
@@ -126,8 +126,9 @@ def _describe(claim: Claim, playback: Playback, verdict: Verdict) -> Verdict:
         verdict.ruleset = first.setup.ruleset
         verdict.players = list(first.setup.players)
         verdict.labels = dict(sorted(first.setup.labels.items()))
-    verdict.positions, verdict.scores = playback.position, playback.scores
-    verdict.host_moves = playback.host_moves
+    verdict.positions, verdict.host_moves = playback.position, playback.host_moves
     verdict.deals_checked = playback.seed is not None and verdict.unjudged is None
-    verdict.note_outcome(playback.outcome)
+    if playback.match is not None:
+        verdict.scores = playback.match.game.table.scores
+        verdict.note_outcome(playback.match.game.outcome)
     return verdict

@@ -46,15 +46,14 @@ class SignedGame(RecordedGame):
     def positions(self, verdict: Verdict) -> Iterator[Position]:
         playback = Playback(self.game_id, find_seed(self.claim))
         for link in self.claim.chain[: verdict.positions]:
-            playback.take(link)
-            assert playback.game is not None
-            deed, entry = playback.deed, playback.entry
+            match = playback.take(link)
+            deed = match.deed
             yield Position(
-                playback.game.copy(),
-                playback.events,
+                match.game,
+                match.events,
                 seat=None if deed is None else deed.seat,
                 action=None if deed is None else deed.action,
-                sender=SENDERS.get(entry.sender),
-                note=entry.note,
-                time_ms=entry.time_ms,
+                sender=None if deed is None else SENDERS[deed.sender],
+                note="" if deed is None else deed.note,
+                time_ms=match.time_ms,
             )

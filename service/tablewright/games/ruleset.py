@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from typing import Any, Generic, TypeVar
+from typing import Any, Final, Generic, TypeVar
 
 from tablewright.games.chance import Stream
 from tablewright.games.statement import Statement
@@ -10,6 +10,9 @@ from tablewright.games.table import Action, Event, Table, Viewer
 from tablewright.games.table_rules import TableRule
 
 GameTable = TypeVar("GameTable", bound=Table)
+
+PLUGINS: Final = "plugins"
+"""The feature that the game of any plug-in needs."""
 
 
 class Ruleset(ABC, Generic[GameTable]):
@@ -42,6 +45,8 @@ class Ruleset(ABC, Generic[GameTable]):
     """Whether its code is someone else's, and so may fail in the middle of a move."""
     state_room: int = 0
     """If the length of its states may depend on hidden cards: the most bytes that one can take."""
+    known_features: tuple[str, ...] = ()
+    """All that `features` can name."""
 
     @abstractmethod
     def new_table(self, players: int, rules: dict[str, str]) -> GameTable:
@@ -53,6 +58,10 @@ class Ruleset(ABC, Generic[GameTable]):
 
         A rule that is newer than this version of the game is left out while it is at its default.
         """
+
+    def features(self, table: GameTable) -> list[str]:
+        """What a reader must know, beyond the first release, to judge a game at this table."""
+        return []
 
     @abstractmethod
     def read_state(self, message: Any) -> GameTable:

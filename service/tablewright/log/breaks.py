@@ -56,11 +56,11 @@ def _misfits(links: Sequence[Link]) -> Iterator[Fault | None]:
     """For each entry, why it does not belong where it stands."""
     previous_hash = b""
     for position, link in enumerate(links):
-        yield _misfit(link, position, previous_hash)
+        yield misfit_of(link, position, previous_hash)
         previous_hash = link.hash()
 
 
-def _misfit(link: Link, position: int, previous_hash: bytes) -> Fault | None:
+def misfit_of(link: Link, position: int, previous_hash: bytes) -> Fault | None:
     entry = read_entry(link)
     if entry is None:
         return Fault(Flaw.UNREADABLE_ENTRY, position, "The entry cannot be read.")

@@ -3,13 +3,13 @@
 from typing import Final
 
 from tablewright.engine.actions import read_action, write_action
-from tablewright.engine.game import Game
 from tablewright.engine.open_state import chances_among
 from tablewright.engine.setups import game_from
 from tablewright.engine.views import write_events
 from tablewright.games.chance import commitment_to
-from tablewright.games.table import ALL_SEEING, Action, Event
+from tablewright.games.table import ALL_SEEING
 from tablewright.games.wire import Field
+from tablewright.log.match import Deed, Match, new_match
 from tablewright.v1.game_pb2 import Setup
 from tablewright.v1.log_pb2 import Entry
 
@@ -28,17 +28,7 @@ _NOTE: Final = Field(Entry, "note")
 _EVENTS: Final = Field(Entry, "events")
 _SCORES: Final = Field(Entry, "scores")
 _SEED: Final = Field(Entry, "seed")
-
-
-class Deed:
-    """An action, and who sent it for which seat."""
-
-    def __init__(self, sender: int, seat: int | None, action: Action, note: str) -> None:
-        self.sender = sender
-        """A value of `Sender`."""
-        self.seat = seat
-        self.action = action
-        self.note = note
+_NEEDS: Final = Field(Entry, "needs")
 
 
 def write_heading(
@@ -62,44 +52,50 @@ def write_creation(setup: Setup, seed: bytes) -> bytes:
     return _SETUP.data(encoded) + _COMMITMENT.data(commitment_to(seed))
 
 
-def write_deed(game: Game, deed: Deed) -> bytes:
+def write_deed(match: Match) -> bytes:
+    deed = match.deed
+    assert deed is not None, "only a creation has no deed"
     return b"".join(
         [
             _SENDER.number(deed.sender),
             _SEAT.optional(deed.seat),
-            _ACTION.data(write_action(game.ruleset, deed.action)),
+            _ACTION.data(write_action(match.game.ruleset, deed.action)),
             _NOTE.text(deed.note),
         ]
     )
 
 
-def write_result(game: Game, events: list[Event]) -> bytes:
+def write_result(match: Match) -> bytes:
     """The entry that ends the game reveals its seed."""
+    game, needs = match.game, match.needs()
     return b"".join(
         [
-            _EVENTS.each(write_events(game.ruleset, events, ALL_SEEING)),
+            _EVENTS.each(write_events(game.ruleset, match.events, ALL_SEEING)),
             _SCORES.numbers(game.table.scores),
             b"" if game.outcome is None else _SEED.data(game.seed),
+            _NEEDS.texts(needs) if needs else b"",
         ]
     )
 
 
-def read_deed(game: Game, entry: Entry) -> Deed:
+def read_deed(match: Match, entry: Entry) -> Deed:
     seat = entry.seat if entry.HasField("seat") else None
-    return Deed(entry.sender, seat, read_action(game.ruleset, entry.action), entry.note)
+    return Deed(entry.sender, seat, read_action(match.game.ruleset, entry.action), entry.note)
 
 
-def replay_creation(entry: Entry, seed: bytes | None) -> tuple[Game, list[Event]]:
-    """The game at position 0. With no seed, its deals and draws are taken on the entries' word."""
+def replay_creation(entry: Entry, seed: bytes | None) -> Match:
+    """With no seed, the match takes its deals and draws on the entries' word."""
     game = game_from(entry.setup)
     if seed is None:
         game.script = chances_among(game.ruleset, entry.events)
     else:
         game.seed = seed
-    return game, game.settle([])
+    return new_match(game, entry.time_ms)
 
 
-def replay_deed(game: Game, deed: Deed, entry: Entry) -> list[Event]:
-    if game.script is not None:
-        game.script = chances_among(game.ruleset, entry.events)
-    return game.apply(deed.seat, deed.action)
+def script_from(entry: Entry, match: Match) -> Match:
+    """The match to play an entry on: itself, unless it lacks the seed."""
+    game = match.game
+    if game.script is None:
+        return match
+    return match.with_script(chances_among(game.ruleset, entry.events))

@@ -28,8 +28,9 @@ class Flaw(Enum):
 
 
 class Unknown(Enum):
-    """Why a game cannot be judged, besides the rules' own UNKNOWN_RULESET."""
+    """Why a game cannot be judged, besides the reasons UNKNOWN_RULESET and PLUGIN_FAULT."""
 
+    UNKNOWN_FEATURE = auto()
     UNKNOWN_TABLE_RULE = auto()
     UNKNOWN_SENDER = auto()
     UNKNOWN_FIELD = auto()
@@ -51,7 +52,10 @@ class Unsound(Exception):
 
 
 class CannotJudge(Exception):
-    """The entry needs a later release. `reason` is the name of an `Unknown` or of a `Reason`."""
+    """The entry needs a later release, or a plug-in that is missing or has failed.
+
+    `reason` is the name of an `Unknown` or of a `Reason`.
+    """
 
     def __init__(self, reason: str, message: str) -> None:
         super().__init__(message)

@@ -1,21 +1,40 @@
 """Recognising what a later release has put in an entry. This release can say nothing of such an entry."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any, Final
 
+from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from tablewright.engine.rulesets import find_ruleset
+from tablewright.engine.rulesets import BUILT_IN, find_ruleset
 from tablewright.games.refusal import Reason, Refusal, quote
+from tablewright.games.ruleset import PLUGINS
 from tablewright.log.flaws import CannotJudge, Unknown
 from tablewright.v1.game_pb2 import Setup
 from tablewright.v1.log_pb2 import Entry, Sender
 
+_FEATURES: Final = {PLUGINS}.union(*[ruleset.known_features for ruleset in BUILT_IN])
+
 
 def check_known(entry: Entry) -> None:
     """This is slow, so it is only for an entry that is not just what this release would write."""
+    check_features(entry)
     if entry.position == 0 and entry.HasField("setup"):
         _check_setup(entry.setup)
+    check_fields(entry)
+
+
+def check_features(entry: Entry) -> None:
+    for feature in entry.needs:
+        if feature not in _FEATURES:
+            raise CannotJudge(
+                Unknown.UNKNOWN_FEATURE.name,
+                f"This release does not know the feature {quote(feature)}.",
+            )
+
+
+def check_fields(entry: Entry) -> None:
     if entry.sender not in Sender.values():
         raise CannotJudge(
             Unknown.UNKNOWN_SENDER.name,
@@ -44,8 +63,16 @@ def _unknown_parts(message: Message) -> Iterator[str]:
     if unknown := UnknownFieldSet(message):
         yield f"field {unknown[0].field_number} of `{message.DESCRIPTOR.name}`"
     for field, content in message.ListFields():
-        for value in content if field.is_repeated else [content]:
+        for value in _values(field, content):
             if isinstance(value, Message):
                 yield from _unknown_parts(value)
             elif field.enum_type is not None and value not in field.enum_type.values_by_number:
                 yield f"value {value} of `{field.enum_type.name}`"
+
+
+def _values(field: FieldDescriptor, content: Any) -> Iterable[Any]:
+    is_map = field.message_type is not None and field.message_type.GetOptions().map_entry
+    values: Iterable[Any] = (
+        content.values() if is_map else content if field.is_repeated else [content]
+    )
+    return values

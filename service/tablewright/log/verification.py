@@ -8,32 +8,31 @@ from typing import Final
 
 from google.protobuf.message import DecodeError
 
-from tablewright.engine.game import ABORT, Game, Outcome
+from tablewright.engine.game import Game
 from tablewright.engine.open_state import chances_among
 from tablewright.games.chance import MAX_SEED_BYTES, commitment_to
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.games.table import Event
 from tablewright.log.chain import Link
 from tablewright.log.entries import (
-    Deed,
     read_deed,
     replay_creation,
-    replay_deed,
+    script_from,
     write_deed,
     write_heading,
     write_result,
 )
-from tablewright.log.flaws import Flaw, Unsound
+from tablewright.log.flaws import CannotJudge, Flaw, Unsound
+from tablewright.log.match import BY_HOST, Deed, Match
 from tablewright.log.unknown import check_known
-from tablewright.v1 import log_pb2
 from tablewright.v1.log_pb2 import Entry
 
 SIGNATURE_BYTES: Final = 64
 
-_SEAT: Final[int] = log_pb2.SENDER_SEAT
-_HOST: Final[int] = log_pb2.SENDER_HOST
-_OPERATOR: Final[int] = log_pb2.SENDER_OPERATOR
-_FAULTS_OF_CHANCE: Final = (Reason.IMPOSSIBLE_CHANCE, Reason.SCRIPT_EXHAUSTED)
+_NO_FAULT_OF_THE_MOVE: Final = (
+    Reason.IMPOSSIBLE_CHANCE,
+    Reason.SCRIPT_EXHAUSTED,
+    Flaw.WRONG_SENDER,
+)
 _END_OF_TIME_MS: Final = 253_402_300_800_000  # The year 10000, which no date can be written for.
 
 
@@ -55,96 +54,98 @@ def opens(commitment: bytes, seed: bytes) -> bool:
 
 
 class Playback:
-    """`seed` must open the game's commitment. With none, deals are taken on the entries' word.
-
-    Once `take` has failed, `game` is spoilt unless there is an `illegal` deed. The scores, the outcome
-    and the counts stand as they did after the last sound entry.
-    """
+    """`seed` must open the game's commitment. With none, deals are taken on the entries' word."""
 
     def __init__(self, game_id: str, seed: bytes | None) -> None:
         self._game_id = game_id
         self.seed = seed
-        self.position = 0
-        """Of the entry to take next."""
+        self.match: Match | None = None
+        """As the last sound entry left it."""
         self.last_hash = b""
-        self.game: Game | None = None
-        self.scores: list[int] = []
-        self.outcome: Outcome | None = None
-        self.entry = Entry()
-        self.deed: Deed | None = None
-        self.events: list[Event] = []
         self.host_moves: list[int] = []
         """By seat, how many of its deeds the host has sent."""
         self.illegal: Deed | None = None
-        """The deed that the rules have refused, which has left `game` as it was."""
+        """The deed that the rules have refused."""
 
-    def take(self, link: Link) -> None:
+    @property
+    def position(self) -> int:
+        """Of the entry to take next."""
+        return 0 if self.match is None else self.match.position + 1
+
+    def take(self, link: Link) -> Match:
         """Raises Unsound, or CannotJudge. An entry that is known only in part is never unsound."""
         entry = read_entry(link)
         if entry is None or link.position != self.position:
             raise Unsound(Flaw.UNREADABLE_ENTRY.name, "The entry is missing or cannot be read.")
         try:
-            if not 0 <= entry.time_ms < _END_OF_TIME_MS:
+            time_ms: int = entry.time_ms
+            if not 0 <= time_ms < _END_OF_TIME_MS:
                 raise Unsound(Flaw.MALFORMED_ENTRY.name, "The entry's time is no date.")
-            if self.game is None:
-                game = self._take_creation(entry)
+            if self.match is None:
+                match = self._take_creation(entry)
             else:
-                game = self.game
-                self._take_deed(game, entry, link.entry)
+                match = self._take_deed(self.match, entry, time_ms, link.entry)
         except Refusal as refusal:
             check_known(Entry.FromString(link.entry))
+            if refusal.reason is Reason.PLUGIN_FAULT:
+                raise CannotJudge(refusal.code, refusal.message) from None
             raise Unsound(refusal.code, refusal.message) from None
         except Unsound:
             check_known(Entry.FromString(link.entry))
             raise
-        self.entry, self.scores, self.outcome = entry, game.table.scores, game.outcome
-        self.last_hash = link.hash()
-        self.position += 1
+        self.match, self.last_hash = match, link.hash()
+        return match
 
-    def _take_creation(self, entry: Entry) -> Game:
+    def _take_creation(self, entry: Entry) -> Match:
         has_deed = entry.sender or entry.note or entry.HasField("seat") or entry.HasField("action")
         if has_deed or not entry.HasField("setup") or len(entry.commitment) != 32:
             raise Unsound(
                 Flaw.MALFORMED_ENTRY.name,
                 "The first entry must hold a setup and a commitment, and no action.",
             )
-        game, self.events = replay_creation(entry, self.seed)
-        self._compare(game, entry)
-        self.game, self.host_moves = game, [0] * game.table.players
-        return game
+        match = replay_creation(entry, self.seed)
+        self._compare(match, entry)
+        self.host_moves = [0] * match.game.table.players
+        return match
 
-    def _take_deed(self, game: Game, entry: Entry, stored: bytes) -> None:
-        game.check_running()
-        deed = self.deed = read_deed(game, entry)
-        _check_sender(deed)
+    def _take_deed(self, before: Match, entry: Entry, time_ms: int, stored: bytes) -> Match:
+        before.game.check_running()  # An entry after the end is that, whatever its action.
+        deed = read_deed(before, entry)
         try:
-            self.events = replay_deed(game, deed, entry)
+            match = script_from(entry, before).after(deed, time_ms)
         except Refusal as refusal:
-            self.illegal = None if refusal.reason in _FAULTS_OF_CHANCE else deed
+            self.illegal = None if refusal.reason in _NO_FAULT_OF_THE_MOVE else deed
             raise
         heading = write_heading(
-            self._game_id, self.position, self.last_hash, entry.key_id, entry.salt, entry.time_ms
+            self._game_id, match.position, self.last_hash, entry.key_id, entry.salt, time_ms
         )
-        written = b"".join([heading, write_deed(game, deed), write_result(game, self.events)])
-        if written != stored or game.outcome is not None:
+        written = b"".join([heading, write_deed(match), write_result(match)])
+        if written != stored or match.game.outcome is not None:
             if entry.HasField("setup") or entry.commitment or entry.action.HasField("text"):
                 raise Unsound(
                     Flaw.MALFORMED_ENTRY.name,
                     "An action's entry must hold a typed action, and no setup or commitment.",
                 )
-            self._compare(game, entry)
-        if deed.sender == _HOST and deed.seat is not None:
+            self._compare(match, entry)
+        if deed.sender == BY_HOST and deed.seat is not None:
             self.host_moves[deed.seat] += 1
+        return match
 
-    def _compare(self, game: Game, entry: Entry) -> None:
+    def _compare(self, match: Match, entry: Entry) -> None:
+        game = match.game
         place = (entry.game_id, entry.position, entry.previous_hash)
-        if place != (self._game_id, self.position, self.last_hash):
+        if place != (self._game_id, match.position, self.last_hash):
             raise Unsound(Flaw.BROKEN_CHAIN.name, "The entry does not follow the one before.")
         size = entry.ByteSize()
         entry.DiscardUnknownFields()
         if entry.ByteSize() != size:  # `take` goes on to name the field.
             raise Unsound(Flaw.MALFORMED_ENTRY.name, "The entry has a field that it may not.")
-        due = Entry.FromString(write_result(game, self.events))
+        if entry.needs[:] != match.needs():
+            raise Unsound(
+                Flaw.MALFORMED_ENTRY.name,
+                f"The entry's `needs` must name {' and '.join(match.needs()) or 'no feature'}.",
+            )
+        due = Entry.FromString(write_result(match))
         if _chances(game, entry) != _chances(game, due):
             source = "the rules allow" if self.seed is None else "the committed seed gives"
             raise Unsound(Flaw.WRONG_DEAL.name, f"The deal or draw is not the one that {source}.")
@@ -163,20 +164,6 @@ class Playback:
                 Flaw.WRONG_SEED.name,
                 "The game ends without revealing the seed that it was committed to.",
             )
-
-
-def _check_sender(deed: Deed) -> None:
-    if deed.action is ABORT:
-        if (deed.sender != _HOST and deed.sender != _OPERATOR) or deed.seat is not None:
-            raise Unsound(
-                Flaw.WRONG_SENDER.name, "An abort comes from the host or the operator, for no seat."
-            )
-    elif (deed.sender != _SEAT and deed.sender != _HOST) or deed.seat is None:
-        raise Unsound(
-            Flaw.WRONG_SENDER.name, "A move names its seat, and comes from that seat or the host."
-        )
-    elif deed.sender == _SEAT and deed.note:
-        raise Unsound(Flaw.WRONG_SENDER.name, "Only the host or the operator adds a note.")
 
 
 def _chances(game: Game, entry: Entry) -> list[object]:

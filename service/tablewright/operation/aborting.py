@@ -1,18 +1,25 @@
 """The operator's abort: a signed entry that ends a game, with no token."""
 
 from collections.abc import Mapping, Sequence
+from typing import Final
 
 from tablewright.engine.game import ABORT
-from tablewright.log.breaks import signer_of
+from tablewright.games.refusal import Reason
+from tablewright.games.ruleset import PLUGINS
+from tablewright.log.breaks import misfit_of, signer_of
 from tablewright.log.chain import Link
-from tablewright.log.entries import Deed, write_deed
 from tablewright.log.filing import valid_keys
 from tablewright.log.flaws import CannotJudge, Unsound
+from tablewright.log.match import BY_OPERATOR, Deed
 from tablewright.log.store import PAGE, Append, LogUnreadable, Store
+from tablewright.log.unknown import check_features, check_fields
 from tablewright.log.verification import Playback, opens, read_entry
 from tablewright.referee.keys import Key, Keyring, KeysError
-from tablewright.referee.signing import sign_entry
-from tablewright.v1.log_pb2 import SENDER_OPERATOR
+from tablewright.referee.signing import now_ms, sign, sign_deed
+from tablewright.v1.game_pb2 import ENDING_ABORTED, Action, Event, Outcome
+from tablewright.v1.log_pb2 import SENDER_OPERATOR, Entry
+
+_WANT_OF_A_PLUGIN: Final = (Reason.UNKNOWN_RULESET.name, Reason.PLUGIN_FAULT.name)
 
 
 class DamagedGame(LogUnreadable):
@@ -29,6 +36,7 @@ class Aborter:
     """Follows one running game, and signs the entry that would end it.
 
     That entry vouches for all before it, so each must be sound, under a signature that is trusted.
+    If the game's plug-in is missing or fails, the chain and that signature have to do.
     """
 
     def __init__(self, game_id: str, seed: bytes, key: Key, trusted: Mapping[str, bytes]) -> None:
@@ -37,33 +45,39 @@ class Aborter:
         self._playback = Playback(game_id, seed)
         self._key = key
         self._trusted = trusted
+        self._last: Link | None = None
+        self._needs_plugin = False
+        self.caveat = ""
+        """If some entries could not be played, sentences that say which and why."""
 
     def follow(self, links: Sequence[Link]) -> None:
-        if not links:
-            return
-        self._check_signer(links[-1])
-        try:
-            for link in links:
-                self._playback.take(link)
-                if link.position == 0 and not opens(self._playback.entry.commitment, self._seed):
-                    raise DamagedGame(self._game_id)
-        except Unsound:
-            raise DamagedGame(self._game_id) from None
-        except CannotJudge as unknown:
-            raise LogUnreadable(
-                f"The game {self._game_id} needs a later release to end it. {unknown.message}"
-            ) from None
+        if links:
+            self._check_signer(links[-1])
+        for link in links:
+            try:
+                self._take(link)
+            except Unsound:
+                raise DamagedGame(self._game_id) from None
+            except CannotJudge as unknown:
+                raise LogUnreadable(
+                    f"The game {self._game_id} needs a later release to end it. {unknown.message}"
+                ) from None
+            self._last = link
 
     def sign(self, note: str) -> Append | None:
         """None if the game is over."""
-        if self._playback.game is None:
+        if self._last is None:
             raise DamagedGame(self._game_id)
-        if self._playback.outcome is not None:
+        last, previous_hash = Entry.FromString(self._last.entry), self._last.hash()
+        if last.seed:
             return None
-        game, previous_hash = self._playback.game.copy(), self._playback.last_hash
-        events = game.apply(None, ABORT)
-        cause = write_deed(game, Deed(SENDER_OPERATOR, None, ABORT, note))
-        link = sign_entry(self._key, self._game_id, previous_hash, cause, game, events)
+        match = self._playback.match
+        if match is None or self.caveat:
+            body = _write_abort_after(last, self._seed, note)
+            link = sign(self._key, self._game_id, last.position + 1, previous_hash, now_ms(), body)
+        else:
+            aborted = match.after(Deed(BY_OPERATOR, None, ABORT, note), now_ms())
+            link = sign_deed(self._key, self._game_id, previous_hash, aborted)
         return Append(link, previous_hash, ends_game=True)
 
     def abort_in(self, store: Store, note: str) -> Link | None:
@@ -77,14 +91,43 @@ class Aborter:
                 raise DamagedGame(self._game_id)
         return None
 
+    def _next_position(self) -> int:
+        return 0 if self._last is None else self._last.position + 1
+
+    def _take(self, link: Link) -> None:
+        if self._last is None:
+            first = read_entry(link)
+            if first is None or not opens(first.commitment, self._seed):
+                raise DamagedGame(self._game_id)
+            self._needs_plugin = PLUGINS in first.needs
+        if not self.caveat:
+            try:
+                self._playback.take(link)
+            except CannotJudge as unknown:
+                if not (self._needs_plugin and unknown.reason in _WANT_OF_A_PLUGIN):
+                    raise
+                self.caveat = (
+                    f"Its moves from position {link.position} are not checked. {unknown.message}"
+                )
+        if self.caveat:
+            self._take_unplayed(link)
+
+    def _take_unplayed(self, link: Link) -> None:
+        position, previous_hash = self._next_position(), self._last.hash() if self._last else b""
+        if link.position != position or misfit_of(link, position, previous_hash):
+            raise DamagedGame(self._game_id)
+        entry = Entry.FromString(link.entry)
+        check_features(entry)
+        check_fields(entry)
+
     def _catch_up(self, store: Store) -> bool:
         """Whether the game has moved."""
-        start = self._playback.position
+        start = self._next_position()
         while True:
-            links = store.read(self._game_id, self._playback.position)
+            links = store.read(self._game_id, self._next_position())
             self.follow(links)
             if len(links) < PAGE:
-                return self._playback.position > start
+                return self._next_position() > start
 
     def _check_signer(self, link: Link) -> None:
         entry = read_entry(link)
@@ -101,3 +144,15 @@ def publish(key: Key, store: Store) -> None:
     """A key enters the log before it signs there."""
     if key.key_id not in store.public_keys():
         store.add_public_key(key.key_id, key.public_key)
+
+
+def _write_abort_after(last: Entry, seed: bytes, note: str) -> bytes:
+    """All but the heading, as a match would give it. An abort asks nothing of the rules."""
+    return Entry(
+        sender=SENDER_OPERATOR,
+        action=Action(abort=Action.Abort()),
+        note=note,
+        events=[Event(ended=Outcome(ending=ENDING_ABORTED))],
+        scores=last.scores,
+        seed=seed,
+    ).SerializeToString()

@@ -16,7 +16,7 @@ from tablewright.log.rows import GameRows
 from tablewright.log.store import LogUnavailable, Store
 from tablewright.operation.aborting import Aborter, DamagedGame, publish
 from tablewright.referee.keys import Key
-from tablewright.referee.signing import sign
+from tablewright.referee.signing import now_ms, sign
 
 _ATTEMPTS: Final = 10
 
@@ -54,11 +54,17 @@ class GameEnder:
         aborter.follow(rows.links)
         if misfiling(rows) is None:
             link = aborter.abort_in(self._store, self._note)
-            return f"Aborted {rows.game_id} at position {link.position}." if link else None
-        append = aborter.sign(self._note)
-        assert append is not None, "only the entry that reveals the seed ends a sound game"
-        self._refile(rows, append.link)
-        return f"Mended the rows of {rows.game_id}, and aborted it at position {len(rows.links)}."
+            if link is None:
+                return None
+            done = f"Aborted {rows.game_id} at position {link.position}."
+        else:
+            append = aborter.sign(self._note)
+            assert append is not None, "only the entry that reveals the seed ends a sound game"
+            self._refile(rows, append.link)
+            done = (
+                f"Mended the rows of {rows.game_id}, and aborted it at position {len(rows.links)}."
+            )
+        return f"{done} {aborter.caveat}".rstrip()
 
     def _mend(self, rows: GameRows) -> str | None:
         if misfiling(rows) is None:
@@ -68,7 +74,7 @@ class GameEnder:
 
     def _close(self, rows: GameRows) -> str:
         closing = write_closing(rows.links, rows.seed, self._note)
-        self._refile(rows, sign(self._key, rows.game_id, len(rows.links), b"", closing))
+        self._refile(rows, sign(self._key, rows.game_id, len(rows.links), b"", now_ms(), closing))
         return (
             f"Closed {rows.game_id} as damaged, at position {len(rows.links)}. "
             "Its entries are kept, and `audit` will go on reporting it."

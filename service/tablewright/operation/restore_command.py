@@ -86,7 +86,10 @@ def _restore(
         except LogUnreadable as error:
             if not skip_damaged:
                 raise LogUnreadable(f"{error} --skip-damaged leaves it out.") from None
-            click.echo(f"Left out the damaged game {game.game_id}.", err=True)
+            if isinstance(error, DamagedGame):
+                click.echo(f"Left out the damaged game {game.game_id}.", err=True)
+            else:
+                click.echo(f"{error} It is left out.", err=True)
             continue
         filling.add_game(game._replace(seed=None), links + ending)
         tally.add(game)
@@ -101,4 +104,6 @@ def _abort(game: StoredGame, links: list[Link], key: Key, trusted: Mapping[str, 
     append = aborter.sign(_NOTE)
     if append is None:
         raise DamagedGame(game.game_id)
+    if aborter.caveat:
+        click.echo(f"The game {game.game_id} is aborted. {aborter.caveat}", err=True)
     return append.link

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
+from copy import copy
 from typing import Final
 
 from tablewright.games.refusal import Refusal, quote
@@ -136,7 +137,7 @@ class Archive:
                 line.history = History(await self._seed(game))
             shared = line.history
             await self._play_up_to(shared_stop, shared, game.game_id, for_watch)
-            history = shared.copy()
+            history = copy(shared)
             await self._play_up_to(stop, history, game.game_id, for_watch)
             return history
 

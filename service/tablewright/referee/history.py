@@ -5,16 +5,18 @@ own keys have signed: otherwise whoever can write to the database could have a f
 """
 
 from collections.abc import Mapping
-from copy import copy
 
+from tablewright.engine.rulesets import is_built_in
 from tablewright.games.chance import commitment_to
-from tablewright.games.refusal import Refusal
-from tablewright.games.table import Event
+from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.log.chain import Link
-from tablewright.log.entries import read_deed, replay_creation, replay_deed
+from tablewright.log.entries import read_deed, replay_creation
+from tablewright.log.flaws import CannotJudge
+from tablewright.log.match import Match
+from tablewright.log.unknown import check_features, check_known
 from tablewright.log.verification import read_entry
-from tablewright.referee.reasons import ServiceReason
-from tablewright.referee.standing import Standing, standing_at
+from tablewright.referee.reasons import ServiceReason, cannot_referee
+from tablewright.referee.signed_match import SignedMatch, signed_match
 from tablewright.v1.game_pb2 import Setup
 from tablewright.v1.log_pb2 import Entry
 
@@ -42,34 +44,23 @@ def check_signature(link: Link, public_keys: Mapping[str, bytes]) -> Entry:
 
 
 class History:
-    """Plays a game's entries in order. `standing.game` changes in place as it goes."""
+    """Plays a game's entries in order. A shallow copy goes on by itself."""
 
-    standing: Standing
+    latest: SignedMatch
     """Not there before the first entry."""
 
     def __init__(self, seed: bytes) -> None:
         self._seed = seed
         self.next_position = 0
         self.setup = Setup()
-        self.events: list[Event] = []
-        """Those of the latest entry."""
 
     def is_over(self) -> bool:
-        return self.next_position > 0 and self.standing.game.outcome is not None
-
-    def copy(self) -> "History":
-        twin = copy(self)
-        if self.next_position > 0:
-            at = self.standing
-            twin.standing = Standing(
-                at.game_id, at.game.copy(), at.link_hash, at.digest, at.key_id, at.signature
-            )
-        return twin
+        return self.next_position > 0 and self.latest.match.game.outcome is not None
 
     def check(self, links: list[Link], public_keys: Mapping[str, bytes] | None) -> list[Entry]:
         """The entries to play next. With no keys, their signer is already known."""
         entries = [parse_entry(link) for link in links]
-        previous_hash = self.standing.link_hash if self.next_position > 0 else b""
+        previous_hash = self.latest.link_hash if self.next_position > 0 else b""
         for link, entry in zip(links, entries, strict=True):
             if entry.previous_hash != previous_hash or entry.position != link.position:
                 raise damaged(link.position, "does not follow the one before")
@@ -84,10 +75,29 @@ class History:
             if entry.commitment != commitment_to(self._seed):
                 raise damaged(0, "does not commit to the game's seed")
             self.setup = entry.setup
-            game, self.events = replay_creation(entry, self._seed)
-            game.given_names = []  # They would only lengthen every sealed state.
-        else:
-            game = self.standing.game
-            self.events = replay_deed(game, read_deed(game, entry), entry)
-        self.standing = standing_at(game, link, entry.key_id)
-        self.next_position = game.position + 1
+        try:
+            check_features(entry)
+            match = self._match_after(entry)
+        except CannotJudge as unknown:
+            raise cannot_referee(unknown.message) from None
+        self.latest = signed_match(match, link, entry.key_id)
+        self.next_position = match.position + 1
+
+    def _match_after(self, entry: Entry) -> Match:
+        try:
+            if self.next_position == 0:
+                return replay_creation(entry, self._seed)
+            before = self.latest.match
+            return before.after(read_deed(before, entry), entry.time_ms)
+        except Refusal as refusal:
+            check_known(entry)
+            if refusal.reason is Reason.PLUGIN_FAULT:
+                raise
+            # Why the rules refuse a move may name hidden cards, and any token can ask for a replay.
+            if is_built_in(self.setup.ruleset):
+                raise damaged(entry.position, "is against the rules") from None
+            raise Refusal(
+                Reason.PLUGIN_FAULT,
+                f"The plug-in for {quote(self.setup.ruleset)} now refuses the entry at position "
+                f"{entry.position}, which it once took.",
+            ) from refusal

@@ -2,6 +2,8 @@
 
 from enum import Enum, auto
 
+from tablewright.games.refusal import Reason, Refusal
+
 
 class ServiceReason(Enum):
     BROKEN_SEAL = auto()
@@ -18,3 +20,10 @@ class ServiceReason(Enum):
     LOG_UNAVAILABLE = auto()
     SHUTTING_DOWN = auto()
     INTERNAL_ERROR = auto()
+
+
+def cannot_referee(cause: str) -> Refusal:
+    """For a game that another server has begun, with a plug-in or a release that this one lacks."""
+    return Refusal(
+        Reason.UNKNOWN_RULESET, f"This server lacks what the game needs: tell the operator. {cause}"
+    )

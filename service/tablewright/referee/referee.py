@@ -10,9 +10,10 @@ from tablewright.engine.actions import write_action
 from tablewright.engine.game import ABORT, RESIGN, Game
 from tablewright.engine.setups import setup_of
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.games.table import Action, Event
+from tablewright.games.table import Action
 from tablewright.log.chain import Link
-from tablewright.log.entries import Deed, read_deed, write_creation, write_deed
+from tablewright.log.entries import read_deed
+from tablewright.log.match import BY_HOST, BY_SEAT, Deed, Match, deed_in, new_match
 from tablewright.log.store import Append, Store, StoredGame
 from tablewright.referee.appender import Appender
 from tablewright.referee.archive import Archive
@@ -21,22 +22,21 @@ from tablewright.referee.keys import Key, Keyring
 from tablewright.referee.pacing import Pacer
 from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.roles import Role
-from tablewright.referee.sealing import seal, unseal
-from tablewright.referee.signing import sign_entry
-from tablewright.referee.standing import Standing, standing_at
+from tablewright.referee.sealing import check_sealable, seal, unseal
+from tablewright.referee.signed_match import SignedMatch, signed_match
+from tablewright.referee.signing import now_ms, sign_creation, sign_deed
 from tablewright.referee.tokens import check_token
 from tablewright.v1.game_pb2 import Setup
-from tablewright.v1.log_pb2 import SENDER_HOST, SENDER_SEAT
 
 MAX_ENTRIES: Final = 100_000
 
 
 def deed_of(game: Game, role: Role, seat: int | None, action: Action, note: str) -> Deed:
     """`seat` is from `role.seat_for`."""
-    if not role.is_host and (action is ABORT or note):
+    deed = deed_in(game, BY_HOST if role.is_host else BY_SEAT, seat, action, note)
+    if not deed.is_permitted():
         raise Refusal(ServiceReason.NOT_PERMITTED, "Only the host may abort a game or add a note.")
-    acting = None if action is ABORT else game.turn() if seat is None else seat
-    return Deed(SENDER_HOST if role.is_host else SENDER_SEAT, acting, action, note)
+    return deed
 
 
 class Referee:
@@ -49,14 +49,14 @@ class Referee:
         self._appender = Appender(store, self.archive.feeds.publish)
         self._max_entries = max_entries
 
-    def key_of(self, standing: Standing) -> Key:
+    def key_of(self, signed: SignedMatch) -> Key:
         """The key that signed its entry. It seals and issues too, so a rotation changes no reply."""
-        return self.keyring.by_id.get(standing.key_id, self.keyring.active)
+        return self.keyring.by_id.get(signed.key_id, self.keyring.active)
 
-    def seal(self, standing: Standing) -> bytes:
-        return seal(self.key_of(standing), self.store.identity.log_id, standing)
+    def seal(self, signed: SignedMatch) -> bytes:
+        return seal(self.key_of(signed), self.store.identity.log_id, signed)
 
-    def unseal(self, sealed: bytes) -> Standing:
+    def unseal(self, sealed: bytes) -> SignedMatch:
         return unseal(self.keyring, self.store.identity.log_id, sealed)
 
     def role(self, game_id: str, token: str) -> Role:
@@ -64,7 +64,7 @@ class Referee:
 
     async def create(
         self, game: Game, labels: Mapping[str, str], request_id: bytes | None
-    ) -> tuple[Standing, list[Event], Setup]:
+    ) -> tuple[SignedMatch, Setup]:
         """Deal a game that is fresh from `new_game`. The same request id gives the same game again.
 
         The game's id is a keyed hash of the request id, which is thus stored hashed and needs no index.
@@ -72,13 +72,13 @@ class Referee:
         salt, key = self.store.identity.salt, self.keyring.active
         game_id = hmac.digest(salt, request_id or secrets.token_bytes(32), "sha256")[:16].hex()
         setup = setup_of(game, labels)
-        game.given_names = []  # They would only lengthen every sealed state.
         game.seed = secrets.token_bytes(32)
-        events = game.settle([])
-        link = sign_entry(key, game_id, b"", write_creation(setup, game.seed), game, events)
-        stored = StoredGame(game_id, parse_entry(link).time_ms, game.seed)
+        match = new_match(game, now_ms())
+        check_sealable(match)
+        link = sign_creation(key, game_id, setup, match)
+        stored = StoredGame(game_id, match.time_ms, game.seed)
         if await asyncio.to_thread(self.store.create, stored, [link]):
-            return standing_at(game, link, key.key_id), events, setup
+            return signed_match(match, link, key.key_id), setup
 
         first = await self._created_before(game_id)
         if first.setup != setup:
@@ -86,34 +86,37 @@ class Referee:
                 ServiceReason.REQUEST_ID_REUSED,
                 "This request id has created a game with other arguments.",
             )
-        return first.standing, first.events, setup
+        return first.latest, setup
 
-    async def apply(self, standing: Standing, deed: Deed) -> tuple[Standing, list[Event]]:
+    async def apply(self, signed: SignedMatch, deed: Deed) -> SignedMatch:
         """Take an action, or give its result again if it is a repeat.
 
         The rules run before the log is asked, to save a read. But their verdict is told only once the
         state is known to be the latest, so a caller that goes back learns nothing.
         """
-        game, key, position = standing.game, self.keyring.active, standing.game.position
+        before, key = signed.match, self.keyring.active
         try:
-            self._check_length(game, deed)
-            events = game.apply(deed.seat, deed.action)
+            self._check_length(before, deed)
+            match = before.after(deed, now_ms())
+            check_sealable(match)
         except Refusal:
-            if await self._successor(standing, position) is not None:
+            if await self._successor(signed) is not None:
                 raise _stale() from None
             raise
-        cause = write_deed(game, deed)
-        link = sign_entry(key, standing.game_id, standing.link_hash, cause, game, events)
-        if await self._appender.append(Append(link, standing.link_hash, game.outcome is not None)):
-            return standing_at(game, link, key.key_id), events
+        link = sign_deed(key, signed.game_id, signed.link_hash, match)
+        ends_game = match.game.outcome is not None
+        if await self._appender.append(Append(link, signed.link_hash, ends_game)):
+            return signed_match(match, link, key.key_id)
 
-        successor = await self._successor(standing, position)
+        successor = await self._successor(signed)
         if successor is None:
-            raise damaged(position, "is stored under a wrong hash, so that nothing can follow it")
+            fault = "is stored under a wrong hash, so that nothing can follow it"
+            raise damaged(before.position, fault)
         entry = check_signature(successor, self.keyring.public_keys())
-        if not _is_same(game, deed, read_deed(game, entry)):
+        logged = read_deed(before, entry)
+        if not _is_same(before.game, deed, logged):
             raise _stale()
-        return standing_at(game, successor, entry.key_id), events
+        return signed_match(before.after(logged, entry.time_ms), successor, entry.key_id)
 
     async def close(self) -> None:
         self.archive.feeds.close()
@@ -131,19 +134,19 @@ class Referee:
                 )
         return await self.archive.first(stored)
 
-    def _check_length(self, game: Game, deed: Deed) -> None:
+    def _check_length(self, match: Match, deed: Deed) -> None:
         """The last entry is kept for ending the game."""
-        is_full = game.outcome is None and game.position + 2 >= self._max_entries
+        is_full = match.game.outcome is None and match.position + 2 >= self._max_entries
         if is_full and deed.action is not ABORT and deed.action is not RESIGN:
             raise Refusal(
                 Reason.LIMIT_EXCEEDED,
                 f"A game has at most {self._max_entries} entries. Resign or abort to end this one.",
             )
 
-    async def _successor(self, standing: Standing, position: int) -> Link | None:
+    async def _successor(self, signed: SignedMatch) -> Link | None:
         """The entry that follows a state, which the log must hold."""
-        links = await asyncio.to_thread(self.store.read, standing.game_id, position, 2)
-        if not links or links[0].hash() != standing.link_hash:
+        links = await asyncio.to_thread(self.store.read, signed.game_id, signed.match.position, 2)
+        if not links or links[0].hash() != signed.link_hash:
             raise Refusal(
                 ServiceReason.LOG_LOST_ENTRIES,
                 "This state is ahead of the log, which has lost entries. Keep your receipt, "

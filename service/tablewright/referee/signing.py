@@ -4,26 +4,32 @@ import os
 import time
 from hashlib import sha256
 
-from tablewright.engine.game import Game
-from tablewright.games.table import Event
 from tablewright.log.chain import Link, signed_message
-from tablewright.log.entries import write_heading, write_result
+from tablewright.log.entries import write_creation, write_deed, write_heading, write_result
+from tablewright.log.match import Match
 from tablewright.referee.keys import Key
+from tablewright.v1.game_pb2 import Setup
 
 
 def now_ms() -> int:
     return time.time_ns() // 1_000_000
 
 
-def sign_entry(
-    key: Key, game_id: str, previous_hash: bytes, cause: bytes, game: Game, events: list[Event]
+def sign_creation(key: Key, game_id: str, setup: Setup, match: Match) -> Link:
+    body = write_creation(setup, match.game.seed) + write_result(match)
+    return sign(key, game_id, match.position, b"", match.time_ms, body)
+
+
+def sign_deed(key: Key, game_id: str, previous_hash: bytes, match: Match) -> Link:
+    """The entry that has led to `match`."""
+    body = write_deed(match) + write_result(match)
+    return sign(key, game_id, match.position, previous_hash, match.time_ms, body)
+
+
+def sign(
+    key: Key, game_id: str, position: int, previous_hash: bytes, time_ms: int, body: bytes
 ) -> Link:
-    """`cause` is the written creation or deed that has just led to `game`."""
-    return sign(key, game_id, game.position, previous_hash, cause + write_result(game, events))
-
-
-def sign(key: Key, game_id: str, position: int, previous_hash: bytes, body: bytes) -> Link:
-    heading = write_heading(game_id, position, previous_hash, key.key_id, os.urandom(16), now_ms())
+    heading = write_heading(game_id, position, previous_hash, key.key_id, os.urandom(16), time_ms)
     entry = heading + body
     signature = key.signer.sign(signed_message(game_id, position, sha256(entry).digest()))
     return Link(game_id, position, entry, signature)

@@ -2,10 +2,8 @@
 
 import asyncio
 import re
-import traceback
 from collections.abc import Awaitable, Callable, Sequence
 from hashlib import sha256
-from pathlib import Path
 from time import perf_counter
 from typing import Any, Final, TypeAlias, TypeVar
 
@@ -15,6 +13,7 @@ from google.protobuf.message import DecodeError, Message
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.log.store import LogError, LogUnreadable
 from tablewright.referee.reasons import ServiceReason
+from tablewright.server.faults import trace_of
 from tablewright.server.limits import MAX_BYTES_IN_FLIGHT
 from tablewright.server.statuses import sentence_of, status_of, trailers_of
 from tablewright.server.telemetry import Telemetry
@@ -37,7 +36,16 @@ _TRACEPARENT: Final = re.compile(
 class CallInfo:
     """What is known about one call, for its handler and its log line."""
 
-    __slots__ = ("game_id", "logged_as", "method", "scope", "size", "started", "trace_id")
+    __slots__ = (
+        "game_id",
+        "logged_as",
+        "method",
+        "plugin_fault",
+        "scope",
+        "size",
+        "started",
+        "trace_id",
+    )
 
     def __init__(self, method: str, scope: bytes = b"", trace_id: str | None = None) -> None:
         self.method = method
@@ -49,6 +57,8 @@ class CallInfo:
         """The length of its request."""
         self.logged_as: str | None = None
         """What the operator is told of a refusal, if not its reason."""
+        self.plugin_fault: Refusal | None = None
+        """Why a part of its reply is left out. The operator is told of this in place of "OK"."""
         self.started = perf_counter()
 
 
@@ -154,11 +164,16 @@ class Edge:
         self._bytes -= size
 
     def finish(self, call: CallInfo, reason: str) -> None:
+        if call.plugin_fault is not None:
+            self._log_fault(call.plugin_fault)
+            reason = call.plugin_fault.code
         seconds = perf_counter() - call.started
         self._telemetry.call_ended(call.method, reason, seconds, call.game_id, call.trace_id)
 
     def refusal_for(self, error: BaseException) -> Refusal:
         if isinstance(error, Refusal):
+            if error.reason is Reason.PLUGIN_FAULT:
+                self._log_fault(error)
             return error
         if isinstance(error, LogError):
             self._telemetry.log.error("log failed", cause=str(error))
@@ -170,11 +185,12 @@ class Edge:
                 ServiceReason.LOG_UNAVAILABLE,
                 "The log is down, so the outcome is unknown. Repeat the identical call.",
             )
-        # An exception's text could hold a card or a key, so only its type and its place are told.
-        frames = traceback.extract_tb(error.__traceback__)
-        places = [f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames]
-        self._telemetry.log.error("fault", exception=type(error).__name__, at=places)
+        self._log_fault(error)
         return Refusal(ServiceReason.INTERNAL_ERROR, "The server has a fault. Please report it.")
+
+    def _log_fault(self, error: BaseException) -> None:
+        trace = trace_of(error)
+        self._telemetry.log.error("fault", exception=trace.kind, at=trace.places)
 
     def _read_headers(self, call: CallInfo, context: Context) -> None:
         for name, value in context.invocation_metadata() or ():

@@ -16,8 +16,9 @@ from enum import Enum
 from multiprocessing.connection import Connection
 from typing import Any, Final, NamedTuple, TypeVar, cast
 
-from tablewright.games.refusal import Refusal
+from tablewright.games.refusal import Reason, Refusal
 from tablewright.referee.reasons import ServiceReason
+from tablewright.server.faults import FaultTrace, trace_of
 from tablewright.server.orphans import die_with_parent
 
 Result = TypeVar("Result")
@@ -31,6 +32,7 @@ class _Refused(NamedTuple):
     reason: Enum
     message: str
     code: str
+    cause: FaultTrace | None
 
 
 class _Child:
@@ -74,7 +76,7 @@ class ProcessPool:
                 if child not in self._idle:
                     child.process.kill()
         if isinstance(answer, _Refused):
-            raise Refusal(*answer)
+            raise Refusal(answer.reason, answer.message, answer.code) from answer.cause
         if isinstance(answer, Exception):
             raise answer
         return cast(Result, answer)
@@ -115,6 +117,7 @@ def _attempt(work: Callable[..., object], arguments: tuple[Any, ...]) -> object:
     try:
         return work(*arguments)
     except Refusal as refusal:
-        return _Refused(refusal.reason, refusal.message, refusal.code)
+        cause = trace_of(refusal) if refusal.reason is Reason.PLUGIN_FAULT else None
+        return _Refused(refusal.reason, refusal.message, refusal.code, cause)
     except Exception as error:
         return error

@@ -14,7 +14,6 @@ from tablewright.engine.rulesets import latest_rulesets
 from tablewright.engine.setups import game_from
 from tablewright.games.chance import commitment_to
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.games.table import Event
 from tablewright.games.wire import Field
 from tablewright.log import record
 from tablewright.log.store import StoredGame
@@ -22,7 +21,7 @@ from tablewright.referee.pacing import Pace, Pacer
 from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.referee import Referee, deed_of
 from tablewright.referee.roles import HOST, SPECTATOR, Role, seat_role
-from tablewright.referee.standing import Standing
+from tablewright.referee.signed_match import SignedMatch
 from tablewright.referee.tokens import issue_token
 from tablewright.server import costly_work, limits
 from tablewright.server.edge import CallInfo, Context, parse
@@ -91,11 +90,11 @@ class Service:
         if extras.legal_actions:
             self.offloader.admit_move(game)
         request_id = call.scope.hex().encode() + b"." + request.request_id.encode()
-        standing, events, setup = await referee.create(
+        signed, setup = await referee.create(
             game, request.labels, request_id if request.request_id else None
         )
-        game_id = call.game_id = standing.game_id
-        key = referee.key_of(standing)
+        game_id = call.game_id = signed.game_id
+        key = referee.key_of(signed)
         tokens = pb.Tokens(
             seats=[
                 issue_token(key, game_id, seat_role(seat)) for seat in range(len(setup.players))
@@ -104,7 +103,7 @@ class Service:
             host=issue_token(key, game_id, HOST),
         )
         rest = pb.CreateGameResponse(game_id=game_id, tokens=tokens, setup=setup)
-        update = await self._sealed_update(standing, HOST, events, extras, after_move=True)
+        update = await self._sealed_update(signed, HOST, extras, call, after_move=True)
         return _UPDATE.data(update) + rest.SerializeToString(deterministic=True)
 
     async def apply(
@@ -116,8 +115,8 @@ class Service:
             if call.size > LARGE_REQUEST_BYTES:
                 return _UPDATE.data(await self._elsewhere(costly_work.move, request))
             return _UPDATE.data(await self.complete(apply_open(request, state.open)))
-        standing, role = self._unseal(state, request.token, call)
-        game = standing.game
+        signed, role = self._unseal(state, request.token, call)
+        game = signed.match.game
         seat = role.seat_for(request.seat if request.HasField("seat") else None)
         deed = deed_of(game, role, seat, read_action(game.ruleset, request.action), request.note)
         limits.check_length("The note", deed.note, limits.MAX_NOTE)
@@ -128,10 +127,10 @@ class Service:
                 self.offloader.admit_move(game)
         if pace is None:
             self.pacer.last_move = call.started
-        standing, events = await self.referee.apply(standing, deed)
+        signed = await self.referee.apply(signed, deed)
         if pace is not None:
             await pace.step()
-        update = await self._sealed_update(standing, role, events, extras, after_move=True)
+        update = await self._sealed_update(signed, role, extras, call, after_move=True)
         return _UPDATE.data(update)
 
     async def complete(self, draft: Draft) -> bytes:
@@ -144,10 +143,10 @@ class Service:
             if call.size > LARGE_REQUEST_BYTES:
                 return _UPDATE.data(await self._elsewhere(costly_work.view, request))
             return _UPDATE.data(await self.complete(view_open(request)))
-        standing, role = self._unseal(request.state, request.token, call)
-        extras = read_extras(request.include, standing.game, role, is_open=False)
+        signed, role = self._unseal(request.state, request.token, call)
+        extras = read_extras(request.include, signed.match.game, role, is_open=False)
         viewer = Role(role.name, None, role.is_host) if request.spectator else role
-        return _UPDATE.data(await self._sealed_update(standing, viewer, [], extras))
+        return _UPDATE.data(await self._sealed_update(signed, viewer, extras, None))
 
     async def list_legal_actions(
         self, request: pb.ListLegalActionsRequest, call: CallInfo
@@ -165,10 +164,10 @@ class Service:
 
     async def get_game(self, request: pb.GetGameRequest, call: CallInfo) -> bytes:
         stored, role = await self._find(request.game_id, request.token, call)
-        latest = await self.referee.archive.latest(stored)
-        extras = read_extras(request.include, latest.standing.game, role, is_open=False)
-        update = await self._sealed_update(latest.standing, role, latest.events, extras)
-        rest = pb.GetGameResponse(setup=latest.setup)
+        history = await self.referee.archive.latest(stored)
+        extras = read_extras(request.include, history.latest.match.game, role, is_open=False)
+        update = await self._sealed_update(history.latest, role, extras, call)
+        rest = pb.GetGameResponse(setup=history.setup)
         return _UPDATE.data(update) + rest.SerializeToString(deterministic=True)
 
     async def watch_game(self, call: CallInfo, context: Context) -> None:
@@ -182,7 +181,7 @@ class Service:
         # Once a game is over, any token may see every seat, at every position.
         sees_all = request.include.seats and stored.seed is None and archive.ends_game(last)
         extras = read_extras(
-            request.include, first.standing.game, HOST if sees_all else role, is_open=False
+            request.include, first.latest.match.game, HOST if sees_all else role, is_open=False
         )
         await context.send_initial_metadata(())  # Tells a caller that resumes that it is connected.
         if start > last.position + 1:
@@ -194,7 +193,7 @@ class Service:
             )
         async with aclosing(archive.follow(stored, start, last.position)) as steps:
             async for step in steps:
-                update = await self._sealed_update(step.standing, role, step.events, extras)
+                update = await self._sealed_update(step.latest, role, extras, call)
                 await context.write(_UPDATE.data(update))
 
     async def get_record(self, call: CallInfo, context: Context) -> None:
@@ -202,15 +201,15 @@ class Service:
         stored, _ = await self._find(request.game_id, request.token, call)
         archive, game_id = self.referee.archive, stored.game_id
         # The seed's column is not signed, so the entries have the last word on whether it is over.
-        latest = None if stored.seed else await archive.latest(stored)
-        if latest is None or not latest.is_over():
+        history = None if stored.seed else await archive.latest(stored)
+        if history is None or not history.is_over():
             raise Refusal(
                 ServiceReason.GAME_RUNNING, "The record shows every card, so it waits for the end."
             )
         public_keys = await asyncio.to_thread(self.referee.store.public_keys)
         header = record.first_line(game_id, True, public_keys)
-        await context.write(_CHUNK.data(header) + _proof(latest.standing))
-        async with aclosing(archive.pages(game_id, latest.next_position)) as pages:
+        await context.write(_CHUNK.data(header) + _proof(history.latest))
+        async with aclosing(archive.pages(game_id, history.next_position)) as pages:
             async for links in pages:
                 await context.write(_CHUNK.data(b"".join(map(record.entry_line, links))))
         await context.write(_CHUNK.data(record.LAST_LINE))
@@ -242,13 +241,13 @@ class Service:
             return requested_game(request)
         return game_from(Setup.FromString(await self._elsewhere(costly_work.setup, request)))
 
-    def _unseal(self, state: State, token: str, call: CallInfo) -> tuple[Standing, Role]:
+    def _unseal(self, state: State, token: str, call: CallInfo) -> tuple[SignedMatch, Role]:
         sealed = state.sealed
         if not sealed:
             raise Refusal(Reason.MALFORMED_REQUEST, "The state is missing. Send the last reply's.")
-        standing = self.referee.unseal(sealed)
-        call.game_id = standing.game_id
-        return standing, self.referee.role(standing.game_id, token)
+        signed = self.referee.unseal(sealed)
+        call.game_id = signed.game_id
+        return signed, self.referee.role(signed.game_id, token)
 
     async def _open_for_seat(
         self, request: pb.ListLegalActionsRequest | pb.SuggestActionRequest, call: CallInfo
@@ -261,8 +260,8 @@ class Service:
                 )
             game, role, proof = read_state(state), HOST, b""
         else:
-            standing, role = self._unseal(request.state, request.token, call)
-            game, proof = standing.game, _proof(standing)
+            signed, role = self._unseal(request.state, request.token, call)
+            game, proof = signed.match.game, _proof(signed)
         seat = role.seat_for(request.seat if request.HasField("seat") else None)
         if seat is not None:
             game.check_seat(seat)
@@ -275,25 +274,35 @@ class Service:
 
     async def _sealed_update(
         self,
-        standing: Standing,
+        signed: SignedMatch,
         role: Role,
-        events: list[Event],
         extras: Extras,
+        call: CallInfo | None,
         *,
         after_move: bool = False,
     ) -> bytes:
-        update = write_sealed_update(
-            self.referee.seal(standing), standing, role.seat, events, extras
-        )
-        turn = standing.game.turn()
-        if extras.legal_actions and turn is not None and role.may_see(turn):
+        """`call` is given if the caller may not have this state yet, and cannot play on without it.
+
+        Then what a plug-in fails to give is left out, and its fault is only noted for the operator.
+        """
+        game = signed.match.game
+        faults: list[Refusal] | None = None if call is None else []
+        update = write_sealed_update(self.referee.seal(signed), signed, role.seat, extras, faults)
+        if extras.legal_actions and (turn := game.turn()) is not None and role.may_see(turn):
             offloader = self.offloader
             listing = offloader.legal_actions_after_move if after_move else offloader.legal_actions
-            update += legal_actions_field(await listing(standing.game))
+            try:
+                update += legal_actions_field(await listing(game))
+            except Refusal as refusal:
+                if faults is None or refusal.reason is not Reason.PLUGIN_FAULT:
+                    raise
+                faults.append(refusal)
+        if faults and call is not None:
+            call.plugin_fault = faults[0]
         return update
 
 
-def _proof(standing: Standing) -> bytes:
-    return _COMMITMENT.data(commitment_to(standing.game.seed)) + _RECEIPT.data(
-        standing.write_receipt()
+def _proof(signed: SignedMatch) -> bytes:
+    return _COMMITMENT.data(commitment_to(signed.match.game.seed)) + _RECEIPT.data(
+        signed.write_receipt()
     )

@@ -11,8 +11,9 @@ from tablewright.games.table import ALL_SEEING, Event, Viewer
 from tablewright.games.wire import Field
 from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.roles import Role
-from tablewright.referee.standing import Standing
-from tablewright.v1.game_pb2 import State
+from tablewright.referee.signed_match import SignedMatch
+from tablewright.v1.game_pb2 import State, View
+from tablewright.v1.plugin_pb2 import PluginView
 from tablewright.v1.referee_pb2 import Include, SeatView, Update
 
 _SEALED: Final = Field(State, "sealed")
@@ -66,21 +67,26 @@ def read_extras(include: Include, game: Game, role: Role, is_open: bool) -> Extr
 
 
 def write_open_update(game: Game, seat: int | None, events: list[Event], extras: Extras) -> bytes:
-    return _write(
-        _OPEN.data(write_state(game)), game, viewer_at(game, seat), events, ALL_SEEING, extras
-    )
+    """An open game has no entries, so its position is its count of moves."""
+    state, viewer = _OPEN.data(write_state(game)), viewer_at(game, seat)
+    return _write(state, game.position, game, viewer, events, ALL_SEEING, extras, None)
 
 
 def write_sealed_update(
-    sealed: bytes, standing: Standing, seat: int | None, events: list[Event], extras: Extras
+    sealed: bytes,
+    signed: SignedMatch,
+    seat: int | None,
+    extras: Extras,
+    faults: list[Refusal] | None,
 ) -> bytes:
-    game = standing.game
-    viewer = viewer_at(game, seat)
+    """With a list of `faults`, a view that a plug-in fails to give goes without its data."""
+    match, game = signed.match, signed.match.game
+    state, viewer = _SEALED.data(sealed), viewer_at(game, seat)
     return b"".join(
         [
-            _write(_SEALED.data(sealed), game, viewer, events, viewer, extras),
+            _write(state, match.position, game, viewer, match.events, viewer, extras, faults),
             _COMMITMENT.data(commitment_to(game.seed)),
-            _RECEIPT.data(standing.write_receipt()),
+            _RECEIPT.data(signed.write_receipt()),
         ]
     )
 
@@ -94,19 +100,46 @@ def legal_actions_field(page: bytes) -> bytes:
 
 
 def _write(
-    state: bytes, game: Game, viewer: Viewer, events: list[Event], witness: Viewer, extras: Extras
+    state: bytes,
+    position: int,
+    game: Game,
+    viewer: Viewer,
+    events: list[Event],
+    witness: Viewer,
+    extras: Extras,
+    faults: list[Refusal] | None,
 ) -> bytes:
     fields = [
         _STATE.data(state),
-        _POSITION.number(game.position),
+        _POSITION.number(position),
         _SCORES.numbers(game.table.scores),
         _TURN.optional(game.turn()),
         b"" if game.outcome is None else _OUTCOME.data(write_outcome(game.outcome)),
-        _VIEW.data(write_view(game, viewer)),
+        _VIEW.data(_view(game, viewer, faults)),
         _EVENTS.each(write_events(game.ruleset, events, witness)),
     ]
     for seat in extras.seats:
         its_viewer = viewer_at(game, seat)
         its_events = _SEATS_EVENTS.each(write_events(game.ruleset, events, its_viewer))
-        fields.append(_SEAT_VIEWS.data(_SEATS_VIEW.data(write_view(game, its_viewer)) + its_events))
+        its_view = _SEATS_VIEW.data(_view(game, its_viewer, faults))
+        fields.append(_SEAT_VIEWS.data(its_view + its_events))
     return b"".join(fields)
+
+
+def _view(game: Game, viewer: Viewer, faults: list[Refusal] | None) -> bytes:
+    try:
+        return write_view(game, viewer)
+    except Refusal as fault:
+        if faults is None or fault.reason is not Reason.PLUGIN_FAULT:
+            raise
+        faults.append(fault)
+    ruleset, table = game.ruleset, game.table
+    without_data = PluginView(
+        ruleset=ruleset.name,
+        rules_version=ruleset.version,
+        player_count=table.players,
+        table_rules=ruleset.rules_of(table),
+        scores=table.scores,
+        revealed=viewer.sees_all,
+    )
+    return View(seat=viewer.seat, plugin=without_data).SerializeToString(deterministic=True)

@@ -9,6 +9,7 @@ import grpc
 from grpc_health.v1 import health_pb2_grpc
 from prometheus_client import start_http_server
 
+from tablewright.engine.rulesets import plugin_faults
 from tablewright.log.location import open_log
 from tablewright.referee.keys import Keyring, load_keys, parse_keys
 from tablewright.referee.referee import Referee
@@ -63,6 +64,11 @@ async def _serve(
 ) -> int:
     telemetry, offloader = Telemetry(settings.verbosity), Offloader()
     stop = handle_stop_signals(seconds_to_stop(settings), telemetry)
+    for (
+        fault
+    ) in plugin_faults():  # Each worker loads the plug-ins now, so that no call waits for it.
+        if number == 0:
+            telemetry.log.warning("plug-in left out", cause=fault)
     edge = Edge(telemetry, settings.api_keys, settings.max_calls, settings.max_streams)
     service = Service(referee, offloader)
     bulk_calls = BulkCalls(service, edge, telemetry)
@@ -129,12 +135,12 @@ async def _stop_servers(servers: list[grpc.aio.Server], edge: Edge, grace: int) 
     return cut_off
 
 
-def _handlers(edge: Edge, service: Service, many: BulkCalls) -> dict[str, Any]:
+def _handlers(edge: Edge, service: Service, bulk_calls: BulkCalls) -> dict[str, Any]:
     unary: dict[str, tuple[Any, Any]] = {
         "ListRulesets": (pb.ListRulesetsRequest, service.list_rulesets),
         "CreateGame": (pb.CreateGameRequest, service.create_game),
         "Apply": (pb.ApplyRequest, service.apply),
-        "ApplyBatch": (pb.ApplyBatchRequest, many.apply_batch),
+        "ApplyBatch": (pb.ApplyBatchRequest, bulk_calls.apply_batch),
         "GetView": (pb.GetViewRequest, service.get_view),
         "ListLegalActions": (pb.ListLegalActionsRequest, service.list_legal_actions),
         "SuggestAction": (pb.SuggestActionRequest, service.suggest_action),
@@ -142,7 +148,7 @@ def _handlers(edge: Edge, service: Service, many: BulkCalls) -> dict[str, Any]:
         "GetPublicKeys": (pb.GetPublicKeysRequest, service.get_public_keys),
     }
     streams = {
-        "ApplyStream": many.apply_stream,
+        "ApplyStream": bulk_calls.apply_stream,
         "WatchGame": service.watch_game,
         "GetRecord": service.get_record,
     }

@@ -8,7 +8,12 @@ from tablewright.games.ginny_o import bot, messages, notation, state, view
 from tablewright.games.ginny_o.board import Board
 from tablewright.games.ginny_o.events import FirstChosen
 from tablewright.games.ginny_o.table import GinnyOTable
-from tablewright.games.ginny_o.table_rules import TABLE_RULES, format_rules, parse_rules
+from tablewright.games.ginny_o.table_rules import (
+    SEVERAL_PLAYS,
+    TABLE_RULES,
+    format_rules,
+    parse_rules,
+)
 from tablewright.games.refusal import nothing_hidden
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.statement import Statement
@@ -29,6 +34,7 @@ class GinnyO(Ruleset[GinnyOTable]):
         self.action_verbs = notation.ACTION_VERBS
         self.verbs_of_table_rules = notation.VERBS_OF_TABLE_RULES
         self.actions_by_text = {}
+        self.known_features = (SEVERAL_PLAYS.name,)
 
     def new_table(self, players: int, rules: dict[str, str]) -> GinnyOTable:
         parsed = parse_rules(rules)
@@ -36,6 +42,9 @@ class GinnyO(Ruleset[GinnyOTable]):
 
     def rules_of(self, table: GinnyOTable) -> dict[str, str]:
         return format_rules(table.rules)
+
+    def features(self, table: GinnyOTable) -> list[str]:
+        return [SEVERAL_PLAYS.name] if table.rules.several_plays else []
 
     def read_state(self, message: Any) -> GinnyOTable:
         return state.read_state(message)

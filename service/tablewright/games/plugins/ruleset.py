@@ -17,7 +17,7 @@ from tablewright.games.plugins.moves import Dealt, Move, Moved
 from tablewright.games.plugins.table import PluginTable, Position
 from tablewright.games.plugins.table_rules import as_listed, text_of, value_of
 from tablewright.games.refusal import Reason, Refusal, impossible_state, nothing_hidden, quote
-from tablewright.games.ruleset import Ruleset
+from tablewright.games.ruleset import PLUGINS, Ruleset
 from tablewright.games.statement import Statement
 from tablewright.games.table import Action, Event, Viewer
 from tablewright.games.wire import Field
@@ -61,6 +61,7 @@ class PluginRuleset(Ruleset[PluginTable]):
         self.actions_by_text = {}
         self.may_fail = True
         self.state_room = game.state_size
+        self.known_features = (PLUGINS,)
 
     def new_table(self, players: int, rules: dict[str, str]) -> PluginTable:
         with Contained(self.title, "start a game"):
@@ -71,6 +72,9 @@ class PluginRuleset(Ruleset[PluginTable]):
 
     def rules_of(self, table: PluginTable) -> dict[str, str]:
         return {rule.name: text_of(table.position.rules[rule.name]) for rule in self.table_rules}
+
+    def features(self, table: PluginTable) -> list[str]:
+        return [PLUGINS]
 
     def read_state(self, message: Any) -> PluginTable:
         """The plug-in may fail in any way on a table that a caller has made up."""

@@ -1,10 +1,10 @@
-"""A refereed game at one position, with the entry that brought it there."""
+"""A match, with what the log holds of its latest entry: enough for a receipt, and to append the next."""
 
 from typing import Final
 
-from tablewright.engine.game import Game
 from tablewright.games.wire import Field
 from tablewright.log.chain import Link
+from tablewright.log.match import Match
 from tablewright.v1.log_pb2 import Receipt
 
 _GAME_ID: Final = Field(Receipt, "game_id")
@@ -14,18 +14,18 @@ _KEY_ID: Final = Field(Receipt, "key_id")
 _SIGNATURE: Final = Field(Receipt, "signature")
 
 
-class Standing:
+class SignedMatch:
     def __init__(
         self,
         game_id: str,
-        game: Game,
+        match: Match,
         link_hash: bytes,
         digest: bytes,
         key_id: str,
         signature: bytes,
     ) -> None:
         self.game_id = game_id
-        self.game = game
+        self.match = match
         self.link_hash = link_hash
         self.digest = digest
         self.key_id = key_id
@@ -35,7 +35,7 @@ class Standing:
         return b"".join(
             [
                 _GAME_ID.text(self.game_id),
-                _POSITION.number(self.game.position),
+                _POSITION.number(self.match.position),
                 _DIGEST.data(self.digest),
                 _KEY_ID.text(self.key_id),
                 _SIGNATURE.data(self.signature),
@@ -43,5 +43,5 @@ class Standing:
         )
 
 
-def standing_at(game: Game, link: Link, key_id: str) -> Standing:
-    return Standing(link.game_id, game, link.hash(), link.digest(), key_id, link.signature)
+def signed_match(match: Match, link: Link, key_id: str) -> SignedMatch:
+    return SignedMatch(link.game_id, match, link.hash(), link.digest(), key_id, link.signature)
