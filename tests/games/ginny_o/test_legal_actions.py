@@ -10,8 +10,8 @@ import pytest
 from tablewright.engine.actions import parse_action
 from tablewright.games.cards import JOKER, card_names
 from tablewright.games.ginny_o.actions import Play
-from tablewright.games.ginny_o.slots import Supply, can_play
-from tablewright.games.ginny_o.tiles import full_box
+from tablewright.games.ginny_o.slots import can_play
+from tablewright.games.ginny_o.tiles import Pool, full_box
 from tablewright.games.refusal import Refusal
 from tests.games.ginny_o import slow_rules
 from tests.games.ginny_o.positions import (
@@ -118,7 +118,7 @@ def test_the_check_for_a_play_left_agrees_with_the_slow_search(players, rules):
         if table.idle_turns == 0:
             some = chooser.sample(full_box(players), chooser.randint(1, 12))
             verdicts.add(slow.has_play(some))
-            assert can_play(table.board, Supply([some])) == slow.has_play(some)
+            assert can_play(table.board, Pool([some])) == slow.has_play(some)
     assert verdicts == {True, False}
 
 

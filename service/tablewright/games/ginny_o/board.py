@@ -63,6 +63,12 @@ class Board:
             or self.cards[self.layout.after[axis][square]] != EMPTY
         )
 
+    def borders_another(self, section: Section, square: Square, axis: Axis) -> bool:
+        """Whether a neighbour of the square along an axis is in some other section."""
+        before = self.sections[self.layout.before[axis][square]]
+        after = self.sections[self.layout.after[axis][square]]
+        return before not in (NO_SECTION, section) or after not in (NO_SECTION, section)
+
     def is_clear(self, square: Square) -> bool:
         """Whether a tile laid here would touch no other."""
         return not (

@@ -5,16 +5,17 @@ Worth is counted in tenths of a point, so that every platform comes to the same 
 
 from typing import Final
 
-from tablewright.games.cards import JOKER, Card, cards_in, mask_of
+from tablewright.games.cards import JOKER, Card, Cards, cards_in, mask_of, only, without_lowest
 from tablewright.games.ginny_o.actions import DONE, PASS, Exchange, Play
 from tablewright.games.ginny_o.board import NO_SECTION, Board, Section
-from tablewright.games.ginny_o.melds import MELDS_HOLDING, SHORTEST
-from tablewright.games.ginny_o.offers import Offer, Sketch, offers_for
+from tablewright.games.ginny_o.fillings import Filling, fill_slots
+from tablewright.games.ginny_o.melds import MELDS_HOLDING, SHORTEST, Meld
 from tablewright.games.ginny_o.placing import judge
 from tablewright.games.ginny_o.scoring import VALUES, rack_value
+from tablewright.games.ginny_o.slots import Slot
 from tablewright.games.ginny_o.table import GinnyOTable
 from tablewright.games.ginny_o.table_rules import Rules
-from tablewright.games.ginny_o.tiles import RACK_SIZE, without
+from tablewright.games.ginny_o.tiles import RACK_SIZE, apart_from, without
 from tablewright.games.table import Action
 
 _POINT: Final = 10
@@ -29,18 +30,18 @@ _IF_UNSEEN: Final = 20
 
 
 class _Choice:
-    def __init__(self, points: int, offer: Offer, sketch: Sketch) -> None:
+    def __init__(self, points: int, slot: Slot, filling: Filling) -> None:
         self.points = points
-        self.offer = offer
-        self.sketch = sketch
+        self.slot = slot
+        self.filling = filling
         self.worth = 0
         """Of its points, of any later plays of the turn, and of the tiles that are then left."""
 
     def play(self, board: Board) -> Play:
-        return self.offer.play(min(self.sketch.spellings), board.layout.width)
+        return self.slot.play(min(self.filling.melds, key=_cards), self.filling.tiles, board)
 
     def kept(self, rack: list[Card]) -> list[Card]:
-        return without(rack, sorted(self.sketch.tiles))
+        return without(rack, sorted(self.filling.tiles))
 
 
 class _Outlook:
@@ -58,10 +59,10 @@ class _Outlook:
         held = mask_of(kept)
         worth = 0
         for mask, points in _MELDS_WITH[tile]:
-            lacking = mask & ~held
+            lacking = apart_from(mask, held)
             if not lacking:
                 worth += points * _IF_HELD
-            elif not lacking & lacking - 1:
+            elif not without_lowest(lacking):  # It lacks one card.
                 worth += points * _IF_ON_THE_BOARD if lacking & self._on_board else 0
                 worth += points * _IF_UNSEEN if lacking & self._unseen else 0
         return worth * _POINT // (100 * SHORTEST)
@@ -76,7 +77,7 @@ class _Outlook:
         return (hope * (left + 1) - debt * (RACK_SIZE - left)) // (RACK_SIZE + 1)
 
 
-def _melds_with(card: Card) -> list[tuple[int, int]]:
+def _melds_with(card: Card) -> list[tuple[Cards, int]]:
     """The cards and the plain points of each shortest meld that holds a card."""
     points = {
         meld.mask: sum([VALUES[meld.kind][each] for each in cards_in(meld.mask)])
@@ -118,16 +119,27 @@ class _Planner:
         self, board: Board, rack: list[Card], section: Section
     ) -> list[_Choice]:
         choices: dict[int, _Choice] = {}
-        for offer in offers_for(board, rack, self._rules.extensions_rescore, section):
-            for points, sketches in offer.sketches.items():
-                for sketch in sketches:
-                    handful = 0
-                    for tile in sketch.tiles:
-                        handful += 1 << tile
+        filled = fill_slots(board, rack, self._rules.extensions_rescore, section)
+        for slot, by_points in filled.items():
+            for points, fillings in by_points.items():
+                for filling in fillings:
+                    handful = _in_any_order(filling.tiles)
                     known = choices.get(handful)
                     if known is None or points > known.points:
-                        choices[handful] = _Choice(points, offer, sketch)
+                        choices[handful] = _Choice(points, slot, filling)
         return list(choices.values())
+
+
+def _in_any_order(tiles: list[Card]) -> int:
+    """A key for some tiles. Only the joker can repeat, and it is the highest, so a sum will do."""
+    key = 0
+    for tile in tiles:
+        key += only(tile)
+    return key
+
+
+def _cards(meld: Meld) -> list[Card]:
+    return meld.cards
 
 
 def _worth(choice: _Choice) -> int:

@@ -29,6 +29,10 @@ _TILE_FACTORS: Final = {YELLOW: 2, GREEN: 3}
 _MELD_FACTORS: Final = {RED: 2, BLUE: 3}
 
 
+def other_axis(axis: Axis) -> Axis:
+    return ACROSS + DOWN - axis
+
+
 def square_name(row: int, column: int) -> str:
     """
     >>> square_name(7, 7)

@@ -1,27 +1,20 @@
-"""Plays in their fixed order: by points, then by their first and last squares, then by their tiles."""
+"""Writing out a page of plays. slots.py draws the whole search.
 
-from heapq import heapify, heappop
+The order is fixed: the most points first, then by the first and last new squares, then by the tiles.
+"""
+
 from typing import Final
 
 from tablewright.games.cards import Card
 from tablewright.games.ginny_o.actions import Play
 from tablewright.games.ginny_o.board import Board, Section
-from tablewright.games.ginny_o.layout import Square
-from tablewright.games.ginny_o.offers import Offer, Spelling, offers_for, spelling_of
+from tablewright.games.ginny_o.fillings import ByPoints, Filling, fill_slots
+from tablewright.games.ginny_o.layout import WIDEST, Square
 from tablewright.games.ginny_o.placing import judge
+from tablewright.games.ginny_o.slots import Slot
 from tablewright.games.table import Action
 
-_SQUARE_BITS: Final = 10
-_SPAN_BITS: Final = 2 * _SQUARE_BITS
-
-
-def _span(first: Square, last: Square) -> int:
-    return first << _SQUARE_BITS | last
-
-
-def _standing(points: int, span: int) -> int:
-    """The lower, the earlier in the list. Only their tiles set apart plays of the same standing."""
-    return span - (points << _SPAN_BITS)
+_BITS_A_TILE: Final = 7
 
 
 def list_plays(
@@ -32,33 +25,58 @@ def list_plays(
     after: Play | None,
     limit: int,
 ) -> list[Action]:
-    """Up to `limit` of the plays that follow `after`. Only those are written out."""
-    start = _standing(1 << 31, 0)
-    last_given: Spelling = 0
+    """Up to `limit` of the plays that follow `after`."""
+    filled = fill_slots(board, rack, rescores, turn_section)
+    slots_by_points = _slots_by_points(filled)
+    start_points, start_squares, start_tiles = max(slots_by_points, default=0), -1, -1
     if after is not None:
-        span = _span(board.square_of(after.placements[0]), board.square_of(after.placements[-1]))
-        start = _standing(judge(board, after, rescores, turn_section).points, span)
-        last_given = spelling_of(after)
+        first, last = board.square_of(after.placements[0]), board.square_of(after.placements[-1])
+        start_points = judge(board, after, rescores, turn_section).points
+        start_squares, start_tiles = _square_order(first, last), _tile_order(after)
 
-    offers: dict[int, Offer] = {}
-    standings = []
-    for offer in offers_for(board, rack, rescores, turn_section):
-        span = _span(offer.squares[0], offer.squares[-1])
-        offers[span] = offer
-        for points in offer.sketches:
-            if _standing(points, span) >= start:
-                standings.append(_standing(points, span))
-    heapify(standings)
+    page: list[Action] = []
+    for points in sorted(slots_by_points, reverse=True):
+        if points > start_points:
+            continue
+        for slot in slots_by_points[points]:
+            if points == start_points and _slot_order(slot) < start_squares:
+                continue
+            plays = _plays(board, slot, filled[slot][points])
+            if points == start_points and _slot_order(slot) == start_squares:
+                plays = [play for play in plays if _tile_order(play) > start_tiles]
+            page.extend(plays)
+            if len(page) >= limit:
+                return page[:limit]
+    return page
 
-    plays: list[Action] = []
-    while standings and len(plays) < limit:
-        standing = heappop(standings)
-        offer = offers[standing & (1 << _SPAN_BITS) - 1]
-        spellings: list[Spelling] = []
-        for sketch in offer.sketches[-(standing >> _SPAN_BITS)]:
-            spellings += sketch.spellings
-        spellings.sort()
-        for spelling in spellings:
-            if len(plays) < limit and (standing > start or spelling > last_given):
-                plays.append(offer.play(spelling, board.layout.width))
-    return plays
+
+def _slots_by_points(filled: dict[Slot, ByPoints]) -> dict[int, list[Slot]]:
+    """For each number of points, the slots with a play that scores it, in order."""
+    slots: dict[int, list[Slot]] = {}
+    for slot in sorted(filled, key=_slot_order):
+        for points in filled[slot]:
+            slots.setdefault(points, []).append(slot)
+    return slots
+
+
+def _plays(board: Board, slot: Slot, fillings: list[Filling]) -> list[Play]:
+    plays = [
+        slot.play(meld, filling.tiles, board) for filling in fillings for meld in filling.melds
+    ]
+    return sorted(plays, key=_tile_order) if len(plays) > 1 else plays
+
+
+def _slot_order(slot: Slot) -> int:
+    return _square_order(slot.squares[slot.empty[0]], slot.squares[slot.empty[-1]])
+
+
+def _square_order(first: Square, last: Square) -> int:
+    return first * WIDEST * WIDEST + last
+
+
+def _tile_order(play: Play) -> int:
+    """A number with a digit for each tile. A joker comes straight after the card that it stands for."""
+    order = 0
+    for placement in play.placements:
+        order = (order << _BITS_A_TILE) + 2 * placement.card + int(placement.joker)
+    return order

@@ -3,7 +3,7 @@
 from itertools import permutations
 from typing import Final, TypeAlias
 
-from tablewright.games.cards import ACE, JOKER, SUITS, Card, Cards, card_of, mask_of
+from tablewright.games.cards import ACE, JOKER, SUITS, Card, Cards, card_of, mask_of, rank_of
 from tablewright.v1 import ginny_o_pb2
 
 Kind: TypeAlias = int
@@ -13,6 +13,8 @@ RUN: Final[Kind] = ginny_o_pb2.GINNY_O_MELD_RUN
 
 SHORTEST: Final = 3
 LONGEST: Final = 13
+
+_BITS_A_TILE: Final = 6
 
 
 class Meld:
@@ -54,10 +56,15 @@ def _by_place(melds: list[Meld], length: int) -> list[list[list[Meld]]]:
     return holding
 
 
+def packed(number: int, tile: Card) -> int:
+    """The number with a tile as one more digit. As a key, it is quicker than a tuple of tiles."""
+    return number << _BITS_A_TILE | tile
+
+
 def _as_number(cards: list[Card]) -> int:
     number = 0
     for card in cards:
-        number = number << 6 | card
+        number = packed(number, card)
     return number
 
 
@@ -70,6 +77,11 @@ MELDS_HOLDING: Final = [_by_place(melds, length) for length, melds in enumerate(
 """`MELDS_HOLDING[length][place][card]` are the melds with that card at that place."""
 TRIPLES: Final = sorted({meld.mask for meld in MELDS[SHORTEST]})
 """The cards of each shortest meld."""
+
+
+def kind_with(card: Card, other: Card) -> Kind:
+    """Of any meld that holds both."""
+    return SET if rank_of(card) == rank_of(other) else RUN
 
 
 def kind_of(cards: list[Card]) -> Kind | None:

@@ -3,10 +3,10 @@
 from tablewright.games.cards import card_names
 from tablewright.games.ginny_o.actions import Placement, Play
 from tablewright.games.ginny_o.board import NO_SECTION, Board, Section, section_begun_on
-from tablewright.games.ginny_o.layout import ACROSS, DOWN, Axis, Square
+from tablewright.games.ginny_o.layout import ACROSS, DOWN, Axis, Square, other_axis
 from tablewright.games.ginny_o.melds import kind_of
 from tablewright.games.ginny_o.reasons import GinnyOReason
-from tablewright.games.ginny_o.scoring import LineScore, LineToScore
+from tablewright.games.ginny_o.scoring import LineScore, LineScorer
 from tablewright.games.refusal import Refusal
 
 
@@ -35,10 +35,11 @@ def judge(board: Board, play: Play, rescores: bool, turn_section: Section) -> Ru
     along = board.line_through(squares[0], squares[-1], axis)
     if len(along) > 1:
         lines.append(_score(board, along, axis, placements, rescores))
+    crosswise = other_axis(axis)
     for place, square in enumerate(squares):
-        if board.has_neighbour(square, 1 - axis):
-            crossing = board.line_through(square, square, 1 - axis)
-            lines.append(_score(board, crossing, 1 - axis, [placements[place]], rescores))
+        if board.has_neighbour(square, crosswise):
+            crossing = board.line_through(square, square, crosswise)
+            lines.append(_score(board, crossing, crosswise, [placements[place]], rescores))
     if not lines:
         raise Refusal(
             GinnyOReason.NOT_A_MELD,
@@ -117,7 +118,7 @@ def _score(
             f"The line from {placements[0].square_name()} to {placements[-1].square_name()} would "
             f"be {card_names(cards)}. It must be a set of 3 or 4 tiles, or a run of 3 to 13.",
         )
-    return LineToScore(board, squares, axis, rescores).score(kind, placements)
+    return LineScorer(board, squares, axis, rescores).explain(kind, placements, new)
 
 
 def _section_touched(board: Board, squares: list[Square]) -> Section:

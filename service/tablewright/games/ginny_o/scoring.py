@@ -27,9 +27,16 @@ VALUES: Final = [
 """`VALUES[kind][tile]` is a tile's plain value in a meld. An empty square has none."""
 
 
+def _plain_value(tiles: list[Card], kind: Kind) -> int:
+    total = 0
+    for tile in tiles:
+        total += VALUES[kind][tile]
+    return total
+
+
 def rack_value(rack: list[Card]) -> int:
     """What a rack costs at the end, when an ace counts as it does in a set."""
-    return sum([VALUES[SET][tile] for tile in rack])
+    return _plain_value(rack, SET)
 
 
 class LineScore(Value):
@@ -54,31 +61,47 @@ class LineScore(Value):
         self.points = points
 
 
-class LineToScore:
-    """How a line will be scored once a play has filled its empty squares, with whatever tiles."""
+class LineScorer:
+    """Scores a line once a play has filled its empty squares, with whatever tiles."""
 
     def __init__(self, board: Board, squares: list[Square], axis: Axis, rescores: bool) -> None:
         self.rescores = rescores
-        self.factors: list[int] = []
-        self.multiplier = 1
+        self._multiplier = 1
+        self._factors: list[int] = []
+        self._new_factors: list[int] = []
+        self._borrowed: list[Card] = []
+        self._scored_before: list[Card] = []
         for square in squares:
             if not board.cards[square]:
-                self.factors.append(board.layout.tile_factors[square])
-                self.multiplier *= board.layout.meld_factors[square]
+                factor = board.layout.tile_factors[square]
+                self._new_factors.append(factor)
+                self._multiplier *= board.layout.meld_factors[square]
+            elif board.has_neighbour(square, axis):  # No line has two tiles, so it is in a meld.
+                factor = SCORED_BEFORE
+                self._scored_before.append(board.tile_at(square))
             else:
-                # No line has two tiles, so an old tile with a neighbour is in an old meld.
-                self.factors.append(SCORED_BEFORE if board.has_neighbour(square, axis) else 1)
+                factor = 1
+                self._borrowed.append(board.tile_at(square))
+            self._factors.append(factor)
 
-    def weight(self, place: int) -> int:
-        """How many points the line gets for each point of plain value at this place."""
-        factor = self.factors[place]
-        return int(self.rescores) if factor == SCORED_BEFORE else factor * self.multiplier
+    def points(self, kind: Kind, new: list[Card]) -> int:
+        """`new` has a tile for each empty square, as it was on the rack."""
+        values = VALUES[kind]
+        counted = _plain_value(self._borrowed, kind)
+        for laid, tile in enumerate(new):
+            counted += values[tile] * self._new_factors[laid]
+        return counted * self._multiplier + self._rescored(kind)
 
-    def score(self, kind: Kind, placements: list[Placement]) -> LineScore:
-        values = [VALUES[kind][placement.tile()] for placement in placements]
-        points = rescored = 0
-        for place, value in enumerate(values):
-            points += value * self.weight(place)
-            if self.factors[place] == SCORED_BEFORE:
-                rescored += value * self.weight(place)
-        return LineScore(kind, placements, values, self.factors, self.multiplier, rescored, points)
+    def _rescored(self, kind: Kind) -> int:
+        return _plain_value(self._scored_before, kind) if self.rescores else 0
+
+    def explain(self, kind: Kind, line: list[Placement], new: list[Placement]) -> LineScore:
+        values = [VALUES[kind][placement.tile()] for placement in line]
+        points = self.points(kind, [placement.tile() for placement in new])
+        return LineScore(
+            kind, line, values, self._factors, self._multiplier, self._rescored(kind), points
+        )
+
+    def colours(self) -> tuple[int, ...]:
+        """Two empty lines with the same colours give any tiles the same points."""
+        return (*self._factors, self._multiplier)

@@ -22,9 +22,9 @@ from tablewright.games.ginny_o.listing import list_plays
 from tablewright.games.ginny_o.placing import Ruling, judge
 from tablewright.games.ginny_o.reasons import GinnyOReason
 from tablewright.games.ginny_o.scoring import rack_value
-from tablewright.games.ginny_o.slots import Supply, can_play
+from tablewright.games.ginny_o.slots import can_play
 from tablewright.games.ginny_o.table_rules import Rules
-from tablewright.games.ginny_o.tiles import RACK_SIZE, first_lacking, full_box, without
+from tablewright.games.ginny_o.tiles import RACK_SIZE, Pool, first_lacking, full_box, without
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action, Ending, Event, Table, highest_sides
 from tablewright.v1 import game_pb2
@@ -183,7 +183,7 @@ class GinnyOTable(Table):
 
     def has_play_left(self) -> bool:
         """Whether the box and all racks together could make a play."""
-        return can_play(self.board, Supply([self.box, *self.racks]))
+        return can_play(self.board, Pool([self.box, *self.racks]))
 
     def ending_due(self) -> Ending | None:
         """Between two turns: why the game ends here, if it does."""

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from tablewright.games.cards import DECK, JOKER, Card
+from tablewright.games.cards import DECK, JOKER, Card, Cards, count, mask_of, only, rank_of, suit_of
 
 RACK_SIZE: Final = 7
 MOST_TILES: Final = RACK_SIZE + 1
@@ -10,6 +10,12 @@ MOST_TILES: Final = RACK_SIZE + 1
 MOST_PLAYERS: Final = 4
 
 _ONE_SET: Final = [*DECK, JOKER, JOKER]
+_SAME_RANK: Final = [
+    mask_of([other for other in DECK if rank_of(other) == rank_of(card)]) for card in range(JOKER)
+]
+_SAME_SUIT: Final = [
+    mask_of([other for other in DECK if suit_of(other) == suit_of(card)]) for card in range(JOKER)
+]
 
 
 def is_tile(card: int) -> bool:
@@ -56,3 +62,38 @@ def without(tiles: list[Card], taken: list[Card]) -> list[Card]:
         else:
             left.append(tile)
     return left
+
+
+def apart_from(cards: Cards, others: Cards) -> Cards:
+    return cards & ~others
+
+
+class Pool:
+    """The tiles that a play may use. No meld has a card twice, so a second copy adds nothing."""
+
+    def __init__(self, piles: list[list[Card]]) -> None:
+        cards = jokers = 0
+        for pile in piles:
+            for tile in pile:
+                if tile == JOKER:
+                    jokers += 1
+                else:
+                    cards |= only(tile)
+        self.cards: Cards = cards
+        self.jokers = jokers
+
+    def has(self, cards: Cards) -> bool:
+        """With jokers for any that it lacks."""
+        lacking = apart_from(cards, self.cards)
+        return lacking == 0 or (self.jokers > 0 and count(lacking) <= self.jokers)
+
+    def most_in_a_meld_with(self, choices: list[Card], limit: int) -> int:
+        """No more of its tiles than this can be in a meld that holds one of the cards."""
+        if self.jokers >= limit:
+            return limit
+        most = 0
+        for card in choices:
+            in_set = count(self.cards & _SAME_RANK[card])
+            in_run = count(self.cards & _SAME_SUIT[card])
+            most = max(most, max(in_set, in_run))
+        return min(most + self.jokers, limit)
