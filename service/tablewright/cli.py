@@ -1,5 +1,7 @@
 """The one command. Each part's commands are loaded by name, when called."""
 
+import sys
+from contextlib import redirect_stdout
 from importlib import import_module
 from typing import Final
 
@@ -25,6 +27,9 @@ _COMMANDS: Final = {
     "move-log": "tablewright.operation.move_log_command:move_log",
 }
 
+_USING_THE_RULES: Final = {"demo", "play", "games", "replay", "audit", "export", "import", "abort"}
+"""`serve` does too, but it logs what it leaves out."""
+
 
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -44,5 +49,17 @@ class _LazyGroup(click.Group):
     epilog="\b\nExample:\n  tablewright demo",
 )
 @click.version_option(__version__, message=f"tablewright %(version)s ({compiled.description()})")
-def main() -> None:
-    """A referee for card and tile games: Pepper and Ginny-O."""
+@click.pass_context
+def main(context: click.Context) -> None:
+    """A referee for card and tile games."""
+    if context.invoked_subcommand in _USING_THE_RULES:
+        _report_broken_plugins()
+
+
+def _report_broken_plugins() -> None:
+    from tablewright.engine.rulesets import plugin_faults
+
+    with redirect_stdout(sys.stderr):  # What a plug-in prints as it loads is no part of an export.
+        faults = plugin_faults()
+    for fault in faults:
+        click.echo(fault, err=True)

@@ -68,7 +68,9 @@ def _result(verdict: Verdict) -> str:
         return "unfinished" if verdict.is_sound() else "as far as it can be judged"
     sides = len(verdict.scores)
     names = [name for seat, name in enumerate(verdict.players) if seat % sides in verdict.winners]
-    return f"won by {' and '.join(map(safe, names))}" if names else "aborted"
+    if not names:
+        return "aborted" if verdict.is_aborted() else "won by nobody"
+    return f"won by {' and '.join(map(safe, names))}"
 
 
 class TextReport:

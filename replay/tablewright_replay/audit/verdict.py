@@ -133,6 +133,9 @@ class Verdict:
     def is_sound(self) -> bool:
         return self.finding is None and self.unjudged is None
 
+    def is_aborted(self) -> bool:
+        return self.ending == "aborted"
+
     def exit_code(self) -> int:
         return 2 if self.unjudged is not None else int(self.finding is not None)
 

@@ -3,13 +3,13 @@
 import os
 import tempfile
 from pathlib import Path
-from typing import Final
 
 import click
 from rich.console import Console
 
 from tablewright.command_line.log_options import default_data_folder, log_location
 from tablewright.command_line.path_types import FOLDER
+from tablewright.engine.rulesets import BUILT_IN
 from tablewright_client import Client, Game
 from tablewright_replay.commands.audit import audit
 from tablewright_replay.commands.options import ReadingCommand
@@ -20,8 +20,6 @@ from tablewright_replay.output.terminal import open_console, safe
 from tablewright_replay.remote.private_server import private_server
 from tablewright_replay.remote.server_options import one_line_errors
 
-_TABLES: Final = {"pepper": ["North", "East", "South", "West"], "ginny-o": ["North", "South"]}
-
 
 def _demo_folder() -> Path:
     """Apart from the real log, since nothing is ever taken out of one."""
@@ -30,7 +28,7 @@ def _demo_folder() -> Path:
 
 @click.command(
     cls=ReadingCommand,
-    short_help="Watch bots play both games, then replay and audit them.",
+    short_help="Watch bots play the built-in games, then replay and audit them.",
     epilog="\b\nExample:\n  tablewright demo",
 )
 @click.option(
@@ -42,7 +40,7 @@ def _demo_folder() -> Path:
     help="The folder that keeps the games.",
 )
 def demo(data: Path) -> None:
-    """Start a server, let bots play Pepper and Ginny-O through it, then replay and audit both."""
+    """Start a server, let bots play each built-in game through it, then replay and audit them."""
     console, data = open_console(soft_wrap=True), data.absolute()
     log, keys = log_location(data, None, None), data / "public-keys.json"
     check_output(keys)
@@ -51,7 +49,8 @@ def demo(data: Path) -> None:
         _heading(console, "Play")
         with private_server(data) as address, Client(address) as client, one_line_errors(address):
             console.print(f"A server is listening on {address}. Each bot holds one seat's token.")
-            games = [_play(console, client, ruleset) for ruleset in _TABLES]
+            names = dict.fromkeys(ruleset.name for ruleset in BUILT_IN)
+            games = [_play(console, client, name) for name in names]
             client.save_public_keys(keys)
             evidence = [word for game in games for word in _keep(game, Path(kept_by_players))]
         console.print("The server has stopped. The rest needs only what it signed.")
@@ -62,10 +61,10 @@ def demo(data: Path) -> None:
         _run(audit, *evidence, *pinned)
 
     _heading(console, "Look again")
-    pepper, ginny_o = (game.id[:8] for game in games)
+    first, last = games[0], games[-1]
     for arguments in [
-        ["replay", log, "--game", pepper],
-        ["replay", log, "--game", ginny_o, "--html", "ginny-o.html"],
+        ["replay", log, "--game", first.id[:8]],
+        ["replay", log, "--game", last.id[:8], "--html", f"{last.setup.ruleset}.html"],
         ["audit", log, *pinned],
     ]:
         console.print("  " + safe(hint(*arguments)))
@@ -74,7 +73,7 @@ def demo(data: Path) -> None:
 
 def _play(console: Console, client: Client, ruleset: str) -> Game:
     """The state goes from seat to seat, as a game site would hand it round."""
-    host = game = client.create_game(ruleset, _TABLES[ruleset], labels={"source": "demo"})
+    host = game = client.create_game(ruleset, labels={"source": "demo"})
     while game.turn is not None:
         game = client.resume_game(game.state, host.tokens.seats[game.turn])
         game.apply(game.suggest())

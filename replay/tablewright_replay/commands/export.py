@@ -16,10 +16,11 @@ from tablewright_replay.errors import BadInput
 from tablewright_replay.export.destinations import (
     STANDARD_OUTPUT,
     Destination,
-    Terms,
+    OutputSettings,
     open_destination,
 )
 from tablewright_replay.export.formats import FORMATS, Format
+from tablewright_replay.export.joining import Joiner
 from tablewright_replay.listing.filters import Filters, filter_options
 from tablewright_replay.output.json_report import JsonReport
 from tablewright_replay.output.terminal import open_console
@@ -96,8 +97,8 @@ def export(
                 _export_keys(places, output, force)
             else:
                 form = FORMATS[format_name]
-                terms = Terms(form.opening, form.between_games, force, include_running, places)
-                with closing(open_destination(output, terms)) as destination:
+                settings = OutputSettings(form.joiner, force, include_running, places)
+                with closing(open_destination(output, settings)) as destination:
                     run.export_all(places, Filters(**filters), form, destination)
                 if run.written and not to_stdout and not as_json:
                     walk.tell(f"Wrote {counted(run.written, 'game')} to {output}.")
@@ -120,7 +121,7 @@ class _Export:
     ) -> None:
         walk = self._walk
         for game, summary in filters.choose(walk, places):
-            if _is_secret(game, summary.status) and not self._include_running:
+            if _is_secret(game, summary.progress) and not self._include_running:
                 self.running += 1
             else:
                 with walk.carrying_on():
@@ -154,8 +155,8 @@ class _Export:
             self._document.add(verdict.as_json() | {"path": path})
 
 
-def _is_secret(game: RecordedGame, status: str) -> bool:
-    return isinstance(game, SignedGame) and not game.claim.finished and status != "finished"
+def _is_secret(game: RecordedGame, progress: str | None) -> bool:
+    return isinstance(game, SignedGame) and not game.claim.finished and progress != "finished"
 
 
 def _export_keys(places: list[str], output: str | None, force: bool) -> None:
@@ -167,6 +168,8 @@ def _export_keys(places: list[str], output: str | None, force: bool) -> None:
                     f"{source.name} is no log. Keys taken from a record would prove nothing about it."
                 )
             keys |= source.keys()
-    with closing(open_destination(output, Terms(b"", b"", force, False, places))) as destination:
+    with closing(
+        open_destination(output, OutputSettings(Joiner, force, False, places))
+    ) as destination:
         destination.write("public-keys.json", format_public_keys(keys).encode())
         destination.finish(is_whole=True)

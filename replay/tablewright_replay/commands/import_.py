@@ -16,7 +16,7 @@ from tablewright_replay.audit.trust import read_trust
 from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.commands import options
 from tablewright_replay.errors import BadInput
-from tablewright_replay.export.importing import Importer
+from tablewright_replay.importing.importer import Importer
 from tablewright_replay.output.json_report import JsonReport
 from tablewright_replay.output.terminal import open_console
 from tablewright_replay.sources.records import RecordGame

@@ -12,6 +12,7 @@ from click.core import ParameterSource
 from tablewright.command_line.log_options import Command, log_location, log_options
 from tablewright.command_line.path_types import LOCATION
 from tablewright.command_line.secret_files import SecretFileError
+from tablewright.games.refusal import Refusal
 from tablewright.log.store import LogError
 from tablewright_replay.errors import BadInput
 
@@ -35,7 +36,7 @@ class ReadingCommand(click.Command):
             sys.exit(_PIPE_CLOSED)
         except click.UsageError:
             raise
-        except (click.ClickException, LogError, SecretFileError) as error:
+        except (click.ClickException, LogError, Refusal, SecretFileError) as error:
             raise BadInput(str(error)) from None
         except OSError as error:
             subject = f"{error.filename}: " if error.filename else ""

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import click
 from rich.text import Text
@@ -9,9 +10,10 @@ from rich.text import Text
 from tablewright.command_line.log_options import data_option, log_location
 from tablewright.engine.game import new_game
 from tablewright.engine.players import default_names, name_key
-from tablewright.engine.rulesets import find_ruleset, latest_rulesets
+from tablewright.engine.rulesets import BUILT_IN, find_ruleset
 from tablewright.engine.setups import setup_of
 from tablewright.games.refusal import Refusal, quote
+from tablewright.games.ruleset import Ruleset
 from tablewright.v1.game_pb2 import Setup
 from tablewright_client import Client
 from tablewright_replay.commands.options import ReadingCommand
@@ -23,6 +25,7 @@ from tablewright_replay.playing.prompt import prepare_input
 from tablewright_replay.playing.terminal_game import TerminalGame
 from tablewright_replay.remote.private_server import private_server
 from tablewright_replay.remote.server_options import Connection, one_line_errors, server_options
+from tablewright_replay.renderers.lookup import renderer_for
 from tablewright_replay.renderers.pen import Pen
 
 
@@ -32,7 +35,7 @@ from tablewright_replay.renderers.pen import Pen
     epilog="\b\nExamples:\n  tablewright play pepper --name Ada --rule target_score=15\n"
     "  tablewright play ginny-o --players 3 --seat 1",
 )
-@click.argument("ruleset", default="pepper", metavar=f"[{'|'.join(latest_rulesets())}]")
+@click.argument("ruleset", default=lambda: BUILT_IN[0].name, metavar="[GAME]")
 @click.option("--players", type=int, metavar="N", help="How many play, you included.")
 @click.option("--seat", type=int, default=0, metavar="N", help="Your seat, from 0.")
 @click.option("--name", metavar="NAME", help="Your name. By default, your seat's.")
@@ -52,13 +55,11 @@ def play(
 ) -> None:
     """Play a game in the terminal, against the bots.
 
-    It starts a server of its own on loopback, which logs the game in the data folder. With --server
-    it plays there instead, and saves the game's record in the data folder.
+    GAME is a built-in game or an installed plug-in. The command starts a server of its own on
+    loopback, which logs the game in the data folder. With --server it plays there instead, and saves
+    the game's record in the data folder.
     """
-    try:
-        setup = _setup(ruleset, players, seat, name, _table_rules(rules))
-    except Refusal as refusal:
-        raise BadInput(refusal.message) from None
+    setup = _setup(ruleset, players, seat, name, _table_rules(rules))
     prepare_input()
     pen = Pen(open_console(), list(setup.players))
     with ExitStack() as stack:
@@ -72,14 +73,25 @@ def play(
         host = client.create_game(
             setup.ruleset, list(setup.players), table_rules=dict(setup.table_rules)
         )
-        TerminalGame(client, host, seat, pen).play()
+        renderer = renderer_for(_rules_played(host.setup), list(setup.players))
+        TerminalGame(client, host, seat, renderer, pen).play()
         if connection.server is None:
             again = hint("replay", "--game", host.id[:12], Path(log_location(data, None, None)))
         else:
             check_output(record := data / f"{host.id}.record.jsonl")
             host.save_record(record)
             again = hint("replay", record)
+    for fault in renderer.faults.values():
+        click.echo(safe(fault), err=True)
     pen.put(Text(safe(f"To see it again: {again}")))
+
+
+def _rules_played(setup: Setup) -> Ruleset[Any]:
+    """A server may have a version that is not installed here. It is the referee, so any will do."""
+    try:
+        return find_ruleset(setup.ruleset, setup.rules_version)
+    except Refusal:
+        return find_ruleset(setup.ruleset)
 
 
 def _table_rules(given: tuple[str, ...]) -> dict[str, str]:

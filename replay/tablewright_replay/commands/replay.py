@@ -118,6 +118,8 @@ def replay(
             transcript.print_game(recording, viewer, Pen(console, recording.names))
         else:
             transcript.print_move(recording, viewer, Pen(console, recording.names), at)
+        for fault in recording.renderer.faults.values():
+            _remark(fault)
     elif not as_json:
         _remark("The audit vouches for no position of the game, so there is nothing to show.")
 

@@ -5,21 +5,21 @@ import os
 import secrets
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Final
 
 from tablewright_replay.errors import BadInput
+from tablewright_replay.export.joining import Joiner
 from tablewright_replay.output.overwriting import check_output
 
 STANDARD_OUTPUT: Final = ("-", "/dev/stdout")
 
 
 @dataclass(frozen=True)
-class Terms:
-    opening: bytes
-    between_games: bytes
+class OutputSettings:
+    joiner: Callable[[BinaryIO], Joiner]
     force: bool
     secret: bool
     """Whether files are for their owner's eyes only."""
@@ -39,56 +39,62 @@ class Destination(ABC):
         return
 
 
-def open_destination(output: str | None, terms: Terms) -> Destination:
+def open_destination(output: str | None, settings: OutputSettings) -> Destination:
     if output is None or output in STANDARD_OUTPUT:
-        return _Stream(sys.stdout.buffer, terms)
+        return _Stream(sys.stdout.buffer, settings)
     path = Path(output)
     if path.is_dir() or output.endswith(("/", os.sep)):
-        return _Folder(path, terms)
+        return _Folder(path, settings)
     if path.exists() and not path.is_file():
-        return _Device(path.open("wb"), terms)
-    return _File(path, terms)
+        return _Device(path.open("wb"), settings)
+    return _File(path, settings)
 
 
 class _Stream(Destination):
-    def __init__(self, stream: BinaryIO, terms: Terms) -> None:
+    def __init__(self, stream: BinaryIO, settings: OutputSettings) -> None:
         self._stream = stream
-        self._terms = terms
-        self._is_started = False
+        self._settings = settings
+        self._joiner = settings.joiner(stream)
 
     def write(self, file_name: str, content: bytes) -> str | None:
-        self._stream.write(self._terms.between_games if self._is_started else self._terms.opening)
-        self._stream.write(content)
-        self._is_started = True
+        self._joiner.add(content)
         return None
+
+    def finish(self, *, is_whole: bool) -> None:
+        self._joiner.finish()
+
+    def close(self) -> None:
+        self._joiner.close()
 
 
 class _Device(_Stream):
     """A named pipe, say, which cannot be replaced as a file is."""
 
     def close(self) -> None:
+        super().close()
         self._stream.close()
 
 
 class _File(_Stream):
-    def __init__(self, path: Path, terms: Terms) -> None:
-        if any(_is_same_file(path, source) for source in terms.sources):
+    def __init__(self, path: Path, settings: OutputSettings) -> None:
+        if any(_is_same_file(path, source) for source in settings.sources):
             raise BadInput(f"{path} is a source, so it cannot be the output.")
         check_output(path)
         self._path = path
         self._draft = path.resolve().with_name(f".tablewright-{secrets.token_hex(8)}")
-        mode = 0o600 if terms.secret else 0o666
+        mode = 0o600 if settings.secret else 0o666
         try:
             descriptor = os.open(self._draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
         except OSError as error:
             raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
-        super().__init__(os.fdopen(descriptor, "wb"), terms)
+        super().__init__(os.fdopen(descriptor, "wb"), settings)
 
     def write(self, file_name: str, content: bytes) -> str:
         super().write(file_name, content)
         return str(self._path)
 
     def finish(self, *, is_whole: bool) -> None:
+        super().finish(is_whole=is_whole)
         self._stream.flush()
         os.fsync(self._stream.fileno())
         target = self._path.resolve()
@@ -97,7 +103,7 @@ class _File(_Stream):
         except FileExistsError:
             if filecmp.cmp(self._draft, target, shallow=False):
                 return
-            if not self._terms.force:
+            if not self._settings.force:
                 raise BadInput(f"{self._path} exists, and differs. --force replaces it.") from None
             if not is_whole:
                 raise BadInput(
@@ -106,18 +112,19 @@ class _File(_Stream):
         self._draft.replace(target)
 
     def close(self) -> None:
+        super().close()
         self._draft.unlink(missing_ok=True)
         self._stream.close()
 
 
 class _Folder(Destination):
-    def __init__(self, path: Path, terms: Terms) -> None:
+    def __init__(self, path: Path, settings: OutputSettings) -> None:
         self._path = path
-        self._terms = terms
+        self._settings = settings
 
     def write(self, file_name: str, content: bytes) -> str:
         self._path.mkdir(parents=True, exist_ok=True)
-        file = _File(self._path / file_name, self._terms)
+        file = _File(self._path / file_name, self._settings)
         try:
             path = file.write(file_name, content)
             file.finish(is_whole=True)

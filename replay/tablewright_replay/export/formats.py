@@ -3,9 +3,8 @@
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Final
-
-from google.protobuf.json_format import MessageToDict
+from functools import partial
+from typing import Any, BinaryIO, Final
 
 from tablewright.engine.actions import format_action
 from tablewright.engine.sheet_writer import event_lines, header_lines
@@ -16,13 +15,14 @@ from tablewright.v1 import game_pb2
 from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.errors import BadInput
 from tablewright_replay.export import results
+from tablewright_replay.export.joining import Joiner, ScoreColumnsJoiner
+from tablewright_replay.output.messages import message_json
 from tablewright_replay.output.spreadsheet import csv_row
 from tablewright_replay.output.terminal import safe
 from tablewright_replay.output.times import iso_time, moment_of
 from tablewright_replay.sources.signed_game import SignedGame
 from tablewright_replay.sources.source import Position, RecordedGame
 
-_MOST_SIDES: Final = 4
 _MOVE_FIELDS: Final = [
     *["game_id", "number", "game", "position", "time"],
     *["seat", "player", "sender", "action", "note"],
@@ -33,8 +33,7 @@ _MOVE_FIELDS: Final = [
 class Format:
     suffix: str
     write: Callable[[RecordedGame, Verdict], Iterator[bytes]]
-    opening: bytes = b""
-    between_games: bytes = b""
+    joiner: Callable[[BinaryIO], Joiner] = Joiner
     keeps_unsound_games: bool = False
     """Only a record does: in any other format, a tampered game would look like a shorter, sound one."""
 
@@ -103,7 +102,7 @@ def _write_json_lines(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
             write_event(ruleset, ruleset.as_known(event), ALL_SEEING) for event in position.events
         ]
         line["events"] = [
-            MessageToDict(
+            message_json(
                 game_pb2.Event.FromString(event),
                 always_print_fields_with_no_presence=True,
                 preserving_proto_field_name=True,
@@ -119,16 +118,17 @@ def _write_csv(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
         scores = position.game.table.scores
         lines = event_lines(position.game, position.events, scores)
         chances = lines if position.action is None else lines[1:]
-        padding = [None] * (_MOST_SIDES - len(scores))
-        yield csv_row([*_move(position, verdict).values(), "; ".join(chances), *scores, *padding])
+        yield csv_row([*_move(position, verdict).values(), "; ".join(chances), *scores])
 
-
-_CSV_HEADINGS: Final = [*_MOVE_FIELDS, "chance", *(f"score_{side}" for side in range(_MOST_SIDES))]
 
 FORMATS: Final = {
     "record": Format(".record.jsonl", _write_record, keeps_unsound_games=True),
-    "sheet": Format(".txt", _write_sheet, between_games=b"\n"),
+    "sheet": Format(".txt", _write_sheet, partial(Joiner, between_games=b"\n")),
     "jsonl": Format(".jsonl", _write_json_lines),
-    "csv": Format(".csv", _write_csv, opening=",".join(_CSV_HEADINGS).encode() + b"\r\n"),
-    "results": Format(".results.csv", results.write_results, opening=results.OPENING),
+    "csv": Format(
+        ".csv", _write_csv, partial(ScoreColumnsJoiner, headings=[*_MOVE_FIELDS, "chance"])
+    ),
+    "results": Format(
+        ".results.csv", results.write_results, partial(Joiner, opening=results.OPENING)
+    ),
 }

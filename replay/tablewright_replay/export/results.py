@@ -18,12 +18,12 @@ OPENING: Final = codecs.BOM_UTF8 + b"game_id,game,date,labels,player,side,score,
 def write_results(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
     labels = ", ".join(inert(f"{key}={value}") for key, value in sorted(verdict.labels.items()))
     ending = verdict.ending or "running"
+    is_decided = verdict.finished and not verdict.is_aborted()
     for start in islice(game.positions(verdict), 1):
         about = [game_label(verdict), verdict.ruleset, _date(start.time_ms), labels]
         for seat, player in enumerate(verdict.players):
             side = start.game.table.side_of(seat)
-            # A game with no winner, running or aborted, is nobody's loss.
-            won = int(side in verdict.winners) if verdict.winners else None
+            won = int(side in verdict.winners) if is_decided else None
             yield csv_row([*about, player, side, verdict.scores[side], won, ending])
 
 

@@ -12,12 +12,12 @@ from tablewright.command_line.log_options import Command
 from tablewright.engine.players import typed_name_key
 from tablewright.engine.rulesets import find_ruleset, latest_rulesets
 from tablewright.games.refusal import Refusal, quote
-from tablewright_replay.listing.summary import Summary, summarise
+from tablewright_replay.listing.summary import CANNOT_JUDGE, Summary, summarise
 from tablewright_replay.sources.sheets import SheetGame
 from tablewright_replay.sources.source import RecordedGame
 from tablewright_replay.sources.walk import Walk
 
-_STATUSES: Final = ["running", "finished", "resigned", "aborted", "damaged"]
+_STATUSES: Final = ["running", "finished", "resigned", "aborted", "damaged", CANNOT_JUDGE]
 _ID_OR_NUMBER: Final = re.compile(r"\s*[0-9a-fA-F]+\s*")
 _DAY: Final = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -55,10 +55,11 @@ class Filters:
     def _accepts(self, game: Summary) -> bool:
         names = {typed_name_key(name) for name in game.players}
         labels = {*game.labels, *(f"{key}={value}" for key, value in game.labels.items())}
+        statuses = {game.status, game.progress, game.cut_short()}
         created = game.created
         return (
             (self.game not in latest_rulesets() or self.game == game.ruleset)
-            and (not self.statuses or game.status in self.statuses or game.ending in self.statuses)
+            and (not self.statuses or not statuses.isdisjoint(self.statuses))
             and all(typed_name_key(player) in names for player in self.players)
             and labels.issuperset(self.labels)
             and (self.since is None or (created is not None and created >= self.since))
@@ -102,8 +103,7 @@ def filter_options(command: Command) -> Command:
             "--game",
             metavar="NAME|ID",
             callback=_read_game,
-            help=f"Only {' or '.join(latest_rulesets())}. "
-            "Or one game, by its id, the start of that, or its number.",
+            help="Only the games of this name. Or one game, by its id, the start of that, or its number.",
         ),
         click.option(
             "--status",

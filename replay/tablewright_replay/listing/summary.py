@@ -4,13 +4,19 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Final
 
+from tablewright.engine.rulesets import find_ruleset
+from tablewright.games.refusal import Refusal
 from tablewright.log.verification import read_entry
-from tablewright.v1.game_pb2 import Ending
+from tablewright.v1.game_pb2 import Ending, Setup
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.output.times import iso_time, moment_of
+from tablewright_replay.sources.sheets import SheetGame
 from tablewright_replay.sources.signed_game import Outline, SignedGame
 from tablewright_replay.sources.source import RecordedGame
 
+CANNOT_JUDGE: Final = "cannot_judge"
+
+_LONGEST_NAME: Final = 40
 _ENDINGS: Final[dict[int, str]] = {
     number: name.removeprefix("ENDING_").lower() for name, number in Ending.items()
 }
@@ -21,8 +27,10 @@ class Summary:
     source: str
     number: int | None
     game_id: str | None
-    status: str = "damaged"
-    """Or running, or finished."""
+    progress: str | None = None
+    """Running or finished, if the source tells which."""
+    is_known: bool = True
+    """Whether its game, at its version of the rules, is installed."""
     ending: str | None = None
     ruleset: str | None = None
     players: list[str] = field(default_factory=list)
@@ -32,6 +40,17 @@ class Summary:
     position: int = 0
     scores: list[int] = field(default_factory=list)
     winners: list[int] = field(default_factory=list)
+
+    @property
+    def status(self) -> str:
+        if self.is_known:
+            return self.progress or "damaged"
+        # A sheet cannot be followed without its rules. Entries say how far they have got.
+        return CANNOT_JUDGE if self.progress or self.game_id is None else "damaged"
+
+    def cut_short(self) -> str | None:
+        """Resigned or aborted, if it was."""
+        return self.ending if self.ending in ("resigned", "aborted") else None
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -55,7 +74,7 @@ def summarise(game: RecordedGame) -> Summary:
     summary = Summary(game.source, game.number, game.game_id)
     if isinstance(game, SignedGame):
         _from_entries(summary, game.outline())
-    else:
+    elif isinstance(game, SheetGame):
         _from_sheet(summary, game)
     return summary
 
@@ -67,21 +86,34 @@ def _from_entries(summary: Summary, outline: Outline | None) -> None:
     if first is None or last is None or not first.HasField("setup"):
         return
     summary.ruleset, summary.players = first.setup.ruleset, list(first.setup.players)
+    summary.is_known = _is_known(first.setup)
     summary.labels = dict(sorted(first.setup.labels.items()))
     summary.created, summary.updated = moment_of(first.time_ms), moment_of(last.time_ms)
     summary.position, summary.scores = last.position, list(last.scores)
     if last.events and last.events[-1].HasField("ended"):
         outcome = last.events[-1].ended
-        summary.status, summary.ending = "finished", _ENDINGS.get(outcome.ending)
+        summary.progress = "finished"
+        summary.ending = outcome.plugin_ending.lower() or _ENDINGS.get(outcome.ending)
         summary.winners = list(outcome.winners)
     elif outline.is_running:
-        summary.status = "running"
+        summary.progress = "running"
 
 
-def _from_sheet(summary: Summary, game: RecordedGame) -> None:
+def _is_known(setup: Setup) -> bool:
+    try:
+        find_ruleset(setup.ruleset, setup.rules_version)
+    except Refusal:
+        return False
+    return True
+
+
+def _from_sheet(summary: Summary, game: SheetGame) -> None:
     verdict = game.audit(Trust())
     summary.ruleset, summary.players = verdict.ruleset, verdict.players
     summary.position, summary.scores = max(verdict.positions - 1, 0), verdict.scores
     summary.winners, summary.ending = verdict.winners, verdict.ending
     if verdict.is_sound():
-        summary.status = "finished" if verdict.finished else "running"
+        summary.progress = "finished" if verdict.finished else "running"
+    elif verdict.unjudged is not None:
+        summary.is_known = False
+        summary.ruleset = verdict.ruleset or game.game_named()[:_LONGEST_NAME]

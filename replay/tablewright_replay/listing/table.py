@@ -14,7 +14,12 @@ from tablewright_replay.output.terminal import safe
 
 _HEADINGS: Final = ["#", "Id", "Game", "Created (UTC)", "Status", "Score", "Players", "Labels"]
 _SCORE: Final = _HEADINGS.index("Score")
-_STATUS_STYLES: Final = {"running": "green", "aborted": "yellow", "damaged": "bold red"}
+_STATUS_STYLES: Final = {
+    "running": "green",
+    "aborted": "yellow",
+    "damaged": "bold red",
+    "cannot judge": "bold yellow",
+}
 _ROWS_IN_TABLE: Final = 200
 """A table is measured whole, so a long list is several."""
 _SHORT_ID: Final = 8
@@ -71,7 +76,7 @@ def _cells(game: Summary) -> list[str]:
         game.game_id or "",
         game.ruleset or "",
         "" if game.created is None else f"{game.created:%Y-%m-%d %H:%M}",
-        game.ending if game.ending in ("resigned", "aborted") else game.status,
+        (game.cut_short() or game.status) if game.is_known else game.status.replace("_", " "),
         " ".join(map(str, game.scores)),
         ", ".join(game.players),
         ", ".join(f"{key}={value}" for key, value in game.labels.items()),

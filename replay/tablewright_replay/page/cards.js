@@ -11,6 +11,7 @@ const rankOf = (card) => RANKS[(card - 1) % 13];
 const suitOf = (card) => SUITS[Math.floor((card - 1) / 13)];
 
 function cardNumber(name) {
+  if (name === "??") return 0;
   if (name === "JK") return JOKER;
   return "CDHS".indexOf(name[1]) * 13 + "23456789TJQKA".indexOf(name[0]) + 1;
 }
@@ -37,6 +38,7 @@ function described(kind, card, joker) {
 }
 
 function inlineCard(card, joker = false) {
+  if (!card) return html("span", described("chip", card), "?");
   const face = card === JOKER ? [icon("star"), "JK"] : [joker && icon("star"), rankOf(card), icon(suitOf(card))];
   return html("span", described("chip", card, joker), face);
 }

@@ -33,9 +33,9 @@ function drawChart(history, goToMove) {
     const marked = points.filter((_, index) => (points.length - 1 - index) % every === 0);
     return svg(
       "g",
-      { class: `side${side}` },
-      svg("path", { class: "line", d: path, "stroke-dasharray": DASHES[side] }),
-      marked.map((point) => svg("path", { d: SIDE_SHAPES[side], transform: `translate(${point}) scale(.8)` })),
+      { class: sideColour(side) },
+      svg("path", { class: "line", d: path, "stroke-dasharray": DASHES[side % DASHES.length] }),
+      marked.map((point) => svg("path", { d: sideShape(side), transform: `translate(${point}) scale(.8)` })),
     );
   };
 

@@ -42,14 +42,22 @@ const SIDE_SHAPES = [
   "M-3.6-3.6h7.2v7.2h-7.2z",
   "M0-4.6L4.8 3.8h-9.6z",
   "M0-5l5 5-5 5-5-5z",
+  "M0 4.6L4.8-3.8h-9.6z",
+  "M-1.6-4.8h3.2v3.2h3.2v3.2H1.6v3.2h-3.2V1.6h-3.2v-3.2h3.2z",
+  "M-4.4-4.4h8.8l-8.8 8.8h8.8z",
+  "M-5-2.2H5v4.4H-5z",
 ];
+
+/** There are eight colours too. Past the eighth side, they go with other shapes. */
+const sideShape = (side) => SIDE_SHAPES[(side + (side >= 8)) % 8];
+const sideColour = (side) => `side${side % 8}`;
 
 const POINTER = "M-4-5l9 5-9 5z";
 
-function sideMark(side, outline = SIDE_SHAPES[side]) {
+function sideMark(side, outline = sideShape(side)) {
   return svg(
     "svg",
-    { class: `mark side${side}`, viewBox: "-5 -5 10 10", "aria-hidden": "true" },
+    { class: `mark ${sideColour(side)}`, viewBox: "-5 -5 10 10", "aria-hidden": "true" },
     svg("path", { d: outline }),
   );
 }
@@ -58,12 +66,13 @@ function signed(points, plus = "+") {
   return points < 0 ? `−${-points}` : `${points ? plus : ""}${points}`;
 }
 
-/** A sentence of wording.py, in which `<2>` is a player and `[JH]` a card. */
-function sentence(text) {
-  return text.split(/(<\d>|\[(?:JK=)?\w\w\])/).map((part, index) => {
+/** A sentence of wording.py, in which `<2>` is a player, `[JH]` a card, and `<[>` a bracket. */
+function sentence(text, drawCard = inlineCard) {
+  return text.split(/(<(?:\d+|[<[])>|\[(?:JK=)?(?:\w\w|\?\?)\])/).map((part, index) => {
     if (index % 2 === 0) return part;
-    if (part[0] === "<") return playerName(Number(part[1]));
-    return inlineCard(cardNumber(part.slice(-3, -1)), part.includes("="));
+    const inner = part.slice(1, -1);
+    if (part[0] === "[") return drawCard(cardNumber(inner.slice(-2)), inner.includes("="));
+    return "<[".includes(inner) ? inner : playerName(Number(inner));
   });
 }
 

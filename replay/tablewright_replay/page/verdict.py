@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tablewright.wording import counted
 from tablewright_replay.audit.verdict import Verdict
-from tablewright_replay.renderers.wording import player
+from tablewright_replay.renderers.wording import listed, player
 
 
 class Badge(NamedTuple):
@@ -61,4 +61,4 @@ def senders(verdict: Verdict) -> str:
         f"{counted(moves, 'move') if moves else 'none'} for {player(seat)}"
         for seat, moves in enumerate(verdict.host_moves)
     ]
-    return f"{host} sent {', '.join(shares[:-1])} and {shares[-1]}."
+    return f"{host} sent {listed(shares)}."

@@ -87,7 +87,7 @@ def _game(recording: Recording, viewer: Viewer, start: int) -> dict[str, Any]:
     ]
     return {
         "names": [safe(name) for name in recording.names],
-        "sides": [list(range(side, players, sides)) for side in range(sides)],
+        "sides": [list(wording.seats_of(side, sides, players)) for side in range(sides)],
         "positions": [scene.position for scene in recording.scenes(viewer)],
         "start": start,
         "viewers": viewers,
@@ -101,7 +101,7 @@ def _pictures(recording: Recording, viewer: Viewer) -> Iterator[dict[str, Any]]:
         chapter = renderer.chapter(scene) or chapter
         yield renderer.picture(scene) | {
             "chapter": chapter,
-            "story": renderer.story(scene, len(recording.names)),
+            "story": renderer.story(scene),
             "chapterEnd": renderer.chapter_end(scene),
             "sender": scene.sender,
             "time": scene.time and utc_time(scene.time),

@@ -17,11 +17,12 @@ from tablewright_client import (
 from tablewright_replay.output.terminal import safe
 from tablewright_replay.playing.prompt import ask
 from tablewright_replay.renderers import wording
-from tablewright_replay.renderers.listing import RENDERERS
 from tablewright_replay.renderers.pen import Pen
+from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
 
 _MOVES_LISTED: Final = 15
+_MOVES_SEARCHED: Final = 1000
 _COMMANDS: Final = (
     ("moves", "list your legal moves"),
     ("hint", "see what the bot would do"),
@@ -33,11 +34,11 @@ _COMMANDS: Final = (
 
 
 class TerminalGame:
-    def __init__(self, client: Client, host: Game, seat: int, pen: Pen) -> None:
+    def __init__(self, client: Client, host: Game, seat: int, renderer: Renderer, pen: Pen) -> None:
         self._host = host
         self._seat = seat
         self._pen = pen
-        self._renderer = RENDERERS[host.setup.ruleset]
+        self._renderer = renderer
         self._seats = [client.join_game(host.id, token) for token in host.tokens.seats]
         self._own = self._seats[seat]
         self._scene: Scene | None = None
@@ -67,13 +68,20 @@ class TerminalGame:
         """Catch up, and print what has happened."""
         own, pen, before = self._own, self._pen, self._scene
         own.catch_up()
-        scene = self._scene = Scene(own.position, own.view, list(own.events), own.scores, own.turn)
+        scene = self._scene = Scene(
+            own.position,
+            own.view,
+            list(own.events),
+            own.scores,
+            own.turn,
+            None if before is None else before.scores,
+        )
         if before is not None and before.position == scene.position:
             return scene
         for number, part in enumerate(self._renderer.split(before, scene)):
             if (chapter := self._renderer.chapter(part)) is not None:
                 pen.put(Text(), pen.heading(chapter))
-            if story := self._renderer.story(part, pen.players):
+            if story := self._renderer.story(part):
                 pen.put(*pen.story(story, 0 if number else part.position))
             if part.turn is None and (part.outcome or self._renderer.is_landmark(part)):
                 pen.put(Text(), *self._renderer.draw(part, pen))
@@ -95,6 +103,8 @@ class TerminalGame:
 
     def _obey(self, typed: str) -> None:
         match typed.lower():
+            case verb if verb in self._renderer.ruleset.action_verbs:
+                self._own.apply(typed)  # A plug-in's `exit` or `table` is a move.
             case "":
                 pass
             case "help" | "?":
@@ -110,7 +120,10 @@ class TerminalGame:
             case "quit" | "exit" | "abort":
                 raise EOFError
             case _:
-                self._own.apply(self._renderer.complete(typed))
+                self._own.apply(self._renderer.complete(typed, self._legal_moves))
+
+    def _legal_moves(self) -> list[str]:
+        return [move.text for move in self._own.legal_actions(limit=_MOVES_SEARCHED)]
 
     def _show_table(self) -> None:
         assert self._scene is not None
@@ -125,7 +138,10 @@ class TerminalGame:
             self._pen.put(Text("  and more", "dim"))
 
     def _show_help(self) -> None:
-        entries = [*self._renderer.notation, *_COMMANDS]
+        assert self._scene is not None
+        verbs = self._renderer.ruleset.action_verbs
+        commands = [(typed, meaning) for typed, meaning in _COMMANDS if typed not in verbs]
+        entries = [*self._renderer.notation(self._scene), *commands]
         width = max(len(typed) for typed, _ in entries)
         for typed, meaning in entries:
             margin = Text.assemble((f"  {typed:<{width}}  ", "bold"))

@@ -20,6 +20,7 @@ from typing import Final
 from tablewright_replay.errors import BadInput
 
 _GRACE_SECONDS: Final = 2
+_LISTENING: Final = re.compile(rb"listening on (\S+)")
 
 
 @contextmanager
@@ -47,17 +48,28 @@ def private_server(data: Path) -> Iterator[str]:
         assert child.stdin is not None
         assert child.stdout is not None
         try:
-            listening = re.search(rb"listening on (\S+)", child.stdout.readline())
+            # A plug-in may print too.
+            listening = next(filter(None, map(_LISTENING.search, child.stdout)), None)
             if listening is None:
                 child.wait()
                 complaints.seek(0)
                 lines = complaints.read().decode(errors="replace").splitlines()
                 cause = lines[-1].removeprefix("Error: ") if lines else "it gave no cause."
                 raise BadInput(f"The server did not start: {cause}")
+            threading.Thread(
+                target=_drain, args=[os.dup(child.stdout.fileno())], daemon=True
+            ).start()
             yield listening[1].decode()
         finally:
             child.stdin.close()
             child.wait()
+
+
+def _drain(pipe: int) -> None:
+    """A child that filled its pipe would hang."""
+    with open(pipe, "rb", buffering=0) as output:
+        while output.read(2**16):
+            pass
 
 
 def _stop_after_parent() -> None:

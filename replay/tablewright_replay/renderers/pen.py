@@ -1,5 +1,6 @@
 """Names, cards and sentences as one terminal can show them. Colour only ever adds to the text."""
 
+import re
 from typing import Final
 
 from rich.cells import cell_len
@@ -70,9 +71,16 @@ class Pen:
         text, end = Text(), 0
         for mark in wording.MARK.finditer(sentence):
             text.append_text(self.symbols(sentence[end : mark.start()] + (mark["joker"] or "")))
-            seat, end = mark["seat"], mark.end()
-            text.append_text(self.name(int(seat)) if seat else self.card(parse_card(mark["card"])))
+            text.append_text(self._marked(mark))
+            end = mark.end()
         return text + self.symbols(sentence[end:])
+
+    def _marked(self, mark: re.Match[str]) -> Text:
+        if mark["seat"]:
+            return self.name(int(mark["seat"]))
+        if mark["bracket"]:
+            return Text(mark["bracket"])
+        return self.face(FACE_DOWN) if mark["card"] == "??" else self.card(parse_card(mark["card"]))
 
     def scores(self, scores: list[int]) -> Text:
         sides = [wording.side(side, len(scores), self.players) for side in range(len(scores))]

@@ -1,12 +1,13 @@
 """All that `replay` and `play` need in order to show a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import Any
 
 from rich.text import Text
 
-from tablewright.games.table import Event
+from tablewright.games.ruleset import Ruleset
+from tablewright.v1.game_pb2 import ENDING_ABORTED, Event, Outcome
 from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.scene import Scene
@@ -14,20 +15,39 @@ from tablewright_replay.renderers.wording import StoryLine
 
 
 class Renderer(ABC):
-    """One game's renderer. Its folder also holds `table.js` and `table.css`, for the page."""
+    """It shows one game. Its folder also holds `table.js` and `table.css`, for the page.
 
-    name: str
-    """The name of the game's ruleset."""
-    notation: tuple[tuple[str, str], ...]
-    """An example of each action, and what it does."""
+    All that it learns of the play is in messages that were written for one viewer. So it cannot leak.
+    """
 
-    def story(self, scene: Scene, players: int) -> list[StoryLine]:
+    def __init__(self, ruleset: Ruleset[Any], names: list[str]) -> None:
+        self.ruleset = ruleset
+        self.players = len(names)
+        self.faults: dict[str, str] = {}
+        """A sentence for the user on each kind of thing that it had to do without."""
+
+    def story(self, scene: Scene) -> list[StoryLine]:
         """What led to a scene, with the reasons for its points."""
         lines = self.tell(scene)
         if (outcome := scene.outcome) is not None:
-            winners = wording.winners(outcome, len(scene.scores), players)
-            lines.append(StoryLine(f"{wording.ending(outcome, scene.sender)} {winners}"))
+            winners = wording.winners(outcome, len(scene.scores), self.players)
+            lines.append(StoryLine(f"{self._any_ending(outcome, scene.sender)} {winners}"))
         return lines
+
+    def _any_ending(self, outcome: Outcome, sender: str | None) -> str:
+        if outcome.HasField("resigned_seat"):
+            return f"{wording.mover(outcome.resigned_seat, sender)} resigns."
+        if outcome.ending == ENDING_ABORTED:
+            return "The game is aborted." if sender is None else f"The {sender} aborts the game."
+        return self.ending(outcome)
+
+    @abstractmethod
+    def ending(self, outcome: Outcome) -> str:
+        """The sentence for an ending by the game's own rules."""
+
+    @abstractmethod
+    def notation(self, scene: Scene) -> list[tuple[str, str]]:
+        """An example of each action at this table, and what it does."""
 
     @abstractmethod
     def tell(self, scene: Scene) -> list[StoryLine]:
@@ -57,14 +77,10 @@ class Renderer(ABC):
         """The scenes of one move: more than one if it clears the table."""
         return [scene]
 
-    def guessed(self, events: Sequence[Event], so_far: frozenset[int]) -> frozenset[int]:
-        """The cards in play after these events that a score sheet never showed."""
-        return so_far
-
-    def conceal(self, scene: Scene, guessed: frozenset[int]) -> Scene:
-        """The scene without those cards, so that they are drawn face down."""
+    def conceal(self, scene: Scene, deal: Event) -> Scene:
+        """A sheet has given only part of this deal. Take the rest out, to be drawn face down."""
         return scene
 
-    def complete(self, typed: str) -> str:
-        """The action that a player means by a short form."""
+    def complete(self, typed: str, legal: Callable[[], list[str]]) -> str:
+        """The action that a player means by a short form. `legal` lists what that player may do."""
         return typed

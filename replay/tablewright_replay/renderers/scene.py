@@ -1,4 +1,4 @@
-"""One viewer's share of one position. A renderer is given nothing else, so it cannot leak."""
+"""One viewer's share of one position."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ class Scene:
     """What led here."""
     scores: list[int]
     turn: int | None
+    scores_before: list[int] | None = None
+    """None at the start."""
     sender: str | None = None
     """Who sent the action, if it was not the seat itself: the host or the operator."""
     note: str | None = None

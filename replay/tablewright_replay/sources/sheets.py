@@ -26,6 +26,10 @@ class SheetGame(RecordedGame):
         """What was guessed in reading its file."""
         self._lines = lines
 
+    def game_named(self) -> str:
+        """As its `game` line spells it."""
+        return self._lines[0].game_and_version()[0]
+
     def audit(self, trust: Trust) -> Verdict:
         verdict = Verdict(self.source, self.number, None, remarks=self.remarks.copy())
         reader, sent_for = SheetReader(self._lines), Counter[int | None]()
@@ -33,7 +37,7 @@ class SheetGame(RecordedGame):
             for step in reader.steps():
                 sent_for[step.seat] += step.sender == "host"
         except Refusal as refusal:
-            if refusal.reason is Reason.UNKNOWN_RULESET:
+            if refusal.reason in (Reason.UNKNOWN_RULESET, Reason.PLUGIN_FAULT):
                 verdict.unjudged = _finding(refusal, reader)
             else:
                 verdict.finding = _finding(refusal, reader)

@@ -19,4 +19,5 @@ def state_json(recording: Recording, move: int) -> str:
 
 def is_partly_chance(recording: Recording, move: int) -> bool:
     """Whether the state holds cards that the source does not give."""
-    return bool(recording.guessed[move]) or recording.positions[move].game.awaits_chance()
+    is_partial = recording.partial_deals[move] is not None
+    return is_partial or recording.positions[move].game.awaits_chance()

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from google.protobuf.json_format import MessageToDict
-
 from tablewright.games.table import Viewer
+from tablewright_replay.output.messages import message_json
 from tablewright_replay.output.times import iso_time
 from tablewright_replay.renderers import wording
 from tablewright_replay.viewing.recording import Recording
@@ -19,7 +18,7 @@ def moves_as_json(recording: Recording, viewer: Viewer, only: int | None) -> lis
             story = [
                 {"text": wording.plain(line.text, names), "points": line.points}
                 for part in renderer.split(before, scene)
-                for line in renderer.story(part, len(names))
+                for line in renderer.story(part)
             ]
             moves.append(
                 {
@@ -31,8 +30,8 @@ def moves_as_json(recording: Recording, viewer: Viewer, only: int | None) -> lis
                     "story": story,
                     "scores": scene.scores,
                     "turn": scene.turn,
-                    "events": [MessageToDict(event) for event in scene.events],
-                    "view": MessageToDict(scene.view),
+                    "events": [message_json(event) for event in scene.events],
+                    "view": message_json(scene.view),
                 }
             )
         before = scene

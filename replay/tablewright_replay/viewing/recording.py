@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from tablewright.engine.players import Roster
 from tablewright.engine.setups import changed_rules
-from tablewright.engine.views import write_events, write_view
+from tablewright.engine.views import write_event, write_view
+from tablewright.games import table
 from tablewright.games.refusal import quote
 from tablewright.games.table import ALL_SEEING, SPECTATOR, Viewer
 from tablewright.v1.game_pb2 import Event, View
 from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.times import moment_of
-from tablewright_replay.renderers.listing import RENDERERS
+from tablewright_replay.renderers.lookup import renderer_for
 from tablewright_replay.renderers.scene import Scene
 from tablewright_replay.sources.source import Position
 
@@ -24,8 +25,8 @@ class Recording:
         self.positions = positions
         self.verdict = verdict
         self.ruleset = game.ruleset
-        self.renderer = RENDERERS[game.ruleset.name]
         self.names = game.names()
+        self.renderer = renderer_for(game.ruleset, self.names)
         self.sides = len(game.table.scores)
         self.viewers = [ALL_SEEING, *map(Viewer, range(len(self.names))), SPECTATOR]
         self.last_move = len(positions) - 1
@@ -34,12 +35,8 @@ class Recording:
             for move, position in enumerate(positions)
             if position.sender == "host" and position.seat is not None
         )
-        self.guessed: list[frozenset[int]] = []
-        """By position, the cards in play that a sheet never showed."""
-        guessed: frozenset[int] = frozenset()
-        for position in positions:
-            guessed = self.renderer.guessed(position.events, guessed)
-            self.guessed.append(guessed)
+        self.partial_deals = list(self._partial_deals())
+        """By position, as much of the deal in play as a sheet gives. None if it gives it all."""
 
     def viewer_called(self, text: str) -> Viewer:
         """A seat, by name or, if no player has that name, by number."""
@@ -78,6 +75,17 @@ class Recording:
             yield from self.renderer.split(before, scene)
             before = scene
 
+    def _partial_deals(self) -> Iterator[table.Event | None]:
+        partial = None
+        for position in self.positions:
+            if (start := self.ruleset.start_of_deal(position.events)) is not None:
+                known = self.ruleset.as_known(position.events[start])
+                partial = None if known == position.events[start] else known
+            yield partial
+
+    def _message(self, event: table.Event, viewer: Viewer) -> Event:
+        return Event.FromString(write_event(self.ruleset, self.ruleset.as_known(event), viewer))
+
     def _scene(self, position: Position, viewer: Viewer) -> Scene:
         game = position.game
         sender = None if position.sender == "seat" else position.sender
@@ -87,16 +95,14 @@ class Recording:
         scene = Scene(
             game.position,
             View.FromString(write_view(game, viewer)),
-            [
-                Event.FromString(each)
-                for each in write_events(game.ruleset, position.events, viewer)
-            ],
+            [self._message(event, viewer) for event in position.events],
             game.table.scores,
             game.turn(),
+            self.positions[game.position - 1].game.table.scores if game.position else None,
             sender=sender,
             note=f"The {sender}'s note: {position.note}" if has_note else None,
             time=moment_of(position.time_ms),
             host_moves=self.host_moves,
         )
-        guessed = self.guessed[game.position]
-        return self.renderer.conceal(scene, guessed) if guessed else scene
+        deal = self.partial_deals[game.position]
+        return scene if deal is None else self.renderer.conceal(scene, self._message(deal, viewer))

@@ -26,7 +26,7 @@ def print_game(recording: Recording, viewer: Viewer, pen: Pen) -> None:
             lines.append(Text(f"      {day}, times in UTC", "dim"))
         number = 0 if scene.position == position else scene.position
         clock = "" if scene.time is None else f"{scene.time:%H:%M:%S}"
-        lines += pen.story(renderer.story(scene, pen.players), number, scene.note, clock)
+        lines += pen.story(renderer.story(scene), number, scene.note, clock)
         position, is_drawn = scene.position, renderer.is_landmark(scene)
         if is_drawn:
             lines += [Text(), *renderer.draw(scene, pen), Text()]
@@ -54,7 +54,7 @@ def still(recording: Recording, scene: Scene, pen: Pen) -> list[Text]:
         pen.heading(f"Move {scene.position} of {recording.last_move}{when}"),
         *renderer.draw(scene, pen),
         Text(),
-        *pen.story(renderer.story(scene, pen.players), scene.position, scene.note),
+        *pen.story(renderer.story(scene), scene.position, scene.note),
     ]
 
 

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from tablewright.engine.rulesets import latest_rulesets
-from tablewright_replay.renderers.listing import RENDERERS
+from tablewright_replay.renderers.lookup import renderer_for
 from tests.programs import ROOT
 from tests.replay.command_line import assert_one_error
 from tests.replay.showing.games import (
@@ -35,8 +35,9 @@ def cards_in(text):
     return set(re.findall(r"[2-9TJQKA][♣♦♥♠]", text))
 
 
-def test_every_game_has_a_renderer():
-    assert list(RENDERERS) == list(latest_rulesets())
+def test_every_game_has_a_renderer_of_its_own():
+    kinds = {type(renderer_for(ruleset, [])) for ruleset in latest_rulesets().values()}
+    assert len(kinds) == len(latest_rulesets())
 
 
 def test_a_hand_of_pepper_is_shown_from_the_deal_to_its_score():

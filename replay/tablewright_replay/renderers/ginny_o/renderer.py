@@ -1,9 +1,11 @@
 """Ginny-O's renderer."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Final
 
 from rich.text import Text
 
+from tablewright.v1.game_pb2 import Outcome
 from tablewright_replay.renderers.ginny_o import story, terminal, tiles
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.renderer import Renderer
@@ -12,13 +14,18 @@ from tablewright_replay.renderers.wording import StoryLine
 
 
 class GinnyORenderer(Renderer):
-    name = "ginny-o"
-    notation = (
-        ("play 7H@g8 8H@h8 9H@i8", "lay tiles in one line; T is the ten"),
-        ("play JK=TH@j8", "lay a joker, and say what it stands for"),
-        ("exchange 3C 4S", "put tiles back, if you drew this turn"),
-        ("pass", "do nothing, once the box is empty"),
-    )
+    def notation(self, scene: Scene) -> list[tuple[str, str]]:
+        done = ("done", "end your turn, after one play or more in the same section")
+        return [
+            ("play 7H@g8 8H@h8 9H@i8", "lay tiles in one line; T is the ten"),
+            ("play JK=TH@j8", "lay a joker, and say what it stands for"),
+            ("exchange 3C 4S", "put tiles back, if you drew this turn"),
+            ("pass", "do nothing, once the box is empty"),
+            *[done] * scene.view.ginny_o.rules.several_plays,
+        ]
+
+    def ending(self, outcome: Outcome) -> str:
+        return story.ENDINGS[outcome.ending]
 
     def tell(self, scene: Scene) -> list[StoryLine]:
         return [line for event in scene.events for line in story.tell(event.ginny_o, scene.sender)]
@@ -32,6 +39,7 @@ class GinnyORenderer(Renderer):
         return {
             "layout": list(view.rules.board),
             "box": view.box_size,
+            "section": tiles.section_in_play(scene),
             "laid": tiles.just_laid(scene),
             "scored": tiles.just_scored(scene),
             **{f"rack{seat}": tiles.rack_of(scene, seat) for seat in range(len(view.rack_sizes))},
@@ -45,5 +53,8 @@ class GinnyORenderer(Renderer):
     def is_landmark(self, scene: Scene) -> bool:
         return any(event.ginny_o.HasField("played") for event in scene.events)
 
-    def complete(self, typed: str) -> str:
+    def complete(self, typed: str, legal: Callable[[], list[str]]) -> str:
         return f"play {typed}" if "@" in typed.partition(" ")[0] else typed
+
+
+RENDERER: Final = GinnyORenderer

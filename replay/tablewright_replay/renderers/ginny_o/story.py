@@ -3,9 +3,16 @@
 from typing import Final
 
 from tablewright.games.ginny_o.scoring import SCORED_BEFORE
+from tablewright.v1 import game_pb2
 from tablewright.v1.ginny_o_pb2 import GINNY_O_MELD_SET, GinnyOEvent, GinnyOLineScore
 from tablewright.wording import counted
 from tablewright_replay.renderers.wording import StoryLine, card, cards, mover, player
+
+ENDINGS: Final = {
+    game_pb2.ENDING_ALL_PASSED: "The box is empty and everyone has passed.",
+    game_pb2.ENDING_NO_PLAY_LEFT: "No tile that is left can be played.",
+    game_pb2.ENDING_IDLE_LIMIT: "Too many rounds went by without a play.",
+}
 
 _TILE_COLOURS: Final = {2: "yellow", 3: "green"}
 _MELD_COLOURS: Final = {2: "red", 3: "blue"}
@@ -23,6 +30,8 @@ def tell(event: GinnyOEvent, sender: str | None) -> list[StoryLine]:
             return [_moved("puts back", event.exchanged, sender)]
         case "passed":
             return [StoryLine(f"{mover(event.passed.seat, sender)} passes.")]
+        case "done":
+            return [StoryLine(f"{mover(event.done.seat, sender)} ends the turn.")]
         case "played":
             return [_played(event.played, sender), *map(_reason, event.played.lines)]
         case "rack_subtracted":

@@ -90,6 +90,7 @@ function drawTable(picture) {
       { class: "racks" },
       game.names.map((_, seat) => drawRack(seat, picture)),
       html("p", { class: "box" }, `${picture.box} ${picture.box === 1 ? "tile" : "tiles"} in the box`),
+      picture.section && html("p", { class: "box section" }, `The turn goes on, in the section at ${picture.section}`),
     ),
   );
 }

@@ -11,6 +11,7 @@ from tablewright.wording import counted
 from tablewright_replay.renderers.ginny_o import tiles
 from tablewright_replay.renderers.pen import Pen, padded
 from tablewright_replay.renderers.scene import Scene
+from tablewright_replay.renderers.wording import player
 
 # Each square has its colour's initial as well as the colour.
 _SQUARES: Final = {
@@ -26,6 +27,14 @@ _RACK_WIDTH: Final = 28
 
 
 def draw(scene: Scene, pen: Pen) -> list[Text]:
+    table = _board_and_racks(scene, pen)
+    if scene.turn is not None and (square := tiles.section_in_play(scene)):
+        choice = f"{player(scene.turn)} may play again in the section at {square}, or say `done`."
+        table += pen.hanging(Text("  "), pen.write(choice))
+    return table
+
+
+def _board_and_racks(scene: Scene, pen: Pen) -> list[Text]:
     board, racks = _board(scene, pen), _racks(scene, pen)
     width = board[0].cell_len + 3
     if width + _RACK_WIDTH > pen.width:

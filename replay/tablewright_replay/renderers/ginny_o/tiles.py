@@ -14,6 +14,11 @@ def rack_of(scene: Scene, seat: int) -> list[int]:
     return list(view.rack) if seat == scene.seat else [FACE_DOWN] * view.rack_sizes[seat]
 
 
+def section_in_play(scene: Scene) -> str | None:
+    """A square of the section in which the seat to move may play again."""
+    return None if scene.turn is None else scene.view.ginny_o.turn_section or None
+
+
 def just_laid(scene: Scene) -> list[int]:
     """The squares that this move covered."""
     return _squares(

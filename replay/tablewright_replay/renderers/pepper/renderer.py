@@ -1,14 +1,13 @@
 """Pepper's renderer."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Final
 
 from rich.text import Text
 
-from tablewright.games.cards import cards_in, parse_card
-from tablewright.games.pepper.events import Dealt
+from tablewright.games.cards import parse_card
 from tablewright.games.refusal import Refusal
-from tablewright.games.table import Event
+from tablewright.v1.game_pb2 import Event, Outcome
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.pepper import hand_end, seating, story, terminal
 from tablewright_replay.renderers.pepper.host_marks import host_marks
@@ -18,13 +17,16 @@ from tablewright_replay.renderers.wording import StoryLine
 
 
 class PepperRenderer(Renderer):
-    name = "pepper"
-    notation = (
-        ("bid 3", "promise three tricks; also `bid small` and `bid big` for the Peppers"),
-        ("pass", "make no bid"),
-        ("trump H", "name trump: C, D, H, S or none"),
-        ("play JH", "play a card, or just type `JH`; T is the ten"),
-    )
+    def notation(self, scene: Scene) -> list[tuple[str, str]]:
+        return [
+            ("bid 3", "promise three tricks; also `bid small` and `bid big` for the Peppers"),
+            ("pass", "make no bid"),
+            ("trump H", "name trump: C, D, H, S or none"),
+            ("play JH", "play a card, or just type `JH`; T is the ten"),
+        ]
+
+    def ending(self, outcome: Outcome) -> str:
+        return story.ENDINGS[outcome.ending]
 
     def tell(self, scene: Scene) -> list[StoryLine]:
         view, sender = scene.view.pepper, scene.sender
@@ -70,18 +72,14 @@ class PepperRenderer(Renderer):
     def split(self, before: Scene | None, scene: Scene) -> list[Scene]:
         return hand_end.split(before, scene)
 
-    def guessed(self, events: Sequence[Event], so_far: frozenset[int]) -> frozenset[int]:
-        deals = [event for event in events if isinstance(event, Dealt)]
-        return frozenset(cards_in(deals[-1].guessed)) if deals else so_far
-
-    def conceal(self, scene: Scene, guessed: frozenset[int]) -> Scene:
+    def conceal(self, scene: Scene, deal: Event) -> Scene:
         view = scene.view.pepper
-        dealt = [hand for event in scene.events for hand in event.pepper.dealt.hands]
-        for cards in [view.hand, *(hand.cards for hand in [*view.revealed_hands, *dealt])]:
-            cards[:] = [card for card in cards if card not in guessed]
+        known = {card for hand in deal.pepper.dealt.hands for card in hand.cards}
+        for cards in [view.hand, *(hand.cards for hand in view.revealed_hands)]:
+            cards[:] = [card for card in cards if card in known]
         return scene
 
-    def complete(self, typed: str) -> str:
+    def complete(self, typed: str, legal: Callable[[], list[str]]) -> str:
         if typed.isdecimal():
             return f"bid {typed}"
         try:
@@ -89,3 +87,6 @@ class PepperRenderer(Renderer):
         except Refusal:
             return typed
         return f"play {typed}"
+
+
+RENDERER: Final = PepperRenderer

@@ -5,9 +5,15 @@ from typing import Final
 from tablewright.games.cards import SUIT_NAMES
 from tablewright.games.pepper.auction import BIG_PEPPER, PASS, SMALL_PEPPER
 from tablewright.games.pepper.tricks import suit_in_play
+from tablewright.v1 import game_pb2
 from tablewright.v1.pepper_pb2 import PepperEvent, PepperTrick, PepperView
 from tablewright.wording import counted
 from tablewright_replay.renderers.wording import StoryLine, card, mover, player, side
+
+ENDINGS: Final = {
+    game_pb2.ENDING_TARGET_REACHED: "The target score is reached.",
+    game_pb2.ENDING_HAND_LIMIT: "That was the last hand that the table rules allow.",
+}
 
 _CALLS: Final = {SMALL_PEPPER: "Small Pepper", BIG_PEPPER: "Big Pepper", PASS: "pass"}
 

@@ -1,0 +1,13 @@
+"""Finding a game's renderer."""
+
+from importlib import import_module
+from typing import Any
+
+from tablewright.games.ruleset import Ruleset
+from tablewright_replay.renderers.renderer import Renderer
+
+
+def renderer_for(ruleset: Ruleset[Any], names: list[str]) -> Renderer:
+    """Its folder has the name of the game's field in `game.proto`. All plug-ins share one."""
+    kind: type[Renderer] = import_module(f"{__package__}.{ruleset.field}.renderer").RENDERER
+    return kind(ruleset, names)

@@ -1,0 +1,46 @@
+"""Asking a plug-in for its own `picture` and `tell`. If either fails, the plain default stands in."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tablewright import plugin
+from tablewright.games.plugins.data import read_data
+from tablewright.games.plugins.faults import BrokenPromise, Contained
+from tablewright.games.refusal import Refusal
+from tablewright.v1.plugin_pb2 import PluginEvent, PluginView
+
+
+class Hooks:
+    def __init__(self, game: type[plugin.Table], names: list[str], faults: dict[str, str]) -> None:
+        self._game = game
+        self._names = tuple(names)
+        self._faults = faults
+
+    def picture(self, view: PluginView) -> list[str] | None:
+        with self._contained("draw the table"):
+            lines = self._game.picture(read_data(view.data), self._names)
+            if lines is None:
+                return None
+            if not isinstance(lines, list | tuple) or not all(type(line) is str for line in lines):
+                raise BrokenPromise("`picture` must give a list of strings")
+            return [line.expandtabs() for line in lines]
+        return None
+
+    def tell(self, happened: PluginEvent.Happened) -> str | None:
+        seat = happened.seat if happened.HasField("seat") else None
+        is_withheld = not happened.HasField("data")
+        event = plugin.Event(happened.name, read_data(happened.data), seat, is_withheld)
+        with self._contained("tell an event"):
+            sentence = self._game.tell(event, self._names)
+            if sentence is not None and type(sentence) is not str:
+                raise BrokenPromise("`tell` must give a string")
+            return sentence
+        return None
+
+    @contextmanager
+    def _contained(self, doing: str) -> Iterator[None]:
+        try:
+            with Contained(self._game.title, doing):
+                yield
+        except Refusal as refusal:
+            self._faults.setdefault(doing, f"{refusal.message} Its data is shown instead.")

@@ -1,0 +1,50 @@
+"""Turning a plug-in's text into a sentence of `wording.py`, which reads just as the text does."""
+
+import re
+from contextlib import suppress
+from typing import Any, Final
+
+from tablewright.engine.game import new_game
+from tablewright.games.plugins.moves import Dealt
+from tablewright.games.refusal import Refusal
+from tablewright.games.ruleset import Ruleset
+from tablewright_replay.output.terminal import safe
+from tablewright_replay.renderers import wording
+
+CARD: Final = re.compile("[2-9TJQKA][CDHS]|JK")
+
+
+def deals_cards(ruleset: Ruleset[Any], players: int) -> bool:
+    """Whether a new game opens with a deal of cards. In any other, `2C` may well be a square."""
+    with suppress(Refusal):
+        events = new_game(ruleset, players, [], {}).settle([])
+        deals = [event.items for event in events if isinstance(event, Dealt)]
+        return any(all(map(CARD.fullmatch, items)) for items in deals)
+    return False
+
+
+class Marker:
+    """It finds the players and the cards in a text, so that they look as in any other game."""
+
+    def __init__(self, names: list[str], has_cards: bool) -> None:
+        self.names = [safe(name) for name in names]
+        self.has_cards = has_cards
+        players = "|".join(map(re.escape, sorted(self.names, key=len, reverse=True)))
+        cards = rf"{CARD.pattern}|\?\?" if has_cards else "(?!)"
+        self._parts = re.compile(
+            rf"(?<![\w?])(?:(?P<card>{cards})|(?P<name>{players}))(?![\w?])|[<\[]"
+        )
+
+    def mark(self, text: str) -> str:
+        """
+        >>> Marker(["Ann", "<1>"], has_cards=True).mark("<1> gives Ann QS [sic]")
+        '<1> gives <0> [QS] <[>sic]'
+        """
+        return self._parts.sub(self._mark_part, safe(text))
+
+    def _mark_part(self, part: re.Match[str]) -> str:
+        if part["card"]:
+            return f"[{part['card']}]"
+        if part["name"]:
+            return wording.player(self.names.index(part["name"]))
+        return wording.literal(part[0])
