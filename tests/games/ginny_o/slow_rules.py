@@ -57,7 +57,9 @@ def line_at(board, square, step):
 
 
 class SlowTable:
-    def __init__(self, table):
+    def __init__(self, table, first_play=()):
+        """`first_play` has the squares of this turn's first play, once there is one."""
+        self.first_play = first_play
         self.rows = table.rules.layout.rows
         self.rescores = table.rules.extensions_rescore
         self.board = {
@@ -80,6 +82,8 @@ class SlowTable:
     def is_well_placed(self, squares):
         touched = {self.sections[n] for s in squares for n in neighbours(s) if n in self.board}
         marks = [self.mark(square) for square in squares]
+        if self.first_play:
+            return touched == {self.sections[square] for square in self.first_play}
         if not self.board:
             return "*" in marks
         return len(touched) == 1 or (not touched and "R" in marks)

@@ -1,5 +1,6 @@
 import os
 import random
+import re
 import subprocess
 import sys
 from itertools import combinations
@@ -120,6 +121,19 @@ def test_the_check_for_a_play_left_agrees_with_the_slow_search(players, rules):
             verdicts.add(slow.has_play(some))
             assert can_play(table.board, Pool([some])) == slow.has_play(some)
     assert verdicts == {True, False}
+
+
+def test_the_example_that_slots_py_draws():
+    table = Position(down("h7", "7S 7H 7D"), "6H JK JK 2C 3D KS TC QD").table
+    on_f8_and_g8 = [
+        each for each in listed_plays(table) if re.fullmatch(r"play \S+f8 \S+g8", each[0])
+    ]
+    assert on_f8_and_g8[:3] == [
+        ("play JK=5H@f8 6H@g8", 13),
+        ("play JK=7C@f8 JK=7D@g8", 7),
+        ("play JK=7C@f8 JK=7S@g8", 7),
+    ]
+    assert len(on_f8_and_g8) == 1 + 8
 
 
 def test_exchanges_follow_the_plays_with_each_choice_of_tiles_once():

@@ -47,6 +47,7 @@ STUCK = {
     ),
     "board": "*....../" + "/".join(["." * 7] * 6),
 }
+MID_TURN = {"laid": HEARTS, "racks": SEVENS, "several_plays": True, "turn_section": "h8"}
 STUCK_RACKS = [suit("C", "9TJQKA") + " JK", suit("D", "9TJQKA") + " JK"]
 
 
@@ -109,6 +110,18 @@ IMPOSSIBLE = [
     (state(racks=["2C", ""], drew=False, phase=GINNY_O_PHASE_DRAW), "seat 0 holds 1"),
     (state(**STUCK), "NO_PLAY_LEFT"),
     (state(**STUCK, idle_turns=1), "no play is left"),
+    (state(**MID_TURN | {"several_plays": False}), "without the table rule"),
+    *[
+        (state(**MID_TURN | {"turn_section": name}), "no square of the board")
+        for name in ("8h", "p8", "h16", "h8 ", "\N{KELVIN SIGN}8")
+    ],
+    (state(**MID_TURN | {"turn_section": "h9"}), "where there is no tile"),
+    (state(**MID_TURN, idle_turns=1), "has played"),
+    (state(**MID_TURN, drew=False), "set `drew`"),
+    (state(**MID_TURN, drew=False, phase=GINNY_O_PHASE_DRAW), "`turn_section` is set although"),
+    (state(**MID_TURN | {"racks": None}), "holds 8 tiles, and must hold at most 7"),
+    (state(**MID_TURN | {"racks": ["2C", "2D"]}), "seat 1 holds 1"),
+    (state(**EMPTY_BOX, several_plays=True, turn_section="b8"), "must hold at most 6"),
 ]
 
 
@@ -155,7 +168,13 @@ def reread(game):
 
 
 @pytest.mark.parametrize(
-    ("players", "rules"), [(2, {}), (3, {"idle_round_limit": "1"}), (4, {"board": SMALL_BOARD})]
+    ("players", "rules"),
+    [
+        (2, {}),
+        (3, {"idle_round_limit": "1"}),
+        (4, {"board": SMALL_BOARD}),
+        (2, {"several_plays": "true"}),
+    ],
 )
 @pytest.mark.parametrize("seed", range(3))
 def test_a_game_stopped_at_any_draw_leaves_a_valid_state(seed, players, rules):
@@ -185,6 +204,7 @@ def as_the_library_writes(message_type, written):
         (3, {"extensions_rescore": "true"}),
         (4, {"board": SMALL_BOARD}),
         (2, {"board": ALL_RED}),
+        (2, {"several_plays": "true"}),
     ],
 )
 def test_over_a_game_no_tile_comes_or_goes_and_every_message_is_the_librarys(players, rules):

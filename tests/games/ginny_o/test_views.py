@@ -61,7 +61,10 @@ def test_everyone_is_told_a_play_and_its_reasons():
     assert line.points == played.points == 26
 
 
-@pytest.mark.parametrize(("players", "rules"), [(2, {}), (3, {"board": SMALL_BOARD}), (4, {})])
+@pytest.mark.parametrize(
+    ("players", "rules"),
+    [(2, {}), (3, {"board": SMALL_BOARD}), (4, {}), (2, {"several_plays": "true"})],
+)
 def test_a_sample_is_a_valid_state_that_gives_the_same_view_and_is_as_long(players, rules):
     for game, _ in walk(31, players, **rules):
         seat = game.position % players
