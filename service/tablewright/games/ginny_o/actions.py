@@ -67,6 +67,23 @@ PASS: Final[Action] = Pass()
 DONE: Final[Action] = Done()
 
 
+_PLACEMENTS: Final[list[Placement | None]] = [None] * (WIDEST * WIDEST * JOKER * 2)
+
+
+def _number_of(row: int, column: int, card: Card, joker: bool) -> int:
+    """Placements are numbered by row, column and card. A joker comes straight after its card."""
+    return ((row * WIDEST + column) * JOKER + card) * 2 + int(joker)
+
+
+def placement_of(row: int, column: int, card: Card, joker: bool) -> Placement:
+    """Each is made only once, since a long listing would spend most of its time making them."""
+    number = _number_of(row, column, card, joker)
+    placement = _PLACEMENTS[number]
+    if placement is None:
+        placement = _PLACEMENTS[number] = Placement(row, column, card, joker)
+    return placement
+
+
 def find_square(name: str) -> tuple[int, int] | None:
     """The row and the column of a square of the widest board."""
     return _SQUARES.get(name.lower()) if name.isascii() else None
@@ -81,7 +98,7 @@ def placement_at(square: str, card: Card, joker: bool) -> Placement:
         )
     found = find_square(square)
     if found is not None:
-        return Placement(found[0], found[1], card, joker)
+        return placement_of(found[0], found[1], card, joker)
     if square.isascii() and _LIKE_A_SQUARE.fullmatch(square.lower()):
         raise Refusal(GinnyOReason.OFF_THE_BOARD, f"The board has no square {quote(square)}.")
     raise Refusal(
@@ -98,8 +115,7 @@ def check_tile_count(verb: str, count: int) -> None:
 
 
 def _reading_order(placement: Placement) -> int:
-    square = placement.row * WIDEST + placement.column
-    return (square * JOKER + placement.card) * 2 + int(placement.joker)
+    return _number_of(placement.row, placement.column, placement.card, placement.joker)
 
 
 def play_of(placements: list[Placement]) -> Play:

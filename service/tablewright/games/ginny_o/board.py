@@ -3,7 +3,7 @@
 from typing import Final, TypeAlias
 
 from tablewright.games.cards import JOKER, Card
-from tablewright.games.ginny_o.actions import Placement
+from tablewright.games.ginny_o.actions import Placement, placement_of
 from tablewright.games.ginny_o.layout import ACROSS, DOWN, Axis, Layout, Square
 
 Section: TypeAlias = int
@@ -53,7 +53,7 @@ class Board:
 
     def placement_at(self, square: Square) -> Placement:
         width = self.layout.width
-        return Placement(
+        return placement_of(
             square // width, square % width, self.cards[square], self.holds_joker(square)
         )
 

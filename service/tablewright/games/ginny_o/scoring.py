@@ -27,16 +27,9 @@ VALUES: Final = [
 """`VALUES[kind][tile]` is a tile's plain value in a meld. An empty square has none."""
 
 
-def _plain_value(tiles: list[Card], kind: Kind) -> int:
-    total = 0
-    for tile in tiles:
-        total += VALUES[kind][tile]
-    return total
-
-
 def rack_value(rack: list[Card]) -> int:
     """What a rack costs at the end, when an ace counts as it does in a set."""
-    return _plain_value(rack, SET)
+    return sum([VALUES[SET][tile] for tile in rack])
 
 
 class LineScore(Value):
@@ -62,38 +55,43 @@ class LineScore(Value):
 
 
 class LineScorer:
-    """Scores a line once a play has filled its empty squares, with whatever tiles."""
+    """Scores a line of the board as it will be once a play has filled its empty squares."""
 
     def __init__(self, board: Board, squares: list[Square], axis: Axis, rescores: bool) -> None:
+        self._board = board
+        self._squares = squares
         self.rescores = rescores
-        self._multiplier = 1
         self._factors: list[int] = []
-        self._new_factors: list[int] = []
-        self._borrowed: list[Card] = []
-        self._scored_before: list[Card] = []
+        self._multiplier = 1
         for square in squares:
             if not board.cards[square]:
-                factor = board.layout.tile_factors[square]
-                self._new_factors.append(factor)
+                self._factors.append(board.layout.tile_factors[square])
                 self._multiplier *= board.layout.meld_factors[square]
-            elif board.has_neighbour(square, axis):  # No line has two tiles, so it is in a meld.
-                factor = SCORED_BEFORE
-                self._scored_before.append(board.tile_at(square))
             else:
-                factor = 1
-                self._borrowed.append(board.tile_at(square))
-            self._factors.append(factor)
+                # No line has two tiles, so an old tile with a neighbour is in an old meld.
+                self._factors.append(SCORED_BEFORE if board.has_neighbour(square, axis) else 1)
 
     def points(self, kind: Kind, new: list[Card]) -> int:
         """`new` has a tile for each empty square, as it was on the rack."""
-        values = VALUES[kind]
-        counted = _plain_value(self._borrowed, kind)
-        for laid, tile in enumerate(new):
-            counted += values[tile] * self._new_factors[laid]
+        board, values = self._board, VALUES[kind]
+        counted = laid = 0
+        for place, square in enumerate(self._squares):
+            if board.cards[square]:
+                tile = board.tile_at(square)
+            else:
+                tile = new[laid]
+                laid += 1
+            counted += values[tile] * self._factors[place]
         return counted * self._multiplier + self._rescored(kind)
 
     def _rescored(self, kind: Kind) -> int:
-        return _plain_value(self._scored_before, kind) if self.rescores else 0
+        """Under `extensions_rescore`, the plain value of the tiles that were scored before."""
+        total = 0
+        if self.rescores:
+            for place, square in enumerate(self._squares):
+                if self._factors[place] == SCORED_BEFORE:
+                    total += VALUES[kind][self._board.tile_at(square)]
+        return total
 
     def explain(self, kind: Kind, line: list[Placement], new: list[Placement]) -> LineScore:
         values = [VALUES[kind][placement.tile()] for placement in line]

@@ -23,7 +23,7 @@ section touches no tile, and its anchor is its first red square.
 from typing import Final
 
 from tablewright.games.cards import DECK, JOKER, Card, Cards, cards_in, holds, mask_of, only
-from tablewright.games.ginny_o.actions import Placement, Play
+from tablewright.games.ginny_o.actions import Play, placement_of
 from tablewright.games.ginny_o.board import NO_SECTION, Board, Section
 from tablewright.games.ginny_o.layout import ACROSS, AXES, DOWN, OFF, Axis, Square, other_axis
 from tablewright.games.ginny_o.melds import LONGEST, MELDS, MELDS_HOLDING, SHORTEST, TRIPLES, Meld
@@ -53,7 +53,7 @@ class Slot:
         for laid, place in enumerate(self.empty):
             square, is_joker = self.squares[place], tiles[laid] == JOKER
             placements.append(
-                Placement(square // width, square % width, meld.cards[place], is_joker)
+                placement_of(square // width, square % width, meld.cards[place], is_joker)
             )
         return Play(placements)
 
