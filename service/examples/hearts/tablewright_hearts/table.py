@@ -157,17 +157,19 @@ class Hearts(Table):
         }
 
     def check(self) -> None:
-        held = [hand + played_by(seat, self.tricks) for seat, hand in enumerate(self.hands)]
-        need(
-            self.hand_number > 0 and min(self.scores) >= 0, "hands count from 1, and scores from 0"
-        )
-        need([len(cards) for cards in held] == [13] * 4, "each of four seats is dealt 13 cards")
+        self._check_sizes()
+        held = [self.hands[seat] + played_by(seat, self.tricks) for seat in SEATS]
+        need(all(len(cards) == 13 for cards in held), "each seat is dealt 13 cards")
         need(set(DECK) == set().union(*held), "each card of the deck is dealt once")
-        need(
-            all(hand == in_order(hand) for hand in self.hands), "a hand is sorted by suit and rank"
-        )
+        need(all(hand == in_order(hand) for hand in self.hands), "a hand is sorted, from 2C to AS")
         self._check_passes(held)
         self._check_tricks(held)
+
+    def _check_sizes(self) -> None:
+        """This comes first, so that a huge state or view costs little."""
+        need(self.hand_number > 0 and min(self.scores) >= 0, "hands count from 1, scores from 0")
+        need(len(self.hands) == 4 and len(self.tricks) <= 13, "a deal is 4 hands and 13 tricks")
+        need(all(len(trick.cards) <= 4 for trick in self.tricks), "a trick has four cards")
 
     def _check_passes(self, held: list[list[str]]) -> None:
         sizes = [len(cards) for cards in self.passed]
@@ -184,11 +186,10 @@ class Hearts(Table):
         if not self.tricks:
             return
         *earlier, last = self.tricks
-        need(all(len(trick.cards) == 4 for trick in earlier), "a trick has four cards")
+        need(all(len(trick.cards) == 4 for trick in earlier), "an earlier trick is unfinished")
         need(len(last.cards) < 4 or bool(self.ending()), "the last trick is the one being played")
         leaders = [seat for seat in SEATS if "2C" in held[seat]] + [t.winner() for t in earlier]
         need([trick.leader for trick in self.tricks] == leaders, "a trick has the wrong leader")
-        need(len(self.tricks) <= 13, "a hand has 13 tricks")
         for seat, card, before in plays(self.tricks):
             need(not fault(card, held[seat], before), f"{card} was played against the rules")
             held[seat].remove(card)
@@ -213,13 +214,14 @@ class Hearts(Table):
     def sample(self, view: Mapping[str, Any], seat: int, random: Random) -> None:
         self.hand_number = view["hand_number"]
         self.tricks = [Trick(**trick) for trick in view["tricks"]]
+        self._check_sizes()
         played = [card for _, card, _ in plays(self.tricks)]
         holders = possible_holders([card for card in DECK if card not in played], self.tricks)
         known = dict.fromkeys(view["hands"][seat], seat)
         if self.tricks:
             known |= dict.fromkeys(view["passed"][seat], self.receiver(seat))
             known["2C"] = self.tricks[0].leader
-        holders |= {card: {holder} for card, holder in known.items() if card not in played}
+        holders |= {card: {holder} for card, holder in known.items() if card in holders}
         self.hands = [in_order(hand) for hand in share_out(holders, view["hand_sizes"], random)]
         for giver, cards in enumerate(view["passed"]):
             holder = self.receiver(giver) if self.tricks else giver

@@ -1,0 +1,341 @@
+"""A sound game with no `sample`, and versions of it that each have one fault for the kit to find."""
+
+import random
+import time
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tablewright.plugin import Deal, Event, Illegal, Table
+
+DECK = list("ABCDEFGHIJKLMN")
+GAMES = {}
+
+
+def game(kind):
+    kind.name = kind.__name__.lower()
+    GAMES[kind.name] = f"{__name__}:{kind.__name__}"
+    return kind
+
+
+@game
+@dataclass
+class Sound(Table):
+    """One card is put aside, and each seat gets three. All choose one in secret, and the last letter wins."""
+
+    title = "Letters"
+    player_counts = (2, 3)
+    verbs = ("choose",)
+    secret_verbs = ("choose",)
+
+    aside: str = ""
+    hands: list[list[str]] = field(default_factory=list)
+    chosen: list[str] = field(default_factory=list)
+
+    def ending(self):
+        return "ALL_PLAYED" if sum(self.scores) == 3 else None
+
+    def deal_due(self):
+        if not self.aside:
+            return Deal(DECK)
+        if len(self.hands) == self.players:
+            return None
+        gone = "".join([self.aside, *map("".join, self.hands)])
+        return Deal([card for card in DECK if card not in gone], 3, len(self.hands))
+
+    def receive(self, items):
+        if self.aside:
+            self.hands.append(items)
+        else:
+            [self.aside] = items
+
+    def turn(self):
+        return len(self.chosen)
+
+    def legal_actions(self):
+        return [f"choose {card}" for card in self.hands[self.turn()]]
+
+    def apply(self, action):
+        seat, card = self.turn(), action[-1]
+        self.hands[seat].remove(card)
+        self.chosen.append(card)
+        yield Event("left", {"cards": self.hands[seat]}, seat, private=True)
+        if len(self.chosen) == self.players:
+            yield Event("shown", {"cards": self.chosen})
+            self.scores[self.chosen.index(max(self.chosen))] += 1
+            self.chosen = []
+
+    def winners(self, resigned):
+        seats = [seat for seat in range(self.players) if seat != resigned]
+        return [seat for seat in seats if self.scores[seat] == max(self.scores[s] for s in seats)]
+
+    def view(self, seats):
+        return {"hands": [hand if s in seats else len(hand) for s, hand in enumerate(self.hands)]}
+
+
+@game
+class SoundWithExtras(Sound):
+    """It prints, caches what follows from its fields, and samples."""
+
+    @cached_property
+    def everyone(self):
+        return range(self.players)
+
+    def apply(self, action):
+        print(action, self.everyone)
+        return super().apply(action)
+
+    def view(self, seats):
+        chosen = [card if seat in seats else None for seat, card in enumerate(self.chosen)]
+        return super().view(seats) | {"chosen": chosen}
+
+    def sample(self, view, seat, random):
+        unseen = [card for card in DECK if card not in view["hands"][seat] + view["chosen"]]
+        random.shuffle(unseen)
+        self.aside = unseen.pop()
+        self.chosen = [card or unseen.pop() for card in view["chosen"]]
+        for hand in view["hands"]:
+            self.hands.append(
+                hand if isinstance(hand, list) else [unseen.pop() for _ in range(hand)]
+            )
+
+
+@game
+class ViewShowsEveryHand(Sound):
+    def view(self, seats):
+        return {"hands": self.hands}
+
+
+@game
+class ViewShowsTheNextHand(Sound):
+    def view(self, seats):
+        return super().view([*seats, *(seat + 1 for seat in seats)])
+
+
+@game
+class SpectatorSeesAll(Sound):
+    def view(self, seats):
+        return super().view(seats or range(self.players))
+
+
+@game
+class ViewShowsTheCardAside(Sound):
+    def view(self, seats):
+        return super().view(seats) | {"aside": self.aside}
+
+
+@game
+class ViewShowsASecretChoice(Sound):
+    def view(self, seats):
+        return super().view(seats) | {"chosen": self.chosen}
+
+
+@game
+class ViewHintsAtOneCard(Sound):
+    def view(self, seats):
+        return super().view(seats) | {"best_is_out": any("N" in hand for hand in self.hands)}
+
+
+@game
+class ViewLeaksInTheLastRound(Sound):
+    def view(self, seats):
+        return super().view(range(self.players) if sum(self.scores) == 2 else seats)
+
+
+@game
+class EventIsNotPrivate(Sound):
+    def apply(self, action):
+        return [Event(each.name, each.data, each.seat) for each in super().apply(action)]
+
+
+@game
+class EventOfADealLeaks(Sound):
+    def receive(self, items):
+        super().receive(items)
+        return [Event("dealt", {"highest": items[-1]})]
+
+
+@game
+class RefusalSaysWhoHoldsACard(Sound):
+    def why_not(self, action):
+        is_held = any(action[-1] in hand for hand in self.hands)
+        return Illegal("CARD_NOT_HELD", "Another seat has it." if is_held else "Nobody has it.")
+
+
+@game
+class ActionsDependOnAHiddenCard(Sound):
+    def legal_actions(self):
+        return sorted(super().legal_actions(), reverse=self.aside < "H")
+
+
+@game
+class BotPeeks(Sound):
+    def legal_actions(self):
+        BotPeeks.peeked = self.aside
+        return super().legal_actions()
+
+    @staticmethod
+    def suggest(view, seat, actions):
+        return actions[0 if BotPeeks.peeked < "H" else -1]
+
+
+@game
+class ShufflesByItself(Sound):
+    def receive(self, items):
+        super().receive(random.sample(items, len(items)))
+
+
+@game
+class ReadsTheClock(Sound):
+    def apply(self, action):
+        return [*super().apply(action), Event("timed", {"at": str(time.perf_counter_ns())})]
+
+
+@game
+class BotIsRandom(Sound):
+    @staticmethod
+    def suggest(view, seat, actions):
+        return random.choice(actions)
+
+
+@game
+class KeepsStateInItsClass(Sound):
+    """It is cleared for each game, so a server would go wrong only with two games at once."""
+
+    def start(self):
+        KeepsStateInItsClass.moves = 0
+
+    def apply(self, action):
+        KeepsStateInItsClass.moves += 1
+        return [*super().apply(action), Event("counted", {"moves": self.moves})]
+
+
+@game
+class LoopsOverASet(Sound):
+    def legal_actions(self):
+        return list(set(super().legal_actions()))
+
+
+@game
+class SetsAnAttributeInAMove(Sound):
+    def apply(self, action):
+        self.last_action = action
+        return super().apply(action)
+
+
+@game
+class SetsAnAttributeInADeal(Sound):
+    def receive(self, items):
+        self.last_deal = items
+        super().receive(items)
+
+
+@game
+class SetsAnAttributeAtTheStart(Sound):
+    def start(self):
+        self.dealer = 0
+
+
+@game
+@dataclass
+class OutgrowsItsState(Sound):
+    state_size = 400
+    diary: str = ""
+
+    def apply(self, action):
+        self.diary += action * 8
+        return super().apply(action)
+
+
+@game
+class CheckIsTooStrict(Sound):
+    def check(self):
+        if len({len(hand) for hand in self.hands}) > 1:
+            raise ValueError("the hands differ in size")
+
+
+@game
+class ListsAnActionTwice(Sound):
+    def legal_actions(self):
+        return super().legal_actions() * 2
+
+
+@game
+class AcceptsWhatItDoesNotList(Sound):
+    class Lenient(list):
+        def __contains__(self, action):
+            return True
+
+    def legal_actions(self):
+        return self.Lenient(super().legal_actions())
+
+    def apply(self, action):
+        listed = super().legal_actions()
+        return super().apply(action if action in listed else listed[0])
+
+
+@game
+class SpellsActionsTwoWays(Sound):
+    @staticmethod
+    def read_words(verb, words):
+        return words if verb == "deal" else [word.lower() for word in words]
+
+
+@game
+class CrashesOnAMissingWord(Sound):
+    @staticmethod
+    def read_words(verb, words):
+        return [words[0].upper(), *words[1:]]
+
+
+@game
+class CrashesWhileRefusing(Sound):
+    def why_not(self, action):
+        return Illegal("CARD_NOT_HELD", f"You do not hold {action.split()[1]}.")
+
+
+@game
+class CannotReadItsDeals(Sound):
+    @staticmethod
+    def read_words(verb, words):
+        if len(words) != 1:
+            raise ValueError("Name one card")
+        return words
+
+
+@game
+class ResignerWins(Sound):
+    def winners(self, resigned):
+        return super().winners(None)
+
+
+@game
+class LeavesASeatStuck(Sound):
+    def ending(self):
+        return None
+
+
+@game
+class NeverEnds(Sound):
+    def apply(self, action):
+        pass
+
+
+@game
+class SampleForgetsTheChoices(SoundWithExtras):
+    def sample(self, view, seat, random):
+        super().sample(view, seat, random)
+        self.chosen = []
+
+
+@game
+class PictureNeedsEveryHand(Sound):
+    @staticmethod
+    def picture(view, names):
+        return [" ".join(hand) for hand in view["hands"]]
+
+
+@game
+class TellNeedsPrivateData(Sound):
+    @staticmethod
+    def tell(event, names):
+        return " ".join(event.data["cards"])
