@@ -73,7 +73,7 @@ def _as_data(fact: Any) -> Any:
 def difference(one: Facts, other: Facts) -> str | None:
     """
     >>> difference({"view": {"hands": [["QS"], ["2C"]]}}, {"view": {"hands": [["QS"], ["3D"]]}})
-    "view['hands'][1][0] is '2C' in one, and '3D' in the other"
+    "view['hands'][1][0] is '2C' here, and '3D' there"
     """
     for name in one | other:
         if one.get(name) != other.get(name):
@@ -90,4 +90,4 @@ def _difference(path: str, one: Any, other: Any) -> str:
     for key, (mine, theirs) in parts:
         if mine != theirs:
             return _difference(f"{path}[{key!r}]", mine, theirs)
-    return f"{path} is {one!r} in one, and {other!r} in the other"
+    return f"{path} is {one!r} here, and {other!r} there"
