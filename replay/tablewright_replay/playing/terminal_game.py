@@ -11,6 +11,7 @@ from tablewright_client import (
     Game,
     IllegalAction,
     InvalidRequest,
+    ServerFault,
     StaleState,
     abort,
 )
@@ -61,6 +62,10 @@ class TerminalGame:
             self._abort()
         except OSError:  # The terminal or the pipe has gone.
             self._abort()
+            raise
+        except ServerFault as fault:
+            if fault.reason == "PLUGIN_FAULT":
+                self._abort("The game's plug-in failed.")
             raise
         pen.put(Text(), pen.result(self._tell()))
 
@@ -147,8 +152,8 @@ class TerminalGame:
             margin = Text.assemble((f"  {typed:<{width}}  ", "bold"))
             self._pen.put(*self._pen.hanging(margin, Text(meaning)))
 
-    def _abort(self) -> None:
+    def _abort(self, note: str = "The player left.") -> None:
         """A move that was cut off by Ctrl-C may still land, so the abort can be stale."""
         while not self._host.catch_up().HasField("outcome"):
             with suppress(StaleState):
-                self._host.apply(abort(), note="The player left.")
+                self._host.apply(abort(), note=note)

@@ -32,7 +32,7 @@ class Marker:
         players = "|".join(map(re.escape, sorted(self.names, key=len, reverse=True)))
         cards = rf"{CARD.pattern}|\?\?" if has_cards else "(?!)"
         self._parts = re.compile(
-            rf"(?<![\w?])(?:(?P<card>{cards})|(?P<name>{players}))(?![\w?])|[<\[]"
+            rf"(?<![\w?])(?:(?P<name>{players})|(?P<card>{cards}))(?![\w?])|[<\[]"
         )
 
     def mark(self, text: str) -> str:

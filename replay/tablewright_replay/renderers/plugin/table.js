@@ -12,7 +12,7 @@ function lengthOf(line) {
 /** A line and, if it ends in a hand of cards, that hand. On a phone the hand goes below. */
 const partsOf = (line) => line.match(HAND_AT_THE_END)?.slice(1) ?? [line];
 
-/** The room that the largest picture needs, so that the type keeps one size through the game. */
+/** The room that the largest picture needs, so that the table keeps one size through the game. */
 const room = (() => {
   const valuesOf = (name) =>
     game.viewers.flatMap((each) =>
@@ -22,20 +22,27 @@ const room = (() => {
   const lines = [...new Set(valuesOf(/^line\d+$/))].filter(Boolean);
   return {
     "--lines": most(valuesOf(/^lines$/)),
+    "--rows": most(valuesOf(/^rows$/)),
     "--columns": most(lines.map(lengthOf)),
     "--folded-columns": most(lines.flatMap(partsOf).map(lengthOf)),
   };
 })();
 
+/** A card is drawn over the spaces beside it, so that columns stay in line. It makes room for a comma. */
+function drawLine(line) {
+  const drawn = html("div", { class: "line" }, partsOf(line).map((part) => html("span", {}, sentence(part, tile))));
+  for (const card of drawn.querySelectorAll(".tile")) {
+    card.classList.toggle("in-prose", /^[,.;:]/.test(card.nextSibling?.textContent ?? ""));
+  }
+  return drawn;
+}
+
 function drawPicture(picture) {
-  const drawLine = (line) => html("div", { class: "line" }, partsOf(line).map((part) => html("span", {}, sentence(part, tile))));
-  const drawn = html(
+  return html(
     "div",
     { class: classes("picture", picture.hasCards && "of-cards"), role: "group", "aria-label": "The position", tabindex: 0 },
     html("div", {}, numbered(picture, "line").map(drawLine)),
   );
-  for (const [name, value] of Object.entries(room)) drawn.style.setProperty(name, value);
-  return drawn;
 }
 
 function drawOutline(picture) {
@@ -51,13 +58,15 @@ function drawOutline(picture) {
   return picture.rows > 0 && html("dl", { class: "outline" }, numbered(picture, "row").map(drawRow));
 }
 
+for (const [name, value] of Object.entries(room)) byId("table").style.setProperty(name, value);
+
 function drawTable(picture) {
   const drawSeat = (_, seat) => plate(seat, picture, html("b", {}, signed(picture.scores[sideOf(seat)], "")));
   return html(
     "div",
     { class: "plugin" },
     html("div", { class: "seats" }, game.names.map(drawSeat)),
-    picture.lines === null || picture.lines === undefined ? drawOutline(picture) : drawPicture(picture),
+    Number.isInteger(picture.lines) ? drawPicture(picture) : drawOutline(picture),
   );
 }
 
