@@ -2,8 +2,8 @@
 
     python -m tests.compatibility.make v2
 
-Run it whenever a format or the API gains something. A set that has been released never changes.
-Its keys and tokens guard nothing.
+Run it whenever a format or the API gains something, with `RULES` set to games that use what is new.
+A set that has been released never changes. Its keys and tokens guard nothing.
 """
 
 import json
@@ -16,7 +16,9 @@ from pathlib import Path
 from google.protobuf import json_format
 
 from tablewright_client import Client
+from tests.compatibility.pebbles import ENTRY_POINT
 from tests.deploy.tables import SHORT_GAMES
+from tests.plugins.installing import install, python_path
 from tests.postgres import shared_postgres
 from tests.programs import ROOT, require
 from tests.servers import Server, run_command
@@ -24,7 +26,12 @@ from tests.servers import Server, run_command
 SETS = Path(__file__).parent
 PLAYERS = ["Ann", "Bo Bo", "Žofie"]
 _ROLES = ("seats", "spectator", "host")
-RULES = SHORT_GAMES | {"pepper": {"hand_limit": "3"}}
+RULES = {"ginny-o": SHORT_GAMES["ginny-o"] | {"several_plays": "true"}, "pebbles": {}}
+
+
+def with_pebbles(folder):
+    """The environment of a command that finds the sets' plug-in."""
+    return {"PYTHONPATH": python_path(install(folder / "plug-ins", ENTRY_POINT))}
 
 
 def make(target):
@@ -37,7 +44,10 @@ def make(target):
         for name in ("log.sqlite", "keys.json"):
             shutil.copy(data / name, folder)
         _dump(folder, Path(scratch))
-        with Server(data) as server, Client(server.address) as client:
+        with (
+            Server(data, env=with_pebbles(data.parent)) as server,
+            Client(server.address) as client,
+        ):
             for ruleset, game in games.items():
                 _save_running_games(client, folder, ruleset, game)
         (folder / "games.json").write_text(json.dumps(games, indent=2) + "\n")
@@ -49,7 +59,7 @@ def make(target):
 def _play(folder, data):
     """Finish one game of each kind, and leave one running. The keys rotate in the middle of those."""
     games = {}
-    with Server(data) as server, Client(server.address) as client:
+    with Server(data, env=with_pebbles(data.parent)) as server, Client(server.address) as client:
         for ruleset, rules in RULES.items():
             finished, running = (
                 client.create_game(ruleset, PLAYERS, table_rules=rules, labels={"room": "7"})
@@ -68,7 +78,7 @@ def _play(folder, data):
             }
     key_id = _succeed("keys", "add", "--data", data).strip()
     _succeed("keys", "activate", key_id, "--data", data)
-    with Server(data) as server, Client(server.address) as client:
+    with Server(data, env=with_pebbles(data.parent)) as server, Client(server.address) as client:
         client.save_public_keys(folder / "public-keys.json")
         for ruleset, game in games.items():
             running = client.join_game(
@@ -76,7 +86,8 @@ def _play(folder, data):
             )
             running.apply(running.suggest())
             (folder / f"{ruleset}.sealed").write_bytes(running.state.sealed)
-            sheet = _succeed("export", "--format", "sheet", folder / f"{ruleset}.record.jsonl")
+            record = folder / f"{ruleset}.record.jsonl"
+            sheet = _succeed("export", "--format", "sheet", record, env=with_pebbles(data.parent))
             (folder / f"{ruleset}.sheet.txt").write_text(sheet, encoding="utf-8")
     return games
 
@@ -114,8 +125,8 @@ def _dump(folder, scratch):
     (folder / "log.sql").write_text("\n".join(lines).strip() + "\n")
 
 
-def _succeed(*arguments):
-    done = run_command(*arguments)
+def _succeed(*arguments, env=None):
+    done = run_command(*arguments, env=env)
     assert done.returncode == 0, done.stderr
     return done.stdout
 

@@ -3,13 +3,15 @@
 import json
 import shutil
 import subprocess
+from base64 import b64decode
 
 import pytest
 from google.protobuf import json_format
 
 from tablewright.v1.game_pb2 import OpenState, State
+from tablewright.v1.log_pb2 import Entry
 from tablewright_client import Client
-from tests.compatibility.make import SETS, make
+from tests.compatibility.make import SETS, make, with_pebbles
 from tests.postgres import shared_postgres
 from tests.programs import require
 from tests.servers import Server, run_command
@@ -47,7 +49,13 @@ def log(request, files):
 def audit(files, *sources):
     receipts = [f"--receipt={path}" for path in files.glob("*.receipt.json")]
     done = run_command(
-        "audit", "--json", "--public-key", files / "public-keys.json", *receipts, *sources
+        "audit",
+        "--json",
+        "--public-key",
+        files / "public-keys.json",
+        *receipts,
+        *sources,
+        env=with_pebbles(files),
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return json.loads(done.stdout)["games"]
@@ -69,14 +77,18 @@ def test_a_log_audits_and_its_sealed_states_play_on_with_their_tokens(files, gam
     assert sorted(each["finished"] for each in audit(files, log)) == [False, False, True, True]
 
     arguments = ["--log", log, "--keys-file", files / "keys.json"]
-    with Server(files, *arguments) as server, Client(server.address) as client:
+    with (
+        Server(files, *arguments, env=with_pebbles(files)) as server,
+        Client(server.address) as client,
+    ):
         for ruleset, game in games.items():
             tokens, state = (
                 game["running"]["tokens"],
                 State(sealed=(files / f"{ruleset}.sealed").read_bytes()),
             )
             table = client.resume_game(state, tokens["spectator"])
-            assert client.join_game(table.id, tokens["host"]).receipt == table.receipt
+            joined = client.join_game(table.id, tokens["host"])
+            assert (joined.receipt, joined.state) == (table.receipt, state)
             for move in game["running"]["moves"].split("; "):
                 table = client.resume_game(table.state, tokens["seats"][table.turn])
                 table.apply(move)
@@ -88,8 +100,9 @@ def test_a_log_audits_and_its_sealed_states_play_on_with_their_tokens(files, gam
     }
 
 
-def test_open_states_play_on_with_the_same_deals_and_draws(files, games, server):
-    with Client(server.address) as client:
+def test_open_states_play_on_with_the_same_deals_and_draws(files, games):
+    server = Server(files, "--log", "none", env=with_pebbles(files))
+    with server, Client(server.address) as client:
         for ruleset, game in games.items():
             state = OpenState.FromString((files / f"{ruleset}.open.binpb").read_bytes())
             assert (
@@ -100,6 +113,15 @@ def test_open_states_play_on_with_the_same_deals_and_draws(files, games, server)
             for move in game["open"]["moves"].split("; "):
                 table.apply(move)
             assert (table.turn, table.scores) == (None, game["open"]["scores"])
+
+
+def test_the_second_set_holds_what_was_new():
+    folder = SETS / "v2"
+    for ruleset, needs, version in [("ginny-o", "several_plays", 1), ("pebbles", "plugins", 2)]:
+        first = json.loads((folder / f"{ruleset}.record.jsonl").read_text().splitlines()[1])
+        assert Entry.FromString(b64decode(first["entry"])).needs == [needs]
+        assert (folder / f"{ruleset}.sealed").read_bytes()[0] == version
+    assert " done " in (folder / "ginny-o.sheet.txt").read_text(encoding="utf-8")
 
 
 def test_a_set_is_never_overwritten(files):

@@ -20,6 +20,6 @@ def test_every_reason_and_every_field_of_a_verdict_is_explained():
     page = (DOCS / "audit.md").read_text(encoding="utf-8")
     reasons = page.partition("## Findings")[2]
     explained = set(re.findall(r"^\| `([A-Z_]+)` \|", reasons, re.MULTILINE))
-    assert explained == {*Flaw.__members__, *Unknown.__members__, "UNKNOWN_RULESET"}
+    assert explained == {*Flaw.__members__, *Unknown.__members__, "UNKNOWN_RULESET", "PLUGIN_FAULT"}
     [verdict] = run_json("audit", "-", input="game pepper")[1]["games"]
     assert [field for field in verdict if f"`{field}`" not in page] == []

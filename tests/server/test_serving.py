@@ -172,7 +172,7 @@ def test_every_series_to_alert_on_is_there_before_the_first_call(tmp_path):
     advice = (ROOT / "docs/operating.md").read_text().partition("\n### Alerts\n")[2]
     advice = advice.partition("\n## ")[0]
     reasons, [port] = set(re.findall("[A-Z_]{8,}", advice)), free_ports(1)
-    assert {"LOG_LOST_ENTRIES", "INTERNAL_ERROR", "OVERLOADED"} <= reasons
+    assert {"LOG_LOST_ENTRIES", "INTERNAL_ERROR", "PLUGIN_FAULT", "OVERLOADED"} <= reasons
     with Server(tmp_path, "--metrics-port", port):
         series = metrics(port)
     assert set(re.findall(r"tablewright_\w+", advice)) <= {name.split("{")[0] for name in series}

@@ -111,7 +111,8 @@ class Batch:
     async def _apply_refereed(self, places: list[int], take_move: TakeMove) -> None:
         """They go in groups that share a write to the log, and whose longest results would all fit."""
         while places and self._room > 0:
-            count = max(1, min(STREAM_WINDOW, self._room // MAX_SEALED_UPDATE_BYTES))
+            longest = max(_longest_result(self._requests[each]) for each in places[:STREAM_WINDOW])
+            count = max(1, min(STREAM_WINDOW, self._room // longest))
             moves = [take_move(self._requests[place], self._pace) for place in places[:count]]
             self._keep(places, await asyncio.gather(*moves))
             places = places[count:]
@@ -123,3 +124,9 @@ class Batch:
 
     def _refused(self, error: Exception) -> bytes:
         return _REFUSAL.data(write_refusal(self._refusal_for(error)))
+
+
+def _longest_result(request: pb.ApplyRequest) -> int:
+    """A plug-in's state may be far longer than a built-in game's, and each view is allowed as much."""
+    views = 1 + len(request.include.seats)
+    return max(MAX_SEALED_UPDATE_BYTES, len(request.state.sealed) * (1 + views))

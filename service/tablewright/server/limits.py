@@ -13,7 +13,7 @@ MAX_REPLY_BYTES: Final = 4 * 2**20
 MAX_BATCH_REPLY_BYTES: Final = 3 * 2**20
 """The result that passes this, and the refusals of the rest, still fit in a reply."""
 MAX_SEALED_UPDATE_BYTES: Final = 40 * 2**10
-"""No refereed game's update is longer: the widest board, every seat, and a page of long plays."""
+"""No built-in game's update is longer: the widest board, every seat, and a page of long plays."""
 LARGE_REQUEST_BYTES: Final = 4 * 2**10
 """The states, scripts and sheets of a longer request are read in another process."""
 STREAM_WINDOW: Final = 64
