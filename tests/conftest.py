@@ -3,6 +3,8 @@ from hypothesis import HealthCheck, settings
 
 from tests.servers import Server
 
+pytest.register_assert_rewrite("tests.packaging.plugin_package")
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -18,6 +18,7 @@ from tests.certificates import make_certificates
 from tests.deploy.dockerfile import Image, image_environment
 from tests.deploy.tables import play_game
 from tests.packaging import installs
+from tests.packaging.plugin_package import PluginPackageTests
 from tests.programs import ROOT
 from tests.servers import free_ports
 
@@ -159,3 +160,7 @@ def test_a_stale_compiled_module_never_hides_an_edit_to_its_source(programs, tmp
     source.write_text(source.read_text().replace("= 64", "= 65"))
     assert python("-c", show) == f"65 {source}"
     assert "plain Python" in python("-m", "tablewright", "--version")
+
+
+class TestPluginPackage(PluginPackageTests):
+    """They are run from here to share the wheel."""
