@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from tablewright.engine.players import MAX_NAME_LENGTH, Roster
-from tablewright.engine.rulesets import is_built_in, is_installed
+from tablewright.engine.rulesets import find_ruleset, is_built_in, is_installed
 from tablewright.engine.sheet_headings import (
     could_be_a_move,
     has_game_and_header,
@@ -96,11 +96,20 @@ def _is_a_spoilt_game(lines: list[SheetLine], before: Roster | None, is_last: bo
     return (has_header or lines[0].fault is not None) and (is_last or not is_title(lines))
 
 
+def _keywords_of_chance(game_line: SheetLine) -> tuple[str, ...]:
+    """A plug-in's `deal` and `chance` are notation only in its own games."""
+    name, _ = game_line.game_and_version()
+    if not is_installed(name):
+        return ()
+    ruleset = find_ruleset(name)
+    return ruleset.seat_keywords + ruleset.chance_keywords
+
+
 def _without_heading(lines: list[SheetLine], roster: Roster) -> list[SheetLine]:
     """The next game's heading must be set apart from this game, unless this game is over."""
-    start = len(lines)
+    start, keywords = len(lines), _keywords_of_chance(lines[0])
     while start > max(1, len(lines) - _LINES_IN_A_HEADING):
-        if could_be_a_move(lines[start - 1], roster):
+        if lines[start - 1].keyword() in keywords or could_be_a_move(lines[start - 1], roster):
             break
         start -= 1
     for place in range(start, len(lines)):
