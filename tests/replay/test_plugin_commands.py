@@ -115,6 +115,20 @@ def test_a_game_without_its_plugin_cannot_be_judged(plugin_folders, tmp_path, is
         assert (refused.exit_code, refused.stdout[:12]) == (2, "CANNOT JUDGE")
 
 
+def test_chance_at_the_end_of_a_game_is_not_taken_for_the_next_games_heading(plugins):
+    unfinished = SHEET[: SHEET.index("chance 6")] + "\nchance 7\n"
+    first, _ = run_json("audit", "-", input=unfinished + SHEET)[1]["games"]
+    assert [finding["reason"] for finding in first["findings"]] == ["IMPOSSIBLE_CHANCE"]
+
+
+def test_the_manuals_sheet_of_hearts_is_sound(plugins):
+    [sheet] = re.findall(
+        "```\n(game hearts.*?)```", (ROOT / "docs/score-sheets.md").read_text(), re.S
+    )
+    code, report = run_json("audit", "-", input=sheet)
+    assert (code, report["games"][0]["positions"]) == (0, 7)
+
+
 def test_a_sheet_on_which_its_plugin_fails_cannot_be_judged(plugins):
     code, report = run_json("audit", "-", input=SHEET.replace("gems", "brittle"))
     [game] = report["games"]
