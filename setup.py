@@ -1,10 +1,10 @@
 """Compiles the rules with mypyc where that works. Elsewhere the same source runs as plain Python."""
 
 import os
+import re
 import runpy
-import shutil
+import subprocess
 import sys
-import sysconfig
 from pathlib import Path
 
 from setuptools import setup
@@ -13,6 +13,29 @@ from setuptools.errors import BaseError, CCompilerError
 
 compiled = runpy.run_path("service/tablewright/compiled.py")
 SOURCE_HASH = compiled["source_hash"]()
+COMPILER_NEEDS = ["mypy>=2.5,<2.6", "types-protobuf>=7.37"]
+# -O1, and the few passes of -O2 that help. docs/developing.md has what this saves and costs.
+QUICK_GCC_FLAGS = [
+    "-O1",
+    "-finline-functions",
+    "-finline-small-functions",
+    "-foptimize-sibling-calls",
+    "-freorder-blocks-algorithm=stc",
+    "-falign-functions",
+    "-fstrict-aliasing",
+    "-w",  # mypyc makes warnings errors, and its C may have some at this level.
+]
+
+
+def write_run_once_header(library) -> str:
+    """The modules' top levels are a quarter of the C. They run once, so optimising them is wasted."""
+    source = Path(library.sources[0])
+    top_levels = set(
+        re.findall(r"^char \w+__top_level__\(void\)", source.read_text("utf-8"), re.MULTILINE)
+    )
+    header = source.with_name("run_once.h")
+    header.write_text("".join(f'{each} __attribute__((optimize("O0")));\n' for each in top_levels))
+    return str(header)
 
 
 class StampingBuild(build_ext):
@@ -21,12 +44,16 @@ class StampingBuild(build_ext):
     def build_extension(self, extension) -> None:
         if self.compiler.compiler_type == "unix":
             # Otherwise each call inside the library goes through a table, and none is inlined.
-            extension.extra_compile_args = [
-                *extension.extra_compile_args,
-                "-fvisibility=hidden",
-                "-fno-plt",
-            ]
+            flags = ["-fvisibility=hidden", "-fno-plt"]
+            if extension.name.endswith("__mypyc") and self.is_gcc():
+                flags += [*QUICK_GCC_FLAGS, "-include", write_run_once_header(extension)]
+            extension.extra_compile_args = [*extension.extra_compile_args, *flags]
         super().build_extension(extension)
+
+    def is_gcc(self) -> bool:
+        """On macOS, `gcc` is Clang."""
+        asked = subprocess.run([*self.compiler.compiler_so, "--version"], capture_output=True)
+        return b"Free Software Foundation" in asked.stdout
 
     def run(self) -> None:
         package = compiled["PACKAGE"] if self.inplace else Path(self.build_lib, "tablewright")
@@ -42,22 +69,19 @@ class StampingBuild(build_ext):
             stamp.write_text(SOURCE_HASH)
 
 
-def has_compiler() -> bool:
-    compiler = os.environ.get("CC") or sysconfig.get_config_var("CC")
-    return not compiler or shutil.which(compiler.split()[0]) is not None
-
-
 def extensions() -> list:
-    if os.environ.get("TABLEWRIGHT_PURE", "") not in ("", "0") or not has_compiler():
-        return []
     from mypyc.build import mypycify
 
     os.environ["MYPYPATH"] = "service"
     paths = [os.path.relpath(path) for path in compiled["sources"]()]
     flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
-    return mypycify(
-        [*flags, *paths], opt_level="3", debug_level="0", group_name="tablewright.rules"
-    )
+    return mypycify([*flags, *paths], opt_level="3", debug_level="0", group_name=compiled["GROUP"])
 
 
-setup(ext_modules=extensions(), cmdclass={"build_ext": StampingBuild})
+if compiled["obstacle"]():
+    setup()
+elif {"egg_info", "dist_info", "sdist"} & set(sys.argv):
+    # pip runs this file twice with questions before it builds, and those need no C to be written.
+    setup(setup_requires=COMPILER_NEEDS)
+else:
+    setup(ext_modules=extensions(), cmdclass={"build_ext": StampingBuild})

@@ -7,4 +7,4 @@ from tablewright import compiled
 
 __version__ = "1.0.0"
 
-compiled.hide_if_stale()
+compiled.choose_modules()

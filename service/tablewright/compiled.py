@@ -1,21 +1,31 @@
 """Choosing between the modules that mypyc has compiled and their source.
 
-A build leaves a stamp with the hash of the source that it compiled. Python prefers a compiled module,
-so unless the stamp is true of today's source, this hides them all. setup.py loads this file alone, so
-it imports nothing from the project.
+A build is a folder of compiled modules, with a stamp that holds the hash of their source. A wheel's
+build lies beside its source. `./run` keeps one for each hash in BUILDS, and never changes it. A process
+takes the build of today's source, whole, or runs as plain Python.
+
+setup.py loads this file alone, so it imports nothing from the project.
 """
 
 import os
+import re
+import shutil
 import sys
+import sysconfig
 from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
 from importlib.machinery import EXTENSION_SUFFIXES, FileFinder, ModuleSpec, SourceFileLoader
+from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
 PACKAGE = Path(__file__).parent
-STAMP = f"compiled{EXTENSION_SUFFIXES[0]}.stamp"
+BUILDS = Path(sys.prefix, "compiled-rules")
+SUFFIX = EXTENSION_SUFFIXES[0]
+STAMP = f"compiled{SUFFIX}.stamp"
+GROUP = "tablewright.rules"
+"""mypyc puts all the code in one library of this name. Each module's own file only points to it."""
 
 _PATTERNS = [
     "games/**/*.py",
@@ -32,9 +42,9 @@ _PATTERNS = [
     "server/open_games.py",
     "server/updates.py",
 ]
+_IMPORT = re.compile(rb"from tablewright\.([\w.]+) import ")
 
 
-@cache
 def sources() -> list[Path]:
     """The modules to compile: the rules, and the rest of a move's path."""
     paths = [path for pattern in _PATTERNS for path in sorted(PACKAGE.glob(pattern))]
@@ -42,36 +52,92 @@ def sources() -> list[Path]:
 
 
 def source_hash() -> str:
-    return sha256(b"".join(sha256(path.read_bytes()).digest() for path in sources())).hexdigest()
+    """It covers the modules that these import too, since mypyc copies their constants."""
+    texts = {_module_name(path): path.read_bytes() for path in sources()}
+    digest = sha256(" ".join(texts).encode())
+    for name in {name.decode() for text in texts.values() for name in _IMPORT.findall(text)}:
+        if name not in texts and (path := _file_of(name, PACKAGE, ".py")).exists():
+            texts[name] = path.read_bytes()
+    for name in sorted(texts):
+        digest.update(sha256(texts[name]).digest())
+    return digest.hexdigest()
 
 
-def is_fresh() -> bool:
-    stamp = PACKAGE / STAMP
-    return stamp.exists() and stamp.read_text() == source_hash()
+def _module_name(path: Path) -> str:
+    return ".".join(path.relative_to(PACKAGE).with_suffix("").parts)
+
+
+def _file_of(module_name: str, folder: Path, suffix: str) -> Path:
+    return folder / (module_name.replace(".", "/") + suffix)
+
+
+def _is_plain_wanted() -> bool:
+    return os.environ.get("TABLEWRIGHT_PURE", "") not in ("", "0")
+
+
+def obstacle() -> str | None:
+    """Why the rules are not to be compiled here."""
+    compiler = (os.environ.get("CC") or sysconfig.get_config_var("CC") or "").split()
+    if _is_plain_wanted():
+        return "TABLEWRIGHT_PURE is set"
+    if compiler and not shutil.which(compiler[0]):
+        return f"the C compiler {compiler[0]} is not installed"
+    if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        return "Python's C headers are not installed (python3-dev, on Debian and Ubuntu)"
+    return None
+
+
+def fresh_build() -> Path | None:
+    """The build of the source as it now stands."""
+    if _is_plain_wanted():
+        return None
+    wanted = source_hash()
+    if (PACKAGE / STAMP).exists() and (PACKAGE / STAMP).read_text() == wanted:
+        return PACKAGE
+    return BUILDS / wanted if _hold(BUILDS / wanted / STAMP) else None
+
+
+def _hold(stamp: Path) -> bool:
+    """Keeps a build from being removed while this process lives, and may yet import from it."""
+    try:
+        held = os.open(stamp, os.O_RDONLY)
+    except OSError:
+        return False
+    import fcntl  # Windows lacks it, and has no such builds.
+
+    fcntl.flock(held, fcntl.LOCK_SH)
+    return stamp.exists()
 
 
 @cache
-def in_use() -> bool:
-    return os.environ.get("TABLEWRIGHT_PURE", "") in ("", "0") and is_fresh()
+def _build_in_use() -> Path | None:
+    return fresh_build()
 
 
 def description() -> str:
-    return "rules compiled with mypyc" if in_use() else "rules in plain Python"
+    return "rules compiled with mypyc" if _build_in_use() else "rules in plain Python"
 
 
-class _SourceOnly:
-    def __init__(self, compiled: set[str]) -> None:
+class _Finder:
+    """Python by itself would take any compiled module that lies beside its source, however stale."""
+
+    def __init__(self, compiled: dict[str, Path]) -> None:
         self._compiled = compiled
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if not name.startswith("tablewright.") or name in self._compiled or not path:
+        if not name.startswith("tablewright.") or not path:
             return None
+        if file := self._compiled.get(name.removeprefix("tablewright.")):
+            return spec_from_file_location(name, file)
         return FileFinder(next(iter(path)), (SourceFileLoader, [".py"])).find_spec(name, target)
 
 
-def hide_if_stale() -> None:
-    """Also hides what an earlier build compiled and this one has not."""
-    paths = [path.relative_to(PACKAGE.parent) for path in sources()] if in_use() else []
-    sys.meta_path.insert(0, _SourceOnly({".".join(path.with_suffix("").parts) for path in paths}))
+def choose_modules() -> None:
+    compiled = {}
+    if build := _build_in_use():
+        library = f"{GROUP.removeprefix('tablewright.')}__mypyc"
+        names = [library, *map(_module_name, sources())]
+        compiled = {name: _file_of(name, build, SUFFIX) for name in names}
+    sys.meta_path.insert(0, _Finder(compiled))

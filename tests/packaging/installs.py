@@ -24,6 +24,13 @@ def copy_project(folder, names=None):
     return folder
 
 
+def commit_all(folder):
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for command in ("init --quiet", "add --all", "commit --quiet --no-gpg-sign --message=All"):
+        subprocess.run([*git, *command.split()], cwd=folder, check=True)
+    return folder
+
+
 def run(*command, cwd, **variables):
     """Run a command that must succeed, away from the checkout and the developer's own data."""
     environment = clean_environment(**{"XDG_DATA_HOME": cwd, "TABLEWRIGHT_PURE": 0} | variables)

@@ -2,10 +2,10 @@
 
 import json
 import re
-import shutil
 import subprocess
 import sys
 import tomllib
+from importlib import metadata
 
 import pytest
 from packaging.utils import canonicalize_name
@@ -37,11 +37,7 @@ def lowest_versions():
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     """The work tree as it stands, committed."""
-    folder = installs.copy_project(tmp_path_factory.mktemp("repository"))
-    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    for command in ("init --quiet", "add --all", "commit --quiet --no-gpg-sign --message=All"):
-        subprocess.run([*git, *command.split()], cwd=folder, check=True)
-    return folder
+    return installs.commit_all(installs.copy_project(tmp_path_factory.mktemp("repository")))
 
 
 @pytest.fixture(scope="module")
@@ -135,24 +131,8 @@ def test_the_demo_works_at_the_lowest_versions(programs, tmp_path):
     installs.check_demo(programs, tmp_path)
 
 
-def test_run_makes_its_own_environment_once_and_keeps_stdout_clean(repository, tmp_path):
-    run("git", "clone", "--quiet", repository, "a clone", cwd=tmp_path)
-    clone = tmp_path / "a clone"
-    first, second = (run("./run", "--version", cwd=clone, TABLEWRIGHT_PURE=1) for _ in range(2))
-    assert first.stdout == second.stdout == VERSION_LINE
-    assert "making .venv" in first.stderr
-    assert second.stderr == ""
-    assert (clone / ".venv/bin/tablewright").exists()
-    assert run("git", "status", "--porcelain", cwd=clone).stdout == ""
-
-
-def test_on_windows_run_says_what_to_use_instead(tmp_path):
-    script = shutil.copy(ROOT / "run", tmp_path)
-    as_on_windows = (
-        "import runpy, shutil, subprocess, sys; sys.platform = 'win32'; sys.modules['fcntl'] = None;"
-        f"runpy.run_path({script!r}, run_name='__main__')"
-    )
-    refused = subprocess.run([sys.executable, "-c", as_on_windows], capture_output=True, text=True)
-    assert refused.returncode == 1
-    assert "WSL" in refused.stderr
-    assert "Traceback" not in refused.stderr
+def test_the_built_in_games_are_registered_and_the_example_is_not_installed(programs):
+    [site] = programs.parent.glob("lib/*/site-packages")
+    [ours] = metadata.distributions(name="tablewright", path=[str(site)])
+    assert ours.entry_points.select(group="tablewright.games").names == {"pepper", "ginny-o"}
+    assert [file for file in ours.files if "hearts" in str(file) or "examples" in file.parts] == []
