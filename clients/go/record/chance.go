@@ -44,7 +44,7 @@ func newTable(setup *pb.Setup) (table, error) {
 		case "pepper":
 			return &pepperTable{players: players}, nil
 		case "ginny-o":
-			return &ginnyOTable{players: players}, nil
+			return &ginnyOTable{players: players, severalPlays: hasSeveralPlays(setup)}, nil
 		}
 	}
 	return nil, fmt.Errorf("version %d of %.32q for %d players is unknown", setup.GetRulesVersion(), setup.GetRuleset(), players)

@@ -10,10 +10,11 @@ import (
 const rackSize = 7
 
 type ginnyOTable struct {
-	players int
-	turn    int
-	box     []pb.Card
-	racks   [][]pb.Card
+	players      int
+	severalPlays bool
+	turn         int
+	box          []pb.Card
+	racks        [][]pb.Card
 }
 
 func (t *ginnyOTable) start(chance *stream) []*pb.Event {
@@ -39,6 +40,9 @@ func (t *ginnyOTable) follow(entry *pb.Entry, chance *stream) ([]*pb.Event, erro
 	exchanged := action.GetExchange().GetCards()
 	if err := giveUp(t.racks, entry.GetSeat(), append(tilesLaid(action.GetPlay()), exchanged...)...); err != nil {
 		return nil, err
+	}
+	if t.severalPlays && action.GetPlay() != nil {
+		return nil, nil // The seat keeps the turn, and draws once it is done.
 	}
 	t.box = ascending(append(t.box, exchanged...))
 	events := t.drawForTurn(chance, rackSize-len(t.racks[t.turn]))

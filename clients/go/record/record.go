@@ -20,8 +20,9 @@ var (
 	// ErrUnreadable means that a file is foreign, damaged, cut off, or newer than this package.
 	ErrUnreadable = errors.New("record: unreadable")
 	// ErrCannotJudge means that the chain, the signature and the receipts hold, but the record has a game,
-	// rules version, table rule, sender, field or value that this package does not know. It is neither
-	// sound nor unsound. It is a kind of [ErrUnreadable], so test for it first.
+	// rules version, table rule, feature, sender, field or value that this package does not know. It knows
+	// no plug-in's game. The record is neither sound nor unsound.
+	// This is a kind of [ErrUnreadable], so test for it first.
 	ErrCannotJudge = fmt.Errorf("%w: this release cannot judge the game", ErrUnreadable)
 	// ErrBadReceipt means that a receipt is another game's, or is not signed by a trusted key.
 	ErrBadReceipt = errors.New("record: the receipt is no evidence")
@@ -38,6 +39,8 @@ const (
 	BadSignature Cause = "bad signature"
 	// UnknownSigner means that the last entry's key is not pinned or, with none pinned, not in the record.
 	UnknownSigner Cause = "unknown signer"
+	// MalformedEntry means that an entry names other features than those that it is the first to need.
+	MalformedEntry Cause = "malformed entry"
 	// BrokenCommitment means that the seed is not the one that the server committed to.
 	BrokenCommitment Cause = "broken commitment"
 	// WrongChance means that a deal or draw does not follow from the seed, or a seat used a card that it never got.
@@ -105,6 +108,11 @@ func Verify(record io.Reader, trust Trust) (*Game, error) {
 	game := &Game{file.gameID, entries, endsGame(entries[len(entries)-1]), len(trust.Keys) > 0}
 	// What is unknown waits until the end, so that it never hides a receipt's finding.
 	unknown := findUnknown(entries)
+	if unknown == nil {
+		if err := verifyNeeds(entries); err != nil {
+			return nil, err
+		}
+	}
 	if unknown == nil && game.Finished {
 		if err := verifySeed(entries); err != nil {
 			return nil, err

@@ -32,11 +32,18 @@ func pinned(receipts ...*pb.Receipt) Trust {
 	return Trust{[]*pb.PublicKey{public(operatorKey)}, receipts}
 }
 
+// withSeveralPlays stands for a ruleset's name in these tests: Ginny-O under that table rule.
+const withSeveralPlays = "ginny-o with several_plays"
+
 // play has the real server referee the opening, then its own hints, and verifies the record.
 func play(t *testing.T, ruleset string, players int32, opening ...string) *Game {
 	t.Helper()
 	client, ctx := testserver.Connect(t), t.Context()
-	game := must(client.CreateGame(ctx, &pb.CreateGameRequest{Ruleset: ruleset, PlayerCount: players}))
+	request := &pb.CreateGameRequest{Ruleset: ruleset, PlayerCount: players}
+	if ruleset == withSeveralPlays {
+		request.Ruleset, request.TableRules = "ginny-o", map[string]string{"several_plays": "true"}
+	}
+	game := must(client.CreateGame(ctx, request))
 	receipts := []*pb.Receipt{game.Receipt()}
 	for _, action := range opening {
 		must(game.Apply(ctx, tablewright.Text(action)))
@@ -204,7 +211,7 @@ func TestAnotherSeedBreaksTheCommitment(t *testing.T) {
 }
 
 func TestEverySignedDealOrDrawMustFollowTheCommitment(t *testing.T) {
-	for _, ruleset := range []string{"pepper", "ginny-o"} {
+	for _, ruleset := range []string{"pepper", "ginny-o", withSeveralPlays} {
 		for position, entry := range history(t, ruleset) {
 			for index, event := range entry.Events {
 				if !isChance(event) {

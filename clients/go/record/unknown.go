@@ -12,16 +12,26 @@ import (
 	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
 )
 
-// tableRules are those that leave the deals and draws as this package makes them. A later one might not.
+// tableRules are those whose deals and draws this package can make. A later one might change them.
 var tableRules = map[string][]string{
 	"pepper":  {"target_score", "min_bid", "auction", "stick_the_dealer", "hand_limit"},
-	"ginny-o": {"board", "extensions_rescore", "idle_round_limit"},
+	"ginny-o": {"board", "extensions_rescore", "idle_round_limit", severalPlays},
 }
 
-// findUnknown names the first thing in the entries that only a later release could judge.
+// findUnknown names the first thing in the entries that this package cannot judge.
 func findUnknown(entries []*pb.Entry) error {
 	setup := entries[0].GetSetup()
+	for position, entry := range entries {
+		for _, feature := range entry.GetNeeds() {
+			if !slices.Contains(features, feature) {
+				return fmt.Errorf("entry %d needs the unknown feature %.32q", position, feature)
+			}
+		}
+	}
 	if _, err := newTable(setup); err != nil {
+		if slices.Contains(entries[0].GetNeeds(), plugins) {
+			return fmt.Errorf("%.32q is a plug-in's game: use `tablewright audit` with that plug-in", setup.GetRuleset())
+		}
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(setup.GetTableRules())) {

@@ -47,10 +47,9 @@ def test_staticcheck_finds_nothing():
     assert go("tool", "-modfile=tools/go.mod", "staticcheck", "./...") == ""
 
 
-def test_the_go_tests_pass_against_a_real_server(server):
-    report = go(
-        "test", "-count=1", "-vet=off", "-v", "./...", TABLEWRIGHT_TEST_ADDRESS=server.address
-    )
+def test_the_go_tests_pass_against_a_real_server(plugin_server):
+    address = plugin_server.address
+    report = go("test", "-count=1", "-vet=off", "-v", "./...", TABLEWRIGHT_TEST_ADDRESS=address)
     assert "--- PASS: TestRealRecordsAreSoundAtEveryPlayerCount" in report
     assert "--- SKIP" not in report
 

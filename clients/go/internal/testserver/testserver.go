@@ -1,4 +1,5 @@
-// Package testserver connects tests to the real server that `./run test` starts for them.
+// Package testserver connects tests to the real server that `./run test` starts for them. It has
+// the example plug-in, Hearts, installed.
 package testserver
 
 import (
