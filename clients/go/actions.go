@@ -3,6 +3,7 @@ package tablewright
 import pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
 
 // Text is any action in score-sheet notation, such as "bid 3" or "play 7H@g8 8H@h8 9H@i8".
+// It is also the way to move in a plug-in's game.
 func Text(notation string) *pb.Action {
 	return &pb.Action{Kind: &pb.Action_Text{Text: notation}}
 }
@@ -45,6 +46,11 @@ func Exchange(tiles ...pb.Card) *pb.Action {
 // PassTurn passes in Ginny-O. A pass in Pepper is a [Bid].
 func PassTurn() *pb.Action {
 	return ginnyO(&pb.GinnyOAction{Kind: &pb.GinnyOAction_PassTurn{PassTurn: &pb.GinnyOAction_Pass{}}})
+}
+
+// Done ends a turn of Ginny-O after one play or more, under the table rule several_plays.
+func Done() *pb.Action {
+	return ginnyO(&pb.GinnyOAction{Kind: &pb.GinnyOAction_Done_{Done: &pb.GinnyOAction_Done{}}})
 }
 
 func pepper(action *pb.PepperAction) *pb.Action {

@@ -32,7 +32,7 @@ var (
 	ErrLimitExceeded = errors.New("tablewright: limit exceeded")
 	// ErrDataLoss means that the log has lost entries. Save the receipt: it is the proof.
 	ErrDataLoss = errors.New("tablewright: data loss")
-	// ErrServerFault is any other failure of the server.
+	// ErrServerFault is any other failure of the server, or of a plug-in's code.
 	ErrServerFault = errors.New("tablewright: server fault")
 )
 
@@ -55,9 +55,11 @@ var kinds = map[codes.Code]error{
 type Error struct {
 	// Code is the gRPC status.
 	Code codes.Code
-	// Reason is the stable cause. It is unspecified if the server gave none, or one newer than this client.
+	// Reason is the stable cause. If the rules refuse with a name that is not listed, as a plug-in's may,
+	// it is REASON_ILLEGAL_ACTION. For any other unknown name, or none, it is unspecified.
 	Reason pb.Reason
-	// ReasonName is the cause as the server sent it, such as "MUST_FOLLOW_SUIT", or empty.
+	// ReasonName is the cause as the server sent it, such as "MUST_FOLLOW_SUIT" or a plug-in's own
+	// code. It is empty if there was none.
 	ReasonName string
 	// Message is a sentence for the player. Its wording may change between releases.
 	Message string
@@ -102,10 +104,18 @@ func fromStatus(err error) *Error {
 	for _, detail := range failure.Details() {
 		if info, ok := detail.(*errdetails.ErrorInfo); ok && info.GetDomain() == "tablewright" {
 			e.ReasonName = info.GetReason()
-			e.Reason = pb.Reason(pb.Reason_value["REASON_"+e.ReasonName])
+			e.Reason = reasonFor(e.Code, e.ReasonName)
 		}
 	}
 	return e
+}
+
+func reasonFor(code codes.Code, name string) pb.Reason {
+	listed, isListed := pb.Reason_value["REASON_"+name]
+	if !isListed && name != "" && code == codes.FailedPrecondition {
+		return pb.Reason_REASON_ILLEGAL_ACTION
+	}
+	return pb.Reason(listed)
 }
 
 // refusal is one that the client can give without asking the server.

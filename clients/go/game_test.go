@@ -73,6 +73,24 @@ func TestTypedPepperActionsAreThoseOfTheSheet(t *testing.T) {
 	}
 }
 
+func TestDoneEndsATurnOfSeveralPlays(t *testing.T) {
+	game := fromSheet(t, strings.Replace(ginnyODeal, "first", "rule several_plays true\nfirst", 1))
+	played := must(game.Apply(t.Context(), tablewright.Text("play 7H@g8 8H@h8 JK=9H@i8")))
+	done := must(game.Apply(t.Context(), tablewright.Done()))
+	if sheet := must(game.Sheet()); played.GetTurn() != 0 || done.GetTurn() != 1 || !strings.Contains(sheet, "North done\n") {
+		t.Fatalf("the sheet is\n%s", sheet)
+	}
+}
+
+func TestAPluginsDataReadsAsAMap(t *testing.T) {
+	request := &pb.CreateGameRequest{Ruleset: "hearts", Open: &pb.OpenStart{}}
+	game := must(testserver.Connect(t).CreateGame(t.Context(), request))
+	data := game.Update().GetView().GetPlugin().GetData().AsMap()
+	if hands := data["hands"].([]any); data["hand_number"] != 1.0 || len(hands[0].([]any)) != 13 || hands[1] != nil {
+		t.Fatal(data)
+	}
+}
+
 func TestTypedGinnyOActionsAreThoseOfTheSheet(t *testing.T) {
 	game := fromSheet(t, ginnyODeal)
 	must(game.Apply(t.Context(), tablewright.PlayTiles(

@@ -70,6 +70,14 @@
             <sourceDirectory>${project.basedir}/../../proto</sourceDirectory>
           </sourceDirectories>
           <ignoreProjectDependencies>true</ignoreProjectDependencies>
+          <!-- For google/protobuf/struct.proto. -->
+          <importDependencies>
+            <importDependency>
+              <groupId>com.google.protobuf</groupId>
+              <artifactId>protobuf-java</artifactId>
+              <version>${protobuf.version}</version>
+            </importDependency>
+          </importDependencies>
           <binaryMavenPlugins>
             <binaryMavenPlugin>
               <groupId>io.grpc</groupId>

@@ -49,7 +49,7 @@ SCENARIOS = [
 def error_for(reason):
     status = STATUSES[reason]
     kind = "unavailable" if reason == "OVERLOADED" else CLASSES[status]
-    return {"class": kind, "status": status, "reason": reason}
+    return {"class": kind, "status": status, "reason": reason, "reasonName": reason}
 
 
 def resolve(value, names):

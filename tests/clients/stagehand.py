@@ -14,6 +14,7 @@ from tablewright.cli import main
 from tablewright.v1 import referee_pb2 as pb
 from tests.clients.drivers import as_json
 from tests.clients.proxy import Fault, Proxy
+from tests.plugins.installing import in_this_process
 
 _PATIENCE_SECONDS = 60
 
@@ -35,6 +36,8 @@ class Stagehand:
         self._journal_start = len(self._server.stderr())
         self._proxy = None
         self.address = self._server.address
+        if scenario.server == "plugins":
+            cleanup.enter_context(in_this_process(venues.plugin_folders))  # For `audit`.
         if scenario.proxy:
             self._proxy = cleanup.enter_context(closing(Proxy(self._server.channel)))
             self.address = self._proxy.address
@@ -75,6 +78,9 @@ class Stagehand:
             actions += map(as_json, page.actions)
             request.page_token, pages = page.next_page_token, pages + 1
         return {"actions": actions, "paged": pages > 1}
+
+    def lowest(self, scores):
+        return {"seats": [seat for seat, score in enumerate(scores) if score == min(scores)]}
 
     def hold_stream(self, game):
         def is_held():

@@ -13,8 +13,8 @@ from tests.clients.venues import Venues
 
 
 @pytest.fixture(scope="module")
-def venues(tmp_path_factory):
-    with closing(Venues(tmp_path_factory.mktemp("venues"))) as started:
+def venues(tmp_path_factory, plugin_folders):
+    with closing(Venues(tmp_path_factory.mktemp("venues"), plugin_folders)) as started:
         yield started
 
 

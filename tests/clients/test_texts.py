@@ -11,6 +11,7 @@ from tablewright.v1.game_pb2 import State
 from tablewright.v1.referee_pb2 import CreateGameRequest
 from tests.clients.building import run
 from tests.clients.drivers import DRIVERS, Driver, driver_command
+from tests.plugins.installing import python_path
 from tests.programs import require
 from tests.servers import run_command
 
@@ -35,6 +36,11 @@ NOT_STATES = [
     '{"open": {"position": "seven"}}',
     '{"open": {"outcome": {"ending": "ENDING_RAIN"}}}',
 ]
+
+
+@pytest.fixture
+def server(plugin_server):
+    return plugin_server
 
 
 @pytest.fixture
@@ -66,10 +72,11 @@ def play_in_relay(clients, state, token=""):
 
 
 @pytest.mark.parametrize(
-    ("ruleset", "table_rules"), [("pepper", {"hand_limit": "2"}), ("ginny-o", {})]
+    ("ruleset", "table_rules"),
+    [("pepper", {"hand_limit": "2"}), ("ginny-o", {}), ("brittle", {"top": "7"})],
 )
 def test_a_game_passes_from_client_to_client_as_text(
-    clients, server, tmp_path, ruleset, table_rules
+    clients, server, plugin_folders, tmp_path, ruleset, table_rules
 ):
     request = CreateGameRequest(ruleset=ruleset, players=AWKWARD_NAMES, table_rules=table_rules)
     table = server.stub.CreateGame(request)
@@ -80,7 +87,8 @@ def test_a_game_passes_from_client_to_client_as_text(
 
     def replayed_state(*options):
         arguments = ["record", "--receipt=receipt", "--state=-", *options]
-        replay = run_command("replay", *arguments, cwd=tmp_path)
+        env = {"PYTHONPATH": python_path(plugin_folders)}
+        replay = run_command("replay", *arguments, cwd=tmp_path, env=env)
         assert replay.returncode == 0, replay.stderr
         return replay.stdout
 

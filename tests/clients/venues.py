@@ -1,13 +1,15 @@
 """The real servers that scenarios share, each started when first needed."""
 
 from tests.certificates import make_certificates
+from tests.plugins.installing import python_path
 from tests.servers import Server
 
 API_KEY = "the-key-of-the-conformance-suite"
 
 
 class Venues:
-    def __init__(self, folder):
+    def __init__(self, folder, plugin_folders):
+        self.plugin_folders = plugin_folders
         self.certificates = make_certificates(folder / "certificates")
         self.stranger = make_certificates(folder / "stranger")
         tls = ["--tls-cert", self.certificates.server_cert]
@@ -20,6 +22,7 @@ class Venues:
             "tls": [*tls, "--api-key", API_KEY],
             "mutual-tls": [*tls, "--tls-client-ca", self.certificates.ca],
             "restartable": [],
+            "plugins": [],
         }
         self._folder = folder
         self._servers = {}
@@ -29,7 +32,9 @@ class Venues:
         server = self._servers.get(name)
         if server is None or server.process.poll() is not None:
             port = server.port if server else 0
-            self._servers[name] = Server(self._folder / name, *self._arguments[name], port=port)
+            env = {"PYTHONPATH": python_path(self.plugin_folders)} if name == "plugins" else {}
+            arguments = self._arguments[name]
+            self._servers[name] = Server(self._folder / name, *arguments, port=port, env=env)
         return self._servers[name]
 
     def close(self):

@@ -146,6 +146,45 @@ scenarios:
       - {do: save, game: table, kind: sheet, path: game.sheet}
       - {harness: audit, file: game.sheet, expect: {game: ginny-o, players: [Zoë, 北], finished: true, scores: [192, 164]}}
 
+  - name: under several_plays, two plays in one section are one turn
+    steps:
+      - do: create
+        game: table
+        request:
+          open:
+            sheet: |
+              game ginny-o
+              players North South
+              rule several_plays true
+              first North
+              rack North 7H 8H 9H 7S 7D AC AD
+              rack South TH JH 3C 4S 6D 9C QD
+              North draw JK
+      - {do: apply, game: table, action: {ginnyO: {done: {}}}, refused: NOTHING_PLAYED}
+      - {do: apply, game: table, action: {text: play 7H@g8 8H@h8 9H@i8}, expect: {update: {turn: 0, scores: [24, 0]}}}
+      - {do: apply, game: table, action: {text: exchange AC}, refused: CANNOT_EXCHANGE}
+      - {do: text, game: table, kind: state, as: stored}
+      - {do: resume, game: branch, text: $stored.text}
+      - {do: apply, game: branch, action: {text: play AC@c3 AD@d3 JK=AS@e3}, refused: OTHER_SECTION}
+      - do: apply
+        game: table
+        action: {text: play 7S@g7 7D@g6}
+        expect: {update: {turn: 0, scores: [52, 0], events: [{ginnyO: {played: {seat: 0, points: 28}}}]}}
+      - {do: apply, game: table, action: {text: play AC@c3 AD@d3 JK=AS@e3}, refused: OTHER_SECTION}
+      - do: apply
+        game: table
+        action: {ginnyO: {done: {}}}
+        expect:
+          update:
+            turn: 1
+            scores: [52, 0]
+            events:
+              - ginnyO: {done: {seat: 0}}
+              - ginnyO: {drew: {seat: 0, count: 4}}
+              - ginnyO: {drew: {seat: 1, count: 1}}
+      - {do: save, game: table, kind: sheet, path: game.sheet}
+      - {harness: audit, file: game.sheet, expect: {finished: false, scores: [52, 0]}}
+
   - name: one seed deals one open game
     steps:
       - {do: create, game: first, request: {ruleset: ginny-o, open: {seed: AP8=}}, expect: {update: {state: {open: {seed: AP8=}}}}}

@@ -86,12 +86,24 @@ scenarios:
       - {harness: fail, method: ListRulesets, how: RESOURCE_EXHAUSTED, reason: OVERLOADED, domain: a-proxy}
       - {do: rulesets, error: {class: limit_exceeded, reason: UNSPECIFIED}}
 
-  - name: a reason from a later release keeps its class and its sentence
+  - name: a watch ends at a plug-in's fault
+    proxy: true
+    steps:
+      - {do: create, game: host, request: {ruleset: pepper}}
+      - {harness: fail, method: WatchGame, how: INTERNAL, reason: PLUGIN_FAULT}
+      - {do: watch, game: host}
+      - {do: next, game: host, refused: PLUGIN_FAULT}
+
+  - name: a reason from a later release keeps its class, its name and its sentence
     proxy: true
     steps:
       - {harness: fail, method: ListRulesets, how: FAILED_PRECONDITION, reason: MUST_CASTLE, message: "Zoë holds 100% of the ♥."}
       - do: rulesets
-        error: {class: illegal_action, status: FAILED_PRECONDITION, reason: UNSPECIFIED, message: "Zoë holds 100% of the ♥."}
+        error: {class: illegal_action, reason: ILLEGAL_ACTION, reasonName: MUST_CASTLE, message: "Zoë holds 100% of the ♥."}
+      - {harness: fail, method: ListRulesets, how: INVALID_ARGUMENT, reason: BAD_CLOCK}
+      - {do: rulesets, error: {class: invalid_request, reason: UNSPECIFIED, reasonName: BAD_CLOCK}}
+      - {harness: fail, method: ListRulesets, how: FAILED_PRECONDITION}
+      - {do: rulesets, error: {class: illegal_action, reason: UNSPECIFIED, reasonName: ""}}
 
   - name: retries back off and run out
     proxy: true

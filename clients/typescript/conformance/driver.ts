@@ -176,6 +176,7 @@ function describe(error: unknown) {
     class: Object.entries(CLASSES).find(([, Class]) => error instanceof Class)?.[0],
     status: status[error.code],
     reason: v1.Reason[error.reason],
+    reasonName: error.reasonName,
     message: error.message,
   };
 }

@@ -25,6 +25,8 @@ export const ginnyO = {
     ginnyOAction({ kind: { case: "play", value: { placements } } }),
   exchange: (...cards: Card[]) => ginnyOAction({ kind: { case: "exchange", value: { cards } } }),
   passTurn: () => ginnyOAction({ kind: { case: "passTurn", value: {} } }),
+  /** Ends the turn after one play or more, under the table rule `several_plays`. */
+  done: () => ginnyOAction({ kind: { case: "done", value: {} } }),
 };
 
 function pepperAction(value: MessageInitShape<typeof PepperActionSchema>): Action {

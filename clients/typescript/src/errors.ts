@@ -10,8 +10,13 @@ export class TablewrightError extends Error {
     message: string,
     /** The gRPC status. */
     readonly code: status,
-    /** `Reason.UNSPECIFIED` if the server gave none, or one that this client does not know. */
+    /**
+     * If the rules refuse with a name that is not listed, as a plug-in's may, this is
+     * `Reason.ILLEGAL_ACTION`. For any other unknown name, or none, it is `Reason.UNSPECIFIED`.
+     */
     readonly reason: Reason,
+    /** The reason as the server sent it, such as "MUST_FOLLOW_SUIT" or a plug-in's own code. */
+    readonly reasonName = "",
   ) {
     super(message);
   }
@@ -50,5 +55,5 @@ export class DataLossError extends RefusalError {}
 /** The retries ran out, and the outcome is unknown. The same call is safe to repeat. */
 export class UnavailableError extends TablewrightError {}
 
-/** A fault in the server, or a reply that no Tablewright would give. */
+/** A fault in the server or a plug-in, or a reply that no Tablewright would give. */
 export class ServerFaultError extends TablewrightError {}

@@ -1,11 +1,11 @@
 /** A state as text: protobuf's JSON form, laid out as `tablewright replay --state` writes it. */
 
-import { fromJsonString, toJsonString } from "@bufbuild/protobuf";
+import { fromJsonString, toJson } from "@bufbuild/protobuf";
 
 import { type State, StateSchema } from "./v1.js";
 
 export function formatState(state: State): string {
-  const text = toJsonString(StateSchema, state, { prettySpaces: 2 });
+  const text = JSON.stringify(toJson(StateSchema, state), dataSorter(), 2);
   return `${text.replace(/[^\n -~]/g, escapeUnit)}\n`;
 }
 
@@ -21,6 +21,23 @@ export function parseState(text: string): State {
     throw new SyntaxError('The text is not a state: it has neither "open" nor "sealed".');
   }
   return state;
+}
+
+/** Sorts the keys of a plug-in's data. An object would put "9" before "10", but a proxy need not. */
+function dataSorter() {
+  const withinData = new WeakSet<object>();
+  return function (this: object, key: string, value: unknown): unknown {
+    if (typeof value !== "object" || value === null) return value;
+    if (key !== "data" && !withinData.has(this)) return value;
+    const ownKeys = () => Object.keys(value).sort(byCodePoint);
+    const sorted = Array.isArray(value) ? value : new Proxy(value, { ownKeys });
+    withinData.add(sorted);
+    return sorted;
+  };
+}
+
+function byCodePoint(a: string, b: string): number {
+  return Buffer.compare(Buffer.from(a), Buffer.from(b));
 }
 
 function escapeUnit(unit: string): string {

@@ -6,4 +6,5 @@ export * from "./generated/tablewright/v1/game_pb.js";
 export * from "./generated/tablewright/v1/ginny_o_pb.js";
 export * from "./generated/tablewright/v1/log_pb.js";
 export * from "./generated/tablewright/v1/pepper_pb.js";
+export * from "./generated/tablewright/v1/plugin_pb.js";
 export * from "./generated/tablewright/v1/referee_pb.js";

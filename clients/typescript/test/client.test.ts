@@ -6,6 +6,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { after, test, type TestContext } from "node:test";
 import { inspect } from "node:util";
 
+import { create } from "@bufbuild/protobuf";
 import {
   Client,
   ginnyO,
@@ -14,10 +15,18 @@ import {
   RefusalError,
   StaleStateError,
 } from "tablewright-client";
-import { Card, Ending, PepperBid, PepperTrump, Reason } from "tablewright-client/v1";
+import {
+  ActionSchema,
+  Card,
+  Ending,
+  PepperBid,
+  PepperTrump,
+  PluginActionSchema,
+  Reason,
+} from "tablewright-client/v1";
 
 const address = process.env.TABLEWRIGHT_SERVER;
-assert(address, "Set TABLEWRIGHT_SERVER to the address of a server.");
+assert(address, "Set TABLEWRIGHT_SERVER to the address of a server with Hearts.");
 const client = new Client(address);
 after(() => {
   client.close();
@@ -76,6 +85,23 @@ test("Ginny-O's typed moves are those of the notation", async () => {
   await assert.rejects(game.apply(ginnyO.passTurn()), { reason: Reason.CANNOT_PASS });
   await game.apply(ginnyO.exchange(Card.CARD_3C, Card.CARD_4S));
   assert.match(game.sheet, /^South exchange 3C 4S$/m);
+});
+
+test("done ends a turn of several plays", async () => {
+  const sheet = GINNY_O.replace("first", "rule several_plays true\nfirst");
+  const game = await client.createOpenGame("ginny-o", { sheet });
+  assert.equal((await game.apply("play 7H@g8 8H@h8 9H@i8")).turn, 0);
+  assert.equal((await game.apply(ginnyO.done())).turn, 1);
+  assert.match(game.sheet, /^North done$/m);
+});
+
+test("a plug-in's data is a plain object, and its action can be built", async () => {
+  const game = await client.createOpenGame("hearts");
+  assert(game.view.game.case === "plugin");
+  const { hands } = game.view.game.value.data as { hands: [string[]] };
+  const value = create(PluginActionSchema, { verb: "pass", words: hands[0].slice(0, 3) });
+  await game.apply(create(ActionSchema, { kind: { case: "plugin", value } }));
+  assert.deepEqual(lastLines(game.sheet, 1), [`North pass ${value.words.join(" ")}`]);
 });
 
 test("a refusal is an error with the name of its class", async () => {

@@ -24,8 +24,8 @@ def test_it_passes_tsc_eslint_and_prettier():
     run(require("npm"), "run", "lint", cwd=built() / "package")
 
 
-def test_its_own_tests_pass(server):
-    env = clean_environment(TABLEWRIGHT_SERVER=server.address)
+def test_its_own_tests_pass(plugin_server):
+    env = clean_environment(TABLEWRIGHT_SERVER=plugin_server.address)
     command = [require("node"), "--test-reporter=tap", "client.test.js"]
     assert re.search(
         r"^# pass [1-9]", run(*command, cwd=built() / "project", env=env), re.MULTILINE

@@ -275,10 +275,11 @@ func describe(err error) answer {
 		for class, kind := range classes {
 			if errors.Is(err, kind) {
 				return answer{
-					"class":   class,
-					"status":  code.Code(failure.Code).String(),
-					"reason":  strings.TrimPrefix(failure.Reason.String(), "REASON_"),
-					"message": failure.Message,
+					"class":      class,
+					"status":     code.Code(failure.Code).String(),
+					"reason":     strings.TrimPrefix(failure.Reason.String(), "REASON_"),
+					"reasonName": failure.ReasonName,
+					"message":    failure.Message,
 				}
 			}
 		}

@@ -14,7 +14,10 @@ import java.util.List;
 public final class Actions {
   private Actions() {}
 
-  /** Any action in score-sheet notation, such as {@code bid 3} or {@code exchange 3C 4S}. */
+  /**
+   * Any action in score-sheet notation, such as {@code bid 3} or {@code exchange 3C 4S}. It is also
+   * the way to move in a plug-in's game.
+   */
   public static Action text(String notation) {
     return Action.newBuilder().setText(notation).build();
   }
@@ -58,6 +61,11 @@ public final class Actions {
   /** Passes in Ginny-O. A pass in Pepper is a {@link #bid}. */
   public static Action passTurn() {
     return ginnyO(GinnyOAction.newBuilder().setPassTurn(GinnyOAction.Pass.getDefaultInstance()));
+  }
+
+  /** Ends a turn of Ginny-O after one play or more, under the table rule {@code several_plays}. */
+  public static Action done() {
+    return ginnyO(GinnyOAction.newBuilder().setDone(GinnyOAction.Done.getDefaultInstance()));
   }
 
   private static Action pepper(PepperAction.Builder action) {

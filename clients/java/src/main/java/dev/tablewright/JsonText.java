@@ -14,6 +14,7 @@ final class JsonText {
           .setStrictness(Strictness.STRICT)
           .setPrettyPrinting()
           .disableHtmlEscaping()
+          .serializeNulls()
           .create();
 
   private JsonText() {}

@@ -1,6 +1,8 @@
 package dev.tablewright;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
+import com.google.gson.JsonPrimitive;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.JsonFormat;
 import dev.tablewright.v1.State;
@@ -32,9 +34,21 @@ public final class States {
 
   static String format(State state) {
     try {
-      return JsonText.format(JsonText.parse(JsonFormat.printer().print(state)));
+      return JsonText.format(withWholeNumbers(JsonText.parse(JsonFormat.printer().print(state))));
     } catch (InvalidProtocolBufferException impossible) {
       throw new AssertionError("Only a field of type Any can fail to print.", impossible);
     }
+  }
+
+  /** A plug-in's numbers are whole, but they travel as doubles, and JsonFormat writes 4 as 4.0. */
+  private static JsonElement withWholeNumbers(JsonElement json) {
+    if (json.isJsonObject()) {
+      json.getAsJsonObject().asMap().replaceAll((key, value) -> withWholeNumbers(value));
+    } else if (json.isJsonArray()) {
+      json.getAsJsonArray().asList().replaceAll(States::withWholeNumbers);
+    } else if (json instanceof JsonPrimitive value && value.isNumber()) {
+      return new JsonPrimitive(value.getAsBigDecimal().toBigInteger());
+    }
+    return json;
   }
 }

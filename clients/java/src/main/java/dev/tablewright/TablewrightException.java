@@ -26,13 +26,18 @@ public abstract class TablewrightException extends RuntimeException {
   }
 
   /**
-   * Returns the stable cause: unspecified if the server gave none, or one newer than this client.
+   * Returns the stable cause. If the rules refuse with a name that is not listed, as a plug-in's
+   * may, it is {@code REASON_ILLEGAL_ACTION}. For any other unknown name, or none, it is
+   * unspecified.
    */
   public Reason reason() {
     return reason;
   }
 
-  /** Returns the cause as the server sent it, such as "MUST_FOLLOW_SUIT", or an empty string. */
+  /**
+   * Returns the cause as the server sent it, such as "MUST_FOLLOW_SUIT" or a plug-in's own code. It
+   * is empty if there was none.
+   */
   public String reasonName() {
     return reasonName;
   }

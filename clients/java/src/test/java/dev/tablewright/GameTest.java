@@ -119,6 +119,15 @@ class GameTest {
   }
 
   @Test
+  void doneEndsATurnOfSeveralPlays() {
+    Game game = fromSheet(GINNY_O_DEAL.replace("first", "rule several_plays true\nfirst"));
+
+    assertEquals(0, game.apply(Actions.text("play 7H@g8 8H@h8 JK=9H@i8")).getTurn());
+    assertEquals(1, game.apply(Actions.done()).getTurn());
+    assertTrue(game.sheet().orElseThrow().contains("North done\n"));
+  }
+
+  @Test
   void legalActionsStayOnTheirPositionWhileTheGameMovesOn() {
     Game game = fromSheet(GINNY_O_DEAL);
     var actions = game.legalActions();

@@ -211,6 +211,7 @@ public final class Driver {
         "class", type.replaceAll("\\B(?=[A-Z])", "_").toLowerCase(Locale.ROOT),
         "status", refusal.code().name(),
         "reason", refusal.reason().name().substring("REASON_".length()),
+        "reasonName", refusal.reasonName(),
         "message", refusal.getMessage());
   }
 
