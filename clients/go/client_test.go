@@ -37,11 +37,7 @@ func TestAReasonFromALaterServerKeepsItsKindAndName(t *testing.T) {
 		info := &errdetails.ErrorInfo{Domain: "tablewright", Reason: "MUST_KNOCK"}
 		client := refusing(t, func() error { return must(status.New(code, "Knock first.").WithDetails(info)).Err() })
 		_, err := client.Rulesets(t.Context())
-		if code == codes.FailedPrecondition {
-			wantReason(t, err, kind, pb.Reason_REASON_ILLEGAL_ACTION)
-		} else {
-			wantReason(t, err, kind, pb.Reason_REASON_UNSPECIFIED)
-		}
+		wantReason(t, err, kind, pb.Reason_REASON_UNSPECIFIED)
 		if !strings.HasSuffix(err.Error(), "(MUST_KNOCK): Knock first.") {
 			t.Fatal(err)
 		}

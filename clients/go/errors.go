@@ -55,8 +55,8 @@ var kinds = map[codes.Code]error{
 type Error struct {
 	// Code is the gRPC status.
 	Code codes.Code
-	// Reason is the stable cause. If the rules refuse with a name that is not listed, as a plug-in's may,
-	// it is REASON_ILLEGAL_ACTION. For any other unknown name, or none, it is unspecified.
+	// Reason is the stable cause. It is unspecified if the server gave none, one newer than this client,
+	// or a plug-in's own code.
 	Reason pb.Reason
 	// ReasonName is the cause as the server sent it, such as "MUST_FOLLOW_SUIT" or a plug-in's own
 	// code. It is empty if there was none.
@@ -104,18 +104,10 @@ func fromStatus(err error) *Error {
 	for _, detail := range failure.Details() {
 		if info, ok := detail.(*errdetails.ErrorInfo); ok && info.GetDomain() == "tablewright" {
 			e.ReasonName = info.GetReason()
-			e.Reason = reasonFor(e.Code, e.ReasonName)
+			e.Reason = pb.Reason(pb.Reason_value["REASON_"+e.ReasonName])
 		}
 	}
 	return e
-}
-
-func reasonFor(code codes.Code, name string) pb.Reason {
-	listed, isListed := pb.Reason_value["REASON_"+name]
-	if !isListed && name != "" && code == codes.FailedPrecondition {
-		return pb.Reason_REASON_ILLEGAL_ACTION
-	}
-	return pb.Reason(listed)
 }
 
 // refusal is one that the client can give without asking the server.

@@ -81,9 +81,9 @@ scenarios:
       - do: apply
         game: table
         action: {text: play 3C}
-        error: {class: illegal_action, status: FAILED_PRECONDITION, reason: ILLEGAL_ACTION, reasonName: MUST_LEAD_TWO_OF_CLUBS}
+        error: {class: illegal_action, status: FAILED_PRECONDITION, reason: UNSPECIFIED, reasonName: MUST_LEAD_TWO_OF_CLUBS}
       - {do: apply, game: table, action: {text: play 2C}}
-      - {do: apply, game: table, action: {text: play QS}, error: {reason: ILLEGAL_ACTION, reasonName: NO_POINTS_ON_FIRST_TRICK}}
+      - {do: apply, game: table, action: {text: play QS}, error: {reason: UNSPECIFIED, reasonName: NO_POINTS_ON_FIRST_TRICK}}
       - {do: apply, game: table, action: {text: play AD}}
       - {do: apply, game: table, action: {text: play KS}}
       - {do: apply, game: table, action: {text: play AS}, refused: MUST_FOLLOW_SUIT}
@@ -95,7 +95,7 @@ scenarios:
             events:
               - plugin: {moved: {seat: 0}}
               - plugin: {happened: {name: trick_won, seat: 0, data: {cards: [2C, AD, KS, 4C]}}}
-      - {do: apply, game: table, action: {text: play AH}, error: {reason: ILLEGAL_ACTION, reasonName: HEARTS_NOT_BROKEN}}
+      - {do: apply, game: table, action: {text: play AH}, error: {reason: UNSPECIFIED, reasonName: HEARTS_NOT_BROKEN}}
       - {do: text, game: table, kind: state, as: stored}
       - {do: resume, game: branch, text: $stored.text}
       - {do: apply, game: branch, seat: 0, action: {resign: {}}, expect: {update: {outcome: {winners: [1, 2, 3]}}}}

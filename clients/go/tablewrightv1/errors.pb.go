@@ -67,7 +67,7 @@ const (
 	Reason_REASON_GAME_RUNNING Reason = 24
 	// FAILED_PRECONDITION. The server runs without a log, so it serves open games only.
 	Reason_REASON_OPEN_GAMES_ONLY Reason = 25
-	// FAILED_PRECONDITION. A plug-in's game refuses the action, perhaps with a code that is not listed here.
+	// FAILED_PRECONDITION. A plug-in's game refuses the action. In a `Refusal`, also see `plugin_reason`.
 	Reason_REASON_ILLEGAL_ACTION Reason = 26
 	// FAILED_PRECONDITION. Pepper: the bid does not beat the highest bid, or is under `min_bid`.
 	Reason_REASON_BID_TOO_LOW Reason = 40

@@ -592,7 +592,7 @@ type GinnyOView struct {
 	Phase GinnyOPhase `protobuf:"varint,7,opt,name=phase,proto3,enum=tablewright.v1.GinnyOPhase" json:"phase,omitempty"`
 	// The seat to move, while the game runs.
 	Turn int32 `protobuf:"varint,8,opt,name=turn,proto3" json:"turn,omitempty"`
-	// Whether that seat drew this turn: if so it may exchange, and if not it may pass.
+	// Whether that seat drew this turn: until it plays, it may exchange if so, and pass if not.
 	Drew bool `protobuf:"varint,9,opt,name=drew,proto3" json:"drew,omitempty"`
 	// The turns in a row without a play.
 	IdleTurns int32 `protobuf:"varint,10,opt,name=idle_turns,json=idleTurns,proto3" json:"idle_turns,omitempty"`

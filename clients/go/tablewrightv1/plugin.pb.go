@@ -148,7 +148,7 @@ type PluginView struct {
 	Scores []int32 `protobuf:"zigzag32,5,rep,packed,name=scores,proto3" json:"scores,omitempty"`
 	// Whether the view hides nothing, as once the game is over.
 	Revealed bool `protobuf:"varint,6,opt,name=revealed,proto3" json:"revealed,omitempty"`
-	// What the viewer may know of the table.
+	// What the viewer may know of the table. Absent if the game's code failed to give it.
 	Data          *structpb.Struct `protobuf:"bytes,7,opt,name=data,proto3" json:"data,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -10,10 +10,7 @@ export class TablewrightError extends Error {
     message: string,
     /** The gRPC status. */
     readonly code: status,
-    /**
-     * If the rules refuse with a name that is not listed, as a plug-in's may, this is
-     * `Reason.ILLEGAL_ACTION`. For any other unknown name, or none, it is `Reason.UNSPECIFIED`.
-     */
+    /** `Reason.UNSPECIFIED` if the server gave none, or one that this client does not know. */
     readonly reason: Reason,
     /** The reason as the server sent it, such as "MUST_FOLLOW_SUIT" or a plug-in's own code. */
     readonly reasonName = "",

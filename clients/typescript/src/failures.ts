@@ -30,16 +30,11 @@ const ERROR_INFO = { reason: 1, domain: 2 };
 
 export function errorOf(failure: StatusObject): errors.TablewrightError {
   const name = reasonName(failure);
-  const reason = reasonFor(failure.code, name);
+  const reason = isKnown(name) ? Reason[name] : Reason.UNSPECIFIED;
   const isPassing =
     reason === Reason.OVERLOADED || (name === undefined && BROKEN_CONNECTION.has(failure.code));
   const Class = isPassing ? errors.UnavailableError : CLASSES.get(failure.code);
   return new (Class ?? errors.ServerFaultError)(failure.details, failure.code, reason, name);
-}
-
-function reasonFor(code: status, name: string | undefined): Reason {
-  if (isKnown(name)) return Reason[name];
-  return name && code === status.FAILED_PRECONDITION ? Reason.ILLEGAL_ACTION : Reason.UNSPECIFIED;
 }
 
 function isKnown(name: string | undefined): name is keyof typeof Reason {

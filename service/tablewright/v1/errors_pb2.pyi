@@ -63,7 +63,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_OPEN_GAMES_ONLY: _Reason.ValueType  # 25
     """FAILED_PRECONDITION. The server runs without a log, so it serves open games only."""
     REASON_ILLEGAL_ACTION: _Reason.ValueType  # 26
-    """FAILED_PRECONDITION. A plug-in's game refuses the action, perhaps with a code that is not listed here."""
+    """FAILED_PRECONDITION. A plug-in's game refuses the action. In a `Refusal`, also see `plugin_reason`."""
     REASON_BID_TOO_LOW: _Reason.ValueType  # 40
     """FAILED_PRECONDITION. Pepper: the bid does not beat the highest bid, or is under `min_bid`."""
     REASON_BID_OUT_OF_RANGE: _Reason.ValueType  # 41
@@ -170,7 +170,7 @@ REASON_GAME_RUNNING: Reason.ValueType  # 24
 REASON_OPEN_GAMES_ONLY: Reason.ValueType  # 25
 """FAILED_PRECONDITION. The server runs without a log, so it serves open games only."""
 REASON_ILLEGAL_ACTION: Reason.ValueType  # 26
-"""FAILED_PRECONDITION. A plug-in's game refuses the action, perhaps with a code that is not listed here."""
+"""FAILED_PRECONDITION. A plug-in's game refuses the action. In a `Refusal`, also see `plugin_reason`."""
 REASON_BID_TOO_LOW: Reason.ValueType  # 40
 """FAILED_PRECONDITION. Pepper: the bid does not beat the highest bid, or is under `min_bid`."""
 REASON_BID_OUT_OF_RANGE: Reason.ValueType  # 41

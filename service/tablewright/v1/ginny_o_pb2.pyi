@@ -360,7 +360,7 @@ class GinnyOView(_message.Message):
     turn: _builtins.int
     """The seat to move, while the game runs."""
     drew: _builtins.bool
-    """Whether that seat drew this turn: if so it may exchange, and if not it may pass."""
+    """Whether that seat drew this turn: until it plays, it may exchange if so, and pass if not."""
     idle_turns: _builtins.int
     """The turns in a row without a play."""
     passes: _builtins.int

@@ -128,7 +128,7 @@ class PluginView(_message.Message):
 
     @_builtins.property
     def data(self) -> _struct_pb2.Struct:
-        """What the viewer may know of the table."""
+        """What the viewer may know of the table. Absent if the game's code failed to give it."""
 
     def __init__(
         self,

@@ -14,7 +14,6 @@ from tablewright.v1.referee_pb2 import CreateGameRequest
 from tablewright_client import (
     AsyncClient,
     Client,
-    IllegalAction,
     TablewrightError,
     Tls,
     parse_state,
@@ -140,20 +139,14 @@ def snake_case(name):
     return re.sub("(?<=.)([A-Z])", r"_\1", name).lower()
 
 
-def listed_reason(error):
-    """Python's errors have only the name, where the other clients add a value of the enum."""
-    if f"REASON_{error.reason}" in Reason.keys():  # noqa: SIM118
-        return error.reason
-    return "ILLEGAL_ACTION" if error.reason and isinstance(error, IllegalAction) else "UNSPECIFIED"
-
-
 def described(error):
     if not isinstance(error, TablewrightError):
         return {"class": "other", "message": f"{type(error).__name__}: {error}"}
+    is_known = f"REASON_{error.reason}" in Reason.keys()  # noqa: SIM118
     return {
         "class": snake_case(type(error).__name__),
         "status": error.code.name,
-        "reason": listed_reason(error),
+        "reason": error.reason if is_known else "UNSPECIFIED",
         "reasonName": error.reason,
         "message": error.message,
     }

@@ -202,7 +202,7 @@ export enum Reason {
   OPEN_GAMES_ONLY = 25,
 
   /**
-   * FAILED_PRECONDITION. A plug-in's game refuses the action, perhaps with a code that is not listed here.
+   * FAILED_PRECONDITION. A plug-in's game refuses the action. In a `Refusal`, also see `plugin_reason`.
    *
    * @generated from enum value: REASON_ILLEGAL_ACTION = 26;
    */

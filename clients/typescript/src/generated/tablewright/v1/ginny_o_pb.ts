@@ -373,7 +373,7 @@ export type GinnyOView = Message<"tablewright.v1.GinnyOView"> & {
   turn: number;
 
   /**
-   * Whether that seat drew this turn: if so it may exchange, and if not it may pass.
+   * Whether that seat drew this turn: until it plays, it may exchange if so, and pass if not.
    *
    * @generated from field: bool drew = 9;
    */

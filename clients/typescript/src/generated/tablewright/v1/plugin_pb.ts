@@ -119,7 +119,7 @@ export type PluginView = Message<"tablewright.v1.PluginView"> & {
   revealed: boolean;
 
   /**
-   * What the viewer may know of the table.
+   * What the viewer may know of the table. Absent if the game's code failed to give it.
    *
    * @generated from field: google.protobuf.Struct data = 7;
    */

@@ -36,11 +36,7 @@ record Failure(Status.Code code, String reasonName, String message, Throwable ca
 
   Reason reason() {
     var known = Reason.getDescriptor().findValueByName("REASON_" + reasonName);
-    if (known != null) {
-      return Reason.valueOf(known);
-    }
-    boolean isFromRules = code == Status.Code.FAILED_PRECONDITION && !reasonName.isEmpty();
-    return isFromRules ? Reason.REASON_ILLEGAL_ACTION : Reason.REASON_UNSPECIFIED;
+    return known == null ? Reason.REASON_UNSPECIFIED : Reason.valueOf(known);
   }
 
   boolean isTransient() {

@@ -26,9 +26,8 @@ public abstract class TablewrightException extends RuntimeException {
   }
 
   /**
-   * Returns the stable cause. If the rules refuse with a name that is not listed, as a plug-in's
-   * may, it is {@code REASON_ILLEGAL_ACTION}. For any other unknown name, or none, it is
-   * unspecified.
+   * Returns the stable cause: unspecified if the server gave none, one newer than this client, or a
+   * plug-in's own code.
    */
   public Reason reason() {
     return reason;

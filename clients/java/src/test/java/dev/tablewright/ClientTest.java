@@ -38,8 +38,7 @@ class ClientTest {
         Any.pack(ErrorInfo.newBuilder().setDomain("tablewright").setReason("MUST_KNOCK").build());
     var refusal = refusal(Code.FAILED_PRECONDITION, info);
 
-    assertEquals(Reason.REASON_ILLEGAL_ACTION, refusal.reason());
-    assertEquals(Reason.REASON_UNSPECIFIED, refusal(Code.INTERNAL, info).reason());
+    assertEquals(Reason.REASON_UNSPECIFIED, refusal.reason());
     assertEquals(
         "dev.tablewright.IllegalActionException (MUST_KNOCK): Knock first.", refusal.toString());
     assertEquals(ServerFaultException.class, refusal(Code.INTERNAL, info).getClass());
