@@ -87,13 +87,15 @@ class Site:
 
 class PluginPackageTests:
     @pytest.fixture(scope="class")
-    def site(self, image, tmp_path_factory):
+    @classmethod
+    def site(cls, image, tmp_path_factory):
         site = Site(image.root / "opt/tablewright", tmp_path_factory.mktemp("site"))
         assert "compiled with mypyc" in site.command("--version").stdout
         return site
 
     @pytest.fixture(scope="class")
-    def played(self, site):
+    @classmethod
+    def played(cls, site):
         command, variables = [site.python, "-m", "tablewright"], {"TABLEWRIGHT_PURE": 0}
         with Server(site.folder, command=command, env=variables, cwd=site.folder) as server:
             return json.loads(site.run("-c", PLAY, server.address).stdout)
