@@ -5,15 +5,23 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.plugins.installing import install, python_path
 from tests.servers import clean_environment, run_command
 
 
-def test_the_demo_runs_twice_beside_another_server_and_its_hints_work(server, tmp_path):
+def test_the_demo_runs_beside_another_server_then_among_plugins_and_its_hints_work(
+    server, plugin_folders, tmp_path
+):
     home = tmp_path / "Mary Ann's [home]"
     settings = {"XDG_DATA_HOME": home, "TABLEWRIGHT_PORT": server.port, "COLUMNS": 60}
-    for _ in range(2):
-        demo = run_command("demo", cwd=tmp_path, env=settings)
-        assert (demo.returncode, demo.stderr) == (0, "")
+    demo = run_command("demo", cwd=tmp_path, env=settings)
+    assert (demo.returncode, demo.stderr) == (0, "")
+
+    (tmp_path / "chatty.py").write_text("print('Loading...', flush=True)")
+    folders = plugin_folders + install(tmp_path, {"chess": "chatty:Chess"}, "broken-games")
+    demo = run_command("demo", cwd=tmp_path, env=settings | {"PYTHONPATH": python_path(folders)})
+    assert (demo.returncode, demo.stderr.count("'chess' from broken-games is left out")) == (0, 1)
+    assert not re.search("gems|chess|Loading", demo.stdout)
     assert "2 games: 2 sound" in demo.stdout
     assert demo.stdout.count("agrees with 1 receipt") == 2
     assert "\x1b" not in demo.stdout

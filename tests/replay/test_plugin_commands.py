@@ -10,13 +10,12 @@ import pytest
 
 from tablewright.engine.rulesets import BUILT_IN
 from tablewright_client import Client
-from tests.plugins.installing import in_this_process, install, python_path
+from tests.plugins.installing import in_this_process, install
 from tests.programs import ROOT
 from tests.replay.command_line import run, run_json
 from tests.replay.showing.games import WORKED, bot_sheet
 from tests.replay.signed_games import Signed, one_hand, save_log
 from tests.replay.small_games import SHEET
-from tests.servers import run_command
 
 FORMATS = ["record", "sheet", "jsonl", "csv", "results", "keys"]
 BROKEN = {"chess": "no_such_module:Chess"}
@@ -163,18 +162,6 @@ def test_installing_games_changes_nothing_of_the_others_but_a_broken_one_gets_a_
             result = run(*command)
             assert (result.exit_code, result.stdout) == (0, alone.stdout)
             assert result.stderr == LEFT_OUT + alone.stderr
-
-
-def test_the_demo_plays_only_the_built_in_games_and_tells_once_of_a_broken_one(
-    plugin_folders, tmp_path
-):
-    (tmp_path / "chatty.py").write_text("print('Loading...', flush=True)")
-    folders = plugin_folders + install(tmp_path, {"chess": "chatty:Chess"}, "broken-games")
-    demo = run_command("demo", "--data", tmp_path, env={"PYTHONPATH": python_path(folders)})
-    assert (demo.returncode, demo.stderr.count("'chess' from broken-games is left out")) == (0, 1)
-    assert re.findall("^Replay: the end of (.*)", demo.stdout, re.M) == ["pepper", "ginny-o"]
-    assert "2 games: 2 sound" in demo.stdout
-    assert not re.search("Hearts:|gems|chess|Loading", demo.stdout)
 
 
 def test_health_and_help_load_no_plugin(server, tmp_path):

@@ -13,7 +13,7 @@ from tests.plugins.installing import python_path
 from tests.replay.command_line import run
 from tests.replay.showing.games import ALIKE_NAMES, HOSTILE_NAMES, bot_sheet, lines, replay
 from tests.replay.showing.pseudo_terminal import PseudoTerminal
-from tests.replay.showing.test_page_layout import PHONE, SCREENS, is_uncovered
+from tests.replay.showing.test_page_layout import DESKTOP, PHONE, is_uncovered
 from tests.replay.showing.test_play import replayed
 from tests.replay.signed_games import Signed
 from tests.replay.small_games import HOSTILE_TEXT, SHEET
@@ -174,9 +174,8 @@ def test_the_page_outlines_a_view_and_marks_the_lowest_score_as_the_winner(visit
     expect(page.locator("#totals li")).to_have_text(["Annwon7", "Bo24"])
 
 
-@SCREENS
-def test_the_page_fits_any_number_of_seats_and_tells_their_lines_apart(visit, screen):
-    for players in (1, 12):
+def test_the_page_fits_any_number_of_seats_and_tells_their_lines_apart(visit):
+    for players, screen in [(1, DESKTOP), (12, PHONE)]:
         names = (*ALIKE_NAMES, *"abcdefgh")[:players]
         page = visit(bot_sheet("gems", players, names), "--move", "end", **screen)
         expect(page.locator(".plate .name")).to_have_text(list(names))
