@@ -121,7 +121,7 @@ class Table(ABC):
 
     @abstractmethod
     def apply(self, action: str) -> Iterable[Event] | None:
-        """Take one of the legal actions."""
+        """Take one of the legal actions. If you call a generator in a test, iterate over it."""
 
     @abstractmethod
     def winners(self, resigned: int | None) -> Iterable[int]:
@@ -167,5 +167,8 @@ class Table(ABC):
 
     @staticmethod
     def tell(event: Event, names: Sequence[str]) -> str | None:
-        """An event as a sentence. By default it is the event's name and data."""
+        """An event as a sentence. By default it is the event's name and data.
+
+        If its viewer may not see the `data`, that is empty and `private` is true.
+        """
         return None

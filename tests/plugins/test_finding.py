@@ -42,6 +42,7 @@ def like_ladder(line):
         ),
         ("Game = Ladder", "its `name` must be its entry point's"),
         (like_ladder("rung: int = 0"), "`Game` needs `@dataclass`"),
+        ("@dataclass\n" + like_ladder("turn: int = 0"), "`turn` is a method"),
         (like_ladder("def __post_init__(self): pass"), "set up in `start`"),
         (like_ladder("player_counts = (17,)"), "from 1 to 16"),
         (like_ladder("verbs = 'roll'"), "its `verbs` must be a list"),

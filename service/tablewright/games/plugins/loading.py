@@ -57,6 +57,11 @@ def _check_class(game: Any) -> None:
     ]
     lacking += sorted(game.__abstractmethods__)
     _need(not lacking, f"it lacks {', '.join([f'`{name}`' for name in lacking])}")
+    for name in sorted(game.__dataclass_fields__):
+        _need(
+            not callable(getattr(plugin.Table, name, None)),
+            f"`{name}` is a method, so no field may have that name",
+        )
     # It would run again whenever a state is read.
     _need(not hasattr(game, "__post_init__"), "it must set up in `start`, not in `__post_init__`")
     for kind in game.__mro__:

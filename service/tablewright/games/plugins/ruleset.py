@@ -78,6 +78,10 @@ class PluginRuleset(Ruleset[PluginTable]):
 
     def read_state(self, message: Any) -> PluginTable:
         """The plug-in may fail in any way on a table that a caller has made up."""
+        if message.data.ByteSize() > self.state_room:
+            raise impossible_state(
+                f"it takes more than the game's `state_size` of {self.state_room}"
+            )
         try:
             data = read_data(message.data)
             table = msgspec.convert(data, self.game, str_keys=True)
