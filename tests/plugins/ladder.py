@@ -83,3 +83,13 @@ class TallerLadder(Ladder):
 
 
 BOTH_VERSIONS = [TallerLadder, Ladder]
+
+
+@dataclass
+class Lottery(Ladder):
+    """Its first deal ends it."""
+
+    name = "lottery"
+
+    def ending(self):
+        return "DRAWN" if len(self.secrets) == self.players else None

@@ -76,7 +76,8 @@ class Referee:
         match = new_match(game, now_ms())
         check_sealable(match)
         link = sign_creation(key, game_id, setup, match)
-        stored = StoredGame(game_id, match.time_ms, game.seed)
+        is_running = match.game.outcome is None  # The first deal can end a plug-in's game.
+        stored = StoredGame(game_id, match.time_ms, game.seed if is_running else None)
         if await asyncio.to_thread(self.store.create, stored, [link]):
             return signed_match(match, link, key.key_id), setup
 
