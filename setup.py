@@ -23,6 +23,7 @@ QUICK_GCC_FLAGS = [
     "-freorder-blocks-algorithm=stc",
     "-falign-functions",
     "-fstrict-aliasing",
+    "-Wno-all",  # Python's own flags have -Wall, which spends half a minute on so long a file.
     "-w",  # mypyc makes warnings errors, and its C may have some at this level.
 ]
 
