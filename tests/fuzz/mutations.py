@@ -120,7 +120,10 @@ def _mutate_field(message, field, chance):
         message.ClearField(field.name)
     elif _is_map(field):
         key = chance.choice([*sorted(value), chance.choice(WORDS)])
-        value[key] = mutate_text(value.get(key, ""), chance)
+        if field.message_type.fields_by_name["value"].message_type is None:
+            value[key] = mutate_text(value.get(key, ""), chance)
+        else:
+            mutate_message(value[key], chance)
     elif field.is_repeated:
         items = mutate_list(list(value), chance)
         if field.message_type is None and (not items or chance.random() < 0.6):

@@ -29,6 +29,7 @@ _TABLES = [
     ("pepper", ["Ann", "Bo", "Žofie"], {"hand_limit": "2", "auction": "pass_is_final"}),
     ("pepper", ["North", "East", "South", "West"], {"target_score": "3", "min_bid": "2"}),
     ("ginny-o", ["North", "South"], {}),
+    ("ginny-o", ["Ann", "Bo"], {"board": _SMALL_BOARD, "several_plays": "true"}),
     ("ginny-o", ["Ann", "Bo", "Cy"], {"board": _SMALL_BOARD, "idle_round_limit": "2"}),
     ("ginny-o", ["A", "B", "C", "D"], {"board": _SMALL_BOARD, "extensions_rescore": "true"}),
 ]

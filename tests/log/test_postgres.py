@@ -131,7 +131,7 @@ def test_replicas_that_start_together_migrate_once_and_keep_the_games(postgres, 
     later = "SELECT pg_sleep(0.2); ALTER TABLE tablewright.games ADD COLUMN later text"
     monkeypatch.setattr(postgres_schema, "_MIGRATIONS", [*postgres_schema._MIGRATIONS, later])
     version = postgres_schema.SCHEMA_VERSION + 1
-    for module in ("postgres", "postgres_schema"):
+    for module in ("postgres.store", "postgres.schema"):
         monkeypatch.setattr(f"tablewright.log.{module}.SCHEMA_VERSION", version)
     together = threading.Barrier(4)
 

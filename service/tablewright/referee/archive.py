@@ -18,7 +18,7 @@ _CROWD: Final = 8
 """A game with more watchers than this tells them of a move by turns."""
 
 
-class _Line:
+class _ReplayQueue:
     """The calls that are waiting to replay one game. Each goes on from the work of those before."""
 
     def __init__(self) -> None:
@@ -34,7 +34,7 @@ class Archive:
         self._store = store
         self._trusted_keys = trusted_keys
         self._pacer = pacer
-        self._lines: dict[str, _Line] = {}
+        self._queues: dict[str, _ReplayQueue] = {}
         self.feeds = Feeds(store)
 
     async def find(self, game_id: str) -> StoredGame:
@@ -62,7 +62,7 @@ class Archive:
         """The entries before position `stop`, unchecked."""
         pace, start = self._pacer.pace(game_id), 0
         while start < stop:
-            async with self._in_line(game_id):  # Or one game's readers would take every thread.
+            async with self._in_queue(game_id):  # Or one game's readers would take every thread.
                 links = await self.page(game_id, start)
                 await pace.step()
             yield links
@@ -73,7 +73,7 @@ class Archive:
         return bool(check_signature(link, self._trusted_keys()).seed)
 
     async def first(self, game: StoredGame) -> History:
-        async with self._in_line(game.game_id):
+        async with self._in_queue(game.game_id):
             history = History(await self._seed(game))
             await self._play_up_to(1, history, game.game_id, for_watch=False)
             return history
@@ -111,31 +111,31 @@ class Archive:
         return game.seed or parse_entry(await self.last_link(game.game_id)).seed
 
     @asynccontextmanager
-    async def _in_line(self, game_id: str) -> AsyncIterator[_Line]:
-        line = self._lines.setdefault(game_id, _Line())
-        line.calls += 1
+    async def _in_queue(self, game_id: str) -> AsyncIterator[_ReplayQueue]:
+        queue = self._queues.setdefault(game_id, _ReplayQueue())
+        queue.calls += 1
         try:
-            async with line.turn:
-                yield line
+            async with queue.turn:
+                yield queue
         except Refusal:
-            line.history = None  # The log may no longer hold what it was played from.
+            queue.history = None  # The log may no longer hold what it was played from.
             raise
         finally:
-            line.calls -= 1
-            if not line.calls:
-                del self._lines[game_id]
+            queue.calls -= 1
+            if not queue.calls:
+                del self._queues[game_id]
 
     async def _replay(self, game: StoredGame, stop: int, *, for_watch: bool) -> History:
         """Play the entries before position `stop`.
 
-        What is left for the next in line ends with a page, so that it serves one that stops a
+        What is left for the next in the queue ends with a page, so that it serves one that stops a
         little earlier too. And every call reads some entries itself, which must follow from it.
         """
         shared_stop = max(stop - 1, 0) // PAGE * PAGE
-        async with self._in_line(game.game_id) as line:
-            if line.history is None or line.history.next_position > shared_stop:
-                line.history = History(await self._seed(game))
-            shared = line.history
+        async with self._in_queue(game.game_id) as queue:
+            if queue.history is None or queue.history.next_position > shared_stop:
+                queue.history = History(await self._seed(game))
+            shared = queue.history
             await self._play_up_to(shared_stop, shared, game.game_id, for_watch)
             history = copy(shared)
             await self._play_up_to(stop, history, game.game_id, for_watch)
