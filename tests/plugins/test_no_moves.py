@@ -17,7 +17,7 @@ def test_a_game_that_its_first_deal_ends_is_served_and_audits_as_sound(tmp_path)
     imported = tmp_path / "imported.sqlite"
     for command in [
         ["audit", server.log],
-        ["import", record, "--log", imported],
+        ["import", record, "--log", imported, "--trust-signer"],
         ["audit", imported],
         ["replay", record],
     ]:
