@@ -53,7 +53,9 @@ def _test(arguments: list[str], plain: bool = False) -> bool:
 
 
 def _test_on_every_core(arguments: list[str], plain: bool = False) -> bool:
-    return _test(["-q", "--numprocesses=auto", "--dist=loadfile", *arguments], plain)
+    # Otherwise files go by their number of tests, and the few slow ones would come last, on one core.
+    sharing = ["--numprocesses=auto", "--dist=loadfile", "--no-loadscope-reorder"]
+    return _test(["-q", *sharing, *arguments], plain)
 
 
 def quick(arguments: list[str]) -> bool:
