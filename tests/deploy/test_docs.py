@@ -33,7 +33,7 @@ LIMITS = {
     "Seed": "tablewright.games.chance:MAX_SEED_BYTES",
     "Events in a script": "tablewright.engine.open_state:MAX_SCRIPT_EVENTS",
     "Request id": "tablewright.server.limits:MAX_REQUEST_ID",
-    "Action as text": "tablewright.engine.actions:MAX_TEXT_LENGTH",
+    "Action as text": "tablewright.games.table:MAX_ACTION_LENGTH",
     "Line of a sheet": "tablewright.engine.sheet_text:MAX_LINE_LENGTH",
     "Words in one game": "tablewright.engine.sheet_text:MAX_WORDS_IN_GAME",
     "Page of legal actions": "tablewright.engine.advice:MAX_PAGE_SIZE",

@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Final
 
-from tablewright.engine.rulesets import find_ruleset
-from tablewright.games.refusal import Refusal
+from tablewright.engine.rulesets import is_installed
 from tablewright.log.verification import read_entry
-from tablewright.v1.game_pb2 import Ending, Setup
+from tablewright.v1.game_pb2 import Ending
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.output.times import iso_time, moment_of
 from tablewright_replay.sources.sheets import SheetGame
@@ -86,7 +85,7 @@ def _from_entries(summary: Summary, outline: Outline | None) -> None:
     if first is None or last is None or not first.HasField("setup"):
         return
     summary.ruleset, summary.players = first.setup.ruleset, list(first.setup.players)
-    summary.is_known = _is_known(first.setup)
+    summary.is_known = is_installed(first.setup.ruleset, first.setup.rules_version)
     summary.labels = dict(sorted(first.setup.labels.items()))
     summary.created, summary.updated = moment_of(first.time_ms), moment_of(last.time_ms)
     summary.position, summary.scores = last.position, list(last.scores)
@@ -97,14 +96,6 @@ def _from_entries(summary: Summary, outline: Outline | None) -> None:
         summary.winners = list(outcome.winners)
     elif outline.is_running:
         summary.progress = "running"
-
-
-def _is_known(setup: Setup) -> bool:
-    try:
-        find_ruleset(setup.ruleset, setup.rules_version)
-    except Refusal:
-        return False
-    return True
 
 
 def _from_sheet(summary: Summary, game: SheetGame) -> None:

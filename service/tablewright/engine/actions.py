@@ -7,11 +7,9 @@ from tablewright.engine.game import ABORT, RESIGN
 from tablewright.engine.words import VERBS, split_words, third_person
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import Ruleset
-from tablewright.games.table import Action
+from tablewright.games.table import MAX_ACTION_LENGTH, Action
 from tablewright.games.wire import Field, fields_of
 from tablewright.v1 import game_pb2
-
-MAX_TEXT_LENGTH: Final = 256
 
 _PLAIN: Final = re.compile("[A-Za-z0-9@= ]*")
 _MOVES: Final = fields_of(game_pb2.Action, "kind")
@@ -48,7 +46,7 @@ def parse_action(ruleset: Ruleset[Any], text: str) -> Action:
     listed = ruleset.actions_by_text.get(text)
     if listed is not None:
         return listed
-    if len(text) > MAX_TEXT_LENGTH:
+    if len(text) > MAX_ACTION_LENGTH:
         raise Refusal(Reason.MALFORMED_ACTION, f"{quote(text)} is too long to be an action.")
     try:
         words = (

@@ -8,12 +8,11 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, Final
 
-from tablewright.games.refusal import Reason, Refusal, quote
+from tablewright.games.refusal import Reason, Refusal, one_line, quote
 from tablewright.games.ruleset import Ruleset
 from tablewright.v1.game_pb2 import OpenState
 
 _GROUP: Final = "tablewright.games"
-_LONGEST_CAUSE: Final = 200
 
 
 def _spelling(name: str) -> str:
@@ -76,10 +75,9 @@ def _fault(claimants: list[EntryPoint], error: BaseException) -> str:
 
     packages = sorted([each.dist.name if each.dist else each.module for each in claimants])
     cause = str(error) if isinstance(error, BadPlugin) else f"{type(error).__name__}: {error}"
-    shown = "".join([each if each.isprintable() else " " for each in cause[:_LONGEST_CAUSE]])
     return (
         f"The game {quote(claimants[0].name)} from {' and '.join(packages)} is left out: "
-        f"{shown.rstrip('. ')}."
+        f"{one_line(cause).rstrip('. ')}."
     )
 
 
@@ -103,8 +101,8 @@ def is_built_in(name: str) -> bool:
     return _spelling(name) in _BUILT_IN_NAMES
 
 
-def is_installed(name: str) -> bool:
-    return bool(_versions_of(name))
+def is_installed(name: str, version: int | None = None) -> bool:
+    return any(version is None or each.version == version for each in _versions_of(name))
 
 
 def _versions_of(name: str) -> list[Ruleset[Any]]:

@@ -4,6 +4,7 @@ from enum import Enum, auto
 from typing import Final
 
 _QUOTED_CHARACTERS: Final = 40
+_LONGEST_CAUSE: Final = 200
 
 
 class Reason(Enum):
@@ -55,6 +56,11 @@ def quote(text: str) -> str:
     if len(text) > _QUOTED_CHARACTERS:
         return repr(text[:_QUOTED_CHARACTERS]) + "..."
     return repr(text)
+
+
+def one_line(cause: str) -> str:
+    """The start of an exception's text, made safe for a message and a terminal."""
+    return "".join([each if each.isprintable() else " " for each in cause[:_LONGEST_CAUSE]])
 
 
 def impossible_state(message: str) -> Refusal:

@@ -8,6 +8,8 @@ from tablewright.games.value import Value
 from tablewright.v1 import game_pb2
 
 MAX_PLAYERS: Final = 16
+MAX_ACTION_LENGTH: Final = 256
+"""In characters, as text."""
 
 
 class Ending(Value):

@@ -2,6 +2,7 @@
 
 from tablewright import plugin
 from tablewright.games.plugins.data import read_data
+from tablewright.games.plugins.moves import as_told
 from tablewright.games.plugins.ruleset import PluginRuleset
 from tablewright.games.table import Viewer
 from tablewright.testing._facts import events_for, view_of
@@ -33,14 +34,11 @@ def _check_picture(game: type[plugin.Table], view: game_pb2.View, names: list[st
 
 
 def _check_telling(game: type[plugin.Table], event: game_pb2.Event, names: list[str]) -> None:
-    happened = event.plugin.happened
-    seat = happened.seat if happened.HasField("seat") else None
-    is_withheld = not happened.HasField("data")
-    told = plugin.Event(happened.name, read_data(happened.data), seat, is_withheld)
+    told = as_told(event.plugin.happened)
     try:
         sentence = game.tell(told, names)
     except Exception as error:
-        hint = " A private event has no data for the other seats." if is_withheld else ""
+        hint = " A private event has no data for the other seats." if told.private else ""
         raise AssertionError(f"`tell` failed on {told}.{hint}") from error
     if not (sentence is None or _is_text(sentence)):
         raise AssertionError("`tell` must return one line, or None.")

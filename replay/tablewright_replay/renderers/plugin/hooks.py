@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from tablewright import plugin
 from tablewright.games.plugins.data import read_data
 from tablewright.games.plugins.faults import BrokenPromise, Contained
+from tablewright.games.plugins.moves import as_told
 from tablewright.games.refusal import Refusal
 from tablewright.v1.plugin_pb2 import PluginEvent, PluginView
 
@@ -27,9 +28,7 @@ class Hooks:
         return None
 
     def tell(self, happened: PluginEvent.Happened) -> str | None:
-        seat = happened.seat if happened.HasField("seat") else None
-        is_withheld = not happened.HasField("data")
-        event = plugin.Event(happened.name, read_data(happened.data), seat, is_withheld)
+        event = as_told(happened)
         with self._contained("tell an event"):
             sentence = self._game.tell(event, self._names)
             if sentence is not None and type(sentence) is not str:

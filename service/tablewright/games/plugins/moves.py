@@ -3,12 +3,13 @@
 import re
 from typing import Final
 
+from tablewright import plugin
+from tablewright.games.plugins.data import read_data
 from tablewright.games.refusal import Reason, Refusal, quote
-from tablewright.games.table import Action, Event, Viewer
+from tablewright.games.table import MAX_ACTION_LENGTH, Action, Event, Viewer
 from tablewright.games.wire import Field
 from tablewright.v1.plugin_pb2 import PluginAction, PluginEvent
 
-MAX_ACTION_LENGTH: Final = 256
 WORD: Final = re.compile(r"[A-Za-z0-9@=+*/._-]{1,32}")
 """What a sheet reads back as one word."""
 
@@ -100,6 +101,14 @@ def write_event(event: Event, viewer: Viewer) -> bytes:
             _HAPPENED_SEAT.optional(event.seat),
             _HAPPENED_DATA.data(event.data) if is_told else b"",
         ]
+    )
+
+
+def as_told(happened: PluginEvent.Happened) -> plugin.Event:
+    """For a game's `tell`. The event is private if this viewer was not given its data."""
+    seat = happened.seat if happened.HasField("seat") else None
+    return plugin.Event(
+        happened.name, read_data(happened.data), seat, not happened.HasField("data")
     )
 
 

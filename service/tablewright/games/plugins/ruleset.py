@@ -16,7 +16,14 @@ from tablewright.games.plugins.faults import BrokenPromise, Contained
 from tablewright.games.plugins.moves import Dealt, Move, Moved
 from tablewright.games.plugins.table import PluginTable, Position
 from tablewright.games.plugins.table_rules import as_listed, text_of, value_of
-from tablewright.games.refusal import Reason, Refusal, impossible_state, nothing_hidden, quote
+from tablewright.games.refusal import (
+    Reason,
+    Refusal,
+    impossible_state,
+    nothing_hidden,
+    one_line,
+    quote,
+)
 from tablewright.games.ruleset import PLUGINS, Ruleset
 from tablewright.games.statement import Statement
 from tablewright.games.table import Action, Event, Viewer
@@ -29,7 +36,6 @@ CHANCE: Final = "chance"
 """And `chance 6` is chance for none."""
 
 _BOTS_CHOICES: Final = 1000
-_LONGEST_CAUSE: Final = 200
 
 _STATE_RULESET: Final = Field(PluginState, "ruleset")
 _STATE_DATA: Final = Field(PluginState, "data")
@@ -225,7 +231,7 @@ class PluginRuleset(Ruleset[PluginTable]):
             try:
                 spelt = self.game.read_words(verb, words.copy())
             except ValueError as error:
-                raise Refusal(Reason.MALFORMED_ACTION, f"{_one_line(error)}.") from None
+                raise Refusal(Reason.MALFORMED_ACTION, f"{_cause_of(error)}.") from None
             return [str(word) for word in spelt]
 
 
@@ -233,11 +239,10 @@ def _impossible(error: BaseException) -> Refusal:
     """A sealed state is read here too, but then any fault is the plug-in's: see `unseal`."""
     is_explained = isinstance(error, ValueError | msgspec.ValidationError | BrokenPromise)
     return impossible_state(
-        _one_line(error) if is_explained else f"the game raised {type(error).__name__} on it"
+        _cause_of(error) if is_explained else f"the game raised {type(error).__name__} on it"
     )
 
 
-def _one_line(error: BaseException) -> str:
+def _cause_of(error: BaseException) -> str:
     """It may quote a caller's text."""
-    text = str(error)[:_LONGEST_CAUSE].rstrip(".")
-    return "".join([each if each.isprintable() else " " for each in text])
+    return one_line(str(error)).rstrip(".")

@@ -18,7 +18,6 @@ from tablewright.games.chance import Stream
 from tablewright.games.plugins.data import write_data
 from tablewright.games.plugins.faults import BrokenPromise, Contained
 from tablewright.games.plugins.moves import (
-    MAX_ACTION_LENGTH,
     WORD,
     Dealt,
     Happened,
@@ -26,7 +25,7 @@ from tablewright.games.plugins.moves import (
     Moved,
 )
 from tablewright.games.refusal import Reason, Refusal, quote
-from tablewright.games.table import Action, Ending, Event, Table
+from tablewright.games.table import MAX_ACTION_LENGTH, Action, Ending, Event, Table
 from tablewright.v1 import errors_pb2, game_pb2
 
 _CODE: Final = re.compile("[A-Z][A-Z0-9_]{1,61}[A-Z0-9]")
