@@ -12,7 +12,7 @@ from tablewright.referee.sealing import seal, unseal
 from tablewright.referee.signed_match import signed_match
 from tablewright.referee.signing import sign_deed
 from tablewright.server.updates import NO_EXTRAS, write_sealed_update
-from tablewright.v1.log_pb2 import SENDER_HOST, SENDER_OPERATOR, SENDER_SEAT, Sender
+from tablewright.v1.log_pb2 import SENDER_CLOCK, SENDER_HOST, SENDER_OPERATOR, SENDER_SEAT, Sender
 from tablewright.v1.referee_pb2 import Update
 from tests.compatibility.pebbles import ENTRY_POINT
 from tests.plugins.installing import in_this_process, install
@@ -49,14 +49,14 @@ def test_a_match_is_not_changed_by_any_that_follow_it(ruleset, rules):
     assert [write_state(each.game) for each, _ in seen] == [state for _, state in seen]
 
 
-@pytest.mark.parametrize("sender", Sender.values())
+@pytest.mark.parametrize("sender", set(Sender.values()) - {SENDER_CLOCK})
 @pytest.mark.parametrize("note", ["", "why"])
 @pytest.mark.parametrize("action", [RESIGN, ABORT], ids=["move", "abort"])
 def test_a_caller_and_an_entry_are_held_to_the_same_senders(sender, note, action):
     allowed = {SENDER_HOST, SENDER_OPERATOR if action is ABORT else SENDER_SEAT}
     is_allowed = sender in allowed and not (note and sender == SENDER_SEAT)
     deed, match = Deed(sender, None if action is ABORT else 0, action, note), Signed().match
-    assert deed.is_permitted() == is_allowed
+    assert (deed.broken_rule() is None) == is_allowed
     if is_allowed:
         assert match.after(deed, 7).game.outcome is not None
     else:
@@ -84,12 +84,10 @@ def test_the_log_goes_by_entries_and_chance_by_moves():
 
 
 @pytest.mark.parametrize(
-    ("ruleset", "rules", "version"),
-    [("pepper", {}, 1), ("ginny-o", {"several_plays": "true"}, 1), ("pebbles", {}, 2)],
+    ("ruleset", "rules"), [("pepper", {}), ("ginny-o", {"several_plays": "true"}), ("pebbles", {})]
 )
-def test_a_match_is_sealed_in_the_lowest_version_that_holds_it(ruleset, rules, version):
+def test_a_sealed_match_opens_as_it_was(ruleset, rules):
     game = Signed(ruleset, 2, **rules).play(3)
-    assert sealed(game)[0] == version
     opened = unseal(KEYS, LOG_ID, sealed(game))
     assert (opened.match.position, opened.link_hash) == (3, game.links[-1].hash())
     assert write_state(opened.match.game) == write_state(game.game)

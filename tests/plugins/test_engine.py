@@ -290,7 +290,7 @@ def set_field(name, value):
         ("apply", set_field("seat", 2), "roll", "a seat that the table does not have"),
         ("apply", set_field("scores", [0]), "roll", "may not change"),
         ("apply", set_field("secrets", ["1" * 3000, "2"]), "roll", "`state_size`"),
-        ("ending", lambda self: "ABORTED", "swap 1", "other than RESIGNED and ABORTED"),
+        ("ending", lambda self: "ABORTED", "swap 1", "other than TIMED_OUT, RESIGNED and ABORTED"),
         ("deal_due", lambda self: Deal(["a b"]), "roll", "must be one word"),
         ("why_not", lambda self, action: Illegal("STALE_STATE", "No."), "swap 3", "service's own"),
         ("winners", lambda self, resigned: [2], "resign", "must give sides"),

@@ -55,6 +55,12 @@ const (
 	Reason_REASON_UNREADABLE_LINE Reason = 12
 	// INVALID_ARGUMENT. The score sheet claims a score that the play does not give.
 	Reason_REASON_WRONG_SCORE Reason = 13
+	// INVALID_ARGUMENT. A time is negative or out of range, or `on_timeout` is unknown.
+	Reason_REASON_BAD_CLOCK Reason = 14
+	// INVALID_ARGUMENT. A bot's level is unknown, or a seat has two bots.
+	Reason_REASON_BAD_BOT Reason = 15
+	// INVALID_ARGUMENT. An open game has no clock, no bots and no table actions.
+	Reason_REASON_REFEREED_GAMES_ONLY Reason = 16
 	// FAILED_PRECONDITION. The game has ended.
 	Reason_REASON_GAME_OVER Reason = 20
 	// FAILED_PRECONDITION. Another seat is to move.
@@ -69,6 +75,14 @@ const (
 	Reason_REASON_OPEN_GAMES_ONLY Reason = 25
 	// FAILED_PRECONDITION. A plug-in's game refuses the action. In a `Refusal`, also see `plugin_reason`.
 	Reason_REASON_ILLEGAL_ACTION Reason = 26
+	// FAILED_PRECONDITION. The host has paused the game.
+	Reason_REASON_GAME_PAUSED Reason = 27
+	// FAILED_PRECONDITION. A bot holds the seat. A seat that has left may send `return`.
+	Reason_REASON_SEAT_HELD_BY_BOT Reason = 28
+	// FAILED_PRECONDITION. The seat is about to lose on time, so it may not leave.
+	Reason_REASON_OUT_OF_TIME Reason = 29
+	// FAILED_PRECONDITION. The table action would change nothing, such as pausing a paused game.
+	Reason_REASON_NO_EFFECT Reason = 30
 	// FAILED_PRECONDITION. Pepper: the bid does not beat the highest bid, or is under `min_bid`.
 	Reason_REASON_BID_TOO_LOW Reason = 40
 	// FAILED_PRECONDITION. Pepper: the number is not between 1 and one less than the tricks.
@@ -105,13 +119,13 @@ const (
 	Reason_REASON_STALE_STATE Reason = 100
 	// UNAUTHENTICATED. The `authorization` header holds no valid API key.
 	Reason_REASON_BAD_API_KEY Reason = 101
-	// PERMISSION_DENIED. The token is missing, or is not one of this game's.
+	// PERMISSION_DENIED. The token is missing, is not one of this game's, or has been replaced.
 	Reason_REASON_BAD_TOKEN Reason = 102
-	// PERMISSION_DENIED. The token is valid, but its role may not do this.
+	// PERMISSION_DENIED. The token or the API key is valid, but may not do this.
 	Reason_REASON_NOT_PERMITTED Reason = 103
 	// NOT_FOUND. The log has no game of this id.
 	Reason_REASON_UNKNOWN_GAME Reason = 104
-	// ALREADY_EXISTS. The request id has created a game with other arguments.
+	// ALREADY_EXISTS. The request id has been used with other arguments.
 	Reason_REASON_REQUEST_ID_REUSED Reason = 105
 	// RESOURCE_EXHAUSTED. The request is past a fixed limit. Repeating it will not help.
 	Reason_REASON_LIMIT_EXCEEDED Reason = 106
@@ -146,6 +160,9 @@ var (
 		11:  "REASON_IMPOSSIBLE_CHANCE",
 		12:  "REASON_UNREADABLE_LINE",
 		13:  "REASON_WRONG_SCORE",
+		14:  "REASON_BAD_CLOCK",
+		15:  "REASON_BAD_BOT",
+		16:  "REASON_REFEREED_GAMES_ONLY",
 		20:  "REASON_GAME_OVER",
 		21:  "REASON_NOT_YOUR_TURN",
 		22:  "REASON_WRONG_PHASE",
@@ -153,6 +170,10 @@ var (
 		24:  "REASON_GAME_RUNNING",
 		25:  "REASON_OPEN_GAMES_ONLY",
 		26:  "REASON_ILLEGAL_ACTION",
+		27:  "REASON_GAME_PAUSED",
+		28:  "REASON_SEAT_HELD_BY_BOT",
+		29:  "REASON_OUT_OF_TIME",
+		30:  "REASON_NO_EFFECT",
 		40:  "REASON_BID_TOO_LOW",
 		41:  "REASON_BID_OUT_OF_RANGE",
 		42:  "REASON_DEALER_MUST_BID",
@@ -184,56 +205,63 @@ var (
 		112: "REASON_PLUGIN_FAULT",
 	}
 	Reason_value = map[string]int32{
-		"REASON_UNSPECIFIED":       0,
-		"REASON_MALFORMED_REQUEST": 1,
-		"REASON_MALFORMED_ACTION":  2,
-		"REASON_WRONG_GAME":        3,
-		"REASON_IMPOSSIBLE_STATE":  4,
-		"REASON_BROKEN_SEAL":       5,
-		"REASON_UNKNOWN_RULESET":   6,
-		"REASON_BAD_PLAYERS":       7,
-		"REASON_BAD_TABLE_RULE":    8,
-		"REASON_NO_SUCH_SEAT":      9,
-		"REASON_SCRIPT_EXHAUSTED":  10,
-		"REASON_IMPOSSIBLE_CHANCE": 11,
-		"REASON_UNREADABLE_LINE":   12,
-		"REASON_WRONG_SCORE":       13,
-		"REASON_GAME_OVER":         20,
-		"REASON_NOT_YOUR_TURN":     21,
-		"REASON_WRONG_PHASE":       22,
-		"REASON_CARD_NOT_HELD":     23,
-		"REASON_GAME_RUNNING":      24,
-		"REASON_OPEN_GAMES_ONLY":   25,
-		"REASON_ILLEGAL_ACTION":    26,
-		"REASON_BID_TOO_LOW":       40,
-		"REASON_BID_OUT_OF_RANGE":  41,
-		"REASON_DEALER_MUST_BID":   42,
-		"REASON_MUST_FOLLOW_SUIT":  43,
-		"REASON_OFF_THE_BOARD":     60,
-		"REASON_SQUARE_TAKEN":      61,
-		"REASON_NOT_IN_ONE_LINE":   62,
-		"REASON_GAP_IN_PLAY":       63,
-		"REASON_NOT_A_MELD":        64,
-		"REASON_MUST_COVER_CENTRE": 65,
-		"REASON_NOT_CONNECTED":     66,
-		"REASON_JOINS_SECTIONS":    67,
-		"REASON_CANNOT_EXCHANGE":   68,
-		"REASON_CANNOT_PASS":       69,
-		"REASON_OTHER_SECTION":     70,
-		"REASON_NOTHING_PLAYED":    71,
-		"REASON_STALE_STATE":       100,
-		"REASON_BAD_API_KEY":       101,
-		"REASON_BAD_TOKEN":         102,
-		"REASON_NOT_PERMITTED":     103,
-		"REASON_UNKNOWN_GAME":      104,
-		"REASON_REQUEST_ID_REUSED": 105,
-		"REASON_LIMIT_EXCEEDED":    106,
-		"REASON_OVERLOADED":        107,
-		"REASON_LOG_LOST_ENTRIES":  108,
-		"REASON_LOG_UNAVAILABLE":   109,
-		"REASON_SHUTTING_DOWN":     110,
-		"REASON_INTERNAL_ERROR":    111,
-		"REASON_PLUGIN_FAULT":      112,
+		"REASON_UNSPECIFIED":         0,
+		"REASON_MALFORMED_REQUEST":   1,
+		"REASON_MALFORMED_ACTION":    2,
+		"REASON_WRONG_GAME":          3,
+		"REASON_IMPOSSIBLE_STATE":    4,
+		"REASON_BROKEN_SEAL":         5,
+		"REASON_UNKNOWN_RULESET":     6,
+		"REASON_BAD_PLAYERS":         7,
+		"REASON_BAD_TABLE_RULE":      8,
+		"REASON_NO_SUCH_SEAT":        9,
+		"REASON_SCRIPT_EXHAUSTED":    10,
+		"REASON_IMPOSSIBLE_CHANCE":   11,
+		"REASON_UNREADABLE_LINE":     12,
+		"REASON_WRONG_SCORE":         13,
+		"REASON_BAD_CLOCK":           14,
+		"REASON_BAD_BOT":             15,
+		"REASON_REFEREED_GAMES_ONLY": 16,
+		"REASON_GAME_OVER":           20,
+		"REASON_NOT_YOUR_TURN":       21,
+		"REASON_WRONG_PHASE":         22,
+		"REASON_CARD_NOT_HELD":       23,
+		"REASON_GAME_RUNNING":        24,
+		"REASON_OPEN_GAMES_ONLY":     25,
+		"REASON_ILLEGAL_ACTION":      26,
+		"REASON_GAME_PAUSED":         27,
+		"REASON_SEAT_HELD_BY_BOT":    28,
+		"REASON_OUT_OF_TIME":         29,
+		"REASON_NO_EFFECT":           30,
+		"REASON_BID_TOO_LOW":         40,
+		"REASON_BID_OUT_OF_RANGE":    41,
+		"REASON_DEALER_MUST_BID":     42,
+		"REASON_MUST_FOLLOW_SUIT":    43,
+		"REASON_OFF_THE_BOARD":       60,
+		"REASON_SQUARE_TAKEN":        61,
+		"REASON_NOT_IN_ONE_LINE":     62,
+		"REASON_GAP_IN_PLAY":         63,
+		"REASON_NOT_A_MELD":          64,
+		"REASON_MUST_COVER_CENTRE":   65,
+		"REASON_NOT_CONNECTED":       66,
+		"REASON_JOINS_SECTIONS":      67,
+		"REASON_CANNOT_EXCHANGE":     68,
+		"REASON_CANNOT_PASS":         69,
+		"REASON_OTHER_SECTION":       70,
+		"REASON_NOTHING_PLAYED":      71,
+		"REASON_STALE_STATE":         100,
+		"REASON_BAD_API_KEY":         101,
+		"REASON_BAD_TOKEN":           102,
+		"REASON_NOT_PERMITTED":       103,
+		"REASON_UNKNOWN_GAME":        104,
+		"REASON_REQUEST_ID_REUSED":   105,
+		"REASON_LIMIT_EXCEEDED":      106,
+		"REASON_OVERLOADED":          107,
+		"REASON_LOG_LOST_ENTRIES":    108,
+		"REASON_LOG_UNAVAILABLE":     109,
+		"REASON_SHUTTING_DOWN":       110,
+		"REASON_INTERNAL_ERROR":      111,
+		"REASON_PLUGIN_FAULT":        112,
 	}
 )
 
@@ -346,8 +374,7 @@ const file_tablewright_v1_errors_proto_rawDesc = "" +
 	"\x04code\x18\x01 \x01(\x05R\x04code\x12.\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x16.tablewright.v1.ReasonR\x06reason\x12\x18\n" +
 	"\amessage\x18\x03 \x01(\tR\amessage\x12#\n" +
-	"\rplugin_reason\x18\x04 \x01(\tR\fpluginReason*\xa8\n" +
-	"\n" +
+	"\rplugin_reason\x18\x04 \x01(\tR\fpluginReason*\xd5\v\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18REASON_MALFORMED_REQUEST\x10\x01\x12\x1b\n" +
@@ -364,6 +391,9 @@ const file_tablewright_v1_errors_proto_rawDesc = "" +
 	"\x18REASON_IMPOSSIBLE_CHANCE\x10\v\x12\x1a\n" +
 	"\x16REASON_UNREADABLE_LINE\x10\f\x12\x16\n" +
 	"\x12REASON_WRONG_SCORE\x10\r\x12\x14\n" +
+	"\x10REASON_BAD_CLOCK\x10\x0e\x12\x12\n" +
+	"\x0eREASON_BAD_BOT\x10\x0f\x12\x1e\n" +
+	"\x1aREASON_REFEREED_GAMES_ONLY\x10\x10\x12\x14\n" +
 	"\x10REASON_GAME_OVER\x10\x14\x12\x18\n" +
 	"\x14REASON_NOT_YOUR_TURN\x10\x15\x12\x16\n" +
 	"\x12REASON_WRONG_PHASE\x10\x16\x12\x18\n" +
@@ -371,6 +401,10 @@ const file_tablewright_v1_errors_proto_rawDesc = "" +
 	"\x13REASON_GAME_RUNNING\x10\x18\x12\x1a\n" +
 	"\x16REASON_OPEN_GAMES_ONLY\x10\x19\x12\x19\n" +
 	"\x15REASON_ILLEGAL_ACTION\x10\x1a\x12\x16\n" +
+	"\x12REASON_GAME_PAUSED\x10\x1b\x12\x1b\n" +
+	"\x17REASON_SEAT_HELD_BY_BOT\x10\x1c\x12\x16\n" +
+	"\x12REASON_OUT_OF_TIME\x10\x1d\x12\x14\n" +
+	"\x10REASON_NO_EFFECT\x10\x1e\x12\x16\n" +
 	"\x12REASON_BID_TOO_LOW\x10(\x12\x1b\n" +
 	"\x17REASON_BID_OUT_OF_RANGE\x10)\x12\x1a\n" +
 	"\x16REASON_DEALER_MUST_BID\x10*\x12\x1b\n" +

@@ -42,6 +42,8 @@ const (
 	Ending_ENDING_IDLE_LIMIT Ending = 7
 	// The rules of a plug-in's game ended it. `Outcome.plugin_ending` says which.
 	Ending_ENDING_PLUGIN Ending = 8
+	// A seat ran out of time under ON_TIMEOUT_FORFEIT. The winners are those of its resignation.
+	Ending_ENDING_TIMED_OUT Ending = 9
 )
 
 // Enum value maps for Ending.
@@ -56,6 +58,7 @@ var (
 		6: "ENDING_NO_PLAY_LEFT",
 		7: "ENDING_IDLE_LIMIT",
 		8: "ENDING_PLUGIN",
+		9: "ENDING_TIMED_OUT",
 	}
 	Ending_value = map[string]int32{
 		"ENDING_UNSPECIFIED":    0,
@@ -67,6 +70,7 @@ var (
 		"ENDING_NO_PLAY_LEFT":   6,
 		"ENDING_IDLE_LIMIT":     7,
 		"ENDING_PLUGIN":         8,
+		"ENDING_TIMED_OUT":      9,
 	}
 )
 
@@ -430,6 +434,7 @@ type Action struct {
 	//	*Action_Text
 	//	*Action_Resign_
 	//	*Action_Abort_
+	//	*Action_Table
 	//	*Action_Pepper
 	//	*Action_GinnyO
 	//	*Action_Plugin
@@ -502,6 +507,15 @@ func (x *Action) GetAbort() *Action_Abort {
 	return nil
 }
 
+func (x *Action) GetTable() *TableAction {
+	if x != nil {
+		if x, ok := x.Kind.(*Action_Table); ok {
+			return x.Table
+		}
+	}
+	return nil
+}
+
 func (x *Action) GetPepper() *PepperAction {
 	if x != nil {
 		if x, ok := x.Kind.(*Action_Pepper); ok {
@@ -548,6 +562,11 @@ type Action_Abort_ struct {
 	Abort *Action_Abort `protobuf:"bytes,3,opt,name=abort,proto3,oneof"`
 }
 
+type Action_Table struct {
+	// Refereed games: something that is no move, such as leaving a seat or pausing.
+	Table *TableAction `protobuf:"bytes,4,opt,name=table,proto3,oneof"`
+}
+
 type Action_Pepper struct {
 	// A move in Pepper.
 	Pepper *PepperAction `protobuf:"bytes,16,opt,name=pepper,proto3,oneof"`
@@ -568,6 +587,8 @@ func (*Action_Text) isAction_Kind() {}
 func (*Action_Resign_) isAction_Kind() {}
 
 func (*Action_Abort_) isAction_Kind() {}
+
+func (*Action_Table) isAction_Kind() {}
 
 func (*Action_Pepper) isAction_Kind() {}
 
@@ -816,7 +837,7 @@ type Outcome struct {
 	Ending Ending `protobuf:"varint,1,opt,name=ending,proto3,enum=tablewright.v1.Ending" json:"ending,omitempty"`
 	// The sides that won, from 0. Several if tied, none after an abort.
 	Winners []int32 `protobuf:"varint,2,rep,packed,name=winners,proto3" json:"winners,omitempty"`
-	// The seat that resigned, if one did.
+	// The seat that resigned, or that lost on time.
 	ResignedSeat *int32 `protobuf:"varint,3,opt,name=resigned_seat,json=resignedSeat,proto3,oneof" json:"resigned_seat,omitempty"`
 	// With ENDING_PLUGIN: the game's own code for its ending, such as "TARGET_REACHED".
 	PluginEnding  string `protobuf:"bytes,4,opt,name=plugin_ending,json=pluginEnding,proto3" json:"plugin_ending,omitempty"`
@@ -894,7 +915,11 @@ type Setup struct {
 	// Every table rule, defaults included. Ginny-O's `several_plays` is here only if it is true.
 	TableRules map[string]string `protobuf:"bytes,4,rep,name=table_rules,json=tableRules,proto3" json:"table_rules,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// The creator's labels.
-	Labels        map[string]string `protobuf:"bytes,5,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Labels map[string]string `protobuf:"bytes,5,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Absent if the game has no clock. Its `on_timeout` is always given.
+	Clock *Clock `protobuf:"bytes,6,opt,name=clock,proto3" json:"clock,omitempty"`
+	// The seats that the server plays throughout, in seat order. Each has its `level`.
+	Bots          []*Bot `protobuf:"bytes,7,rep,name=bots,proto3" json:"bots,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -960,6 +985,20 @@ func (x *Setup) GetTableRules() map[string]string {
 func (x *Setup) GetLabels() map[string]string {
 	if x != nil {
 		return x.Labels
+	}
+	return nil
+}
+
+func (x *Setup) GetClock() *Clock {
+	if x != nil {
+		return x.Clock
+	}
+	return nil
+}
+
+func (x *Setup) GetBots() []*Bot {
+	if x != nil {
+		return x.Bots
 	}
 	return nil
 }
@@ -1042,7 +1081,7 @@ var File_tablewright_v1_game_proto protoreflect.FileDescriptor
 
 const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\n" +
-	"\x19tablewright/v1/game.proto\x12\x0etablewright.v1\x1a\x1ctablewright/v1/ginny_o.proto\x1a\x1btablewright/v1/pepper.proto\x1a\x1btablewright/v1/plugin.proto\"Z\n" +
+	"\x19tablewright/v1/game.proto\x12\x0etablewright.v1\x1a\x1ctablewright/v1/ginny_o.proto\x1a\x1btablewright/v1/pepper.proto\x1a\x1btablewright/v1/plugin.proto\x1a\x1atablewright/v1/table.proto\"Z\n" +
 	"\x05State\x12\x18\n" +
 	"\x06sealed\x18\x01 \x01(\fH\x00R\x06sealed\x12/\n" +
 	"\x04open\x18\x02 \x01(\v2\x19.tablewright.v1.OpenStateH\x00R\x04openB\x06\n" +
@@ -1060,11 +1099,12 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\x06chanceB\x06\n" +
 	"\x04game\"7\n" +
 	"\x06Script\x12-\n" +
-	"\x06events\x18\x01 \x03(\v2\x15.tablewright.v1.EventR\x06events\"\xd1\x02\n" +
+	"\x06events\x18\x01 \x03(\v2\x15.tablewright.v1.EventR\x06events\"\x86\x03\n" +
 	"\x06Action\x12\x14\n" +
 	"\x04text\x18\x01 \x01(\tH\x00R\x04text\x127\n" +
 	"\x06resign\x18\x02 \x01(\v2\x1d.tablewright.v1.Action.ResignH\x00R\x06resign\x124\n" +
-	"\x05abort\x18\x03 \x01(\v2\x1c.tablewright.v1.Action.AbortH\x00R\x05abort\x126\n" +
+	"\x05abort\x18\x03 \x01(\v2\x1c.tablewright.v1.Action.AbortH\x00R\x05abort\x123\n" +
+	"\x05table\x18\x04 \x01(\v2\x1b.tablewright.v1.TableActionH\x00R\x05table\x126\n" +
 	"\x06pepper\x18\x10 \x01(\v2\x1c.tablewright.v1.PepperActionH\x00R\x06pepper\x127\n" +
 	"\aginny_o\x18\x11 \x01(\v2\x1c.tablewright.v1.GinnyOActionH\x00R\x06ginnyO\x126\n" +
 	"\x06plugin\x18\x12 \x01(\v2\x1c.tablewright.v1.PluginActionH\x00R\x06plugin\x1a\b\n" +
@@ -1089,20 +1129,22 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\awinners\x18\x02 \x03(\x05R\awinners\x12(\n" +
 	"\rresigned_seat\x18\x03 \x01(\x05H\x00R\fresignedSeat\x88\x01\x01\x12#\n" +
 	"\rplugin_ending\x18\x04 \x01(\tR\fpluginEndingB\x10\n" +
-	"\x0e_resigned_seat\"\xdd\x02\n" +
+	"\x0e_resigned_seat\"\xb3\x03\n" +
 	"\x05Setup\x12\x18\n" +
 	"\aruleset\x18\x01 \x01(\tR\aruleset\x12#\n" +
 	"\rrules_version\x18\x02 \x01(\x05R\frulesVersion\x12\x18\n" +
 	"\aplayers\x18\x03 \x03(\tR\aplayers\x12F\n" +
 	"\vtable_rules\x18\x04 \x03(\v2%.tablewright.v1.Setup.TableRulesEntryR\n" +
 	"tableRules\x129\n" +
-	"\x06labels\x18\x05 \x03(\v2!.tablewright.v1.Setup.LabelsEntryR\x06labels\x1a=\n" +
+	"\x06labels\x18\x05 \x03(\v2!.tablewright.v1.Setup.LabelsEntryR\x06labels\x12+\n" +
+	"\x05clock\x18\x06 \x01(\v2\x15.tablewright.v1.ClockR\x05clock\x12'\n" +
+	"\x04bots\x18\a \x03(\v2\x13.tablewright.v1.BotR\x04bots\x1a=\n" +
 	"\x0fTableRulesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01*\xd5\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01*\xeb\x01\n" +
 	"\x06Ending\x12\x16\n" +
 	"\x12ENDING_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fENDING_RESIGNED\x10\x01\x12\x12\n" +
@@ -1112,7 +1154,8 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\x11ENDING_ALL_PASSED\x10\x05\x12\x17\n" +
 	"\x13ENDING_NO_PLAY_LEFT\x10\x06\x12\x15\n" +
 	"\x11ENDING_IDLE_LIMIT\x10\a\x12\x11\n" +
-	"\rENDING_PLUGIN\x10\bBr\n" +
+	"\rENDING_PLUGIN\x10\b\x12\x14\n" +
+	"\x10ENDING_TIMED_OUT\x10\tBr\n" +
 	"\x12dev.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3"
 
 var (
@@ -1146,15 +1189,18 @@ var file_tablewright_v1_game_proto_goTypes = []any{
 	(*PepperState)(nil),   // 13: tablewright.v1.PepperState
 	(*GinnyOState)(nil),   // 14: tablewright.v1.GinnyOState
 	(*PluginState)(nil),   // 15: tablewright.v1.PluginState
-	(*PepperAction)(nil),  // 16: tablewright.v1.PepperAction
-	(*GinnyOAction)(nil),  // 17: tablewright.v1.GinnyOAction
-	(*PluginAction)(nil),  // 18: tablewright.v1.PluginAction
-	(*PepperView)(nil),    // 19: tablewright.v1.PepperView
-	(*GinnyOView)(nil),    // 20: tablewright.v1.GinnyOView
-	(*PluginView)(nil),    // 21: tablewright.v1.PluginView
-	(*PepperEvent)(nil),   // 22: tablewright.v1.PepperEvent
-	(*GinnyOEvent)(nil),   // 23: tablewright.v1.GinnyOEvent
-	(*PluginEvent)(nil),   // 24: tablewright.v1.PluginEvent
+	(*TableAction)(nil),   // 16: tablewright.v1.TableAction
+	(*PepperAction)(nil),  // 17: tablewright.v1.PepperAction
+	(*GinnyOAction)(nil),  // 18: tablewright.v1.GinnyOAction
+	(*PluginAction)(nil),  // 19: tablewright.v1.PluginAction
+	(*PepperView)(nil),    // 20: tablewright.v1.PepperView
+	(*GinnyOView)(nil),    // 21: tablewright.v1.GinnyOView
+	(*PluginView)(nil),    // 22: tablewright.v1.PluginView
+	(*PepperEvent)(nil),   // 23: tablewright.v1.PepperEvent
+	(*GinnyOEvent)(nil),   // 24: tablewright.v1.GinnyOEvent
+	(*PluginEvent)(nil),   // 25: tablewright.v1.PluginEvent
+	(*Clock)(nil),         // 26: tablewright.v1.Clock
+	(*Bot)(nil),           // 27: tablewright.v1.Bot
 }
 var file_tablewright_v1_game_proto_depIdxs = []int32{
 	2,  // 0: tablewright.v1.State.open:type_name -> tablewright.v1.OpenState
@@ -1166,24 +1212,27 @@ var file_tablewright_v1_game_proto_depIdxs = []int32{
 	6,  // 6: tablewright.v1.Script.events:type_name -> tablewright.v1.Event
 	9,  // 7: tablewright.v1.Action.resign:type_name -> tablewright.v1.Action.Resign
 	10, // 8: tablewright.v1.Action.abort:type_name -> tablewright.v1.Action.Abort
-	16, // 9: tablewright.v1.Action.pepper:type_name -> tablewright.v1.PepperAction
-	17, // 10: tablewright.v1.Action.ginny_o:type_name -> tablewright.v1.GinnyOAction
-	18, // 11: tablewright.v1.Action.plugin:type_name -> tablewright.v1.PluginAction
-	19, // 12: tablewright.v1.View.pepper:type_name -> tablewright.v1.PepperView
-	20, // 13: tablewright.v1.View.ginny_o:type_name -> tablewright.v1.GinnyOView
-	21, // 14: tablewright.v1.View.plugin:type_name -> tablewright.v1.PluginView
-	7,  // 15: tablewright.v1.Event.ended:type_name -> tablewright.v1.Outcome
-	22, // 16: tablewright.v1.Event.pepper:type_name -> tablewright.v1.PepperEvent
-	23, // 17: tablewright.v1.Event.ginny_o:type_name -> tablewright.v1.GinnyOEvent
-	24, // 18: tablewright.v1.Event.plugin:type_name -> tablewright.v1.PluginEvent
-	0,  // 19: tablewright.v1.Outcome.ending:type_name -> tablewright.v1.Ending
-	11, // 20: tablewright.v1.Setup.table_rules:type_name -> tablewright.v1.Setup.TableRulesEntry
-	12, // 21: tablewright.v1.Setup.labels:type_name -> tablewright.v1.Setup.LabelsEntry
-	22, // [22:22] is the sub-list for method output_type
-	22, // [22:22] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	16, // 9: tablewright.v1.Action.table:type_name -> tablewright.v1.TableAction
+	17, // 10: tablewright.v1.Action.pepper:type_name -> tablewright.v1.PepperAction
+	18, // 11: tablewright.v1.Action.ginny_o:type_name -> tablewright.v1.GinnyOAction
+	19, // 12: tablewright.v1.Action.plugin:type_name -> tablewright.v1.PluginAction
+	20, // 13: tablewright.v1.View.pepper:type_name -> tablewright.v1.PepperView
+	21, // 14: tablewright.v1.View.ginny_o:type_name -> tablewright.v1.GinnyOView
+	22, // 15: tablewright.v1.View.plugin:type_name -> tablewright.v1.PluginView
+	7,  // 16: tablewright.v1.Event.ended:type_name -> tablewright.v1.Outcome
+	23, // 17: tablewright.v1.Event.pepper:type_name -> tablewright.v1.PepperEvent
+	24, // 18: tablewright.v1.Event.ginny_o:type_name -> tablewright.v1.GinnyOEvent
+	25, // 19: tablewright.v1.Event.plugin:type_name -> tablewright.v1.PluginEvent
+	0,  // 20: tablewright.v1.Outcome.ending:type_name -> tablewright.v1.Ending
+	11, // 21: tablewright.v1.Setup.table_rules:type_name -> tablewright.v1.Setup.TableRulesEntry
+	12, // 22: tablewright.v1.Setup.labels:type_name -> tablewright.v1.Setup.LabelsEntry
+	26, // 23: tablewright.v1.Setup.clock:type_name -> tablewright.v1.Clock
+	27, // 24: tablewright.v1.Setup.bots:type_name -> tablewright.v1.Bot
+	25, // [25:25] is the sub-list for method output_type
+	25, // [25:25] is the sub-list for method input_type
+	25, // [25:25] is the sub-list for extension type_name
+	25, // [25:25] is the sub-list for extension extendee
+	0,  // [0:25] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_game_proto_init() }
@@ -1194,6 +1243,7 @@ func file_tablewright_v1_game_proto_init() {
 	file_tablewright_v1_ginny_o_proto_init()
 	file_tablewright_v1_pepper_proto_init()
 	file_tablewright_v1_plugin_proto_init()
+	file_tablewright_v1_table_proto_init()
 	file_tablewright_v1_game_proto_msgTypes[0].OneofWrappers = []any{
 		(*State_Sealed)(nil),
 		(*State_Open)(nil),
@@ -1209,6 +1259,7 @@ func file_tablewright_v1_game_proto_init() {
 		(*Action_Text)(nil),
 		(*Action_Resign_)(nil),
 		(*Action_Abort_)(nil),
+		(*Action_Table)(nil),
 		(*Action_Pepper)(nil),
 		(*Action_GinnyO)(nil),
 		(*Action_Plugin)(nil),

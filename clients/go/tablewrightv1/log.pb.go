@@ -33,6 +33,11 @@ const (
 	Sender_SENDER_HOST Sender = 2
 	// The operator, from the command line. It can only abort.
 	Sender_SENDER_OPERATOR Sender = 3
+	// The server, moving for a seat that a bot holds.
+	Sender_SENDER_BOT Sender = 4
+	// The server, because time ran out: it moves for the seat, or resigns for it. It also gives back the
+	// time of an outage.
+	Sender_SENDER_CLOCK Sender = 5
 )
 
 // Enum value maps for Sender.
@@ -42,12 +47,16 @@ var (
 		1: "SENDER_SEAT",
 		2: "SENDER_HOST",
 		3: "SENDER_OPERATOR",
+		4: "SENDER_BOT",
+		5: "SENDER_CLOCK",
 	}
 	Sender_value = map[string]int32{
 		"SENDER_UNSPECIFIED": 0,
 		"SENDER_SEAT":        1,
 		"SENDER_HOST":        2,
 		"SENDER_OPERATOR":    3,
+		"SENDER_BOT":         4,
+		"SENDER_CLOCK":       5,
 	}
 )
 
@@ -92,15 +101,15 @@ type Entry struct {
 	KeyId string `protobuf:"bytes,4,opt,name=key_id,json=keyId,proto3" json:"key_id,omitempty"`
 	// 16 random bytes, so that the entry's digest gives no way to guess its content.
 	Salt []byte `protobuf:"bytes,5,opt,name=salt,proto3" json:"salt,omitempty"`
-	// The signing server's clock, in milliseconds since 1970 UTC.
+	// When it was made, in milliseconds since 1970 UTC. In a game with a clock it never runs backwards.
 	TimeMs int64 `protobuf:"varint,6,opt,name=time_ms,json=timeMs,proto3" json:"time_ms,omitempty"`
 	// The game, its players and its table rules. At position 0 only.
 	Setup *Setup `protobuf:"bytes,7,opt,name=setup,proto3" json:"setup,omitempty"`
 	// The commitment to the seed. At position 0 only.
 	Commitment []byte `protobuf:"bytes,8,opt,name=commitment,proto3" json:"commitment,omitempty"`
-	// The kind of token that sent the action.
+	// Who sent the action.
 	Sender Sender `protobuf:"varint,9,opt,name=sender,proto3,enum=tablewright.v1.Sender" json:"sender,omitempty"`
-	// The seat that acted. Absent at position 0 and for an abort.
+	// The seat that acted, or that the action is for. Absent at position 0, and if it is for no seat.
 	Seat *int32 `protobuf:"varint,10,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
 	// The action, always typed, never text. Absent at position 0.
 	Action *Action `protobuf:"bytes,11,opt,name=action,proto3" json:"action,omitempty"`
@@ -434,12 +443,15 @@ const file_tablewright_v1_log_proto_rawDesc = "" +
 	"\tPublicKey\x12\x15\n" +
 	"\x06key_id\x18\x01 \x01(\tR\x05keyId\x12\x1d\n" +
 	"\n" +
-	"public_key\x18\x02 \x01(\fR\tpublicKey*W\n" +
+	"public_key\x18\x02 \x01(\fR\tpublicKey*y\n" +
 	"\x06Sender\x12\x16\n" +
 	"\x12SENDER_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vSENDER_SEAT\x10\x01\x12\x0f\n" +
 	"\vSENDER_HOST\x10\x02\x12\x13\n" +
-	"\x0fSENDER_OPERATOR\x10\x03Br\n" +
+	"\x0fSENDER_OPERATOR\x10\x03\x12\x0e\n" +
+	"\n" +
+	"SENDER_BOT\x10\x04\x12\x10\n" +
+	"\fSENDER_CLOCK\x10\x05Br\n" +
 	"\x12dev.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3"
 
 var (

@@ -21,12 +21,65 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// Whether a game is over.
+type GameStatus int32
+
+const (
+	// Either.
+	GameStatus_GAME_STATUS_UNSPECIFIED GameStatus = 0
+	// It goes on, or is paused.
+	GameStatus_GAME_STATUS_RUNNING GameStatus = 1
+	// It has ended, in any way.
+	GameStatus_GAME_STATUS_FINISHED GameStatus = 2
+)
+
+// Enum value maps for GameStatus.
+var (
+	GameStatus_name = map[int32]string{
+		0: "GAME_STATUS_UNSPECIFIED",
+		1: "GAME_STATUS_RUNNING",
+		2: "GAME_STATUS_FINISHED",
+	}
+	GameStatus_value = map[string]int32{
+		"GAME_STATUS_UNSPECIFIED": 0,
+		"GAME_STATUS_RUNNING":     1,
+		"GAME_STATUS_FINISHED":    2,
+	}
+)
+
+func (x GameStatus) Enum() *GameStatus {
+	p := new(GameStatus)
+	*p = x
+	return p
+}
+
+func (x GameStatus) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (GameStatus) Descriptor() protoreflect.EnumDescriptor {
+	return file_tablewright_v1_referee_proto_enumTypes[0].Descriptor()
+}
+
+func (GameStatus) Type() protoreflect.EnumType {
+	return &file_tablewright_v1_referee_proto_enumTypes[0]
+}
+
+func (x GameStatus) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use GameStatus.Descriptor instead.
+func (GameStatus) EnumDescriptor() ([]byte, []int) {
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{0}
+}
+
 // A game at one position, as the caller may know it.
 type Update struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The state to send with the next call.
 	State *State `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
-	// The number of actions taken so far.
+	// The number of actions taken so far, table actions included.
 	Position int32 `protobuf:"varint,2,opt,name=position,proto3" json:"position,omitempty"`
 	// The totals by side.
 	Scores []int32 `protobuf:"zigzag32,3,rep,packed,name=scores,proto3" json:"scores,omitempty"`
@@ -48,7 +101,24 @@ type Update struct {
 	// Open games, on request: the score-sheet lines that this call adds.
 	SheetLines []string `protobuf:"bytes,11,rep,name=sheet_lines,json=sheetLines,proto3" json:"sheet_lines,omitempty"`
 	// On request: the first page for the seat now to move, if the caller may see it.
-	LegalActions  *LegalActions `protobuf:"bytes,12,opt,name=legal_actions,json=legalActions,proto3" json:"legal_actions,omitempty"`
+	LegalActions *LegalActions `protobuf:"bytes,12,opt,name=legal_actions,json=legalActions,proto3" json:"legal_actions,omitempty"`
+	// Refereed games: when this position's entry was made, in milliseconds since 1970 UTC.
+	TimeMs int64 `protobuf:"varint,13,opt,name=time_ms,json=timeMs,proto3" json:"time_ms,omitempty"`
+	// Refereed games: who sent the action that led here.
+	Sender Sender `protobuf:"varint,14,opt,name=sender,proto3,enum=tablewright.v1.Sender" json:"sender,omitempty"`
+	// Refereed games: the seat that acted, or that the action was for.
+	ActingSeat *int32 `protobuf:"varint,15,opt,name=acting_seat,json=actingSeat,proto3,oneof" json:"acting_seat,omitempty"`
+	// Refereed games: the action that led here, if it was no move. Like the events, GetView lacks it.
+	TableAction *TableAction `protobuf:"bytes,16,opt,name=table_action,json=tableAction,proto3" json:"table_action,omitempty"`
+	// By seat, the time left at `time_ms`. Empty if the game has no clock.
+	Clocks []*SeatClock `protobuf:"bytes,17,rep,name=clocks,proto3" json:"clocks,omitempty"`
+	// When the seat to move runs out of time, by the same clock as `time_ms`. Absent if no clock runs:
+	// the game has none, is paused or is over, or a bot is to move.
+	DeadlineMs *int64 `protobuf:"varint,18,opt,name=deadline_ms,json=deadlineMs,proto3,oneof" json:"deadline_ms,omitempty"`
+	// The seats that a bot holds now, in order.
+	BotSeats []int32 `protobuf:"varint,19,rep,packed,name=bot_seats,json=botSeats,proto3" json:"bot_seats,omitempty"`
+	// Whether the host has paused the game.
+	Paused        bool `protobuf:"varint,20,opt,name=paused,proto3" json:"paused,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -165,6 +235,62 @@ func (x *Update) GetLegalActions() *LegalActions {
 		return x.LegalActions
 	}
 	return nil
+}
+
+func (x *Update) GetTimeMs() int64 {
+	if x != nil {
+		return x.TimeMs
+	}
+	return 0
+}
+
+func (x *Update) GetSender() Sender {
+	if x != nil {
+		return x.Sender
+	}
+	return Sender_SENDER_UNSPECIFIED
+}
+
+func (x *Update) GetActingSeat() int32 {
+	if x != nil && x.ActingSeat != nil {
+		return *x.ActingSeat
+	}
+	return 0
+}
+
+func (x *Update) GetTableAction() *TableAction {
+	if x != nil {
+		return x.TableAction
+	}
+	return nil
+}
+
+func (x *Update) GetClocks() []*SeatClock {
+	if x != nil {
+		return x.Clocks
+	}
+	return nil
+}
+
+func (x *Update) GetDeadlineMs() int64 {
+	if x != nil && x.DeadlineMs != nil {
+		return *x.DeadlineMs
+	}
+	return 0
+}
+
+func (x *Update) GetBotSeats() []int32 {
+	if x != nil {
+		return x.BotSeats
+	}
+	return nil
+}
+
+func (x *Update) GetPaused() bool {
+	if x != nil {
+		return x.Paused
+	}
+	return false
 }
 
 // One seat's share of an update.
@@ -408,7 +534,7 @@ func (x *LegalActions) GetNextPageToken() string {
 // The secrets that say who a caller is in one refereed game. Hand each only to its owner.
 type Tokens struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// By seat. Each acts for its seat and sees what that seat may know.
+	// By seat. Each acts for its seat and sees what that seat may know. A bot's is empty.
 	Seats []string `protobuf:"bytes,1,rep,name=seats,proto3" json:"seats,omitempty"`
 	// Sees what is public.
 	Spectator string `protobuf:"bytes,2,opt,name=spectator,proto3" json:"spectator,omitempty"`
@@ -759,7 +885,11 @@ type CreateGameRequest struct {
 	// Present, even if empty, for an open game. Absent for a refereed one.
 	Open *OpenStart `protobuf:"bytes,7,opt,name=open,proto3" json:"open,omitempty"`
 	// What to add to the update.
-	Include       *Include `protobuf:"bytes,8,opt,name=include,proto3" json:"include,omitempty"`
+	Include *Include `protobuf:"bytes,8,opt,name=include,proto3" json:"include,omitempty"`
+	// Refereed games: the time that each seat has. With none, a seat may take as long as it likes.
+	Clock *Clock `protobuf:"bytes,9,opt,name=clock,proto3" json:"clock,omitempty"`
+	// Refereed games: the seats that the server plays.
+	Bots          []*Bot `protobuf:"bytes,10,rep,name=bots,proto3" json:"bots,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -850,6 +980,20 @@ func (x *CreateGameRequest) GetInclude() *Include {
 	return nil
 }
 
+func (x *CreateGameRequest) GetClock() *Clock {
+	if x != nil {
+		return x.Clock
+	}
+	return nil
+}
+
+func (x *CreateGameRequest) GetBots() []*Bot {
+	if x != nil {
+		return x.Bots
+	}
+	return nil
+}
+
 // The reply of CreateGame.
 type CreateGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -860,7 +1004,9 @@ type CreateGameResponse struct {
 	// Refereed games: the tokens.
 	Tokens *Tokens `protobuf:"bytes,3,opt,name=tokens,proto3" json:"tokens,omitempty"`
 	// The game, its players and its table rules.
-	Setup         *Setup `protobuf:"bytes,4,opt,name=setup,proto3" json:"setup,omitempty"`
+	Setup *Setup `protobuf:"bytes,4,opt,name=setup,proto3" json:"setup,omitempty"`
+	// By seat, its side: its place in `scores` and its number in `winners`.
+	Sides         []int32 `protobuf:"varint,5,rep,packed,name=sides,proto3" json:"sides,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -919,6 +1065,13 @@ func (x *CreateGameResponse) GetTokens() *Tokens {
 func (x *CreateGameResponse) GetSetup() *Setup {
 	if x != nil {
 		return x.Setup
+	}
+	return nil
+}
+
+func (x *CreateGameResponse) GetSides() []int32 {
+	if x != nil {
+		return x.Sides
 	}
 	return nil
 }
@@ -1812,7 +1965,9 @@ type GetGameResponse struct {
 	// The latest position, with the events of the last action.
 	Update *Update `protobuf:"bytes,1,opt,name=update,proto3" json:"update,omitempty"`
 	// The game, its players and its table rules.
-	Setup         *Setup `protobuf:"bytes,2,opt,name=setup,proto3" json:"setup,omitempty"`
+	Setup *Setup `protobuf:"bytes,2,opt,name=setup,proto3" json:"setup,omitempty"`
+	// By seat, its side: its place in `scores` and its number in `winners`.
+	Sides         []int32 `protobuf:"varint,3,rep,packed,name=sides,proto3" json:"sides,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1857,6 +2012,13 @@ func (x *GetGameResponse) GetUpdate() *Update {
 func (x *GetGameResponse) GetSetup() *Setup {
 	if x != nil {
 		return x.Setup
+	}
+	return nil
+}
+
+func (x *GetGameResponse) GetSides() []int32 {
+	if x != nil {
+		return x.Sides
 	}
 	return nil
 }
@@ -2182,6 +2344,390 @@ func (x *GetPublicKeysResponse) GetKeys() []*PublicKey {
 	return nil
 }
 
+// The request of ReplaceToken.
+type ReplaceTokenRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The whole id of a running game.
+	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	// The host's token.
+	Token string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
+	// The seat whose token to replace. Absent for the spectator's.
+	Seat *int32 `protobuf:"varint,3,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	// Makes the call safe to repeat, since the same id gives the same token. Up to 128 characters.
+	RequestId     string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReplaceTokenRequest) Reset() {
+	*x = ReplaceTokenRequest{}
+	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReplaceTokenRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReplaceTokenRequest) ProtoMessage() {}
+
+func (x *ReplaceTokenRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReplaceTokenRequest.ProtoReflect.Descriptor instead.
+func (*ReplaceTokenRequest) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{33}
+}
+
+func (x *ReplaceTokenRequest) GetGameId() string {
+	if x != nil {
+		return x.GameId
+	}
+	return ""
+}
+
+func (x *ReplaceTokenRequest) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+func (x *ReplaceTokenRequest) GetSeat() int32 {
+	if x != nil && x.Seat != nil {
+		return *x.Seat
+	}
+	return 0
+}
+
+func (x *ReplaceTokenRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+// The reply of ReplaceToken.
+type ReplaceTokenResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The new token. Its replacement of the old one is durably in the log.
+	Token         string `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReplaceTokenResponse) Reset() {
+	*x = ReplaceTokenResponse{}
+	mi := &file_tablewright_v1_referee_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReplaceTokenResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReplaceTokenResponse) ProtoMessage() {}
+
+func (x *ReplaceTokenResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_referee_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReplaceTokenResponse.ProtoReflect.Descriptor instead.
+func (*ReplaceTokenResponse) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{34}
+}
+
+func (x *ReplaceTokenResponse) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+// The request of ListGames. A game is listed if it passes every filter that is given.
+type ListGamesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Only this game, such as "pepper".
+	Ruleset string `protobuf:"bytes,1,opt,name=ruleset,proto3" json:"ruleset,omitempty"`
+	// Only running games, or only finished ones.
+	Status GameStatus `protobuf:"varint,2,opt,name=status,proto3,enum=tablewright.v1.GameStatus" json:"status,omitempty"`
+	// Only games with a player of this name, letter case aside.
+	Player string `protobuf:"bytes,3,opt,name=player,proto3" json:"player,omitempty"`
+	// Only games that have all of these labels.
+	Labels map[string]string `protobuf:"bytes,4,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Only games created at this time or later, in milliseconds since 1970 UTC.
+	CreatedFromMs *int64 `protobuf:"varint,5,opt,name=created_from_ms,json=createdFromMs,proto3,oneof" json:"created_from_ms,omitempty"`
+	// Only games created before this time.
+	CreatedBeforeMs *int64 `protobuf:"varint,6,opt,name=created_before_ms,json=createdBeforeMs,proto3,oneof" json:"created_before_ms,omitempty"`
+	// The most games to return: 50 if zero, and never more than 100.
+	PageSize int32 `protobuf:"varint,7,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The `next_page_token` of the page before. Empty for the first page.
+	PageToken     string `protobuf:"bytes,8,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListGamesRequest) Reset() {
+	*x = ListGamesRequest{}
+	mi := &file_tablewright_v1_referee_proto_msgTypes[35]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListGamesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListGamesRequest) ProtoMessage() {}
+
+func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_referee_proto_msgTypes[35]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListGamesRequest.ProtoReflect.Descriptor instead.
+func (*ListGamesRequest) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{35}
+}
+
+func (x *ListGamesRequest) GetRuleset() string {
+	if x != nil {
+		return x.Ruleset
+	}
+	return ""
+}
+
+func (x *ListGamesRequest) GetStatus() GameStatus {
+	if x != nil {
+		return x.Status
+	}
+	return GameStatus_GAME_STATUS_UNSPECIFIED
+}
+
+func (x *ListGamesRequest) GetPlayer() string {
+	if x != nil {
+		return x.Player
+	}
+	return ""
+}
+
+func (x *ListGamesRequest) GetLabels() map[string]string {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *ListGamesRequest) GetCreatedFromMs() int64 {
+	if x != nil && x.CreatedFromMs != nil {
+		return *x.CreatedFromMs
+	}
+	return 0
+}
+
+func (x *ListGamesRequest) GetCreatedBeforeMs() int64 {
+	if x != nil && x.CreatedBeforeMs != nil {
+		return *x.CreatedBeforeMs
+	}
+	return 0
+}
+
+func (x *ListGamesRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListGamesRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+// The reply of ListGames.
+type ListGamesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Newest first. A page looks at a limited number of games, so it may be short or empty and yet not
+	// be the last.
+	Games []*GameSummary `protobuf:"bytes,1,rep,name=games,proto3" json:"games,omitempty"`
+	// Send it with the same filters for the next page. Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListGamesResponse) Reset() {
+	*x = ListGamesResponse{}
+	mi := &file_tablewright_v1_referee_proto_msgTypes[36]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListGamesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListGamesResponse) ProtoMessage() {}
+
+func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_referee_proto_msgTypes[36]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListGamesResponse.ProtoReflect.Descriptor instead.
+func (*ListGamesResponse) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{36}
+}
+
+func (x *ListGamesResponse) GetGames() []*GameSummary {
+	if x != nil {
+		return x.Games
+	}
+	return nil
+}
+
+func (x *ListGamesResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+// What a spectator may know of a refereed game, without its cards.
+type GameSummary struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The game's id.
+	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	// The game, its players, its table rules, its labels, its clock and its bots.
+	Setup *Setup `protobuf:"bytes,2,opt,name=setup,proto3" json:"setup,omitempty"`
+	// When it was created, in milliseconds since 1970 UTC.
+	CreatedMs int64 `protobuf:"varint,3,opt,name=created_ms,json=createdMs,proto3" json:"created_ms,omitempty"`
+	// When its latest entry was made.
+	UpdatedMs int64 `protobuf:"varint,4,opt,name=updated_ms,json=updatedMs,proto3" json:"updated_ms,omitempty"`
+	// Its latest position.
+	Position int32 `protobuf:"varint,5,opt,name=position,proto3" json:"position,omitempty"`
+	// The totals by side.
+	Scores []int32 `protobuf:"zigzag32,6,rep,packed,name=scores,proto3" json:"scores,omitempty"`
+	// How it ended, and who won. Absent while it runs.
+	Outcome       *Outcome `protobuf:"bytes,7,opt,name=outcome,proto3" json:"outcome,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GameSummary) Reset() {
+	*x = GameSummary{}
+	mi := &file_tablewright_v1_referee_proto_msgTypes[37]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GameSummary) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GameSummary) ProtoMessage() {}
+
+func (x *GameSummary) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_referee_proto_msgTypes[37]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GameSummary.ProtoReflect.Descriptor instead.
+func (*GameSummary) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{37}
+}
+
+func (x *GameSummary) GetGameId() string {
+	if x != nil {
+		return x.GameId
+	}
+	return ""
+}
+
+func (x *GameSummary) GetSetup() *Setup {
+	if x != nil {
+		return x.Setup
+	}
+	return nil
+}
+
+func (x *GameSummary) GetCreatedMs() int64 {
+	if x != nil {
+		return x.CreatedMs
+	}
+	return 0
+}
+
+func (x *GameSummary) GetUpdatedMs() int64 {
+	if x != nil {
+		return x.UpdatedMs
+	}
+	return 0
+}
+
+func (x *GameSummary) GetPosition() int32 {
+	if x != nil {
+		return x.Position
+	}
+	return 0
+}
+
+func (x *GameSummary) GetScores() []int32 {
+	if x != nil {
+		return x.Scores
+	}
+	return nil
+}
+
+func (x *GameSummary) GetOutcome() *Outcome {
+	if x != nil {
+		return x.Outcome
+	}
+	return nil
+}
+
 // A rule that the creator of a game may set.
 type Ruleset_TableRule struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2197,7 +2743,7 @@ type Ruleset_TableRule struct {
 
 func (x *Ruleset_TableRule) Reset() {
 	*x = Ruleset_TableRule{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2209,7 +2755,7 @@ func (x *Ruleset_TableRule) String() string {
 func (*Ruleset_TableRule) ProtoMessage() {}
 
 func (x *Ruleset_TableRule) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2250,7 +2796,7 @@ var File_tablewright_v1_referee_proto protoreflect.FileDescriptor
 
 const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\n" +
-	"\x1ctablewright/v1/referee.proto\x12\x0etablewright.v1\x1a\x1btablewright/v1/errors.proto\x1a\x19tablewright/v1/game.proto\x1a\x18tablewright/v1/log.proto\"\x87\x04\n" +
+	"\x1ctablewright/v1/referee.proto\x12\x0etablewright.v1\x1a\x1btablewright/v1/errors.proto\x1a\x19tablewright/v1/game.proto\x1a\x18tablewright/v1/log.proto\x1a\x1atablewright/v1/table.proto\"\xe4\x06\n" +
 	"\x06Update\x12+\n" +
 	"\x05state\x18\x01 \x01(\v2\x15.tablewright.v1.StateR\x05state\x12\x1a\n" +
 	"\bposition\x18\x02 \x01(\x05R\bposition\x12\x16\n" +
@@ -2268,8 +2814,20 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	" \x01(\v2\x17.tablewright.v1.ReceiptR\areceipt\x12\x1f\n" +
 	"\vsheet_lines\x18\v \x03(\tR\n" +
 	"sheetLines\x12A\n" +
-	"\rlegal_actions\x18\f \x01(\v2\x1c.tablewright.v1.LegalActionsR\flegalActionsB\a\n" +
-	"\x05_turn\"c\n" +
+	"\rlegal_actions\x18\f \x01(\v2\x1c.tablewright.v1.LegalActionsR\flegalActions\x12\x17\n" +
+	"\atime_ms\x18\r \x01(\x03R\x06timeMs\x12.\n" +
+	"\x06sender\x18\x0e \x01(\x0e2\x16.tablewright.v1.SenderR\x06sender\x12$\n" +
+	"\vacting_seat\x18\x0f \x01(\x05H\x01R\n" +
+	"actingSeat\x88\x01\x01\x12>\n" +
+	"\ftable_action\x18\x10 \x01(\v2\x1b.tablewright.v1.TableActionR\vtableAction\x121\n" +
+	"\x06clocks\x18\x11 \x03(\v2\x19.tablewright.v1.SeatClockR\x06clocks\x12$\n" +
+	"\vdeadline_ms\x18\x12 \x01(\x03H\x02R\n" +
+	"deadlineMs\x88\x01\x01\x12\x1b\n" +
+	"\tbot_seats\x18\x13 \x03(\x05R\bbotSeats\x12\x16\n" +
+	"\x06paused\x18\x14 \x01(\bR\x06pausedB\a\n" +
+	"\x05_turnB\x0e\n" +
+	"\f_acting_seatB\x0e\n" +
+	"\f_deadline_ms\"c\n" +
 	"\bSeatView\x12(\n" +
 	"\x04view\x18\x01 \x01(\v2\x14.tablewright.v1.ViewR\x04view\x12-\n" +
 	"\x06events\x18\x02 \x03(\v2\x15.tablewright.v1.EventR\x06events\"e\n" +
@@ -2308,7 +2866,7 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\x04seed\x18\x01 \x01(\fH\x00R\x04seed\x120\n" +
 	"\x06script\x18\x02 \x01(\v2\x16.tablewright.v1.ScriptH\x00R\x06script\x12\x14\n" +
 	"\x05sheet\x18\x03 \x01(\tR\x05sheetB\b\n" +
-	"\x06chance\"\x80\x04\n" +
+	"\x06chance\"\xd6\x04\n" +
 	"\x11CreateGameRequest\x12\x18\n" +
 	"\aruleset\x18\x01 \x01(\tR\aruleset\x12\x18\n" +
 	"\aplayers\x18\x02 \x03(\tR\aplayers\x12!\n" +
@@ -2319,18 +2877,22 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x06 \x01(\tR\trequestId\x12-\n" +
 	"\x04open\x18\a \x01(\v2\x19.tablewright.v1.OpenStartR\x04open\x121\n" +
-	"\ainclude\x18\b \x01(\v2\x17.tablewright.v1.IncludeR\ainclude\x1a=\n" +
+	"\ainclude\x18\b \x01(\v2\x17.tablewright.v1.IncludeR\ainclude\x12+\n" +
+	"\x05clock\x18\t \x01(\v2\x15.tablewright.v1.ClockR\x05clock\x12'\n" +
+	"\x04bots\x18\n" +
+	" \x03(\v2\x13.tablewright.v1.BotR\x04bots\x1a=\n" +
 	"\x0fTableRulesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xba\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xd0\x01\n" +
 	"\x12CreateGameResponse\x12.\n" +
 	"\x06update\x18\x01 \x01(\v2\x16.tablewright.v1.UpdateR\x06update\x12\x17\n" +
 	"\agame_id\x18\x02 \x01(\tR\x06gameId\x12.\n" +
 	"\x06tokens\x18\x03 \x01(\v2\x16.tablewright.v1.TokensR\x06tokens\x12+\n" +
-	"\x05setup\x18\x04 \x01(\v2\x15.tablewright.v1.SetupR\x05setup\"\xea\x01\n" +
+	"\x05setup\x18\x04 \x01(\v2\x15.tablewright.v1.SetupR\x05setup\x12\x14\n" +
+	"\x05sides\x18\x05 \x03(\x05R\x05sides\"\xea\x01\n" +
 	"\fApplyRequest\x12+\n" +
 	"\x05state\x18\x01 \x01(\v2\x15.tablewright.v1.StateR\x05state\x12.\n" +
 	"\x06action\x18\x02 \x01(\v2\x16.tablewright.v1.ActionR\x06action\x12\x14\n" +
@@ -2390,10 +2952,11 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\x0eGetGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x121\n" +
-	"\ainclude\x18\x03 \x01(\v2\x17.tablewright.v1.IncludeR\ainclude\"n\n" +
+	"\ainclude\x18\x03 \x01(\v2\x17.tablewright.v1.IncludeR\ainclude\"\x84\x01\n" +
 	"\x0fGetGameResponse\x12.\n" +
 	"\x06update\x18\x01 \x01(\v2\x16.tablewright.v1.UpdateR\x06update\x12+\n" +
-	"\x05setup\x18\x02 \x01(\v2\x15.tablewright.v1.SetupR\x05setup\"\x99\x01\n" +
+	"\x05setup\x18\x02 \x01(\v2\x15.tablewright.v1.SetupR\x05setup\x12\x14\n" +
+	"\x05sides\x18\x03 \x03(\x05R\x05sides\"\x99\x01\n" +
 	"\x10WatchGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x121\n" +
@@ -2412,7 +2975,49 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\areceipt\x18\x03 \x01(\v2\x17.tablewright.v1.ReceiptR\areceipt\"\x16\n" +
 	"\x14GetPublicKeysRequest\"F\n" +
 	"\x15GetPublicKeysResponse\x12-\n" +
-	"\x04keys\x18\x01 \x03(\v2\x19.tablewright.v1.PublicKeyR\x04keys2\x9a\b\n" +
+	"\x04keys\x18\x01 \x03(\v2\x19.tablewright.v1.PublicKeyR\x04keys\"\x85\x01\n" +
+	"\x13ReplaceTokenRequest\x12\x17\n" +
+	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x14\n" +
+	"\x05token\x18\x02 \x01(\tR\x05token\x12\x17\n" +
+	"\x04seat\x18\x03 \x01(\x05H\x00R\x04seat\x88\x01\x01\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x04 \x01(\tR\trequestIdB\a\n" +
+	"\x05_seat\",\n" +
+	"\x14ReplaceTokenResponse\x12\x14\n" +
+	"\x05token\x18\x01 \x01(\tR\x05token\"\xbd\x03\n" +
+	"\x10ListGamesRequest\x12\x18\n" +
+	"\aruleset\x18\x01 \x01(\tR\aruleset\x122\n" +
+	"\x06status\x18\x02 \x01(\x0e2\x1a.tablewright.v1.GameStatusR\x06status\x12\x16\n" +
+	"\x06player\x18\x03 \x01(\tR\x06player\x12D\n" +
+	"\x06labels\x18\x04 \x03(\v2,.tablewright.v1.ListGamesRequest.LabelsEntryR\x06labels\x12+\n" +
+	"\x0fcreated_from_ms\x18\x05 \x01(\x03H\x00R\rcreatedFromMs\x88\x01\x01\x12/\n" +
+	"\x11created_before_ms\x18\x06 \x01(\x03H\x01R\x0fcreatedBeforeMs\x88\x01\x01\x12\x1b\n" +
+	"\tpage_size\x18\a \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\b \x01(\tR\tpageToken\x1a9\n" +
+	"\vLabelsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x12\n" +
+	"\x10_created_from_msB\x14\n" +
+	"\x12_created_before_ms\"n\n" +
+	"\x11ListGamesResponse\x121\n" +
+	"\x05games\x18\x01 \x03(\v2\x1b.tablewright.v1.GameSummaryR\x05games\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xf8\x01\n" +
+	"\vGameSummary\x12\x17\n" +
+	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12+\n" +
+	"\x05setup\x18\x02 \x01(\v2\x15.tablewright.v1.SetupR\x05setup\x12\x1d\n" +
+	"\n" +
+	"created_ms\x18\x03 \x01(\x03R\tcreatedMs\x12\x1d\n" +
+	"\n" +
+	"updated_ms\x18\x04 \x01(\x03R\tupdatedMs\x12\x1a\n" +
+	"\bposition\x18\x05 \x01(\x05R\bposition\x12\x16\n" +
+	"\x06scores\x18\x06 \x03(\x11R\x06scores\x121\n" +
+	"\aoutcome\x18\a \x01(\v2\x17.tablewright.v1.OutcomeR\aoutcome*\\\n" +
+	"\n" +
+	"GameStatus\x12\x1b\n" +
+	"\x17GAME_STATUS_UNSPECIFIED\x10\x00\x12\x17\n" +
+	"\x13GAME_STATUS_RUNNING\x10\x01\x12\x18\n" +
+	"\x14GAME_STATUS_FINISHED\x10\x022\xc7\t\n" +
 	"\x0eRefereeService\x12Y\n" +
 	"\fListRulesets\x12#.tablewright.v1.ListRulesetsRequest\x1a$.tablewright.v1.ListRulesetsResponse\x12S\n" +
 	"\n" +
@@ -2427,7 +3032,9 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\aGetGame\x12\x1e.tablewright.v1.GetGameRequest\x1a\x1f.tablewright.v1.GetGameResponse\x12R\n" +
 	"\tWatchGame\x12 .tablewright.v1.WatchGameRequest\x1a!.tablewright.v1.WatchGameResponse0\x01\x12R\n" +
 	"\tGetRecord\x12 .tablewright.v1.GetRecordRequest\x1a!.tablewright.v1.GetRecordResponse0\x01\x12\\\n" +
-	"\rGetPublicKeys\x12$.tablewright.v1.GetPublicKeysRequest\x1a%.tablewright.v1.GetPublicKeysResponseBr\n" +
+	"\rGetPublicKeys\x12$.tablewright.v1.GetPublicKeysRequest\x1a%.tablewright.v1.GetPublicKeysResponse\x12Y\n" +
+	"\fReplaceToken\x12#.tablewright.v1.ReplaceTokenRequest\x1a$.tablewright.v1.ReplaceTokenResponse\x12P\n" +
+	"\tListGames\x12 .tablewright.v1.ListGamesRequest\x1a!.tablewright.v1.ListGamesResponseBr\n" +
 	"\x12dev.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3"
 
 var (
@@ -2442,134 +3049,161 @@ func file_tablewright_v1_referee_proto_rawDescGZIP() []byte {
 	return file_tablewright_v1_referee_proto_rawDescData
 }
 
-var file_tablewright_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 36)
+var file_tablewright_v1_referee_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_tablewright_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 42)
 var file_tablewright_v1_referee_proto_goTypes = []any{
-	(*Update)(nil),                   // 0: tablewright.v1.Update
-	(*SeatView)(nil),                 // 1: tablewright.v1.SeatView
-	(*Include)(nil),                  // 2: tablewright.v1.Include
-	(*LegalAction)(nil),              // 3: tablewright.v1.LegalAction
-	(*LegalActions)(nil),             // 4: tablewright.v1.LegalActions
-	(*Tokens)(nil),                   // 5: tablewright.v1.Tokens
-	(*Ruleset)(nil),                  // 6: tablewright.v1.Ruleset
-	(*ListRulesetsRequest)(nil),      // 7: tablewright.v1.ListRulesetsRequest
-	(*ListRulesetsResponse)(nil),     // 8: tablewright.v1.ListRulesetsResponse
-	(*OpenStart)(nil),                // 9: tablewright.v1.OpenStart
-	(*CreateGameRequest)(nil),        // 10: tablewright.v1.CreateGameRequest
-	(*CreateGameResponse)(nil),       // 11: tablewright.v1.CreateGameResponse
-	(*ApplyRequest)(nil),             // 12: tablewright.v1.ApplyRequest
-	(*ApplyResponse)(nil),            // 13: tablewright.v1.ApplyResponse
-	(*ApplyResult)(nil),              // 14: tablewright.v1.ApplyResult
-	(*ApplyBatchRequest)(nil),        // 15: tablewright.v1.ApplyBatchRequest
-	(*ApplyBatchResponse)(nil),       // 16: tablewright.v1.ApplyBatchResponse
-	(*ApplyStreamRequest)(nil),       // 17: tablewright.v1.ApplyStreamRequest
-	(*ApplyStreamResponse)(nil),      // 18: tablewright.v1.ApplyStreamResponse
-	(*GetViewRequest)(nil),           // 19: tablewright.v1.GetViewRequest
-	(*GetViewResponse)(nil),          // 20: tablewright.v1.GetViewResponse
-	(*ListLegalActionsRequest)(nil),  // 21: tablewright.v1.ListLegalActionsRequest
-	(*ListLegalActionsResponse)(nil), // 22: tablewright.v1.ListLegalActionsResponse
-	(*SuggestActionRequest)(nil),     // 23: tablewright.v1.SuggestActionRequest
-	(*SuggestActionResponse)(nil),    // 24: tablewright.v1.SuggestActionResponse
-	(*GetGameRequest)(nil),           // 25: tablewright.v1.GetGameRequest
-	(*GetGameResponse)(nil),          // 26: tablewright.v1.GetGameResponse
-	(*WatchGameRequest)(nil),         // 27: tablewright.v1.WatchGameRequest
-	(*WatchGameResponse)(nil),        // 28: tablewright.v1.WatchGameResponse
-	(*GetRecordRequest)(nil),         // 29: tablewright.v1.GetRecordRequest
-	(*GetRecordResponse)(nil),        // 30: tablewright.v1.GetRecordResponse
-	(*GetPublicKeysRequest)(nil),     // 31: tablewright.v1.GetPublicKeysRequest
-	(*GetPublicKeysResponse)(nil),    // 32: tablewright.v1.GetPublicKeysResponse
-	(*Ruleset_TableRule)(nil),        // 33: tablewright.v1.Ruleset.TableRule
-	nil,                              // 34: tablewright.v1.CreateGameRequest.TableRulesEntry
-	nil,                              // 35: tablewright.v1.CreateGameRequest.LabelsEntry
-	(*State)(nil),                    // 36: tablewright.v1.State
-	(*Outcome)(nil),                  // 37: tablewright.v1.Outcome
-	(*View)(nil),                     // 38: tablewright.v1.View
-	(*Event)(nil),                    // 39: tablewright.v1.Event
-	(*Receipt)(nil),                  // 40: tablewright.v1.Receipt
-	(*Action)(nil),                   // 41: tablewright.v1.Action
-	(*Script)(nil),                   // 42: tablewright.v1.Script
-	(*Setup)(nil),                    // 43: tablewright.v1.Setup
-	(*Refusal)(nil),                  // 44: tablewright.v1.Refusal
-	(*OpenState)(nil),                // 45: tablewright.v1.OpenState
-	(*PublicKey)(nil),                // 46: tablewright.v1.PublicKey
+	(GameStatus)(0),                  // 0: tablewright.v1.GameStatus
+	(*Update)(nil),                   // 1: tablewright.v1.Update
+	(*SeatView)(nil),                 // 2: tablewright.v1.SeatView
+	(*Include)(nil),                  // 3: tablewright.v1.Include
+	(*LegalAction)(nil),              // 4: tablewright.v1.LegalAction
+	(*LegalActions)(nil),             // 5: tablewright.v1.LegalActions
+	(*Tokens)(nil),                   // 6: tablewright.v1.Tokens
+	(*Ruleset)(nil),                  // 7: tablewright.v1.Ruleset
+	(*ListRulesetsRequest)(nil),      // 8: tablewright.v1.ListRulesetsRequest
+	(*ListRulesetsResponse)(nil),     // 9: tablewright.v1.ListRulesetsResponse
+	(*OpenStart)(nil),                // 10: tablewright.v1.OpenStart
+	(*CreateGameRequest)(nil),        // 11: tablewright.v1.CreateGameRequest
+	(*CreateGameResponse)(nil),       // 12: tablewright.v1.CreateGameResponse
+	(*ApplyRequest)(nil),             // 13: tablewright.v1.ApplyRequest
+	(*ApplyResponse)(nil),            // 14: tablewright.v1.ApplyResponse
+	(*ApplyResult)(nil),              // 15: tablewright.v1.ApplyResult
+	(*ApplyBatchRequest)(nil),        // 16: tablewright.v1.ApplyBatchRequest
+	(*ApplyBatchResponse)(nil),       // 17: tablewright.v1.ApplyBatchResponse
+	(*ApplyStreamRequest)(nil),       // 18: tablewright.v1.ApplyStreamRequest
+	(*ApplyStreamResponse)(nil),      // 19: tablewright.v1.ApplyStreamResponse
+	(*GetViewRequest)(nil),           // 20: tablewright.v1.GetViewRequest
+	(*GetViewResponse)(nil),          // 21: tablewright.v1.GetViewResponse
+	(*ListLegalActionsRequest)(nil),  // 22: tablewright.v1.ListLegalActionsRequest
+	(*ListLegalActionsResponse)(nil), // 23: tablewright.v1.ListLegalActionsResponse
+	(*SuggestActionRequest)(nil),     // 24: tablewright.v1.SuggestActionRequest
+	(*SuggestActionResponse)(nil),    // 25: tablewright.v1.SuggestActionResponse
+	(*GetGameRequest)(nil),           // 26: tablewright.v1.GetGameRequest
+	(*GetGameResponse)(nil),          // 27: tablewright.v1.GetGameResponse
+	(*WatchGameRequest)(nil),         // 28: tablewright.v1.WatchGameRequest
+	(*WatchGameResponse)(nil),        // 29: tablewright.v1.WatchGameResponse
+	(*GetRecordRequest)(nil),         // 30: tablewright.v1.GetRecordRequest
+	(*GetRecordResponse)(nil),        // 31: tablewright.v1.GetRecordResponse
+	(*GetPublicKeysRequest)(nil),     // 32: tablewright.v1.GetPublicKeysRequest
+	(*GetPublicKeysResponse)(nil),    // 33: tablewright.v1.GetPublicKeysResponse
+	(*ReplaceTokenRequest)(nil),      // 34: tablewright.v1.ReplaceTokenRequest
+	(*ReplaceTokenResponse)(nil),     // 35: tablewright.v1.ReplaceTokenResponse
+	(*ListGamesRequest)(nil),         // 36: tablewright.v1.ListGamesRequest
+	(*ListGamesResponse)(nil),        // 37: tablewright.v1.ListGamesResponse
+	(*GameSummary)(nil),              // 38: tablewright.v1.GameSummary
+	(*Ruleset_TableRule)(nil),        // 39: tablewright.v1.Ruleset.TableRule
+	nil,                              // 40: tablewright.v1.CreateGameRequest.TableRulesEntry
+	nil,                              // 41: tablewright.v1.CreateGameRequest.LabelsEntry
+	nil,                              // 42: tablewright.v1.ListGamesRequest.LabelsEntry
+	(*State)(nil),                    // 43: tablewright.v1.State
+	(*Outcome)(nil),                  // 44: tablewright.v1.Outcome
+	(*View)(nil),                     // 45: tablewright.v1.View
+	(*Event)(nil),                    // 46: tablewright.v1.Event
+	(*Receipt)(nil),                  // 47: tablewright.v1.Receipt
+	(Sender)(0),                      // 48: tablewright.v1.Sender
+	(*TableAction)(nil),              // 49: tablewright.v1.TableAction
+	(*SeatClock)(nil),                // 50: tablewright.v1.SeatClock
+	(*Action)(nil),                   // 51: tablewright.v1.Action
+	(*Script)(nil),                   // 52: tablewright.v1.Script
+	(*Clock)(nil),                    // 53: tablewright.v1.Clock
+	(*Bot)(nil),                      // 54: tablewright.v1.Bot
+	(*Setup)(nil),                    // 55: tablewright.v1.Setup
+	(*Refusal)(nil),                  // 56: tablewright.v1.Refusal
+	(*OpenState)(nil),                // 57: tablewright.v1.OpenState
+	(*PublicKey)(nil),                // 58: tablewright.v1.PublicKey
 }
 var file_tablewright_v1_referee_proto_depIdxs = []int32{
-	36, // 0: tablewright.v1.Update.state:type_name -> tablewright.v1.State
-	37, // 1: tablewright.v1.Update.outcome:type_name -> tablewright.v1.Outcome
-	38, // 2: tablewright.v1.Update.view:type_name -> tablewright.v1.View
-	39, // 3: tablewright.v1.Update.events:type_name -> tablewright.v1.Event
-	1,  // 4: tablewright.v1.Update.seat_views:type_name -> tablewright.v1.SeatView
-	40, // 5: tablewright.v1.Update.receipt:type_name -> tablewright.v1.Receipt
-	4,  // 6: tablewright.v1.Update.legal_actions:type_name -> tablewright.v1.LegalActions
-	38, // 7: tablewright.v1.SeatView.view:type_name -> tablewright.v1.View
-	39, // 8: tablewright.v1.SeatView.events:type_name -> tablewright.v1.Event
-	41, // 9: tablewright.v1.LegalAction.action:type_name -> tablewright.v1.Action
-	3,  // 10: tablewright.v1.LegalActions.actions:type_name -> tablewright.v1.LegalAction
-	33, // 11: tablewright.v1.Ruleset.table_rules:type_name -> tablewright.v1.Ruleset.TableRule
-	6,  // 12: tablewright.v1.ListRulesetsResponse.rulesets:type_name -> tablewright.v1.Ruleset
-	42, // 13: tablewright.v1.OpenStart.script:type_name -> tablewright.v1.Script
-	34, // 14: tablewright.v1.CreateGameRequest.table_rules:type_name -> tablewright.v1.CreateGameRequest.TableRulesEntry
-	35, // 15: tablewright.v1.CreateGameRequest.labels:type_name -> tablewright.v1.CreateGameRequest.LabelsEntry
-	9,  // 16: tablewright.v1.CreateGameRequest.open:type_name -> tablewright.v1.OpenStart
-	2,  // 17: tablewright.v1.CreateGameRequest.include:type_name -> tablewright.v1.Include
-	0,  // 18: tablewright.v1.CreateGameResponse.update:type_name -> tablewright.v1.Update
-	5,  // 19: tablewright.v1.CreateGameResponse.tokens:type_name -> tablewright.v1.Tokens
-	43, // 20: tablewright.v1.CreateGameResponse.setup:type_name -> tablewright.v1.Setup
-	36, // 21: tablewright.v1.ApplyRequest.state:type_name -> tablewright.v1.State
-	41, // 22: tablewright.v1.ApplyRequest.action:type_name -> tablewright.v1.Action
-	2,  // 23: tablewright.v1.ApplyRequest.include:type_name -> tablewright.v1.Include
-	0,  // 24: tablewright.v1.ApplyResponse.update:type_name -> tablewright.v1.Update
-	0,  // 25: tablewright.v1.ApplyResult.update:type_name -> tablewright.v1.Update
-	44, // 26: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
-	12, // 27: tablewright.v1.ApplyBatchRequest.requests:type_name -> tablewright.v1.ApplyRequest
-	45, // 28: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
-	14, // 29: tablewright.v1.ApplyBatchResponse.results:type_name -> tablewright.v1.ApplyResult
-	12, // 30: tablewright.v1.ApplyStreamRequest.request:type_name -> tablewright.v1.ApplyRequest
-	14, // 31: tablewright.v1.ApplyStreamResponse.result:type_name -> tablewright.v1.ApplyResult
-	36, // 32: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
-	2,  // 33: tablewright.v1.GetViewRequest.include:type_name -> tablewright.v1.Include
-	0,  // 34: tablewright.v1.GetViewResponse.update:type_name -> tablewright.v1.Update
-	36, // 35: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
-	4,  // 36: tablewright.v1.ListLegalActionsResponse.legal_actions:type_name -> tablewright.v1.LegalActions
-	40, // 37: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
-	36, // 38: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
-	41, // 39: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
-	40, // 40: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
-	2,  // 41: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
-	0,  // 42: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
-	43, // 43: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
-	2,  // 44: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
-	0,  // 45: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
-	40, // 46: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
-	46, // 47: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
-	7,  // 48: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
-	10, // 49: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
-	12, // 50: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
-	15, // 51: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
-	17, // 52: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
-	19, // 53: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
-	21, // 54: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
-	23, // 55: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
-	25, // 56: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
-	27, // 57: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
-	29, // 58: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
-	31, // 59: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
-	8,  // 60: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
-	11, // 61: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
-	13, // 62: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
-	16, // 63: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
-	18, // 64: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
-	20, // 65: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
-	22, // 66: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
-	24, // 67: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
-	26, // 68: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
-	28, // 69: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
-	30, // 70: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
-	32, // 71: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
-	60, // [60:72] is the sub-list for method output_type
-	48, // [48:60] is the sub-list for method input_type
-	48, // [48:48] is the sub-list for extension type_name
-	48, // [48:48] is the sub-list for extension extendee
-	0,  // [0:48] is the sub-list for field type_name
+	43, // 0: tablewright.v1.Update.state:type_name -> tablewright.v1.State
+	44, // 1: tablewright.v1.Update.outcome:type_name -> tablewright.v1.Outcome
+	45, // 2: tablewright.v1.Update.view:type_name -> tablewright.v1.View
+	46, // 3: tablewright.v1.Update.events:type_name -> tablewright.v1.Event
+	2,  // 4: tablewright.v1.Update.seat_views:type_name -> tablewright.v1.SeatView
+	47, // 5: tablewright.v1.Update.receipt:type_name -> tablewright.v1.Receipt
+	5,  // 6: tablewright.v1.Update.legal_actions:type_name -> tablewright.v1.LegalActions
+	48, // 7: tablewright.v1.Update.sender:type_name -> tablewright.v1.Sender
+	49, // 8: tablewright.v1.Update.table_action:type_name -> tablewright.v1.TableAction
+	50, // 9: tablewright.v1.Update.clocks:type_name -> tablewright.v1.SeatClock
+	45, // 10: tablewright.v1.SeatView.view:type_name -> tablewright.v1.View
+	46, // 11: tablewright.v1.SeatView.events:type_name -> tablewright.v1.Event
+	51, // 12: tablewright.v1.LegalAction.action:type_name -> tablewright.v1.Action
+	4,  // 13: tablewright.v1.LegalActions.actions:type_name -> tablewright.v1.LegalAction
+	39, // 14: tablewright.v1.Ruleset.table_rules:type_name -> tablewright.v1.Ruleset.TableRule
+	7,  // 15: tablewright.v1.ListRulesetsResponse.rulesets:type_name -> tablewright.v1.Ruleset
+	52, // 16: tablewright.v1.OpenStart.script:type_name -> tablewright.v1.Script
+	40, // 17: tablewright.v1.CreateGameRequest.table_rules:type_name -> tablewright.v1.CreateGameRequest.TableRulesEntry
+	41, // 18: tablewright.v1.CreateGameRequest.labels:type_name -> tablewright.v1.CreateGameRequest.LabelsEntry
+	10, // 19: tablewright.v1.CreateGameRequest.open:type_name -> tablewright.v1.OpenStart
+	3,  // 20: tablewright.v1.CreateGameRequest.include:type_name -> tablewright.v1.Include
+	53, // 21: tablewright.v1.CreateGameRequest.clock:type_name -> tablewright.v1.Clock
+	54, // 22: tablewright.v1.CreateGameRequest.bots:type_name -> tablewright.v1.Bot
+	1,  // 23: tablewright.v1.CreateGameResponse.update:type_name -> tablewright.v1.Update
+	6,  // 24: tablewright.v1.CreateGameResponse.tokens:type_name -> tablewright.v1.Tokens
+	55, // 25: tablewright.v1.CreateGameResponse.setup:type_name -> tablewright.v1.Setup
+	43, // 26: tablewright.v1.ApplyRequest.state:type_name -> tablewright.v1.State
+	51, // 27: tablewright.v1.ApplyRequest.action:type_name -> tablewright.v1.Action
+	3,  // 28: tablewright.v1.ApplyRequest.include:type_name -> tablewright.v1.Include
+	1,  // 29: tablewright.v1.ApplyResponse.update:type_name -> tablewright.v1.Update
+	1,  // 30: tablewright.v1.ApplyResult.update:type_name -> tablewright.v1.Update
+	56, // 31: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
+	13, // 32: tablewright.v1.ApplyBatchRequest.requests:type_name -> tablewright.v1.ApplyRequest
+	57, // 33: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
+	15, // 34: tablewright.v1.ApplyBatchResponse.results:type_name -> tablewright.v1.ApplyResult
+	13, // 35: tablewright.v1.ApplyStreamRequest.request:type_name -> tablewright.v1.ApplyRequest
+	15, // 36: tablewright.v1.ApplyStreamResponse.result:type_name -> tablewright.v1.ApplyResult
+	43, // 37: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
+	3,  // 38: tablewright.v1.GetViewRequest.include:type_name -> tablewright.v1.Include
+	1,  // 39: tablewright.v1.GetViewResponse.update:type_name -> tablewright.v1.Update
+	43, // 40: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
+	5,  // 41: tablewright.v1.ListLegalActionsResponse.legal_actions:type_name -> tablewright.v1.LegalActions
+	47, // 42: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
+	43, // 43: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
+	51, // 44: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
+	47, // 45: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	3,  // 46: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
+	1,  // 47: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
+	55, // 48: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
+	3,  // 49: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
+	1,  // 50: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
+	47, // 51: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
+	58, // 52: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
+	0,  // 53: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
+	42, // 54: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
+	38, // 55: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
+	55, // 56: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
+	44, // 57: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
+	8,  // 58: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
+	11, // 59: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
+	13, // 60: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
+	16, // 61: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
+	18, // 62: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
+	20, // 63: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
+	22, // 64: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
+	24, // 65: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
+	26, // 66: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
+	28, // 67: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
+	30, // 68: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
+	32, // 69: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
+	34, // 70: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
+	36, // 71: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
+	9,  // 72: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
+	12, // 73: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
+	14, // 74: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
+	17, // 75: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
+	19, // 76: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
+	21, // 77: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
+	23, // 78: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
+	25, // 79: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
+	27, // 80: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
+	29, // 81: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
+	31, // 82: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
+	33, // 83: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
+	35, // 84: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
+	37, // 85: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
+	72, // [72:86] is the sub-list for method output_type
+	58, // [58:72] is the sub-list for method input_type
+	58, // [58:58] is the sub-list for extension type_name
+	58, // [58:58] is the sub-list for extension extendee
+	0,  // [0:58] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_referee_proto_init() }
@@ -2580,6 +3214,7 @@ func file_tablewright_v1_referee_proto_init() {
 	file_tablewright_v1_errors_proto_init()
 	file_tablewright_v1_game_proto_init()
 	file_tablewright_v1_log_proto_init()
+	file_tablewright_v1_table_proto_init()
 	file_tablewright_v1_referee_proto_msgTypes[0].OneofWrappers = []any{}
 	file_tablewright_v1_referee_proto_msgTypes[9].OneofWrappers = []any{
 		(*OpenStart_Seed)(nil),
@@ -2592,18 +3227,21 @@ func file_tablewright_v1_referee_proto_init() {
 	}
 	file_tablewright_v1_referee_proto_msgTypes[21].OneofWrappers = []any{}
 	file_tablewright_v1_referee_proto_msgTypes[23].OneofWrappers = []any{}
+	file_tablewright_v1_referee_proto_msgTypes[33].OneofWrappers = []any{}
+	file_tablewright_v1_referee_proto_msgTypes[35].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tablewright_v1_referee_proto_rawDesc), len(file_tablewright_v1_referee_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   36,
+			NumEnums:      1,
+			NumMessages:   42,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_tablewright_v1_referee_proto_goTypes,
 		DependencyIndexes: file_tablewright_v1_referee_proto_depIdxs,
+		EnumInfos:         file_tablewright_v1_referee_proto_enumTypes,
 		MessageInfos:      file_tablewright_v1_referee_proto_msgTypes,
 	}.Build()
 	File_tablewright_v1_referee_proto = out.File

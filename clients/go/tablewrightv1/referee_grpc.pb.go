@@ -31,6 +31,8 @@ const (
 	RefereeService_WatchGame_FullMethodName        = "/tablewright.v1.RefereeService/WatchGame"
 	RefereeService_GetRecord_FullMethodName        = "/tablewright.v1.RefereeService/GetRecord"
 	RefereeService_GetPublicKeys_FullMethodName    = "/tablewright.v1.RefereeService/GetPublicKeys"
+	RefereeService_ReplaceToken_FullMethodName     = "/tablewright.v1.RefereeService/ReplaceToken"
+	RefereeService_ListGames_FullMethodName        = "/tablewright.v1.RefereeService/ListGames"
 )
 
 // RefereeServiceClient is the client API for RefereeService service.
@@ -65,6 +67,11 @@ type RefereeServiceClient interface {
 	GetRecord(ctx context.Context, in *GetRecordRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[GetRecordResponse], error)
 	// Every key that has signed in this server's log.
 	GetPublicKeys(ctx context.Context, in *GetPublicKeysRequest, opts ...grpc.CallOption) (*GetPublicKeysResponse, error)
+	// A new token for a seat or for spectators. The old one gets nothing from here on.
+	ReplaceToken(ctx context.Context, in *ReplaceTokenRequest, opts ...grpc.CallOption) (*ReplaceTokenResponse, error)
+	// The refereed games made under the name of the caller's API key, newest first. A key with no name
+	// may not list. A server without API keys lists all.
+	ListGames(ctx context.Context, in *ListGamesRequest, opts ...grpc.CallOption) (*ListGamesResponse, error)
 }
 
 type refereeServiceClient struct {
@@ -216,6 +223,26 @@ func (c *refereeServiceClient) GetPublicKeys(ctx context.Context, in *GetPublicK
 	return out, nil
 }
 
+func (c *refereeServiceClient) ReplaceToken(ctx context.Context, in *ReplaceTokenRequest, opts ...grpc.CallOption) (*ReplaceTokenResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReplaceTokenResponse)
+	err := c.cc.Invoke(ctx, RefereeService_ReplaceToken_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *refereeServiceClient) ListGames(ctx context.Context, in *ListGamesRequest, opts ...grpc.CallOption) (*ListGamesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListGamesResponse)
+	err := c.cc.Invoke(ctx, RefereeService_ListGames_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // RefereeServiceServer is the server API for RefereeService service.
 // All implementations must embed UnimplementedRefereeServiceServer
 // for forward compatibility.
@@ -248,6 +275,11 @@ type RefereeServiceServer interface {
 	GetRecord(*GetRecordRequest, grpc.ServerStreamingServer[GetRecordResponse]) error
 	// Every key that has signed in this server's log.
 	GetPublicKeys(context.Context, *GetPublicKeysRequest) (*GetPublicKeysResponse, error)
+	// A new token for a seat or for spectators. The old one gets nothing from here on.
+	ReplaceToken(context.Context, *ReplaceTokenRequest) (*ReplaceTokenResponse, error)
+	// The refereed games made under the name of the caller's API key, newest first. A key with no name
+	// may not list. A server without API keys lists all.
+	ListGames(context.Context, *ListGamesRequest) (*ListGamesResponse, error)
 	mustEmbedUnimplementedRefereeServiceServer()
 }
 
@@ -293,6 +325,12 @@ func (UnimplementedRefereeServiceServer) GetRecord(*GetRecordRequest, grpc.Serve
 }
 func (UnimplementedRefereeServiceServer) GetPublicKeys(context.Context, *GetPublicKeysRequest) (*GetPublicKeysResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetPublicKeys not implemented")
+}
+func (UnimplementedRefereeServiceServer) ReplaceToken(context.Context, *ReplaceTokenRequest) (*ReplaceTokenResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReplaceToken not implemented")
+}
+func (UnimplementedRefereeServiceServer) ListGames(context.Context, *ListGamesRequest) (*ListGamesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListGames not implemented")
 }
 func (UnimplementedRefereeServiceServer) mustEmbedUnimplementedRefereeServiceServer() {}
 func (UnimplementedRefereeServiceServer) testEmbeddedByValue()                        {}
@@ -506,6 +544,42 @@ func _RefereeService_GetPublicKeys_Handler(srv interface{}, ctx context.Context,
 	return interceptor(ctx, in, info, handler)
 }
 
+func _RefereeService_ReplaceToken_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReplaceTokenRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(RefereeServiceServer).ReplaceToken(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: RefereeService_ReplaceToken_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(RefereeServiceServer).ReplaceToken(ctx, req.(*ReplaceTokenRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _RefereeService_ListGames_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListGamesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(RefereeServiceServer).ListGames(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: RefereeService_ListGames_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(RefereeServiceServer).ListGames(ctx, req.(*ListGamesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // RefereeService_ServiceDesc is the grpc.ServiceDesc for RefereeService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -548,6 +622,14 @@ var RefereeService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetPublicKeys",
 			Handler:    _RefereeService_GetPublicKeys_Handler,
+		},
+		{
+			MethodName: "ReplaceToken",
+			Handler:    _RefereeService_ReplaceToken_Handler,
+		},
+		{
+			MethodName: "ListGames",
+			Handler:    _RefereeService_ListGames_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

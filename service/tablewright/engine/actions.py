@@ -28,6 +28,8 @@ def read_action(ruleset: Ruleset[Any], message: game_pb2.Action) -> Action:
         return parse_action(ruleset, message.text)
     if kind in _IN_ANY_GAME:
         return _IN_ANY_GAME[kind]
+    if kind == "table":
+        raise Refusal(Reason.REFEREED_GAMES_ONLY, "Only a refereed game takes a table action.")
     raise Refusal(
         Reason.WRONG_GAME, f"This is a game of {ruleset.title}, but the action is `{kind}`."
     )

@@ -9,7 +9,7 @@ from tablewright.engine.players import check_names, check_player_count, default_
 from tablewright.games.chance import Stream
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import Ruleset
-from tablewright.games.table import ABORTED, RESIGNED, Action, Ending, Event, Table
+from tablewright.games.table import ABORTED, RESIGNED, TIMED_OUT, Action, Ending, Event, Table
 
 
 class Resign(Action):
@@ -100,6 +100,13 @@ class Game:
             self.check_turn(seat)
             self.table.apply(action, events)
             self._end_if_over(events)
+        self.position += 1
+        return events
+
+    def forfeit(self) -> list[Event]:
+        """The seat to move loses on time, as if it had resigned."""
+        events: list[Event] = []
+        self._end(outcome_of(self.table, TIMED_OUT, self.check_turn(None)), events)
         self.position += 1
         return events
 

@@ -10,7 +10,7 @@ from tablewright.engine.views import write_events, write_outcome
 from tablewright.games.chance import MAX_SEED_BYTES
 from tablewright.games.refusal import Reason, Refusal, impossible_state
 from tablewright.games.ruleset import Ruleset
-from tablewright.games.table import ABORTED, ALL_SEEING, RESIGNED, Event, Table
+from tablewright.games.table import ABORTED, ALL_SEEING, RESIGNED, TIMED_OUT, Event, Table
 from tablewright.games.wire import Field, fields_of
 from tablewright.v1 import game_pb2
 from tablewright.v1.game_pb2 import OpenState
@@ -25,6 +25,7 @@ _SCRIPT: Final = Field(OpenState, "script")
 _SCRIPT_EVENTS: Final = Field(game_pb2.Script, "events")
 _OUTCOME: Final = Field(OpenState, "outcome")
 _TABLES: Final = fields_of(OpenState, "game")
+_LOSSES: Final = {ending.number: ending for ending in (RESIGNED, TIMED_OUT)}
 
 
 def write_state(game: Game) -> bytes:
@@ -103,8 +104,8 @@ def _read_outcome(table: Table, message: game_pb2.Outcome) -> Outcome:
     ending = table.ending()
     if ending is not None:
         outcome = outcome_of(table, ending)
-    elif message.ending == game_pb2.ENDING_RESIGNED and 0 <= message.resigned_seat < table.players:
-        outcome = outcome_of(table, RESIGNED, message.resigned_seat)
+    elif message.ending in _LOSSES and 0 <= message.resigned_seat < table.players:
+        outcome = outcome_of(table, _LOSSES[message.ending], message.resigned_seat)
     else:
         outcome = outcome_of(table, ABORTED)
     if game_pb2.Outcome.FromString(write_outcome(outcome)) != message:

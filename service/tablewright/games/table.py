@@ -29,6 +29,7 @@ class Ending(Value):
 
 RESIGNED: Final = Ending(game_pb2.ENDING_RESIGNED)
 ABORTED: Final = Ending(game_pb2.ENDING_ABORTED)
+TIMED_OUT: Final = Ending(game_pb2.ENDING_TIMED_OUT)
 
 
 class Action(Value):
@@ -107,6 +108,10 @@ class Table(ABC):
     def stage(self, moves: int) -> str:
         """Where the game stands after so many moves, in its players' words."""
         return f"turn {moves + 1}"
+
+    def is_mid_turn(self) -> bool:
+        """Whether the last move has left its turn unfinished. A clock counts turns."""
+        return False
 
     def is_costly(self) -> bool:
         """Whether listing or choosing an action may take more than a few milliseconds."""

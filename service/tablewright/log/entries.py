@@ -2,14 +2,17 @@
 
 from typing import Final
 
-from tablewright.engine.actions import read_action, write_action
+from tablewright.engine.game import Game
 from tablewright.engine.open_state import chances_among
 from tablewright.engine.setups import game_from
 from tablewright.engine.views import write_events
 from tablewright.games.chance import commitment_to
 from tablewright.games.table import ALL_SEEING
 from tablewright.games.wire import Field
+from tablewright.log.clock import new_clock
 from tablewright.log.match import Deed, Match, new_match
+from tablewright.log.seating import new_seating
+from tablewright.log.table_actions import read_any_action, write_any_action
 from tablewright.v1.game_pb2 import Setup
 from tablewright.v1.log_pb2 import Entry
 
@@ -59,7 +62,7 @@ def write_deed(match: Match) -> bytes:
         [
             _SENDER.number(deed.sender),
             _SEAT.optional(deed.seat),
-            _ACTION.data(write_action(match.game.ruleset, deed.action)),
+            _ACTION.data(write_any_action(match.game.ruleset, deed.action)),
             _NOTE.text(deed.note),
         ]
     )
@@ -80,7 +83,7 @@ def write_result(match: Match) -> bytes:
 
 def read_deed(match: Match, entry: Entry) -> Deed:
     seat = entry.seat if entry.HasField("seat") else None
-    return Deed(entry.sender, seat, read_action(match.game.ruleset, entry.action), entry.note)
+    return Deed(entry.sender, seat, read_any_action(match.game.ruleset, entry.action), entry.note)
 
 
 def replay_creation(entry: Entry, seed: bytes | None) -> Match:
@@ -90,7 +93,13 @@ def replay_creation(entry: Entry, seed: bytes | None) -> Match:
         game.script = chances_among(game.ruleset, entry.events)
     else:
         game.seed = seed
-    return new_match(game, entry.time_ms)
+    return match_from(entry.setup, game, entry.time_ms)
+
+
+def match_from(setup: Setup, game: Game, time_ms: int) -> Match:
+    """Position 0, with the clock and the bots of the game's setup."""
+    clock = new_clock(setup.clock, game.table.players) if setup.HasField("clock") else None
+    return new_match(game, time_ms, clock, new_seating(setup.bots[:], game))
 
 
 def script_from(entry: Entry, match: Match) -> Match:

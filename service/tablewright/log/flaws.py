@@ -15,6 +15,8 @@ class Flaw(Enum):
     UNTRUSTED_KEY = auto()
     MALFORMED_ENTRY = auto()
     WRONG_SENDER = auto()
+    WRONG_TIME = auto()
+    EARLY_TIMEOUT = auto()
     WRONG_SEED = auto()
     WRONG_DEAL = auto()
     WRONG_EVENTS = auto()

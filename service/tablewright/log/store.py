@@ -8,10 +8,14 @@ from dataclasses import dataclass
 from typing import Final, NamedTuple, Self
 
 from tablewright.log.chain import Link
+from tablewright.log.checkpoints import Checkpoint
+from tablewright.log.duties import Due, Duty
 from tablewright.log.rows import GameRows, Strays
 
 PAGE: Final = 128
 """The rows to read or append at once, so that memory stays flat and no lock is held for long."""
+
+LONGEST_HOLD_MS: Final = 60_000
 
 PROBE_BYTES: Final = 2**16
 """After a write has failed, a log counts as healthy again once it has taken a write of this size."""
@@ -67,19 +71,54 @@ class StoredGame(NamedTuple):
     created_ms: int
     seed: bytes | None
     """Kept beside the chain while the game runs. None once the last entry has revealed it."""
+    owner: str = ""
+    """The name of the API key that made it. This is the one fact that is not in the entries."""
+
+
+class Derived(NamedTuple):
+    """What is kept beside a game's entries, and can be rebuilt from them."""
+
+    due: Due | None = None
+    checkpoints: Sequence[Checkpoint] = ()
+
+
+NOTHING_DERIVED: Final = Derived()
 
 
 class Append(NamedTuple):
     link: Link
     previous_hash: bytes
     ends_game: bool
+    """If so, the game's seed and its row of `due` go."""
+    due: Due | None = None
+    """It replaces the game's row of `due`, and any hold on that."""
+    was_due: bool = False
+    """Whether the game has such a row, which goes if nothing replaces it."""
+    checkpoint: Checkpoint | None = None
+
+
+class Job(NamedTuple):
+    """A row of `due`."""
+
+    game_id: str
+    position: int
+    """Of the entry that it was written with."""
+
+
+class Downtime(NamedTuple):
+    """A time in which no server could take a move."""
+
+    start_ms: int
+    end_ms: int
 
 
 class Filling(ABC):
     """An empty log that is becoming a copy of another."""
 
     @abstractmethod
-    def add_game(self, game: StoredGame, links: Sequence[Link]) -> None: ...
+    def add_game(
+        self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
+    ) -> None: ...
 
     @abstractmethod
     def add_public_key(self, key_id: str, public_key: bytes) -> None: ...
@@ -91,14 +130,17 @@ class Store(ABC):
     """Where the log is, fit to show: it holds no password."""
 
     @abstractmethod
-    def create(self, game: StoredGame, links: Sequence[Link]) -> bool:
+    def create(
+        self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
+    ) -> bool:
         """Durably add a game with its entries, all or nothing. False if its id is taken."""
 
     @abstractmethod
     def append(self, appends: Sequence[Append]) -> list[bool]:
         """Compare and append up to PAGE entries, durably, and tell for each whether it is in the log.
 
-        One goes in if its position is free and the entry before has its `previous_hash`.
+        One goes in if its position is free and the entry before has its `previous_hash`. Its
+        deadline and its checkpoint are written with it, or not at all.
         """
 
     @abstractmethod
@@ -141,6 +183,54 @@ class Store(ABC):
     @abstractmethod
     def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
         """Durably replace all of a damaged game's rows. False if it has gained an entry since."""
+
+    def newest_games(
+        self, owner: str | None, running: bool | None, before: tuple[int, str], limit: int
+    ) -> list[StoredGame]:
+        """Newest first, from just before a `created_ms` and an id, by an index. None stands for any."""
+        raise NotImplementedError
+
+    def checkpoint(self, game_id: str, before: int) -> Checkpoint | None:
+        """The latest before a position."""
+        return None
+
+    def add_checkpoints(self, game_id: str, checkpoints: Sequence[Checkpoint]) -> None:
+        """Each replaces any at its position."""
+        raise NotImplementedError
+
+    def now_ms(self) -> int:
+        """The database's own clock, which all replicas go by."""
+        raise NotImplementedError
+
+    def beat(self, now_ms: int, gap_ms: int, known_ms: int) -> list[Downtime]:
+        """Record that a server can take moves, and return the downtimes that end after `known_ms`.
+
+        If the last beat, of any server, is more than `gap_ms` ago, the time since then is a downtime. A
+        log that has had none counts from 0. The latest 1,000 are kept. This fails whenever an append would.
+        """
+        raise NotImplementedError
+
+    def soonest(self) -> dict[Duty, int]:
+        """The earliest time in `due` of each duty that has any row, held or not."""
+        raise NotImplementedError
+
+    def claim(
+        self, duty: Duty, due_by_ms: int, now_ms: int, until_ms: int, limit: int
+    ) -> list[Job]:
+        """Take the earliest rows that are due and not held, and hold them until a time.
+
+        Replicas that claim at once get different rows. A hold only shares out work, so it need not be
+        durable. One that ends more than LONGEST_HOLD_MS from now counts for nothing.
+        """
+        raise NotImplementedError
+
+    def hold(self, job: Job, until_ms: int) -> None:
+        """Change when a hold ends, unless a later entry has replaced the row."""
+        raise NotImplementedError
+
+    def timed_games(self, after_id: str) -> list[str]:
+        """The next PAGE ids, in order, of the games that wait for a time-out."""
+        raise NotImplementedError
 
     @abstractmethod
     def add_public_key(self, key_id: str, public_key: bytes) -> None:

@@ -32,6 +32,8 @@ _NO_FAULT_OF_THE_MOVE: Final = (
     Reason.IMPOSSIBLE_CHANCE,
     Reason.SCRIPT_EXHAUSTED,
     Flaw.WRONG_SENDER,
+    Flaw.WRONG_TIME,
+    Flaw.EARLY_TIMEOUT,
 )
 _END_OF_TIME_MS: Final = 253_402_300_800_000  # The year 10000, which no date can be written for.
 
@@ -63,9 +65,9 @@ class Playback:
         """As the last sound entry left it."""
         self.last_hash = b""
         self.host_moves: list[int] = []
-        """By seat, how many of its deeds the host has sent."""
+        """By seat, how many of its moves the host has sent."""
         self.illegal: Deed | None = None
-        """The deed that the rules have refused."""
+        """The move that the rules have refused."""
 
     @property
     def position(self) -> int:
@@ -114,7 +116,8 @@ class Playback:
         try:
             match = script_from(entry, before).after(deed, time_ms)
         except Refusal as refusal:
-            self.illegal = None if refusal.reason in _NO_FAULT_OF_THE_MOVE else deed
+            is_illegal = deed.is_move() and refusal.reason not in _NO_FAULT_OF_THE_MOVE
+            self.illegal = deed if is_illegal else None
             raise
         heading = write_heading(
             self._game_id, match.position, self.last_hash, entry.key_id, entry.salt, time_ms
@@ -127,7 +130,7 @@ class Playback:
                     "An action's entry must hold a typed action, and no setup or commitment.",
                 )
             self._compare(match, entry)
-        if deed.sender == BY_HOST and deed.seat is not None:
+        if deed.sender == BY_HOST and deed.seat is not None and deed.is_move():
             self.host_moves[deed.seat] += 1
         return match
 

@@ -74,9 +74,12 @@ class Aborter:
         match = self._playback.match
         if match is None or self.caveat:
             body = _write_abort_after(last, self._seed, note)
-            link = sign(self._key, self._game_id, last.position + 1, previous_hash, now_ms(), body)
+            time_ms = max(now_ms(), last.time_ms)  # The game may have a clock.
+            link = sign(self._key, self._game_id, last.position + 1, previous_hash, time_ms, body)
         else:
-            aborted = match.after(Deed(BY_OPERATOR, None, ABORT, note), now_ms())
+            aborted = match.after(
+                Deed(BY_OPERATOR, None, ABORT, note), match.time_for_next(now_ms())
+            )
             link = sign_deed(self._key, self._game_id, previous_hash, aborted)
         return Append(link, previous_hash, ends_game=True)
 

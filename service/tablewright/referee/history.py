@@ -54,6 +54,13 @@ class History:
         self.next_position = 0
         self.setup = Setup()
 
+    @classmethod
+    def after(cls, signed: SignedMatch) -> "History":
+        """It goes on from a position that is trusted, and lacks the setup."""
+        history = cls(signed.match.game.seed)
+        history.latest, history.next_position = signed, signed.match.position + 1
+        return history
+
     def is_over(self) -> bool:
         return self.next_position > 0 and self.latest.match.game.outcome is not None
 
@@ -93,11 +100,12 @@ class History:
             check_known(entry)
             if refusal.reason is Reason.PLUGIN_FAULT:
                 raise
+            ruleset = self.setup.ruleset or self.latest.match.game.ruleset.name
             # Why the rules refuse a move may name hidden cards, and any token can ask for a replay.
-            if is_built_in(self.setup.ruleset):
+            if is_built_in(ruleset):
                 raise damaged(entry.position, "is against the rules") from None
             raise Refusal(
                 Reason.PLUGIN_FAULT,
-                f"The plug-in for {quote(self.setup.ruleset)} now refuses the entry at position "
+                f"The plug-in for {quote(ruleset)} now refuses the entry at position "
                 f"{entry.position}, which it once took.",
             ) from refusal

@@ -34,8 +34,8 @@ MAX_ENTRIES: Final = 100_000
 def deed_of(game: Game, role: Role, seat: int | None, action: Action, note: str) -> Deed:
     """`seat` is from `role.seat_for`."""
     deed = deed_in(game, BY_HOST if role.is_host else BY_SEAT, seat, action, note)
-    if not deed.is_permitted():
-        raise Refusal(ServiceReason.NOT_PERMITTED, "Only the host may abort a game or add a note.")
+    if rule := deed.broken_rule():
+        raise Refusal(ServiceReason.NOT_PERMITTED, rule)
     return deed
 
 

@@ -3,14 +3,34 @@
 from typing import Final
 
 from tablewright.games.refusal import Refusal
+from tablewright.log.match import Match
+from tablewright.log.seating import AS_DEALT
 from tablewright.referee.reasons import ServiceReason
 
 
 class Role:
-    def __init__(self, name: str, seat: int | None, is_host: bool) -> None:
+    def __init__(self, name: str, seat: int | None, is_host: bool, generation: int = 0) -> None:
         self.name = name
         self.seat = seat
         self.is_host = is_host
+        self.generation = generation
+        """How many tokens of this role came before the caller's."""
+
+    def in_generation(self, generation: int) -> "Role":
+        return Role(self.name, self.seat, self.is_host, generation)
+
+    def check_current(self, match: Match) -> None:
+        """A token serves at every position before the one that replaces it. A bot's seat has none."""
+        seating = match.seating
+        if seating is AS_DEALT or self.is_host:
+            return
+        if self.generation < seating.generation(self.seat):
+            raise Refusal(
+                ServiceReason.BAD_TOKEN,
+                "The token has been replaced. Ask the host for the new one.",
+            )
+        if self.seat is not None and self.seat in seating.levels:
+            raise Refusal(ServiceReason.BAD_TOKEN, "A bot's seat has no token.")
 
     def may_see(self, seat: int) -> bool:
         return self.is_host or seat == self.seat

@@ -1,12 +1,14 @@
-"""Making a game's next signed entry."""
+"""Making a game's next signed entry, and its checkpoints."""
 
 import os
 import time
 from hashlib import sha256
 
+from tablewright.log import checkpoints
 from tablewright.log.chain import Link, signed_message
 from tablewright.log.entries import write_creation, write_deed, write_heading, write_result
 from tablewright.log.match import Match
+from tablewright.log.match_state import write_match
 from tablewright.referee.keys import Key
 from tablewright.v1.game_pb2 import Setup
 
@@ -24,6 +26,13 @@ def sign_deed(key: Key, game_id: str, previous_hash: bytes, match: Match) -> Lin
     """The entry that has led to `match`."""
     body = write_deed(match) + write_result(match)
     return sign(key, game_id, match.position, previous_hash, match.time_ms, body)
+
+
+def sign_checkpoint(key: Key, link: Link, match: Match) -> checkpoints.Checkpoint:
+    """`match` must be what `link` leaves, by entries that the signer trusts."""
+    written = write_match(match)
+    signature = key.signer.sign(checkpoints.signed_message(link, written))
+    return checkpoints.checkpoint_of(link, written, key.key_id, signature)
 
 
 def sign(

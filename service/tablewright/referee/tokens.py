@@ -1,4 +1,8 @@
-"""Tokens: `tw1.ROLE.KEY_ID.MAC`. Checking one needs no look-up."""
+"""Tokens: `tw1.ROLE.KEY_ID.MAC`. Checking one needs no look-up.
+
+In a replacement, ROLE ends with its generation, as in `seat2-1`. Only a match can tell whether a token
+has been replaced: see `Role.check_current`.
+"""
 
 import hmac
 from typing import Final
@@ -10,12 +14,14 @@ from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.roles import HOST, SPECTATOR, Role, seat_role
 
 _MAC_BYTES: Final = 16
+_GENERATION_DIGITS: Final = 6
 _ROLES: Final = {role.name: role for role in [HOST, SPECTATOR, *map(seat_role, range(MAX_PLAYERS))]}
 
 
 def issue_token(key: Key, game_id: str, role: Role) -> str:
-    mac = hmac.digest(key.token_secret, f"{game_id}.{role.name}".encode(), "sha256")
-    return f"tw1.{role.name}.{key.key_id}.{mac[:_MAC_BYTES].hex()}"
+    name = f"{role.name}-{role.generation}" if role.generation else role.name
+    mac = hmac.digest(key.token_secret, f"{game_id}.{name}".encode(), "sha256")
+    return f"tw1.{name}.{key.key_id}.{mac[:_MAC_BYTES].hex()}"
 
 
 def check_token(keyring: Keyring, game_id: str, token: str) -> Role:
@@ -25,7 +31,14 @@ def check_token(keyring: Keyring, game_id: str, token: str) -> Role:
         )
     parts = token.split(".", 3)
     if len(parts) == 4 and token.isascii():
-        role, key = _ROLES.get(parts[1]), keyring.by_id.get(parts[2])
+        role, key = _ROLES.get(parts[1]) or _later_role(parts[1]), keyring.by_id.get(parts[2])
         if role and key and hmac.compare_digest(token, issue_token(key, game_id, role)):
             return role
     raise Refusal(ServiceReason.BAD_TOKEN, "The token is not one of this game's.")
+
+
+def _later_role(name: str) -> Role | None:
+    first, _, generation = name.partition("-")
+    if first in _ROLES and generation.isdigit() and len(generation) <= _GENERATION_DIGITS:
+        return _ROLES[first].in_generation(int(generation))
+    return None

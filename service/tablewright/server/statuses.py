@@ -7,6 +7,7 @@ from google.rpc import error_details_pb2, status_pb2
 from grpc import StatusCode
 
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.log.reasons import TableReason
 from tablewright.referee.reasons import ServiceReason
 from tablewright.v1 import errors_pb2
 
@@ -25,6 +26,9 @@ _REASONS_BY_STATUS: Final[dict[StatusCode, list[Enum]]] = {
         Reason.IMPOSSIBLE_CHANCE,
         Reason.UNREADABLE_LINE,
         Reason.WRONG_SCORE,
+        TableReason.BAD_CLOCK,
+        TableReason.BAD_BOT,
+        Reason.REFEREED_GAMES_ONLY,
     ],
     StatusCode.ABORTED: [ServiceReason.STALE_STATE],
     StatusCode.UNAUTHENTICATED: [ServiceReason.BAD_API_KEY],

@@ -50,6 +50,12 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """INVALID_ARGUMENT. A line of the score sheet cannot be read."""
     REASON_WRONG_SCORE: _Reason.ValueType  # 13
     """INVALID_ARGUMENT. The score sheet claims a score that the play does not give."""
+    REASON_BAD_CLOCK: _Reason.ValueType  # 14
+    """INVALID_ARGUMENT. A time is negative or out of range, or `on_timeout` is unknown."""
+    REASON_BAD_BOT: _Reason.ValueType  # 15
+    """INVALID_ARGUMENT. A bot's level is unknown, or a seat has two bots."""
+    REASON_REFEREED_GAMES_ONLY: _Reason.ValueType  # 16
+    """INVALID_ARGUMENT. An open game has no clock, no bots and no table actions."""
     REASON_GAME_OVER: _Reason.ValueType  # 20
     """FAILED_PRECONDITION. The game has ended."""
     REASON_NOT_YOUR_TURN: _Reason.ValueType  # 21
@@ -64,6 +70,14 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """FAILED_PRECONDITION. The server runs without a log, so it serves open games only."""
     REASON_ILLEGAL_ACTION: _Reason.ValueType  # 26
     """FAILED_PRECONDITION. A plug-in's game refuses the action. In a `Refusal`, also see `plugin_reason`."""
+    REASON_GAME_PAUSED: _Reason.ValueType  # 27
+    """FAILED_PRECONDITION. The host has paused the game."""
+    REASON_SEAT_HELD_BY_BOT: _Reason.ValueType  # 28
+    """FAILED_PRECONDITION. A bot holds the seat. A seat that has left may send `return`."""
+    REASON_OUT_OF_TIME: _Reason.ValueType  # 29
+    """FAILED_PRECONDITION. The seat is about to lose on time, so it may not leave."""
+    REASON_NO_EFFECT: _Reason.ValueType  # 30
+    """FAILED_PRECONDITION. The table action would change nothing, such as pausing a paused game."""
     REASON_BID_TOO_LOW: _Reason.ValueType  # 40
     """FAILED_PRECONDITION. Pepper: the bid does not beat the highest bid, or is under `min_bid`."""
     REASON_BID_OUT_OF_RANGE: _Reason.ValueType  # 41
@@ -101,13 +115,13 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_BAD_API_KEY: _Reason.ValueType  # 101
     """UNAUTHENTICATED. The `authorization` header holds no valid API key."""
     REASON_BAD_TOKEN: _Reason.ValueType  # 102
-    """PERMISSION_DENIED. The token is missing, or is not one of this game's."""
+    """PERMISSION_DENIED. The token is missing, is not one of this game's, or has been replaced."""
     REASON_NOT_PERMITTED: _Reason.ValueType  # 103
-    """PERMISSION_DENIED. The token is valid, but its role may not do this."""
+    """PERMISSION_DENIED. The token or the API key is valid, but may not do this."""
     REASON_UNKNOWN_GAME: _Reason.ValueType  # 104
     """NOT_FOUND. The log has no game of this id."""
     REASON_REQUEST_ID_REUSED: _Reason.ValueType  # 105
-    """ALREADY_EXISTS. The request id has created a game with other arguments."""
+    """ALREADY_EXISTS. The request id has been used with other arguments."""
     REASON_LIMIT_EXCEEDED: _Reason.ValueType  # 106
     """RESOURCE_EXHAUSTED. The request is past a fixed limit. Repeating it will not help."""
     REASON_OVERLOADED: _Reason.ValueType  # 107
@@ -157,6 +171,12 @@ REASON_UNREADABLE_LINE: Reason.ValueType  # 12
 """INVALID_ARGUMENT. A line of the score sheet cannot be read."""
 REASON_WRONG_SCORE: Reason.ValueType  # 13
 """INVALID_ARGUMENT. The score sheet claims a score that the play does not give."""
+REASON_BAD_CLOCK: Reason.ValueType  # 14
+"""INVALID_ARGUMENT. A time is negative or out of range, or `on_timeout` is unknown."""
+REASON_BAD_BOT: Reason.ValueType  # 15
+"""INVALID_ARGUMENT. A bot's level is unknown, or a seat has two bots."""
+REASON_REFEREED_GAMES_ONLY: Reason.ValueType  # 16
+"""INVALID_ARGUMENT. An open game has no clock, no bots and no table actions."""
 REASON_GAME_OVER: Reason.ValueType  # 20
 """FAILED_PRECONDITION. The game has ended."""
 REASON_NOT_YOUR_TURN: Reason.ValueType  # 21
@@ -171,6 +191,14 @@ REASON_OPEN_GAMES_ONLY: Reason.ValueType  # 25
 """FAILED_PRECONDITION. The server runs without a log, so it serves open games only."""
 REASON_ILLEGAL_ACTION: Reason.ValueType  # 26
 """FAILED_PRECONDITION. A plug-in's game refuses the action. In a `Refusal`, also see `plugin_reason`."""
+REASON_GAME_PAUSED: Reason.ValueType  # 27
+"""FAILED_PRECONDITION. The host has paused the game."""
+REASON_SEAT_HELD_BY_BOT: Reason.ValueType  # 28
+"""FAILED_PRECONDITION. A bot holds the seat. A seat that has left may send `return`."""
+REASON_OUT_OF_TIME: Reason.ValueType  # 29
+"""FAILED_PRECONDITION. The seat is about to lose on time, so it may not leave."""
+REASON_NO_EFFECT: Reason.ValueType  # 30
+"""FAILED_PRECONDITION. The table action would change nothing, such as pausing a paused game."""
 REASON_BID_TOO_LOW: Reason.ValueType  # 40
 """FAILED_PRECONDITION. Pepper: the bid does not beat the highest bid, or is under `min_bid`."""
 REASON_BID_OUT_OF_RANGE: Reason.ValueType  # 41
@@ -208,13 +236,13 @@ REASON_STALE_STATE: Reason.ValueType  # 100
 REASON_BAD_API_KEY: Reason.ValueType  # 101
 """UNAUTHENTICATED. The `authorization` header holds no valid API key."""
 REASON_BAD_TOKEN: Reason.ValueType  # 102
-"""PERMISSION_DENIED. The token is missing, or is not one of this game's."""
+"""PERMISSION_DENIED. The token is missing, is not one of this game's, or has been replaced."""
 REASON_NOT_PERMITTED: Reason.ValueType  # 103
-"""PERMISSION_DENIED. The token is valid, but its role may not do this."""
+"""PERMISSION_DENIED. The token or the API key is valid, but may not do this."""
 REASON_UNKNOWN_GAME: Reason.ValueType  # 104
 """NOT_FOUND. The log has no game of this id."""
 REASON_REQUEST_ID_REUSED: Reason.ValueType  # 105
-"""ALREADY_EXISTS. The request id has created a game with other arguments."""
+"""ALREADY_EXISTS. The request id has been used with other arguments."""
 REASON_LIMIT_EXCEEDED: Reason.ValueType  # 106
 """RESOURCE_EXHAUSTED. The request is past a fixed limit. Repeating it will not help."""
 REASON_OVERLOADED: Reason.ValueType  # 107

@@ -11,6 +11,7 @@ from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from tablewright.v1 import ginny_o_pb2 as _ginny_o_pb2
 from tablewright.v1 import pepper_pb2 as _pepper_pb2
 from tablewright.v1 import plugin_pb2 as _plugin_pb2
+from tablewright.v1 import table_pb2 as _table_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -45,6 +46,8 @@ class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueTy
     """Ginny-O: `idle_round_limit` rounds went by without a play."""
     ENDING_PLUGIN: _Ending.ValueType  # 8
     """The rules of a plug-in's game ended it. `Outcome.plugin_ending` says which."""
+    ENDING_TIMED_OUT: _Ending.ValueType  # 9
+    """A seat ran out of time under ON_TIMEOUT_FORFEIT. The winners are those of its resignation."""
 
 class Ending(_Ending, metaclass=_EndingEnumTypeWrapper):
     """Why a game ended."""
@@ -66,6 +69,8 @@ ENDING_IDLE_LIMIT: Ending.ValueType  # 7
 """Ginny-O: `idle_round_limit` rounds went by without a play."""
 ENDING_PLUGIN: Ending.ValueType  # 8
 """The rules of a plug-in's game ended it. `Outcome.plugin_ending` says which."""
+ENDING_TIMED_OUT: Ending.ValueType  # 9
+"""A seat ran out of time under ON_TIMEOUT_FORFEIT. The winners are those of its resignation."""
 Global___Ending: _TypeAlias = Ending  # noqa: Y015
 
 @_typing.final
@@ -234,6 +239,7 @@ class Action(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     RESIGN_FIELD_NUMBER: _builtins.int
     ABORT_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
     PEPPER_FIELD_NUMBER: _builtins.int
     GINNY_O_FIELD_NUMBER: _builtins.int
     PLUGIN_FIELD_NUMBER: _builtins.int
@@ -246,6 +252,10 @@ class Action(_message.Message):
     @_builtins.property
     def abort(self) -> Global___Action.Abort:
         """Allowed at any time. In a refereed game it takes the host's token."""
+
+    @_builtins.property
+    def table(self) -> _table_pb2.TableAction:
+        """Refereed games: something that is no move, such as leaving a seat or pausing."""
 
     @_builtins.property
     def pepper(self) -> _pepper_pb2.PepperAction:
@@ -265,15 +275,16 @@ class Action(_message.Message):
         text: _builtins.str = ...,
         resign: Global___Action.Resign | None = ...,
         abort: Global___Action.Abort | None = ...,
+        table: _table_pb2.TableAction | None = ...,
         pepper: _pepper_pb2.PepperAction | None = ...,
         ginny_o: _ginny_o_pb2.GinnyOAction | None = ...,
         plugin: _plugin_pb2.PluginAction | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "ginny_o", b"ginny_o", "kind", b"kind", "pepper", b"pepper", "plugin", b"plugin", "resign", b"resign", "text", b"text"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "ginny_o", b"ginny_o", "kind", b"kind", "pepper", b"pepper", "plugin", b"plugin", "resign", b"resign", "table", b"table", "text", b"text"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "ginny_o", b"ginny_o", "kind", b"kind", "pepper", b"pepper", "plugin", b"plugin", "resign", b"resign", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "ginny_o", b"ginny_o", "kind", b"kind", "pepper", b"pepper", "plugin", b"plugin", "resign", b"resign", "table", b"table", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "resign", "abort", "pepper", "ginny_o", "plugin"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["text", "resign", "abort", "table", "pepper", "ginny_o", "plugin"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -383,7 +394,7 @@ class Outcome(_message.Message):
     ending: Global___Ending.ValueType
     """Why."""
     resigned_seat: _builtins.int
-    """The seat that resigned, if one did."""
+    """The seat that resigned, or that lost on time."""
     plugin_ending: _builtins.str
     """With ENDING_PLUGIN: the game's own code for its ending, such as "TARGET_REACHED"."""
     @_builtins.property
@@ -459,6 +470,8 @@ class Setup(_message.Message):
     PLAYERS_FIELD_NUMBER: _builtins.int
     TABLE_RULES_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
+    CLOCK_FIELD_NUMBER: _builtins.int
+    BOTS_FIELD_NUMBER: _builtins.int
     ruleset: _builtins.str
     """The game's name, as in ListRulesets."""
     rules_version: _builtins.int
@@ -475,6 +488,14 @@ class Setup(_message.Message):
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The creator's labels."""
 
+    @_builtins.property
+    def clock(self) -> _table_pb2.Clock:
+        """Absent if the game has no clock. Its `on_timeout` is always given."""
+
+    @_builtins.property
+    def bots(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Bot]:
+        """The seats that the server plays throughout, in seat order. Each has its `level`."""
+
     def __init__(
         self,
         *,
@@ -483,10 +504,12 @@ class Setup(_message.Message):
         players: _abc.Iterable[_builtins.str] | None = ...,
         table_rules: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        clock: _table_pb2.Clock | None = ...,
+        bots: _abc.Iterable[_table_pb2.Bot] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["labels", b"labels", "players", b"players", "rules_version", b"rules_version", "ruleset", b"ruleset", "table_rules", b"table_rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "labels", b"labels", "players", b"players", "rules_version", b"rules_version", "ruleset", b"ruleset", "table_rules", b"table_rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

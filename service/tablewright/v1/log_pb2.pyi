@@ -34,6 +34,12 @@ class _SenderEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Sender.ValueTy
     """The holder of the host's token."""
     SENDER_OPERATOR: _Sender.ValueType  # 3
     """The operator, from the command line. It can only abort."""
+    SENDER_BOT: _Sender.ValueType  # 4
+    """The server, moving for a seat that a bot holds."""
+    SENDER_CLOCK: _Sender.ValueType  # 5
+    """The server, because time ran out: it moves for the seat, or resigns for it. It also gives back the
+    time of an outage.
+    """
 
 class Sender(_Sender, metaclass=_SenderEnumTypeWrapper):
     """Who sent an action."""
@@ -46,6 +52,12 @@ SENDER_HOST: Sender.ValueType  # 2
 """The holder of the host's token."""
 SENDER_OPERATOR: Sender.ValueType  # 3
 """The operator, from the command line. It can only abort."""
+SENDER_BOT: Sender.ValueType  # 4
+"""The server, moving for a seat that a bot holds."""
+SENDER_CLOCK: Sender.ValueType  # 5
+"""The server, because time ran out: it moves for the seat, or resigns for it. It also gives back the
+time of an outage.
+"""
 Global___Sender: _TypeAlias = Sender  # noqa: Y015
 
 @_typing.final
@@ -83,13 +95,13 @@ class Entry(_message.Message):
     salt: _builtins.bytes
     """16 random bytes, so that the entry's digest gives no way to guess its content."""
     time_ms: _builtins.int
-    """The signing server's clock, in milliseconds since 1970 UTC."""
+    """When it was made, in milliseconds since 1970 UTC. In a game with a clock it never runs backwards."""
     commitment: _builtins.bytes
     """The commitment to the seed. At position 0 only."""
     sender: Global___Sender.ValueType
-    """The kind of token that sent the action."""
+    """Who sent the action."""
     seat: _builtins.int
-    """The seat that acted. Absent at position 0 and for an abort."""
+    """The seat that acted, or that the action is for. Absent at position 0, and if it is for no seat."""
     note: _builtins.str
     """The host's or the operator's note."""
     seed: _builtins.bytes

@@ -7,9 +7,11 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from tablewright.v1 import errors_pb2 as _errors_pb2
 from tablewright.v1 import game_pb2 as _game_pb2
 from tablewright.v1 import log_pb2 as _log_pb2
+from tablewright.v1 import table_pb2 as _table_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -20,6 +22,30 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _GameStatus:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _GameStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_GameStatus.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    GAME_STATUS_UNSPECIFIED: _GameStatus.ValueType  # 0
+    """Either."""
+    GAME_STATUS_RUNNING: _GameStatus.ValueType  # 1
+    """It goes on, or is paused."""
+    GAME_STATUS_FINISHED: _GameStatus.ValueType  # 2
+    """It has ended, in any way."""
+
+class GameStatus(_GameStatus, metaclass=_GameStatusEnumTypeWrapper):
+    """Whether a game is over."""
+
+GAME_STATUS_UNSPECIFIED: GameStatus.ValueType  # 0
+"""Either."""
+GAME_STATUS_RUNNING: GameStatus.ValueType  # 1
+"""It goes on, or is paused."""
+GAME_STATUS_FINISHED: GameStatus.ValueType  # 2
+"""It has ended, in any way."""
+Global___GameStatus: _TypeAlias = GameStatus  # noqa: Y015
 
 @_typing.final
 class Update(_message.Message):
@@ -39,12 +65,32 @@ class Update(_message.Message):
     RECEIPT_FIELD_NUMBER: _builtins.int
     SHEET_LINES_FIELD_NUMBER: _builtins.int
     LEGAL_ACTIONS_FIELD_NUMBER: _builtins.int
+    TIME_MS_FIELD_NUMBER: _builtins.int
+    SENDER_FIELD_NUMBER: _builtins.int
+    ACTING_SEAT_FIELD_NUMBER: _builtins.int
+    TABLE_ACTION_FIELD_NUMBER: _builtins.int
+    CLOCKS_FIELD_NUMBER: _builtins.int
+    DEADLINE_MS_FIELD_NUMBER: _builtins.int
+    BOT_SEATS_FIELD_NUMBER: _builtins.int
+    PAUSED_FIELD_NUMBER: _builtins.int
     position: _builtins.int
-    """The number of actions taken so far."""
+    """The number of actions taken so far, table actions included."""
     turn: _builtins.int
     """The seat to move. Absent once the game has ended."""
     commitment: _builtins.bytes
     """Refereed games: the commitment to the seed, the same throughout the game."""
+    time_ms: _builtins.int
+    """Refereed games: when this position's entry was made, in milliseconds since 1970 UTC."""
+    sender: _log_pb2.Sender.ValueType
+    """Refereed games: who sent the action that led here."""
+    acting_seat: _builtins.int
+    """Refereed games: the seat that acted, or that the action was for."""
+    deadline_ms: _builtins.int
+    """When the seat to move runs out of time, by the same clock as `time_ms`. Absent if no clock runs:
+    the game has none, is paused or is over, or a bot is to move.
+    """
+    paused: _builtins.bool
+    """Whether the host has paused the game."""
     @_builtins.property
     def state(self) -> _game_pb2.State:
         """The state to send with the next call."""
@@ -83,6 +129,18 @@ class Update(_message.Message):
     def legal_actions(self) -> Global___LegalActions:
         """On request: the first page for the seat now to move, if the caller may see it."""
 
+    @_builtins.property
+    def table_action(self) -> _table_pb2.TableAction:
+        """Refereed games: the action that led here, if it was no move. Like the events, GetView lacks it."""
+
+    @_builtins.property
+    def clocks(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.SeatClock]:
+        """By seat, the time left at `time_ms`. Empty if the game has no clock."""
+
+    @_builtins.property
+    def bot_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that a bot holds now, in order."""
+
     def __init__(
         self,
         *,
@@ -98,13 +156,30 @@ class Update(_message.Message):
         receipt: _log_pb2.Receipt | None = ...,
         sheet_lines: _abc.Iterable[_builtins.str] | None = ...,
         legal_actions: Global___LegalActions | None = ...,
+        time_ms: _builtins.int = ...,
+        sender: _log_pb2.Sender.ValueType = ...,
+        acting_seat: _builtins.int | None = ...,
+        table_action: _table_pb2.TableAction | None = ...,
+        clocks: _abc.Iterable[_table_pb2.SeatClock] | None = ...,
+        deadline_ms: _builtins.int | None = ...,
+        bot_seats: _abc.Iterable[_builtins.int] | None = ...,
+        paused: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "legal_actions", b"legal_actions", "outcome", b"outcome", "receipt", b"receipt", "state", b"state", "turn", b"turn", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_acting_seat", b"_acting_seat", "_deadline_ms", b"_deadline_ms", "_turn", b"_turn", "acting_seat", b"acting_seat", "deadline_ms", b"deadline_ms", "legal_actions", b"legal_actions", "outcome", b"outcome", "receipt", b"receipt", "state", b"state", "table_action", b"table_action", "turn", b"turn", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "commitment", b"commitment", "events", b"events", "legal_actions", b"legal_actions", "outcome", b"outcome", "position", b"position", "receipt", b"receipt", "scores", b"scores", "seat_views", b"seat_views", "sheet_lines", b"sheet_lines", "state", b"state", "turn", b"turn", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_acting_seat", b"_acting_seat", "_deadline_ms", b"_deadline_ms", "_turn", b"_turn", "acting_seat", b"acting_seat", "bot_seats", b"bot_seats", "clocks", b"clocks", "commitment", b"commitment", "deadline_ms", b"deadline_ms", "events", b"events", "legal_actions", b"legal_actions", "outcome", b"outcome", "paused", b"paused", "position", b"position", "receipt", b"receipt", "scores", b"scores", "seat_views", b"seat_views", "sender", b"sender", "sheet_lines", b"sheet_lines", "state", b"state", "table_action", b"table_action", "time_ms", b"time_ms", "turn", b"turn", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__acting_seat: _TypeAlias = _typing.Literal["acting_seat"]  # noqa: Y015
+    _WhichOneofArgType__acting_seat: _TypeAlias = _typing.Literal["_acting_seat", b"_acting_seat"]  # noqa: Y015
+    _WhichOneofReturnType__deadline_ms: _TypeAlias = _typing.Literal["deadline_ms"]  # noqa: Y015
+    _WhichOneofArgType__deadline_ms: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms"]  # noqa: Y015
     _WhichOneofReturnType__turn: _TypeAlias = _typing.Literal["turn"]  # noqa: Y015
     _WhichOneofArgType__turn: _TypeAlias = _typing.Literal["_turn", b"_turn"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__acting_seat) -> _WhichOneofReturnType__acting_seat | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__deadline_ms) -> _WhichOneofReturnType__deadline_ms | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turn) -> _WhichOneofReturnType__turn | None: ...
 
 Global___Update: _TypeAlias = Update  # noqa: Y015
@@ -246,7 +321,7 @@ class Tokens(_message.Message):
     """Acts for any seat, aborts, and sees any seat's view on request."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """By seat. Each acts for its seat and sees what that seat may know."""
+        """By seat. Each acts for its seat and sees what that seat may know. A bot's is empty."""
 
     def __init__(
         self,
@@ -468,6 +543,8 @@ class CreateGameRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     OPEN_FIELD_NUMBER: _builtins.int
     INCLUDE_FIELD_NUMBER: _builtins.int
+    CLOCK_FIELD_NUMBER: _builtins.int
+    BOTS_FIELD_NUMBER: _builtins.int
     ruleset: _builtins.str
     """The game: "pepper", "ginny-o" or another name from ListRulesets."""
     player_count: _builtins.int
@@ -496,6 +573,14 @@ class CreateGameRequest(_message.Message):
     def include(self) -> Global___Include:
         """What to add to the update."""
 
+    @_builtins.property
+    def clock(self) -> _table_pb2.Clock:
+        """Refereed games: the time that each seat has. With none, a seat may take as long as it likes."""
+
+    @_builtins.property
+    def bots(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Bot]:
+        """Refereed games: the seats that the server plays."""
+
     def __init__(
         self,
         *,
@@ -507,10 +592,12 @@ class CreateGameRequest(_message.Message):
         request_id: _builtins.str = ...,
         open: Global___OpenStart | None = ...,
         include: Global___Include | None = ...,
+        clock: _table_pb2.Clock | None = ...,
+        bots: _abc.Iterable[_table_pb2.Bot] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["include", b"include", "open", b"open"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "include", b"include", "open", b"open"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["include", b"include", "labels", b"labels", "open", b"open", "player_count", b"player_count", "players", b"players", "request_id", b"request_id", "ruleset", b"ruleset", "table_rules", b"table_rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "include", b"include", "labels", b"labels", "open", b"open", "player_count", b"player_count", "players", b"players", "request_id", b"request_id", "ruleset", b"ruleset", "table_rules", b"table_rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -526,6 +613,7 @@ class CreateGameResponse(_message.Message):
     GAME_ID_FIELD_NUMBER: _builtins.int
     TOKENS_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """Refereed games: the id for GetGame, WatchGame and GetRecord. It is no secret."""
     @_builtins.property
@@ -540,6 +628,10 @@ class CreateGameResponse(_message.Message):
     def setup(self) -> _game_pb2.Setup:
         """The game, its players and its table rules."""
 
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By seat, its side: its place in `scores` and its number in `winners`."""
+
     def __init__(
         self,
         *,
@@ -547,10 +639,11 @@ class CreateGameResponse(_message.Message):
         game_id: _builtins.str = ...,
         tokens: Global___Tokens | None = ...,
         setup: _game_pb2.Setup | None = ...,
+        sides: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "tokens", b"tokens", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "setup", b"setup", "tokens", b"tokens", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "setup", b"setup", "sides", b"sides", "tokens", b"tokens", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1014,6 +1107,7 @@ class GetGameResponse(_message.Message):
 
     UPDATE_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def update(self) -> Global___Update:
         """The latest position, with the events of the last action."""
@@ -1022,15 +1116,20 @@ class GetGameResponse(_message.Message):
     def setup(self) -> _game_pb2.Setup:
         """The game, its players and its table rules."""
 
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By seat, its side: its place in `scores` and its number in `winners`."""
+
     def __init__(
         self,
         *,
         update: Global___Update | None = ...,
         setup: _game_pb2.Setup | None = ...,
+        sides: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "sides", b"sides", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1194,3 +1293,222 @@ class GetPublicKeysResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetPublicKeysResponse: _TypeAlias = GetPublicKeysResponse  # noqa: Y015
+
+@_typing.final
+class ReplaceTokenRequest(_message.Message):
+    """The request of ReplaceToken."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    TOKEN_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The whole id of a running game."""
+    token: _builtins.str
+    """The host's token."""
+    seat: _builtins.int
+    """The seat whose token to replace. Absent for the spectator's."""
+    request_id: _builtins.str
+    """Makes the call safe to repeat, since the same id gives the same token. Up to 128 characters."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        token: _builtins.str = ...,
+        seat: _builtins.int | None = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "game_id", b"game_id", "request_id", b"request_id", "seat", b"seat", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___ReplaceTokenRequest: _TypeAlias = ReplaceTokenRequest  # noqa: Y015
+
+@_typing.final
+class ReplaceTokenResponse(_message.Message):
+    """The reply of ReplaceToken."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    """The new token. Its replacement of the old one is durably in the log."""
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplaceTokenResponse: _TypeAlias = ReplaceTokenResponse  # noqa: Y015
+
+@_typing.final
+class ListGamesRequest(_message.Message):
+    """The request of ListGames. A game is listed if it passes every filter that is given."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class LabelsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    RULESET_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    LABELS_FIELD_NUMBER: _builtins.int
+    CREATED_FROM_MS_FIELD_NUMBER: _builtins.int
+    CREATED_BEFORE_MS_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    ruleset: _builtins.str
+    """Only this game, such as "pepper"."""
+    status: Global___GameStatus.ValueType
+    """Only running games, or only finished ones."""
+    player: _builtins.str
+    """Only games with a player of this name, letter case aside."""
+    created_from_ms: _builtins.int
+    """Only games created at this time or later, in milliseconds since 1970 UTC."""
+    created_before_ms: _builtins.int
+    """Only games created before this time."""
+    page_size: _builtins.int
+    """The most games to return: 50 if zero, and never more than 100."""
+    page_token: _builtins.str
+    """The `next_page_token` of the page before. Empty for the first page."""
+    @_builtins.property
+    def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Only games that have all of these labels."""
+
+    def __init__(
+        self,
+        *,
+        ruleset: _builtins.str = ...,
+        status: Global___GameStatus.ValueType = ...,
+        player: _builtins.str = ...,
+        labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        created_from_ms: _builtins.int | None = ...,
+        created_before_ms: _builtins.int | None = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_created_before_ms", b"_created_before_ms", "_created_from_ms", b"_created_from_ms", "created_before_ms", b"created_before_ms", "created_from_ms", b"created_from_ms"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_created_before_ms", b"_created_before_ms", "_created_from_ms", b"_created_from_ms", "created_before_ms", b"created_before_ms", "created_from_ms", b"created_from_ms", "labels", b"labels", "page_size", b"page_size", "page_token", b"page_token", "player", b"player", "ruleset", b"ruleset", "status", b"status"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__created_before_ms: _TypeAlias = _typing.Literal["created_before_ms"]  # noqa: Y015
+    _WhichOneofArgType__created_before_ms: _TypeAlias = _typing.Literal["_created_before_ms", b"_created_before_ms"]  # noqa: Y015
+    _WhichOneofReturnType__created_from_ms: _TypeAlias = _typing.Literal["created_from_ms"]  # noqa: Y015
+    _WhichOneofArgType__created_from_ms: _TypeAlias = _typing.Literal["_created_from_ms", b"_created_from_ms"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__created_before_ms) -> _WhichOneofReturnType__created_before_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__created_from_ms) -> _WhichOneofReturnType__created_from_ms | None: ...
+
+Global___ListGamesRequest: _TypeAlias = ListGamesRequest  # noqa: Y015
+
+@_typing.final
+class ListGamesResponse(_message.Message):
+    """The reply of ListGames."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAMES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Send it with the same filters for the next page. Empty on the last page."""
+    @_builtins.property
+    def games(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameSummary]:
+        """Newest first. A page looks at a limited number of games, so it may be short or empty and yet not
+        be the last.
+        """
+
+    def __init__(
+        self,
+        *,
+        games: _abc.Iterable[Global___GameSummary] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListGamesResponse: _TypeAlias = ListGamesResponse  # noqa: Y015
+
+@_typing.final
+class GameSummary(_message.Message):
+    """What a spectator may know of a refereed game, without its cards."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SETUP_FIELD_NUMBER: _builtins.int
+    CREATED_MS_FIELD_NUMBER: _builtins.int
+    UPDATED_MS_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    SCORES_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game's id."""
+    created_ms: _builtins.int
+    """When it was created, in milliseconds since 1970 UTC."""
+    updated_ms: _builtins.int
+    """When its latest entry was made."""
+    position: _builtins.int
+    """Its latest position."""
+    @_builtins.property
+    def setup(self) -> _game_pb2.Setup:
+        """The game, its players, its table rules, its labels, its clock and its bots."""
+
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The totals by side."""
+
+    @_builtins.property
+    def outcome(self) -> _game_pb2.Outcome:
+        """How it ended, and who won. Absent while it runs."""
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        setup: _game_pb2.Setup | None = ...,
+        created_ms: _builtins.int = ...,
+        updated_ms: _builtins.int = ...,
+        position: _builtins.int = ...,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        outcome: _game_pb2.Outcome | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["outcome", b"outcome", "setup", b"setup"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_ms", b"created_ms", "game_id", b"game_id", "outcome", b"outcome", "position", b"position", "scores", b"scores", "setup", b"setup", "updated_ms", b"updated_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GameSummary: _TypeAlias = GameSummary  # noqa: Y015

@@ -97,6 +97,16 @@ class RefereeServiceStub:
                 request_serializer=tablewright_dot_v1_dot_referee__pb2.GetPublicKeysRequest.SerializeToString,
                 response_deserializer=tablewright_dot_v1_dot_referee__pb2.GetPublicKeysResponse.FromString,
                 _registered_method=True)
+        self.ReplaceToken = channel.unary_unary(
+                '/tablewright.v1.RefereeService/ReplaceToken',
+                request_serializer=tablewright_dot_v1_dot_referee__pb2.ReplaceTokenRequest.SerializeToString,
+                response_deserializer=tablewright_dot_v1_dot_referee__pb2.ReplaceTokenResponse.FromString,
+                _registered_method=True)
+        self.ListGames = channel.unary_unary(
+                '/tablewright.v1.RefereeService/ListGames',
+                request_serializer=tablewright_dot_v1_dot_referee__pb2.ListGamesRequest.SerializeToString,
+                response_deserializer=tablewright_dot_v1_dot_referee__pb2.ListGamesResponse.FromString,
+                _registered_method=True)
 
 
 class RefereeServiceServicer:
@@ -189,6 +199,21 @@ class RefereeServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReplaceToken(self, request, context):
+        """A new token for a seat or for spectators. The old one gets nothing from here on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListGames(self, request, context):
+        """The refereed games made under the name of the caller's API key, newest first. A key with no name
+        may not list. A server without API keys lists all.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_RefereeServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -251,6 +276,16 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     servicer.GetPublicKeys,
                     request_deserializer=tablewright_dot_v1_dot_referee__pb2.GetPublicKeysRequest.FromString,
                     response_serializer=tablewright_dot_v1_dot_referee__pb2.GetPublicKeysResponse.SerializeToString,
+            ),
+            'ReplaceToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReplaceToken,
+                    request_deserializer=tablewright_dot_v1_dot_referee__pb2.ReplaceTokenRequest.FromString,
+                    response_serializer=tablewright_dot_v1_dot_referee__pb2.ReplaceTokenResponse.SerializeToString,
+            ),
+            'ListGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListGames,
+                    request_deserializer=tablewright_dot_v1_dot_referee__pb2.ListGamesRequest.FromString,
+                    response_serializer=tablewright_dot_v1_dot_referee__pb2.ListGamesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -580,6 +615,60 @@ class RefereeService:
             '/tablewright.v1.RefereeService/GetPublicKeys',
             tablewright_dot_v1_dot_referee__pb2.GetPublicKeysRequest.SerializeToString,
             tablewright_dot_v1_dot_referee__pb2.GetPublicKeysResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReplaceToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tablewright.v1.RefereeService/ReplaceToken',
+            tablewright_dot_v1_dot_referee__pb2.ReplaceTokenRequest.SerializeToString,
+            tablewright_dot_v1_dot_referee__pb2.ReplaceTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tablewright.v1.RefereeService/ListGames',
+            tablewright_dot_v1_dot_referee__pb2.ListGamesRequest.SerializeToString,
+            tablewright_dot_v1_dot_referee__pb2.ListGamesResponse.FromString,
             options,
             channel_credentials,
             insecure,

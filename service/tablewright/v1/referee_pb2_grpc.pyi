@@ -60,6 +60,12 @@ class RefereeServiceStub:
     """The signed record of a refereed game that is over."""
     GetPublicKeys: _grpc.UnaryUnaryMultiCallable[_referee_pb2.GetPublicKeysRequest, _referee_pb2.GetPublicKeysResponse]
     """Every key that has signed in this server's log."""
+    ReplaceToken: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ReplaceTokenRequest, _referee_pb2.ReplaceTokenResponse]
+    """A new token for a seat or for spectators. The old one gets nothing from here on."""
+    ListGames: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ListGamesRequest, _referee_pb2.ListGamesResponse]
+    """The refereed games made under the name of the caller's API key, newest first. A key with no name
+    may not list. A server without API keys lists all.
+    """
 
 @_typing.type_check_only
 class RefereeServiceAsyncStub(RefereeServiceStub):
@@ -93,6 +99,12 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     """The signed record of a refereed game that is over."""
     GetPublicKeys: _aio.UnaryUnaryMultiCallable[_referee_pb2.GetPublicKeysRequest, _referee_pb2.GetPublicKeysResponse]  # type: ignore[assignment]
     """Every key that has signed in this server's log."""
+    ReplaceToken: _aio.UnaryUnaryMultiCallable[_referee_pb2.ReplaceTokenRequest, _referee_pb2.ReplaceTokenResponse]  # type: ignore[assignment]
+    """A new token for a seat or for spectators. The old one gets nothing from here on."""
+    ListGames: _aio.UnaryUnaryMultiCallable[_referee_pb2.ListGamesRequest, _referee_pb2.ListGamesResponse]  # type: ignore[assignment]
+    """The refereed games made under the name of the caller's API key, newest first. A key with no name
+    may not list. A server without API keys lists all.
+    """
 
 class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
     """A referee for card and tile games. It keeps no game in memory: send the state from the last reply
@@ -195,5 +207,23 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.GetPublicKeysResponse, _abc.Awaitable[_referee_pb2.GetPublicKeysResponse]]:
         """Every key that has signed in this server's log."""
+
+    @_abc_1.abstractmethod
+    def ReplaceToken(
+        self,
+        request: _referee_pb2.ReplaceTokenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.ReplaceTokenResponse, _abc.Awaitable[_referee_pb2.ReplaceTokenResponse]]:
+        """A new token for a seat or for spectators. The old one gets nothing from here on."""
+
+    @_abc_1.abstractmethod
+    def ListGames(
+        self,
+        request: _referee_pb2.ListGamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.ListGamesResponse, _abc.Awaitable[_referee_pb2.ListGamesResponse]]:
+        """The refereed games made under the name of the caller's API key, newest first. A key with no name
+        may not list. A server without API keys lists all.
+        """
 
 def add_RefereeServiceServicer_to_server(servicer: RefereeServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -77,6 +77,9 @@ class GinnyOTable(Table):
         """Whether the seat to move has played this turn, and so may only play on or be done."""
         return self.turn_section != NO_SECTION
 
+    def is_mid_turn(self) -> bool:
+        return self.has_played()
+
     def ending(self) -> Ending | None:
         return self.ended_by
 

@@ -31,10 +31,12 @@ from tablewright.v1 import errors_pb2, game_pb2
 _CODE: Final = re.compile("[A-Z][A-Z0-9_]{1,61}[A-Z0-9]")
 _MAX_SCORE: Final = 999_999_999
 """As much as a sheet can say."""
+_ENGINES_ENDINGS: Final = ("TIMED_OUT", "RESIGNED", "ABORTED")
 _REASONS_OF_RULES: Final = {
     errors_pb2.REASON_WRONG_PHASE,
     errors_pb2.REASON_CARD_NOT_HELD,
-    *range(errors_pb2.REASON_ILLEGAL_ACTION, errors_pb2.REASON_STALE_STATE),
+    errors_pb2.REASON_ILLEGAL_ACTION,
+    *range(errors_pb2.REASON_BID_TOO_LOW, errors_pb2.REASON_STALE_STATE),
 }
 
 
@@ -193,8 +195,10 @@ def _checked_scores(table: plugin.Table) -> list[int]:
 def _checked_ending(code: Any) -> Ending | None:
     if code is None:
         return None
-    if not isinstance(code, str) or not _CODE.fullmatch(code) or code in ("RESIGNED", "ABORTED"):
-        raise BrokenPromise("an ending must be a code in capitals, other than RESIGNED and ABORTED")
+    if not isinstance(code, str) or not _CODE.fullmatch(code) or code in _ENGINES_ENDINGS:
+        raise BrokenPromise(
+            "an ending must be a code in capitals, other than TIMED_OUT, RESIGNED and ABORTED"
+        )
     return Ending(game_pb2.ENDING_PLUGIN, code)
 
 

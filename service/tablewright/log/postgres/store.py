@@ -24,9 +24,11 @@ from tablewright.log.rows import (
     strays_query,
 )
 from tablewright.log.store import (
+    NOTHING_DERIVED,
     PAGE,
     PROBE_BYTES,
     Append,
+    Derived,
     Filling,
     Identity,
     LogUnavailable,
@@ -126,7 +128,9 @@ class PostgresStore(Store):
             self.close()
             raise
 
-    def create(self, game: StoredGame, links: Sequence[Link]) -> bool:
+    def create(
+        self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
+    ) -> bool:
         [(is_ours, created, *_)] = self._write(_CREATE, _creation(self.identity, game, links))
         if not is_ours:
             raise self._replaced()
@@ -135,7 +139,7 @@ class PostgresStore(Store):
     def append(self, appends: Sequence[Append]) -> list[bool]:
         rows = [
             (link.game_id, link.position, link.entry, link.signature, link.hash(), previous, ends)
-            for link, previous, ends in appends
+            for link, previous, ends, *_ in appends
         ]
         columns = [list(column) for column in zip(*rows, strict=True)]
         return list(self._write(_COMPARE_AND_APPEND, columns)[0][0]) if rows else []
@@ -302,7 +306,9 @@ class _Filling(Filling):
         self._connection = connection
         self._identity = identity
 
-    def add_game(self, game: StoredGame, links: Sequence[Link]) -> None:
+    def add_game(
+        self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
+    ) -> None:
         self._connection.execute(_CREATE, _creation(self._identity, game, links))
 
     def add_public_key(self, key_id: str, public_key: bytes) -> None:

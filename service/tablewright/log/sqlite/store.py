@@ -21,9 +21,11 @@ from tablewright.log.rows import (
 from tablewright.log.sqlite import file as sqlite_file
 from tablewright.log.sqlite.writer import Writer
 from tablewright.log.store import (
+    NOTHING_DERIVED,
     PAGE,
     PROBE_BYTES,
     Append,
+    Derived,
     Filling,
     Identity,
     LogUnavailable,
@@ -79,7 +81,7 @@ def _row(link: Link) -> tuple[str, int, bytes, bytes, bytes]:
 
 
 def _insert_game(writer: sqlite3.Cursor, game: StoredGame, links: Sequence[Link]) -> bool:
-    if not writer.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", game).rowcount:
+    if not writer.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", game[:3]).rowcount:
         return False
     writer.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", map(_row, links))
     return True
@@ -89,7 +91,9 @@ class _Filling(Filling):
     def __init__(self, writer: sqlite3.Cursor) -> None:
         self._writer = writer
 
-    def add_game(self, game: StoredGame, links: Sequence[Link]) -> None:
+    def add_game(
+        self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
+    ) -> None:
         _insert_game(self._writer, game, links)
 
     def add_public_key(self, key_id: str, public_key: bytes) -> None:
@@ -115,7 +119,9 @@ class SqliteStore(Store):
             self.close()
             raise
 
-    def create(self, game: StoredGame, links: Sequence[Link]) -> bool:
+    def create(
+        self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
+    ) -> bool:
         with self._writing() as writer:
             return _insert_game(writer, game, links)
 

@@ -10,13 +10,15 @@ import type { PepperAction, PepperEvent, PepperState, PepperView } from "./peppe
 import { file_tablewright_v1_pepper } from "./pepper_pb.js";
 import type { PluginAction, PluginEvent, PluginState, PluginView } from "./plugin_pb.js";
 import { file_tablewright_v1_plugin } from "./plugin_pb.js";
+import type { Bot, Clock, TableAction } from "./table_pb.js";
+import { file_tablewright_v1_table } from "./table_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file tablewright/v1/game.proto.
  */
 export const file_tablewright_v1_game: GenFile = /*@__PURE__*/
-  fileDesc("Chl0YWJsZXdyaWdodC92MS9nYW1lLnByb3RvEg50YWJsZXdyaWdodC52MSJMCgVTdGF0ZRIQCgZzZWFsZWQYASABKAxIABIpCgRvcGVuGAIgASgLMhkudGFibGV3cmlnaHQudjEuT3BlblN0YXRlSABCBgoEa2luZCLJAgoJT3BlblN0YXRlEhUKDXJ1bGVzX3ZlcnNpb24YASABKAUSEAoIcG9zaXRpb24YAiABKAUSDwoHcGxheWVycxgDIAMoCRIOCgRzZWVkGAQgASgMSAASKAoGc2NyaXB0GAUgASgLMhYudGFibGV3cmlnaHQudjEuU2NyaXB0SAASKAoHb3V0Y29tZRgGIAEoCzIXLnRhYmxld3JpZ2h0LnYxLk91dGNvbWUSLQoGcGVwcGVyGBAgASgLMhsudGFibGV3cmlnaHQudjEuUGVwcGVyU3RhdGVIARIuCgdnaW5ueV9vGBEgASgLMhsudGFibGV3cmlnaHQudjEuR2lubnlPU3RhdGVIARItCgZwbHVnaW4YEiABKAsyGy50YWJsZXdyaWdodC52MS5QbHVnaW5TdGF0ZUgBQggKBmNoYW5jZUIGCgRnYW1lIi8KBlNjcmlwdBIlCgZldmVudHMYASADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudCKkAgoGQWN0aW9uEg4KBHRleHQYASABKAlIABIvCgZyZXNpZ24YAiABKAsyHS50YWJsZXdyaWdodC52MS5BY3Rpb24uUmVzaWduSAASLQoFYWJvcnQYAyABKAsyHC50YWJsZXdyaWdodC52MS5BY3Rpb24uQWJvcnRIABIuCgZwZXBwZXIYECABKAsyHC50YWJsZXdyaWdodC52MS5QZXBwZXJBY3Rpb25IABIvCgdnaW5ueV9vGBEgASgLMhwudGFibGV3cmlnaHQudjEuR2lubnlPQWN0aW9uSAASLgoGcGx1Z2luGBIgASgLMhwudGFibGV3cmlnaHQudjEuUGx1Z2luQWN0aW9uSAAaCAoGUmVzaWduGgcKBUFib3J0QgYKBGtpbmQitQEKBFZpZXcSEQoEc2VhdBgBIAEoBUgBiAEBEiwKBnBlcHBlchgQIAEoCzIaLnRhYmxld3JpZ2h0LnYxLlBlcHBlclZpZXdIABItCgdnaW5ueV9vGBEgASgLMhoudGFibGV3cmlnaHQudjEuR2lubnlPVmlld0gAEiwKBnBsdWdpbhgSIAEoCzIaLnRhYmxld3JpZ2h0LnYxLlBsdWdpblZpZXdIAEIGCgRnYW1lQgcKBV9zZWF0IscBCgVFdmVudBIoCgVlbmRlZBgBIAEoCzIXLnRhYmxld3JpZ2h0LnYxLk91dGNvbWVIABItCgZwZXBwZXIYECABKAsyGy50YWJsZXdyaWdodC52MS5QZXBwZXJFdmVudEgAEi4KB2dpbm55X28YESABKAsyGy50YWJsZXdyaWdodC52MS5HaW5ueU9FdmVudEgAEi0KBnBsdWdpbhgSIAEoCzIbLnRhYmxld3JpZ2h0LnYxLlBsdWdpbkV2ZW50SABCBgoEa2luZCKHAQoHT3V0Y29tZRImCgZlbmRpbmcYASABKA4yFi50YWJsZXdyaWdodC52MS5FbmRpbmcSDwoHd2lubmVycxgCIAMoBRIaCg1yZXNpZ25lZF9zZWF0GAMgASgFSACIAQESFQoNcGx1Z2luX2VuZGluZxgEIAEoCUIQCg5fcmVzaWduZWRfc2VhdCKRAgoFU2V0dXASDwoHcnVsZXNldBgBIAEoCRIVCg1ydWxlc192ZXJzaW9uGAIgASgFEg8KB3BsYXllcnMYAyADKAkSOgoLdGFibGVfcnVsZXMYBCADKAsyJS50YWJsZXdyaWdodC52MS5TZXR1cC5UYWJsZVJ1bGVzRW50cnkSMQoGbGFiZWxzGAUgAygLMiEudGFibGV3cmlnaHQudjEuU2V0dXAuTGFiZWxzRW50cnkaMQoPVGFibGVSdWxlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASrVAQoGRW5kaW5nEhYKEkVORElOR19VTlNQRUNJRklFRBAAEhMKD0VORElOR19SRVNJR05FRBABEhIKDkVORElOR19BQk9SVEVEEAISGQoVRU5ESU5HX1RBUkdFVF9SRUFDSEVEEAMSFQoRRU5ESU5HX0hBTkRfTElNSVQQBBIVChFFTkRJTkdfQUxMX1BBU1NFRBAFEhcKE0VORElOR19OT19QTEFZX0xFRlQQBhIVChFFTkRJTkdfSURMRV9MSU1JVBAHEhEKDUVORElOR19QTFVHSU4QCEJyChJkZXYudGFibGV3cmlnaHQudjFQAVpJZ2l0aHViLmNvbS90YWJsZXdyaWdodC90YWJsZXdyaWdodC9jbGllbnRzL2dvL3RhYmxld3JpZ2h0djE7dGFibGV3cmlnaHR2MaoCDlRhYmxld3JpZ2h0LlYxYgZwcm90bzM", [file_tablewright_v1_ginny_o, file_tablewright_v1_pepper, file_tablewright_v1_plugin]);
+  fileDesc("Chl0YWJsZXdyaWdodC92MS9nYW1lLnByb3RvEg50YWJsZXdyaWdodC52MSJMCgVTdGF0ZRIQCgZzZWFsZWQYASABKAxIABIpCgRvcGVuGAIgASgLMhkudGFibGV3cmlnaHQudjEuT3BlblN0YXRlSABCBgoEa2luZCLJAgoJT3BlblN0YXRlEhUKDXJ1bGVzX3ZlcnNpb24YASABKAUSEAoIcG9zaXRpb24YAiABKAUSDwoHcGxheWVycxgDIAMoCRIOCgRzZWVkGAQgASgMSAASKAoGc2NyaXB0GAUgASgLMhYudGFibGV3cmlnaHQudjEuU2NyaXB0SAASKAoHb3V0Y29tZRgGIAEoCzIXLnRhYmxld3JpZ2h0LnYxLk91dGNvbWUSLQoGcGVwcGVyGBAgASgLMhsudGFibGV3cmlnaHQudjEuUGVwcGVyU3RhdGVIARIuCgdnaW5ueV9vGBEgASgLMhsudGFibGV3cmlnaHQudjEuR2lubnlPU3RhdGVIARItCgZwbHVnaW4YEiABKAsyGy50YWJsZXdyaWdodC52MS5QbHVnaW5TdGF0ZUgBQggKBmNoYW5jZUIGCgRnYW1lIi8KBlNjcmlwdBIlCgZldmVudHMYASADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudCLSAgoGQWN0aW9uEg4KBHRleHQYASABKAlIABIvCgZyZXNpZ24YAiABKAsyHS50YWJsZXdyaWdodC52MS5BY3Rpb24uUmVzaWduSAASLQoFYWJvcnQYAyABKAsyHC50YWJsZXdyaWdodC52MS5BY3Rpb24uQWJvcnRIABIsCgV0YWJsZRgEIAEoCzIbLnRhYmxld3JpZ2h0LnYxLlRhYmxlQWN0aW9uSAASLgoGcGVwcGVyGBAgASgLMhwudGFibGV3cmlnaHQudjEuUGVwcGVyQWN0aW9uSAASLwoHZ2lubnlfbxgRIAEoCzIcLnRhYmxld3JpZ2h0LnYxLkdpbm55T0FjdGlvbkgAEi4KBnBsdWdpbhgSIAEoCzIcLnRhYmxld3JpZ2h0LnYxLlBsdWdpbkFjdGlvbkgAGggKBlJlc2lnbhoHCgVBYm9ydEIGCgRraW5kIrUBCgRWaWV3EhEKBHNlYXQYASABKAVIAYgBARIsCgZwZXBwZXIYECABKAsyGi50YWJsZXdyaWdodC52MS5QZXBwZXJWaWV3SAASLQoHZ2lubnlfbxgRIAEoCzIaLnRhYmxld3JpZ2h0LnYxLkdpbm55T1ZpZXdIABIsCgZwbHVnaW4YEiABKAsyGi50YWJsZXdyaWdodC52MS5QbHVnaW5WaWV3SABCBgoEZ2FtZUIHCgVfc2VhdCLHAQoFRXZlbnQSKAoFZW5kZWQYASABKAsyFy50YWJsZXdyaWdodC52MS5PdXRjb21lSAASLQoGcGVwcGVyGBAgASgLMhsudGFibGV3cmlnaHQudjEuUGVwcGVyRXZlbnRIABIuCgdnaW5ueV9vGBEgASgLMhsudGFibGV3cmlnaHQudjEuR2lubnlPRXZlbnRIABItCgZwbHVnaW4YEiABKAsyGy50YWJsZXdyaWdodC52MS5QbHVnaW5FdmVudEgAQgYKBGtpbmQihwEKB091dGNvbWUSJgoGZW5kaW5nGAEgASgOMhYudGFibGV3cmlnaHQudjEuRW5kaW5nEg8KB3dpbm5lcnMYAiADKAUSGgoNcmVzaWduZWRfc2VhdBgDIAEoBUgAiAEBEhUKDXBsdWdpbl9lbmRpbmcYBCABKAlCEAoOX3Jlc2lnbmVkX3NlYXQi2gIKBVNldHVwEg8KB3J1bGVzZXQYASABKAkSFQoNcnVsZXNfdmVyc2lvbhgCIAEoBRIPCgdwbGF5ZXJzGAMgAygJEjoKC3RhYmxlX3J1bGVzGAQgAygLMiUudGFibGV3cmlnaHQudjEuU2V0dXAuVGFibGVSdWxlc0VudHJ5EjEKBmxhYmVscxgFIAMoCzIhLnRhYmxld3JpZ2h0LnYxLlNldHVwLkxhYmVsc0VudHJ5EiQKBWNsb2NrGAYgASgLMhUudGFibGV3cmlnaHQudjEuQ2xvY2sSIQoEYm90cxgHIAMoCzITLnRhYmxld3JpZ2h0LnYxLkJvdBoxCg9UYWJsZVJ1bGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ARotCgtMYWJlbHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBKusBCgZFbmRpbmcSFgoSRU5ESU5HX1VOU1BFQ0lGSUVEEAASEwoPRU5ESU5HX1JFU0lHTkVEEAESEgoORU5ESU5HX0FCT1JURUQQAhIZChVFTkRJTkdfVEFSR0VUX1JFQUNIRUQQAxIVChFFTkRJTkdfSEFORF9MSU1JVBAEEhUKEUVORElOR19BTExfUEFTU0VEEAUSFwoTRU5ESU5HX05PX1BMQVlfTEVGVBAGEhUKEUVORElOR19JRExFX0xJTUlUEAcSEQoNRU5ESU5HX1BMVUdJThAIEhQKEEVORElOR19USU1FRF9PVVQQCUJyChJkZXYudGFibGV3cmlnaHQudjFQAVpJZ2l0aHViLmNvbS90YWJsZXdyaWdodC90YWJsZXdyaWdodC9jbGllbnRzL2dvL3RhYmxld3JpZ2h0djE7dGFibGV3cmlnaHR2MaoCDlRhYmxld3JpZ2h0LlYxYgZwcm90bzM", [file_tablewright_v1_ginny_o, file_tablewright_v1_pepper, file_tablewright_v1_plugin, file_tablewright_v1_table]);
 
 /**
  * A game at one position. Keep the one from the latest reply, and send it with the next call.
@@ -209,6 +211,14 @@ export type Action = Message<"tablewright.v1.Action"> & {
     case: "abort";
   } | {
     /**
+     * Refereed games: something that is no move, such as leaving a seat or pausing.
+     *
+     * @generated from field: tablewright.v1.TableAction table = 4;
+     */
+    value: TableAction;
+    case: "table";
+  } | {
+    /**
      * A move in Pepper.
      *
      * @generated from field: tablewright.v1.PepperAction pepper = 16;
@@ -397,7 +407,7 @@ export type Outcome = Message<"tablewright.v1.Outcome"> & {
   winners: number[];
 
   /**
-   * The seat that resigned, if one did.
+   * The seat that resigned, or that lost on time.
    *
    * @generated from field: optional int32 resigned_seat = 3;
    */
@@ -458,6 +468,20 @@ export type Setup = Message<"tablewright.v1.Setup"> & {
    * @generated from field: map<string, string> labels = 5;
    */
   labels: { [key: string]: string };
+
+  /**
+   * Absent if the game has no clock. Its `on_timeout` is always given.
+   *
+   * @generated from field: tablewright.v1.Clock clock = 6;
+   */
+  clock?: Clock | undefined;
+
+  /**
+   * The seats that the server plays throughout, in seat order. Each has its `level`.
+   *
+   * @generated from field: repeated tablewright.v1.Bot bots = 7;
+   */
+  bots: Bot[];
 };
 
 /**
@@ -533,6 +557,13 @@ export enum Ending {
    * @generated from enum value: ENDING_PLUGIN = 8;
    */
   PLUGIN = 8,
+
+  /**
+   * A seat ran out of time under ON_TIMEOUT_FORFEIT. The winners are those of its resignation.
+   *
+   * @generated from enum value: ENDING_TIMED_OUT = 9;
+   */
+  TIMED_OUT = 9,
 }
 
 /**

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tablewright/v1/log.proto.
  */
 export const file_tablewright_v1_log: GenFile = /*@__PURE__*/
-  fileDesc("Chh0YWJsZXdyaWdodC92MS9sb2cucHJvdG8SDnRhYmxld3JpZ2h0LnYxIvgCCgVFbnRyeRIPCgdnYW1lX2lkGAEgASgJEhAKCHBvc2l0aW9uGAIgASgFEhUKDXByZXZpb3VzX2hhc2gYAyABKAwSDgoGa2V5X2lkGAQgASgJEgwKBHNhbHQYBSABKAwSDwoHdGltZV9tcxgGIAEoAxIkCgVzZXR1cBgHIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlNldHVwEhIKCmNvbW1pdG1lbnQYCCABKAwSJgoGc2VuZGVyGAkgASgOMhYudGFibGV3cmlnaHQudjEuU2VuZGVyEhEKBHNlYXQYCiABKAVIAIgBARImCgZhY3Rpb24YCyABKAsyFi50YWJsZXdyaWdodC52MS5BY3Rpb24SDAoEbm90ZRgMIAEoCRIlCgZldmVudHMYDSADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudBIOCgZzY29yZXMYDiADKBESDAoEc2VlZBgPIAEoDBINCgVuZWVkcxgQIAMoCUIHCgVfc2VhdCJfCgdSZWNlaXB0Eg8KB2dhbWVfaWQYASABKAkSEAoIcG9zaXRpb24YAiABKAUSDgoGZGlnZXN0GAMgASgMEg4KBmtleV9pZBgEIAEoCRIRCglzaWduYXR1cmUYBSABKAwiLwoJUHVibGljS2V5Eg4KBmtleV9pZBgBIAEoCRISCgpwdWJsaWNfa2V5GAIgASgMKlcKBlNlbmRlchIWChJTRU5ERVJfVU5TUEVDSUZJRUQQABIPCgtTRU5ERVJfU0VBVBABEg8KC1NFTkRFUl9IT1NUEAISEwoPU0VOREVSX09QRVJBVE9SEANCcgoSZGV2LnRhYmxld3JpZ2h0LnYxUAFaSWdpdGh1Yi5jb20vdGFibGV3cmlnaHQvdGFibGV3cmlnaHQvY2xpZW50cy9nby90YWJsZXdyaWdodHYxO3RhYmxld3JpZ2h0djGqAg5UYWJsZXdyaWdodC5WMWIGcHJvdG8z", [file_tablewright_v1_game]);
+  fileDesc("Chh0YWJsZXdyaWdodC92MS9sb2cucHJvdG8SDnRhYmxld3JpZ2h0LnYxIvgCCgVFbnRyeRIPCgdnYW1lX2lkGAEgASgJEhAKCHBvc2l0aW9uGAIgASgFEhUKDXByZXZpb3VzX2hhc2gYAyABKAwSDgoGa2V5X2lkGAQgASgJEgwKBHNhbHQYBSABKAwSDwoHdGltZV9tcxgGIAEoAxIkCgVzZXR1cBgHIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlNldHVwEhIKCmNvbW1pdG1lbnQYCCABKAwSJgoGc2VuZGVyGAkgASgOMhYudGFibGV3cmlnaHQudjEuU2VuZGVyEhEKBHNlYXQYCiABKAVIAIgBARImCgZhY3Rpb24YCyABKAsyFi50YWJsZXdyaWdodC52MS5BY3Rpb24SDAoEbm90ZRgMIAEoCRIlCgZldmVudHMYDSADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudBIOCgZzY29yZXMYDiADKBESDAoEc2VlZBgPIAEoDBINCgVuZWVkcxgQIAMoCUIHCgVfc2VhdCJfCgdSZWNlaXB0Eg8KB2dhbWVfaWQYASABKAkSEAoIcG9zaXRpb24YAiABKAUSDgoGZGlnZXN0GAMgASgMEg4KBmtleV9pZBgEIAEoCRIRCglzaWduYXR1cmUYBSABKAwiLwoJUHVibGljS2V5Eg4KBmtleV9pZBgBIAEoCRISCgpwdWJsaWNfa2V5GAIgASgMKnkKBlNlbmRlchIWChJTRU5ERVJfVU5TUEVDSUZJRUQQABIPCgtTRU5ERVJfU0VBVBABEg8KC1NFTkRFUl9IT1NUEAISEwoPU0VOREVSX09QRVJBVE9SEAMSDgoKU0VOREVSX0JPVBAEEhAKDFNFTkRFUl9DTE9DSxAFQnIKEmRldi50YWJsZXdyaWdodC52MVABWklnaXRodWIuY29tL3RhYmxld3JpZ2h0L3RhYmxld3JpZ2h0L2NsaWVudHMvZ28vdGFibGV3cmlnaHR2MTt0YWJsZXdyaWdodHYxqgIOVGFibGV3cmlnaHQuVjFiBnByb3RvMw", [file_tablewright_v1_game]);
 
 /**
  * One entry of a game's log. Hashes and signatures cover the stored bytes of this message, so never
@@ -57,7 +57,7 @@ export type Entry = Message<"tablewright.v1.Entry"> & {
   salt: Uint8Array;
 
   /**
-   * The signing server's clock, in milliseconds since 1970 UTC.
+   * When it was made, in milliseconds since 1970 UTC. In a game with a clock it never runs backwards.
    *
    * @generated from field: int64 time_ms = 6;
    */
@@ -78,14 +78,14 @@ export type Entry = Message<"tablewright.v1.Entry"> & {
   commitment: Uint8Array;
 
   /**
-   * The kind of token that sent the action.
+   * Who sent the action.
    *
    * @generated from field: tablewright.v1.Sender sender = 9;
    */
   sender: Sender;
 
   /**
-   * The seat that acted. Absent at position 0 and for an abort.
+   * The seat that acted, or that the action is for. Absent at position 0, and if it is for no seat.
    *
    * @generated from field: optional int32 seat = 10;
    */
@@ -253,6 +253,21 @@ export enum Sender {
    * @generated from enum value: SENDER_OPERATOR = 3;
    */
   OPERATOR = 3,
+
+  /**
+   * The server, moving for a seat that a bot holds.
+   *
+   * @generated from enum value: SENDER_BOT = 4;
+   */
+  BOT = 4,
+
+  /**
+   * The server, because time ran out: it moves for the seat, or resigns for it. It also gives back the
+   * time of an outage.
+   *
+   * @generated from enum value: SENDER_CLOCK = 5;
+   */
+  CLOCK = 5,
 }
 
 /**

@@ -2,21 +2,23 @@
 // @generated from file tablewright/v1/referee.proto (package tablewright.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Refusal } from "./errors_pb.js";
 import { file_tablewright_v1_errors } from "./errors_pb.js";
 import type { Action, Event, OpenState, Outcome, Script, Setup, State, View } from "./game_pb.js";
 import { file_tablewright_v1_game } from "./game_pb.js";
-import type { PublicKey, Receipt } from "./log_pb.js";
+import type { PublicKey, Receipt, Sender } from "./log_pb.js";
 import { file_tablewright_v1_log } from "./log_pb.js";
+import type { Bot, Clock, SeatClock, TableAction } from "./table_pb.js";
+import { file_tablewright_v1_table } from "./table_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file tablewright/v1/referee.proto.
  */
 export const file_tablewright_v1_referee: GenFile = /*@__PURE__*/
-  fileDesc("Chx0YWJsZXdyaWdodC92MS9yZWZlcmVlLnByb3RvEg50YWJsZXdyaWdodC52MSKXAwoGVXBkYXRlEiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSEAoIcG9zaXRpb24YAiABKAUSDgoGc2NvcmVzGAMgAygREhEKBHR1cm4YBCABKAVIAIgBARIoCgdvdXRjb21lGAUgASgLMhcudGFibGV3cmlnaHQudjEuT3V0Y29tZRIiCgR2aWV3GAYgASgLMhQudGFibGV3cmlnaHQudjEuVmlldxIlCgZldmVudHMYByADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudBIsCgpzZWF0X3ZpZXdzGAggAygLMhgudGFibGV3cmlnaHQudjEuU2VhdFZpZXcSEgoKY29tbWl0bWVudBgJIAEoDBIoCgdyZWNlaXB0GAogASgLMhcudGFibGV3cmlnaHQudjEuUmVjZWlwdBITCgtzaGVldF9saW5lcxgLIAMoCRIzCg1sZWdhbF9hY3Rpb25zGAwgASgLMhwudGFibGV3cmlnaHQudjEuTGVnYWxBY3Rpb25zQgcKBV90dXJuIlUKCFNlYXRWaWV3EiIKBHZpZXcYASABKAsyFC50YWJsZXdyaWdodC52MS5WaWV3EiUKBmV2ZW50cxgCIAMoCzIVLnRhYmxld3JpZ2h0LnYxLkV2ZW50IkQKB0luY2x1ZGUSDQoFc2VhdHMYASADKAUSFQoNbGVnYWxfYWN0aW9ucxgCIAEoCBITCgtzaGVldF9saW5lcxgDIAEoCCJTCgtMZWdhbEFjdGlvbhImCgZhY3Rpb24YASABKAsyFi50YWJsZXdyaWdodC52MS5BY3Rpb24SDAoEdGV4dBgCIAEoCRIOCgZwb2ludHMYAyABKAUiVQoMTGVnYWxBY3Rpb25zEiwKB2FjdGlvbnMYASADKAsyGy50YWJsZXdyaWdodC52MS5MZWdhbEFjdGlvbhIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiOAoGVG9rZW5zEg0KBXNlYXRzGAEgAygJEhEKCXNwZWN0YXRvchgCIAEoCRIMCgRob3N0GAMgASgJIvEBCgdSdWxlc2V0EgwKBG5hbWUYASABKAkSDQoFdGl0bGUYAiABKAkSFQoNcnVsZXNfdmVyc2lvbhgDIAEoBRIVCg1wbGF5ZXJfY291bnRzGAQgAygFEhwKFGRlZmF1bHRfcGxheWVyX2NvdW50GAUgASgFEjYKC3RhYmxlX3J1bGVzGAYgAygLMiEudGFibGV3cmlnaHQudjEuUnVsZXNldC5UYWJsZVJ1bGUaRQoJVGFibGVSdWxlEgwKBG5hbWUYASABKAkSFQoNZGVmYXVsdF92YWx1ZRgCIAEoCRITCgtkZXNjcmlwdGlvbhgDIAEoCSIVChNMaXN0UnVsZXNldHNSZXF1ZXN0IkEKFExpc3RSdWxlc2V0c1Jlc3BvbnNlEikKCHJ1bGVzZXRzGAEgAygLMhcudGFibGV3cmlnaHQudjEuUnVsZXNldCJeCglPcGVuU3RhcnQSDgoEc2VlZBgBIAEoDEgAEigKBnNjcmlwdBgCIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlNjcmlwdEgAEg0KBXNoZWV0GAMgASgJQggKBmNoYW5jZSKbAwoRQ3JlYXRlR2FtZVJlcXVlc3QSDwoHcnVsZXNldBgBIAEoCRIPCgdwbGF5ZXJzGAIgAygJEhQKDHBsYXllcl9jb3VudBgDIAEoBRJGCgt0YWJsZV9ydWxlcxgEIAMoCzIxLnRhYmxld3JpZ2h0LnYxLkNyZWF0ZUdhbWVSZXF1ZXN0LlRhYmxlUnVsZXNFbnRyeRI9CgZsYWJlbHMYBSADKAsyLS50YWJsZXdyaWdodC52MS5DcmVhdGVHYW1lUmVxdWVzdC5MYWJlbHNFbnRyeRISCgpyZXF1ZXN0X2lkGAYgASgJEicKBG9wZW4YByABKAsyGS50YWJsZXdyaWdodC52MS5PcGVuU3RhcnQSKAoHaW5jbHVkZRgIIAEoCzIXLnRhYmxld3JpZ2h0LnYxLkluY2x1ZGUaMQoPVGFibGVSdWxlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKbAQoSQ3JlYXRlR2FtZVJlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlVwZGF0ZRIPCgdnYW1lX2lkGAIgASgJEiYKBnRva2VucxgDIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlRva2VucxIkCgVzZXR1cBgEIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlNldHVwIr8BCgxBcHBseVJlcXVlc3QSJAoFc3RhdGUYASABKAsyFS50YWJsZXdyaWdodC52MS5TdGF0ZRImCgZhY3Rpb24YAiABKAsyFi50YWJsZXdyaWdodC52MS5BY3Rpb24SDQoFdG9rZW4YAyABKAkSEQoEc2VhdBgEIAEoBUgAiAEBEgwKBG5vdGUYBSABKAkSKAoHaW5jbHVkZRgGIAEoCzIXLnRhYmxld3JpZ2h0LnYxLkluY2x1ZGVCBwoFX3NlYXQiNwoNQXBwbHlSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFi50YWJsZXdyaWdodC52MS5VcGRhdGUiawoLQXBwbHlSZXN1bHQSKAoGdXBkYXRlGAEgASgLMhYudGFibGV3cmlnaHQudjEuVXBkYXRlSAASKgoHcmVmdXNhbBgCIAEoCzIXLnRhYmxld3JpZ2h0LnYxLlJlZnVzYWxIAEIGCgRraW5kIm0KEUFwcGx5QmF0Y2hSZXF1ZXN0Ei4KCHJlcXVlc3RzGAEgAygLMhwudGFibGV3cmlnaHQudjEuQXBwbHlSZXF1ZXN0EigKBXN0YXRlGAIgASgLMhkudGFibGV3cmlnaHQudjEuT3BlblN0YXRlIkIKEkFwcGx5QmF0Y2hSZXNwb25zZRIsCgdyZXN1bHRzGAEgAygLMhsudGFibGV3cmlnaHQudjEuQXBwbHlSZXN1bHQiQwoSQXBwbHlTdHJlYW1SZXF1ZXN0Ei0KB3JlcXVlc3QYASABKAsyHC50YWJsZXdyaWdodC52MS5BcHBseVJlcXVlc3QiQgoTQXBwbHlTdHJlYW1SZXNwb25zZRIrCgZyZXN1bHQYASABKAsyGy50YWJsZXdyaWdodC52MS5BcHBseVJlc3VsdCKCAQoOR2V0Vmlld1JlcXVlc3QSJAoFc3RhdGUYASABKAsyFS50YWJsZXdyaWdodC52MS5TdGF0ZRINCgV0b2tlbhgCIAEoCRIoCgdpbmNsdWRlGAMgASgLMhcudGFibGV3cmlnaHQudjEuSW5jbHVkZRIRCglzcGVjdGF0b3IYBCABKAgiOQoPR2V0Vmlld1Jlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlVwZGF0ZSKRAQoXTGlzdExlZ2FsQWN0aW9uc1JlcXVlc3QSJAoFc3RhdGUYASABKAsyFS50YWJsZXdyaWdodC52MS5TdGF0ZRINCgV0b2tlbhgCIAEoCRIRCgRzZWF0GAMgASgFSACIAQESEQoJcGFnZV9zaXplGAQgASgFEhIKCnBhZ2VfdG9rZW4YBSABKAlCBwoFX3NlYXQijQEKGExpc3RMZWdhbEFjdGlvbnNSZXNwb25zZRIzCg1sZWdhbF9hY3Rpb25zGAEgASgLMhwudGFibGV3cmlnaHQudjEuTGVnYWxBY3Rpb25zEhIKCmNvbW1pdG1lbnQYAiABKAwSKAoHcmVjZWlwdBgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLlJlY2VpcHQiZwoUU3VnZ2VzdEFjdGlvblJlcXVlc3QSJAoFc3RhdGUYASABKAsyFS50YWJsZXdyaWdodC52MS5TdGF0ZRINCgV0b2tlbhgCIAEoCRIRCgRzZWF0GAMgASgFSACIAQFCBwoFX3NlYXQiiwEKFVN1Z2dlc3RBY3Rpb25SZXNwb25zZRImCgZhY3Rpb24YASABKAsyFi50YWJsZXdyaWdodC52MS5BY3Rpb24SEgoKY29tbWl0bWVudBgCIAEoDBIoCgdyZWNlaXB0GAMgASgLMhcudGFibGV3cmlnaHQudjEuUmVjZWlwdBIMCgR0ZXh0GAQgASgJIloKDkdldEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSDQoFdG9rZW4YAiABKAkSKAoHaW5jbHVkZRgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLkluY2x1ZGUiXwoPR2V0R2FtZVJlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlVwZGF0ZRIkCgVzZXR1cBgCIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlNldHVwInMKEFdhdGNoR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCRIoCgdpbmNsdWRlGAMgASgLMhcudGFibGV3cmlnaHQudjEuSW5jbHVkZRIVCg1mcm9tX3Bvc2l0aW9uGAQgASgFIjsKEVdhdGNoR2FtZVJlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlVwZGF0ZSIyChBHZXRSZWNvcmRSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSDQoFdG9rZW4YAiABKAkiYAoRR2V0UmVjb3JkUmVzcG9uc2USDQoFY2h1bmsYASABKAwSEgoKY29tbWl0bWVudBgCIAEoDBIoCgdyZWNlaXB0GAMgASgLMhcudGFibGV3cmlnaHQudjEuUmVjZWlwdCIWChRHZXRQdWJsaWNLZXlzUmVxdWVzdCJAChVHZXRQdWJsaWNLZXlzUmVzcG9uc2USJwoEa2V5cxgBIAMoCzIZLnRhYmxld3JpZ2h0LnYxLlB1YmxpY0tleTKaCAoOUmVmZXJlZVNlcnZpY2USWQoMTGlzdFJ1bGVzZXRzEiMudGFibGV3cmlnaHQudjEuTGlzdFJ1bGVzZXRzUmVxdWVzdBokLnRhYmxld3JpZ2h0LnYxLkxpc3RSdWxlc2V0c1Jlc3BvbnNlElMKCkNyZWF0ZUdhbWUSIS50YWJsZXdyaWdodC52MS5DcmVhdGVHYW1lUmVxdWVzdBoiLnRhYmxld3JpZ2h0LnYxLkNyZWF0ZUdhbWVSZXNwb25zZRJECgVBcHBseRIcLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVxdWVzdBodLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVzcG9uc2USUwoKQXBwbHlCYXRjaBIhLnRhYmxld3JpZ2h0LnYxLkFwcGx5QmF0Y2hSZXF1ZXN0GiIudGFibGV3cmlnaHQudjEuQXBwbHlCYXRjaFJlc3BvbnNlEloKC0FwcGx5U3RyZWFtEiIudGFibGV3cmlnaHQudjEuQXBwbHlTdHJlYW1SZXF1ZXN0GiMudGFibGV3cmlnaHQudjEuQXBwbHlTdHJlYW1SZXNwb25zZSgBMAESSgoHR2V0VmlldxIeLnRhYmxld3JpZ2h0LnYxLkdldFZpZXdSZXF1ZXN0Gh8udGFibGV3cmlnaHQudjEuR2V0Vmlld1Jlc3BvbnNlEmUKEExpc3RMZWdhbEFjdGlvbnMSJy50YWJsZXdyaWdodC52MS5MaXN0TGVnYWxBY3Rpb25zUmVxdWVzdBooLnRhYmxld3JpZ2h0LnYxLkxpc3RMZWdhbEFjdGlvbnNSZXNwb25zZRJcCg1TdWdnZXN0QWN0aW9uEiQudGFibGV3cmlnaHQudjEuU3VnZ2VzdEFjdGlvblJlcXVlc3QaJS50YWJsZXdyaWdodC52MS5TdWdnZXN0QWN0aW9uUmVzcG9uc2USSgoHR2V0R2FtZRIeLnRhYmxld3JpZ2h0LnYxLkdldEdhbWVSZXF1ZXN0Gh8udGFibGV3cmlnaHQudjEuR2V0R2FtZVJlc3BvbnNlElIKCVdhdGNoR2FtZRIgLnRhYmxld3JpZ2h0LnYxLldhdGNoR2FtZVJlcXVlc3QaIS50YWJsZXdyaWdodC52MS5XYXRjaEdhbWVSZXNwb25zZTABElIKCUdldFJlY29yZBIgLnRhYmxld3JpZ2h0LnYxLkdldFJlY29yZFJlcXVlc3QaIS50YWJsZXdyaWdodC52MS5HZXRSZWNvcmRSZXNwb25zZTABElwKDUdldFB1YmxpY0tleXMSJC50YWJsZXdyaWdodC52MS5HZXRQdWJsaWNLZXlzUmVxdWVzdBolLnRhYmxld3JpZ2h0LnYxLkdldFB1YmxpY0tleXNSZXNwb25zZUJyChJkZXYudGFibGV3cmlnaHQudjFQAVpJZ2l0aHViLmNvbS90YWJsZXdyaWdodC90YWJsZXdyaWdodC9jbGllbnRzL2dvL3RhYmxld3JpZ2h0djE7dGFibGV3cmlnaHR2MaoCDlRhYmxld3JpZ2h0LlYxYgZwcm90bzM", [file_tablewright_v1_errors, file_tablewright_v1_game, file_tablewright_v1_log]);
+  fileDesc("Chx0YWJsZXdyaWdodC92MS9yZWZlcmVlLnByb3RvEg50YWJsZXdyaWdodC52MSKlBQoGVXBkYXRlEiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSEAoIcG9zaXRpb24YAiABKAUSDgoGc2NvcmVzGAMgAygREhEKBHR1cm4YBCABKAVIAIgBARIoCgdvdXRjb21lGAUgASgLMhcudGFibGV3cmlnaHQudjEuT3V0Y29tZRIiCgR2aWV3GAYgASgLMhQudGFibGV3cmlnaHQudjEuVmlldxIlCgZldmVudHMYByADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudBIsCgpzZWF0X3ZpZXdzGAggAygLMhgudGFibGV3cmlnaHQudjEuU2VhdFZpZXcSEgoKY29tbWl0bWVudBgJIAEoDBIoCgdyZWNlaXB0GAogASgLMhcudGFibGV3cmlnaHQudjEuUmVjZWlwdBITCgtzaGVldF9saW5lcxgLIAMoCRIzCg1sZWdhbF9hY3Rpb25zGAwgASgLMhwudGFibGV3cmlnaHQudjEuTGVnYWxBY3Rpb25zEg8KB3RpbWVfbXMYDSABKAMSJgoGc2VuZGVyGA4gASgOMhYudGFibGV3cmlnaHQudjEuU2VuZGVyEhgKC2FjdGluZ19zZWF0GA8gASgFSAGIAQESMQoMdGFibGVfYWN0aW9uGBAgASgLMhsudGFibGV3cmlnaHQudjEuVGFibGVBY3Rpb24SKQoGY2xvY2tzGBEgAygLMhkudGFibGV3cmlnaHQudjEuU2VhdENsb2NrEhgKC2RlYWRsaW5lX21zGBIgASgDSAKIAQESEQoJYm90X3NlYXRzGBMgAygFEg4KBnBhdXNlZBgUIAEoCEIHCgVfdHVybkIOCgxfYWN0aW5nX3NlYXRCDgoMX2RlYWRsaW5lX21zIlUKCFNlYXRWaWV3EiIKBHZpZXcYASABKAsyFC50YWJsZXdyaWdodC52MS5WaWV3EiUKBmV2ZW50cxgCIAMoCzIVLnRhYmxld3JpZ2h0LnYxLkV2ZW50IkQKB0luY2x1ZGUSDQoFc2VhdHMYASADKAUSFQoNbGVnYWxfYWN0aW9ucxgCIAEoCBITCgtzaGVldF9saW5lcxgDIAEoCCJTCgtMZWdhbEFjdGlvbhImCgZhY3Rpb24YASABKAsyFi50YWJsZXdyaWdodC52MS5BY3Rpb24SDAoEdGV4dBgCIAEoCRIOCgZwb2ludHMYAyABKAUiVQoMTGVnYWxBY3Rpb25zEiwKB2FjdGlvbnMYASADKAsyGy50YWJsZXdyaWdodC52MS5MZWdhbEFjdGlvbhIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiOAoGVG9rZW5zEg0KBXNlYXRzGAEgAygJEhEKCXNwZWN0YXRvchgCIAEoCRIMCgRob3N0GAMgASgJIvEBCgdSdWxlc2V0EgwKBG5hbWUYASABKAkSDQoFdGl0bGUYAiABKAkSFQoNcnVsZXNfdmVyc2lvbhgDIAEoBRIVCg1wbGF5ZXJfY291bnRzGAQgAygFEhwKFGRlZmF1bHRfcGxheWVyX2NvdW50GAUgASgFEjYKC3RhYmxlX3J1bGVzGAYgAygLMiEudGFibGV3cmlnaHQudjEuUnVsZXNldC5UYWJsZVJ1bGUaRQoJVGFibGVSdWxlEgwKBG5hbWUYASABKAkSFQoNZGVmYXVsdF92YWx1ZRgCIAEoCRITCgtkZXNjcmlwdGlvbhgDIAEoCSIVChNMaXN0UnVsZXNldHNSZXF1ZXN0IkEKFExpc3RSdWxlc2V0c1Jlc3BvbnNlEikKCHJ1bGVzZXRzGAEgAygLMhcudGFibGV3cmlnaHQudjEuUnVsZXNldCJeCglPcGVuU3RhcnQSDgoEc2VlZBgBIAEoDEgAEigKBnNjcmlwdBgCIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlNjcmlwdEgAEg0KBXNoZWV0GAMgASgJQggKBmNoYW5jZSLkAwoRQ3JlYXRlR2FtZVJlcXVlc3QSDwoHcnVsZXNldBgBIAEoCRIPCgdwbGF5ZXJzGAIgAygJEhQKDHBsYXllcl9jb3VudBgDIAEoBRJGCgt0YWJsZV9ydWxlcxgEIAMoCzIxLnRhYmxld3JpZ2h0LnYxLkNyZWF0ZUdhbWVSZXF1ZXN0LlRhYmxlUnVsZXNFbnRyeRI9CgZsYWJlbHMYBSADKAsyLS50YWJsZXdyaWdodC52MS5DcmVhdGVHYW1lUmVxdWVzdC5MYWJlbHNFbnRyeRISCgpyZXF1ZXN0X2lkGAYgASgJEicKBG9wZW4YByABKAsyGS50YWJsZXdyaWdodC52MS5PcGVuU3RhcnQSKAoHaW5jbHVkZRgIIAEoCzIXLnRhYmxld3JpZ2h0LnYxLkluY2x1ZGUSJAoFY2xvY2sYCSABKAsyFS50YWJsZXdyaWdodC52MS5DbG9jaxIhCgRib3RzGAogAygLMhMudGFibGV3cmlnaHQudjEuQm90GjEKD1RhYmxlUnVsZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBGi0KC0xhYmVsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiqgEKEkNyZWF0ZUdhbWVSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFi50YWJsZXdyaWdodC52MS5VcGRhdGUSDwoHZ2FtZV9pZBgCIAEoCRImCgZ0b2tlbnMYAyABKAsyFi50YWJsZXdyaWdodC52MS5Ub2tlbnMSJAoFc2V0dXAYBCABKAsyFS50YWJsZXdyaWdodC52MS5TZXR1cBINCgVzaWRlcxgFIAMoBSK/AQoMQXBwbHlSZXF1ZXN0EiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSJgoGYWN0aW9uGAIgASgLMhYudGFibGV3cmlnaHQudjEuQWN0aW9uEg0KBXRva2VuGAMgASgJEhEKBHNlYXQYBCABKAVIAIgBARIMCgRub3RlGAUgASgJEigKB2luY2x1ZGUYBiABKAsyFy50YWJsZXdyaWdodC52MS5JbmNsdWRlQgcKBV9zZWF0IjcKDUFwcGx5UmVzcG9uc2USJgoGdXBkYXRlGAEgASgLMhYudGFibGV3cmlnaHQudjEuVXBkYXRlImsKC0FwcGx5UmVzdWx0EigKBnVwZGF0ZRgBIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlVwZGF0ZUgAEioKB3JlZnVzYWwYAiABKAsyFy50YWJsZXdyaWdodC52MS5SZWZ1c2FsSABCBgoEa2luZCJtChFBcHBseUJhdGNoUmVxdWVzdBIuCghyZXF1ZXN0cxgBIAMoCzIcLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVxdWVzdBIoCgVzdGF0ZRgCIAEoCzIZLnRhYmxld3JpZ2h0LnYxLk9wZW5TdGF0ZSJCChJBcHBseUJhdGNoUmVzcG9uc2USLAoHcmVzdWx0cxgBIAMoCzIbLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVzdWx0IkMKEkFwcGx5U3RyZWFtUmVxdWVzdBItCgdyZXF1ZXN0GAEgASgLMhwudGFibGV3cmlnaHQudjEuQXBwbHlSZXF1ZXN0IkIKE0FwcGx5U3RyZWFtUmVzcG9uc2USKwoGcmVzdWx0GAEgASgLMhsudGFibGV3cmlnaHQudjEuQXBwbHlSZXN1bHQiggEKDkdldFZpZXdSZXF1ZXN0EiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSDQoFdG9rZW4YAiABKAkSKAoHaW5jbHVkZRgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLkluY2x1ZGUSEQoJc3BlY3RhdG9yGAQgASgIIjkKD0dldFZpZXdSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFi50YWJsZXdyaWdodC52MS5VcGRhdGUikQEKF0xpc3RMZWdhbEFjdGlvbnNSZXF1ZXN0EiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSDQoFdG9rZW4YAiABKAkSEQoEc2VhdBgDIAEoBUgAiAEBEhEKCXBhZ2Vfc2l6ZRgEIAEoBRISCgpwYWdlX3Rva2VuGAUgASgJQgcKBV9zZWF0Io0BChhMaXN0TGVnYWxBY3Rpb25zUmVzcG9uc2USMwoNbGVnYWxfYWN0aW9ucxgBIAEoCzIcLnRhYmxld3JpZ2h0LnYxLkxlZ2FsQWN0aW9ucxISCgpjb21taXRtZW50GAIgASgMEigKB3JlY2VpcHQYAyABKAsyFy50YWJsZXdyaWdodC52MS5SZWNlaXB0ImcKFFN1Z2dlc3RBY3Rpb25SZXF1ZXN0EiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSDQoFdG9rZW4YAiABKAkSEQoEc2VhdBgDIAEoBUgAiAEBQgcKBV9zZWF0IosBChVTdWdnZXN0QWN0aW9uUmVzcG9uc2USJgoGYWN0aW9uGAEgASgLMhYudGFibGV3cmlnaHQudjEuQWN0aW9uEhIKCmNvbW1pdG1lbnQYAiABKAwSKAoHcmVjZWlwdBgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLlJlY2VpcHQSDAoEdGV4dBgEIAEoCSJaCg5HZXRHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEg0KBXRva2VuGAIgASgJEigKB2luY2x1ZGUYAyABKAsyFy50YWJsZXdyaWdodC52MS5JbmNsdWRlIm4KD0dldEdhbWVSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFi50YWJsZXdyaWdodC52MS5VcGRhdGUSJAoFc2V0dXAYAiABKAsyFS50YWJsZXdyaWdodC52MS5TZXR1cBINCgVzaWRlcxgDIAMoBSJzChBXYXRjaEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSDQoFdG9rZW4YAiABKAkSKAoHaW5jbHVkZRgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLkluY2x1ZGUSFQoNZnJvbV9wb3NpdGlvbhgEIAEoBSI7ChFXYXRjaEdhbWVSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFi50YWJsZXdyaWdodC52MS5VcGRhdGUiMgoQR2V0UmVjb3JkUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEg0KBXRva2VuGAIgASgJImAKEUdldFJlY29yZFJlc3BvbnNlEg0KBWNodW5rGAEgASgMEhIKCmNvbW1pdG1lbnQYAiABKAwSKAoHcmVjZWlwdBgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLlJlY2VpcHQiFgoUR2V0UHVibGljS2V5c1JlcXVlc3QiQAoVR2V0UHVibGljS2V5c1Jlc3BvbnNlEicKBGtleXMYASADKAsyGS50YWJsZXdyaWdodC52MS5QdWJsaWNLZXkiZQoTUmVwbGFjZVRva2VuUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEg0KBXRva2VuGAIgASgJEhEKBHNlYXQYAyABKAVIAIgBARISCgpyZXF1ZXN0X2lkGAQgASgJQgcKBV9zZWF0IiUKFFJlcGxhY2VUb2tlblJlc3BvbnNlEg0KBXRva2VuGAEgASgJItsCChBMaXN0R2FtZXNSZXF1ZXN0Eg8KB3J1bGVzZXQYASABKAkSKgoGc3RhdHVzGAIgASgOMhoudGFibGV3cmlnaHQudjEuR2FtZVN0YXR1cxIOCgZwbGF5ZXIYAyABKAkSPAoGbGFiZWxzGAQgAygLMiwudGFibGV3cmlnaHQudjEuTGlzdEdhbWVzUmVxdWVzdC5MYWJlbHNFbnRyeRIcCg9jcmVhdGVkX2Zyb21fbXMYBSABKANIAIgBARIeChFjcmVhdGVkX2JlZm9yZV9tcxgGIAEoA0gBiAEBEhEKCXBhZ2Vfc2l6ZRgHIAEoBRISCgpwYWdlX3Rva2VuGAggASgJGi0KC0xhYmVsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAFCEgoQX2NyZWF0ZWRfZnJvbV9tc0IUChJfY3JlYXRlZF9iZWZvcmVfbXMiWAoRTGlzdEdhbWVzUmVzcG9uc2USKgoFZ2FtZXMYASADKAsyGy50YWJsZXdyaWdodC52MS5HYW1lU3VtbWFyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiuAEKC0dhbWVTdW1tYXJ5Eg8KB2dhbWVfaWQYASABKAkSJAoFc2V0dXAYAiABKAsyFS50YWJsZXdyaWdodC52MS5TZXR1cBISCgpjcmVhdGVkX21zGAMgASgDEhIKCnVwZGF0ZWRfbXMYBCABKAMSEAoIcG9zaXRpb24YBSABKAUSDgoGc2NvcmVzGAYgAygREigKB291dGNvbWUYByABKAsyFy50YWJsZXdyaWdodC52MS5PdXRjb21lKlwKCkdhbWVTdGF0dXMSGwoXR0FNRV9TVEFUVVNfVU5TUEVDSUZJRUQQABIXChNHQU1FX1NUQVRVU19SVU5OSU5HEAESGAoUR0FNRV9TVEFUVVNfRklOSVNIRUQQAjLHCQoOUmVmZXJlZVNlcnZpY2USWQoMTGlzdFJ1bGVzZXRzEiMudGFibGV3cmlnaHQudjEuTGlzdFJ1bGVzZXRzUmVxdWVzdBokLnRhYmxld3JpZ2h0LnYxLkxpc3RSdWxlc2V0c1Jlc3BvbnNlElMKCkNyZWF0ZUdhbWUSIS50YWJsZXdyaWdodC52MS5DcmVhdGVHYW1lUmVxdWVzdBoiLnRhYmxld3JpZ2h0LnYxLkNyZWF0ZUdhbWVSZXNwb25zZRJECgVBcHBseRIcLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVxdWVzdBodLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVzcG9uc2USUwoKQXBwbHlCYXRjaBIhLnRhYmxld3JpZ2h0LnYxLkFwcGx5QmF0Y2hSZXF1ZXN0GiIudGFibGV3cmlnaHQudjEuQXBwbHlCYXRjaFJlc3BvbnNlEloKC0FwcGx5U3RyZWFtEiIudGFibGV3cmlnaHQudjEuQXBwbHlTdHJlYW1SZXF1ZXN0GiMudGFibGV3cmlnaHQudjEuQXBwbHlTdHJlYW1SZXNwb25zZSgBMAESSgoHR2V0VmlldxIeLnRhYmxld3JpZ2h0LnYxLkdldFZpZXdSZXF1ZXN0Gh8udGFibGV3cmlnaHQudjEuR2V0Vmlld1Jlc3BvbnNlEmUKEExpc3RMZWdhbEFjdGlvbnMSJy50YWJsZXdyaWdodC52MS5MaXN0TGVnYWxBY3Rpb25zUmVxdWVzdBooLnRhYmxld3JpZ2h0LnYxLkxpc3RMZWdhbEFjdGlvbnNSZXNwb25zZRJcCg1TdWdnZXN0QWN0aW9uEiQudGFibGV3cmlnaHQudjEuU3VnZ2VzdEFjdGlvblJlcXVlc3QaJS50YWJsZXdyaWdodC52MS5TdWdnZXN0QWN0aW9uUmVzcG9uc2USSgoHR2V0R2FtZRIeLnRhYmxld3JpZ2h0LnYxLkdldEdhbWVSZXF1ZXN0Gh8udGFibGV3cmlnaHQudjEuR2V0R2FtZVJlc3BvbnNlElIKCVdhdGNoR2FtZRIgLnRhYmxld3JpZ2h0LnYxLldhdGNoR2FtZVJlcXVlc3QaIS50YWJsZXdyaWdodC52MS5XYXRjaEdhbWVSZXNwb25zZTABElIKCUdldFJlY29yZBIgLnRhYmxld3JpZ2h0LnYxLkdldFJlY29yZFJlcXVlc3QaIS50YWJsZXdyaWdodC52MS5HZXRSZWNvcmRSZXNwb25zZTABElwKDUdldFB1YmxpY0tleXMSJC50YWJsZXdyaWdodC52MS5HZXRQdWJsaWNLZXlzUmVxdWVzdBolLnRhYmxld3JpZ2h0LnYxLkdldFB1YmxpY0tleXNSZXNwb25zZRJZCgxSZXBsYWNlVG9rZW4SIy50YWJsZXdyaWdodC52MS5SZXBsYWNlVG9rZW5SZXF1ZXN0GiQudGFibGV3cmlnaHQudjEuUmVwbGFjZVRva2VuUmVzcG9uc2USUAoJTGlzdEdhbWVzEiAudGFibGV3cmlnaHQudjEuTGlzdEdhbWVzUmVxdWVzdBohLnRhYmxld3JpZ2h0LnYxLkxpc3RHYW1lc1Jlc3BvbnNlQnIKEmRldi50YWJsZXdyaWdodC52MVABWklnaXRodWIuY29tL3RhYmxld3JpZ2h0L3RhYmxld3JpZ2h0L2NsaWVudHMvZ28vdGFibGV3cmlnaHR2MTt0YWJsZXdyaWdodHYxqgIOVGFibGV3cmlnaHQuVjFiBnByb3RvMw", [file_tablewright_v1_errors, file_tablewright_v1_game, file_tablewright_v1_log, file_tablewright_v1_table]);
 
 /**
  * A game at one position, as the caller may know it.
@@ -32,7 +34,7 @@ export type Update = Message<"tablewright.v1.Update"> & {
   state?: State | undefined;
 
   /**
-   * The number of actions taken so far.
+   * The number of actions taken so far, table actions included.
    *
    * @generated from field: int32 position = 2;
    */
@@ -108,6 +110,63 @@ export type Update = Message<"tablewright.v1.Update"> & {
    * @generated from field: tablewright.v1.LegalActions legal_actions = 12;
    */
   legalActions?: LegalActions | undefined;
+
+  /**
+   * Refereed games: when this position's entry was made, in milliseconds since 1970 UTC.
+   *
+   * @generated from field: int64 time_ms = 13;
+   */
+  timeMs: bigint;
+
+  /**
+   * Refereed games: who sent the action that led here.
+   *
+   * @generated from field: tablewright.v1.Sender sender = 14;
+   */
+  sender: Sender;
+
+  /**
+   * Refereed games: the seat that acted, or that the action was for.
+   *
+   * @generated from field: optional int32 acting_seat = 15;
+   */
+  actingSeat?: number | undefined;
+
+  /**
+   * Refereed games: the action that led here, if it was no move. Like the events, GetView lacks it.
+   *
+   * @generated from field: tablewright.v1.TableAction table_action = 16;
+   */
+  tableAction?: TableAction | undefined;
+
+  /**
+   * By seat, the time left at `time_ms`. Empty if the game has no clock.
+   *
+   * @generated from field: repeated tablewright.v1.SeatClock clocks = 17;
+   */
+  clocks: SeatClock[];
+
+  /**
+   * When the seat to move runs out of time, by the same clock as `time_ms`. Absent if no clock runs:
+   * the game has none, is paused or is over, or a bot is to move.
+   *
+   * @generated from field: optional int64 deadline_ms = 18;
+   */
+  deadlineMs?: bigint | undefined;
+
+  /**
+   * The seats that a bot holds now, in order.
+   *
+   * @generated from field: repeated int32 bot_seats = 19;
+   */
+  botSeats: number[];
+
+  /**
+   * Whether the host has paused the game.
+   *
+   * @generated from field: bool paused = 20;
+   */
+  paused: boolean;
 };
 
 /**
@@ -250,7 +309,7 @@ export const LegalActionsSchema: GenMessage<LegalActions> = /*@__PURE__*/
  */
 export type Tokens = Message<"tablewright.v1.Tokens"> & {
   /**
-   * By seat. Each acts for its seat and sees what that seat may know.
+   * By seat. Each acts for its seat and sees what that seat may know. A bot's is empty.
    *
    * @generated from field: repeated string seats = 1;
    */
@@ -512,6 +571,20 @@ export type CreateGameRequest = Message<"tablewright.v1.CreateGameRequest"> & {
    * @generated from field: tablewright.v1.Include include = 8;
    */
   include?: Include | undefined;
+
+  /**
+   * Refereed games: the time that each seat has. With none, a seat may take as long as it likes.
+   *
+   * @generated from field: tablewright.v1.Clock clock = 9;
+   */
+  clock?: Clock | undefined;
+
+  /**
+   * Refereed games: the seats that the server plays.
+   *
+   * @generated from field: repeated tablewright.v1.Bot bots = 10;
+   */
+  bots: Bot[];
 };
 
 /**
@@ -554,6 +627,13 @@ export type CreateGameResponse = Message<"tablewright.v1.CreateGameResponse"> & 
    * @generated from field: tablewright.v1.Setup setup = 4;
    */
   setup?: Setup | undefined;
+
+  /**
+   * By seat, its side: its place in `scores` and its number in `winners`.
+   *
+   * @generated from field: repeated int32 sides = 5;
+   */
+  sides: number[];
 };
 
 /**
@@ -1046,6 +1126,13 @@ export type GetGameResponse = Message<"tablewright.v1.GetGameResponse"> & {
    * @generated from field: tablewright.v1.Setup setup = 2;
    */
   setup?: Setup | undefined;
+
+  /**
+   * By seat, its side: its place in `scores` and its number in `winners`.
+   *
+   * @generated from field: repeated int32 sides = 3;
+   */
+  sides: number[];
 };
 
 /**
@@ -1218,6 +1305,265 @@ export const GetPublicKeysResponseSchema: GenMessage<GetPublicKeysResponse> = /*
   messageDesc(file_tablewright_v1_referee, 32);
 
 /**
+ * The request of ReplaceToken.
+ *
+ * @generated from message tablewright.v1.ReplaceTokenRequest
+ */
+export type ReplaceTokenRequest = Message<"tablewright.v1.ReplaceTokenRequest"> & {
+  /**
+   * The whole id of a running game.
+   *
+   * @generated from field: string game_id = 1;
+   */
+  gameId: string;
+
+  /**
+   * The host's token.
+   *
+   * @generated from field: string token = 2;
+   */
+  token: string;
+
+  /**
+   * The seat whose token to replace. Absent for the spectator's.
+   *
+   * @generated from field: optional int32 seat = 3;
+   */
+  seat?: number | undefined;
+
+  /**
+   * Makes the call safe to repeat, since the same id gives the same token. Up to 128 characters.
+   *
+   * @generated from field: string request_id = 4;
+   */
+  requestId: string;
+};
+
+/**
+ * Describes the message tablewright.v1.ReplaceTokenRequest.
+ * Use `create(ReplaceTokenRequestSchema)` to create a new message.
+ */
+export const ReplaceTokenRequestSchema: GenMessage<ReplaceTokenRequest> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_referee, 33);
+
+/**
+ * The reply of ReplaceToken.
+ *
+ * @generated from message tablewright.v1.ReplaceTokenResponse
+ */
+export type ReplaceTokenResponse = Message<"tablewright.v1.ReplaceTokenResponse"> & {
+  /**
+   * The new token. Its replacement of the old one is durably in the log.
+   *
+   * @generated from field: string token = 1;
+   */
+  token: string;
+};
+
+/**
+ * Describes the message tablewright.v1.ReplaceTokenResponse.
+ * Use `create(ReplaceTokenResponseSchema)` to create a new message.
+ */
+export const ReplaceTokenResponseSchema: GenMessage<ReplaceTokenResponse> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_referee, 34);
+
+/**
+ * The request of ListGames. A game is listed if it passes every filter that is given.
+ *
+ * @generated from message tablewright.v1.ListGamesRequest
+ */
+export type ListGamesRequest = Message<"tablewright.v1.ListGamesRequest"> & {
+  /**
+   * Only this game, such as "pepper".
+   *
+   * @generated from field: string ruleset = 1;
+   */
+  ruleset: string;
+
+  /**
+   * Only running games, or only finished ones.
+   *
+   * @generated from field: tablewright.v1.GameStatus status = 2;
+   */
+  status: GameStatus;
+
+  /**
+   * Only games with a player of this name, letter case aside.
+   *
+   * @generated from field: string player = 3;
+   */
+  player: string;
+
+  /**
+   * Only games that have all of these labels.
+   *
+   * @generated from field: map<string, string> labels = 4;
+   */
+  labels: { [key: string]: string };
+
+  /**
+   * Only games created at this time or later, in milliseconds since 1970 UTC.
+   *
+   * @generated from field: optional int64 created_from_ms = 5;
+   */
+  createdFromMs?: bigint | undefined;
+
+  /**
+   * Only games created before this time.
+   *
+   * @generated from field: optional int64 created_before_ms = 6;
+   */
+  createdBeforeMs?: bigint | undefined;
+
+  /**
+   * The most games to return: 50 if zero, and never more than 100.
+   *
+   * @generated from field: int32 page_size = 7;
+   */
+  pageSize: number;
+
+  /**
+   * The `next_page_token` of the page before. Empty for the first page.
+   *
+   * @generated from field: string page_token = 8;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message tablewright.v1.ListGamesRequest.
+ * Use `create(ListGamesRequestSchema)` to create a new message.
+ */
+export const ListGamesRequestSchema: GenMessage<ListGamesRequest> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_referee, 35);
+
+/**
+ * The reply of ListGames.
+ *
+ * @generated from message tablewright.v1.ListGamesResponse
+ */
+export type ListGamesResponse = Message<"tablewright.v1.ListGamesResponse"> & {
+  /**
+   * Newest first. A page looks at a limited number of games, so it may be short or empty and yet not
+   * be the last.
+   *
+   * @generated from field: repeated tablewright.v1.GameSummary games = 1;
+   */
+  games: GameSummary[];
+
+  /**
+   * Send it with the same filters for the next page. Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message tablewright.v1.ListGamesResponse.
+ * Use `create(ListGamesResponseSchema)` to create a new message.
+ */
+export const ListGamesResponseSchema: GenMessage<ListGamesResponse> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_referee, 36);
+
+/**
+ * What a spectator may know of a refereed game, without its cards.
+ *
+ * @generated from message tablewright.v1.GameSummary
+ */
+export type GameSummary = Message<"tablewright.v1.GameSummary"> & {
+  /**
+   * The game's id.
+   *
+   * @generated from field: string game_id = 1;
+   */
+  gameId: string;
+
+  /**
+   * The game, its players, its table rules, its labels, its clock and its bots.
+   *
+   * @generated from field: tablewright.v1.Setup setup = 2;
+   */
+  setup?: Setup | undefined;
+
+  /**
+   * When it was created, in milliseconds since 1970 UTC.
+   *
+   * @generated from field: int64 created_ms = 3;
+   */
+  createdMs: bigint;
+
+  /**
+   * When its latest entry was made.
+   *
+   * @generated from field: int64 updated_ms = 4;
+   */
+  updatedMs: bigint;
+
+  /**
+   * Its latest position.
+   *
+   * @generated from field: int32 position = 5;
+   */
+  position: number;
+
+  /**
+   * The totals by side.
+   *
+   * @generated from field: repeated sint32 scores = 6;
+   */
+  scores: number[];
+
+  /**
+   * How it ended, and who won. Absent while it runs.
+   *
+   * @generated from field: tablewright.v1.Outcome outcome = 7;
+   */
+  outcome?: Outcome | undefined;
+};
+
+/**
+ * Describes the message tablewright.v1.GameSummary.
+ * Use `create(GameSummarySchema)` to create a new message.
+ */
+export const GameSummarySchema: GenMessage<GameSummary> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_referee, 37);
+
+/**
+ * Whether a game is over.
+ *
+ * @generated from enum tablewright.v1.GameStatus
+ */
+export enum GameStatus {
+  /**
+   * Either.
+   *
+   * @generated from enum value: GAME_STATUS_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * It goes on, or is paused.
+   *
+   * @generated from enum value: GAME_STATUS_RUNNING = 1;
+   */
+  RUNNING = 1,
+
+  /**
+   * It has ended, in any way.
+   *
+   * @generated from enum value: GAME_STATUS_FINISHED = 2;
+   */
+  FINISHED = 2,
+}
+
+/**
+ * Describes the enum tablewright.v1.GameStatus.
+ */
+export const GameStatusSchema: GenEnum<GameStatus> = /*@__PURE__*/
+  enumDesc(file_tablewright_v1_referee, 0);
+
+/**
  * A referee for card and tile games. It keeps no game in memory: send the state from the last reply
  * with each call. A refused call changes nothing, and says why (see Reason). If the server asks for
  * an API key, send the header `authorization: Bearer KEY`.
@@ -1344,6 +1690,27 @@ export const RefereeService: GenService<{
     methodKind: "unary";
     input: typeof GetPublicKeysRequestSchema;
     output: typeof GetPublicKeysResponseSchema;
+  },
+  /**
+   * A new token for a seat or for spectators. The old one gets nothing from here on.
+   *
+   * @generated from rpc tablewright.v1.RefereeService.ReplaceToken
+   */
+  replaceToken: {
+    methodKind: "unary";
+    input: typeof ReplaceTokenRequestSchema;
+    output: typeof ReplaceTokenResponseSchema;
+  },
+  /**
+   * The refereed games made under the name of the caller's API key, newest first. A key with no name
+   * may not list. A server without API keys lists all.
+   *
+   * @generated from rpc tablewright.v1.RefereeService.ListGames
+   */
+  listGames: {
+    methodKind: "unary";
+    input: typeof ListGamesRequestSchema;
+    output: typeof ListGamesResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_tablewright_v1_referee, 0);
