@@ -58,6 +58,9 @@ class Game:
     def names(self) -> list[str]:
         return self.given_names or default_names(self.table.players)
 
+    def sides(self) -> list[int]:
+        return [self.table.side_of(seat) for seat in range(self.table.players)]
+
     def turn(self) -> int | None:
         return self.table.turn() if self.outcome is None else None
 

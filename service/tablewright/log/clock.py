@@ -51,7 +51,8 @@ class Clock:
         self.banks[seat] += time_ms
 
 
-def new_clock(setting: table_pb2.Clock, players: int) -> Clock:
+def stored_clock(setting: table_pb2.Clock) -> table_pb2.Clock:
+    """As a setup holds it: checked, with its default filled in, and with no field that we do not know."""
     _check_range("clock.move_ms", setting.move_ms, 0)
     _check_range("clock.bank_ms", setting.bank_ms, 0)
     _check_range("clock.increment_ms", setting.increment_ms, 0)
@@ -63,7 +64,16 @@ def new_clock(setting: table_pb2.Clock, players: int) -> Clock:
         )
     if setting.on_timeout not in table_pb2.OnTimeout.values():
         raise Refusal(TableReason.BAD_CLOCK, f"There is no `on_timeout` {setting.on_timeout}.")
-    forfeits = setting.on_timeout == table_pb2.ON_TIMEOUT_FORFEIT
+    return table_pb2.Clock(
+        move_ms=setting.move_ms,
+        bank_ms=setting.bank_ms,
+        increment_ms=setting.increment_ms,
+        on_timeout=setting.on_timeout or table_pb2.ON_TIMEOUT_BOT_MOVES,
+    )
+
+
+def new_clock(setting: table_pb2.Clock, players: int) -> Clock:
+    forfeits = stored_clock(setting).on_timeout == table_pb2.ON_TIMEOUT_FORFEIT
     return Clock(setting.move_ms, setting.increment_ms, forfeits, [setting.bank_ms] * players)
 
 

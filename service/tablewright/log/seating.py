@@ -125,5 +125,14 @@ def new_seating(bots: Sequence[table_pb2.Bot], game: Game) -> Seating:
     return Seating(levels) if levels else AS_DEALT
 
 
+def stored_bots(bots: Sequence[table_pb2.Bot], game: Game) -> list[table_pb2.Bot]:
+    """As a setup holds them: checked, in seat order, and each with its level."""
+    levels = new_seating(bots, game).levels
+    return [
+        table_pb2.Bot(seat=seat, level=table_pb2.BotLevel.ValueType(levels[seat]))
+        for seat in sorted(levels)
+    ]
+
+
 def _without(seats: list[int], seat: int) -> list[int]:
     return [each for each in seats if each != seat]

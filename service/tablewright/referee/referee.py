@@ -3,32 +3,39 @@
 import asyncio
 import hmac
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable
+from hashlib import sha256
 from typing import Final
 
-from tablewright.engine.actions import write_action
-from tablewright.engine.game import ABORT, RESIGN, Game
-from tablewright.engine.setups import setup_of
+from tablewright.engine.game import Game
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action
 from tablewright.log.chain import Link
-from tablewright.log.entries import read_deed
-from tablewright.log.match import BY_HOST, BY_SEAT, Deed, Match, deed_in, new_match
-from tablewright.log.store import Append, Store, StoredGame
+from tablewright.log.checkpoints import has_checkpoint
+from tablewright.log.entries import match_from, read_deed
+from tablewright.log.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT, Deed, Match, deed_in
+from tablewright.log.store import PAGE, Append, Derived, Store, StoredGame
+from tablewright.log.table_actions import Outage, TokenReplaced, write_any_action
 from tablewright.referee.appender import Appender
 from tablewright.referee.archive import Archive
-from tablewright.referee.history import History, check_signature, damaged, parse_entry
+from tablewright.referee.history import History, damaged, parse_entry
 from tablewright.referee.keys import Key, Keyring
 from tablewright.referee.pacing import Pacer
 from tablewright.referee.reasons import ServiceReason
-from tablewright.referee.roles import Role
+from tablewright.referee.roles import HOST, SPECTATOR, Role, seat_role
 from tablewright.referee.sealing import check_sealable, seal, unseal
 from tablewright.referee.signed_match import SignedMatch, signed_match
-from tablewright.referee.signing import now_ms, sign_creation, sign_deed
-from tablewright.referee.tokens import check_token
+from tablewright.referee.signing import sign_checkpoint, sign_creation, sign_deed
+from tablewright.referee.timekeeper import Timekeeper
+from tablewright.referee.tokens import check_token, issue_token
 from tablewright.v1.game_pb2 import Setup
 
 MAX_ENTRIES: Final = 100_000
+MAX_ENTRIES_BEHIND: Final = 1024
+"""How old a state may be, and still be caught up for an action."""
+
+_LIKELY_ENOUGH: Final = 4
+"""The entries to read for a move, which seldom has to pass any."""
 
 
 def deed_of(game: Game, role: Role, seat: int | None, action: Action, note: str) -> Deed:
@@ -36,14 +43,25 @@ def deed_of(game: Game, role: Role, seat: int | None, action: Action, note: str)
     deed = deed_in(game, BY_HOST if role.is_host else BY_SEAT, seat, action, note)
     if rule := deed.broken_rule():
         raise Refusal(ServiceReason.NOT_PERMITTED, rule)
+    if isinstance(action, TokenReplaced):
+        raise Refusal(ServiceReason.NOT_PERMITTED, "To replace a token, call ReplaceToken.")
     return deed
 
 
 class Referee:
-    def __init__(self, store: Store, keyring: Keyring, max_entries: int = MAX_ENTRIES) -> None:
+    def __init__(
+        self,
+        store: Store,
+        keyring: Keyring,
+        max_entries: int = MAX_ENTRIES,
+        timekeeper: Timekeeper | None = None,
+    ) -> None:
         self.store = store
         self.keyring = keyring
         """It is replaced when the keys rotate."""
+        self.timekeeper = timekeeper or Timekeeper(store)
+        self.on_appended: Callable[[SignedMatch], None] = lambda signed: None
+        """Called with each position that waits for a bot or a time-out."""
         self.pacer = Pacer()
         self.archive = Archive(store, lambda: self.keyring.public_keys(), self.pacer)
         self._appender = Appender(store, self.archive.feeds.publish)
@@ -63,23 +81,27 @@ class Referee:
         return check_token(self.keyring, game_id, token)
 
     async def create(
-        self, game: Game, labels: Mapping[str, str], request_id: bytes | None
-    ) -> tuple[SignedMatch, Setup]:
+        self, game: Game, setup: Setup, request_id: bytes | None, owner: str = ""
+    ) -> SignedMatch:
         """Deal a game that is fresh from `new_game`. The same request id gives the same game again.
 
         The game's id is a keyed hash of the request id, which is thus stored hashed and needs no index.
         """
         salt, key = self.store.identity.salt, self.keyring.active
         game_id = hmac.digest(salt, request_id or secrets.token_bytes(32), "sha256")[:16].hex()
-        setup = setup_of(game, labels)
         game.seed = secrets.token_bytes(32)
-        match = new_match(game, now_ms())
+        if setup.HasField("clock"):
+            await self.timekeeper.learn_outages()
+        match = match_from(setup, game, self.timekeeper.now_ms())
         check_sealable(match)
-        link = sign_creation(key, game_id, setup, match)
+        link, due = sign_creation(key, game_id, setup, match), match.due()
         is_running = match.game.outcome is None  # The first deal can end a plug-in's game.
-        stored = StoredGame(game_id, match.time_ms, game.seed if is_running else None)
-        if await asyncio.to_thread(self.store.create, stored, [link]):
-            return signed_match(match, link, key.key_id), setup
+        stored = StoredGame(game_id, match.time_ms, game.seed if is_running else None, owner)
+        if await asyncio.to_thread(self.store.create, stored, [link], Derived(due)):
+            signed = signed_match(match, link, key.key_id)
+            if due is not None:
+                self.on_appended(signed)
+            return signed
 
         first = await self._created_before(game_id)
         if first.setup != setup:
@@ -87,41 +109,70 @@ class Referee:
                 ServiceReason.REQUEST_ID_REUSED,
                 "This request id has created a game with other arguments.",
             )
-        return first.latest, setup
+        return first.latest
 
-    async def apply(self, signed: SignedMatch, deed: Deed) -> SignedMatch:
-        """Take an action, or give its result again if it is a repeat.
+    async def apply(self, signed: SignedMatch, deed: Deed, role: Role) -> SignedMatch:
+        """Take a caller's deed at the head of the log, or give its result again if it is a repeat.
 
         The rules run before the log is asked, to save a read. But their verdict is told only once the
         state is known to be the latest, so a caller that goes back learns nothing.
         """
-        before, key = signed.match, self.keyring.active
-        try:
-            self._check_length(before, deed)
-            match = before.after(deed, now_ms())
-            check_sealable(match)
-        except Refusal:
-            if await self._successor(signed) is not None:
-                raise _stale() from None
-            raise
-        link = sign_deed(key, signed.game_id, signed.link_hash, match)
-        ends_game = match.game.outcome is not None
-        if await self._appender.append(Append(link, signed.link_hash, ends_game)):
-            return signed_match(match, link, key.key_id)
+        last_position = signed.match.position + MAX_ENTRIES_BEHIND
+        while True:
+            try:
+                if (made := await self.attempt(signed, deed)) is not None:
+                    return made
+            except Refusal:
+                head, is_repeat = await self._catch_up(signed, deed, role, last_position)
+                if head is signed:
+                    raise
+            else:
+                head, is_repeat = await self._catch_up(signed, deed, role, last_position)
+                if head is signed:
+                    fault = "is stored under a wrong hash, so that nothing can follow it"
+                    raise damaged(signed.match.position, fault)
+            if is_repeat:
+                return head
+            signed = head
 
-        successor = await self._successor(signed)
-        if successor is None:
-            fault = "is stored under a wrong hash, so that nothing can follow it"
-            raise damaged(before.position, fault)
-        entry = check_signature(successor, self.keyring.public_keys())
-        logged = read_deed(before, entry)
-        if not _is_same(before.game, deed, logged):
-            raise _stale()
-        return signed_match(before.after(logged, entry.time_ms), successor, entry.key_id)
+    async def attempt(self, signed: SignedMatch, deed: Deed) -> SignedMatch | None:
+        """None if another entry has taken the place, or a time-out turns out not to be due."""
+        is_timed = deed.sender == BY_CLOCK or not (deed.sender == BY_BOT or deed.gives_up())
+        if signed.match.clock is None or not is_timed:
+            return await self._append(signed, deed, self.timekeeper.now_ms())
+        await self.timekeeper.learn_outages()
+        now_ms = self.timekeeper.now_ms()
+        repaid = await self._give_back(signed, now_ms)
+        if repaid is None:
+            return None
+        if deed.sender == BY_CLOCK and now_ms < (repaid.match.deadline_ms() or 0):
+            return None
+        return await self._append(repaid, deed, now_ms)
+
+    async def give_back(self, signed: SignedMatch) -> None:
+        """Make the entry for any outage that the game is owed, ahead of its next deed."""
+        await self._give_back(signed, self.timekeeper.now_ms())
+
+    async def replace_token(self, stored: StoredGame, seat: int | None, request_id: str) -> str:
+        """Like the first tokens, it is made with the key of the game's first entry."""
+        key = self.key_of((await self.archive.first(stored)).latest)
+        signed = (await self.archive.latest(stored)).latest
+        request_hash = _hash_of(stored.game_id, request_id)
+        made = signed.match.seating.generation_from(request_hash)
+        if made is None:
+            deed = Deed(BY_HOST, seat, TokenReplaced(request_hash), "")
+            made = seat, (await self.apply(signed, deed, HOST)).match.seating.generation(seat)
+        if made[0] != seat:
+            raise Refusal(
+                ServiceReason.REQUEST_ID_REUSED, "This request id has replaced another token."
+            )
+        role = SPECTATOR if seat is None else seat_role(seat)
+        return issue_token(key, stored.game_id, role.in_generation(made[1]))
 
     async def close(self) -> None:
         self.archive.feeds.close()
         await self._appender.close()
+        self.timekeeper.close()
 
     async def _created_before(self, game_id: str) -> History:
         stored = await self.archive.find(game_id)
@@ -135,30 +186,94 @@ class Referee:
                 )
         return await self.archive.first(stored)
 
+    async def _give_back(self, signed: SignedMatch, now_ms: int) -> SignedMatch | None:
+        """It must come before any other entry, which would charge the outage to the seat to move."""
+        match = signed.match
+        owed_ms = self.timekeeper.downtime_ms(match.time_ms, now_ms)
+        if not owed_ms or match.timed_seat() is None:
+            return signed
+        return await self._append(signed, Deed(BY_CLOCK, None, Outage(owed_ms), ""), now_ms)
+
+    async def _append(self, signed: SignedMatch, deed: Deed, now_ms: int) -> SignedMatch | None:
+        before, key = signed.match, self.keyring.active
+        self._check_length(before, deed)
+        match = before.after(deed, before.time_for_next(now_ms))
+        check_sealable(match)
+        link, due = sign_deed(key, signed.game_id, signed.link_hash, match), match.due()
+        checkpoint = sign_checkpoint(key, link, match) if has_checkpoint(match) else None
+        ends_game, was_due = match.game.outcome is not None, before.due() is not None
+        append = Append(link, signed.link_hash, ends_game, due, was_due, checkpoint)
+        if not await self._appender.append(append):
+            return None
+        signed = signed_match(match, link, key.key_id)
+        if due is not None:
+            self.on_appended(signed)
+        return signed
+
     def _check_length(self, match: Match, deed: Deed) -> None:
         """The last entry is kept for ending the game."""
         is_full = match.game.outcome is None and match.position + 2 >= self._max_entries
-        if is_full and deed.action is not ABORT and deed.action is not RESIGN:
+        if is_full and not deed.gives_up():
             raise Refusal(
                 Reason.LIMIT_EXCEEDED,
                 f"A game has at most {self._max_entries} entries. Resign or abort to end this one.",
             )
 
-    async def _successor(self, signed: SignedMatch) -> Link | None:
-        """The entry that follows a state, which the log must hold."""
-        links = await asyncio.to_thread(self.store.read, signed.game_id, signed.match.position, 2)
+    async def _catch_up(
+        self, signed: SignedMatch, deed: Deed, role: Role, last_position: int
+    ) -> tuple[SignedMatch, bool]:
+        """The head of the log or, with True, the position that this same deed has led to.
+
+        Only a move makes a move stale. A table action does not depend on the cards, so nothing does.
+        """
+        history, pace = History.after(signed), self.pacer.pace(signed.game_id)
+        ruleset, limit = signed.match.game.ruleset, _LIKELY_ENOUGH if deed.is_move() else PAGE
+        sent = deed.sender, deed.seat, write_any_action(ruleset, deed.action)
+        while True:
+            read = await self._successors(history.latest, limit)
+            links = _up_to_first_move(read) if deed.is_move() else read
+            entries = history.check(links, self.keyring.public_keys()) if links else []
+            for link, entry in zip(links, entries, strict=True):
+                logged = read_deed(signed.match, entry)
+                is_same = sent == (
+                    logged.sender,
+                    logged.seat,
+                    write_any_action(ruleset, logged.action),
+                )
+                is_overtaken = deed.is_move() and logged.is_move() and not is_same
+                if is_overtaken or link.position > last_position:
+                    raise _stale()
+                history.play(link, entry)
+                role.check_current(history.latest.match)
+                if is_same:
+                    return history.latest, True
+                await pace.step()
+            if len(read) < limit:
+                return history.latest, False
+            limit = PAGE
+
+    async def _successors(self, signed: SignedMatch, limit: int) -> list[Link]:
+        """The entries that follow a state, which the log must hold."""
+        start = signed.match.position
+        links = await asyncio.to_thread(self.store.read, signed.game_id, start, limit + 1)
         if not links or links[0].hash() != signed.link_hash:
             raise Refusal(
                 ServiceReason.LOG_LOST_ENTRIES,
                 "This state is ahead of the log, which has lost entries. Keep your receipt, "
                 "and tell the operator.",
             )
-        return links[1] if len(links) == 2 else None
+        return links[1:]
 
 
-def _is_same(game: Game, one: Deed, other: Deed) -> bool:
-    same_move = write_action(game.ruleset, one.action) == write_action(game.ruleset, other.action)
-    return same_move and one.sender == other.sender and one.seat == other.seat
+def _up_to_first_move(links: list[Link]) -> list[Link]:
+    for index, link in enumerate(links):
+        if not parse_entry(link).action.HasField("table"):
+            return links[: index + 1]
+    return links
+
+
+def _hash_of(game_id: str, request_id: str) -> bytes:
+    return sha256(f"{game_id}.{request_id}".encode()).digest()[:16] if request_id else b""
 
 
 def _stale() -> Refusal:

@@ -40,6 +40,7 @@ class CallInfo:
         "game_id",
         "logged_as",
         "method",
+        "owner",
         "plugin_fault",
         "scope",
         "size",
@@ -51,6 +52,8 @@ class CallInfo:
         self.method = method
         self.scope = scope
         """The hash of the caller's API key."""
+        self.owner = ""
+        """The name of the caller's API key, if it has one."""
         self.trace_id = trace_id
         self.game_id: str | None = None
         self.size = 0
@@ -187,6 +190,10 @@ class Edge:
             )
         self._log_fault(error)
         return Refusal(ServiceReason.INTERNAL_ERROR, "The server has a fault. Please report it.")
+
+    def report_stuck(self, game_id: str, error: Exception) -> None:
+        """For a bot's move or a time-out that has failed, of which no caller hears."""
+        self._telemetry.game_stuck(game_id, self.refusal_for(error).code)
 
     def _log_fault(self, error: BaseException) -> None:
         trace = trace_of(error)

@@ -8,16 +8,19 @@ import asyncio
 from collections.abc import Callable
 from typing import Any, Final
 
-from tablewright.engine.advice import DEFAULT_PAGE_SIZE, write_legal_actions
+from tablewright.engine.actions import read_action
+from tablewright.engine.advice import DEFAULT_PAGE_SIZE, suggest, write_legal_actions
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import write_state
 from tablewright.games.refusal import Refusal
+from tablewright.games.table import Action
+from tablewright.log.duties import Duty
 from tablewright.referee.pacing import Pacer
 from tablewright.referee.reasons import ServiceReason
 from tablewright.server import costly_work
 from tablewright.server.open_games import create_open
 from tablewright.server.process_pool import ProcessPool, Result
-from tablewright.v1.referee_pb2 import CreateGameRequest
+from tablewright.v1.referee_pb2 import CreateGameRequest, SuggestActionResponse
 
 MAX_WAITING: Final = 64
 MAX_WAITING_MOVES: Final = 256
@@ -74,6 +77,9 @@ class Offloader:
         self._after_moves = _Queue(self._pool, _PROCESSES, MAX_WAITING_MOVES)
         # One of these may take seconds, so they leave a process for the rest.
         self.large_requests = _Queue(self._pool, _PROCESSES - 1, MAX_WAITING)
+        # The runner bounds how many of these wait.
+        self._bots = _Queue(self._pool, _PROCESSES, 0)
+        self._bots_alone = _Queue(self._pool, _PROCESSES - 1, 0)
 
     def give_way_to(self, pacer: Pacer) -> None:
         """While tables are in play, a backlog of calls that can be shed is worked off slowly.
@@ -81,7 +87,8 @@ class Offloader:
         At full speed the calls alone would fill the event loop. They would then queue inside gRPC,
         ahead of the moves, where nothing sheds them.
         """
-        self._advice.should_rest = self.large_requests.should_rest = pacer.is_in_play
+        for queue in (self._advice, self.large_requests, self._bots_alone):
+            queue.should_rest = pacer.is_in_play
 
     async def legal_actions(self, game: Game, page_size: int = 0, page_token: str = "") -> bytes:
         if not game.table.is_costly() and page_size <= DEFAULT_PAGE_SIZE:
@@ -111,6 +118,13 @@ class Offloader:
         if not game.table.is_costly():
             return costly_work.write_suggestion(game)
         return await self._advice.run(costly_work.suggestion, write_state(game))
+
+    async def bots_move(self, game: Game, duty: Duty) -> Action:
+        if not game.table.is_costly():
+            return suggest(game)
+        queue = self._bots_alone if duty is Duty.BOTS_ALONE else self._bots
+        reply = await queue.run_admitted(costly_work.suggestion, write_state(game))
+        return read_action(game.ruleset, SuggestActionResponse.FromString(reply).action)
 
     async def create_open(self, request: CreateGameRequest) -> bytes:
         """For a request that is not large."""

@@ -32,6 +32,7 @@ from tablewright.v1.referee_pb2 import (
 
 _UPDATE: Final = Field(CreateGameResponse, "update")
 _SETUP: Final = Field(CreateGameResponse, "setup")
+_SIDES: Final = Field(CreateGameResponse, "sides")
 
 
 class Draft:
@@ -113,14 +114,23 @@ def create_open(encoded_request: bytes) -> bytes:
     update = write_open_update(game, game.turn(), start.events, extras)
     if extras.sheet_lines:
         update += sheet_lines_field(start.sheet_lines)
-    return _UPDATE.data(_draft(update, game, extras).finish()) + _SETUP.data(
-        setup_of(game, {}).SerializeToString(deterministic=True)
+    return b"".join(
+        [
+            _UPDATE.data(_draft(update, game, extras).finish()),
+            _SETUP.data(setup_of(game, {}).SerializeToString(deterministic=True)),
+            _SIDES.numbers(game.sides()),
+        ]
     )
 
 
 def _start(request: CreateGameRequest) -> Start:
     if request.labels:
         raise Refusal(Reason.MALFORMED_REQUEST, "An open game is in no log, so it takes no labels.")
+    if request.HasField("clock") or request.bots:
+        raise Refusal(
+            Reason.REFEREED_GAMES_ONLY,
+            "Only a refereed game has a clock or bots: leave out `open`.",
+        )
     script = request.open.script if request.open.HasField("script") else None
     seed = request.open.seed if request.open.WhichOneof("chance") else secrets.token_bytes(16)
     if not request.open.sheet:

@@ -74,6 +74,12 @@ _SECONDS = click.IntRange(0, 3600)
     help="The entries in a game.",
 )
 @setting(
+    "--timeout-grace",
+    type=_SECONDS,
+    default=30,
+    help="After a start, or an outage of the log, the seconds in which nobody is timed out.",
+)
+@setting(
     "--drain-delay",
     type=_SECONDS,
     default=0,
@@ -152,7 +158,8 @@ def _settings(options: dict[str, Any], log: str) -> Settings:
         )
     if options["keys"] and options["keys_file"]:
         raise StartError("Give --keys or --keys-file, not both.")
-    plain = "port health_port metrics_port max_calls max_streams max_entries drain_delay grace verbosity"
+    plain = "port health_port metrics_port max_calls max_streams max_entries"
+    plain += " timeout_grace drain_delay grace verbosity"
     return Settings(
         host=host,
         workers=options["workers"] or usable_cores(),

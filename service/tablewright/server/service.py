@@ -7,16 +7,18 @@ from typing import Final
 
 from google.protobuf.message import Message
 
-from tablewright.engine.actions import read_action
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import read_state
 from tablewright.engine.rulesets import latest_rulesets
-from tablewright.engine.setups import game_from
+from tablewright.engine.setups import game_from, setup_of
 from tablewright.games.chance import commitment_to
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.wire import Field
 from tablewright.log import record
+from tablewright.log.clock import stored_clock
+from tablewright.log.seating import stored_bots
 from tablewright.log.store import StoredGame
+from tablewright.log.table_actions import read_any_action
 from tablewright.referee.pacing import Pace, Pacer
 from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.referee import Referee, deed_of
@@ -45,8 +47,6 @@ _COMMITMENT: Final = Field(pb.ListLegalActionsResponse, "commitment")
 _RECEIPT: Final = Field(pb.ListLegalActionsResponse, "receipt")
 _PAGE: Final = Field(pb.ListLegalActionsResponse, "legal_actions")
 _CHUNK: Final = Field(pb.GetRecordResponse, "chunk")
-
-_PAST_THE_END: Final = "WATCH_PAST_END"
 
 
 class Service:
@@ -86,24 +86,28 @@ class Service:
         referee, game = self.referee, await self._requested_game(request, call)
         limits.check_labels(request.labels)
         limits.check_request_id(request.request_id)
+        setup = _requested_setup(request, game)
         extras = read_extras(request.include, game, HOST, is_open=False)
         if extras.legal_actions:
             self.offloader.admit_move(game)
         request_id = call.scope.hex().encode() + b"." + request.request_id.encode()
-        signed, setup = await referee.create(
-            game, request.labels, request_id if request.request_id else None
+        signed = await referee.create(
+            game, setup, request_id if request.request_id else None, call.owner
         )
         game_id = call.game_id = signed.game_id
-        key = referee.key_of(signed)
+        key, bots = referee.key_of(signed), signed.match.seating.levels
         tokens = pb.Tokens(
             seats=[
-                issue_token(key, game_id, seat_role(seat)) for seat in range(len(setup.players))
+                "" if seat in bots else issue_token(key, game_id, seat_role(seat))
+                for seat in range(len(setup.players))
             ],
             spectator=issue_token(key, game_id, SPECTATOR),
             host=issue_token(key, game_id, HOST),
         )
-        rest = pb.CreateGameResponse(game_id=game_id, tokens=tokens, setup=setup)
-        update = await self._sealed_update(signed, HOST, extras, call, after_move=True)
+        rest = pb.CreateGameResponse(
+            game_id=game_id, tokens=tokens, setup=setup, sides=game.sides()
+        )
+        update = await self.sealed_update(signed, HOST, extras, call, after_move=True)
         return _UPDATE.data(update) + rest.SerializeToString(deterministic=True)
 
     async def apply(
@@ -118,7 +122,8 @@ class Service:
         signed, role = self._unseal(state, request.token, call)
         game = signed.match.game
         seat = role.seat_for(request.seat if request.HasField("seat") else None)
-        deed = deed_of(game, role, seat, read_action(game.ruleset, request.action), request.note)
+        action = read_any_action(game.ruleset, request.action)
+        deed = deed_of(game, role, seat, action, request.note)
         limits.check_length("The note", deed.note, limits.MAX_NOTE)
         extras = NO_EXTRAS
         if request.HasField("include"):
@@ -127,10 +132,10 @@ class Service:
                 self.offloader.admit_move(game)
         if pace is None:
             self.pacer.last_move = call.started
-        signed = await self.referee.apply(signed, deed)
+        signed = await self.referee.apply(signed, deed, role)
         if pace is not None:
             await pace.step()
-        update = await self._sealed_update(signed, role, extras, call, after_move=True)
+        update = await self.sealed_update(signed, role, extras, call, after_move=True)
         return _UPDATE.data(update)
 
     async def complete(self, draft: Draft) -> bytes:
@@ -146,7 +151,7 @@ class Service:
         signed, role = self._unseal(request.state, request.token, call)
         extras = read_extras(request.include, signed.match.game, role, is_open=False)
         viewer = Role(role.name, None, role.is_host) if request.spectator else role
-        return _UPDATE.data(await self._sealed_update(signed, viewer, extras, None))
+        return _UPDATE.data(await self.sealed_update(signed, viewer, extras, None))
 
     async def list_legal_actions(
         self, request: pb.ListLegalActionsRequest, call: CallInfo
@@ -163,46 +168,31 @@ class Service:
         return await self.offloader.suggestion(game) + proof
 
     async def get_game(self, request: pb.GetGameRequest, call: CallInfo) -> bytes:
-        stored, role = await self._find(request.game_id, request.token, call)
+        stored, role = await self.find(request.game_id, request.token, call)
         history = await self.referee.archive.latest(stored)
-        extras = read_extras(request.include, history.latest.match.game, role, is_open=False)
-        update = await self._sealed_update(history.latest, role, extras, call)
-        rest = pb.GetGameResponse(setup=history.setup)
+        role.check_current(history.latest.match)
+        game = history.latest.match.game
+        extras = read_extras(request.include, game, role, is_open=False)
+        update = await self.sealed_update(history.latest, role, extras, call)
+        rest = pb.GetGameResponse(setup=history.setup, sides=game.sides())
         return _UPDATE.data(update) + rest.SerializeToString(deterministic=True)
 
-    async def watch_game(self, call: CallInfo, context: Context) -> None:
-        request = parse(pb.WatchGameRequest, await context.read())
-        start = request.from_position
-        if start < 0:
-            raise Refusal(Reason.MALFORMED_REQUEST, "`from_position` may not be negative.")
-        stored, role = await self._find(request.game_id, request.token, call)
-        archive = self.referee.archive
-        first, last = await archive.first(stored), await archive.last_link(stored.game_id)
-        # Once a game is over, any token may see every seat, at every position.
-        sees_all = request.include.seats and stored.seed is None and archive.ends_game(last)
-        extras = read_extras(
-            request.include, first.latest.match.game, HOST if sees_all else role, is_open=False
-        )
-        await context.send_initial_metadata(())  # Tells a caller that resumes that it is connected.
-        if start > last.position + 1:
-            # Anyone can name any position. Unlike a sealed state, it proves no loss to the operator.
-            call.logged_as = _PAST_THE_END
-            raise Refusal(
-                ServiceReason.LOG_LOST_ENTRIES,
-                f"The watch starts at position {start}, but the log ends at position {last.position}.",
-            )
-        async with aclosing(archive.follow(stored, start, last.position)) as steps:
-            async for step in steps:
-                update = await self._sealed_update(step.latest, role, extras, call)
-                await context.write(_UPDATE.data(update))
+    async def replace_token(self, request: pb.ReplaceTokenRequest, call: CallInfo) -> bytes:
+        stored, role = await self.find(request.game_id, request.token, call)
+        if not role.is_host:
+            raise Refusal(ServiceReason.NOT_PERMITTED, "Only the host replaces a token.")
+        limits.check_length("The request id", request.request_id, limits.MAX_REQUEST_ID)
+        seat = request.seat if request.HasField("seat") else None
+        token = await self.referee.replace_token(stored, seat, request.request_id)
+        return pb.ReplaceTokenResponse(token=token).SerializeToString()
 
     async def get_record(self, call: CallInfo, context: Context) -> None:
         request = parse(pb.GetRecordRequest, await context.read())
-        stored, _ = await self._find(request.game_id, request.token, call)
+        stored, role = await self.find(request.game_id, request.token, call)
         archive, game_id = self.referee.archive, stored.game_id
-        # The seed's column is not signed, so the entries have the last word on whether it is over.
-        history = None if stored.seed else await archive.latest(stored)
-        if history is None or not history.is_over():
+        history = await archive.latest(stored)
+        role.check_current(history.latest.match)
+        if not history.is_over():
             raise Refusal(
                 ServiceReason.GAME_RUNNING, "The record shows every card, so it waits for the end."
             )
@@ -247,7 +237,9 @@ class Service:
             raise Refusal(Reason.MALFORMED_REQUEST, "The state is missing. Send the last reply's.")
         signed = self.referee.unseal(sealed)
         call.game_id = signed.game_id
-        return signed, self.referee.role(signed.game_id, token)
+        role = self.referee.role(signed.game_id, token)
+        role.check_current(signed.match)
+        return signed, role
 
     async def _open_for_seat(
         self, request: pb.ListLegalActionsRequest | pb.SuggestActionRequest, call: CallInfo
@@ -267,12 +259,13 @@ class Service:
             game.check_seat(seat)
         return game, seat, proof
 
-    async def _find(self, game_id: str, token: str, call: CallInfo) -> tuple[StoredGame, Role]:
+    async def find(self, game_id: str, token: str, call: CallInfo) -> tuple[StoredGame, Role]:
+        """Whether the token has been replaced is for the caller to check, at the head."""
         stored = await self.referee.archive.find(game_id)
         call.game_id = game_id
         return stored, self.referee.role(game_id, token)
 
-    async def _sealed_update(
+    async def sealed_update(
         self,
         signed: SignedMatch,
         role: Role,
@@ -300,6 +293,15 @@ class Service:
         if faults and call is not None:
             call.plugin_fault = faults[0]
         return update
+
+
+def _requested_setup(request: pb.CreateGameRequest, game: Game) -> Setup:
+    setup = setup_of(game, request.labels)
+    if request.HasField("clock"):
+        setup.clock.CopyFrom(stored_clock(request.clock))
+    # One more than there are seats is enough to be refused, however many were sent.
+    setup.bots.extend(stored_bots(request.bots[: game.table.players + 1], game))
+    return setup
 
 
 def _proof(signed: SignedMatch) -> bytes:

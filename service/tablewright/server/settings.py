@@ -29,6 +29,7 @@ class Settings:
     max_calls: int
     max_streams: int
     max_entries: int
+    timeout_grace: int
     drain_delay: int
     grace: int
     verbosity: str

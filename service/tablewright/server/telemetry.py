@@ -98,6 +98,15 @@ class Telemetry:
         self.calls = Gauge("tablewright_calls_in_flight", "The calls in flight.", registry=registry)
         self.streams = Gauge("tablewright_open_streams", "The open streams.", registry=registry)
         self.log_up = Gauge("tablewright_log_up", "1 while the log is healthy.", registry=registry)
+        self._stuck = Counter(
+            "tablewright_stuck_games",
+            "The times that a bot's move or a time-out could not be made.",
+            registry=registry,
+        )
+
+    def game_stuck(self, game: str, reason: str) -> None:
+        self._stuck.inc()
+        self.log.warning("game stuck", game=game, reason=reason)
 
     def call_ended(
         self, method: str, reason: str, seconds: float, game: str | None, trace_id: str | None

@@ -9,12 +9,15 @@ from tablewright.games.chance import commitment_to
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import ALL_SEEING, Event, Viewer
 from tablewright.games.wire import Field
+from tablewright.log.match import Match
+from tablewright.log.table_actions import TableAction
 from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.roles import Role
 from tablewright.referee.signed_match import SignedMatch
 from tablewright.v1.game_pb2 import State, View
 from tablewright.v1.plugin_pb2 import PluginView
 from tablewright.v1.referee_pb2 import Include, SeatView, Update
+from tablewright.v1.table_pb2 import SeatClock
 
 _SEALED: Final = Field(State, "sealed")
 _OPEN: Final = Field(State, "open")
@@ -30,6 +33,16 @@ _COMMITMENT: Final = Field(Update, "commitment")
 _RECEIPT: Final = Field(Update, "receipt")
 _SHEET_LINES: Final = Field(Update, "sheet_lines")
 _LEGAL_ACTIONS: Final = Field(Update, "legal_actions")
+_TIME_MS: Final = Field(Update, "time_ms")
+_SENDER: Final = Field(Update, "sender")
+_ACTING_SEAT: Final = Field(Update, "acting_seat")
+_TABLE_ACTION: Final = Field(Update, "table_action")
+_CLOCKS: Final = Field(Update, "clocks")
+_DEADLINE_MS: Final = Field(Update, "deadline_ms")
+_BOT_SEATS: Final = Field(Update, "bot_seats")
+_PAUSED: Final = Field(Update, "paused")
+_FREE_MS: Final = Field(SeatClock, "free_ms")
+_BANK_MS: Final = Field(SeatClock, "bank_ms")
 _SEATS_VIEW: Final = Field(SeatView, "view")
 _SEATS_EVENTS: Final = Field(SeatView, "events")
 
@@ -87,6 +100,10 @@ def write_sealed_update(
             _write(state, match.position, game, viewer, match.events, viewer, extras, faults),
             _COMMITMENT.data(commitment_to(game.seed)),
             _RECEIPT.data(signed.write_receipt()),
+            _TIME_MS.number(match.time_ms),
+            _SENDER.number(match.sender),
+            _ACTING_SEAT.optional(match.actor),
+            _write_table(match),
         ]
     )
 
@@ -123,6 +140,21 @@ def _write(
         its_events = _SEATS_EVENTS.each(write_events(game.ruleset, events, its_viewer))
         its_view = _SEATS_VIEW.data(_view(game, its_viewer, faults))
         fields.append(_SEAT_VIEWS.data(its_view + its_events))
+    return b"".join(fields)
+
+
+def _write_table(match: Match) -> bytes:
+    deed, clock, fields = match.deed, match.clock, []
+    if deed is not None and isinstance(deed.action, TableAction):
+        fields.append(_TABLE_ACTION.data(deed.action.write()))
+    if clock is not None:
+        mover = match.game.turn()
+        for seat in range(len(clock.banks)):
+            free_ms, bank_ms = clock.free_and_bank(seat, mover)
+            fields.append(_CLOCKS.data(_FREE_MS.number(free_ms) + _BANK_MS.number(bank_ms)))
+        fields.append(_DEADLINE_MS.optional(match.deadline_ms()))
+    fields.append(_BOT_SEATS.numbers(match.bot_seats()))
+    fields.append(_PAUSED.number(int(match.is_paused)))
     return b"".join(fields)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from typing import Any, Final
 
 import grpc
@@ -13,6 +14,7 @@ from tablewright.engine.rulesets import plugin_faults
 from tablewright.log.location import open_log
 from tablewright.referee.keys import Keyring, load_keys, parse_keys
 from tablewright.referee.referee import Referee
+from tablewright.referee.runner import Runner
 from tablewright.server.bulk_calls import BulkCalls
 from tablewright.server.edge import Edge
 from tablewright.server.health_monitor import SERVICE, HealthMonitor
@@ -26,6 +28,7 @@ from tablewright.server.shutdown import handle_stop_signals, seconds_to_stop
 from tablewright.server.stalls import Heartbeats
 from tablewright.server.telemetry import Telemetry
 from tablewright.server.transport import GRPC_OPTIONS, add_service, generic_only, run_server_loop
+from tablewright.server.watching import watch_game
 from tablewright.v1 import referee_pb2 as pb
 
 _OTHER_CALLS: Final = 1024
@@ -64,9 +67,8 @@ async def _serve(
 ) -> int:
     telemetry, offloader = Telemetry(settings.verbosity), Offloader()
     stop = handle_stop_signals(seconds_to_stop(settings), telemetry)
-    for (
-        fault
-    ) in plugin_faults():  # Each worker loads the plug-ins now, so that no call waits for it.
+    # Each worker loads the plug-ins now, so that no call waits for it.
+    for fault in plugin_faults():
         if number == 0:
             telemetry.log.warning("plug-in left out", cause=fault)
     edge = Edge(telemetry, settings.api_keys, settings.max_calls, settings.max_streams)
@@ -94,6 +96,12 @@ async def _serve(
         servers.append(_listen(settings, settings.health_port, monitor, None))
     if settings.metrics_port is not None:
         _serve_metrics(settings.host, settings.metrics_port + number, telemetry)
+    runner = None
+    if referee is not None:
+        runner = Runner(
+            referee, offloader.bots_move, edge.report_stuck, settings.timeout_grace * 1000
+        )
+        await runner.start()
     for each_server in servers:
         await each_server.start()
     on_ready()
@@ -105,6 +113,8 @@ async def _serve(
     await asyncio.sleep(settings.drain_delay)
     stopping = asyncio.create_task(_stop_servers(servers, edge, settings.grace))
     bulk_calls.close()
+    if runner is not None:
+        await runner.close()
     if referee is not None:
         referee.archive.feeds.close()
     if cut_off := await stopping:
@@ -145,11 +155,12 @@ def _handlers(edge: Edge, service: Service, bulk_calls: BulkCalls) -> dict[str, 
         "ListLegalActions": (pb.ListLegalActionsRequest, service.list_legal_actions),
         "SuggestAction": (pb.SuggestActionRequest, service.suggest_action),
         "GetGame": (pb.GetGameRequest, service.get_game),
+        "ReplaceToken": (pb.ReplaceTokenRequest, service.replace_token),
         "GetPublicKeys": (pb.GetPublicKeysRequest, service.get_public_keys),
     }
-    streams = {
+    streams: dict[str, Any] = {
         "ApplyStream": bulk_calls.apply_stream,
-        "WatchGame": service.watch_game,
+        "WatchGame": partial(watch_game, service),
         "GetRecord": service.get_record,
     }
     return {name: edge.unary(name, *entry) for name, entry in unary.items()} | {
