@@ -5,7 +5,7 @@ import os
 import statistics
 import subprocess
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from hashlib import sha256
 from itertools import chain
 
@@ -18,7 +18,7 @@ from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
 from tests.bench import load
 from tests.bench.games import bot_games, signed_game
-from tests.bench.measuring import alternate, cpu_seconds, family, resident_mib, summary
+from tests.bench.measuring import alternate, cpu_of_each, cpu_seconds, family, resident_mib, summary
 from tests.postgres import Postgres
 from tests.servers import TABLEWRIGHT, Server, clean_environment, run_command
 
@@ -178,22 +178,13 @@ async def _database_cost(postgres, server, lanes, moves):
         await lane.prepare(moves)
     channels = [load.connect(server.address) for _ in range(8)]
     backends = family(postgres.pid)
-    before = _cpu_of_each(backends)
+    before = cpu_of_each(backends)
     played = await load.streamed(server, channels, lanes, moves)()
-    after = _cpu_of_each(backends)
+    after = cpu_of_each(backends)
     for channel in channels:
         await channel.close()
     spent = sum(seconds - before[pid] for pid, seconds in after.items())
     return {"database_cpu_us": round(spent * 1e6 / played.count, 1)}
-
-
-def _cpu_of_each(pids):
-    """Without those that have ended: PostgreSQL's processes come and go."""
-    seconds = {}
-    for pid in pids:
-        with suppress(OSError):
-            seconds[pid] = cpu_seconds([pid])
-    return seconds
 
 
 def sizes_in_bytes(folder):

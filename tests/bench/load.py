@@ -53,15 +53,18 @@ class RefereedLane:
     That keeps the load generator light, and costs the server nothing.
     """
 
-    def __init__(self, server, location, **rules):
+    def __init__(self, server, location, clock=None, **rules):
         self._stub, self._location, self._rules = server.stub, location, rules
+        self._clock = clock
         self._coming = deque()
         self._state = None
         self.game = None
 
     async def prepare(self, moves):
         while len(self._coming) < moves:
-            request = pb.CreateGameRequest(ruleset="pepper", table_rules=self._rules)
+            request = pb.CreateGameRequest(
+                ruleset="pepper", table_rules=self._rules, clock=self._clock
+            )
             self.game = created = self._stub.CreateGame(request)
             with open_log(str(self._location), writable=False) as log:
                 entry = Entry.FromString(log.read(created.game_id, 0, 1)[0].entry)

@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -36,6 +37,15 @@ def _text_of(path):
 def cpu_seconds(pids):
     """User and system time of all threads, from Linux's clock for each process."""
     return sum(time.clock_gettime(~pid << 3 | 2) for pid in pids)
+
+
+def cpu_of_each(pids):
+    """Without those that have ended: PostgreSQL's processes come and go."""
+    seconds = {}
+    for pid in pids:
+        with suppress(OSError):
+            seconds[pid] = cpu_seconds([pid])
+    return seconds
 
 
 def resident_mib(pid):

@@ -1,0 +1,117 @@
+"""Referees and their runners on one real log, in one process, in a world whose time is passed in."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from tablewright.engine.advice import suggest
+from tablewright.engine.game import new_game
+from tablewright.engine.rulesets import find_ruleset
+from tablewright.engine.setups import setup_of
+from tablewright.log.clock import stored_clock
+from tablewright.log.location import open_log
+from tablewright.log.match import BY_SEAT, Deed
+from tablewright.log.seating import stored_bots
+from tablewright.log.verification import Playback
+from tablewright.referee.keys import Keyring, Status, new_key
+from tablewright.referee.referee import Referee
+from tablewright.referee.roles import seat_role
+from tablewright.referee.runner import Runner
+from tablewright.referee.timekeeper import Timekeeper
+from tablewright.v1.log_pb2 import Entry
+from tablewright.v1.table_pb2 import Bot, Clock
+
+START_MS = 1_800_000_000_000
+KEYS = Keyring([new_key(Status.ACTIVE)])
+
+
+class Replica:
+    def __init__(self, world, grace_ms, skew_ms):
+        self.store = open_log(world.log, writable=True)
+        self.store.now_ms = lambda: world.now_ms
+        self.store.add_public_key(KEYS.active.key_id, KEYS.active.public_key)
+        timekeeper = Timekeeper(self.store, lambda: world.now_ms + skew_ms)
+        self.referee = Referee(self.store, KEYS, timekeeper=timekeeper)
+        self.stuck = []
+        self.choose = self.quick_bot
+        self.runner = Runner(
+            self.referee,
+            lambda game, duty: self.choose(game, duty),
+            lambda game_id, error: self.stuck.append(game_id),
+            grace_ms,
+        )
+
+    async def quick_bot(self, game, duty):
+        return suggest(game)
+
+    async def create(self, bots=(), **clock):
+        game = new_game(find_ruleset("pepper"), 4, [], {"hand_limit": "1"})
+        setup = setup_of(game, {})
+        if clock:
+            setup.clock.CopyFrom(stored_clock(Clock(**clock)))
+        setup.bots.extend(stored_bots([Bot(seat=seat) for seat in bots], game))
+        return await self.referee.create(game, setup, None)
+
+    async def move(self, signed):
+        game = signed.match.game
+        deed = Deed(BY_SEAT, game.turn(), suggest(game), "")
+        return await self.referee.apply(signed, deed, seat_role(game.turn()))
+
+    async def latest(self, signed):
+        archive = self.referee.archive
+        return (await archive.latest(await archive.find(signed.game_id))).latest
+
+    async def work(self):
+        await self.runner.look()
+        await self.runner.finish_work()
+
+    async def stop(self):
+        await self.runner.close()
+        await self.referee.close()
+        self.store.close()
+
+
+class World:
+    def __init__(self, log):
+        self.log, self.now_ms, self.replicas = log, START_MS, []
+
+    def replica(self, grace_ms=0, skew_ms=0):
+        self.replicas.append(Replica(self, grace_ms, skew_ms))
+        return self.replicas[-1]
+
+    async def stop(self, replica):
+        self.replicas.remove(replica)
+        await replica.stop()
+
+    async def wait(self, time_ms, *, working=True):
+        """Time passes with every replica up."""
+        end_ms = self.now_ms + time_ms
+        while True:
+            for replica in self.replicas:
+                await replica.runner.tick()
+            if working:
+                await asyncio.gather(*[replica.work() for replica in self.replicas])
+            if self.now_ms == end_ms:
+                return
+            self.now_ms = min(self.now_ms + 1000, end_ms)
+
+    def entries(self, signed):
+        """They are played through the audit's rules first."""
+        with open_log(self.log, writable=False) as store:
+            links = list(store.links(signed.game_id))
+        playback = Playback(signed.game_id, signed.match.game.seed)
+        for link in links:
+            playback.take(link)
+        return [Entry.FromString(link.entry) for link in links]
+
+    def senders(self, signed):
+        return [entry.sender for entry in self.entries(signed)[1:]]
+
+
+@asynccontextmanager
+async def world_on(log):
+    world = World(log)
+    try:
+        yield world
+    finally:
+        for replica in world.replicas:
+            await replica.stop()

@@ -1,0 +1,209 @@
+"""Clocks and bots on replicas that share a log, on both stores. No test here sleeps."""
+
+import asyncio
+
+import pytest
+
+from tablewright.engine.advice import suggest
+from tablewright.games.refusal import Refusal
+from tablewright.log.duties import Duty
+from tablewright.log.match import BY_BOT, BY_CLOCK, BY_SEAT
+from tablewright.log.store import LogUnavailable
+from tests.tables.replicas import START_MS, world_on
+
+FORFEIT = "ON_TIMEOUT_FORFEIT"
+ALL_SEATS = range(4)
+
+
+def in_a_world(test):
+    def run(log):
+        async def main():
+            async with world_on(log) as world:
+                await asyncio.wait_for(test(world), 120)
+
+        asyncio.run(main())
+
+    return run
+
+
+@in_a_world
+async def test_a_time_out_comes_once_and_on_time_whatever_the_replicas_clocks_say(world):
+    slow, fast = world.replica(skew_ms=-60_000), world.replica(skew_ms=60_000)
+    game = await fast.move(await slow.create(move_ms=3000))
+    await world.wait(2000)
+    game = await slow.move(game)
+    await world.wait(2990)
+    assert world.senders(game) == [BY_SEAT, BY_SEAT]
+    await world.wait(20)
+    assert world.senders(game) == [BY_SEAT, BY_SEAT, BY_CLOCK]
+    times = [entry.time_ms - START_MS for entry in world.entries(game)]
+    assert times == pytest.approx([0, 0, 2000, 5010], abs=2)
+
+
+@in_a_world
+async def test_of_a_move_and_its_time_out_exactly_one_stands(world):
+    one, other = world.replica(), world.replica()
+
+    async def outcome_of(move):
+        try:
+            await move
+        except Refusal as refusal:
+            return refusal.code
+        return "OK"
+
+    async def late_move(game, rounds):
+        for _ in range(rounds):
+            await asyncio.to_thread(one.store.last, game.game_id)
+        return await outcome_of(one.move(game))
+
+    seen = set()
+    for delay in [*range(12), None]:
+        game = await one.create(move_ms=500)
+        await world.wait(510, working=False)
+        if delay is None:
+            await other.work()
+            told = await late_move(game, 0)
+        elif not delay:
+            told = await late_move(game, 0)
+            await other.work()
+        else:
+            told, _ = await asyncio.gather(late_move(game, delay - 1), other.work())
+        assert (told, world.senders(game)) in [("OK", [BY_SEAT]), ("STALE_STATE", [BY_CLOCK])]
+        seen.add(told)
+    assert seen == {"OK", "STALE_STATE"}
+    assert one.stuck == other.stuck == []
+
+
+@in_a_world
+async def test_an_outage_is_given_back_to_every_clock_and_the_grace_holds_off_time_outs(world):
+    first = world.replica()
+    short = await first.create(move_ms=5000, on_timeout=FORFEIT)
+    long = await first.create(bank_ms=10**6)
+    await world.wait(2000)
+    await world.stop(first)
+    world.now_ms += 600_000
+
+    second = world.replica(grace_ms=8000)
+    await second.runner.look()
+    await world.wait(0)
+    deadlines = [(await second.latest(game)).match.deadline_ms() for game in (short, long)]
+    assert deadlines == pytest.approx([START_MS + 605_000, START_MS + 1_600_000], abs=2)
+    await world.wait(7990)
+    assert len(world.entries(short)) == 2
+    await world.wait(20)
+    assert (await second.latest(short)).match.game.outcome.ending.name == "TIMED_OUT"
+
+
+@in_a_world
+async def test_a_move_or_a_time_out_that_is_the_first_call_after_an_outage_is_not_charged(world):
+    replica = world.replica()
+    replica.referee.timekeeper.on_outage = lambda: None
+    moving = await replica.create(bank_ms=5000)
+    waiting = await replica.create(bank_ms=5000, on_timeout=FORFEIT)
+    await world.wait(1000)
+    world.now_ms += 600_000
+    moved = await replica.move(moving)
+    assert moved.match.clock.banks[moving.match.game.turn()] == pytest.approx(4000, abs=2)
+    assert (await replica.move(moving)).link_hash == moved.link_hash
+    await replica.work()
+    assert (await replica.latest(waiting)).match.deadline_ms() == pytest.approx(
+        START_MS + 605_000, abs=2
+    )
+    assert replica.stuck == []
+
+
+@in_a_world
+async def test_no_time_is_given_back_while_any_replica_is_up(world):
+    first, second = world.replica(), world.replica()
+    game = await first.create(move_ms=5000)
+    await world.wait(1000)
+    await world.stop(first)
+    await world.wait(4010)
+    assert [entry.action.HasField("pepper") for entry in world.entries(game)] == [False, True]
+    assert second.stuck == []
+
+
+@in_a_world
+async def test_a_replica_that_has_just_got_its_log_back_times_nobody_out(world):
+    replica = world.replica(grace_ms=3000)
+    await world.wait(4000)
+    game, beat = await replica.create(move_ms=1000), replica.store.beat
+
+    def down(*_):
+        raise LogUnavailable("It is down.")
+
+    replica.store.beat = down
+    await world.wait(500)
+    replica.store.beat = beat
+    await world.wait(2990)
+    assert world.senders(game) == []
+    await world.wait(20)
+    assert world.senders(game) == [BY_CLOCK]
+
+
+@in_a_world
+async def test_bots_move_at_once_and_another_replica_takes_over_from_one_that_died(world):
+    first, second = world.replica(), world.replica()
+    whole = await first.create(bots=ALL_SEATS)
+    await first.runner.finish_work()
+    assert (await second.latest(whole)).match.game.outcome is not None
+
+    first.choose = lambda game, duty: asyncio.Event().wait()
+    games = [await first.create(bots=ALL_SEATS) for _ in range(3)]
+    await world.stop(first)
+    await world.wait(1000)
+    for game in games:
+        assert (await second.latest(game)).match.game.outcome is not None
+        assert set(world.senders(game)) == {BY_BOT}
+
+
+@in_a_world
+async def test_a_game_that_cannot_be_advanced_holds_up_no_other_and_is_tried_again(world):
+    replica = world.replica()
+    broken = await replica.create(move_ms=100)
+    sound = await replica.create(move_ms=1500)
+
+    async def fail_in_one_game(game, duty):
+        if game.seed == broken.match.game.seed:
+            raise ValueError
+        return suggest(game)
+
+    replica.choose = fail_in_one_game
+    await world.wait(2000)
+    assert (replica.stuck, world.senders(sound)) == ([broken.game_id], [BY_CLOCK])
+    replica.choose = replica.quick_bot
+    await world.wait(2000)
+    assert world.senders(broken)[0] == BY_CLOCK
+
+
+@in_a_world
+async def test_tables_of_bots_alone_leave_room_for_the_tables_of_people(world):
+    replica, may_go_on, thinking = world.replica(), asyncio.Event(), []
+
+    async def slow_when_alone(game, duty):
+        if duty is Duty.BOTS_ALONE:
+            thinking.append(game)
+            await may_go_on.wait()
+        return suggest(game)
+
+    replica.choose = slow_when_alone
+    for _ in range(30):
+        await replica.create(bots=ALL_SEATS)
+    dealer_waits = await replica.create(bots=[1, 2, 3], move_ms=100)
+    while BY_CLOCK not in world.senders(dealer_waits) or len(world.senders(dealer_waits)) < 4:
+        await world.wait(200, working=False)
+        await replica.runner.look()
+    assert len(thinking) == 8
+
+
+@in_a_world
+async def test_a_wrong_deadline_in_the_store_times_nobody_out(world):
+    replica = world.replica()
+    claim, soonest = replica.store.claim, replica.store.soonest
+    replica.store.soonest = lambda: dict.fromkeys(soonest(), 0)
+    replica.store.claim = lambda duty, due_by_ms, *rest: claim(duty, 2**60, *rest)
+    game = await replica.create(move_ms=4000)
+    await world.wait(3990)
+    assert world.senders(game) == []
+    await world.wait(20)
+    assert (world.senders(game), replica.stuck) == ([BY_CLOCK], [])
