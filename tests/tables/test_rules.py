@@ -87,6 +87,13 @@ def test_a_forfeit_has_the_winners_of_a_resignation_and_an_ending_of_its_own():
     assert (outcome.winners, table.match.due()) == ([1 - late % 2], None)
 
 
+def test_only_the_host_resigns_for_a_seat_that_is_a_bots_throughout():
+    table = Table(bots=[1])
+    assert table.refusal(0, BY_SEAT, RESIGN, 1) == "SEAT_HELD_BY_BOT"
+    table.do(0, BY_HOST, RESIGN, 1)
+    assert table.match.game.outcome.resigned_seat == 1
+
+
 @pytest.mark.parametrize("moves_between", [False, True])
 def test_two_time_outs_in_a_row_hand_a_seat_to_the_bot(moves_between):
     table = Table()

@@ -213,6 +213,8 @@ class Match:
             self._check_time_out(deed)
         elif not deed.gives_up():
             self._check_holder(deed)
+        elif deed.sender == BY_SEAT and deed.seat is not None:
+            self.seating.check_person(deed.seat)  # A bot's seat has no token to resign with.
         is_forfeit = by_clock and deed.action is RESIGN
         acted = game.forfeit() if is_forfeit else game.act(deed.seat, deed.action)
         self.events = game.settle(acted)
