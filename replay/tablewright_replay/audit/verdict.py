@@ -13,6 +13,8 @@ SENDERS: Final[dict[int, str]] = {
     log_pb2.SENDER_SEAT: "seat",
     log_pb2.SENDER_HOST: "host",
     log_pb2.SENDER_OPERATOR: "operator",
+    log_pb2.SENDER_BOT: "bot",
+    log_pb2.SENDER_CLOCK: "clock",
 }
 
 UNVERIFIED_SIGNER: Final = (
