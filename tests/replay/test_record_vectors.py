@@ -8,13 +8,19 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
+import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.games.cards import card_names, cards_in
 from tablewright.games.chance import Stream
-from tablewright.v1.log_pb2 import Entry
+from tablewright.games.refusal import Refusal
+from tablewright.log.entries import match_from
+from tablewright.log.match import BY_CLOCK, Deed
+from tablewright.log.table_actions import read_any_action
+from tablewright.v1.game_pb2 import Action, Setup
+from tablewright.v1.log_pb2 import Entry, Sender
 from tablewright_replay.audit.trust import read_trust
 from tablewright_replay.sources.picking import pick_game
 
@@ -54,7 +60,7 @@ def deal(players, position, previous_dealer):
 def test_the_commitment_and_the_blocks_are_as_published():
     assert sha256(b"tablewright/v1/commitment" + SEED).hexdigest() == VALUES["commitment"]
     for position, index in [(0, 0), (0, 1), (31, 0)]:
-        assert block(position, index).hex() == VALUES[f"position {position}, block {index}"]
+        assert block(position, index).hex() == VALUES[f"`p` {position}, block {index}"]
 
 
 def test_bounded_numbers_are_as_published():
@@ -83,6 +89,33 @@ def test_peppers_deals_are_as_published():
             game.apply(None, game.ruleset.parse_action("pass", []))
         ours = [card_names(cards_in(hand)) for hand in game.table.hands]
         assert (game.table.dealer, ours) == published
+
+
+def test_the_published_clocks_are_those_of_a_match():
+    pattern = r"^\| (\d+) \| `(\w+)` \|(.*)\| `(.*)` \| (\d+) \| (.*) \|(.*)\|$"
+    rows = re.findall(pattern, PAGE, re.MULTILINE)
+    assert len(rows) == 10
+    game = new_game(find_ruleset("pepper"), 2, [], {})
+    game.seed = SEED
+    match = match_from(
+        Setup(clock={"move_ms": 1000, "bank_ms": 5000, "increment_ms": 200}), game, 0
+    )
+    for time_ms, sender, seat, text, *published in rows:
+        verb, *times = text.split()
+        is_move = verb in game.ruleset.action_verbs
+        table = {verb: {"time_ms": int(times[0])} if times and not is_move else {}}
+        action = read_any_action(
+            game.ruleset, Action(text=text) if is_move else Action(table=table)
+        )
+        deed = Deed(
+            Sender.Value(f"SENDER_{sender}"), int(seat) if seat.strip() else None, action, ""
+        )
+        if is_move and deed.sender == BY_CLOCK:
+            with pytest.raises(Refusal, match="with 1 ms left"):
+                match.after(deed, int(time_ms) - 1)
+        match = match.after(deed, int(time_ms))
+        ours = [[match.clock.spent_ms], match.clock.banks, match.seating.away]
+        assert ours == [[int(word) for word in cell.split()] for cell in published], time_ms
 
 
 def test_the_published_record_is_hashed_and_signed_as_the_page_says():

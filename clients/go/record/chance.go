@@ -13,21 +13,23 @@ import (
 type table interface {
 	// start returns the chance events of position 0.
 	start(chance *stream) []*pb.Event
-	// follow returns those that are due after the entry's action, or says why the seat lacked the cards for it.
+	// follow returns those that are due after the entry's move, or says why the seat lacked the cards for it.
 	follow(entry *pb.Entry, chance *stream) ([]*pb.Event, error)
 }
 
-func verifyChance(entries []*pb.Entry, seed []byte) error {
-	table, err := newTable(entries[0].GetSetup())
-	if err != nil {
-		return err
-	}
+// verifyChance goes by the count of moves, so a table action changes no deal.
+func verifyChance(table table, entries []*pb.Entry, seed []byte) *Finding {
+	moves := 0
 	for position, entry := range entries {
 		var due []*pb.Event
 		if position == 0 {
-			due = table.start(newStream(seed, position))
-		} else if due, err = table.follow(entry, newStream(seed, position)); err != nil {
-			return finding(position, WrongChance, err.Error())
+			due = table.start(newStream(seed, 0))
+		} else if !isTableAction(entry) {
+			moves++
+			var err error
+			if due, err = table.follow(entry, newStream(seed, moves)); err != nil {
+				return finding(position, WrongChance, err.Error())
+			}
 		}
 		recorded := slices.DeleteFunc(slices.Clone(entry.GetEvents()), func(event *pb.Event) bool { return !isChance(event) })
 		if !slices.EqualFunc(due, recorded, func(a, b *pb.Event) bool { return proto.Equal(a, b) }) {

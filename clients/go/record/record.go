@@ -1,8 +1,9 @@
 // Package record verifies a game's signed record offline: the chain, the signatures, the commitment,
-// every deal and draw, and the players' receipts. It follows docs/records.md, and shares no code
-// with the server.
+// every deal and draw, the senders, the clocks, who held each seat, and the players' receipts. It
+// follows docs/records.md, and shares no code with the server.
 //
-// It does not know the rules. `tablewright audit` also checks that each move was legal and each score right.
+// It does not know the rules. `tablewright audit` also checks that each move was legal and in turn, and
+// each score right.
 package record
 
 import (
@@ -39,8 +40,18 @@ const (
 	BadSignature Cause = "bad signature"
 	// UnknownSigner means that the last entry's key is not pinned or, with none pinned, not in the record.
 	UnknownSigner Cause = "unknown signer"
-	// MalformedEntry means that an entry names other features than those that it is the first to need.
+	// MalformedEntry means that an entry names other features than those that it is the first to need,
+	// lacks a field, or has a field or a value that its action does not allow.
 	MalformedEntry Cause = "malformed entry"
+	// WrongSender means that an action's sender may not send it, such as a bot for a seat that it did not hold.
+	WrongSender Cause = "wrong sender"
+	// WrongTime means that time runs backwards in a game with a clock, or that an outage is impossible.
+	WrongTime Cause = "wrong time"
+	// EarlyTimeout means that a seat timed out while it had time left, or had no deadline.
+	EarlyTimeout Cause = "early timeout"
+	// ForbiddenAction means that the table should have refused an action, such as a move in a pause,
+	// or a person's move for a seat that the bot held.
+	ForbiddenAction Cause = "forbidden action"
 	// BrokenCommitment means that the seed is not the one that the server committed to.
 	BrokenCommitment Cause = "broken commitment"
 	// WrongChance means that a deal or draw does not follow from the seed, or a seat used a card that it never got.
@@ -107,15 +118,10 @@ func Verify(record io.Reader, trust Trust) (*Game, error) {
 	}
 	game := &Game{file.gameID, entries, endsGame(entries[len(entries)-1]), len(trust.Keys) > 0}
 	// What is unknown waits until the end, so that it never hides a receipt's finding.
-	unknown := findUnknown(entries)
+	table, unknown := knownTable(entries)
 	if unknown == nil {
-		if err := verifyNeeds(entries); err != nil {
-			return nil, err
-		}
-	}
-	if unknown == nil && game.Finished {
-		if err := verifySeed(entries); err != nil {
-			return nil, err
+		if found := earliest(verifyMatch(entries), verifyNeeds(entries), verifySeed(table, entries)); found != nil {
+			return nil, found
 		}
 	}
 	for _, receipt := range trust.Receipts {
@@ -129,13 +135,26 @@ func Verify(record io.Reader, trust Trust) (*Game, error) {
 	return game, nil
 }
 
-func verifySeed(entries []*pb.Entry) error {
+// earliest is the finding at the lowest position, since a later one may be only its consequence.
+func earliest(findings ...*Finding) (first *Finding) {
+	for _, found := range findings {
+		if found != nil && (first == nil || found.Position < first.Position) {
+			first = found
+		}
+	}
+	return first
+}
+
+func verifySeed(table table, entries []*pb.Entry) *Finding {
 	last := len(entries) - 1
+	if !endsGame(entries[last]) {
+		return nil // The seed is still secret.
+	}
 	seed := entries[last].GetSeed()
 	if len(seed) > longestSeed || !bytes.Equal(commitment(seed), entries[0].GetCommitment()) {
 		return finding(last, BrokenCommitment, "the revealed seed does not give the first entry's commitment")
 	}
-	return verifyChance(entries, seed)
+	return verifyChance(table, entries, seed)
 }
 
 func commitment(seed []byte) []byte { return hash([]byte("tablewright/v1/commitment"), seed) }

@@ -9,16 +9,16 @@ import (
 
 const longestSeed = 64
 
-// stream is the chance of one position: SHA-256 in counter mode, read as 32-bit words.
+// stream is the chance that follows one move: SHA-256 in counter mode, read as 32-bit words.
 type stream struct {
 	prefix []byte
 	blocks uint32
 	unread []byte
 }
 
-func newStream(seed []byte, position int) *stream {
+func newStream(seed []byte, moves int) *stream {
 	prefix := slices.Concat([]byte("tablewright/v1/chance"), []byte{byte(len(seed))}, seed)
-	return &stream{prefix: binary.BigEndian.AppendUint32(prefix, uint32(position))}
+	return &stream{prefix: binary.BigEndian.AppendUint32(prefix, uint32(moves))}
 }
 
 func (s *stream) word() uint32 {

@@ -18,33 +18,34 @@ var tableRules = map[string][]string{
 	"ginny-o": {"board", "extensions_rescore", "idle_round_limit", severalPlays},
 }
 
-// findUnknown names the first thing in the entries that this package cannot judge.
-func findUnknown(entries []*pb.Entry) error {
+// knownTable returns the game's table, or names the first thing in the entries that this package cannot judge.
+func knownTable(entries []*pb.Entry) (table, error) {
 	setup := entries[0].GetSetup()
 	for position, entry := range entries {
 		for _, feature := range entry.GetNeeds() {
 			if !slices.Contains(features, feature) {
-				return fmt.Errorf("entry %d needs the unknown feature %.32q", position, feature)
+				return nil, fmt.Errorf("entry %d needs the unknown feature %.32q", position, feature)
 			}
 		}
 	}
-	if _, err := newTable(setup); err != nil {
+	table, err := newTable(setup)
+	if err != nil {
 		if slices.Contains(entries[0].GetNeeds(), plugins) {
-			return fmt.Errorf("%.32q is a plug-in's game: use `tablewright audit` with that plug-in", setup.GetRuleset())
+			return nil, fmt.Errorf("%.32q is a plug-in's game: use `tablewright audit` with that plug-in", setup.GetRuleset())
 		}
-		return err
+		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(setup.GetTableRules())) {
 		if !slices.Contains(tableRules[setup.GetRuleset()], name) {
-			return fmt.Errorf("the table rule %.32q is unknown", name)
+			return nil, fmt.Errorf("the table rule %.32q is unknown", name)
 		}
 	}
 	for position, entry := range entries {
 		if err := protorange.Range(entry.ProtoReflect(), refuseUnknown); err != nil {
-			return fmt.Errorf("entry %d has %w", position, err)
+			return nil, fmt.Errorf("entry %d has %w", position, err)
 		}
 	}
-	return nil
+	return table, nil
 }
 
 func refuseUnknown(visited protopath.Values) error {

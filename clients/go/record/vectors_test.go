@@ -56,7 +56,7 @@ func notation(cards []pb.Card) string {
 }
 
 func TestTheStreamGivesTheDocsBlocksAndNumbers(t *testing.T) {
-	for _, row := range inDocs(t, "records.md", "position (\\d+), block (\\d+) \\| `(\\w+)`") {
+	for _, row := range inDocs(t, "records.md", "`p` (\\d+), block (\\d+) \\| `(\\w+)`") {
 		chance, words := newStream(docsSeed, must(strconv.Atoi(row[0]))), ""
 		for range 8 * (must(strconv.Atoi(row[1])) + 1) {
 			words += fmt.Sprintf("%08x", chance.word())
@@ -116,5 +116,34 @@ func TestTheDocsRecordIsSoundAndHasTheirHashes(t *testing.T) {
 		"entry 1, message": signedMessage(trust.Receipts[0]),
 	} {
 		wantEqual(t, hex.EncodeToString(value), inDocs(t, "records.md", "\\| "+name+" \\| `(\\w+)`")[0][0])
+	}
+}
+
+func TestTheClocksRunAsInTheDocs(t *testing.T) {
+	entries := []*pb.Entry{creation(`clock {move_ms: 1000 bank_ms: 5000 increment_ms: 200}`)}
+	m, _ := newMatch(entries[0])
+	rows := inDocs(t, "records.md", "\\| (\\d+) \\| `(\\w+)` \\|(.*)\\| `(\\w+) ?(.*)` \\| (\\d+ \\| .* \\|.*)\\|")
+	for i, row := range rows {
+		action := "pepper {}"
+		if _, isTable := permits[deed(row[3])]; isTable && row[4] != "" {
+			action = fmt.Sprintf("table {%s {time_ms: %s}}", row[3], row[4])
+		} else if isTable {
+			action = fmt.Sprintf("table {%s {}}", row[3])
+		}
+		entries = append(entries, entryOf(must(strconv.Atoi(row[0])), row[1], strings.TrimSpace(row[2]), action))
+		entries[i+1].Position = int32(i + 1)
+	}
+	movers := findMovers(entries)
+	for i, row := range rows {
+		if found := m.take(entries[i+1], entries[i], movers[i+1]); found != nil {
+			t.Fatal(found)
+		}
+		got := fmt.Sprintf("%d | %d %d | ", m.clock.spent, m.clock.banks[0], m.clock.banks[1])
+		for number, seat := range m.seats {
+			if seat.away {
+				got += fmt.Sprint(number, " ")
+			}
+		}
+		wantEqual(t, got, row[5])
 	}
 }

@@ -1,0 +1,94 @@
+package record
+
+import (
+	"fmt"
+	"slices"
+
+	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
+)
+
+const (
+	bySeat     = pb.Sender_SENDER_SEAT
+	byHost     = pb.Sender_SENDER_HOST
+	byOperator = pb.Sender_SENDER_OPERATOR
+	byBot      = pb.Sender_SENDER_BOT
+	byClock    = pb.Sender_SENDER_CLOCK
+)
+
+// deed is the kind of an entry's action. All but gameMove are named as in the proto files.
+type deed string
+
+const (
+	gameMove      deed = "move"
+	resign        deed = "resign"
+	abort         deed = "abort"
+	leave         deed = "leave"
+	comeBack      deed = "come_back"
+	pause         deed = "pause"
+	resume        deed = "resume"
+	giveTime      deed = "give_time"
+	tokenReplaced deed = "token_replaced"
+	outage        deed = "outage"
+)
+
+// permits say who may send each deed, and whether it may name a seat and may name none.
+var permits = map[deed]struct {
+	senders            []pb.Sender
+	forSeat, forNoSeat bool
+}{
+	gameMove:      {senders: []pb.Sender{bySeat, byHost, byBot, byClock}, forSeat: true},
+	resign:        {senders: []pb.Sender{bySeat, byHost, byClock}, forSeat: true},
+	abort:         {senders: []pb.Sender{byHost, byOperator}, forNoSeat: true},
+	leave:         {senders: []pb.Sender{bySeat, byHost}, forSeat: true},
+	comeBack:      {senders: []pb.Sender{bySeat, byHost}, forSeat: true},
+	pause:         {senders: []pb.Sender{byHost}, forNoSeat: true},
+	resume:        {senders: []pb.Sender{byHost}, forNoSeat: true},
+	giveTime:      {senders: []pb.Sender{byHost}, forSeat: true},
+	tokenReplaced: {senders: []pb.Sender{byHost}, forSeat: true, forNoSeat: true},
+	outage:        {senders: []pb.Sender{byClock}, forNoSeat: true},
+}
+
+// deedOf is empty if the entry has no typed action.
+func deedOf(entry *pb.Entry) deed {
+	switch kind := entry.GetAction().GetKind().(type) {
+	case nil, *pb.Action_Text:
+		return ""
+	case *pb.Action_Resign_:
+		return resign
+	case *pb.Action_Abort_:
+		return abort
+	case *pb.Action_Table:
+		action := kind.Table.ProtoReflect()
+		if arm := action.WhichOneof(action.Descriptor().Oneofs().ByName("kind")); arm != nil {
+			return deed(arm.Name())
+		}
+		return ""
+	}
+	return gameMove
+}
+
+func isTableAction(entry *pb.Entry) bool { return entry.GetAction().GetTable() != nil }
+
+func checkSender(entry *pb.Entry, players int) *Finding {
+	kind, sender := deedOf(entry), entry.GetSender()
+	switch permit := permits[kind]; {
+	case !slices.Contains(permit.senders, sender):
+		return fault(entry, WrongSender, "%v may not send `%s`", sender, kind)
+	case entry.Seat == nil && !permit.forNoSeat:
+		return fault(entry, WrongSender, "`%s` must name a seat", kind)
+	case entry.Seat != nil && !permit.forSeat:
+		return fault(entry, WrongSender, "`%s` may not name a seat", kind)
+	case entry.GetNote() != "" && sender != byHost && sender != byOperator:
+		return fault(entry, WrongSender, "only the host or the operator adds a note")
+	case !isSeat(entry.GetSeat(), players):
+		return fault(entry, MalformedEntry, "there is no seat %d", entry.GetSeat())
+	}
+	return nil
+}
+
+func isSeat(seat int32, players int) bool { return 0 <= seat && int(seat) < players }
+
+// fault is for an entry whose position the chain has confirmed.
+func fault(entry *pb.Entry, cause Cause, format string, values ...any) *Finding {
+	return finding(int(entry.GetPosition()), cause, fmt.Sprintf(format, values...))
+}

@@ -1,0 +1,222 @@
+package record
+
+import (
+	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
+)
+
+const (
+	mostChanges      = 4
+	mostReplacements = 256
+)
+
+// match is what "Following the table" in docs/records.md says to keep, under the same names.
+type match struct {
+	setup *pb.Setup
+	seats []seat
+	// clock is nil in a game that has none.
+	clock        *clock
+	paused       bool
+	finishing    bool
+	replacements int
+	// mover is the seat whose turn it is just before the entry in hand, or unknownMover.
+	mover int32
+}
+
+type seat struct {
+	isBot, away, warned bool
+	changes             int
+}
+
+// verifyMatch checks all that needs neither the seed nor the game's rules.
+func verifyMatch(entries []*pb.Entry) *Finding {
+	m, found := newMatch(entries[0])
+	if found != nil {
+		return found
+	}
+	movers := findMovers(entries)
+	for position := 1; position < len(entries) && found == nil; position++ {
+		found = m.take(entries[position], entries[position-1], movers[position])
+	}
+	return found
+}
+
+func newMatch(creation *pb.Entry) (*match, *Finding) {
+	if found := checkFields(creation); found != nil {
+		return nil, found
+	}
+	setup := creation.GetSetup()
+	m := &match{setup: setup, seats: make([]seat, len(setup.GetPlayers()))}
+	if setting := setup.GetClock(); setting != nil {
+		if !isValidClock(setting) {
+			return nil, fault(creation, MalformedEntry, "the clock's times are out of range")
+		}
+		m.clock = newClock(setting, len(m.seats))
+	}
+	for _, bot := range setup.GetBots() {
+		if !isSeat(bot.GetSeat(), len(m.seats)) || m.seats[bot.GetSeat()].isBot {
+			return nil, fault(creation, MalformedEntry, "a bot's seat %d does not exist, or is named twice", bot.GetSeat())
+		}
+		m.seats[bot.GetSeat()].isBot = true
+	}
+	return m, nil
+}
+
+func (m *match) take(entry, before *pb.Entry, mover int32) *Finding {
+	m.mover = mover
+	if found := checkFields(entry); found != nil {
+		return found
+	}
+	if found := checkSender(entry, len(m.seats)); found != nil {
+		return found
+	}
+	if found := m.runClock(entry, entry.GetTimeMs()-before.GetTimeMs()); found != nil {
+		return found
+	}
+	takeAction := m.takeMove
+	if isTableAction(entry) {
+		takeAction = m.takeTableAction
+	}
+	if found := takeAction(entry); found != nil {
+		return found
+	}
+	return checkResult(entry, before)
+}
+
+func (m *match) botHolds(seat int32) bool {
+	return m.seats[seat].isBot || m.seats[seat].away || m.finishing && seat == m.mover
+}
+
+// clockRuns gives an unknown mover the benefit of the doubt.
+func (m *match) clockRuns() bool {
+	return m.clock != nil && !m.paused && (m.mover == unknownMover || !m.seats[m.mover].isBot)
+}
+
+func (m *match) runClock(entry *pb.Entry, passed int64) *Finding {
+	if m.clock == nil {
+		return nil
+	}
+	if passed < 0 {
+		return fault(entry, WrongTime, "the entry is %d ms older than the one before it", -passed)
+	}
+	if deedOf(entry) == outage {
+		lost := entry.GetAction().GetTable().GetOutage().GetTimeMs()
+		if lost < 1 || lost > passed {
+			return fault(entry, WrongTime, "an outage of %d ms does not fit in the %d ms since the entry before", lost, passed)
+		}
+		passed -= lost
+	}
+	if m.clockRuns() && m.mover != unknownMover && entry.GetSender() != byBot {
+		m.clock.spend(m.mover, passed)
+	}
+	return nil
+}
+
+func (m *match) takeTableAction(entry *pb.Entry) *Finding {
+	if entry.Seat != nil && m.seats[entry.GetSeat()].isBot {
+		return botSeat(entry)
+	}
+	switch kind := deedOf(entry); kind {
+	case leave, comeBack:
+		return m.setAway(entry, kind == leave)
+	case pause, resume:
+		if m.paused == (kind == pause) {
+			return fault(entry, ForbiddenAction, "`%s` changes nothing here", kind)
+		}
+		m.paused = kind == pause
+	case giveTime:
+		given := entry.GetAction().GetTable().GetGiveTime().GetTimeMs()
+		if m.clock == nil {
+			return fault(entry, ForbiddenAction, "time is given in a game with no clock")
+		}
+		if given < 1 || given > longestTime {
+			return fault(entry, MalformedEntry, "the %d ms given are out of range", given)
+		}
+		m.clock.banks[entry.GetSeat()] += given
+	case tokenReplaced:
+		if m.replacements++; m.replacements > mostReplacements {
+			return fault(entry, ForbiddenAction, "a game's tokens may be replaced %d times", mostReplacements)
+		}
+	case outage:
+		if !m.clockRuns() {
+			return fault(entry, WrongTime, "an outage is given back with no clock running")
+		}
+	}
+	return nil
+}
+
+func (m *match) setAway(entry *pb.Entry, away bool) *Finding {
+	number := entry.GetSeat()
+	seat := &m.seats[number]
+	if entry.GetSender() == bySeat {
+		seat.changes++
+	}
+	switch {
+	case seat.away == away:
+		return fault(entry, ForbiddenAction, "`%s` changes nothing for seat %d", deedOf(entry), number)
+	case away && m.clock != nil && m.clock.forfeits() && number == m.mover && m.clock.left(number) == 0:
+		return fault(entry, ForbiddenAction, "seat %d leaves when its forfeit is due", number)
+	case seat.changes > mostChanges:
+		return fault(entry, ForbiddenAction, "a seat may leave or return %d times between two moves", mostChanges)
+	}
+	seat.away = away
+	return nil
+}
+
+func (m *match) takeMove(entry *pb.Entry) *Finding {
+	kind, sender, seat := deedOf(entry), entry.GetSender(), entry.GetSeat()
+	switch {
+	case sender == byClock:
+		if found := m.checkTimeOut(entry); found != nil {
+			return found
+		}
+	case kind != gameMove:
+		if sender == bySeat && m.seats[seat].isBot {
+			return botSeat(entry)
+		}
+	case m.paused:
+		return fault(entry, ForbiddenAction, "seat %d moves while the game is paused", seat)
+	case sender == byBot && !m.botHolds(seat):
+		return fault(entry, WrongSender, "a bot moves for seat %d, which no bot holds", seat)
+	case sender != byBot && m.botHolds(seat):
+		return fault(entry, ForbiddenAction, "a person moves for seat %d, which the bot holds", seat)
+	}
+	if kind == gameMove {
+		m.afterMove(sender, endsTurn(m.setup, entry))
+	}
+	return nil
+}
+
+func (m *match) checkTimeOut(entry *pb.Entry) *Finding {
+	switch seat := entry.GetSeat(); {
+	case !m.clockRuns() || seat != m.mover || m.botHolds(seat):
+		return fault(entry, EarlyTimeout, "seat %d times out, but has no deadline", seat)
+	case m.clock.left(seat) > 0:
+		return fault(entry, EarlyTimeout, "seat %d times out with %d ms left", seat, m.clock.left(seat))
+	case m.clock.forfeits() != (deedOf(entry) == resign):
+		return fault(entry, WrongSender, "the time-out does not do what the clock's `on_timeout` says")
+	}
+	return nil
+}
+
+// afterMove has a known mover, since a move names its seat.
+func (m *match) afterMove(sender pb.Sender, endsTurn bool) {
+	for seat := range m.seats {
+		m.seats[seat].changes = 0
+	}
+	switch mover := &m.seats[m.mover]; sender {
+	case byClock:
+		m.finishing, mover.away, mover.warned = true, mover.warned, !mover.warned
+	case bySeat, byHost:
+		mover.warned = false
+	}
+	if endsTurn {
+		if m.clock != nil {
+			m.clock.endTurn(m.mover, sender != byBot || m.finishing)
+		}
+		m.finishing = false
+	}
+}
+
+func botSeat(entry *pb.Entry) *Finding {
+	return fault(entry, ForbiddenAction, "seat %d is a bot's for the whole game", entry.GetSeat())
+}

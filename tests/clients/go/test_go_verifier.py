@@ -1,0 +1,183 @@
+"""The Go verifier and `tablewright audit` share no code, and must give the same verdicts."""
+
+import json
+from collections import Counter
+
+import pytest
+
+from tablewright.log.match import BY_CLOCK
+from tablewright.log.verification import Playback
+from tablewright.v1 import referee_pb2 as pb
+from tablewright.v1.game_pb2 import Action
+from tablewright_replay.audit.trust import Trust
+from tablewright_replay.sources.picking import pick_game
+from tests.clients.building import ROOT, run
+from tests.clients.go.random_tables import EDITS, GAMES, RandomTable, kind_of
+from tests.clients.go.toolchain import MODULE
+from tests.programs import require
+from tests.replay.signed_games import entry_of, save_record
+from tests.server.calls import Table
+from tests.servers import Server
+
+SEEDS = range(36)
+CHEATS_OF_A_KIND = 2
+CAUSES = {
+    "wrong sender": ["WRONG_SENDER"],
+    "wrong time": ["WRONG_TIME"],
+    "early timeout": ["EARLY_TIMEOUT"],
+    "forbidden action": [
+        "GAME_PAUSED",
+        "SEAT_HELD_BY_BOT",
+        "NO_EFFECT",
+        "OUT_OF_TIME",
+        "LIMIT_EXCEEDED",
+    ],
+    "malformed entry": [
+        "MALFORMED_ENTRY",
+        "NO_SUCH_SEAT",
+        "BAD_CLOCK",
+        "BAD_BOT",
+        "WRONG_SCORE",
+        "WRONG_EVENTS",
+        "WRONG_DEAL",
+        "WRONG_SEED",
+    ],
+}
+"""The findings of `audit` that each of Go's causes stands for, in a cheat at the table."""
+
+
+@pytest.fixture(scope="module")
+def go_findings(tmp_path_factory):
+    program = tmp_path_factory.mktemp("go") / "verdicts"
+    run(require("go"), "build", "-o", program, "./record/internal/verdicts", cwd=MODULE)
+    return lambda paths: [json.loads(line) for line in run(program, *paths).splitlines()]
+
+
+@pytest.fixture(scope="module")
+def tables():
+    return [RandomTable(seed) for seed in SEEDS]
+
+
+def audit_finding(path):
+    with pick_game([str(path)], None) as game:
+        verdict = game.audit(Trust())
+    assert verdict.unjudged is None
+    return verdict.finding
+
+
+def save(path, links):
+    return save_record(path, links, finished=bool(entry_of(links[-1]).seed))
+
+
+def needs_peppers_rules(links, finding):
+    """What "Without the game's rules" in docs/records.md leaves to `audit`."""
+    if entry_of(links[0]).setup.ruleset != "pepper" or finding.position == 0:
+        return False
+    playback = Playback(links[0].game_id, None)
+    *_, before = map(playback.take, links[: finding.position])
+    entry, *later = map(entry_of, links[finding.position :])
+    if kind_of(entry) == "resign" and entry.sender == BY_CLOCK:
+        return entry.seat != before.game.turn()
+    names_mover = any(
+        kind_of(each) == "pepper" or (kind_of(each) == "resign" and each.sender == BY_CLOCK)
+        for each in later
+    )
+    is_bots_turn = before.game.turn() in before.seating.levels
+    is_stray_outage = kind_of(entry) == "outage" and is_bots_turn
+    return not names_mover and (is_stray_outage or finding.reason == "OUT_OF_TIME")
+
+
+def compare(records, go_findings, folder):
+    """Return how often `audit` gave each finding that Go must share, with None for a sound record."""
+    paths = [save(folder / f"{number}.jsonl", links) for number, links in enumerate(records)]
+    agreed = Counter()
+    for links, path, theirs in zip(records, paths, go_findings(paths), strict=True):
+        ours = audit_finding(path)
+        if ours is None:
+            assert theirs is None, path
+        elif needs_peppers_rules(links, ours):
+            continue
+        else:
+            assert theirs is not None, (path, ours)
+            assert theirs["Position"] == ours.position, (path, ours, theirs)
+            assert ours.reason in CAUSES[theirs["Cause"]], (path, ours, theirs)
+        agreed[ours and ours.reason] += 1
+    return agreed
+
+
+def test_honest_tables_are_sound_to_both_whole_or_in_part(tables, go_findings, tmp_path):
+    whole = [table.links for table in tables]
+    records = whole + [links[: len(links) // 2] for links in whole]
+    assert compare(records, go_findings, tmp_path) == {None: len(records)}
+
+    for setup in ["pepper", "ginny-o", "several_plays"]:
+        games = [links for links in whole if _name_of(entry_of(links[0])) == setup]
+        entries = [entry_of(link) for links in games for link in links[1:]]
+        assert {kind_of(entry) for entry in entries} >= {
+            *["leave", "come_back", "pause", "resume", "give_time", "token_replaced", "outage"]
+        }
+        time_outs = {kind_of(entry) for entry in entries if entry.sender == BY_CLOCK} - {"outage"}
+        assert len(time_outs) == 2, f"{setup} lacks a forfeit, or a time-out that is a move"
+
+
+def _name_of(creation):
+    return "several_plays" if "several_plays" in creation.needs else creation.setup.ruleset
+
+
+def test_both_find_a_signed_deed_that_the_table_refuses(tables, go_findings, tmp_path):
+    records, tried = [], Counter()
+    for table in tables:
+        game = _name_of(entry_of(table.links[0]))
+        for kind in table.refused:
+            tried[game, kind] += 1
+            if tried[game, kind] <= CHEATS_OF_A_KIND:
+                records.append(table.with_refused(kind))
+    found = compare(records, go_findings, tmp_path)
+    assert found.keys() == {
+        *["WRONG_SENDER", "WRONG_TIME", "EARLY_TIMEOUT", "NO_SUCH_SEAT", "BAD_CLOCK"],
+        *CAUSES["forbidden action"],
+    }
+
+
+def test_both_judge_an_edited_history_alike(tables, go_findings, tmp_path):
+    records = [links for table in tables for edit in EDITS if (links := table.with_edit(edit))]
+    found = compare(records, go_findings, tmp_path)
+    assert found.keys() >= {None, "EARLY_TIMEOUT", "BAD_BOT", *CAUSES["malformed entry"][-4:]}
+
+
+def test_the_records_of_the_release_are_sound_to_go(go_findings):
+    paths = sorted(ROOT.glob("tests/compatibility/v1/*.record.jsonl"))
+    assert go_findings(paths) == [None, None]
+
+
+def test_the_tables_that_a_real_server_runs_are_sound_to_go(go_findings, tmp_path):
+    """Seat 0 never moves. It runs out of time, or else the host hands it to the bot."""
+    gift = Action(table={"give_time": {"time_ms": 5}})
+    with Server(tmp_path, "--timeout-grace", 0) as server:
+
+        def deal(game, **clock):
+            ruleset, rules = game
+            bots = [{"seat": 1}]
+            return Table(server, ruleset, player_count=2, table_rules=rules, clock=clock, bots=bots)
+
+        tables = [deal(game, move_ms=3_600_000) for game in GAMES]
+        for table in tables:
+            for action in ["pause", gift, "leave", "return", "resume"]:
+                table.do(action, token=table.tokens.host, **_seat_for(action))
+            server.stub.ReplaceToken(
+                pb.ReplaceTokenRequest(game_id=table.id, token=table.tokens.host, seat=0)
+            )
+            table.do("leave", token=table.tokens.host, seat=0)
+        tables += [deal(game, bank_ms=10, increment_ms=5) for game in GAMES]
+        tables += [deal(game, move_ms=10, on_timeout="ON_TIMEOUT_FORFEIT") for game in GAMES]
+
+        for table in tables:
+            assert list(table.watch())[-1].update.HasField("outcome")
+            request = pb.GetRecordRequest(game_id=table.id, token=table.tokens.host)
+            chunks = [reply.chunk for reply in server.stub.GetRecord(request)]
+            (tmp_path / table.id).write_bytes(b"".join(chunks))
+    assert go_findings([tmp_path / table.id for table in tables]) == [None] * 9
+
+
+def _seat_for(action):
+    return {} if action in ("pause", "resume") else {"seat": 0}
