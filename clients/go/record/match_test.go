@@ -79,6 +79,14 @@ func TestGinnyOsMoverIsKnownWithoutItsMove(t *testing.T) {
 	wantLast(t, EarlyTimeout, severalPlaysFromSeat0(entryOf(99, "CLOCK", "1", ginnyOPlay))...)
 }
 
+func TestOnlyTheHostResignsForABotsSeat(t *testing.T) {
+	for sender, cause := range map[string]Cause{"HOST": "", "SEAT": ForbiddenAction} {
+		resignation := entryOf(0, sender, "1", "resign {}")
+		resignation.Events = parseEntry("events {ended {ending: ENDING_RESIGNED resigned_seat: 1}}").Events
+		wantLast(t, cause, creation("bots {seat: 1}"), resignation)
+	}
+}
+
 func TestAGamesTokensAreReplacedAtMost256Times(t *testing.T) {
 	replacement := []*pb.Entry{entryOf(0, "HOST", "", "table {token_replaced {}}")}
 	for count, cause := range map[int]Cause{256: "", 257: ForbiddenAction} {
