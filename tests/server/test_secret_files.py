@@ -2,7 +2,7 @@
 
 import pytest
 
-from tablewright.command_line.secret_files import SecretFileError, read_secret
+from tablewright.command_line.secret_files import SecretFileError, read_first_api_key, read_secret
 from tablewright.server.ports import StartError
 from tablewright.server.secrets_at_start import read_api_keys
 from tests.replay.command_line import assert_one_error, run
@@ -25,7 +25,7 @@ def file(tmp_path):
 @pytest.mark.parametrize("layout", ["{}", "# la clé\r\n\r\n  {}\t\r\n#old\r\n", "\r{}\r"])
 def test_encoding_comments_and_space_make_no_difference(tmp_path, file, encoding, layout):
     path = file(layout.format(KEY), encoding)
-    assert (read_secret(path), read_api_keys((), path)) == (KEY, (KEY,))
+    assert (read_secret(path), read_api_keys((), path)) == (KEY, {KEY: ""})
     log = save_log(tmp_path / "log", one_hand())
     assert (
         one_hand().id in run("games", "--log-url-file", file(layout.format(log), encoding)).stdout
@@ -36,15 +36,15 @@ def test_encoding_comments_and_space_make_no_difference(tmp_path, file, encoding
 def test_quotes_stay_part_of_a_secret_with_a_warning(file, capsys, quote):
     quoted = quote + KEY + quote
     path = file(f"# ours\n{quoted}\n")
-    assert (read_secret(path), *read_api_keys((quoted,), path)) == (quoted,) * 3
+    assert (read_secret(path), read_api_keys((quoted,), path)) == (quoted, {quoted: ""})
     warnings = capsys.readouterr().err
     assert (warnings.count("in quotes"), warnings.count("secret, line 2")) == (3, 2)
     assert KEY not in warnings
 
 
 def test_a_client_sends_the_first_key_and_a_lone_word_is_no_comment_to_it(file):
-    assert read_secret(file(f"#old\n{KEY}\nfrom Ann\n"), first_of_several=True) == KEY
-    assert read_secret(file(f"#{KEY}\n")) == f"#{KEY}"
+    assert read_first_api_key(file(f"#old\n{KEY}\nfrom Ann\n")) == KEY
+    assert read_first_api_key(file(f"#{KEY}\n")) == read_secret(file(f"#{KEY}\n")) == f"#{KEY}"
 
 
 def test_a_server_never_takes_a_key_that_is_commented_out(file):
@@ -56,6 +56,51 @@ def test_a_bad_api_key_is_named_by_its_line(file):
     with pytest.raises(StartError, match="line 3: an API key needs") as raised:
         read_api_keys((), file(f"{KEY}\n\n{KEY} # Ann\n"))
     assert KEY not in str(raised.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("gap", [" ", "   ", "\t", "\N{NO-BREAK SPACE}"])
+def test_keys_may_share_a_name_and_a_client_sends_none(file, gap, encoding):
+    lines = [f"{KEY}{gap}club", f"{KEY}-new{gap}club ", f"{KEY}-page", f"{KEY}{gap}club"]
+    path = file("\r\n".join(lines), encoding)
+    assert read_api_keys((), path) == {KEY: "club", f"{KEY}-new": "club", f"{KEY}-page": ""}
+    assert read_first_api_key(path) == KEY
+
+
+@pytest.mark.parametrize("key", [f"{KEY},club", f"{KEY}#club", f"{KEY};", f"club={KEY}"])
+def test_a_line_with_no_space_is_all_key_and_may_be_repeated(file, key):
+    assert read_api_keys((key,), file(f"{key}\n{key}\n")) == {key: ""}
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (f"Bearer {KEY}", "no `Bearer`"),
+        (f"authorization: Bearer {KEY}", "no `Bearer`"),
+        (f"{KEY} #old", "A comment needs a line of its own"),
+        (f"{KEY} club # old", "A comment needs a line of its own"),
+        (f"{KEY} the club", "KEY NAME"),
+        (f"{KEY}, club", "only a space between"),
+        (f"club {KEY}", "KEY NAME"),
+        ("club.example.org 0123456789abcdef", "the key comes first"),
+        (f"TABLEWRIGHT_API_KEY= {KEY}", "the key comes first"),
+        (f"{KEY} 0123456789abcdef", "at most 15"),
+        (f'"{KEY} club"', "letters, digits"),
+        (f"{KEY} (old)", "letters, digits"),
+        (f"{KEY} clé", "ASCII"),
+        (f"{KEY}-first shop", "also at .*line 1, and is not named alike"),
+        (f"{KEY}-first", "also at .*line 1, and is not named alike"),
+    ],
+)
+def test_a_line_that_is_not_clearly_a_key_and_its_name_is_refused_unshown(file, line, cause):
+    with pytest.raises(StartError, match=f"line 2: .*{cause}") as raised:
+        read_api_keys((), file(f"{KEY}-first club\n{line}\n"))
+    assert "0123456789" not in str(raised.value)
+
+
+def test_only_a_file_names_a_key():
+    with pytest.raises(StartError, match="no space"):
+        read_api_keys((f"{KEY} club",), None)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import click
 
 from tablewright.command_line.log_options import setting
 from tablewright.command_line.path_types import FILE
-from tablewright.command_line.secret_files import read_secret
+from tablewright.command_line.secret_files import read_first_api_key
 from tablewright_client import (
     Client,
     TablewrightError,
@@ -74,7 +74,7 @@ class Connection:
             return self.api_key
         if self.api_key:
             raise BadInput("Give --api-key or --api-key-file, not both.")
-        return read_secret(self.api_key_file, first_of_several=True)
+        return read_first_api_key(self.api_key_file)
 
     def _tls(self) -> Tls | None:
         if not (self.tls or self.tls_ca or self.tls_client_cert or self.tls_client_key):

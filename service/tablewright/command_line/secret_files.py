@@ -42,17 +42,27 @@ def read_secrets(path: Path) -> list[Secret]:
     return _without_comments(_lines(path), path)
 
 
-def read_secret(path: Path, *, first_of_several: bool = False) -> str:
-    lines = _lines(path)
-    # A key or a file's name may start with `#`, so one word alone in its file is no comment.
-    is_one_word = len(lines) == len(lines[0].text.split()) == 1
-    first, *others = lines if is_one_word else _without_comments(lines, path)
+def read_secret(path: Path) -> str:
+    first, *others = _values(path)
     secret = first.checked()
-    if others and not first_of_several:
+    if others:
         raise SecretFileError(
             f"{others[0].place} is a second value, and one is expected. Start a comment with #."
         )
     return secret
+
+
+def read_first_api_key(path: Path) -> str:
+    """Without the name that may follow it."""
+    first = _values(path)[0]
+    return Secret(first.text.split()[0], first.place).checked()
+
+
+def _values(path: Path) -> list[Secret]:
+    lines = _lines(path)
+    # A key or a file's name may start with `#`, so one word alone in its file is no comment.
+    is_one_word = len(lines) == len(lines[0].text.split()) == 1
+    return lines if is_one_word else _without_comments(lines, path)
 
 
 def _lines(path: Path) -> list[Secret]:

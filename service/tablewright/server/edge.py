@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from hashlib import sha256
 from time import perf_counter
 from typing import Any, Final, TypeAlias, TypeVar
@@ -51,7 +51,7 @@ class CallInfo:
     def __init__(self, method: str, scope: bytes = b"", trace_id: str | None = None) -> None:
         self.method = method
         self.scope = scope
-        """The hash of the caller's API key."""
+        """The hash of the caller's API key. Empty on a server without API keys."""
         self.owner = ""
         """The name of the caller's API key, if it has one."""
         self.trace_id = trace_id
@@ -89,11 +89,11 @@ class Edge:
     """
 
     def __init__(
-        self, telemetry: Telemetry, api_keys: Sequence[str], max_calls: int, max_streams: int
+        self, telemetry: Telemetry, api_keys: Mapping[str, str], max_calls: int, max_streams: int
     ) -> None:
         self._telemetry = telemetry
         # Hashes are compared, so the time taken tells nothing about a key.
-        self._scopes = {sha256(key.encode()).digest() for key in api_keys}
+        self._owners = {sha256(key.encode()).digest(): name for key, name in api_keys.items()}
         self._max_calls = max_calls
         self._max_streams = max_streams
         self.calls = 0
@@ -201,17 +201,18 @@ class Edge:
 
     def _read_headers(self, call: CallInfo, context: Context) -> None:
         for name, value in context.invocation_metadata() or ():
-            if name == "authorization" and self._scopes:
+            if name == "authorization" and self._owners:
                 scheme, _, key = str(value).partition(" ")
                 if scheme.lower() == "bearer":
                     call.scope = sha256(key.strip().encode(errors="replace")).digest()
             elif name == "traceparent" and (match := _TRACEPARENT.fullmatch(str(value).strip())):
                 call.trace_id = match["trace_id"]
-        if self._scopes and call.scope not in self._scopes:
+        if self._owners and call.scope not in self._owners:
             raise Refusal(
                 ServiceReason.BAD_API_KEY,
                 "Send a valid API key in the header `authorization: Bearer KEY`.",
             )
+        call.owner = self._owners.get(call.scope, "")
 
     async def _run(
         self,

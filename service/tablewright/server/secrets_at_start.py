@@ -1,5 +1,6 @@
 """Finding, checking and, on a first start, making the server's secrets."""
 
+import re
 import secrets
 import ssl
 from pathlib import Path
@@ -14,6 +15,11 @@ from tablewright.server.settings import Settings, Tls
 from tablewright.server.worker import keyring_of
 
 MIN_API_KEY: Final = 16
+
+_KEY_RULE: Final = f"an API key needs {MIN_API_KEY} or more ASCII characters, and no space."
+_NAME: Final = re.compile("[A-Za-z0-9][A-Za-z0-9._-]*")
+_MAX_NAME: Final = MIN_API_KEY - 1
+"""No word can be both. Otherwise `NAME KEY` would let in the name, and write the key to the log."""
 
 
 def make_folder(folder: Path) -> None:
@@ -37,17 +43,43 @@ def make_api_key(path: Path) -> None:
     _make_once(path, secrets.token_urlsafe(32) + "\n")
 
 
-def read_api_keys(given: tuple[str, ...], file: Path | None) -> tuple[str, ...]:
-    keys = [Secret(key, "--api-key") for key in given] + (read_secrets(file) if file else [])
-    return tuple(map(_api_key, keys))
+def read_api_keys(given: tuple[str, ...], file: Path | None) -> dict[str, str]:
+    """Each key, with its name or an empty one."""
+    keys = [(Secret(key, "--api-key"), "") for key in given]
+    keys += map(_key_and_name, read_secrets(file) if file else [])
+    names: dict[str, str] = {}
+    places: dict[str, str] = {}
+    for secret, name in keys:
+        key = _api_key(secret)
+        first_place = places.setdefault(key, secret.place)
+        if names.setdefault(key, name) != name:
+            raise StartError(
+                f"{secret.place}: this API key is also at {first_place}, and is not named alike."
+            )
+    return names
+
+
+def _key_and_name(line: Secret) -> tuple[Secret, str]:
+    key, *rest = line.text.split()
+    if not rest:
+        return line, ""
+    if len(rest) > 1 or rest[0].startswith("#") or len(key) < MIN_API_KEY or key[-1] in ",;:":
+        raise StartError(
+            f"{line.place}: {_KEY_RULE} Write KEY or KEY NAME, with only a space between them "
+            "and no `Bearer`. A comment needs a line of its own."
+        )
+    if len(rest[0]) > _MAX_NAME or not _NAME.fullmatch(rest[0]):
+        raise StartError(
+            f"{line.place}: the key comes first, and then its name: at most {_MAX_NAME} ASCII "
+            "letters, digits, dots, hyphens and underscores, starting with a letter or a digit."
+        )
+    return Secret(key, line.place), rest[0]
 
 
 def _api_key(secret: Secret) -> str:
     key = secret.checked()
     if len(key) < MIN_API_KEY or not (key.isascii() and key.isprintable()) or " " in key:
-        raise StartError(
-            f"{secret.place}: an API key needs {MIN_API_KEY} or more ASCII characters, and no space."
-        )
+        raise StartError(f"{secret.place}: {_KEY_RULE}")
     return key
 
 

@@ -24,7 +24,8 @@ class Settings:
     keys_file: Path
     keys_text: str | None = field(repr=False)
     """If given, it stands for the file."""
-    api_keys: tuple[str, ...] = field(repr=False)
+    api_keys: dict[str, str] = field(repr=False)
+    """Each key, with its name or an empty one."""
     tls: Tls | None
     max_calls: int
     max_streams: int

@@ -18,6 +18,7 @@ from tablewright.referee.runner import Runner
 from tablewright.server.bulk_calls import BulkCalls
 from tablewright.server.edge import Edge
 from tablewright.server.health_monitor import SERVICE, HealthMonitor
+from tablewright.server.listing import GameLister
 from tablewright.server.offloading import Offloader
 from tablewright.server.orphans import end_children
 from tablewright.server.ports import StartError
@@ -156,6 +157,7 @@ def _handlers(edge: Edge, service: Service, bulk_calls: BulkCalls) -> dict[str, 
         "SuggestAction": (pb.SuggestActionRequest, service.suggest_action),
         "GetGame": (pb.GetGameRequest, service.get_game),
         "ReplaceToken": (pb.ReplaceTokenRequest, service.replace_token),
+        "ListGames": (pb.ListGamesRequest, GameLister(service).list_games),
         "GetPublicKeys": (pb.GetPublicKeysRequest, service.get_public_keys),
     }
     streams: dict[str, Any] = {
