@@ -6,19 +6,25 @@ from functools import cache
 from hashlib import sha256
 from itertools import count
 
-from tablewright.engine.actions import parse_action
 from tablewright.engine.advice import suggest
 from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
 from tablewright.log import record
 from tablewright.log.chain import Link, signed_message
+from tablewright.log.checkpoints import has_checkpoint
+from tablewright.log.clock import stored_clock
+from tablewright.log.entries import match_from
 from tablewright.log.location import open_log
-from tablewright.log.match import Deed, new_match
-from tablewright.log.store import StoredGame
+from tablewright.log.match import Deed, deed_in
+from tablewright.log.seating import stored_bots
+from tablewright.log.store import Derived, StoredGame
+from tablewright.log.table_actions import GiveTime, Outage, TokenReplaced, read_any_action
 from tablewright.referee.keys import Key, Status
-from tablewright.referee.signing import now_ms, sign_creation, sign_deed
-from tablewright.v1.log_pb2 import SENDER_HOST, SENDER_SEAT, Entry
+from tablewright.referee.signing import now_ms, sign_checkpoint, sign_creation, sign_deed
+from tablewright.v1.game_pb2 import Action
+from tablewright.v1.log_pb2 import SENDER_BOT, SENDER_CLOCK, SENDER_HOST, SENDER_SEAT, Entry
+from tablewright.v1.table_pb2 import Bot
 
 SERVER = Key(b"s" * 32, Status.ACTIVE)
 NEXT_KEY = Key(b"n" * 32, Status.ACTIVE)
@@ -39,40 +45,89 @@ _EARLIER = now_ms() - 1000
 
 
 class Signed:
+    """With a clock, time stands still until `wait`. Without one, entries bear the real time."""
+
     def __init__(
-        self, ruleset="pepper", players=4, seed=1, *, game_id=None, labels=None, at=None, **rules
+        self,
+        ruleset="pepper",
+        players=4,
+        seed=1,
+        *,
+        game_id=None,
+        labels=None,
+        at=None,
+        clock=None,
+        bots=(),
+        **rules,
     ):
+        """`clock` is a `Clock` message, and `bots` are the seats of quick bots."""
         names = [] if isinstance(players, int) else players
         game = new_game(find_ruleset(ruleset), len(names) or players, names, rules)
         game.seed = sha256(f"{seed}".encode()).digest()
         self.id = game_id or sha256(f"{ruleset} {players} {seed}".encode()).hexdigest()[:32]
         self.key = SERVER
-        self.match = new_match(game, at or next(_TIMES))
-        self.links = [sign_creation(self.key, self.id, setup_of(game, labels or {}), self.match)]
+        setup = setup_of(game, labels or {})
+        setup.bots.extend(stored_bots([Bot(seat=seat) for seat in bots], game))
+        if clock is not None:
+            setup.clock.CopyFrom(stored_clock(clock))
+        self.match = match_from(setup, game, at or next(_TIMES))
+        self.time_ms = self.match.time_ms
+        self.links = [sign_creation(self.key, self.id, setup, self.match)]
+        self.checkpoints = []
 
     @property
     def game(self):
         return self.match.game
 
+    def wait(self, time_ms):
+        self.time_ms += time_ms
+        return self
+
     def act(self, action, seat=None, sender=SENDER_SEAT, note=""):
+        """A move or a table action. With no seat, it is for the one to move, if it takes a seat."""
         if isinstance(action, str):
-            action = parse_action(self.game.ruleset, action)
-        return self._sign(Deed(sender, self.game.turn() if seat is None else seat, action, note))
+            action = read_any_action(self.game.ruleset, Action(text=action))
+        return self._sign(deed_in(self.game, sender, seat, action, note))
 
     def abort(self, sender=SENDER_HOST, note=""):
-        return self._sign(Deed(sender, None, parse_action(self.game.ruleset, "abort"), note))
+        return self.act("abort", sender=sender, note=note)
+
+    def pause(self):
+        return self.act("pause", sender=SENDER_HOST)
+
+    def resume(self):
+        return self.act("resume", sender=SENDER_HOST)
+
+    def give_time(self, seat, time_ms):
+        return self.act(GiveTime(time_ms), seat, SENDER_HOST)
+
+    def outage(self, time_ms):
+        return self.act(Outage(time_ms), sender=SENDER_CLOCK)
+
+    def replace_token(self, seat, request_hash=b""):
+        """None stands for the spectator."""
+        return self._sign(Deed(SENDER_HOST, seat, TokenReplaced(request_hash), ""))
+
+    def time_out(self):
+        """Wait for the deadline, and do what the table does then."""
+        self.time_ms = max(self.time_ms, self.match.deadline_ms())
+        action = "resign" if self.match.clock.forfeits else suggest(self.game)
+        return self.act(action, sender=SENDER_CLOCK)
 
     def play(self, moves=10_000):
-        """Let the bots make some moves, or finish the game."""
+        """Make some moves, or finish the game. Each comes from whoever holds its seat."""
         for _ in range(moves):
             if self.game.outcome is not None:
                 break
-            self.act(suggest(self.game))
+            is_bot = self.match.seating.is_bot(self.game.turn())
+            self.act(suggest(self.game), sender=SENDER_BOT if is_bot else SENDER_SEAT)
         return self
 
     def _sign(self, deed):
-        self.match = self.match.after(deed, now_ms())
+        self.match = self.match.after(deed, now_ms() if self.match.clock is None else self.time_ms)
         self.links.append(sign_deed(self.key, self.id, self.links[-1].hash(), self.match))
+        if has_checkpoint(self.match):
+            self.checkpoints.append(sign_checkpoint(self.key, self.links[-1], self.match))
         return self
 
     def save(self, path, keys=(SERVER,)):
@@ -135,7 +190,8 @@ def save_log(location, *games):
         store.add_public_key(SERVER.key_id, SERVER.public_key)
         for each in games:
             seed = each.game.seed if each.game.outcome is None else None
-            store.create(StoredGame(each.id, entry_of(each.links[0]).time_ms, seed), each.links)
+            stored = StoredGame(each.id, entry_of(each.links[0]).time_ms, seed)
+            store.create(stored, each.links, Derived(each.match.due()))
     return location
 
 
