@@ -15,6 +15,7 @@ from tests.fuzz.samples import samples
 from tests.servers import Server, run_command
 
 SERVICE = pb.DESCRIPTOR.services_by_name["RefereeService"]
+HOUR = 3_600_000
 FAULTS = {grpc.StatusCode.INTERNAL, grpc.StatusCode.UNKNOWN, grpc.StatusCode.DEADLINE_EXCEEDED}
 
 
@@ -57,10 +58,52 @@ def valid_requests(server):
             pb.GetGameRequest(include=everything, **in_log),
             pb.WatchGameRequest(include=everything, **in_log),
             pb.GetRecordRequest(**in_log),
+            *table_requests(server, create),
         ]
         for kind in (pb.GetViewRequest, pb.ListLegalActionsRequest, pb.SuggestActionRequest):
             requests += [kind(**sealed), kind(state=move.state)]
-    return requests
+    return [*requests, *list_requests(server)]
+
+
+def table_requests(server, plain):
+    """Each acts on a game of its own, which nothing else has paused or ended."""
+    create = pb.CreateGameRequest(
+        clock={"move_ms": HOUR, "bank_ms": HOUR, "increment_ms": 1000, "on_timeout": 1},
+        bots=[{"seat": 1, "level": 1}],
+    )
+    create.MergeFrom(plain)
+    yield create
+    for action, seat in [
+        ({"text": "leave"}, 0),
+        ({"text": "pause"}, None),
+        *[({"table": {kind: {}}}, 0) for kind in ("leave", "come_back", "token_replaced")],
+        *[({"table": {kind: {}}}, None) for kind in ("pause", "resume")],
+        ({"table": {"give_time": {"time_ms": 1000}}}, 0),
+        ({"table": {"outage": {"time_ms": 1000}}}, None),
+    ]:
+        created = server.stub.CreateGame(create)
+        sealed = {"state": created.update.state, "token": created.tokens.host}
+        yield pb.ApplyRequest(action=action, seat=seat, **sealed)
+    in_log = {"game_id": created.game_id, "token": created.tokens.host}
+    yield pb.ReplaceTokenRequest(**in_log)
+    yield pb.ReplaceTokenRequest(seat=0, request_id="a request id, long enough", **in_log)
+
+
+def list_requests(server):
+    filtered = pb.ListGamesRequest(
+        ruleset="pepper",
+        status=pb.GAME_STATUS_RUNNING,
+        player="ann",
+        labels={"room": "7"},
+        created_from_ms=1,
+        created_before_ms=2**62,
+        page_size=1,
+    )
+    token = server.stub.ListGames(filtered).next_page_token
+    assert token
+    later = pb.ListGamesRequest(page_token=token)
+    later.MergeFrom(filtered)
+    return [pb.ListGamesRequest(), filtered, later]
 
 
 @pytest.mark.parametrize("method", list(SERVICE.methods), ids=lambda method: method.name)
@@ -69,7 +112,7 @@ def test_a_changed_request_gets_a_reply_or_a_reason(server, valid_requests, meth
     # On the wire, every kind of call is a stream of one or more messages each way.
     call = server.channel.stream_stream(f"/{SERVICE.full_name}/{method.name}")
 
-    @settings(max_examples=100)
+    @settings(max_examples=max(100, 10 * len(requests)))
     @given(st.integers(0, 2**64))
     def check(seed):
         chance = Random(seed)
