@@ -1,6 +1,7 @@
 """Verdicts as text for people."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Final
 
 from rich.console import Console
@@ -24,14 +25,20 @@ def finding_sentence(verdict: Verdict) -> str:
     return f"{game_label(verdict)}, {cause.place()}: {cause.reason}: {safe(cause.message)}"
 
 
-def host_moves_sentence(verdict: Verdict) -> str | None:
-    """It holds players' names, which are users' text."""
-    shares = [
-        f"{counted(moves, 'move')} for {name}"
-        for name, moves in zip(verdict.players, verdict.host_moves, strict=False)
-        if moves
-    ]
-    return f"The host sent {', '.join(shares)}." if shares else None
+def _unchosen_moves(verdict: Verdict) -> Iterator[str]:
+    """The sentences hold players' names, which are users' text."""
+    for opening, noun, counts in [
+        ("The host sent", "move", verdict.host_moves),
+        ("The clock called", "time-out", verdict.timeouts),
+        ("A bot made", "move", verdict.bot_moves),
+    ]:
+        shares = [
+            f"{counted(count, noun)} for {name}"
+            for name, count in zip(verdict.players, counts, strict=False)
+            if count
+        ]
+        if shares:
+            yield f"{opening} {', '.join(shares)}."
 
 
 def verdict_text(verdict: Verdict) -> Text:
@@ -50,7 +57,7 @@ def verdict_text(verdict: Verdict) -> Text:
         text.append(f": {safe(cause.message)}")
         if cause.move is not None:
             text.append(_NEXT_LINE + safe(cause.move.sentence()))
-    if sentence := host_moves_sentence(verdict):
+    for sentence in _unchosen_moves(verdict):
         text.append(_NEXT_LINE + safe(sentence), "yellow")
     return text
 

@@ -12,6 +12,7 @@ from tablewright.log.breaks import false_status, first_break, signer_of
 from tablewright.log.chain import Link, is_id_of
 from tablewright.log.closing import is_closed
 from tablewright.log.flaws import CannotJudge, Fault, Flaw, Unsound
+from tablewright.log.match import BY_BOT, BY_CLOCK, BY_HOST
 from tablewright.log.verification import Playback, opens, read_entry
 from tablewright_replay.audit.claim import Claim
 from tablewright_replay.audit.receipts import contradiction
@@ -126,7 +127,8 @@ def _describe(claim: Claim, playback: Playback, verdict: Verdict) -> Verdict:
         verdict.ruleset = first.setup.ruleset
         verdict.players = list(first.setup.players)
         verdict.labels = dict(sorted(first.setup.labels.items()))
-    verdict.positions, verdict.host_moves = playback.position, playback.host_moves
+    verdict.positions, verdict.host_moves = playback.position, playback.moves_by(BY_HOST)
+    verdict.timeouts, verdict.bot_moves = playback.moves_by(BY_CLOCK), playback.moves_by(BY_BOT)
     verdict.deals_checked = playback.seed is not None and verdict.unjudged is None
     if playback.match is not None:
         verdict.scores = playback.match.game.table.scores

@@ -34,7 +34,7 @@ class Move:
     player: str | None
     """Both are None for an abort."""
     sender: str | None
-    """Seat, host or operator. None where a sheet does not say."""
+    """A value of `SENDERS`. None where a sheet does not say."""
     action: str | None
     """As a sheet writes it. None where it is withheld, since it may name hidden cards."""
     stage: str
@@ -122,6 +122,10 @@ class Verdict:
     ending: str | None = None
     host_moves: list[int] = field(default_factory=list)
     """By seat, the moves and resignations that the host sent for it."""
+    timeouts: list[int] = field(default_factory=list)
+    """By seat, how often its time ran out, whether the bot then moved or the seat forfeited."""
+    bot_moves: list[int] = field(default_factory=list)
+    """By seat, the moves that a bot made while it held the seat."""
     key_id: str | None = None
     """Of the last entry, if its signature and the chain hold."""
     signer_verified: bool = False
@@ -174,6 +178,8 @@ class Verdict:
             "ending": self.ending,
             "positions": self.positions,
             "host_moves": self.host_moves,
+            "timeouts": self.timeouts,
+            "bot_moves": self.bot_moves,
             "key_id": self.key_id,
             "signer_verified": self.signer_verified,
             "deals_checked": self.deals_checked,

@@ -32,10 +32,10 @@ class SheetGame(RecordedGame):
 
     def audit(self, trust: Trust) -> Verdict:
         verdict = Verdict(self.source, self.number, None, remarks=self.remarks.copy())
-        reader, sent_for = SheetReader(self._lines), Counter[int | None]()
+        reader, sent_for = SheetReader(self._lines), Counter[tuple[str | None, int | None]]()
         try:
             for step in reader.steps():
-                sent_for[step.seat] += step.sender == "host"
+                sent_for[step.sender, step.seat] += 1
         except Refusal as refusal:
             if refusal.reason in (Reason.UNKNOWN_RULESET, Reason.PLUGIN_FAULT):
                 verdict.unjudged = _finding(refusal, reader)
@@ -46,7 +46,10 @@ class SheetGame(RecordedGame):
         if (game := reader.game) is not None:
             verdict.players, verdict.scores = game.names(), game.table.scores
             verdict.positions = game.position + 1
-            verdict.host_moves = [sent_for[seat] for seat in range(game.table.players)]
+            verdict.host_moves, verdict.timeouts, verdict.bot_moves = (
+                [sent_for[sender, seat] for seat in range(game.table.players)]
+                for sender in ("host", "clock", "bot")
+            )
             verdict.note_outcome(game.outcome)
         return verdict
 

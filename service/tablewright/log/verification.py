@@ -22,7 +22,7 @@ from tablewright.log.entries import (
     write_result,
 )
 from tablewright.log.flaws import CannotJudge, Flaw, Unsound
-from tablewright.log.match import BY_HOST, Deed, Match
+from tablewright.log.match import BY_SEAT, Deed, Match
 from tablewright.log.unknown import check_known
 from tablewright.v1.log_pb2 import Entry
 
@@ -64,8 +64,8 @@ class Playback:
         self.match: Match | None = None
         """As the last sound entry left it."""
         self.last_hash = b""
-        self.host_moves: list[int] = []
-        """By seat, how many of its moves the host has sent."""
+        self._sent_for: dict[tuple[int, int], int] = {}
+        """By sender and seat, the moves that the seat did not send itself."""
         self.illegal: Deed | None = None
         """The move that the rules have refused."""
 
@@ -73,6 +73,11 @@ class Playback:
     def position(self) -> int:
         """Of the entry to take next."""
         return 0 if self.match is None else self.match.position + 1
+
+    def moves_by(self, sender: int) -> list[int]:
+        """By seat, how many of its moves have come from the host, the clock or a bot."""
+        players = 0 if self.match is None else self.match.game.table.players
+        return [self._sent_for.get((sender, seat), 0) for seat in range(players)]
 
     def take(self, link: Link) -> Match:
         """Raises Unsound, or CannotJudge. An entry that is known only in part is never unsound."""
@@ -107,7 +112,6 @@ class Playback:
             )
         match = replay_creation(entry, self.seed)
         self._compare(match, entry)
-        self.host_moves = [0] * match.game.table.players
         return match
 
     def _take_deed(self, before: Match, entry: Entry, time_ms: int, stored: bytes) -> Match:
@@ -130,8 +134,9 @@ class Playback:
                     "An action's entry must hold a typed action, and no setup or commitment.",
                 )
             self._compare(match, entry)
-        if deed.sender == BY_HOST and deed.seat is not None and deed.is_move():
-            self.host_moves[deed.seat] += 1
+        if deed.sender != BY_SEAT and deed.seat is not None and deed.is_move():
+            share = deed.sender, deed.seat
+            self._sent_for[share] = self._sent_for.get(share, 0) + 1
         return match
 
     def _compare(self, match: Match, entry: Entry) -> None:
