@@ -64,7 +64,7 @@ def test_a_game_that_ends_during_a_backup_is_copied_as_finished(club):
         games = Original(source).games()
         next(games)
         club.run("abort", later)
-        [(game, links)] = games
+        [(game, links, _)] = games
     assert (game.seed, len(links)) == (None, 5)
 
 

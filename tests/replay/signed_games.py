@@ -73,7 +73,7 @@ class Signed:
         self.match = match_from(setup, game, at or next(_TIMES))
         self.time_ms = self.match.time_ms
         self.links = [sign_creation(self.key, self.id, setup, self.match)]
-        self.checkpoints = []
+        self._checkpoints = []
 
     @property
     def game(self):
@@ -127,8 +127,17 @@ class Signed:
         self.match = self.match.after(deed, now_ms() if self.match.clock is None else self.time_ms)
         self.links.append(sign_deed(self.key, self.id, self.links[-1].hash(), self.match))
         if has_checkpoint(self.match):
-            self.checkpoints.append(sign_checkpoint(self.key, self.links[-1], self.match))
+            link = self.links[-1]
+            self._checkpoints.append((link, sign_checkpoint(self.key, link, self.match)))
         return self
+
+    def kept_checkpoints(self):
+        """Without those of any entries that a test has since rewritten."""
+        return [
+            checkpoint
+            for link, checkpoint in self._checkpoints
+            if self.links[link.position : link.position + 1] == [link]
+        ]
 
     def save(self, path, keys=(SERVER,)):
         return save_record(path, self.links, keys, finished=self.game.outcome is not None)
@@ -185,13 +194,13 @@ def save_record(path, links, keys=(SERVER,), finished=True, game_id=None):
     return path
 
 
-def save_log(location, *games):
+def save_log(location, *games, owner=""):
     with open_log(str(location), writable=True) as store:
         store.add_public_key(SERVER.key_id, SERVER.public_key)
         for each in games:
             seed = each.game.seed if each.game.outcome is None else None
-            stored = StoredGame(each.id, entry_of(each.links[0]).time_ms, seed)
-            store.create(stored, each.links, Derived(each.match.due()))
+            stored = StoredGame(each.id, entry_of(each.links[0]).time_ms, seed, owner)
+            store.create(stored, each.links, Derived(each.match.due(), each.kept_checkpoints()))
     return location
 
 

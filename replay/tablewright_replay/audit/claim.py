@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tablewright.log.chain import Link
 from tablewright.log.flaws import Fault
+from tablewright.log.rows import GameRows
 
 
 @dataclass(frozen=True)
@@ -19,3 +20,5 @@ class Claim:
     """The seed that a log keeps beside a running game."""
     misfiling: Fault | None = None
     """Where a log's other columns disagree with the entries."""
+    rows: GameRows | None = None
+    """From a log that keeps deadlines and checkpoints, which take a playback to check."""

@@ -11,6 +11,7 @@ from tablewright.games.refusal import quote
 from tablewright.log.breaks import false_status, first_break, signer_of
 from tablewright.log.chain import Link, is_id_of
 from tablewright.log.closing import is_closed
+from tablewright.log.derived import Derivation
 from tablewright.log.flaws import CannotJudge, Fault, Flaw, Unsound
 from tablewright.log.match import BY_BOT, BY_CLOCK, BY_HOST
 from tablewright.log.verification import Playback, opens, read_entry
@@ -35,6 +36,8 @@ def audit_claim(claim: Claim, trust: Trust, verdict: Verdict) -> Verdict:
     faults = [stop, _false_key(claim), *_check_receipts(claim, stop, keys, trust, verdict)]
     if broken is None:
         faults += [false_status(chain, claim.finished, claim.kept_seed), claim.misfiling]
+        if claim.rows is not None:
+            faults.append(Derivation(claim.rows, keys, playback).fault())
     first = min(filter(None, faults), key=lambda fault: fault.position, default=None)
     if first is not None:
         if first.position <= playback.position:

@@ -34,7 +34,8 @@ class LogGame(SignedGame):
             raise BadInput(f"The game {self.game_id} has over {MAX_ENTRIES:,} entries.")
         keys = list(self.log.keys().items())  # After the rows: a key is in the log before it signs.
         finished = bool(rows.listings) and rows.seed is None
-        return Claim(self.game_id, finished, keys, rows.links, rows.seed, misfiling(rows))
+        derived = rows if self.log.store.keeps_derived else None
+        return Claim(self.game_id, finished, keys, rows.links, rows.seed, misfiling(rows), derived)
 
 
 class LogSource(Source):

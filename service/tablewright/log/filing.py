@@ -1,7 +1,7 @@
 """Accounting for every row of a log.
 
-Only the entries are signed. Every other column repeats what they say, so each is checked against them,
-and can be written again from them.
+Every column but a game's owner repeats what the signed entries say, so each is checked against them,
+and can be written again from them. derived.py does that for `due` and `checkpoints`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -90,7 +90,9 @@ def misfiling(rows: GameRows) -> Fault | None:
     return Fault(Flaw.MISFILED, len(rows.links), message)
 
 
-def refiled(game_id: str, links: Sequence[Link], seed: bytes | None = None) -> StoredGame:
+def refiled(
+    game_id: str, links: Sequence[Link], seed: bytes | None = None, owner: str = ""
+) -> StoredGame:
     """A game's row, with the time that its first entry gives."""
     first = read_entry(links[0]) if links else None
-    return StoredGame(game_id, 0 if first is None else first.time_ms, seed)
+    return StoredGame(game_id, 0 if first is None else first.time_ms, seed, owner)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from tablewright.log.chain import Link
+from tablewright.log.checkpoints import Checkpoint
 
 
 class Listing(NamedTuple):
@@ -23,6 +24,10 @@ class GameRows:
         """Numbered by the order in which they came."""
         self.labels: list[tuple[int | None, bytes | None]] = []
         """The position and the hash that each is stored under. None is a value of the wrong type."""
+        self.owner = ""
+        self.due: list[tuple[int | None, int | None, int | None]] = []
+        """The position, duty and time of each of its rows in `due`."""
+        self.checkpoints: list[Checkpoint] = []
 
     @property
     def seed(self) -> bytes | None:

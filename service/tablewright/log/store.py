@@ -129,6 +129,8 @@ class Store(ABC):
     identity: Identity
     location: str
     """Where the log is, fit to show: it holds no password."""
+    keeps_derived = False
+    """Whether it has `due` and `checkpoints`. A log of schema 1 that is only read has neither."""
 
     @abstractmethod
     def create(

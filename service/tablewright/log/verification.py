@@ -13,6 +13,7 @@ from tablewright.engine.open_state import chances_among
 from tablewright.games.chance import MAX_SEED_BYTES, commitment_to
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.log.chain import Link
+from tablewright.log.checkpoints import has_checkpoint
 from tablewright.log.entries import (
     read_deed,
     replay_creation,
@@ -64,6 +65,8 @@ class Playback:
         self.match: Match | None = None
         """As the last sound entry left it."""
         self.last_hash = b""
+        self.milestones: dict[int, Match] = {}
+        """The match at each position so far that may have a checkpoint."""
         self._sent_for: dict[tuple[int, int], int] = {}
         """By sender and seat, the moves that the seat did not send itself."""
         self.illegal: Deed | None = None
@@ -101,6 +104,8 @@ class Playback:
             check_known(Entry.FromString(link.entry))
             raise
         self.match, self.last_hash = match, link.hash()
+        if has_checkpoint(match):
+            self.milestones[match.position] = match
         return match
 
     def _take_creation(self, entry: Entry) -> Match:

@@ -11,6 +11,7 @@ from typing import Final
 from tablewright.log.breaks import has_ended
 from tablewright.log.chain import Link
 from tablewright.log.closing import write_closing
+from tablewright.log.derived import Derivation, can_be_due, played
 from tablewright.log.filing import damage_in, misfiling, refiled, valid_keys
 from tablewright.log.rows import GameRows
 from tablewright.log.store import LogUnavailable, Store
@@ -40,7 +41,7 @@ class GameEnder:
         raise LogUnavailable(f"The game {game_id} keeps changing. Stop its players, and try again.")
 
     def _end(self, rows: GameRows, as_damaged: bool) -> str | None:
-        if damage_in(rows, valid_keys(self._store) | dict(self._trusted)) is not None:
+        if damage_in(rows, self._known_keys()) is not None:
             return self._close(rows)
         if has_ended(rows.links):
             return self._mend(rows)
@@ -52,7 +53,7 @@ class GameEnder:
     def _abort(self, rows: GameRows) -> str | None:
         aborter = Aborter(rows.game_id, rows.seed or b"", self._key, self._trusted)
         aborter.follow(rows.links)
-        if misfiling(rows) is None:
+        if self._is_in_order(rows):
             link = aborter.abort_in(self._store, self._note)
             if link is None:
                 return None
@@ -67,7 +68,7 @@ class GameEnder:
         return f"{done} {aborter.caveat}".rstrip()
 
     def _mend(self, rows: GameRows) -> str | None:
-        if misfiling(rows) is None:
+        if self._is_in_order(rows):
             return None
         self._refile(rows)
         return f"Mended the rows of {rows.game_id}, which was already over."
@@ -80,9 +81,20 @@ class GameEnder:
             "Its entries are kept, and `audit` will go on reporting it."
         )
 
+    def _known_keys(self) -> dict[str, bytes]:
+        return valid_keys(self._store) | dict(self._trusted)
+
+    def _is_in_order(self, rows: GameRows) -> bool:
+        if misfiling(rows) is not None:
+            return False
+        playback = played(rows)[0] if rows.checkpoints or can_be_due(rows.links) else None
+        return Derivation(rows, self._known_keys(), playback).fault() is None
+
     def _refile(self, rows: GameRows, *ending: Link) -> None:
+        """The game is then over, so it needs no row in `due`. Its checkpoints go too."""
         if ending:
             publish(self._key, self._store)
         links = [*rows.links, *ending]
-        if not self._store.refile(refiled(rows.game_id, links), links, len(rows.links)):
+        game = refiled(rows.game_id, links, owner=rows.owner)
+        if not self._store.refile(game, links, len(rows.links)):
             raise _Overtaken

@@ -20,7 +20,7 @@ from tablewright.operation.options import (
     keys_options,
     one_line_errors,
 )
-from tablewright.referee.keys import Key
+from tablewright.referee.keys import Key, Keyring
 from tablewright.wording import counted
 
 _NOTE: Final = "The log was restored from a backup."
@@ -68,7 +68,7 @@ def restore(
         if not is_postgres(location):
             Path(location).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with open_log(location, writable=True) as target, target.fill(source.identity) as filling:
-            tally = _restore(source, filling, keyring.active, trusted, skip_damaged)
+            tally = _restore(source, filling, keyring, trusted, skip_damaged)
     click.echo(
         f"Restored {counted(tally.games, 'game')} to {target.location}, "
         f"and ended {counted(tally.running, 'running game')}."
@@ -76,10 +76,14 @@ def restore(
 
 
 def _restore(
-    source: Store, filling: Filling, key: Key, trusted: Mapping[str, bytes], skip_damaged: bool
+    source: Store,
+    filling: Filling,
+    keyring: Keyring,
+    trusted: Mapping[str, bytes],
+    skip_damaged: bool,
 ) -> Tally:
-    tally, original = Tally(), Original(source)
-    for game, links in original.games():
+    tally, original, key = Tally(), Original(source, keyring), keyring.active
+    for game, links, derived in original.games():
         try:
             is_over = game.seed is None and has_ended(links)
             ending = [] if is_over else [_abort(game, links, key, trusted)]
@@ -91,7 +95,7 @@ def _restore(
             else:
                 click.echo(f"{error} It is left out.", err=True)
             continue
-        filling.add_game(game._replace(seed=None), links + ending)
+        filling.add_game(game._replace(seed=None), links + ending, derived._replace(due=None))
         tally.add(game)
     original.copy_public_keys(filling)
     filling.add_public_key(key.key_id, key.public_key)

@@ -1,7 +1,8 @@
 """Which keys the running games still need.
 
-A game needs every key that has signed one of its entries. The first made its tokens, the latest sealed
-its state, and a server replays only what its own keys have signed.
+A game needs every key that has signed one of its entries. The first makes its tokens and their
+replacements, the latest sealed its state, and a server replays only what its own keys have signed. No key
+is needed for a checkpoint's sake: a server that cannot check one replays the entries.
 """
 
 from collections import defaultdict
