@@ -25,6 +25,7 @@ _PATIENCE_SECONDS = 120
 _MESSAGES = {
     "action": game_pb2.Action,
     "actions": referee_pb2.LegalAction,
+    "games": referee_pb2.GameSummary,
     "receipt": log_pb2.Receipt,
     "rulesets": referee_pb2.Ruleset,
     "tokens": referee_pb2.Tokens,

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from tests.clients.scenarios import cut_to, error_for, resolve
 from tests.clients.stagehand import Stagehand
-from tests.clients.venues import API_KEY
+from tests.clients.venues import API_KEY, NAMED_KEYS
 
 _MOST_ACTIONS = 2000
 
@@ -32,6 +32,7 @@ class _Run:
         self._driver, self._stagehand, self._folder = driver, stagehand, folder
         self._names = {
             "apiKey": API_KEY,
+            **{f"{name}Key": key for name, key in NAMED_KEYS.items()},
             "secret": secrets.token_urlsafe(24),
             "pem": {name: str(path) for name, path in vars(venues.certificates).items()},
             "strangerPem": {name: str(path) for name, path in vars(venues.stranger).items()},
@@ -90,6 +91,6 @@ class _Run:
 
 def _mover(answer):
     """Chance decides who starts a refereed game, so a scenario cannot name that seat itself."""
-    if "tokens" not in answer:
+    if "gameId" not in answer:
         return {}
     return {"mover": answer["tokens"]["seats"][answer["update"]["turn"]]}

@@ -5,12 +5,14 @@ import sqlite3
 import time
 from base64 import b64encode
 from contextlib import closing
+from functools import cache
 
 import grpc
 from click.testing import CliRunner
 from google.protobuf.json_format import ParseDict
 
 from tablewright.cli import main
+from tablewright.server.listing import MAX_GAMES_SCANNED
 from tablewright.v1 import referee_pb2 as pb
 from tests.clients.drivers import as_json
 from tests.clients.proxy import Fault, Proxy
@@ -24,6 +26,20 @@ def _wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.01)
+
+
+@cache
+def _buried_game(server):
+    """A game under more games than a page looks at. They are made once for all clients."""
+    pepper = pb.CreateGameRequest(ruleset="pepper")
+    game = server.stub.CreateGame(pb.CreateGameRequest(ruleset="pepper", labels={"buried": "yes"}))
+    time.sleep(0.002)
+    for _ in range(0, MAX_GAMES_SCANNED, 20):
+        calls = [server.stub.CreateGame.future(pepper) for _ in range(20)]
+        end_ms = 1 + max(call.result().update.time_ms for call in calls)
+    time.sleep(0.002)
+    span = {"createdFromMs": str(game.update.time_ms), "createdBeforeMs": str(end_ms)}
+    return {"id": game.game_id, "request": {"labels": {"buried": "yes"}, **span}}
 
 
 class Stagehand:
@@ -78,6 +94,9 @@ class Stagehand:
             actions += map(as_json, page.actions)
             request.page_token, pages = page.next_page_token, pages + 1
         return {"actions": actions, "paged": pages > 1}
+
+    def bury_game(self):
+        return _buried_game(self._server)
 
     def lowest(self, scores):
         return {"seats": [seat for seat, score in enumerate(scores) if score == min(scores)]}

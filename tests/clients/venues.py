@@ -5,6 +5,10 @@ from tests.plugins.installing import python_path
 from tests.servers import Server
 
 API_KEY = "the-key-of-the-conformance-suite"
+NAMED_KEYS = {
+    "club": "the-key-of-the-club-that-is-named-club",
+    "rival": "the-key-of-the-club-that-is-named-rival",
+}
 
 
 class Venues:
@@ -14,14 +18,17 @@ class Venues:
         self.stranger = make_certificates(folder / "stranger")
         tls = ["--tls-cert", self.certificates.server_cert]
         tls += ["--tls-key", self.certificates.server_key]
+        api_keys = folder / "api-keys"
+        lines = [API_KEY, *(f"{key} {name}" for name, key in NAMED_KEYS.items())]
+        api_keys.write_text("\n".join(lines))
         self._arguments = {
-            "plain": [],
+            "plain": ["--timeout-grace", 0],
             "no-log": ["--log", "none"],
             "cramped": ["--max-entries", 3, "--max-streams", 1],
-            "api-key": ["--api-key", API_KEY],
+            "api-key": ["--api-key-file", api_keys],
             "tls": [*tls, "--api-key", API_KEY],
             "mutual-tls": [*tls, "--tls-client-ca", self.certificates.ca],
-            "restartable": [],
+            "restartable": ["--timeout-grace", 3600],
             "plugins": [],
         }
         self._folder = folder
