@@ -1,15 +1,11 @@
 """Random games with clocks, bots and table actions, and validly signed cheats in them."""
 
 import random
-from hashlib import sha256
 
 from tablewright.engine.advice import suggest
-from tablewright.engine.game import ABORT, RESIGN, new_game
-from tablewright.engine.rulesets import find_ruleset
-from tablewright.engine.setups import setup_of
+from tablewright.engine.game import ABORT, RESIGN
 from tablewright.games.refusal import Refusal
 from tablewright.log.clock import LONGEST_MS
-from tablewright.log.entries import match_from
 from tablewright.log.match import BY_BOT, BY_CLOCK, BY_HOST, BY_OPERATOR, BY_SEAT, Deed
 from tablewright.log.table_actions import (
     COME_BACK,
@@ -21,10 +17,10 @@ from tablewright.log.table_actions import (
     TokenReplaced,
     write_any_action,
 )
-from tablewright.referee.signing import sign_creation, sign_deed
+from tablewright.referee.signing import sign_deed
 from tablewright.v1 import game_pb2, table_pb2
 from tablewright.v1.log_pb2 import Entry
-from tests.replay.signed_games import SERVER, entry_of, signed
+from tests.replay.signed_games import SERVER, Signed, entry_of, signed
 
 SENDERS = [BY_SEAT, BY_HOST, BY_OPERATOR, BY_BOT, BY_CLOCK]
 GAMES = [("pepper", {"hand_limit": "2"}), ("ginny-o", {}), ("ginny-o", {"several_plays": "true"})]
@@ -40,20 +36,16 @@ class RandomTable:
         self.random = chance = random.Random(seed)
         ruleset, rules = GAMES[seed % len(GAMES)]
         self.players = chance.randint(2, 4)
-        game = new_game(find_ruleset(ruleset), self.players, [], rules)
-        game.seed = sha256(b"%d" % seed).digest()
-        setup = setup_of(game, {})
+        clock = None
         if chance.random() < 0.85:
-            setup.clock.move_ms, setup.clock.bank_ms = chance.choice([(10, 0), (0, 25), (6, 20)])
-            setup.clock.increment_ms = chance.choice([0, 3, 3])
-            forfeits = chance.random() < 0.4
-            setup.clock.on_timeout = "ON_TIMEOUT_FORFEIT" if forfeits else "ON_TIMEOUT_BOT_MOVES"
-        for seat in range(self.players):
-            if chance.random() < 0.2:
-                setup.bots.add(seat=seat, level=table_pb2.BOT_LEVEL_QUICK)
-        self.id = game.seed[:16].hex()
-        self.match = match_from(setup, game, 1000)
-        self.links = [sign_creation(SERVER, self.id, setup, self.match)]
+            clock = table_pb2.Clock()
+            clock.move_ms, clock.bank_ms = chance.choice([(10, 0), (0, 25), (6, 20)])
+            clock.increment_ms = chance.choice([0, 3, 3])
+            if chance.random() < 0.4:
+                clock.on_timeout = table_pb2.ON_TIMEOUT_FORFEIT
+        bots = [seat for seat in range(self.players) if chance.random() < 0.2]
+        dealt = Signed(ruleset, self.players, seed, at=1000, clock=clock, bots=bots, **rules)
+        self.id, self.match, self.links = dealt.id, dealt.match, dealt.links
         self.refused = {}
         """By the kind of refusal: the entries that would have made it."""
         self._play(moves=chance.randint(5, 60 if ruleset == "pepper" else 25))
