@@ -100,8 +100,8 @@ scenarios:
       - {harness: fail, method: ListRulesets, how: FAILED_PRECONDITION, reason: MUST_CASTLE, message: "Zoë holds 100% of the ♥."}
       - do: rulesets
         error: {class: illegal_action, status: FAILED_PRECONDITION, reason: UNSPECIFIED, reasonName: MUST_CASTLE, message: "Zoë holds 100% of the ♥."}
-      - {harness: fail, method: ListRulesets, how: INVALID_ARGUMENT, reason: BAD_CLOCK}
-      - {do: rulesets, error: {class: invalid_request, reason: UNSPECIFIED, reasonName: BAD_CLOCK}}
+      - {harness: fail, method: ListRulesets, how: INVALID_ARGUMENT, reason: BAD_WEATHER}
+      - {do: rulesets, error: {class: invalid_request, reason: UNSPECIFIED, reasonName: BAD_WEATHER}}
       - {harness: fail, method: ListRulesets, how: FAILED_PRECONDITION}
       - {do: rulesets, error: {class: illegal_action, reason: UNSPECIFIED, reasonName: ""}}
 

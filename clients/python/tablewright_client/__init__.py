@@ -4,6 +4,7 @@
 `tablewright.v1`. Programs that need no server use `tablewright_client.engine`, which loads the rules.
 """
 
+from tablewright.v1.referee_pb2 import Include
 from tablewright_client import ginny_o, pepper
 from tablewright_client._actions import abort, card_name, resign
 from tablewright_client._asyncio import AsyncClient, AsyncGame
@@ -27,15 +28,18 @@ from tablewright_client._errors import (
 from tablewright_client._handle import Tokens
 from tablewright_client._plugin_data import plugin_data
 from tablewright_client._states import parse_state
+from tablewright_client._tables import Clock
 
 __all__ = [
     "AlreadyExists",
     "AsyncClient",
     "AsyncGame",
     "Client",
+    "Clock",
     "DataLoss",
     "Game",
     "IllegalAction",
+    "Include",
     "InvalidRequest",
     "LimitExceeded",
     "NotFound",

@@ -12,7 +12,7 @@ from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Event, OpenState, State, View
 from tablewright.v1.log_pb2 import PublicKey
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
-from tablewright_client import _following, _playing, _starting
+from tablewright_client import _following, _hosting, _playing, _starting, _tables
 from tablewright_client._actions import AnyAction
 from tablewright_client._channel import DEFAULT_ADDRESS, Target, Tls
 from tablewright_client._errors import TablewrightError, closed, from_status
@@ -20,7 +20,8 @@ from tablewright_client._files import FileName, public_keys_file, write_whole
 from tablewright_client._handle import Handle, Progress
 from tablewright_client._retry import Retry, call
 from tablewright_client._setup import Players, Seed, TableRules
-from tablewright_client._steps import Attempt, Pause, Plan, Result, Step, WatchPlan
+from tablewright_client._steps import Attempt, Item, Pause, Plan, Result, SeriesPlan, Step
+from tablewright_client._tables import Bots, Clock
 
 
 class AsyncClient:
@@ -73,16 +74,19 @@ class AsyncClient:
         players: Players = None,
         *,
         table_rules: TableRules = None,
+        clock: Clock | None = None,
+        bots: Bots = (),
         labels: Mapping[str, str] | None = None,
         request_id: str | None = None,
         include: pb.Include | None = None,
     ) -> "AsyncGame":
         """Start a refereed game, as its host. `players` is their number, or their names.
 
+        The server plays the seats in `bots`: [1, 2, 3], or with levels, {1: "quick"}.
         The same secret `request_id` gives the same game again. By default it is random.
         """
         request = _starting.new_game(ruleset, players, table_rules, include)
-        plan = _starting.create_game(self._retry, request, labels, request_id)
+        plan = _starting.create_game(self._retry, request, labels, request_id, clock, bots)
         return AsyncGame(self, await self._run(plan))
 
     async def create_open_game(
@@ -116,6 +120,24 @@ class AsyncClient:
             self, await self._run(_starting.join_game(self._retry, game_id, token, include))
         )
 
+    def list_games(
+        self,
+        *,
+        ruleset: str = "",
+        status: _hosting.Status = None,
+        player: str = "",
+        labels: Mapping[str, str] | None = None,
+        created_from_ms: int | None = None,
+        created_before_ms: int | None = None,
+        page_size: int = 0,
+    ) -> AsyncGenerator[pb.GameSummary, None]:
+        """The refereed games that pass every filter, newest first. Pages are fetched as needed.
+
+        A server with API keys lists only the games made under the name of this client's key.
+        """
+        filters = ruleset, status, player, labels, created_from_ms, created_before_ms
+        return self._follow(_hosting.list_games(self._retry, *filters, page_size))
+
     async def apply_batch(
         self, moves: Iterable[tuple["AsyncGame", AnyAction]]
     ) -> list[pb.Update | TablewrightError]:
@@ -142,7 +164,7 @@ class AsyncClient:
             except StopIteration as end:
                 return cast(Result, end.value)
 
-    async def _follow(self, plan: WatchPlan) -> AsyncGenerator[pb.Update, None]:
+    async def _follow(self, plan: SeriesPlan[Item]) -> AsyncGenerator[Item, None]:
         result = None
         with closing(plan):
             while True:
@@ -150,7 +172,7 @@ class AsyncClient:
                     step = plan.send(result)
                 except StopIteration:
                     return
-                result = (yield step) if isinstance(step, pb.Update) else await self._take(step)
+                result = await self._take(step) if isinstance(step, Step) else (yield step)
 
     async def _take(self, step: Step) -> Any:
         if self._is_closed:
@@ -204,6 +226,45 @@ class AsyncGame(Handle):
         """
         request = _playing.apply_request(self._progress, action, seat, note, include)
         return await self._client._run(_playing.apply(self._retry, self._progress, request))
+
+    async def relay(
+        self, seat: int, action: AnyAction, *, include: pb.Include | None = None
+    ) -> pb.Update:
+        """Send a player's action with its seat's token, so that the record names the seat as sender.
+
+        It is for the handle from `create_game`. The result is that seat's update, with its cards.
+        The handle moves to the same position, with the host's view and no events.
+        """
+        return await self._client._run(
+            _hosting.relay(self._retry, self._progress, seat, action, include)
+        )
+
+    async def leave(self, seat: int | None = None, *, note: str = "") -> pb.Update:
+        """Hand the token's seat to the bot. The host names the `seat`."""
+        return await self.apply(_tables.LEAVE, seat=seat, note=note)
+
+    async def come_back(self, seat: int | None = None, *, note: str = "") -> pb.Update:
+        """Take the token's seat back from the bot. The host names the `seat`."""
+        return await self.apply(_tables.COME_BACK, seat=seat, note=note)
+
+    async def pause(self, *, note: str = "") -> pb.Update:
+        """As the host, stop the moves and the clocks."""
+        return await self.apply(_tables.PAUSE, note=note)
+
+    async def resume(self, *, note: str = "") -> pb.Update:
+        """As the host, end a pause."""
+        return await self.apply(_tables.RESUME, note=note)
+
+    async def give_time(self, seat: int, ms: int, *, note: str = "") -> pb.Update:
+        """As the host, add milliseconds to a seat's reserve."""
+        return await self.apply(_tables.give_time(ms), seat=seat, note=note)
+
+    async def replace_token(self, seat: int | None) -> str:
+        """As the host, get a new token for a seat or, with None, for spectators.
+
+        The old one gets nothing from here on. `tokens` has the new one in its place.
+        """
+        return await self._client._run(_hosting.replace_token(self._retry, self._progress, seat))
 
     async def try_actions(self, actions: Iterable[AnyAction]) -> list[pb.Update | TablewrightError]:
         """What each of up to 1024 actions would lead to in an open game. None is taken."""

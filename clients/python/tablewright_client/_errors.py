@@ -62,7 +62,7 @@ class Unauthenticated(Refusal):
 
 
 class PermissionDenied(Refusal):
-    """PERMISSION_DENIED: the token is not this game's, or may not do this."""
+    """PERMISSION_DENIED: the token is not this game's, has been replaced, or may not do this."""
 
 
 class NotFound(Refusal):
@@ -70,7 +70,7 @@ class NotFound(Refusal):
 
 
 class AlreadyExists(Refusal):
-    """ALREADY_EXISTS: the request id has created a game with other arguments."""
+    """ALREADY_EXISTS: the request id has been used with other arguments."""
 
 
 class LimitExceeded(Refusal):

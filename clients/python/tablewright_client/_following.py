@@ -9,7 +9,7 @@ from tablewright.v1 import referee_pb2 as pb
 from tablewright_client._errors import TablewrightError, cut_off
 from tablewright_client._handle import Progress
 from tablewright_client._retry import Attempts, Retry, call
-from tablewright_client._steps import Attempt, Plan, Read, WatchPlan
+from tablewright_client._steps import Attempt, Plan, Read, SeriesPlan
 
 _END_OF_RECORD: Final = b'{"end": "tablewright-record"}\n'
 
@@ -20,13 +20,13 @@ def catch_up(retry: Retry, progress: Progress, include: pb.Include | None) -> Pl
     )
     reply: pb.GetGameResponse = yield from call(retry, "GetGame", request)
     progress.advance(reply.update)
-    progress.setup = reply.setup
+    progress.setup, progress.sides = reply.setup, tuple(reply.sides)
     return progress.update
 
 
 def watch(
     retry: Retry, progress: Progress, from_position: int | None, include: pb.Include | None
-) -> WatchPlan:
+) -> SeriesPlan[pb.Update]:
     request = pb.WatchGameRequest(
         game_id=progress.refereed_id("watch"),
         token=progress.token,
@@ -36,7 +36,7 @@ def watch(
     return _watch(retry, progress, request)
 
 
-def _watch(retry: Retry, progress: Progress, request: pb.WatchGameRequest) -> WatchPlan:
+def _watch(retry: Retry, progress: Progress, request: pb.WatchGameRequest) -> SeriesPlan[pb.Update]:
     attempts = Attempts(retry_for=inf)
     while True:
         stream = yield Attempt("WatchGame", request, None, streams=True)

@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grpc import StatusCode
 
 from tablewright.v1.game_pb2 import Event, Outcome, Setup, State, View
 from tablewright.v1.log_pb2 import Receipt
 from tablewright.v1.referee_pb2 import Update
+from tablewright.v1.table_pb2 import SeatClock
 from tablewright_client._errors import StaleState
 from tablewright_client._files import receipt_file
 from tablewright_client._states import format_state
@@ -16,7 +17,7 @@ from tablewright_client._states import format_state
 
 @dataclass(frozen=True)
 class Tokens:
-    """The secrets of a refereed game. Hand each only to its owner."""
+    """The secrets of a refereed game. Hand each only to its owner. A bot's seat has an empty one."""
 
     seats: tuple[str, ...] = field(repr=False)
     spectator: str = field(repr=False)
@@ -26,11 +27,14 @@ class Tokens:
 class Progress:
     """One caller's place in one game. Threads may share it."""
 
-    def __init__(self, update: Update, setup: Setup | None, token: str = "") -> None:
+    def __init__(
+        self, update: Update, setup: Setup | None, token: str = "", sides: Sequence[int] = ()
+    ) -> None:
         self.update = update
         self.receipt = update.receipt
         self.game_id = update.receipt.game_id
         self.setup = setup
+        self.sides = tuple(sides)
         self.token = token
         self.tokens: Tokens | None = None
         self.sheet_lines: list[str] | None = None
@@ -57,6 +61,26 @@ class Progress:
         self.update = update
         if self.sheet_lines is not None:
             self.sheet_lines += update.sheet_lines
+
+    def token_of(self, seat: int) -> str:
+        if self.tokens is None:
+            raise ValueError("Only the handle from create_game has the seats' tokens.")
+        if not 0 <= seat < len(self.tokens.seats):
+            raise ValueError(f"There is no seat {seat}.")
+        if not self.tokens.seats[seat]:
+            raise ValueError(f"Seat {seat} is a bot's, so it has no token.")
+        return self.tokens.seats[seat]
+
+    def keep_token(self, seat: int | None, token: str) -> None:
+        with self._lock:
+            if self.tokens is None:
+                return
+            if seat is None:
+                self.tokens = replace(self.tokens, spectator=token)
+            else:
+                seats = list(self.tokens.seats)
+                seats[seat] = token
+                self.tokens = replace(self.tokens, seats=tuple(seats))
 
     def refereed_id(self, wanted: str) -> str:
         if not self.game_id:
@@ -104,6 +128,13 @@ class Handle:
         return self._progress.setup
 
     @property
+    def sides(self) -> list[int]:
+        """By seat, its side: its place in `scores`, and its number among the winners."""
+        if self._progress.setup is None:
+            raise AttributeError("A handle that was resumed from a state has not seen the sides.")
+        return list(self._progress.sides)
+
+    @property
     def update(self) -> Update:
         """The latest update, whole. The properties below are its parts."""
         return self._progress.update
@@ -114,7 +145,7 @@ class Handle:
 
     @property
     def position(self) -> int:
-        """The number of actions taken so far."""
+        """The number of actions taken so far, table actions included."""
         return self.update.position
 
     @property
@@ -133,6 +164,33 @@ class Handle:
         """The token's seat. None for the host, for a spectator and in an open game."""
         view = self.view
         return view.seat if self.id and view.HasField("seat") else None
+
+    @property
+    def may_move(self) -> bool:
+        """Whether it is this token's turn, with no pause and no bot in its seat."""
+        update, seat = self.update, self.seat
+        is_turn = update.HasField("turn") and update.turn == seat
+        return is_turn and not update.paused and seat not in update.bot_seats
+
+    @property
+    def clocks(self) -> Sequence[SeatClock]:
+        """By seat, the time left at `update.time_ms`. Empty if the game has no clock."""
+        return self.update.clocks
+
+    @property
+    def deadline_ms(self) -> int | None:
+        """When the seat to move runs out, by the clock of `update.time_ms`. None if no clock runs."""
+        update = self.update
+        return update.deadline_ms if update.HasField("deadline_ms") else None
+
+    @property
+    def bot_seats(self) -> list[int]:
+        """The seats that a bot holds now."""
+        return list(self.update.bot_seats)
+
+    @property
+    def paused(self) -> bool:
+        return self.update.paused
 
     @property
     def outcome(self) -> Outcome | None:

@@ -18,6 +18,7 @@ from tablewright_client._setup import (
     rule_texts,
 )
 from tablewright_client._steps import Plan
+from tablewright_client._tables import Bots, Clock, bot_messages, clock_message
 
 
 def new_game(
@@ -38,11 +39,16 @@ def create_game(
     request: pb.CreateGameRequest,
     labels: Mapping[str, str] | None,
     request_id: str | None,
+    clock: Clock | None,
+    bots: Bots,
 ) -> Plan[Progress]:
+    if clock is not None:
+        request.clock.CopyFrom(clock_message(clock))
+    request.bots.extend(bot_messages(bots))
     request.labels.update(labels or {})
     request.request_id = request_id or secrets.token_urlsafe(24)
     reply: pb.CreateGameResponse = yield from call(retry, "CreateGame", request)
-    progress = Progress(reply.update, reply.setup, reply.tokens.host)
+    progress = Progress(reply.update, reply.setup, reply.tokens.host, reply.sides)
     progress.tokens = Tokens(tuple(reply.tokens.seats), reply.tokens.spectator, reply.tokens.host)
     return progress
 
@@ -62,7 +68,7 @@ def create_open_game(
     request.open.sheet = sheet
     request.include.sheet_lines = True
     reply: pb.CreateGameResponse = yield from call(retry, "CreateGame", request)
-    progress = Progress(reply.update, reply.setup)
+    progress = Progress(reply.update, reply.setup, sides=reply.sides)
     progress.sheet_lines = list(reply.update.sheet_lines)
     return progress
 
@@ -84,4 +90,4 @@ def join_game(retry: Retry, game_id: str, token: str, include: pb.Include | None
         # The server's sentence quotes the id, and this one may be a token in the wrong place.
         message = "There is no such game. An id is 32 lower-case hexadecimal digits."
         raise NotFound(error.code, error.reason, message) from None
-    return Progress(reply.update, reply.setup, token)
+    return Progress(reply.update, reply.setup, token, reply.sides)

@@ -11,9 +11,8 @@ from typing import Any, TypeAlias, TypeVar
 
 from google.protobuf.message import Message
 
-from tablewright.v1.referee_pb2 import Update
-
 Result = TypeVar("Result")
+Item = TypeVar("Item", bound=Message)
 
 
 @dataclass(frozen=True)
@@ -40,5 +39,5 @@ class Pause:
 
 Step: TypeAlias = Attempt | Read | Pause
 Plan: TypeAlias = Generator[Step, Any, Result]
-WatchPlan: TypeAlias = Generator[Step | Update, Any, None]
-"""An update among its steps is for the watcher."""
+SeriesPlan: TypeAlias = Generator[Step | Item, Any, None]
+"""A message among its steps is for the caller: an update of a watch, or a game of a list."""

@@ -10,10 +10,13 @@ from google.protobuf.json_format import MessageToDict, ParseDict
 
 from tablewright.v1.errors_pb2 import Reason
 from tablewright.v1.game_pb2 import Action, State
-from tablewright.v1.referee_pb2 import CreateGameRequest
+from tablewright.v1.referee_pb2 import CreateGameRequest, GameStatus, ListGamesRequest
+from tablewright.v1.table_pb2 import ON_TIMEOUT_FORFEIT, BotLevel
 from tablewright_client import (
     AsyncClient,
     Client,
+    Clock,
+    Include,
     TablewrightError,
     Tls,
     parse_state,
@@ -25,8 +28,47 @@ async def done(result):
     return await result if inspect.isawaitable(result) else result
 
 
-async def next_update(watch):
-    return await anext(watch, None) if inspect.isasyncgen(watch) else next(watch, None)
+async def told(update):
+    return {"update": await done(update)}
+
+
+async def next_of(series):
+    return await anext(series, None) if inspect.isasyncgen(series) else next(series, None)
+
+
+def included(fields):
+    return None if fields is None else ParseDict(fields, Include())
+
+
+def last_word(name):
+    return name.rpartition("_")[2].lower()
+
+
+def clock_of(request):
+    if not request.HasField("clock"):
+        return None
+    clock = request.clock
+    return Clock(
+        move_ms=clock.move_ms,
+        bank_ms=clock.bank_ms,
+        increment_ms=clock.increment_ms,
+        on_timeout="forfeit" if clock.on_timeout == ON_TIMEOUT_FORFEIT else "bot_moves",
+    )
+
+
+def bots_of(request):
+    if not any(bot.level for bot in request.bots):
+        return [bot.seat for bot in request.bots]
+    return {
+        bot.seat: last_word(BotLevel.Name(bot.level)) if bot.level else "quick"
+        for bot in request.bots
+    }
+
+
+def known_parts(handle):
+    """Only some handles have these."""
+    parts = {name: getattr(handle, name, None) for name in ("receipt", "sides", "tokens")}
+    return parts | {"tokens": parts["tokens"] and vars(parts["tokens"])}
 
 
 class Driver:
@@ -65,16 +107,25 @@ class Driver:
                 seed=start.seed if start.HasField("seed") else None,
                 script=start.script.events if start.HasField("script") else None,
                 sheet=start.sheet,
+                include=asked.include,
             )
             return await self._keep(game, creating)
         creating = self.client.create_game(
-            *setup, table_rules=asked.table_rules, labels=asked.labels, request_id=asked.request_id
+            *setup,
+            table_rules=asked.table_rules,
+            clock=clock_of(asked),
+            bots=bots_of(asked),
+            labels=asked.labels,
+            request_id=asked.request_id,
+            include=asked.include,
         )
         answer = await self._keep(game, creating)
         return answer | {"gameId": self.games[game].id, "tokens": vars(self.games[game].tokens)}
 
-    async def join(self, game, game_id, token):
-        return await self._keep(game, self.client.join_game(game_id, token))
+    async def join(self, game, game_id, token, include=None):
+        return await self._keep(
+            game, self.client.join_game(game_id, token, include=included(include))
+        )
 
     async def resume(self, game, state=None, text=None, token=""):
         stored = ParseDict(state, State()) if text is None else parse_state(text)
@@ -82,12 +133,43 @@ class Driver:
 
     async def look(self, game):
         handle = self.games[game]
-        return {"update": handle.update} | ({"receipt": handle.receipt} if handle.receipt else {})
+        return {"update": handle.update, "mayMove": handle.may_move} | known_parts(handle)
 
-    async def apply(self, game, action, **options):
-        return {
-            "update": await done(self.games[game].apply(ParseDict(action, Action()), **options))
-        }
+    async def apply(self, game, action, include=None, **options):
+        typed = ParseDict(action, Action())
+        return await told(self.games[game].apply(typed, include=included(include), **options))
+
+    async def relay(self, game, seat, action, include=None):
+        typed = ParseDict(action, Action())
+        return await told(self.games[game].relay(seat, typed, include=included(include)))
+
+    async def leave(self, game, seat=None):
+        return await told(self.games[game].leave(seat))
+
+    async def come_back(self, game, seat=None):
+        return await told(self.games[game].come_back(seat))
+
+    async def pause(self, game):
+        return await told(self.games[game].pause())
+
+    async def resume_play(self, game):
+        return await told(self.games[game].resume())
+
+    async def give_time(self, game, seat, ms):
+        return await told(self.games[game].give_time(seat, ms))
+
+    async def replace_token(self, game, seat=None):
+        return {"token": await done(self.games[game].replace_token(seat))}
+
+    async def list_games(self, request):
+        asked = ParseDict(request, ListGamesRequest())
+        filters = {field.name: value for field, value in asked.ListFields()}
+        if asked.status:
+            filters["status"] = last_word(GameStatus.Name(asked.status))
+        listed, games = self.client.list_games(**filters), []
+        while game := await next_of(listed):
+            games.append(game)
+        return {"games": games}
 
     async def view(self, game, seat):
         return {"view": await done(self.games[game].view_of(seat))}
@@ -98,14 +180,14 @@ class Driver:
     async def suggest(self, game, seat=None):
         return {"action": (await done(self.games[game].suggest(seat=seat))).action}
 
-    async def catch_up(self, game):
-        return {"update": await done(self.games[game].catch_up())}
+    async def catch_up(self, game, include=None):
+        return await told(self.games[game].catch_up(include=included(include)))
 
-    async def watch(self, game, **options):
-        self.watches[game] = self.games[game].watch(options.get("from"))
+    async def watch(self, game, include=None, **options):
+        self.watches[game] = self.games[game].watch(options.get("from"), include=included(include))
 
     async def next(self, game):
-        update = await next_update(self.watches[game])
+        update = await next_of(self.watches[game])
         return {"done": True} if update is None else {"update": update}
 
     async def unwatch(self, game):
@@ -115,9 +197,9 @@ class Driver:
     async def play(self, game):
         handle, last = self.games[game], None
         watch = handle.watch()
-        while update := await next_update(watch):
+        while update := await next_of(watch):
             last = update
-            if update.HasField("turn") and update.turn == handle.seat:
+            if handle.may_move:
                 await done(handle.apply(await done(handle.suggest())))
         return {"update": last}
 
@@ -132,7 +214,7 @@ class Driver:
 
     async def _keep(self, game, handle):
         self.games[game] = await done(handle)
-        return {"update": self.games[game].update}
+        return {"update": self.games[game].update, "sides": known_parts(self.games[game])["sides"]}
 
 
 def snake_case(name):

@@ -1,0 +1,69 @@
+"""The plans of a site that hosts games: relaying moves, replacing tokens, and listing its games."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Literal, TypeAlias
+
+from tablewright.v1 import referee_pb2 as pb
+from tablewright_client._actions import AnyAction
+from tablewright_client._handle import Progress
+from tablewright_client._playing import apply_request
+from tablewright_client._retry import Retry, call
+from tablewright_client._steps import Plan, SeriesPlan
+from tablewright_client._tables import enum_value
+
+Status: TypeAlias = Literal["running", "finished"] | None
+
+
+def relay(
+    retry: Retry, progress: Progress, seat: int, action: AnyAction, include: pb.Include | None
+) -> Plan[pb.Update]:
+    request = apply_request(progress, action, include=include)
+    request.token = progress.token_of(seat)
+    reply: pb.ApplyResponse = yield from call(retry, "Apply", request)
+    # That update shows the seat's cards, and a site may show the host's view to anyone.
+    as_host = pb.GetViewRequest(state=reply.update.state, token=progress.token)
+    seen: pb.GetViewResponse = yield from call(retry, "GetView", as_host)
+    progress.advance(seen.update)
+    return reply.update
+
+
+def replace_token(retry: Retry, progress: Progress, seat: int | None) -> Plan[str]:
+    request = pb.ReplaceTokenRequest(
+        game_id=progress.refereed_id("tokens"),
+        token=progress.token,
+        seat=seat,
+        request_id=secrets.token_urlsafe(24),
+    )
+    reply: pb.ReplaceTokenResponse = yield from call(retry, "ReplaceToken", request)
+    progress.keep_token(seat, reply.token)
+    return reply.token
+
+
+def list_games(
+    retry: Retry,
+    ruleset: str,
+    status: Status,
+    player: str,
+    labels: Mapping[str, str] | None,
+    created_from_ms: int | None,
+    created_before_ms: int | None,
+    page_size: int,
+) -> SeriesPlan[pb.GameSummary]:
+    request = pb.ListGamesRequest(
+        ruleset=ruleset,
+        player=player,
+        labels=labels,
+        created_from_ms=created_from_ms,
+        created_before_ms=created_before_ms,
+        page_size=page_size,
+    )
+    if status is not None:
+        request.status = enum_value(pb.GameStatus, "status", status, "MALFORMED_REQUEST")
+    while True:
+        page: pb.ListGamesResponse = yield from call(retry, "ListGames", request)
+        for game in page.games:  # noqa: UP028 (a plan is sent results, which a list cannot take)
+            yield game
+        if not page.next_page_token:
+            return
+        request.page_token = page.next_page_token
