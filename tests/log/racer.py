@@ -25,7 +25,7 @@ def race(log, name):
             if not batch:
                 return {"log_id": store.identity.log_id.hex(), "won": won}
             order.shuffle(batch)
-            for (link, _, _), is_in_log in zip(batch, store.append(batch), strict=True):
+            for (link, *_), is_in_log in zip(batch, store.append(batch), strict=True):
                 won += [(int(link.game_id, 16), link.position)] * is_in_log
 
 

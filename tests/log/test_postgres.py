@@ -103,7 +103,7 @@ def test_batches_that_overlap_in_opposite_orders_do_not_deadlock(postgres, url):
         # Both batches are held up halfway, by a third writer that then gives way.
         with psycopg.connect(url) as third, ThreadPoolExecutor(2) as threads:
             third.execute(
-                "INSERT INTO tablewright.entries VALUES (%s, 1, '', '', '')", [game_id(1)]
+                "INSERT INTO tablewright.entries VALUES (%s, 1, '', '', '', 2)", [game_id(1)]
             )
             results = [
                 threads.submit(one.append, batches[0]),

@@ -1,16 +1,27 @@
 """A log's rows as they are, for the commands that must account for each. Any cell may hold anything."""
 
 from collections.abc import Iterable
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 from tablewright.log.chain import Link
 from tablewright.log.checkpoints import Checkpoint
+from tablewright.log.tables import Tables
 
 
 class Listing(NamedTuple):
     created_ms: int | None
     """None is a value of the wrong type."""
     seed: bytes | None
+    owner: str
+
+
+class DueRow(NamedTuple):
+    """None is a value of the wrong type."""
+
+    position: int | None
+    duty: int | None
+    time_ms: int | None
 
 
 class GameRows:
@@ -24,25 +35,42 @@ class GameRows:
         """Numbered by the order in which they came."""
         self.labels: list[tuple[int | None, bytes | None]] = []
         """The position and the hash that each is stored under. None is a value of the wrong type."""
-        self.owner = ""
-        self.due: list[tuple[int | None, int | None, int | None]] = []
-        """The position, duty and time of each of its rows in `due`."""
+        self.due: list[DueRow] = []
+        """Its rows in `due`, of which a sound game has one at most."""
         self.checkpoints: list[Checkpoint] = []
+        """In order. A position of the wrong type is given as -1."""
+
+    @property
+    def owner(self) -> str:
+        return self.listings[0].owner if self.listings else ""
 
     @property
     def seed(self) -> bytes | None:
         return self.listings[0].seed if self.listings else None
 
 
+class Source(IntEnum):
+    """The table that a row of a store's one query is from."""
+
+    ENTRIES = 0
+    GAMES = 1
+    DUE = 2
+    CHECKPOINTS = 3
+
+
 def game_rows(game_id: str, rows: Iterable[Any]) -> GameRows:
-    """From a store's one query: an entry's four columns, or a listing's two and no signature."""
+    """Each row is a Source, a position or a time, and then the cells that its table has."""
     game = GameRows(game_id)
-    for number, data, signature, link_hash in rows:
-        if signature is None:
-            game.listings.append(Listing(number, data))
-        else:
+    for source, number, data, signature, link_hash, owner, duty, time_ms in rows:
+        if source == Source.ENTRIES:
             game.links.append(Link(game_id, len(game.links), data, signature))
             game.labels.append((number, link_hash))
+        elif source == Source.GAMES:
+            game.listings.append(Listing(number, data, owner))
+        elif source == Source.DUE:
+            game.due.append(DueRow(number, duty, time_ms))
+        else:
+            game.checkpoints.append(Checkpoint(-1 if number is None else number, data))
     return game
 
 
@@ -52,7 +80,7 @@ class Strays(NamedTuple):
     unlisted: list[str]
     """The ids that have entries, but no row in `games`."""
     nameless_rows: int
-    """How many rows of either table have something else in place of a game's id."""
+    """How many have no game's id, or are in `due` or `checkpoints` under an id that no game has."""
 
 
 def starting_with(prefix: str) -> str:
@@ -60,16 +88,37 @@ def starting_with(prefix: str) -> str:
     return f"game_id >= '{prefix}' AND game_id < '{prefix}~'" if prefix else "true"
 
 
-def strays_query(schema: str, is_id: str, prefix: str) -> str:
-    """One statement, so that a game which is created meanwhile is in both tables or in neither."""
-    return f"""SELECT CASE WHEN {is_id} THEN game_id END, held
-        FROM (
-            SELECT game_id, count(*) AS held FROM {schema}entries
+def statuses(running: bool | None) -> list[str]:
+    """Conditions in SQL. Each has indexes of its own, so a list of games takes one scan for each."""
+    conditions = {True: "seed IS NOT NULL", False: "seed IS NULL"}
+    return list(conditions.values()) if running is None else [conditions[running]]
+
+
+def strays_query(tables: Tables, is_id: str, prefix: str) -> str:
+    """One statement, so that a game which is created meanwhile is in all tables or in none."""
+
+    def ids_in(table: str) -> str:
+        return f"""(
+            SELECT game_id, count(*) AS held FROM {table} AS counted
             WHERE {starting_with(prefix)} GROUP BY game_id
-        ) AS ids
-        WHERE NOT {is_id} OR NOT EXISTS (SELECT 1 FROM {schema}games WHERE game_id = ids.game_id)
-        UNION ALL
-        SELECT NULL, count(*) FROM {schema}games WHERE {starting_with(prefix)} AND NOT {is_id}"""
+        ) AS ids"""
+
+    def not_in(table: str) -> str:
+        return f"NOT EXISTS (SELECT 1 FROM {table} AS other WHERE other.game_id = ids.game_id)"
+
+    return " UNION ALL ".join(
+        [
+            f"""SELECT CASE WHEN {is_id} THEN game_id END, held FROM {ids_in(tables.entries)}
+            WHERE NOT {is_id} OR {not_in(tables.games)}""",
+            f"""SELECT NULL, count(*) FROM {tables.games} AS games
+            WHERE {starting_with(prefix)} AND NOT {is_id}""",
+            *(
+                f"""SELECT NULL, held FROM {ids_in(table)}
+                WHERE NOT {is_id} OR ({not_in(tables.games)} AND {not_in(tables.entries)})"""
+                for table in (tables.due, tables.checkpoints)
+            ),
+        ]
+    )
 
 
 def strays_among(counts: Iterable[tuple[str | None, int]]) -> Strays:

@@ -1,7 +1,7 @@
 """What a store of the log must do. Its methods block, and may be called from any thread."""
 
 import secrets
-import time
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -11,12 +11,17 @@ from typing import Final, NamedTuple, Self
 from tablewright.log.chain import Link
 from tablewright.log.checkpoints import Checkpoint
 from tablewright.log.duties import Due, Duty
+from tablewright.log.listening import Audience
 from tablewright.log.rows import GameRows, Strays
 
 PAGE: Final = 128
 """The rows to read or append at once, so that memory stays flat and no lock is held for long."""
 
 LONGEST_HOLD_MS: Final = 60_000
+
+DOWNTIMES_KEPT: Final = 1000
+FURTHEST_AHEAD_MS: Final = 60_000
+"""A beat or a downtime that is further in the future is junk, or from before a clock was put back."""
 
 PROBE_BYTES: Final = 2**16
 """After a write has failed, a log counts as healthy again once it has taken a write of this size."""
@@ -97,6 +102,12 @@ class Append(NamedTuple):
     """Whether the game has such a row, which goes if nothing replaces it."""
     checkpoint: Checkpoint | None = None
 
+    def new_due(self) -> Due | None:
+        return None if self.ends_game else self.due
+
+    def clears_due(self) -> bool:
+        return self.ends_game or (self.was_due and self.due is None)
+
 
 class Job(NamedTuple):
     """A row of `due`."""
@@ -129,8 +140,8 @@ class Store(ABC):
     identity: Identity
     location: str
     """Where the log is, fit to show: it holds no password."""
-    keeps_derived = False
-    """Whether it has `due` and `checkpoints`. A log of schema 1 that is only read has neither."""
+    keeps_derived: bool
+    """False for a log of schema 1 that is read as it is. It has no owner, due row or checkpoint."""
 
     @abstractmethod
     def create(
@@ -162,6 +173,10 @@ class Store(ABC):
         """The latest position of each of these games that has any entry."""
 
     @abstractmethod
+    def listen(self, audience: Audience, stop: threading.Event) -> None:
+        """Tell of other processes' appends until `stop` is set. It outlasts an outage."""
+
+    @abstractmethod
     def game(self, game_id: str) -> StoredGame | None: ...
 
     @abstractmethod
@@ -185,38 +200,42 @@ class Store(ABC):
 
     @abstractmethod
     def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
-        """Durably replace all of a damaged game's rows. False if it has gained an entry since."""
+        """Durably replace all of a damaged game's rows. False if it has gained an entry since.
 
+        It is left with no row in `due`, and no checkpoint.
+        """
+
+    @abstractmethod
     def newest_games(
         self, owner: str | None, running: bool | None, before: tuple[int, str], limit: int
     ) -> list[StoredGame]:
         """Newest first, from just before a `created_ms` and an id, by an index. None stands for any."""
-        raise NotImplementedError
 
+    @abstractmethod
     def checkpoint(self, game_id: str, before: int) -> Checkpoint | None:
         """The latest before a position."""
-        return None
 
+    @abstractmethod
     def add_checkpoints(self, game_id: str, checkpoints: Sequence[Checkpoint]) -> None:
         """Each replaces any at its position."""
-        raise NotImplementedError
 
+    @abstractmethod
     def now_ms(self) -> int:
         """The database's own clock, which all replicas go by."""
-        return time.time_ns() // 1_000_000
 
+    @abstractmethod
     def beat(self, now_ms: int, gap_ms: int, known_ms: int) -> list[Downtime]:
         """Record that a server can take moves, and return the downtimes that end after `known_ms`.
 
         If the last beat, of any server, is more than `gap_ms` ago, the time since then is a downtime. A
         log that has had none counts from 0. The latest 1,000 are kept. This fails whenever an append would.
         """
-        raise NotImplementedError
 
+    @abstractmethod
     def soonest(self) -> dict[Duty, int]:
         """The earliest time in `due` of each duty that has any row, held or not."""
-        return {}
 
+    @abstractmethod
     def claim(
         self, duty: Duty, due_by_ms: int, now_ms: int, until_ms: int, limit: int
     ) -> list[Job]:
@@ -225,15 +244,14 @@ class Store(ABC):
         Replicas that claim at once get different rows. A hold only shares out work, so it need not be
         durable. One that ends more than LONGEST_HOLD_MS from now counts for nothing.
         """
-        raise NotImplementedError
 
+    @abstractmethod
     def hold(self, job: Job, until_ms: int) -> None:
         """Change when a hold ends, unless a later entry has replaced the row."""
-        raise NotImplementedError
 
+    @abstractmethod
     def timed_games(self, after_id: str) -> list[str]:
         """The next PAGE ids, in order, of the games that wait for a time-out."""
-        raise NotImplementedError
 
     @abstractmethod
     def add_public_key(self, key_id: str, public_key: bytes) -> None:
@@ -244,7 +262,10 @@ class Store(ABC):
 
     @abstractmethod
     def fill(self, identity: Identity) -> AbstractContextManager[Filling]:
-        """Give a log that has no game another identity, and games: all of it durably, or nothing."""
+        """Give a log that has no game another identity, and games: all of it durably, or nothing.
+
+        It is left with no heartbeat.
+        """
 
     @abstractmethod
     def check(self) -> None:

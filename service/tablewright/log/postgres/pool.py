@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, Final, Self, TypeAlias
 
 import psycopg
@@ -35,12 +35,14 @@ _DEFAULTS: Final = {
 _SESSION: Final = f"""SET default_transaction_isolation = 'read committed';
     SET statement_timeout = '{ANSWER_SECONDS - 1}s';
     SET enable_seqscan = off;
+    SET enable_bitmapscan = off;
     SET jit = off;
     SET client_min_messages = warning;"""
 # A backend that waits for a standby does not notice that its client has given up. Each new connection
 # ends those, so that they cannot pile up. A long transaction, whose last query is COMMIT, may wait.
+# Appends that queue behind such a backend wait for an `object`: the lock that orders notifications.
 _END_ABANDONED_COMMITS: Final = f"""SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-    WHERE wait_event = 'SyncRep' AND query_start < now() - interval '{ANSWER_SECONDS - 1}s'
+    WHERE wait_event IN ('SyncRep', 'object') AND query_start < now() - interval '{ANSWER_SECONDS - 1}s'
     AND (datname, usename, application_name)
         = (current_database(), session_user, current_setting('application_name'))
     AND query <> 'COMMIT'"""
@@ -146,7 +148,13 @@ class Pool:
             self._configure(connection)
             yield connection
 
+    def answering_in_time(self, connection: Connection) -> AbstractContextManager[None]:
+        """Cut a connection off if the block takes too long."""
+        return self._watchdog.watching(connection.fileno(), ANSWER_SECONDS)
+
     def _configure(self, connection: Connection) -> None:
+        # A pooler may lend us a session that listens, and psycopg would keep all that it hears.
+        connection.add_notify_handler(lambda _: None)
         with self._watchdog.watching(connection.fileno(), ANSWER_SECONDS):
             connection.execute(self._session)
             if self._writable:

@@ -1,11 +1,22 @@
 """The PostgreSQL schema `tablewright`: recognising it, and bringing it up to date."""
 
+import time
+from contextlib import suppress
 from typing import Final
 
+from psycopg import errors, sql
+
 from tablewright.log.postgres.pool import Connection
-from tablewright.log.store import Identity, LogUnreadable, new_identity, newer_schema
+from tablewright.log.store import (
+    Identity,
+    LogUnavailable,
+    LogUnreadable,
+    new_identity,
+    newer_schema,
+)
 
 _MIGRATION_LOCK: Final = int.from_bytes(b"TblW", "big")
+_LOCK_SECONDS: Final = 10
 
 # Item N takes the schema from version N to version N + 1. A released item never changes.
 _MIGRATIONS: Final = [
@@ -30,8 +41,41 @@ _MIGRATIONS: Final = [
     CREATE TABLE tablewright.probe (filler bytea NOT NULL);
     ALTER TABLE tablewright.probe ALTER filler SET STORAGE EXTERNAL;
     """,
+    # The release of schema 1 leaves out the new columns of `entries` and `games`. With no default for
+    # them its writes fail. Adding a column with a constant default rewrites no row.
+    """
+    ALTER TABLE tablewright.entries ADD COLUMN schema_version smallint NOT NULL DEFAULT 1;
+    ALTER TABLE tablewright.entries ALTER schema_version DROP DEFAULT;
+    ALTER TABLE tablewright.games ADD COLUMN owner text COLLATE "C" NOT NULL DEFAULT '';
+    ALTER TABLE tablewright.games ALTER owner DROP DEFAULT;
+    CREATE INDEX finished_games ON tablewright.games (created_ms, game_id) WHERE seed IS NULL;
+    CREATE INDEX running_by_owner ON tablewright.games (owner, created_ms, game_id)
+        WHERE seed IS NOT NULL;
+    CREATE INDEX finished_by_owner ON tablewright.games (owner, created_ms, game_id)
+        WHERE seed IS NULL;
+    CREATE TABLE tablewright.due (
+        game_id text COLLATE "C" PRIMARY KEY,
+        position integer NOT NULL,
+        duty integer NOT NULL,
+        time_ms bigint NOT NULL,
+        held_until_ms bigint NOT NULL DEFAULT 0
+    );
+    CREATE INDEX due_by_time ON tablewright.due (duty, time_ms);
+    CREATE TABLE tablewright.checkpoints (
+        game_id text COLLATE "C" NOT NULL,
+        position integer NOT NULL,
+        content bytea NOT NULL,
+        PRIMARY KEY (game_id, position)
+    );
+    CREATE TABLE tablewright.heartbeat (id integer PRIMARY KEY, time_ms bigint NOT NULL);
+    CREATE TABLE tablewright.downtimes (
+        start_ms bigint NOT NULL, end_ms bigint NOT NULL, PRIMARY KEY (end_ms, start_ms)
+    );
+    """,
 ]
 SCHEMA_VERSION: Final = len(_MIGRATIONS)
+
+IS_ID: Final = "coalesce(game_id ~ '^[0-9a-f]+$' AND length(game_id) = 32, false)"
 
 DURABLY: Final = """CASE current_setting('synchronous_commit')
     WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END"""
@@ -80,11 +124,17 @@ def migrate(connection: Connection, location: str) -> Identity:
     """Call it in a transaction. Of replicas that start together, one migrates while the others wait."""
     connection.execute(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK}), {DURABLY}")
     version, identity = read_schema(connection, location)
+    if identity is not None:
+        if version == SCHEMA_VERSION:
+            return identity
+        _lock_games(connection, location)
     # IF NOT EXISTS would need the right to create a schema even where one has been made for us.
     if not connection.execute("SELECT FROM pg_namespace WHERE nspname = 'tablewright'").rowcount:
         connection.execute("CREATE SCHEMA tablewright")
     for migration in _MIGRATIONS[version:]:
         connection.execute(migration)
+    if version == 1:
+        _keep_readers(connection)
     if identity is None:
         identity = new_identity()
         connection.execute(
@@ -93,6 +143,35 @@ def migrate(connection: Connection, location: str) -> Identity:
     allow_updating_identity(connection)
     connection.execute("UPDATE tablewright.identity SET schema_version = %s", (SCHEMA_VERSION,))
     return identity
+
+
+def _lock_games(connection: Connection, location: str) -> None:
+    """In short tries, so as neither to deadlock with an old server nor to hold it up behind pg_dump."""
+    deadline = time.monotonic() + _LOCK_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(errors.LockNotAvailable, errors.DeadlockDetected), connection.transaction():
+            connection.execute("SET LOCAL lock_timeout = '250ms'")
+            connection.execute("LOCK tablewright.entries, tablewright.games")
+            connection.execute("SET LOCAL lock_timeout = 0")
+            return
+    raise LogUnavailable(
+        f"The log {location} is in use, so its schema cannot be upgraded. "
+        "Stop its old servers, and let any pg_dump or audit finish."
+    )
+
+
+def _keep_readers(connection: Connection) -> None:
+    """Reading a game now takes more tables, and whoever could read one before must still be able to."""
+    readers = connection.execute(
+        """SELECT rolname FROM pg_class, aclexplode(relacl) LEFT JOIN pg_roles ON pg_roles.oid = grantee
+        WHERE pg_class.oid = 'tablewright.entries'::regclass AND privilege_type = 'SELECT'"""
+    ).fetchall()
+    grant = sql.SQL(
+        """GRANT SELECT ON tablewright.due, tablewright.checkpoints, tablewright.heartbeat,
+        tablewright.downtimes TO {}"""
+    )
+    for (role,) in readers:
+        connection.execute(grant.format(sql.Identifier(role or "public")))
 
 
 def allow_updating_identity(connection: Connection) -> None:

@@ -1,14 +1,22 @@
 """The store that many replicas share. Each write is one statement, and so one round trip."""
 
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Final
 
 from tablewright.log.chain import Link
+from tablewright.log.checkpoints import Checkpoint
+from tablewright.log.duties import Duty
+from tablewright.log.listening import Audience
+from tablewright.log.postgres import due, heartbeat
+from tablewright.log.postgres.inserting import adding_checkpoints, compare_and_append, creation
+from tablewright.log.postgres.listener import listen
 from tablewright.log.postgres.pool import Connection, Pool
 from tablewright.log.postgres.schema import (
     DURABLY,
     FLUSH,
+    IS_ID,
     REPLICATED,
     SCHEMA_VERSION,
     allow_updating_identity,
@@ -17,9 +25,11 @@ from tablewright.log.postgres.schema import (
 )
 from tablewright.log.rows import (
     GameRows,
+    Source,
     Strays,
     game_rows,
     starting_with,
+    statuses,
     strays_among,
     strays_query,
 )
@@ -29,8 +39,10 @@ from tablewright.log.store import (
     PROBE_BYTES,
     Append,
     Derived,
+    Downtime,
     Filling,
     Identity,
+    Job,
     LogUnavailable,
     LogUnreadable,
     Store,
@@ -39,45 +51,7 @@ from tablewright.log.store import (
     newer_schema,
     not_empty,
 )
-
-_CREATE: Final = f"""
-    WITH ours AS (SELECT FROM tablewright.identity WHERE log_id = %(log_id)b),
-    game AS (
-        INSERT INTO tablewright.games SELECT %(game_id)s::text, %(created_ms)s::bigint, %(seed)b::bytea
-        FROM ours ON CONFLICT DO NOTHING RETURNING game_id
-    ), entries AS (
-        INSERT INTO tablewright.entries SELECT * FROM game, unnest(
-            %(positions)b::integer[], %(entries)b::bytea[], %(signatures)b::bytea[], %(hashes)b::bytea[]
-        )
-    )
-    SELECT EXISTS (TABLE ours), EXISTS (TABLE game), {DURABLY},
-        CASE WHEN NOT EXISTS (TABLE game) THEN {REPLICATED} END"""
-
-# An insert waits for another replica's insert at the same position. All insert in one order, so no two
-# can wait for each other. Only the one that has inserted a game's ending goes on to lock its row.
-_COMPARE_AND_APPEND: Final = f"""
-    WITH batch AS (
-        SELECT * FROM unnest(
-            %b::text[], %b::integer[], %b::bytea[], %b::bytea[], %b::bytea[], %b::bytea[], %b::boolean[]
-        ) WITH ORDINALITY AS batch (game_id, position, entry, signature, hash, previous, ends_game, turn)
-    ), inserted AS (
-        INSERT INTO tablewright.entries
-        SELECT game_id, position, entry, signature, hash FROM batch
-        WHERE previous = (
-            SELECT hash FROM tablewright.entries
-            WHERE game_id = batch.game_id AND position = batch.position - 1
-        )
-        ORDER BY game_id COLLATE "C", position, turn
-        ON CONFLICT DO NOTHING RETURNING hash
-    ), ended AS (
-        UPDATE tablewright.games SET seed = NULL
-        WHERE game_id = ANY (ARRAY (SELECT game_id FROM batch WHERE ends_game AND hash IN (TABLE inserted)))
-    )
-    SELECT ARRAY (
-        SELECT hash IN (TABLE inserted) OR hash IS NOT DISTINCT FROM (
-            SELECT hash FROM tablewright.entries WHERE game_id = batch.game_id AND position = batch.position
-        ) FROM batch ORDER BY turn
-    ), {DURABLY}, CASE WHEN NOT EXISTS (TABLE inserted) THEN {REPLICATED} END"""
+from tablewright.log.tables import Tables, tables_of
 
 _ADD_PUBLIC_KEY: Final = f"""
     WITH added AS (INSERT INTO tablewright.public_keys VALUES (%s, %b) ON CONFLICT DO NOTHING)
@@ -92,27 +66,30 @@ _PROBE: Final = f"""BEGIN;
 
 # Whoever can write to the log may own its tables, and so have dropped their constraints.
 _SIGNED: Final = "coalesce(entry::bytea, ''), coalesce(signature::bytea, '')"
-_IS_ID: Final = "coalesce(game_id ~ '^[0-9a-f]+$' AND length(game_id) = 32, false)"
 _LINKS: Final = f"SELECT game_id, position, {_SIGNED} FROM tablewright.entries"
-_GAMES: Final = "SELECT game_id, coalesce(created_ms, 0), seed::bytea FROM tablewright.games"
-_ROWS: Final = f"""
-    SELECT created_ms, seed::bytea, NULL, NULL FROM tablewright.games WHERE game_id = %(game_id)s
-    UNION ALL (
-        SELECT position, {_SIGNED}, hash::bytea FROM tablewright.entries
-        WHERE game_id = %(game_id)s ORDER BY position LIMIT %(limit)s::bigint
-    )"""
+_OWNER: Final = "coalesce(owner::text, '')"
+_GAME: Final = f"game_id, coalesce(created_ms, 0), seed::bytea, {_OWNER}"
 _QUICK_ROWS: Final = 4096
 """A longer game is read with no time limit, which takes a connection of its own."""
 
 
-def _creation(identity: Identity, game: StoredGame, links: Sequence[Link]) -> dict[str, object]:
-    return game._asdict() | {
-        "log_id": identity.log_id,
-        "positions": [link.position for link in links],
-        "entries": [link.entry for link in links],
-        "signatures": [link.signature for link in links],
-        "hashes": [link.hash() for link in links],
-    }
+def _rows_query(tables: Tables) -> str:
+    wanted = "WHERE game_id = %(game_id)s"
+    in_order = f"{wanted} ORDER BY position LIMIT %(limit)s::bigint"
+    return f"""SELECT {Source.GAMES}, created_ms, seed::bytea, NULL::bytea, NULL::bytea, {_OWNER},
+            NULL::integer, NULL::bigint
+        FROM {tables.games} AS games {wanted}
+        UNION ALL SELECT {Source.DUE}, position, NULL, NULL, NULL, NULL, duty, time_ms
+        FROM {tables.due} AS due {wanted}
+        UNION ALL (
+            SELECT {Source.CHECKPOINTS}, position, coalesce(content::bytea, ''), NULL::bytea,
+                NULL::bytea, NULL::text, NULL::integer, NULL::bigint
+            FROM {tables.checkpoints} AS checkpoints {in_order}
+        ) UNION ALL (
+            SELECT {Source.ENTRIES}, position, {_SIGNED}, hash::bytea, NULL::text, NULL::integer,
+                NULL::bigint
+            FROM tablewright.entries {in_order}
+        )"""
 
 
 class PostgresStore(Store):
@@ -122,7 +99,11 @@ class PostgresStore(Store):
         self._needs_probe = False
         self.location = self._pool.location
         try:
-            self.identity = self._open_schema()
+            version, self.identity = self._open_schema()
+            self.keeps_derived = version > 1
+            self._tables = tables_of("tablewright.", self.keeps_derived)
+            self._rows = _rows_query(self._tables)
+            self._games = f"SELECT {_GAME} FROM {self._tables.games} AS games"
             self._pool.open()
         except BaseException:
             self.close()
@@ -131,18 +112,13 @@ class PostgresStore(Store):
     def create(
         self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
     ) -> bool:
-        [(is_ours, created, *_)] = self._write(_CREATE, _creation(self.identity, game, links))
+        [(is_ours, created, *_)] = self._write(*creation(self.identity, game, links, derived))
         if not is_ours:
             raise self._replaced()
         return bool(created)
 
     def append(self, appends: Sequence[Append]) -> list[bool]:
-        rows = [
-            (link.game_id, link.position, link.entry, link.signature, link.hash(), previous, ends)
-            for link, previous, ends, *_ in appends
-        ]
-        columns = [list(column) for column in zip(*rows, strict=True)]
-        return list(self._write(_COMPARE_AND_APPEND, columns)[0][0]) if rows else []
+        return list(self._write(*compare_and_append(appends))[0][0]) if appends else []
 
     def read(self, game_id: str, start: int, limit: int = PAGE) -> list[Link]:
         return self._links(
@@ -174,14 +150,17 @@ class PostgresStore(Store):
         )
         return {game_id: head for game_id, head in rows if head is not None}
 
+    def listen(self, audience: Audience, stop: threading.Event) -> None:
+        listen(self._pool, audience, stop)
+
     def game(self, game_id: str) -> StoredGame | None:
-        rows = self._pool.query(f"{_GAMES} WHERE game_id = %s", [game_id])
+        rows = self._pool.query(f"{self._games} WHERE game_id = %s", [game_id])
         return StoredGame(*rows[0]) if rows else None
 
     def games(self, prefix: str = "", running_only: bool = False) -> Iterator[StoredGame]:
         if not is_id_prefix(prefix):
             return
-        wanted = f"{_GAMES} WHERE {_IS_ID} AND {starting_with(prefix)}"
+        wanted = f"{self._games} WHERE {IS_ID} AND {starting_with(prefix)}"
         wanted += " AND seed IS NOT NULL" if running_only else ""
         query = f"""{wanted} AND (created_ms, game_id) > (%s::bigint, %s)
             ORDER BY created_ms, game_id LIMIT {PAGE}"""
@@ -193,17 +172,17 @@ class PostgresStore(Store):
         yield from map(StoredGame._make, undated)
 
     def count_games(self) -> int:
-        return int(self._scan(f"SELECT count(*) FROM tablewright.games WHERE {_IS_ID}")[0][0])
+        return int(self._scan(f"SELECT count(*) FROM tablewright.games WHERE {IS_ID}")[0][0])
 
     def strays(self, prefix: str = "") -> Strays:
         if not is_id_prefix(prefix):
             return Strays([], 0)
-        return strays_among(self._scan(strays_query("tablewright.", _IS_ID, prefix)))
+        return strays_among(self._scan(strays_query(self._tables, IS_ID, prefix)))
 
     def rows_of(self, game_id: str, limit: int = 2**62) -> GameRows:
-        rows = self._pool.query(_ROWS, {"game_id": game_id, "limit": min(limit, _QUICK_ROWS)})
+        rows = self._pool.query(self._rows, {"game_id": game_id, "limit": min(limit, _QUICK_ROWS)})
         if len(rows) >= _QUICK_ROWS:
-            rows = self._scan(_ROWS, {"game_id": game_id, "limit": limit})
+            rows = self._scan(self._rows, {"game_id": game_id, "limit": limit})
         if self._writable:
             self._pool.query(f"SELECT {REPLICATED}")
         return game_rows(game_id, rows)
@@ -214,12 +193,79 @@ class PostgresStore(Store):
             count = "SELECT count(*) FROM tablewright.entries WHERE game_id = %s"
             if connection.execute(count, [game.game_id]).fetchall() != [(entries_read,)]:
                 return False
-            connection.execute("DELETE FROM tablewright.entries WHERE game_id = %s", [game.game_id])
-            connection.execute("DELETE FROM tablewright.games WHERE game_id = %s", [game.game_id])
-            [(is_ours, *_)] = connection.execute(_CREATE, _creation(self.identity, game, links))
+            for table in self._tables:
+                connection.execute(f"DELETE FROM {table} WHERE game_id = %s", [game.game_id])
+            [(is_ours, *_)] = connection.execute(
+                *creation(self.identity, game, links, NOTHING_DERIVED)
+            )
             if not is_ours:
                 raise self._replaced()
         return True
+
+    def newest_games(
+        self, owner: str | None, running: bool | None, before: tuple[int, str], limit: int
+    ) -> list[StoredGame]:
+        place = "%(created_ms)s::bigint, %(game_id)s"
+        wanted, order = f"(created_ms, game_id) < ({place})", "created_ms DESC, game_id DESC"
+        if owner is not None:
+            # Given `owner =`, PostgreSQL may go by age, and read through everybody else's games.
+            wanted = f"""owner >= %(owner)s AND owner <= %(owner)s
+                AND (owner, created_ms, game_id) < (%(owner)s, {place})"""
+            order = f"owner DESC, {order}"
+        scans = " UNION ALL ".join(
+            f"""(SELECT * FROM {self._tables.games} AS games WHERE {wanted} AND {status} AND {IS_ID}
+            ORDER BY {order} LIMIT %(limit)s::bigint)"""
+            for status in statuses(running)
+        )
+        rows = self._pool.query(
+            f"""SELECT {_GAME} FROM ({scans}) AS games
+            ORDER BY created_ms DESC, game_id DESC LIMIT %(limit)s::bigint""",
+            {"owner": owner, "created_ms": before[0], "game_id": before[1], "limit": limit},
+        )
+        return [StoredGame(*row) for row in rows]
+
+    def checkpoint(self, game_id: str, before: int) -> Checkpoint | None:
+        rows = self._pool.query(
+            f"""SELECT position, coalesce(content::bytea, '')
+            FROM {self._tables.checkpoints} AS checkpoints
+            WHERE game_id = %s AND position >= 0 AND position < %s::bigint
+            ORDER BY position DESC LIMIT 1""",
+            [game_id, before],
+        )
+        return Checkpoint(*rows[0]) if rows else None
+
+    def add_checkpoints(self, game_id: str, checkpoints: Sequence[Checkpoint]) -> None:
+        if checkpoints:
+            self._write(*adding_checkpoints(game_id, checkpoints))
+
+    def now_ms(self) -> int:
+        return int(self._pool.query(heartbeat.NOW_MS)[0][0])
+
+    def beat(self, now_ms: int, gap_ms: int, known_ms: int) -> list[Downtime]:
+        if self._needs_probe:
+            self.check()  # A beat takes no new space, so it may fit where an entry does not.
+        times = {"now_ms": now_ms, "gap_ms": gap_ms, "known_ms": known_ms}
+        self._write(heartbeat.BEAT, times)
+        return [Downtime(*row) for row in reversed(self._pool.query(heartbeat.DOWNTIMES, times))]
+
+    def soonest(self) -> dict[Duty, int]:
+        [times] = self._pool.query(due.soonest(self._tables.due))
+        return {duty: ms for duty, ms in zip(Duty, times, strict=True) if ms is not None}
+
+    def claim(
+        self, duty: Duty, due_by_ms: int, now_ms: int, until_ms: int, limit: int
+    ) -> list[Job]:
+        wanted = {"duty": int(duty), "due_by_ms": due_by_ms, "now_ms": now_ms}
+        if not self._pool.query(due.ANY_CLAIMABLE, wanted):
+            return []
+        rows = self._write(due.CLAIM, wanted | {"until_ms": until_ms, "limit": limit})
+        return [Job(game_id, position) for game_id, position, _ in rows]
+
+    def hold(self, job: Job, until_ms: int) -> None:
+        self._write(due.HOLD, [until_ms, *job])
+
+    def timed_games(self, after_id: str) -> list[str]:
+        return [row[0] for row in self._pool.query(due.timed_games(self._tables.due), [after_id])]
 
     def add_public_key(self, key_id: str, public_key: bytes) -> None:
         self._write(_ADD_PUBLIC_KEY, [key_id, public_key])
@@ -232,7 +278,7 @@ class PostgresStore(Store):
     def fill(self, identity: Identity) -> Iterator[Filling]:
         with self._pool.long_transaction() as connection:
             connection.execute("LOCK tablewright.games IN EXCLUSIVE MODE")
-            if connection.execute(f"{_GAMES} LIMIT 1").rowcount:
+            if connection.execute(f"{self._games} LIMIT 1").rowcount:
                 raise not_empty(self.location)
             allow_updating_identity(connection)
             if not connection.execute(
@@ -240,6 +286,8 @@ class PostgresStore(Store):
                 (identity.log_id, identity.salt, self.identity.log_id),
             ).rowcount:
                 raise self._replaced()
+            connection.execute("DELETE FROM tablewright.heartbeat")
+            connection.execute("DELETE FROM tablewright.downtimes")
             connection.execute(f"SELECT {DURABLY}")
             yield _Filling(connection, identity)
         self.identity = identity
@@ -264,15 +312,15 @@ class PostgresStore(Store):
     def close(self) -> None:
         self._pool.close()
 
-    def _open_schema(self) -> Identity:
+    def _open_schema(self) -> tuple[int, Identity]:
         with self._pool.connection() as connection:
             version, identity = read_schema(connection, self.location)
         if self._writable and version < SCHEMA_VERSION:
             with self._pool.long_transaction() as connection:
-                return migrate(connection, self.location)
+                return SCHEMA_VERSION, migrate(connection, self.location)
         if identity is None:
             raise LogUnreadable(f"There is no log at {self.location}.")
-        return identity
+        return version, identity
 
     def _links(self, query: str, *values: object) -> list[Link]:
         """A server tells what it reads, so that must be as durable as what it writes."""
@@ -309,7 +357,7 @@ class _Filling(Filling):
     def add_game(
         self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
     ) -> None:
-        self._connection.execute(_CREATE, _creation(self._identity, game, links))
+        self._connection.execute(*creation(self._identity, game, links, derived))
 
     def add_public_key(self, key_id: str, public_key: bytes) -> None:
         self._connection.execute(_ADD_PUBLIC_KEY, (key_id, public_key))

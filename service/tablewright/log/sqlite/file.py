@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
+from tablewright.log.sqlite.schema import MIGRATIONS, SCHEMA_VERSION
 from tablewright.log.store import LogUnavailable, LogUnreadable, new_identity, newer_schema
 
 MAGIC: Final = b"SQLite format 3\0"
@@ -17,38 +18,12 @@ _APPLICATION_ID: Final = int.from_bytes(b"TblW", "big")
 _HEADER_BYTES: Final = 100
 _BUSY_SECONDS: Final = 10.0
 
-# Item N takes the schema from version N to version N + 1. A released item never changes.
-_MIGRATIONS: Final = [
-    [
-        """CREATE TABLE identity (
-            log_id BLOB NOT NULL,
-            salt BLOB NOT NULL,
-            is_backup INTEGER NOT NULL DEFAULT 0,
-            moved_to TEXT,
-            moved_over_log_id BLOB
-        )""",
-        "CREATE TABLE probe (filler BLOB NOT NULL)",
-        "CREATE TABLE public_keys (key_id TEXT PRIMARY KEY, public_key BLOB NOT NULL) WITHOUT ROWID",
-        """CREATE TABLE games (
-            game_id TEXT PRIMARY KEY, created_ms INTEGER NOT NULL, seed BLOB
-        ) WITHOUT ROWID""",
-        "CREATE INDEX games_by_age ON games (created_ms, game_id)",
-        "CREATE INDEX running_games ON games (created_ms, game_id) WHERE seed IS NOT NULL",
-        """CREATE TABLE entries (
-            game_id TEXT NOT NULL,
-            position INTEGER NOT NULL,
-            entry BLOB NOT NULL,
-            signature BLOB NOT NULL,
-            hash BLOB NOT NULL,
-            PRIMARY KEY (game_id, position)
-        ) WITHOUT ROWID""",
-    ],
-]
-SCHEMA_VERSION: Final = len(_MIGRATIONS)
 
+def open_for_writing(path: Path, *, to_move: bool = False) -> sqlite3.Connection:
+    """Create the log if there is none. It holds the secrets of running games, hence its mode.
 
-def open_for_writing(path: Path, *, even_if_moved: bool = False) -> sqlite3.Connection:
-    """Create the log if there is none. It holds the secrets of running games, hence its mode."""
+    A log that is opened `to_move` keeps its schema, and may have been marked as moved.
+    """
     try:
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
     except FileNotFoundError as error:
@@ -61,10 +36,11 @@ def open_for_writing(path: Path, *, even_if_moved: bool = False) -> sqlite3.Conn
             _check_at_rest(path)
     connection = connect_durably(path)
     try:
-        _check_live(connection, path, even_if_moved)  # Before the file is changed.
-        _migrate(connection, path)
+        _check_live(connection, path, to_move)  # Before the file is changed.
+        if not to_move:
+            _migrate(connection, path)
         _use_write_ahead_log(connection)
-        _check_live(connection, path, even_if_moved)  # Now that nobody else can take it.
+        _check_live(connection, path, to_move)  # Now that nobody else can take it.
     except BaseException:
         connection.close()
         raise
@@ -72,13 +48,16 @@ def open_for_writing(path: Path, *, even_if_moved: bool = False) -> sqlite3.Conn
 
 
 def connect_durably(path: Path) -> sqlite3.Connection:
-    """It makes no checkpoint by itself: see sqlite_writer.py."""
+    """It makes no checkpoint by itself: see writer.py."""
     connection = _connect(path, "mode=rw")
     try:
         connection.execute("PRAGMA synchronous = FULL")
         # On macOS, fsync alone does not reach the disk.
         connection.execute("PRAGMA fullfsync = ON")
         connection.execute("PRAGMA wal_autocheckpoint = 0")
+        connection.execute(
+            "PRAGMA temp_store = MEMORY"
+        )  # There may be no other folder to write to.
     except BaseException:
         connection.close()
         raise
@@ -99,7 +78,8 @@ class Reader:
         self._path = path
         self._connect()
         try:
-            if _schema_version(self._connection, path) == 0:
+            self.schema_version = _schema_version(self._connection, path)
+            if self.schema_version == 0:
                 raise LogUnreadable(f"{path} is an empty database, not a Tablewright log.")
         except BaseException:
             self.close()
@@ -166,7 +146,7 @@ def _connect(path: Path, mode: str) -> sqlite3.Connection:
         timeout=_BUSY_SECONDS,
         isolation_level=None,
         check_same_thread=False,
-        cached_statements=256,
+        cached_statements=512,
     )
     # Otherwise one cell that is not UTF-8 would fail its whole query.
     connection.text_factory = partial(bytes.decode, errors="replace")
@@ -230,7 +210,8 @@ def _migrate(connection: sqlite3.Connection, path: Path) -> None:
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         version = _schema_version(connection, path)  # Another process may have got there first.
-        for migration in _MIGRATIONS[version:]:
+        _check_live(connection, path, even_if_moved=False)
+        for migration in MIGRATIONS[version:]:
             for statement in migration:
                 connection.execute(statement)
         if version == 0:

@@ -13,11 +13,11 @@ class Destination(NamedTuple):
 
 
 class MovingSqliteStore(SqliteStore):
-    """No other process can have the log open while this one does."""
+    """No other process can have the log open while this one does. Its schema stays as it is."""
 
     def __init__(self, path: Path) -> None:
         SqliteStore(path, writable=False).close()  # Opening it for writing could create it.
-        super().__init__(path, writable=True, even_if_moved=True)
+        super().__init__(path, writable=True, to_move=True)
         try:
             self._shut_others_out()
         except BaseException:

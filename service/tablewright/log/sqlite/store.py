@@ -5,20 +5,28 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from tablewright.log.chain import Link
+from tablewright.log.checkpoints import Checkpoint
+from tablewright.log.duties import Duty
+from tablewright.log.listening import Audience
 from tablewright.log.rows import (
     GameRows,
+    Source,
     Strays,
     game_rows,
     starting_with,
+    statuses,
     strays_among,
     strays_query,
 )
+from tablewright.log.sqlite import due, heartbeat
 from tablewright.log.sqlite import file as sqlite_file
+from tablewright.log.sqlite.cells import IS_ID, IS_PLACED, OWNER, if_of_type, in_one_row, typed
+from tablewright.log.sqlite.inserting import are_in_log, batch_of, insert_checkpoints, insert_game
+from tablewright.log.sqlite.listener import listen
 from tablewright.log.sqlite.writer import Writer
 from tablewright.log.store import (
     NOTHING_DERIVED,
@@ -26,8 +34,10 @@ from tablewright.log.store import (
     PROBE_BYTES,
     Append,
     Derived,
+    Downtime,
     Filling,
     Identity,
+    Job,
     LogUnavailable,
     LogUnreadable,
     Store,
@@ -35,56 +45,33 @@ from tablewright.log.store import (
     is_id_prefix,
     not_empty,
 )
+from tablewright.log.tables import Tables, tables_of
 
-
-def _typed(**columns: str) -> str:
-    """In a log that is damaged or tampered with, any column may hold any type, or NULL."""
-    return ", ".join(f"CAST(ifnull({name}, '') AS {kind})" for name, kind in columns.items())
-
-
-def _if_of_type(name: str, kind: str) -> str:
-    """For a column that is compared, where a cast would hide why it never matches."""
-    return f"CASE typeof({name}) WHEN '{kind}' THEN {name} END"
-
-
-# A text's length stops at a NUL, and so does GLOB.
-_IS_ID = """(typeof(game_id) = 'text' AND length(game_id) = 32
-    AND length(CAST(game_id AS BLOB)) = 32 AND game_id NOT GLOB '*[^0-9a-f]*')"""
-_IS_PLACED = "typeof(position) = 'integer'"
-_LINKS = f"""SELECT position, {_typed(entry="BLOB", signature="BLOB")}
-    FROM entries WHERE game_id = ? AND {_IS_PLACED}"""
-_ROWS = f"""SELECT {_if_of_type("created_ms", "integer")}, CAST(seed AS BLOB), NULL, NULL
-    FROM games WHERE game_id = ?1
-    UNION ALL SELECT * FROM (
-        SELECT {_if_of_type("position", "integer")}, {_typed(entry="BLOB", signature="BLOB")},
-            {_if_of_type("hash", "blob")}
-        FROM entries WHERE game_id = ?1 ORDER BY position LIMIT ?2
-    )"""
-_GAMES = f"SELECT {_typed(game_id='TEXT', created_ms='INTEGER')}, CAST(seed AS BLOB) FROM games"
-_IDENTITY = f"SELECT {_typed(log_id='BLOB', salt='BLOB')} FROM identity"
-_PUBLIC_KEYS = f"SELECT {_typed(key_id='TEXT', public_key='BLOB')} FROM public_keys"
+_LINKS = f"""SELECT position, {typed(entry="BLOB", signature="BLOB")}
+    FROM entries WHERE game_id = ? AND {IS_PLACED}"""
+_IDENTITY = f"SELECT {typed(log_id='BLOB', salt='BLOB')} FROM identity"
+_PUBLIC_KEYS = f"SELECT {typed(key_id='TEXT', public_key='BLOB')} FROM public_keys"
 _ADD_PUBLIC_KEY = "INSERT OR IGNORE INTO public_keys VALUES (?, ?)"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
-@cache
-def _compare_and_append(rows: int) -> str:
-    """One statement for a whole batch, since each costs a hand-over of the interpreter's lock."""
-    return f"""INSERT OR IGNORE INTO entries
-        SELECT column1, column2, column3, column4, column5
-        FROM (VALUES {", ".join(["(?, ?, ?, ?, ?, ?)"] * rows)})
-        WHERE column6 = (SELECT hash FROM entries WHERE game_id = column1 AND position = column2 - 1)"""
-
-
-def _row(link: Link) -> tuple[str, int, bytes, bytes, bytes]:
-    return link.game_id, link.position, link.entry, link.signature, link.hash()
-
-
-def _insert_game(writer: sqlite3.Cursor, game: StoredGame, links: Sequence[Link]) -> bool:
-    if not writer.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", game[:3]).rowcount:
-        return False
-    writer.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", map(_row, links))
-    return True
+def _rows_query(tables: Tables) -> str:
+    position = if_of_type("position", "integer")
+    return f"""SELECT {Source.GAMES}, {if_of_type("created_ms", "integer")}, CAST(seed AS BLOB),
+            NULL, NULL, {OWNER}, NULL, NULL
+        FROM {tables.games} AS games WHERE game_id = ?1
+        UNION ALL SELECT {Source.DUE}, {position}, NULL, NULL, NULL, NULL,
+            {if_of_type("duty", "integer")}, {if_of_type("time_ms", "integer")}
+        FROM {tables.due} AS due WHERE game_id = ?1
+        UNION ALL SELECT *, NULL, NULL, NULL, NULL, NULL FROM (
+            SELECT {Source.CHECKPOINTS}, {position}, {typed(content="BLOB")}
+            FROM {tables.checkpoints} AS checkpoints WHERE game_id = ?1 ORDER BY position LIMIT ?2
+        )
+        UNION ALL SELECT *, NULL, NULL, NULL FROM (
+            SELECT {Source.ENTRIES}, {position}, {typed(entry="BLOB", signature="BLOB")},
+                {if_of_type("hash", "blob")}
+            FROM entries WHERE game_id = ?1 ORDER BY position LIMIT ?2
+        )"""
 
 
 class _Filling(Filling):
@@ -94,23 +81,28 @@ class _Filling(Filling):
     def add_game(
         self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
     ) -> None:
-        _insert_game(self._writer, game, links)
+        insert_game(self._writer, game, links, derived)
 
     def add_public_key(self, key_id: str, public_key: bytes) -> None:
         self._writer.execute(_ADD_PUBLIC_KEY, (key_id, public_key))
 
 
 class SqliteStore(Store):
-    def __init__(self, path: Path, *, writable: bool, even_if_moved: bool = False) -> None:
+    def __init__(self, path: Path, *, writable: bool, to_move: bool = False) -> None:
         self.location = str(path)
         self._read_lock = threading.Lock()
         self._writer: Writer | None = None
         self._reader: sqlite_file.Reader | None = None
         try:
             with self._translating_errors():
-                self._writer = Writer(path, even_if_moved=even_if_moved) if writable else None
+                self._writer = Writer(path, to_move=to_move) if writable else None
                 # A connection of its own, so that reads never wait for a write's fsync.
                 self._reader = sqlite_file.Reader(path)
+            self.keeps_derived = self._reader.schema_version > 1
+            self._tables = tables_of("", self.keeps_derived)
+            self._rows = _rows_query(self._tables)
+            self._games = f"""SELECT {typed(game_id="TEXT", created_ms="INTEGER")},
+                CAST(seed AS BLOB), {OWNER} FROM {self._tables.games} AS games"""
             identities = self._query(_IDENTITY)
             if len(identities) != 1:
                 raise LogUnreadable(f"The log {path} is damaged: it has lost its identity.")
@@ -123,22 +115,17 @@ class SqliteStore(Store):
         self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
     ) -> bool:
         with self._writing() as writer:
-            return _insert_game(writer, game, links)
+            return insert_game(writer, game, links, derived)
 
     def append(self, appends: Sequence[Append]) -> list[bool]:
         if not appends:
             return []
-        statement = _compare_and_append(len(appends))
-        values = [value for each in appends for value in (*_row(each.link), each.previous_hash)]
-        endings = [each.link for each in appends if each.ends_game]
-        with self._writing() if endings else self._writing(statement, values) as writer:
-            inserted = (writer.execute(statement, values) if endings else writer).rowcount
-            for link in endings:
-                if self._holds(writer, link):
-                    writer.execute(
-                        "UPDATE games SET seed = NULL WHERE game_id = ?", (link.game_id,)
-                    )
-            return [inserted == len(appends) or self._holds(writer, each.link) for each in appends]
+        batch = batch_of(appends)
+        with self._writing(batch.statement, batch.values) as writer:
+            assert self._writer is not None
+            if self._writer.changes() == batch.most_changes:
+                return [True] * len(appends)
+            return are_in_log(writer, [each.link for each in appends])
 
     def read(self, game_id: str, start: int, limit: int = PAGE) -> list[Link]:
         rows = self._query(
@@ -155,17 +142,21 @@ class SqliteStore(Store):
         return [*firsts, *filter(None, map(self.last, game_ids))]
 
     def heads(self, game_ids: Sequence[str]) -> dict[str, int]:
-        # One row, for the same reason as in _compare_and_append.
+        # One row, since each costs a hand-over of the interpreter's lock.
         [(heads,)] = self._query(
             f"""SELECT json_group_object(
-                value, (SELECT max(position) FROM entries WHERE game_id = value AND {_IS_PLACED})
+                value, (SELECT max(position) FROM entries WHERE game_id = value AND {IS_PLACED})
             ) FROM json_each(?)""",
             json.dumps(list(game_ids)),
         )
         return {game_id: head for game_id, head in json.loads(heads).items() if head is not None}
 
+    def listen(self, audience: Audience, stop: threading.Event) -> None:
+        assert self._writer is not None, "the log was opened for reading"
+        listen(self._writer, audience, stop)
+
     def game(self, game_id: str) -> StoredGame | None:
-        rows = self._query(f"{_GAMES} WHERE game_id = ?", game_id)
+        rows = self._query(f"{self._games} WHERE game_id = ?", game_id)
         return StoredGame(*rows[0]) if rows else None
 
     def games(self, prefix: str = "", running_only: bool = False) -> Iterator[StoredGame]:
@@ -173,7 +164,7 @@ class SqliteStore(Store):
             return
         # The + keeps SQLite from walking through all games by age to find those with a prefix.
         age = "+created_ms" if prefix else "created_ms"
-        wanted = f"{_GAMES} WHERE {_IS_ID} AND {starting_with(prefix)}"
+        wanted = f"{self._games} WHERE {IS_ID} AND {starting_with(prefix)}"
         wanted += " AND seed IS NOT NULL" if running_only else ""
         query = f"""{wanted} AND typeof(created_ms) = 'integer' AND ({age}, game_id) > (?, ?)
             ORDER BY {age}, game_id LIMIT {PAGE}"""
@@ -190,24 +181,93 @@ class SqliteStore(Store):
 
     def count_games(self) -> int:
         # No index holds the seed, so this reads the table itself.
-        return int(self._query(f"SELECT count(typeof(seed)) FROM games WHERE {_IS_ID}")[0][0])
+        return int(self._query(f"SELECT count(typeof(seed)) FROM games WHERE {IS_ID}")[0][0])
 
     def strays(self, prefix: str = "") -> Strays:
         if not is_id_prefix(prefix):
             return Strays([], 0)
-        return strays_among(self._query(strays_query("", _IS_ID, prefix)))
+        return strays_among(self._query(strays_query(self._tables, IS_ID, prefix)))
 
     def rows_of(self, game_id: str, limit: int = 2**62) -> GameRows:
-        return game_rows(game_id, self._query(_ROWS, game_id, limit))
+        return game_rows(game_id, self._query(self._rows, game_id, limit))
 
     def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
         with self._writing() as writer:
-            writer.execute("DELETE FROM games WHERE game_id = ?", (game.game_id,))
+            for table in ("games", "due", "checkpoints"):
+                writer.execute(f"DELETE FROM {table} WHERE game_id = ?", (game.game_id,))
             gone = writer.execute("DELETE FROM entries WHERE game_id = ?", (game.game_id,)).rowcount
-            if gone == entries_read and _insert_game(writer, game, links):
+            if gone == entries_read and insert_game(writer, game, links, NOTHING_DERIVED):
                 return True
             writer.connection.rollback()
             return False
+
+    def newest_games(
+        self, owner: str | None, running: bool | None, before: tuple[int, str], limit: int
+    ) -> list[StoredGame]:
+        scans = [
+            f"""SELECT * FROM (
+                SELECT * FROM {self._tables.games} AS games
+                WHERE {"?1 IS NULL" if owner is None else "owner = ?1"} AND {status}
+                AND (created_ms, game_id) < (?2, ?3) AND typeof(created_ms) = 'integer' AND {IS_ID}
+                ORDER BY created_ms DESC, game_id DESC LIMIT ?4
+            )"""
+            for status in statuses(running)
+        ]
+        columns = f"created_ms, game_id, CASE WHEN seed IS NOT NULL THEN hex(seed) END, {OWNER}"
+        [(rows,)] = self._query(
+            in_one_row(columns, " UNION ALL ".join(scans)), owner, *before, limit
+        )
+        newest = sorted(json.loads(rows), key=lambda row: row[:2], reverse=True)[:limit]
+        return [
+            StoredGame(game_id, created_ms, None if seed is None else bytes.fromhex(seed), name)
+            for created_ms, game_id, seed, name in newest
+        ]
+
+    def checkpoint(self, game_id: str, before: int) -> Checkpoint | None:
+        rows = self._query(
+            f"""SELECT position, {typed(content="BLOB")} FROM {self._tables.checkpoints} AS checkpoints
+            WHERE game_id = ? AND position >= 0 AND position < ? AND {IS_PLACED}
+            ORDER BY position DESC LIMIT 1""",
+            game_id,
+            before,
+        )
+        return Checkpoint(*rows[0]) if rows else None
+
+    def add_checkpoints(self, game_id: str, checkpoints: Sequence[Checkpoint]) -> None:
+        with self._writing() as writer:
+            insert_checkpoints(writer, game_id, checkpoints)
+
+    def now_ms(self) -> int:
+        return int(self._query(heartbeat.NOW_MS)[0][0])
+
+    def beat(self, now_ms: int, gap_ms: int, known_ms: int) -> list[Downtime]:
+        if self._writer is not None and self._writer.has_failed:
+            self.check()  # A beat is so small that it may fit where an entry does not.
+        with self._writing() as writer:
+            return heartbeat.beat(writer, now_ms, gap_ms, known_ms)
+
+    def soonest(self) -> dict[Duty, int]:
+        [times] = self._query(due.soonest(self._tables.due))
+        return {duty: ms for duty, ms in zip(Duty, times, strict=True) if ms is not None}
+
+    def claim(
+        self, duty: Duty, due_by_ms: int, now_ms: int, until_ms: int, limit: int
+    ) -> list[Job]:
+        wanted = int(duty), due_by_ms, now_ms
+        if self._query(due.CLAIMABLE, *wanted, 1) == [("[]",)]:
+            return []
+        with self._writing() as writer:
+            [(rows,)] = writer.execute(due.CLAIMABLE, (*wanted, limit)).fetchall()
+            writer.execute(due.HOLD_CLAIMED, (until_ms, rows))
+        return [Job(game_id, position) for _, game_id, position in sorted(json.loads(rows))]
+
+    def hold(self, job: Job, until_ms: int) -> None:
+        with self._writing() as writer:
+            writer.execute(due.HOLD, (until_ms, *job))
+
+    def timed_games(self, after_id: str) -> list[str]:
+        [(rows,)] = self._query(due.timed_games(self._tables.due), after_id)
+        return sorted(game_id for (game_id,) in json.loads(rows))
 
     def add_public_key(self, key_id: str, public_key: bytes) -> None:
         with self._writing() as writer:
@@ -218,15 +278,19 @@ class SqliteStore(Store):
 
     @contextmanager
     def fill(self, identity: Identity) -> Iterator[Filling]:
-        if self._query(f"{_GAMES} LIMIT 1"):  # The clearer of two refusals, for a log in service.
+        if self._query(
+            f"{self._games} LIMIT 1"
+        ):  # The clearer of two refusals, for a log in service.
             raise not_empty(self.location)
         self._shut_others_out()
         with self._writing() as writer:
-            if self._query(f"{_GAMES} LIMIT 1"):
+            if self._query(f"{self._games} LIMIT 1"):
                 raise not_empty(self.location)
             writer.execute(
                 "UPDATE identity SET log_id = ?, salt = ?", (identity.log_id, identity.salt)
             )
+            writer.execute("DELETE FROM heartbeat")
+            writer.execute("DELETE FROM downtimes")
             yield _Filling(writer)
         self.identity = identity
 
@@ -261,11 +325,6 @@ class SqliteStore(Store):
                 self._reader.close()
                 self._reader = None
             self._writer.shut_others_out()
-
-    @staticmethod
-    def _holds(writer: sqlite3.Cursor, link: Link) -> bool:
-        query = "SELECT hash FROM entries WHERE game_id = ? AND position = ?"
-        return writer.execute(query, (link.game_id, link.position)).fetchall() == [(link.hash(),)]
 
     def _query(self, query: str, *values: object) -> list[Any]:
         with self._read_lock, self._translating_errors():

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Final
 
 from tablewright.log.sqlite import file as sqlite_file
+from tablewright.log.sqlite import inserting
 from tablewright.log.sqlite.guard import FileGuard
 from tablewright.log.store import LogUnavailable
 
@@ -29,14 +30,16 @@ _TRY_MILLISECONDS: Final = (
 
 
 class Writer:
-    def __init__(self, path: Path, *, even_if_moved: bool) -> None:
+    def __init__(self, path: Path, *, to_move: bool) -> None:
         self._path = path
         self._lock = threading.Lock()
         self._is_locked_out = False
         self.has_failed = False
         """Whether a write has, since this was last cleared."""
-        self.connection = sqlite_file.open_for_writing(path, even_if_moved=even_if_moved)
+        self._changes_before = 0
+        self.connection = sqlite_file.open_for_writing(path, to_move=to_move)
         try:
+            inserting.prepare(self.connection)
             identity = self.connection.execute("SELECT * FROM identity").fetchall()
             self.connection.execute(f"PRAGMA busy_timeout = {_TRY_MILLISECONDS}")
             self.connection.execute(f"PRAGMA journal_size_limit = {CHECKPOINT_BYTES}")
@@ -60,6 +63,7 @@ class Writer:
         with self._lock, self._saving_the_journal():
             if self._guard is not None and self._guard.has_failed:
                 self._guard.check()
+            self._changes_before = self.connection.total_changes
             try:
                 # A cursor that outlived its connection would keep that one's locks.
                 with self.connection, closing(self._in_turn(first, values)) as cursor:
@@ -70,6 +74,15 @@ class Writer:
                 raise
             if self.check_files() > CHECKPOINT_BYTES:
                 self._checkpoint()
+
+    def changes(self) -> int:
+        """Within `writing`, the rows changed so far. Unlike `rowcount`, it includes a trigger's."""
+        return self.connection.total_changes - self._changes_before
+
+    def data_version(self) -> int:
+        """A number that changes when any other connection has committed."""
+        with self._lock:
+            return int(self.connection.execute("PRAGMA data_version").fetchall()[0][0])
 
     def check_files(self) -> int:
         """Raise LogUnavailable, or return the size of the journal."""

@@ -1,0 +1,191 @@
+"""The statements that write games and entries to PostgreSQL, with the rows that go with them.
+
+Each has only the parts that its values need, since a part costs time even when it writes nothing.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Final, NamedTuple
+
+from tablewright.log.chain import Link
+from tablewright.log.checkpoints import Checkpoint
+from tablewright.log.postgres.schema import DURABLY, REPLICATED
+from tablewright.log.store import Append, Derived, Identity, StoredGame
+
+CHANNEL: Final = "tablewright"
+"""Each batch notifies it of the entries that went in: GAME_ID:POSITION, joined by spaces."""
+
+_REPLACING_DUE: Final = """ON CONFLICT (game_id) DO UPDATE SET position = excluded.position,
+    duty = excluded.duty, time_ms = excluded.time_ms, held_until_ms = 0"""
+_REPLACING_CHECKPOINT: Final = (
+    "ON CONFLICT (game_id, position) DO UPDATE SET content = excluded.content"
+)
+
+_CREATE: Final = """
+    WITH ours AS (SELECT FROM tablewright.identity WHERE log_id = %(log_id)b),
+    game AS (
+        INSERT INTO tablewright.games
+        SELECT %(game_id)s::text, %(created_ms)s::bigint, %(seed)b::bytea, %(owner)s::text
+        FROM ours ON CONFLICT DO NOTHING RETURNING game_id
+    ), entries AS (
+        INSERT INTO tablewright.entries SELECT *, 2 FROM game, unnest(
+            %(positions)b::integer[], %(entries)b::bytea[], %(signatures)b::bytea[], %(hashes)b::bytea[]
+        )
+    )"""
+_CREATE_DUE: Final = f""", due AS (
+        INSERT INTO tablewright.due
+        SELECT game_id, %(position)s::integer, %(duty)s::integer, %(time_ms)s::bigint, 0 FROM game
+        {_REPLACING_DUE}
+    )"""
+_CREATE_CHECKPOINTS: Final = f""", checkpoints AS (
+        INSERT INTO tablewright.checkpoints
+        SELECT * FROM game, unnest(%(checkpointed)b::integer[], %(contents)b::bytea[])
+        {_REPLACING_CHECKPOINT}
+    )"""
+_CREATED: Final = f"""
+    SELECT EXISTS (TABLE ours), EXISTS (TABLE game), {DURABLY},
+        CASE WHEN NOT EXISTS (TABLE game) THEN {REPLICATED} END"""
+
+
+class _Part(NamedTuple):
+    """Of an append: the columns that it adds to the batch, and what it writes."""
+
+    columns: tuple[str, ...]
+    write: str
+
+
+# IS TRUE has the hashes looked up in a hash table, where a join might compare every pair.
+_WENT_IN: Final = "(hash IN (SELECT hash FROM inserted)) IS TRUE"
+
+# An insert waits for another replica's insert at the same position. All insert in one order, so no two
+# can wait for each other. Only the one that has inserted a game's entry goes on to lock the game's other
+# rows. For those it may wait for a claim, which waits for nothing.
+_ENTRIES: Final = _Part(
+    (
+        "game_id text",
+        "position integer",
+        "entry bytea",
+        "signature bytea",
+        "hash bytea",
+        "previous bytea",
+    ),
+    """inserted AS (
+        INSERT INTO tablewright.entries
+        SELECT game_id, position, entry, signature, hash, 2 FROM batch
+        WHERE previous = (
+            SELECT hash FROM tablewright.entries
+            WHERE game_id = batch.game_id AND position = batch.position - 1
+        )
+        ORDER BY game_id COLLATE "C", position, turn
+        ON CONFLICT DO NOTHING RETURNING game_id, position, hash
+    )""",
+)
+_ENDINGS: Final = _Part(
+    ("ends_game boolean",),
+    f"""ended AS (
+        UPDATE tablewright.games SET seed = NULL
+        WHERE game_id = ANY (ARRAY (SELECT game_id FROM batch WHERE ends_game AND {_WENT_IN}))
+    )""",
+)
+_CLEARED_DUE: Final = _Part(
+    ("clears_due boolean",),
+    f"""cleared AS (
+        DELETE FROM tablewright.due
+        WHERE game_id = ANY (ARRAY (SELECT game_id FROM batch WHERE clears_due AND {_WENT_IN}))
+    )""",
+)
+# A batch may hold an entry twice, and no statement may replace a row twice.
+_NEW_DUE: Final = _Part(
+    ("duty integer", "time_ms bigint"),
+    f"""due AS (
+        INSERT INTO tablewright.due
+        SELECT DISTINCT ON (game_id COLLATE "C") game_id, position, duty, time_ms, 0 FROM batch
+        WHERE duty IS NOT NULL AND {_WENT_IN} ORDER BY game_id COLLATE "C", position DESC, turn
+        {_REPLACING_DUE}
+    )""",
+)
+_CHECKPOINTS: Final = _Part(
+    ("checkpoint bytea",),
+    f"""checkpoints AS (
+        INSERT INTO tablewright.checkpoints
+        SELECT DISTINCT ON (game_id, position) game_id, position, checkpoint FROM batch
+        WHERE checkpoint IS NOT NULL AND {_WENT_IN} ORDER BY game_id, position, turn
+        {_REPLACING_CHECKPOINT}
+    )""",
+)
+
+
+def creation(
+    identity: Identity, game: StoredGame, links: Sequence[Link], derived: Derived
+) -> tuple[str, dict[str, object]]:
+    """Its one row tells whether the log has that identity, and whether the game went in."""
+    statement = _CREATE
+    values: dict[str, object] = game._asdict() | {
+        "log_id": identity.log_id,
+        "positions": [link.position for link in links],
+        "entries": [link.entry for link in links],
+        "signatures": [link.signature for link in links],
+        "hashes": [link.hash() for link in links],
+    }
+    if due := derived.due:
+        statement += _CREATE_DUE
+        values |= {"position": links[-1].position, "duty": int(due.duty), "time_ms": due.time_ms}
+    if derived.checkpoints:
+        statement += _CREATE_CHECKPOINTS
+        values["checkpointed"], values["contents"] = _columns_of(derived.checkpoints)
+    return statement + _CREATED, values
+
+
+def compare_and_append(appends: Sequence[Append]) -> tuple[str, list[object]]:
+    """Its one row starts with an array, which tells for each entry whether it is in the log."""
+    rows = [
+        (link.game_id, link.position, link.entry, link.signature, link.hash(), previous)
+        for link, previous, *_ in appends
+    ]
+    parts = [_ENTRIES]
+    columns: list[object] = [list(column) for column in zip(*rows, strict=True)]
+    if any(endings := [each.ends_game for each in appends]):
+        parts.append(_ENDINGS)
+        columns.append(endings)
+    if any(cleared := [each.clears_due() for each in appends]):
+        parts.append(_CLEARED_DUE)
+        columns.append(cleared)
+    if any(dues := [each.new_due() for each in appends]):
+        parts.append(_NEW_DUE)
+        columns.append([int(due.duty) if due else None for due in dues])
+        columns.append([due.time_ms if due else None for due in dues])
+    if any(checkpoints := [each.checkpoint for each in appends]):
+        parts.append(_CHECKPOINTS)
+        columns.append([each.content if each else None for each in checkpoints])
+    return _append_statement(*parts), columns
+
+
+def adding_checkpoints(game_id: str, checkpoints: Sequence[Checkpoint]) -> tuple[str, list[object]]:
+    statement = f"""INSERT INTO tablewright.checkpoints
+        SELECT %s::text, * FROM unnest(%b::integer[], %b::bytea[]) {_REPLACING_CHECKPOINT}"""
+    return statement, [game_id, *_columns_of(checkpoints)]
+
+
+def _columns_of(checkpoints: Sequence[Checkpoint]) -> tuple[list[int], list[bytes]]:
+    """In order and once each, so that two replicas which add the same ones cannot deadlock."""
+    contents = dict(checkpoints)
+    positions = sorted(contents)
+    return positions, [contents[position] for position in positions]
+
+
+@cache
+def _append_statement(*parts: _Part) -> str:
+    columns = [column.split() for part in parts for column in part.columns]
+    return f"""
+    WITH batch AS (
+        SELECT * FROM unnest({", ".join(f"%b::{kind}[]" for _, kind in columns)})
+        WITH ORDINALITY AS batch ({", ".join(name for name, _ in columns)}, turn)
+    ), {", ".join(part.write for part in parts)}
+    SELECT ARRAY (
+        SELECT {_WENT_IN} OR hash IS NOT DISTINCT FROM (
+            SELECT hash FROM tablewright.entries WHERE game_id = batch.game_id AND position = batch.position
+        ) FROM batch ORDER BY turn
+    ), {DURABLY}, CASE WHEN NOT EXISTS (TABLE inserted) THEN {REPLICATED} END, (
+        SELECT pg_notify('{CHANNEL}', string_agg(game_id || ':' || position, ' '))::text
+        FROM inserted HAVING count(*) > 0
+    )"""

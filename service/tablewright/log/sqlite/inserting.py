@@ -1,0 +1,117 @@
+"""Writing games and entries to SQLite, with the rows that go with them.
+
+A batch is one statement, since each costs a hand-over of the interpreter's lock. A statement can write to
+several tables only through a trigger, so a batch with more than entries goes into a view that has one.
+"""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from functools import cache
+from typing import Final, NamedTuple
+
+from tablewright.log.chain import Link
+from tablewright.log.checkpoints import Checkpoint
+from tablewright.log.store import Append, Derived, StoredGame
+
+_VIEW_COLUMNS: Final = (
+    "game_id, position, entry, signature, hash, duty, time_ms, clears_due, checkpoint, ends_game"
+)
+# They last as long as the connection, and are no part of the file.
+_VIEW_AND_TRIGGER: Final = f"""
+    CREATE TEMP VIEW appends ({_VIEW_COLUMNS}) AS SELECT 0, 0, 0, 0, 0, 0, 0, 0, 0, 0;
+    CREATE TEMP TRIGGER append INSTEAD OF INSERT ON appends
+    WHEN NOT EXISTS (SELECT 1 FROM entries WHERE game_id = NEW.game_id AND position = NEW.position)
+    BEGIN
+        INSERT INTO entries VALUES (NEW.game_id, NEW.position, NEW.entry, NEW.signature, NEW.hash, 2);
+        REPLACE INTO due SELECT NEW.game_id, NEW.position, NEW.duty, NEW.time_ms, 0 WHERE NEW.duty;
+        DELETE FROM due WHERE NEW.clears_due AND game_id = NEW.game_id;
+        REPLACE INTO checkpoints SELECT NEW.game_id, NEW.position, NEW.checkpoint
+            WHERE typeof(NEW.checkpoint) = 'blob';
+        UPDATE games SET seed = NULL WHERE NEW.ends_game AND game_id = NEW.game_id;
+    END"""
+_NOTHING_ELSE: Final = (0, 0, 0, 0, 0)  # The sqlite3 module is slower to bind None and False.
+
+
+class Batch(NamedTuple):
+    statement: str
+    values: list[object]
+    most_changes: int
+    """If it changes so many rows, then every entry has gone in."""
+
+
+def prepare(connection: sqlite3.Connection) -> None:
+    connection.executescript(_VIEW_AND_TRIGGER)
+
+
+def batch_of(appends: Sequence[Append]) -> Batch:
+    values: list[object] = []
+    if not any(each.due or each.was_due or each.checkpoint or each.ends_game for each in appends):
+        for each in appends:
+            values += (each.previous_hash, *_row(each.link))
+        return Batch(_compare_and_append(len(appends), entries_only=True), values, len(appends))
+    most_changes = len(appends)
+    for each in appends:
+        values += (each.previous_hash, *_row(each.link))
+        if each.due or each.was_due or each.checkpoint or each.ends_game:
+            due, clears_due = each.new_due(), each.clears_due()
+            values += (int(due.duty), due.time_ms) if due else (0, 0)
+            content = each.checkpoint.content if each.checkpoint else 0
+            values += (int(clears_due), content, int(each.ends_game))
+            most_changes += bool(due) + clears_due + bool(each.checkpoint) + each.ends_game
+        else:
+            values += _NOTHING_ELSE
+    return Batch(_compare_and_append(len(appends), entries_only=False), values, most_changes)
+
+
+def are_in_log(writer: sqlite3.Cursor, links: Sequence[Link]) -> list[bool]:
+    places = json.dumps([(link.game_id, link.position) for link in links])
+    [(found,)] = writer.execute(
+        """SELECT json_group_object(CAST(key AS TEXT), (
+            SELECT hex(hash) FROM entries WHERE typeof(hash) = 'blob'
+            AND game_id = json_extract(value, '$[0]') AND position = json_extract(value, '$[1]')
+        )) FROM json_each(?)""",
+        [places],
+    ).fetchall()
+    hashes = json.loads(found)
+    return [hashes[str(turn)] == link.hash().hex().upper() for turn, link in enumerate(links)]
+
+
+def insert_game(
+    writer: sqlite3.Cursor, game: StoredGame, links: Sequence[Link], derived: Derived
+) -> bool:
+    if not writer.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?)", game).rowcount:
+        return False
+    writer.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, 2)", map(_row, links))
+    if due := derived.due:
+        row = game.game_id, links[-1].position, int(due.duty), due.time_ms
+        writer.execute("REPLACE INTO due VALUES (?, ?, ?, ?, 0)", row)
+    if derived.checkpoints:
+        insert_checkpoints(writer, game.game_id, derived.checkpoints)
+    return True
+
+
+def insert_checkpoints(
+    writer: sqlite3.Cursor, game_id: str, checkpoints: Sequence[Checkpoint]
+) -> None:
+    rows = [(game_id, *checkpoint) for checkpoint in checkpoints]
+    writer.executemany("REPLACE INTO checkpoints VALUES (?, ?, ?)", rows)
+
+
+@cache
+def _compare_and_append(rows: int, *, entries_only: bool) -> str:
+    """Each row of values is the previous hash, then the columns of `entries` or of the view."""
+    width = 6 if entries_only else 11
+    columns = ", ".join(f"column{number}" for number in range(2, width + 1))
+    row = f"({', '.join('?' * width)})"
+    insert = (
+        f"INSERT OR IGNORE INTO entries SELECT {columns}, 2"
+        if entries_only
+        else f"INSERT INTO appends SELECT {columns}"
+    )
+    return f"""{insert} FROM (VALUES {", ".join([row] * rows)})
+        WHERE column1 = (SELECT hash FROM entries WHERE game_id = column2 AND position = column3 - 1)"""
+
+
+def _row(link: Link) -> tuple[str, int, bytes, bytes, bytes]:
+    return link.game_id, link.position, link.entry, link.signature, link.hash()
