@@ -1,32 +1,38 @@
 """Group commit: the entries that arrive during one write to the log share the next."""
 
 import asyncio
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Final
+from typing import Final, NamedTuple
 
-from tablewright.log.chain import Link
 from tablewright.log.store import PAGE, Append, Store
+from tablewright.referee.feeds import Feeds
+from tablewright.referee.signed_match import SignedMatch
 
 _LULL_SECONDS: Final = 0.001
 _MOST_WAITS: Final = 8
 
 
+class _Waiting(NamedTuple):
+    append: Append
+    signed: SignedMatch
+    future: asyncio.Future[bool]
+
+
 class Appender:
-    def __init__(self, store: Store, on_appended: Callable[[Link], None]) -> None:
+    def __init__(self, store: Store, feeds: Feeds) -> None:
         self._store = store
-        self._on_appended = on_appended
+        self._feeds = feeds
         self._thread = ThreadPoolExecutor(1, "log-writer")
-        self._waiting: list[tuple[Append, asyncio.Future[bool]]] = []
+        self._waiting: list[_Waiting] = []
         self._writer: asyncio.Task[None] | None = None
         self._is_busy = False
         """Whether the last write was shared. If not, the next entry has no reason to wait."""
 
-    def append(self, append: Append) -> asyncio.Future[bool]:
-        """Resolves, once that is durable, to whether the entry is in the log."""
+    def append(self, append: Append, signed: SignedMatch) -> asyncio.Future[bool]:
+        """Resolves, once that is durable, to whether the entry is in the log. It leaves `signed`."""
         loop = asyncio.get_running_loop()
         future: asyncio.Future[bool] = loop.create_future()
-        self._waiting.append((append, future))
+        self._waiting.append(_Waiting(append, signed, future))
         if self._writer is None:
             self._writer = loop.create_task(self._write_all())
         return future
@@ -44,7 +50,7 @@ class Appender:
                 self._is_busy = len(self._waiting) > 1
                 batch, self._waiting = self._waiting[:PAGE], self._waiting[PAGE:]
                 # A caller that has given up is told "outcome unknown", so its entry need not wait.
-                if batch := [(append, future) for append, future in batch if not future.done()]:
+                if batch := [each for each in batch if not each.future.done()]:
                     await self._write(batch)
         finally:
             self._writer = None
@@ -59,21 +65,26 @@ class Appender:
             if len(self._waiting) == before:
                 return
 
-    async def _write(self, batch: list[tuple[Append, asyncio.Future[bool]]]) -> None:
-        appends = [append for append, _ in batch]
+    async def _write(self, batch: list[_Waiting]) -> None:
+        appends = [each.append for each in batch]
+        for append in appends:
+            self._feeds.expect(append.link)
         try:
             results = await asyncio.get_running_loop().run_in_executor(
                 self._thread, self._store.append, appends
             )
         except Exception as error:
-            for _, future in batch:
+            for append, _, future in batch:
                 if not future.done():
                     future.set_exception(error)
+                self._feeds.retract(append.link)
             return
-        for (_, future), is_in_log in zip(batch, results, strict=True):
+        for (_, _, future), is_in_log in zip(batch, results, strict=True):
             if not future.done():
                 future.set_result(is_in_log)
         # Watchers hear after the players.
-        for append, is_in_log in zip(appends, results, strict=True):
+        for (append, signed, _), is_in_log in zip(batch, results, strict=True):
             if is_in_log:
-                self._on_appended(append.link)
+                self._feeds.publish(append.previous_hash, signed)
+            else:
+                self._feeds.retract(append.link)

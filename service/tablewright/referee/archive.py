@@ -1,41 +1,32 @@
-"""Reading refereed games back from the log: a position, or every position as it happens."""
+"""Reading a refereed game back from the log, at any position, for a cost that its length does not raise."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from copy import copy
-from typing import Final
+from weakref import WeakValueDictionary
 
 from tablewright.games.refusal import Refusal, quote
 from tablewright.log.chain import Link, is_game_id
+from tablewright.log.checkpoints import INTERVAL
 from tablewright.log.store import PAGE, Store, StoredGame
-from tablewright.referee.feeds import Feeds
-from tablewright.referee.history import History, check_signature, damaged, parse_entry
+from tablewright.referee.checkpointing import Backfill, skip_ahead
+from tablewright.referee.history import History, damaged, parse_entry
+from tablewright.referee.keys import Keyring
 from tablewright.referee.pacing import Pace, Pacer
 from tablewright.referee.reasons import ServiceReason
-
-_CROWD: Final = 8
-"""A game with more watchers than this tells them of a move by turns."""
-
-
-class _ReplayQueue:
-    """The calls that are waiting to replay one game. Each goes on from the work of those before."""
-
-    def __init__(self) -> None:
-        self.calls = 0
-        self.turn = asyncio.Lock()
-        self.history: History | None = None
+from tablewright.referee.shared_work import SharedWork
 
 
 class Archive:
-    def __init__(
-        self, store: Store, trusted_keys: Callable[[], Mapping[str, bytes]], pacer: Pacer
-    ) -> None:
+    """Calls may share a history that this returns. To play on from one, copy it."""
+
+    def __init__(self, store: Store, keyring: Callable[[], Keyring], pacer: Pacer) -> None:
         self._store = store
-        self._trusted_keys = trusted_keys
+        self._keyring = keyring
         self._pacer = pacer
-        self._queues: dict[str, _ReplayQueue] = {}
-        self.feeds = Feeds(store)
+        self._catching_up: SharedWork[History] = SharedWork()
+        self._replaying: SharedWork[History] = SharedWork()
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def find(self, game_id: str) -> StoredGame:
         game = await asyncio.to_thread(self._store.game, game_id) if is_game_id(game_id) else None
@@ -44,12 +35,6 @@ class Archive:
                 ServiceReason.UNKNOWN_GAME, f"There is no game with the id {quote(game_id)}."
             )
         return game
-
-    async def last_link(self, game_id: str) -> Link:
-        link = await asyncio.to_thread(self._store.last, game_id)
-        if link is None:
-            raise damaged(0, "is missing")
-        return link
 
     async def page(self, game_id: str, start: int, limit: int = PAGE) -> list[Link]:
         """Entries from a position that the log should hold."""
@@ -62,100 +47,82 @@ class Archive:
         """The entries before position `stop`, unchecked."""
         pace, start = self._pacer.pace(game_id), 0
         while start < stop:
-            async with self._in_queue(game_id):  # Or one game's readers would take every thread.
+            async with self._turn(game_id):  # Or one game's readers would take every thread.
                 links = await self.page(game_id, start)
                 await pace.step()
             yield links
             start = links[-1].position + 1
 
-    def ends_game(self, link: Link) -> bool:
-        """Going by a signed entry, since the column that marks a finished game is not signed."""
-        return bool(check_signature(link, self._trusted_keys()).seed)
-
     async def first(self, game: StoredGame) -> History:
-        async with self._in_queue(game.game_id):
-            history = History(await self._seed(game))
-            await self._play_up_to(1, history, game.game_id, for_watch=False)
-            return history
+        return await self.at(game, 0)
 
     async def latest(self, game: StoredGame) -> History:
-        last = await self.last_link(game.game_id)
-        return await self._replay(game, last.position + 1, for_watch=False)
+        return await self.at(game, (await self._last_link(game.game_id)).position)
 
-    async def follow(
-        self, game: StoredGame, start: int, head: int
-    ) -> AsyncGenerator[History, None]:
-        """Each position from `start` to the end of the game. Use each before asking for the next.
+    async def at(self, game: StoredGame, position: int) -> History:
+        """The log should hold the position. Entries before its checkpoint are not looked at."""
+        return await self._catching_up.run((game, position), lambda: self._catch_up(game, position))
 
-        The log is known to reach position `head`, and `start` is at most the next.
-        """
-        history = await self._replay(game, start, for_watch=True)
-        pace = self._pacer.pace(game.game_id)
-        with self.feeds.subscribe(game.game_id) as feed:
-            feed.reach(head)
-            while not history.is_over():
-                position = history.next_position
-                await self.feeds.wait_for(feed, position)
-                if feed.watchers > _CROWD:
-                    await pace.step()
-                if feed.own_link is not None and feed.own_link.position == position:
-                    history.play(feed.own_link, *history.check([feed.own_link], None))
-                    yield history
-                else:
-                    async for _ in self._play(
-                        await self.page(game.game_id, position), history, pace
-                    ):
-                        yield history
+    async def replayed(self, game: StoredGame, position: int) -> History:
+        """Like `at`, but every entry is checked and played."""
+        return await self._replaying.run((game, position), lambda: self._replay(game, position))
 
-    async def _seed(self, game: StoredGame) -> bytes:
-        return game.seed or parse_entry(await self.last_link(game.game_id)).seed
-
-    @asynccontextmanager
-    async def _in_queue(self, game_id: str) -> AsyncIterator[_ReplayQueue]:
-        queue = self._queues.setdefault(game_id, _ReplayQueue())
-        queue.calls += 1
-        try:
-            async with queue.turn:
-                yield queue
-        except Refusal:
-            queue.history = None  # The log may no longer hold what it was played from.
-            raise
-        finally:
-            queue.calls -= 1
-            if not queue.calls:
-                del self._queues[game_id]
-
-    async def _replay(self, game: StoredGame, stop: int, *, for_watch: bool) -> History:
-        """Play the entries before position `stop`.
-
-        What is left for the next in the queue ends with a page, so that it serves one that stops a
-        little earlier too. And every call reads some entries itself, which must follow from it.
-        """
-        shared_stop = max(stop - 1, 0) // PAGE * PAGE
-        async with self._in_queue(game.game_id) as queue:
-            if queue.history is None or queue.history.next_position > shared_stop:
-                queue.history = History(await self._seed(game))
-            shared = queue.history
-            await self._play_up_to(shared_stop, shared, game.game_id, for_watch)
-            history = copy(shared)
-            await self._play_up_to(stop, history, game.game_id, for_watch)
-            return history
-
-    async def _play_up_to(self, stop: int, history: History, game_id: str, for_watch: bool) -> None:
+    async def following(self, history: History, limit: int) -> list[History]:
+        """Each of the next positions, up to a limit. The log should hold the first of them."""
+        game_id, walker = history.latest.game_id, copy(history)
         pace = self._pacer.pace(game_id)
-        while (start := history.next_position) < stop:
-            if for_watch:
-                self.feeds.check_open()
-            async for _ in self._play(await self.page(game_id, start, stop - start), history, pace):
-                pass
+        links = await self.page(game_id, history.next_position, limit)
+        return [copy(walker) async for _ in self._play(links, walker, pace)]
 
-    async def _play(self, links: list[Link], history: History, pace: Pace) -> AsyncIterator[None]:
-        """Yields after each entry. A lone one, as when a watcher keeps up, does not wait its turn."""
+    def _turn(self, game_id: str) -> asyncio.Lock:
+        return self._turns.setdefault(game_id, asyncio.Lock())
+
+    async def _last_link(self, game_id: str) -> Link:
+        link = await asyncio.to_thread(self._store.last, game_id)
+        if link is None or link.position < 0:
+            raise damaged(0, "is missing")
+        return link
+
+    async def _catch_up(self, game: StoredGame, position: int) -> History:
+        """A checkpoint holds no events, so the position's own entry is always played."""
+        if position <= INTERVAL:
+            return await self._replay(game, position)
+        history = await self._replay(game, 0)  # For the setup, and to check the seed.
+        await skip_ahead(history, position, self._store, self._keyring().public_keys())
+        if position - history.next_position < INTERVAL:
+            await self._play_through(position, history, game.game_id)
+            return history
+        # Checkpoints are missing. One call at a time adds them, and the next starts from those.
+        async with self._turn(game.game_id):
+            await skip_ahead(history, position, self._store, self._keyring().public_keys())
+            backfill = Backfill(self._store, game.game_id, self._keyring)
+            await self._play_through(position, history, game.game_id, backfill)
+            await backfill.flush()
+        return history
+
+    async def _replay(self, game: StoredGame, position: int) -> History:
+        history = History(game.seed or parse_entry(await self._last_link(game.game_id)).seed)
+        await self._play_through(position, history, game.game_id)
+        return history
+
+    async def _play_through(
+        self, position: int, history: History, game_id: str, backfill: Backfill | None = None
+    ) -> None:
+        pace = self._pacer.pace(game_id)
+        while (start := history.next_position) <= position:
+            links = await self.page(game_id, start, position + 1 - start)
+            async for link in self._play(links, history, pace):
+                if backfill is not None:
+                    await backfill.add(link, history.latest.match)
+
+    async def _play(self, links: list[Link], history: History, pace: Pace) -> AsyncIterator[Link]:
+        """Yields each entry once it is played. A lone one, as for a live watch, waits for no turn."""
         is_paced = len(links) > 1
         if is_paced:
             await pace.step()
-        for link, entry in zip(links, history.check(links, self._trusted_keys()), strict=True):
+        entries = history.check(links, self._keyring().public_keys())
+        for link, entry in zip(links, entries, strict=True):
             if is_paced:
                 await pace.step()
             history.play(link, entry)
-            yield
+            yield link

@@ -35,12 +35,10 @@ def parse_entry(link: Link) -> Entry:
     return entry
 
 
-def check_signature(link: Link, public_keys: Mapping[str, bytes]) -> Entry:
-    entry = parse_entry(link)
+def _check_signature(link: Link, entry: Entry, public_keys: Mapping[str, bytes]) -> None:
     public_key = public_keys.get(entry.key_id)
     if public_key is None or not link.is_signed_by(public_key):
         raise damaged(link.position, "is not signed with any of this server's keys")
-    return entry
 
 
 class History:
@@ -58,22 +56,25 @@ class History:
     def after(cls, signed: SignedMatch) -> "History":
         """It goes on from a position that is trusted, and lacks the setup."""
         history = cls(signed.match.game.seed)
-        history.latest, history.next_position = signed, signed.match.position + 1
+        history.skip_to(signed)
         return history
+
+    def skip_to(self, signed: SignedMatch) -> None:
+        """To a position of this game that is trusted."""
+        self.latest, self.next_position = signed, signed.match.position + 1
 
     def is_over(self) -> bool:
         return self.next_position > 0 and self.latest.match.game.outcome is not None
 
-    def check(self, links: list[Link], public_keys: Mapping[str, bytes] | None) -> list[Entry]:
-        """The entries to play next. With no keys, their signer is already known."""
+    def check(self, links: list[Link], public_keys: Mapping[str, bytes]) -> list[Entry]:
+        """The entries to play next. The last one's signature vouches for them all."""
         entries = [parse_entry(link) for link in links]
         previous_hash = self.latest.link_hash if self.next_position > 0 else b""
         for link, entry in zip(links, entries, strict=True):
             if entry.previous_hash != previous_hash or entry.position != link.position:
                 raise damaged(link.position, "does not follow the one before")
             previous_hash = link.hash()
-        if public_keys is not None:
-            check_signature(links[-1], public_keys)
+        _check_signature(links[-1], entries[-1], public_keys)
         return entries
 
     def play(self, link: Link, entry: Entry) -> None:

@@ -18,6 +18,7 @@ from tablewright.log.store import PAGE, Append, Derived, Store, StoredGame
 from tablewright.log.table_actions import Outage, TokenReplaced, write_any_action
 from tablewright.referee.appender import Appender
 from tablewright.referee.archive import Archive
+from tablewright.referee.feeds import Feeds
 from tablewright.referee.history import History, damaged, parse_entry
 from tablewright.referee.keys import Key, Keyring
 from tablewright.referee.pacing import Pacer
@@ -63,8 +64,9 @@ class Referee:
         self.on_appended: Callable[[SignedMatch], None] = lambda signed: None
         """Called with each position that waits for a bot or a time-out."""
         self.pacer = Pacer()
-        self.archive = Archive(store, lambda: self.keyring.public_keys(), self.pacer)
-        self._appender = Appender(store, self.archive.feeds.publish)
+        self.archive = Archive(store, lambda: self.keyring, self.pacer)
+        self.feeds = Feeds(store, self.archive, self.pacer)
+        self._appender = Appender(store, self.feeds)
         self._max_entries = max_entries
 
     def key_of(self, signed: SignedMatch) -> Key:
@@ -170,7 +172,7 @@ class Referee:
         return issue_token(key, stored.game_id, role.in_generation(made[1]))
 
     async def close(self) -> None:
-        self.archive.feeds.close()
+        self.feeds.close()
         await self._appender.close()
         self.timekeeper.close()
 
@@ -203,9 +205,9 @@ class Referee:
         checkpoint = sign_checkpoint(key, link, match) if has_checkpoint(match) else None
         ends_game, was_due = match.game.outcome is not None, before.due() is not None
         append = Append(link, signed.link_hash, ends_game, due, was_due, checkpoint)
-        if not await self._appender.append(append):
-            return None
         signed = signed_match(match, link, key.key_id)
+        if not await self._appender.append(append, signed):
+            return None
         if due is not None:
             self.on_appended(signed)
         return signed

@@ -196,6 +196,8 @@ class Service:
             raise Refusal(
                 ServiceReason.GAME_RUNNING, "The record shows every card, so it waits for the end."
             )
+        # A checkpoint vouches for a position, not for the rows that are stored before it.
+        history = await archive.replayed(stored, history.latest.match.position)
         public_keys = await asyncio.to_thread(self.referee.store.public_keys)
         header = record.first_line(game_id, True, public_keys)
         await context.write(_CHUNK.data(header) + _proof(history.latest))
@@ -273,6 +275,7 @@ class Service:
         call: CallInfo | None,
         *,
         after_move: bool = False,
+        sealed: bytes = b"",
     ) -> bytes:
         """`call` is given if the caller may not have this state yet, and cannot play on without it.
 
@@ -280,7 +283,8 @@ class Service:
         """
         game = signed.match.game
         faults: list[Refusal] | None = None if call is None else []
-        update = write_sealed_update(self.referee.seal(signed), signed, role.seat, extras, faults)
+        sealed = sealed or self.referee.seal(signed)
+        update = write_sealed_update(sealed, signed, role.seat, extras, faults)
         if extras.legal_actions and (turn := game.turn()) is not None and role.may_see(turn):
             offloader = self.offloader
             listing = offloader.legal_actions_after_move if after_move else offloader.legal_actions

@@ -1,45 +1,100 @@
 """`WatchGame`: every position of a game, as it happens."""
 
+from collections import OrderedDict
+from collections.abc import Hashable
 from contextlib import aclosing
 from typing import Final
 
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.wire import Field
 from tablewright.referee.reasons import ServiceReason
-from tablewright.referee.roles import HOST
+from tablewright.referee.roles import Role
+from tablewright.referee.shared_work import SharedWork
+from tablewright.referee.signed_match import SignedMatch
 from tablewright.server.edge import CallInfo, Context, parse
 from tablewright.server.service import Service
-from tablewright.server.updates import read_extras
+from tablewright.server.updates import Extras, read_extras
 from tablewright.v1 import referee_pb2 as pb
 
+KEPT_BYTES: Final = 4 * 2**20
+"""How much of what it has lately sent a worker keeps, for the next watcher that needs the same."""
+
+_KEY_BYTES: Final = 400
 _UPDATE: Final = Field(pb.WatchGameResponse, "update")
 _PAST_THE_END: Final = "WATCH_PAST_END"
 
 
-async def watch_game(service: Service, call: CallInfo, context: Context) -> None:
-    request = parse(pb.WatchGameRequest, await context.read())
-    start = request.from_position
-    if start < 0:
-        raise Refusal(Reason.MALFORMED_REQUEST, "`from_position` may not be negative.")
-    stored, role = await service.find(request.game_id, request.token, call)
-    archive = service.referee.archive
-    role.check_current((await archive.latest(stored)).latest.match)
-    first, last = await archive.first(stored), await archive.last_link(stored.game_id)
-    # Once a game is over, any token may see every seat, at every position.
-    sees_all = request.include.seats and stored.seed is None and archive.ends_game(last)
-    extras = read_extras(
-        request.include, first.latest.match.game, HOST if sees_all else role, is_open=False
-    )
-    await context.send_initial_metadata(())  # Tells a caller that resumes that it is connected.
-    if start > last.position + 1:
-        # Anyone can name any position. Unlike a sealed state, it proves no loss to the operator.
-        call.logged_as = _PAST_THE_END
-        raise Refusal(
-            ServiceReason.LOG_LOST_ENTRIES,
-            f"The watch starts at position {start}, but the log ends at position {last.position}.",
-        )
-    async with aclosing(archive.follow(stored, start, last.position)) as steps:
-        async for step in steps:
-            role.check_current(step.latest.match)
-            update = await service.sealed_update(step.latest, role, extras, call)
-            await context.write(_UPDATE.data(update))
+class Watching:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._written = _Written()
+        self._listing: SharedWork[tuple[bytes, Refusal | None]] = SharedWork()
+
+    async def watch_game(self, call: CallInfo, context: Context) -> None:
+        request = parse(pb.WatchGameRequest, await context.read())
+        start = request.from_position
+        if start < 0:
+            raise Refusal(Reason.MALFORMED_REQUEST, "`from_position` may not be negative.")
+        stored, role = await self._service.find(request.game_id, request.token, call)
+        feeds = self._service.referee.feeds
+        with feeds.subscribe(stored) as feed:
+            head = await feeds.head(feed)
+            last = head.latest.match
+            role.check_current(last)
+            # By the head, so that once a game is over any token may see every seat, at every position.
+            extras = read_extras(request.include, last.game, role, is_open=False)
+            await context.send_initial_metadata(
+                ()
+            )  # Tells a caller that resumes that it is connected.
+            if start > head.next_position:
+                # Anyone can name any position. Unlike a sealed state, it proves no loss to the operator.
+                call.logged_as = _PAST_THE_END
+                raise Refusal(
+                    ServiceReason.LOG_LOST_ENTRIES,
+                    f"The watch starts at position {start}, but the log ends at position "
+                    f"{last.position}.",
+                )
+            async with aclosing(feeds.follow(feed, start, head)) as steps:
+                async for step in steps:
+                    role.check_current(step.latest.match)
+                    await context.write(await self._reply(step.latest, role, extras, call))
+
+    async def _reply(
+        self, signed: SignedMatch, role: Role, extras: Extras, call: CallInfo
+    ) -> bytes:
+        referee, written = self._service.referee, self._written
+        state_key = signed.link_hash, referee.key_of(signed).key_id
+        key = state_key, role.name, role.seat, tuple(extras.seats), extras.legal_actions
+        if (reply := written.get(key)) is not None:
+            return reply
+
+        async def write() -> tuple[bytes, Refusal | None]:
+            sealed = written.get(state_key) or written.add(state_key, referee.seal(signed))
+            notes = CallInfo(call.method)
+            update = await self._service.sealed_update(signed, role, extras, notes, sealed=sealed)
+            reply, fault = _UPDATE.data(update), notes.plugin_fault
+            return written.add(key, reply) if fault is None else reply, fault
+
+        # Only a listing may wait, and so be under way when the next watcher asks for it.
+        reply, fault = await (self._listing.run(key, write) if extras.legal_actions else write())
+        call.plugin_fault = fault or call.plugin_fault
+        return reply
+
+
+class _Written:
+    """The oldest go first."""
+
+    def __init__(self) -> None:
+        self._by_key: OrderedDict[Hashable, bytes] = OrderedDict()
+        self._size = 0
+
+    def get(self, key: Hashable) -> bytes | None:
+        return self._by_key.get(key)
+
+    def add(self, key: Hashable, data: bytes) -> bytes:
+        if key not in self._by_key:
+            self._by_key[key] = data
+            self._size += _KEY_BYTES + len(data)
+        while self._size > KEPT_BYTES:
+            self._size -= _KEY_BYTES + len(self._by_key.popitem(last=False)[1])
+        return data

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 from typing import Any, Final
 
 import grpc
@@ -29,7 +28,7 @@ from tablewright.server.shutdown import handle_stop_signals, seconds_to_stop
 from tablewright.server.stalls import Heartbeats
 from tablewright.server.telemetry import Telemetry
 from tablewright.server.transport import GRPC_OPTIONS, add_service, generic_only, run_server_loop
-from tablewright.server.watching import watch_game
+from tablewright.server.watching import Watching
 from tablewright.v1 import referee_pb2 as pb
 
 _OTHER_CALLS: Final = 1024
@@ -78,6 +77,7 @@ async def _serve(
 
     monitor = HealthMonitor(telemetry)
     if referee is not None:
+        referee.feeds.warn = telemetry.log.warning
         monitor.watch_log(referee.store)
         if settings.keys_text is None:
             monitor.watch_keys(referee, settings.keys_file)
@@ -117,7 +117,7 @@ async def _serve(
     if runner is not None:
         await runner.close()
     if referee is not None:
-        referee.archive.feeds.close()
+        referee.feeds.close()
     if cut_off := await stopping:
         telemetry.log.error("calls cut off", count=cut_off)
     telemetry.flush()
@@ -162,7 +162,7 @@ def _handlers(edge: Edge, service: Service, bulk_calls: BulkCalls) -> dict[str, 
     }
     streams: dict[str, Any] = {
         "ApplyStream": bulk_calls.apply_stream,
-        "WatchGame": partial(watch_game, service),
+        "WatchGame": Watching(service).watch_game,
         "GetRecord": service.get_record,
     }
     return {name: edge.unary(name, *entry) for name, entry in unary.items()} | {
