@@ -14,9 +14,10 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from tablewright.log.listening import Audience
-from tablewright.log.postgres.inserting import CHANNEL
 from tablewright.log.postgres.pool import Connection, Pool
 from tablewright.log.store import LogError
+
+CHANNEL: Final = "tablewright"
 
 SLOW_POLL_SECONDS: Final = 5.0
 ECHO_SECONDS: Final = 2.0
