@@ -15,12 +15,13 @@ from tablewright.engine.setups import setup_of
 from tablewright.games.refusal import Refusal, quote
 from tablewright.games.ruleset import Ruleset
 from tablewright.v1.game_pb2 import Setup
-from tablewright_client import Client
+from tablewright_client import Client, abort
 from tablewright_replay.commands.options import ReadingCommand
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.hints import hint
 from tablewright_replay.output.overwriting import check_output
 from tablewright_replay.output.terminal import open_console, safe
+from tablewright_replay.playing.clock_option import read_clock
 from tablewright_replay.playing.prompt import prepare_input
 from tablewright_replay.playing.terminal_game import TerminalGame
 from tablewright_replay.remote.private_server import private_server
@@ -33,7 +34,8 @@ from tablewright_replay.renderers.pen import Pen
     cls=ReadingCommand,
     short_help="Play a game in the terminal, against the bots.",
     epilog="\b\nExamples:\n  tablewright play pepper --name Ada --rule target_score=15\n"
-    "  tablewright play ginny-o --players 3 --seat 1",
+    "  tablewright play ginny-o --players 3 --seat 1\n"
+    "  tablewright play pepper --clock 5+3 --on-timeout forfeit",
 )
 @click.argument("ruleset", default=lambda: BUILT_IN[0].name, metavar="[GAME]")
 @click.option("--players", type=int, metavar="N", help="How many play, you included.")
@@ -41,6 +43,17 @@ from tablewright_replay.renderers.pen import Pen
 @click.option("--name", metavar="NAME", help="Your name. By default, your seat's.")
 @click.option(
     "--rule", "rules", multiple=True, metavar="NAME=VALUE", help="A table rule. May be repeated."
+)
+@click.option(
+    "--clock",
+    "clock_text",
+    metavar="TIME",
+    help="Your time: 30s/move, or 5+3 for 5 minutes and 3 seconds more a turn, or 30s/move,5+3.",
+)
+@click.option(
+    "--on-timeout",
+    type=click.Choice(["bot", "forfeit"], case_sensitive=False),
+    help="The bot plays that turn, or you lose. [default: bot, or forfeit if no turn brings time]",
 )
 @data_option
 @server_options
@@ -50,6 +63,8 @@ def play(
     seat: int,
     name: str | None,
     rules: tuple[str, ...],
+    clock_text: str | None,
+    on_timeout: str | None,
     data: Path,
     connection: Connection,
 ) -> None:
@@ -60,6 +75,7 @@ def play(
     the game's record in the data folder.
     """
     setup = _setup(ruleset, players, seat, name, _table_rules(rules))
+    clock = read_clock(clock_text, on_timeout)
     prepare_input()
     pen = Pen(open_console(), list(setup.players))
     with ExitStack() as stack:
@@ -71,8 +87,15 @@ def play(
             data.mkdir(mode=0o700, parents=True, exist_ok=True)
             client = stack.enter_context(connection.client())
         host = client.create_game(
-            setup.ruleset, list(setup.players), table_rules=dict(setup.table_rules)
+            setup.ruleset,
+            list(setup.players),
+            table_rules=dict(setup.table_rules),
+            clock=clock,
+            bots=[other for other in range(len(setup.players)) if other != seat],
         )
+        if clock is not None and not host.setup.HasField("clock"):
+            host.apply(abort(), note="The server has no clocks.")
+            raise BadInput("That server is too old to run a clock. Leave out --clock.")
         renderer = renderer_for(_rules_played(host.setup), list(setup.players))
         TerminalGame(client, host, seat, renderer, pen).play()
         if connection.server is None:

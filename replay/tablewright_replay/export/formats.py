@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, BinaryIO, Final
 
-from tablewright.engine.actions import format_action
+from tablewright.engine.game import RESIGN
 from tablewright.engine.sheet_writer import event_lines, header_lines
 from tablewright.engine.views import write_event
 from tablewright.games.table import ALL_SEEING
@@ -18,10 +18,13 @@ from tablewright_replay.export import results
 from tablewright_replay.export.joining import Joiner, ScoreColumnsJoiner
 from tablewright_replay.output.messages import message_json
 from tablewright_replay.output.spreadsheet import csv_row
+from tablewright_replay.output.table_fields import action_text, table_fields
 from tablewright_replay.output.terminal import safe
 from tablewright_replay.output.times import iso_time, moment_of
+from tablewright_replay.renderers import wording
 from tablewright_replay.sources.signed_game import SignedGame
 from tablewright_replay.sources.source import Position, RecordedGame
+from tablewright_replay.viewing import table_story
 
 _MOVE_FIELDS: Final = [
     *["game_id", "number", "game", "position", "time"],
@@ -50,24 +53,31 @@ def _write_record(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
 
 
 def _write_sheet(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
-    scores = None
+    scores, before = None, None
     for position in game.positions(verdict):
         lines = [f"# {position.sender}'s note: {safe(position.note)}"] if position.note else []
         if scores is None:
             lines += header_lines(position.game) + _provenance(position, verdict)
             scores = position.game.table.scores
-        lines += _attributed(
-            event_lines(position.game, position.events, scores, spaced=True), position
-        )
-        scores = position.game.table.scores
+        played = event_lines(position.game, position.events, scores, spaced=True)
+        news = [
+            safe(f"# {wording.plain(text, position.game.names())}")
+            for text in table_story.news(before, position)
+        ]
+        lines += _attributed(played[:1], position) + news + played[1:]
+        scores, before = position.game.table.scores, position
         yield "".join(f"{line}\n" for line in lines).encode()
 
 
 def _attributed(lines: list[str], position: Position) -> list[str]:
-    """The move's own line, which is the first, says who sent it if that was not the seat."""
-    if position.sender in (None, "seat"):
+    """The move's own line, if there is one, says who sent it if that was not the seat."""
+    if not lines or position.sender in (None, "seat"):
         return lines
-    return [f"{lines[0]}  # sent by the {position.sender}", *lines[1:]]
+    sent = f"{lines[0]}  # sent by the {position.sender}"
+    if position.sender != "clock":
+        return [sent]
+    result = "This is a loss on time." if position.action is RESIGN else "The bot makes this move."
+    return [f"# Time is up. {result}", sent]
 
 
 def _provenance(start: Position, verdict: Verdict) -> list[str]:
@@ -75,6 +85,7 @@ def _provenance(start: Position, verdict: Verdict) -> list[str]:
         return []
     return [
         f"# id {safe(verdict.game_id)}, created {iso_time(moment_of(start.time_ms))}",
+        *(safe(f"# {name} {text}") for name, text in table_story.setup_facts(start)),
         *(safe(f"# label {key}={value}") for key, value in verdict.labels.items()),
     ]
 
@@ -82,17 +93,19 @@ def _provenance(start: Position, verdict: Verdict) -> list[str]:
 def _move(position: Position, verdict: Verdict) -> dict[str, Any]:
     game, seat, action = position.game, position.seat, position.action
     values = [
-        *[verdict.game_id, verdict.number, game.ruleset.name, game.position],
+        *[verdict.game_id, verdict.number, game.ruleset.name, position.number],
         iso_time(moment_of(position.time_ms)),
         *[seat, None if seat is None else game.names()[seat], position.sender],
-        None if action is None else format_action(game.ruleset, action),
+        None if action is None else action_text(game.ruleset, action),
         position.note,
     ]
     return dict(zip(_MOVE_FIELDS, values, strict=True))
 
 
 def _write_json_lines(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
-    for position in game.positions(verdict):
+    positions = list(game.positions(verdict))
+    has_table = table_story.has_table(positions)
+    for position in positions:
         table, ruleset = position.game.table, position.game.ruleset
         line = _move(position, verdict)
         if position.action is None:
@@ -110,6 +123,7 @@ def _write_json_lines(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
             for event in written
         ]
         line["scores"] = table.scores
+        line |= table_fields(position) if has_table else {}
         yield json.dumps(line).encode() + b"\n"
 
 

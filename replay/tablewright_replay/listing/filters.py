@@ -17,7 +17,15 @@ from tablewright_replay.sources.sheets import SheetGame
 from tablewright_replay.sources.source import RecordedGame
 from tablewright_replay.sources.walk import Walk
 
-_STATUSES: Final = ["running", "finished", "resigned", "aborted", "damaged", CANNOT_JUDGE]
+_STATUSES: Final = [
+    "running",
+    "finished",
+    "resigned",
+    "timed_out",
+    "aborted",
+    "damaged",
+    CANNOT_JUDGE,
+]
 _ID_OR_NUMBER: Final = re.compile(r"\s*[0-9a-fA-F]+\s*")
 _DAY: Final = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -109,7 +117,7 @@ def filter_options(command: Command) -> Command:
             "--status",
             "statuses",
             type=click.Choice(_STATUSES, case_sensitive=False),
-            help="Resigned and aborted games are finished too. Repeat it for any of several.",
+            help="Resigned, timed-out and aborted games are finished too. May be repeated.",
             multiple=True,
         ),
         click.option(

@@ -48,8 +48,8 @@ class Summary:
         return CANNOT_JUDGE if self.progress or self.game_id is None else "damaged"
 
     def cut_short(self) -> str | None:
-        """Resigned or aborted, if it was."""
-        return self.ending if self.ending in ("resigned", "aborted") else None
+        """Resigned, timed out or aborted, if it was."""
+        return self.ending if self.ending in ("resigned", "timed_out", "aborted") else None
 
     def as_json(self) -> dict[str, Any]:
         return {

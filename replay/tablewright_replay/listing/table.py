@@ -76,7 +76,7 @@ def _cells(game: Summary) -> list[str]:
         game.game_id or "",
         game.ruleset or "",
         "" if game.created is None else f"{game.created:%Y-%m-%d %H:%M}",
-        (game.cut_short() or game.status) if game.is_known else game.status.replace("_", " "),
+        ((game.is_known and game.cut_short()) or game.status).replace("_", " "),
         " ".join(map(str, game.scores)),
         ", ".join(game.players),
         ", ".join(f"{key}={value}" for key, value in game.labels.items()),

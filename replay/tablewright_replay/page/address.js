@@ -16,7 +16,7 @@ function seatWord({ seat }) {
 }
 
 function linkTo(frame, viewer) {
-  const move = game.positions[frame];
+  const move = game.moves[frame];
   const fields = new URLSearchParams({ move });
   if (frame > frameOf(move)) fields.set("part", frame - frameOf(move) + 1);
   if (viewer !== game.viewers[0]) fields.set("seat", seatWord(viewer));
@@ -30,7 +30,7 @@ function readAddress() {
   const first = frameOf(number("move") ?? game.start);
   const later = first + (number("part") ?? 1) - 1;
   return {
-    frame: game.positions[later] === game.positions[first] ? later : first,
+    frame: game.moves[later] === game.moves[first] ? later : first,
     // The view of all hands has no seat either, but it comes first.
     viewer: game.viewers.findLast((each) => seatWord(each) === fields.get("seat")) ?? game.viewers[0],
   };

@@ -20,14 +20,14 @@ function drawChart(history, goToMove) {
   const { width, height, left, right, top, bottom } = CHART;
   const all = history.flatMap(([, scores]) => scores);
   const [low, high] = [Math.min(0, ...all), Math.max(1, ...all)];
-  const moves = Math.max(1, game.positions[lastFrame]);
+  const moves = Math.max(1, game.moves[lastFrame]);
   const x = (move) => left + (move / moves) * (width - left - right);
   const y = (score) => top + ((high - score) / (high - low)) * (height - top - bottom);
 
   const line = (side) => {
     const points = history
       .filter(([, scores], index) => !index || scores[side] !== history[index - 1][1][side])
-      .map(([frame, scores]) => [x(game.positions[frame]), y(scores[side])]);
+      .map(([frame, scores]) => [x(game.moves[frame]), y(scores[side])]);
     const path = `M${points[0]}${points.map(([across, down]) => `H${across}V${down}`).join("")}H${x(moves)}`;
     const every = Math.ceil(points.length / MOST_MARKS);
     const marked = points.filter((_, index) => (points.length - 1 - index) % every === 0);
@@ -60,5 +60,5 @@ function drawChart(history, goToMove) {
     goToMove(Math.round(((across - left) / (width - left - right)) * moves));
   });
   byId("chart").replaceChildren(chart);
-  return (frame) => cursor.setAttribute("transform", `translate(${x(game.positions[frame])})`);
+  return (frame) => cursor.setAttribute("transform", `translate(${x(game.moves[frame])})`);
 }

@@ -1,18 +1,20 @@
-// The places that a reader looks for: the hands, the scores, the host's moves and a finding.
+// The places that a reader looks for: the hands, the scores, the stand-ins' moves, table actions and a finding.
 // They are public, so they are the same for every viewer.
 
 const anyone = game.viewers.at(-1);
 const isStopped = anyone.stop.length > 0;
 const scoringFrames = framesWhere((at) => valueAt(anyone, "story", at).some(([, points]) => points !== null));
 const sentFrames = framesWhere((at) => valueAt(anyone, "sender", at));
+const asideFrames = framesWhere((at) => valueAt(anyone, "isAside", at));
 
 function framesWhere(holds) {
-  return [...game.positions.keys()].filter(holds);
+  return [...game.moves.keys()].filter(holds);
 }
 
 function heading(at) {
-  const move = game.positions[at];
-  return [valueAt(anyone, "chapter", at), move ? `Move ${move}` : "Start"].filter(Boolean).join(" · ");
+  const move = game.moves[at];
+  const [own, aside] = move ? [`Move ${move}`, `After move ${move}`] : ["Start", "Before move 1"];
+  return [valueAt(anyone, "chapter", at), valueAt(anyone, "isAside", at) ? aside : own].filter(Boolean).join(" · ");
 }
 
 /** timeline.js takes a click on anything that has a `data-frame`. */
@@ -34,9 +36,9 @@ function listChapters() {
   byId("chapters").replaceChildren(...buttons);
 }
 
-function listSent() {
-  const buttons = sentFrames.map((at) => storyButton(at, valueAt(anyone, "story", at).slice(0, 1)));
-  byId("sent").replaceChildren(...buttons);
+function listDeeds(id, frames) {
+  const buttons = frames.map((at) => storyButton(at, valueAt(anyone, "story", at).slice(0, 1)));
+  byId(id).replaceChildren(...buttons);
 }
 
 function listScores() {
@@ -54,7 +56,11 @@ function markTimeline() {
     const x = `${(100 * at) / Math.max(1, lastFrame)}%`;
     return svg("line", { class: kind, x1: x, x2: x, y2: "100%" });
   };
-  fill(byId("marks"), {}, [sentFrames.map((at) => mark(at, "sent")), isStopped && mark(lastFrame, "stop")]);
+  fill(byId("marks"), {}, [
+    sentFrames.map((at) => mark(at, "sent")),
+    asideFrames.map((at) => mark(at, "aside")),
+    isStopped && mark(lastFrame, "stop"),
+  ]);
 }
 
 /** A list may be long, so it is filled when it is first opened. */
@@ -66,11 +72,15 @@ function offer(id, frames, list) {
 
 function drawContents() {
   listChapters();
-  offer("sent", sentFrames, listSent);
+  offer("sent", sentFrames, () => listDeeds("sent", sentFrames));
+  offer("asides", asideFrames, () => listDeeds("asides", asideFrames));
   offer("sheet", scoringFrames, listScores);
   markTimeline();
   byId("sent-key").hidden = !sentFrames.length;
+  if (sentFrames.some((at) => ["bot", "clock"].includes(valueAt(anyone, "sender", at)))) {
+    byId("sent-key").lastChild.textContent = " stand-in's move";
+  }
   byId("to-stop").hidden = !isStopped;
   if (isStopped) byId("to-stop").dataset.frame = byId("badge").dataset.frame = lastFrame;
-  byId("contents").hidden = !(isStopped || sentFrames.length || byId("chapters").children.length);
+  byId("contents").hidden = !(isStopped || sentFrames.length || asideFrames.length || byId("chapters").children.length);
 }

@@ -1,11 +1,11 @@
 // The game as the page holds it. The page's scripts are joined into one module, with this one first.
 
 const game = JSON.parse(document.getElementById("game").textContent);
-const lastFrame = game.positions.length - 1;
+const lastFrame = game.moves.length - 1;
 
-/** A move that ends a hand has two frames. This is the first, with the result. */
+/** A move's own frame. After it may come the next deal, and a frame for each table action. */
 function frameOf(move) {
-  return game.positions.indexOf(Math.max(0, Math.min(move, game.positions[lastFrame])));
+  return game.moves.indexOf(Math.max(0, Math.min(move, game.moves[lastFrame])));
 }
 
 /** Where an item changes for one viewer: a list of [frame, value]. tracks.py writes them. */

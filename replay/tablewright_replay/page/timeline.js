@@ -12,6 +12,7 @@ function show() {
   const picture = pictureAt(viewer, frame);
   byId("table").replaceChildren(drawTable(picture));
   byId("extra").replaceChildren(...drawExtra(picture));
+  showSeats(picture);
   showStory(picture);
   showTotals(picture);
   moveCursor(frame);
@@ -19,7 +20,7 @@ function show() {
   byId("viewer").selectedIndex = game.viewers.indexOf(viewer);
   byId("slider").value = frame;
   byId("slider").setAttribute("aria-valuetext", heading(frame));
-  byId("place").textContent = `${game.positions[frame]} / ${game.positions[lastFrame]}`;
+  byId("place").textContent = `${game.moves[frame]} / ${game.moves[lastFrame]}`;
   for (const [id, end] of Object.entries({ first: 0, back: 0, next: lastFrame, last: lastFrame })) {
     byId(id).setAttribute("aria-disabled", frame === end);
   }
@@ -29,9 +30,10 @@ function showStory(picture) {
   const lines = picture.story.map(storyLine);
   const stop = () => viewer.stop.map((text) => html("p", {}, text));
   byId("move").textContent = heading(frame);
-  byId("time").textContent = picture.time;
+  byId("time").textContent = picture.lag ? `Position ${game.moves[frame] + picture.lag} · ${picture.time}` : picture.time;
   byId("deed").replaceChildren(...lines.slice(0, 1));
   byId("deed").classList.toggle("sent", Boolean(picture.sender));
+  byId("deed").classList.toggle("between", picture.isAside);
   byId("sequel").replaceChildren(...lines.slice(1));
   if (picture.note) byId("sequel").prepend(html("span", { class: "remark" }, picture.note));
   if (isStopped && frame === lastFrame) {

@@ -62,3 +62,16 @@ def senders(verdict: Verdict) -> str:
         for seat, moves in enumerate(verdict.host_moves)
     ]
     return f"{host} sent {listed(shares)}."
+
+
+def stand_ins(verdict: Verdict) -> list[str]:
+    """Sentences of `wording.py`, on time-outs and bots' moves."""
+    said = []
+    for opening, noun, counts in [
+        ("The clock called", "time-out", verdict.timeouts),
+        ("A bot made", "move", verdict.bot_moves),
+    ]:
+        shares = [f"{counted(n, noun)} for {player(seat)}" for seat, n in enumerate(counts) if n]
+        if shares:
+            said.append(f"{opening} {listed(shares)}.")
+    return said

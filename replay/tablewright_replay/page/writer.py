@@ -13,13 +13,14 @@ from tablewright.games.table import Viewer
 from tablewright_replay.output.terminal import safe
 from tablewright_replay.output.times import utc_time
 from tablewright_replay.page.tracks import Tracks
-from tablewright_replay.page.verdict import badge, host_badge, senders, sentences
+from tablewright_replay.page.verdict import badge, host_badge, senders, sentences, stand_ins
 from tablewright_replay.renderers import wording
+from tablewright_replay.renderers.scene import Seats
 from tablewright_replay.viewing.findings import stop_sentences
 from tablewright_replay.viewing.recording import Recording
 
 _ASSETS: Final = files("tablewright_replay.page")
-_SHARED_SCRIPTS: Final = ("film.js", "elements.js", "cards.js", "chart.js")
+_SHARED_SCRIPTS: Final = ("film.js", "elements.js", "cards.js", "chart.js", "seats.js")
 _LAST_SCRIPTS: Final = ("address.js", "contents.js", "timeline.js")
 
 
@@ -52,9 +53,9 @@ def write_page(recording: Recording, viewer: Viewer, start: int) -> str:
         standing=standing,
         badge=summary,
         host_badge=host_badge(verdict),
-        stop=_paragraphs(stop_sentences(verdict, viewer)),
+        stop=_paragraphs(stop_sentences(recording, viewer)),
         verdict=_paragraphs(sentences(verdict)),
-        senders=wording.plain(senders(verdict), names),
+        senders=wording.plain(" ".join([senders(verdict), *stand_ins(verdict)]), names),
         facts="".join(
             f"<dt>{_text(name)}</dt><dd>{_text(text)}</dd>" for name, text in _facts(recording)
         ),
@@ -80,7 +81,7 @@ def _game(recording: Recording, viewer: Viewer, start: int) -> dict[str, Any]:
         {
             "title": safe(recording.title_of(each)),
             "seat": each.seat,
-            "stop": [safe(text) for text in stop_sentences(recording.verdict, each)],
+            "stop": [safe(text) for text in stop_sentences(recording, each)],
             "items": tracks.add(_pictures(recording, each)),
         }
         for each in (recording.viewers if viewer.sees_all else [viewer])
@@ -88,7 +89,7 @@ def _game(recording: Recording, viewer: Viewer, start: int) -> dict[str, Any]:
     return {
         "names": [safe(name) for name in recording.names],
         "sides": [list(wording.seats_of(side, sides, players)) for side in range(sides)],
-        "positions": [scene.position for scene in recording.scenes(viewer)],
+        "moves": [scene.move for scene in recording.scenes(viewer)],
         "start": start,
         "viewers": viewers,
         **tracks.stored(),
@@ -103,13 +104,26 @@ def _pictures(recording: Recording, viewer: Viewer) -> Iterator[dict[str, Any]]:
             "chapter": chapter,
             "story": renderer.story(scene),
             "chapterEnd": renderer.chapter_end(scene),
-            "sender": scene.sender,
+            "sender": scene.is_move and scene.sender != wording.BOT_SEAT and scene.sender,
+            "isAside": not scene.is_move,
+            "lag": scene.position - scene.move,
             "time": scene.time and utc_time(scene.time),
             "note": scene.note and safe(scene.note),
             "scores": scene.scores,
             "turn": scene.turn,
             "winners": None if scene.outcome is None else list(scene.outcome.winners),
+            **_seats(scene.seats, len(recording.names)),
         }
+
+
+def _seats(seats: Seats | None, players: int) -> dict[str, Any]:
+    if seats is None:
+        return {}
+    return {
+        "holders": [seats.holder(seat) for seat in range(players)],
+        "isPaused": seats.is_paused,
+        **{f"clock{seat}": left.face() for seat, left in seats.clocks.items()},
+    }
 
 
 def _facts(recording: Recording) -> list[tuple[str, str]]:

@@ -1,10 +1,20 @@
-"""One refereed game. The person and each bot hold their own seat's token, and see only its view."""
+"""One refereed game against the server's bots. The person holds one seat's token, and sees its view.
 
+This program is also the host. As that, it pauses the game for a person who has gone, and aborts it for
+one who quits.
+"""
+
+import sys
+import time
 from contextlib import suppress
 from typing import Final
 
 from rich.text import Text
 
+from tablewright.v1.game_pb2 import Action
+from tablewright.v1.log_pb2 import SENDER_BOT
+from tablewright.v1.referee_pb2 import Update
+from tablewright.v1.table_pb2 import ON_TIMEOUT_FORFEIT
 from tablewright.wording import counted
 from tablewright_client import (
     Client,
@@ -15,20 +25,33 @@ from tablewright_client import (
     StaleState,
     abort,
 )
+from tablewright_client._tables import COME_BACK, LEAVE, PAUSE, RESUME, give_time
+from tablewright_replay.errors import BadInput
 from tablewright_replay.output.terminal import safe
-from tablewright_replay.playing.prompt import ask
-from tablewright_replay.renderers import wording
+from tablewright_replay.output.times import clock_face
+from tablewright_replay.playing.feed import Feed
+from tablewright_replay.playing.narrator import Narrator
+from tablewright_replay.playing.prompt import Overtaken, ask, ask_until
+from tablewright_replay.renderers import table_news, wording
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
 
 _MOVES_LISTED: Final = 15
 _MOVES_SEARCHED: Final = 1000
+_PACE_S: Final = 0.4
+_PATIENCE_S: Final = 1
+_LONGEST_STALL_S: Final = 30
+_LAST_MOMENT_MS: Final = 1000
+"""Long enough for a pause to reach the server before the time-out does."""
+_QUIT: Final = ("quit", "exit", "abort")
 _COMMANDS: Final = (
     ("moves", "list your legal moves"),
     ("hint", "see what the bot would do"),
     ("auto", "let the bot make this move"),
     ("table", "see the table again"),
+    ("pause", "stop the game and your clock, until you type `return`"),
+    ("leave", "let the bot finish the game for you"),
     ("resign", "give up, for your whole side"),
     ("quit", "end the game with no winner; also Ctrl-D and Ctrl-C"),
 )
@@ -36,30 +59,41 @@ _COMMANDS: Final = (
 
 class TerminalGame:
     def __init__(self, client: Client, host: Game, seat: int, renderer: Renderer, pen: Pen) -> None:
+        self._client = client
         self._host = host
         self._seat = seat
         self._pen = pen
         self._renderer = renderer
-        self._seats = [client.join_game(host.id, token) for token in host.tokens.seats]
-        self._own = self._seats[seat]
-        self._scene: Scene | None = None
+        self._clock = host.setup.clock if host.setup.HasField("clock") else None
+        self._narrator = Narrator(seat, renderer, pen)
+        self._own = client.join_game(host.id, host.tokens.seats[seat])
+        # The watch has its own handle, so a move goes with the state that the person saw.
+        self._feed = Feed(client.join_game(host.id, host.tokens.seats[seat]))
+        self._update = Update()
+        """The latest that has been told."""
+        self._is_paced = sys.stdout.isatty()
+        self._is_line_suspect = False
+        """Whether the next line may have been meant for a turn that has timed out."""
+
+    @property
+    def _scene(self) -> Scene:
+        assert self._narrator.scene is not None
+        return self._narrator.scene
 
     def play(self) -> None:
         """Until the game ends. One that is left is aborted, so that it can be audited in full."""
         pen = self._pen
-        line_up = wording.line_up(len(self._own.scores), pen.players)
-        pen.put(pen.write(f"{line_up}. You are {wording.player(self._seat)}."))
-        pen.put(Text("Type `help` for what you can say.", "dim"))
+        self._introduce()
         try:
-            while (turn := self._tell().turn) is not None:
-                with suppress(StaleState):  # The operator has aborted the game.
-                    if turn == self._seat:
+            while not self._update.HasField("outcome"):
+                self._tell_next()
+                if self._is_asked():
+                    with suppress(StaleState):  # The operator has aborted the game.
                         self._take_turn()
-                    else:
-                        self._move_bot(self._seats[turn])
         except (EOFError, KeyboardInterrupt):
             pen.put(Text())
             self._abort()
+            self._tell_the_rest()
         except OSError:  # The terminal or the pipe has gone.
             self._abort()
             raise
@@ -67,46 +101,157 @@ class TerminalGame:
             if fault.reason == "PLUGIN_FAULT":
                 self._abort("The game's plug-in failed.")
             raise
-        pen.put(Text(), pen.result(self._tell()))
+        pen.put(Text(), pen.result(self._scene))
 
-    def _tell(self) -> Scene:
-        """Catch up, and print what has happened."""
-        own, pen, before = self._own, self._pen, self._scene
-        own.catch_up()
-        scene = self._scene = Scene(
-            own.position,
-            own.view,
-            list(own.events),
-            own.scores,
-            own.turn,
-            None if before is None else before.scores,
-        )
-        if before is not None and before.position == scene.position:
-            return scene
-        for number, part in enumerate(self._renderer.split(before, scene)):
-            if (chapter := self._renderer.chapter(part)) is not None:
-                pen.put(Text(), pen.heading(chapter))
-            if story := self._renderer.story(part):
-                pen.put(*pen.story(story, 0 if number else part.position))
-            if part.turn is None and (part.outcome or self._renderer.is_landmark(part)):
-                pen.put(Text(), *self._renderer.draw(part, pen))
-        return scene
+    def _introduce(self) -> None:
+        pen, clock = self._pen, self._clock
+        line_up = wording.line_up(len(self._own.scores), pen.players)
+        pen.put(pen.write(f"{line_up}. You are {wording.player(self._seat)}."))
+        if clock is not None:
+            forfeits = clock.on_timeout == ON_TIMEOUT_FORFEIT
+            rules = table_news.clock_rules(
+                clock.move_ms, clock.bank_ms, clock.increment_ms, forfeits
+            )
+            pen.put(Text(f"You have {rules}."))
+        pen.put(Text("Type `help` for what you can say.", "dim"))
 
-    def _move_bot(self, bot: Game) -> None:
-        bot.catch_up()
-        if bot.outcome is None:
-            bot.apply(bot.suggest())
+    def _tell_next(self) -> None:
+        stalled_s = 0
+        while (update := self._feed.take(_PATIENCE_S)) is None:
+            stalled_s += _PATIENCE_S
+            self._look_into_stall(stalled_s)
+        # The person's clock starts as soon as the bots have moved, so it would pay for the pace.
+        is_free = self._clock is None or self._seat in update.bot_seats
+        if self._is_paced and is_free and update.sender == SENDER_BOT:
+            time.sleep(_PACE_S)
+        self._tell(update)
+        if not self._host.setup.bots:
+            self._move_for_older_server()
+
+    def _tell(self, update: Update) -> None:
+        self._update = update
+        self._narrator.tell(update)
+        self._is_line_suspect |= self._scene.sender == "clock"
+
+    def _tell_the_rest(self) -> None:
+        """With a watch of its own, since Ctrl-C may have cut off an update of the feed's."""
+        told = self._narrator.scene
+        for update in self._own.watch(0 if told is None else told.position + 1):
+            self._tell(update)
+
+    def _look_into_stall(self, stalled_s: int) -> None:
+        """A watch waits for ever, and a bot that fails tells only the server. A call gets the error."""
+        self._host.catch_up()
+        if self._host.position != self._update.position or self._host.turn in (None, self._seat):
+            return
+        self._host.suggest()
+        if stalled_s >= _LONGEST_STALL_S:
+            self._abort("The server's bot did not move.")
+            raise BadInput(
+                f"The server's bot has not moved for {stalled_s} s. The game is aborted."
+            )
+
+    def _move_for_older_server(self) -> None:
+        """One that knows no bots has given every seat a token."""
+        if (turn := self._scene.turn) not in (None, self._seat):
+            assert turn is not None
+            bot = self._client.join_game(self._host.id, self._host.tokens.seats[turn])
+            with suppress(StaleState):
+                if bot.turn == turn:
+                    bot.apply(bot.suggest())
+
+    def _is_asked(self) -> bool:
+        """Whether the game waits for the person, and nothing is left to tell."""
+        update = self._update
+        is_own_turn = self._scene.turn == self._seat and self._seat not in update.bot_seats
+        if self._scene.turn is None or not (is_own_turn or update.paused):
+            return False
+        return self._own.catch_up().position == update.position
 
     def _take_turn(self) -> None:
-        position = self._own.position
+        """Until the game has a new position."""
+        if self._update.paused:
+            self._wait_for_return()
+            return
         self._show_table()
-        while self._own.position == position:
+        while self._own.position == self._update.position:
             try:
-                self._obey(ask())
+                if self._obey(self._ask()):
+                    return
             except (IllegalAction, InvalidRequest) as refusal:
                 self._pen.put(Text(safe(refusal.message), "red"))
+            except Overtaken:
+                self._pen.put(Text())
+                if not self._feed.has_more():
+                    self._hold_the_seat()
+                self._is_line_suspect = True  # Part of a line may have been dropped.
+                return
+            except StaleState:
+                if self._clock is not None:
+                    self._pen.put(Text("That came too late, and was not played.", "red"))
+                raise
 
-    def _obey(self, typed: str) -> None:
+    def _ask(self) -> str:
+        if self._clock is None:
+            return ask("Your move: ")
+        if self._is_line_suspect:
+            typed = self._ask_in_time("Press Enter to play on")
+            self._is_line_suspect = False
+            if typed.lower() in (*_QUIT, "pause", "leave"):
+                return typed
+            if typed and typed.lower() != "return":
+                self._pen.put(Text(f"Not played, as it may be for your last turn: {safe(typed)}"))
+        return self._ask_in_time("Your move")
+
+    def _ask_in_time(self, question: str) -> str:
+        width = len(clock_face(self._left_ms()))
+        margin_ms = min(_LAST_MOMENT_MS, self._turn_ms() // 2) if self._narrator.time_outs else 0
+        return ask_until(
+            lambda: self._feed.has_more() or self._left_ms() < margin_ms,
+            lambda: f"{question} ({clock_face(self._left_ms()):>{width}}): ",
+        )
+
+    def _turn_ms(self) -> int:
+        """What was left at the latest update."""
+        return self._update.deadline_ms - self._update.time_ms
+
+    def _left_ms(self) -> int:
+        return max(self._turn_ms() - self._feed.age_ms(), 0)
+
+    def _hold_the_seat(self) -> None:
+        """A second time-out would hand the seat over, and the bots would finish the game at once."""
+        if self._act_as_host(PAUSE):
+            self._pen.put(Text("Your time was about to run out again, so the game waits for you."))
+            clocks = self._host.update.clocks[self._seat]
+            spent_ms = self._turn_ms() - clocks.free_ms - clocks.bank_ms
+            if spent_ms > 0:
+                self._act_as_host(give_time(spent_ms), self._seat)
+
+    def _act_as_host(self, action: Action, seat: int | None = None) -> bool:
+        """False if the game has ended."""
+        try:
+            self._host.apply(action, seat=seat)
+        except (IllegalAction, StaleState):
+            return False
+        return True
+
+    def _wait_for_return(self) -> None:
+        verbs = self._renderer.ruleset.action_verbs
+        self._pen.put(Text("Paused. Type `return` to play on, or `leave` to let the bot finish."))
+        while (typed := ask("Paused: ").lower()) not in ("return", "resume", "leave"):
+            if typed in _QUIT:
+                raise EOFError
+            if typed in ("help", "?", "table", "moves", "legal") and typed not in verbs:
+                self._obey(typed)
+            else:
+                self._pen.put(Text("Nothing is played until you type `return`."))
+        self._is_line_suspect = False
+        with suppress(IllegalAction):  # The seat is already as they want it.
+            self._own.apply(LEAVE if typed == "leave" else COME_BACK)
+        self._act_as_host(RESUME)
+
+    def _obey(self, typed: str) -> bool:
+        """Return whether it has paused the game."""
         match typed.lower():
             case verb if verb in self._renderer.ruleset.action_verbs:
                 self._own.apply(typed)  # A plug-in's `exit` or `table` is a move.
@@ -122,16 +267,23 @@ class TerminalGame:
                 self._pen.put(Text(f"The bot would say: {safe(self._own.suggest().text)}"))
             case "auto":
                 self._own.apply(self._own.suggest())
-            case "quit" | "exit" | "abort":
+            case "pause":
+                self._host.apply(PAUSE)
+                return True
+            case "leave":
+                self._own.apply(LEAVE)
+            case "return" | "resume":
+                self._pen.put(Text("The seat is yours, and the game is not paused."))
+            case word if word in _QUIT:
                 raise EOFError
             case _:
                 self._own.apply(self._renderer.complete(typed, self._legal_moves))
+        return False
 
     def _legal_moves(self) -> list[str]:
         return [move.text for move in self._own.legal_actions(limit=_MOVES_SEARCHED)]
 
     def _show_table(self) -> None:
-        assert self._scene is not None
         self._pen.put(Text(), *self._renderer.draw(self._scene, self._pen), Text())
 
     def _show_moves(self) -> None:
@@ -143,7 +295,6 @@ class TerminalGame:
             self._pen.put(Text("  and more", "dim"))
 
     def _show_help(self) -> None:
-        assert self._scene is not None
         verbs = self._renderer.ruleset.action_verbs
         commands = [(typed, meaning) for typed, meaning in _COMMANDS if typed not in verbs]
         entries = [*self._renderer.notation(self._scene), *commands]

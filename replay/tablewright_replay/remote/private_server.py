@@ -34,6 +34,7 @@ def private_server(data: Path) -> Iterator[str]:
     }
     folder = data.absolute()  # So that a `~` which is meant as it is written stays so.
     settings = [f"--data={folder}", "--port=0", f"--grace={_GRACE_SECONDS}", "--verbosity=error"]
+    settings.append("--timeout-grace=0")  # No player is waiting to reconnect.
     with (
         tempfile.TemporaryFile() as complaints,
         subprocess.Popen(

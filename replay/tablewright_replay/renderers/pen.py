@@ -10,7 +10,7 @@ from rich.text import Text
 from tablewright.games.cards import DIAMONDS, HEARTS, JOKER, card_name, parse_card, suit_of
 from tablewright_replay.output.terminal import safe
 from tablewright_replay.renderers import wording
-from tablewright_replay.renderers.scene import FACE_DOWN, Scene
+from tablewright_replay.renderers.scene import FACE_DOWN, Scene, Seats
 from tablewright_replay.renderers.short_names import shortened
 from tablewright_replay.renderers.wording import StoryLine
 
@@ -95,6 +95,20 @@ class Pen:
         winners = wording.winners(scene.outcome, len(scene.scores), self.players)
         return Text.assemble("Final score: ", scores, ". ", self.write(winners))
 
+    def seats(self, seats: Seats | None) -> list[Text]:
+        """Each person's clock, the seats that the bot holds for a person, and any pause."""
+        if seats is None:
+            return []
+        said = []
+        if seats.clocks:
+            faces = [f"{wording.player(seat)} {left.face()}" for seat, left in seats.clocks.items()]
+            said.append(f"Time left: {', '.join(faces)}")
+        if seats.away:
+            away = wording.listed([wording.player(seat) for seat in seats.away])
+            said.append(f"The bot is playing for {away}.")
+        said += ["The game is paused."] * seats.is_paused
+        return [line for text in said for line in self.hanging(Text("  "), self.write(text))]
+
     def heading(self, title: str) -> Text:
         rest = min(self.width, _WIDEST_RULE) - len(title) - 4
         return (
@@ -104,10 +118,10 @@ class Pen:
         )
 
     def story(
-        self, lines: list[StoryLine], position: int, note: str | None = None, clock: str = ""
+        self, lines: list[StoryLine], move: int, note: str | None = None, clock: str = ""
     ) -> list[Text]:
         """The sentences of one move. The margin has its number, unless that is 0, and the clock."""
-        label = f"{position or '':>4}  " + (clock and f"{clock}  ")
+        label = f"{move or '':>4}  " + (clock and f"{clock}  ")
         blank = " " * len(label)
         told: list[Text] = []
         for text, points in lines:

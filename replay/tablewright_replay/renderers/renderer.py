@@ -7,7 +7,7 @@ from typing import Any
 from rich.text import Text
 
 from tablewright.games.ruleset import Ruleset
-from tablewright.v1.game_pb2 import ENDING_ABORTED, Event, Outcome
+from tablewright.v1.game_pb2 import ENDING_ABORTED, ENDING_TIMED_OUT, Event, Outcome
 from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.scene import Scene
@@ -28,7 +28,7 @@ class Renderer(ABC):
 
     def story(self, scene: Scene) -> list[StoryLine]:
         """What led to a scene, with the reasons for its points."""
-        lines = self.tell(scene)
+        lines = [*self.tell(scene), *map(StoryLine, scene.news)]
         if (outcome := scene.outcome) is not None:
             winners = wording.winners(outcome, len(scene.scores), self.players)
             lines.append(StoryLine(f"{self._any_ending(outcome, scene.sender)} {winners}"))
@@ -36,6 +36,9 @@ class Renderer(ABC):
 
     def _any_ending(self, outcome: Outcome, sender: str | None) -> str:
         if outcome.HasField("resigned_seat"):
+            # A sheet writes a loss on time as a resignation that the clock has sent.
+            if outcome.ending == ENDING_TIMED_OUT or sender == "clock":
+                return f"Time is up, and {wording.player(outcome.resigned_seat)} loses on time."
             return f"{wording.mover(outcome.resigned_seat, sender)} resigns."
         if outcome.ending == ENDING_ABORTED:
             return "The game is aborted." if sender is None else f"The {sender} aborts the game."

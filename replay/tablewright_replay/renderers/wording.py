@@ -16,6 +16,9 @@ MARK: Final = re.compile(
     r"<(?P<seat>\d+)>|<(?P<bracket>[<\[])>|\[(?P<joker>JK=)?(?P<card>\w\w|\?\?)\]"
 )
 
+BOT_SEAT: Final = "bot seat"
+"""The sender of a move by a bot that has had its seat from the start."""
+
 
 class StoryLine(NamedTuple):
     text: str
@@ -28,7 +31,14 @@ def player(seat: int) -> str:
 
 
 def mover(seat: int, sender: str | None) -> str:
-    """The subject of a move's sentence. The sender comes first, where no cut or wrap can lose it."""
+    """The subject of a move's sentence. The sender comes first, where no cut or wrap can lose it.
+
+    It is the host, the operator, the bot, the clock or `BOT_SEAT`.
+    """
+    if sender == BOT_SEAT:
+        return f"{player(seat)} (bot)"
+    if sender == "clock":
+        return f"Time is up, so the bot, acting for {player(seat)},"
     return player(seat) if sender is None else f"The {sender}, acting for {player(seat)},"
 
 

@@ -56,4 +56,5 @@ class SignedGame(RecordedGame):
                 sender=None if deed is None else SENDERS[deed.sender],
                 note="" if deed is None else deed.note,
                 time_ms=match.time_ms,
+                match=match,
             )

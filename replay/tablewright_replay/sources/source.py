@@ -9,6 +9,8 @@ from typing import Final
 
 from tablewright.engine.game import Game
 from tablewright.games.table import Action, Event
+from tablewright.log.match import Match
+from tablewright.log.table_actions import TableAction
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.audit.verdict import LogFinding, Verdict
 
@@ -17,7 +19,7 @@ _MATCHES_SHOWN: Final = 4
 
 @dataclass(frozen=True)
 class Position:
-    """A game after its start, or after one action, with the deals and draws that followed."""
+    """A game after its start, or after one entry, with the deals and draws that followed."""
 
     game: Game
     """A copy of its own. A sheet's last may still await a deal or a draw."""
@@ -26,11 +28,23 @@ class Position:
     action: Action | None = None
     """None at the start."""
     sender: str | None = None
-    """Seat, host or operator. None at the start, and where a sheet does not say."""
+    """Seat, host, operator, bot or clock. None at the start, and where a sheet does not say."""
     note: str = ""
     time_ms: int | None = None
     line: int | None = None
     """In a sheet."""
+    match: Match | None = None
+    """In a record or a log."""
+
+    @property
+    def number(self) -> int:
+        """It counts entries, while `game.position` counts moves."""
+        return self.game.position if self.match is None else self.match.position
+
+    @property
+    def is_move(self) -> bool:
+        """The start counts as move 0."""
+        return not isinstance(self.action, TableAction)
 
 
 class RecordedGame(ABC):

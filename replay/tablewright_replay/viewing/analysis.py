@@ -9,7 +9,7 @@ def state_json(recording: Recording, move: int) -> str:
     """A `State` message. With a finished game's seed, the same moves bring the same deals again."""
     from tablewright_client._states import format_state  # Other replays need not load gRPC.
 
-    game = recording.positions[move].game.copy()
+    game = recording.positions[recording.position_of(move)].game.copy()
     game.script = None
     if not recording.verdict.finished:
         game.seed = b""  # It would tell every deal and draw to come.
@@ -19,5 +19,6 @@ def state_json(recording: Recording, move: int) -> str:
 
 def is_partly_chance(recording: Recording, move: int) -> bool:
     """Whether the state holds cards that the source does not give."""
-    is_partial = recording.partial_deals[move] is not None
-    return is_partial or recording.positions[move].game.awaits_chance()
+    position = recording.position_of(move)
+    is_partial = recording.partial_deals[position] is not None
+    return is_partial or recording.positions[position].game.awaits_chance()

@@ -4,6 +4,7 @@ from typing import Any
 
 from tablewright.games.table import Viewer
 from tablewright_replay.output.messages import message_json
+from tablewright_replay.output.table_fields import table_fields
 from tablewright_replay.output.times import iso_time
 from tablewright_replay.renderers import wording
 from tablewright_replay.viewing.recording import Recording
@@ -14,7 +15,7 @@ def moves_as_json(recording: Recording, viewer: Viewer, only: int | None) -> lis
     moves = []
     before = None
     for position, scene in zip(recording.positions, recording.moves(viewer), strict=True):
-        if only in (None, scene.position):
+        if only in (None, scene.move):
             story = [
                 {"text": wording.plain(line.text, names), "points": line.points}
                 for part in renderer.split(before, scene)
@@ -32,6 +33,7 @@ def moves_as_json(recording: Recording, viewer: Viewer, only: int | None) -> lis
                     "turn": scene.turn,
                     "events": [message_json(event) for event in scene.events],
                     "view": message_json(scene.view),
+                    **(table_fields(position) if recording.has_table else {}),
                 }
             )
         before = scene

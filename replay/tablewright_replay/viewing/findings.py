@@ -5,6 +5,7 @@ from typing import Final
 
 from tablewright.games.table import Viewer
 from tablewright_replay.audit.verdict import Finding, Verdict
+from tablewright_replay.viewing.recording import Recording
 
 WITHHELD: Final = "The cause may name hidden cards, so only a replay of all hands gives it."
 
@@ -25,9 +26,9 @@ def _without_action(finding: Finding) -> Finding:
     return replace(finding, move=finding.move and replace(finding.move, action=None))
 
 
-def stop_sentences(verdict: Verdict, viewer: Viewer) -> list[str]:
+def stop_sentences(recording: Recording, viewer: Viewer) -> list[str]:
     """A headline and its grounds, which hold users' text. A sound game has none."""
-    verdict = verdict_for(verdict, viewer)
+    verdict = verdict_for(recording.verdict, viewer)
     cause = verdict.finding or verdict.unjudged
     if cause is None:
         return []
@@ -38,4 +39,7 @@ def stop_sentences(verdict: Verdict, viewer: Viewer) -> list[str]:
     else:
         headline = "There is an illegal move at"
     move = [] if cause.move is None else [cause.move.sentence()]
-    return [f"{headline} {cause.place()} ({cause.reason}).", *move, cause.message]
+    place = cause.place()
+    if recording.last_move < recording.positions[-1].number:
+        place += f", after move {recording.last_move}"
+    return [f"{headline} {place} ({cause.reason}).", *move, cause.message]

@@ -1,5 +1,6 @@
 """A recorded game, ready to be shown to any viewer."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from tablewright.engine.players import Roster
@@ -15,6 +16,7 @@ from tablewright_replay.output.times import moment_of
 from tablewright_replay.renderers.lookup import renderer_for
 from tablewright_replay.renderers.scene import Scene
 from tablewright_replay.sources.source import Position
+from tablewright_replay.viewing import table_story
 
 
 class Recording:
@@ -29,14 +31,21 @@ class Recording:
         self.renderer = renderer_for(game.ruleset, self.names)
         self.sides = len(game.table.scores)
         self.viewers = [ALL_SEEING, *map(Viewer, range(len(self.names))), SPECTATOR]
-        self.last_move = len(positions) - 1
-        self.host_moves = frozenset(
-            move
-            for move, position in enumerate(positions)
-            if position.sender == "host" and position.seat is not None
-        )
+        self.last_move = positions[-1].game.position
+        self.has_table = table_story.has_table(positions)
+        self.stand_ins = {
+            position.game.position: "host" if sender == "host" else "bot"
+            for position in positions
+            if (sender := table_story.sender_of(position)) in ("host", "bot", "clock")
+            and position.seat is not None
+            and position.is_move
+        }
         self.partial_deals = list(self._partial_deals())
         """By position, as much of the deal in play as a sheet gives. None if it gives it all."""
+
+    def position_of(self, move: int) -> int:
+        """The one that this move led to."""
+        return bisect_left(self.positions, move, key=lambda position: position.game.position)
 
     def viewer_called(self, text: str) -> Viewer:
         """A seat, by name or, if no player has that name, by number."""
@@ -60,6 +69,7 @@ class Recording:
         facts = [("game", self.verdict.game_id)] if self.verdict.game_id else []
         rules = changed_rules(self.positions[0].game)
         facts += [(f"rule {name}", value) for name, value in rules.items()]
+        facts += table_story.setup_facts(self.positions[0])
         return facts + [
             (f"label {name}", text) for name, text in sorted(self.verdict.labels.items())
         ]
@@ -87,22 +97,26 @@ class Recording:
         return Event.FromString(write_event(self.ruleset, self.ruleset.as_known(event), viewer))
 
     def _scene(self, position: Position, viewer: Viewer) -> Scene:
-        game = position.game
-        sender = None if position.sender == "seat" else position.sender
+        game, sender = position.game, table_story.sender_of(position)
+        before = self.positions[position.number - 1] if position.number else None
         # A seat reads a note only in the record, once the game is over.
         has_note = sender and position.note and (viewer.sees_all or self.verdict.finished)
         viewer = Viewer(viewer.seat, viewer.sees_all or game.outcome is not None)
         scene = Scene(
+            position.number,
             game.position,
             View.FromString(write_view(game, viewer)),
             [self._message(event, viewer) for event in position.events],
             game.table.scores,
             game.turn(),
-            self.positions[game.position - 1].game.table.scores if game.position else None,
+            None if before is None else before.game.table.scores,
             sender=sender,
             note=f"The {sender}'s note: {position.note}" if has_note else None,
             time=moment_of(position.time_ms),
-            host_moves=self.host_moves,
+            stand_ins=self.stand_ins,
+            is_move=position.is_move,
+            news=table_story.news(before, position),
+            seats=table_story.seats_at(position) if self.has_table else None,
         )
-        deal = self.partial_deals[game.position]
+        deal = self.partial_deals[position.number]
         return scene if deal is None else self.renderer.conceal(scene, self._message(deal, viewer))

@@ -52,7 +52,7 @@ class Stepper:
     def _frame_of(self, move: int) -> int:
         """A move that ends a hand opens at its result, not at the next deal."""
         move = min(move, self._recording.last_move)
-        return bisect_left(self._scenes, move, key=lambda scene: scene.position)
+        return bisect_left(self._scenes, move, key=lambda scene: scene.move)
 
     def _press(self, key: str) -> None:
         frame, last = self._frame, len(self._scenes) - 1
@@ -96,7 +96,7 @@ class Stepper:
         size = width, height = self._console.size
         lines = still(self._recording, self._scenes[self._frame], self._pen)
         if self._frame == len(self._scenes) - 1:
-            for sentence in stop_sentences(self._recording.verdict, self._viewer):
+            for sentence in stop_sentences(self._recording, self._viewer):
                 lines += self._pen.hanging(Text(" " * 6), Text.assemble((safe(sentence), "red")))
         room = max(1, height - 1)
         self._scroll = max(0, min(self._scroll, len(lines) - room))

@@ -4,10 +4,11 @@ from rich.text import Text
 
 from tablewright.games.table import Viewer
 from tablewright_replay.output.terminal import safe
-from tablewright_replay.output.times import utc_time
+from tablewright_replay.output.times import clock_face, utc_time
 from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.scene import Scene
+from tablewright_replay.renderers.wording import StoryLine
 from tablewright_replay.viewing.recording import Recording
 
 
@@ -24,38 +25,57 @@ def print_game(recording: Recording, viewer: Viewer, pen: Pen) -> None:
         if scene.time is not None and scene.time.date() != day:
             day = scene.time.date()
             lines.append(Text(f"      {day}, times in UTC", "dim"))
-        number = 0 if scene.position == position else scene.position
+        is_new_move = scene.is_move and scene.position != position
+        story = renderer.story(scene)
+        if is_new_move:
+            story = _with_reserve(story, scene, recording.positions[scene.position].seat)
         clock = "" if scene.time is None else f"{scene.time:%H:%M:%S}"
-        lines += pen.story(renderer.story(scene), number, scene.note, clock)
+        lines += pen.story(story, scene.move if is_new_move else 0, scene.note, clock)
         position, is_drawn = scene.position, renderer.is_landmark(scene)
         if is_drawn:
-            lines += [Text(), *renderer.draw(scene, pen), Text()]
+            lines += [Text(), *_table(recording, scene, pen), Text()]
         if lines:
             pen.put(*lines)
     if not is_drawn:
-        pen.put(Text(), *renderer.draw(scene, pen), Text())
+        pen.put(Text(), *_table(recording, scene, pen), Text())
     pen.put(pen.result(scene))
 
 
 def print_move(recording: Recording, viewer: Viewer, pen: Pen, move: int) -> None:
     pen.put(*_introduction(recording, viewer, pen), Text())
     for scene in recording.scenes(viewer):
-        if scene.position == move:
-            pen.put(*still(recording, scene, pen), Text())
-        elif scene.position > move:
+        if scene.move > move:
             break
+        if scene.move == move and scene.is_move:
+            pen.put(*still(recording, scene, pen), Text())
+        elif scene.move == move:
+            pen.put(*still(recording, scene, pen, with_cards=False), Text())
 
 
-def still(recording: Recording, scene: Scene, pen: Pen) -> list[Text]:
+def still(recording: Recording, scene: Scene, pen: Pen, with_cards: bool = True) -> list[Text]:
     """One scene by itself: the table, and what led to it."""
-    renderer = recording.renderer
+    title = f"{'Move' if scene.is_move else 'After move'} {scene.move} of {recording.last_move}"
+    place = "" if scene.position == scene.move else f" · position {scene.position}"
     when = "" if scene.time is None else f" · {utc_time(scene.time)}"
+    table = _table(recording, scene, pen) if with_cards else pen.seats(scene.seats)
     return [
-        pen.heading(f"Move {scene.position} of {recording.last_move}{when}"),
-        *renderer.draw(scene, pen),
+        pen.heading(title + place + when),
+        *table,
         Text(),
-        *pen.story(renderer.story(scene), scene.position, scene.note),
+        *pen.story(recording.renderer.story(scene), scene.move if scene.is_move else 0, scene.note),
     ]
+
+
+def _table(recording: Recording, scene: Scene, pen: Pen) -> list[Text]:
+    return [*recording.renderer.draw(scene, pen), *pen.seats(scene.seats)]
+
+
+def _with_reserve(story: list[StoryLine], scene: Scene, mover: int | None) -> list[StoryLine]:
+    """The move's own sentence ends in what is left of the mover's reserve, if anything is."""
+    left = None if scene.seats is None or mover is None else scene.seats.clocks.get(mover)
+    if left is None or not left.bank_ms or not story:
+        return story
+    return [StoryLine(f"{story[0].text} ({clock_face(left.bank_ms)} in reserve)"), *story[1:]]
 
 
 def _introduction(recording: Recording, viewer: Viewer, pen: Pen) -> list[Text]:

@@ -30,7 +30,7 @@ _MARKER: Final = re.compile(
 _MOST_MARKERS: Final = 8
 _TWO_NUMBERS: Final = re.compile(r"\d\D++\d")
 _RULER_OR_FENCE: Final = re.compile(r"\s*+(?:[-=_*~─]{3,}+|```+[a-z]*+)\s*+")
-_SENT_BY: Final = re.compile(r"#\s*+sent by the (host|operator)[\s,;.]*+$", re.IGNORECASE)
+_SENT_BY: Final = re.compile(r"#\s*+sent by the (host|operator|bot|clock)[\s,;.]*+$", re.IGNORECASE)
 _NAME_AND_VERSION: Final = re.compile(r"(.+) version ([0-9]{1,9})", re.IGNORECASE)
 _GAME_AND_A_NAME: Final = re.compile(
     r"(.*)(?<![a-z])game[\W_]++([a-z][-\w ]{0,30}?)[\W_]*+", re.IGNORECASE

@@ -51,7 +51,7 @@ def test_a_person_and_a_bot_each_keep_the_turn_until_done(server, tmp_path):
     assert re.search("done +end your turn", shown)
     moves = replayed(shown)["moves"][1:-1]
     stories = [move["story"][0]["text"] for move in moves]
-    assert {"North ends the turn.", "South ends the turn."} <= set(stories)
+    assert {"North ends the turn.", "South (bot) ends the turn."} <= set(stories)
     assert all(
         move["turn"] == move["seat"] for move in moves if " plays " in move["story"][0]["text"]
     )

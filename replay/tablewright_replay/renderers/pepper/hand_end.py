@@ -21,7 +21,7 @@ def split(before: Scene | None, scene: Scene) -> list[Scene]:
         return [closed]
     return [
         replace(closed, events=scene.events[:-1], turn=None),
-        replace(scene, events=scene.events[-1:], sender=None, note=None),
+        replace(scene, events=scene.events[-1:], sender=None, note=None, news=()),
     ]
 
 

@@ -10,7 +10,7 @@ from tablewright.games.refusal import Refusal
 from tablewright.v1.game_pb2 import Event, Outcome
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.pepper import hand_end, seating, story, terminal
-from tablewright_replay.renderers.pepper.host_marks import host_marks
+from tablewright_replay.renderers.pepper.stand_ins import marks_of
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
 from tablewright_replay.renderers.wording import StoryLine
@@ -51,7 +51,7 @@ class PepperRenderer(Renderer):
             ],
             "contract": [contract.seat, story.call_name(contract.bid)] if contract.bid else None,
             "trump": view.trump,
-            "byHost": host_marks(scene)._asdict(),
+            "madeBy": {maker: marks_of(scene, maker)._asdict() for maker in ("host", "bot")},
             **{f"hand{seat}": seating.hand_of(scene, seat) for seat in range(players)},
             **{f"trick{number}": trick for number, trick in enumerate(tricks)},
         }

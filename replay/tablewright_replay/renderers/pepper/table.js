@@ -21,12 +21,18 @@ function tricksOf(picture) {
   return tricks;
 }
 
-function hostTag(isByHost) {
-  return isByHost && html("span", { class: "host", title: "Sent by the host, not by the player" }, "by host");
+/** "host" or "bot", if one of them made the move that `isAmong` looks for. */
+function makerOf(picture, isAmong) {
+  return Object.keys(picture.madeBy).find((maker) => isAmong(picture.madeBy[maker]));
 }
 
-function isHostCall(picture, round, seat) {
-  return picture.byHost.calls.some((call) => call[0] === round && call[1] === seat);
+function makerTag(picture, isAmong) {
+  const maker = makerOf(picture, isAmong);
+  return maker && html("span", { class: "host", title: `Sent by the ${maker}, not by the player` }, `by ${maker}`);
+}
+
+function callTag(picture, round, seat) {
+  return makerTag(picture, ({ calls }) => calls.some((call) => call[0] === round && call[1] === seat));
 }
 
 function openerOf(picture) {
@@ -35,10 +41,11 @@ function openerOf(picture) {
 
 function drawSeat(seat, picture, tricks) {
   const won = tricks.filter((trick) => trick.winner === seat).length;
+  const bidder = makerOf(picture, ({ contract }) => contract);
   const roles = [
     picture.deal[0] && seat === picture.deal[1] && "dealer",
     picture.deal[0] && !picture.contract && seat === openerOf(picture) && (picture.auction.length ? "opened" : "opens"),
-    seat === picture.contract?.[0] && `bid ${picture.contract[1]}${picture.byHost.contract ? " by host" : ""}`,
+    seat === picture.contract?.[0] && `bid ${picture.contract[1]}${bidder ? ` by ${bidder}` : ""}`,
     won && `${won} ${won === 1 ? "trick" : "tricks"}`,
   ];
   return html(
@@ -59,7 +66,7 @@ function drawMiddle(picture, trick) {
       if (round < 0) return null;
       const call = picture.auction[round][seat];
       const said = /\d/.test(call) ? `bid ${call}` : call;
-      return html("div", attributes("call", call === "pass" && "passed"), said, hostTag(isHostCall(picture, round, seat)));
+      return html("div", attributes("call", call === "pass" && "passed"), said, callTag(picture, round, seat));
     }
     if (!trick.cards[seat]) return null;
     const isLast = (trick.leader + trick.cards.filter(Boolean).length - 1) % game.names.length === seat;
@@ -69,7 +76,7 @@ function drawMiddle(picture, trick) {
       attributes("played", isLast && "fresh", seat === trick.winner && "winning"),
       playingCard(trick.cards[seat]),
       label && html("span", { class: "label" }, label),
-      hostTag(picture.byHost.cards.includes(trick.cards[seat])),
+      makerTag(picture, ({ cards }) => cards.includes(trick.cards[seat])),
     );
   });
   return html("div", { class: "middle" }, pieces);
@@ -106,13 +113,13 @@ function drawExtra(picture) {
       {},
       call,
       !round && seat === openerOf(picture) && html("small", {}, " opened"),
-      hostTag(isHostCall(picture, round, seat)),
+      callTag(picture, round, seat),
     );
   const named = (_, seat) => {
     if (seat !== picture.contract[0]) return html("td");
     const suit = SUITS[picture.trump - 1];
     const trump = suit ? [html("span", { class: `chip ${suit}` }, icon(suit)), ` ${suit}`] : "none";
-    return html("td", {}, trump, hostTag(picture.byHost.trump));
+    return html("td", {}, trump, makerTag(picture, (marks) => marks.trump));
   };
   const played = (trick) => (card, seat) =>
     html(
@@ -121,7 +128,7 @@ function drawExtra(picture) {
       card ? inlineCard(card) : null,
       seat === trick.leader && html("small", {}, " led"),
       seat === trick.winner && html("b", {}, " won"),
-      hostTag(picture.byHost.cards.includes(card)),
+      makerTag(picture, ({ cards }) => cards.includes(card)),
     );
   return [
     html("h2", {}, `Hand ${picture.deal[0]} so far`),

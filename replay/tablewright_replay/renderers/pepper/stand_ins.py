@@ -1,4 +1,4 @@
-"""The moves of a hand that the host sent, so that the table need not credit them to a player."""
+"""The moves of a hand that the host or the bot made for a person, so that the table can say so."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from tablewright_replay.renderers.pepper import seating
 from tablewright_replay.renderers.scene import Scene
 
 
-class HostMarks(NamedTuple):
+class Marks(NamedTuple):
     calls: list[tuple[int, int]]
     """Each as its round of the auction and its seat."""
     contract: bool
@@ -15,18 +15,21 @@ class HostMarks(NamedTuple):
     cards: list[int]
 
 
-def host_marks(scene: Scene) -> HostMarks:
+def marks_of(scene: Scene, maker: str) -> Marks:
     """A view has no senders, but it holds the hand's moves in order, and they are the latest ones."""
     view = scene.view.pepper
     cards = [card for trick in view.tricks for card in trick.cards]
-    is_given_up = not any(event.HasField("pepper") for event in scene.events)
-    first_card = scene.position - is_given_up - len(cards) + 1
+    made = scene.stand_ins
+    is_given_up = scene.outcome is not None and not any(
+        each.HasField("pepper") for each in scene.events
+    )
+    first_card = scene.move - is_given_up - len(cards) + 1
     first_call = first_card - bool(view.trump) - len(view.auction)
     places = enumerate(seating.call_places(view), first_call)
     bids = [move for move, call in enumerate(view.auction, first_call) if call.bid != PASS]
-    return HostMarks(
-        [place for move, place in places if move in scene.host_moves],
-        view.HasField("contract") and bids[-1] in scene.host_moves,
-        bool(view.trump) and first_card - 1 in scene.host_moves,
-        [card for move, card in enumerate(cards, first_card) if move in scene.host_moves],
+    return Marks(
+        [place for move, place in places if made.get(move) == maker],
+        view.HasField("contract") and made.get(bids[-1]) == maker,
+        bool(view.trump) and made.get(first_card - 1) == maker,
+        [card for move, card in enumerate(cards, first_card) if made.get(move) == maker],
     )

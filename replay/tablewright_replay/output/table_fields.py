@@ -1,0 +1,42 @@
+"""A position's clocks, seats and table action, for other programs."""
+
+from typing import Any
+
+from tablewright.engine.actions import format_action
+from tablewright.games.ruleset import Ruleset
+from tablewright.games.table import Action
+from tablewright.log.table_actions import COME_BACK, GiveTime, Outage, TableAction
+from tablewright_replay.sources.source import Position
+
+
+def action_text(ruleset: Ruleset[Any], action: Action) -> str:
+    if isinstance(action, GiveTime | Outage):
+        return f"{action.kind} {action.time_ms}"
+    if isinstance(action, TableAction):
+        return "return" if action is COME_BACK else action.kind
+    return format_action(ruleset, action)
+
+
+def table_fields(position: Position) -> dict[str, Any]:
+    match, action = position.match, position.action
+    assert match is not None, "a sheet has no table"
+    game, clock = match.game, match.clock
+    seats = range(game.table.players)
+    clocks = [] if clock is None else [clock.free_and_bank(seat, game.turn()) for seat in seats]
+    fields: dict[str, Any] = {
+        "move": game.position,
+        "table_action": None
+        if action is None or position.is_move
+        else action_text(game.ruleset, action),
+        "clocks": [{"free_ms": free_ms, "bank_ms": bank_ms} for free_ms, bank_ms in clocks],
+        "bot_seats": match.bot_seats(),
+        "paused": match.is_paused,
+    }
+    if action is None and clock is not None:
+        fields["clock"] = {
+            "move_ms": clock.move_ms,
+            "bank_ms": clock.banks[0],
+            "increment_ms": clock.increment_ms,
+            "on_timeout": "forfeit" if clock.forfeits else "bot_moves",
+        }
+    return fields
