@@ -151,6 +151,15 @@ def test_a_leaver_pays_for_its_thinking_and_earns_nothing_while_away():
     assert table.left(seat) == (1000, 2000)
 
 
+def test_another_seats_entry_does_not_charge_a_leaver_for_the_wait_for_its_bot():
+    table = Table()
+    seat = table.turn
+    table.do(100, BY_SEAT, LEAVE, seat)
+    table.do(6000, BY_SEAT, LEAVE, (seat + 1) % 4)
+    table.move(6001, BY_BOT)
+    assert table.left(seat) == (1000, 5000)
+
+
 def test_leaving_cannot_dodge_a_forfeit_that_is_due():
     table = Table(FORFEIT)
     seat = table.turn
@@ -212,6 +221,15 @@ def test_several_plays_share_one_free_time_and_one_increment():
     assert (table.left(seat), table.match.deadline_ms()) == ((200, 5000), 6000)
     table.do(1500, BY_SEAT, parse_action(table.match.game.ruleset, "done"), seat)
     assert table.left(seat) == (1000, 4700)
+
+
+def test_a_seat_gains_no_time_by_letting_the_bot_make_one_of_its_plays():
+    table = with_two_plays_to_make()
+    seat = table.turn
+    table.do(100, BY_SEAT, LEAVE, seat)
+    table.move(3000, BY_BOT)
+    table.do(3100, BY_SEAT, COME_BACK, seat)
+    assert table.match.deadline_ms() == 6000
 
 
 def test_the_bot_finishes_a_turn_that_has_timed_out_and_that_counts_once():

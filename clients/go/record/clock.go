@@ -17,6 +17,7 @@ type clock struct {
 	// banks are by seat, as if the turn under way had not begun.
 	banks []int64
 	spent int64
+	aside int64
 }
 
 func newClock(setting *pb.Clock, players int) *clock {
@@ -36,10 +37,15 @@ func (c *clock) left(mover int32) int64 { return c.setting.GetMoveMs() + c.banks
 // spend lets no late seat run up a debt.
 func (c *clock) spend(mover int32, passed int64) { c.spent += min(passed, c.left(mover)) }
 
+func (c *clock) takeBack(mover int32) {
+	c.spend(mover, c.aside)
+	c.aside = 0
+}
+
 func (c *clock) endTurn(mover int32, earnsIncrement bool) {
 	c.banks[mover] -= max(c.spent-c.setting.GetMoveMs(), 0)
 	if earnsIncrement {
 		c.banks[mover] += c.setting.GetIncrementMs()
 	}
-	c.spent = 0
+	c.spent, c.aside = 0, 0
 }

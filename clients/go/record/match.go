@@ -105,7 +105,11 @@ func (m *match) runClock(entry *pb.Entry, passed int64) *Finding {
 		}
 		passed -= lost
 	}
-	if m.clockRuns() && m.mover != unknownMover && entry.GetSender() != byBot {
+	switch {
+	case !m.clockRuns() || m.mover == unknownMover:
+	case m.botHolds(m.mover):
+		m.clock.aside += passed
+	default:
 		m.clock.spend(m.mover, passed)
 	}
 	return nil
@@ -157,6 +161,9 @@ func (m *match) setAway(entry *pb.Entry, away bool) *Finding {
 		return fault(entry, ForbiddenAction, "seat %d leaves when its forfeit is due", number)
 	case seat.changes > mostChanges:
 		return fault(entry, ForbiddenAction, "a seat may leave or return %d times between two moves", mostChanges)
+	}
+	if !away && m.clock != nil && number == m.mover {
+		m.clock.takeBack(number)
 	}
 	seat.away = away
 	return nil

@@ -24,10 +24,12 @@ class Clock:
         """By seat, without the turn under way."""
         self.spent_ms = 0
         """In the turn under way."""
+        self.aside_ms = 0
+        """Of that turn, while the bot has held the seat. It is spent only if the seat returns in it."""
 
     def copy(self) -> "Clock":
         twin = Clock(self.move_ms, self.increment_ms, self.forfeits, self.banks[:])
-        twin.spent_ms = self.spent_ms
+        twin.spent_ms, twin.aside_ms = self.spent_ms, self.aside_ms
         return twin
 
     def left_ms(self, mover: int) -> int:
@@ -41,10 +43,14 @@ class Clock:
         """A late seat runs up no debt."""
         self.spent_ms += min(time_ms, self.left_ms(mover))
 
+    def take_back(self, mover: int) -> None:
+        self.spend(mover, self.aside_ms)
+        self.aside_ms = 0
+
     def end_turn(self, mover: int, earns_increment: bool) -> None:
         bank_ms = self.free_and_bank(mover, mover)[1]
         self.banks[mover] = bank_ms + (self.increment_ms if earns_increment else 0)
-        self.spent_ms = 0
+        self.spent_ms = self.aside_ms = 0
 
     def give(self, seat: int, time_ms: int) -> None:
         _check_range("time_ms", time_ms, 1)

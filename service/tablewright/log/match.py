@@ -192,7 +192,7 @@ class Match:
         return twin
 
     def _clock_at(self, clock: Clock, time_ms: int, deed: Deed) -> Clock:
-        """A copy that has run until a deed. The wait for a bot is nobody's time."""
+        """A copy that has run until a deed."""
         passed_ms, seat, action = time_ms - self.time_ms, self.timed_seat(), deed.action
         if passed_ms < 0:
             raise Refusal(Flaw.WRONG_TIME, "The entry is older than the one before it.")
@@ -201,7 +201,9 @@ class Match:
                 raise Refusal(Flaw.WRONG_TIME, "An outage must lie between two entries.")
             passed_ms -= action.time_ms
         clock = clock.copy()
-        if seat is not None and deed.sender != BY_BOT:
+        if seat is not None and self.seating.is_bot(seat):
+            clock.aside_ms += passed_ms
+        elif seat is not None:
             clock.spend(seat, passed_ms)
         return clock
 
@@ -268,6 +270,8 @@ class Match:
         else:
             if action is LEAVE:
                 self._check_no_forfeit_is_due(seat)
+            elif self.clock is not None and seat == self.game.turn():
+                self.clock.take_back(seat)
             self.seating = self.seating.copy()
             self.seating.set_away(seat, action is not COME_BACK, deed.sender == BY_SEAT)
 

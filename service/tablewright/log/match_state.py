@@ -82,13 +82,14 @@ def _write_table(match: Match) -> bytes:
 
 
 def _clock_fields(clock: Clock) -> list[object]:
-    return [clock.move_ms, clock.increment_ms, clock.forfeits, clock.banks, clock.spent_ms]
+    setting = [clock.move_ms, clock.increment_ms, clock.forfeits]
+    return [*setting, clock.banks, clock.spent_ms, clock.aside_ms]
 
 
 def _read_clock(fields: list[Any]) -> Clock:
-    move_ms, increment_ms, forfeits, banks, spent_ms = fields
+    move_ms, increment_ms, forfeits, banks, spent_ms, aside_ms = fields
     clock = Clock(move_ms, increment_ms, forfeits, banks)
-    clock.spent_ms = spent_ms
+    clock.spent_ms, clock.aside_ms = spent_ms, aside_ms
     return clock
 
 

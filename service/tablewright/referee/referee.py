@@ -13,7 +13,7 @@ from tablewright.games.table import Action
 from tablewright.log.chain import Link
 from tablewright.log.checkpoints import has_checkpoint
 from tablewright.log.entries import match_from, read_deed
-from tablewright.log.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT, Deed, Match, deed_in
+from tablewright.log.match import BY_CLOCK, BY_HOST, BY_SEAT, Deed, Match, deed_in
 from tablewright.log.store import PAGE, Append, Derived, Store, StoredGame
 from tablewright.log.table_actions import Outage, TokenReplaced, write_any_action
 from tablewright.referee.appender import Appender
@@ -139,8 +139,8 @@ class Referee:
 
     async def attempt(self, signed: SignedMatch, deed: Deed) -> SignedMatch | None:
         """None if another entry has taken the place, or a time-out turns out not to be due."""
-        is_timed = deed.sender == BY_CLOCK or not (deed.sender == BY_BOT or deed.gives_up())
-        if signed.match.clock is None or not is_timed:
+        # A player can give up even a game that has no room left for an outage's entry.
+        if signed.match.clock is None or (deed.gives_up() and deed.sender != BY_CLOCK):
             return await self._append(signed, deed, self.timekeeper.now_ms())
         await self.timekeeper.learn_outages()
         now_ms = self.timekeeper.now_ms()
