@@ -104,6 +104,7 @@ def test_a_commit_whose_wait_is_cut_short_is_not_reported_as_made(primary, store
         lambda: store.read(game_id(1), 1),
         lambda: store.last(game_id(1)),
         lambda: store.rows_of(game_id(1)),
+        lambda: store.beat(0, 2000, 0),
         store.check,
     ]
     with ThreadPoolExecutor(1) as thread:

@@ -20,6 +20,13 @@ class Database:
         cursor = self._connection.execute(statement, values)
         return cursor.fetchall() if cursor.description else None
 
+    def accepts(self, statement, *values):
+        try:
+            self.execute(statement, *values)
+        except (sqlite3.Error, psycopg.Error):
+            return False
+        return True
+
     def insert(self, table, row):
         self.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", *row)
 

@@ -12,6 +12,7 @@ import psycopg
 import pytest
 from psycopg_pool import ConnectionPool
 
+from tablewright.log.duties import Due, Duty
 from tablewright.log.location import is_postgres, open_log
 from tablewright.log.postgres import schema as postgres_schema
 from tablewright.log.store import (
@@ -73,7 +74,7 @@ def test_every_commit_is_durable_and_a_stronger_setting_is_kept(postgres, url, d
         + "".join(
             f"""CREATE CONSTRAINT TRIGGER note AFTER INSERT OR UPDATE ON tablewright.{table}
             INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION note();"""
-            for table in ("entries", "public_keys", "identity")
+            for table in ("entries", "heartbeat", "public_keys", "identity")
         ),
         url,
     )
@@ -82,10 +83,13 @@ def test_every_commit_is_durable_and_a_stronger_setting_is_kept(postgres, url, d
             pass
         add_game(store, 1)
         for position in range(12):  # Long enough for the statement to be prepared.
-            store.append([after(link(1, position))])
+            store.append([after(link(1, position))._replace(due=Due(Duty.BOT, 0))])
+            store.claim(Duty.BOT, 0, 0, 1, 1)  # Its lesser setting must not outlast it.
+            store.beat(position, 2000, 0)
         store.add_public_key("k1", b"one")
     assert postgres.execute("SELECT *, count(*) FROM seen GROUP BY 1, 2 ORDER BY 1", url) == [
         ("entries", used, 13),
+        ("heartbeat", used, 12),
         ("identity", used, 1),
         ("public_keys", used, 1),
     ]
@@ -123,6 +127,18 @@ def test_a_batch_is_one_transaction(postgres, url):
     writers = """SELECT xmin::text FROM tablewright.entries WHERE position = 1
         UNION SELECT xmin::text FROM tablewright.games"""
     assert len(postgres.execute(writers, url)) == 1
+
+
+def test_a_batch_sends_one_notification_of_the_entries_that_went_in(url):
+    with open_log(url, writable=True) as store, psycopg.connect(url, autocommit=True) as listener:
+        for number in range(3):
+            add_game(store, number)
+        listener.execute("LISTEN tablewright")
+        store.append([after(link(2, 0)), after(link(1, 0, b"another history")), after(link(0, 0))])
+        store.append([after(link(2, 0))])
+        store.append([after(link(2, 1), ends_game=True)])
+        payloads = [each.payload for each in listener.notifies(timeout=30, stop_after=2)]
+    assert payloads == [f"{game_id(0)}:1 {game_id(2)}:1", f"{game_id(2)}:2"]
 
 
 def test_replicas_that_start_together_migrate_once_and_keep_the_games(postgres, url, monkeypatch):

@@ -14,12 +14,6 @@ from tests.log.chains import SEED, add_game, after, contents, game_id, link
 from tests.programs import ROOT
 
 
-@pytest.fixture
-def store(log):
-    with open_log(log, writable=True) as opened:
-        yield opened
-
-
 def test_a_log_keeps_its_identity_games_and_keys_when_it_is_opened_again(log):
     with open_log(log, writable=True) as store:
         identity = store.identity

@@ -36,8 +36,8 @@ def test_a_forged_ending_is_not_backed_by_the_true_one_in_another_row(tmp_path, 
     true, forged = game.links[5], rewritten(game.links, 5, blame_the_other_side, key=None)[5]
     with opened(save_log(file, game)) as database:
         database.execute("UPDATE entries SET position = ? WHERE position = 5", place)
-        database.insert("entries", (game.id, 5, forged.entry, true.signature, forged.hash()))
-        database.insert("entries", (game.id, 6, b"junk", b"", b""))
+        database.insert("entries", (game.id, 5, forged.entry, true.signature, forged.hash(), 2))
+        database.insert("entries", (game.id, 6, b"junk", b"", b"", 2))
     pinned = "--public-key", save_keys(tmp_path / "pinned", SERVER)
     code, report = run_json("audit", file, *pinned)
     [verdict] = report["games"]

@@ -1,0 +1,146 @@
+"""From schema 1 to schema 2, on both stores."""
+
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from tablewright.log.duties import Due, Duty
+from tablewright.log.location import is_postgres, open_log
+from tablewright.log.postgres import schema as postgres_schema
+from tablewright.log.sqlite.moving import Destination, MovingSqliteStore
+from tablewright.log.store import LogError, LogUnavailable, LogUnreadable, StoredGame
+from tests.failures.bots import wait_until
+from tests.log import schema_1
+from tests.log.chains import SEED, after, contents, game_id, link
+from tests.log.editing import edit, opened
+from tests.postgres import PASSWORD, new_log, shared_postgres
+
+GAME = StoredGame(game_id(1), 0, SEED, "")
+
+
+def released(log):
+    """It has one running game, of two entries."""
+    with opened(log) as database:
+        schema_1.make_tables(database)
+        schema_1.create(database, 1)
+        schema_1.append(database, 1, 1)
+    return log
+
+
+def version_of(log):
+    query = "SELECT schema_version FROM identity" if is_postgres(log) else "PRAGMA user_version"
+    return edit(log, query)[0][0]
+
+
+def test_a_reader_takes_schema_1_as_it_is(log):
+    with open_log(released(log), writable=False) as store:
+        store.check()
+        assert (store.keeps_derived, store.identity) == (False, schema_1.IDENTITY)
+        assert (store.game(game_id(1)), list(store.games()), store.count_games()) == (
+            GAME,
+            [GAME],
+            1,
+        )
+        assert store.newest_games(None, None, (1, ""), 5) == [GAME]
+        assert store.newest_games("ann", None, (1, ""), 5) == []
+        rows = store.rows_of(game_id(1))
+        assert contents(rows.links) == contents([link(1, 0), link(1, 1)])
+        assert (rows.seed, rows.owner, rows.due, rows.checkpoints) == (SEED, "", [], [])
+        assert (store.checkpoint(game_id(1), 99), store.strays()) == (None, ([], 0))
+        assert (store.soonest(), store.timed_games("")) == ({}, [])
+    assert version_of(log) == 1
+
+
+def test_writers_that_start_together_migrate_a_log_whose_games_then_go_on(log):
+    def start(_):
+        with open_log(log, writable=True) as store:
+            move = after(link(1, 1))._replace(due=Due(Duty.BOT, 5))
+            return store.identity, store.game(game_id(1)), store.append([move]), store.soonest()
+
+    released(log)
+    with ThreadPoolExecutor(3) as threads:
+        results = list(threads.map(start, range(3)))
+    assert results == [(schema_1.IDENTITY, GAME, [True], {Duty.BOT: 5})] * 3
+    assert version_of(log) == 2
+
+
+def test_a_released_server_that_is_still_running_can_write_no_more(log):
+    with opened(released(log)) as old:
+        if not old.is_postgres:
+            old.execute("PRAGMA journal_mode = WAL")
+        for number in range(2, 10):  # Often enough for the statements to be prepared.
+            schema_1.create(old, number)
+            schema_1.append(old, 1, number)
+        with open_log(log, writable=True) as store:
+            with pytest.raises((sqlite3.Error, psycopg.Error), match="column"):
+                schema_1.create(old, 10)
+            with pytest.raises((sqlite3.Error, psycopg.Error), match="column"):
+                schema_1.append(old, 1, 10)
+            assert (store.count_games(), store.last(game_id(1)).position) == (9, 9)
+
+
+def test_a_migration_that_fails_halfway_leaves_schema_1_and_can_be_repeated(log):
+    edit(released(log), "CREATE TABLE downtimes (in_the_way integer)")
+    with pytest.raises(LogError, match="downtimes"):
+        open_log(log, writable=True)
+    with opened(log) as old:
+        schema_1.create(old, 2)
+        schema_1.append(old, 1, 2)
+        old.execute("DROP TABLE downtimes")
+    assert version_of(log) == 1
+    with open_log(log, writable=True) as store:
+        assert store.append([after(link(1, 2))]) == [True]
+
+
+@pytest.mark.parametrize("mark", ["is_backup = 1", "moved_to = 'elsewhere'"])
+def test_a_backup_or_a_moved_log_is_not_migrated(tmp_path, mark):
+    log = released(new_log("sqlite", tmp_path))
+    edit(log, f"UPDATE identity SET {mark}")
+    before = Path(log).read_bytes()
+    with pytest.raises(LogUnreadable, match="can only be read"):
+        open_log(log, writable=True)
+    assert Path(log).read_bytes() == before
+
+
+def test_the_source_of_a_move_is_marked_but_not_migrated(tmp_path):
+    log = released(new_log("sqlite", tmp_path))
+    with MovingSqliteStore(Path(log)) as source:
+        assert (source.keeps_derived, source.rows_of(game_id(1)).seed) == (False, SEED)
+        source.mark_as_moved(Destination("elsewhere", b"id"))
+    assert (version_of(log), edit(log, "SELECT moved_to FROM identity")) == (1, [("elsewhere",)])
+
+
+def test_a_postgres_migration_gives_way_to_a_write_that_is_under_way(tmp_path):
+    log = released(new_log("postgres", tmp_path))
+    waiting = "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'games'::regclass"
+    with ThreadPoolExecutor(1) as thread, opened(log) as old:
+        old.execute("BEGIN; LOCK games IN ROW EXCLUSIVE MODE")
+        opening = thread.submit(open_log, log, writable=True)
+        wait_until(lambda: edit(log, waiting), "the migration waits")
+        schema_1.create(old, 2)
+        old.execute("COMMIT")
+    with opening.result() as store:
+        assert store.count_games() == 2
+
+
+def test_a_postgres_log_that_stays_in_use_is_not_migrated(tmp_path, monkeypatch):
+    log = released(new_log("postgres", tmp_path))
+    monkeypatch.setattr(postgres_schema, "_LOCK_SECONDS", 0.1)
+    with opened(log) as dump:
+        dump.execute("BEGIN; LOCK entries IN ACCESS SHARE MODE")
+        with pytest.raises(LogUnavailable, match="in use, so its schema cannot be upgraded"):
+            open_log(log, writable=True)
+    assert version_of(log) == 1
+
+
+def test_a_postgres_role_that_could_read_the_log_still_can(tmp_path):
+    log, postgres = released(new_log("postgres", tmp_path)), shared_postgres()
+    postgres.execute(f"""CREATE ROLE "Old-reader" LOGIN PASSWORD '{PASSWORD}'""")
+    edit(log, 'GRANT USAGE ON SCHEMA tablewright TO "Old-reader"')
+    edit(log, 'GRANT SELECT ON ALL TABLES IN SCHEMA tablewright TO "Old-reader"')
+    open_log(log, writable=True).close()
+    with open_log(postgres.url(log.rpartition("/")[2], "Old-reader"), writable=False) as store:
+        assert (store.keeps_derived, store.rows_of(game_id(1)).seed) == (True, SEED)
