@@ -25,6 +25,8 @@ interface Command {
   action: JsonValue;
   seat: number;
   note?: string;
+  ms: number;
+  include?: tablewright.UpdateOptions;
   from?: number;
   kind: keyof typeof SAVERS & keyof typeof TEXTS;
   path: string;
@@ -61,7 +63,30 @@ const tell = (update: v1.Update) => ({ update: toJson(v1.UpdateSchema, update) }
 
 function keep({ game: name }: Command, game: tablewright.Game) {
   games.set(name, game);
-  return tell(game.update);
+  return { ...tell(game.update), sides: game.sides };
+}
+
+function actionOf(command: Command) {
+  const action = fromJson(v1.ActionSchema, command.action);
+  return action.kind.case === "text" ? action.kind.value : action;
+}
+
+function tokensOf(game: tablewright.Game) {
+  return game instanceof tablewright.HostedGame ? toJson(v1.TokensSchema, game.tokens) : undefined;
+}
+
+function clockOf(clock: v1.Clock): tablewright.ClockOptions {
+  return {
+    moveMs: Number(clock.moveMs),
+    bankMs: Number(clock.bankMs),
+    incrementMs: Number(clock.incrementMs),
+    onTimeout: clock.onTimeout === v1.OnTimeout.FORFEIT ? "forfeit" : undefined,
+  };
+}
+
+function botOf({ seat, level }: v1.Bot) {
+  const word = v1.BotLevel[level].toLowerCase() as tablewright.BotOptions["level"];
+  return level ? { seat, level: word } : seat;
 }
 
 const COMMANDS = {
@@ -80,22 +105,24 @@ const COMMANDS = {
   },
 
   async create(command: Command) {
-    const { ruleset, open, ...options } = fromJson(v1.CreateGameRequestSchema, command.request);
+    const request = fromJson(v1.CreateGameRequestSchema, command.request);
+    const { ruleset, open, clock, bots, include, ...rest } = request;
+    const options = { ...rest, ...include };
     if (open) {
       const { chance, sheet } = open;
       const start = chance.case ? { sheet, [chance.case]: chance.value } : { sheet };
       return keep(command, await client.createOpenGame(ruleset, { ...options, ...start }));
     }
-    const game = await client.createGame(ruleset, options);
-    return {
-      ...keep(command, game),
-      gameId: game.id,
-      tokens: toJson(v1.TokensSchema, game.tokens),
-    };
+    const game = await client.createGame(ruleset, {
+      ...options,
+      clock: clock && clockOf(clock),
+      bots: bots.map(botOf),
+    });
+    return { ...keep(command, game), gameId: game.id, tokens: tokensOf(game) };
   },
 
   async join(command: Command) {
-    return keep(command, await client.joinGame(command.gameId, command.token));
+    return keep(command, await client.joinGame(command.gameId, command.token, command.include));
   },
 
   async resume(command: Command) {
@@ -106,15 +133,45 @@ const COMMANDS = {
   },
 
   look(command: Command) {
-    const { update, receipt } = gameOf(command);
-    return { ...tell(update), receipt: receipt && toJson(v1.ReceiptSchema, receipt) };
+    const game = gameOf(command);
+    const { update, mayMove, sides } = game;
+    const receipt = game.receipt && toJson(v1.ReceiptSchema, game.receipt);
+    return { ...tell(update), mayMove, receipt, sides, tokens: tokensOf(game) };
   },
 
   async apply(command: Command) {
-    const action = fromJson(v1.ActionSchema, command.action);
-    const { seat, note } = command;
-    const given = action.kind.case === "text" ? action.kind.value : action;
-    return tell(await gameOf(command).apply(given, { seat, note }));
+    const { seat, note, include } = command;
+    return tell(await gameOf(command).apply(actionOf(command), { seat, note, ...include }));
+  },
+
+  async relay(command: Command) {
+    const game = gameOf(command);
+    if (!(game instanceof tablewright.HostedGame)) throw new Error("Only a HostedGame relays.");
+    return tell(await game.relay(command.seat, actionOf(command), command.include));
+  },
+
+  leave: (command: Command) => gameOf(command).leave({ seat: command.seat }).then(tell),
+
+  come_back: (command: Command) => gameOf(command).comeBack({ seat: command.seat }).then(tell),
+
+  pause: (command: Command) => gameOf(command).pause().then(tell),
+
+  resume_play: (command: Command) => gameOf(command).resume().then(tell),
+
+  give_time: (command: Command) => gameOf(command).giveTime(command.seat, command.ms).then(tell),
+
+  async replace_token(command: Command) {
+    return { token: await gameOf(command).replaceToken(command.seat) };
+  },
+
+  async list_games(command: Command) {
+    const request = fromJson(v1.ListGamesRequestSchema, command.request);
+    const status = ([undefined, "running", "finished"] as const)[request.status];
+    const games = [];
+    for await (const game of client.listGames({ ...request, status })) {
+      games.push(toJson(v1.GameSummarySchema, game));
+    }
+    return { games };
   },
 
   async view(command: Command) {
@@ -135,11 +192,12 @@ const COMMANDS = {
   },
 
   async catch_up(command: Command) {
-    return tell(await gameOf(command).catchUp());
+    return tell(await gameOf(command).catchUp(command.include));
   },
 
   watch(command: Command) {
-    watches.set(command.game, gameOf(command).watch({ fromPosition: command.from }));
+    const options = { fromPosition: command.from, ...command.include };
+    watches.set(command.game, gameOf(command).watch(options));
   },
 
   async next(command: Command) {
@@ -153,8 +211,9 @@ const COMMANDS = {
 
   async play(command: Command) {
     const game = gameOf(command);
-    for await (const { turn } of game.watch()) {
-      if (turn !== undefined && turn === game.seat) await game.apply(await game.suggest());
+    const watch = game.watch();
+    while (!(await watch.next()).done) {
+      if (game.mayMove) await game.apply(await game.suggest());
     }
     return tell(game.update);
   },

@@ -11,8 +11,8 @@ const client = new Client(process.argv[2], { apiKey: process.env.TABLEWRIGHT_API
 /** A player needs only the game's id and its own token, so it could be anywhere. */
 async function sit(gameId: string, token: string): Promise<void> {
   const game = await client.joinGame(gameId, token);
-  for await (const { turn } of game.watch()) {
-    if (turn === game.seat) await game.apply(await game.suggest());
+  for await (const { position } of game.watch()) {
+    if (position === game.position && game.mayMove) await game.apply(await game.suggest());
   }
 }
 

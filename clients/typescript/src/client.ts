@@ -1,9 +1,18 @@
-import { randomBytes } from "node:crypto";
-
 import { type CallOptions, type ClientOptions, Connection, present } from "./connection.js";
 import { publicKeysFile, replaceFile } from "./files.js";
-import { Game, HostedGame } from "./game.js";
+import { Game, includeOf, newRequestId, type UpdateOptions } from "./game.js";
+import { HostedGame } from "./hosted.js";
 import {
+  botMessage,
+  type BotOptions,
+  chosen,
+  clockMessage,
+  type ClockOptions,
+  int64,
+} from "./tables.js";
+import {
+  GameStatus,
+  type GameSummary,
   type OpenStart,
   type PublicKey,
   RefereeService,
@@ -13,8 +22,9 @@ import {
 } from "./v1.js";
 
 const { method } = RefereeService;
+const STATUSES = { running: GameStatus.RUNNING, finished: GameStatus.FINISHED };
 
-export interface TableOptions extends CallOptions {
+export interface TableOptions extends UpdateOptions {
   /** The players' names in seat order. */
   players?: string[] | undefined;
   /** The number of players, if their names do not matter. With neither, the game's default. */
@@ -24,6 +34,10 @@ export interface TableOptions extends CallOptions {
 }
 
 export interface GameOptions extends TableOptions {
+  /** Such as `{ moveMs: 30_000 }`. With none, a seat may take as long as it likes. */
+  clock?: ClockOptions | undefined;
+  /** The seats that the server plays, such as `[1, 2, { seat: 3, level: "quick" }]`. */
+  bots?: (number | BotOptions)[] | undefined;
   /** To search the log by, such as `{ room: "7" }`. */
   labels?: Record<string, string> | undefined;
   /** The same id gives the same game and tokens again, so keep it secret. By default a new one. */
@@ -37,6 +51,22 @@ export interface OpenGameOptions extends TableOptions {
   script?: Script | undefined;
   /** A score sheet to go on from. It gives the players and the table rules. */
   sheet?: string | undefined;
+}
+
+/** A game is listed if it passes every filter that is given. */
+export interface ListOptions extends CallOptions {
+  ruleset?: string | undefined;
+  status?: keyof typeof STATUSES | undefined;
+  /** The name of one of its players, letter case aside. */
+  player?: string | undefined;
+  /** It must have all of these. */
+  labels?: Record<string, string> | undefined;
+  /** Created at this time or later, as `Date.now()` counts. */
+  createdFromMs?: number | bigint | undefined;
+  /** Created before this time. */
+  createdBeforeMs?: number | bigint | undefined;
+  /** The most games to fetch with one call. */
+  pageSize?: number | undefined;
 }
 
 /** A connection to a Tablewright server. One serves any number of games. */
@@ -56,15 +86,22 @@ export class Client {
   /** Starts a refereed game of `"pepper"` or `"ginny-o"`. */
   async createGame(ruleset: string, options: GameOptions = {}): Promise<HostedGame> {
     const connection = this.#connection;
-    const { labels = {}, requestId } = options;
+    const { clock, bots = [], labels = {}, requestId } = options;
     const request = {
       ...table(ruleset, options),
+      clock: clock && clockMessage(clock),
+      bots: bots.map(botMessage),
+      include: includeOf(options),
       labels,
       // An empty id would let a retry create a second game.
-      requestId: requestId || randomBytes(24).toString("base64url"),
+      requestId: requestId || newRequestId(),
     };
-    const { update, tokens, setup } = await connection.call(method.createGame, request, options);
-    return new HostedGame({ connection, update: present(update), setup }, present(tokens));
+    const { update, tokens, setup, sides } = await connection.call(
+      method.createGame,
+      request,
+      options,
+    );
+    return new HostedGame({ connection, update: present(update), setup, sides }, present(tokens));
   }
 
   /** Starts an open game: nothing is hidden, nothing is logged, and anyone may act. */
@@ -73,17 +110,18 @@ export class Client {
     const request = {
       ...table(ruleset, options),
       open: { chance: chanceOf(options), sheet: options.sheet ?? "" },
-      include: { sheetLines: true },
+      include: { ...includeOf(options), sheetLines: true },
     };
-    const { update, setup } = await connection.call(method.createGame, request, options);
-    return new Game({ connection, update: present(update), setup });
+    const { update, setup, sides } = await connection.call(method.createGame, request, options);
+    return new Game({ connection, update: present(update), setup, sides });
   }
 
   /** A handle on a refereed game, at its latest position. */
-  async joinGame(gameId: string, token: string, options: CallOptions = {}): Promise<Game> {
+  async joinGame(gameId: string, token: string, options: UpdateOptions = {}): Promise<Game> {
     const connection = this.#connection;
-    const { update, setup } = await connection.call(method.getGame, { gameId, token }, options);
-    return new Game({ connection, update: present(update), token, setup });
+    const request = { gameId, token, include: includeOf(options) };
+    const { update, setup, sides } = await connection.call(method.getGame, request, options);
+    return new Game({ connection, update: present(update), token, setup, sides });
   }
 
   /** A handle at a state that was stored or built. A refereed game's needs a token. */
@@ -91,6 +129,19 @@ export class Client {
     const connection = this.#connection;
     const { update } = await connection.call(method.getView, { state, token }, options);
     return new Game({ connection, update: present(update), token });
+  }
+
+  /**
+   * Refereed games, newest first. Pages are fetched as they are needed. A server with API keys lists
+   * only the games made under the name of this client's key.
+   */
+  async *listGames(options: ListOptions = {}): AsyncGenerator<GameSummary, void> {
+    const request = { ...filters(options), pageToken: "" };
+    do {
+      const page = await this.#connection.call(method.listGames, request, options);
+      yield* page.games;
+      request.pageToken = page.nextPageToken;
+    } while (request.pageToken);
   }
 
   /** Every key that has signed in the server's log. */
@@ -112,6 +163,21 @@ export class Client {
 function table(ruleset: string, { players = [], playerCount = 0, tableRules = {} }: TableOptions) {
   const rules = Object.entries(tableRules).map(([name, value]) => [name, String(value)] as const);
   return { ruleset, players, playerCount, tableRules: Object.fromEntries(rules) };
+}
+
+function filters(options: ListOptions) {
+  const { ruleset = "", status, player = "", labels = {}, pageSize = 0 } = options;
+  const time = (name: "createdFromMs" | "createdBeforeMs") =>
+    options[name] === undefined ? undefined : int64(name, options[name]);
+  return {
+    ruleset,
+    status: status === undefined ? GameStatus.UNSPECIFIED : chosen("status", status, STATUSES),
+    player,
+    labels,
+    createdFromMs: time("createdFromMs"),
+    createdBeforeMs: time("createdBeforeMs"),
+    pageSize,
+  };
 }
 
 function chanceOf({ seed, script }: OpenGameOptions): OpenStart["chance"] {

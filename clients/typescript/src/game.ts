@@ -1,3 +1,5 @@
+import { randomBytes } from "node:crypto";
+
 import { create } from "@bufbuild/protobuf";
 
 import { backoffMs, pause } from "./backoff.js";
@@ -5,6 +7,7 @@ import { type CallOptions, type Connection, present } from "./connection.js";
 import { UnavailableError } from "./errors.js";
 import { receiptFile, replaceFile } from "./files.js";
 import { formatState } from "./states.js";
+import { int64, tableAction } from "./tables.js";
 import {
   type Action,
   ActionSchema,
@@ -12,9 +15,9 @@ import {
   type Outcome,
   type Receipt,
   RefereeService,
+  type SeatClock,
   type Setup,
   type State,
-  type Tokens,
   type Update,
   type View,
 } from "./v1.js";
@@ -29,6 +32,8 @@ export interface SeatOptions extends CallOptions {
 export interface UpdateOptions extends CallOptions {
   /** The seats whose views and events to add, as `seatViews`. The host may name any. */
   seats?: number[] | undefined;
+  /** Whether to add `legalActions`: the first page for the seat to move, if the token may see it. */
+  legalActions?: boolean | undefined;
 }
 
 export interface ApplyOptions extends SeatOptions, UpdateOptions {
@@ -52,6 +57,7 @@ export interface GameParts {
   update: Update;
   token?: string;
   setup?: Setup | undefined;
+  sides?: number[];
 }
 
 /** One caller's handle on a game. It carries the token, the state and the latest receipt. */
@@ -63,9 +69,11 @@ export class Game {
   #update: Update;
   #receipt: Receipt | undefined;
   #sheet: string;
+  #sides: number[] | undefined;
 
   /** @internal */
-  constructor({ connection, update, token = "", setup }: GameParts) {
+  constructor({ connection, update, token = "", setup, sides }: GameParts) {
+    this.#sides = sides;
     this.setup = setup;
     this.#connection = connection;
     this.#token = token;
@@ -94,7 +102,7 @@ export class Game {
     return present(this.#update.state);
   }
 
-  /** The number of actions taken so far. */
+  /** The number of actions taken so far, table actions included. */
   get position(): number {
     return this.#update.position;
   }
@@ -102,6 +110,11 @@ export class Game {
   /** The totals by side. */
   get scores(): number[] {
     return this.#update.scores;
+  }
+
+  /** By seat, its place in `scores`. A handle from `Client.resumeGame` lacks it until `catchUp`. */
+  get sides(): number[] | undefined {
+    return this.#sides;
   }
 
   /** The seat to move. Absent once the game has ended. */
@@ -112,6 +125,32 @@ export class Game {
   /** The token's seat. Absent for the host and a spectator, and in an open game. */
   get seat(): number | undefined {
     return this.id ? this.view.seat : undefined;
+  }
+
+  /** Whether it is this token's turn, with no pause and no bot in its seat. */
+  get mayMove(): boolean {
+    const { turn, paused, botSeats } = this.#update;
+    return turn !== undefined && turn === this.seat && !paused && !botSeats.includes(turn);
+  }
+
+  /** By seat, the time left at `update.timeMs`. Empty if the game has no clock. */
+  get clocks(): SeatClock[] {
+    return this.#update.clocks;
+  }
+
+  /** When the seat to move runs out, by the clock of `update.timeMs`. Absent if no clock runs. */
+  get deadlineMs(): bigint | undefined {
+    return this.#update.deadlineMs;
+  }
+
+  /** The seats that a bot holds now. */
+  get botSeats(): number[] {
+    return this.#update.botSeats;
+  }
+
+  /** Whether the host has paused the game. */
+  get paused(): boolean {
+    return this.#update.paused;
   }
 
   /** What the token may see. In an open game, what the seat that last acted may see. */
@@ -136,24 +175,8 @@ export class Game {
 
   /** Takes an action, typed or in score-sheet notation, such as `"bid 3"`. */
   async apply(action: Action | string, options: ApplyOptions = {}): Promise<Update> {
-    const { seat, note = "", seats = [], at = this.#update } = options;
-    if (!this.id && at !== this.#update) {
-      throw new TypeError("To act on another position of an open game, use Client.resumeGame.");
-    }
     const sheet = this.#sheet; // It goes with this state, whatever other calls finish first.
-    const reply = await this.#connection.call(
-      method.apply,
-      {
-        state: at.state,
-        token: this.#token,
-        action: typeof action === "string" ? { kind: { case: "text", value: action } } : action,
-        seat,
-        note,
-        include: { seats, sheetLines: sheet !== "" },
-      },
-      options,
-    );
-    return this.#take(present(reply.update), sheet);
+    return this.#take(await this.#send(this.#token, action, options), sheet);
   }
 
   /** Gives up, for the seat's whole side. It need not be the seat's turn. */
@@ -164,6 +187,45 @@ export class Game {
   /** Ends the game with no winner. In a refereed game, only the host may. */
   abort(options: Omit<ApplyOptions, "seat"> = {}): Promise<Update> {
     return this.apply(create(ActionSchema, { kind: { case: "abort", value: {} } }), options);
+  }
+
+  /** Hands the token's seat to the bot. The host names the `seat`. */
+  leave(options: ApplyOptions = {}): Promise<Update> {
+    return this.apply(tableAction({ case: "leave", value: {} }), options);
+  }
+
+  /** Takes the token's seat back from the bot. The host names the `seat`. */
+  comeBack(options: ApplyOptions = {}): Promise<Update> {
+    return this.apply(tableAction({ case: "comeBack", value: {} }), options);
+  }
+
+  /** The host only: stops the moves and the clocks. */
+  pause(options: Omit<ApplyOptions, "seat"> = {}): Promise<Update> {
+    return this.apply(tableAction({ case: "pause", value: {} }), options);
+  }
+
+  /** The host only: ends a pause. */
+  resume(options: Omit<ApplyOptions, "seat"> = {}): Promise<Update> {
+    return this.apply(tableAction({ case: "resume", value: {} }), options);
+  }
+
+  /** The host only: adds milliseconds to a seat's reserve. */
+  async giveTime(
+    seat: number,
+    ms: number,
+    options: Omit<ApplyOptions, "seat"> = {},
+  ): Promise<Update> {
+    const action = tableAction({ case: "giveTime", value: { timeMs: int64("ms", ms) } });
+    return this.apply(action, { ...options, seat });
+  }
+
+  /**
+   * The host only: gives a new token for a seat or, with `undefined`, for spectators. The old one
+   * gets nothing from here on.
+   */
+  async replaceToken(seat: number | undefined, options: CallOptions = {}): Promise<string> {
+    const request = { ...this.#inLog(), seat, requestId: newRequestId() };
+    return (await this.#connection.call(method.replaceToken, request, options)).token;
   }
 
   /** What one seat may see. The host, and anyone in an open game, may name any seat. */
@@ -192,8 +254,9 @@ export class Game {
 
   /** Moves to the latest position in the log, as after a `StaleStateError`. */
   async catchUp(options: UpdateOptions = {}): Promise<Update> {
-    const request = { ...this.#inLog(), include: { seats: options.seats ?? [] } };
-    const { update } = await this.#connection.call(method.getGame, request, options);
+    const request = { ...this.#inLog(), include: includeOf(options) };
+    const { update, sides } = await this.#connection.call(method.getGame, request, options);
+    this.#sides = sides;
     return this.#take(present(update));
   }
 
@@ -202,8 +265,8 @@ export class Game {
    * after a lost connection for as long as it takes, so leave the loop or abort `signal` to stop.
    */
   watch(options: WatchOptions = {}): AsyncGenerator<Update, void> {
-    const { fromPosition = this.position, seats = [], signal } = options;
-    return this.#follow({ ...this.#inLog(), fromPosition, include: { seats } }, signal);
+    const { fromPosition = this.position, signal } = options;
+    return this.#follow({ ...this.#inLog(), fromPosition, include: includeOf(options) }, signal);
   }
 
   /**
@@ -246,6 +309,39 @@ export class Game {
   async saveSheet(path: string): Promise<void> {
     if (!this.#sheet) throw new TypeError("Only a handle from createOpenGame has a score sheet.");
     await replaceFile(path, this.#sheet);
+  }
+
+  /** @internal */
+  protected async applyAs(
+    token: string,
+    action: Action | string,
+    options: ApplyOptions,
+  ): Promise<Update> {
+    const seatsUpdate = await this.#send(token, action, options);
+    // That update shows the seat's cards, and a site may show the host's view to anyone.
+    const request = { state: seatsUpdate.state, token: this.#token };
+    this.#take(present((await this.#connection.call(method.getView, request, options)).update));
+    return seatsUpdate;
+  }
+
+  async #send(token: string, action: Action | string, options: ApplyOptions): Promise<Update> {
+    const { seat, note = "", at = this.#update } = options;
+    if (!this.id && at !== this.#update) {
+      throw new TypeError("To act on another position of an open game, use Client.resumeGame.");
+    }
+    const reply = await this.#connection.call(
+      method.apply,
+      {
+        state: at.state,
+        token,
+        action: typeof action === "string" ? { kind: { case: "text", value: action } } : action,
+        seat,
+        note,
+        include: { ...includeOf(options), sheetLines: this.#sheet !== "" },
+      },
+      options,
+    );
+    return present(reply.update);
   }
 
   async *#follow(
@@ -298,20 +394,14 @@ export class Game {
   }
 }
 
-/** A new refereed game, in the hands of its host. */
-export class HostedGame extends Game {
-  readonly #tokens: Tokens;
+/** @internal */
+export function includeOf({ seats = [], legalActions = false }: UpdateOptions) {
+  return { seats, legalActions };
+}
 
-  /** @internal */
-  constructor(parts: GameParts, tokens: Tokens) {
-    super({ ...parts, token: tokens.host });
-    this.#tokens = tokens;
-  }
-
-  /** Hand each only to its owner, with the game's id. */
-  get tokens(): Tokens {
-    return this.#tokens;
-  }
+/** @internal */
+export function newRequestId(): string {
+  return randomBytes(24).toString("base64url");
 }
 
 function sheetText(update: Update): string {

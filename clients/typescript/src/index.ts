@@ -1,8 +1,11 @@
 export { ginnyO, pepper } from "./actions.js";
 export { Client } from "./client.js";
-export type { GameOptions, OpenGameOptions, TableOptions } from "./client.js";
+export type { GameOptions, ListOptions, OpenGameOptions, TableOptions } from "./client.js";
 export type { CallOptions, ClientOptions, TlsOptions } from "./connection.js";
 export * from "./errors.js";
-export { Game, HostedGame } from "./game.js";
+export { Game } from "./game.js";
 export type { ApplyOptions, SeatOptions, UpdateOptions, WatchOptions } from "./game.js";
+export { HostedGame } from "./hosted.js";
+export type { RelayOptions } from "./hosted.js";
 export { parseState } from "./states.js";
+export type { BotOptions, ClockOptions } from "./tables.js";

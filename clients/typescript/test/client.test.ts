@@ -9,6 +9,7 @@ import { inspect } from "node:util";
 import { create } from "@bufbuild/protobuf";
 import {
   Client,
+  type GameOptions,
   ginnyO,
   IllegalActionError,
   pepper,
@@ -61,6 +62,35 @@ async function rebuffedClient(t: TestContext) {
 function lastLines(sheet: string, count: number): string[] {
   return sheet.trimEnd().split("\n").slice(-count);
 }
+
+test("a handle tells the clocks, the deadline, the bots and a pause", async () => {
+  const host = await client.createGame("pepper", { clock: { moveMs: 600_000, bankMs: 5000 } });
+  assert.equal(host.deadlineMs, host.update.timeMs + 605_000n);
+  assert.equal(host.clocks[3]?.bankMs, 5000n);
+  await host.pause();
+  await host.leave({ seat: 2 });
+  assert.deepEqual([host.paused, host.deadlineMs, host.botSeats], [true, undefined, [2]]);
+});
+
+test("a repeated table action gives its own position, and the handle stays ahead", async () => {
+  const host = await client.createGame("pepper");
+  const at = host.update;
+  await host.pause();
+  await host.resume();
+  const repeated = await host.pause({ at });
+  assert.deepEqual([repeated.position, repeated.paused], [1, true]);
+  assert.deepEqual([host.position, host.paused, host.receipt?.position], [2, false, 2]);
+});
+
+test("a mistyped word or a fraction of a millisecond is named, and not sent", async () => {
+  const typo = "Forfeit" as never;
+  const refused = (options: GameOptions, message: RegExp) =>
+    assert.rejects(client.createGame("pepper", options), { name: "TypeError", message });
+  await refused({ clock: { moveMs: 1000, onTimeout: typo } }, /"botMoves" or "forfeit"/);
+  await refused({ clock: { moveMs: 0.5 } }, /moveMs must be a whole number/);
+  await refused({ bots: [{ seat: 1, level: typo }] }, /no level "Forfeit"/);
+  await assert.rejects(client.listGames({ status: typo }).next(), /"running" or "finished"/);
+});
 
 test("Pepper's typed moves are those of the notation", async () => {
   const game = await client.createOpenGame("pepper", { sheet: PEPPER });

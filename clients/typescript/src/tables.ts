@@ -1,0 +1,68 @@
+/** The table around a refereed game: its clock, its bots, and the actions that are no move. */
+
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+
+import { type Action, ActionSchema, BotLevel, OnTimeout, type TableActionSchema } from "./v1.js";
+
+const ON_TIMEOUT = { botMoves: OnTimeout.BOT_MOVES, forfeit: OnTimeout.FORFEIT };
+const LEVELS = { quick: BotLevel.QUICK };
+
+/** The time that each seat has, in milliseconds. */
+export interface ClockOptions {
+  /** The free time for each turn. */
+  moveMs?: number | undefined;
+  /** Each seat's reserve, used once a turn's free time is gone. */
+  bankMs?: number | undefined;
+  /** What a turn adds to the reserve. */
+  incrementMs?: number | undefined;
+  /** By default, the bot moves. */
+  onTimeout?: keyof typeof ON_TIMEOUT | undefined;
+}
+
+/** A seat that the server plays. */
+export interface BotOptions {
+  seat: number;
+  /** By default, `"quick"`. */
+  level?: keyof typeof LEVELS | undefined;
+}
+
+/** @internal */
+export function clockMessage(clock: ClockOptions) {
+  const { moveMs = 0, bankMs = 0, incrementMs = 0, onTimeout = "botMoves" } = clock;
+  return {
+    moveMs: int64("moveMs", moveMs),
+    bankMs: int64("bankMs", bankMs),
+    incrementMs: int64("incrementMs", incrementMs),
+    onTimeout: chosen("onTimeout", onTimeout, ON_TIMEOUT),
+  };
+}
+
+/** @internal */
+export function botMessage(bot: number | BotOptions) {
+  const { seat, level = "quick" }: BotOptions = typeof bot === "number" ? { seat: bot } : bot;
+  return { seat, level: chosen("level", level, LEVELS) };
+}
+
+/** @internal */
+export function tableAction(kind: MessageInitShape<typeof TableActionSchema>["kind"] & {}): Action {
+  return create(ActionSchema, { kind: { case: "table", value: { kind } } });
+}
+
+/** @internal */
+export function int64(name: string, ms: number | bigint): bigint {
+  if (typeof ms !== "bigint" && !Number.isSafeInteger(ms)) {
+    throw new TypeError(`${name} must be a whole number of milliseconds, not ${ms}.`);
+  }
+  return BigInt(ms);
+}
+
+/**
+ * A word mistyped in plain JavaScript must not be sent as the default.
+ * @internal
+ */
+export function chosen<Value>(name: string, word: string, values: Record<string, Value>): Value {
+  const value = Object.hasOwn(values, word) ? values[word] : undefined;
+  if (value !== undefined) return value;
+  const known = Object.keys(values).map((each) => `"${each}"`);
+  throw new TypeError(`There is no ${name} "${word}". Expected ${known.join(" or ")}.`);
+}
