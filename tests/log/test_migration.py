@@ -17,6 +17,7 @@ from tests.log import schema_1
 from tests.log.chains import SEED, after, contents, game_id, link
 from tests.log.editing import edit, opened
 from tests.postgres import PASSWORD, new_log, shared_postgres
+from tests.replay.command_line import run
 
 GAME = StoredGame(game_id(1), 0, SEED, "")
 
@@ -111,6 +112,16 @@ def test_the_source_of_a_move_is_marked_but_not_migrated(tmp_path):
         assert (source.keeps_derived, source.rows_of(game_id(1)).seed) == (False, SEED)
         source.mark_as_moved(Destination("elsewhere", b"id"))
     assert (version_of(log), edit(log, "SELECT moved_to FROM identity")) == (1, [("elsewhere",)])
+
+
+def test_a_log_that_is_given_as_a_target_by_mistake_is_refused_and_not_migrated(log, tmp_path):
+    source = released(str(tmp_path / "source.sqlite"))
+    assert run("keys", "init", "--data", tmp_path).exit_code == 0
+    commands = [("restore", source, "--log", released(log), "--data", tmp_path)]
+    commands += [("move-log", "--log", source, "--to", log)] * is_postgres(log)
+    for command in commands:
+        assert "already holds games" in run(*command).stderr
+    assert (version_of(source), version_of(log)) == (1, 1)
 
 
 def test_a_postgres_migration_gives_way_to_a_write_that_is_under_way(tmp_path):

@@ -12,11 +12,11 @@ import click
 from tablewright.command_line.log_options import log_location, log_options
 from tablewright.command_line.path_types import FILE
 from tablewright.command_line.secret_files import read_secret
-from tablewright.log.location import is_postgres, open_log
+from tablewright.log.location import is_postgres
 from tablewright.log.sqlite.moving import Destination, MovingSqliteStore
 from tablewright.log.store import Store
 from tablewright.operation.copying import Original, Tally
-from tablewright.operation.options import one_line_errors
+from tablewright.operation.options import one_line_errors, open_log_to_fill
 from tablewright.wording import counted
 
 
@@ -44,7 +44,7 @@ def move_log(
         raise click.UsageError(
             "Give the SQLite file with --log, and a postgresql:// URL with --to."
         )
-    with MovingSqliteStore(Path(location)) as source, open_log(url, writable=True) as target:
+    with MovingSqliteStore(Path(location)) as source, open_log_to_fill(url) as target:
         tally = move(source, target)
     if tally is None:
         click.echo(f"The log has already been moved to {target.location}.")

@@ -1,7 +1,7 @@
 """What the operator's commands share: finding the keys, and telling of a fault in one line."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Final
 
@@ -69,3 +69,11 @@ def one_line_errors() -> Iterator[None]:
     except OSError as error:
         where = error.filename2 or error.filename or "a file"
         raise click.ClickException(f"Cannot write {where}: {error.strerror}.") from None
+
+
+def open_log_to_fill(location: str) -> Store:
+    """One that has games will refuse to be filled, and must not be migrated on the way to that."""
+    with suppress(LogError), open_log(location, writable=False) as store:
+        if not store.keeps_derived and store.count_games():
+            return open_log(location, writable=False)
+    return open_log(location, writable=True)

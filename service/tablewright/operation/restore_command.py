@@ -19,6 +19,7 @@ from tablewright.operation.options import (
     given_keys,
     keys_options,
     one_line_errors,
+    open_log_to_fill,
 )
 from tablewright.referee.keys import Key, Keyring
 from tablewright.wording import counted
@@ -67,7 +68,7 @@ def restore(
         trusted = trusted_keys(keyring, source, lost_keys)
         if not is_postgres(location):
             Path(location).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with open_log(location, writable=True) as target, target.fill(source.identity) as filling:
+        with open_log_to_fill(location) as target, target.fill(source.identity) as filling:
             tally = _restore(source, filling, keyring, trusted, skip_damaged)
     click.echo(
         f"Restored {counted(tally.games, 'game')} to {target.location}, "

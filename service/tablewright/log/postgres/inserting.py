@@ -9,11 +9,9 @@ from typing import Final, NamedTuple
 
 from tablewright.log.chain import Link
 from tablewright.log.checkpoints import Checkpoint
+from tablewright.log.postgres.listener import CHANNEL
 from tablewright.log.postgres.schema import DURABLY, REPLICATED
 from tablewright.log.store import Append, Derived, Identity, StoredGame
-
-CHANNEL: Final = "tablewright"
-"""Each batch notifies it of the entries that went in: GAME_ID:POSITION, joined by spaces."""
 
 _REPLACING_DUE: Final = """ON CONFLICT (game_id) DO UPDATE SET position = excluded.position,
     duty = excluded.duty, time_ms = excluded.time_ms, held_until_ms = 0"""
@@ -137,7 +135,10 @@ def creation(
 
 
 def compare_and_append(appends: Sequence[Append]) -> tuple[str, list[object]]:
-    """Its one row starts with an array, which tells for each entry whether it is in the log."""
+    """Its one row starts with an array, which tells for each entry whether it is in the log.
+
+    It sends one notification of the entries that went in: GAME_ID:POSITION, joined by spaces.
+    """
     rows = [
         (link.game_id, link.position, link.entry, link.signature, link.hash(), previous)
         for link, previous, *_ in appends

@@ -276,6 +276,8 @@ class PostgresStore(Store):
 
     @contextmanager
     def fill(self, identity: Identity) -> Iterator[Filling]:
+        if self._pool.query(f"{self._games} LIMIT 1"):  # Before the lock, which holds up servers.
+            raise not_empty(self.location)
         with self._pool.long_transaction() as connection:
             connection.execute("LOCK tablewright.games IN EXCLUSIVE MODE")
             if connection.execute(f"{self._games} LIMIT 1").rowcount:
