@@ -104,3 +104,11 @@ def summary(rounds):
             "p99_ms": round(percentiles[98] * 1e3, 2),
         }
     return figures
+
+
+def against_target(measured, most):
+    return {
+        "ratio": round(measured, 2),
+        "at_most": most,
+        "met": "yes" if measured <= most else "NO",
+    }

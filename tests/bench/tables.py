@@ -15,7 +15,7 @@ from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.log_pb2 import SENDER_CLOCK
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
 from tests.bench import load
-from tests.bench.measuring import Round, alternate, cpu_of_each, family, ratio
+from tests.bench.measuring import Round, against_target, alternate, cpu_of_each, family, ratio
 from tests.postgres import Postgres
 from tests.servers import Server, run_command
 
@@ -123,20 +123,16 @@ async def clocks(folder, rounds, scale):
             ("PostgreSQL", postgres.new_database, postgres.pid),
         ]:
             found = await finding(new_log, [small, small * 10], rounds)
-            figures[f"{store}: finding due games, {small * 10:,} over {small:,}"] = _row(found, 1.5)
+            figures[f"{store}: finding due games, {small * 10:,} over {small:,}"] = against_target(
+                found, 1.5
+            )
             settings = ["--log", log := new_log(), "--keys-file", keys, "--timeout-grace", 0]
             with Server(folder, *settings) as server:
                 moves = max(round(100 * scale), 5)
                 cost = await move_with_clock(server, log, database_pid, rounds, moves)
-                figures[f"{store}: a move with a clock, over one without"] = _row(cost, 1.2)
+                figures[f"{store}: a move with a clock, over one without"] = against_target(
+                    cost, 1.2
+                )
                 late = await lateness(server, running, max(round(TURN_MS * scale), 100))
                 figures[f"{store}: a time-out's lateness, {running:,} clocks"] = late
     return figures
-
-
-def _row(measured, most):
-    return {
-        "ratio": round(measured, 2),
-        "at_most": most,
-        "met": "yes" if measured <= most else "NO",
-    }
