@@ -9,6 +9,7 @@ from typing import Final
 from scripts import compile_rules
 from scripts.compile_rules import ROOT, say
 from tablewright.compiled import fresh_build, obstacle
+from tablewright.server.cpu_limit import usable_cores
 
 LINTERS: Final = ["ruff check", "ruff format --check", "mypy", "lint-imports"]
 
@@ -22,6 +23,14 @@ RULES_TESTS: Final = [
     "service/tablewright/engine",
 ]
 """The tests of all that is compiled. A full run takes them twice: plain and compiled."""
+
+ENOUGH_WHEN_COMPILED: Final = [
+    "tests/games/ginny_o/test_bot.py::test_the_bot_beats_a_random_mover",
+    "tests/games/pepper/test_bot.py::test_the_bot_beats_a_random_mover",
+    "tests/plugins/test_no_moves.py",
+    "tests/plugins/test_tutorial.py",
+]
+"""The slowest of those, which check a bot's strength or the commands. A full run takes them once."""
 
 QUICK_TESTS: Final = [
     *RULES_TESTS,
@@ -52,10 +61,16 @@ def _test(arguments: list[str], plain: bool = False) -> bool:
     return _succeeds([*_PYTEST, *arguments], _PLAIN if plain or not fresh_build() else {})
 
 
-def _test_on_every_core(arguments: list[str], plain: bool = False) -> bool:
+def _test_on_every_core(arguments: list[str], plain: bool = False, spare: int = 0) -> bool:
+    processes = usable_cores() + spare
     # Otherwise files go by their number of tests, and the few slow ones would come last, on one core.
-    sharing = ["--numprocesses=auto", "--dist=loadfile", "--no-loadscope-reorder"]
+    sharing = [f"--numprocesses={processes}", "--dist=loadfile", "--no-loadscope-reorder"]
     return _test(["-q", *sharing, *arguments], plain)
+
+
+def _test_everything() -> bool:
+    """Many tests wait for a time-out or a download, so a spare process keeps the cores busy."""
+    return _test_on_every_core([], spare=1)
 
 
 def quick(arguments: list[str]) -> bool:
@@ -67,15 +82,16 @@ def full() -> bool:
         if os.environ.get("CI"):
             sys.exit(f"run: CI must test the compiled rules too, but {cause}.")
         say(f"testing everything as plain Python, since {cause}")
-        return all([_lint(), _test_on_every_core([])])
+        return all([_lint(), _test_everything()])
     with subprocess.Popen(compile_rules.COMMAND, cwd=ROOT) as compiling:
         results = [_lint()]
         say("testing the rules as plain Python")
-        results.append(_test_on_every_core(RULES_TESTS, plain=True))
+        later = [f"--deselect={tests}" for tests in ENOUGH_WHEN_COMPILED]
+        results.append(_test_on_every_core([*RULES_TESTS, *later], plain=True))
     if compiling.returncode != 0:
         return False
     say("testing everything, with the rules compiled")
-    return all([*results, _test_on_every_core([])])
+    return all([*results, _test_everything()])
 
 
 def main(arguments: list[str]) -> bool:

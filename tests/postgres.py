@@ -1,6 +1,8 @@
 """A real PostgreSQL on loopback, in a temporary folder, for tests and benchmarks."""
 
 import atexit
+import hashlib
+import hmac
 import itertools
 import os
 import pwd
@@ -9,6 +11,7 @@ import signal
 import subprocess
 import tempfile
 import time
+from base64 import b64encode
 from functools import cache
 from pathlib import Path
 
@@ -36,6 +39,16 @@ def as_postgres(*command):
 def give_to_postgres(folder):
     if os.geteuid() == 0:
         shutil.chown(folder, "nobody")
+
+
+def quick_verifier():
+    """PASSWORD as SCRAM stores it, with one round of hashing. Each connection would pay for 4,096."""
+    salt = b"a salt for tests"
+    salted = hashlib.pbkdf2_hmac("sha256", PASSWORD.encode(), salt, 1)
+    stored_key = hashlib.sha256(hmac.digest(salted, b"Client Key", "sha256")).digest()
+    server_key = hmac.digest(salted, b"Server Key", "sha256")
+    parts = [b64encode(part).decode() for part in (salt, stored_key, server_key)]
+    return "SCRAM-SHA-256$1:{}${}:{}".format(*parts)
 
 
 class Postgres:
@@ -71,7 +84,7 @@ class Postgres:
     def new_database(self, options=""):
         """The URL of an empty database, for an owner with no other right. `options` go to CREATE DATABASE."""
         name = f"log{next(self._numbers)}"
-        self.execute(f"CREATE ROLE {name} LOGIN PASSWORD '{PASSWORD}'")
+        self.execute(f"CREATE ROLE {name} LOGIN PASSWORD '{quick_verifier()}'")
         self.execute(f"CREATE DATABASE {name} OWNER {name} {options}")
         return self.url(name, name)
 
@@ -137,8 +150,11 @@ class Postgres:
 
 @cache
 def shared_postgres():
-    """One for the whole process, stopped at its exit. A test that restarts it must leave it running."""
-    return Postgres()
+    """One for the whole process, stopped at its exit. A test that restarts it must leave it running.
+
+    Only a crash of the machine would need its fsyncs, and nobody returns to its many old databases.
+    """
+    return Postgres(fsync="off", autovacuum="off")
 
 
 def new_log(store, folder):
