@@ -138,8 +138,10 @@ func (c *Client) PublicKeys(ctx context.Context) ([]*pb.PublicKey, error) {
 }
 
 // CreateGame starts a game: an open one if the request has Open, and otherwise a refereed one, whose
-// handle is the host's. Retries never make a second game. To repeat the call yourself, after a
-// crash or [ErrUnavailable], give a RequestId of your own.
+// handle is the host's. The request of a refereed one may have a Clock, and Bots for the server to play.
+//
+// Retries never make a second game. To repeat the call yourself, after a crash or [ErrUnavailable],
+// give a RequestId of your own.
 func (c *Client) CreateGame(ctx context.Context, request *pb.CreateGameRequest) (*Game, error) {
 	own := &pb.CreateGameRequest{}
 	proto.Merge(own, request)
@@ -157,22 +159,27 @@ func (c *Client) CreateGame(ctx context.Context, request *pb.CreateGameRequest) 
 		return nil, err
 	}
 	game := newGame(c, reply.GetTokens().GetHost(), reply.GetUpdate())
-	game.setup = reply.GetSetup()
+	game.setup, game.sides = reply.GetSetup(), reply.GetSides()
 	game.sheet = reply.GetUpdate().GetSheetLines()
 	if tokens := reply.GetTokens(); tokens != nil {
-		game.tokens = &Tokens{Seats: tokens.GetSeats(), Spectator: tokens.GetSpectator(), Host: tokens.GetHost()}
+		game.tokens.Store(&Tokens{Seats: tokens.GetSeats(), Spectator: tokens.GetSpectator(), Host: tokens.GetHost()})
 	}
 	return game, nil
 }
 
 // JoinGame returns a handle on a refereed game at its latest position, for the holder of the token.
 func (c *Client) JoinGame(ctx context.Context, gameID, token string) (*Game, error) {
-	reply, err := call(ctx, c, c.stub.GetGame, &pb.GetGameRequest{GameId: gameID, Token: token})
+	return c.JoinGameIncluding(ctx, gameID, token, nil)
+}
+
+// JoinGameIncluding is [Client.JoinGame], and asks for more with the first update, as [Including] does.
+func (c *Client) JoinGameIncluding(ctx context.Context, gameID, token string, include *pb.Include) (*Game, error) {
+	reply, err := call(ctx, c, c.stub.GetGame, &pb.GetGameRequest{GameId: gameID, Token: token, Include: include})
 	if err != nil {
 		return nil, err
 	}
 	game := newGame(c, token, reply.GetUpdate())
-	game.setup = reply.GetSetup()
+	game.setup, game.sides = reply.GetSetup(), reply.GetSides()
 	return game, nil
 }
 

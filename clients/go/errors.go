@@ -16,17 +16,17 @@ var (
 	ErrUnavailable = errors.New("tablewright: unavailable")
 	// ErrInvalidRequest means a malformed request, an impossible state or a broken seal.
 	ErrInvalidRequest = errors.New("tablewright: invalid request")
-	// ErrIllegalAction means that the rules forbid it at this position.
+	// ErrIllegalAction means that the rules forbid it at this position, or the table does, as in a paused game.
 	ErrIllegalAction = errors.New("tablewright: illegal action")
 	// ErrStaleState means that the game has moved on. Call [Game.CatchUp], and choose again.
 	ErrStaleState = errors.New("tablewright: stale state")
 	// ErrUnauthenticated means a missing or wrong API key.
 	ErrUnauthenticated = errors.New("tablewright: unauthenticated")
-	// ErrPermissionDenied means a wrong token, or one that may not do this.
+	// ErrPermissionDenied means a wrong or replaced token, or a token or an API key that may not do this.
 	ErrPermissionDenied = errors.New("tablewright: permission denied")
 	// ErrNotFound means that the log has no such game.
 	ErrNotFound = errors.New("tablewright: not found")
-	// ErrAlreadyExists means that the request id has created a game with other arguments.
+	// ErrAlreadyExists means that the request id has been used with other arguments.
 	ErrAlreadyExists = errors.New("tablewright: already exists")
 	// ErrLimitExceeded means that the request is past a fixed limit.
 	ErrLimitExceeded = errors.New("tablewright: limit exceeded")

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/protobuf/proto"
@@ -27,15 +28,17 @@ type Game struct {
 	client *Client
 	id     string
 	token  string
-	tokens *Tokens
+	tokens atomic.Pointer[Tokens]
 	setup  *pb.Setup
 
 	// No log orders an open game's actions, so they take turns here, or its sheet would fork.
+	// So do replacements of tokens, or a slow reply could leave the handle with a void one.
 	acting chan struct{}
 
 	mu      sync.Mutex
 	update  *pb.Update
 	receipt *pb.Receipt
+	sides   []int32
 	sheet   []string // Nil unless this handle has seen an open game from its start.
 }
 
@@ -54,12 +57,22 @@ func (g *Game) ID() string { return g.id }
 func (g *Game) Token() string { return g.token }
 
 // Tokens are all the tokens of a refereed game. Only the handle from [Client.CreateGame] has them.
-func (g *Game) Tokens() *Tokens { return g.tokens }
+// Replacing one does not change the result of an earlier call.
+func (g *Game) Tokens() *Tokens { return g.tokens.Load() }
 
-// Setup is the game's name, players and table rules. A handle from [Client.ResumeGame] has none.
+// Setup is the game's name, players, table rules, clock and bots. A handle from [Client.ResumeGame] has none.
 func (g *Game) Setup() *pb.Setup { return g.setup }
 
+// Sides gives each seat's side: its place in the scores and its number among the winners.
+// A handle from [Client.ResumeGame] has none until it catches up with a refereed game.
+func (g *Game) Sides() []int32 {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.sides
+}
+
 // Update is the latest position that the handle has seen: its state, view, events, scores, turn and outcome.
+// In a refereed game it also says who acted and when, the clocks, the bots' seats and whether play is paused.
 func (g *Game) Update() *pb.Update {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -98,13 +111,14 @@ func (g *Game) String() string {
 // Format prints [Game.String] for every verb.
 func (g *Game) Format(out fmt.State, _ rune) { fmt.Fprint(out, g.String()) }
 
-// MoveOption is a setting for [Game.Apply], [Game.LegalActions] and [Game.Suggest].
+// MoveOption is a setting for the calls that act, such as [Game.Apply], and for [Game.LegalActions] and [Game.Suggest].
 type MoveOption func(*move)
 
 type move struct {
-	state *pb.State
-	seat  *int32
-	note  string
+	state   *pb.State
+	seat    *int32
+	note    string
+	include *pb.Include
 }
 
 // ForSeat names the seat. By default it is the token's or, for the host and in an open game, the one to move.
@@ -118,6 +132,9 @@ func WithNote(note string) MoveOption { return func(m *move) { m.note = note } }
 // on a position that you have not seen.
 func At(update *pb.Update) MoveOption { return func(m *move) { m.state = update.GetState() } }
 
+// Including asks for more with an action's update: the legal actions, or some seats' views.
+func Including(include *pb.Include) MoveOption { return func(m *move) { m.include = include } }
+
 func (g *Game) move(options []MoveOption) move {
 	m := move{state: g.Update().GetState()}
 	for _, option := range options {
@@ -126,23 +143,27 @@ func (g *Game) move(options []MoveOption) move {
 	return m
 }
 
-// Apply takes an action, and returns the position that it led to.
+func (m move) request(action *pb.Action, token string) *pb.ApplyRequest {
+	return &pb.ApplyRequest{State: m.state, Action: action, Token: token, Seat: m.seat, Note: m.note, Include: m.include}
+}
+
+// Apply takes an action, and returns the position that it led to. That is more than one ahead if the
+// action has passed entries that are no move, such as a pause and its end.
 func (g *Game) Apply(ctx context.Context, action *pb.Action, options ...MoveOption) (*pb.Update, error) {
 	if g.isOpen() {
-		select {
-		case g.acting <- struct{}{}:
-			defer func() { <-g.acting }()
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if err := g.lock(ctx); err != nil {
+			return nil, err
 		}
+		defer g.unlock()
 	}
 	m := g.move(options)
-	request := &pb.ApplyRequest{State: m.state, Action: action, Token: g.token, Seat: m.seat, Note: m.note}
+	request := m.request(action, g.token)
 	if g.isOpen() {
 		if !proto.Equal(m.state, g.Update().GetState()) {
 			return nil, refusal(codes.Aborted, pb.Reason_REASON_STALE_STATE, "The game has moved on. To branch, resume the earlier state.")
 		}
 		request.Include = &pb.Include{SheetLines: true}
+		proto.Merge(request.Include, m.include)
 	}
 	reply, err := call(ctx, g.client, g.client.stub.Apply, request)
 	if err != nil {
@@ -206,15 +227,40 @@ func (g *Game) Suggest(ctx context.Context, options ...MoveOption) (*pb.Action, 
 // CatchUp moves the handle to the latest position in the log, and returns what the handle then holds.
 // An open game has no log, so its handle is always up to date.
 func (g *Game) CatchUp(ctx context.Context) (*pb.Update, error) {
-	if !g.isOpen() {
-		reply, err := call(ctx, g.client, g.client.stub.GetGame, &pb.GetGameRequest{GameId: g.id, Token: g.token})
-		if err != nil {
-			return nil, err
-		}
-		g.take(reply.GetUpdate())
+	if g.isOpen() {
+		return g.Update(), nil
 	}
-	return g.Update(), nil
+	return g.CatchUpIncluding(ctx, nil)
 }
+
+// CatchUpIncluding is [Game.CatchUp], and asks for more with the update, as [Including] does.
+// For an open game it returns the handle's position with those additions, and the handle stays as it is.
+func (g *Game) CatchUpIncluding(ctx context.Context, include *pb.Include) (*pb.Update, error) {
+	if g.isOpen() {
+		reply, err := call(ctx, g.client, g.client.stub.GetView, &pb.GetViewRequest{State: g.Update().GetState(), Include: include})
+		return reply.GetUpdate(), err
+	}
+	reply, err := call(ctx, g.client, g.client.stub.GetGame, &pb.GetGameRequest{GameId: g.id, Token: g.token, Include: include})
+	if err != nil {
+		return nil, err
+	}
+	g.take(reply.GetUpdate())
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.sides = reply.GetSides()
+	return g.update, nil
+}
+
+func (g *Game) lock(ctx context.Context) error {
+	select {
+	case g.acting <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (g *Game) unlock() { <-g.acting }
 
 func (g *Game) isOpen() bool { return g.id == "" }
 

@@ -8,7 +8,7 @@ import (
 // Tokens are the secrets that say who a caller is in one refereed game. Hand each only to its owner.
 // Packages fmt and log/slog do not show them; encoding/json does, so that you can store them.
 type Tokens struct {
-	// Seats has one for each seat, which acts for it and sees what it may know.
+	// Seats has one for each seat, which acts for it and sees what it may know. A bot's is empty.
 	Seats []string `json:"seats"`
 	// Spectator sees what is public.
 	Spectator string `json:"spectator"`

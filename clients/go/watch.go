@@ -11,15 +11,21 @@ import (
 
 // Watch yields every position of a refereed game once and in order, from the handle's present one
 // to the game's end, and moves the handle along. After a lost connection it resumes with no gap, for
-// as long as that takes. To stop it, leave the loop or cancel the context. An error ends it too.
+// as long as that takes. To stop it, leave the loop or cancel the context. An error ends it too,
+// such as [ErrPermissionDenied] when the token is replaced.
 func (g *Game) Watch(ctx context.Context) iter.Seq2[*pb.Update, error] {
 	return g.WatchFrom(ctx, g.Update().GetPosition())
 }
 
 // WatchFrom is [Game.Watch] from a given position, where 0 is the game's creation.
 func (g *Game) WatchFrom(ctx context.Context, position int32) iter.Seq2[*pb.Update, error] {
+	return g.WatchIncluding(ctx, position, nil)
+}
+
+// WatchIncluding is [Game.WatchFrom], and asks for more with each update, as [Including] does.
+func (g *Game) WatchIncluding(ctx context.Context, position int32, include *pb.Include) iter.Seq2[*pb.Update, error] {
 	return func(yield func(*pb.Update, error) bool) {
-		w := watch{game: g, next: position, yield: yield}
+		w := watch{game: g, include: include, next: position, yield: yield}
 		if err := w.run(ctx); err != nil {
 			yield(nil, err)
 		}
@@ -27,10 +33,11 @@ func (g *Game) WatchFrom(ctx context.Context, position int32) iter.Seq2[*pb.Upda
 }
 
 type watch struct {
-	game  *Game
-	yield func(*pb.Update, error) bool
-	next  int32
-	retry int
+	game    *Game
+	include *pb.Include
+	yield   func(*pb.Update, error) bool
+	next    int32
+	retry   int
 }
 
 func (w *watch) run(ctx context.Context) error {
@@ -38,7 +45,7 @@ func (w *watch) run(ctx context.Context) error {
 		return errOpenGame
 	}
 	for {
-		request := &pb.WatchGameRequest{GameId: w.game.id, Token: w.game.token, FromPosition: w.next}
+		request := &pb.WatchGameRequest{GameId: w.game.id, Token: w.game.token, Include: w.include, FromPosition: w.next}
 		switch err := w.follow(ctx, request); err {
 		case nil:
 			return nil

@@ -81,11 +81,11 @@ func playSeat(ctx context.Context, client *tablewright.Client, gameID, token str
 	if err != nil {
 		return err
 	}
-	for update, err := range game.Watch(ctx) {
+	for _, err := range game.Watch(ctx) {
 		if err != nil {
 			return err
 		}
-		if update.Turn == nil || update.GetTurn() != update.View.GetSeat() {
+		if !game.MayMove() {
 			continue
 		}
 		action, err := game.Suggest(ctx)

@@ -54,10 +54,11 @@ def test_the_go_tests_pass_against_a_real_server(plugin_server):
     assert "--- SKIP" not in report
 
 
-def test_the_readme_program_plays_a_game_in_a_fresh_project(server, project):
-    program = re.search(r"```go\n(.*?)```", (MODULE / "README.md").read_text(), re.DOTALL)[1]
+def test_the_readme_program_plays_its_games_in_a_fresh_project(server, project):
+    first, table, *_ = re.findall(r"```go\n(.*?)```", (MODULE / "README.md").read_text(), re.DOTALL)
+    program = first.replace("defer client.Close()\n", f"defer client.Close()\n{table}")
     folder = project(program.replace("localhost:50051", server.address))
-    assert go("run", ".", cwd=folder).startswith("scores [")
+    assert re.match(r"Ann's score -?\d+\nscores \[", go("run", ".", cwd=folder))
     assert len(list(folder.glob("*.record.jsonl"))) == 1
 
 

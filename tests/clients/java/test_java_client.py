@@ -18,11 +18,20 @@ def test_the_source_is_formatted_and_its_tests_pass_against_a_real_server(server
     )
 
 
+def run_readme_program(name, server, folder):
+    programs = re.findall(r"```java\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)
+    [program] = [each for each in programs if f"class {name} " in each]
+    (folder / f"{name}.java").write_text(program.replace("localhost:50051", server.address))
+    return run(*java_command(f"{name}.java"), cwd=folder)
+
+
 def test_the_readme_program_plays_a_game(server, tmp_path):
-    program = re.search(r"```java\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)[1]
-    (tmp_path / "FirstGame.java").write_text(program.replace("localhost:50051", server.address))
-    assert run(*java_command("FirstGame.java"), cwd=tmp_path).startswith("scores [")
+    assert run_readme_program("FirstGame", server, tmp_path).startswith("scores [")
     assert len(list(tmp_path.glob("*.record.jsonl"))) == 1
+
+
+def test_the_readme_table_plays_to_its_end(server, tmp_path):
+    assert re.fullmatch(r"Ann's score -?\d+\n", run_readme_program("FirstTable", server, tmp_path))
 
 
 def repository_without_the_client(folder):

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -26,11 +27,12 @@ import (
 type command struct {
 	Do, Game, GameID, Token, Note, Kind, Path, Address, APIKey string
 
-	Text                   *string
-	TLS                    *tlsFiles
-	TimeoutMs, RetryForMs  *int64
-	Seat, From             *int32
-	Request, State, Action json.RawMessage
+	Text                            *string
+	TLS                             *tlsFiles
+	TimeoutMs, RetryForMs           *int64
+	Ms                              int64
+	Seat, From                      *int32
+	Request, State, Action, Include json.RawMessage
 }
 
 type tlsFiles struct{ CA, Cert, Key string }
@@ -84,7 +86,11 @@ func main() {
 
 func (d *driver) do(ctx context.Context, c command) (answer, error) {
 	game := d.games[c.Game]
-	options := []tablewright.MoveOption{tablewright.WithNote(c.Note)}
+	var include *pb.Include
+	if c.Include != nil {
+		include = decode(c.Include, &pb.Include{})
+	}
+	options := []tablewright.MoveOption{tablewright.WithNote(c.Note), tablewright.Including(include)}
 	if c.Seat != nil {
 		options = append(options, tablewright.ForSeat(*c.Seat))
 	}
@@ -93,7 +99,7 @@ func (d *driver) do(ctx context.Context, c command) (answer, error) {
 			return nil, err
 		}
 		d.games[c.Game] = game
-		return updated(game.Update(), nil)
+		return holdings(game), nil
 	}
 	switch c.Do {
 	case "connect":
@@ -109,10 +115,13 @@ func (d *driver) do(ctx context.Context, c command) (answer, error) {
 		game, err := d.client.CreateGame(ctx, decode(c.Request, &pb.CreateGameRequest{}))
 		reply, err := hold(game, err)
 		if err == nil && game.Tokens() != nil {
-			reply["gameId"], reply["tokens"] = game.ID(), game.Tokens()
+			reply["gameId"] = game.ID()
 		}
 		return reply, err
 	case "join":
+		if include != nil {
+			return hold(d.client.JoinGameIncluding(ctx, c.GameID, c.Token, include))
+		}
 		return hold(d.client.JoinGame(ctx, c.GameID, c.Token))
 	case "resume":
 		state, err := c.storedState()
@@ -121,36 +130,48 @@ func (d *driver) do(ctx context.Context, c command) (answer, error) {
 		}
 		return hold(d.client.ResumeGame(ctx, state, c.Token))
 	case "look":
-		reply := answer{"update": encode(game.Update())}
+		reply := holdings(game)
+		reply["mayMove"] = game.MayMove()
 		if game.Receipt() != nil {
 			reply["receipt"] = encode(game.Receipt())
 		}
 		return reply, nil
 	case "apply":
 		return updated(game.Apply(ctx, decode(c.Action, &pb.Action{}), options...))
+	case "relay":
+		return updated(game.Relay(ctx, *c.Seat, decode(c.Action, &pb.Action{}), tablewright.Including(include)))
+	case "leave":
+		return updated(game.Leave(ctx, options...))
+	case "come_back":
+		return updated(game.ComeBack(ctx, options...))
+	case "pause":
+		return updated(game.Pause(ctx))
+	case "resume_play":
+		return updated(game.Resume(ctx))
+	case "give_time":
+		return updated(game.GiveTime(ctx, *c.Seat, time.Duration(c.Ms)*time.Millisecond))
+	case "replace_token":
+		token, err := replaceToken(ctx, game, c.Seat)
+		return answer{"token": token}, err
+	case "list_games":
+		games, err := encodeAll(d.client.ListGames(ctx, decode(c.Request, &pb.ListGamesRequest{})))
+		return answer{"games": games}, err
 	case "view":
 		view, err := game.ViewOf(ctx, *c.Seat)
 		return answer{"view": encode(view)}, err
 	case "legal_actions":
-		all := []json.RawMessage{}
-		for action, err := range game.LegalActions(ctx, options...) {
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, encode(action))
-		}
-		return answer{"actions": all}, nil
+		actions, err := encodeAll(game.LegalActions(ctx, options...))
+		return answer{"actions": actions}, err
 	case "suggest":
 		action, err := game.Suggest(ctx, options...)
 		return answer{"action": encode(action)}, err
 	case "catch_up":
+		if include != nil {
+			return updated(game.CatchUpIncluding(ctx, include))
+		}
 		return updated(game.CatchUp(ctx))
 	case "watch":
-		updates := game.Watch(ctx)
-		if c.From != nil {
-			updates = game.WatchFrom(ctx, *c.From)
-		}
-		next, stop := iter.Pull2(updates)
+		next, stop := iter.Pull2(startWatch(ctx, game, c.From, include))
 		d.watches[c.Game] = watch{next, stop}
 		return answer{}, nil
 	case "next":
@@ -220,12 +241,40 @@ func (files tlsFiles) load() (*tls.Config, error) {
 	return config, nil
 }
 
+func holdings(game *tablewright.Game) answer {
+	held := answer{"update": encode(game.Update())}
+	if game.Sides() != nil {
+		held["sides"] = game.Sides()
+	}
+	if game.Tokens() != nil {
+		held["tokens"] = game.Tokens()
+	}
+	return held
+}
+
+func replaceToken(ctx context.Context, game *tablewright.Game, seat *int32) (string, error) {
+	if seat == nil {
+		return game.ReplaceSpectatorToken(ctx)
+	}
+	return game.ReplaceToken(ctx, *seat)
+}
+
+func startWatch(ctx context.Context, game *tablewright.Game, from *int32, include *pb.Include) iter.Seq2[*pb.Update, error] {
+	switch {
+	case include != nil:
+		return game.WatchIncluding(ctx, *cmp.Or(from, &game.Update().Position), include)
+	case from != nil:
+		return game.WatchFrom(ctx, *from)
+	}
+	return game.Watch(ctx)
+}
+
 func play(ctx context.Context, game *tablewright.Game) (*pb.Update, error) {
-	for update, err := range game.Watch(ctx) {
+	for _, err := range game.Watch(ctx) {
 		if err != nil {
 			return nil, err
 		}
-		if update.Turn == nil || update.View.Seat == nil || *update.Turn != *update.View.Seat {
+		if !game.MayMove() {
 			continue
 		}
 		action, err := game.Suggest(ctx)
@@ -297,6 +346,17 @@ func encode(message proto.Message) json.RawMessage {
 		log.Fatal(err)
 	}
 	return text
+}
+
+func encodeAll[Message proto.Message](messages iter.Seq2[Message, error]) ([]json.RawMessage, error) {
+	all := []json.RawMessage{}
+	for message, err := range messages {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, encode(message))
+	}
+	return all, nil
 }
 
 func decode[Message proto.Message](text json.RawMessage, message Message) Message {

@@ -62,7 +62,7 @@ public final class PlayBoth {
   private static void playSeat(Game game) {
     try (Watch watch = game.watch()) {
       for (Update update : watch) {
-        if (update.hasTurn() && update.getTurn() == update.getView().getSeat()) {
+        if (game.mayMove()) {
           try {
             game.apply(game.suggest());
           } catch (StaleStateException stale) {

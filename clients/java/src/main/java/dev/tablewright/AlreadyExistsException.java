@@ -1,6 +1,6 @@
 package dev.tablewright;
 
-/** The request id has created a game with other arguments. */
+/** The request id has been used with other arguments. */
 public final class AlreadyExistsException extends TablewrightException {
   private static final long serialVersionUID = 1L;
 

@@ -1,10 +1,13 @@
 package dev.tablewright;
 
-import com.google.protobuf.ByteString;
 import dev.tablewright.v1.CreateGameRequest;
+import dev.tablewright.v1.GameSummary;
 import dev.tablewright.v1.GetGameRequest;
 import dev.tablewright.v1.GetPublicKeysRequest;
 import dev.tablewright.v1.GetViewRequest;
+import dev.tablewright.v1.Include;
+import dev.tablewright.v1.ListGamesRequest;
+import dev.tablewright.v1.ListGamesResponse;
 import dev.tablewright.v1.ListRulesetsRequest;
 import dev.tablewright.v1.PublicKey;
 import dev.tablewright.v1.Ruleset;
@@ -17,16 +20,14 @@ import io.grpc.TlsChannelCredentials;
 import io.grpc.stub.MetadataUtils;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A connection to a referee. Share one among all games and threads. */
 public final class Client implements AutoCloseable {
-  private static final SecureRandom RANDOM = new SecureRandom();
-
   private final Connection connection;
 
   private Client(Connection connection) {
@@ -46,8 +47,11 @@ public final class Client implements AutoCloseable {
 
   /**
    * Starts a game: an open one if the request has {@code open}, and otherwise a refereed one, whose
-   * handle is the host's. Retries never make a second game. To repeat the call yourself, after a
-   * crash or an {@link UnavailableException}, give a request id of your own.
+   * handle is the host's. The request of a refereed one may have a clock, and bots for the server
+   * to play.
+   *
+   * <p>Retries never make a second game. To repeat the call yourself, after a crash or an {@link
+   * UnavailableException}, give a request id of your own.
    */
   public Game createGame(CreateGameRequest request) {
     var completed = request.toBuilder();
@@ -55,37 +59,57 @@ public final class Client implements AutoCloseable {
       completed.getIncludeBuilder().setSheetLines(true);
       if (!request.getOpen().hasSeed() && !request.getOpen().hasScript()) {
         // Left to the server, each attempt would get a seed of its own.
-        completed.getOpenBuilder().setSeed(ByteString.copyFrom(randomBytes()));
+        completed.getOpenBuilder().setSeed(Secrets.seed());
       }
     } else if (request.getRequestId().isEmpty()) {
-      completed.setRequestId(HexFormat.of().formatHex(randomBytes()));
+      completed.setRequestId(Secrets.requestId());
     }
     return new Game(connection, connection.call(stub -> stub.createGame(completed.build())));
   }
 
-  private static byte[] randomBytes() {
-    byte[] bytes = new byte[32];
-    RANDOM.nextBytes(bytes);
-    return bytes;
-  }
-
   /** Returns a handle on a refereed game at its latest position, for the holder of the token. */
   public Game joinGame(String gameId, String token) {
-    var request = GetGameRequest.newBuilder().setGameId(gameId).setToken(token).build();
+    return joinGameIncluding(gameId, token, Include.getDefaultInstance());
+  }
+
+  /** Joins, and asks for more with the first update, as {@link MoveOptions#including} does. */
+  public Game joinGameIncluding(String gameId, String token, Include include) {
+    var request =
+        GetGameRequest.newBuilder().setGameId(gameId).setToken(token).setInclude(include).build();
     var reply = connection.call(stub -> stub.getGame(request));
-    return new Game(connection, token, reply.getUpdate(), reply.getSetup());
+    return new Game(connection, token, reply.getUpdate(), reply.getSetup(), reply.getSidesList());
   }
 
   /** Returns a handle on the state of a refereed game that you stored. */
   public Game resumeGame(State state, String token) {
     var request = GetViewRequest.newBuilder().setState(state).setToken(token).build();
     var reply = connection.call(stub -> stub.getView(request));
-    return new Game(connection, token, reply.getUpdate(), null);
+    return new Game(connection, token, reply.getUpdate(), null, List.of());
   }
 
   /** Returns a handle on the state of an open game that you stored or built. */
   public Game resumeGame(State state) {
     return resumeGame(state, "");
+  }
+
+  /**
+   * Returns the refereed games that pass the request's filters, newest first. Pages after the first
+   * are fetched as the stream needs them. If the server has API keys, the client's must be a named
+   * one, and only the games created under that name are listed.
+   */
+  public Stream<GameSummary> listGames(ListGamesRequest request) {
+    return Stream.iterate(page(request), Objects::nonNull, page -> pageAfter(page, request))
+        .flatMap(page -> page.getGamesList().stream());
+  }
+
+  /** Returns null after the last page. An empty page need not be the last. */
+  private ListGamesResponse pageAfter(ListGamesResponse page, ListGamesRequest first) {
+    String token = page.getNextPageToken();
+    return token.isEmpty() ? null : page(first.toBuilder().setPageToken(token).build());
+  }
+
+  private ListGamesResponse page(ListGamesRequest request) {
+    return connection.call(stub -> stub.listGames(request));
   }
 
   /** Lists the keys that verify the server's records and receipts. */

@@ -13,6 +13,7 @@ import dev.tablewright.v1.Include;
 import dev.tablewright.v1.LegalAction;
 import dev.tablewright.v1.ListLegalActionsRequest;
 import dev.tablewright.v1.Receipt;
+import dev.tablewright.v1.ReplaceTokenRequest;
 import dev.tablewright.v1.Setup;
 import dev.tablewright.v1.SuggestActionRequest;
 import dev.tablewright.v1.Update;
@@ -20,7 +21,9 @@ import dev.tablewright.v1.View;
 import io.grpc.Status;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -34,10 +37,12 @@ public final class Game {
   private final String id;
   private final String token;
   private final Setup setup;
-  private final GameTokens tokens;
   private final Progress progress;
+  private volatile GameTokens tokens;
+  private volatile List<Integer> sides;
 
   // No log orders an open game's actions, so they take turns here, or its sheet would fork.
+  // So do replacements of tokens, or a slow reply could leave the handle with a void one.
   private final Object acting = new Object();
 
   Game(Connection connection, CreateGameResponse created) {
@@ -46,17 +51,18 @@ public final class Game {
     this.id = created.getGameId();
     this.token = given.getHost();
     this.setup = created.getSetup();
+    this.sides = created.getSidesList();
     this.tokens =
         isOpen() ? null : new GameTokens(given.getSeatsList(), given.getSpectator(), token);
     this.progress = new Progress(created.getUpdate());
   }
 
-  Game(Connection connection, String token, Update update, Setup setup) {
+  Game(Connection connection, String token, Update update, Setup setup, List<Integer> sides) {
     this.connection = connection;
     this.id = update.getReceipt().getGameId();
     this.token = token;
     this.setup = setup;
-    this.tokens = null;
+    this.sides = sides;
     this.progress = new Progress(update);
   }
 
@@ -70,17 +76,32 @@ public final class Game {
     return token;
   }
 
-  /** Returns all the tokens of a refereed game. Only the handle that created it has them. */
+  /**
+   * Returns all the tokens of a refereed game. Only the handle that created it has them. Replacing
+   * one does not change the result of an earlier call.
+   */
   public Optional<GameTokens> tokens() {
     return Optional.ofNullable(tokens);
   }
 
-  /** Returns the game's name, players and table rules. A resumed handle has none. */
+  /** Returns the game's name, players, table rules, clock and bots. A resumed handle has none. */
   public Optional<Setup> setup() {
     return Optional.ofNullable(setup);
   }
 
-  /** Returns the latest position seen: its state, view, events, scores, turn and outcome. */
+  /**
+   * Returns each seat's side: its place in the scores and its number among the winners. A resumed
+   * handle has none until it catches up with a refereed game.
+   */
+  public List<Integer> sides() {
+    return sides;
+  }
+
+  /**
+   * Returns the latest position seen: its state, view, events, scores, turn and outcome. In a
+   * refereed game it also says who acted and when, the clocks, the bots' seats and whether play is
+   * paused.
+   */
   public Update update() {
     return progress.update();
   }
@@ -100,7 +121,26 @@ public final class Game {
     return update().hasOutcome();
   }
 
-  /** Takes an action, and returns the position that it led to. */
+  /**
+   * Tells whether the token's seat is to move, as far as the handle has seen: it is that seat's
+   * turn, the game is not paused, and no bot holds the seat. It is false for a token that is no
+   * seat's.
+   */
+  public boolean mayMove() {
+    Update update = update();
+    if (isOpen() || !update.hasTurn() || !update.getView().hasSeat()) {
+      return false;
+    }
+    int seat = update.getView().getSeat();
+    return update.getTurn() == seat
+        && !update.getPaused()
+        && !update.getBotSeatsList().contains(seat);
+  }
+
+  /**
+   * Takes an action, and returns the position that it led to. That is more than one ahead if the
+   * action has passed entries that are no move, such as a pause and its end.
+   */
   public Update apply(Action action) {
     return apply(action, MoveOptions.DEFAULT);
   }
@@ -116,7 +156,8 @@ public final class Game {
         String message = "The game has moved on. To branch, resume the earlier state.";
         throw new Failure(Status.Code.ABORTED, "STALE_STATE", message, null).toException();
       }
-      return send(request.setInclude(Include.newBuilder().setSheetLines(true)).build());
+      request.getIncludeBuilder().setSheetLines(true);
+      return send(request.build());
     }
   }
 
@@ -124,6 +165,115 @@ public final class Game {
     Update next = connection.call(stub -> stub.apply(request)).getUpdate();
     progress.take(next);
     return next;
+  }
+
+  /**
+   * Sends a player's action with that seat's token, so that the record names the seat as its
+   * sender.
+   *
+   * <p>The update that it returns is the seat's, and shows its cards. The handle takes the host's
+   * view of the same position instead, by a second call. If either call fails, it is safe to repeat
+   * the relay.
+   *
+   * @throws IllegalStateException unless this handle created a refereed game, and so has its tokens
+   * @throws IllegalArgumentException if the seat is a bot's, or there is no such seat
+   */
+  public Update relay(int seat, Action action) {
+    return relay(seat, action, MoveOptions.DEFAULT);
+  }
+
+  /** Relays an action at a given position, or asks for more with its update. */
+  public Update relay(int seat, Action action, MoveOptions options) {
+    String lack =
+        "Only the handle that created a refereed game has the seats' tokens to relay with.";
+    String seatToken =
+        tokens().orElseThrow(() -> new IllegalStateException(lack)).forRelaying(seat);
+    var request = options.toRequest(update()).setToken(seatToken).setAction(action).build();
+    Update theirs = connection.call(stub -> stub.apply(request)).getUpdate();
+    var own = GetViewRequest.newBuilder().setState(theirs.getState()).setToken(token).build();
+    progress.take(connection.call(stub -> stub.getView(own)).getUpdate());
+    return theirs;
+  }
+
+  /** Hands the token's seat to the quick bot, until {@link #comeBack}. */
+  public Update leave() {
+    return leave(MoveOptions.DEFAULT);
+  }
+
+  /** Leaves, with options. The host names the seat with {@link MoveOptions#forSeat}. */
+  public Update leave(MoveOptions options) {
+    return apply(TableActions.LEAVE, options);
+  }
+
+  /** Takes the seat back from the bot, after {@link #leave} or two time-outs in a row. */
+  public Update comeBack() {
+    return comeBack(MoveOptions.DEFAULT);
+  }
+
+  /** Comes back, with options. The host names the seat with {@link MoveOptions#forSeat}. */
+  public Update comeBack(MoveOptions options) {
+    return apply(TableActions.COME_BACK, options);
+  }
+
+  /** Stops the moves, the bots and the clocks. It takes the host's token. */
+  public Update pause() {
+    return pause(MoveOptions.DEFAULT);
+  }
+
+  /** Pauses, with options such as a note. */
+  public Update pause(MoveOptions options) {
+    return apply(TableActions.PAUSE, options);
+  }
+
+  /** Starts a paused game again. It takes the host's token. */
+  public Update resume() {
+    return resume(MoveOptions.DEFAULT);
+  }
+
+  /** Resumes, with options such as a note. */
+  public Update resume(MoveOptions options) {
+    return apply(TableActions.RESUME, options);
+  }
+
+  /** Adds to a seat's reserve, in whole milliseconds. It takes the host's token. */
+  public Update giveTime(int seat, Duration extra) {
+    return giveTime(seat, extra, MoveOptions.DEFAULT);
+  }
+
+  /** Gives time, with options such as a note. */
+  public Update giveTime(int seat, Duration extra, MoveOptions options) {
+    return apply(TableActions.giveTime(extra), options.forSeat(seat));
+  }
+
+  /**
+   * Returns a new token for a seat, and the old one gets nothing from here on. It takes the host's
+   * token. {@link #tokens} then has the new one. After an {@link UnavailableException} the old one
+   * may be void, so call it again.
+   */
+  public String replaceToken(int seat) {
+    return replace(ReplaceTokenRequest.newBuilder().setSeat(seat));
+  }
+
+  /** Replaces the token that spectators share, as {@link #replaceToken} does a seat's. */
+  public String replaceSpectatorToken() {
+    return replace(ReplaceTokenRequest.newBuilder());
+  }
+
+  private String replace(ReplaceTokenRequest.Builder whose) {
+    if (isOpen()) {
+      throw new IllegalStateException("An open game has no tokens.");
+    }
+    var request = whose.setGameId(id).setToken(token).setRequestId(Secrets.requestId()).build();
+    synchronized (acting) {
+      String made = connection.call(stub -> stub.replaceToken(request)).getToken();
+      if (tokens != null) {
+        tokens =
+            request.hasSeat()
+                ? tokens.withSeat(request.getSeat(), made)
+                : tokens.withSpectator(made);
+      }
+      return made;
+    }
   }
 
   /** Returns what a seat may see of this position. A seat's token may ask only for its own. */
@@ -175,10 +325,25 @@ public final class Game {
    * game has no log, so its handle is always up to date.
    */
   public Update catchUp() {
-    if (!isOpen()) {
-      var request = GetGameRequest.newBuilder().setGameId(id).setToken(token).build();
-      progress.take(connection.call(stub -> stub.getGame(request)).getUpdate());
+    return isOpen() ? update() : catchUpIncluding(Include.getDefaultInstance());
+  }
+
+  /**
+   * Catches up, and asks for more with the update, as {@link MoveOptions#including} does. For an
+   * open game it returns the handle's position with those additions, and the handle stays as it is.
+   */
+  public Update catchUpIncluding(Include include) {
+    // Not an overload of catchUp, which would make executor.submit(game::catchUp) ambiguous.
+    if (isOpen()) {
+      var request =
+          GetViewRequest.newBuilder().setState(update().getState()).setInclude(include).build();
+      return connection.call(stub -> stub.getView(request)).getUpdate();
     }
+    var request =
+        GetGameRequest.newBuilder().setGameId(id).setToken(token).setInclude(include).build();
+    var reply = connection.call(stub -> stub.getGame(request));
+    sides = reply.getSidesList();
+    progress.take(reply.getUpdate());
     return update();
   }
 
@@ -189,8 +354,16 @@ public final class Game {
 
   /** Watches a refereed game from a given position, where 0 is its creation. */
   public Watch watch(int fromPosition) {
+    return watchIncluding(fromPosition, Include.getDefaultInstance());
+  }
+
+  /**
+   * Watches from a given position, and asks for more with each update, as {@link
+   * MoveOptions#including} does.
+   */
+  public Watch watchIncluding(int fromPosition, Include include) {
     requireRefereed();
-    return new Watch(connection, this, progress, fromPosition);
+    return new Watch(connection, this, progress, fromPosition, include);
   }
 
   /** Fetches the signed record of a refereed game that is over. */

@@ -1,6 +1,7 @@
 package dev.tablewright;
 
 import dev.tablewright.v1.ApplyRequest;
+import dev.tablewright.v1.Include;
 import dev.tablewright.v1.Update;
 
 /** Settings for applying, listing and suggesting actions. Each method returns a changed copy. */
@@ -34,6 +35,11 @@ public final class MoveOptions {
    */
   public MoveOptions at(Update update) {
     return new MoveOptions(given.toBuilder().setState(update.getState()).build());
+  }
+
+  /** Asks for more with an action's update: the legal actions, or some seats' views. */
+  public MoveOptions including(Include include) {
+    return new MoveOptions(given.toBuilder().setInclude(include).build());
   }
 
   /** A request that lacks only the token and the action. */

@@ -1,5 +1,6 @@
 package dev.tablewright;
 
+import dev.tablewright.v1.Include;
 import dev.tablewright.v1.Update;
 import dev.tablewright.v1.WatchGameRequest;
 import dev.tablewright.v1.WatchGameResponse;
@@ -11,7 +12,8 @@ import java.util.concurrent.CancellationException;
 
 /**
  * Every position of a refereed game, once and in order, until it ends. The handle moves along as
- * you read. After a lost connection the watch resumes with no gap, for as long as that takes.
+ * you read. After a lost connection the watch resumes with no gap, for as long as that takes. A
+ * refusal ends it, such as {@link PermissionDeniedException} when the token is replaced.
  *
  * <p>One thread reads it, and any thread may close it:
  *
@@ -25,6 +27,7 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
   private final Connection connection;
   private final Game game;
   private final Progress progress;
+  private final Include include;
 
   // Forked, so that a watch made while serving a gRPC call outlives that call.
   private final Context.CancellableContext context = Context.current().fork().withCancellation();
@@ -34,10 +37,11 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
   private volatile boolean closed;
   private int nextPosition;
 
-  Watch(Connection connection, Game game, Progress progress, int fromPosition) {
+  Watch(Connection connection, Game game, Progress progress, int fromPosition, Include include) {
     this.connection = connection;
     this.game = game;
     this.progress = progress;
+    this.include = include;
     this.nextPosition = fromPosition;
   }
 
@@ -124,6 +128,7 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
     return WatchGameRequest.newBuilder()
         .setGameId(game.id())
         .setToken(game.token())
+        .setInclude(include)
         .setFromPosition(nextPosition)
         .build();
   }

@@ -17,6 +17,8 @@ import dev.tablewright.TablewrightException;
 import dev.tablewright.Watch;
 import dev.tablewright.v1.Action;
 import dev.tablewright.v1.CreateGameRequest;
+import dev.tablewright.v1.Include;
+import dev.tablewright.v1.ListGamesRequest;
 import dev.tablewright.v1.State;
 import dev.tablewright.v1.Update;
 import java.io.BufferedReader;
@@ -52,10 +54,12 @@ public final class Driver {
       TlsFiles tls,
       Long timeoutMs,
       Long retryForMs,
+      Long ms,
       Integer seat,
       Integer from,
       JsonElement request,
       JsonElement state,
+      JsonElement include,
       JsonElement action) {}
 
   private Driver() {}
@@ -84,12 +88,22 @@ public final class Driver {
     if (command.seat() != null) {
       options = options.forSeat(command.seat());
     }
+    Include include = null;
+    if (command.include() != null) {
+      include = decode(command.include(), Include.newBuilder()).build();
+      options = options.including(include);
+    }
     return switch (command.verb()) {
       case "connect" -> connect(command);
       case "rulesets" ->
           Map.of("rulesets", client.rulesets().stream().map(Driver::encode).toList());
       case "create" -> create(command);
-      case "join" -> hold(command, client.joinGame(command.gameId(), command.token()));
+      case "join" ->
+          hold(
+              command,
+              include == null
+                  ? client.joinGame(command.gameId(), command.token())
+                  : client.joinGameIncluding(command.gameId(), command.token(), include));
       case "resume" -> {
         State state =
             command.text() == null
@@ -98,20 +112,40 @@ public final class Driver {
         yield hold(command, client.resumeGame(state, orEmpty(command.token())));
       }
       case "look" -> {
-        var answer = updated(game.update());
+        var answer = holdings(game);
+        answer.put("mayMove", game.mayMove());
         game.receipt().ifPresent(receipt -> answer.put("receipt", encode(receipt)));
         yield answer;
       }
       case "apply" ->
           updated(game.apply(decode(command.action(), Action.newBuilder()).build(), options));
+      case "relay" ->
+          updated(
+              game.relay(
+                  command.seat(), decode(command.action(), Action.newBuilder()).build(), options));
+      case "leave" -> updated(command.seat() == null ? game.leave() : game.leave(options));
+      case "come_back" ->
+          updated(command.seat() == null ? game.comeBack() : game.comeBack(options));
+      case "pause" -> updated(game.pause());
+      case "resume_play" -> updated(game.resume());
+      case "give_time" -> updated(game.giveTime(command.seat(), Duration.ofMillis(command.ms())));
+      case "replace_token" ->
+          Map.of(
+              "token",
+              command.seat() == null
+                  ? game.replaceSpectatorToken()
+                  : game.replaceToken(command.seat()));
+      case "list_games" -> {
+        var request = decode(command.request(), ListGamesRequest.newBuilder()).build();
+        yield Map.of("games", client.listGames(request).map(Driver::encode).toList());
+      }
       case "view" -> Map.of("view", encode(game.viewOf(command.seat())));
       case "legal_actions" ->
           Map.of("actions", game.legalActions(options).map(Driver::encode).toList());
       case "suggest" -> Map.of("action", encode(game.suggest(options)));
-      case "catch_up" -> updated(game.catchUp());
+      case "catch_up" -> updated(include == null ? game.catchUp() : game.catchUpIncluding(include));
       case "watch" -> {
-        watches.put(
-            command.game(), command.from() == null ? game.watch() : game.watch(command.from()));
+        watches.put(command.game(), watch(game, command.from(), include));
         yield Map.of();
       }
       case "next" -> {
@@ -165,20 +199,35 @@ public final class Driver {
     Game game =
         client.createGame(decode(command.request(), CreateGameRequest.newBuilder()).build());
     var answer = hold(command, game);
-    game.tokens().ifPresent(tokens -> answer.putAll(Map.of("gameId", game.id(), "tokens", tokens)));
+    game.tokens().ifPresent(tokens -> answer.put("gameId", game.id()));
     return answer;
   }
 
   private Map<String, Object> hold(Command command, Game game) {
     games.put(command.game(), game);
-    return updated(game.update());
+    return holdings(game);
+  }
+
+  private static Map<String, Object> holdings(Game game) {
+    var held = updated(game.update());
+    if (!game.sides().isEmpty()) {
+      held.put("sides", game.sides());
+    }
+    game.tokens().ifPresent(tokens -> held.put("tokens", tokens));
+    return held;
+  }
+
+  private static Watch watch(Game game, Integer from, Include include) {
+    if (include != null) {
+      return game.watchIncluding(from == null ? game.update().getPosition() : from, include);
+    }
+    return from == null ? game.watch() : game.watch(from);
   }
 
   private static Update play(Game game) {
     try (Watch watch = game.watch()) {
       for (Update update : watch) {
-        var view = update.getView();
-        if (update.hasTurn() && view.hasSeat() && update.getTurn() == view.getSeat()) {
+        if (game.mayMove()) {
           game.apply(game.suggest());
         }
       }
