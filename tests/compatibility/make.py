@@ -16,6 +16,7 @@ from pathlib import Path
 from google.protobuf import json_format
 
 from tablewright_client import Client
+from tests.compatibility import tables
 from tests.compatibility.pebbles import ENTRY_POINT
 from tests.deploy.tables import SHORT_GAMES
 from tests.plugins.installing import install, python_path
@@ -34,6 +35,16 @@ def with_pebbles(folder):
     return {"PYTHONPATH": python_path(install(folder / "plug-ins", ENTRY_POINT))}
 
 
+def stored_log(files, store):
+    """The log in a copy of a set, or a new database that holds it."""
+    if store == "sqlite":
+        return files / "log.sqlite"
+    url = shared_postgres().new_database()
+    psql = [require("psql"), "-X", "--quiet", "--set=ON_ERROR_STOP=1"]
+    subprocess.run([*psql, "-f", files / "log.sql", url], check=True)
+    return url
+
+
 def make(target):
     if target.exists():
         sys.exit(f"{target} already exists. Give a new version's name.")
@@ -41,6 +52,7 @@ def make(target):
         folder, data = Path(scratch, "set"), Path(scratch, "data")
         folder.mkdir()
         games = _play(folder, data)
+        tables.play(folder, data)
         for name in ("log.sqlite", "keys.json"):
             shutil.copy(data / name, folder)
         _dump(folder, Path(scratch))

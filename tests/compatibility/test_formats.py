@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 from base64 import b64decode
 
 import pytest
@@ -11,9 +10,8 @@ from google.protobuf import json_format
 from tablewright.v1.game_pb2 import OpenState, State
 from tablewright.v1.log_pb2 import Entry
 from tablewright_client import Client
-from tests.compatibility.make import SETS, make, with_pebbles
-from tests.postgres import shared_postgres
-from tests.programs import require
+from tests.compatibility import tables
+from tests.compatibility.make import SETS, make, stored_log, with_pebbles
 from tests.servers import Server, run_command
 
 
@@ -30,20 +28,7 @@ def games(files):
 
 @pytest.fixture(params=["sqlite", "postgres"])
 def log(request, files):
-    if request.param == "sqlite":
-        return files / "log.sqlite"
-    url = shared_postgres().new_database()
-    restore = [
-        require("psql"),
-        "-X",
-        "--quiet",
-        "--set=ON_ERROR_STOP=1",
-        "-f",
-        files / "log.sql",
-        url,
-    ]
-    subprocess.run(restore, check=True)
-    return url
+    return stored_log(files, request.param)
 
 
 def audit(files, *sources):
@@ -74,7 +59,10 @@ def test_records_receipts_and_sheets_audit_to_their_scores(files, games):
 
 
 def test_a_log_audits_and_its_sealed_states_play_on_with_their_tokens(files, games, log):
-    assert sorted(each["finished"] for each in audit(files, log)) == [False, False, True, True]
+    def verdicts():
+        return [each for each in audit(files, log) if each["game_id"] not in tables.ids_in(files)]
+
+    assert sorted(each["finished"] for each in verdicts()) == [False, False, True, True]
 
     arguments = ["--log", log, "--keys-file", files / "keys.json"]
     with (
@@ -88,12 +76,16 @@ def test_a_log_audits_and_its_sealed_states_play_on_with_their_tokens(files, gam
             )
             table = client.resume_game(state, tokens["spectator"])
             joined = client.join_game(table.id, tokens["host"])
-            assert (joined.receipt, joined.state) == (table.receipt, state)
+            assert joined.receipt == table.receipt
+            if state.sealed[0] == joined.state.sealed[0]:
+                assert joined.state == state
+            # A state is sealed in the latest version, so an older one only opens to the same.
+            assert client.resume_game(joined.state, tokens["spectator"]).receipt == table.receipt
             for move in game["running"]["moves"].split("; "):
                 table = client.resume_game(table.state, tokens["seats"][table.turn])
                 table.apply(move)
 
-    assert {each["game_id"]: each["scores"] for each in audit(files, log) if each["finished"]} == {
+    assert {each["game_id"]: each["scores"] for each in verdicts() if each["finished"]} == {
         game[kind]["game_id"]: game[kind]["scores"]
         for game in games.values()
         for kind in ("finished", "running")
@@ -117,10 +109,10 @@ def test_open_states_play_on_with_the_same_deals_and_draws(files, games):
 
 def test_the_second_set_holds_what_was_new():
     folder = SETS / "v2"
-    for ruleset, needs, version in [("ginny-o", "several_plays", 1), ("pebbles", "plugins", 2)]:
+    for ruleset, needs in [("ginny-o", "several_plays"), ("pebbles", "plugins")]:
         first = json.loads((folder / f"{ruleset}.record.jsonl").read_text().splitlines()[1])
         assert Entry.FromString(b64decode(first["entry"])).needs == [needs]
-        assert (folder / f"{ruleset}.sealed").read_bytes()[0] == version
+        assert (folder / f"{ruleset}.sealed").read_bytes()[0] == 2
     assert " done " in (folder / "ginny-o.sheet.txt").read_text(encoding="utf-8")
 
 

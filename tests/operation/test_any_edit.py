@@ -13,7 +13,9 @@ from contextlib import suppress
 import psycopg
 import pytest
 
+from tablewright.log.checkpoints import INTERVAL
 from tablewright.referee.keys import Keyring, format_keys
+from tablewright.v1.table_pb2 import Clock
 from tests.log.editing import edit, opened
 from tests.operation.club import Club, all_of
 from tests.replay.command_line import run
@@ -23,12 +25,16 @@ TRIALS = int(os.environ.get("TABLEWRIGHT_TEST_EDITS", "100"))
 KEYS = {
     "entries": ["game_id", "position"],
     "games": ["game_id"],
+    "due": ["game_id"],
+    "checkpoints": ["game_id", "position"],
     "public_keys": ["key_id"],
     "identity": [],
 }
 COLUMNS = {
     "entries": ["game_id", "position", "entry", "signature", "hash"],
-    "games": ["game_id", "created_ms", "seed"],
+    "games": ["game_id", "created_ms", "seed", "owner"],
+    "due": ["game_id", "position", "duty", "time_ms", "held_until_ms"],
+    "checkpoints": ["game_id", "position", "content"],
     "public_keys": ["key_id", "public_key"],
     "identity": ["log_id", "salt"],
 }
@@ -49,7 +55,7 @@ class Vandal:
 
     def _try_edit(self):
         choose = self._chance.choice
-        [table] = self._chance.choices(list(COLUMNS), [8, 5, 1, 1])
+        [table] = self._chance.choices(list(COLUMNS), [8, 5, 3, 3, 1, 1])
         columns = COLUMNS[table]
         rows = self._database.execute(f"SELECT {', '.join(columns)} FROM {table} ORDER BY 1, 2")
         if not rows:
@@ -89,9 +95,9 @@ class Trials:
     def __init__(self, folder, log):
         self.games = [
             Signed("pepper", 2, 1).play(4).act("resign", 0),
-            Signed("pepper", 3, 2).play(3),
+            Signed("pepper", 3, 2, clock=Clock(move_ms=1000), bots=[1]).play(INTERVAL + 1),
             Signed("ginny-o", 2, 3).act("resign", 1),
-            Signed("ginny-o", 2, 4),
+            Signed("ginny-o", 2, 4).act("leave"),
         ]
         (folder / "keys.json").write_text(format_keys(Keyring([SERVER])))
         self.club, self._folder = (
@@ -110,18 +116,27 @@ class Trials:
         return result.exit_code, json.loads(result.stdout)
 
     def backup(self):
-        """What it holds, or None if it has reported damage."""
+        """What it holds, or None if it has reported damage. Nothing vouches for an owner."""
         file = self._folder / "backup"
         file.unlink(missing_ok=True)
-        return None if run("backup", file, "--log", self.club.log).exit_code else all_of(file)
+        if run("backup", file, "--log", self.club.log).exit_code:
+            return None
+        identity, keys, games = all_of(file)
+        return identity, keys, {game._replace(owner=""): links for game, links in games.items()}
+
+    def derived_in_backup(self):
+        tables = "due", "checkpoints"
+        return [set(edit(self._folder / "backup", f"SELECT * FROM {each}")) for each in tables]
 
     def damage(self, seed):
         chance = random.Random(seed)
         with opened(self.club.log) as database:
+            database.execute("BEGIN")
             for table, rows in self._rows.items():
                 database.execute(f"DELETE FROM {table}")
                 for row in rows:
                     database.insert(table, row)
+            database.execute("COMMIT")
             vandal = Vandal(database, chance, [game.game.seed for game in self.games])
             return [vandal.edit() for _ in range(chance.choice([1, 1, 2, 3, 4]))]
 
@@ -150,7 +165,8 @@ def is_shortened(games, whole_games, seeds):
 def test_audit_and_backup_report_any_edit_or_give_what_they_gave_before(trials):
     audit, (_, keys, games) = trials.audit(with_receipts=True), trials.backup()
     seeds = {game.id: game.game.seed for game in trials.games}
-    assert audit[0] == 0
+    due, checkpoints = trials.derived_in_backup()
+    assert (audit[0], len(due), len(checkpoints)) == (0, 2, 1)
     outcomes = Counter()
     for seed in range(TRIALS):
         edits = seed, trials.damage(seed)
@@ -161,6 +177,9 @@ def test_audit_and_backup_report_any_edit_or_give_what_they_gave_before(trials):
             assert (backup[0].is_whole(), backup[1]) == (True, keys), edits
             assert is_shortened(backup[2], games, seeds), edits
             assert (backup[2] == games) == (code == 0), edits
+            its_due, its_checkpoints = trials.derived_in_backup()
+            assert its_checkpoints <= checkpoints, edits
+            assert its_due == due or backup[2] != games, edits
         elif keys.items() <= public_keys(
             trials
         ):  # Or else the pinned key stands in, for the audit.

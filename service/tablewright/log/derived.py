@@ -56,8 +56,9 @@ class Derivation:
         self._keys = keys
         self._playback = playback
         self._faults: list[Fault] = []
-        self.checkpoints = [each for each in rows.checkpoints if self._holds(each)]
-        """Those of the log that hold."""
+        holding = {each.position: each for each in rows.checkpoints if self._holds(each)}
+        self.checkpoints = list(holding.values())
+        """Those of the log that hold, one for a position."""
         self.due: Due | None = None
         self.is_due_known = True
         if playback is not None and playback.match and playback.position == len(rows.links):
@@ -83,7 +84,7 @@ class Derivation:
         return False
 
     def _differs(self, position: int, written: bytes) -> bool:
-        """A playback without the seed holds none to write, and a plug-in may fail to write."""
+        """False where that cannot be told: without the seed, or if a plug-in fails to write."""
         playback = self._playback
         if playback is None or playback.seed is None or position >= playback.position:
             return False

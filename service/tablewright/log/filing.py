@@ -37,7 +37,7 @@ class Inventory:
     def _faults(self, nameless_rows: int, unreached: int) -> Iterator[tuple[Flaw, str]]:
         if nameless_rows:
             rows = counted(nameless_rows, "row")
-            yield Flaw.STRAY_ROWS, f"In {rows} of `games` or `entries`, `game_id` is no game's id."
+            yield Flaw.STRAY_ROWS, f"In {rows} of the log, `game_id` is no game's id."
         if unreached > 0:
             rows = counted(unreached, "row")
             yield Flaw.STRAY_ROWS, f"The index of `games` is damaged, and hides {rows}."

@@ -1,0 +1,133 @@
+"""A log of schema 1 in the hands of this release, and what schema 2 holds besides."""
+
+import hmac
+import json
+import shutil
+from base64 import b64decode
+
+import pytest
+
+from tablewright.log.location import is_postgres, open_log
+from tablewright.v1 import referee_pb2 as pb
+from tablewright.v1.game_pb2 import State
+from tablewright.v1.log_pb2 import SENDER_BOT, SENDER_CLOCK, Entry
+from tablewright.v1.table_pb2 import TableAction
+from tests.compatibility import tables
+from tests.compatibility.make import SETS, stored_log
+from tests.log.editing import edit
+from tests.operation.club import Club, all_of
+from tests.postgres import shared_postgres
+from tests.replay.command_line import run_json
+from tests.server.calls import refusal
+
+on_each_store = pytest.mark.parametrize("store", ["sqlite", "postgres"])
+
+
+def club_of(version, store, tmp_path):
+    files = shutil.copytree(SETS / version, tmp_path / "set")
+    return Club(files, stored_log(files, store), files / "keys.json")
+
+
+def schema_of(log):
+    query = "SELECT schema_version FROM identity" if is_postgres(log) else "PRAGMA user_version"
+    return edit(log, query)[0][0]
+
+
+def bytes_in(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def move(stub, state, token):
+    action = stub.SuggestAction(pb.SuggestActionRequest(state=state, token=token)).action
+    return stub.Apply(pb.ApplyRequest(state=state, token=token, action=action)).update
+
+
+@on_each_store
+def test_the_commands_that_read_leave_a_log_of_schema_1_as_it_is(tmp_path, store):
+    old = club_of("v1", store, tmp_path)
+    before, games = bytes_in(old.folder), all_of(old.log)
+    finished = json.loads((old.folder / "games.json").read_text())["pepper"]["finished"]["game_id"]
+    assert "4 games: 4 sound" in old.run("audit")
+    assert finished[:8] in old.run("games")
+    assert finished in old.run("export", "--format", "csv")
+    assert finished[:8] in old.run("replay", "--game", finished)
+    old.run("backup", tmp_path / "backup")
+    assert all_of(tmp_path / "backup") == games
+
+    new = Club(tmp_path, tmp_path / "restored", old.keys_file)
+    assert "Restored 4 games" in new.run("restore", old.log)
+    assert "4 games: 4 sound" in new.run("audit")
+    assert edit(new.log, "SELECT position FROM checkpoints WHERE game_id = ?", finished)[0] == (32,)
+    assert (bytes_in(old.folder), schema_of(old.log)) == (before, 1)
+
+
+def test_a_log_of_schema_1_moves_to_postgres(tmp_path):
+    old = club_of("v1", "sqlite", tmp_path)
+    games = all_of(old.log)
+    new = Club(tmp_path, shared_postgres().new_database(), old.keys_file)
+    assert "Moved 4 games (2 running)" in old.run("move-log", "--to", new.log)
+    assert all_of(new.log) == all_of(old.log) == games
+    assert "4 games: 4 sound" in new.run("audit")
+    assert (schema_of(old.log), schema_of(new.log)) == (1, 2)
+
+
+@on_each_store
+def test_a_migrated_game_takes_a_new_token_and_request_ids_name_the_same_games(tmp_path, store):
+    club = club_of("v1", store, tmp_path)
+    running = json.loads((club.folder / "games.json").read_text())["pepper"]["running"]
+    state, tokens = State(sealed=(club.folder / "pepper.sealed").read_bytes()), running["tokens"]
+    [(salt,)] = edit(club.log, "SELECT salt FROM identity")
+    with club.serve() as server:
+        stub, game = server.stub, {"game_id": running["game_id"], "token": tokens["host"]}
+        seat = stub.GetGame(pb.GetGameRequest(**game)).update.turn
+        token = stub.ReplaceToken(pb.ReplaceTokenRequest(seat=seat, **game)).token
+        assert refusal(move, stub, state, tokens["seats"][seat]).endswith("BAD_TOKEN")
+        assert move(stub, state, token).position == 3
+        assert token.split(".")[2] == tokens["host"].split(".")[2], "the first entry's key"
+
+        # The first release made a game's id so, on a server without API keys.
+        request = pb.CreateGameRequest(ruleset="pepper", request_id="r" * 22)
+        game_id = hmac.digest(salt, b"." + b"r" * 22, "sha256")[:16].hex()
+        assert [stub.CreateGame(request).game_id for _ in range(2)] == [game_id] * 2
+    assert schema_of(club.log) == 2
+    assert "5 games: 5 sound" in club.run("audit")
+
+
+def test_the_second_set_has_a_record_with_every_table_action():
+    path = SETS / "v2/table.record.jsonl"
+    lines = [json.loads(line) for line in path.read_text().splitlines()[1:-1]]
+    entries = [Entry.FromString(b64decode(line["entry"])) for line in lines]
+    kinds = {field.name for field in TableAction.DESCRIPTOR.oneofs_by_name["kind"].fields}
+    assert {entry.action.table.WhichOneof("kind") for entry in entries} == {None, *kinds}
+    assert {entry.sender for entry in entries if entry.events} >= {SENDER_BOT, SENDER_CLOCK}
+    assert [entry.needs for entry in entries if entry.needs] == [
+        ["bots", "clock"],
+        ["table_actions"],
+    ]
+    code, report = run_json("audit", path, "--public-key", SETS / "v2/public-keys.json")
+    finished = json.loads((SETS / "v2/tables.json").read_text())["finished"]
+    assert (code, report["games"][0]["scores"]) == (0, finished["scores"])
+
+
+@on_each_store
+def test_a_stored_table_goes_on_with_its_clocks_tokens_and_owner(tmp_path, store):
+    club = club_of("v2", store, tmp_path)
+    running = json.loads((club.folder / "tables.json").read_text())["running"]
+    game_id, tokens = running["game_id"], running["tokens"]
+    state = State(sealed=(club.folder / "table.sealed").read_bytes())
+    with open_log(club.log, writable=False) as stored:
+        rows = stored.rows_of(game_id)
+    assert (schema_of(club.log), len(rows.due), len(rows.checkpoints)) == (2, 1, 1)
+
+    with tables.serve(club.folder, "--log", club.log, "--keys-file", club.keys_file) as server:
+        stub = server.stub
+        listed = stub.ListGames(pb.ListGamesRequest()).games
+        assert {game.game_id for game in listed} == tables.ids_in(club.folder)
+        update = stub.GetView(pb.GetViewRequest(state=state, token=tokens["host"])).update
+        assert [clock.bank_ms for clock in update.clocks] == running["banks_ms"]
+        assert update.bot_seats == [tables.BOT]
+        as_before = pb.GetGameRequest(game_id=game_id, token=tokens["old"])
+        assert refusal(stub.GetGame, as_before).endswith("BAD_TOKEN")
+        stub.GetGame(pb.GetGameRequest(game_id=game_id, token=tokens["seats"][0]))
+        assert move(stub, state, tokens["seats"][update.turn]).position > update.position
+    assert f"sound   {game_id}" in club.run("audit", "--game", game_id)
