@@ -58,7 +58,8 @@ def test_a_forged_ending_is_not_backed_by_the_true_one_in_another_row(tmp_path, 
             ("MISPLACED_ENTRY", 6),
         ),
         (
-            "INSERT INTO entries SELECT game_id, -1, entry, signature, hash FROM entries WHERE position = 0",
+            "INSERT INTO entries (game_id, position, entry, signature, hash) "
+            "SELECT game_id, -1, entry, signature, hash FROM entries WHERE position = 0",
             [],
             ("MISPLACED_ENTRY", 1),
         ),
@@ -120,7 +121,8 @@ def test_an_id_that_only_looks_the_same_hides_no_game(file, name):
         edit(file, f"UPDATE {table} SET game_id = {name}")
     report = run_json("audit", file)[1]
     [finding] = report["log_findings"]
-    assert (finding["reason"], f"In {END + 1} rows" in finding["message"]) == ("STRAY_ROWS", True)
+    rows = 1 + END + len(one_hand().kept_checkpoints())  # The checkpoints have lost their game.
+    assert (finding["reason"], f"In {rows} rows" in finding["message"]) == ("STRAY_ROWS", True)
 
 
 def test_an_index_that_lacks_a_game_is_found(file):
