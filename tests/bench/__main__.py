@@ -21,6 +21,7 @@ from tests.programs import ROOT
 @click.option("--quick", is_flag=True, help="Fewer and shorter rounds.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 @click.option("--growth", is_flag=True, help="Measure growth, workers and PostgreSQL instead.")
+@click.option("--tables", is_flag=True, help="Measure clocks, catching up and watching instead.")
 @click.option("--stalls", is_flag=True, help="Measure moves beside one heavy caller instead.")
 @click.option(
     "--load",
@@ -30,16 +31,16 @@ from tests.programs import ROOT
     help="As --stalls, but only under this load. May be repeated.",
 )
 @click.option("--chart", type=click.File("w"), help="Also draw the ratios in this SVG file.")
-def bench(quick, as_json, growth, stalls, loads, chart):
+def bench(quick, as_json, growth, tables, stalls, loads, chart):
     """Measure Tablewright beside its peers, on loopback."""
     if sys.platform != "linux":
         raise click.ClickException(
             "The benchmark reads other processes' clocks, which needs Linux."
         )
     loads = loads or (list(LOADS) if stalls else [])
-    if growth and loads:
-        raise click.UsageError("Give --growth or --stalls, not both.")
-    if chart and (growth or loads):
+    if growth + tables + bool(loads) > 1:
+        raise click.UsageError("Give only one of --growth, --tables and --stalls.")
+    if chart and (growth or tables or loads):
         raise click.UsageError("--chart draws the ratios, which only the comparison measures.")
     figures = {
         "tablewright": f"{__version__} ({compiled.description()})",
@@ -51,6 +52,13 @@ def bench(quick, as_json, growth, stalls, loads, chart):
             from tests.bench.growth import grow
 
             figures.update(await (grow(folder, 1, 10, 0.02) if quick else grow(folder, 7, 100, 1)))
+        elif tables:
+            from tests.bench.tables import clocks
+            from tests.bench.watching import watching
+
+            rounds, scale = (1, 0.01) if quick else (7, 1)
+            figures["tables"] = await watching(folder / "watching", rounds, scale)
+            figures["tables"] |= await clocks(folder / "clocks", rounds, scale)
         elif loads:
             rounds, seconds, entries = (1, 0.5, 1000) if quick else (2, 3, 25_000)
             figures.update(await measure_stalls(folder, loads, rounds, seconds, entries))

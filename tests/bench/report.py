@@ -27,7 +27,7 @@ def print_tables(figures):
             )
         }
         console.print(_table(rows))
-    for section in ("rates", "growth", "bytes", "stalls"):
+    for section in ("rates", "growth", "bytes", "tables", "stalls"):
         if section in figures:
             console.print(_table(figures[section]))
 

@@ -31,6 +31,13 @@ def test_growth_is_measured_at_two_sizes_of_each_kind_and_on_each_store():
     assert all(figures["cpu_us"] > 0 for figures in growth.values())
 
 
+def test_tables_are_measured_on_each_store():
+    require("initdb")
+    tables = bench("--tables")["tables"]
+    assert len(tables) == 9
+    assert all("ratio" in figures or figures["p99_ms"] > 0 for figures in tables.values())
+
+
 def test_moves_are_timed_under_a_heavy_load():
     [figures] = bench("--load", "resumed_watches")["stalls"].values()
     assert figures["ratio"] > 0

@@ -1,13 +1,9 @@
 """What catching up and watching cost: a long game, a move on another replica, and idle watchers."""
 
-import argparse
 import asyncio
-import json
-import tempfile
 import time
 from contextlib import AsyncExitStack
 from hashlib import sha256
-from pathlib import Path
 
 from tablewright.engine.setups import setup_of
 from tablewright.log.checkpoints import INTERVAL
@@ -190,13 +186,3 @@ async def watching(folder, rounds, scale):
             figures |= await reaching_a_watcher(here, there, rounds, calls)
         watchers, seconds = max(round(10_000 * scale), 10), IDLE_SECONDS * scale
         return figures | await idle_watchers(folder, postgres, keys, watchers, seconds)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--scale", type=float, default=1, help="the share of the full sizes to use")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        measured = asyncio.run(watching(Path(scratch, "watching"), options.rounds, options.scale))
-    print(json.dumps(measured, indent=2))
