@@ -1,6 +1,7 @@
 """The benchmark still runs. What it measures is no test's business."""
 
 import json
+import os
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -13,7 +14,8 @@ ginny_o_step ginny_o_plays ginny_o_jokers audit"""
 
 def bench(*arguments):
     command = [sys.executable, "-m", "tests.bench", "--quick", "--json", *arguments]
-    return json.loads(subprocess.check_output(command, cwd=ROOT))
+    few_games = os.environ | {"TABLEWRIGHT_BENCH_GAMES": "3"}
+    return json.loads(subprocess.check_output(command, cwd=ROOT, env=few_games))
 
 
 def test_the_comparison_gives_every_ratio_and_a_chart(tmp_path):

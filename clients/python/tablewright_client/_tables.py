@@ -39,6 +39,8 @@ def give_time(time_ms: int) -> Action:
 
 
 def clock_message(clock: Clock) -> table_pb2.Clock:
+    if not isinstance(clock, Clock):
+        raise TypeError("`clock` is a `tablewright_client.Clock`, such as Clock(move_ms=20_000).")
     return table_pb2.Clock(
         move_ms=clock.move_ms,
         bank_ms=clock.bank_ms,
