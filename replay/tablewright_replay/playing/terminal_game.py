@@ -41,7 +41,7 @@ _MOVES_LISTED: Final = 15
 _MOVES_SEARCHED: Final = 1000
 _PACE_S: Final = 0.4
 _PATIENCE_S: Final = 1
-_LONGEST_STALL_S: Final = 30
+_LONGEST_STALL_S: Final = 10
 _LAST_MOMENT_MS: Final = 1000
 """Long enough for a pause to reach the server before the time-out does."""
 _QUIT: Final = ("quit", "exit", "abort")
@@ -148,7 +148,8 @@ class TerminalGame:
         if stalled_s >= _LONGEST_STALL_S:
             self._abort("The server's bot did not move.")
             raise BadInput(
-                f"The server's bot has not moved for {stalled_s} s. The game is aborted."
+                f"The server's bot has not moved for {stalled_s} s, so the game is aborted. "
+                "If the game is a plug-in, its rules may have failed."
             )
 
     def _move_for_older_server(self) -> None:
@@ -197,7 +198,8 @@ class TerminalGame:
         if self._is_line_suspect:
             typed = self._ask_in_time("Press Enter to play on")
             self._is_line_suspect = False
-            if typed.lower() in (*_QUIT, "pause", "leave"):
+            commands = {*_QUIT, "pause", "leave"}.difference(self._renderer.ruleset.action_verbs)
+            if typed.lower() in commands:
                 return typed
             if typed and typed.lower() != "return":
                 self._pen.put(Text(f"Not played, as it may be for your last turn: {safe(typed)}"))

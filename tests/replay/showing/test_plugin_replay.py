@@ -227,8 +227,23 @@ def test_a_games_own_verb_wins_over_a_command(play):
     assert replayed(play("quit\nquit\n", "leaver").stdout)["ending"] == "hands_empty"
 
 
+def test_a_plugins_game_shows_its_clock_and_its_stand_ins(play):
+    result = play("leave\n", "gems", "--players", 2, "--name", "Ada", "--clock", "5+3")
+    story = [line["text"] for move in replayed(result.stdout)["moves"] for line in move["story"]]
+    assert story.count("Ada leaves, and the bot takes the seat.") == 1
+    assert any(text.startswith("The bot, acting for Ada, ") for text in story)
+    assert any(text.startswith("South (bot) ") for text in story)
+
+
 def test_a_game_whose_rules_fail_is_aborted(play, plugin_server):
     result = play("auto\n", "brittle")
     assert result.exit_code == 2
     assert "failed to take an action: it raised KeyError." in result.stderr
     assert "\taborted\t" in run("games", plugin_server.log, "--game", "brittle").stdout
+
+
+def test_a_game_whose_rules_fail_in_a_bots_move_is_aborted(play, monkeypatch):
+    monkeypatch.setattr("tablewright_replay.playing.terminal_game._LONGEST_STALL_S", 1)
+    result = play("auto\n", "brittle", "--players", 2, "--seat", 1)
+    assert result.exit_code == 2
+    assert "so the game is aborted" in result.stderr
