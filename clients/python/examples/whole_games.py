@@ -18,7 +18,7 @@ def take_seat(client: Client, game_id: str, token: str) -> None:
     """All that one player's program does."""
     game = client.join_game(game_id, token)
     for _ in game.watch():
-        if game.turn == game.seat:
+        if game.may_move:
             try:
                 game.apply(game.suggest())
             except StaleState:  # Another seat resigned, or the host acted first.
