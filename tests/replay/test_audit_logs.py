@@ -58,8 +58,8 @@ def test_a_forged_ending_is_not_backed_by_the_true_one_in_another_row(tmp_path, 
             ("MISPLACED_ENTRY", 6),
         ),
         (
-            "INSERT INTO entries (game_id, position, entry, signature, hash) "
-            "SELECT game_id, -1, entry, signature, hash FROM entries WHERE position = 0",
+            "INSERT INTO entries "
+            "SELECT game_id, -1, entry, signature, hash, 2 FROM entries WHERE position = 0",
             [],
             ("MISPLACED_ENTRY", 1),
         ),

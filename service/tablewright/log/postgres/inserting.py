@@ -176,10 +176,11 @@ def _columns_of(checkpoints: Sequence[Checkpoint]) -> tuple[list[int], list[byte
 
 @cache
 def _append_statement(*parts: _Part) -> str:
+    """A subquery hides each array's length. Seeing it, PostgreSQL would plan every small batch anew."""
     columns = [column.split() for part in parts for column in part.columns]
     return f"""
     WITH batch AS (
-        SELECT * FROM unnest({", ".join(f"%b::{kind}[]" for _, kind in columns)})
+        SELECT * FROM unnest({", ".join(f"(SELECT %b::{kind}[])" for _, kind in columns)})
         WITH ORDINALITY AS batch ({", ".join(name for name, _ in columns)}, turn)
     ), {", ".join(part.write for part in parts)}
     SELECT ARRAY (
