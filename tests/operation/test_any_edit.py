@@ -31,7 +31,7 @@ KEYS = {
     "identity": [],
 }
 COLUMNS = {
-    "entries": ["game_id", "position", "entry", "signature", "hash"],
+    "entries": ["game_id", "position", "entry", "signature", "hash", "schema_version"],
     "games": ["game_id", "created_ms", "seed", "owner"],
     "due": ["game_id", "position", "duty", "time_ms", "held_until_ms"],
     "checkpoints": ["game_id", "position", "content"],
