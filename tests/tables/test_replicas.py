@@ -1,4 +1,4 @@
-"""Clocks and bots on replicas that share a log, on both stores. No test here sleeps."""
+"""Clocks and bots on replicas that share a log, on both stores. Time is passed in."""
 
 import asyncio
 
@@ -207,3 +207,21 @@ async def test_a_wrong_deadline_in_the_store_times_nobody_out(world):
     assert world.senders(game) == []
     await world.wait(20)
     assert (world.senders(game), replica.stuck) == ([BY_CLOCK], [])
+
+
+@in_a_world
+async def test_a_fault_in_looking_for_work_does_not_stop_the_runner(world):
+    replica, timed_out = world.replica(), asyncio.Event()
+    game = await replica.create(move_ms=100)
+    await replica.runner.start()
+    soonest = replica.store.soonest
+
+    def fail_once():
+        replica.store.soonest = soonest
+        world.now_ms += 1000
+        raise ValueError
+
+    replica.store.soonest = fail_once
+    replica.referee.on_appended = lambda signed: timed_out.set()
+    await timed_out.wait()
+    assert (replica.stuck, world.senders(game)) == ([None], [BY_CLOCK])

@@ -6,8 +6,8 @@ that has just written an entry moves the next bot itself, so the others leave it
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, Final, TypeAlias
 
 from tablewright.engine.game import RESIGN, Game
@@ -20,7 +20,7 @@ from tablewright.referee.signed_match import SignedMatch
 from tablewright.referee.timekeeper import BEAT_MS, GAP_AT_START_MS, GAP_MS
 
 Choose: TypeAlias = Callable[[Game, Duty], Awaitable[Action]]
-Report: TypeAlias = Callable[[str, Exception], None]
+Report: TypeAlias = Callable[[str | None, Exception], None]
 
 _HOLD_MS: Final = 2000
 _LONGEST_WAIT_MS: Final = LONGEST_HOLD_MS - 10_000
@@ -44,7 +44,7 @@ class _Lane:
 
 class Runner:
     def __init__(self, referee: Referee, choose: Choose, report: Report, grace_ms: int) -> None:
-        """`report` is told of a game that cannot be advanced."""
+        """`report` is told of each fault, and of the game that it keeps from being advanced."""
         self._referee = referee
         self._store = referee.store
         self._time = referee.timekeeper
@@ -120,18 +120,27 @@ class Runner:
     async def _keep_time(self) -> None:
         while True:
             await asyncio.sleep(BEAT_MS / 1000)
-            await self.tick()
+            with self._surviving():
+                await self.tick()
 
     async def _keep_looking(self) -> None:
         while True:
-            try:
+            with self._surviving():
                 await self.look()
-            except LogError:
-                self._begin_grace()
             # The store's clock may be put back meanwhile, so the wait has a limit of its own.
             with suppress(TimeoutError):
                 async with asyncio.timeout(_IDLE_POLL_MS / 1000):
                     await self._until_next_look()
+
+    @contextmanager
+    def _surviving(self) -> Iterator[None]:
+        """A fault must not stop every clock and bot for good."""
+        try:
+            yield
+        except LogError:
+            self._begin_grace()
+        except Exception as error:
+            self._report(None, error)
 
     async def _until_next_look(self) -> None:
         while (wait_ms := self._next_look_ms - self._time.now_ms()) > 0:

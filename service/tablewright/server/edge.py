@@ -191,7 +191,7 @@ class Edge:
         self._log_fault(error)
         return Refusal(ServiceReason.INTERNAL_ERROR, "The server has a fault. Please report it.")
 
-    def report_stuck(self, game_id: str, error: Exception) -> None:
+    def report_stuck(self, game_id: str | None, error: Exception) -> None:
         """For a bot's move or a time-out that has failed, of which no caller hears."""
         self._telemetry.game_stuck(game_id, self.refusal_for(error).code)
 

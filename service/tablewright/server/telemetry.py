@@ -104,7 +104,7 @@ class Telemetry:
             registry=registry,
         )
 
-    def game_stuck(self, game: str, reason: str) -> None:
+    def game_stuck(self, game: str | None, reason: str) -> None:
         self._stuck.inc()
         self.log.warning("game stuck", game=game, reason=reason)
 
