@@ -10,12 +10,11 @@ from typing import Final
 from tablewright.engine.game import Game
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action
-from tablewright.log.chain import Link
 from tablewright.log.checkpoints import has_checkpoint
-from tablewright.log.entries import match_from, read_deed
+from tablewright.log.entries import match_from
 from tablewright.log.match import BY_CLOCK, BY_HOST, BY_SEAT, Deed, Match, deed_in
-from tablewright.log.store import PAGE, Append, Derived, Store, StoredGame
-from tablewright.log.table_actions import Outage, TokenReplaced, write_any_action
+from tablewright.log.store import Append, Derived, Store, StoredGame
+from tablewright.log.table_actions import Outage, TokenReplaced
 from tablewright.referee.appender import Appender
 from tablewright.referee.archive import Archive
 from tablewright.referee.feeds import Feeds
@@ -27,16 +26,14 @@ from tablewright.referee.roles import HOST, SPECTATOR, Role, seat_role
 from tablewright.referee.sealing import check_sealable, seal, unseal
 from tablewright.referee.signed_match import SignedMatch, signed_match
 from tablewright.referee.signing import sign_checkpoint, sign_creation, sign_deed
+from tablewright.referee.successors import Successors
 from tablewright.referee.timekeeper import Timekeeper
 from tablewright.referee.tokens import check_token, issue_token
 from tablewright.v1.game_pb2 import Setup
 
 MAX_ENTRIES: Final = 100_000
-MAX_ENTRIES_BEHIND: Final = 1024
-"""How old a state may be, and still be caught up for an action."""
 
-_LIKELY_ENOUGH: Final = 4
-"""The entries to read for a move, which seldom has to pass any."""
+_CANNOT_BE_FOLLOWED: Final = "is stored under a wrong hash, so that nothing can follow it"
 
 
 def deed_of(game: Game, role: Role, seat: int | None, action: Action, note: str) -> Deed:
@@ -119,23 +116,20 @@ class Referee:
         The rules run before the log is asked, to save a read. But their verdict is told only once the
         state is known to be the latest, so a caller that goes back learns nothing.
         """
-        last_position = signed.match.position + MAX_ENTRIES_BEHIND
+        successors = None
         while True:
             try:
                 if (made := await self.attempt(signed, deed)) is not None:
                     return made
+                raise damaged(signed.match.position, _CANNOT_BE_FOLLOWED)  # Unless it has been.
             except Refusal:
-                head, is_repeat = await self._catch_up(signed, deed, role, last_position)
-                if head is signed:
+                pace = self.pacer.pace(signed.game_id)
+                successors = successors or Successors(self.store, signed, deed, role, pace)
+                if await successors.find_repeat(self.keyring.public_keys()):
+                    return successors.latest
+                if successors.latest is signed:
                     raise
-            else:
-                head, is_repeat = await self._catch_up(signed, deed, role, last_position)
-                if head is signed:
-                    fault = "is stored under a wrong hash, so that nothing can follow it"
-                    raise damaged(signed.match.position, fault)
-            if is_repeat:
-                return head
-            signed = head
+            signed = successors.latest
 
     async def attempt(self, signed: SignedMatch, deed: Deed) -> SignedMatch | None:
         """None if another entry has taken the place, or a time-out turns out not to be due."""
@@ -221,64 +215,6 @@ class Referee:
                 f"A game has at most {self._max_entries} entries. Resign or abort to end this one.",
             )
 
-    async def _catch_up(
-        self, signed: SignedMatch, deed: Deed, role: Role, last_position: int
-    ) -> tuple[SignedMatch, bool]:
-        """The head of the log or, with True, the position that this same deed has led to.
-
-        Only a move makes a move stale. A table action does not depend on the cards, so nothing does.
-        """
-        history, pace = History.after(signed), self.pacer.pace(signed.game_id)
-        ruleset, limit = signed.match.game.ruleset, _LIKELY_ENOUGH if deed.is_move() else PAGE
-        sent = deed.sender, deed.seat, write_any_action(ruleset, deed.action)
-        while True:
-            read = await self._successors(history.latest, limit)
-            links = _up_to_first_move(read) if deed.is_move() else read
-            entries = history.check(links, self.keyring.public_keys()) if links else []
-            for link, entry in zip(links, entries, strict=True):
-                logged = read_deed(signed.match, entry)
-                is_same = sent == (
-                    logged.sender,
-                    logged.seat,
-                    write_any_action(ruleset, logged.action),
-                )
-                is_overtaken = deed.is_move() and logged.is_move() and not is_same
-                if is_overtaken or link.position > last_position:
-                    raise _stale()
-                history.play(link, entry)
-                role.check_current(history.latest.match)
-                if is_same:
-                    return history.latest, True
-                await pace.step()
-            if len(read) < limit:
-                return history.latest, False
-            limit = PAGE
-
-    async def _successors(self, signed: SignedMatch, limit: int) -> list[Link]:
-        """The entries that follow a state, which the log must hold."""
-        start = signed.match.position
-        links = await asyncio.to_thread(self.store.read, signed.game_id, start, limit + 1)
-        if not links or links[0].hash() != signed.link_hash:
-            raise Refusal(
-                ServiceReason.LOG_LOST_ENTRIES,
-                "This state is ahead of the log, which has lost entries. Keep your receipt, "
-                "and tell the operator.",
-            )
-        return links[1:]
-
-
-def _up_to_first_move(links: list[Link]) -> list[Link]:
-    for index, link in enumerate(links):
-        if not parse_entry(link).action.HasField("table"):
-            return links[: index + 1]
-    return links
-
 
 def _hash_of(game_id: str, request_id: str) -> bytes:
     return sha256(f"{game_id}.{request_id}".encode()).digest()[:16] if request_id else b""
-
-
-def _stale() -> Refusal:
-    return Refusal(
-        ServiceReason.STALE_STATE, "The game has moved on from this state. Catch up with GetGame."
-    )
