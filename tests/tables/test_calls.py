@@ -137,8 +137,8 @@ def test_a_table_action_is_taken_at_the_head_and_once(replicas):
 def test_a_leavers_seat_is_played_until_it_returns(replicas):
     table = Table(replicas[0])
     seat, move = table.update.turn, table.request()
-    watch = table.watch(from_position=2)
     assert table.do("leave").bot_seats == [seat]
+    watch = table.watch(from_position=2)
     played = next(watch).update
     assert (played.sender, played.acting_seat) == (SENDER_BOT, seat)
     assert refusal(table.stub.Apply, move) == "ABORTED STALE_STATE"

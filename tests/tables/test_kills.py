@@ -51,7 +51,7 @@ def test_tables_finish_and_nobody_loses_on_time_though_every_server_is_killed(lo
         time.sleep(chooser.uniform(0, 0.2))
         killed_ms = time.time_ns() // 10**6
         servers[1].kill()
-        assert len(running_games(log)) > 1
+        assert thinker.id in [game.game_id for game in running_games(log)]
         time.sleep(THINKING_MS / 1000)
         back_ms = time.time_ns() // 10**6
         start()
