@@ -72,6 +72,16 @@ def crowd(server):
     return [move, *_streamed(server, "WatchGame", watch, 1000)]
 
 
+def bot_tables(server):
+    stub, bots = RefereeServiceStub(server.channel), [{"seat": seat} for seat in range(4)]
+
+    async def deal():
+        await stub.CreateGame(pb.CreateGameRequest(ruleset="pepper", bots=bots))
+        await asyncio.sleep(1)
+
+    return [deal] * 200
+
+
 def _scripted_batch(server, action):
     state = heavy_calls.scripted_table(server).state.open
     batch = pb.ApplyBatchRequest(state=state, requests=[{"action": {"text": action}}] * 1024)
@@ -141,6 +151,7 @@ LOADS = {
         get_record,
         repeated_creation,
         crowd,
+        bot_tables,
         illegal_batch,
         legal_batch,
         scripted_moves,

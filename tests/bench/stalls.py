@@ -2,6 +2,7 @@
 
 import asyncio
 import multiprocessing
+import shutil
 import statistics
 from collections import Counter
 from contextlib import contextmanager, suppress
@@ -117,18 +118,19 @@ async def _round(server, name, facts, seconds, timings):
 
 
 async def measure_stalls(folder, names, rounds, seconds, entries):
-    with Server(folder) as server:
+    with Server(folder / "original") as server:
         table, creation = long_game(server, entries)
+        table.latest()  # It gains its checkpoints, as a game that a server had played would have.
     facts = {
         "long_game": {"game_id": table.id, "token": table.tokens.spectator},
         "creation": creation.SerializeToString(),
         "entries": entries,
     }
     timings = {name: Timings() for name in names}
-    for _ in range(rounds):
+    for number in range(rounds):
         for name in names:
-            # A server for each, so that no load's leftovers fall on the next.
-            with Server(folder) as server:
+            # A server and a log for each, so that no load's leftovers fall on the next.
+            with Server(shutil.copytree(folder / "original", folder / f"{name}{number}")) as server:
                 await _round(server, name, facts, seconds, timings[name])
                 server.kill()
     return {"stalls": {name: each.figures() for name, each in timings.items()}}
