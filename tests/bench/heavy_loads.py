@@ -76,8 +76,8 @@ def bot_tables(server):
     stub, bots = RefereeServiceStub(server.channel), [{"seat": seat} for seat in range(4)]
 
     async def deal():
+        await asyncio.sleep(random.uniform(0, 2))
         await stub.CreateGame(pb.CreateGameRequest(ruleset="pepper", bots=bots))
-        await asyncio.sleep(1)
 
     return [deal] * 200
 

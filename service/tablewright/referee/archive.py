@@ -27,6 +27,7 @@ class Archive:
         self._catching_up: SharedWork[History] = SharedWork()
         self._replaying: SharedWork[History] = SharedWork()
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._doors: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def find(self, game_id: str) -> StoredGame:
         game = await asyncio.to_thread(self._store.game, game_id) if is_game_id(game_id) else None
@@ -35,6 +36,15 @@ class Archive:
                 ServiceReason.UNKNOWN_GAME, f"There is no game with the id {quote(game_id)}."
             )
         return game
+
+    async def find_in_turn(self, game_id: str) -> StoredGame:
+        """For a call. A crowd on one game shares its catching up, and would be answered all at once."""
+        door = self._doors.setdefault(game_id, asyncio.Lock())
+        is_crowded = door.locked()
+        async with door:
+            if is_crowded:
+                await self._pacer.turn()
+            return await self.find(game_id)
 
     async def page(self, game_id: str, start: int, limit: int = PAGE) -> list[Link]:
         """Entries from a position that the log should hold."""

@@ -171,7 +171,7 @@ class Referee:
         self.timekeeper.close()
 
     async def _created_before(self, game_id: str) -> History:
-        stored = await self.archive.find(game_id)
+        stored = await self.archive.find_in_turn(game_id)
         if stored.seed is None:
             # A finished game's key may have been removed, which is no damage to alarm anyone with.
             [link] = await self.archive.page(game_id, 0, 1)

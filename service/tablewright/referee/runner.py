@@ -28,6 +28,7 @@ _BUSY_POLL_MS: Final = 50
 _IDLE_POLL_MS: Final = 500
 _CLAIM_AT_ONCE: Final = 64
 _GIVE_BACK_AT_ONCE: Final = 16
+_REST_ALONE_SECONDS: Final = 0.005
 _MOVES_AT_A_TIME: Final = 128
 """Then a table of bots goes to the back of the queue, which also lets its host get a word in."""
 
@@ -56,7 +57,8 @@ class Runner:
             Duty.BOT: _Lane(Duty.BOT, 512, 1000),
             Duty.BOTS_ALONE: _Lane(Duty.BOTS_ALONE, 8, 250),
         }
-        self._bots_alone = referee.pacer.pace()
+        self._pace_alone = referee.pacer.pace()
+        self._turn_alone = asyncio.Lock()
         self._at_work: dict[str, SignedMatch | None] = {}
         """The games in hand, each with any later position that this server has written meanwhile."""
         self._tasks: set[asyncio.Task[None]] = set()
@@ -244,7 +246,7 @@ class Runner:
     async def _act(self, signed: SignedMatch, duty: Duty) -> None:
         game, clock = signed.match.game, signed.match.clock
         if duty is Duty.BOTS_ALONE:
-            await self._bots_alone.step()
+            await self._give_way_to_people()
         if duty is not Duty.TIME_OUT:
             deed = Deed(BY_BOT, game.turn(), await self._choose(game, duty), "")
         else:
@@ -254,6 +256,13 @@ class Runner:
             if self._is_in_grace():
                 return
         await self._referee.attempt(signed, deed)
+
+    async def _give_way_to_people(self) -> None:
+        """A stream of bots' entries would also keep the appender waiting for more, with a person's."""
+        async with self._turn_alone:
+            await self._pace_alone.step()
+            if self._referee.pacer.is_in_play():
+                await asyncio.sleep(_REST_ALONE_SECONDS)
 
     async def _latest(self, game_id: str) -> SignedMatch:
         archive = self._referee.archive

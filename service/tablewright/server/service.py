@@ -263,7 +263,7 @@ class Service:
 
     async def find(self, game_id: str, token: str, call: CallInfo) -> tuple[StoredGame, Role]:
         """Whether the token has been replaced is for the caller to check, at the head."""
-        stored = await self.referee.archive.find(game_id)
+        stored = await self.referee.archive.find_in_turn(game_id)
         call.game_id = game_id
         return stored, self.referee.role(game_id, token)
 
