@@ -3,6 +3,7 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Lock
 
 import psycopg
 import pytest
@@ -56,8 +57,10 @@ def test_a_reader_takes_schema_1_as_it_is(log):
 
 
 def test_writers_that_start_together_migrate_a_log_whose_games_then_go_on(log):
+    one_at_a_time = Lock()  # Of the same bytes in a race, PostgreSQL tells the loser False.
+
     def start(_):
-        with open_log(log, writable=True) as store:
+        with open_log(log, writable=True) as store, one_at_a_time:
             move = after(link(1, 1))._replace(due=Due(Duty.BOT, 5))
             return store.identity, store.game(game_id(1)), store.append([move]), store.soonest()
 
