@@ -27,11 +27,8 @@ def finding_sentence(verdict: Verdict) -> str:
 
 def _unchosen_moves(verdict: Verdict) -> Iterator[str]:
     """The sentences hold players' names, which are users' text."""
-    for opening, noun, counts in [
-        ("The host sent", "move", verdict.host_moves),
-        ("The clock called", "time-out", verdict.timeouts),
-        ("A bot made", "move", verdict.bot_moves),
-    ]:
+    by_host = "The host sent", "move", verdict.host_moves
+    for opening, noun, counts in [by_host, *verdict.by_the_server()]:
         shares = [
             f"{counted(count, noun)} for {name}"
             for name, count in zip(verdict.players, counts, strict=False)

@@ -145,6 +145,13 @@ class Verdict:
     def exit_code(self) -> int:
         return 2 if self.unjudged is not None else int(self.finding is not None)
 
+    def by_the_server(self) -> list[tuple[str, str, list[int]]]:
+        """For the clock and for the bots: a sentence's opening, what it counts, and the counts by seat."""
+        return [
+            ("The clock called", "time-out", self.timeouts),
+            ("A bot made", "move", self.bot_moves),
+        ]
+
     def note_outcome(self, outcome: Outcome | None) -> None:
         if outcome is not None:
             self.finished, self.winners = True, outcome.winners

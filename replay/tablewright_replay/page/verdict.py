@@ -67,10 +67,7 @@ def senders(verdict: Verdict) -> str:
 def stand_ins(verdict: Verdict) -> list[str]:
     """Sentences of `wording.py`, on time-outs and bots' moves."""
     said = []
-    for opening, noun, counts in [
-        ("The clock called", "time-out", verdict.timeouts),
-        ("A bot made", "move", verdict.bot_moves),
-    ]:
+    for opening, noun, counts in verdict.by_the_server():
         shares = [f"{counted(n, noun)} for {player(seat)}" for seat, n in enumerate(counts) if n]
         if shares:
             said.append(f"{opening} {listed(shares)}.")

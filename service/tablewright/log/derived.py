@@ -5,28 +5,23 @@ A checkpoint's signature can be checked without the rules. Its match, and a dead
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Final
 
 from tablewright.games.refusal import Refusal
 from tablewright.log.breaks import has_ended
 from tablewright.log.chain import Link
 from tablewright.log.checkpoints import Checkpoint, vouched_match
-from tablewright.log.clock import CLOCK
 from tablewright.log.duties import Due
 from tablewright.log.flaws import CannotJudge, Fault, Flaw, Unsound
+from tablewright.log.match import TABLE_FEATURES
 from tablewright.log.match_state import write_match
 from tablewright.log.rows import GameRows
-from tablewright.log.seating import BOTS
-from tablewright.log.table_actions import TABLE_ACTIONS
 from tablewright.log.verification import Playback, opens, read_entry
-
-_TABLE_FEATURES: Final = {CLOCK, BOTS, TABLE_ACTIONS}
 
 
 def can_be_due(links: Sequence[Link]) -> bool:
     """Whether a game may wait for a server. Most cannot, and need no playback to tell."""
     entries = (entry for entry in map(read_entry, links) if entry is not None)
-    return not has_ended(links) and any(_TABLE_FEATURES & set(each.needs) for each in entries)
+    return not has_ended(links) and any(TABLE_FEATURES & set(each.needs) for each in entries)
 
 
 def played(rows: GameRows) -> tuple[Playback, str]:

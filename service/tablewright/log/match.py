@@ -35,6 +35,9 @@ BY_OPERATOR: Final[int] = log_pb2.SENDER_OPERATOR
 BY_BOT: Final[int] = log_pb2.SENDER_BOT
 BY_CLOCK: Final[int] = log_pb2.SENDER_CLOCK
 
+TABLE_FEATURES: Final = frozenset([CLOCK, BOTS, TABLE_ACTIONS])
+"""All that `Match.needs` can name, beside the features of the game."""
+
 
 class _Permit:
     """Who may send one kind of deed, and whether it names a seat. None leaves that open."""

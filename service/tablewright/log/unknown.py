@@ -10,15 +10,13 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 from tablewright.engine.rulesets import BUILT_IN, find_ruleset
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import PLUGINS
-from tablewright.log.clock import CLOCK
 from tablewright.log.flaws import CannotJudge, Unknown
-from tablewright.log.seating import BOTS
-from tablewright.log.table_actions import TABLE_ACTIONS
+from tablewright.log.match import TABLE_FEATURES
 from tablewright.v1.game_pb2 import Setup
 from tablewright.v1.log_pb2 import Entry, Sender
 
-_FEATURES: Final = {PLUGINS, CLOCK, BOTS, TABLE_ACTIONS}.union(
-    *[ruleset.known_features for ruleset in BUILT_IN]
+_FEATURES: Final = TABLE_FEATURES.union(
+    [PLUGINS], *[ruleset.known_features for ruleset in BUILT_IN]
 )
 
 

@@ -123,8 +123,9 @@ class Referee:
                     return made
                 raise damaged(signed.match.position, _CANNOT_BE_FOLLOWED)  # Unless it has been.
             except Refusal:
-                pace = self.pacer.pace(signed.game_id)
-                successors = successors or Successors(self.store, signed, deed, role, pace)
+                if successors is None:
+                    pace = self.pacer.pace(signed.game_id)
+                    successors = Successors(self.store, signed, deed, role, pace)
                 if await successors.find_repeat(self.keyring.public_keys()):
                     return successors.latest
                 if successors.latest is signed:

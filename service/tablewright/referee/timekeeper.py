@@ -10,7 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Final
 
-from tablewright.log.store import Downtime, Store
+from tablewright.log.store import DOWNTIMES_KEPT, Downtime, Store
 
 BEAT_MS: Final = 400
 GAP_MS: Final = 2000
@@ -19,7 +19,6 @@ GAP_AT_START_MS: Final = 750
 """A server that starts has better reason to think that none was running."""
 
 _ROUNDING_MS: Final = 1
-_DOWNTIMES_KEPT: Final = 1000
 
 
 def monotonic_ms() -> int:
@@ -79,10 +78,8 @@ class Timekeeper:
     def _set_clock(self) -> None:
         """The store read its clock at some moment of the call. A slow call is no reason to change ours."""
         before_ms, stores_ms, after_ms = self.ticks_ms(), self._store.now_ms(), self.ticks_ms()
-        least_ms, most_ms = (
-            stores_ms - after_ms - _ROUNDING_MS,
-            stores_ms - before_ms + _ROUNDING_MS,
-        )
+        least_ms = stores_ms - after_ms - _ROUNDING_MS
+        most_ms = stores_ms - before_ms + _ROUNDING_MS
         self._offset_ms = min(max(self._offset_ms, least_ms), most_ms)
 
     async def _beat(self, gap_ms: int) -> None:
@@ -93,7 +90,7 @@ class Timekeeper:
         learned = await asyncio.get_running_loop().run_in_executor(
             self._thread, self._store.beat, now_ms, gap_ms, known[-1].end_ms if known else 0
         )
-        self._downtimes = sorted(known + learned, key=lambda each: each.end_ms)[-_DOWNTIMES_KEPT:]
+        self._downtimes = sorted(known + learned, key=lambda each: each.end_ms)[-DOWNTIMES_KEPT:]
         self._last_beat_ms = now_ms
         if any(each.end_ms == now_ms for each in learned):
             self.on_outage()

@@ -43,9 +43,8 @@ class Watching:
             role.check_current(last)
             # By the head, so that once a game is over any token may see every seat, at every position.
             extras = read_extras(request.include, last.game, role, is_open=False)
-            await context.send_initial_metadata(
-                ()
-            )  # Tells a caller that resumes that it is connected.
+            # Tells a caller that resumes that it is connected.
+            await context.send_initial_metadata(())
             if start > head.next_position:
                 # Anyone can name any position. Unlike a sealed state, it proves no loss to the operator.
                 call.logged_as = _PAST_THE_END

@@ -155,7 +155,7 @@ class Pool:
     def _configure(self, connection: Connection) -> None:
         # A pooler may lend us a session that listens, and psycopg would keep all that it hears.
         connection.add_notify_handler(lambda _: None)
-        with self._watchdog.watching(connection.fileno(), ANSWER_SECONDS):
+        with self.answering_in_time(connection):
             connection.execute(self._session)
             if self._writable:
                 with suppress(errors.InsufficientPrivilege):

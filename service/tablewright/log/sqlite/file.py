@@ -55,9 +55,8 @@ def connect_durably(path: Path) -> sqlite3.Connection:
         # On macOS, fsync alone does not reach the disk.
         connection.execute("PRAGMA fullfsync = ON")
         connection.execute("PRAGMA wal_autocheckpoint = 0")
-        connection.execute(
-            "PRAGMA temp_store = MEMORY"
-        )  # There may be no other folder to write to.
+        # There may be no other folder to write to.
+        connection.execute("PRAGMA temp_store = MEMORY")
     except BaseException:
         connection.close()
         raise

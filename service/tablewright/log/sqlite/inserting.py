@@ -46,14 +46,14 @@ def prepare(connection: sqlite3.Connection) -> None:
 
 def batch_of(appends: Sequence[Append]) -> Batch:
     values: list[object] = []
-    if not any(each.due or each.was_due or each.checkpoint or each.ends_game for each in appends):
+    if not any(map(_has_more_than_its_entry, appends)):
         for each in appends:
             values += (each.previous_hash, *_row(each.link))
         return Batch(_compare_and_append(len(appends), entries_only=True), values, len(appends))
     most_changes = len(appends)
     for each in appends:
         values += (each.previous_hash, *_row(each.link))
-        if each.due or each.was_due or each.checkpoint or each.ends_game:
+        if _has_more_than_its_entry(each):
             due, clears_due = each.new_due(), each.clears_due()
             values += (int(due.duty), due.time_ms) if due else (0, 0)
             content = each.checkpoint.content if each.checkpoint else 0
@@ -111,6 +111,10 @@ def _compare_and_append(rows: int, *, entries_only: bool) -> str:
     )
     return f"""{insert} FROM (VALUES {", ".join([row] * rows)})
         WHERE column1 = (SELECT hash FROM entries WHERE game_id = column2 AND position = column3 - 1)"""
+
+
+def _has_more_than_its_entry(append: Append) -> bool:
+    return bool(append.due or append.was_due or append.checkpoint or append.ends_game)
 
 
 def _row(link: Link) -> tuple[str, int, bytes, bytes, bytes]:

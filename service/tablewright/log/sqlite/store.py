@@ -278,9 +278,8 @@ class SqliteStore(Store):
 
     @contextmanager
     def fill(self, identity: Identity) -> Iterator[Filling]:
-        if self._query(
-            f"{self._games} LIMIT 1"
-        ):  # The clearer of two refusals, for a log in service.
+        # The clearer of two refusals, for a log in service.
+        if self._query(f"{self._games} LIMIT 1"):
             raise not_empty(self.location)
         self._shut_others_out()
         with self._writing() as writer:
