@@ -77,6 +77,10 @@ class Server:
             self.process.wait()
             raise RuntimeError(f"The server did not start: {self.stderr()}")
         self.address, self.port = listening[1], int(listening[2])
+        self.url = None
+        """With `--http-port`, such as "http://127.0.0.1:8080"."""
+        if "--http-port" in arguments or "TABLEWRIGHT_HTTP_PORT" in (env or {}):
+            self.url = re.search(r"(https?://\S+)/", self.process.stdout.readline())[1]
         self.channel = grpc.insecure_channel(self.address, [("grpc.use_local_subchannel_pool", 1)])
         self.stub = RefereeServiceStub(self.channel)
 

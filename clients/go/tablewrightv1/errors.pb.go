@@ -141,6 +141,13 @@ const (
 	Reason_REASON_INTERNAL_ERROR Reason = 111
 	// INTERNAL. The code of a plug-in's game failed. Tell its author.
 	Reason_REASON_PLUGIN_FAULT Reason = 112
+	// UNIMPLEMENTED. Over HTTP: the server has no such call, or does not take it in this form.
+	Reason_REASON_UNSUPPORTED_CALL Reason = 113
+	// PERMISSION_DENIED. Over HTTP: the server does not answer this `Origin` or `Host`.
+	Reason_REASON_FOREIGN_ORIGIN Reason = 114
+	// DEADLINE_EXCEEDED. Over HTTP: the request came too slowly, or `Connect-Timeout-Ms` has passed.
+	// The outcome is unknown. Repeat the identical call.
+	Reason_REASON_DEADLINE_PASSED Reason = 115
 )
 
 // Enum value maps for Reason.
@@ -203,6 +210,9 @@ var (
 		110: "REASON_SHUTTING_DOWN",
 		111: "REASON_INTERNAL_ERROR",
 		112: "REASON_PLUGIN_FAULT",
+		113: "REASON_UNSUPPORTED_CALL",
+		114: "REASON_FOREIGN_ORIGIN",
+		115: "REASON_DEADLINE_PASSED",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":         0,
@@ -262,6 +272,9 @@ var (
 		"REASON_SHUTTING_DOWN":       110,
 		"REASON_INTERNAL_ERROR":      111,
 		"REASON_PLUGIN_FAULT":        112,
+		"REASON_UNSUPPORTED_CALL":    113,
+		"REASON_FOREIGN_ORIGIN":      114,
+		"REASON_DEADLINE_PASSED":     115,
 	}
 )
 
@@ -374,7 +387,7 @@ const file_tablewright_v1_errors_proto_rawDesc = "" +
 	"\x04code\x18\x01 \x01(\x05R\x04code\x12.\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x16.tablewright.v1.ReasonR\x06reason\x12\x18\n" +
 	"\amessage\x18\x03 \x01(\tR\amessage\x12#\n" +
-	"\rplugin_reason\x18\x04 \x01(\tR\fpluginReason*\xd5\v\n" +
+	"\rplugin_reason\x18\x04 \x01(\tR\fpluginReason*\xa9\f\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18REASON_MALFORMED_REQUEST\x10\x01\x12\x1b\n" +
@@ -433,7 +446,10 @@ const file_tablewright_v1_errors_proto_rawDesc = "" +
 	"\x16REASON_LOG_UNAVAILABLE\x10m\x12\x18\n" +
 	"\x14REASON_SHUTTING_DOWN\x10n\x12\x19\n" +
 	"\x15REASON_INTERNAL_ERROR\x10o\x12\x17\n" +
-	"\x13REASON_PLUGIN_FAULT\x10pBr\n" +
+	"\x13REASON_PLUGIN_FAULT\x10p\x12\x1b\n" +
+	"\x17REASON_UNSUPPORTED_CALL\x10q\x12\x19\n" +
+	"\x15REASON_FOREIGN_ORIGIN\x10r\x12\x1a\n" +
+	"\x16REASON_DEADLINE_PASSED\x10sBr\n" +
 	"\x12dev.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3"
 
 var (

@@ -1758,6 +1758,143 @@ func (x *ListLegalActionsResponse) GetReceipt() *Receipt {
 	return nil
 }
 
+// The request of CheckAction.
+type CheckActionRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The position.
+	State *State `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
+	// A move of the game. Resigning, aborting and table actions cannot be checked.
+	Action *Action `protobuf:"bytes,2,opt,name=action,proto3" json:"action,omitempty"`
+	// Refereed games: the token of the seat to move, or the host's.
+	Token string `protobuf:"bytes,3,opt,name=token,proto3" json:"token,omitempty"`
+	// The seat, which must be the one to move. By default the token's seat, or else the one to move.
+	Seat          *int32 `protobuf:"varint,4,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CheckActionRequest) Reset() {
+	*x = CheckActionRequest{}
+	mi := &file_tablewright_v1_referee_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CheckActionRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CheckActionRequest) ProtoMessage() {}
+
+func (x *CheckActionRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_referee_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CheckActionRequest.ProtoReflect.Descriptor instead.
+func (*CheckActionRequest) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *CheckActionRequest) GetState() *State {
+	if x != nil {
+		return x.State
+	}
+	return nil
+}
+
+func (x *CheckActionRequest) GetAction() *Action {
+	if x != nil {
+		return x.Action
+	}
+	return nil
+}
+
+func (x *CheckActionRequest) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+func (x *CheckActionRequest) GetSeat() int32 {
+	if x != nil && x.Seat != nil {
+		return *x.Seat
+	}
+	return 0
+}
+
+// The reply of CheckAction.
+type CheckActionResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The move, as ListLegalActions would list it.
+	LegalAction *LegalAction `protobuf:"bytes,1,opt,name=legal_action,json=legalAction,proto3" json:"legal_action,omitempty"`
+	// Refereed games: the commitment to the seed.
+	Commitment []byte `protobuf:"bytes,2,opt,name=commitment,proto3" json:"commitment,omitempty"`
+	// Refereed games: the receipt for this position.
+	Receipt       *Receipt `protobuf:"bytes,3,opt,name=receipt,proto3" json:"receipt,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CheckActionResponse) Reset() {
+	*x = CheckActionResponse{}
+	mi := &file_tablewright_v1_referee_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CheckActionResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CheckActionResponse) ProtoMessage() {}
+
+func (x *CheckActionResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_referee_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CheckActionResponse.ProtoReflect.Descriptor instead.
+func (*CheckActionResponse) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *CheckActionResponse) GetLegalAction() *LegalAction {
+	if x != nil {
+		return x.LegalAction
+	}
+	return nil
+}
+
+func (x *CheckActionResponse) GetCommitment() []byte {
+	if x != nil {
+		return x.Commitment
+	}
+	return nil
+}
+
+func (x *CheckActionResponse) GetReceipt() *Receipt {
+	if x != nil {
+		return x.Receipt
+	}
+	return nil
+}
+
 // The request of SuggestAction.
 type SuggestActionRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1773,7 +1910,7 @@ type SuggestActionRequest struct {
 
 func (x *SuggestActionRequest) Reset() {
 	*x = SuggestActionRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[23]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1785,7 +1922,7 @@ func (x *SuggestActionRequest) String() string {
 func (*SuggestActionRequest) ProtoMessage() {}
 
 func (x *SuggestActionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[23]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1798,7 +1935,7 @@ func (x *SuggestActionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SuggestActionRequest.ProtoReflect.Descriptor instead.
 func (*SuggestActionRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{23}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *SuggestActionRequest) GetState() *State {
@@ -1839,7 +1976,7 @@ type SuggestActionResponse struct {
 
 func (x *SuggestActionResponse) Reset() {
 	*x = SuggestActionResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[24]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1851,7 +1988,7 @@ func (x *SuggestActionResponse) String() string {
 func (*SuggestActionResponse) ProtoMessage() {}
 
 func (x *SuggestActionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[24]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1864,7 +2001,7 @@ func (x *SuggestActionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SuggestActionResponse.ProtoReflect.Descriptor instead.
 func (*SuggestActionResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{24}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *SuggestActionResponse) GetAction() *Action {
@@ -1910,7 +2047,7 @@ type GetGameRequest struct {
 
 func (x *GetGameRequest) Reset() {
 	*x = GetGameRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[25]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1922,7 +2059,7 @@ func (x *GetGameRequest) String() string {
 func (*GetGameRequest) ProtoMessage() {}
 
 func (x *GetGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[25]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1935,7 +2072,7 @@ func (x *GetGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetGameRequest.ProtoReflect.Descriptor instead.
 func (*GetGameRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{25}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *GetGameRequest) GetGameId() string {
@@ -1974,7 +2111,7 @@ type GetGameResponse struct {
 
 func (x *GetGameResponse) Reset() {
 	*x = GetGameResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[26]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1986,7 +2123,7 @@ func (x *GetGameResponse) String() string {
 func (*GetGameResponse) ProtoMessage() {}
 
 func (x *GetGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[26]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1999,7 +2136,7 @@ func (x *GetGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetGameResponse.ProtoReflect.Descriptor instead.
 func (*GetGameResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{26}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *GetGameResponse) GetUpdate() *Update {
@@ -2040,7 +2177,7 @@ type WatchGameRequest struct {
 
 func (x *WatchGameRequest) Reset() {
 	*x = WatchGameRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[27]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2052,7 +2189,7 @@ func (x *WatchGameRequest) String() string {
 func (*WatchGameRequest) ProtoMessage() {}
 
 func (x *WatchGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[27]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2065,7 +2202,7 @@ func (x *WatchGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchGameRequest.ProtoReflect.Descriptor instead.
 func (*WatchGameRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{27}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *WatchGameRequest) GetGameId() string {
@@ -2107,7 +2244,7 @@ type WatchGameResponse struct {
 
 func (x *WatchGameResponse) Reset() {
 	*x = WatchGameResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[28]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2119,7 +2256,7 @@ func (x *WatchGameResponse) String() string {
 func (*WatchGameResponse) ProtoMessage() {}
 
 func (x *WatchGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[28]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2132,7 +2269,7 @@ func (x *WatchGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchGameResponse.ProtoReflect.Descriptor instead.
 func (*WatchGameResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{28}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *WatchGameResponse) GetUpdate() *Update {
@@ -2155,7 +2292,7 @@ type GetRecordRequest struct {
 
 func (x *GetRecordRequest) Reset() {
 	*x = GetRecordRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[29]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2167,7 +2304,7 @@ func (x *GetRecordRequest) String() string {
 func (*GetRecordRequest) ProtoMessage() {}
 
 func (x *GetRecordRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[29]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2180,7 +2317,7 @@ func (x *GetRecordRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRecordRequest.ProtoReflect.Descriptor instead.
 func (*GetRecordRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{29}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *GetRecordRequest) GetGameId() string {
@@ -2212,7 +2349,7 @@ type GetRecordResponse struct {
 
 func (x *GetRecordResponse) Reset() {
 	*x = GetRecordResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[30]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2224,7 +2361,7 @@ func (x *GetRecordResponse) String() string {
 func (*GetRecordResponse) ProtoMessage() {}
 
 func (x *GetRecordResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[30]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2237,7 +2374,7 @@ func (x *GetRecordResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRecordResponse.ProtoReflect.Descriptor instead.
 func (*GetRecordResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{30}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *GetRecordResponse) GetChunk() []byte {
@@ -2270,7 +2407,7 @@ type GetPublicKeysRequest struct {
 
 func (x *GetPublicKeysRequest) Reset() {
 	*x = GetPublicKeysRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[31]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2282,7 +2419,7 @@ func (x *GetPublicKeysRequest) String() string {
 func (*GetPublicKeysRequest) ProtoMessage() {}
 
 func (x *GetPublicKeysRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[31]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2295,7 +2432,7 @@ func (x *GetPublicKeysRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPublicKeysRequest.ProtoReflect.Descriptor instead.
 func (*GetPublicKeysRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{31}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{33}
 }
 
 // The reply of GetPublicKeys.
@@ -2309,7 +2446,7 @@ type GetPublicKeysResponse struct {
 
 func (x *GetPublicKeysResponse) Reset() {
 	*x = GetPublicKeysResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[32]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2321,7 +2458,7 @@ func (x *GetPublicKeysResponse) String() string {
 func (*GetPublicKeysResponse) ProtoMessage() {}
 
 func (x *GetPublicKeysResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[32]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2334,7 +2471,7 @@ func (x *GetPublicKeysResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPublicKeysResponse.ProtoReflect.Descriptor instead.
 func (*GetPublicKeysResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{32}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *GetPublicKeysResponse) GetKeys() []*PublicKey {
@@ -2361,7 +2498,7 @@ type ReplaceTokenRequest struct {
 
 func (x *ReplaceTokenRequest) Reset() {
 	*x = ReplaceTokenRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2373,7 +2510,7 @@ func (x *ReplaceTokenRequest) String() string {
 func (*ReplaceTokenRequest) ProtoMessage() {}
 
 func (x *ReplaceTokenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2386,7 +2523,7 @@ func (x *ReplaceTokenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReplaceTokenRequest.ProtoReflect.Descriptor instead.
 func (*ReplaceTokenRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{33}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *ReplaceTokenRequest) GetGameId() string {
@@ -2428,7 +2565,7 @@ type ReplaceTokenResponse struct {
 
 func (x *ReplaceTokenResponse) Reset() {
 	*x = ReplaceTokenResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[34]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2440,7 +2577,7 @@ func (x *ReplaceTokenResponse) String() string {
 func (*ReplaceTokenResponse) ProtoMessage() {}
 
 func (x *ReplaceTokenResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[34]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2453,7 +2590,7 @@ func (x *ReplaceTokenResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReplaceTokenResponse.ProtoReflect.Descriptor instead.
 func (*ReplaceTokenResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{34}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *ReplaceTokenResponse) GetToken() string {
@@ -2488,7 +2625,7 @@ type ListGamesRequest struct {
 
 func (x *ListGamesRequest) Reset() {
 	*x = ListGamesRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[35]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2500,7 +2637,7 @@ func (x *ListGamesRequest) String() string {
 func (*ListGamesRequest) ProtoMessage() {}
 
 func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[35]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2513,7 +2650,7 @@ func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesRequest.ProtoReflect.Descriptor instead.
 func (*ListGamesRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{35}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *ListGamesRequest) GetRuleset() string {
@@ -2586,7 +2723,7 @@ type ListGamesResponse struct {
 
 func (x *ListGamesResponse) Reset() {
 	*x = ListGamesResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[36]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2598,7 +2735,7 @@ func (x *ListGamesResponse) String() string {
 func (*ListGamesResponse) ProtoMessage() {}
 
 func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[36]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2611,7 +2748,7 @@ func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesResponse.ProtoReflect.Descriptor instead.
 func (*ListGamesResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{36}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *ListGamesResponse) GetGames() []*GameSummary {
@@ -2651,7 +2788,7 @@ type GameSummary struct {
 
 func (x *GameSummary) Reset() {
 	*x = GameSummary{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[37]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2663,7 +2800,7 @@ func (x *GameSummary) String() string {
 func (*GameSummary) ProtoMessage() {}
 
 func (x *GameSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[37]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2676,7 +2813,7 @@ func (x *GameSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameSummary.ProtoReflect.Descriptor instead.
 func (*GameSummary) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{37}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *GameSummary) GetGameId() string {
@@ -2743,7 +2880,7 @@ type Ruleset_TableRule struct {
 
 func (x *Ruleset_TableRule) Reset() {
 	*x = Ruleset_TableRule{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[38]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2755,7 +2892,7 @@ func (x *Ruleset_TableRule) String() string {
 func (*Ruleset_TableRule) ProtoMessage() {}
 
 func (x *Ruleset_TableRule) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[38]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2936,6 +3073,18 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\n" +
 	"commitment\x18\x02 \x01(\fR\n" +
 	"commitment\x121\n" +
+	"\areceipt\x18\x03 \x01(\v2\x17.tablewright.v1.ReceiptR\areceipt\"\xa9\x01\n" +
+	"\x12CheckActionRequest\x12+\n" +
+	"\x05state\x18\x01 \x01(\v2\x15.tablewright.v1.StateR\x05state\x12.\n" +
+	"\x06action\x18\x02 \x01(\v2\x16.tablewright.v1.ActionR\x06action\x12\x14\n" +
+	"\x05token\x18\x03 \x01(\tR\x05token\x12\x17\n" +
+	"\x04seat\x18\x04 \x01(\x05H\x00R\x04seat\x88\x01\x01B\a\n" +
+	"\x05_seat\"\xa8\x01\n" +
+	"\x13CheckActionResponse\x12>\n" +
+	"\flegal_action\x18\x01 \x01(\v2\x1b.tablewright.v1.LegalActionR\vlegalAction\x12\x1e\n" +
+	"\n" +
+	"commitment\x18\x02 \x01(\fR\n" +
+	"commitment\x121\n" +
 	"\areceipt\x18\x03 \x01(\v2\x17.tablewright.v1.ReceiptR\areceipt\"{\n" +
 	"\x14SuggestActionRequest\x12+\n" +
 	"\x05state\x18\x01 \x01(\v2\x15.tablewright.v1.StateR\x05state\x12\x14\n" +
@@ -3017,7 +3166,8 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"GameStatus\x12\x1b\n" +
 	"\x17GAME_STATUS_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13GAME_STATUS_RUNNING\x10\x01\x12\x18\n" +
-	"\x14GAME_STATUS_FINISHED\x10\x022\xc7\t\n" +
+	"\x14GAME_STATUS_FINISHED\x10\x022\x9f\n" +
+	"\n" +
 	"\x0eRefereeService\x12Y\n" +
 	"\fListRulesets\x12#.tablewright.v1.ListRulesetsRequest\x1a$.tablewright.v1.ListRulesetsResponse\x12S\n" +
 	"\n" +
@@ -3027,7 +3177,8 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"ApplyBatch\x12!.tablewright.v1.ApplyBatchRequest\x1a\".tablewright.v1.ApplyBatchResponse\x12Z\n" +
 	"\vApplyStream\x12\".tablewright.v1.ApplyStreamRequest\x1a#.tablewright.v1.ApplyStreamResponse(\x010\x01\x12J\n" +
 	"\aGetView\x12\x1e.tablewright.v1.GetViewRequest\x1a\x1f.tablewright.v1.GetViewResponse\x12e\n" +
-	"\x10ListLegalActions\x12'.tablewright.v1.ListLegalActionsRequest\x1a(.tablewright.v1.ListLegalActionsResponse\x12\\\n" +
+	"\x10ListLegalActions\x12'.tablewright.v1.ListLegalActionsRequest\x1a(.tablewright.v1.ListLegalActionsResponse\x12V\n" +
+	"\vCheckAction\x12\".tablewright.v1.CheckActionRequest\x1a#.tablewright.v1.CheckActionResponse\x12\\\n" +
 	"\rSuggestAction\x12$.tablewright.v1.SuggestActionRequest\x1a%.tablewright.v1.SuggestActionResponse\x12J\n" +
 	"\aGetGame\x12\x1e.tablewright.v1.GetGameRequest\x1a\x1f.tablewright.v1.GetGameResponse\x12R\n" +
 	"\tWatchGame\x12 .tablewright.v1.WatchGameRequest\x1a!.tablewright.v1.WatchGameResponse0\x01\x12R\n" +
@@ -3050,7 +3201,7 @@ func file_tablewright_v1_referee_proto_rawDescGZIP() []byte {
 }
 
 var file_tablewright_v1_referee_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tablewright_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 42)
+var file_tablewright_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 44)
 var file_tablewright_v1_referee_proto_goTypes = []any{
 	(GameStatus)(0),                  // 0: tablewright.v1.GameStatus
 	(*Update)(nil),                   // 1: tablewright.v1.Update
@@ -3076,134 +3227,142 @@ var file_tablewright_v1_referee_proto_goTypes = []any{
 	(*GetViewResponse)(nil),          // 21: tablewright.v1.GetViewResponse
 	(*ListLegalActionsRequest)(nil),  // 22: tablewright.v1.ListLegalActionsRequest
 	(*ListLegalActionsResponse)(nil), // 23: tablewright.v1.ListLegalActionsResponse
-	(*SuggestActionRequest)(nil),     // 24: tablewright.v1.SuggestActionRequest
-	(*SuggestActionResponse)(nil),    // 25: tablewright.v1.SuggestActionResponse
-	(*GetGameRequest)(nil),           // 26: tablewright.v1.GetGameRequest
-	(*GetGameResponse)(nil),          // 27: tablewright.v1.GetGameResponse
-	(*WatchGameRequest)(nil),         // 28: tablewright.v1.WatchGameRequest
-	(*WatchGameResponse)(nil),        // 29: tablewright.v1.WatchGameResponse
-	(*GetRecordRequest)(nil),         // 30: tablewright.v1.GetRecordRequest
-	(*GetRecordResponse)(nil),        // 31: tablewright.v1.GetRecordResponse
-	(*GetPublicKeysRequest)(nil),     // 32: tablewright.v1.GetPublicKeysRequest
-	(*GetPublicKeysResponse)(nil),    // 33: tablewright.v1.GetPublicKeysResponse
-	(*ReplaceTokenRequest)(nil),      // 34: tablewright.v1.ReplaceTokenRequest
-	(*ReplaceTokenResponse)(nil),     // 35: tablewright.v1.ReplaceTokenResponse
-	(*ListGamesRequest)(nil),         // 36: tablewright.v1.ListGamesRequest
-	(*ListGamesResponse)(nil),        // 37: tablewright.v1.ListGamesResponse
-	(*GameSummary)(nil),              // 38: tablewright.v1.GameSummary
-	(*Ruleset_TableRule)(nil),        // 39: tablewright.v1.Ruleset.TableRule
-	nil,                              // 40: tablewright.v1.CreateGameRequest.TableRulesEntry
-	nil,                              // 41: tablewright.v1.CreateGameRequest.LabelsEntry
-	nil,                              // 42: tablewright.v1.ListGamesRequest.LabelsEntry
-	(*State)(nil),                    // 43: tablewright.v1.State
-	(*Outcome)(nil),                  // 44: tablewright.v1.Outcome
-	(*View)(nil),                     // 45: tablewright.v1.View
-	(*Event)(nil),                    // 46: tablewright.v1.Event
-	(*Receipt)(nil),                  // 47: tablewright.v1.Receipt
-	(Sender)(0),                      // 48: tablewright.v1.Sender
-	(*TableAction)(nil),              // 49: tablewright.v1.TableAction
-	(*SeatClock)(nil),                // 50: tablewright.v1.SeatClock
-	(*Action)(nil),                   // 51: tablewright.v1.Action
-	(*Script)(nil),                   // 52: tablewright.v1.Script
-	(*Clock)(nil),                    // 53: tablewright.v1.Clock
-	(*Bot)(nil),                      // 54: tablewright.v1.Bot
-	(*Setup)(nil),                    // 55: tablewright.v1.Setup
-	(*Refusal)(nil),                  // 56: tablewright.v1.Refusal
-	(*OpenState)(nil),                // 57: tablewright.v1.OpenState
-	(*PublicKey)(nil),                // 58: tablewright.v1.PublicKey
+	(*CheckActionRequest)(nil),       // 24: tablewright.v1.CheckActionRequest
+	(*CheckActionResponse)(nil),      // 25: tablewright.v1.CheckActionResponse
+	(*SuggestActionRequest)(nil),     // 26: tablewright.v1.SuggestActionRequest
+	(*SuggestActionResponse)(nil),    // 27: tablewright.v1.SuggestActionResponse
+	(*GetGameRequest)(nil),           // 28: tablewright.v1.GetGameRequest
+	(*GetGameResponse)(nil),          // 29: tablewright.v1.GetGameResponse
+	(*WatchGameRequest)(nil),         // 30: tablewright.v1.WatchGameRequest
+	(*WatchGameResponse)(nil),        // 31: tablewright.v1.WatchGameResponse
+	(*GetRecordRequest)(nil),         // 32: tablewright.v1.GetRecordRequest
+	(*GetRecordResponse)(nil),        // 33: tablewright.v1.GetRecordResponse
+	(*GetPublicKeysRequest)(nil),     // 34: tablewright.v1.GetPublicKeysRequest
+	(*GetPublicKeysResponse)(nil),    // 35: tablewright.v1.GetPublicKeysResponse
+	(*ReplaceTokenRequest)(nil),      // 36: tablewright.v1.ReplaceTokenRequest
+	(*ReplaceTokenResponse)(nil),     // 37: tablewright.v1.ReplaceTokenResponse
+	(*ListGamesRequest)(nil),         // 38: tablewright.v1.ListGamesRequest
+	(*ListGamesResponse)(nil),        // 39: tablewright.v1.ListGamesResponse
+	(*GameSummary)(nil),              // 40: tablewright.v1.GameSummary
+	(*Ruleset_TableRule)(nil),        // 41: tablewright.v1.Ruleset.TableRule
+	nil,                              // 42: tablewright.v1.CreateGameRequest.TableRulesEntry
+	nil,                              // 43: tablewright.v1.CreateGameRequest.LabelsEntry
+	nil,                              // 44: tablewright.v1.ListGamesRequest.LabelsEntry
+	(*State)(nil),                    // 45: tablewright.v1.State
+	(*Outcome)(nil),                  // 46: tablewright.v1.Outcome
+	(*View)(nil),                     // 47: tablewright.v1.View
+	(*Event)(nil),                    // 48: tablewright.v1.Event
+	(*Receipt)(nil),                  // 49: tablewright.v1.Receipt
+	(Sender)(0),                      // 50: tablewright.v1.Sender
+	(*TableAction)(nil),              // 51: tablewright.v1.TableAction
+	(*SeatClock)(nil),                // 52: tablewright.v1.SeatClock
+	(*Action)(nil),                   // 53: tablewright.v1.Action
+	(*Script)(nil),                   // 54: tablewright.v1.Script
+	(*Clock)(nil),                    // 55: tablewright.v1.Clock
+	(*Bot)(nil),                      // 56: tablewright.v1.Bot
+	(*Setup)(nil),                    // 57: tablewright.v1.Setup
+	(*Refusal)(nil),                  // 58: tablewright.v1.Refusal
+	(*OpenState)(nil),                // 59: tablewright.v1.OpenState
+	(*PublicKey)(nil),                // 60: tablewright.v1.PublicKey
 }
 var file_tablewright_v1_referee_proto_depIdxs = []int32{
-	43, // 0: tablewright.v1.Update.state:type_name -> tablewright.v1.State
-	44, // 1: tablewright.v1.Update.outcome:type_name -> tablewright.v1.Outcome
-	45, // 2: tablewright.v1.Update.view:type_name -> tablewright.v1.View
-	46, // 3: tablewright.v1.Update.events:type_name -> tablewright.v1.Event
+	45, // 0: tablewright.v1.Update.state:type_name -> tablewright.v1.State
+	46, // 1: tablewright.v1.Update.outcome:type_name -> tablewright.v1.Outcome
+	47, // 2: tablewright.v1.Update.view:type_name -> tablewright.v1.View
+	48, // 3: tablewright.v1.Update.events:type_name -> tablewright.v1.Event
 	2,  // 4: tablewright.v1.Update.seat_views:type_name -> tablewright.v1.SeatView
-	47, // 5: tablewright.v1.Update.receipt:type_name -> tablewright.v1.Receipt
+	49, // 5: tablewright.v1.Update.receipt:type_name -> tablewright.v1.Receipt
 	5,  // 6: tablewright.v1.Update.legal_actions:type_name -> tablewright.v1.LegalActions
-	48, // 7: tablewright.v1.Update.sender:type_name -> tablewright.v1.Sender
-	49, // 8: tablewright.v1.Update.table_action:type_name -> tablewright.v1.TableAction
-	50, // 9: tablewright.v1.Update.clocks:type_name -> tablewright.v1.SeatClock
-	45, // 10: tablewright.v1.SeatView.view:type_name -> tablewright.v1.View
-	46, // 11: tablewright.v1.SeatView.events:type_name -> tablewright.v1.Event
-	51, // 12: tablewright.v1.LegalAction.action:type_name -> tablewright.v1.Action
+	50, // 7: tablewright.v1.Update.sender:type_name -> tablewright.v1.Sender
+	51, // 8: tablewright.v1.Update.table_action:type_name -> tablewright.v1.TableAction
+	52, // 9: tablewright.v1.Update.clocks:type_name -> tablewright.v1.SeatClock
+	47, // 10: tablewright.v1.SeatView.view:type_name -> tablewright.v1.View
+	48, // 11: tablewright.v1.SeatView.events:type_name -> tablewright.v1.Event
+	53, // 12: tablewright.v1.LegalAction.action:type_name -> tablewright.v1.Action
 	4,  // 13: tablewright.v1.LegalActions.actions:type_name -> tablewright.v1.LegalAction
-	39, // 14: tablewright.v1.Ruleset.table_rules:type_name -> tablewright.v1.Ruleset.TableRule
+	41, // 14: tablewright.v1.Ruleset.table_rules:type_name -> tablewright.v1.Ruleset.TableRule
 	7,  // 15: tablewright.v1.ListRulesetsResponse.rulesets:type_name -> tablewright.v1.Ruleset
-	52, // 16: tablewright.v1.OpenStart.script:type_name -> tablewright.v1.Script
-	40, // 17: tablewright.v1.CreateGameRequest.table_rules:type_name -> tablewright.v1.CreateGameRequest.TableRulesEntry
-	41, // 18: tablewright.v1.CreateGameRequest.labels:type_name -> tablewright.v1.CreateGameRequest.LabelsEntry
+	54, // 16: tablewright.v1.OpenStart.script:type_name -> tablewright.v1.Script
+	42, // 17: tablewright.v1.CreateGameRequest.table_rules:type_name -> tablewright.v1.CreateGameRequest.TableRulesEntry
+	43, // 18: tablewright.v1.CreateGameRequest.labels:type_name -> tablewright.v1.CreateGameRequest.LabelsEntry
 	10, // 19: tablewright.v1.CreateGameRequest.open:type_name -> tablewright.v1.OpenStart
 	3,  // 20: tablewright.v1.CreateGameRequest.include:type_name -> tablewright.v1.Include
-	53, // 21: tablewright.v1.CreateGameRequest.clock:type_name -> tablewright.v1.Clock
-	54, // 22: tablewright.v1.CreateGameRequest.bots:type_name -> tablewright.v1.Bot
+	55, // 21: tablewright.v1.CreateGameRequest.clock:type_name -> tablewright.v1.Clock
+	56, // 22: tablewright.v1.CreateGameRequest.bots:type_name -> tablewright.v1.Bot
 	1,  // 23: tablewright.v1.CreateGameResponse.update:type_name -> tablewright.v1.Update
 	6,  // 24: tablewright.v1.CreateGameResponse.tokens:type_name -> tablewright.v1.Tokens
-	55, // 25: tablewright.v1.CreateGameResponse.setup:type_name -> tablewright.v1.Setup
-	43, // 26: tablewright.v1.ApplyRequest.state:type_name -> tablewright.v1.State
-	51, // 27: tablewright.v1.ApplyRequest.action:type_name -> tablewright.v1.Action
+	57, // 25: tablewright.v1.CreateGameResponse.setup:type_name -> tablewright.v1.Setup
+	45, // 26: tablewright.v1.ApplyRequest.state:type_name -> tablewright.v1.State
+	53, // 27: tablewright.v1.ApplyRequest.action:type_name -> tablewright.v1.Action
 	3,  // 28: tablewright.v1.ApplyRequest.include:type_name -> tablewright.v1.Include
 	1,  // 29: tablewright.v1.ApplyResponse.update:type_name -> tablewright.v1.Update
 	1,  // 30: tablewright.v1.ApplyResult.update:type_name -> tablewright.v1.Update
-	56, // 31: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
+	58, // 31: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
 	13, // 32: tablewright.v1.ApplyBatchRequest.requests:type_name -> tablewright.v1.ApplyRequest
-	57, // 33: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
+	59, // 33: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
 	15, // 34: tablewright.v1.ApplyBatchResponse.results:type_name -> tablewright.v1.ApplyResult
 	13, // 35: tablewright.v1.ApplyStreamRequest.request:type_name -> tablewright.v1.ApplyRequest
 	15, // 36: tablewright.v1.ApplyStreamResponse.result:type_name -> tablewright.v1.ApplyResult
-	43, // 37: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
+	45, // 37: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
 	3,  // 38: tablewright.v1.GetViewRequest.include:type_name -> tablewright.v1.Include
 	1,  // 39: tablewright.v1.GetViewResponse.update:type_name -> tablewright.v1.Update
-	43, // 40: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
+	45, // 40: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
 	5,  // 41: tablewright.v1.ListLegalActionsResponse.legal_actions:type_name -> tablewright.v1.LegalActions
-	47, // 42: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
-	43, // 43: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
-	51, // 44: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
-	47, // 45: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
-	3,  // 46: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
-	1,  // 47: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
-	55, // 48: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
-	3,  // 49: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
-	1,  // 50: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
-	47, // 51: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
-	58, // 52: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
-	0,  // 53: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
-	42, // 54: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
-	38, // 55: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
-	55, // 56: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
-	44, // 57: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
-	8,  // 58: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
-	11, // 59: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
-	13, // 60: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
-	16, // 61: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
-	18, // 62: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
-	20, // 63: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
-	22, // 64: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
-	24, // 65: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
-	26, // 66: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
-	28, // 67: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
-	30, // 68: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
-	32, // 69: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
-	34, // 70: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
-	36, // 71: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
-	9,  // 72: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
-	12, // 73: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
-	14, // 74: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
-	17, // 75: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
-	19, // 76: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
-	21, // 77: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
-	23, // 78: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
-	25, // 79: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
-	27, // 80: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
-	29, // 81: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
-	31, // 82: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
-	33, // 83: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
-	35, // 84: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
-	37, // 85: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
-	72, // [72:86] is the sub-list for method output_type
-	58, // [58:72] is the sub-list for method input_type
-	58, // [58:58] is the sub-list for extension type_name
-	58, // [58:58] is the sub-list for extension extendee
-	0,  // [0:58] is the sub-list for field type_name
+	49, // 42: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
+	45, // 43: tablewright.v1.CheckActionRequest.state:type_name -> tablewright.v1.State
+	53, // 44: tablewright.v1.CheckActionRequest.action:type_name -> tablewright.v1.Action
+	4,  // 45: tablewright.v1.CheckActionResponse.legal_action:type_name -> tablewright.v1.LegalAction
+	49, // 46: tablewright.v1.CheckActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	45, // 47: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
+	53, // 48: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
+	49, // 49: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	3,  // 50: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
+	1,  // 51: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
+	57, // 52: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
+	3,  // 53: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
+	1,  // 54: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
+	49, // 55: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
+	60, // 56: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
+	0,  // 57: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
+	44, // 58: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
+	40, // 59: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
+	57, // 60: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
+	46, // 61: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
+	8,  // 62: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
+	11, // 63: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
+	13, // 64: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
+	16, // 65: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
+	18, // 66: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
+	20, // 67: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
+	22, // 68: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
+	24, // 69: tablewright.v1.RefereeService.CheckAction:input_type -> tablewright.v1.CheckActionRequest
+	26, // 70: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
+	28, // 71: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
+	30, // 72: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
+	32, // 73: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
+	34, // 74: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
+	36, // 75: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
+	38, // 76: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
+	9,  // 77: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
+	12, // 78: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
+	14, // 79: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
+	17, // 80: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
+	19, // 81: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
+	21, // 82: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
+	23, // 83: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
+	25, // 84: tablewright.v1.RefereeService.CheckAction:output_type -> tablewright.v1.CheckActionResponse
+	27, // 85: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
+	29, // 86: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
+	31, // 87: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
+	33, // 88: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
+	35, // 89: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
+	37, // 90: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
+	39, // 91: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
+	77, // [77:92] is the sub-list for method output_type
+	62, // [62:77] is the sub-list for method input_type
+	62, // [62:62] is the sub-list for extension type_name
+	62, // [62:62] is the sub-list for extension extendee
+	0,  // [0:62] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_referee_proto_init() }
@@ -3227,15 +3386,16 @@ func file_tablewright_v1_referee_proto_init() {
 	}
 	file_tablewright_v1_referee_proto_msgTypes[21].OneofWrappers = []any{}
 	file_tablewright_v1_referee_proto_msgTypes[23].OneofWrappers = []any{}
-	file_tablewright_v1_referee_proto_msgTypes[33].OneofWrappers = []any{}
+	file_tablewright_v1_referee_proto_msgTypes[25].OneofWrappers = []any{}
 	file_tablewright_v1_referee_proto_msgTypes[35].OneofWrappers = []any{}
+	file_tablewright_v1_referee_proto_msgTypes[37].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tablewright_v1_referee_proto_rawDesc), len(file_tablewright_v1_referee_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   42,
+			NumMessages:   44,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -26,6 +26,7 @@ const (
 	RefereeService_ApplyStream_FullMethodName      = "/tablewright.v1.RefereeService/ApplyStream"
 	RefereeService_GetView_FullMethodName          = "/tablewright.v1.RefereeService/GetView"
 	RefereeService_ListLegalActions_FullMethodName = "/tablewright.v1.RefereeService/ListLegalActions"
+	RefereeService_CheckAction_FullMethodName      = "/tablewright.v1.RefereeService/CheckAction"
 	RefereeService_SuggestAction_FullMethodName    = "/tablewright.v1.RefereeService/SuggestAction"
 	RefereeService_GetGame_FullMethodName          = "/tablewright.v1.RefereeService/GetGame"
 	RefereeService_WatchGame_FullMethodName        = "/tablewright.v1.RefereeService/WatchGame"
@@ -57,6 +58,9 @@ type RefereeServiceClient interface {
 	GetView(ctx context.Context, in *GetViewRequest, opts ...grpc.CallOption) (*GetViewResponse, error)
 	// The actions that Apply accepts from a seat, resigning and aborting aside.
 	ListLegalActions(ctx context.Context, in *ListLegalActionsRequest, opts ...grpc.CallOption) (*ListLegalActionsResponse, error)
+	// Whether the rules allow a move, and what it scores, without making it. A move that they do not
+	// allow is refused as Apply would refuse it.
+	CheckAction(ctx context.Context, in *CheckActionRequest, opts ...grpc.CallOption) (*CheckActionResponse, error)
 	// A sensible move, chosen from the seat's view alone, and the same each time.
 	SuggestAction(ctx context.Context, in *SuggestActionRequest, opts ...grpc.CallOption) (*SuggestActionResponse, error)
 	// The latest state of a refereed game, from the log.
@@ -149,6 +153,16 @@ func (c *refereeServiceClient) ListLegalActions(ctx context.Context, in *ListLeg
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListLegalActionsResponse)
 	err := c.cc.Invoke(ctx, RefereeService_ListLegalActions_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *refereeServiceClient) CheckAction(ctx context.Context, in *CheckActionRequest, opts ...grpc.CallOption) (*CheckActionResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CheckActionResponse)
+	err := c.cc.Invoke(ctx, RefereeService_CheckAction_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -265,6 +279,9 @@ type RefereeServiceServer interface {
 	GetView(context.Context, *GetViewRequest) (*GetViewResponse, error)
 	// The actions that Apply accepts from a seat, resigning and aborting aside.
 	ListLegalActions(context.Context, *ListLegalActionsRequest) (*ListLegalActionsResponse, error)
+	// Whether the rules allow a move, and what it scores, without making it. A move that they do not
+	// allow is refused as Apply would refuse it.
+	CheckAction(context.Context, *CheckActionRequest) (*CheckActionResponse, error)
 	// A sensible move, chosen from the seat's view alone, and the same each time.
 	SuggestAction(context.Context, *SuggestActionRequest) (*SuggestActionResponse, error)
 	// The latest state of a refereed game, from the log.
@@ -310,6 +327,9 @@ func (UnimplementedRefereeServiceServer) GetView(context.Context, *GetViewReques
 }
 func (UnimplementedRefereeServiceServer) ListLegalActions(context.Context, *ListLegalActionsRequest) (*ListLegalActionsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListLegalActions not implemented")
+}
+func (UnimplementedRefereeServiceServer) CheckAction(context.Context, *CheckActionRequest) (*CheckActionResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CheckAction not implemented")
 }
 func (UnimplementedRefereeServiceServer) SuggestAction(context.Context, *SuggestActionRequest) (*SuggestActionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SuggestAction not implemented")
@@ -468,6 +488,24 @@ func _RefereeService_ListLegalActions_Handler(srv interface{}, ctx context.Conte
 	return interceptor(ctx, in, info, handler)
 }
 
+func _RefereeService_CheckAction_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CheckActionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(RefereeServiceServer).CheckAction(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: RefereeService_CheckAction_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(RefereeServiceServer).CheckAction(ctx, req.(*CheckActionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _RefereeService_SuggestAction_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(SuggestActionRequest)
 	if err := dec(in); err != nil {
@@ -610,6 +648,10 @@ var RefereeService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListLegalActions",
 			Handler:    _RefereeService_ListLegalActions_Handler,
+		},
+		{
+			MethodName: "CheckAction",
+			Handler:    _RefereeService_CheckAction_Handler,
 		},
 		{
 			MethodName: "SuggestAction",

@@ -57,6 +57,15 @@ def _write_legal_action(game: Game, action: Action) -> bytes:
     )
 
 
+def write_checked(game: Game, seat: int | None, action: Action) -> bytes:
+    """The `LegalAction` of a move that is not made. What would follow from it stays untold."""
+    game.check_turn(seat)
+    if action is RESIGN or action is ABORT:
+        raise Refusal(Reason.MALFORMED_ACTION, "Only a move of the game can be checked.")
+    game.table.copy().apply(action, [])
+    return _write_legal_action(game, action)
+
+
 def suggest(game: Game) -> Action:
     """The bot's move for the seat to move. The bot gets the very message that the seat would."""
     seat = game.check_turn(None)

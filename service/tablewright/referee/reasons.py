@@ -20,6 +20,9 @@ class ServiceReason(Enum):
     LOG_UNAVAILABLE = auto()
     SHUTTING_DOWN = auto()
     INTERNAL_ERROR = auto()
+    UNSUPPORTED_CALL = auto()
+    FOREIGN_ORIGIN = auto()
+    DEADLINE_PASSED = auto()
 
 
 def cannot_referee(cause: str) -> Refusal:

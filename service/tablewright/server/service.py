@@ -7,6 +7,8 @@ from typing import Final
 
 from google.protobuf.message import Message
 
+from tablewright.engine.actions import read_action
+from tablewright.engine.advice import write_checked
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import read_state
 from tablewright.engine.rulesets import latest_rulesets
@@ -46,6 +48,7 @@ _UPDATE: Final = Field(pb.ApplyResponse, "update")
 _COMMITMENT: Final = Field(pb.ListLegalActionsResponse, "commitment")
 _RECEIPT: Final = Field(pb.ListLegalActionsResponse, "receipt")
 _PAGE: Final = Field(pb.ListLegalActionsResponse, "legal_actions")
+_CHECKED: Final = Field(pb.CheckActionResponse, "legal_action")
 _CHUNK: Final = Field(pb.GetRecordResponse, "chunk")
 
 
@@ -162,6 +165,11 @@ class Service:
             page = await self.offloader.legal_actions(game, request.page_size, request.page_token)
         return _PAGE.data(page) + proof
 
+    async def check_action(self, request: pb.CheckActionRequest, call: CallInfo) -> bytes:
+        game, seat, proof = await self._open_for_seat(request, call)
+        action = read_action(game.ruleset, request.action)
+        return _CHECKED.data(write_checked(game, seat, action)) + proof
+
     async def suggest_action(self, request: pb.SuggestActionRequest, call: CallInfo) -> bytes:
         game, seat, proof = await self._open_for_seat(request, call)
         game.check_turn(seat)
@@ -244,7 +252,9 @@ class Service:
         return signed, role
 
     async def _open_for_seat(
-        self, request: pb.ListLegalActionsRequest | pb.SuggestActionRequest, call: CallInfo
+        self,
+        request: pb.ListLegalActionsRequest | pb.CheckActionRequest | pb.SuggestActionRequest,
+        call: CallInfo,
     ) -> tuple[Game, int | None, bytes]:
         if request.state.HasField("open"):
             state = request.state.open

@@ -32,12 +32,18 @@ _REASONS_BY_STATUS: Final[dict[StatusCode, list[Enum]]] = {
     ],
     StatusCode.ABORTED: [ServiceReason.STALE_STATE],
     StatusCode.UNAUTHENTICATED: [ServiceReason.BAD_API_KEY],
-    StatusCode.PERMISSION_DENIED: [ServiceReason.BAD_TOKEN, ServiceReason.NOT_PERMITTED],
+    StatusCode.PERMISSION_DENIED: [
+        ServiceReason.BAD_TOKEN,
+        ServiceReason.NOT_PERMITTED,
+        ServiceReason.FOREIGN_ORIGIN,
+    ],
     StatusCode.NOT_FOUND: [ServiceReason.UNKNOWN_GAME],
     StatusCode.ALREADY_EXISTS: [ServiceReason.REQUEST_ID_REUSED],
     StatusCode.RESOURCE_EXHAUSTED: [Reason.LIMIT_EXCEEDED, ServiceReason.OVERLOADED],
     StatusCode.DATA_LOSS: [ServiceReason.LOG_LOST_ENTRIES],
     StatusCode.UNAVAILABLE: [ServiceReason.LOG_UNAVAILABLE, ServiceReason.SHUTTING_DOWN],
+    StatusCode.UNIMPLEMENTED: [ServiceReason.UNSUPPORTED_CALL],
+    StatusCode.DEADLINE_EXCEEDED: [ServiceReason.DEADLINE_PASSED],
     StatusCode.INTERNAL: [ServiceReason.INTERNAL_ERROR, Reason.PLUGIN_FAULT],
 }
 _STATUSES: Final = {

@@ -136,6 +136,14 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """INTERNAL. A fault in the server. Please report it."""
     REASON_PLUGIN_FAULT: _Reason.ValueType  # 112
     """INTERNAL. The code of a plug-in's game failed. Tell its author."""
+    REASON_UNSUPPORTED_CALL: _Reason.ValueType  # 113
+    """UNIMPLEMENTED. Over HTTP: the server has no such call, or does not take it in this form."""
+    REASON_FOREIGN_ORIGIN: _Reason.ValueType  # 114
+    """PERMISSION_DENIED. Over HTTP: the server does not answer this `Origin` or `Host`."""
+    REASON_DEADLINE_PASSED: _Reason.ValueType  # 115
+    """DEADLINE_EXCEEDED. Over HTTP: the request came too slowly, or `Connect-Timeout-Ms` has passed.
+    The outcome is unknown. Repeat the identical call.
+    """
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why a call was refused. A failed call carries a `google.rpc.ErrorInfo` detail whose domain is
@@ -257,6 +265,14 @@ REASON_INTERNAL_ERROR: Reason.ValueType  # 111
 """INTERNAL. A fault in the server. Please report it."""
 REASON_PLUGIN_FAULT: Reason.ValueType  # 112
 """INTERNAL. The code of a plug-in's game failed. Tell its author."""
+REASON_UNSUPPORTED_CALL: Reason.ValueType  # 113
+"""UNIMPLEMENTED. Over HTTP: the server has no such call, or does not take it in this form."""
+REASON_FOREIGN_ORIGIN: Reason.ValueType  # 114
+"""PERMISSION_DENIED. Over HTTP: the server does not answer this `Origin` or `Host`."""
+REASON_DEADLINE_PASSED: Reason.ValueType  # 115
+"""DEADLINE_EXCEEDED. Over HTTP: the request came too slowly, or `Connect-Timeout-Ms` has passed.
+The outcome is unknown. Repeat the identical call.
+"""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

@@ -996,6 +996,80 @@ class ListLegalActionsResponse(_message.Message):
 Global___ListLegalActionsResponse: _TypeAlias = ListLegalActionsResponse  # noqa: Y015
 
 @_typing.final
+class CheckActionRequest(_message.Message):
+    """The request of CheckAction."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATE_FIELD_NUMBER: _builtins.int
+    ACTION_FIELD_NUMBER: _builtins.int
+    TOKEN_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    """Refereed games: the token of the seat to move, or the host's."""
+    seat: _builtins.int
+    """The seat, which must be the one to move. By default the token's seat, or else the one to move."""
+    @_builtins.property
+    def state(self) -> _game_pb2.State:
+        """The position."""
+
+    @_builtins.property
+    def action(self) -> _game_pb2.Action:
+        """A move of the game. Resigning, aborting and table actions cannot be checked."""
+
+    def __init__(
+        self,
+        *,
+        state: _game_pb2.State | None = ...,
+        action: _game_pb2.Action | None = ...,
+        token: _builtins.str = ...,
+        seat: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "seat", b"seat", "state", b"state"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "seat", b"seat", "state", b"state", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___CheckActionRequest: _TypeAlias = CheckActionRequest  # noqa: Y015
+
+@_typing.final
+class CheckActionResponse(_message.Message):
+    """The reply of CheckAction."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LEGAL_ACTION_FIELD_NUMBER: _builtins.int
+    COMMITMENT_FIELD_NUMBER: _builtins.int
+    RECEIPT_FIELD_NUMBER: _builtins.int
+    commitment: _builtins.bytes
+    """Refereed games: the commitment to the seed."""
+    @_builtins.property
+    def legal_action(self) -> Global___LegalAction:
+        """The move, as ListLegalActions would list it."""
+
+    @_builtins.property
+    def receipt(self) -> _log_pb2.Receipt:
+        """Refereed games: the receipt for this position."""
+
+    def __init__(
+        self,
+        *,
+        legal_action: Global___LegalAction | None = ...,
+        commitment: _builtins.bytes = ...,
+        receipt: _log_pb2.Receipt | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["legal_action", b"legal_action", "receipt", b"receipt"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "legal_action", b"legal_action", "receipt", b"receipt"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckActionResponse: _TypeAlias = CheckActionResponse  # noqa: Y015
+
+@_typing.final
 class SuggestActionRequest(_message.Message):
     """The request of SuggestAction."""
 

@@ -72,6 +72,11 @@ class RefereeServiceStub:
                 request_serializer=tablewright_dot_v1_dot_referee__pb2.ListLegalActionsRequest.SerializeToString,
                 response_deserializer=tablewright_dot_v1_dot_referee__pb2.ListLegalActionsResponse.FromString,
                 _registered_method=True)
+        self.CheckAction = channel.unary_unary(
+                '/tablewright.v1.RefereeService/CheckAction',
+                request_serializer=tablewright_dot_v1_dot_referee__pb2.CheckActionRequest.SerializeToString,
+                response_deserializer=tablewright_dot_v1_dot_referee__pb2.CheckActionResponse.FromString,
+                _registered_method=True)
         self.SuggestAction = channel.unary_unary(
                 '/tablewright.v1.RefereeService/SuggestAction',
                 request_serializer=tablewright_dot_v1_dot_referee__pb2.SuggestActionRequest.SerializeToString,
@@ -164,6 +169,14 @@ class RefereeServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CheckAction(self, request, context):
+        """Whether the rules allow a move, and what it scores, without making it. A move that they do not
+        allow is refused as Apply would refuse it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SuggestAction(self, request, context):
         """A sensible move, chosen from the seat's view alone, and the same each time.
         """
@@ -251,6 +264,11 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     servicer.ListLegalActions,
                     request_deserializer=tablewright_dot_v1_dot_referee__pb2.ListLegalActionsRequest.FromString,
                     response_serializer=tablewright_dot_v1_dot_referee__pb2.ListLegalActionsResponse.SerializeToString,
+            ),
+            'CheckAction': grpc.unary_unary_rpc_method_handler(
+                    servicer.CheckAction,
+                    request_deserializer=tablewright_dot_v1_dot_referee__pb2.CheckActionRequest.FromString,
+                    response_serializer=tablewright_dot_v1_dot_referee__pb2.CheckActionResponse.SerializeToString,
             ),
             'SuggestAction': grpc.unary_unary_rpc_method_handler(
                     servicer.SuggestAction,
@@ -480,6 +498,33 @@ class RefereeService:
             '/tablewright.v1.RefereeService/ListLegalActions',
             tablewright_dot_v1_dot_referee__pb2.ListLegalActionsRequest.SerializeToString,
             tablewright_dot_v1_dot_referee__pb2.ListLegalActionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CheckAction(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tablewright.v1.RefereeService/CheckAction',
+            tablewright_dot_v1_dot_referee__pb2.CheckActionRequest.SerializeToString,
+            tablewright_dot_v1_dot_referee__pb2.CheckActionResponse.FromString,
             options,
             channel_credentials,
             insecure,

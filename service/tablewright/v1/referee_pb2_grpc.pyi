@@ -50,6 +50,10 @@ class RefereeServiceStub:
     """What a seat or a spectator may see of a state."""
     ListLegalActions: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ListLegalActionsRequest, _referee_pb2.ListLegalActionsResponse]
     """The actions that Apply accepts from a seat, resigning and aborting aside."""
+    CheckAction: _grpc.UnaryUnaryMultiCallable[_referee_pb2.CheckActionRequest, _referee_pb2.CheckActionResponse]
+    """Whether the rules allow a move, and what it scores, without making it. A move that they do not
+    allow is refused as Apply would refuse it.
+    """
     SuggestAction: _grpc.UnaryUnaryMultiCallable[_referee_pb2.SuggestActionRequest, _referee_pb2.SuggestActionResponse]
     """A sensible move, chosen from the seat's view alone, and the same each time."""
     GetGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.GetGameRequest, _referee_pb2.GetGameResponse]
@@ -89,6 +93,10 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     """What a seat or a spectator may see of a state."""
     ListLegalActions: _aio.UnaryUnaryMultiCallable[_referee_pb2.ListLegalActionsRequest, _referee_pb2.ListLegalActionsResponse]  # type: ignore[assignment]
     """The actions that Apply accepts from a seat, resigning and aborting aside."""
+    CheckAction: _aio.UnaryUnaryMultiCallable[_referee_pb2.CheckActionRequest, _referee_pb2.CheckActionResponse]  # type: ignore[assignment]
+    """Whether the rules allow a move, and what it scores, without making it. A move that they do not
+    allow is refused as Apply would refuse it.
+    """
     SuggestAction: _aio.UnaryUnaryMultiCallable[_referee_pb2.SuggestActionRequest, _referee_pb2.SuggestActionResponse]  # type: ignore[assignment]
     """A sensible move, chosen from the seat's view alone, and the same each time."""
     GetGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.GetGameRequest, _referee_pb2.GetGameResponse]  # type: ignore[assignment]
@@ -167,6 +175,16 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.ListLegalActionsResponse, _abc.Awaitable[_referee_pb2.ListLegalActionsResponse]]:
         """The actions that Apply accepts from a seat, resigning and aborting aside."""
+
+    @_abc_1.abstractmethod
+    def CheckAction(
+        self,
+        request: _referee_pb2.CheckActionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.CheckActionResponse, _abc.Awaitable[_referee_pb2.CheckActionResponse]]:
+        """Whether the rules allow a move, and what it scores, without making it. A move that they do not
+        allow is refused as Apply would refuse it.
+        """
 
     @_abc_1.abstractmethod
     def SuggestAction(
