@@ -26,6 +26,7 @@ _MESSAGES = {
     "action": game_pb2.Action,
     "actions": referee_pb2.LegalAction,
     "games": referee_pb2.GameSummary,
+    "legalAction": referee_pb2.LegalAction,
     "receipt": log_pb2.Receipt,
     "rulesets": referee_pb2.Ruleset,
     "tokens": referee_pb2.Tokens,

@@ -18,7 +18,9 @@ CLASSES = {
     "RESOURCE_EXHAUSTED": "limit_exceeded",
     "DATA_LOSS": "data_loss",
     "UNAVAILABLE": "unavailable",
+    "DEADLINE_EXCEEDED": "unavailable",
     "INTERNAL": "server_fault",
+    "UNIMPLEMENTED": "server_fault",
 }
 
 # Read from the contract's comments, so that the server's own table is checked and not trusted.

@@ -86,6 +86,20 @@ scenarios:
       - {harness: fail, method: ListRulesets, how: RESOURCE_EXHAUSTED, reason: OVERLOADED, domain: a-proxy}
       - {do: rulesets, error: {class: limit_exceeded, reason: UNSPECIFIED}}
 
+  - name: of the reasons that only the HTTP port gives, a passed deadline alone is repeated
+    proxy: true
+    steps:
+      - {harness: fail, method: ListRulesets, how: UNIMPLEMENTED, reason: UNSUPPORTED_CALL}
+      - {do: rulesets, refused: UNSUPPORTED_CALL}
+      - {harness: fail, method: ListRulesets, how: PERMISSION_DENIED, reason: FOREIGN_ORIGIN}
+      - {do: rulesets, refused: FOREIGN_ORIGIN}
+      - {harness: fail, method: ListRulesets, how: DEADLINE_EXCEEDED, reason: DEADLINE_PASSED}
+      - {do: rulesets}
+      - {harness: attempts, method: ListRulesets, least: 4}
+      - {do: connect, retryForMs: 0}
+      - {harness: fail, method: ListRulesets, how: DEADLINE_EXCEEDED, reason: DEADLINE_PASSED}
+      - {do: rulesets, refused: DEADLINE_PASSED}
+
   - name: a watch ends at a plug-in's fault
     proxy: true
     steps:
