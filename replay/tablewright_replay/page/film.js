@@ -1,4 +1,4 @@
-// The game as the page holds it. The page's scripts are joined into one module, with this one first.
+// The game as the page holds it. The page's scripts are joined into one module, after the shared drawing.
 
 const game = JSON.parse(document.getElementById("game").textContent);
 const lastFrame = game.moves.length - 1;

@@ -1,4 +1,4 @@
-// Going through the game. The game's own table.js provides drawTable and drawExtra.
+// Going through the game. The game's own drawing provides drawTable and drawExtra.
 
 const PLAY_INTERVAL_MS = 1100;
 
@@ -6,6 +6,8 @@ let viewer = game.viewers[0];
 let frame = 0;
 let timer = null;
 
+setLineUp(game);
+addShapes();
 const moveCursor = drawChart(changes(viewer, "scores"), (move) => visit(frameOf(move)));
 
 function show() {

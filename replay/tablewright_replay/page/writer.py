@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from html import escape
 from importlib.resources import files
@@ -20,21 +21,13 @@ from tablewright_replay.viewing.findings import stop_sentences
 from tablewright_replay.viewing.recording import Recording
 
 _ASSETS: Final = files("tablewright_replay.page")
-_SHARED_SCRIPTS: Final = ("film.js", "elements.js", "cards.js", "chart.js", "seats.js")
-_LAST_SCRIPTS: Final = ("address.js", "contents.js", "timeline.js")
+_DRAWING: Final = files("tablewright_web") / "drawing"
+_MODULE_WORDS: Final = re.compile(r"^(import .*\n|export )", re.MULTILINE)
 
 
 def write_page(recording: Recording, viewer: Viewer, start: int) -> str:
     """For a seat or a spectator, the page holds that one view and no other."""
-    table = files(type(recording.renderer).__module__.rpartition(".")[0])
-    sheets = [_ASSETS / "page.css", table / "table.css"]
-    scripts = [
-        *(_ASSETS / name for name in _SHARED_SCRIPTS),
-        table / "table.js",
-        *(_ASSETS / name for name in _LAST_SCRIPTS),
-    ]
-    style = "\n".join(sheet.read_text("utf-8") for sheet in sheets)
-    script = "\n".join(script.read_text("utf-8") for script in scripts)
+    style, script = _style(recording.ruleset.field), _script(recording.ruleset.field)
     verdict = recording.verdict
     standing, summary = badge(verdict)
     names = [f"<bdi>{_text(name)}</bdi>" for name in recording.names]
@@ -60,6 +53,26 @@ def write_page(recording: Recording, viewer: Viewer, start: int) -> str:
             f"<dt>{_text(name)}</dt><dd>{_text(text)}</dd>" for name, text in _facts(recording)
         ),
     )
+
+
+def _style(game: str) -> str:
+    theme, felt, cards, table = (
+        _DRAWING / f"{name}.css" for name in ("theme", "felt", "cards", game)
+    )
+    sheets = [theme, felt, cards, _ASSETS / "page.css", table]
+    return "\n".join(sheet.read_text("utf-8") for sheet in sheets)
+
+
+def _script(game: str) -> str:
+    """The web table's modules and the page's own scripts, joined into one module."""
+    shared = ["elements", "shapes", "cards", "story", game]
+    room = ["room"] if game == "plugin" else []
+    own = ["film", *room, "chart", "seats", "address", "contents", "timeline"]
+    scripts = [
+        *(_DRAWING / f"{name}.js" for name in shared),
+        *(_ASSETS / f"{name}.js" for name in own),
+    ]
+    return "\n".join(_MODULE_WORDS.sub("", script.read_text("utf-8")) for script in scripts)
 
 
 def _text(text: str) -> str:

@@ -15,7 +15,7 @@ from tablewright_replay.renderers.wording import StoryLine
 
 
 class Renderer(ABC):
-    """It shows one game. Its folder also holds `table.js` and `table.css`, for the page.
+    """It shows one game. The page draws it with the game's module in `tablewright_web/drawing`.
 
     All that it learns of the play is in messages that were written for one viewer. So it cannot leak.
     """
@@ -62,7 +62,7 @@ class Renderer(ABC):
 
     @abstractmethod
     def picture(self, scene: Scene) -> dict[str, Any]:
-        """The table, for `table.js`. The page stores an item only where it changes."""
+        """The table, for the page's `drawTable`. The page stores an item only where it changes."""
 
     @abstractmethod
     def is_landmark(self, scene: Scene) -> bool:

@@ -1,5 +1,8 @@
 // A Ginny-O table: the board, with the racks beside or below it.
 
+import { cardName, cardNumber, shape, tile } from "./cards.js";
+import { classes, fill, html, lineUp, plate, signed, svg } from "./elements.js";
+
 const SQUARES = {
   Y: { colour: "yellow", times: "×2", what: "tile", meaning: "the tile counts twice" },
   G: { colour: "green", times: "×3", what: "tile", meaning: "the tile counts three times" },
@@ -74,13 +77,13 @@ function drawBoard(picture) {
 function drawRack(seat, picture) {
   return html(
     "div",
-    { class: "player", role: "group", "aria-label": game.names[seat] },
+    { class: "player", role: "group", "aria-label": lineUp.names[seat] },
     plate(seat, picture, html("b", {}, signed(picture.scores[seat], ""))),
     html("div", { class: "rack" }, picture[`rack${seat}`].map((card) => tile(card))),
   );
 }
 
-function drawTable(picture) {
+export function drawTable(picture) {
   return html(
     "div",
     { class: "ginny-o" },
@@ -88,14 +91,14 @@ function drawTable(picture) {
     html(
       "div",
       { class: "racks" },
-      game.names.map((_, seat) => drawRack(seat, picture)),
+      lineUp.names.map((_, seat) => drawRack(seat, picture)),
       html("p", { class: "box" }, `${picture.box} ${picture.box === 1 ? "tile" : "tiles"} in the box`),
       picture.section && html("p", { class: "box section" }, `The turn goes on, in the section at ${picture.section}`),
     ),
   );
 }
 
-function drawExtra() {
+export function drawExtra() {
   const entry = (sample, meaning) => html("li", {}, html("span", { "aria-hidden": "true" }, sample), meaning);
   const colours = Object.entries(SQUARES).map(([mark, { colour, meaning }]) =>
     entry(svg("svg", { viewBox: "0 0 100 100" }, drawSquare(mark)), `On ${colour}, ${meaning}.`),

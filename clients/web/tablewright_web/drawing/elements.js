@@ -1,6 +1,6 @@
 // Building elements. Text only ever becomes text nodes, so a name cannot become markup.
 
-function fill(element, attributes, children) {
+export function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value !== null && value !== false) element.setAttribute(name, value);
   }
@@ -8,32 +8,39 @@ function fill(element, attributes, children) {
   return element;
 }
 
-function html(tag, attributes = {}, ...children) {
+export function html(tag, attributes = {}, ...children) {
   return fill(document.createElement(tag), attributes, children);
 }
 
-function svg(tag, attributes = {}, ...children) {
+export function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-function classes(...names) {
+export function classes(...names) {
   return names.filter(Boolean).join(" ");
 }
 
-function byId(id) {
+export function byId(id) {
   return document.getElementById(id);
 }
 
-function playerName(seat) {
-  return html("bdi", { class: "name" }, game.names[seat]);
+/** The players' names by seat, and the seats of each side. */
+export const lineUp = { names: [], sides: [] };
+
+export function setLineUp({ names, sides }) {
+  Object.assign(lineUp, { names, sides });
 }
 
-function sideOf(seat) {
-  return game.sides.findIndex((seats) => seats.includes(seat));
+export function playerName(seat) {
+  return html("bdi", { class: "name" }, lineUp.names[seat]);
 }
 
-function sideName(side) {
-  return game.sides[side].flatMap((seat, index) => [index ? " & " : "", playerName(seat)]);
+export function sideOf(seat) {
+  return lineUp.sides.findIndex((seats) => seats.includes(seat));
+}
+
+export function sideName(side) {
+  return lineUp.sides[side].flatMap((seat, index) => [index ? " & " : "", playerName(seat)]);
 }
 
 // A side has a shape as well as a colour.
@@ -49,12 +56,12 @@ const SIDE_SHAPES = [
 ];
 
 /** There are eight colours too. Past the eighth side, they go with other shapes. */
-const sideShape = (side) => SIDE_SHAPES[(side + (side >= 8)) % 8];
-const sideColour = (side) => `side${side % 8}`;
+export const sideShape = (side) => SIDE_SHAPES[(side + (side >= 8)) % 8];
+export const sideColour = (side) => `side${side % 8}`;
 
 const POINTER = "M-4-5l9 5-9 5z";
 
-function sideMark(side, outline = sideShape(side)) {
+export function sideMark(side, outline = sideShape(side)) {
   return svg(
     "svg",
     { class: `mark ${sideColour(side)}`, viewBox: "-5 -5 10 10", "aria-hidden": "true" },
@@ -62,35 +69,12 @@ function sideMark(side, outline = sideShape(side)) {
   );
 }
 
-function signed(points, plus = "+") {
+export function signed(points, plus = "+") {
   return points < 0 ? `−${-points}` : `${points ? plus : ""}${points}`;
 }
 
-/** A sentence of wording.py, in which `<2>` is a player, `[JH]` a card, and `<[>` a bracket. */
-function sentence(text, drawCard = inlineCard) {
-  return text.split(/(<(?:\d+|[<[])>|\[(?:JK=)?(?:\w\w|\?\?)\])/).map((part, index) => {
-    if (index % 2 === 0) return part;
-    const inner = part.slice(1, -1);
-    if (part[0] === "[") return drawCard(cardNumber(inner.slice(-2)), inner.includes("="));
-    return "<[".includes(inner) ? inner : playerName(Number(inner));
-  });
-}
-
-/** A reason may give its arithmetic after a colon. */
-function storyLine([text, points]) {
-  if (points === null) return html("span", { class: "told" }, sentence(text));
-  const [what, how] = text.split(": ");
-  return html(
-    "span",
-    { class: "reason" },
-    html("span", {}, sentence(what)),
-    html("b", {}, signed(points)),
-    how && html("small", {}, sentence(how)),
-  );
-}
-
 /** A seat's name on the table, marked if it is to move. It keeps its width, so that no name rewraps. */
-function plate(seat, picture, ...more) {
+export function plate(seat, picture, ...more) {
   const isTurn = picture.turn === seat;
   return html(
     "div",

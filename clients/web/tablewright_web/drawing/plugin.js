@@ -1,32 +1,15 @@
 // A plug-in's table: the seats, and below them the game's own picture or an outline of its data.
 
+import { tile } from "./cards.js";
+import { classes, html, lineUp, plate, sideOf, signed } from "./elements.js";
+import { sentence } from "./story.js";
+
 const HAND_AT_THE_END = /^(.*?)((?:\[[\w?]{2}\] ){4,}\[[\w?]{2}\])\s*$/;
 
 const numbered = (picture, kind) => Array.from({ length: picture[`${kind}s`] ?? 0 }, (_, at) => picture[kind + at]);
 
-/** In characters. A card takes two, as it did in the game's own text. */
-function lengthOf(line) {
-  return sentence(line, () => "..").reduce((sum, part) => sum + [...(part.textContent ?? part)].length, 0);
-}
-
 /** A line and, if it ends in a hand of cards, that hand. On a phone the hand goes below. */
-const partsOf = (line) => line.match(HAND_AT_THE_END)?.slice(1) ?? [line];
-
-/** The room that the largest picture needs, so that the table keeps one size through the game. */
-const room = (() => {
-  const valuesOf = (name) =>
-    game.viewers.flatMap((each) =>
-      Object.keys(each.items).filter((item) => name.test(item)).flatMap((item) => changes(each, item).map(([, value]) => value)),
-    );
-  const most = (numbers) => numbers.reduce((one, other) => Math.max(one, other ?? 0), 1);
-  const lines = [...new Set(valuesOf(/^line\d+$/))].filter(Boolean);
-  return {
-    "--lines": most(valuesOf(/^lines$/)),
-    "--rows": most(valuesOf(/^rows$/)),
-    "--columns": most(lines.map(lengthOf)),
-    "--folded-columns": most(lines.flatMap(partsOf).map(lengthOf)),
-  };
-})();
+export const partsOf = (line) => line.match(HAND_AT_THE_END)?.slice(1) ?? [line];
 
 /** A card is drawn over the spaces beside it, so that columns stay in line. It makes room for a comma. */
 function drawLine(line) {
@@ -58,18 +41,16 @@ function drawOutline(picture) {
   return picture.rows > 0 && html("dl", { class: "outline" }, numbered(picture, "row").map(drawRow));
 }
 
-for (const [name, value] of Object.entries(room)) byId("table").style.setProperty(name, value);
-
-function drawTable(picture) {
+export function drawTable(picture) {
   const drawSeat = (_, seat) => plate(seat, picture, html("b", {}, signed(picture.scores[sideOf(seat)], "")));
   return html(
     "div",
     { class: "plugin" },
-    html("div", { class: "seats" }, game.names.map(drawSeat)),
+    html("div", { class: "seats" }, lineUp.names.map(drawSeat)),
     Number.isInteger(picture.lines) ? drawPicture(picture) : drawOutline(picture),
   );
 }
 
-function drawExtra() {
+export function drawExtra() {
   return [];
 }

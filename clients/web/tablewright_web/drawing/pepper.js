@@ -1,5 +1,8 @@
 // A Pepper table: the viewer sits at the bottom, and play goes clockwise.
 
+import { icon, inlineCard, playingCard, SUITS } from "./cards.js";
+import { classes, html, lineUp, plate, playerName } from "./elements.js";
+
 const PLACES = {
   2: ["south", "north"],
   3: ["south", "west", "east"],
@@ -7,7 +10,7 @@ const PLACES = {
 };
 
 function placeOf(seat, picture) {
-  const players = game.names.length;
+  const players = lineUp.names.length;
   const bottom = picture.seat ?? (players === 2 ? 1 : 2);
   return PLACES[players][(seat - bottom + players) % players];
 }
@@ -36,7 +39,7 @@ function callTag(picture, round, seat) {
 }
 
 function openerOf(picture) {
-  return (picture.deal[1] + 1) % game.names.length;
+  return (picture.deal[1] + 1) % lineUp.names.length;
 }
 
 function drawSeat(seat, picture, tricks) {
@@ -50,7 +53,7 @@ function drawSeat(seat, picture, tricks) {
   ];
   return html(
     "div",
-    { class: `seat ${placeOf(seat, picture)}`, role: "group", "aria-label": game.names[seat] },
+    { class: `seat ${placeOf(seat, picture)}`, role: "group", "aria-label": lineUp.names[seat] },
     plate(seat, picture),
     html("div", { class: "hand" }, picture[`hand${seat}`].map(playingCard)),
     html("div", { class: "roles" }, roles.filter(Boolean).map((role) => html("span", {}, role))),
@@ -58,9 +61,9 @@ function drawSeat(seat, picture, tricks) {
 }
 
 function drawMiddle(picture, trick) {
-  const pieces = game.names.map((_, seat) => {
+  const pieces = lineUp.names.map((_, seat) => {
     const place = placeOf(seat, picture);
-    const attributes = (...more) => ({ class: classes(place, ...more), role: "group", "aria-label": game.names[seat] });
+    const attributes = (...more) => ({ class: classes(place, ...more), role: "group", "aria-label": lineUp.names[seat] });
     if (!trick) {
       const round = picture.auction.findLastIndex((calls) => calls[seat]);
       if (round < 0) return null;
@@ -69,7 +72,7 @@ function drawMiddle(picture, trick) {
       return html("div", attributes("call", call === "pass" && "passed"), said, callTag(picture, round, seat));
     }
     if (!trick.cards[seat]) return null;
-    const isLast = (trick.leader + trick.cards.filter(Boolean).length - 1) % game.names.length === seat;
+    const isLast = (trick.leader + trick.cards.filter(Boolean).length - 1) % lineUp.names.length === seat;
     const label = seat === trick.winner ? "wins" : seat === trick.leader && "led";
     return html(
       "div",
@@ -92,19 +95,19 @@ function drawTrump(trump) {
   );
 }
 
-function drawTable(picture) {
+export function drawTable(picture) {
   const tricks = tricksOf(picture);
   return html(
     "div",
-    { class: `pepper players${game.names.length}` },
+    { class: `pepper players${lineUp.names.length}` },
     picture.trump ? drawTrump(picture.trump) : null,
-    game.names.map((_, seat) => drawSeat(seat, picture, tricks)),
+    lineUp.names.map((_, seat) => drawSeat(seat, picture, tricks)),
     drawMiddle(picture, tricks.at(-1)),
   );
 }
 
 /** The hand so far, with a column for each seat. */
-function drawExtra(picture) {
+export function drawExtra(picture) {
   if (!picture.auction.length) return [];
   const row = (title, cells) => html("tr", {}, html("th", { scope: "row" }, title), cells);
   const called = (round) => (call, seat) =>
@@ -135,9 +138,9 @@ function drawExtra(picture) {
     html(
       "table",
       { class: "history" },
-      html("tr", {}, html("td"), game.names.map((_, seat) => html("th", { scope: "col" }, playerName(seat)))),
+      html("tr", {}, html("td"), lineUp.names.map((_, seat) => html("th", { scope: "col" }, playerName(seat)))),
       picture.auction.map((calls, round) => row("Auction", calls.map(called(round)))),
-      picture.trump ? row("Trump", game.names.map(named)) : null,
+      picture.trump ? row("Trump", lineUp.names.map(named)) : null,
       tricksOf(picture).map((trick, index) => row(`Trick ${index + 1}`, trick.cards.map(played(trick)))),
     ),
   ];

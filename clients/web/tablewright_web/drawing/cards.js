@@ -1,33 +1,43 @@
 // Cards and tiles, by their numbers in cards.proto. 0 is face down.
 
-const JOKER = 53;
-const SUITS = ["clubs", "diamonds", "hearts", "spades"];
+import { classes, html, svg } from "./elements.js";
+import { SHAPES } from "./shapes.js";
+
+export const JOKER = 53;
+export const SUITS = ["clubs", "diamonds", "hearts", "spades"];
 const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
 const RANK_NAMES = { J: "jack", Q: "queen", K: "king", A: "ace" };
 const FOUR_PIPS = [[39, 36], [61, 36], [39, 59], [61, 59]];
 const PIPS = { 9: FOUR_PIPS, 10: [...FOUR_PIPS, [50, 47]] };
 
-const rankOf = (card) => RANKS[(card - 1) % 13];
-const suitOf = (card) => SUITS[Math.floor((card - 1) / 13)];
+export const rankOf = (card) => RANKS[(card - 1) % 13];
+export const suitOf = (card) => SUITS[Math.floor((card - 1) / 13)];
 
-function cardNumber(name) {
+export function cardNumber(name) {
   if (name === "??") return 0;
   if (name === "JK") return JOKER;
   return "CDHS".indexOf(name[1]) * 13 + "23456789TJQKA".indexOf(name[0]) + 1;
 }
 
-function cardName(card, joker = false) {
+export function cardName(card, joker = false) {
   if (!card) return "face down";
   if (card === JOKER) return "joker";
   return `${joker ? "joker as " : ""}${RANK_NAMES[rankOf(card)] ?? rankOf(card)} of ${suitOf(card)}`;
 }
 
-function shape(name, x, y, size, attributes = {}) {
+/** Call it once: every card refers to these. */
+export function addShapes() {
+  const symbol = ([id, [d, ...circles]]) =>
+    svg("symbol", { id, viewBox: "0 0 100 100" }, svg("path", { d }), circles.map(([cx, cy, r]) => svg("circle", { cx, cy, r })));
+  document.body.prepend(svg("svg", { class: "shapes", "aria-hidden": "true" }, Object.entries(SHAPES).map(symbol)));
+}
+
+export function shape(name, x, y, size, attributes = {}) {
   const box = { x: x - size / 2, y: y - size / 2, width: size, height: size };
   return svg("use", { href: `#${name}`, ...box, ...attributes });
 }
 
-function icon(name) {
+export function icon(name) {
   const attributes = { class: `icon ${name}`, viewBox: "0 0 100 100", "aria-hidden": "true" };
   return svg("svg", attributes, shape(name, 50, 50, 100));
 }
@@ -37,14 +47,14 @@ function described(kind, card, joker) {
   return { class: classes(kind, face, joker && "wild"), role: "img", "aria-label": cardName(card, joker) };
 }
 
-function inlineCard(card, joker = false) {
+export function inlineCard(card, joker = false) {
   if (!card) return html("span", described("chip", card), "?");
   const face = card === JOKER ? [icon("star"), "JK"] : [joker && icon("star"), rankOf(card), icon(suitOf(card))];
   return html("span", described("chip", card, joker), face);
 }
 
 /** A playing card from nine to ace. Its lower half is the upper half, turned round. */
-function playingCard(card) {
+export function playingCard(card) {
   const attributes = { ...described("card", card), viewBox: "0 0 100 140" };
   const paper = svg("rect", { class: "paper", x: 0.5, y: 0.5, width: 99, height: 139, rx: 9 });
   if (!card) return svg("svg", attributes, paper, cardBack());
@@ -80,7 +90,7 @@ function cardBack() {
 }
 
 /** A square tile. A joker on the board shows what it stands for, and a star. */
-function tile(card, joker = false) {
+export function tile(card, joker = false) {
   const face = () => {
     if (!card) return shape("diamonds", 50, 48, 30, { class: "emblem" });
     if (card === JOKER) return [shape("star", 50, 36, 50), svg("text", { x: 50, y: 85, class: "small" }, "JK")];
