@@ -111,7 +111,8 @@ func (g *Game) String() string {
 // Format prints [Game.String] for every verb.
 func (g *Game) Format(out fmt.State, _ rune) { fmt.Fprint(out, g.String()) }
 
-// MoveOption is a setting for the calls that act, such as [Game.Apply], and for [Game.LegalActions] and [Game.Suggest].
+// MoveOption is a setting for the calls that act, such as [Game.Apply], and for [Game.LegalActions],
+// [Game.Check] and [Game.Suggest].
 type MoveOption func(*move)
 
 type move struct {
@@ -214,6 +215,15 @@ func (g *Game) LegalActions(ctx context.Context, options ...MoveOption) iter.Seq
 			}
 		}
 	}
+}
+
+// Check returns a move as [Game.LegalActions] would list it, with its points, and does not make it.
+// A move that the rules forbid gets the error that [Game.Apply] would.
+func (g *Game) Check(ctx context.Context, action *pb.Action, options ...MoveOption) (*pb.LegalAction, error) {
+	m := g.move(options)
+	request := &pb.CheckActionRequest{State: m.state, Action: action, Token: g.token, Seat: m.seat}
+	reply, err := call(ctx, g.client, g.client.stub.CheckAction, request)
+	return reply.GetLegalAction(), err
 }
 
 // Suggest returns a sensible move for the seat to move, chosen from its view alone.

@@ -259,6 +259,13 @@ class Game(Handle):
         plan = _playing.legal_actions(self._retry, self._progress, seat, limit, page_size)
         return self._client._run(plan)
 
+    def check(self, action: AnyAction, *, seat: int | None = None) -> pb.LegalAction:
+        """A move as `legal_actions` would list it, with its points. It is not made.
+
+        A move that the rules forbid raises the error that `apply` would.
+        """
+        return self._client._run(_playing.check(self._retry, self._progress, action, seat))
+
     def suggest(self, *, seat: int | None = None) -> pb.LegalAction:
         """The bot's move from the seat's view, typed and as text. Its points are not filled in."""
         return self._client._run(_playing.suggest(self._retry, self._progress, seat))

@@ -122,6 +122,16 @@ def legal_actions(
     return actions
 
 
+def check(
+    retry: Retry, progress: Progress, action: AnyAction, seat: int | None
+) -> Plan[pb.LegalAction]:
+    request = pb.CheckActionRequest(
+        state=progress.update.state, action=action_message(action), token=progress.token, seat=seat
+    )
+    reply: pb.CheckActionResponse = yield from call(retry, "CheckAction", request)
+    return reply.legal_action
+
+
 def suggest(retry: Retry, progress: Progress, seat: int | None) -> Plan[pb.LegalAction]:
     request = pb.SuggestActionRequest(state=progress.update.state, token=progress.token, seat=seat)
     reply: pb.SuggestActionResponse = yield from call(retry, "SuggestAction", request)

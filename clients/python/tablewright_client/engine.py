@@ -25,6 +25,7 @@ from tablewright.engine.views import viewer_at, write_events, write_outcome, wri
 from tablewright.games import table
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.v1.game_pb2 import Event, OpenState, Outcome, Script, View
+from tablewright.v1.referee_pb2 import LegalAction
 from tablewright_client._actions import AnyAction, action_message
 from tablewright_client._errors import from_rules
 from tablewright_client._integers import plain_int
@@ -104,6 +105,17 @@ class LocalGame(TextGame):
         """What led to this position, with nothing hidden."""
         written = write_events(self._game.ruleset, self._events, table.ALL_SEEING)
         return [Event.FromString(event) for event in written]
+
+    def check(self, action: AnyAction) -> LegalAction:
+        """A move of the seat to move, typed and as text, with its points. It is not made.
+
+        A move that the rules forbid raises the error that `apply` would.
+        """
+        try:
+            checked = advice.write_checked(self._game, None, _read_action(self._game, action))
+        except Refusal as refusal:
+            raise from_rules(refusal) from refusal.__cause__
+        return LegalAction.FromString(checked)
 
     def suggest(self) -> str:
         """The bot's move, chosen from the view of the seat to move."""

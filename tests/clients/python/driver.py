@@ -177,6 +177,13 @@ class Driver:
     async def legal_actions(self, game, seat=None):
         return {"actions": await done(self.games[game].legal_actions(seat=seat))}
 
+    async def check(self, game, action, seat=None):
+        return {
+            "legalAction": await done(
+                self.games[game].check(ParseDict(action, Action()), seat=seat)
+            )
+        }
+
     async def suggest(self, game, seat=None):
         return {"action": (await done(self.games[game].suggest(seat=seat))).action}
 

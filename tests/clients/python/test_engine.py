@@ -124,6 +124,17 @@ def test_a_game_is_the_same_in_place_by_bytes_and_from_its_sheet(ruleset, rules,
         game.suggest()
 
 
+def test_a_check_gives_the_points_or_the_refusal_and_makes_no_move():
+    game = LocalGame.from_sheet(GINNY_O)
+    before = game.to_bytes()
+    run = game.check("play 7h@g8 8h@h8 9h@i8")
+    assert (run.text, run.points) == ("play 7H@g8 8H@h8 9H@i8", 7 + 8 + 9)
+    with pytest.raises(IllegalAction, match="NOT_A_MELD"):
+        game.check("play 7H@g8 8H@h8 2C@i8")
+    assert game.to_bytes() == before
+    assert played(game, run).scores == [24, 0]
+
+
 def test_a_resignation_out_of_turn_is_on_the_sheet():
     game = played(LocalGame.from_sheet(PEPPER), "pass")
     game.apply(resign(), seat=2)

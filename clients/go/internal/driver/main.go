@@ -162,6 +162,9 @@ func (d *driver) do(ctx context.Context, c command) (answer, error) {
 	case "legal_actions":
 		actions, err := encodeAll(game.LegalActions(ctx, options...))
 		return answer{"actions": actions}, err
+	case "check":
+		checked, err := game.Check(ctx, decode(c.Action, &pb.Action{}), options...)
+		return answer{"legalAction": encode(checked)}, err
 	case "suggest":
 		action, err := game.Suggest(ctx, options...)
 		return answer{"action": encode(action)}, err

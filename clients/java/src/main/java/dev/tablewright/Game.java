@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tablewright.v1.Action;
 import dev.tablewright.v1.ApplyRequest;
+import dev.tablewright.v1.CheckActionRequest;
 import dev.tablewright.v1.CreateGameResponse;
 import dev.tablewright.v1.GetGameRequest;
 import dev.tablewright.v1.GetRecordRequest;
@@ -303,6 +304,25 @@ public final class Game {
       request.setSeat(move.getSeat());
     }
     return new LegalActionPages(connection, request.build()).stream();
+  }
+
+  /**
+   * Returns a move as {@link #legalActions} would list it, with its points, and does not make it. A
+   * move that the rules forbid throws what {@link #apply} would.
+   */
+  public LegalAction check(Action action) {
+    return check(action, MoveOptions.DEFAULT);
+  }
+
+  /** Checks a move for a given seat, or at a given position. */
+  public LegalAction check(Action action, MoveOptions options) {
+    var move = options.toRequest(update());
+    var request =
+        CheckActionRequest.newBuilder().setState(move.getState()).setAction(action).setToken(token);
+    if (move.hasSeat()) {
+      request.setSeat(move.getSeat());
+    }
+    return connection.call(stub -> stub.checkAction(request.build())).getLegalAction();
   }
 
   /** Returns a sensible move for the seat to move, chosen from its view alone. */

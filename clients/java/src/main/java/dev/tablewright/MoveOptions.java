@@ -4,7 +4,7 @@ import dev.tablewright.v1.ApplyRequest;
 import dev.tablewright.v1.Include;
 import dev.tablewright.v1.Update;
 
-/** Settings for applying, listing and suggesting actions. Each method returns a changed copy. */
+/** Settings for the calls that take or look at actions. Each method returns a changed copy. */
 public final class MoveOptions {
   /** The usual seat, no note, and the handle's latest position. */
   public static final MoveOptions DEFAULT = new MoveOptions(ApplyRequest.getDefaultInstance());

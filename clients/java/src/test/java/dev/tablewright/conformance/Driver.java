@@ -142,6 +142,10 @@ public final class Driver {
       case "view" -> Map.of("view", encode(game.viewOf(command.seat())));
       case "legal_actions" ->
           Map.of("actions", game.legalActions(options).map(Driver::encode).toList());
+      case "check" -> {
+        var action = decode(command.action(), Action.newBuilder()).build();
+        yield Map.of("legalAction", encode(game.check(action, options)));
+      }
       case "suggest" -> Map.of("action", encode(game.suggest(options)));
       case "catch_up" -> updated(include == null ? game.catchUp() : game.catchUpIncluding(include));
       case "watch" -> {
