@@ -8,6 +8,7 @@ COPY pyproject.toml setup.py README.md ./
 COPY service/tablewright service/tablewright
 COPY replay/tablewright_replay replay/tablewright_replay
 COPY clients/python/tablewright_client clients/python/tablewright_client
+COPY clients/web/tablewright_web clients/web/tablewright_web
 RUN python3 -m pip wheel --no-deps --wheel-dir /wheels .
 RUN python3 -m venv --without-pip /opt/tablewright \
     && python3 -m pip --python /opt/tablewright/bin/python install /wheels/*.whl
