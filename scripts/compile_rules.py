@@ -31,6 +31,7 @@ _WHEEL_SOURCE: Final = [
     "service/tablewright",
     "replay/tablewright_replay",
     "clients/python/tablewright_client",
+    "clients/web/tablewright_web",
 ]
 
 
