@@ -1,0 +1,38 @@
+// The end of a game: the result, its files, the replay and a rematch.
+
+import { createTable } from "./create.js";
+import { auditCommand, savePublicKeys, saveReceipt, saveRecord } from "./downloads.js";
+import { byId, sideName } from "./drawing/elements.js";
+import { sentence } from "./drawing/story.js";
+import { showReplay } from "./replay.js";
+import { attempt, redraw } from "./screen.js";
+import { endingOf } from "./story.js";
+
+export function showEnding(table) {
+  const { gameId, hostToken } = table.link;
+  const { ruleset, players, tableRules, labels, clock, bots } = table.setup;
+  const rematch = { ruleset, players, tableRules, labels, clock, bots };
+
+  redraw(byId("winners"), headline(table));
+  redraw(byId("ending"), sentence(endingOf(table.game, table.latest.outcome)));
+  byId("audit-command").textContent = auditCommand(gameId);
+  byId("rematch").hidden = !hostToken;
+  byId("rematch").onclick = attempt(() => createTable(rematch, table.seat));
+  byId("watch-replay").onclick = attempt(() => showReplay(table));
+  byId("save-record").onclick = attempt(() => saveRecord(table.access));
+  byId("save-receipt").onclick = attempt(() => saveReceipt(gameId));
+  byId("save-keys").onclick = attempt(() => savePublicKeys(gameId));
+
+  byId("result").hidden = false;
+  byId("winners").focus();
+}
+
+function headline({ latest, sides, seat }) {
+  const { winners = [] } = latest.outcome;
+  if (winners.length === 0) return "Nobody wins";
+  const named = winners.flatMap((side, index) => [index ? " and " : "", ...sideName(side)]);
+  if (winners.length > 1) return [named, " share the win"];
+  const isTeam = sides.filter((side) => side === winners[0]).length > 1;
+  if (winners[0] === sides[seat]) return isTeam ? "Your side wins" : "You win";
+  return [named, isTeam ? " win" : " wins"];
+}

@@ -1,0 +1,94 @@
+// Every update of a game, once and in order, through sleep, dead connections and restarts.
+
+import { call, stream } from "./api.js";
+import { backoffMs, setReached } from "./connection.js";
+import { mayKeepWatch, tabs } from "./tabs.js";
+
+/** A dead connection looks just like a player who is thinking, so a silent watch is opened anew. */
+const SILENCE_MS = 15_000;
+const POLL_MS = 2000;
+
+export class Feed {
+  #access;
+  #next;
+  #onUpdate;
+  #isOver = false;
+  #round = new AbortController();
+
+  /** `access` is `{gameId, token}`. */
+  constructor(access, fromPosition, onUpdate) {
+    this.#access = access;
+    this.#next = fromPosition;
+    this.#onUpdate = onUpdate;
+    for (const event of ["online", "offline"]) addEventListener(event, () => this.#round.abort());
+    tabs.addEventListener("change", () => this.#round.abort());
+  }
+
+  /** Takes an update from the watch or from a move's reply, whichever brings it first. */
+  offer(update) {
+    if ((update.position ?? 0) !== this.#next) return;
+    this.#next++;
+    this.#isOver = Boolean(update.outcome);
+    this.#onUpdate(update);
+  }
+
+  /** Resolves when the game is over. Rejects with a refusal that waiting cannot mend. */
+  async run() {
+    let failures = 0;
+    while (!this.#isOver) {
+      const round = (this.#round = new AbortController());
+      try {
+        if (mayKeepWatch()) await this.#watch(round, Infinity);
+        else await this.#poll(round);
+        failures = 0;
+      } catch (error) {
+        if (!error.isPassing) {
+          setReached(this, true);
+          throw error;
+        }
+        if (round.signal.aborted) continue;
+        setReached(this, false);
+        await rest(backoffMs(failures++), round.signal);
+      }
+    }
+    setReached(this, true);
+  }
+
+  async #poll(round) {
+    const { update } = await call("GetGame", this.#access);
+    setReached(this, true);
+    if ((update.position ?? 0) >= this.#next) await this.#watch(round, update.position ?? 0);
+    await rest(POLL_MS, round.signal);
+  }
+
+  async #watch(round, lastPosition) {
+    const watch = new AbortController();
+    round.signal.addEventListener("abort", () => watch.abort());
+    let silence;
+    const listen = () => {
+      clearTimeout(silence);
+      silence = setTimeout(() => round.abort(), SILENCE_MS);
+    };
+    try {
+      const request = { ...this.#access, fromPosition: this.#next };
+      const replies = await stream("WatchGame", request, watch);
+      setReached(this, true);
+      listen();
+      for await (const { update } of replies) {
+        listen();
+        this.offer(update);
+        if (this.#next > lastPosition) return;
+      }
+    } finally {
+      clearTimeout(silence);
+      watch.abort();
+    }
+  }
+}
+
+function rest(ms, signal) {
+  return new Promise((resolve) => {
+    setTimeout(resolve, signal.aborted ? 0 : ms);
+    signal.addEventListener("abort", resolve);
+  });
+}

@@ -1,0 +1,123 @@
+// The form that starts a table. Its games and their table rules come from the server.
+
+import { ask } from "./connection.js";
+import { createTable } from "./create.js";
+import { byId, html } from "./drawing/elements.js";
+import { attempt, showScreen } from "./screen.js";
+
+const HOLDERS = { me: "Me", guest: "Guest", bot: "Bot" };
+const STOCK_NAMES = { me: "Host", guest: "Guest", bot: "Bot" };
+
+const form = byId("start-form");
+const fields = form.elements;
+const all = (name) => [...form.querySelectorAll(`[name="${name}"]`)];
+
+export async function showStart() {
+  const { rulesets } = await ask("ListRulesets");
+  const chosen = () => rulesets.find(({ name }) => name === new FormData(form).get("game"));
+
+  byId("games").replaceChildren(...rulesets.map(gameChoice));
+  byId("games").onchange = () => offerGame(chosen());
+  fields.count.onchange = offerSeats;
+  fields.clocked.onchange = offerClock;
+  byId("holders").onchange = ({ target }) => seatHolders(target);
+  form.onsubmit = attempt(() => start(chosen()));
+  offerGame(chosen());
+  offerClock();
+  showScreen("start");
+}
+
+function gameChoice({ name, title, playerCounts }, index) {
+  const counts = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(
+    playerCounts.map(String),
+  );
+  return html(
+    "label",
+    {},
+    html("input", { type: "radio", name: "game", value: name, checked: index === 0 }),
+    html("b", {}, title),
+    html("small", {}, `${counts} players`),
+  );
+}
+
+function offerGame({ playerCounts, defaultPlayerCount, tableRules = [] }) {
+  fields.count.replaceChildren(...playerCounts.map((count) => new Option(count)));
+  fields.count.value = defaultPlayerCount;
+  offerSeats();
+  byId("rules").replaceChildren(...tableRules.map(ruleField));
+  byId("table-rules").hidden = tableRules.length === 0;
+}
+
+/** Rows that stay keep what was typed in them. */
+function offerSeats() {
+  const rows = [...byId("holders").children];
+  const length = Number(fields.count.value);
+  byId("holders").replaceChildren(...Array.from({ length }, (_, s) => rows[s] ?? seatRow(s)));
+  seatHolders();
+}
+
+function seatRow(seat) {
+  const label = `Seat ${seat + 1}`;
+  const first = seat === 0 ? "me" : "guest";
+  const options = Object.entries(HOLDERS).map(
+    ([holder, word]) => new Option(word, holder, false, holder === first),
+  );
+  return html(
+    "li",
+    {},
+    html("input", { name: "player", "aria-label": `${label}: name`, maxlength: 64 }),
+    html("select", { name: "holder", "aria-label": `${label}: played by` }, options),
+  );
+}
+
+/** The host has one seat at most. A name that is left empty is the one that its field suggests. */
+function seatHolders(changed) {
+  all("holder").forEach((holder, seat) => {
+    const hostMoved = changed?.name === "holder" && changed.value === "me" && changed !== holder;
+    if (hostMoved && holder.value === "me") holder.value = "guest";
+    const number = holder.value === "me" ? "" : ` ${seat + 1}`;
+    all("player")[seat].placeholder = STOCK_NAMES[holder.value] + number;
+  });
+}
+
+function ruleField({ name, defaultValue = "", description }) {
+  const shared = { name: "rule", id: `rule-${name}`, "aria-describedby": `about-${name}` };
+  const field = ["true", "false"].includes(defaultValue)
+    ? html("input", { ...shared, type: "checkbox", checked: defaultValue === "true" })
+    : html("input", { ...shared, value: defaultValue, autocapitalize: "off", spellcheck: "false" });
+  field.dataset.rule = name;
+  return html(
+    "li",
+    { class: defaultValue.length > 16 && "long" },
+    html("label", { for: shared.id }, name.replaceAll("_", " ")),
+    field,
+    html("small", { id: `about-${name}` }, description),
+  );
+}
+
+function offerClock() {
+  byId("clock").hidden = byId("clock").disabled = !fields.clocked.checked;
+}
+
+function start(ruleset) {
+  const holders = all("holder").map((holder) => holder.value);
+  const rules = all("rule").map((field) => [
+    field.dataset.rule,
+    field.type === "checkbox" ? String(field.checked) : field.value.trim(),
+  ]);
+  const request = {
+    ruleset: ruleset.name,
+    players: all("player").map((field) => field.value.trim() || field.placeholder),
+    bots: holders.flatMap((holder, seat) => (holder === "bot" ? [{ seat }] : [])),
+    tableRules: Object.fromEntries(rules.filter(([, value]) => value)),
+  };
+  if (fields.clocked.checked) {
+    request.clock = {
+      moveMs: Math.round(fields.move.value * 1000),
+      bankMs: Math.round(fields.bank.value * 60_000),
+      incrementMs: Math.round(fields.increment.value * 1000),
+      onTimeout: fields.timeout.value,
+    };
+  }
+  return createTable(request, holders.indexOf("me"));
+}

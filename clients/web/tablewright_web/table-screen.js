@@ -1,0 +1,63 @@
+// The screen behind a link. It joins the game, and redraws each part as the game goes on.
+
+import { ask } from "./connection.js";
+import { byId, playerName, setLineUp } from "./drawing/elements.js";
+import { showEnding } from "./ending.js";
+import { drawFelt } from "./felt.js";
+import { showInvitations } from "./invitations.js";
+import { drawOptions, setUpOptions } from "./options.js";
+import { drawPrompt } from "./prompt.js";
+import { drawScoreboard, tickClocks } from "./scoreboard.js";
+import { redraw, showScreen } from "./screen.js";
+import { storyEntry } from "./story.js";
+import { Table } from "./table.js";
+
+const STORY_ENTRIES = 300;
+
+/** Resolves when the game is over, and rejects if the server will not show it. */
+export async function showTable(link) {
+  const [game, { rulesets }] = await Promise.all([
+    ask("GetGame", { gameId: link.gameId, token: link.token }),
+    ask("ListRulesets"),
+  ]);
+  const { players, ruleset } = game.setup;
+  const seatsOf = (_, side) => [...players.keys()].filter((seat) => game.sides[seat] === side);
+  setLineUp({ names: players, sides: game.update.scores.map(seatsOf) });
+
+  const table = new Table(link, game);
+  byId("title").textContent = rulesets.find(({ name }) => name === ruleset)?.title ?? ruleset;
+  redraw(byId("role"), role(table));
+  setUpOptions(table);
+
+  table.addEventListener("scene", () => tell(table.scene));
+  table.addEventListener("draw", () => reveal(table), { once: true });
+  table.addEventListener("draw", () => draw(table));
+  const ticking = setInterval(() => table.latest && tickClocks(table, table.latest), 250);
+  await table.follow().finally(() => clearInterval(ticking));
+}
+
+function role({ seat, link }) {
+  if (seat === undefined) return link.hostToken ? "You are the host" : "You are watching";
+  return ["You are ", playerName(seat), link.hostToken && ", and the host"];
+}
+
+function reveal(table) {
+  showScreen("game");
+  const hasGuests = table.setup.players.some((_, s) => s !== table.seat && !table.isBot(s));
+  const isWaiting = !table.hasBegun && !table.latest.outcome;
+  if (table.link.hostToken && hasGuests && isWaiting) showInvitations(table);
+}
+
+function tell(scene) {
+  const entry = storyEntry(scene);
+  if (entry) byId("story").prepend(entry);
+  byId("story").children[STORY_ENTRIES]?.remove();
+}
+
+function draw(table) {
+  drawScoreboard(table, table.scene.update, table.latest);
+  drawPrompt(table);
+  drawFelt(table.game, table.scene, table.play);
+  drawOptions(table);
+  if (table.latest.outcome && !table.pacer.isBehind && byId("result").hidden) showEnding(table);
+}

@@ -1,0 +1,95 @@
+"""Setting up tables behind the page's back, and reading what the page shows of them."""
+
+import json
+import urllib.request
+
+from playwright.sync_api import expect
+
+from tests.servers import run_command
+
+SERVICE = "tablewright.v1.RefereeService"
+LAN_NAME = "table.test"
+"""The browser takes it to loopback, but treats it as any plain HTTP site on a home network."""
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+NAMES = ["Ann", "Bo", "Cy", "Di"]
+
+
+class Site:
+    """A running server, called in JSON as the page calls it."""
+
+    def __init__(self, server, api_key=None):
+        self.server, self.url = server, server.url
+        self._headers = {"content-type": "application/json"}
+        if api_key:
+            self._headers["authorization"] = f"Bearer {api_key}"
+
+    def call(self, name, **request):
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        body = json.dumps(request).encode()
+        asked = urllib.request.Request(f"{self.url}/{SERVICE}/{name}", body, self._headers)
+        with opener.open(asked, timeout=60) as reply:
+            return json.load(reply)
+
+    def table(self, ruleset="pepper", players=NAMES, bots=(), **request):
+        """Other arguments are fields of CreateGame, such as `table_rules={"hand_limit": "1"}`."""
+        seats = [{"seat": seat} for seat in bots]
+        created = self.call("CreateGame", ruleset=ruleset, players=players, bots=seats, **request)
+        return Table(self, created)
+
+
+class Table:
+    """A refereed game. `who` is a seat, "spectator" or "host"."""
+
+    def __init__(self, site, created):
+        self.site, self.id, tokens = site, created["gameId"], created["tokens"]
+        self.tokens = dict(enumerate(tokens.pop("seats"))) | tokens
+
+    def link(self, who, *, hosting=False):
+        host = f"&host={self.tokens['host']}" if hosting else ""
+        return f"{self.site.url}/#game={self.id}&token={self.tokens[who]}{host}"
+
+    def update(self, who="host"):
+        return self.site.call("GetGame", game_id=self.id, token=self.tokens[who])["update"]
+
+    def apply(self, who, text):
+        request = {"state": self.update()["state"], "token": self.tokens[who]}
+        return self.site.call("Apply", action={"text": text}, **request)["update"]
+
+    def move(self):
+        """The seat to move, which must be a person's, makes the move that a hint would give."""
+        update = self.update()
+        request = {"state": update["state"], "token": self.tokens[update["turn"]]}
+        action = self.site.call("SuggestAction", **request)["action"]
+        return self.site.call("Apply", action=action, **request)["update"]
+
+
+def prompt(page):
+    """The line that says what the game waits for, such as "Your turn"."""
+    return page.locator("#waiting-for")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def download(page, button, folder):
+    with page.expect_download() as started:
+        press(page, button)
+    path = folder / started.value.suggested_filename
+    started.value.save_as(path)
+    return path
+
+
+def audit(pages, folder):
+    """Run the end screen's command on its downloads, with every page's receipt. Return the verdict."""
+    expect(pages[0].locator("#result")).to_be_visible()
+    for button in ("Record", "Receipt", "Public keys"):
+        download(pages[0], button, folder)
+    program, *arguments = pages[0].locator("#audit-command").text_content().split()
+    assert program == "tablewright"
+    for number, page in enumerate(pages[1:]):
+        arguments += ["--receipt", download(page, "Receipt", folder / str(number))]
+    done = run_command(*arguments, "--json", cwd=folder)
+    assert done.returncode == 0, done.stdout + done.stderr
+    [verdict] = json.loads(done.stdout)["games"]
+    return verdict
