@@ -1,6 +1,5 @@
 """The client of the first release, which knows no clock, bot or table action, at a table with all three."""
 
-import subprocess
 import sys
 from itertools import count
 
@@ -9,21 +8,15 @@ import pytest
 from tablewright_client import Client, Clock
 from tests.clients.building import run
 from tests.clients.drivers import Driver
-from tests.programs import ROOT, require
+from tests.clients.release import unpack_release
 from tests.servers import clean_environment, run_command
 
-RELEASE = "5406a6033e39bee7af7f6a0a90858c3bcab4877b"
 DRIVER = "tests/clients/python/driver.py"
 
 
 @pytest.fixture
 def released_driver(tmp_path):
-    git = [require("git"), "-C", ROOT]
-    if subprocess.run([*git, "cat-file", "-e", RELEASE], capture_output=True).returncode:
-        pytest.skip(f"This copy's history lacks the first release, {RELEASE[:7]}")
-    archive = tmp_path / "release.tar"
-    run(*git, "archive", "-o", archive, RELEASE, "service", "clients/python", DRIVER)
-    run("tar", "-xf", archive, "-C", tmp_path)
+    unpack_release(tmp_path, "service", "clients/python", DRIVER)
     path = f"{tmp_path / 'service'}:{tmp_path / 'clients/python'}"
     where = "import tablewright as a, tablewright_client as b; print(a.__file__, b.__file__)"
     loaded = run(sys.executable, "-P", "-c", where, env=clean_environment(PYTHONPATH=path))

@@ -1,251 +1,26 @@
-/** The driver that clients/conformance/README.md describes. */
+/** The driver that clients/conformance/README.md describes, in Node.js. */
 
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
-import { fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
-import { status } from "@grpc/grpc-js";
-import * as tablewright from "tablewright-client";
-import * as v1 from "tablewright-client/v1";
+import { answer, client, type Command, gameOf, reconnect } from "./commands.js";
 
-/** The fields of all commands together. */
-interface Command {
-  do: keyof typeof COMMANDS;
-  game: string;
-  address: string;
-  apiKey?: string;
-  tls?: Record<string, string>;
-  timeoutMs?: number;
-  retryForMs?: number;
-  request: JsonValue;
-  gameId: string;
-  token: string;
-  state: JsonValue;
-  text?: string;
-  action: JsonValue;
-  seat: number;
-  note?: string;
-  ms: number;
-  include?: tablewright.UpdateOptions;
-  from?: number;
-  kind: keyof typeof SAVERS & keyof typeof TEXTS;
-  path: string;
-}
-
-const CLASSES = {
-  invalid_request: tablewright.InvalidRequestError,
-  illegal_action: tablewright.IllegalActionError,
-  stale_state: tablewright.StaleStateError,
-  unauthenticated: tablewright.UnauthenticatedError,
-  permission_denied: tablewright.PermissionDeniedError,
-  not_found: tablewright.NotFoundError,
-  already_exists: tablewright.AlreadyExistsError,
-  limit_exceeded: tablewright.LimitExceededError,
-  data_loss: tablewright.DataLossError,
-  unavailable: tablewright.UnavailableError,
-  server_fault: tablewright.ServerFaultError,
-};
 const SAVERS = { record: "saveRecord", receipt: "saveReceipt", sheet: "saveSheet" } as const;
-const TEXTS = { record: "recordText", receipt: "receiptText", state: "stateText" } as const;
 
-let client = new tablewright.Client();
-const games = new Map<string, tablewright.Game>();
-const watches = new Map<string, AsyncGenerator<v1.Update, void>>();
-
-function named<T>(all: Map<string, T>, name: string): T {
-  const found = all.get(name);
-  if (found === undefined) throw new Error(`Nothing is named "${name}".`);
-  return found;
-}
-
-const gameOf = (command: Command) => named(games, command.game);
-const tell = (update: v1.Update) => ({ update: toJson(v1.UpdateSchema, update) });
-
-function keep({ game: name }: Command, game: tablewright.Game) {
-  games.set(name, game);
-  return { ...tell(game.update), sides: game.sides };
-}
-
-function actionOf(command: Command) {
-  const action = fromJson(v1.ActionSchema, command.action);
-  return action.kind.case === "text" ? action.kind.value : action;
-}
-
-function tokensOf(game: tablewright.Game) {
-  return game instanceof tablewright.HostedGame ? toJson(v1.TokensSchema, game.tokens) : undefined;
-}
-
-function clockOf(clock: v1.Clock): tablewright.ClockOptions {
-  return {
-    moveMs: Number(clock.moveMs),
-    bankMs: Number(clock.bankMs),
-    incrementMs: Number(clock.incrementMs),
-    onTimeout: clock.onTimeout === v1.OnTimeout.FORFEIT ? "forfeit" : undefined,
-  };
-}
-
-function botOf({ seat, level }: v1.Bot) {
-  const word = v1.BotLevel[level].toLowerCase() as tablewright.BotOptions["level"];
-  return level ? { seat, level: word } : seat;
-}
-
-const COMMANDS = {
+const NODE = {
   connect(command: Command) {
-    client.close();
-    games.clear();
-    watches.clear();
     const files = Object.entries(command.tls ?? {});
     const pems = Object.fromEntries(files.map(([name, path]) => [name, readFileSync(path)]));
-    client = new tablewright.Client(command.address, { ...command, tls: command.tls && pems });
+    reconnect(command.address, { ...command, tls: command.tls && pems });
   },
 
-  async rulesets() {
-    const rulesets = await client.rulesets();
-    return { rulesets: rulesets.map((ruleset) => toJson(v1.RulesetSchema, ruleset)) };
-  },
-
-  async create(command: Command) {
-    const request = fromJson(v1.CreateGameRequestSchema, command.request);
-    const { ruleset, open, clock, bots, include, ...rest } = request;
-    const options = { ...rest, ...include };
-    if (open) {
-      const { chance, sheet } = open;
-      const start = chance.case ? { sheet, [chance.case]: chance.value } : { sheet };
-      return keep(command, await client.createOpenGame(ruleset, { ...options, ...start }));
-    }
-    const game = await client.createGame(ruleset, {
-      ...options,
-      clock: clock && clockOf(clock),
-      bots: bots.map(botOf),
-    });
-    return { ...keep(command, game), gameId: game.id, tokens: tokensOf(game) };
-  },
-
-  async join(command: Command) {
-    return keep(command, await client.joinGame(command.gameId, command.token, command.include));
-  },
-
-  async resume(command: Command) {
-    const { text } = command;
-    const state =
-      text === undefined ? fromJson(v1.StateSchema, command.state) : tablewright.parseState(text);
-    return keep(command, await client.resumeGame(state, command.token));
-  },
-
-  look(command: Command) {
-    const game = gameOf(command);
-    const { update, mayMove, sides } = game;
-    const receipt = game.receipt && toJson(v1.ReceiptSchema, game.receipt);
-    return { ...tell(update), mayMove, receipt, sides, tokens: tokensOf(game) };
-  },
-
-  async apply(command: Command) {
-    const { seat, note, include } = command;
-    return tell(await gameOf(command).apply(actionOf(command), { seat, note, ...include }));
-  },
-
-  async relay(command: Command) {
-    const game = gameOf(command);
-    if (!(game instanceof tablewright.HostedGame)) throw new Error("Only a HostedGame relays.");
-    return tell(await game.relay(command.seat, actionOf(command), command.include));
-  },
-
-  leave: (command: Command) => gameOf(command).leave({ seat: command.seat }).then(tell),
-
-  come_back: (command: Command) => gameOf(command).comeBack({ seat: command.seat }).then(tell),
-
-  pause: (command: Command) => gameOf(command).pause().then(tell),
-
-  resume_play: (command: Command) => gameOf(command).resume().then(tell),
-
-  give_time: (command: Command) => gameOf(command).giveTime(command.seat, command.ms).then(tell),
-
-  async replace_token(command: Command) {
-    return { token: await gameOf(command).replaceToken(command.seat) };
-  },
-
-  async list_games(command: Command) {
-    const request = fromJson(v1.ListGamesRequestSchema, command.request);
-    const status = ([undefined, "running", "finished"] as const)[request.status];
-    const games = [];
-    for await (const game of client.listGames({ ...request, status })) {
-      games.push(toJson(v1.GameSummarySchema, game));
-    }
-    return { games };
-  },
-
-  async view(command: Command) {
-    return { view: toJson(v1.ViewSchema, await gameOf(command).viewOf(command.seat)) };
-  },
-
-  async legal_actions(command: Command) {
-    const actions = [];
-    for await (const action of gameOf(command).legalActions({ seat: command.seat })) {
-      actions.push(toJson(v1.LegalActionSchema, action));
-    }
-    return { actions };
-  },
-
-  async suggest(command: Command) {
-    const action = await gameOf(command).suggest({ seat: command.seat });
-    return { action: toJson(v1.ActionSchema, action) };
-  },
-
-  async catch_up(command: Command) {
-    return tell(await gameOf(command).catchUp(command.include));
-  },
-
-  watch(command: Command) {
-    const options = { fromPosition: command.from, ...command.include };
-    watches.set(command.game, gameOf(command).watch(options));
-  },
-
-  async next(command: Command) {
-    const next = await named(watches, command.game).next();
-    return next.done ? { done: true } : tell(next.value);
-  },
-
-  async unwatch(command: Command) {
-    await named(watches, command.game).return();
-  },
-
-  async play(command: Command) {
-    const game = gameOf(command);
-    const watch = game.watch();
-    while (!(await watch.next()).done) {
-      if (game.mayMove) await game.apply(await game.suggest());
-    }
-    return tell(game.update);
-  },
-
-  async text(command: Command) {
-    return { text: await gameOf(command)[TEXTS[command.kind]]() };
-  },
-
-  save: (command: Command) => gameOf(command)[SAVERS[command.kind]](command.path),
+  save: (command: Command) =>
+    gameOf(command)[SAVERS[command.kind as keyof typeof SAVERS]](command.path),
 
   save_public_keys: (command: Command) => client.savePublicKeys(command.path),
 };
 
-function describe(error: unknown) {
-  if (!(error instanceof tablewright.TablewrightError)) {
-    return { class: "other", message: String(error) };
-  }
-  return {
-    class: Object.entries(CLASSES).find(([, Class]) => error instanceof Class)?.[0],
-    status: status[error.code],
-    reason: v1.Reason[error.reason],
-    reasonName: error.reasonName,
-    message: error.message,
-  };
-}
-
 for await (const line of createInterface({ input: process.stdin })) {
-  const command = JSON.parse(line) as Command;
-  try {
-    console.log(JSON.stringify((await COMMANDS[command.do](command)) ?? {}));
-  } catch (error) {
-    console.log(JSON.stringify({ error: describe(error) }));
-  }
+  console.log(await answer(line, NODE));
 }
 client.close();

@@ -1,5 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
-
 const FIRST_WAIT_MS = 50;
 export const LONGEST_WAIT_MS = 2000;
 
@@ -9,7 +7,15 @@ export function backoffMs(retry: number): number {
 }
 
 export async function pause(ms: number, signal: AbortSignal): Promise<void> {
-  await sleep(ms, undefined, { signal }).catch(() => {
-    signal.throwIfAborted(); // With the caller's own reason, as from any other point of a call.
+  signal.throwIfAborted();
+  await new Promise<void>((resolve) => {
+    const wake = () => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, ms);
+    signal.addEventListener("abort", wake);
   });
+  signal.throwIfAborted();
 }

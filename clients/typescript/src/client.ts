@@ -1,7 +1,6 @@
-import { type CallOptions, type ClientOptions, Connection, present } from "./connection.js";
-import { publicKeysFile, replaceFile } from "./files.js";
-import { Game, includeOf, newRequestId, type UpdateOptions } from "./game.js";
-import { HostedGame } from "./hosted.js";
+import { type CallOptions, type Connection, present } from "./connection.js";
+import { type GameParts, includeOf, newRequestId, type UpdateOptions } from "./game.js";
+import { publicKeysFile } from "./proofs.js";
 import {
   botMessage,
   type BotOptions,
@@ -19,6 +18,7 @@ import {
   type Ruleset,
   type Script,
   type State,
+  type Tokens,
 } from "./v1.js";
 
 const { method } = RefereeService;
@@ -69,13 +69,21 @@ export interface ListOptions extends CallOptions {
   pageSize?: number | undefined;
 }
 
-/** A connection to a Tablewright server. One serves any number of games. */
-export class Client {
-  readonly #connection: Connection;
+/** @internal */
+export interface Handles<Game, HostedGame> {
+  Game: new (parts: GameParts) => Game;
+  HostedGame: new (parts: GameParts, tokens: Tokens) => HostedGame;
+}
 
-  /** Nothing is sent until the first call. */
-  constructor(address = "localhost:50051", options: ClientOptions = {}) {
-    this.#connection = new Connection(address, options);
+/** All of a `Client` but what its platform gives: the transport, and the classes of its handles. */
+export abstract class BaseClient<Game, HostedGame> {
+  readonly #connection: Connection;
+  readonly #handles: Handles<Game, HostedGame>;
+
+  /** @internal */
+  constructor(connection: Connection, handles: Handles<Game, HostedGame>) {
+    this.#connection = connection;
+    this.#handles = handles;
   }
 
   /** The games that the server referees, with their table rules. */
@@ -101,7 +109,8 @@ export class Client {
       request,
       options,
     );
-    return new HostedGame({ connection, update: present(update), setup, sides }, present(tokens));
+    const parts = { connection, update: present(update), setup, sides };
+    return new this.#handles.HostedGame(parts, present(tokens));
   }
 
   /** Starts an open game: nothing is hidden, nothing is logged, and anyone may act. */
@@ -113,7 +122,7 @@ export class Client {
       include: { ...includeOf(options), sheetLines: true },
     };
     const { update, setup, sides } = await connection.call(method.createGame, request, options);
-    return new Game({ connection, update: present(update), setup, sides });
+    return new this.#handles.Game({ connection, update: present(update), setup, sides });
   }
 
   /** A handle on a refereed game, at its latest position. */
@@ -121,14 +130,14 @@ export class Client {
     const connection = this.#connection;
     const request = { gameId, token, include: includeOf(options) };
     const { update, setup, sides } = await connection.call(method.getGame, request, options);
-    return new Game({ connection, update: present(update), token, setup, sides });
+    return new this.#handles.Game({ connection, update: present(update), token, setup, sides });
   }
 
   /** A handle at a state that was stored or built. A refereed game's needs a token. */
   async resumeGame(state: State, token = "", options: CallOptions = {}): Promise<Game> {
     const connection = this.#connection;
     const { update } = await connection.call(method.getView, { state, token }, options);
-    return new Game({ connection, update: present(update), token });
+    return new this.#handles.Game({ connection, update: present(update), token });
   }
 
   /**
@@ -149,9 +158,9 @@ export class Client {
     return (await this.#connection.call(method.getPublicKeys, {}, options)).keys;
   }
 
-  /** Saves those keys, for `tablewright audit --public-key`. */
-  async savePublicKeys(path: string, options: CallOptions = {}): Promise<void> {
-    await replaceFile(path, publicKeysFile(await this.publicKeys(options)));
+  /** Those keys, as the text of the file that `tablewright audit --public-key` reads. */
+  async publicKeysText(options: CallOptions = {}): Promise<string> {
+    return publicKeysFile(await this.publicKeys(options));
   }
 
   /** Cancels the calls and watches under way, and closes the connection. */
@@ -183,5 +192,14 @@ function filters(options: ListOptions) {
 function chanceOf({ seed, script }: OpenGameOptions): OpenStart["chance"] {
   if (seed !== undefined && script) throw new TypeError("Give a seed or a script, not both.");
   if (script) return { case: "script", value: script };
-  return seed === undefined ? { case: undefined } : { case: "seed", value: Buffer.from(seed) };
+  return seed === undefined ? { case: undefined } : { case: "seed", value: seedBytes(seed) };
+}
+
+/** Plain JavaScript may give anything, and `new Uint8Array(7)` would be seven zeros. */
+function seedBytes(seed: unknown): Uint8Array {
+  if (typeof seed === "string") return new TextEncoder().encode(seed);
+  if (ArrayBuffer.isView(seed) || seed instanceof ArrayBuffer || Array.isArray(seed)) {
+    return new Uint8Array(seed as ArrayLike<number>);
+  }
+  throw new TypeError("A seed must be a string or a Uint8Array.");
 }

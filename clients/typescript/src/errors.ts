@@ -1,5 +1,4 @@
-import type { status } from "@grpc/grpc-js";
-
+import type { Status } from "./status.js";
 import type { Reason } from "./v1.js";
 
 /** A call that the server refused, or that did not reach it. */
@@ -9,7 +8,7 @@ export class TablewrightError extends Error {
   constructor(
     message: string,
     /** The gRPC status. */
-    readonly code: status,
+    readonly code: Status,
     /** `Reason.UNSPECIFIED` if the server gave none, or one that this client does not know. */
     readonly reason: Reason,
     /** The reason as the server sent it, such as "MUST_FOLLOW_SUIT" or a plug-in's own code. */

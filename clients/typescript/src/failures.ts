@@ -1,54 +1,75 @@
-/** Turns a failed gRPC call into a typed error. Whatever is retried is an `UnavailableError`. */
+/** Turns a failed call into a typed error. Whatever is retried is an `UnavailableError`. */
 
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
-import { type StatusObject, status } from "@grpc/grpc-js";
 
 import * as errors from "./errors.js";
+import { Status } from "./status.js";
 import { Reason, ReasonSchema } from "./v1.js";
 
+// An error takes its `name` from its class, and a bundler that minifies would rename the classes.
+for (const [value, Class] of Object.entries(errors))
+  Object.defineProperty(Class, "name", { value });
+
 const CLASSES = new Map([
-  [status.INVALID_ARGUMENT, errors.InvalidRequestError],
-  [status.FAILED_PRECONDITION, errors.IllegalActionError],
-  [status.ABORTED, errors.StaleStateError],
-  [status.UNAUTHENTICATED, errors.UnauthenticatedError],
-  [status.PERMISSION_DENIED, errors.PermissionDeniedError],
-  [status.NOT_FOUND, errors.NotFoundError],
-  [status.ALREADY_EXISTS, errors.AlreadyExistsError],
-  [status.RESOURCE_EXHAUSTED, errors.LimitExceededError],
-  [status.DATA_LOSS, errors.DataLossError],
-  [status.UNAVAILABLE, errors.UnavailableError],
-  [status.DEADLINE_EXCEEDED, errors.UnavailableError],
+  [Status.INVALID_ARGUMENT, errors.InvalidRequestError],
+  [Status.FAILED_PRECONDITION, errors.IllegalActionError],
+  [Status.ABORTED, errors.StaleStateError],
+  [Status.UNAUTHENTICATED, errors.UnauthenticatedError],
+  [Status.PERMISSION_DENIED, errors.PermissionDeniedError],
+  [Status.NOT_FOUND, errors.NotFoundError],
+  [Status.ALREADY_EXISTS, errors.AlreadyExistsError],
+  [Status.RESOURCE_EXHAUSTED, errors.LimitExceededError],
+  [Status.DATA_LOSS, errors.DataLossError],
+  [Status.UNAVAILABLE, errors.UnavailableError],
+  [Status.DEADLINE_EXCEEDED, errors.UnavailableError],
 ]);
 
 /** With no reason, these come from a connection or a proxy that broke. */
-const BROKEN_CONNECTION = new Set([status.CANCELLED, status.UNKNOWN, status.INTERNAL]);
+const BROKEN_CONNECTION = new Set([Status.CANCELLED, Status.UNKNOWN, Status.INTERNAL]);
 
 // Three fields do not justify stubs for google.rpc, so they are read by number.
 const STATUS_DETAILS = 3;
 const ANY = { typeUrl: 1, value: 2 };
 const ERROR_INFO = { reason: 1, domain: 2 };
 
-export function errorOf(failure: StatusObject): errors.TablewrightError {
-  const name = reasonName(failure);
+/** One of the messages that come with a status, still encoded. */
+export interface Detail {
+  type: string;
+  value: Uint8Array;
+}
+
+export function errorOf(
+  statusNumber: number,
+  message: string,
+  details: Iterable<Detail> = [],
+): errors.TablewrightError {
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- gRPC and Connect number them alike.
+  const code: Status = statusNumber;
+  const name = reasonName(details);
   const reason = isKnown(name) ? Reason[name] : Reason.UNSPECIFIED;
   const isPassing =
-    reason === Reason.OVERLOADED || (name === undefined && BROKEN_CONNECTION.has(failure.code));
-  const Class = isPassing ? errors.UnavailableError : CLASSES.get(failure.code);
-  return new (Class ?? errors.ServerFaultError)(failure.details, failure.code, reason, name);
+    reason === Reason.OVERLOADED || (name === undefined && BROKEN_CONNECTION.has(code));
+  const Class = isPassing ? errors.UnavailableError : CLASSES.get(code);
+  return new (Class ?? errors.ServerFaultError)(message, code, reason, name);
+}
+
+/** The details in an encoded `google.rpc.Status`. */
+export function* detailsOf(status: Uint8Array): Generator<Detail, void> {
+  for (const any of field(status, STATUS_DETAILS)) {
+    const [value] = field(any, ANY.value);
+    if (value) yield { type: text(any, ANY.typeUrl).replace(/.*\//, ""), value };
+  }
 }
 
 function isKnown(name: string | undefined): name is keyof typeof Reason {
   return ReasonSchema.values.some((value) => value.localName === name);
 }
 
-function reasonName({ metadata }: StatusObject): string | undefined {
-  const [encoded = ""] = metadata.get("grpc-status-details-bin");
+function reasonName(details: Iterable<Detail>): string | undefined {
   try {
-    for (const detail of field(Buffer.from(encoded), STATUS_DETAILS)) {
-      if (!text(detail, ANY.typeUrl).endsWith("/google.rpc.ErrorInfo")) continue;
-      const [info] = field(detail, ANY.value);
-      if (info && text(info, ERROR_INFO.domain) === "tablewright") {
-        return text(info, ERROR_INFO.reason);
+    for (const { type, value } of details) {
+      if (type === "google.rpc.ErrorInfo" && text(value, ERROR_INFO.domain) === "tablewright") {
+        return text(value, ERROR_INFO.reason);
       }
     }
   } catch {

@@ -1,13 +1,13 @@
-import { randomBytes } from "node:crypto";
-
 import { create } from "@bufbuild/protobuf";
+import { base64Encode } from "@bufbuild/protobuf/wire";
 
 import { backoffMs, pause } from "./backoff.js";
 import { type CallOptions, type Connection, present } from "./connection.js";
 import { UnavailableError } from "./errors.js";
-import { receiptFile, replaceFile } from "./files.js";
+import { receiptFile } from "./proofs.js";
 import { formatState } from "./states.js";
 import { int64, tableAction } from "./tables.js";
+import { QuietStreamError } from "./transport.js";
 import {
   type Action,
   ActionSchema,
@@ -179,6 +179,15 @@ export class Game {
     return this.#take(await this.#send(this.#token, action, options), sheet);
   }
 
+  /**
+   * Whether the rules allow a move, and what it scores, without making it. One that they do not
+   * allow is refused as `apply` would refuse it.
+   */
+  async check(action: Action | string, options: SeatOptions = {}): Promise<LegalAction> {
+    const request = { ...this.#position(), action: actionOf(action), seat: options.seat };
+    return present((await this.#connection.call(method.checkAction, request, options)).legalAction);
+  }
+
   /** Gives up, for the seat's whole side. It need not be the seat's turn. */
   resign(options: ApplyOptions = {}): Promise<Update> {
     return this.apply(create(ActionSchema, { kind: { case: "resign", value: {} } }), options);
@@ -277,38 +286,23 @@ export class Game {
     return formatState(this.state);
   }
 
-  /** The receipt, as `saveReceipt` writes it. */
+  /** The receipt, as the text of the file that `tablewright audit --receipt` reads. */
   receiptText(): string {
     if (!this.#receipt) throw new TypeError("An open game has no receipt.");
     return receiptFile(this.#receipt);
   }
 
-  /** The signed record of a refereed game that is over, as `saveRecord` writes it. */
+  /** The signed record of a refereed game that is over, as the text of its file. */
   async recordText(options: CallOptions = {}): Promise<string> {
     const connection = this.#connection;
     const request = this.#inLog();
     return connection.retry(options, async (signal) => {
       const replies = connection.stream(method.getRecord, request, signal, connection.timeoutMs);
-      const chunks = [];
-      for await (const reply of replies) chunks.push(reply.chunk);
-      return Buffer.concat(chunks).toString();
+      const decoder = new TextDecoder();
+      let text = "";
+      for await (const { chunk } of replies) text += decoder.decode(chunk, { stream: true });
+      return text + decoder.decode();
     });
-  }
-
-  /** Saves the record, for `tablewright audit` and `tablewright replay`. */
-  async saveRecord(path: string, options: CallOptions = {}): Promise<void> {
-    await replaceFile(path, await this.recordText(options));
-  }
-
-  /** Saves the receipt, for `tablewright audit --receipt`. */
-  async saveReceipt(path: string): Promise<void> {
-    await replaceFile(path, this.receiptText());
-  }
-
-  /** Saves the score sheet of an open game. */
-  async saveSheet(path: string): Promise<void> {
-    if (!this.#sheet) throw new TypeError("Only a handle from createOpenGame has a score sheet.");
-    await replaceFile(path, this.#sheet);
   }
 
   /** @internal */
@@ -334,7 +328,7 @@ export class Game {
       {
         state: at.state,
         token,
-        action: typeof action === "string" ? { kind: { case: "text", value: action } } : action,
+        action: actionOf(action),
         seat,
         note,
         include: { ...includeOf(options), sheetLines: this.#sheet !== "" },
@@ -364,6 +358,7 @@ export class Game {
           if (latest.outcome && latest.position < request.fromPosition) return;
         } catch (error) {
           if (!(error instanceof UnavailableError)) throw error;
+          if (error instanceof QuietStreamError) retry = 0;
         }
         await pause(backoffMs(retry), signal);
       }
@@ -401,7 +396,13 @@ export function includeOf({ seats = [], legalActions = false }: UpdateOptions) {
 
 /** @internal */
 export function newRequestId(): string {
-  return randomBytes(24).toString("base64url");
+  // Not `randomUUID`, which a page on plain HTTP lacks.
+  return base64Encode(crypto.getRandomValues(new Uint8Array(24)), "url");
+}
+
+function actionOf(action: Action | string): Action {
+  if (typeof action !== "string") return action;
+  return create(ActionSchema, { kind: { case: "text", value: action } });
 }
 
 function sheetText(update: Update): string {

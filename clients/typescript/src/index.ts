@@ -1,11 +1,6 @@
-export { ginnyO, pepper } from "./actions.js";
-export { Client } from "./client.js";
-export type { GameOptions, ListOptions, OpenGameOptions, TableOptions } from "./client.js";
-export type { CallOptions, ClientOptions, TlsOptions } from "./connection.js";
-export * from "./errors.js";
-export { Game } from "./game.js";
-export type { ApplyOptions, SeatOptions, UpdateOptions, WatchOptions } from "./game.js";
-export { HostedGame } from "./hosted.js";
-export type { RelayOptions } from "./hosted.js";
-export { parseState } from "./states.js";
-export type { BotOptions, ClockOptions } from "./tables.js";
+/** The package in Node.js. */
+
+export { Client, type ClientOptions } from "./node/client.js";
+export { Game, HostedGame } from "./node/game.js";
+export type { TlsOptions } from "./node/grpc.js";
+export * from "./portable.js";

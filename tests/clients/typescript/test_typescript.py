@@ -5,7 +5,14 @@ import pytest
 
 from tablewright import __version__
 from tests.clients.building import run
-from tests.clients.typescript.toolchain import SOURCE, built, new_project
+from tests.clients.release import unpack_release
+from tests.clients.typescript.toolchain import (
+    SOURCE,
+    built,
+    compile_for_node,
+    new_project,
+    readme_programs,
+)
 from tests.programs import require
 from tests.servers import clean_environment, run_command
 
@@ -14,7 +21,7 @@ from tests.servers import clean_environment, run_command
 def project(tmp_path_factory):
     """A user's project outside the checkout, with the example and the README's program."""
     build, folder = built(), tmp_path_factory.mktemp("typescript")
-    [program] = re.findall(r"```ts\n(.*?)```", (SOURCE / "README.md").read_text(), re.DOTALL)
+    program, _ = readme_programs()
     (folder / "readme.ts").write_text(program.replace('"localhost:50051"', "process.argv[2]"))
     new_project(folder / "project", build, [folder / "readme.ts", SOURCE / "examples/play.ts"])
     return folder / "project"
@@ -24,9 +31,10 @@ def test_it_passes_tsc_eslint_and_prettier():
     run(require("npm"), "run", "lint", cwd=built() / "package")
 
 
-def test_its_own_tests_pass(plugin_server):
+@pytest.mark.parametrize("tests", ["client.test.js", "interface.test.js"])
+def test_its_own_tests_pass(plugin_server, tests):
     env = clean_environment(TABLEWRIGHT_SERVER=plugin_server.address)
-    command = [require("node"), "--test-reporter=tap", "client.test.js"]
+    command = [require("node"), "--test-reporter=tap", tests]
     assert re.search(
         r"^# pass [1-9]", run(*command, cwd=built() / "project", env=env), re.MULTILINE
     )
@@ -47,6 +55,21 @@ def test_the_example_plays_both_games_in_a_new_project_and_they_audit(project, s
         [game] = json.loads(audit.stdout)["games"]
         assert game["finished"]
         assert f"{ruleset} ended {' to '.join(map(str, game['scores']))} after" in output
+
+
+def test_the_first_releases_example_tests_and_driver_still_compile_and_run(
+    project, plugin_server, tmp_path
+):
+    names = ["examples/play.ts", "test/client.test.ts", "conformance/driver.ts"]
+    paths = [f"clients/typescript/{name}" for name in names]
+    unpack_release(tmp_path, *paths)
+    folder = project / "released"
+    folder.mkdir()
+    compile_for_node(folder, built(), [tmp_path / path for path in paths], "--skipLibCheck")
+    node, env = require("node"), clean_environment(TABLEWRIGHT_SERVER=plugin_server.address)
+    report = run(node, "--test-reporter=tap", "client.test.js", cwd=folder, env=env)
+    assert re.search(r"^# pass [1-9]", report, re.MULTILINE)
+    assert "ginny-o ended" in run(node, "play.js", plugin_server.address, cwd=folder)
 
 
 def test_its_version_is_the_servers():

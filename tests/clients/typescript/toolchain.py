@@ -1,7 +1,10 @@
 """Building the TypeScript client as its users get it: packed, and installed in a new project."""
 
 import json
+import re
 import shutil
+import sys
+from pathlib import Path
 
 from tests.clients.building import ROOT, build_once, run, source_files
 from tests.programs import require
@@ -11,7 +14,10 @@ _INSTALL = ["--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"]
 
 
 def built():
-    """A folder with `package/`, a copy with its tools, the tarball, and `project/`, which uses it."""
+    """A folder with `package/`, a copy with its tools, the tarball, and `project/`, which uses it.
+
+    For a page it has two bundles, `driver.js` and `libraries.js`.
+    """
     require("node")
     npm = require("npm")
 
@@ -23,8 +29,12 @@ def built():
             shutil.copy(path, copy)
         run(npm, "ci", *_INSTALL, cwd=package)
         run(npm, "pack", "--pack-destination", folder, cwd=package)
-        scripts = [*package.glob("conformance/*.ts"), *package.glob("test/*.ts")]
+        pages = {"driver": package / "conformance/page.ts", "libraries": package / "test/page.ts"}
+        scripts = {*package.glob("conformance/*.ts"), *package.glob("test/*.ts")}
+        scripts -= set(pages.values())
         new_project(folder / "project", folder, scripts, "--noCheck")  # The lint checks them.
+        for name, page in pages.items():
+            bundle(folder, shutil.copy(page, folder / "project"), folder / f"{name}.js")
 
     return build_once("typescript", [SOURCE], build)
 
@@ -35,11 +45,43 @@ def new_project(project, build, scripts, *more_options):
     project.mkdir()
     (project / "package.json").write_text(json.dumps({"type": "module"}))
     run(require("npm"), "install", *_INSTALL, tarball, cwd=project)
+    compile_for_node(project, build, scripts, *more_options)
+
+
+def compile_for_node(project, build, scripts, *more_options):
     names = [shutil.copy(script, project) for script in scripts]
     tools = build / "package/node_modules"
     options = ["--strict", "--module", "nodenext", "--target", "es2023"]
     options += ["--typeRoots", tools / "@types", "--types", "node"]
     run(tools / ".bin/tsc", *options, *more_options, *names, cwd=project)
+
+
+def bundle(build, script, output, *options):
+    """As a site would. It fails if the script needs a module of Node.js."""
+    esbuild = build / "package/node_modules/.bin/esbuild"
+    run(
+        esbuild,
+        script,
+        "--bundle",
+        "--minify",
+        "--platform=browser",
+        f"--outfile={output}",
+        *options,
+    )
+
+
+def readme_programs():
+    """One for Node.js, and one for a page."""
+    return re.findall(r"```ts\n(.*?)```", (SOURCE / "README.md").read_text(), re.DOTALL)
+
+
+def require_chromium():
+    return require("chromium", "chromium-browser", "google-chrome")
+
+
+def chromium_driver_command():
+    driver = Path(__file__).with_name("chromium.py")
+    return [sys.executable, "-P", driver, require_chromium(), built() / "driver.js"]
 
 
 def driver_command():

@@ -1,0 +1,6 @@
+/** The package in a browser. */
+
+export { Client, HostedGame } from "./browser/client.js";
+export type { ClientOptions } from "./connection.js";
+export { Game } from "./game.js";
+export * from "./portable.js";

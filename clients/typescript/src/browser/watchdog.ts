@@ -1,0 +1,67 @@
+/**
+ * A page cannot ping, and the server sends nothing between moves, so a quiet stream looks the same
+ * as a dead one. The watchdog gives up both, and the watch opens another from the next position.
+ */
+
+import { errorOf } from "../failures.js";
+import { Status } from "../status.js";
+import { QuietStreamError } from "../transport.js";
+import { Reason } from "../v1.js";
+
+// The times of gRPC's keepalive in the other clients.
+const QUIET_MS = 30_000;
+const ANSWER_MS = 10_000;
+
+/** After these, a connection is often dead and timers are late: a phone wakes, or changes network. */
+const WAKING_EVENTS = ["online", "visibilitychange"];
+
+/** @internal */
+export class Watchdog {
+  readonly #stream = new AbortController();
+  readonly #callers: AbortSignal;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  /** It aborts with the caller's signal, when the watchdog gives up, and at `end`. */
+  readonly signal = this.#stream.signal;
+
+  constructor(callers: AbortSignal) {
+    this.#callers = callers;
+    callers.addEventListener("abort", this.end);
+  }
+
+  /** The server sends its headers as soon as it accepts a watch. */
+  expectAnswer(): void {
+    this.#timer = setTimeout(() => {
+      this.#stream.abort(errorOf(Status.DEADLINE_EXCEEDED, "The server did not answer the watch."));
+    }, ANSWER_MS);
+  }
+
+  expectUpdate(): void {
+    this.rest();
+    this.#timer = setTimeout(this.#renew, QUIET_MS);
+    if (typeof document === "undefined") return; // A worker has only the timer.
+    for (const event of WAKING_EVENTS) addEventListener(event, this.#wake);
+  }
+
+  /** While the caller is busy with an update, silence says nothing of the connection. */
+  rest(): void {
+    clearTimeout(this.#timer);
+    if (typeof document === "undefined") return;
+    for (const event of WAKING_EVENTS) removeEventListener(event, this.#wake);
+  }
+
+  readonly end = (): void => {
+    this.rest();
+    this.#callers.removeEventListener("abort", this.end);
+    this.#stream.abort();
+  };
+
+  readonly #wake = (): void => {
+    if (!document.hidden) this.#renew();
+  };
+
+  readonly #renew = (): void => {
+    const message = "The watch has been quiet.";
+    this.#stream.abort(new QuietStreamError(message, Status.UNAVAILABLE, Reason.UNSPECIFIED));
+  };
+}

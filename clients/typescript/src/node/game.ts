@@ -1,0 +1,28 @@
+import type { CallOptions } from "../connection.js";
+import { Game as GameWithoutFiles } from "../game.js";
+import { type Hosting, withHosting } from "../hosted.js";
+import { replaceFile } from "./files.js";
+
+/** One caller's handle on a game. It carries the token, the state and the latest receipt. */
+export class Game extends GameWithoutFiles {
+  /** Saves the record, for `tablewright audit` and `tablewright replay`. */
+  async saveRecord(path: string, options: CallOptions = {}): Promise<void> {
+    await replaceFile(path, await this.recordText(options));
+  }
+
+  /** Saves the receipt, for `tablewright audit --receipt`. */
+  async saveReceipt(path: string): Promise<void> {
+    await replaceFile(path, this.receiptText());
+  }
+
+  /** Saves the score sheet of an open game. */
+  async saveSheet(path: string): Promise<void> {
+    if (!this.sheet) throw new TypeError("Only a handle from createOpenGame has a score sheet.");
+    await replaceFile(path, this.sheet);
+  }
+}
+
+interface Hosted extends Game, Hosting {}
+
+/** A new refereed game, in the hands of its host. */
+export class HostedGame extends withHosting<Hosted>(Game) {}

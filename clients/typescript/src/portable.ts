@@ -1,0 +1,11 @@
+/** The public names that are the same in Node.js and in a browser. */
+
+export { ginnyO, pepper } from "./actions.js";
+export type { GameOptions, ListOptions, OpenGameOptions, TableOptions } from "./client.js";
+export type { CallOptions } from "./connection.js";
+export * from "./errors.js";
+export type { ApplyOptions, SeatOptions, UpdateOptions, WatchOptions } from "./game.js";
+export type { RelayOptions } from "./hosted.js";
+export { parseState } from "./states.js";
+export { Status } from "./status.js";
+export type { BotOptions, ClockOptions } from "./tables.js";
