@@ -43,6 +43,7 @@ _PATTERNS = [
     "referee/signed_match.py",
     "referee/signing.py",
     "referee/tokens.py",
+    "server/http/json_*.py",
     "server/open_games.py",
     "server/updates.py",
 ]

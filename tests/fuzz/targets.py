@@ -22,7 +22,7 @@ from tablewright.engine.views import viewer_at, write_events, write_view
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.log.chain import Link, signed_message
 from tablewright.log.store import LogError
-from tablewright.server.edge import parse
+from tablewright.server.methods import parse
 from tablewright.server.open_games import apply_open
 from tablewright.v1.game_pb2 import Event, OpenState, View
 from tablewright.v1.referee_pb2 import ApplyRequest, LegalActions, Update

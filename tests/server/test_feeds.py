@@ -15,7 +15,7 @@ from tablewright.referee.history import History
 from tablewright.referee.roles import HOST, SPECTATOR, seat_role
 from tablewright.referee.tokens import issue_token
 from tablewright.server import service as service_module
-from tablewright.server.edge import CallInfo
+from tablewright.server.methods import CallInfo
 from tablewright.server.offloading import Offloader
 from tablewright.server.service import Service
 from tablewright.server.watching import Watching
@@ -138,10 +138,7 @@ def test_watchers_share_the_sealing_and_each_role_shares_its_update(tmp_path, mo
         def __init__(self, request):
             self.request, self.update = request, None
 
-        async def read(self):
-            return self.request.SerializeToString()
-
-        async def send_initial_metadata(self, _):
+        async def accept(self):
             pass
 
         async def write(self, reply):
@@ -168,7 +165,9 @@ def test_watchers_share_the_sealing_and_each_role_shares_its_update(tmp_path, mo
                 )
                 for role, more in kinds * 3
             ]
-            calls = asyncio.gather(*[watching.watch_game(CallInfo(""), each) for each in callers])
+            calls = asyncio.gather(
+                *[watching.watch_game(each.request, CallInfo(""), each) for each in callers]
+            )
             await until(lambda: all(each.update is not None for each in callers))
             assert len(written) == len(kinds)
             assert len({id(sealed) for sealed, _ in written}) == 1

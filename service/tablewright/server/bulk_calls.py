@@ -12,7 +12,8 @@ from tablewright.referee.pacing import Pace
 from tablewright.referee.reasons import ServiceReason
 from tablewright.server import limits
 from tablewright.server.batches import Batch
-from tablewright.server.edge import CallInfo, Context, Edge, parse
+from tablewright.server.edge import Edge, Read
+from tablewright.server.methods import CallInfo, Replies, parse
 from tablewright.server.service import Service
 from tablewright.server.statuses import write_refusal
 from tablewright.server.telemetry import Telemetry
@@ -42,7 +43,7 @@ class BulkCalls:
             partial(self._batch_item, call)
         )
 
-    async def apply_stream(self, call: CallInfo, context: Context) -> None:
+    async def apply_stream(self, call: CallInfo, next_request: Read, replies: Replies) -> None:
         """A request's bytes stay counted until its result is sent, since a caller may stop reading."""
         answers: deque[asyncio.Task[None]] = deque()
         pace, one_large_request = self._service.pacer.pace(), asyncio.Lock()
@@ -62,13 +63,13 @@ class BulkCalls:
             nonlocal held
             if ahead is not None:
                 await ahead
-            await context.write(_RESULT.data(result))
+            await replies.write(_RESULT.data(result))
             held -= size
             self._edge.release(size)
 
         async def read() -> None:
             nonlocal held
-            while isinstance(data := await context.read(), bytes):
+            while isinstance(data := await next_request(), bytes):
                 while answers and answers[0].done():
                     answers.popleft().result()
                 ahead = answers[-1] if answers else None
@@ -83,7 +84,7 @@ class BulkCalls:
                 if len(answers) == limits.STREAM_WINDOW:
                     await asyncio.shield(answers[0])
 
-        await context.send_initial_metadata(())
+        await replies.accept()
         reader = asyncio.create_task(read())
         self._readers.add(reader)
         try:

@@ -1,26 +1,23 @@
-"""What is done once for every call: the API key, admission, parsing, the log line and the status."""
+"""What is done once for every call, on either port: the API key, admission, parsing and the log line."""
 
-import asyncio
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from hashlib import sha256
 from time import perf_counter
-from typing import Any, Final, TypeAlias, TypeVar
-
-import grpc
-from google.protobuf.message import DecodeError, Message
+from typing import Any, Final, TypeAlias
 
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.log.store import LogError, LogUnreadable
 from tablewright.referee.reasons import ServiceReason
 from tablewright.server.faults import trace_of
+from tablewright.server.guests import GUESTS_METHODS, Guests
 from tablewright.server.limits import MAX_BYTES_IN_FLIGHT
-from tablewright.server.statuses import sentence_of, status_of, trailers_of
+from tablewright.server.methods import CallInfo, Replies, Streamed, Unary, parse
 from tablewright.server.telemetry import Telemetry
 
-Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
-Request = TypeVar("Request", bound=Message)
-Reply = TypeVar("Reply")
+Read: TypeAlias = Callable[[], Awaitable[object]]
+"""Gives the next encoded request, or anything but bytes if there is none."""
 
 # As W3C Trace Context has it: only a later version may go on past the flags.
 _TRACEPARENT: Final = re.compile(
@@ -33,65 +30,23 @@ _TRACEPARENT: Final = re.compile(
 )
 
 
-class CallInfo:
-    """What is known about one call, for its handler and its log line."""
-
-    __slots__ = (
-        "game_id",
-        "logged_as",
-        "method",
-        "owner",
-        "plugin_fault",
-        "scope",
-        "size",
-        "started",
-        "trace_id",
-    )
-
-    def __init__(self, method: str, scope: bytes = b"", trace_id: str | None = None) -> None:
-        self.method = method
-        self.scope = scope
-        """The hash of the caller's API key. Empty on a server without API keys."""
-        self.owner = ""
-        """The name of the caller's API key, if it has one."""
-        self.trace_id = trace_id
-        self.game_id: str | None = None
-        self.size = 0
-        """The length of its request."""
-        self.logged_as: str | None = None
-        """What the operator is told of a refusal, if not its reason."""
-        self.plugin_fault: Refusal | None = None
-        """Why a part of its reply is left out. The operator is told of this in place of "OK"."""
-        self.started = perf_counter()
-
-
-def parse(request_type: type[Request], data: object) -> Request:
-    """Left to gRPC, a request that does not parse would be reported as INTERNAL."""
-    try:
-        if isinstance(data, bytes):
-            return request_type.FromString(data)
-    except DecodeError:
-        pass
-    raise Refusal(
-        Reason.MALFORMED_REQUEST,
-        f"The request is no {request_type.__name__}: it is garbled or cut off.",
-    )
-
-
 def _overloaded() -> Refusal:
     return Refusal(ServiceReason.OVERLOADED, "The server is overloaded. Try again shortly.")
 
 
 class Edge:
-    """Every method is given to gRPC as one that takes a stream of requests, which is the same on the wire.
-
-    Otherwise gRPC would wait for a request, and hold it, before its key and the limits are checked.
-    """
+    """A transport calls `identify`, then `answer` or `stream`, and last `finish` or `fail`."""
 
     def __init__(
-        self, telemetry: Telemetry, api_keys: Mapping[str, str], max_calls: int, max_streams: int
+        self,
+        telemetry: Telemetry,
+        guests: Guests,
+        api_keys: Mapping[str, str],
+        max_calls: int,
+        max_streams: int,
     ) -> None:
         self._telemetry = telemetry
+        self.guests = guests
         # Hashes are compared, so the time taken tells nothing about a key.
         self._owners = {sha256(key.encode()).digest(): name for key, name in api_keys.items()}
         self._max_calls = max_calls
@@ -102,52 +57,58 @@ class Edge:
         telemetry.calls.set_function(lambda: self.calls)
         telemetry.streams.set_function(lambda: self._streams)
 
-    def unary(
-        self,
-        method: str,
-        request_type: type[Request],
-        handle: Callable[[Request, CallInfo], Awaitable[bytes]],
-    ) -> "grpc.RpcMethodHandler[bytes, bytes]":
-        async def answer(call: CallInfo, context: Context) -> bytes:
-            self._read_headers(call, context)
-            self.admit()
-            try:
-                data = await context.read()
-                call.size = self.hold(data)
-                return await handle(parse(request_type, data), call)
-            finally:
-                self.calls -= 1
-                self.release(call.size)
+    def identify(
+        self, call: CallInfo, headers: Iterable[Any], *, takes_guests: bool = False
+    ) -> None:
+        """`headers` are pairs of a lower-case name and a value."""
+        for name, value in headers:
+            if name == "authorization" and self._owners:
+                scheme, _, key = str(value).partition(" ")
+                if scheme.lower() == "bearer":
+                    call.scope = sha256(key.strip().encode(errors="replace")).digest()
+            elif name == "traceparent" and (match := _TRACEPARENT.fullmatch(str(value).strip())):
+                call.trace_id = match["trace_id"]
+        if not self._owners or call.scope in self._owners:
+            call.owner = self._owners.get(call.scope, "")
+        elif takes_guests and not call.scope and call.method in GUESTS_METHODS:
+            call.is_guest = True
+        else:
+            raise Refusal(
+                ServiceReason.BAD_API_KEY,
+                "Send a valid API key in the header `authorization: Bearer KEY`.",
+            )
 
-        async def serve(_: Any, context: Context) -> bytes:
-            reply = await self._run(CallInfo(method), context, answer)
-            # Calls that came together are worked on together, and only then sent: both go quicker.
-            await asyncio.sleep(0)
-            return reply
+    async def answer(self, method: Unary, call: CallInfo, read: Read) -> bytes:
+        self.admit()
+        try:
+            data = await read()
+            call.size = self.hold(data)
+            request = parse(method.request_type, data)
+            if not call.is_guest:
+                return await method.handle(request, call)
+            with self.guests.admitted(request, call, is_stream=False):
+                return await method.handle(request, call)
+        finally:
+            self.calls -= 1
+            self.release(call.size)
 
-        return grpc.stream_unary_rpc_method_handler(serve)
+    async def stream(self, method: Streamed, call: CallInfo, read: Read, replies: Replies) -> None:
+        with self.open_stream():
+            request = parse(method.request_type, await read())
+            if not call.is_guest:
+                return await method.handle(request, call, replies)
+            with self.guests.admitted(request, call, is_stream=True):
+                return await method.handle(request, call, replies)
 
-    def stream(
-        self, method: str, handle: Callable[[CallInfo, Context], Awaitable[None]]
-    ) -> "grpc.RpcMethodHandler[bytes, bytes]":
-        """`handle` reads its requests from the context, and writes its replies to it."""
-
-        async def answer(call: CallInfo, context: Context) -> None:
-            self._read_headers(call, context)
-            if self._streams >= self._max_streams:
-                raise Refusal(
-                    ServiceReason.OVERLOADED, "Too many streams are open. Try again shortly."
-                )
-            self._streams += 1
-            try:
-                await handle(call, context)
-            finally:
-                self._streams -= 1
-
-        async def serve(_: Any, context: Context) -> None:
-            await self._run(CallInfo(method), context, answer)
-
-        return grpc.stream_stream_rpc_method_handler(serve)
+    @contextmanager
+    def open_stream(self) -> Iterator[None]:
+        if self._streams >= self._max_streams:
+            raise Refusal(ServiceReason.OVERLOADED, "Too many streams are open. Try again shortly.")
+        self._streams += 1
+        try:
+            yield
+        finally:
+            self._streams -= 1
 
     def admit(self) -> None:
         """Count a call in. Its caller counts it out of `calls`."""
@@ -163,6 +124,11 @@ class Edge:
         self._bytes += size
         return size
 
+    def hold_anyway(self, reply: bytes) -> int:
+        """It is too late to shed this call, so later ones are shed in its place."""
+        self._bytes += len(reply)
+        return len(reply)
+
     def release(self, size: int) -> None:
         self._bytes -= size
 
@@ -172,6 +138,12 @@ class Edge:
             reason = call.plugin_fault.code
         seconds = perf_counter() - call.started
         self._telemetry.call_ended(call.method, reason, seconds, call.game_id, call.trace_id)
+
+    def fail(self, call: CallInfo, error: Exception) -> Refusal:
+        """Finish a call, and give what its caller is told."""
+        refusal = self.refusal_for(error)
+        self.finish(call, call.logged_as or refusal.code)
+        return refusal
 
     def refusal_for(self, error: BaseException) -> Refusal:
         if isinstance(error, Refusal):
@@ -198,44 +170,3 @@ class Edge:
     def _log_fault(self, error: BaseException) -> None:
         trace = trace_of(error)
         self._telemetry.log.error("fault", exception=trace.kind, at=trace.places)
-
-    def _read_headers(self, call: CallInfo, context: Context) -> None:
-        for name, value in context.invocation_metadata() or ():
-            if name == "authorization" and self._owners:
-                scheme, _, key = str(value).partition(" ")
-                if scheme.lower() == "bearer":
-                    call.scope = sha256(key.strip().encode(errors="replace")).digest()
-            elif name == "traceparent" and (match := _TRACEPARENT.fullmatch(str(value).strip())):
-                call.trace_id = match["trace_id"]
-        if self._owners and call.scope not in self._owners:
-            raise Refusal(
-                ServiceReason.BAD_API_KEY,
-                "Send a valid API key in the header `authorization: Bearer KEY`.",
-            )
-        call.owner = self._owners.get(call.scope, "")
-
-    async def _run(
-        self,
-        call: CallInfo,
-        context: Context,
-        answer: Callable[[CallInfo, Context], Awaitable[Reply]],
-    ) -> Reply:
-        try:
-            reply = await answer(call, context)
-        except (asyncio.CancelledError, grpc.aio.BaseError):
-            # gRPC raises errors of its own from a write to a caller that has gone.
-            self.finish(call, "CANCELLED")
-            raise asyncio.CancelledError from None
-        except Exception as error:
-            status = self._finish_refused(call, self.refusal_for(error))
-        else:
-            self.finish(call, "OK")
-            return reply
-        # gRPC keeps the abort's exception in a cycle, so nothing that it leads to may hold the request.
-        return await context.abort(*status)
-
-    def _finish_refused(
-        self, call: CallInfo, refusal: Refusal
-    ) -> tuple[grpc.StatusCode, str, tuple[tuple[str, bytes]]]:
-        self.finish(call, call.logged_as or refusal.code)
-        return status_of(refusal.reason), sentence_of(refusal), trailers_of(refusal)

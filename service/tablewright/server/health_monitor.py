@@ -15,10 +15,10 @@ from tablewright.log.store import LogError, Store
 from tablewright.referee.keys import KeysError, format_keys, load_keys
 from tablewright.referee.needed_keys import adopt_keys
 from tablewright.referee.referee import Referee
+from tablewright.server.methods import SERVICE
 from tablewright.server.stalls import STALL_SECONDS, Heartbeats, MonitoredExecutor
 from tablewright.server.telemetry import Telemetry
 
-SERVICE: Final = "tablewright.v1.RefereeService"
 LIVENESS: Final = "liveness"
 """The health of the processes alone: restarting them would not mend a log that is down."""
 
@@ -51,6 +51,9 @@ class HealthMonitor:
     def watch_workers(self, heartbeats: Heartbeats) -> None:
         """The kernel goes on handing connections to a stalled worker, so the others speak for it."""
         self._repeat(partial(self._check_workers, heartbeats))
+
+    def is_ready(self) -> bool:
+        return not self._stalled_workers and self._log_is_up and not self._is_draining
 
     async def start(self) -> None:
         await self._report()
@@ -125,8 +128,7 @@ class HealthMonitor:
                 self._telemetry.log.error("keys not loaded", cause=str(error))
 
     async def _report(self) -> None:
-        is_live = not self._stalled_workers
-        is_ready = is_live and self._log_is_up and not self._is_draining
+        is_live, is_ready = not self._stalled_workers, self.is_ready()
         self._telemetry.log_up.set(self._log_is_up)
         statuses = health_pb2.HealthCheckResponse
         for name, serving in {LIVENESS: is_live, "": is_ready, SERVICE: is_ready}.items():

@@ -25,6 +25,24 @@ MAX_NOTE: Final = 256
 MIN_REQUEST_ID: Final = 22
 MAX_REQUEST_ID: Final = 128
 
+GUEST_REQUEST_BYTES: Final = 32 * 2**10
+"""For a caller with only a token. Room is added for the longest state of any plug-in."""
+TOKEN_CALLS: Final = 16
+"""The calls that such a caller may have under way, and also its streams."""
+SPECTATOR_STREAMS: Final = 256
+"""All of a game's spectators share one token."""
+TOKEN_CALLS_A_SECOND: Final = 100
+TOKEN_BURST: Final = 1000
+
+LARGE_JSON_BYTES: Final = 32 * 2**10
+"""A longer body is turned into a message in another process."""
+MAX_HTTP_HEAD_BYTES: Final = 16 * 2**10
+MAX_UNFINISHED_REQUESTS: Final = 1024
+HTTP_PATIENCE_SECONDS: Final = 10
+"""For a whole request to arrive, and for a caller to go on reading its reply."""
+HTTP_IDLE_SECONDS: Final = 120
+"""Longer than proxies keep an idle connection, so that none reuses one that is just being closed."""
+
 
 def check_length(what: str, text: str, most: int) -> None:
     if len(text) > most:

@@ -21,7 +21,7 @@ from tablewright.log.store import Store, StoredGame
 from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.summaries import summarise
 from tablewright.server import limits
-from tablewright.server.edge import CallInfo
+from tablewright.server.methods import CallInfo
 from tablewright.server.service import Service
 from tablewright.v1 import referee_pb2 as pb
 

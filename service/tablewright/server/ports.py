@@ -26,17 +26,28 @@ def is_loopback(host: str) -> bool:
 
 def claim(host: str, port: int, flag: str) -> socket.socket:
     """Bind a port that nobody else holds. While the socket is open, only our own workers can join it."""
-    claimed = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
-    claimed.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    claimed = bind(host, port, flag, is_shared=False)
+    claimed.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 0)
+    _share(claimed)
+    return claimed
+
+
+def bind(host: str, port: int, flag: str, *, is_shared: bool) -> socket.socket:
+    bound = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    if is_shared:
+        _share(bound)
     try:
-        claimed.bind((host, port))
+        bound.bind((host, port))
     except OSError as error:
-        claimed.close()
+        bound.close()
         cause = f"it is in use. Choose another with {flag}"
         if error.errno != errno.EADDRINUSE:
             cause = str(error.strerror).lower()
         raise StartError(f"Cannot listen on {address(host, port)}: {cause}.") from None
-    claimed.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 0)
+    return bound
+
+
+def _share(bound: socket.socket) -> None:
     if hasattr(socket, "SO_REUSEPORT"):
-        claimed.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
-    return claimed
+        bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)

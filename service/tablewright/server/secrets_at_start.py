@@ -97,12 +97,12 @@ def read_tls(certificate: Path | None, key: Path | None, client_ca: Path | None)
             f"{certificate} and {key} are not a PEM certificate and its unencrypted key."
         ) from None
     if client_ca is None:
-        return Tls(certificate.read_bytes(), key.read_bytes(), None)
+        return Tls(certificate.read_bytes(), key.read_bytes(), None, certificate, key)
     try:
         context.load_verify_locations(client_ca)
     except OSError:
         raise StartError(f"{client_ca} holds no PEM certificate.") from None
-    return Tls(certificate.read_bytes(), key.read_bytes(), client_ca.read_bytes())
+    return Tls(certificate.read_bytes(), key.read_bytes(), client_ca.read_bytes(), certificate, key)
 
 
 def prepare_log(settings: Settings, keys_are_given: bool) -> str:

@@ -19,6 +19,7 @@ from tablewright.referee.keys import KeysError
 from tablewright.referee.referee import MAX_ENTRIES
 from tablewright.server import secrets_at_start
 from tablewright.server.cpu_limit import usable_cores
+from tablewright.server.http.origins import origin_of
 from tablewright.server.output import capture_stderr, print_in_background
 from tablewright.server.ports import StartError, claim, is_loopback, resolve
 from tablewright.server.settings import Settings, address
@@ -33,10 +34,17 @@ _SECONDS = click.IntRange(0, 3600)
 
 @click.command(
     epilog="\b\nExamples:\n  tablewright serve\n  tablewright serve --port 7000 --data ./club\n"
-    "  tablewright serve --log none"
+    "  tablewright serve --http-port 8080\n  tablewright serve --log none"
 )
 @setting("--host", default="127.0.0.1", help="The address to listen on.")
 @setting("--port", type=_PORT, default=50051, help="The port to listen on. 0 takes a free one.")
+@setting("--http-port", type=_PORT, help="Also serve HTTP here: the calls, and the web table.")
+@setting(
+    "--allow-origin",
+    multiple=True,
+    metavar="ORIGIN",
+    help="A site whose pages may call over HTTP, such as https://cards.example. May be repeated.",
+)
 @log_options
 @setting(
     "--keys-file",
@@ -98,7 +106,7 @@ _SECONDS = click.IntRange(0, 3600)
     help="The least level of the JSON lines on stderr.",
 )
 def serve(**options: Any) -> None:
-    """Start the gRPC service. With `--log none` it serves open games only."""
+    """Start the service. With `--log none` it serves open games only."""
     capture_stderr()
     try:
         _serve(options)
@@ -136,6 +144,11 @@ def _serve(options: dict[str, Any]) -> None:
             location = secrets_at_start.prepare_log(settings, keys_are_given)
             keys = "from --keys" if options["keys"] else settings.keys_file
             notes[:0] = [f"Log: {location}", f"Keys: {keys}"]
+        if settings.http_port is not None:
+            port = claims.enter_context(claim(settings.host, settings.http_port, "--http-port"))
+            settings = replace(settings, http_port=port.getsockname()[1])
+            url = f"http{'s' if settings.tls else ''}://{address(settings.host, port.getsockname()[1])}/"
+            notes.insert(0, f"HTTP and the web table: {url}")
 
         def announce() -> None:
             where = address(settings.host, settings.port) + (" with TLS" if settings.tls else "")
@@ -158,10 +171,13 @@ def _settings(options: dict[str, Any], log: str) -> Settings:
         )
     if options["keys"] and options["keys_file"]:
         raise StartError("Give --keys or --keys-file, not both.")
-    plain = "port health_port metrics_port max_calls max_streams max_entries"
+    if options["allow_origin"] and options["http_port"] is None:
+        raise StartError("--allow-origin is for HTTP: give --http-port too.")
+    plain = "port http_port health_port metrics_port max_calls max_streams max_entries"
     plain += " timeout_grace drain_delay grace verbosity"
     return Settings(
         host=host,
+        origins=tuple(map(_origin, options["allow_origin"])),
         workers=options["workers"] or usable_cores(),
         log=None if log == NO_LOG else log,
         keys_file=options["keys_file"] or options["data"] / "keys.json",
@@ -172,3 +188,12 @@ def _settings(options: dict[str, Any], log: str) -> Settings:
         ),
         **{name: options[name] for name in plain.split()},
     )
+
+
+def _origin(text: str) -> str:
+    if (origin := origin_of(text)) is None:
+        raise StartError(
+            f"--allow-origin {text!r} is no origin. Give a scheme and a host, with no path or `*`, "
+            "such as https://cards.example."
+        )
+    return origin

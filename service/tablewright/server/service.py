@@ -28,8 +28,8 @@ from tablewright.referee.roles import HOST, SPECTATOR, Role, seat_role
 from tablewright.referee.signed_match import SignedMatch
 from tablewright.referee.tokens import issue_token
 from tablewright.server import costly_work, limits
-from tablewright.server.edge import CallInfo, Context, parse
 from tablewright.server.limits import LARGE_REQUEST_BYTES
+from tablewright.server.methods import CallInfo, Replies
 from tablewright.server.offloading import Offloader
 from tablewright.server.open_games import Draft, apply_open, create_open, requested_game, view_open
 from tablewright.server.updates import (
@@ -194,8 +194,9 @@ class Service:
         token = await self.referee.replace_token(stored, seat, request.request_id)
         return pb.ReplaceTokenResponse(token=token).SerializeToString()
 
-    async def get_record(self, call: CallInfo, context: Context) -> None:
-        request = parse(pb.GetRecordRequest, await context.read())
+    async def get_record(
+        self, request: pb.GetRecordRequest, call: CallInfo, replies: Replies
+    ) -> None:
         stored, role = await self.find(request.game_id, request.token, call)
         archive, game_id = self.referee.archive, stored.game_id
         history = await archive.latest(stored)
@@ -208,11 +209,11 @@ class Service:
         history = await archive.replayed(stored, history.latest.match.position)
         public_keys = await asyncio.to_thread(self.referee.store.public_keys)
         header = record.first_line(game_id, True, public_keys)
-        await context.write(_CHUNK.data(header) + _proof(history.latest))
+        await replies.write(_CHUNK.data(header) + _proof(history.latest))
         async with aclosing(archive.pages(game_id, history.next_position)) as pages:
             async for links in pages:
-                await context.write(_CHUNK.data(b"".join(map(record.entry_line, links))))
-        await context.write(_CHUNK.data(record.LAST_LINE))
+                await replies.write(_CHUNK.data(b"".join(map(record.entry_line, links))))
+        await replies.write(_CHUNK.data(record.LAST_LINE))
 
     async def get_public_keys(self, request: pb.GetPublicKeysRequest, call: CallInfo) -> bytes:
         store = None if self._referee is None else self._referee.store
@@ -241,11 +242,14 @@ class Service:
             return requested_game(request)
         return game_from(Setup.FromString(await self._elsewhere(costly_work.setup, request)))
 
-    def _unseal(self, state: State, token: str, call: CallInfo) -> tuple[SignedMatch, Role]:
+    def unseal(self, state: State) -> SignedMatch:
         sealed = state.sealed
         if not sealed:
             raise Refusal(Reason.MALFORMED_REQUEST, "The state is missing. Send the last reply's.")
-        signed = self.referee.unseal(sealed)
+        return self.referee.unseal(sealed)
+
+    def _unseal(self, state: State, token: str, call: CallInfo) -> tuple[SignedMatch, Role]:
+        signed = call.unsealed or self.unseal(state)
         call.game_id = signed.game_id
         role = self.referee.role(signed.game_id, token)
         role.check_current(signed.match)

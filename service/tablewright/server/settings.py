@@ -10,12 +10,17 @@ class Tls:
     private_key: bytes = field(repr=False)
     client_ca: bytes | None
     """If given, a caller needs a certificate from this authority."""
+    certificate_file: Path
+    private_key_file: Path
+    """Python's `ssl` takes these two only as files."""
 
 
 @dataclass(frozen=True)
 class Settings:
     host: str
     port: int
+    http_port: int | None
+    origins: tuple[str, ...]
     health_port: int | None
     metrics_port: int | None
     workers: int

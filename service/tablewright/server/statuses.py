@@ -65,13 +65,15 @@ def sentence_of(refusal: Refusal) -> str:
     return refusal.message.encode()[:_MAX_SENTENCE_BYTES].decode(errors="ignore")
 
 
+def error_info_of(refusal: Refusal) -> error_details_pb2.ErrorInfo:
+    return error_details_pb2.ErrorInfo(reason=refusal.code, domain="tablewright")
+
+
 def trailers_of(refusal: Refusal) -> tuple[tuple[str, bytes]]:
     status = status_pb2.Status(
         code=status_of(refusal.reason).value[0], message=sentence_of(refusal)
     )
-    status.details.add().Pack(
-        error_details_pb2.ErrorInfo(reason=refusal.code, domain="tablewright")
-    )
+    status.details.add().Pack(error_info_of(refusal))
     return (("grpc-status-details-bin", status.SerializeToString()),)
 
 

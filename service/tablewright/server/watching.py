@@ -11,7 +11,7 @@ from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.roles import Role
 from tablewright.referee.shared_work import SharedWork
 from tablewright.referee.signed_match import SignedMatch
-from tablewright.server.edge import CallInfo, Context, parse
+from tablewright.server.methods import CallInfo, Replies
 from tablewright.server.service import Service
 from tablewright.server.updates import Extras, read_extras
 from tablewright.v1 import referee_pb2 as pb
@@ -30,8 +30,9 @@ class Watching:
         self._written = _Written()
         self._listing: SharedWork[tuple[bytes, Refusal | None]] = SharedWork()
 
-    async def watch_game(self, call: CallInfo, context: Context) -> None:
-        request = parse(pb.WatchGameRequest, await context.read())
+    async def watch_game(
+        self, request: pb.WatchGameRequest, call: CallInfo, replies: Replies
+    ) -> None:
         start = request.from_position
         if start < 0:
             raise Refusal(Reason.MALFORMED_REQUEST, "`from_position` may not be negative.")
@@ -43,8 +44,7 @@ class Watching:
             role.check_current(last)
             # By the head, so that once a game is over any token may see every seat, at every position.
             extras = read_extras(request.include, last.game, role, is_open=False)
-            # Tells a caller that resumes that it is connected.
-            await context.send_initial_metadata(())
+            await replies.accept()
             if start > head.next_position:
                 # Anyone can name any position. Unlike a sealed state, it proves no loss to the operator.
                 call.logged_as = _PAST_THE_END
@@ -56,7 +56,7 @@ class Watching:
             async with aclosing(feeds.follow(feed, start, head)) as steps:
                 async for step in steps:
                     role.check_current(step.latest.match)
-                    await context.write(await self._reply(step.latest, role, extras, call))
+                    await replies.write(await self._reply(step.latest, role, extras, call))
 
     async def _reply(
         self, signed: SignedMatch, role: Role, extras: Extras, call: CallInfo

@@ -1,9 +1,9 @@
-"""One serving process: its gRPC server, from the start to the drain."""
+"""One serving process: its ports, from the start to the drain."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, Final
+from typing import Final
 
 import grpc
 from grpc_health.v1 import health_pb2_grpc
@@ -16,11 +16,18 @@ from tablewright.referee.referee import Referee
 from tablewright.referee.runner import Runner
 from tablewright.server.bulk_calls import BulkCalls
 from tablewright.server.edge import Edge
-from tablewright.server.health_monitor import SERVICE, HealthMonitor
+from tablewright.server.grpc_calls import grpc_handlers
+from tablewright.server.guests import Guests
+from tablewright.server.health_monitor import HealthMonitor
+from tablewright.server.http.app import App
+from tablewright.server.http.calls import HttpCall
+from tablewright.server.http.listener import HttpListener
+from tablewright.server.http.origins import Origins
 from tablewright.server.listing import GameLister
+from tablewright.server.methods import SERVICE, Streamed, Unary
 from tablewright.server.offloading import Offloader
 from tablewright.server.orphans import end_children
-from tablewright.server.ports import StartError
+from tablewright.server.ports import StartError, bind, is_loopback
 from tablewright.server.reflection import add_reflection
 from tablewright.server.service import Service
 from tablewright.server.settings import Settings, address
@@ -71,8 +78,10 @@ async def _serve(
     for fault in plugin_faults():
         if number == 0:
             telemetry.log.warning("plug-in left out", cause=fault)
-    edge = Edge(telemetry, settings.api_keys, settings.max_calls, settings.max_streams)
     service = Service(referee, offloader)
+    edge = Edge(
+        telemetry, Guests(service), settings.api_keys, settings.max_calls, settings.max_streams
+    )
     bulk_calls = BulkCalls(service, edge, telemetry)
 
     monitor = HealthMonitor(telemetry)
@@ -87,12 +96,25 @@ async def _serve(
     await monitor.start()
 
     server = _listen(settings, settings.port, monitor, _credentials(settings))
-    handlers = _handlers(edge, service, bulk_calls)
+    methods = _methods(service, bulk_calls)
+    handlers = grpc_handlers(edge, methods, bulk_calls)
     add_service(server, SERVICE, handlers)
     # A registered method has its own queue of new calls, so no flood of others stands before a move.
     server.add_registered_method_handlers(SERVICE, {"Apply": handlers["Apply"]})
     add_reflection(server, [SERVICE, "grpc.health.v1.Health"])
-    servers = [server]
+    servers: list[grpc.aio.Server | HttpListener] = [server]
+    if settings.http_port is not None:
+        origins = Origins(
+            settings.origins, is_unguarded=is_loopback(settings.host) and not settings.api_keys
+        )
+        calls = {
+            name: HttpCall(name, each, edge, origins, offloader) for name, each in methods.items()
+        }
+        bound = bind(
+            settings.host, settings.http_port, "--http-port", is_shared=settings.workers > 1
+        )
+        app = App(calls, origins, monitor.is_ready)
+        servers.append(HttpListener(app, bound, settings.tls, _most_callers(settings)))
     if settings.health_port is not None:
         servers.append(_listen(settings, settings.health_port, monitor, None))
     if settings.metrics_port is not None:
@@ -129,7 +151,9 @@ async def _serve(
     return 1 if cut_off else 0
 
 
-async def _stop_servers(servers: list[grpc.aio.Server], edge: Edge, grace: int) -> int:
+async def _stop_servers(
+    servers: list[grpc.aio.Server | HttpListener], edge: Edge, grace: int
+) -> int:
     """Return how many calls were still in flight when the grace was over."""
     loop = asyncio.get_running_loop()
     deadline = loop.time() + grace
@@ -146,29 +170,28 @@ async def _stop_servers(servers: list[grpc.aio.Server], edge: Edge, grace: int) 
     return cut_off
 
 
-def _handlers(edge: Edge, service: Service, bulk_calls: BulkCalls) -> dict[str, Any]:
-    unary: dict[str, tuple[Any, Any]] = {
-        "ListRulesets": (pb.ListRulesetsRequest, service.list_rulesets),
-        "CreateGame": (pb.CreateGameRequest, service.create_game),
-        "Apply": (pb.ApplyRequest, service.apply),
-        "ApplyBatch": (pb.ApplyBatchRequest, bulk_calls.apply_batch),
-        "GetView": (pb.GetViewRequest, service.get_view),
-        "ListLegalActions": (pb.ListLegalActionsRequest, service.list_legal_actions),
-        "CheckAction": (pb.CheckActionRequest, service.check_action),
-        "SuggestAction": (pb.SuggestActionRequest, service.suggest_action),
-        "GetGame": (pb.GetGameRequest, service.get_game),
-        "ReplaceToken": (pb.ReplaceTokenRequest, service.replace_token),
-        "ListGames": (pb.ListGamesRequest, GameLister(service).list_games),
-        "GetPublicKeys": (pb.GetPublicKeysRequest, service.get_public_keys),
+def _methods(service: Service, bulk_calls: BulkCalls) -> dict[str, Unary | Streamed]:
+    """All but `ApplyStream`, which only gRPC can carry."""
+    return {
+        "ListRulesets": Unary(pb.ListRulesetsRequest, service.list_rulesets),
+        "CreateGame": Unary(pb.CreateGameRequest, service.create_game),
+        "Apply": Unary(pb.ApplyRequest, service.apply),
+        "ApplyBatch": Unary(pb.ApplyBatchRequest, bulk_calls.apply_batch),
+        "GetView": Unary(pb.GetViewRequest, service.get_view),
+        "ListLegalActions": Unary(pb.ListLegalActionsRequest, service.list_legal_actions),
+        "CheckAction": Unary(pb.CheckActionRequest, service.check_action),
+        "SuggestAction": Unary(pb.SuggestActionRequest, service.suggest_action),
+        "GetGame": Unary(pb.GetGameRequest, service.get_game),
+        "WatchGame": Streamed(pb.WatchGameRequest, Watching(service).watch_game),
+        "GetRecord": Streamed(pb.GetRecordRequest, service.get_record),
+        "GetPublicKeys": Unary(pb.GetPublicKeysRequest, service.get_public_keys),
+        "ReplaceToken": Unary(pb.ReplaceTokenRequest, service.replace_token),
+        "ListGames": Unary(pb.ListGamesRequest, GameLister(service).list_games),
     }
-    streams: dict[str, Any] = {
-        "ApplyStream": bulk_calls.apply_stream,
-        "WatchGame": Watching(service).watch_game,
-        "GetRecord": service.get_record,
-    }
-    return {name: edge.unary(name, *entry) for name, entry in unary.items()} | {
-        name: edge.stream(name, handle) for name, handle in streams.items()
-    }
+
+
+def _most_callers(settings: Settings) -> int:
+    return settings.max_calls + settings.max_streams + _OTHER_CALLS
 
 
 def _credentials(settings: Settings) -> grpc.ServerCredentials | None:
@@ -190,7 +213,7 @@ def _listen(
     server = grpc.aio.server(
         options=[*GRPC_OPTIONS, ("grpc.so_reuseport", int(settings.workers > 1))],
         # The edge sheds our own calls first, with a reason. This bounds health and reflection too.
-        maximum_concurrent_rpcs=settings.max_calls + settings.max_streams + _OTHER_CALLS,
+        maximum_concurrent_rpcs=_most_callers(settings),
     )
     health_pb2_grpc.add_HealthServicer_to_server(monitor.health, generic_only(server))
     where = address(settings.host, port)

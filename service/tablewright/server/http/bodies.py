@@ -1,0 +1,112 @@
+"""Between an HTTP body and an encoded message: its size, its envelope and its JSON."""
+
+import struct
+from typing import Final
+
+from google.protobuf import descriptor_pool
+
+from tablewright.games.refusal import Reason, Refusal
+from tablewright.referee.reasons import ServiceReason
+from tablewright.server import limits
+from tablewright.server.edge import Edge
+from tablewright.server.http.exchange import Exchange
+from tablewright.server.http.json_forms import MessageForm, form_of
+from tablewright.server.http.json_reading import read_json
+from tablewright.server.http.json_writing import write_json
+from tablewright.server.methods import SERVICE, CallInfo
+from tablewright.server.offloading import Offloader
+
+_ENVELOPE: Final = struct.Struct(">BI")
+"""A stream's message has its flags and its length before it."""
+_COMPRESSED: Final = 1
+END_OF_STREAM: Final = 2
+
+
+class Bodies:
+    """For one method."""
+
+    def __init__(self, name: str, edge: Edge, offloader: Offloader) -> None:
+        self._name = name
+        self._request_form, self._reply_form = _forms(name)
+        self._edge = edge
+        self._elsewhere = offloader.large_requests
+
+    async def read(
+        self, exchange: Exchange, call: CallInfo, *, is_json: bool, is_stream: bool
+    ) -> bytes:
+        """The encoded request. Until it is whole it takes no call's place, so slow callers shed nobody."""
+        most = self._edge.guests.max_request_bytes if call.is_guest else limits.MAX_MESSAGE_BYTES
+        room = most + _ENVELOPE.size * is_stream
+        for name in (b"content-encoding", b"connect-content-encoding"):
+            if exchange.headers.get(name, b"identity").lower() != b"identity":
+                raise _compressed()
+        if int(exchange.headers.get(b"content-length", b"0")) > room:
+            raise _too_long(call, most)
+        whole, size, held, is_more = bytearray(), 0, 0, True
+        try:
+            while is_more:
+                piece, is_more = await exchange.read()
+                size += len(piece)
+                if size > room:
+                    raise _too_long(call, most)
+                # Guests could otherwise use up the room of callers that have the key.
+                if not call.is_guest:
+                    held += self._edge.hold(piece)
+                whole += piece
+            body = _opened(whole) if is_stream else bytes(whole)
+            whole.clear()
+            if not is_json:
+                return body
+            if call.is_guest or size <= limits.LARGE_JSON_BYTES:
+                return read_json(self._request_form, body)
+            return await self._elsewhere.run(_read_request, self._name, body)
+        finally:
+            self._edge.release(held)
+
+    async def as_json(self, reply: bytes) -> bytes:
+        if len(reply) <= limits.MAX_SEALED_UPDATE_BYTES:
+            return write_json(self._reply_form, reply)
+        # The call has been made, so it cannot be shed now.
+        return await self._elsewhere.run_admitted(_write_reply, self._name, reply)
+
+
+def enveloped(message: bytes, flags: int = 0) -> bytes:
+    return _ENVELOPE.pack(flags, len(message)) + message
+
+
+def _opened(body: bytearray) -> bytes:
+    flags, length = _ENVELOPE.unpack_from(body) if len(body) >= _ENVELOPE.size else (0, -1)
+    if flags == _COMPRESSED:
+        raise _compressed()
+    if flags or length != len(body) - _ENVELOPE.size:
+        raise Refusal(
+            Reason.MALFORMED_REQUEST,
+            "A stream's body is one envelope: a zero byte, the request's length in four bytes "
+            "(highest first), and the request.",
+        )
+    return bytes(body[_ENVELOPE.size :])
+
+
+def _forms(name: str) -> tuple[MessageForm, MessageForm]:
+    method = descriptor_pool.Default().FindMethodByName(f"{SERVICE}.{name}")
+    return form_of(method.input_type), form_of(method.output_type)
+
+
+def _read_request(name: str, body: bytes) -> bytes:
+    return read_json(_forms(name)[0], body)
+
+
+def _write_reply(name: str, reply: bytes) -> bytes:
+    return write_json(_forms(name)[1], reply)
+
+
+def _compressed() -> Refusal:
+    return Refusal(
+        ServiceReason.UNSUPPORTED_CALL,
+        "The request is compressed. This server takes only the encoding `identity`.",
+    )
+
+
+def _too_long(call: CallInfo, most: int) -> Refusal:
+    whose = " with no API key" if call.is_guest else ""
+    return Refusal(Reason.LIMIT_EXCEEDED, f"A request{whose} has at most {most} bytes.")

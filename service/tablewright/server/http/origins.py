@@ -1,0 +1,92 @@
+"""Which pages may call the server from a browser."""
+
+import ipaddress
+from collections.abc import Iterable
+from typing import Final
+from urllib.parse import urlsplit
+
+from tablewright.games.refusal import Refusal, quote
+from tablewright.referee.reasons import ServiceReason
+from tablewright.server.http.exchange import Exchange, Header
+
+_DEFAULT_PORTS: Final = {"http": 80, "https": 443}
+
+PREFLIGHT: Final[tuple[Header, ...]] = (
+    (b"access-control-allow-methods", b"POST"),
+    (
+        b"access-control-allow-headers",
+        b"authorization, content-type, connect-protocol-version, connect-timeout-ms, "
+        b"connect-accept-encoding, connect-content-encoding, traceparent, tracestate, x-user-agent",
+    ),
+    (b"access-control-max-age", b"7200"),
+)
+
+
+def origin_of(text: str) -> str | None:
+    """An origin as a browser writes it, or None if this is not one.
+
+    >>> origin_of("HTTPS://Cards.example:443/"), origin_of("https://cards.example/play")
+    ('https://cards.example', None)
+    """
+    try:
+        url = urlsplit(text.strip())
+        host, port = (url.hostname or "").encode("idna").decode(), url.port
+    except ValueError:
+        return None
+    has_more = url.path not in ("", "/") or url.query or url.fragment or "@" in url.netloc
+    if not (url.scheme and host) or has_more or "*" in host or " " in host:
+        return None
+    origin = f"{url.scheme}://[{host}]" if ":" in host else f"{url.scheme}://{host}"
+    return origin if port in (None, _DEFAULT_PORTS.get(url.scheme)) else f"{origin}:{port}"
+
+
+class Origins:
+    def __init__(self, listed: Iterable[str], *, is_unguarded: bool) -> None:
+        """An unguarded server is on loopback with no API key. A foreign name that leads to it would
+        make a foreign page its own, so it checks `Host` as well.
+        """
+        self._listed = {origin.encode() for origin in listed}
+        self._hosts = {origin.partition(b"://")[2] for origin in self._listed}
+        self._is_unguarded = is_unguarded
+        self._last_host: bytes | None = None
+
+    def check(self, exchange: Exchange) -> None:
+        """Refuse a foreign page, and let a listed one read the response."""
+        host = exchange.headers.get(b"host", b"").lower()
+        if self._is_unguarded and host != self._last_host:
+            if host not in self._hosts and not _is_loopback(host):
+                raise _foreign(f"With no API key, this server does not answer to {_quoted(host)}.")
+            self._last_host = host
+        origin = exchange.headers.get(b"origin")
+        if origin in self._listed:
+            exchange.added_headers = (
+                (b"access-control-allow-origin", origin),
+                (b"access-control-expose-headers", b"date"),
+                (b"vary", b"origin"),
+            )
+        # Behind a proxy that ends TLS, the server's own page has `https`.
+        elif origin not in (
+            None,
+            b"https://" + host,
+            f"{exchange.scope['scheme']}://".encode() + host,
+        ):
+            raise _foreign(f"Pages of {_quoted(origin or b'')} may not call this server.")
+
+
+def _is_loopback(host: bytes) -> bool:
+    try:
+        name = urlsplit(f"//{host.decode()}").hostname or ""
+        return name == "localhost" or ipaddress.ip_address(name).is_loopback
+    except ValueError:
+        return False
+
+
+def _quoted(header: bytes) -> str:
+    return quote(header.decode("latin-1"))
+
+
+def _foreign(cause: str) -> Refusal:
+    return Refusal(
+        ServiceReason.FOREIGN_ORIGIN,
+        f"{cause} Its operator can list an origin with --allow-origin.",
+    )
