@@ -17,8 +17,8 @@ from tablewright_replay.remote.private_server import private_server
 
 witness = os.dup(1)
 subprocess.Popen = functools.partial(subprocess.Popen, pass_fds=[witness])
-with private_server(Path(sys.argv[1])) as address:
-    print(address, flush=True)
+with private_server(Path(sys.argv[1])) as server:
+    print(server.address, flush=True)
     time.sleep(300)
 """
 
@@ -26,11 +26,11 @@ with private_server(Path(sys.argv[1])) as address:
 def test_it_ignores_the_real_servers_settings_and_stops_with_its_block(tmp_path, monkeypatch):
     monkeypatch.setenv("TABLEWRIGHT_API_KEY", "the real server's own key")
     monkeypatch.setenv("TABLEWRIGHT_LOG", "none")
-    with private_server(tmp_path) as address, Client(address, retry_for=0) as client:
-        assert address.startswith("127.0.0.1:")
+    with private_server(tmp_path) as server, Client(server.address, retry_for=0) as client:
+        assert server.address.startswith("127.0.0.1:")
         assert client.create_game("pepper").position == 0
     assert (tmp_path / "log.sqlite").exists()
-    with Client(address, retry_for=0) as client, pytest.raises(Unavailable):
+    with Client(server.address, retry_for=0) as client, pytest.raises(Unavailable):
         client.rulesets()
 
 

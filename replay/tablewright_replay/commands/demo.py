@@ -47,8 +47,14 @@ def demo(data: Path) -> None:
     pinned = ["--public-key", str(keys)]
     with tempfile.TemporaryDirectory() as kept_by_players:
         _heading(console, "Play")
-        with private_server(data) as address, Client(address) as client, one_line_errors(address):
-            console.print(f"A server is listening on {address}. Each bot holds one seat's token.")
+        with (
+            private_server(data) as server,
+            Client(server.address) as client,
+            one_line_errors(server.address),
+        ):
+            console.print(
+                f"A server is listening on {server.address}. Each bot holds one seat's token."
+            )
             names = dict.fromkeys(ruleset.name for ruleset in BUILT_IN)
             games = [_play(console, client, name) for name in names]
             client.save_public_keys(keys)

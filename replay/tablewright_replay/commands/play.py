@@ -1,10 +1,12 @@
 """`tablewright play`."""
 
 from contextlib import ExitStack
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 from rich.text import Text
 
 from tablewright.command_line.log_options import data_option, log_location
@@ -15,7 +17,7 @@ from tablewright.engine.setups import setup_of
 from tablewright.games.refusal import Refusal, quote
 from tablewright.games.ruleset import Ruleset
 from tablewright.v1.game_pb2 import Setup
-from tablewright_client import Client, abort
+from tablewright_client import Client, Clock, Game, abort
 from tablewright_replay.commands.options import ReadingCommand
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.hints import hint
@@ -24,6 +26,7 @@ from tablewright_replay.output.terminal import open_console, safe
 from tablewright_replay.playing.clock_option import read_clock
 from tablewright_replay.playing.prompt import prepare_input
 from tablewright_replay.playing.terminal_game import TerminalGame
+from tablewright_replay.playing.web_game import play_on_the_web
 from tablewright_replay.remote.private_server import private_server
 from tablewright_replay.remote.server_options import Connection, one_line_errors, server_options
 from tablewright_replay.renderers.lookup import renderer_for
@@ -32,9 +35,10 @@ from tablewright_replay.renderers.pen import Pen
 
 @click.command(
     cls=ReadingCommand,
-    short_help="Play a game in the terminal, against the bots.",
+    short_help="Play against the bots, in the terminal or a browser.",
     epilog="\b\nExamples:\n  tablewright play pepper --name Ada --rule target_score=15\n"
     "  tablewright play ginny-o --players 3 --seat 1\n"
+    "  tablewright play ginny-o --web\n"
     "  tablewright play pepper --clock 5+3 --on-timeout forfeit",
 )
 @click.argument("ruleset", default=lambda: BUILT_IN[0].name, metavar="[GAME]")
@@ -55,6 +59,7 @@ from tablewright_replay.renderers.pen import Pen
     type=click.Choice(["bot", "forfeit"], case_sensitive=False),
     help="The bot plays that turn, or you lose. [default: bot, or forfeit if no turn brings time]",
 )
+@click.option("--web", is_flag=True, help="Play in your browser, and serve it until Ctrl-C.")
 @data_option
 @server_options
 def play(
@@ -65,10 +70,11 @@ def play(
     rules: tuple[str, ...],
     clock_text: str | None,
     on_timeout: str | None,
+    web: bool,
     data: Path,
     connection: Connection,
 ) -> None:
-    """Play a game in the terminal, against the bots.
+    """Play a game against the bots, in the terminal or, with --web, in a browser.
 
     GAME is a built-in game or an installed plug-in. The command starts a server of its own on
     loopback, which logs the game in the data folder. With --server it plays there instead, and saves
@@ -76,30 +82,42 @@ def play(
     """
     setup = _setup(ruleset, players, seat, name, _table_rules(rules))
     clock = read_clock(clock_text, on_timeout)
+    if web:
+        _refuse_server_options()
+        _play_on_the_web(setup, seat, clock, data)
+    else:
+        _play_in_the_terminal(setup, seat, clock, data, connection)
+
+
+def _play_on_the_web(setup: Setup, seat: int, clock: Clock | None, data: Path) -> None:
+    with (
+        private_server(data, web=True) as server,
+        Client(server.address) as client,
+        one_line_errors(server.address),
+    ):
+        host = _create_game(client, setup, seat, clock)
+        play_on_the_web(server, host, seat)
+    click.echo(safe(f"To see it again: {_replay_from_log(host, data)}"))
+
+
+def _play_in_the_terminal(
+    setup: Setup, seat: int, clock: Clock | None, data: Path, connection: Connection
+) -> None:
     prepare_input()
     pen = Pen(open_console(), list(setup.players))
     with ExitStack() as stack:
         if connection.server is None:
-            address = stack.enter_context(private_server(data))
+            address = stack.enter_context(private_server(data)).address
             client = stack.enter_context(Client(address))
             stack.enter_context(one_line_errors(address))
         else:
             data.mkdir(mode=0o700, parents=True, exist_ok=True)
             client = stack.enter_context(connection.client())
-        host = client.create_game(
-            setup.ruleset,
-            list(setup.players),
-            table_rules=dict(setup.table_rules),
-            clock=clock,
-            bots=[other for other in range(len(setup.players)) if other != seat],
-        )
-        if clock is not None and not host.setup.HasField("clock"):
-            host.apply(abort(), note="The server has no clocks.")
-            raise BadInput("That server is too old to run a clock. Leave out --clock.")
+        host = _create_game(client, setup, seat, clock)
         renderer = renderer_for(_rules_played(host.setup), list(setup.players))
         TerminalGame(client, host, seat, renderer, pen).play()
         if connection.server is None:
-            again = hint("replay", "--game", host.id[:12], Path(log_location(data, None, None)))
+            again = _replay_from_log(host, data)
         else:
             check_output(record := data / f"{host.id}.record.jsonl")
             host.save_record(record)
@@ -107,6 +125,35 @@ def play(
     for fault in renderer.faults.values():
         click.echo(safe(fault), err=True)
     pen.put(Text(safe(f"To see it again: {again}")))
+
+
+def _refuse_server_options() -> None:
+    """Their variables are meant for other commands too, so only a flag is a mistake."""
+    source_of = click.get_current_context().get_parameter_source
+    for option in fields(Connection):
+        if source_of(option.name) is ParameterSource.COMMANDLINE:
+            raise BadInput(
+                f"--web starts a server of its own, so it takes no --{option.name.replace('_', '-')}. "
+                "To play on another server, open that server's web table in your browser."
+            )
+
+
+def _create_game(client: Client, setup: Setup, seat: int, clock: Clock | None) -> Game:
+    host = client.create_game(
+        setup.ruleset,
+        list(setup.players),
+        table_rules=dict(setup.table_rules),
+        clock=clock,
+        bots=[other for other in range(len(setup.players)) if other != seat],
+    )
+    if clock is not None and not host.setup.HasField("clock"):
+        host.apply(abort(), note="The server has no clocks.")
+        raise BadInput("That server is too old to run a clock. Leave out --clock.")
+    return host
+
+
+def _replay_from_log(game: Game, data: Path) -> str:
+    return hint("replay", "--game", game.id[:12], Path(log_location(data, None, None)))
 
 
 def _rules_played(setup: Setup) -> Ruleset[Any]:

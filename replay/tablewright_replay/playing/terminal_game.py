@@ -23,12 +23,12 @@ from tablewright_client import (
     InvalidRequest,
     ServerFault,
     StaleState,
-    abort,
 )
 from tablewright_client._tables import COME_BACK, LEAVE, PAUSE, RESUME, give_time
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.terminal import safe
 from tablewright_replay.output.times import clock_face
+from tablewright_replay.playing.abandoning import abandon
 from tablewright_replay.playing.feed import Feed
 from tablewright_replay.playing.narrator import Narrator
 from tablewright_replay.playing.prompt import Overtaken, ask, ask_until
@@ -92,14 +92,14 @@ class TerminalGame:
                         self._take_turn()
         except (EOFError, KeyboardInterrupt):
             pen.put(Text())
-            self._abort()
+            abandon(self._host)
             self._tell_the_rest()
         except OSError:  # The terminal or the pipe has gone.
-            self._abort()
+            abandon(self._host)
             raise
         except ServerFault as fault:
             if fault.reason == "PLUGIN_FAULT":
-                self._abort("The game's plug-in failed.")
+                abandon(self._host, "The game's plug-in failed.")
             raise
         pen.put(Text(), pen.result(self._scene))
 
@@ -146,7 +146,7 @@ class TerminalGame:
             return
         self._host.suggest()
         if stalled_s >= _LONGEST_STALL_S:
-            self._abort("The server's bot did not move.")
+            abandon(self._host, "The server's bot did not move.")
             raise BadInput(
                 f"The server's bot has not moved for {stalled_s} s, so the game is aborted. "
                 "If the game is a plug-in, its rules may have failed."
@@ -304,9 +304,3 @@ class TerminalGame:
         for typed, meaning in entries:
             margin = Text.assemble((f"  {typed:<{width}}  ", "bold"))
             self._pen.put(*self._pen.hanging(margin, Text(meaning)))
-
-    def _abort(self, note: str = "The player left.") -> None:
-        """A move that was cut off by Ctrl-C may still land, so the abort can be stale."""
-        while not self._host.catch_up().HasField("outcome"):
-            with suppress(StaleState):
-                self._host.apply(abort(), note=note)

@@ -14,18 +14,32 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Final
+from typing import IO, Final, NoReturn
 
 from tablewright_replay.errors import BadInput
 
 _GRACE_SECONDS: Final = 2
 _LISTENING: Final = re.compile(rb"listening on (\S+)")
+_WEB_TABLE: Final = re.compile(rb"the web table: (\S+)")
+
+
+@dataclass(frozen=True)
+class PrivateServer:
+    address: str
+    url: str | None
+    """The web table's, if one was asked for."""
+    _child: subprocess.Popen[bytes]
+    _complaints: IO[bytes]
+
+    def serve_until_interrupted(self) -> NoReturn:
+        raise BadInput(f"The server has stopped: {_cause_of_end(self._child, self._complaints)}")
 
 
 @contextmanager
-def private_server(data: Path) -> Iterator[str]:
-    """Serve from a data folder until the block ends. It gives the server's address."""
+def private_server(data: Path, *, web: bool = False) -> Iterator[PrivateServer]:
+    """Serve from a data folder until the block ends."""
     # The variables are the settings of the user's real server: its port, its keys, its database.
     environment = {
         name: value
@@ -35,6 +49,8 @@ def private_server(data: Path) -> Iterator[str]:
     folder = data.absolute()  # So that a `~` which is meant as it is written stays so.
     settings = [f"--data={folder}", "--port=0", f"--grace={_GRACE_SECONDS}", "--verbosity=error"]
     settings.append("--timeout-grace=0")  # No player is waiting to reconnect.
+    if web:
+        settings.append("--http-port=0")
     with (
         tempfile.TemporaryFile() as complaints,
         subprocess.Popen(
@@ -49,21 +65,33 @@ def private_server(data: Path) -> Iterator[str]:
         assert child.stdin is not None
         assert child.stdout is not None
         try:
-            # A plug-in may print too.
-            listening = next(filter(None, map(_LISTENING.search, child.stdout)), None)
-            if listening is None:
-                child.wait()
-                complaints.seek(0)
-                lines = complaints.read().decode(errors="replace").splitlines()
-                cause = lines[-1].removeprefix("Error: ") if lines else "it gave no cause."
-                raise BadInput(f"The server did not start: {cause}")
+            address = _announced(_LISTENING, child, complaints)
+            url = _announced(_WEB_TABLE, child, complaints) if web else None
             threading.Thread(
                 target=_drain, args=[os.dup(child.stdout.fileno())], daemon=True
             ).start()
-            yield listening[1].decode()
+            yield PrivateServer(address, url, child, complaints)
         finally:
             child.stdin.close()
             child.wait()
+
+
+def _announced(
+    what: re.Pattern[bytes], child: subprocess.Popen[bytes], complaints: IO[bytes]
+) -> str:
+    assert child.stdout is not None
+    found = next(filter(None, map(what.search, child.stdout)), None)  # A plug-in may print too.
+    if found is None:
+        raise BadInput(f"The server did not start: {_cause_of_end(child, complaints)}")
+    return found[1].decode()
+
+
+def _cause_of_end(child: subprocess.Popen[bytes], complaints: IO[bytes]) -> str:
+    """It waits for that end."""
+    child.wait()
+    complaints.seek(0)
+    lines = complaints.read().decode(errors="replace").splitlines()
+    return lines[-1].removeprefix("Error: ") if lines else "it gave no cause."
 
 
 def _drain(pipe: int) -> None:
