@@ -43,7 +43,8 @@ _SECONDS = click.IntRange(0, 3600)
     "--allow-origin",
     multiple=True,
     metavar="ORIGIN",
-    help="A site whose pages may call over HTTP, such as https://cards.example. May be repeated.",
+    help="A site whose pages may call over HTTP, such as https://cards.example. May be repeated, "
+    "or list several with commas.",
 )
 @log_options
 @setting(
@@ -177,7 +178,7 @@ def _settings(options: dict[str, Any], log: str) -> Settings:
     plain += " timeout_grace drain_delay grace verbosity"
     return Settings(
         host=host,
-        origins=tuple(map(_origin, options["allow_origin"])),
+        origins=tuple(map(_origin, " ".join(options["allow_origin"]).replace(",", " ").split())),
         workers=options["workers"] or usable_cores(),
         log=None if log == NO_LOG else log,
         keys_file=options["keys_file"] or options["data"] / "keys.json",
