@@ -22,7 +22,7 @@ from tablewright_replay.viewing.recording import Recording
 
 _ASSETS: Final = files("tablewright_replay.page")
 _DRAWING: Final = files("tablewright_web") / "drawing"
-_MODULE_WORDS: Final = re.compile(r"^(import .*\n|export )", re.MULTILINE)
+_MODULE_WORDS: Final = re.compile(r"^(import [^;]*;\n|export )", re.MULTILINE)
 
 
 def write_page(recording: Recording, viewer: Viewer, start: int) -> str:

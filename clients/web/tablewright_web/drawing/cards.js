@@ -7,7 +7,12 @@ export const JOKER = 53;
 export const SUITS = ["clubs", "diamonds", "hearts", "spades"];
 const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
 const RANK_NAMES = { J: "jack", Q: "queen", K: "king", A: "ace" };
-const FOUR_PIPS = [[39, 36], [61, 36], [39, 59], [61, 59]];
+const FOUR_PIPS = [
+  [39, 36],
+  [61, 36],
+  [39, 59],
+  [61, 59],
+];
 const PIPS = { 9: FOUR_PIPS, 10: [...FOUR_PIPS, [50, 47]] };
 
 export const rankOf = (card) => RANKS[(card - 1) % 13];
@@ -19,6 +24,13 @@ export function cardNumber(name) {
   return "CDHS".indexOf(name[1]) * 13 + "23456789TJQKA".indexOf(name[0]) + 1;
 }
 
+/** As a move writes it. */
+export function cardText(card) {
+  return card === JOKER
+    ? "JK"
+    : "23456789TJQKA"[(card - 1) % 13] + "CDHS"[Math.floor((card - 1) / 13)];
+}
+
 export function cardName(card, joker = false) {
   if (!card) return "face down";
   if (card === JOKER) return "joker";
@@ -28,8 +40,15 @@ export function cardName(card, joker = false) {
 /** Call it once: every card refers to these. */
 export function addShapes() {
   const symbol = ([id, [d, ...circles]]) =>
-    svg("symbol", { id, viewBox: "0 0 100 100" }, svg("path", { d }), circles.map(([cx, cy, r]) => svg("circle", { cx, cy, r })));
-  document.body.prepend(svg("svg", { class: "shapes", "aria-hidden": "true" }, Object.entries(SHAPES).map(symbol)));
+    svg(
+      "symbol",
+      { id, viewBox: "0 0 100 100" },
+      svg("path", { d }),
+      circles.map(([cx, cy, r]) => svg("circle", { cx, cy, r })),
+    );
+  document.body.prepend(
+    svg("svg", { class: "shapes", "aria-hidden": "true" }, Object.entries(SHAPES).map(symbol)),
+  );
 }
 
 export function shape(name, x, y, size, attributes = {}) {
@@ -44,12 +63,19 @@ export function icon(name) {
 
 function described(kind, card, joker) {
   const face = card === JOKER ? "joker" : card ? suitOf(card) : "down";
-  return { class: classes(kind, face, joker && "wild"), role: "img", "aria-label": cardName(card, joker) };
+  return {
+    class: classes(kind, face, joker && "wild"),
+    role: "img",
+    "aria-label": cardName(card, joker),
+  };
 }
 
 export function inlineCard(card, joker = false) {
   if (!card) return html("span", described("chip", card), "?");
-  const face = card === JOKER ? [icon("star"), "JK"] : [joker && icon("star"), rankOf(card), icon(suitOf(card))];
+  const face =
+    card === JOKER
+      ? [icon("star"), "JK"]
+      : [joker && icon("star"), rankOf(card), icon(suitOf(card))];
   return html("span", described("chip", card, joker), face);
 }
 
@@ -84,7 +110,10 @@ export function playingCard(card) {
 function cardBack() {
   return [
     svg("rect", { class: "back", x: 6, y: 6, width: 88, height: 128, rx: 5 }),
-    svg("path", { class: "pattern", d: "M12 12h76v116H12zM50 12l38 58-38 58-38-58zM50 34l24 36-24 36-24-36z" }),
+    svg("path", {
+      class: "pattern",
+      d: "M12 12h76v116H12zM50 12l38 58-38 58-38-58zM50 34l24 36-24 36-24-36z",
+    }),
     shape("diamonds", 50, 70, 26, { class: "emblem" }),
   ];
 }
@@ -93,9 +122,14 @@ function cardBack() {
 export function tile(card, joker = false) {
   const face = () => {
     if (!card) return shape("diamonds", 50, 48, 30, { class: "emblem" });
-    if (card === JOKER) return [shape("star", 50, 36, 50), svg("text", { x: 50, y: 85, class: "small" }, "JK")];
+    if (card === JOKER)
+      return [shape("star", 50, 36, 50), svg("text", { x: 50, y: 85, class: "small" }, "JK")];
     return [
-      svg("text", { x: rankOf(card) === "10" ? 38 : 32, y: 50, class: rankOf(card) === "10" && "narrow" }, rankOf(card)),
+      svg(
+        "text",
+        { x: rankOf(card) === "10" ? 38 : 32, y: 50, class: rankOf(card) === "10" && "narrow" },
+        rankOf(card),
+      ),
       shape(suitOf(card), 71, 71, 39),
       joker && shape("star", 24, 76, 28, { class: "star" }),
     ];

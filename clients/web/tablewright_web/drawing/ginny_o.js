@@ -3,13 +3,18 @@
 import { cardName, cardNumber, shape, tile } from "./cards.js";
 import { classes, fill, html, lineUp, plate, signed, svg } from "./elements.js";
 
-const SQUARES = {
+export const SQUARES = {
   Y: { colour: "yellow", times: "×2", what: "tile", meaning: "the tile counts twice" },
   G: { colour: "green", times: "×3", what: "tile", meaning: "the tile counts three times" },
-  R: { colour: "red", times: "×2", what: "meld", meaning: "the meld counts twice, and a section may start here" },
+  R: {
+    colour: "red",
+    times: "×2",
+    what: "meld",
+    meaning: "the meld counts twice, and a section may start here",
+  },
   B: { colour: "blue", times: "×3", what: "meld", meaning: "the meld counts three times" },
 };
-const PITCH = 106;
+export const PITCH = 106;
 const MARGIN = 84;
 const VALUES = [
   ["2 to 10", "its number", "its number"],
@@ -28,7 +33,8 @@ function drawSquare(mark, transform = null) {
     { class: classes("square", mark === "*" ? "red" : square?.colour), transform },
     svg("rect", { width: 100, height: 100, rx: 9 }),
     mark === "*" && shape("star", 50, 50, 62),
-    square?.what === "meld" && svg("rect", { class: "frame", x: 6, y: 6, width: 88, height: 88, rx: 5 }),
+    square?.what === "meld" &&
+      svg("rect", { class: "frame", x: 6, y: 6, width: 88, height: 88, rx: 5 }),
     square && [
       svg("text", { x: 50, y: 53, class: "times" }, square.times),
       svg("text", { x: 50, y: 81, class: "what" }, square.what),
@@ -36,7 +42,7 @@ function drawSquare(mark, transform = null) {
   );
 }
 
-function drawBoard(picture) {
+export function drawBoard(picture) {
   const { layout } = picture;
   const width = layout[0].length;
   const corner = (square) => [(square % width) * PITCH, Math.floor(square / width) * PITCH];
@@ -45,7 +51,11 @@ function drawBoard(picture) {
   const laidTile = (square) => {
     const [[card, joker], [x, y]] = [picture[`square${square}`], corner(square)];
     const label = `${columnLetter(square % width)}${Math.floor(square / width) + 1}: ${cardName(card, joker)}`;
-    const drawn = fill(tile(card, joker), { x, y, width: 100, height: 100, "aria-label": label }, []);
+    const drawn = fill(
+      tile(card, joker),
+      { x, y, width: 100, height: 100, "aria-label": label },
+      [],
+    );
     drawn.classList.toggle("laid", picture.laid.includes(square));
     return drawn;
   };
@@ -61,12 +71,25 @@ function drawBoard(picture) {
   const size = [width * PITCH + margin + 10, layout.length * PITCH + margin + 10];
   return svg(
     "svg",
-    { class: classes("board", isWide && "wide"), viewBox: `${-margin} ${-margin} ${size.join(" ")}`, role: "group", "aria-label": "The board" },
+    {
+      class: classes("board", isWide && "wide"),
+      viewBox: `${-margin} ${-margin} ${size.join(" ")}`,
+      role: "group",
+      "aria-label": "The board",
+    },
     svg(
       "g",
       { "aria-hidden": "true" },
-      [...layout[0]].map((_, column) => svg("text", { class: "label", x: column * PITCH + 50, y: -margin / 2 }, columnLetter(column))),
-      layout.map((_, row) => svg("text", { class: "label", x: -margin / 2, y: row * PITCH + 50 }, row + 1)),
+      [...layout[0]].map((_, column) =>
+        svg(
+          "text",
+          { class: "label", x: column * PITCH + 50, y: -margin / 2 },
+          columnLetter(column),
+        ),
+      ),
+      layout.map((_, row) =>
+        svg("text", { class: "label", x: -margin / 2, y: row * PITCH + 50 }, row + 1),
+      ),
       marks.map((mark, square) => drawSquare(mark, `translate(${corner(square)})`)),
     ),
     marks.map((_, square) => picture[`square${square}`] && laidTile(square)),
@@ -74,32 +97,48 @@ function drawBoard(picture) {
   );
 }
 
-function drawRack(seat, picture) {
+function drawRack(seat, picture, ownRack) {
   return html(
     "div",
     { class: "player", role: "group", "aria-label": lineUp.names[seat] },
     plate(seat, picture, html("b", {}, signed(picture.scores[seat], ""))),
-    html("div", { class: "rack" }, picture[`rack${seat}`].map((card) => tile(card))),
+    (seat === picture.seat && ownRack) ||
+      html(
+        "div",
+        { class: "rack" },
+        picture[`rack${seat}`].map((card) => tile(card)),
+      ),
   );
 }
 
-export function drawTable(picture) {
+/** A table at which the viewer plays brings its own board, and that viewer's rack. */
+export function drawTable(picture, board = drawBoard(picture), ownRack = null) {
   return html(
     "div",
     { class: "ginny-o" },
-    drawBoard(picture),
+    board,
     html(
       "div",
       { class: "racks" },
-      lineUp.names.map((_, seat) => drawRack(seat, picture)),
-      html("p", { class: "box" }, `${picture.box} ${picture.box === 1 ? "tile" : "tiles"} in the box`),
-      picture.section && html("p", { class: "box section" }, `The turn goes on, in the section at ${picture.section}`),
+      lineUp.names.map((_, seat) => drawRack(seat, picture, ownRack)),
+      html(
+        "p",
+        { class: "box" },
+        `${picture.box} ${picture.box === 1 ? "tile" : "tiles"} in the box`,
+      ),
+      picture.section &&
+        html(
+          "p",
+          { class: "box section" },
+          `The turn goes on, in the section at ${picture.section}`,
+        ),
     ),
   );
 }
 
-export function drawExtra() {
-  const entry = (sample, meaning) => html("li", {}, html("span", { "aria-hidden": "true" }, sample), meaning);
+export function drawExtra({ laidIn = "this move" }) {
+  const entry = (sample, meaning) =>
+    html("li", {}, html("span", { "aria-hidden": "true" }, sample), meaning);
   const colours = Object.entries(SQUARES).map(([mark, { colour, meaning }]) =>
     entry(svg("svg", { viewBox: "0 0 100 100" }, drawSquare(mark)), `On ${colour}, ${meaning}.`),
   );
@@ -111,15 +150,26 @@ export function drawExtra() {
       "ul",
       { class: "legend" },
       colours,
-      entry(laid, "Laid in this move. The lines that scored are outlined."),
+      entry(laid, `Laid in ${laidIn}. The lines that scored are outlined.`),
       entry(tile(cardNumber("9S"), true), "A joker, and what it stands for."),
     ),
     html(
       "table",
       { class: "values" },
-      html("tr", {}, ["A tile's value", "In a run", "In a set, or left on a rack"].map((title) => html("th", { scope: "col" }, title))),
+      html(
+        "tr",
+        {},
+        ["A tile's value", "In a run", "In a set, or left on a rack"].map((title) =>
+          html("th", { scope: "col" }, title),
+        ),
+      ),
       VALUES.map(([tiles, ...values]) =>
-        html("tr", {}, html("th", { scope: "row" }, tiles), values.map((value) => html("td", {}, value))),
+        html(
+          "tr",
+          {},
+          html("th", { scope: "row" }, tiles),
+          values.map((value) => html("td", {}, value)),
+        ),
       ),
     ),
   ];

@@ -31,23 +31,31 @@ function makerOf(picture, isAmong) {
 
 function makerTag(picture, isAmong) {
   const maker = makerOf(picture, isAmong);
-  return maker && html("span", { class: "host", title: `Sent by the ${maker}, not by the player` }, `by ${maker}`);
+  return (
+    maker &&
+    html("span", { class: "host", title: `Sent by the ${maker}, not by the player` }, `by ${maker}`)
+  );
 }
 
 function callTag(picture, round, seat) {
-  return makerTag(picture, ({ calls }) => calls.some((call) => call[0] === round && call[1] === seat));
+  return makerTag(picture, ({ calls }) =>
+    calls.some((call) => call[0] === round && call[1] === seat),
+  );
 }
 
 function openerOf(picture) {
   return (picture.deal[1] + 1) % lineUp.names.length;
 }
 
-function drawSeat(seat, picture, tricks) {
+function drawSeat(seat, picture, tricks, ownHand) {
   const won = tricks.filter((trick) => trick.winner === seat).length;
   const bidder = makerOf(picture, ({ contract }) => contract);
   const roles = [
     picture.deal[0] && seat === picture.deal[1] && "dealer",
-    picture.deal[0] && !picture.contract && seat === openerOf(picture) && (picture.auction.length ? "opened" : "opens"),
+    picture.deal[0] &&
+      !picture.contract &&
+      seat === openerOf(picture) &&
+      (picture.auction.length ? "opened" : "opens"),
     seat === picture.contract?.[0] && `bid ${picture.contract[1]}${bidder ? ` by ${bidder}` : ""}`,
     won && `${won} ${won === 1 ? "trick" : "tricks"}`,
   ];
@@ -55,24 +63,39 @@ function drawSeat(seat, picture, tricks) {
     "div",
     { class: `seat ${placeOf(seat, picture)}`, role: "group", "aria-label": lineUp.names[seat] },
     plate(seat, picture),
-    html("div", { class: "hand" }, picture[`hand${seat}`].map(playingCard)),
-    html("div", { class: "roles" }, roles.filter(Boolean).map((role) => html("span", {}, role))),
+    (seat === picture.seat && ownHand) ||
+      html("div", { class: "hand" }, picture[`hand${seat}`].map(playingCard)),
+    html(
+      "div",
+      { class: "roles" },
+      roles.filter(Boolean).map((role) => html("span", {}, role)),
+    ),
   );
 }
 
 function drawMiddle(picture, trick) {
   const pieces = lineUp.names.map((_, seat) => {
     const place = placeOf(seat, picture);
-    const attributes = (...more) => ({ class: classes(place, ...more), role: "group", "aria-label": lineUp.names[seat] });
+    const attributes = (...more) => ({
+      class: classes(place, ...more),
+      role: "group",
+      "aria-label": lineUp.names[seat],
+    });
     if (!trick) {
       const round = picture.auction.findLastIndex((calls) => calls[seat]);
       if (round < 0) return null;
       const call = picture.auction[round][seat];
       const said = /\d/.test(call) ? `bid ${call}` : call;
-      return html("div", attributes("call", call === "pass" && "passed"), said, callTag(picture, round, seat));
+      return html(
+        "div",
+        attributes("call", call === "pass" && "passed"),
+        said,
+        callTag(picture, round, seat),
+      );
     }
     if (!trick.cards[seat]) return null;
-    const isLast = (trick.leader + trick.cards.filter(Boolean).length - 1) % lineUp.names.length === seat;
+    const isLast =
+      (trick.leader + trick.cards.filter(Boolean).length - 1) % lineUp.names.length === seat;
     const label = seat === trick.winner ? "wins" : seat === trick.leader && "led";
     return html(
       "div",
@@ -95,13 +118,14 @@ function drawTrump(trump) {
   );
 }
 
-export function drawTable(picture) {
+/** `ownHand` takes the place of the viewer's cards, at a table where they can be played. */
+export function drawTable(picture, ownHand = null) {
   const tricks = tricksOf(picture);
   return html(
     "div",
     { class: `pepper players${lineUp.names.length}` },
     picture.trump ? drawTrump(picture.trump) : null,
-    lineUp.names.map((_, seat) => drawSeat(seat, picture, tricks)),
+    lineUp.names.map((_, seat) => drawSeat(seat, picture, tricks, ownHand)),
     drawMiddle(picture, tricks.at(-1)),
   );
 }
@@ -122,7 +146,12 @@ export function drawExtra(picture) {
     if (seat !== picture.contract[0]) return html("td");
     const suit = SUITS[picture.trump - 1];
     const trump = suit ? [html("span", { class: `chip ${suit}` }, icon(suit)), ` ${suit}`] : "none";
-    return html("td", {}, trump, makerTag(picture, (marks) => marks.trump));
+    return html(
+      "td",
+      {},
+      trump,
+      makerTag(picture, (marks) => marks.trump),
+    );
   };
   const played = (trick) => (card, seat) =>
     html(
@@ -138,10 +167,17 @@ export function drawExtra(picture) {
     html(
       "table",
       { class: "history" },
-      html("tr", {}, html("td"), lineUp.names.map((_, seat) => html("th", { scope: "col" }, playerName(seat)))),
+      html(
+        "tr",
+        {},
+        html("td"),
+        lineUp.names.map((_, seat) => html("th", { scope: "col" }, playerName(seat))),
+      ),
       picture.auction.map((calls, round) => row("Auction", calls.map(called(round)))),
       picture.trump ? row("Trump", lineUp.names.map(named)) : null,
-      tricksOf(picture).map((trick, index) => row(`Trick ${index + 1}`, trick.cards.map(played(trick)))),
+      tricksOf(picture).map((trick, index) =>
+        row(`Trick ${index + 1}`, trick.cards.map(played(trick))),
+      ),
     ),
   ];
 }

@@ -6,14 +6,19 @@ import { sentence } from "./story.js";
 
 const HAND_AT_THE_END = /^(.*?)((?:\[[\w?]{2}\] ){4,}\[[\w?]{2}\])\s*$/;
 
-const numbered = (picture, kind) => Array.from({ length: picture[`${kind}s`] ?? 0 }, (_, at) => picture[kind + at]);
+const numbered = (picture, kind) =>
+  Array.from({ length: picture[`${kind}s`] ?? 0 }, (_, at) => picture[kind + at]);
 
 /** A line and, if it ends in a hand of cards, that hand. On a phone the hand goes below. */
 export const partsOf = (line) => line.match(HAND_AT_THE_END)?.slice(1) ?? [line];
 
 /** A card is drawn over the spaces beside it, so that columns stay in line. It makes room for a comma. */
 function drawLine(line) {
-  const drawn = html("div", { class: "line" }, partsOf(line).map((part) => html("span", {}, sentence(part, tile))));
+  const drawn = html(
+    "div",
+    { class: "line" },
+    partsOf(line).map((part) => html("span", {}, sentence(part, tile))),
+  );
   for (const card of drawn.querySelectorAll(".tile")) {
     card.classList.toggle("in-prose", /^[,.;:]/.test(card.nextSibling?.textContent ?? ""));
   }
@@ -23,26 +28,40 @@ function drawLine(line) {
 function drawPicture(picture) {
   return html(
     "div",
-    { class: classes("picture", picture.hasCards && "of-cards"), role: "group", "aria-label": "The position", tabindex: 0 },
+    {
+      class: classes("picture", picture.hasCards && "of-cards"),
+      role: "group",
+      "aria-label": "The position",
+      tabindex: 0,
+    },
     html("div", {}, numbered(picture, "line").map(drawLine)),
   );
 }
 
 function drawOutline(picture) {
   const drawWord = (word) => {
+    if (word.caption) return html("span", { class: "caption" }, sentence(word.caption));
     if (/^\[[\w?]{2}\]$/.test(word)) return sentence(word, tile);
     return html("span", { class: classes("word", word === "-" && "nothing") }, sentence(word));
   };
   const drawRow = ([depth, label, words]) => {
-    const row = html("div", { class: classes("row", !depth && "outermost") }, html("dt", {}, sentence(label)), html("dd", {}, words.map(drawWord)));
+    const row = html(
+      "div",
+      { class: classes("row", !depth && "outermost") },
+      html("dt", {}, sentence(label)),
+      html("dd", {}, words.map(drawWord)),
+    );
     row.style.setProperty("--depth", depth);
     return row;
   };
-  return picture.rows > 0 && html("dl", { class: "outline" }, numbered(picture, "row").map(drawRow));
+  return (
+    picture.rows > 0 && html("dl", { class: "outline" }, numbered(picture, "row").map(drawRow))
+  );
 }
 
 export function drawTable(picture) {
-  const drawSeat = (_, seat) => plate(seat, picture, html("b", {}, signed(picture.scores[sideOf(seat)], "")));
+  const drawSeat = (_, seat) =>
+    plate(seat, picture, html("b", {}, signed(picture.scores[sideOf(seat)], "")));
   return html(
     "div",
     { class: "plugin" },
