@@ -1,10 +1,8 @@
 """The README's first screen, run as a newcomer would, and the links of all the docs."""
 
-import os
 import re
 import shlex
 import subprocess
-from pathlib import Path
 
 from tests.programs import ROOT, require
 from tests.servers import Server, clean_environment
@@ -12,19 +10,30 @@ from tests.servers import Server, clean_environment
 BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
 
 
+def run_against(server, calls, folder):
+    require("curl")
+    return subprocess.check_output(
+        ["bash", "-euo", "pipefail", "-c", calls.replace("http://127.0.0.1:8080", server.url)],
+        cwd=folder,
+        env=clean_environment(no_proxy="127.0.0.1"),
+        text=True,
+    )
+
+
 def test_the_first_commands_give_the_score_that_the_readme_shows(tmp_path):
     (_, start), (_, calls), (_, shown) = BLOCKS[:3]
     run, *arguments = shlex.split(start, comments=True)
-    assert arguments == ["serve"]
-    folders = [str(Path(require(program)).parent) for program in ("grpcurl", "jq")]
-    with Server(tmp_path, command=[ROOT / run]) as server:
-        printed = subprocess.check_output(
-            ["bash", "-euo", "pipefail", "-c", calls.replace("127.0.0.1:50051", server.address)],
-            cwd=tmp_path,
-            env=clean_environment(PATH=os.pathsep.join([*folders, os.environ["PATH"]])),
-            text=True,
-        )
-    assert printed == shown == "[24,0]\n"
+    assert arguments == ["serve", "--http-port", "8080"]
+    with Server(tmp_path, "--http-port", 0, command=[ROOT / run]) as server:
+        printed = run_against(server, calls, tmp_path)
+    assert printed == shown == '"scores":[24,0]\n'
+
+
+def test_the_calls_on_the_http_page_make_a_move(tmp_path):
+    calls = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/http.md").read_text(), re.DOTALL)[0]
+    require("jq")
+    with Server(tmp_path, "--http-port", 0) as server:
+        assert run_against(server, calls, tmp_path) == '"SENDER_SEAT"\n'
 
 
 def anchors(page):

@@ -145,8 +145,7 @@ const (
 	Reason_REASON_UNSUPPORTED_CALL Reason = 113
 	// PERMISSION_DENIED. Over HTTP: the server does not answer this `Origin` or `Host`.
 	Reason_REASON_FOREIGN_ORIGIN Reason = 114
-	// DEADLINE_EXCEEDED. Over HTTP: the request came too slowly, or `Connect-Timeout-Ms` has passed.
-	// The outcome is unknown. Repeat the identical call.
+	// DEADLINE_EXCEEDED. Over HTTP: the call ran out of time. Repeat the identical call.
 	Reason_REASON_DEADLINE_PASSED Reason = 115
 )
 

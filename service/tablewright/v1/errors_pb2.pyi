@@ -141,9 +141,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_FOREIGN_ORIGIN: _Reason.ValueType  # 114
     """PERMISSION_DENIED. Over HTTP: the server does not answer this `Origin` or `Host`."""
     REASON_DEADLINE_PASSED: _Reason.ValueType  # 115
-    """DEADLINE_EXCEEDED. Over HTTP: the request came too slowly, or `Connect-Timeout-Ms` has passed.
-    The outcome is unknown. Repeat the identical call.
-    """
+    """DEADLINE_EXCEEDED. Over HTTP: the call ran out of time. Repeat the identical call."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why a call was refused. A failed call carries a `google.rpc.ErrorInfo` detail whose domain is
@@ -270,9 +268,7 @@ REASON_UNSUPPORTED_CALL: Reason.ValueType  # 113
 REASON_FOREIGN_ORIGIN: Reason.ValueType  # 114
 """PERMISSION_DENIED. Over HTTP: the server does not answer this `Origin` or `Host`."""
 REASON_DEADLINE_PASSED: Reason.ValueType  # 115
-"""DEADLINE_EXCEEDED. Over HTTP: the request came too slowly, or `Connect-Timeout-Ms` has passed.
-The outcome is unknown. Repeat the identical call.
-"""
+"""DEADLINE_EXCEEDED. Over HTTP: the call ran out of time. Repeat the identical call."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

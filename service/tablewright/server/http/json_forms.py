@@ -29,6 +29,7 @@ _KINDS: Final[dict[int, int]] = {
     FieldDescriptor.TYPE_BYTES: BYTES,
     FieldDescriptor.TYPE_MESSAGE: MESSAGE,
 }
+_DATA: Final = ("google.protobuf.Struct", "google.protobuf.ListValue", "google.protobuf.Value")
 
 
 class FieldForm:
@@ -51,8 +52,8 @@ class FieldForm:
 class MessageForm:
     def __init__(self, descriptor: Any) -> None:
         self.name: str = descriptor.name
-        self.is_data: bool = descriptor.file.name == "google/protobuf/struct.proto"
-        """A `Struct`, `ListValue` or `Value`, which are written as the plain data that they hold."""
+        self.is_data: bool = descriptor.full_name in _DATA
+        """Whether its JSON is the plain data that it holds."""
         self.by_name: dict[str, FieldForm] = {}
         self.by_number: dict[int, FieldForm] = {}
 
