@@ -13,6 +13,7 @@ import uvloop
 from tablewright import __version__, compiled
 from tests.bench import peers, report
 from tests.bench.heavy_loads import LOADS
+from tests.bench.http_load import compare_http
 from tests.bench.stalls import measure_stalls
 from tests.programs import ROOT
 
@@ -20,6 +21,7 @@ from tests.programs import ROOT
 @click.command(epilog="\b\nExample:\n  ./run bench --quick --json")
 @click.option("--quick", is_flag=True, help="Fewer and shorter rounds.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@click.option("--http", is_flag=True, help="Run only the comparison's rows for the HTTP port.")
 @click.option("--growth", is_flag=True, help="Measure growth, workers and PostgreSQL instead.")
 @click.option("--tables", is_flag=True, help="Measure clocks, catching up and watching instead.")
 @click.option("--stalls", is_flag=True, help="Measure moves beside one heavy caller instead.")
@@ -31,21 +33,23 @@ from tests.programs import ROOT
     help="As --stalls, but only under this load. May be repeated.",
 )
 @click.option("--chart", type=click.File("w"), help="Also draw the ratios in this SVG file.")
-def bench(quick, as_json, growth, tables, stalls, loads, chart):
+def bench(quick, as_json, http, growth, tables, stalls, loads, chart):
     """Measure Tablewright beside its peers, on loopback."""
     if sys.platform != "linux":
         raise click.ClickException(
             "The benchmark reads other processes' clocks, which needs Linux."
         )
     loads = loads or (list(LOADS) if stalls else [])
-    if growth + tables + bool(loads) > 1:
-        raise click.UsageError("Give only one of --growth, --tables and --stalls.")
+    if http + growth + tables + bool(loads) > 1:
+        raise click.UsageError("Give only one of --http, --growth, --tables and --stalls.")
     if chart and (growth or tables or loads):
         raise click.UsageError("--chart draws the ratios, which only the comparison measures.")
     figures = {
         "tablewright": f"{__version__} ({compiled.description()})",
         "machine": f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}",
     }
+
+    size = (5, 40) if quick else (11, 150)  # The comparison's rounds, and moves of a game in each.
 
     async def measure(folder):
         if growth:
@@ -62,11 +66,13 @@ def bench(quick, as_json, growth, tables, stalls, loads, chart):
         elif loads:
             rounds, seconds, entries = (1, 0.5, 1000) if quick else (2, 3, 25_000)
             figures.update(await measure_stalls(folder, loads, rounds, seconds, entries))
+        elif http:
+            figures.update(await compare_http(folder, *size))
         else:
             peers.install()
             from tests.bench.comparison import compare
 
-            figures.update(await (compare(folder, 5, 40) if quick else compare(folder, 11, 150)))
+            figures.update(await compare(folder, *size))
 
     # Beside the checkout, since /tmp may be in memory, where a durable write costs nothing.
     (ROOT / "build").mkdir(exist_ok=True)

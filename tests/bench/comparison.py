@@ -2,9 +2,9 @@
 
 from contextlib import ExitStack
 
-from tests.bench import in_process, load, peer_libraries, peer_servers
+from tests.bench import http_load, in_process, load, peer_libraries, peer_servers
 from tests.bench.games import bot_games
-from tests.bench.measuring import alternate, ratio, summary
+from tests.bench.measuring import alternate, ratios, scorecard
 from tests.servers import Server
 
 # Each of our contestants, the peer that it is measured beside, and the least ratio that we want.
@@ -14,6 +14,7 @@ TARGETS = {
     "batch": ("echo", 10),
     "open_stream": ("boardgame_io", 1.3),
     "refereed_stream": ("boardgame_io", 1.0),
+    **http_load.TARGETS,
     "pepper_step": ("euchre_step", 0.33),
     "pepper_playout": ("euchre_playout", 1.0),
     "ginny_o_step": ("euchre_step", 0.08),
@@ -57,6 +58,7 @@ async def compare(folder, rounds, moves):
                 "open_stream": load.streamed(server, channels, open_lanes, moves),
                 "boardgame_io": await peer_servers.boardgame_io(stack, moves),
                 "refereed_stream": load.streamed(server, channels, refereed, moves),
+                **http_load.contestants(stack, folder, pepper, moves),
                 "pepper_step": in_process.steps(pepper),
                 "euchre_step": peer_libraries.euchre_steps(pepper),
                 "ginny_o_step": in_process.steps(ginny_o),
@@ -72,16 +74,5 @@ async def compare(folder, rounds, moves):
         for channel in (*channels, echo[1], tuned_echo[1]):
             await channel.close()
 
-    def ratios(pairs):
-        return {
-            ours: float(f"{ratio(results[ours], results[theirs]):.3g}") for ours, theirs in pairs
-        }
-
-    return {
-        "ratios": ratios((ours, theirs) for ours, (theirs, _) in TARGETS.items()),
-        "targets": {ours: least for ours, (_, least) in TARGETS.items()},
-        "ratios_to_tuned_echo": ratios(
-            (ours, "tuned_echo") for ours, (theirs, _) in TARGETS.items() if "echo" in theirs
-        ),
-        "rates": {name: summary(each) for name, each in results.items()},
-    }
+    tuned = {ours: "tuned_echo" for ours, (theirs, _) in TARGETS.items() if "echo" in theirs}
+    return scorecard(results, TARGETS) | {"ratios_to_tuned_echo": ratios(results, tuned)}

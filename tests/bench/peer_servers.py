@@ -36,6 +36,11 @@ def start_echo(stack, *arguments):
     return server, connect(f"127.0.0.1:{_port_of(server)}")
 
 
+def start_empty_http(stack):
+    server = stack.enter_context(child(sys.executable, "-m", "tests.bench.empty_http_server"))
+    return server.pid, int(_port_of(server))
+
+
 def echoed(server, channel, sizes, moves):
     """`sizes` are those of real requests and their replies."""
     call = channel.unary_unary("/Echo/Echo")

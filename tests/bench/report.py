@@ -20,12 +20,13 @@ def print_tables(figures):
                 "ratio": ratio,
                 "target": least,
                 "met": "yes" if ratio >= least else "NO",
-                "to_tuned_echo": figures["ratios_to_tuned_echo"].get(name, ""),
             }
             for (name, ratio), least in zip(
                 figures["ratios"].items(), figures["targets"].values(), strict=True
             )
         }
+        for name, ratio in figures.get("ratios_to_tuned_echo", {}).items():
+            rows[name]["to_tuned_echo"] = ratio
         console.print(_table(rows))
     for section in ("rates", "growth", "bytes", "tables", "stalls"):
         if section in figures:

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 from tests.programs import ROOT, require
 
-RATIOS = """open_unary refereed_unary batch open_stream refereed_stream pepper_step pepper_playout
-ginny_o_step ginny_o_plays ginny_o_jokers audit"""
+RATIOS = """open_unary refereed_unary batch open_stream refereed_stream http_binary http_json
+pepper_step pepper_playout ginny_o_step ginny_o_plays ginny_o_jokers audit"""
 
 
 def bench(*arguments):
@@ -24,6 +24,12 @@ def test_the_comparison_gives_every_ratio_and_a_chart(tmp_path):
     assert list(ratios) == RATIOS.split()
     assert all(ratio > 0 for ratio in ratios.values())
     assert set(ratios) < set(ElementTree.parse(tmp_path / "chart.svg").getroot().itertext())
+
+
+def test_the_http_rows_run_alone():
+    figures = bench("--http")
+    assert list(figures["ratios"]) == ["http_binary", "http_json"]
+    assert figures["rates"]["http_token"]["cpu_us"] > 0
 
 
 def test_growth_is_measured_at_two_sizes_of_each_kind_and_on_each_store():
