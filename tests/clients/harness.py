@@ -10,9 +10,9 @@ from tests.clients.venues import API_KEY, NAMED_KEYS
 _MOST_ACTIONS = 2000
 
 
-def run_scenario(scenario, driver, venues, folder):
+def run_scenario(scenario, driver, venues, folder, in_browser=False):
     with ExitStack() as cleanup:
-        stagehand = Stagehand(scenario, venues, folder, cleanup)
+        stagehand = Stagehand(scenario, venues, folder, cleanup, in_browser)
         run = _Run(driver, stagehand, venues, folder)
         try:
             driver.ask("connect", address=stagehand.address)
@@ -24,7 +24,7 @@ def run_scenario(scenario, driver, venues, folder):
                     raise
         finally:
             if not driver.owes_answer:  # Ends its watches, which would go on calling.
-                driver.ask("connect", address=venues.running("plain").address)
+                driver.ask("connect", address=stagehand.address)
 
 
 class _Run:

@@ -14,13 +14,21 @@ from tests.clients.relay import Relay
 
 @dataclass(frozen=True)
 class Fault:
-    how: str
+    how: str | int
     """`cut` the connection, `hang` until the caller gives up, or end with this gRPC status."""
     after: str | int = 0
     """The replies to pass on first. With `forwarding`, the server answers and none is passed on."""
     reason: str = ""
     domain: str = "tablewright"
     message: str = "The proxy failed."
+
+    def details(self):
+        if not self.reason:
+            return []
+        return [
+            error_details_pb2.RequestInfo(request_id="a proxy's own"),
+            error_details_pb2.ErrorInfo(reason=self.reason, domain=self.domain),
+        ]
 
 
 class Proxy(grpc.GenericRpcHandler):
@@ -86,10 +94,8 @@ class Proxy(grpc.GenericRpcHandler):
             code = grpc.StatusCode[fault.how]
             if fault.reason:
                 status = status_pb2.Status(code=code.value[0], message=fault.message)
-                status.details.add().Pack(error_details_pb2.RequestInfo(request_id="a proxy's own"))
-                status.details.add().Pack(
-                    error_details_pb2.ErrorInfo(reason=fault.reason, domain=fault.domain)
-                )
+                for detail in fault.details():
+                    status.details.add().Pack(detail)
                 context.set_trailing_metadata(
                     [("grpc-status-details-bin", status.SerializeToString())]
                 )

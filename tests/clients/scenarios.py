@@ -39,6 +39,8 @@ class Scenario:
     steps: list
     server: str = "plain"
     proxy: bool = False
+    not_in_browser: str = ""
+    """Why a page cannot do this."""
 
 
 SCENARIOS = [

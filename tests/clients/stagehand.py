@@ -6,6 +6,7 @@ import time
 from base64 import b64encode
 from contextlib import closing
 from functools import cache
+from urllib.parse import urlsplit
 
 import grpc
 from click.testing import CliRunner
@@ -15,13 +16,14 @@ from tablewright.cli import main
 from tablewright.server.listing import MAX_GAMES_SCANNED
 from tablewright.v1 import referee_pb2 as pb
 from tests.clients.drivers import as_json
+from tests.clients.http_proxy import HttpProxy
 from tests.clients.proxy import Fault, Proxy
 from tests.plugins.installing import in_this_process
 
 _PATIENCE_SECONDS = 60
 
 
-def _wait_until(condition):
+def wait_until(condition):
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while not condition():
         assert time.monotonic() < deadline, "It never happened."
@@ -45,17 +47,18 @@ def _buried_game(server):
 class Stagehand:
     """A step's `game` arrives here as the answer to that game's `create`."""
 
-    def __init__(self, scenario, venues, folder, cleanup):
+    def __init__(self, scenario, venues, folder, cleanup, in_browser):
         self._venues, self._venue = venues, scenario.server
         self._folder, self._cleanup = folder, cleanup
         self._server = venues.running(scenario.server)
         self._journal_start = len(self._server.stderr())
         self._proxy = None
-        self.address = self._server.address
+        self.address = urlsplit(self._server.url).netloc if in_browser else self._server.address
         if scenario.server == "plugins":
             cleanup.enter_context(in_this_process(venues.plugin_folders))  # For `audit`.
         if scenario.proxy:
-            self._proxy = cleanup.enter_context(closing(Proxy(self._server.channel)))
+            proxy = HttpProxy(self._server.url) if in_browser else Proxy(self._server.channel)
+            self._proxy = cleanup.enter_context(closing(proxy))
             self.address = self._proxy.address
         elif "tls" in scenario.server:
             self.address = f"localhost:{self._server.port}"
@@ -111,7 +114,7 @@ class Stagehand:
             except grpc.RpcError:
                 return False  # An earlier scenario's stream is still closing.
 
-        _wait_until(is_held)
+        wait_until(is_held)
 
     def release_stream(self):
         self._held.cancel()
@@ -134,7 +137,7 @@ class Stagehand:
             calls = [json.loads(line) for line in lines if line.startswith("{")]
             return sum((c.get("method"), c.get("reason")) == (method, reason) for c in calls)
 
-        _wait_until(lambda: count() >= times)
+        wait_until(lambda: count() >= times)
 
     def count_games(self):
         [(games,)] = self._sql("SELECT count(*) FROM games")
@@ -173,7 +176,7 @@ class Stagehand:
         return {"identical": all(other == first for other in others)}
 
     def await_no_calls(self):
-        _wait_until(lambda: not self._proxy.calls_under_way)
+        wait_until(lambda: not self._proxy.calls_under_way)
 
     # Saved files
 

@@ -1,7 +1,6 @@
 """Every scenario of clients/conformance, through every client."""
 
 from contextlib import closing
-from types import SimpleNamespace
 
 import pytest
 
@@ -9,7 +8,9 @@ from tablewright.v1.errors_pb2 import Reason
 from tests.clients.drivers import DRIVERS, Driver, driver_command
 from tests.clients.harness import run_scenario
 from tests.clients.scenarios import CLASSES, SCENARIOS, STATUSES
+from tests.clients.typescript.toolchain import chromium_driver_command
 from tests.clients.venues import Venues
+from tests.programs import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -18,26 +19,52 @@ def venues(tmp_path_factory, plugin_folders):
         yield started
 
 
+class SharedDriver:
+    """One process serves all of a client's scenarios, unless one leaves it stuck."""
+
+    def __init__(self, command):
+        self._command = command
+        self._driver = Driver(command)
+
+    def ready(self):
+        if self._driver.owes_answer:
+            self._driver.close()
+            self._driver = Driver(self._command)
+        return self._driver
+
+    def close(self):
+        self._driver.close()
+
+
 @pytest.fixture(scope="module", params=DRIVERS)
 def language(request):
-    command = driver_command(request.param)
-    shared = SimpleNamespace(command=command, driver=Driver(command))
-    yield shared
-    shared.driver.close()
+    with closing(SharedDriver(driver_command(request.param))) as shared:
+        yield shared
 
 
-@pytest.fixture
-def driver(language):
-    """One process serves all of a language's scenarios, unless one leaves it stuck."""
-    if language.driver.owes_answer:
-        language.driver.close()
-        language.driver = Driver(language.command)
-    return language.driver
+@pytest.fixture(scope="module")
+def page():
+    with closing(SharedDriver(chromium_driver_command())) as shared:
+        yield shared
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.name)
-def test_scenario(driver, scenario, venues, tmp_path):
-    run_scenario(scenario, driver, venues, tmp_path)
+def test_scenario(language, scenario, venues, tmp_path):
+    run_scenario(scenario, language.ready(), venues, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "scenario", [each for each in SCENARIOS if not each.not_in_browser], ids=lambda each: each.name
+)
+def test_scenario_in_chromium(page, scenario, venues, tmp_path):
+    run_scenario(scenario, page.ready(), venues, tmp_path, in_browser=True)
+
+
+def test_the_readme_lists_the_scenarios_that_a_browser_is_spared():
+    readme = (ROOT / "clients/conformance/README.md").read_text(encoding="utf-8")
+    table = readme.partition("| not in a browser | why |\n| --- | --- |\n")[2].partition("\n\n")[0]
+    spared = [each for each in SCENARIOS if each.not_in_browser]
+    assert table.splitlines() == [f"| {each.name} | {each.not_in_browser} |" for each in spared]
 
 
 def test_every_reason_and_status_reaches_the_caller_in_some_scenario():

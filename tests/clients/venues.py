@@ -1,6 +1,9 @@
 """The real servers that scenarios share, each started when first needed."""
 
+from urllib.parse import urlsplit
+
 from tests.certificates import make_certificates
+from tests.clients.typescript.chromium import SITE
 from tests.plugins.installing import python_path
 from tests.servers import Server
 
@@ -35,12 +38,12 @@ class Venues:
         self._servers = {}
 
     def running(self, name):
-        """One that was stopped starts again, on its port and its log."""
+        """One that was stopped starts again, on its ports and its log."""
         server = self._servers.get(name)
         if server is None or server.process.poll() is not None:
-            port = server.port if server else 0
+            port, http_port = (server.port, urlsplit(server.url).port) if server else (0, 0)
             env = {"PYTHONPATH": python_path(self.plugin_folders)} if name == "plugins" else {}
-            arguments = self._arguments[name]
+            arguments = [*self._arguments[name], "--http-port", http_port, "--allow-origin", SITE]
             self._servers[name] = Server(self._folder / name, *arguments, port=port, env=env)
         return self._servers[name]
 

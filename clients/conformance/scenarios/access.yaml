@@ -4,9 +4,9 @@ scenarios:
   - name: every kind of call carries the API key
     server: api-key
     steps:
-      - {do: rulesets, refused: BAD_API_KEY}
+      - {do: create, game: host, request: {ruleset: pepper}, refused: BAD_API_KEY}
       - {do: connect, apiKey: not-the-key-of-this-server}
-      - {do: rulesets, refused: BAD_API_KEY}
+      - {do: create, game: host, request: {ruleset: pepper}, refused: BAD_API_KEY}
       - {do: connect, apiKey: $apiKey}
       - {do: create, game: host, request: {ruleset: pepper}}
       - {do: apply, game: host, action: {abort: {}}}
@@ -14,7 +14,16 @@ scenarios:
       - {do: next, game: host, expect: {update: {position: 1}}}
       - {do: save, game: host, kind: record, path: game.record.jsonl}
 
+  - name: the list of rulesets needs the API key too
+    not_in_browser: The HTTP port gives it to anyone
+    server: api-key
+    steps:
+      - {do: rulesets, refused: BAD_API_KEY}
+      - {do: connect, apiKey: not-the-key-of-this-server}
+      - {do: rulesets, refused: BAD_API_KEY}
+
   - name: TLS trusts the given authority and no other
+    not_in_browser: A page cannot choose its authorities
     server: tls
     steps:
       - {do: connect, apiKey: $apiKey, tls: {ca: $pem.ca}}
@@ -33,6 +42,7 @@ scenarios:
       - {do: rulesets, error: {class: unavailable}}
 
   - name: mutual TLS takes a certificate from the authority that the server names
+    not_in_browser: A page cannot choose its certificate
     server: mutual-tls
     steps:
       - {do: connect, tls: {ca: $pem.ca, cert: $pem.client_cert, key: $pem.client_key}}

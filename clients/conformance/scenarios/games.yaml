@@ -227,6 +227,7 @@ scenarios:
       - {harness: read, file: public-keys.json, expect: {json: {format: tablewright-public-keys, version: 1, keys: $server.keys}}}
 
   - name: a save that fails leaves the older file and no other
+    not_in_browser: A page has no files
     steps:
       - {do: create, game: host, request: {ruleset: pepper}}
       - {do: save, game: host, kind: receipt, path: kept}
@@ -237,6 +238,7 @@ scenarios:
       - {harness: list_files, expect: {files: [kept]}}
 
   - name: the public keys never replace the secret ones
+    not_in_browser: A page has no files
     steps:
       - {harness: write, file: keys.json, text: '{"format": "tablewright-keys", "version": 1, "keys": []}'}
       - {do: save_public_keys, path: keys.json, error: {class: other}}

@@ -57,11 +57,10 @@ def test_the_example_plays_both_games_in_a_new_project_and_they_audit(project, s
         assert f"{ruleset} ended {' to '.join(map(str, game['scores']))} after" in output
 
 
-def test_the_first_releases_example_tests_and_driver_still_compile_and_run(
+def test_the_first_releases_example_and_tests_still_compile_and_run(
     project, plugin_server, tmp_path
 ):
-    names = ["examples/play.ts", "test/client.test.ts", "conformance/driver.ts"]
-    paths = [f"clients/typescript/{name}" for name in names]
+    paths = ["clients/typescript/examples/play.ts", "clients/typescript/test/client.test.ts"]
     unpack_release(tmp_path, *paths)
     folder = project / "released"
     folder.mkdir()

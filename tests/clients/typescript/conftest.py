@@ -1,0 +1,34 @@
+import pytest
+
+from tests.clients.typescript.chromium import SITE, launched, load
+from tests.clients.typescript.toolchain import built, require_chromium
+from tests.servers import Server
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with launched(require_chromium()) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def web_server(tmp_path_factory):
+    arguments = ["--http-port", 0, "--allow-origin", SITE]
+    with Server(tmp_path_factory.mktemp("server"), *arguments) as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page that has the globals of `test/page.ts`, and must leave no exception uncaught."""
+    opened = []
+
+    def visit(url=SITE, **settings):
+        page = browser.new_page(**settings)
+        opened.append((page, load(page, url, built() / "libraries.js")))
+        return page
+
+    yield visit
+    for page, _ in opened:
+        page.close()
+    assert [error for _, uncaught in opened for error in uncaught] == []
