@@ -40,8 +40,9 @@ def _has_screen() -> bool:
 
 
 def _open(url: str) -> None:
+    """Only the first choice. If Ctrl-C ended that, `webbrowser.open` would start the next."""
     with suppress(webbrowser.Error, ValueError):  # The second is for a stray quote in BROWSER.
-        webbrowser.open(url)
+        webbrowser.get().open(url)
 
 
 class _Redirector(ThreadingTCPServer):
