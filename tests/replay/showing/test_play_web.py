@@ -10,11 +10,13 @@ from urllib.parse import urlsplit
 
 import pytest
 from click.testing import CliRunner
+from playwright.sync_api import expect
 
 from tablewright.cli import main
 from tests.replay.showing.pseudo_terminal import PseudoTerminal
 from tests.replay.showing.test_play import replayed
 from tests.server.calls import eventually
+from tests.web.tables import confirm, press, prompt
 
 NO_SCREEN = {"DISPLAY": "", "WAYLAND_DISPLAY": "", "BROWSER": ""}
 
@@ -72,6 +74,23 @@ def test_the_browser_gets_no_token_in_its_arguments_and_ctrl_c_aborts_the_game(t
     start = game["moves"][0]
     assert (start["bot_seats"], start["clock"]["bank_ms"]) == ([0, 2], 3_600_000)
     assert game["moves"][-1]["note"] == "The player left."
+
+
+def test_a_person_plays_as_seat_and_host_and_it_serves_on_after_the_game(browser, tmp_path):
+    arguments = noting_browser(program := tmp_path / "browser")
+    table = ["--players", 2, "--seat", 1, "--name", "Ada", "--rule", "hand_limit=1"]
+    with playing(tmp_path, *table, BROWSER=str(program)) as (terminal, link):
+        with browser.new_page() as page:
+            page.goto(arguments())
+            expect(page.locator("#role")).to_contain_text("You are Ada")
+            expect(prompt(page)).to_have_text("Your turn")
+            press(page, "Resign")
+            confirm(page, "Resign")
+            expect(page.locator("#result")).to_be_visible()
+            press(page, "Rematch")
+            page.wait_for_url(lambda url: url.partition("&")[0] != link.partition("&")[0])
+        game = stopped(terminal)
+    assert (game["winners"], game["moves"][-1]["sender"]) == ([0], "seat")
 
 
 def test_it_needs_no_browser_ignores_the_variable_for_a_server_and_tells_if_its_own_dies(tmp_path):
