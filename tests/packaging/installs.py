@@ -4,9 +4,14 @@ import json
 import os
 import shutil
 import subprocess
+from pathlib import Path
+from types import SimpleNamespace
 
+from tests.http_port.connect import Caller
 from tests.programs import ROOT
 from tests.servers import Server, clean_environment
+
+WEB = "clients/web/tablewright_web"
 
 
 def project_files():
@@ -46,6 +51,21 @@ def check_demo(programs, folder):
     shown = run(programs / "tablewright", "demo", cwd=folder).stdout
     assert "Pepper" in shown
     assert "Ginny-O" in shown
+
+
+def web_files():
+    """The web table's files, by their paths in its package."""
+    names = [Path(name) for name in project_files() if not name.endswith(".py")]
+    paths = {name.relative_to(WEB).as_posix() for name in names if name.is_relative_to(WEB)}
+    assert "index.html" in paths
+    assert any("/" in path for path in paths)
+    return {path: (ROOT / WEB / path).read_bytes() for path in paths}
+
+
+def check_web_table(url):
+    caller, files = Caller(SimpleNamespace(url=url)), web_files()
+    assert caller.send("GET", "/").body == files["index.html"]
+    assert {path: caller.send("GET", f"/{path}").body for path in files} == files
 
 
 def serve_the_example(programs, folder, log):

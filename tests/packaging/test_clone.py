@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+import tarfile
 import tomllib
 from importlib import metadata
 
@@ -13,6 +14,7 @@ from packaging.version import Version
 
 from tablewright import __version__
 from tablewright.server.serve_command import serve
+from tests.http_port.connect import Caller
 from tests.packaging import installs
 from tests.packaging.installs import run
 from tests.postgres import shared_postgres
@@ -115,6 +117,22 @@ def test_a_move_is_served_logged_and_counted_at_the_lowest_versions(programs, tm
         eventually(lambda: metrics(port).get(applied))
         assert server.stop() == 0
     assert "Apply" in {line.get("method") for line in log_lines(server)}
+
+
+def test_the_web_table_is_served_with_no_other_program_on_the_path(programs, tmp_path):
+    options = {"command": [programs / "tablewright"], "cwd": tmp_path, "env": {"PATH": programs}}
+    with Server(tmp_path, "--http-port", 0, **options) as server:
+        installs.check_web_table(server.url)
+        assert Table(Caller(server)).do().position == 1
+
+
+def test_the_source_archive_holds_the_web_table(tmp_path):
+    source = installs.copy_project(tmp_path / "source")
+    build = "import sys, setuptools.build_meta as it; it.build_sdist(sys.argv[1])"
+    run(sys.executable, "-c", build, tmp_path, cwd=source, TABLEWRIGHT_PURE=1)
+    with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as archive:
+        held = {name.partition("/")[2] for name in archive.getnames()}
+    assert {f"{installs.WEB}/{path}" for path in installs.web_files()} <= held
 
 
 def test_every_command_loads_at_the_lowest_versions(programs, tmp_path):

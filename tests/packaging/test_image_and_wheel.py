@@ -28,6 +28,7 @@ PACKAGES = {
     "tablewright": "service",
     "tablewright_replay": "replay",
     "tablewright_client": "clients/python",
+    "tablewright_web": "clients/web",
 }
 
 
@@ -81,7 +82,9 @@ def test_the_images_user_is_not_root_and_can_write_only_to_the_volume(image):
     assert image.run("sh", "-c", "touch probe && rm probe").returncode == 0
 
 
-def test_the_container_makes_an_api_key_referees_games_and_keeps_them(image, programs, loopback):
+def test_the_container_makes_an_api_key_keeps_its_games_and_serves_the_web_table(
+    image, programs, loopback
+):
     assert image.run(*image.health_check, **loopback).returncode == 1
     with (
         container(image, loopback) as (address, api_key),
@@ -93,8 +96,13 @@ def test_the_container_makes_an_api_key_referees_games_and_keeps_them(image, pro
         assert refusal.value.code() is grpc.StatusCode.UNAUTHENTICATED
         play_game(channel, api_key, "pepper")
 
-    with container(image, loopback) as (address, _), grpc.insecure_channel(address) as channel:
+    [http_port] = free_ports(1)
+    with (
+        container(image, loopback | {"TABLEWRIGHT_HTTP_PORT": http_port}) as (address, _),
+        grpc.insecure_channel(address) as channel,
+    ):
         play_game(channel, api_key, "ginny-o")
+        installs.check_web_table(f"http://127.0.0.1:{http_port}")
         assert image.run("tablewright", "audit").returncode == 0
     log = image.data / "log.sqlite"
     assert installs.audited_games(programs, image.root, log) == {"pepper", "ginny-o"}
@@ -118,7 +126,7 @@ def test_the_health_check_needs_no_certificate_under_mutual_tls(image, loopback)
             play_game(channel, api_key, "pepper")
 
 
-def test_the_wheel_installs_our_three_packages_with_all_their_files_and_nothing_else(image):
+def test_the_wheel_installs_our_four_packages_with_all_their_files_and_nothing_else(image):
     with zipfile.ZipFile(image.wheel) as wheel:
         names = {name for name in wheel.namelist() if ".dist-info/" not in name}
     assert {name.split("/")[0] for name in names} == set(PACKAGES)
