@@ -5,6 +5,7 @@ Their settings are those that Compose itself reads from the file. Only addresses
 
 import json
 import shutil
+import ssl
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +17,7 @@ from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
 from tests.deploy.dockerfile import image_environment
 from tests.deploy.tables import options_for
 from tests.failures.bots import wait_until
+from tests.http_port.connect import Caller
 from tests.programs import ROOT, require
 from tests.servers import TABLEWRIGHT, Server, clean_environment, free_ports
 
@@ -40,22 +42,24 @@ def copy_with_secrets(folder):
 
 
 class Stack:
-    """`certificates` adds compose.tls.yaml. `variables` are given to Compose."""
+    """`certificates` adds compose.tls.yaml, and `http` compose.http.yaml. `variables` go to Compose."""
 
-    def __init__(self, folder, log, certificates=None, **variables):
+    def __init__(self, folder, log, certificates=None, http=False, **variables):
         self._folder = copy_with_secrets(folder / "compose")
         secrets = self._folder / "secrets"
         (secrets / "log-url").write_text(log)
         self.api_key = (secrets / "api-keys").read_text().strip()
         self._certificates = certificates
-        overlays = []
+        overlays = ["compose.http.yaml"] if http else []
         if certificates is not None:
-            overlays = ["compose.tls.yaml"]
+            overlays.append("compose.tls.yaml")
             shutil.copy(certificates.server_cert, secrets / "tls-cert")
             shutil.copy(certificates.server_key, secrets / "tls-key")
         self._config = json.loads(compose_config(self._folder, *overlays, **variables).stdout)
-        ports = iter(free_ports(7))
+        ports = iter(free_ports(9))
         self.address = f"127.0.0.1:{next(ports)}"
+        self.url = f"{'https' if certificates else 'http'}://{self.address}"
+        self._http_ports = {name: next(ports) for name in REPLICAS if http}
         self._ports = {name: (next(ports), next(ports), next(ports)) for name in REPLICAS}
         self.replicas = {}
         self._proxy = None
@@ -70,8 +74,17 @@ class Stack:
             "TABLEWRIGHT_HEALTH_PORT": health_port,
             "TABLEWRIGHT_METRICS_PORT": metrics_port,
         }
+        if self._http_ports:
+            settings["TABLEWRIGHT_HTTP_PORT"] = self._http_ports[name]
         replica = self.replicas[name] = Server(self._folder / name, port=port, env=settings)
         wait_until(lambda: self._is_reached(replica), f"the proxy reaches {name}")
+        if self._http_ports:
+            wait_until(lambda: self._is_reached_by_http(replica), f"HTTP reaches {name}")
+
+    def caller(self, **options):
+        """Of HTTP, through the proxy."""
+        tls = self._certificates and ssl.create_default_context(cafile=self._certificates.ca)
+        return Caller(self, tls=tls, **options)
 
     def channel(self):
         if self._certificates is None:
@@ -113,6 +126,10 @@ class Stack:
             stub.ListRulesets(ListRulesetsRequest(), **options_for(self.api_key))
         return "ListRulesets" in replica.stderr()
 
+    def _is_reached_by_http(self, replica):
+        self.caller().post("GetPublicKeys", b"{}")
+        return "GetPublicKeys" in replica.stderr()
+
     def _environment(self, name):
         settings = self._config["services"][name]["environment"]
         return {variable: self._localize(name, value) for variable, value in settings.items()}
@@ -123,5 +140,8 @@ class Stack:
         for replica, (port, _, _) in self._ports.items():
             inside = f"{replica}:{image_environment()['TABLEWRIGHT_PORT']}"
             text = text.replace(inside, f"127.0.0.1:{port}")
+        for replica, port in self._http_ports.items():
+            inside = self._config["services"][replica]["environment"]["TABLEWRIGHT_HTTP_PORT"]
+            text = text.replace(f"{replica}:{inside}", f"127.0.0.1:{port}")
         assert "//referee" not in text, "the proxy would look beyond loopback"
         return text.replace("/etc/proxy", str(self._folder / "etc-proxy"))

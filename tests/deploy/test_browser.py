@@ -7,12 +7,14 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from google.protobuf.json_format import MessageToJson
 from google.rpc import code_pb2, error_details_pb2, status_pb2
 from playwright.sync_api import Error, sync_playwright
 
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Action
 from tests.deploy.stack import Stack
+from tests.http_port.connect import path_of
 from tests.programs import require
 
 
@@ -25,11 +27,16 @@ def site_port():
         site.shutdown()
 
 
+@pytest.fixture(scope="module", params=[False, True], ids=["without HTTP", "with HTTP"])
+def http(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def stack(tmp_path_factory, site_port):
+def stack(tmp_path_factory, site_port, http):
     folder = tmp_path_factory.mktemp("browser")
     origins = f"https://example.com, http://127.0.0.1:{site_port}"
-    with Stack(folder, str(folder / "log.sqlite"), WEB_ORIGINS=origins) as running:
+    with Stack(folder, str(folder / "log.sqlite"), http=http, WEB_ORIGINS=origins) as running:
         yield running
 
 
@@ -103,3 +110,14 @@ def test_a_page_from_an_origin_that_is_not_listed_cannot_call(browser, site_port
     stranger = Page(browser, f"http://localhost:{site_port}", stack)
     with pytest.raises(Error, match="Failed to fetch"):
         stranger.create_game()
+
+
+def test_only_with_the_http_file_does_a_token_admit_a_pages_call_with_no_api_key(page, stack, http):
+    game = page.create_game()
+    ask = """([url, body]) =>
+        fetch(url, {method: "POST", headers: {"content-type": "application/json"}, body})
+            .then(reply => reply.json())
+            .then(reply => reply.setup.ruleset, error => error.message)"""
+    body = MessageToJson(pb.GetGameRequest(game_id=game.game_id, token=game.tokens.spectator))
+    answer = page.tab.evaluate(ask, [stack.url + path_of("GetGame"), body])
+    assert answer == ("pepper" if http else "Failed to fetch")

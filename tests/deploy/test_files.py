@@ -20,6 +20,7 @@ from tests.deploy.dockerfile import image_environment, last_stage
 from tests.deploy.stack import COMPOSE, REPLICAS, compose_config, copy_with_secrets
 from tests.deploy.tables import play_game
 from tests.failures.bots import wait_until
+from tests.http_port.connect import Caller
 from tests.postgres import Postgres, give_to_postgres
 from tests.programs import ROOT, require
 from tests.servers import TABLEWRIGHT, Server, clean_environment, free_ports
@@ -60,18 +61,19 @@ def test_buildkit_finds_nothing_in_the_dockerfile_and_would_find_a_fault(tmp_pat
     assert "UndefinedVar" in output_of(check, faulty).stdout
 
 
-@pytest.mark.parametrize("overlays", [[], ["compose.tls.yaml"]])
-def test_compose_accepts_its_files_without_a_warning(overlays):
-    read = compose_config(COMPOSE, *overlays)
+@pytest.mark.parametrize("added", ["", "tls", "http", "tls http"])
+def test_compose_accepts_its_files_without_a_warning(added):
+    read = compose_config(COMPOSE, *[f"compose.{name}.yaml" for name in added.split()])
     assert (read.returncode, read.stderr) == (0, "")
     services = json.loads(read.stdout)["services"]
     assert all(service["read_only"] for service in services.values())
     assert all(service["logging"]["options"]["max-size"] for service in services.values())
     published = [port for service in services.values() for port in service.get("ports", [])]
-    assert [port.get("host_ip") for port in published] == [None if overlays else "127.0.0.1"]
+    assert [port.get("host_ip") for port in published] == [None if "tls" in added else "127.0.0.1"]
     for replica in map(services.get, REPLICAS):
         assert Path(replica["build"]["context"]) == ROOT.resolve()
         assert int(replica["stop_grace_period"][:-1]) >= stopping_time(replica["environment"])
+        assert ("TABLEWRIGHT_HTTP_PORT" in replica["environment"]) == ("http" in added)
 
 
 def test_the_proxy_has_the_streams_and_the_memory_for_all_that_the_replicas_admit():
@@ -107,8 +109,8 @@ def test_make_secrets_makes_all_that_compose_needs_and_never_overwrites(tmp_path
 
 def test_the_manifests_fit_the_kubernetes_schemas_and_a_misspelt_field_would_not(tmp_path):
     validate = [Path(sys.executable).with_name("kubernetes-validate"), "--strict"]
-    ours = output_of(*validate, *KUBERNETES.iterdir())
-    assert (ours.returncode, ours.stdout.count(" passed ")) == (0, 3), ours.stdout
+    ours = output_of(*validate, *KUBERNETES.rglob("*.yaml"))
+    assert (ours.returncode, ours.stdout.count(" passed ")) == (0, 5), ours.stdout
 
     faulty = tmp_path / "deployment.yaml"
     faulty.write_text((KUBERNETES / faulty.name).read_text().replace("livenessP", "livelinessP"))
@@ -143,8 +145,26 @@ def secrets(tmp_path):
         yield Path(re.search(r"--from-file (.*)", done.stdout)[1])
 
 
+def manifest(name):
+    return yaml.safe_load((KUBERNETES / name).read_text())
+
+
+def test_a_pod_serves_http_only_once_that_folder_is_applied():
+    template = manifest("deployment.yaml")["spec"]["template"]
+    [container] = template["spec"]["containers"]
+    always_set = {*image_environment(), *(each["name"] for each in container["env"])}
+    assert "TABLEWRIGHT_HTTP_PORT" not in always_set
+
+    settings, service = manifest("http/settings.yaml"), manifest("http/service.yaml")["spec"]
+    reference = {"name": settings["metadata"]["name"], "optional": True}
+    assert container["envFrom"] == [{"configMapRef": reference}]
+    assert service["selector"] == template["metadata"]["labels"]
+    [port] = service["ports"]
+    assert port["targetPort"] == int(settings["data"]["TABLEWRIGHT_HTTP_PORT"])
+
+
 def test_a_server_with_the_pods_settings_answers_the_pods_probes(secrets, tmp_path):
-    pod = yaml.safe_load((KUBERNETES / "deployment.yaml").read_text())["spec"]["template"]["spec"]
+    pod = manifest("deployment.yaml")["spec"]["template"]["spec"]
     [container] = pod["containers"]
     assert pod["securityContext"]["runAsUser"] == int(last_stage("USER").split(":")[0])
     [mount] = [each["mountPath"] for each in container["volumeMounts"] if each["name"] == "secrets"]
@@ -162,7 +182,8 @@ def test_a_server_with_the_pods_settings_answers_the_pods_probes(secrets, tmp_pa
     }
 
     health_port, metrics_port = free_ports(2)
-    settings |= {
+    settings |= manifest("http/settings.yaml")["data"] | {
+        "TABLEWRIGHT_HTTP_PORT": 0,
         "TABLEWRIGHT_HOST": "127.0.0.1",
         "TABLEWRIGHT_HEALTH_PORT": health_port,
         "TABLEWRIGHT_METRICS_PORT": metrics_port,
@@ -188,4 +209,5 @@ def test_a_server_with_the_pods_settings_answers_the_pods_probes(secrets, tmp_pa
         play_game(server.channel, (secrets / "api-keys").read_text().strip(), "pepper")
         server.process.terminate()
         wait_until(lambda: passing() == {"startup", "liveness"}, "the draining pod is not ready")
+        assert Caller(server).post("ListRulesets", b"{}").status == 200
         server.kill()

@@ -91,7 +91,7 @@ def test_a_replica_that_alone_has_lost_the_log_gets_no_calls(tmp_path):
 
 
 def test_while_postgres_is_stopped_open_games_are_served_by_the_replicas_that_answer(tmp_path):
-    with Postgres() as postgres, Stack(tmp_path, postgres.new_database()) as stack:
+    with Postgres() as postgres, Stack(tmp_path, postgres.new_database(), http=True) as stack:
         postgres.stop()
         for replica in stack.replicas.values():
             wait_until_its_log_is_down(replica)
@@ -103,6 +103,9 @@ def test_while_postgres_is_stopped_open_games_are_served_by_the_replicas_that_an
         ):
             client.create_game("pepper")
         assert refusal.value.reason == "LOG_UNAVAILABLE"
+        caller = stack.caller(key=stack.api_key)
+        open_game = b'{"ruleset": "pepper", "open": {}}'
+        wait_until(lambda: caller.post("CreateGame", open_game).status == 200, "HTTP is served too")
 
         stack.replicas[REPLICAS[0]].kill()
         wait_until_none_fails(stack, Client.create_open_game)

@@ -45,6 +45,9 @@ spec:
             # Calls still arrive while the pod's removal spreads through the cluster.
             - { name: TABLEWRIGHT_DRAIN_DELAY, value: "10" }
             - { name: TABLEWRIGHT_GRACE, value: "10" }
+          # HTTP and the web table are off until the folder `http` is applied.
+          envFrom:
+            - configMapRef: { name: tablewright-http, optional: true }
           ports:
             - { name: grpc, containerPort: 50051 }
             - { name: health, containerPort: 50052 }
