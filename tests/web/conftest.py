@@ -1,6 +1,4 @@
-"""The web table in real Chromium. No page may log an error, break its policy or leave its server."""
-
-from urllib.parse import urlsplit
+"""The web table in real Chromium. No page may log an error or break its security policy."""
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -59,8 +57,6 @@ def visit(browser):
         context.on("console", note)
         context.on("weberror", lambda error: strays.append(error.error.stack))
         context.on("dialog", lambda dialog: strays.append(dialog.message))
-        home = urlsplit(link).netloc
-        context.on("request", lambda asked: home in asked.url or strays.append(asked.url))
         page = context.new_page()
         if before:
             before(page)

@@ -2,6 +2,7 @@
 
 import json
 import urllib.request
+from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
@@ -12,6 +13,8 @@ LAN_NAME = "table.test"
 """The browser takes it to loopback, but treats it as any plain HTTP site on a home network."""
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 NAMES = ["Ann", "Bo", "Cy", "Di"]
+BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
+    Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } })"""
 
 
 class Site:
@@ -70,6 +73,25 @@ def prompt(page):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+
+
+def confirm(page, verb):
+    page.locator("#confirm").get_by_role("button", name=verb).click()
+
+
+def links(page):
+    """The links in the host's dialog, by whom they are for."""
+    expect(page.locator("#links")).to_be_visible()
+    return {
+        field.get_attribute("aria-label").removeprefix("Link for "): field.input_value()
+        for field in page.locator("#links input").all()
+    }
+
+
+def setup_of(site, page):
+    """What the server has for the game in the page's address."""
+    link = dict(parse_qsl(urlsplit(page.url).fragment))
+    return site.call("GetGame", game_id=link["game"], token=link["token"])["setup"]
 
 
 def download(page, button, folder):

@@ -16,7 +16,7 @@ export function showEnding(table) {
   redraw(byId("winners"), headline(table));
   redraw(byId("ending"), sentence(endingOf(table.game, table.latest.outcome)));
   byId("audit-command").textContent = auditCommand(gameId);
-  byId("rematch").hidden = !hostToken;
+  byId("play-again").hidden = !hostToken;
   byId("rematch").onclick = attempt(() => createTable(rematch, table.seat));
   byId("watch-replay").onclick = attempt(() => showReplay(table));
   byId("save-record").onclick = attempt(() => saveRecord(table.access));

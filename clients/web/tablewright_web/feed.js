@@ -2,6 +2,7 @@
 
 import { call, stream } from "./api.js";
 import { backoffMs, setReached } from "./connection.js";
+import { keepReceipt } from "./receipts.js";
 import { mayKeepWatch, tabs } from "./tabs.js";
 
 /** A dead connection looks just like a player who is thinking, so a silent watch is opened anew. */
@@ -26,6 +27,7 @@ export class Feed {
 
   /** Takes an update from the watch or from a move's reply, whichever brings it first. */
   offer(update) {
+    keepReceipt(update.receipt);
     if ((update.position ?? 0) !== this.#next) return;
     this.#next++;
     this.#isOver = Boolean(update.outcome);
@@ -70,7 +72,8 @@ export class Feed {
       silence = setTimeout(() => round.abort(), SILENCE_MS);
     };
     try {
-      const request = { ...this.#access, fromPosition: this.#next };
+      // The last update comes again, so that its receipt shows if the game was changed meanwhile.
+      const request = { ...this.#access, fromPosition: Math.max(0, this.#next - 1) };
       const replies = await stream("WatchGame", request, watch);
       setReached(this, true);
       listen();

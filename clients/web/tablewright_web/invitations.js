@@ -5,7 +5,7 @@ import { ask } from "./connection.js";
 import { confirmed } from "./dialogs.js";
 import { byId, html, playerName } from "./drawing/elements.js";
 import { keepTokens, keptTokens, linksAreLocal, writeLink } from "./links.js";
-import { button, redraw } from "./screen.js";
+import { attempt, redraw } from "./screen.js";
 
 export function showInvitations(table) {
   const seats = [...table.setup.players.keys()].filter((seat) => !table.isBot(seat));
@@ -27,8 +27,13 @@ function invitation(table, holder) {
   const field = html("input", { readonly: true, value: url, "aria-label": `Link for ${name}` });
   field.onfocus = () => field.select();
   const done = html("small", { role: "status" });
-  const action = (verb, work) =>
-    button(verb, work, { "aria-label": `${verb} the link for ${name}`, "data-key": verb + holder });
+
+  function action(verb, work) {
+    const label = `${verb} the link for ${name}`;
+    const button = html("button", { "aria-label": label, "data-key": verb + holder }, verb);
+    button.onclick = attempt(work);
+    return button;
+  }
 
   async function copy() {
     field.select();

@@ -5,20 +5,28 @@ import { confirmed } from "./dialogs.js";
 import { saveReceipt } from "./downloads.js";
 import { byId, html } from "./drawing/elements.js";
 import { showInvitations } from "./invitations.js";
-import { attempt, button, redraw } from "./screen.js";
+import { attempt, redraw } from "./screen.js";
 import { inBrowser } from "./storage.js";
 
 export function setUpOptions(table) {
   const { setup, link } = table;
+  byId("leave").onclick = attempt(() => leave(table));
+  byId("resign").onclick = attempt(() => resign(table));
+  byId("pause").onclick = attempt(() =>
+    table.apply(table.latest.paused ? "resume" : "pause", { token: link.hostToken }),
+  );
+  byId("abort").onclick = attempt(() => abort(table));
+  byId("invite").onclick = () => showInvitations(table);
+  byId("receipt-so-far").onclick = attempt(() => saveReceipt(link.gameId));
+  byId("got-it").onclick = () => {
+    inBrowser.set(noticeKey(table), true);
+    byId("first-notice").hidden = true;
+  };
+
   const pace = byId("pace");
   pace.value = inBrowser.get("pace") ?? pace.value;
   table.pacer.moveMs = Number(pace.value);
   pace.onchange = () => inBrowser.set("pace", (table.pacer.moveMs = Number(pace.value)));
-
-  byId("invite").hidden = !link.hostToken;
-  byId("invite").onclick = () => showInvitations(table);
-  warnOfHost(table);
-  byId("receipt-so-far").onclick = attempt(() => saveReceipt(link.gameId));
 
   const rules = Object.entries(setup.tableRules ?? {}).sort();
   if (setup.clock) rules.unshift(["clock", clockRules(setup.clock)]);
@@ -29,39 +37,35 @@ export function setUpOptions(table) {
   redraw(byId("facts"), rules.map(fact));
 }
 
-function warnOfHost({ seat, link }) {
-  const notice = byId("first-notice");
-  const key = `warned.${link.gameId}.${seat}`;
-  notice.hidden = seat === undefined || Boolean(link.hostToken || inBrowser.get(key));
-  notice.querySelector("button").onclick = () => inBrowser.set(key, (notice.hidden = true));
-}
-
 export function drawOptions(table) {
-  const isRunning = !table.latest.outcome;
-  redraw(byId("seat-options"), isRunning && table.seat !== undefined && seatOptions(table));
-  redraw(byId("host-options"), isRunning && table.link.hostToken && hostOptions(table));
+  const { latest, link, seat } = table;
+  const isPlaying = !latest.outcome && seat !== undefined;
+  byId("first-notice").hidden = !isPlaying || link.hostToken || inBrowser.get(noticeKey(table));
+  byId("invite").hidden = !link.hostToken;
+  byId("seat-options").hidden = !isPlaying;
+  byId("leave").textContent = table.isAway ? "Come back" : "Let the bot play for me";
+  byId("host-options").hidden = latest.outcome || !link.hostToken;
+  byId("pause").textContent = latest.paused ? "Resume" : "Pause";
 }
 
-function seatOptions(table) {
-  async function resign() {
-    const hasPartner = table.sides.filter((side) => side === table.sides[table.seat]).length > 1;
-    const loss = `The game ends for everyone, and ${hasPartner ? "your side loses" : "you lose"}.`;
-    if (await confirmed("Resign the game?", loss, "Resign")) await table.end("resign");
-  }
-  return [
-    !table.isAway && button("Let the bot play for me", () => table.apply("leave")),
-    button("Resign", resign, { class: "grave" }),
-  ];
+const noticeKey = ({ link, seat }) => `noticed.${link.gameId}.${seat}`;
+
+async function leave(table) {
+  if (table.isAway) return table.apply("return");
+  const isLastPerson = table.latest.botSeats?.length === table.setup.players.length - 1;
+  const loss = "No other person is playing, so the bots will finish the game at once.";
+  if (isLastPerson && !(await confirmed("Leave it to the bots?", loss, "Leave"))) return;
+  await table.apply("leave");
 }
 
-function hostOptions(table) {
-  const token = table.link.hostToken;
-  async function abort() {
-    const loss = "The game ends for everyone, and nobody wins.";
-    if (await confirmed("Abort the game?", loss, "Abort")) await table.end("abort", token);
-  }
-  return [
-    !table.latest.paused && button("Pause", () => table.apply("pause", { token })),
-    button("Abort", abort, { class: "grave" }),
-  ];
+async function resign(table) {
+  const hasPartner = table.sides.filter((side) => side === table.sides[table.seat]).length > 1;
+  const loss = `The game ends for everyone, and ${hasPartner ? "your side loses" : "you lose"}.`;
+  if (await confirmed("Resign the game?", loss, "Resign")) await table.end("resign");
+}
+
+async function abort(table) {
+  const loss = "The game ends for everyone, and nobody wins.";
+  if (await confirmed("Abort the game?", loss, "Abort"))
+    await table.end("abort", table.link.hostToken);
 }

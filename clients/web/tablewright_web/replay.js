@@ -47,8 +47,7 @@ export async function showReplay(table) {
   // The whole story is redrawn at each step, so a screen reader is told only of the newest part.
   byId("story-log").ariaLive = "off";
   byId("timeline").hidden = false;
-  byId("watch-replay").hidden = true;
   goTo(0);
   slider.focus({ preventScroll: true });
-  byId("play-area").scrollIntoView({ block: "nearest" });
+  byId("play-area").scrollIntoView();
 }

@@ -5,19 +5,20 @@ import { byId, classes, html, playerName, sideMark, signed } from "./drawing/ele
 import { redraw, say } from "./screen.js";
 
 const LOW_MS = 10_000;
+const narrow = matchMedia("(max-width: 56rem)");
 
 /** The scores and the turn are those in view. `now` has the clocks and the bots, which never lag. */
 export function drawScoreboard(table, shown, now) {
   const seatLine = (seat) => {
     const isAway = now.botSeats?.includes(seat) && !table.isBot(seat);
-    const holder = table.isBot(seat) ? "bot" : isAway ? "away" : seat === table.seat && "you";
+    const holder = table.isBot(seat) ? "bot" : isAway && "away";
     return html(
       "p",
       { class: classes("holder", shown.turn === seat && "to-move"), "data-seat": seat },
       playerName(seat),
       holder && html("small", { class: holder }, holder),
       shown.turn === seat && html("span", { class: "unseen" }, "to move"),
-      now.clocks && !table.isBot(seat) && html("span", { class: "clock", role: "timer" }),
+      now.clocks && !holder && html("span", { class: "clock", role: "timer" }),
     );
   };
   const sideBox = (score, side) =>
@@ -46,7 +47,7 @@ export function tickClocks(table, now) {
     const seat = Number(clock.parentElement.dataset.seat);
     const { freeMs, bankMs, isRunning } = timeLeft(now, seat);
     const isLow = isRunning && freeMs + bankMs < LOW_MS;
-    const parts = freeMs && bankMs ? [freeMs, bankMs] : [freeMs + bankMs];
+    const parts = freeMs && bankMs && !narrow.matches ? [freeMs, bankMs] : [freeMs + bankMs];
     say(clock, parts.map(face).join(" + "));
     clock.className = classes("clock", isRunning && "running", isLow && "low");
     if (seat === table.seat) say(byId("hurry"), isLow && "You have less than ten seconds.");

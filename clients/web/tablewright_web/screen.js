@@ -47,9 +47,3 @@ export function attempt(work) {
     }
   };
 }
-
-export function button(label, work, attributes = {}) {
-  const element = html("button", { type: "button", "data-key": label, ...attributes }, label);
-  element.onclick = attempt(work);
-  return element;
-}

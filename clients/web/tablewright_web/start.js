@@ -44,7 +44,7 @@ function offerGame({ playerCounts, defaultPlayerCount, tableRules = [] }) {
   fields.count.replaceChildren(...playerCounts.map((count) => new Option(count)));
   fields.count.value = defaultPlayerCount;
   offerSeats();
-  byId("rules").replaceChildren(...tableRules.map(ruleField));
+  byId("rules").replaceChildren(...tableRules.map(ruleRow));
   byId("table-rules").hidden = tableRules.length === 0;
 }
 
@@ -80,19 +80,30 @@ function seatHolders(changed) {
   });
 }
 
-function ruleField({ name, defaultValue = "", description }) {
-  const shared = { name: "rule", id: `rule-${name}`, "aria-describedby": `about-${name}` };
-  const field = ["true", "false"].includes(defaultValue)
-    ? html("input", { ...shared, type: "checkbox", checked: defaultValue === "true" })
-    : html("input", { ...shared, value: defaultValue, autocapitalize: "off", spellcheck: "false" });
-  field.dataset.rule = name;
+function ruleRow({ name, defaultValue = "", description = "" }) {
+  const field = ruleField(defaultValue, description);
+  Object.assign(field, { name: "rule", id: `rule-${name}` }).dataset.rule = name;
+  field.setAttribute("aria-describedby", `about-${name}`);
   return html(
     "li",
     { class: defaultValue.length > 16 && "long" },
-    html("label", { for: shared.id }, name.replaceAll("_", " ")),
+    html("label", { for: field.id }, name.replaceAll("_", " ")),
     field,
     html("small", { id: `about-${name}` }, description),
   );
+}
+
+/** A rule has no type, but its default shows a switch, and "open: … one_round: …" a choice. */
+function ruleField(value, description) {
+  if (["true", "false"].includes(value)) {
+    return html("input", { type: "checkbox", checked: value === "true" });
+  }
+  const choices = Array.from(description.matchAll(/(?:^|\. )(\w+): /g), (match) => match[1]);
+  if (choices.length > 1 && choices.includes(value)) {
+    const option = (choice) => new Option(choice, choice, false, choice === value);
+    return html("select", {}, choices.map(option));
+  }
+  return html("input", { value, autocapitalize: "off", spellcheck: "false" });
 }
 
 function offerClock() {

@@ -38,7 +38,7 @@ export async function showTable(link) {
 
 function role({ seat, link }) {
   if (seat === undefined) return link.hostToken ? "You are the host" : "You are watching";
-  return ["You are ", playerName(seat), link.hostToken && ", and the host"];
+  return ["You are ", playerName(seat), link.hostToken && " (host)"];
 }
 
 function reveal(table) {

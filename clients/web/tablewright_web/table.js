@@ -4,7 +4,6 @@ import { ask } from "./connection.js";
 import { Feed } from "./feed.js";
 import { gameFor } from "./games/index.js";
 import { Pacer } from "./pacer.js";
-import { keepReceipt } from "./receipts.js";
 import { noteServerTime } from "./server-time.js";
 import { scenesFor } from "./story.js";
 import { Turn } from "./turn.js";
@@ -97,7 +96,6 @@ export class Table extends EventTarget {
     const position = update.position ?? 0;
     this.latest = update;
     noteServerTime(Number(update.timeMs));
-    keepReceipt(update.receipt);
     this.hasBegun ||= update.tableAction
       ? Boolean(update.tableAction.resume)
       : Boolean(update.sender) && update.sender !== "SENDER_BOT";
@@ -112,7 +110,7 @@ export class Table extends EventTarget {
     this.pacer.catchUpBy = position > this.#openedAt ? Number(update.timeMs) + spareMs : 0;
     const isOwnMove = update.sender === "SENDER_SEAT" && update.actingSeat === this.seat;
     this.pacer.add(scenesFor(this.game, before, update), isOwnMove);
-    this.draw();
+    if (update.tableAction) this.draw();
   }
 
   #show(scene) {

@@ -1,0 +1,77 @@
+"""The end of a game: the result, the replay, the proof and the rematch."""
+
+import json
+import shutil
+
+from playwright.sync_api import expect
+
+from tests.servers import Server, free_ports, run_command
+from tests.web.tables import Site, audit, confirm, download, press, prompt, setup_of
+
+
+def test_a_finished_game_is_replayed_with_every_hand_audited_and_played_again(
+    site, visit, tmp_path
+):
+    rules = {"hand_limit": "1", "stick_the_dealer": "true"}
+    table = site.table(bots=[1, 2, 3], table_rules=rules, labels={"room": "7"})
+    page = visit(table.link(0, hosting=True))
+    expect(prompt(page)).to_have_text("Your turn")
+    assert page.locator("#table .card .back").count() == 18
+    press(page, "Let the bot play for me")
+    confirm(page, "Leave")
+
+    expect(page.locator("#winners")).to_be_focused()
+    end = table.update()
+    headlines = {(0,): "Your side wins", (1,): "Bo & Di win"}
+    tie = "Ann & Cy and Bo & Di share the win"
+    expect(page.locator("#winners")).to_have_text(
+        headlines.get(tuple(end["outcome"]["winners"]), tie)
+    )
+    verdict = audit([page], tmp_path)
+    assert (verdict["finished"], verdict["scores"]) == (True, end["scores"])
+    [receipt] = tmp_path.glob("*.receipt.json")
+    assert json.loads(receipt.read_text())["signature"] == end["receipt"]["signature"]
+
+    press(page, "Watch the replay")
+    expect(prompt(page)).to_have_text(f"Move 0 of {end['position']}")
+    expect(page.locator("#table .card")).to_have_count(24)
+    expect(page.locator("#table .card .back")).to_have_count(0)
+    page.keyboard.press("ArrowRight")
+    expect(prompt(page)).to_contain_text("Move 1 of")
+    press(page, "Play")
+    expect(prompt(page)).not_to_contain_text("Move 1 of")
+    page.get_by_role("slider").press("End")
+    expect(prompt(page)).to_have_text(f"Move {end['position']} of {end['position']}")
+
+    setup = setup_of(site, page)
+    press(page, "Rematch")
+    expect(prompt(page)).to_have_text("Your turn")
+    assert table.id not in page.url
+    assert setup_of(site, page) == setup
+
+
+def test_the_kept_receipt_convicts_a_server_that_goes_back_and_plays_on(visit, tmp_path):
+    data, old, port = tmp_path / "data", tmp_path / "old", *free_ports(1)
+    with Server(data, "--http-port", port) as server:
+        table = Site(server).table()
+        server.stop()
+    shutil.copytree(data, old)
+    with Server(data, "--http-port", port):
+        table.move()
+        table.move()
+        page = visit(table.link(0))
+        expect(page.locator("#story > li")).to_have_count(3)
+
+    with Server(old, "--http-port", port):
+        expect(page.get_by_role("heading", name="has lost part of this game")).to_be_visible()
+        page.reload()
+        expect(page.locator("#story > li")).to_have_count(1)
+        for who, text in [("host", "pause"), ("host", "resume"), (1, "resign")]:
+            table.apply(who, text)
+        expect(page.get_by_text("has changed an earlier part of this game")).to_be_visible()
+        record, receipt = (download(page, name, tmp_path) for name in ("Record", "Receipt"))
+
+    assert [json.loads(line)["position"] for line in receipt.read_text().splitlines()] == [2, 3]
+    done = run_command("audit", record, "--receipt", receipt)
+    assert done.returncode == 1
+    assert "rewritten" in done.stdout

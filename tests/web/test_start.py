@@ -1,0 +1,115 @@
+"""From the start form to a table with its players at it."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.servers import Server
+from tests.web.tables import LAN_NAME, PHONE, links, press, prompt, setup_of
+
+
+def seat(page, number, name, holder):
+    page.get_by_label(f"Seat {number}: name").fill(name)
+    page.get_by_label(f"Seat {number}: played by").select_option(holder)
+
+
+def test_the_form_sets_the_table_and_no_clock_runs_until_the_host_starts(site, visit):
+    host = visit(site.url, **PHONE)
+    seat(host, 2, " Bo ", "Me")
+    host.get_by_label("Number of players").select_option("3")
+    host.get_by_label("Seat 3: played by").select_option("Bot")
+    host.get_by_label("Play with a clock").check()
+    host.get_by_label("Seconds for each turn").fill("45")
+    host.get_by_label("Minutes in reserve").fill("1.5")
+    host.get_by_label("When time runs out").select_option("The player loses")
+    host.get_by_text("Table rules", exact=True).click()
+    host.get_by_label("target score").fill("12")
+    host.get_by_label("auction").select_option("one_round")
+    host.get_by_label("stick the dealer").check()
+    press(host, "Start the table")
+
+    given = links(host)
+    assert list(given) == ["Guest 1", "Bo", "spectators"]
+    expect(host.get_by_text("These links work only on this computer")).to_be_visible()
+    setup = setup_of(site, host)
+    assert setup["players"] == ["Guest 1", "Bo", "Bot 3"]
+    assert [bot["seat"] for bot in setup["bots"]] == [2]
+    rules = {"target_score": "12", "auction": "one_round", "stick_the_dealer": "true"}
+    assert setup["tableRules"].items() >= rules.items()
+    assert setup["clock"] == {
+        "moveMs": "45000",
+        "bankMs": "90000",
+        "onTimeout": "ON_TIMEOUT_FORFEIT",
+    }
+    assert not any("host" in link.split("#")[1] for link in given.values())
+
+    guest = visit(given["Guest 1"])
+    expect(prompt(guest)).to_have_text("Waiting for the host to start")
+    expect(guest.locator(".clock.running")).to_have_count(0)
+    expect(guest.get_by_text("the host could see your cards")).to_be_visible()
+    expect(guest.get_by_role("button", name="Links")).to_be_hidden()
+
+    press(host, "Go to the table")
+    expect(host.locator("#role")).to_have_text("You are Bo (host)")
+    press(host, "Start")
+    expect(guest.locator(".clock.running")).to_have_count(1)
+
+
+def test_the_form_offers_a_plugin_and_says_why_a_table_is_refused(site, visit):
+    page = visit(site.url)
+    page.get_by_role("radio", name="Hearts").check()
+    seat(page, 1, "Ann", "Me")
+    seat(page, 2, "ann", "Bot")
+    press(page, "Start the table")
+    expect(page.locator("#problem")).to_contain_text("Two players are called")
+
+    seat(page, 2, "Bo", "Bot")
+    press(page, "Start the table")
+    expect(page.locator("#title")).to_have_text("Hearts")
+
+
+def test_over_plain_http_only_the_host_needs_the_api_key_and_the_tab_alone_keeps_it(
+    visit, tmp_path
+):
+    key = "k" * 32
+    (tmp_path / "keys").write_text(key)
+    with Server(tmp_path / "data", "--http-port", 0, "--api-key-file", tmp_path / "keys") as server:
+        host = visit(server.url.replace("127.0.0.1", LAN_NAME))
+        assert host.evaluate("[navigator.clipboard, crypto.randomUUID]") == [None, None]
+        press(host, "Start the table")
+        host.get_by_label("API key", exact=True).fill("wrong")
+        press(host, "Continue")
+        expect(host.get_by_text("did not accept that key")).to_be_visible()
+        host.get_by_label("API key", exact=True).fill(key)
+        press(host, "Continue")
+
+        link = links(host)["Guest 2"]
+        expect(host.get_by_text("These links work only on this computer")).to_be_hidden()
+        press(host, "Copy the link for Guest 2")
+        expect(host.get_by_text("Copied")).to_be_visible()
+        assert key not in json.dumps(host.context.storage_state()) + host.url
+
+        guest = visit(link)
+        press(guest, "Resign")
+        guest.get_by_role("dialog").get_by_role("button", name="Resign").click()
+        press(host, "Go to the table")
+        press(host, "Rematch")
+        assert links(host)["Guest 2"] != link
+
+        host.goto(host.url.split("#")[0])
+        host.get_by_label("Seat 1: name").press("Control+V")
+        expect(host.get_by_label("Seat 1: name")).to_have_value(link[:64])
+
+
+def test_it_works_under_a_path_prefix(site, visit):
+    unprefixed = []
+
+    def proxy(route):
+        if "/cards/" not in route.request.url:
+            unprefixed.append(route.request.url)
+        route.continue_(url=route.request.url.replace("/cards/", "/", 1))
+
+    page = visit(f"{site.url}/cards/", before=lambda page: page.route("**/*", proxy))
+    press(page, "Start the table")
+    assert links(page)["spectators"].startswith(f"{site.url}/cards/#game=")
+    assert unprefixed == []
