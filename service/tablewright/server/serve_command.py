@@ -134,6 +134,9 @@ def _serve(options: dict[str, Any]) -> None:
     with ExitStack() as claims:
         port = claims.enter_context(claim(settings.host, settings.port, "--port"))
         settings = replace(settings, port=port.getsockname()[1])
+        if settings.http_port is not None:
+            port = claims.enter_context(claim(settings.host, settings.http_port, "--http-port"))
+            settings = replace(settings, http_port=port.getsockname()[1])
         if settings.health_port is not None:
             port = claims.enter_context(claim(settings.host, settings.health_port, "--health-port"))
             settings = replace(settings, health_port=port.getsockname()[1])
@@ -146,9 +149,9 @@ def _serve(options: dict[str, Any]) -> None:
             keys = "from --keys" if options["keys"] else settings.keys_file
             notes[:0] = [f"Log: {location}", f"Keys: {keys}"]
         if settings.http_port is not None:
-            port = claims.enter_context(claim(settings.host, settings.http_port, "--http-port"))
-            settings = replace(settings, http_port=port.getsockname()[1])
-            url = f"http{'s' if settings.tls else ''}://{address(settings.host, port.getsockname()[1])}/"
+            url = (
+                f"http{'s' if settings.tls else ''}://{address(settings.host, settings.http_port)}/"
+            )
             notes.insert(0, f"HTTP and the web table: {url}")
 
         def announce() -> None:

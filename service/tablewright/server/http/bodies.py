@@ -40,7 +40,8 @@ class Bodies:
         for name in (b"content-encoding", b"connect-content-encoding"):
             if exchange.headers.get(name, b"identity").lower() != b"identity":
                 raise _compressed()
-        if int(exchange.headers.get(b"content-length", b"0")) > room:
+        # The parser lets any number of leading zeros through, and `int` does not.
+        if int(exchange.headers.get(b"content-length", b"").lstrip(b"0") or 0) > room:
             raise _too_long(call, most)
         whole, size, held, is_more = bytearray(), 0, 0, True
         try:
@@ -67,7 +68,11 @@ class Bodies:
         if len(reply) <= limits.MAX_SEALED_UPDATE_BYTES:
             return write_json(self._reply_form, reply)
         # The call has been made, so it cannot be shed now.
-        return await self._elsewhere.run_admitted(_write_reply, self._name, reply)
+        held = self._edge.hold_anyway(reply)
+        try:
+            return await self._elsewhere.run_admitted(_write_reply, self._name, reply)
+        finally:
+            self._edge.release(held)
 
 
 def enveloped(message: bytes, flags: int = 0) -> bytes:

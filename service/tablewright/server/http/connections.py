@@ -55,6 +55,8 @@ class Connection(HttpToolsProtocol):
         self._is_mid_request = False
         self._head_room: int | None = limits.MAX_HTTP_HEAD_BYTES
         """None while a body is coming."""
+        self._framing = 0
+        """The bytes since the last piece of a body. A chunked one may hold headers of its own."""
         self._is_deaf = False
         """Whether it takes no more requests."""
 
@@ -73,7 +75,10 @@ class Connection(HttpToolsProtocol):
             return
         self._unset_keepalive_if_required()
         if (room := self._head_room) is None:
+            self._framing += len(data)
             self._parse(data)
+            if self._framing > limits.MAX_HTTP_HEAD_BYTES:
+                self._refuse_long_headers()
         elif len(data) < room:
             self._head_room = room - len(data)
             self._parse(data)
@@ -81,8 +86,7 @@ class Connection(HttpToolsProtocol):
             self._head_room = 0
             self._parse(data[:room])
             if self._head_room == 0:
-                most = f"A request's headers have at most {limits.MAX_HTTP_HEAD_BYTES} bytes."
-                self._cut_off(431, Refusal(Reason.LIMIT_EXCEEDED, most))
+                self._refuse_long_headers()
             else:
                 self.data_received(data[room:])
         if self._is_mid_request and not self._is_deaf:
@@ -111,12 +115,17 @@ class Connection(HttpToolsProtocol):
         if not self.parser.should_upgrade():
             self._head_room = None
             super().on_headers_complete()
+            self.headers = []  # Trailers would join the headers, unseen by any proxy's checks.
+
+    def on_body(self, body: bytes) -> None:
+        self._framing = 0
+        super().on_body(body)
 
     def on_message_complete(self) -> None:
         if self._head_room is not None:  # It asks for an upgrade, and is read again.
             return
         super().on_message_complete()
-        self._is_mid_request, self._head_room = False, limits.MAX_HTTP_HEAD_BYTES
+        self._is_mid_request, self._head_room, self._framing = False, limits.MAX_HTTP_HEAD_BYTES, 0
         self._all.unfinished.pop(self, None)
         is_answered = self.cycle.response_complete
         self._read_by = monotonic() + self.timeout_keep_alive if is_answered else inf
@@ -151,6 +160,10 @@ class Connection(HttpToolsProtocol):
         head = [b"%s %s HTTP/1.1" % (self.parser.get_method(), self.url), *headers, b"", rest]
         self.parser = httptools.HttpRequestParser(self)
         self._parse(b"\r\n".join(head))
+
+    def _refuse_long_headers(self) -> None:
+        most = f"A request's headers have at most {limits.MAX_HTTP_HEAD_BYTES} bytes."
+        self._cut_off(431, Refusal(Reason.LIMIT_EXCEEDED, most))
 
     def _refuse_as_garbled(self) -> None:
         garbled = (
