@@ -3,6 +3,8 @@
 import errno
 import ipaddress
 import socket
+import sys
+from contextlib import suppress
 
 from tablewright.server.settings import address
 
@@ -51,3 +53,20 @@ def bind(host: str, port: int, flag: str, *, is_shared: bool) -> socket.socket:
 def _share(bound: socket.socket) -> None:
     if hasattr(socket, "SO_REUSEPORT"):
         bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+
+
+def room_for_connections(wanted: int) -> int:
+    """Raise the limit on open files, and say how many connections may have half of it."""
+    if sys.platform == "win32":
+        return wanted
+    import resource
+
+    limit, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if limit == resource.RLIM_INFINITY:
+        return wanted
+    raised = 2 * wanted if ceiling == resource.RLIM_INFINITY else min(2 * wanted, ceiling)
+    if raised > limit:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (raised, ceiling))
+            limit = raised
+    return min(wanted, limit // 2)

@@ -27,7 +27,7 @@ from tablewright.server.listing import GameLister
 from tablewright.server.methods import SERVICE, Streamed, Unary
 from tablewright.server.offloading import Offloader
 from tablewright.server.orphans import end_children
-from tablewright.server.ports import StartError, bind, is_loopback
+from tablewright.server.ports import StartError, bind, is_loopback, room_for_connections
 from tablewright.server.reflection import add_reflection
 from tablewright.server.service import Service
 from tablewright.server.settings import Settings, address
@@ -114,7 +114,8 @@ async def _serve(
             settings.host, settings.http_port, "--http-port", is_shared=settings.workers > 1
         )
         app = App(calls, origins, monitor.is_ready)
-        servers.append(HttpListener(app, bound, settings.tls, _most_callers(settings)))
+        most = room_for_connections(_most_callers(settings))
+        servers.append(HttpListener(app, bound, settings.tls, most))
     if settings.health_port is not None:
         servers.append(_listen(settings, settings.health_port, monitor, None))
     if settings.metrics_port is not None:

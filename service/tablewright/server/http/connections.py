@@ -24,6 +24,8 @@ from tablewright.server.http.exchange import CUT_OFF
 
 _LINGER_SECONDS: Final = 2
 """After a refusal, a caller that is still sending has this long to read it."""
+_MOST_REFUSED: Final = 64
+"""Past the limit on connections, only so many may linger."""
 
 
 class Connections(ServerState):
@@ -62,7 +64,10 @@ class Connection(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        if len(self.connections) > self._all.most:
+        excess = len(self.connections) - self._all.most
+        if excess > _MOST_REFUSED:
+            transport.abort()
+        elif excess > 0:
             self._cut_off(429, _overloaded("Too many connections are open."))
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -100,7 +105,12 @@ class Connection(HttpToolsProtocol):
             late = f"A request must arrive whole within {limits.HTTP_PATIENCE_SECONDS} seconds."
             self._cut_off(408, Refusal(ServiceReason.DEADLINE_PASSED, late))
         elif now > self._read_by or now > self._written_by:
-            self.transport.abort()
+            self.drop()
+
+    def drop(self) -> None:
+        if self.cycle is not None:
+            self.cycle.disconnected = True
+        self.transport.abort()
 
     def on_message_begin(self) -> None:
         if self.cycle is not None and not self.cycle.response_complete:
