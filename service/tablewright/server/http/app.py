@@ -1,5 +1,6 @@
 """The ASGI application: it leads each request to a call, a file or the health check."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from typing import Final
 
@@ -26,7 +27,10 @@ class App:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         exchange, path, verb = Exchange(scope, receive, send), scope["path"], scope["method"]
         if verb == "POST" and (call := self._calls.get(path)):
-            await call.serve(exchange)
+            try:  # noqa: SIM105 (`suppress` would cost every call)
+                await call.serve(exchange)
+            except asyncio.CancelledError:
+                pass  # The stop has cut it off. uvicorn would print that as a fault.
         elif verb in _READING and path == "/health":
             status, word = (200, b"SERVING\n") if self._is_ready() else (503, b"NOT_SERVING\n")
             await exchange.respond(status, b"text/plain", word, (b"cache-control", b"no-store"))

@@ -70,7 +70,7 @@ class HttpListener:
         while (connections.connections or connections.tasks) and loop.time() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(_POLL_SECONDS)
         for connection in connections.each():
-            connection.transport.abort()
+            connection.drop()
         for task in connections.tasks:
             task.cancel()
         await asyncio.gather(*connections.tasks, return_exceptions=True)
