@@ -19,12 +19,11 @@ def story(page):
 
 def test_a_reload_keeps_the_story_and_the_turn(site, visit):
     table = site.table()
-    page = visit(table.link(0))
-    expect(story(page)).to_have_count(1)
-    moves = 1
-    while table.move()["turn"] != 0 or moves < 8:
-        moves += 1
-    expect(story(page)).to_have_count(1 + moves)
+    opener = table.update()["turn"]
+    page = visit(table.link((opener + 2) % 4))
+    table.apply(opener, "bid 2")
+    table.apply((opener + 1) % 4, "pass")
+    expect(story(page)).to_have_count(3)
     told = story(page).all_text_contents()
     page.reload()
     expect(prompt(page)).to_have_text("Your turn")

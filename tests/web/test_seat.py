@@ -52,7 +52,7 @@ def frozen_at_my_turn(site, visit, **request):
     table = site.table(bots=[1, 2, 3], **request)
     page = visit(table.link(0), pace=1600, before=lambda page: page.clock.install())
     expect(prompt(page)).to_have_text("Your turn")
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
     return table, page
 
 

@@ -54,6 +54,11 @@ def test_the_form_sets_the_table_and_no_clock_runs_until_the_host_starts(site, v
     press(host, "Start")
     expect(guest.locator(".clock.running")).to_have_count(1)
 
+    other_tab = host.context.new_page()
+    other_tab.goto(host.url)
+    press(other_tab, "Links")
+    assert links(other_tab) == given
+
 
 def test_the_form_offers_a_plugin_and_says_why_a_table_is_refused(site, visit):
     page = visit(site.url)

@@ -17,6 +17,10 @@ export function setUpOptions(table) {
   );
   byId("abort").onclick = attempt(() => abort(table));
   byId("invite").onclick = () => showInvitations(table);
+  byId("to-options").onclick = () => {
+    byId("options").scrollIntoView({ block: "nearest" });
+    byId("options-title").focus();
+  };
   byId("receipt-so-far").onclick = attempt(() => saveReceipt(link.gameId));
   byId("got-it").onclick = () => {
     inBrowser.set(noticeKey(table), true);

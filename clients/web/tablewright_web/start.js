@@ -53,6 +53,7 @@ function offerSeats() {
   const rows = [...byId("holders").children];
   const length = Number(fields.count.value);
   byId("holders").replaceChildren(...Array.from({ length }, (_, s) => rows[s] ?? seatRow(s)));
+  byId("partners").hidden = length !== 4;
   seatHolders();
 }
 
