@@ -9,7 +9,7 @@ from typing import Any, Final
 from tablewright.engine.rulesets import latest_rulesets
 from tablewright.games.refusal import Refusal
 from tablewright.referee.reasons import ServiceReason
-from tablewright.referee.roles import SPECTATOR
+from tablewright.referee.roles import SPECTATOR, Role
 from tablewright.server import limits
 from tablewright.server.methods import CallInfo
 from tablewright.server.service import Service
@@ -35,17 +35,17 @@ class Guests:
 
     @contextmanager
     def admitted(self, request: Any, call: CallInfo, *, is_stream: bool) -> Iterator[None]:
-        # Callers with no token share one allowance for each method.
-        caller, most = call.method, limits.TOKEN_CALLS
-        if call.method not in _PUBLIC:
-            caller = request.token
-            if self._is_spectator(request, call) and is_stream:
-                most = limits.SPECTATOR_STREAMS
-        key = caller, is_stream
+        if call.method in _PUBLIC:
+            # One limit for all callers would let any of them shut out the others.
+            yield
+            return
+        is_spectator = self._role(request, call).name == SPECTATOR.name
+        most = limits.SPECTATOR_STREAMS if is_spectator and is_stream else limits.TOKEN_CALLS
+        key = request.token, is_stream
         if self._under_way[key] >= most:
             what = "streams open" if is_stream else "calls under way"
             raise _too_many(f"has {most} {what}")
-        self._charge(caller)
+        self._charge(request.token)
         self._under_way[key] += 1
         try:
             yield
@@ -54,7 +54,7 @@ class Guests:
             if not self._under_way[key]:
                 del self._under_way[key]
 
-    def _is_spectator(self, request: Any, call: CallInfo) -> bool:
+    def _role(self, request: Any, call: CallInfo) -> Role:
         """Refuse any token that is not of the request's game. That takes no read of the log."""
         by_state = call.method in _BY_STATE
         if not request.token or (by_state and request.state.HasField("open")):
@@ -68,18 +68,18 @@ class Guests:
         game_id = request.game_id if call.unsealed is None else call.unsealed.game_id
         role = self._service.referee.role(game_id, request.token)
         call.game_id = game_id
-        return role.name == SPECTATOR.name
+        return role
 
-    def _charge(self, caller: str) -> None:
+    def _charge(self, token: str) -> None:
         now = monotonic()
         if now > self._forgot_at + _BURST_SECONDS:
             self._paid_until = {each: at for each, at in self._paid_until.items() if at > now}
             self._forgot_at = now
-        paid_until = max(now, self._paid_until.get(caller, now)) + _SECONDS_A_CALL
+        paid_until = max(now, self._paid_until.get(token, now)) + _SECONDS_A_CALL
         if paid_until > now + _BURST_SECONDS:
             raise _too_many(f"is making over {limits.TOKEN_CALLS_A_SECOND} calls a second")
-        self._paid_until[caller] = paid_until
+        self._paid_until[token] = paid_until
 
 
 def _too_many(fault: str) -> Refusal:
-    return Refusal(ServiceReason.OVERLOADED, f"This caller {fault}. Try again shortly.")
+    return Refusal(ServiceReason.OVERLOADED, f"This token {fault}. Try again shortly.")

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import aclosing
+from functools import partial
 from typing import Final
 
 from google.protobuf.message import Message
@@ -25,6 +26,7 @@ from tablewright.referee.pacing import Pace, Pacer
 from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.referee import Referee, deed_of
 from tablewright.referee.roles import HOST, SPECTATOR, Role, seat_role
+from tablewright.referee.shared_work import SharedWork
 from tablewright.referee.signed_match import SignedMatch
 from tablewright.referee.tokens import issue_token
 from tablewright.server import costly_work, limits
@@ -58,6 +60,7 @@ class Service:
         self.offloader = offloader
         self.pacer = Pacer() if referee is None else referee.pacer
         offloader.give_way_to(self.pacer)
+        self._guests_reads: SharedWork[dict[str, bytes]] = SharedWork()
 
     @property
     def referee(self) -> Referee:
@@ -217,7 +220,11 @@ class Service:
 
     async def get_public_keys(self, request: pb.GetPublicKeysRequest, call: CallInfo) -> bytes:
         store = None if self._referee is None else self._referee.store
-        keys = {} if store is None else await asyncio.to_thread(store.public_keys)
+        keys: dict[str, bytes] = {}
+        if store is not None:
+            read = partial(asyncio.to_thread, store.public_keys)
+            # Anyone may ask as a guest, so guests share a read, and cannot take every thread.
+            keys = await (self._guests_reads.run(None, read) if call.is_guest else read())
         return pb.GetPublicKeysResponse(
             keys=[PublicKey(key_id=key_id, public_key=keys[key_id]) for key_id in sorted(keys)]
         ).SerializeToString()

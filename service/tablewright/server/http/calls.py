@@ -1,20 +1,18 @@
 """One method, served by the Connect protocol."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any, Final
-
-import orjson
 
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.referee.reasons import ServiceReason
 from tablewright.server import limits
 from tablewright.server.edge import Edge
-from tablewright.server.http.bodies import END_OF_STREAM, Bodies, enveloped
-from tablewright.server.http.errors import error_of
+from tablewright.server.http.bodies import Bodies
 from tablewright.server.http.exchange import CallerGone, Exchange
 from tablewright.server.http.origins import Origins
+from tablewright.server.http.streams import Stream
 from tablewright.server.methods import CallInfo, Streamed, Unary
 from tablewright.server.offloading import Offloader
 
@@ -37,6 +35,7 @@ class HttpCall:
         self._edge = edge
         self._origins = origins
         self._bodies = Bodies(name, edge, offloader)
+        self._json_method = _in_json(method, self._bodies) if isinstance(method, Unary) else method
         self._kinds = _UNARY_KINDS if isinstance(method, Unary) else _STREAM_KINDS
 
     async def serve(self, exchange: Exchange) -> None:
@@ -49,7 +48,7 @@ class HttpCall:
                 await self._refuse_kind(exchange, call)
                 return
             if isinstance(self._method, Streamed):
-                stream = _Stream(exchange, kind, self._bodies)
+                stream = Stream(exchange, kind, self._bodies)
             answering = partial(self._answer, exchange, call, kind.endswith(b"json"), stream)
             time_allowed = exchange.headers.get(b"connect-timeout-ms")
             reply = await (
@@ -71,19 +70,18 @@ class HttpCall:
         await sending
 
     async def _answer(
-        self, exchange: Exchange, call: CallInfo, is_json: bool, stream: "_Stream | None"
+        self, exchange: Exchange, call: CallInfo, is_json: bool, stream: Stream | None
     ) -> bytes:
-        edge, method = self._edge, self._method
+        edge, method = self._edge, self._json_method if is_json else self._method
         edge.identify(call, _named_headers(exchange), takes_guests=True)
         data = await self._bodies.read(
             exchange, call, is_json=is_json, is_stream=stream is not None
         )
         read = partial(_given, data)
         if isinstance(method, Unary):
-            reply = await edge.answer(method, call, read)
-            return await self._bodies.as_json(reply) if is_json else reply
+            return await edge.answer(method, call, read)
         assert stream is not None
-        await _while_connected(exchange, edge.stream(method, call, read, stream))
+        await stream.while_connected(edge.stream(method, call, read, stream))
         return b""
 
     async def _send(self, exchange: Exchange, kind: bytes, reply: bytes) -> None:
@@ -103,32 +101,13 @@ class HttpCall:
         await exchange.refuse(self._edge.fail(call, refusal), 415, (b"accept-post", kinds))
 
 
-class _Stream:
-    """Its status is always 200, and any refusal is in its last message."""
+def _in_json(method: Unary, bodies: Bodies) -> Unary:
+    """Writing the JSON is a part of the call, so that the limits and the drain count it."""
 
-    def __init__(self, exchange: Exchange, kind: bytes, bodies: Bodies) -> None:
-        self._exchange = exchange
-        self._kind = kind
-        self._bodies = bodies
-        self._is_accepted = False
+    async def handle(request: Any, call: CallInfo) -> bytes:
+        return await bodies.as_json(await method.handle(request, call))
 
-    async def accept(self) -> None:
-        if not self._is_accepted:
-            # The last of these keeps nginx from holding replies back.
-            headers = [(b"content-type", self._kind), (b"x-accel-buffering", b"no")]
-            await self._exchange.start(200, headers)
-            self._is_accepted = True
-
-    async def write(self, reply: bytes) -> None:
-        if self._kind.endswith(b"json"):
-            reply = await self._bodies.as_json(reply)
-        await self.accept()
-        await self._exchange.write(enveloped(reply), is_last=False)
-
-    async def end(self, refusal: Refusal | None) -> None:
-        await self.accept()
-        last = orjson.dumps({} if refusal is None else {"error": error_of(refusal)})
-        await self._exchange.write(enveloped(last, END_OF_STREAM), is_last=True)
+    return Unary(method.request_type, handle)
 
 
 async def _given(data: bytes) -> bytes:
@@ -154,15 +133,3 @@ async def _within(milliseconds: bytes, work: Callable[[], Awaitable[bytes]]) -> 
             ServiceReason.DEADLINE_PASSED,
             "The call's time has run out, so the outcome is unknown. Repeat the identical call.",
         ) from None
-
-
-async def _while_connected(exchange: Exchange, work: Coroutine[Any, Any, None]) -> None:
-    """A watch may have nothing to write for hours, so it would not notice that its caller has gone."""
-    tasks = [asyncio.create_task(work), asyncio.create_task(exchange.read())]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-    done.pop().result()
