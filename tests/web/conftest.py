@@ -19,7 +19,7 @@ def site(tmp_path_factory):
     """A server with its HTTP port and with Hearts, which many tests share."""
     folder = tmp_path_factory.mktemp("site")
     env = {"PYTHONPATH": python_path(install_hearts(folder / "plugins"))}
-    with Server(folder / "data", "--http-port", 0, env=env) as server:
+    with Server(folder / "data", "--http-port", 0, "--timeout-grace", 0, env=env) as server:
         yield Site(server)
 
 

@@ -47,6 +47,14 @@ def test_clocks_go_by_the_server_on_a_phone_that_is_years_out(site, visit):
     expect(page.locator(".clock.running")).to_have_text(re.compile(r"^[01]:\d\d$"))
 
 
+def test_the_story_tells_of_time_outs_and_of_the_bot_taking_the_seat(site, visit):
+    rules = {"hand_limit": "1", "stick_the_dealer": "true"}
+    table = site.table(bots=[1, 2, 3], table_rules=rules, clock={"move_ms": 10})
+    story = visit(table.link(0)).locator("#story")
+    expect(story).to_contain_text("Time is up")
+    expect(story).to_contain_text("After two time-outs in a row, the bot takes Ann's seat.")
+
+
 def frozen_at_my_turn(site, visit, **request):
     """Ann's page against three bots, on which no time passes unless a test lets it."""
     table = site.table(bots=[1, 2, 3], **request)

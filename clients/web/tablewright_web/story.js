@@ -17,7 +17,8 @@ const BY_OTHERS = {
   resume: () => "The host lets play go on.",
   giveTime: (who, { timeMs }) => `The host gives ${who} ${duration(timeMs)} more.`,
   tokenReplaced: (who) => `The host replaces the link for ${who}.`,
-  outage: (_, { timeMs }) => `The server was down for ${duration(timeMs)}. No clock counts that.`,
+  outage: (_, { timeMs }) =>
+    timeMs >= 1000 && `The server was down for ${duration(timeMs)}. No clock counts that.`,
 };
 
 /** The game's scenes for an update, with what happened at the table added to their story. */
