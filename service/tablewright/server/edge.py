@@ -78,10 +78,11 @@ class Edge:
                 "Send a valid API key in the header `authorization: Bearer KEY`.",
             )
 
-    async def answer(self, method: Unary, call: CallInfo, read: Read) -> bytes:
+    async def answer(self, method: Unary, call: CallInfo, source: bytes | Read) -> bytes:
+        """`source` is the encoded request, or reads it once the call is admitted."""
         self.admit()
         try:
-            data = await read()
+            data = source if isinstance(source, bytes) else await source()
             call.size = self.hold(data)
             request = parse(method.request_type, data)
             if not call.is_guest:
@@ -92,9 +93,13 @@ class Edge:
             self.calls -= 1
             self.release(call.size)
 
-    async def stream(self, method: Streamed, call: CallInfo, read: Read, replies: Replies) -> None:
+    async def stream(
+        self, method: Streamed, call: CallInfo, source: bytes | Read, replies: Replies
+    ) -> None:
         with self.open_stream():
-            request = parse(method.request_type, await read())
+            data = source if isinstance(source, bytes) else await source()
+            request = parse(method.request_type, data)
+            del data  # A watch may last for hours.
             if not call.is_guest:
                 return await method.handle(request, call, replies)
             with self.guests.admitted(request, call, is_stream=True):

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import aclosing
-from functools import partial
 from typing import Final
 
 from google.protobuf.message import Message
@@ -210,8 +209,7 @@ class Service:
             )
         # A checkpoint vouches for a position, not for the rows that are stored before it.
         history = await archive.replayed(stored, history.latest.match.position)
-        public_keys = await asyncio.to_thread(self.referee.store.public_keys)
-        header = record.first_line(game_id, True, public_keys)
+        header = record.first_line(game_id, True, await self._public_keys())
         await replies.write(_CHUNK.data(header) + _proof(history.latest))
         async with aclosing(archive.pages(game_id, history.next_position)) as pages:
             async for links in pages:
@@ -219,15 +217,17 @@ class Service:
         await replies.write(_CHUNK.data(record.LAST_LINE))
 
     async def get_public_keys(self, request: pb.GetPublicKeysRequest, call: CallInfo) -> bytes:
-        store = None if self._referee is None else self._referee.store
-        keys: dict[str, bytes] = {}
-        if store is not None:
-            read = partial(asyncio.to_thread, store.public_keys)
-            # Anyone may ask as a guest, so guests share a read, and cannot take every thread.
-            keys = await (self._guests_reads.run(None, read) if call.is_guest else read())
+        # Anyone may ask as a guest, so guests share a read, and cannot take every thread.
+        read = self._public_keys
+        keys = await (self._guests_reads.run(None, read) if call.is_guest else read())
         return pb.GetPublicKeysResponse(
             keys=[PublicKey(key_id=key_id, public_key=keys[key_id]) for key_id in sorted(keys)]
         ).SerializeToString()
+
+    async def _public_keys(self) -> dict[str, bytes]:
+        if self._referee is None:
+            return {}
+        return await asyncio.to_thread(self._referee.store.public_keys)
 
     async def _elsewhere(self, work: Callable[[bytes], bytes], message: Message) -> bytes:
         """Work on a large request, or on a part of one, in another process."""

@@ -71,6 +71,7 @@ def _halve_longest(fields: EventDict) -> None:
 class Telemetry:
     def __init__(self, level: str) -> None:
         self._lines = _Lines()
+        self._logs_calls = level == "info"
         self.log: FilteringBoundLogger = structlog.wrap_logger(
             self._lines,
             processors=[structlog.processors.MaybeTimeStamper(), _render],
@@ -123,14 +124,17 @@ class Telemetry:
             if observer is None:
                 observer = self._observers[method, reason] = self._seconds.labels(method, reason)
             observer.observe(seconds)
-            write = self.log.warning if reason in _ALARMING else self.log.info
-            write(
-                "call",
-                method=method,
-                game=game,
-                reason=reason,
-                duration_us=int(seconds * 1e6),
-                trace_id=trace_id,
-                timestamp=timestamp,
-            )
+            fields: dict[str, Any] = {
+                "method": method,
+                "game": game,
+                "reason": reason,
+                "duration_us": int(seconds * 1e6),
+                "trace_id": trace_id,
+                "timestamp": timestamp,
+                "event": "call",
+            }
+            if reason in _ALARMING:
+                self.log.warning(**fields)
+            elif self._logs_calls:
+                self._lines.info(_render(None, "info", fields))  # At half of structlog's cost.
         self._lines.flush()

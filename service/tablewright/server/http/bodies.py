@@ -37,29 +37,41 @@ class Bodies:
         """The encoded request. Until it is whole it takes no call's place, so slow callers shed nobody."""
         most = self._edge.guests.max_request_bytes if call.is_guest else limits.MAX_MESSAGE_BYTES
         room = most + _ENVELOPE.size * is_stream
+        headers = exchange.headers
         for name in (b"content-encoding", b"connect-content-encoding"):
-            if exchange.headers.get(name, b"identity").lower() != b"identity":
+            if name in headers and headers[name].lower() != b"identity":
                 raise _compressed()
         # The parser lets any number of leading zeros through, and `int` does not.
-        if int(exchange.headers.get(b"content-length", b"").lstrip(b"0") or 0) > room:
+        if int(headers.get(b"content-length", b"").lstrip(b"0") or 0) > room:
             raise _too_long(call, most)
-        whole, size, held, is_more = bytearray(), 0, 0, True
+        body, is_more = await exchange.read()
+        if is_more:
+            body = await self._rest(exchange, call, body, room)
+        if len(body) > room:
+            raise _too_long(call, most)
+        if is_stream:
+            body = _opened(body)
+        if is_json and (call.is_guest or len(body) <= limits.LARGE_JSON_BYTES):
+            return read_json(self._request_form, body)
+        return await self._read_elsewhere(body) if is_json else body
+
+    async def _rest(self, exchange: Exchange, call: CallInfo, piece: bytes, room: int) -> bytes:
+        """The whole body, or enough of it to show that there is no room."""
+        whole, held, is_more = bytearray(), 0, True
         try:
-            while is_more:
-                piece, is_more = await exchange.read()
-                size += len(piece)
-                if size > room:
-                    raise _too_long(call, most)
+            while True:
                 # Guests could otherwise use up the room of callers that have the key.
-                if not call.is_guest:
-                    held += self._edge.hold(piece)
+                held += 0 if call.is_guest else self._edge.hold(piece)
                 whole += piece
-            body = _opened(whole) if is_stream else bytes(whole)
-            whole.clear()
-            if not is_json:
-                return body
-            if call.is_guest or size <= limits.LARGE_JSON_BYTES:
-                return read_json(self._request_form, body)
+                if not is_more or len(whole) > room:
+                    return bytes(whole)
+                piece, is_more = await exchange.read()
+        finally:
+            self._edge.release(held)
+
+    async def _read_elsewhere(self, body: bytes) -> bytes:
+        held = self._edge.hold(body)
+        try:
             return await self._elsewhere.run(_read_request, self._name, body)
         finally:
             self._edge.release(held)
@@ -79,7 +91,7 @@ def enveloped(message: bytes, flags: int = 0) -> bytes:
     return _ENVELOPE.pack(flags, len(message)) + message
 
 
-def _opened(body: bytearray) -> bytes:
+def _opened(body: bytes) -> bytes:
     flags, length = _ENVELOPE.unpack_from(body) if len(body) >= _ENVELOPE.size else (0, -1)
     if flags == _COMPRESSED:
         raise _compressed()
@@ -89,7 +101,7 @@ def _opened(body: bytearray) -> bytes:
             "A stream's body is one envelope: a zero byte, the request's length in four bytes "
             "(highest first), and the request.",
         )
-    return bytes(body[_ENVELOPE.size :])
+    return body[_ENVELOPE.size :]
 
 
 def _forms(name: str) -> tuple[MessageForm, MessageForm]:

@@ -1,8 +1,7 @@
 """One method, served by the Connect protocol."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from functools import partial
+from collections.abc import Awaitable
 from typing import Any, Final
 
 from tablewright.games.refusal import Reason, Refusal
@@ -18,6 +17,7 @@ from tablewright.server.offloading import Offloader
 
 _UNARY_KINDS: Final = (b"application/json", b"application/proto")
 _STREAM_KINDS: Final = (b"application/connect+json", b"application/connect+proto")
+_TIMEOUT: Final = b"connect-timeout-ms"
 _TIMEOUT_DIGITS: Final = 10
 
 
@@ -39,21 +39,32 @@ class HttpCall:
         self._kinds = _UNARY_KINDS if isinstance(method, Unary) else _STREAM_KINDS
 
     async def serve(self, exchange: Exchange) -> None:
-        edge, call = self._edge, CallInfo(self._name)
-        kind = exchange.headers.get(b"content-type", b"").partition(b";")[0].strip().lower()
-        stream = None
+        edge, call, headers = self._edge, CallInfo(self._name), exchange.headers
+        kind = headers.get(b"content-type", b"")
+        if kind not in self._kinds:
+            kind = kind.partition(b";")[0].strip().lower()
+        is_json, stream = kind == self._kinds[0], None
+        sending: Awaitable[None]
         try:
             self._origins.check(exchange)
             if kind not in self._kinds:
                 await self._refuse_kind(exchange, call)
                 return
-            if isinstance(self._method, Streamed):
+            if self._kinds is _STREAM_KINDS:
                 stream = Stream(exchange, kind, self._bodies)
-            answering = partial(self._answer, exchange, call, kind.endswith(b"json"), stream)
-            time_allowed = exchange.headers.get(b"connect-timeout-ms")
-            reply = await (
-                answering() if time_allowed is None else _within(time_allowed, answering)
+            edge.identify(call, _named_headers(headers), takes_guests=True)
+            deadline = _deadline(headers[_TIMEOUT]) if _TIMEOUT in headers else None
+            data = await self._bodies.read(
+                exchange, call, is_json=is_json, is_stream=stream is not None
             )
+            # Calls that came together are read together, worked on together, and only then sent.
+            # Each stage then stays in the processor's cache, and all go quicker.
+            if len(data) <= limits.LARGE_REQUEST_BYTES:
+                await asyncio.sleep(0)
+            answer = self._answer(call, data, is_json, stream)
+            del data
+            reply = await (answer if deadline is None else _by(deadline, answer))
+            await asyncio.sleep(0)
         except asyncio.CancelledError:
             edge.finish(call, "CANCELLED")
             raise
@@ -69,24 +80,23 @@ class HttpCall:
             sending = self._send(exchange, kind, reply) if stream is None else stream.end(None)
         await sending
 
-    async def _answer(
-        self, exchange: Exchange, call: CallInfo, is_json: bool, stream: Stream | None
-    ) -> bytes:
-        edge, method = self._edge, self._json_method if is_json else self._method
-        edge.identify(call, _named_headers(exchange), takes_guests=True)
-        data = await self._bodies.read(
-            exchange, call, is_json=is_json, is_stream=stream is not None
-        )
-        read = partial(_given, data)
+    def _answer(
+        self, call: CallInfo, data: bytes, is_json: bool, stream: Stream | None
+    ) -> Awaitable[Any]:
+        method = self._json_method if is_json else self._method
         if isinstance(method, Unary):
-            return await edge.answer(method, call, read)
+            return self._edge.answer(method, call, data)
         assert stream is not None
-        await stream.while_connected(edge.stream(method, call, read, stream))
-        return b""
+        return stream.while_connected(self._edge.stream(method, call, data, stream))
 
-    async def _send(self, exchange: Exchange, kind: bytes, reply: bytes) -> None:
-        # A long reply stays counted until it is sent, since a caller may not read it.
-        held = self._edge.hold_anyway(reply) if len(reply) > limits.MAX_SEALED_UPDATE_BYTES else 0
+    def _send(self, exchange: Exchange, kind: bytes, reply: bytes) -> Awaitable[None]:
+        if len(reply) <= limits.MAX_SEALED_UPDATE_BYTES:
+            return exchange.respond(200, kind, reply)
+        return self._send_long(exchange, kind, reply)
+
+    async def _send_long(self, exchange: Exchange, kind: bytes, reply: bytes) -> None:
+        """It stays counted until it is sent, since a caller may not read it."""
+        held = self._edge.hold_anyway(reply)
         try:
             await exchange.respond(200, kind, reply)
         finally:
@@ -110,24 +120,24 @@ def _in_json(method: Unary, bodies: Bodies) -> Unary:
     return Unary(method.request_type, handle)
 
 
-async def _given(data: bytes) -> bytes:
-    return data
+def _named_headers(headers: dict[bytes, bytes]) -> list[tuple[str, str]]:
+    named = []
+    for name in (b"authorization", b"traceparent"):
+        if name in headers:
+            named.append((name.decode(), headers[name].decode(errors="replace")))
+    return named
 
 
-def _named_headers(exchange: Exchange) -> list[tuple[str, str]]:
-    return [
-        (name.decode(), value.decode(errors="replace"))
-        for name in (b"authorization", b"traceparent")
-        if (value := exchange.headers.get(name)) is not None
-    ]
-
-
-async def _within(milliseconds: bytes, work: Callable[[], Awaitable[bytes]]) -> bytes:
+def _deadline(milliseconds: bytes) -> float:
     if not (milliseconds.isdigit() and len(milliseconds) <= _TIMEOUT_DIGITS):
         raise Refusal(Reason.MALFORMED_REQUEST, "`Connect-Timeout-Ms` is up to ten digits.")
+    return asyncio.get_running_loop().time() + int(milliseconds) / 1000
+
+
+async def _by(deadline: float, work: Awaitable[Any]) -> Any:
     try:
-        async with asyncio.timeout(int(milliseconds) / 1000):
-            return await work()
+        async with asyncio.timeout_at(deadline):
+            return await work
     except TimeoutError:
         raise Refusal(
             ServiceReason.DEADLINE_PASSED,

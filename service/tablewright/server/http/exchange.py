@@ -45,15 +45,16 @@ class Exchange:
         all_headers = [*headers, *self.added_headers]
         return self._send({"type": "http.response.start", "status": status, "headers": all_headers})
 
-    async def write(self, body: bytes, *, is_last: bool) -> None:
-        """It goes in pieces, so that this waits for a slow reader and does not leave it all behind."""
-        at = 0
-        while len(body) - at > _PIECE_BYTES:
-            piece, at = body[at : at + _PIECE_BYTES], at + _PIECE_BYTES
-            await self._send({"type": "http.response.body", "body": piece, "more_body": True})
-        await self._send(
-            {"type": "http.response.body", "body": body[at:], "more_body": not is_last}
-        )
+    def write(self, body: bytes, *, is_last: bool) -> Awaitable[None]:
+        if len(body) > _PIECE_BYTES:
+            return self._write_in_pieces(body, is_last)
+        return self._send({"type": "http.response.body", "body": body, "more_body": not is_last})
+
+    async def _write_in_pieces(self, body: bytes, is_last: bool) -> None:
+        """So this waits for a slow reader, and does not leave all of the body in a buffer."""
+        for start in range(0, len(body), _PIECE_BYTES):
+            end = start + _PIECE_BYTES
+            await self.write(body[start:end], is_last=is_last and end >= len(body))
 
     async def respond(self, status: int, kind: bytes, body: bytes, *headers: Header) -> None:
         length = b"%d" % len(body)

@@ -58,6 +58,8 @@ class Origins:
                 raise _foreign(f"With no API key, this server does not answer to {_quoted(host)}.")
             self._last_host = host
         origin = exchange.headers.get(b"origin")
+        if origin is None:
+            return
         if origin in self._listed:
             exchange.added_headers = (
                 (b"access-control-allow-origin", origin),
@@ -66,11 +68,10 @@ class Origins:
             )
         # Behind a proxy that ends TLS, the server's own page has `https`.
         elif origin not in (
-            None,
             b"https://" + host,
             f"{exchange.scope['scheme']}://".encode() + host,
         ):
-            raise _foreign(f"Pages of {_quoted(origin or b'')} may not call this server.")
+            raise _foreign(f"Pages of {_quoted(origin)} may not call this server.")
 
 
 def _is_loopback(host: bytes) -> bool:
