@@ -123,7 +123,10 @@ class Service:
         if state.HasField("open"):
             if call.size > LARGE_REQUEST_BYTES:
                 return _UPDATE.data(await self._elsewhere(costly_work.move, request))
-            return _UPDATE.data(await self.complete(apply_open(request, state.open)))
+            draft = apply_open(request, state.open)
+            return _UPDATE.data(
+                draft.update if draft.to_list is None else await self.complete(draft)
+            )
         signed, role = self._unseal(state, request.token, call)
         game = signed.match.game
         seat = role.seat_for(request.seat if request.HasField("seat") else None)

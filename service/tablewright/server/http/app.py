@@ -1,7 +1,6 @@
 """The ASGI application: it leads each request to a call, a file or the health check."""
 
-import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Final
 
 from tablewright.games.refusal import Refusal, quote
@@ -24,23 +23,18 @@ class App:
         self._is_ready = is_ready
         self._files = page_files()
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         exchange, path, verb = Exchange(scope, receive, send), scope["path"], scope["method"]
         if verb == "POST" and (call := self._calls.get(path)):
-            try:  # noqa: SIM105 (`suppress` would cost every call)
-                await call.serve(exchange)
-            except asyncio.CancelledError:
-                pass  # The stop has cut it off. uvicorn would print that as a fault.
-        elif verb in _READING and path == "/health":
+            return call.serve(exchange)
+        if verb in _READING and path == "/health":
             status, word = (200, b"SERVING\n") if self._is_ready() else (503, b"NOT_SERVING\n")
-            await exchange.respond(status, b"text/plain", word, (b"cache-control", b"no-store"))
-        else:
-            try:
-                self._origins.check(exchange)
-            except Refusal as refusal:
-                await exchange.refuse(refusal)
-            else:
-                await self._serve_other(exchange, path, verb)
+            return exchange.respond(status, b"text/plain", word, (b"cache-control", b"no-store"))
+        try:
+            self._origins.check(exchange)
+        except Refusal as refusal:
+            return exchange.refuse(refusal)
+        return self._serve_other(exchange, path, verb)
 
     async def _serve_other(self, exchange: Exchange, path: str, verb: str) -> None:
         if verb in _READING and path in self._files:

@@ -65,10 +65,8 @@ class HttpCall:
             del data
             reply = await (answer if deadline is None else _by(deadline, answer))
             await asyncio.sleep(0)
-        except asyncio.CancelledError:
-            edge.finish(call, "CANCELLED")
-            raise
-        except CallerGone:
+        except (CallerGone, asyncio.CancelledError):
+            # Only the stop cancels a call, and uvicorn would print that as a fault.
             edge.finish(call, "CANCELLED")
             return
         except Exception as error:
