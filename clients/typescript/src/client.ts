@@ -10,6 +10,8 @@ import {
   int64,
 } from "./tables.js";
 import {
+  type Bot,
+  type Clock,
   GameStatus,
   type GameSummary,
   type OpenStart,
@@ -34,10 +36,10 @@ export interface TableOptions extends UpdateOptions {
 }
 
 export interface GameOptions extends TableOptions {
-  /** Such as `{ moveMs: 30_000 }`. With none, a seat may take as long as it likes. */
-  clock?: ClockOptions | undefined;
+  /** Such as `{ moveMs: 30_000 }`, or another game's `setup.clock`. By default there is none. */
+  clock?: ClockOptions | Clock | undefined;
   /** The seats that the server plays, such as `[1, 2, { seat: 3, level: "quick" }]`. */
-  bots?: (number | BotOptions)[] | undefined;
+  bots?: (number | BotOptions | Bot)[] | undefined;
   /** To search the log by, such as `{ room: "7" }`. */
   labels?: Record<string, string> | undefined;
   /** The same id gives the same game and tokens again, so keep it secret. By default a new one. */

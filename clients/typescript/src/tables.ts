@@ -2,7 +2,15 @@
 
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 
-import { type Action, ActionSchema, BotLevel, OnTimeout, type TableActionSchema } from "./v1.js";
+import {
+  type Action,
+  ActionSchema,
+  type Bot,
+  BotLevel,
+  type Clock,
+  OnTimeout,
+  type TableActionSchema,
+} from "./v1.js";
 
 const ON_TIMEOUT = { botMoves: OnTimeout.BOT_MOVES, forfeit: OnTimeout.FORFEIT };
 const LEVELS = { quick: BotLevel.QUICK };
@@ -27,7 +35,8 @@ export interface BotOptions {
 }
 
 /** @internal */
-export function clockMessage(clock: ClockOptions) {
+export function clockMessage(clock: ClockOptions | Clock) {
+  if ("$typeName" in clock) return clock;
   const { moveMs = 0, bankMs = 0, incrementMs = 0, onTimeout = "botMoves" } = clock;
   return {
     moveMs: int64("moveMs", moveMs),
@@ -38,7 +47,8 @@ export function clockMessage(clock: ClockOptions) {
 }
 
 /** @internal */
-export function botMessage(bot: number | BotOptions) {
+export function botMessage(bot: number | BotOptions | Bot) {
+  if (typeof bot === "object" && "$typeName" in bot) return bot;
   const { seat, level = "quick" }: BotOptions = typeof bot === "number" ? { seat: bot } : bot;
   return { seat, level: chosen("level", level, LEVELS) };
 }

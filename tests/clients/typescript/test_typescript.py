@@ -61,6 +61,7 @@ def test_the_first_releases_example_and_tests_still_compile_and_run(
     project, plugin_server, tmp_path
 ):
     paths = ["clients/typescript/examples/play.ts", "clients/typescript/test/client.test.ts"]
+    paths.append("clients/typescript/conformance/driver.ts")
     unpack_release(tmp_path, *paths)
     folder = project / "released"
     folder.mkdir()
