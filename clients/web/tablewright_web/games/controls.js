@@ -55,3 +55,18 @@ export function announce(...content) {
   voice.append(html("span", {}, content));
   if (voice.children.length > 3) voice.firstChild.remove();
 }
+
+let press = null;
+document.addEventListener("pointerdown", (event) => {
+  if (event.button || !event.target.closest("button, [role=gridcell]")) return;
+  press = new Promise((resolve) => {
+    for (const type of ["pointerup", "pointercancel"])
+      document.addEventListener(type, () => setTimeout(resolve), { once: true });
+  });
+});
+
+/** For news from the server. A button that is replaced while it is held down would lose its click. */
+export async function redrawBetweenClicks(play) {
+  await press;
+  play.redraw();
+}

@@ -31,7 +31,7 @@ function drawStatus({ picture, lastPlay }) {
   return html(
     "div",
     { class: "standing" },
-    last && html("span", {}, sentence(last)),
+    html("span", {}, sentence(last || "No play yet")),
     html("span", {}, box),
   );
 }
@@ -47,7 +47,7 @@ export function ginnyO(setup) {
     const storyOf = (event) => tell(event, mover(update, setup));
     const play = events.find((event) => event.played);
     const lastPlay = play
-      ? { ...play, story: storyOf(play) }
+      ? { ...play, story: storyOf(play), position: update.position }
       : before && lastPlays.get(before.position);
     lastPlays.set(update.position, lastPlay);
     const dwell = play ? 2.5 : Math.min(events.length, 1);
@@ -91,8 +91,9 @@ export function ginnyO(setup) {
       : html("div", { class: "lens" }, drawBoard(picture));
     const rack =
       picture.seat !== null && drawOwnRack(picture[`rack${picture.seat}`], play && turn, isByRank);
+    // The story has just told of a play that this very move made.
     const recap =
-      lastPlay &&
+      lastPlay?.position < update.position &&
       html(
         "div",
         { class: "recap" },

@@ -36,10 +36,10 @@ export function pressKey(event, square, turn) {
   if (event.ctrlKey || event.altKey || event.metaKey) return;
   const { draft } = turn;
   const { key } = event;
+  turn.square = square;
   if (STEPS[key]) {
     turn.square = draft.beside(square, ...STEPS[key]) ?? square;
   } else if (key === "Enter" || key === " ") {
-    turn.square = square;
     turn.change(() => draft.pickSquare(square));
   } else if (key === "Backspace" || key === "Delete") {
     turn.square = draft.laid.has(square) ? square : ([...draft.laid.keys()].at(-1) ?? square);

@@ -16,7 +16,7 @@ function drawExchange(turn) {
   };
   const label = draft.picked.size ? `Exchange ${counted(draft.picked.size, "tile")}` : "Exchange";
   return controls(
-    "Pick the tiles to put back. Your rack is then filled to 7.",
+    "Pick tiles to put back. You then draw up to 7.",
     options(
       button("commit", draft.text && (() => play.send(draft.text)), { class: "commit" }, label),
       button("cancel", cancel, {}, "Cancel"),
@@ -36,7 +36,7 @@ function advice({ draft }, { turnSection }) {
       .some((_, square) => draft.cardOn(square))
   )
     return "Lay a set or a run of three or more over the star.";
-  return "Pick a tile and then a square, or a square and then tiles.";
+  return "Pick a tile and a square, in either order.";
 }
 
 /** The one thing that the rules allow in place of a play. */
@@ -47,7 +47,7 @@ function otherMove(turn, { turnSection, drew }) {
     turn.change((draft) => draft.clear({ isExchange: true }));
     focusOn("slot 0");
   };
-  return button("exchange", begin, {}, "Exchange…");
+  return button("exchange", begin, {}, "Exchange");
 }
 
 /** `tools` are the buttons that change only how the table looks. */

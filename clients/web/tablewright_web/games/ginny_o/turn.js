@@ -2,7 +2,7 @@
 
 import { cardName } from "../../drawing/cards.js";
 import { sentence } from "../../drawing/story.js";
-import { announce } from "../controls.js";
+import { announce, redrawBetweenClicks } from "../controls.js";
 import { counted, quoted } from "../wording.js";
 import { Draft } from "./draft.js";
 import { squareName } from "./picture.js";
@@ -47,7 +47,7 @@ export class Turn {
     }
     if (verdict !== this.verdict) return;
     announce(sentence(verdict.words));
-    this.play.redraw();
+    redrawBetweenClicks(this.play);
   }
 
   keyOf(square) {

@@ -14,13 +14,20 @@ import { storyLine } from "../../drawing/story.js";
 import { callName } from "./story.js";
 import { PASS, SMALL_PEPPER } from "./view.js";
 
-function tricksWon({ contract, tricks, hands }) {
+/** Two names a side would not fit a phone. */
+function shortName(side, seat) {
+  if (seat === null || lineUp.sides[side].length === 1)
+    return html("span", { class: "name" }, sideName(side));
+  return side === sideOf(seat) ? "Us" : "Them";
+}
+
+function tricksWon({ contract, tricks, hands, seat }) {
   const everyTrick = hands.length === 4 ? 6 : 8;
   const needed = contract.bid >= SMALL_PEPPER ? everyTrick : contract.bid;
   return lineUp.sides.map((seats, side) => {
     const won = tricks.filter(({ winner }) => seats.includes(winner)).length;
     const count = [html("b", {}, won), side === sideOf(contract.seat) && ` of ${needed}`];
-    return html("span", {}, sideMark(side), sideName(side), " ", count);
+    return html("span", {}, sideMark(side), shortName(side, seat), html("span", {}, " ", count));
   });
 }
 
@@ -31,7 +38,7 @@ export function drawStatus(view) {
     html(
       "span",
       {},
-      `${title}: `,
+      html("span", { class: trump > 0 && "caption" }, `${title}: `),
       html("b", {}, callName(call.bid), more),
       " by ",
       playerName(call.seat),
@@ -40,7 +47,7 @@ export function drawStatus(view) {
     const named = SUITS[trump - 1] ? ` in ${SUITS[trump - 1]}` : " at no trump";
     return line(
       bid("Contract", contract, named),
-      html("span", { class: "won-tricks" }, "Tricks: ", tricksWon(view)),
+      html("span", { class: "won-tricks" }, html("span", {}, "Tricks "), tricksWon(view)),
     );
   }
   const highest = view.auction.findLast((call) => call.bid !== PASS);

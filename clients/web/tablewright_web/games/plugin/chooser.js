@@ -4,7 +4,7 @@
 import { cardNumber, tile } from "../../drawing/cards.js";
 import { html } from "../../drawing/elements.js";
 import { sentence } from "../../drawing/story.js";
-import { button, controls, moveButton, row } from "../controls.js";
+import { button, controls, moveButton, redrawBetweenClicks, row } from "../controls.js";
 import { CARD, quoted } from "../wording.js";
 import { spaced } from "./outline.js";
 
@@ -35,7 +35,7 @@ export class Chooser {
     // If that fails, the first page is still there, and any move can be typed.
     const all = await this.play.moreLegalActions().catch(() => this.play.legalActions);
     this.#texts = all.map(({ text }) => text);
-    this.play.redraw();
+    redrawBetweenClicks(this.play);
   }
 
   draw() {

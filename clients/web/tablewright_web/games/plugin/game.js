@@ -12,12 +12,18 @@ export function plugin(setup) {
   const bySeat = new Set();
   // In a game that deals no cards, "2C" may well be a square.
   let hasCards = false;
+  let hasHiddenDeals = false;
   let chooser = null;
+  // By position, the sentences of the latest moves: one for each other player.
+  const rounds = new Map();
 
   function learn({ events = [], view }) {
     const deals = events.flatMap((event) => event.plugin?.dealt ?? []);
     const seen = deals.flatMap((deal) => deal.items ?? []);
-    hasCards ||= seen.length > 0 && seen.every((item) => CARD.test(item));
+    const said = events.flatMap((event) => event.plugin?.moved?.action.words ?? []);
+    const areCards = (words) => words.length > 0 && words.every((word) => CARD.test(word));
+    hasHiddenDeals ||= deals.some((deal) => !deal.items);
+    hasCards ||= areCards(seen) || (hasHiddenDeals && areCards(said));
     for (const key of listsBySeat(view.plugin.data ?? {}, view.seat, setup.players.length))
       bySeat.add(key);
   }
@@ -36,10 +42,14 @@ export function plugin(setup) {
   function scenes(before, update) {
     [update, ...(update.seatViews ?? [])].forEach(learn);
     const story = storyOf(before, update, mover(update, setup), hasCards);
-    return [{ update, story, dwell: Math.min(story.length, 3) }];
+    const earlier = (before && rounds.get(before.position)) ?? [];
+    const move = update.events?.[0].plugin?.moved ? [story[0][0]] : [];
+    const round = [...earlier, ...move].slice(-Math.max(1, setup.players.length - 1));
+    rounds.set(update.position, round);
+    return [{ update, story, dwell: Math.min(story.length, 3), round }];
   }
 
-  function draw({ update, story }, play) {
+  function draw({ update, round }, play) {
     if (play && play !== chooser?.play) chooser = new Chooser(play, hasCards);
     const rows = outline(dataOf(update), bySeat, hasCards);
     const picture = {
@@ -51,8 +61,15 @@ export function plugin(setup) {
     };
     return {
       table: html("div", { class: "live" }, drawTable(picture)),
-      controls: play && html("div", { class: "chooser" }, chooser.draw()),
-      status: story.length ? html("div", {}, sentence(story[0][0])) : null,
+      controls:
+        play &&
+        html(
+          "div",
+          { class: "chooser" },
+          html("p", { class: "round" }, sentence(round.join(" "))),
+          chooser.draw(),
+        ),
+      status: html("div", { class: "last-move" }, sentence(round.at(-1) ?? "No move yet")),
       extra: null,
     };
   }

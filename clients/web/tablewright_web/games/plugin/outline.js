@@ -48,7 +48,9 @@ export function outline(data, bySeat, hasCards) {
     const parts = Array.isArray(value)
       ? value.map((each, at) => [labelOf(at), each])
       : fields(value).map(([key, each]) => [label(key), each]);
-    return [[depth, name, []], ...parts.flatMap(([key, each]) => rows(key, each, depth + 1))];
+    // The gaps in a list, such as the others' hands, would only take room.
+    const shown = Array.isArray(value) ? parts.filter(([, each]) => each !== null) : parts;
+    return [[depth, name, []], ...shown.flatMap(([key, each]) => rows(key, each, depth + 1))];
   }
 
   return fields(data).flatMap(([key, value]) =>
@@ -60,6 +62,8 @@ export function outline(data, bySeat, hasCards) {
 export function listsBySeat(data, seat, players) {
   const hidesOthers = (list) =>
     list.length === players &&
-    list.every((item, at) => (at === seat ? isNested(item) : item === null));
+    list.includes(null) &&
+    list[seat] !== null &&
+    list.every((item) => typeof item === "object");
   return Object.keys(data).filter((key) => Array.isArray(data[key]) && hidesOthers(data[key]));
 }

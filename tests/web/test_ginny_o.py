@@ -1,0 +1,220 @@
+"""Ginny-O, played at the web table."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.web.people import Person, check_game, spoken, turns, written
+from tests.web.tables import NAMES
+
+PLAY = re.compile(r"^Play for \d+$")
+
+
+def square(person, name):
+    return person.page.locator(f'[role=gridcell][aria-label^="{name}:"]')
+
+
+def tile(person, card):
+    """The first such tile on the rack that is neither picked nor laid."""
+    name = f'[aria-label="{spoken(card[:2])}"]'
+    return person.page.locator(f".rack.own [aria-pressed=false]:has({name})").first
+
+
+def said(person):
+    return person.page.locator("#controls .prompt")
+
+
+def drafted(person):
+    cells = person.page.locator('[role=gridcell][aria-label$="yours to take back"]')
+    return cells.evaluate_all("(all) => all.map((cell) => cell.ariaLabel.split(',')[0])")
+
+
+def name_joker(person, card):
+    controls = person.page.locator("#controls")
+    choices = controls.get_by_role("button", name=f"joker as {spoken(card)}", exact=True)
+    if not choices.count():
+        person.use(controls.locator("summary"))
+    person.use(choices.first)
+
+
+def make(person, text):
+    verb, *words = text.split()
+    if verb == "exchange":
+        person.use("Exchange")
+        for card in words:
+            person.use(tile(person, card))
+        person.use(f"Exchange {len(words)} tile{'s' * (len(words) > 1)}")
+    elif verb == "play":
+        for card, name in (word.split("@") for word in words):
+            if person.way == "keyboard":
+                square(person, name).press_sequentially("*" if "=" in card else card.lower())
+            else:
+                person.use(tile(person, card))
+                person.use(square(person, name))
+            if "=" in card:
+                name_joker(person, card[-2:])
+        person.use(person.button(PLAY))
+    else:
+        person.use({"pass": "Pass", "done": "End turn"}[verb])
+
+
+def known_to(who, entries):
+    """One's own rack, the tiles that have just left it, and the board."""
+    rack, board = [], set()
+    for entry in entries:
+        known = set(rack)
+        for event in (event.ginny_o for event in entry.events):
+            for drawn in (event.rack_drawn, event.drew):
+                rack += map(written, drawn.tiles if drawn.seat == who else [])
+            for card in event.exchanged.tiles if event.exchanged.seat == who else []:
+                rack.remove(written(card))
+            for each in event.played.placements:
+                board.add(written(each.card))
+                if event.played.seat == who:
+                    rack.remove("JK" if each.joker else written(each.card))
+        yield known | set(rack) | board
+
+
+def opening(site, is_wanted, **rules):
+    """A new table whose first player has a wanted play across g8, h8 and i8, with its three tiles."""
+    while True:
+        table = site.table("ginny-o", NAMES[:2], table_rules=rules)
+        update = table.update()
+        request = {"state": update["state"], "token": table.tokens[update["turn"]]}
+        listed = site.call("ListLegalActions", page_size=1000, **request)["legalActions"]
+        for action in listed["actions"]:
+            found = re.fullmatch(r"play (\S+)@g8 (\S+)@h8 (\S+)@i8", action["text"])
+            if found and is_wanted(found.groups()):
+                return table, update["turn"], found.groups()
+
+
+def plain_set(cards):
+    return len({card[0] for card in cards}) == 1 and "=" not in "".join(cards)
+
+
+def set_points(cards):
+    """No square from g8 to i8 gives a bonus."""
+    rank = cards[0][0]
+    return 3 * (15 if rank == "A" else 10 if rank in "TJQK" else int(rank))
+
+
+def test_two_people_play_a_game_that_passes_the_audit_and_shows_no_hidden_tile(
+    site, visit, tmp_path
+):
+    table, _, _ = opening(site, plain_set, idle_round_limit="4")
+    people = [Person(visit, table, 0, "tap"), Person(visit, table, 1, "keyboard")]
+    onlookers = [Person(visit, table, who, "watch") for who in ("spectator", "host")]
+    for person, _, text in turns(table, people):
+        with person.page.expect_request("**/Apply") as asked:
+            make(person, text)
+        assert sorted(asked.value.post_data_json["action"]["text"].split()) == sorted(text.split())
+    check_game(people + onlookers, tmp_path, known_to)
+
+
+def test_a_draft_shows_its_reason_or_its_points_and_can_be_taken_back(site, visit):
+    table, seat, cards = opening(site, plain_set, several_plays="true")
+    person = Person(visit, table, seat)
+    person.use(square(person, "a1"))
+    person.use(square(person, "a1"))
+    for card in cards:
+        person.use(tile(person, card))
+    expect(said(person)).to_contain_text("The first play must cover the centre, h8.")
+    expect(person.button("Play")).to_be_disabled()
+    assert drafted(person) == [f"a{row}: {spoken(card)}" for row, card in enumerate(cards, 1)]
+
+    person.use(square(person, "a3"))
+    assert len(drafted(person)) == 2
+    square(person, "a2").drag_to(square(person, "h8"))
+    square(person, "a1").drag_to(said(person))
+    assert drafted(person) == [f"h8: {spoken(cards[1])}"]
+    tile(person, cards[0]).drag_to(square(person, "g8"))
+    tile(person, cards[2]).drag_to(square(person, "i8"))
+    expect(person.button(f"Play for {set_points(cards)}")).to_be_enabled()
+
+    table.apply("host", "pause")
+    expect(person.page.locator("#controls")).to_be_empty()
+    table.apply("host", "resume")
+    person.use(f"Play for {set_points(cards)}")
+    expect(said(person)).to_contain_text("Play again in the section at")
+    expect(person.button("Exchange")).to_have_count(0)
+    person.use("End turn")
+
+    expect(person.page.locator("#extra .reason")).to_contain_text(f"+{set_points(cards)}")
+    expect(person.page.locator("#table .laid")).to_have_count(3)
+    assert table.update()["turn"] == 1 - seat
+
+
+def test_a_keyboard_alone_lays_a_play_and_takes_a_tile_back(site, visit):
+    table, seat, cards = opening(site, plain_set)
+    person = Person(visit, table, seat, "keyboard")
+    keyboard = person.page.keyboard
+    person.button("Hint").press("Tab")
+    expect(square(person, "h8")).to_be_focused()
+    keyboard.press("ArrowLeft")
+    keyboard.type("".join(cards))
+    expect(square(person, "j8")).to_be_focused()
+    keyboard.press("Backspace")
+    assert drafted(person) == [f"g8: {spoken(cards[0])}", f"h8: {spoken(cards[1])}"]
+    person.use(tile(person, cards[2]))
+    # A screen reader hears the points too.
+    spoken_aloud = person.page.locator("body > [aria-live]")
+    expect(spoken_aloud).to_contain_text(f"This play scores {set_points(cards)} points.")
+    square(person, "h8").press("Escape")
+    assert drafted(person) == []
+
+
+def test_a_joker_is_offered_the_cards_that_fit_and_may_be_any_other(site, visit):
+    def joker_and_pair(cards):
+        return "=" in cards[0] and plain_set([cards[0][-2:], *cards[1:]])
+
+    table, seat, (_, *pair) = opening(site, joker_and_pair)
+    person = Person(visit, table, seat, "tap")
+    person.use("Zoom")
+    assert square(person, "h8").bounding_box()["width"] > 40
+    person.use(square(person, "g8"))
+    for card in ["JK", *pair]:
+        person.use(tile(person, card))
+    expect(square(person, "h8")).to_be_in_viewport()
+
+    likely = person.page.get_by_role("group", name="Likely cards").get_by_role("img")
+    others = [pair[0][0] + suit for suit in "CDHS" if pair[0][0] + suit not in pair]
+    expect(likely).to_have_count(2)
+    assert [each.get_attribute("aria-label") for each in likely.all()] == [
+        f"joker as {spoken(card)}" for card in others
+    ]
+    name_joker(person, pair[0])
+    expect(said(person)).to_contain_text("It must be a set")
+    assert person.page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_hint_is_laid_as_a_draft_and_is_not_played(site, visit):
+    while True:
+        table, seat, _ = opening(site, plain_set)
+        request = {"state": table.update()["state"], "token": table.tokens[seat]}
+        hint = site.call("SuggestAction", **request)["text"]
+        if hint.startswith("play"):
+            break
+    person = Person(visit, table, seat)
+    person.use("Hint")
+    expect(person.button(PLAY)).to_be_enabled()
+    assert [cell.split(":")[0] for cell in drafted(person)] == re.findall(r"@(\w+)", hint)
+    assert "position" not in table.update()
+    person.use("Take back")
+    assert drafted(person) == []
+
+
+def test_a_click_survives_a_check_that_is_answered_while_the_button_is_down(site, visit):
+    table, seat, cards = opening(site, plain_set)
+    person = Person(visit, table, seat)
+    held = []
+    person.page.route("**/CheckAction", lambda route: held.append(route), times=1)
+    person.use(square(person, "g8"))
+    person.use(tile(person, cards[0]))
+    tile(person, cards[1]).hover()
+    person.page.mouse.down()
+    while not held:
+        person.page.wait_for_timeout(20)
+    held[0].continue_()
+    expect(person.page.locator("body > [aria-live]")).to_contain_text("would lie alone")
+    person.page.mouse.up()
+    assert len(drafted(person)) == 2
