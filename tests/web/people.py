@@ -58,6 +58,9 @@ class Person:
         self.page.set_default_timeout(60_000)
         if who == "host":
             self.page.locator("#close-invitations").click()
+        if way == "watch":
+            # Only its replies matter until the end.
+            self.page.locator("#play-area").evaluate("(area) => (area.hidden = true)")
 
     def button(self, name):
         return self.page.locator("#play-area").get_by_role("button", name=name, exact=True)

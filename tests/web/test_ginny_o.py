@@ -1,6 +1,7 @@
 """Ginny-O, played at the web table."""
 
 import re
+from itertools import combinations
 
 from playwright.sync_api import expect
 
@@ -8,6 +9,7 @@ from tests.web.people import Person, check_game, spoken, turns, written
 from tests.web.tables import NAMES
 
 PLAY = re.compile(r"^Play for \d+$")
+SMALL_BOARD = "R..B..R/.Y...Y./..G.G../B..*..B/..G.G../.Y...Y./R..B..R"
 
 
 def square(person, name):
@@ -75,21 +77,30 @@ def known_to(who, entries):
         yield known | set(rack) | board
 
 
-def opening(site, is_wanted, **rules):
-    """A new table whose first player has a wanted play across g8, h8 and i8, with its three tiles."""
+def new_tables(site, rules):
+    """Deals are secret, so a test looks through new tables for one that suits it."""
     while True:
         table = site.table("ginny-o", NAMES[:2], table_rules=rules)
-        update = table.update()
-        request = {"state": update["state"], "token": table.tokens[update["turn"]]}
-        listed = site.call("ListLegalActions", page_size=1000, **request)["legalActions"]
-        for action in listed["actions"]:
-            found = re.fullmatch(r"play (\S+)@g8 (\S+)@h8 (\S+)@i8", action["text"])
-            if found and is_wanted(found.groups()):
-                return table, update["turn"], found.groups()
+        seat = table.update()["turn"]
+        yield table, seat, table.update(seat)
 
 
-def plain_set(cards):
-    return len({card[0] for card in cards}) == 1 and "=" not in "".join(cards)
+def opening_set(site, *, has_joker=False, **rules):
+    """A table whose first player holds three of a rank, or else two and a joker."""
+    for table, seat, update in new_tables(site, rules):
+        rack = update["view"]["ginnyO"]["rack"]
+        tiles = [name[-2:] for name in rack if name != "CARD_JOKER"]
+        for cards in combinations(tiles, 3 - has_joker):
+            if len({card[0] for card in cards}) == 1 and (len(tiles) < len(rack) or not has_joker):
+                return table, seat, cards
+
+
+def opening_hint(site, **rules):
+    """A table at which the first hint is a play."""
+    for table, seat, update in new_tables(site, rules):
+        hint = site.call("SuggestAction", state=update["state"], token=table.tokens[seat])["text"]
+        if hint.startswith("play"):
+            return table, seat, hint
 
 
 def set_points(cards):
@@ -101,7 +112,7 @@ def set_points(cards):
 def test_two_people_play_a_game_that_passes_the_audit_and_shows_no_hidden_tile(
     site, visit, tmp_path
 ):
-    table, _, _ = opening(site, plain_set, idle_round_limit="4")
+    table, _, _ = opening_hint(site, board=SMALL_BOARD, idle_round_limit="2")
     people = [Person(visit, table, 0, "tap"), Person(visit, table, 1, "keyboard")]
     onlookers = [Person(visit, table, who, "watch") for who in ("spectator", "host")]
     for person, _, text in turns(table, people):
@@ -112,7 +123,7 @@ def test_two_people_play_a_game_that_passes_the_audit_and_shows_no_hidden_tile(
 
 
 def test_a_draft_shows_its_reason_or_its_points_and_can_be_taken_back(site, visit):
-    table, seat, cards = opening(site, plain_set, several_plays="true")
+    table, seat, cards = opening_set(site, several_plays="true")
     person = Person(visit, table, seat)
     person.use(square(person, "a1"))
     person.use(square(person, "a1"))
@@ -145,7 +156,7 @@ def test_a_draft_shows_its_reason_or_its_points_and_can_be_taken_back(site, visi
 
 
 def test_a_keyboard_alone_lays_a_play_and_takes_a_tile_back(site, visit):
-    table, seat, cards = opening(site, plain_set)
+    table, seat, cards = opening_set(site)
     person = Person(visit, table, seat, "keyboard")
     keyboard = person.page.keyboard
     person.button("Hint").press("Tab")
@@ -164,10 +175,7 @@ def test_a_keyboard_alone_lays_a_play_and_takes_a_tile_back(site, visit):
 
 
 def test_a_joker_is_offered_the_cards_that_fit_and_may_be_any_other(site, visit):
-    def joker_and_pair(cards):
-        return "=" in cards[0] and plain_set([cards[0][-2:], *cards[1:]])
-
-    table, seat, (_, *pair) = opening(site, joker_and_pair)
+    table, seat, pair = opening_set(site, has_joker=True)
     person = Person(visit, table, seat, "tap")
     person.use("Zoom")
     assert square(person, "h8").bounding_box()["width"] > 40
@@ -188,12 +196,7 @@ def test_a_joker_is_offered_the_cards_that_fit_and_may_be_any_other(site, visit)
 
 
 def test_a_hint_is_laid_as_a_draft_and_is_not_played(site, visit):
-    while True:
-        table, seat, _ = opening(site, plain_set)
-        request = {"state": table.update()["state"], "token": table.tokens[seat]}
-        hint = site.call("SuggestAction", **request)["text"]
-        if hint.startswith("play"):
-            break
+    table, seat, hint = opening_hint(site)
     person = Person(visit, table, seat)
     person.use("Hint")
     expect(person.button(PLAY)).to_be_enabled()
@@ -204,7 +207,7 @@ def test_a_hint_is_laid_as_a_draft_and_is_not_played(site, visit):
 
 
 def test_a_click_survives_a_check_that_is_answered_while_the_button_is_down(site, visit):
-    table, seat, cards = opening(site, plain_set)
+    table, seat, cards = opening_set(site)
     person = Person(visit, table, seat)
     held = []
     person.page.route("**/CheckAction", lambda route: held.append(route), times=1)

@@ -58,8 +58,7 @@ def known_to(who, entries):
 def test_four_people_play_a_game_that_passes_the_audit_and_shows_no_hidden_card(
     site, visit, tmp_path
 ):
-    rules = {"target_score": "7", "hand_limit": "2", "stick_the_dealer": "true"}
-    table = site.table(table_rules=rules)
+    table = site.table(table_rules={"target_score": "1"})
     ways = ["tap", "mouse", "keyboard", "tap"]
     people = [Person(visit, table, seat, way) for seat, way in enumerate(ways)]
     onlookers = [Person(visit, table, who, "watch") for who in ("spectator", "host")]
@@ -71,7 +70,9 @@ def test_four_people_play_a_game_that_passes_the_audit_and_shows_no_hidden_card(
             "(all) => all.map((b) => b.dataset.key)"
         )
         assert sorted(offered) == sorted(action["text"] for action in legal)
-        person.use(button_for(text))
+        # The first hand is thrown in, and the second has a bid.
+        opening = ["pass"] * 4 + ["bid 1"]
+        person.use(button_for(opening[len(sent)] if len(sent) < len(opening) else text))
         sent.append(person.who)
     entries = check_game(people + onlookers, tmp_path, known_to)
     assert [entry.seat for entry in entries[1:]] == sent

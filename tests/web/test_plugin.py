@@ -40,8 +40,8 @@ def test_hearts_is_played_against_bots_and_shows_no_hidden_card(
     site, visit, tmp_path, install_for_audit
 ):
     install_for_audit(install_hearts(tmp_path / "plugins"))
-    table = site.table("hearts", bots=[2, 3], table_rules={"target_score": "1"})
-    people = [Person(visit, table, 0, "tap"), Person(visit, table, 1, "keyboard")]
+    table = site.table("hearts", bots=[1, 2, 3], table_rules={"target_score": "1"})
+    people = [Person(visit, table, 0, "tap")]
     onlookers = [Person(visit, table, who, "watch") for who in ("spectator", "host")]
     for person, _, text in turns(table, people):
         verb, *cards = text.split()

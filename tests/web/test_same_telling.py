@@ -1,4 +1,4 @@
-"""The web table tells and pictures a game as the replay's renderers do, though it shares no code with them."""
+"""The web table tells and pictures a game as the replay's renderers do, in another language."""
 
 import base64
 import json
@@ -17,7 +17,8 @@ from tests.servers import Server
 from tests.web.tables import NAMES, Site
 
 SCENES = """async (access) => {
-    const [{ call, collect }, { gameFor }] = await Promise.all([import("/api.js"), import("/games/index.js")]);
+    const { call, collect } = await import("/api.js");
+    const { gameFor } = await import("/games/index.js");
     const game = gameFor((await call("GetGame", access)).setup);
     const updates = (await collect("WatchGame", access)).map(({ update }) => update);
     const scenes = updates.flatMap((update, at) => game.scenes(updates[at - 1], update));
