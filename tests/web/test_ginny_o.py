@@ -77,17 +77,17 @@ def known_to(who, entries):
         yield known | set(rack) | board
 
 
-def new_tables(site, rules):
+def new_table(site, rules):
     """Deals are secret, so a test looks through new tables for one that suits it."""
-    while True:
-        table = site.table("ginny-o", NAMES[:2], table_rules=rules)
-        seat = table.update()["turn"]
-        yield table, seat, table.update(seat)
+    table = site.table("ginny-o", NAMES[:2], table_rules=rules)
+    seat = table.update()["turn"]
+    return table, seat, table.update(seat)
 
 
 def opening_set(site, *, has_joker=False, **rules):
     """A table whose first player holds three of a rank, or else two and a joker."""
-    for table, seat, update in new_tables(site, rules):
+    while True:
+        table, seat, update = new_table(site, rules)
         rack = update["view"]["ginnyO"]["rack"]
         tiles = [name[-2:] for name in rack if name != "CARD_JOKER"]
         for cards in combinations(tiles, 3 - has_joker):
@@ -97,7 +97,8 @@ def opening_set(site, *, has_joker=False, **rules):
 
 def opening_hint(site, **rules):
     """A table at which the first hint is a play."""
-    for table, seat, update in new_tables(site, rules):
+    while True:
+        table, seat, update = new_table(site, rules)
         hint = site.call("SuggestAction", state=update["state"], token=table.tokens[seat])["text"]
         if hint.startswith("play"):
             return table, seat, hint
