@@ -9,6 +9,7 @@ from tablewright.games.refusal import Refusal
 from tablewright.log.duties import Duty
 from tablewright.log.match import BY_BOT, BY_CLOCK, BY_SEAT
 from tablewright.log.store import LogUnavailable
+from tablewright.referee.timekeeper import BEAT_MS
 from tests.tables.replicas import START_MS, world_on
 
 FORFEIT = "ON_TIMEOUT_FORFEIT"
@@ -110,6 +111,18 @@ async def test_a_move_or_a_time_out_that_is_the_first_call_after_an_outage_is_no
         START_MS + 605_000, abs=2
     )
     assert replica.stuck == []
+
+
+@in_a_world
+async def test_a_rest_of_the_heartbeat_just_before_a_game_is_no_outage(world):
+    replica = world.replica()
+    await replica.referee.timekeeper.beat()
+    await world.wait(1900)
+    game = await replica.create(move_ms=5000)
+    world.now_ms += BEAT_MS
+    await world.wait(0)
+    await replica.move(game)
+    assert [entry.action.HasField("pepper") for entry in world.entries(game)] == [False, True]
 
 
 @in_a_world

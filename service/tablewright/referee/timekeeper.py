@@ -18,6 +18,8 @@ GAP_MS: Final = 2000
 GAP_AT_START_MS: Final = 750
 """A server that starts has better reason to think that none was running."""
 
+_RECENT_MS: Final = GAP_MS // 2
+"""After a beat this old, there is still time for the next before the silence looks like an outage."""
 _ROUNDING_MS: Final = 1
 
 
@@ -58,7 +60,7 @@ class Timekeeper:
         A beat that had to wait for the log bears the time before its wait, so it takes a second.
         """
         for _ in range(2):
-            if abs(self.now_ms() - self._last_beat_ms) > GAP_MS:
+            if abs(self.now_ms() - self._last_beat_ms) > _RECENT_MS:
                 await self.beat()
 
     def downtime_ms(self, start_ms: int, end_ms: int) -> int:
