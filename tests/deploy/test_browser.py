@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 from google.protobuf.json_format import MessageToJson
 from google.rpc import code_pb2, error_details_pb2, status_pb2
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error
 
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Action
+from tests.browsers import chromium
 from tests.deploy.stack import Stack
 from tests.http_port.connect import path_of
-from tests.programs import require
 
 
 @pytest.fixture(scope="module")
@@ -42,9 +42,8 @@ def stack(tmp_path_factory, site_port, http):
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = require("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+    with chromium() as running:
+        yield running
 
 
 class Page:

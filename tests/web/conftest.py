@@ -1,20 +1,12 @@
 """The web table in real Chromium. No page may log an error or break its security policy."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
+from tests.browsers import chromium
 from tests.plugins.installing import install_hearts, python_path
-from tests.programs import require
-from tests.replay.showing.conftest import QUIET
 from tests.servers import Server
 from tests.web.tables import LAN_NAME, SERVICE, Site
 
-# Chromium starts a renderer for each context's address bar, at a third of the cost of a visit. The
-# flag that stops it replaces Playwright's own, so the features that matter there are named again.
-UNWANTED = """WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup SpareRendererForSitePerProcess
-    AimEnabled AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades
-    HttpsFirstBalancedModeAutoEnable LensOverlay MediaRouter NetworkTimeServiceQuerying
-    OptimizationHints PaintHolding PreconnectToSearch"""
 SET_PACE = "try {{ localStorage['tablewright.pace'] ??= {} }} catch {{}}"
 REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
     console.error(`The page broke its policy: ${event.violatedDirective}`))"""
@@ -31,15 +23,8 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    """Playwright holds the thread's event loop, so it must stop before other folders' tests."""
-    chromium = require("chromium", "chromium-browser", "google-chrome")
-    names = f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1"
-    features = f"--disable-features={','.join(UNWANTED.split())}"
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium, args=[*QUIET, "--no-proxy-server", names, features]
-        )
+    with chromium(f"MAP {LAN_NAME} 127.0.0.1") as running:
+        yield running
 
 
 @pytest.fixture

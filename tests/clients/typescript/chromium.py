@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from tests.browsers import chromium
 
 # Unlike localhost, a name on plain HTTP is no secure context, so the page lacks some of `crypto`.
 SITE = "http://site.test"
@@ -26,14 +26,13 @@ class _EmptyPage(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def launched(chromium):
-    """A browser that finds both sites, and loopback, and nothing else."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _EmptyPage) as site, sync_playwright() as playwright:
+def launched():
+    """A browser that finds both sites."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), _EmptyPage) as site:
         threading.Thread(target=site.serve_forever, args=[0.05], daemon=True).start()
-        hosts = f"MAP *.test 127.0.0.1:{site.server_port}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        options = [f"--host-resolver-rules={hosts}, EXCLUDE localhost", "--no-proxy-server"]
         try:
-            yield playwright.chromium.launch(executable_path=chromium, args=options)
+            with chromium(f"MAP *.test 127.0.0.1:{site.server_port}") as browser:
+                yield browser
         finally:
             site.shutdown()
 
@@ -47,8 +46,8 @@ def load(page, url, bundle):
     return uncaught
 
 
-def _drive(chromium, bundle):
-    with launched(chromium) as browser:
+def _drive(bundle):
+    with launched() as browser:
         page = browser.new_page()
         uncaught = load(page, SITE, bundle)
         for line in sys.stdin:

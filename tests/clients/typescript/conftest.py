@@ -1,13 +1,13 @@
 import pytest
 
 from tests.clients.typescript.chromium import SITE, launched, load
-from tests.clients.typescript.toolchain import built, require_chromium
+from tests.clients.typescript.toolchain import built
 from tests.servers import Server
 
 
 @pytest.fixture(scope="module")
 def browser():
-    with launched(require_chromium()) as running:
+    with launched() as running:
         yield running
 
 

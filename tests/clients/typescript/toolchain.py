@@ -4,8 +4,8 @@ import json
 import re
 import shutil
 import sys
-from pathlib import Path
 
+from tests.browsers import require_chromium
 from tests.clients.building import ROOT, build_once, run, source_files
 from tests.programs import require
 
@@ -75,13 +75,10 @@ def readme_programs():
     return re.findall(r"```ts\n(.*?)```", (SOURCE / "README.md").read_text(), re.DOTALL)
 
 
-def require_chromium():
-    return require("chromium", "chromium-browser", "google-chrome")
-
-
 def chromium_driver_command():
-    driver = Path(__file__).with_name("chromium.py")
-    return [sys.executable, "-P", driver, require_chromium(), built() / "driver.js"]
+    require_chromium()
+    driver = [sys.executable, "-P", "-m", "tests.clients.typescript.chromium"]
+    return ["env", f"PYTHONPATH={ROOT}", *driver, built() / "driver.js"]
 
 
 def driver_command():

@@ -1,27 +1,15 @@
 """Real Chromium, for the page. No page may make a request or log an error."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
-from tests.programs import require
+from tests.browsers import chromium
 from tests.replay.showing.games import replay
-
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = require("chromium", "chromium-browser", "google-chrome")
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+    with chromium() as running:
+        yield running
 
 
 @pytest.fixture
