@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.servers import Server
 
-pytest.register_assert_rewrite("tests.packaging.plugin_package")
+pytest.register_assert_rewrite("tests.http_port.connect", "tests.packaging.plugin_package")
 
 settings.register_profile(
     "seeded",

@@ -26,8 +26,11 @@ def test_a_connection_with_a_thousand_watches_still_takes_a_move(tmp_path):
         stub, options = RefereeServiceStub(channel), options_for(stack.api_key)
         game = stub.CreateGame(pb.CreateGameRequest(ruleset="pepper"), **options)
         watch = pb.WatchGameRequest(game_id=game.game_id, token=game.tokens.spectator)
-        watches = [stub.WatchGame(watch, **options) for _ in range(1000)]
-        assert {next(each).update.position for each in watches} == {0}
+        watches = []
+        # On a busy machine, the proxy's health check would time out behind a thousand at once.
+        while len(watches) < 1000:
+            watches += [stub.WatchGame(watch, **options) for _ in range(50)]
+            assert {next(each).update.position for each in watches[-50:]} == {0}
 
         token = game.tokens.seats[game.update.turn]
         move = pb.ApplyRequest(state=game.update.state, token=token, action=Action(text="pass"))

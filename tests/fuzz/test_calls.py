@@ -58,6 +58,7 @@ def valid_requests(server):
             pb.GetGameRequest(include=everything, **in_log),
             pb.WatchGameRequest(include=everything, **in_log),
             pb.GetRecordRequest(**in_log),
+            *[pb.CheckActionRequest(state=e.state, action=e.action, token=e.token) for e in moves],
             *table_requests(server, create),
         ]
         for kind in (pb.GetViewRequest, pb.ListLegalActionsRequest, pb.SuggestActionRequest):

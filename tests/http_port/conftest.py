@@ -7,8 +7,6 @@ from tests.plugins.installing import install, install_hearts, python_path
 from tests.server.calls import Table, log_lines
 from tests.servers import Server
 
-pytest.register_assert_rewrite("tests.http_port.connect")
-
 EVERYTHING = pb.Include(seats=[0, 1], legal_actions=True)
 
 

@@ -36,9 +36,10 @@ export async function showTable(link) {
   await table.follow().finally(() => clearInterval(ticking));
 }
 
-function role({ seat, link }) {
+function role({ seat, link, setup }) {
   if (seat === undefined) return link.hostToken ? "You are the host" : "You are watching";
-  return ["You are ", playerName(seat), link.hostToken && " (host)"];
+  const isAlsoHost = link.hostToken && setup.players[seat] !== "Host";
+  return ["You are ", playerName(seat), isAlsoHost && " (host)"];
 }
 
 function reveal(table) {
