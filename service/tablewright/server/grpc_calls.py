@@ -66,8 +66,8 @@ class _Replies:
     async def accept(self) -> None:
         await self._context.send_initial_metadata(())
 
-    async def write(self, reply: bytes) -> None:
-        await self._context.write(reply)
+    def write(self, reply: bytes) -> Awaitable[None]:
+        return self._context.write(reply)
 
 
 async def _run(

@@ -59,7 +59,7 @@ class Replies(Protocol):
     async def accept(self) -> None:
         """Tell the caller that it is connected, ahead of the first reply."""
 
-    async def write(self, reply: bytes, /) -> None: ...
+    def write(self, reply: bytes, /) -> Awaitable[None]: ...
 
 
 @dataclass(frozen=True, slots=True)
