@@ -238,4 +238,6 @@ def test_a_flooding_token_is_shed_after_its_burst_and_no_other_is(server):
     assert admitted < 20_000
     assert flood(table, table.mover, 200) == 200
     assert table.do("pass").position == 1
-    eventually(lambda: flood(table, table.mover, 10) == 10)
+    # The flooder is now to move, and earns ten calls in 0.1 s. Polling would spend them as they came.
+    time.sleep(0.11)
+    assert flood(table, table.mover, 10) == 10
