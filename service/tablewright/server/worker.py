@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 import grpc
 from grpc_health.v1 import health_pb2_grpc
@@ -21,7 +21,6 @@ from tablewright.server.guests import Guests
 from tablewright.server.health_monitor import HealthMonitor
 from tablewright.server.http.app import App
 from tablewright.server.http.calls import HttpCall
-from tablewright.server.http.listener import HttpListener
 from tablewright.server.http.origins import Origins
 from tablewright.server.listing import GameLister
 from tablewright.server.methods import SERVICE, Streamed, Unary
@@ -37,6 +36,9 @@ from tablewright.server.telemetry import Telemetry
 from tablewright.server.transport import GRPC_OPTIONS, add_service, generic_only, run_server_loop
 from tablewright.server.watching import Watching
 from tablewright.v1 import referee_pb2 as pb
+
+if TYPE_CHECKING:
+    from tablewright.server.http.listener import HttpListener
 
 _OTHER_CALLS: Final = 1024
 _POLL_SECONDS: Final = 0.05
@@ -104,6 +106,9 @@ async def _serve(
     add_reflection(server, [SERVICE, "grpc.health.v1.Health"])
     servers: list[grpc.aio.Server | HttpListener] = [server]
     if settings.http_port is not None:
+        # Here, so that a server with no HTTP port does not wait for uvicorn to load.
+        from tablewright.server.http import listener
+
         origins = Origins(
             settings.origins, is_unguarded=is_loopback(settings.host) and not settings.api_keys
         )
@@ -115,7 +120,7 @@ async def _serve(
         )
         app = App(calls, origins, monitor.is_ready)
         most = room_for_connections(_most_callers(settings))
-        servers.append(HttpListener(app, bound, settings.tls, most))
+        servers.append(listener.HttpListener(app, bound, settings.tls, most))
     if settings.health_port is not None:
         servers.append(_listen(settings, settings.health_port, monitor, None))
     if settings.metrics_port is not None:
@@ -153,7 +158,7 @@ async def _serve(
 
 
 async def _stop_servers(
-    servers: list[grpc.aio.Server | HttpListener], edge: Edge, grace: int
+    servers: "list[grpc.aio.Server | HttpListener]", edge: Edge, grace: int
 ) -> int:
     """Return how many calls were still in flight when the grace was over."""
     loop = asyncio.get_running_loop()
