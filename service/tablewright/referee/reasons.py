@@ -25,6 +25,10 @@ class ServiceReason(Enum):
     DEADLINE_PASSED = auto()
 
 
+def overloaded(cause: str) -> Refusal:
+    return Refusal(ServiceReason.OVERLOADED, f"{cause} Try again shortly.")
+
+
 def cannot_referee(cause: str) -> Refusal:
     """For a game that another server has begun, with a plug-in or a release that this one lacks."""
     return Refusal(

@@ -136,16 +136,15 @@ class BulkCalls:
         try:
             result = await self._service.apply(request, call, pace)
         except Exception as error:
-            return self._refuse(call, self._edge.refusal_for(error))
+            return self._refuse(call, error)
         except asyncio.CancelledError:
             self._edge.finish(call, "CANCELLED")
             raise
         self._edge.finish(call, "OK")
         return result
 
-    def _refuse(self, call: CallInfo, refusal: Refusal) -> bytes:
-        self._edge.finish(call, refusal.code)
-        return _REFUSAL.data(write_refusal(refusal))
+    def _refuse(self, call: CallInfo, error: Exception) -> bytes:
+        return _REFUSAL.data(write_refusal(self._edge.fail(call, error)))
 
 
 def _drop(task: asyncio.Task[None]) -> None:

@@ -9,7 +9,7 @@ from typing import Any, Final, TypeAlias
 
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.log.store import LogError, LogUnreadable
-from tablewright.referee.reasons import ServiceReason
+from tablewright.referee.reasons import ServiceReason, overloaded
 from tablewright.server.faults import trace_of
 from tablewright.server.guests import GUESTS_METHODS, Guests
 from tablewright.server.limits import MAX_BYTES_IN_FLIGHT
@@ -28,10 +28,6 @@ _TRACEPARENT: Final = re.compile(
     (?(first_version)|(?:-.*)?)""",
     re.VERBOSE,
 )
-
-
-def _overloaded() -> Refusal:
-    return Refusal(ServiceReason.OVERLOADED, "The server is overloaded. Try again shortly.")
 
 
 class Edge:
@@ -108,7 +104,7 @@ class Edge:
     @contextmanager
     def open_stream(self) -> Iterator[None]:
         if self._streams >= self._max_streams:
-            raise Refusal(ServiceReason.OVERLOADED, "Too many streams are open. Try again shortly.")
+            raise overloaded("Too many streams are open.")
         self._streams += 1
         try:
             yield
@@ -118,21 +114,25 @@ class Edge:
     def admit(self) -> None:
         """Count a call in. Its caller counts it out of `calls`."""
         if self.calls >= self._max_calls:
-            raise _overloaded()
+            raise overloaded("The server is overloaded.")
         self.calls += 1
 
     def hold(self, data: object) -> int:
         """Count a request's bytes in, and return how many to release."""
         size = len(data) if isinstance(data, bytes) else 0
         if self._bytes + size > MAX_BYTES_IN_FLIGHT:
-            raise _overloaded()
+            raise overloaded("The server is overloaded.")
         self._bytes += size
         return size
 
-    def hold_anyway(self, reply: bytes) -> int:
+    @contextmanager
+    def holding_reply(self, reply: bytes) -> Iterator[None]:
         """It is too late to shed this call, so later ones are shed in its place."""
         self._bytes += len(reply)
-        return len(reply)
+        try:
+            yield
+        finally:
+            self.release(len(reply))
 
     def release(self, size: int) -> None:
         self._bytes -= size

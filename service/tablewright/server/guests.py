@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from tablewright.engine.rulesets import latest_rulesets
 from tablewright.games.refusal import Refusal
-from tablewright.referee.reasons import ServiceReason
+from tablewright.referee.reasons import ServiceReason, overloaded
 from tablewright.referee.roles import SPECTATOR, Role
 from tablewright.server import limits
 from tablewright.server.methods import CallInfo
@@ -44,7 +44,7 @@ class Guests:
         key = request.token, is_stream
         if self._under_way[key] >= most:
             what = "streams open" if is_stream else "calls under way"
-            raise _too_many(f"has {most} {what}")
+            raise overloaded(f"This token has {most} {what}.")
         self._charge(request.token)
         self._under_way[key] += 1
         try:
@@ -77,9 +77,7 @@ class Guests:
             self._forgot_at = now
         paid_until = max(now, self._paid_until.get(token, now)) + _SECONDS_A_CALL
         if paid_until > now + _BURST_SECONDS:
-            raise _too_many(f"is making over {limits.TOKEN_CALLS_A_SECOND} calls a second")
+            raise overloaded(
+                f"This token is making over {limits.TOKEN_CALLS_A_SECOND} calls a second."
+            )
         self._paid_until[token] = paid_until
-
-
-def _too_many(fault: str) -> Refusal:
-    return Refusal(ServiceReason.OVERLOADED, f"This token {fault}. Try again shortly.")

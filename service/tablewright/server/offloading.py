@@ -12,11 +12,10 @@ from tablewright.engine.actions import read_action
 from tablewright.engine.advice import DEFAULT_PAGE_SIZE, suggest, write_legal_actions
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import write_state
-from tablewright.games.refusal import Refusal
 from tablewright.games.table import Action
 from tablewright.log.duties import Duty
 from tablewright.referee.pacing import Pacer
-from tablewright.referee.reasons import ServiceReason
+from tablewright.referee.reasons import overloaded
 from tablewright.server import costly_work
 from tablewright.server.open_games import create_open
 from tablewright.server.process_pool import ProcessPool, Result
@@ -41,9 +40,7 @@ class _Queue:
 
     def check_room(self) -> None:
         if self._waiting >= self._most_waiting:
-            raise Refusal(
-                ServiceReason.OVERLOADED, "Too many costly calls are waiting. Try again shortly."
-            )
+            raise overloaded("Too many costly calls are waiting.")
 
     async def run(self, work: Callable[..., Result], *arguments: Any) -> Result:
         self.check_room()

@@ -132,15 +132,17 @@ def _serve(options: dict[str, Any]) -> None:
     settings = _settings(options, log)
 
     with ExitStack() as claims:
-        port = claims.enter_context(claim(settings.host, settings.port, "--port"))
-        settings = replace(settings, port=port.getsockname()[1])
+
+        def claimed(port: int, flag: str) -> int:
+            return int(claims.enter_context(claim(settings.host, port, flag)).getsockname()[1])
+
+        settings = replace(settings, port=claimed(settings.port, "--port"))
         if settings.http_port is not None:
-            port = claims.enter_context(claim(settings.host, settings.http_port, "--http-port"))
-            settings = replace(settings, http_port=port.getsockname()[1])
+            settings = replace(settings, http_port=claimed(settings.http_port, "--http-port"))
         if settings.health_port is not None:
-            port = claims.enter_context(claim(settings.host, settings.health_port, "--health-port"))
-            settings = replace(settings, health_port=port.getsockname()[1])
-            notes.append(f"Health probes: {address(settings.host, port.getsockname()[1])}")
+            health_port = claimed(settings.health_port, "--health-port")
+            settings = replace(settings, health_port=health_port)
+            notes.append(f"Health probes: {address(settings.host, health_port)}")
         if settings.log is None:
             notes.insert(0, "There is no log, so it serves open games only.")
         else:

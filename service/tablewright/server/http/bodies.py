@@ -80,11 +80,8 @@ class Bodies:
         if len(reply) <= limits.MAX_SEALED_UPDATE_BYTES:
             return write_json(self._reply_form, reply)
         # The call has been made, so it cannot be shed now.
-        held = self._edge.hold_anyway(reply)
-        try:
+        with self._edge.holding_reply(reply):
             return await self._elsewhere.run_admitted(_write_reply, self._name, reply)
-        finally:
-            self._edge.release(held)
 
 
 def enveloped(message: bytes, flags: int = 0) -> bytes:

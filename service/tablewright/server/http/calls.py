@@ -58,7 +58,8 @@ class HttpCall:
                 exchange, call, is_json=is_json, is_stream=stream is not None
             )
             # Calls that came together are read together, worked on together, and only then sent.
-            # Each stage then stays in the processor's cache, and all go quicker.
+            # Each stage then stays in the processor's cache, and all go quicker. A large request
+            # does not wait, since its bytes are counted only once it is admitted.
             if len(data) <= limits.LARGE_REQUEST_BYTES:
                 await asyncio.sleep(0)
             answer = self._answer(call, data, is_json, stream)
@@ -94,11 +95,8 @@ class HttpCall:
 
     async def _send_long(self, exchange: Exchange, kind: bytes, reply: bytes) -> None:
         """It stays counted until it is sent, since a caller may not read it."""
-        held = self._edge.hold_anyway(reply)
-        try:
+        with self._edge.holding_reply(reply):
             await exchange.respond(200, kind, reply)
-        finally:
-            self._edge.release(held)
 
     async def _refuse_kind(self, exchange: Exchange, call: CallInfo) -> None:
         kinds = b", ".join(self._kinds)

@@ -17,7 +17,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.server import ServerState
 
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.referee.reasons import ServiceReason
+from tablewright.referee.reasons import ServiceReason, overloaded
 from tablewright.server import limits
 from tablewright.server.http.errors import error_of
 from tablewright.server.http.exchange import CUT_OFF
@@ -68,7 +68,7 @@ class Connection(HttpToolsProtocol):
         if excess > _MOST_REFUSED:
             transport.abort()
         elif excess > 0:
-            self._cut_off(429, _overloaded("Too many connections are open."))
+            self._cut_off(429, overloaded("Too many connections are open."))
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._all.unfinished.pop(self, None)
@@ -98,7 +98,7 @@ class Connection(HttpToolsProtocol):
             unfinished = self._all.unfinished
             unfinished[self] = None
             if len(unfinished) > limits.MAX_UNFINISHED_REQUESTS:
-                next(iter(unfinished))._cut_off(429, _overloaded("Too many requests are arriving."))
+                next(iter(unfinished))._cut_off(429, overloaded("Too many requests are arriving."))
 
     def check_time(self, now: float) -> None:
         if now > self._read_by and self._is_mid_request and not self._is_deaf:
@@ -198,10 +198,6 @@ class Connection(HttpToolsProtocol):
         if self.transport.can_write_eof():
             self.transport.write_eof()
         self.flow.resume_reading()
-
-
-def _overloaded(cause: str) -> Refusal:
-    return Refusal(ServiceReason.OVERLOADED, f"{cause} Try again shortly.")
 
 
 def _response(status: int, refusal: Refusal) -> bytes:

@@ -1,6 +1,5 @@
 """Which pages may call the server from a browser."""
 
-import ipaddress
 from collections.abc import Iterable
 from typing import Final
 from urllib.parse import urlsplit
@@ -8,6 +7,7 @@ from urllib.parse import urlsplit
 from tablewright.games.refusal import Refusal, quote
 from tablewright.referee.reasons import ServiceReason
 from tablewright.server.http.exchange import Exchange, Header
+from tablewright.server.ports import is_loopback
 
 _DEFAULT_PORTS: Final = {"http": 80, "https": 443}
 
@@ -54,7 +54,7 @@ class Origins:
         """Refuse a foreign page, and let a listed one read the response."""
         host = exchange.headers.get(b"host", b"").lower()
         if self._is_unguarded and host != self._last_host:
-            if host not in self._hosts and not _is_loopback(host):
+            if host not in self._hosts and not _names_loopback(host):
                 raise _foreign(f"With no API key, this server does not answer to {_quoted(host)}.")
             self._last_host = host
         origin = exchange.headers.get(b"origin")
@@ -74,10 +74,10 @@ class Origins:
             raise _foreign(f"Pages of {_quoted(origin)} may not call this server.")
 
 
-def _is_loopback(host: bytes) -> bool:
+def _names_loopback(host: bytes) -> bool:
     try:
         name = urlsplit(f"//{host.decode()}").hostname or ""
-        return name == "localhost" or ipaddress.ip_address(name).is_loopback
+        return name == "localhost" or is_loopback(name)
     except ValueError:
         return False
 
