@@ -105,12 +105,26 @@ class LocalGame(TextGame):
         written = write_events(self._game.ruleset, self._events, table.ALL_SEEING)
         return [Event.FromString(event) for event in written]
 
-    def suggest(self) -> str:
-        """The bot's move, chosen from the view of the seat to move."""
+    def suggest(self, level: str = "quick") -> str:
+        """A bot's move, chosen from the view of the seat to move. A view always gives the same move.
+
+        The "quick" bot goes by rules of thumb, and the "strong" one searches.
+        """
         try:
-            return format_action(self._game.ruleset, advice.suggest(self._game))
+            return format_action(self._game.ruleset, advice.suggest(self._game, str(level)))
         except Refusal as refusal:
             raise from_rules(refusal) from refusal.__cause__
+
+    def solve(self) -> dict[str, int]:
+        """For each legal card, the tricks that the mover's side takes with best play, all cards seen.
+
+        They count from here, the trick under way included. It is for Pepper with two sides.
+        """
+        try:
+            solved = advice.solve(self._game)
+        except Refusal as refusal:
+            raise from_rules(refusal) from refusal.__cause__
+        return {format_action(self._game.ruleset, action): tricks for action, tricks in solved}
 
     def view_of(self, seat: SupportsIndex | None) -> View:
         """What a seat may know. None gives the public view."""

@@ -1,14 +1,15 @@
 """What a seat can do, what it might do, and what the others might hold."""
 
-from typing import Final
+from typing import Any, Final
 
 from tablewright.engine.actions import format_action, parse_action, write_action
 from tablewright.engine.game import ABORT, RESIGN, Game
 from tablewright.engine.open_state import checked_seed
 from tablewright.engine.rulesets import ruleset_of
 from tablewright.engine.views import write_view
+from tablewright.games.appraisal import Appraisal
 from tablewright.games.chance import Stream
-from tablewright.games.refusal import Reason, Refusal, nothing_hidden
+from tablewright.games.refusal import Reason, Refusal, nothing_hidden, quote
 from tablewright.games.table import Action, Viewer
 from tablewright.games.wire import Field
 from tablewright.v1.game_pb2 import View
@@ -16,6 +17,10 @@ from tablewright.v1.referee_pb2 import LegalAction, LegalActions
 
 DEFAULT_PAGE_SIZE: Final = 100
 MAX_PAGE_SIZE: Final = 1000
+
+QUICK: Final = "quick"
+STRONG: Final = "strong"
+LEVELS: Final = (QUICK, STRONG)
 
 _ACTIONS: Final = Field(LegalActions, "actions")
 _NEXT_PAGE_TOKEN: Final = Field(LegalActions, "next_page_token")
@@ -60,19 +65,45 @@ def _write_legal_action(game: Game, action: Action) -> bytes:
 def write_checked(game: Game, seat: int | None, action: Action) -> bytes:
     """The `LegalAction` of a move that is not made. What would follow from it stays untold."""
     game.check_turn(seat)
-    if action is RESIGN or action is ABORT:
-        raise Refusal(Reason.MALFORMED_ACTION, "Only a move of the game can be checked.")
-    game.table.copy().apply(action, [])
+    _check_move(game, action, "checked")
     return _write_legal_action(game, action)
 
 
-def suggest(game: Game) -> Action:
-    """The bot's move for the seat to move. The bot gets the very message that the seat would."""
+def _check_move(game: Game, action: Action, purpose: str) -> None:
+    if action is RESIGN or action is ABORT:
+        raise Refusal(Reason.MALFORMED_ACTION, f"Only a move of the game can be {purpose}.")
+    game.table.copy().apply(action, [])
+
+
+def suggest(game: Game, level: str = QUICK) -> Action:
+    """A bot's move for the seat to move. The bot gets the very message that the seat would."""
+    if level not in LEVELS:
+        expected = " or ".join(LEVELS)
+        raise Refusal(Reason.BAD_BOT, f"There is no level {quote(level)}. Expected {expected}.")
     seat = game.check_turn(None)
-    view = View.FromString(write_view(game, Viewer(seat)))
-    return game.ruleset.suggest(
-        getattr(view, game.ruleset.field), seat, lambda most: game.legal_actions(None, most)
+    message = _own_view(game, seat)
+    if level == STRONG:
+        return game.ruleset.search(message, seat, lambda most: game.legal_actions(None, most))
+    return game.ruleset.suggest(message, seat, lambda most: game.legal_actions(None, most))
+
+
+def appraise(game: Game, also: Action) -> list[Appraisal]:
+    """What the strong bot makes of its own candidates and of one more move, best first."""
+    seat = game.check_turn(None)
+    _check_move(game, also, "appraised")
+    return game.ruleset.appraise(
+        _own_view(game, seat), seat, lambda most: game.legal_actions(None, most), also
     )
+
+
+def solve(game: Game) -> list[tuple[Action, int]]:
+    """Unlike a bot, the solver sees every card."""
+    game.check_turn(None)
+    return game.ruleset.solve(game.table)
+
+
+def _own_view(game: Game, seat: int) -> Any:
+    return getattr(View.FromString(write_view(game, Viewer(seat))), game.ruleset.field)
 
 
 def sample(view: View, seed: bytes) -> Game:

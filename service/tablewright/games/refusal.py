@@ -22,6 +22,7 @@ class Reason(Enum):
     IMPOSSIBLE_CHANCE = auto()
     UNREADABLE_LINE = auto()
     WRONG_SCORE = auto()
+    BAD_BOT = auto()
     REFEREED_GAMES_ONLY = auto()
 
     GAME_OVER = auto()

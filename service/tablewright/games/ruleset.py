@@ -4,7 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import Any, Final, Generic, TypeVar
 
+from tablewright.games.appraisal import Appraisal
 from tablewright.games.chance import Stream
+from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.statement import Statement
 from tablewright.games.table import Action, Event, Table, Viewer
 from tablewright.games.table_rules import TableRule
@@ -118,10 +120,27 @@ class Ruleset(ABC, Generic[GameTable]):
 
     @abstractmethod
     def suggest(self, message: Any, seat: int, choices: Callable[[int], list[Action]]) -> Action:
-        """The move of the bot, from the view message of the seat to move.
+        """The move of the quick bot, from the view message of the seat to move.
 
         `choices` lists up to so many of that seat's legal actions.
         """
+
+    def search(self, message: Any, seat: int, choices: Callable[[int], list[Action]]) -> Action:
+        """The move of the strong bot, from the same. A game with one bot plays it at both levels."""
+        return self.suggest(message, seat, choices)
+
+    def appraise(
+        self, message: Any, seat: int, choices: Callable[[int], list[Action]], also: Action
+    ) -> list[Appraisal]:
+        """The actions that the strong bot weighs, and `also`, best first. Empty with no search.
+
+        `also` is legal. This may take several times as long as `search`.
+        """
+        return []
+
+    def solve(self, table: GameTable) -> list[tuple[Action, int]]:
+        """Each legal action, and what the mover's side takes with best play and all cards seen."""
+        raise Refusal(Reason.WRONG_GAME, f"{self.title} has no solver.")
 
     @abstractmethod
     def sample(self, message: Any, seat: int, stream: Stream) -> GameTable:

@@ -5,7 +5,6 @@ from enum import Enum, auto
 
 class TableReason(Enum):
     BAD_CLOCK = auto()
-    BAD_BOT = auto()
     GAME_PAUSED = auto()
     SEAT_HELD_BY_BOT = auto()
     OUT_OF_TIME = auto()

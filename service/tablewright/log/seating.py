@@ -117,10 +117,10 @@ def new_seating(bots: Sequence[table_pb2.Bot], game: Game) -> Seating:
     for bot in bots:
         game.check_seat(bot.seat)
         if bot.seat in levels:
-            raise Refusal(TableReason.BAD_BOT, f"`bots` names seat {bot.seat} twice.")
+            raise Refusal(Reason.BAD_BOT, f"`bots` names seat {bot.seat} twice.")
         if bot.level not in table_pb2.BotLevel.values():
             known = " or ".join(table_pb2.BotLevel.keys()[1:])
-            raise Refusal(TableReason.BAD_BOT, f"There is no level {bot.level}. Expected {known}.")
+            raise Refusal(Reason.BAD_BOT, f"There is no level {bot.level}. Expected {known}.")
         levels[bot.seat] = bot.level or table_pb2.BOT_LEVEL_QUICK
     return Seating(levels) if levels else AS_DEALT
 

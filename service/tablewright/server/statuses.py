@@ -27,7 +27,7 @@ _REASONS_BY_STATUS: Final[dict[StatusCode, list[Enum]]] = {
         Reason.UNREADABLE_LINE,
         Reason.WRONG_SCORE,
         TableReason.BAD_CLOCK,
-        TableReason.BAD_BOT,
+        Reason.BAD_BOT,
         Reason.REFEREED_GAMES_ONLY,
     ],
     StatusCode.ABORTED: [ServiceReason.STALE_STATE],
