@@ -13,6 +13,7 @@ _COMMANDS: Final = {
     "serve": "tablewright.server.serve_command:serve",
     "demo": "tablewright_replay.commands.demo:demo",
     "play": "tablewright_replay.commands.play:play",
+    "match": "tablewright_replay.commands.match:match",
     "games": "tablewright_replay.commands.games:games",
     "replay": "tablewright_replay.commands.replay:replay",
     "audit": "tablewright_replay.commands.audit:audit",
@@ -27,7 +28,17 @@ _COMMANDS: Final = {
     "move-log": "tablewright.operation.move_log_command:move_log",
 }
 
-_USING_THE_RULES: Final = {"demo", "play", "games", "replay", "audit", "export", "import", "abort"}
+_USING_THE_RULES: Final = {
+    "demo",
+    "play",
+    "match",
+    "games",
+    "replay",
+    "audit",
+    "export",
+    "import",
+    "abort",
+}
 """`serve` does too, but it logs what it leaves out."""
 
 

@@ -12,7 +12,7 @@ from click.core import ParameterSource
 from tablewright.command_line.log_options import Command, log_location, log_options
 from tablewright.command_line.path_types import LOCATION
 from tablewright.command_line.secret_files import SecretFileError
-from tablewright.games.refusal import Refusal
+from tablewright.games.refusal import Refusal, quote
 from tablewright.log.store import LogError
 from tablewright_replay.errors import BadInput
 
@@ -81,6 +81,23 @@ game_option: Callable[[Any], Any] = click.option(
 json_option: Callable[[Any], Any] = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON document."
 )
+
+rule_option: Callable[[Any], Any] = click.option(
+    "--rule", "rules", multiple=True, metavar="NAME=VALUE", help="A table rule. May be repeated."
+)
+
+
+def table_rules(given: tuple[str, ...]) -> dict[str, str]:
+    """From the values of `rule_option`."""
+    rules: dict[str, str] = {}
+    for text in given:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise BadInput(f"--rule takes NAME=VALUE, not {quote(text)}.")
+        if name in rules:
+            raise BadInput(f"The rule {quote(name)} is given twice.")
+        rules[name] = value
+    return rules
 
 
 public_key_option: Callable[[Any], Any] = click.option(

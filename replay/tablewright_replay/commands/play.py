@@ -12,11 +12,11 @@ from tablewright.engine.game import new_game
 from tablewright.engine.players import default_names, name_key
 from tablewright.engine.rulesets import BUILT_IN, find_ruleset
 from tablewright.engine.setups import setup_of
-from tablewright.games.refusal import Refusal, quote
+from tablewright.games.refusal import Refusal
 from tablewright.games.ruleset import Ruleset
 from tablewright.v1.game_pb2 import Setup
 from tablewright_client import Client, abort
-from tablewright_replay.commands.options import ReadingCommand
+from tablewright_replay.commands.options import ReadingCommand, rule_option, table_rules
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.hints import hint
 from tablewright_replay.output.overwriting import check_output
@@ -41,9 +41,7 @@ from tablewright_replay.renderers.pen import Pen
 @click.option("--players", type=int, metavar="N", help="How many play, you included.")
 @click.option("--seat", type=int, default=0, metavar="N", help="Your seat, from 0.")
 @click.option("--name", metavar="NAME", help="Your name. By default, your seat's.")
-@click.option(
-    "--rule", "rules", multiple=True, metavar="NAME=VALUE", help="A table rule. May be repeated."
-)
+@rule_option
 @click.option(
     "--clock",
     "clock_text",
@@ -74,7 +72,7 @@ def play(
     loopback, which logs the game in the data folder. With --server it plays there instead, and saves
     the game's record in the data folder.
     """
-    setup = _setup(ruleset, players, seat, name, _table_rules(rules))
+    setup = _setup(ruleset, players, seat, name, table_rules(rules))
     clock = read_clock(clock_text, on_timeout)
     prepare_input()
     pen = Pen(open_console(), list(setup.players))
@@ -115,18 +113,6 @@ def _rules_played(setup: Setup) -> Ruleset[Any]:
         return find_ruleset(setup.ruleset, setup.rules_version)
     except Refusal:
         return find_ruleset(setup.ruleset)
-
-
-def _table_rules(given: tuple[str, ...]) -> dict[str, str]:
-    rules: dict[str, str] = {}
-    for text in given:
-        name, equals, value = text.partition("=")
-        if not equals:
-            raise BadInput(f"--rule takes NAME=VALUE, not {quote(text)}.")
-        if name in rules:
-            raise BadInput(f"The rule {quote(name)} is given twice.")
-        rules[name] = value
-    return rules
 
 
 def _setup(

@@ -6,11 +6,12 @@ from contextlib import ExitStack, contextmanager
 from typing import Self
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.progress import Progress
 
 from tablewright.log.store import LogError, LogUnavailable
 from tablewright_replay.audit.verdict import LogFinding
 from tablewright_replay.errors import BadInput
+from tablewright_replay.output.progress import progress_bar
 from tablewright_replay.output.terminal import open_console, safe
 from tablewright_replay.sources.logs import LogSource
 from tablewright_replay.sources.opening import open_source
@@ -114,13 +115,4 @@ def _progress_bar(console: Console | None) -> Progress:
             open_console(stderr=True),
             sys.stderr.isatty() and not sys.stdout.isatty(),
         )
-    return Progress(
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeRemainingColumn(),
-        console=console,
-        transient=True,
-        redirect_stdout=False,
-        disable=not (is_shown and console.is_interactive),
-    )
+    return progress_bar(console, is_shown)

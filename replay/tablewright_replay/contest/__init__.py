@@ -1,0 +1,1 @@
+"""`tablewright match`: two players on the same deals, and what the result proves."""

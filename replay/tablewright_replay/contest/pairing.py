@@ -1,0 +1,91 @@
+"""Playing one deal once from each side, so that the luck of the cards cancels out."""
+
+import random
+import sys
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from fractions import Fraction
+from hashlib import sha256
+
+from tablewright.engine.game import Game, new_game
+from tablewright.engine.rulesets import find_ruleset
+from tablewright.games.chance import Stream
+from tablewright.games.refusal import Refusal
+from tablewright.games.table import Event
+from tablewright_replay.contest.players import Foul, load_player
+from tablewright_replay.errors import BadInput
+
+
+@dataclass(frozen=True)
+class Contest:
+    """`player` takes each side in turn, and `opponent` holds all the other seats."""
+
+    game: str
+    players: int
+    rules: dict[str, str]
+    player: str
+    opponent: str
+    seed: int
+
+    def new_game(self) -> Game:
+        return new_game(find_ruleset(self.game), self.players, [], self.rules)
+
+
+@dataclass
+class Tally:
+    """What the player did in the games of one deal."""
+
+    games: int = 0
+    hands: int = 0
+    wins: Fraction = Fraction(0)
+    """Sides that tie for a win share it."""
+    lead: Fraction = Fraction(0)
+    """Its points, less the average of the other sides'."""
+
+
+def play_deal(contest: Contest, number: int) -> Tally:
+    """The result depends on nothing but the arguments, so any process may play any deal."""
+    seed = sha256(f"match {contest.seed} {number}".encode()).digest()
+    tally = Tally()
+    try:
+        with redirect_stdout(sys.stderr):  # What a player prints is no part of the result.
+            for side in range(len(contest.new_game().table.scores)):
+                _play_game(contest, seed, side, tally)
+    except (Foul, Refusal) as error:
+        raise BadInput(f"Deal {number}: {error}") from None
+    return tally
+
+
+def _play_game(contest: Contest, seed: bytes, side: int, tally: Tally) -> None:
+    game = contest.new_game()
+    names = [contest.player if each == side else contest.opponent for each in game.sides()]
+    players = [load_player(name) for name in names]
+    random.seed(seed)  # For a player that uses it.
+    chances = 0
+    while game.outcome is None:
+        seat = game.turn()
+        if seat is None:
+            tally.hands += (
+                game.ruleset.start_of_deal(_settle(game, Stream(seed, chances))) is not None
+            )
+            chances += 1
+            continue
+        try:
+            players[seat](game)
+        except Foul as foul:
+            stage = game.table.stage(game.position)
+            raise Foul(f"{names[seat]}, in seat {seat} at {stage}, {foul}") from None
+    scores, winners = game.table.scores, game.outcome.winners
+    tally.games += 1
+    tally.wins += Fraction(1, len(winners)) if side in winners else 0
+    tally.lead += scores[side] - Fraction(sum(scores) - scores[side], len(scores) - 1)
+
+
+def _settle(game: Game, stream: Stream) -> list[Event]:
+    """`Game.settle` picks its stream by the count of moves. A longer auction would then change every
+    later hand, and only the first would be paired.
+    """
+    events: list[Event] = []
+    while game.awaits_chance():
+        game.receive(game.table.roll(stream), events)
+    return events

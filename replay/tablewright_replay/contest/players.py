@@ -1,0 +1,85 @@
+"""The players of a match: a bot's level, or an author's own function."""
+
+import sys
+import traceback
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Final, TypeAlias
+
+from tablewright.engine.actions import format_action, parse_action
+from tablewright.engine.advice import LEVELS, suggest
+from tablewright.engine.game import ABORT, RESIGN, Game
+from tablewright.engine.views import write_view
+from tablewright.games.refusal import Reason, Refusal, one_line, quote
+from tablewright.games.table import Viewer
+from tablewright.v1.game_pb2 import View
+from tablewright_replay.errors import BadInput
+
+Player: TypeAlias = Callable[[Game], None]
+"""It takes an action for the seat to move, and leaves any deal or draw due."""
+
+_IMPORTERS: Final = ("importlib", "pkgutil")
+_MOST_ACTIONS: Final = 1_000_000
+"""A plug-in's legal actions need not fit in memory."""
+
+
+class Foul(Exception):
+    """What a player did in place of a legal move, as the end of a sentence."""
+
+
+@cache
+def load_player(name: str) -> Player:
+    if name in LEVELS:
+        return partial(_move_by_level, name)
+    module, _, attribute = name.partition(":")
+    if not module or not attribute:
+        raise BadInput(
+            f"{quote(name)} is no player. Expected {', '.join(LEVELS)} or module:function."
+        )
+    # An installed command does not look in the current folder, where an author's file is likely to be.
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.insert(0, here)
+    try:
+        function = resolve_name(name)
+    except (Exception, SystemExit) as error:
+        raise BadInput(f"The player {name} cannot be loaded: {_described(error)}.") from None
+    if not callable(function):
+        raise BadInput(f"The player {name} is not a function.")
+    return partial(_move_by_function, function)
+
+
+def _move_by_level(level: str, game: Game) -> None:
+    game.act(None, suggest(game, level))
+
+
+def _move_by_function(function: Callable[[View, list[str]], object], game: Game) -> None:
+    view = View.FromString(write_view(game, Viewer(game.turn())))
+    texts = [format_action(game.ruleset, each) for each in game.legal_actions(None, _MOST_ACTIONS)]
+    try:
+        chosen = function(view, texts)
+    except (Exception, SystemExit) as error:
+        raise Foul(f"raised {_described(error)}.") from None
+    if not isinstance(chosen, str):
+        raise Foul(f"returned {type(chosen).__name__}, and not the text of an action.")
+    try:
+        action = parse_action(game.ruleset, str(chosen))
+        if action is RESIGN or action is ABORT:
+            raise Foul(f"chose {quote(chosen)}, but the games of a match are played to the end.")
+        game.act(None, action)
+    except Refusal as refusal:
+        if refusal.reason is Reason.PLUGIN_FAULT:
+            raise
+        raise Foul(f"chose {quote(chosen)}, which is not legal. {refusal.message}") from None
+
+
+def _described(error: BaseException) -> str:
+    """With the deepest line of the traceback that is not this module's or the import system's."""
+    text = one_line(f"{type(error).__name__}: {error}").rstrip(".: ")
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if frame.filename != __file__ and not any(part in frame.filename for part in _IMPORTERS)
+    ]
+    return f"{text} ({frames[-1].filename}, line {frames[-1].lineno})" if frames else text

@@ -1,0 +1,173 @@
+"""`tablewright match`."""
+
+import json
+import subprocess
+from fractions import Fraction
+
+import pytest
+
+from tablewright_replay.contest.intervals import rate, share, student_t
+from tests.programs import ROOT
+from tests.replay.command_line import assert_one_error, run, run_json
+from tests.replay.match_players import seen
+from tests.replay.showing.pseudo_terminal import PseudoTerminal
+from tests.servers import TABLEWRIGHT, clean_environment
+
+OWN = "tests.replay.match_players"
+ONE_HAND = ["--rule", "hand_limit=1"]
+
+
+def match(*arguments, deals=3, jobs=1):
+    code, result = run_json("match", *arguments, "--deals", deals, "--jobs", jobs)
+    assert code == 0
+    return result
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "sides"),
+    [("pepper", 2, 2), ("pepper", 3, 3), ("pepper", 4, 2), ("ginny-o", 2, 2)],
+)
+def test_a_bot_comes_out_exactly_level_with_itself(game, players, sides):
+    result = match(game, "quick", "quick", "--players", players, deals=2)
+    assert (result["games"], result["sides"]) == (2 * sides, sides)
+    assert result["games_won"]["mean"] == pytest.approx(1 / sides)
+    assert result["points_a_game"] == {"mean": 0, "low": 0, "high": 0}
+    assert (result["points_a_hand"] is None) == (game != "pepper")
+
+
+def test_a_lead_is_counted_for_the_first_player_and_by_the_hand():
+    """Big Pepper, played from the lowest card, loses 12, and the other side scores 1 to 6."""
+    players = [f"{OWN}:passes", f"{OWN}:bids_big_pepper"]
+    result = match("pepper", *players, "--rule", "hand_limit=2")
+    assert (result["games"], result["hands"], result["games_won"]["mean"]) == (6, 12, 1)
+    assert 13 <= result["points_a_hand"]["mean"] <= 18
+    assert result["points_a_game"]["mean"] == pytest.approx(2 * result["points_a_hand"]["mean"])
+    other_way = match("pepper", *reversed(players), "--rule", "hand_limit=2")
+    assert other_way["points_a_hand"]["high"] == pytest.approx(-result["points_a_hand"]["low"])
+
+
+def test_every_hand_is_dealt_again_however_long_the_auctions_were():
+    seen.clear()
+    players = [f"{OWN}:passes", f"{OWN}:bids_big_pepper"]
+    match("pepper", *players, "--players", 2, "--rule", "hand_limit=3", deals=2)
+    dealt = {
+        (view.pepper.hand_number, view.seat, tuple(view.pepper.hand))
+        for view in seen
+        if len(view.pepper.hand) == 8
+    }
+    assert len(dealt) == 2 * 3 * 2
+    assert not any(view.pepper.revealed_hands for view in seen)
+
+
+def test_the_result_depends_on_the_seed_and_not_on_the_jobs():
+    arguments = ["pepper", f"{OWN}:at_random", "quick", *ONE_HAND]
+    alone = match(*arguments, deals=20)
+    assert match(*arguments, deals=20, jobs=3) == alone
+    assert match(*arguments, "--seed", 1, deals=20)["points_a_hand"] != alone["points_a_hand"]
+
+
+def test_the_text_gives_each_figure_with_its_interval():
+    arguments = ["pepper", "quick", f"{OWN}:at_random", "--players", 3, *ONE_HAND]
+    won, lead = map(match(*arguments).get, ["games_won", "points_a_hand"])
+    text = run("match", *arguments, "--deals", 3, "--jobs", 1).stdout
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    assert lines[1] == "pepper, 3 players, seed 0: 3 deals, 9 games, 9 hands"
+    assert "games won {mean:.1%} {low:.1%} to {high:.1%} 33.3%".format(**won) in lines
+    assert "points a hand {mean:+.2f} {low:+.2f} to {high:+.2f} 0".format(**lead) in lines
+
+
+def test_a_plugin_is_played_in_other_processes_too(plugins):
+    arguments = ["team-gems", f"{OWN}:shows_low", "strong"]
+    result = match(*arguments, jobs=2)
+    assert (result["players"], result["games"], result["hands"]) == (4, 6, None)
+    assert result == match(*arguments)
+
+
+def test_a_plugins_fault_is_not_blamed_on_a_player(plugins):
+    result = run("match", "blind", f"{OWN}:at_random", "quick", "--jobs", 1)
+    assert_one_error(result, "Deal 1: The plug-in for Gems failed to give a view")
+    assert_one_error(run("match", "gems", "quick", "quick", "--players", 1), "needs two sides")
+
+
+def test_a_player_is_found_in_the_current_folder(tmp_path):
+    (tmp_path / "my_bot.py").write_text(
+        "print('loaded')\nchoose = lambda view, actions: actions[0]"
+    )
+    arguments = ["match", "pepper", "my_bot:choose", "quick", "--deals=2", "--jobs=2", "--json"]
+    printed = subprocess.check_output(
+        [*TABLEWRIGHT, *arguments, *ONE_HAND], cwd=tmp_path, env=clean_environment()
+    )
+    assert json.loads(printed)["games"] == 4
+
+
+def test_what_a_player_prints_goes_to_standard_error():
+    arguments = ["pepper", f"{OWN}:chatters", "quick", *ONE_HAND, "--deals=2", "--jobs=1", "--json"]
+    result = run("match", *arguments)
+    assert json.loads(result.stdout)["deals"] == 2
+    assert "thinking" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("player", "words"),
+    [
+        ("clever", ["'clever' is no player. Expected quick, strong or module:function."]),
+        ("no_such_module:choose", ["cannot be loaded", "No module named 'no_such_module'."]),
+        (f"{OWN}:missing", ["cannot be loaded", "has no attribute 'missing'."]),
+        ("bots/mine.py:choose", ["bots/mine.py:choose cannot be loaded"]),
+        (f"{OWN}:NOT_A_FUNCTION", ["is not a function"]),
+        (f"{OWN}:raises", ["Deal 1", ":raises, in seat", "KeyError", "match_players.py, line"]),
+        (f"{OWN}:exits", ["raised SystemExit"]),
+        (f"{OWN}:forgets_to_return", ["returned NoneType"]),
+        (f"{OWN}:plays_too_soon", ["hand 1, the auction", "'play JH'", "waiting for a bid"]),
+        (f"{OWN}:mumbles", ["'hmm' is no action in Pepper"]),
+        (f"{OWN}:resigns", ["'resign'", "played to the end"]),
+    ],
+)
+def test_a_bad_player_ends_the_match_with_the_cause(player, words):
+    result = run("match", "pepper", "quick", player, "--jobs", 1)
+    assert_one_error(result, *words)
+    assert "\x1b" not in result.stderr
+
+
+@pytest.mark.parametrize(("player", "cause"), [("raises", "Deal 1: "), ("dies", "process")])
+def test_so_does_one_in_another_process(player, cause):
+    assert_one_error(run("match", "pepper", f"{OWN}:{player}", "quick", "--jobs", 2), cause)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["chess"], "chess"),
+        (["pepper", "--players", 5], "2 to 4 players"),
+        (["pepper", "--rule", "jokers=2"], "no rule 'jokers'"),
+        (["pepper", "--rule", "min_bid"], "NAME=VALUE"),
+    ],
+)
+def test_a_bad_table_is_refused(arguments, cause):
+    assert_one_error(run("match", *arguments, "quick", "quick"), cause)
+
+
+def test_a_terminal_shows_progress_and_ctrl_c_does_not_wait_for_a_player():
+    arguments = ["match", "pepper", f"{OWN}:hangs", "quick", "--jobs", 2]
+    with PseudoTerminal(*arguments, PYTHONPATH=str(ROOT)) as terminal:
+        terminal.expect("(?=.*0/100)(?=.*stuck)")
+        terminal.press("\x03")
+        assert terminal.process.wait(60) == 130
+
+
+@pytest.mark.parametrize(
+    ("degrees", "tabled"), [(1, 12.706), (2, 4.303), (9, 2.262), (10**6, 1.960)]
+)
+def test_students_t_is_as_in_the_tables(degrees, tabled):
+    assert student_t(degrees) == pytest.approx(tabled, abs=0.001)
+
+
+def test_an_interval_takes_each_deal_as_one_observation():
+    """The deals give 1, 2 and 3 points a hand: a mean of 2, and a standard error of 1 / sqrt(3)."""
+    estimate = rate([Fraction(10), Fraction(20), Fraction(30)], [10, 10, 10])
+    assert (estimate.mean, estimate.high) == pytest.approx((2, 2 + 4.303 / 3**0.5), abs=0.001)
+
+
+def test_a_short_clean_sweep_does_not_look_certain():
+    sweep = share([Fraction(2)] * 3, [2] * 3)
+    assert sweep.low < 0.5 < sweep.mean == sweep.high == 1
