@@ -7,9 +7,10 @@ takes it as it is.
 A plug-in's game must be installed here too. If its code fails, its own exception is the error's cause.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any, Self, SupportsIndex
+from operator import index
+from typing import Any, Literal, Self, SupportsIndex
 
 from google.protobuf.message import DecodeError
 
@@ -17,13 +18,13 @@ from tablewright.engine import advice
 from tablewright.engine.actions import format_action, parse_action, read_action
 from tablewright.engine.game import Game, new_game
 from tablewright.engine.open_start import Start, start_from_deal, start_from_sheet
-from tablewright.engine.open_state import read_state, write_state
+from tablewright.engine.open_state import checked_seed, read_state, write_state
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.sheet_writer import event_lines
-from tablewright.engine.text_game import TextGame
+from tablewright.engine.text_game import RANDOM, TextGame
 from tablewright.engine.views import viewer_at, write_events, write_outcome, write_view
 from tablewright.games import table
-from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.v1.game_pb2 import Event, OpenState, Outcome, Script, View
 from tablewright_client._actions import AnyAction, action_message
 from tablewright_client._errors import from_rules
@@ -38,7 +39,9 @@ from tablewright_client._setup import (
     seed_bytes,
 )
 
-__all__ = ["LocalGame", "sample", "step"]
+__all__ = ["LocalGame", "sample", "sample_games", "step"]
+
+_PLAYERS = (*advice.LEVELS, RANDOM)
 
 
 class LocalGame(TextGame):
@@ -125,6 +128,25 @@ class LocalGame(TextGame):
         except Refusal as refusal:
             raise from_rules(refusal) from refusal.__cause__
         return {format_action(self._game.ruleset, action): tricks for action, tricks in solved}
+
+    def play_out(
+        self, player: str = "quick", *, until: Literal["hand", "game"] = "hand", seed: Seed = None
+    ) -> None:
+        """Let one player move for every seat, until the hand or the game ends.
+
+        The player is "quick", "strong" or "random", whose choices come from the `seed`. A game of
+        Ginny-O is one hand. If a move fails, those before it stand.
+        """
+        if until not in ("hand", "game"):
+            raise ValueError(f'`until` is "hand" or "game", not {until!r}.')
+        try:
+            if player not in _PLAYERS:
+                known = f"Expected one of: {', '.join(_PLAYERS)}."
+                raise Refusal(Reason.BAD_BOT, f"There is no player {quote(str(player))}. {known}")
+            choices = checked_seed(seed_bytes(seed)) if player == RANDOM else b""
+            self._play_out(player, until == "game", choices)
+        except Refusal as refusal:
+            raise from_rules(refusal) from refusal.__cause__
 
     def view_of(self, seat: SupportsIndex | None) -> View:
         """What a seat may know. None gives the public view."""
@@ -226,6 +248,25 @@ def sample(view: View, seed: Seed = None) -> OpenState:
         return OpenState.FromString(write_state(advice.sample(view, seed_bytes(seed))))
     except Refusal as refusal:
         raise from_rules(refusal) from refusal.__cause__
+
+
+def sample_games(
+    view: View, count: SupportsIndex, seed: Seed = None, *, events: Iterable[Event] = ()
+) -> list[LocalGame]:
+    """So many samples, as games that are ready to play. A longer list starts with the same ones.
+
+    A Ginny-O view does not say which tiles the seat has put back. Give the latest `events`, in order
+    and with no gap, and such a tile goes to another rack only by a draw that came after it. What the
+    events show of other seats' tiles is not used.
+    """
+    try:
+        games = advice.samples(view, index(count), seed_bytes(seed), list(events))
+    except Refusal as refusal:
+        raise from_rules(refusal) from refusal.__cause__
+    ready = [LocalGame.__new__(LocalGame) for _ in games]
+    for local, game in zip(ready, games, strict=True):
+        local._take(game, [], None, [])
+    return ready
 
 
 def _deal(

@@ -1,5 +1,6 @@
 """What a seat can do, what it might do, and what the others might hold."""
 
+from hashlib import sha256
 from typing import Any, Final
 
 from tablewright.engine.actions import format_action, parse_action, write_action
@@ -10,9 +11,10 @@ from tablewright.engine.views import write_view
 from tablewright.games.appraisal import Appraisal
 from tablewright.games.chance import Stream
 from tablewright.games.refusal import Reason, Refusal, nothing_hidden, quote
+from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import Action, Viewer
 from tablewright.games.wire import Field
-from tablewright.v1.game_pb2 import View
+from tablewright.v1.game_pb2 import Event, View
 from tablewright.v1.referee_pb2 import LegalAction, LegalActions
 
 DEFAULT_PAGE_SIZE: Final = 100
@@ -108,12 +110,31 @@ def _own_view(game: Game, seat: int) -> Any:
 
 def sample(view: View, seed: bytes) -> Game:
     """A running game that gives a seat this view. The seed places the hidden cards, and deals on."""
+    return _sampled(_ruleset_of(view), view, [], checked_seed(seed))
+
+
+def samples(view: View, count: int, seed: bytes, events: list[Event]) -> list[Game]:
+    """So many such games, each with a seed of its own. `events` are those that led to the view."""
+    ruleset, digest = _ruleset_of(view), sha256(checked_seed(seed)).digest()
+    if count < 0:
+        raise Refusal(Reason.MALFORMED_REQUEST, "The number of samples may not be negative.")
+    if any(event.WhichOneof("kind") != ruleset.field for event in events):
+        raise Refusal(
+            Reason.WRONG_GAME, f"An event is not one of a running game of {ruleset.title}."
+        )
+    own = [getattr(event, ruleset.field) for event in events]
+    return [_sampled(ruleset, view, own, digest + b"%d" % number) for number in range(count)]
+
+
+def _ruleset_of(view: View) -> Ruleset[Any]:
     field = view.WhichOneof("game")
     if field is None or not view.HasField("seat"):
         raise Refusal(Reason.MALFORMED_REQUEST, "Sampling needs the view of a seat.")
-    arm = getattr(view, field)
-    ruleset = ruleset_of(field, arm, view.plugin.rules_version or None)
-    table = ruleset.sample(arm, view.seat, Stream(checked_seed(seed), 0))
+    return ruleset_of(field, getattr(view, field), view.plugin.rules_version or None)
+
+
+def _sampled(ruleset: Ruleset[Any], view: View, events: list[Any], seed: bytes) -> Game:
+    table = ruleset.sample_after(getattr(view, ruleset.field), view.seat, events, Stream(seed, 0))
     game = Game(ruleset, table, [])
     if game.turn() is None:
         raise nothing_hidden()

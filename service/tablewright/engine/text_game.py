@@ -1,14 +1,21 @@
-"""A game that is played in text. These are the two calls of a playout, so they are compiled."""
+"""A game that is played in text. These are the calls of a playout, so they are compiled."""
 
 from operator import index
-from typing import Any, SupportsIndex
+from typing import Any, Final, SupportsIndex
 
 from mypy_extensions import mypyc_attr
 
-from tablewright.engine.actions import parse_action
+from tablewright.engine.actions import format_action, parse_action
+from tablewright.engine.advice import suggest
 from tablewright.engine.game import MAX_POSITION, Game
+from tablewright.games.chance import Stream
 from tablewright.games.refusal import Refusal
 from tablewright.games.table import Event
+
+RANDOM: Final = "random"
+
+_CHOICES: Final = MAX_POSITION + 1
+"""No game reaches this position, so a playout's choices owe nothing to a deal from the same seed."""
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -50,6 +57,28 @@ class TextGame:
             raise self._error_for(refusal) from refusal.__cause__
         self._history.append(text)
         self.turn = game.turn()
+
+    @property
+    def ended_hand(self) -> bool:
+        """Whether the last action ended a hand, or the game. The next hand is then dealt already."""
+        game = self._game
+        return game.outcome is not None or (
+            len(self._history) > 0 and game.ruleset.start_of_deal(self._events) is not None
+        )
+
+    def _play_out(self, player: str, whole_game: bool, seed: bytes) -> None:
+        game, stream = self._game, Stream(seed, _CHOICES)
+        while self.turn is not None:
+            if player == RANDOM:
+                actions = game.legal_actions()
+                action = actions[stream.below(len(actions))]
+            else:
+                action = suggest(game, player)
+            self._events = game.apply(None, action)
+            self._history.append(format_action(game.ruleset, action))
+            self.turn = game.turn()
+            if not whole_game and self.ended_hand:
+                return
 
     def _text_of(self, action: Any) -> str:
         raise NotImplementedError

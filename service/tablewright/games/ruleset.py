@@ -148,3 +148,10 @@ class Ruleset(ABC, Generic[GameTable]):
 
         Refuse a view that reveals them with `nothing_hidden`.
         """
+
+    def sample_after(self, message: Any, seat: int, events: list[Any], stream: Stream) -> GameTable:
+        """The same, for a game whose event messages tell a seat more than its view remembers.
+
+        They are the latest ones, in order. What they show of other seats' cards must not be used.
+        """
+        return self.sample(message, seat, stream)

@@ -17,7 +17,7 @@ from tablewright_client import (
     plugin_data,
     resign,
 )
-from tablewright_client.engine import LocalGame, sample, step
+from tablewright_client.engine import LocalGame, sample, sample_games, step
 from tests.clients.plugins import AWKWARD_DATA
 from tests.clients.python.sheets import HEARTS
 from tests.plugins.installing import in_this_process
@@ -110,6 +110,13 @@ def test_a_sample_of_hearts_keeps_what_the_seat_knows_and_varies_the_rest(client
         "3C" in south for _, _, south, _ in hands
     )  # South has shown that it has no club.
     assert len({json.dumps(each) for each in hands}) > 1
+
+
+@pytest.mark.usefixtures("installed")
+def test_a_sample_of_hearts_is_played_to_the_end_of_its_hand():
+    [game] = sample_games(LocalGame("hearts", seed=1).view_of(0), 1, seed=1)
+    game.play_out("random", seed=1)
+    assert (game.position, game.outcome) == (4 + 52, None)  # The passes, and the cards.
 
 
 @pytest.mark.usefixtures("installed")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from tablewright.games.chance import Stream
-from tablewright.games.ginny_o import bot, messages, notation, state, view
+from tablewright.games.ginny_o import bot, hidden_tiles, messages, notation, state, view
 from tablewright.games.ginny_o.board import Board
 from tablewright.games.ginny_o.events import FirstChosen
 from tablewright.games.ginny_o.table import GinnyOTable
@@ -88,6 +88,11 @@ class GinnyO(Ruleset[GinnyOTable]):
         return bot.suggest(view.read_view(message, seat), seat, message.box_size)
 
     def sample(self, message: Any, seat: int, stream: Stream) -> GinnyOTable:
+        return self.sample_after(message, seat, [], stream)
+
+    def sample_after(
+        self, message: Any, seat: int, events: list[Any], stream: Stream
+    ) -> GinnyOTable:
         if message.revealed_racks:
             raise nothing_hidden()
-        return view.sample(message, seat, stream)
+        return hidden_tiles.sample(message, seat, events, stream)

@@ -4,20 +4,17 @@ from typing import Final
 
 from tablewright.games.card_messages import write_cards
 from tablewright.games.cards import Card
-from tablewright.games.chance import Stream
 from tablewright.games.ginny_o.board_message import write_board
 from tablewright.games.ginny_o.state import (
     give_racks,
     phase_number,
     read_rules,
     read_turn_section,
-    resume,
     seat_table,
     write_rules,
     write_turn_section,
 )
 from tablewright.games.ginny_o.table import GinnyOTable
-from tablewright.games.ginny_o.tiles import MOST_TILES
 from tablewright.games.refusal import impossible_state
 from tablewright.games.table import Viewer
 from tablewright.games.wire import Field
@@ -72,25 +69,4 @@ def read_view(view: GinnyOView, seat: int) -> GinnyOTable:
     table.turn_section = read_turn_section(table, view.turn_section)
     table.idle_turns = view.idle_turns
     table.passes = view.passes
-    return table
-
-
-def sample(view: GinnyOView, seat: int, stream: Stream) -> GinnyOTable:
-    """Fill the other racks from the tiles that the seat cannot see, each way as likely as any."""
-    table = read_view(view, seat)
-    sizes: list[int] = view.rack_sizes[:]
-    own, unseen = table.racks[seat], table.box.copy()
-    if (
-        not all(0 <= size <= MOST_TILES for size in sizes)
-        or sizes[seat] != len(own)
-        or view.box_size < 0
-        or view.box_size + sum(sizes) != len(unseen) + len(own)
-    ):
-        raise impossible_state("the sizes of the racks and the box do not agree with the tiles")
-    table.racks = [
-        own if other == seat else sorted([stream.take(unseen) for _ in range(size)])
-        for other, size in enumerate(sizes)
-    ]
-    table.box = unseen
-    resume(table, view.phase)
     return table
