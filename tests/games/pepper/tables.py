@@ -3,6 +3,10 @@
 from tablewright.engine.actions import format_action, parse_action
 from tablewright.engine.open_start import start_from_sheet
 from tablewright.engine.players import default_names
+from tablewright.engine.views import write_view
+from tablewright.games.pepper.view import read_view
+from tablewright.games.table import Viewer
+from tablewright.v1.game_pb2 import View
 from tests.games.playing import refusal_of
 
 HANDS = {
@@ -10,6 +14,15 @@ HANDS = {
     3: ["JH JD AH KH QH TH 9H AS", "AD KD QD TD 9D KS QS JS", "AC KC QC JC TC 9C TS 9S"],
     2: ["JH JD AH KH QH TH 9H AS", "AD KD QD TD 9D KS QS JS"],
 }
+
+
+def view_of(game):
+    """That of the seat to move."""
+    return View.FromString(write_view(game, Viewer(game.turn())))
+
+
+def as_seen(game):
+    return read_view(view_of(game).pepper, game.turn())
 
 
 class Pepper:

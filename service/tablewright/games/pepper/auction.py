@@ -63,6 +63,12 @@ class Auction:
                 self.turn = (self.turn + 1) % self.players
         return call
 
+    def is_out(self, seat: int) -> bool:
+        """Whether a seat will not speak again, whatever is bid."""
+        if self.rules.auction is AuctionStyle.ONE_ROUND:
+            return (seat - self.dealer - 1) % self.players < len(self.calls)
+        return self.rules.auction is AuctionStyle.PASS_IS_FINAL and self._has_passed(seat)
+
     def copy(self) -> "Auction":
         twin = Auction(self.rules, self.players, self.dealer)
         for call in self.calls:

@@ -1,7 +1,17 @@
 """The points of a hand."""
 
-from tablewright.games.pepper.auction import BIG_PEPPER, SMALL_PEPPER, AuctionCall
+from tablewright.games.pepper.auction import BIG_PEPPER, SMALL_PEPPER, AuctionCall, Bid
 from tablewright.games.pepper.events import HandScored
+
+
+def promised(bid: Bid, tricks: int) -> int:
+    """How many of a hand's tricks a bid must win."""
+    return tricks if bid >= SMALL_PEPPER else bid
+
+
+def declarer_points(bid: Bid, won: int, tricks: int) -> int:
+    stake = 2 if bid == BIG_PEPPER else 1
+    return stake * (won if won >= promised(bid, tricks) else -tricks)
 
 
 def score_hand(contract: AuctionCall, tricks_won: list[int]) -> HandScored:
@@ -12,9 +22,7 @@ def score_hand(contract: AuctionCall, tricks_won: list[int]) -> HandScored:
     """
     side = contract.seat % len(tricks_won)
     tricks = sum(tricks_won)
-    promised = tricks if contract.bid >= SMALL_PEPPER else contract.bid
-    stake = 2 if contract.bid == BIG_PEPPER else 1
-    made = tricks_won[side] >= promised
+    made = tricks_won[side] >= promised(contract.bid, tricks)
     points = tricks_won.copy()
-    points[side] = stake * (tricks_won[side] if made else -tricks)
+    points[side] = declarer_points(contract.bid, tricks_won[side], tricks)
     return HandScored(contract, made, tricks_won, points)

@@ -1,0 +1,67 @@
+"""What the result of a hand is worth to a side, for the bots."""
+
+from math import isqrt
+from typing import Final
+
+from tablewright.games.pepper.auction import Bid
+from tablewright.games.pepper.scoring import declarer_points
+from tablewright.games.pepper.table import PepperTable
+from tablewright.games.pepper.table_rules import tricks_in_hand
+
+POINT: Final = 100
+"""Worth is in hundredths of a point: whole numbers are the same on every platform."""
+
+_WIN: Final = 15 * POINT
+_SWING: Final = 22
+"""How much luck is left, as the square of a lead, for each point that the leader still needs."""
+
+
+class Stakes:
+    """A side plays for more points than the others, until some side can reach the target in this hand.
+
+    Then it plays to win the game.
+    """
+
+    def __init__(self, table: PepperTable) -> None:
+        self.sides = len(table.scores)
+        self.tricks = tricks_in_hand(table.players)
+        self._scores = table.scores
+        self._target = table.rules.target_score
+        self._can_end = max(table.scores) + self.tricks >= self._target
+
+    def worth(self, side: int, declaring: int, bid: Bid, won: int, next_won: int) -> int:
+        """The declaring side has `won` tricks, the next side `next_won`, and any third the rest."""
+        mine = others = 0
+        rival = None
+        for each in range(self.sides):
+            place = (each - declaring) % self.sides
+            if place == 0:
+                points = declarer_points(bid, won, self.tricks)
+            else:
+                points = next_won if place == 1 else self.tricks - won - next_won
+            if each == side:
+                mine = points
+            else:
+                others += points
+                if self._can_end:
+                    total = self._scores[each] + points
+                    rival = total if rival is None else max(rival, total)
+        gain = POINT * mine - POINT * others // (self.sides - 1)
+        if rival is None:
+            return gain
+        # Points count a little even so, or a side far ahead or behind would stop caring.
+        return self._prospects(self._scores[side] + mine, rival) + gain // 16
+
+    def standing(self, side: int) -> int:
+        """The worth of a hand that is thrown in."""
+        if not self._can_end:
+            return 0
+        rival = max([score for each, score in enumerate(self._scores) if each != side])
+        return self._prospects(self._scores[side], rival)
+
+    def _prospects(self, total: int, rival: int) -> int:
+        """From -_WIN for a game that is lost to _WIN for one that is won."""
+        lead, needed = total - rival, self._target - max(total, rival)
+        if needed <= 0:
+            return 0 if lead == 0 else _WIN if lead > 0 else -_WIN
+        return _WIN * lead * POINT // isqrt((lead * lead + _SWING * needed) * POINT * POINT)
