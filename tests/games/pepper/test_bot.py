@@ -3,16 +3,22 @@ import random
 import pytest
 
 from tablewright.engine.actions import format_action
-from tablewright.engine.advice import suggest
+from tablewright.engine.advice import LEVELS, QUICK, suggest
+from tablewright.games.cards import cards_in, mask_of, parse_card
+from tablewright.games.pepper.search import search
 from tablewright.games.pepper.table import TARGET_REACHED
-from tests.games.pepper.tables import Pepper
-from tests.games.playing import deal
+from tablewright_client.engine import LocalGame
+from tests.games.pepper.tables import HANDS, Pepper, as_seen
+from tests.games.playing import deal, mixed_player, positions
 
 ALL_TRUMPS = ["JH JD AH KH QH TH", "9H AD KD QD TD 9D", "AS KS QS JS TS 9S", "AC KC QC JC TC 9C"]
 
 
-def hint(table):
-    return format_action(table.game.ruleset, suggest(table.game))
+def hint(table, level=QUICK):
+    """The strong bot gets a small budget, since plain Python is slow."""
+    game = table.game
+    action = suggest(game) if level == QUICK else search(as_seen(game), game.turn(), draws=100)
+    return format_action(game.ruleset, action)
 
 
 def test_the_bot_beats_a_random_mover_in_95_percent_of_200_games():
@@ -69,3 +75,58 @@ def test_the_bot_trumps_a_low_lead_with_a_trump_that_guards_nothing():
     north, east, *others = GUARDED
     hands = [north.replace("JS", "JC"), east.replace("JC", "JS"), *others]
     assert hint(Pepper(hands=hands).declare("S").play("TD")) == "play TS"
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_bot_throws_a_winner_of_its_own_rather_than_trump_its_partners_ace(level):
+    hands = ["9C KC QC JH AH KH", "AC TC JD QH TH JS", "JC QD TD 9D TS 9S", "9H AD KD AS KS QS"]
+    assert hint(Pepper(hands=hands).declare("H").play("9C AC JC"), level) != "play 9H"
+
+
+def test_the_bot_never_trumps_a_card_of_its_partners_that_is_the_best_left_in_its_suit():
+    chances = 0
+    for game, _ in positions(deal("pepper", 4, 0, target_score=100).game, mixed_player(0)):
+        tricks = game.table.tricks
+        if tricks is None or len(tricks.current) < 2 or tricks.led() == tricks.trump:
+            continue
+        ranking, hand, partners = tricks.ranking, game.table.hands[game.turn()], tricks.current[-2]
+        powers, suit = ranking.power[tricks.led()], ranking.follows[tricks.led()]
+        left = cards_in(suit & ~mask_of(tricks.played()))
+        is_best = all(powers[partners] >= powers[card] for card in left + tricks.current)
+        has_choice = len({ranking.suit[card] == tricks.trump for card in cards_in(hand)}) == 2
+        if is_best and has_choice and not hand & suit:
+            chances += 1
+            assert ranking.suit[suggest(game).card] != tricks.trump
+    assert chances
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_with_five_hearts_to_the_ace_a_bot_names_hearts_or_no_trump_and_never_its_void(level):
+    game = LocalGame("pepper", 4, seed=826)
+    hearts = {parse_card(name) for name in ["AH", "KH", "QH", "TH", "9H"]}
+    while not hearts <= set(game.view_of(game.turn).pepper.hand):
+        game.apply("pass")
+    assert game.suggest() != "pass"
+    for action in ["bid 4", "pass", "pass", "pass"]:
+        game.apply(action)
+    assert game.suggest(level) in ("trump H", "trump none")
+
+
+# East's hand is too thin for four tricks.
+THIN = ["JH JD AH KH AS 9C", "JS QS TS KD 9H QC", "TH AD QH JC 9S TC", "QD TD 9D KS AC KC"]
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_bot_overbids_rather_than_let_the_other_side_go_out(level):
+    table = Pepper(hands=THIN).do("bid 4")
+    assert hint(table, level) == "pass"
+    table.game.table.scores = [26, 25]
+    assert hint(table, level) != "pass"
+
+
+def test_a_bot_that_needs_one_trick_to_win_takes_no_risk_for_more():
+    hands = ["JH JD QH TH AS KS", "AH 9H AD QS AC KC", "KH KD JS TS QC 9C", HANDS[4][3]]
+    table = Pepper(hands=hands)
+    assert hint(table) == "bid big"
+    table.game.table.scores = [29, 20]
+    assert hint(table) != "bid big"

@@ -3,14 +3,26 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from tablewright.games.appraisal import Appraisal
 from tablewright.games.cards import mask_of
 from tablewright.games.chance import Stream
-from tablewright.games.pepper import bot, messages, notation, sheet_deal, state, view
+from tablewright.games.pepper import (
+    bot,
+    messages,
+    notation,
+    search,
+    sheet_deal,
+    solver,
+    state,
+    view,
+)
+from tablewright.games.pepper.actions import PLAY
 from tablewright.games.pepper.events import Dealt
 from tablewright.games.pepper.hidden_cards import place
+from tablewright.games.pepper.position import position_of
 from tablewright.games.pepper.table import PepperTable
 from tablewright.games.pepper.table_rules import TABLE_RULES, format_rules, parse_rules
-from tablewright.games.refusal import impossible_state, nothing_hidden
+from tablewright.games.refusal import Reason, Refusal, impossible_state, nothing_hidden
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.statement import Statement
 from tablewright.games.table import Action, Event, Viewer, first_of
@@ -81,6 +93,23 @@ class Pepper(Ruleset[PepperTable]):
 
     def suggest(self, message: Any, seat: int, choices: Callable[[int], list[Action]]) -> Action:
         return bot.suggest(view.read_view(message, seat), seat)
+
+    def search(self, message: Any, seat: int, choices: Callable[[int], list[Action]]) -> Action:
+        return search.search(view.read_view(message, seat), seat)
+
+    def appraise(
+        self, message: Any, seat: int, choices: Callable[[int], list[Action]], also: Action
+    ) -> list[Appraisal]:
+        return search.appraise(view.read_view(message, seat), seat)
+
+    def solve(self, table: PepperTable) -> list[tuple[Action, int]]:
+        if len(table.scores) != 2:
+            raise Refusal(
+                Reason.BAD_PLAYERS, "The solver needs two sides, and three players make three."
+            )
+        if table.tricks is None:
+            raise Refusal(Reason.WRONG_PHASE, "There is nothing to solve until trump is named.")
+        return [(PLAY[card], tricks) for card, tricks in solver.solve(position_of(table))]
 
     def sample(self, message: Any, seat: int, stream: Stream) -> PepperTable:
         if message.revealed_hands:
