@@ -32,6 +32,7 @@ from tablewright.games.pepper.position import (
 from tablewright.games.pepper.stakes import POINT, Stakes
 from tablewright.games.pepper.strength import (
     SETTINGS,
+    cannot_lose,
     plain_features,
     scale_for,
     setting_of,
@@ -111,6 +112,8 @@ def fit_hand(deals: Deals) -> tuple[Weights, list[int]]:
         for seat, hand in enumerate(hands[:2]):
             lengths = {order: size(order.bits(hand) & order.trumps) for order in ORDERS.values()}
             for order, length in lengths.items():
+                if cannot_lose(order.bits(hand), order):
+                    continue  # The bot knows such a hand without weights.
                 if order.trump == NO_TRUMP or length >= max(2, max(lengths.values()) - 1):
                     features = tuple(sorted(features_of(hand, order, deals.players)))
                     rows[deals.result(hands, seat, order)[0], features] += 1

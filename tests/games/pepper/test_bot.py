@@ -48,6 +48,11 @@ def test_the_bot_bids_big_pepper_on_a_hand_that_cannot_lose_and_names_its_suit()
     assert hint(table.do("bid big")) == "trump H"
 
 
+def test_the_bot_bids_big_pepper_on_sure_tricks_however_strong_the_others_seem():
+    hands = ["JS JC AS KS QS TS", "JH JD AH KH AD AC", "QH TH 9H KD QD 9S", "TD 9D KC QC TC 9C"]
+    assert hint(Pepper(hands=hands).do("bid small")) == "bid big"
+
+
 def test_the_bot_leaves_the_bid_to_its_partner():
     assert hint(Pepper().do("bid 1, pass")) == "pass"
 

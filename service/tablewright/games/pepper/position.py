@@ -99,6 +99,7 @@ class Order:
         self._jack_place = _place(jack, trump)
         self._other_jack_place = _place(other_jack, trump)
         self._cards = {lowest(_place(card, trump)): card for card in PACK}
+        self.pack = self.bits(WHOLE_PACK)
 
     def bits(self, cards: Bits) -> Bits:
         """From a set of cards as the table keeps it."""
@@ -154,7 +155,7 @@ class Position:
             seat.won = 0
         self.order = order
         self.trumps = order.trumps
-        self.live = order.bits(WHOLE_PACK)
+        self.live = order.pack
         self.declarer = self.mover = self.seats[declarer]
         self.to_follow = self.players - 1
         self.led = 0

@@ -10,7 +10,16 @@ from mypy_extensions import i64
 
 from tablewright.games.cards import CLUBS, SPADES, Cards
 from tablewright.games.pepper import weights
-from tablewright.games.pepper.position import FIRST_NINE, ONE_SUIT, ORDERS, SUIT_STEP, Order, size
+from tablewright.games.pepper.position import (
+    FIRST_NINE,
+    ONE_SUIT,
+    ORDERS,
+    SUIT_STEP,
+    Bits,
+    Order,
+    size,
+    up_to,
+)
 from tablewright.games.pepper.tricks import NO_TRUMP, Trump
 
 CERTAIN: Final = 1000
@@ -65,6 +74,12 @@ def setting_of(trumps: i64, players: i64) -> i64:
     return 0 if trumps < some else 1 if trumps == some else 2
 
 
+def cannot_lose(cards: Bits, order: Order) -> bool:
+    """Whether leading from the top draws every trump and then takes the rest."""
+    others = order.pack & ~cards
+    return not cards & up_to(others) and size(cards & order.trumps) >= size(others & order.trumps)
+
+
 class Scale:
     """The weights for one number of players, added up for every holding of a suit."""
 
@@ -83,6 +98,8 @@ class Scale:
 
     def strength(self, hand: Cards, order: Order) -> i64:
         cards = order.bits(hand)
+        if cannot_lose(cards, order):
+            return self._needed[-1] + _SURE_EDGE
         trump: i64 = order.trump
         if trump == NO_TRUMP:
             total, plain = self._no_trump, self._plain[_AT_NO_TRUMP]

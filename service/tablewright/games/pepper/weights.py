@@ -41,21 +41,21 @@ _HAND: Final = {
     "trump: length 3": (-13, -39, -4),
     "trump: length 4": (-2, -21, 4),
     "trump: length 5": (8, -3, 11),
-    "trump: length 6": (17, 15, 21),
+    "trump: length 6": (17, 15, 20),
     "trump: other jack": (8, 15, 5),
     "trump: top three": (-4, -2, 0),
 }
 
 _AUCTION: Final = {
     "shutting out": (140, 200, 120),
-    "waiting": (-250, -160, 20),
-    "caution": (-90, -420, 180),
+    "waiting": (-250, -160, 50),
+    "caution": (-90, -420, 60),
     "opponent passed": (0, 0, 0),
     "opponent bid": (-3, -3, -3),
-    "opponent's level": (-1, -2, -2),
+    "opponent's level": (-1, -2, -1),
     "defending": (32, 24, 24),
     "defending a level": (6, 22, 6),
-    "defending share": (-4, -4, 0),
+    "defending share": (-4, -4, -4),
     "partner passed": (0, 0, 0),
     "partner bid": (0, 0, 4),
     "partner's level": (0, 0, 2),
@@ -67,7 +67,7 @@ _AUCTION: Final = {
 NEEDED: Final = {
     2: [-41, -26, -12, 0, 12, 24, 37, 52],
     3: [-51, -31, -10, 10, 31, 52, 75, 97],
-    4: [-37, -20, -7, 6, 19, 34],
+    4: [-37, -19, -6, 6, 19, 34],
 }
 """The strength that has an even chance of at least one trick, at least two, and so on."""
 
