@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tablewright.engine.actions import format_action
-from tablewright.engine.advice import LEVELS, QUICK, suggest
+from tablewright.engine.advice import LEVELS, QUICK, STRONG, suggest
 from tablewright.games.cards import cards_in, mask_of, parse_card
 from tablewright.games.pepper.search import search
 from tablewright.games.pepper.table import TARGET_REACHED
@@ -82,10 +82,16 @@ def test_the_bot_trumps_a_low_lead_with_a_trump_that_guards_nothing():
     assert hint(Pepper(hands=hands).declare("S").play("TD")) == "play TS"
 
 
-@pytest.mark.parametrize("level", LEVELS)
-def test_a_bot_throws_a_winner_of_its_own_rather_than_trump_its_partners_ace(level):
-    hands = ["9C KC QC JH AH KH", "AC TC JD QH TH JS", "JC QD TD 9D TS 9S", "9H AD KD AS KS QS"]
-    assert hint(Pepper(hands=hands).declare("H").play("9C AC JC"), level) != "play 9H"
+@pytest.mark.parametrize(("level", "trump", "other"), [(QUICK, "9H", "JH"), (STRONG, "JH", "9H")])
+def test_a_bot_throws_a_winner_of_its_own_rather_than_trump_its_partners_ace(level, trump, other):
+    """The strong bot may spend a worthless trump to get the lead, so its trump is a sure trick."""
+    hands = [
+        f"9C KC QC {other} AH KH",
+        "AC TC JD QH TH JS",
+        "JC QD TD 9D TS 9S",
+        f"{trump} AD KD AS KS QS",
+    ]
+    assert hint(Pepper(hands=hands).declare("H").play("9C AC JC"), level) != f"play {trump}"
 
 
 def test_the_bot_never_trumps_a_card_of_its_partners_that_is_the_best_left_in_its_suit():
@@ -135,3 +141,15 @@ def test_a_bot_that_needs_one_trick_to_win_takes_no_risk_for_more():
     assert hint(table) == "bid big"
     table.game.table.scores = [29, 20]
     assert hint(table) != "bid big"
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_the_last_seat_to_speak_takes_the_contract_with_a_good_hand(level):
+    hands = [*HANDS[4][1:], HANDS[4][0]]
+    assert hint(Pepper(hands=hands, auction="one_round").do("pass, pass, pass"), level) != "pass"
+
+
+def test_the_bot_jumps_to_shut_opponents_out_only_while_they_can_still_bid():
+    hands = [*HANDS[4][1:], HANDS[4][0]]
+    assert hint(Pepper(hands=hands).do("bid 1, pass, bid 2")) in ("bid 4", "bid 5")
+    assert hint(Pepper(hands=hands, auction="one_round").do("bid 1, pass, bid 2")) == "bid 3"

@@ -3,7 +3,7 @@
 from typing import Final
 
 from tablewright.games.pepper import weights
-from tablewright.games.pepper.auction import PASS, Auction, Bid
+from tablewright.games.pepper.auction import BIG_PEPPER, PASS, Auction, Bid
 from tablewright.games.pepper.scoring import promised
 from tablewright.games.pepper.stakes import Stakes
 from tablewright.games.pepper.strength import CERTAIN, scale_for
@@ -28,12 +28,14 @@ class Bidder:
         # A higher bid scores no more, so all that it gains is to keep the opponents out.
         shutting_out = self._weight["shutting out"] if self._can_be_outbid(auction) else 0
         passing = self._worth_of_passing(auction, strength) if PASS in legal else None
-        best, most = PASS, 0
+        best, most, is_too_high = PASS, 0, False
         for bid in legal:
-            if bid == PASS:
+            # Above a bid that is too high, only Big Pepper's doubled stake can be worth more.
+            if bid == PASS or (is_too_high and bid != BIG_PEPPER):
                 continue
             worth = self._expected(side, side, bid, declaring)
-            if passing is None or worth > passing:
+            is_too_high = passing is not None and worth <= passing
+            if not is_too_high:
                 worth += shutting_out * self._level(bid)
                 if best == PASS or worth > most:
                     best, most = bid, worth

@@ -92,7 +92,8 @@ class Pepper(Ruleset[PepperTable]):
         return event
 
     def suggest(self, message: Any, seat: int, choices: Callable[[int], list[Action]]) -> Action:
-        return bot.suggest(view.read_view(message, seat), seat)
+        legal = choices(2)  # Many moves are forced, and reading the view is most of a move's cost.
+        return legal[0] if len(legal) == 1 else bot.suggest(view.read_view(message, seat), seat)
 
     def search(self, message: Any, seat: int, choices: Callable[[int], list[Action]]) -> Action:
         return search.search(view.read_view(message, seat), seat)

@@ -12,6 +12,7 @@ POINT: Final = 100
 """Worth is in hundredths of a point: whole numbers are the same on every platform."""
 
 _WIN: Final = 15 * POINT
+_LEAST: Final = -(1 << 30)
 _SWING: Final = 22
 """How much luck is left, as the square of a lead, for each point that the leader still needs."""
 
@@ -31,24 +32,18 @@ class Stakes:
 
     def worth(self, side: int, declaring: int, bid: Bid, won: int, next_won: int) -> int:
         """The declaring side has `won` tricks, the next side `next_won`, and any third the rest."""
-        mine = others = 0
-        rival = None
-        for each in range(self.sides):
-            place = (each - declaring) % self.sides
-            if place == 0:
-                points = declarer_points(bid, won, self.tricks)
-            else:
-                points = next_won if place == 1 else self.tricks - won - next_won
-            if each == side:
-                mine = points
-            else:
-                others += points
-                if self._can_end:
-                    total = self._scores[each] + points
-                    rival = total if rival is None else max(rival, total)
-        gain = POINT * mine - POINT * others // (self.sides - 1)
-        if rival is None:
+        first = declarer_points(bid, won, self.tricks)
+        third = self.tricks - won - next_won if self.sides == 3 else 0
+        place = side - declaring if side >= declaring else side - declaring + self.sides
+        mine = first if place == 0 else next_won if place == 1 else third
+        gain = POINT * mine - POINT * (first + next_won + third - mine) // (self.sides - 1)
+        if not self._can_end:
             return gain
+        rival = _LEAST
+        for each in range(self.sides):
+            if each != place:
+                points = first if each == 0 else next_won if each == 1 else third
+                rival = max(rival, self._scores[(declaring + each) % self.sides] + points)
         # Points count a little even so, or a side far ahead or behind would stop caring.
         return self._prospects(self._scores[side] + mine, rival) + gain // 16
 

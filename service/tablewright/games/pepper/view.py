@@ -64,6 +64,8 @@ def read_view(view: PepperView, seat: int) -> PepperTable:
     table.hands[seat] = read_hand(view.hand[:])
     resume(table, view.scores[:], view.hand_number, view.dealer)
     if view.phase != PEPPER_PHASE_BETWEEN_HANDS:
-        played: list[Card] = [card for trick in view.tricks for card in trick.cards]
-        replay_hand(table, [call.bid for call in view.auction], view.trump, played)
+        played: list[Card] = []
+        for trick in view.tricks[:]:  # Slicing a repeated field is much quicker than iterating it.
+            played.extend(trick.cards[:])
+        replay_hand(table, [call.bid for call in view.auction[:]], view.trump, played)
     return table
