@@ -12,11 +12,15 @@ HERE = Path(__file__).parent
 BOARDGAME = HERE / "boardgame"
 
 
-def install():
+def install_libraries():
     wanted = [line.split("==") for line in (HERE / "requirements.txt").read_text().split()]
     if any(_version(name) != version for name, version in wanted):
         _run(sys.executable, "-m", "pip", "install", "--quiet", "-r", HERE / "requirements.txt")
         invalidate_caches()
+
+
+def install():
+    install_libraries()
     if not (BOARDGAME / "node_modules/.package-lock.json").exists():
         if shutil.which("npm") is None:
             raise click.ClickException("The benchmark needs Node.js and npm, for boardgame.io.")

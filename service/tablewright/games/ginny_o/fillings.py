@@ -32,10 +32,15 @@ def fill_slots(
 ) -> dict[Slot, ByPoints]:
     """Each legal play from the rack is one meld of one filling of one slot."""
     pool = Pool([rack])
+    return fill(board, pool, find_slots(board, pool, len(rack), turn_section), rescores)
+
+
+def fill(board: Board, pool: Pool, slots: list[Slot], rescores: bool) -> dict[Slot, ByPoints]:
+    """Slots that begin a section on the same colours share one `ByPoints`."""
     by_length: dict[int, list[Filling]] = {}
     by_colours: dict[tuple[int, ...], ByPoints] = {}
     filled: dict[Slot, ByPoints] = {}
-    for slot in find_slots(board, pool, len(rack), turn_section):
+    for slot in slots:
         line = LineScorer(board, slot.squares, slot.axis, rescores)
         if not slot.begins_a_section:
             filled[slot] = _score(board, slot, line, _Filler(slot, pool).fillings())

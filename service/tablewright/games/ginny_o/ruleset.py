@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from tablewright.games.appraisal import Appraisal
 from tablewright.games.chance import Stream
 from tablewright.games.ginny_o import bot, hidden_tiles, messages, notation, state, view
 from tablewright.games.ginny_o.board import Board
 from tablewright.games.ginny_o.events import FirstChosen
+from tablewright.games.ginny_o.strong.search import appraise
 from tablewright.games.ginny_o.table import GinnyOTable
 from tablewright.games.ginny_o.table_rules import (
     SEVERAL_PLAYS,
@@ -86,6 +88,14 @@ class GinnyO(Ruleset[GinnyOTable]):
 
     def suggest(self, message: Any, seat: int, choices: Callable[[int], list[Action]]) -> Action:
         return bot.suggest(view.read_view(message, seat), seat, message.box_size)
+
+    def search(self, message: Any, seat: int, choices: Callable[[int], list[Action]]) -> Action:
+        return appraise(view.read_view(message, seat), message.rack_sizes[:], None)[0].action
+
+    def appraise(
+        self, message: Any, seat: int, choices: Callable[[int], list[Action]], also: Action
+    ) -> list[Appraisal]:
+        return appraise(view.read_view(message, seat), message.rack_sizes[:], also)
 
     def sample(self, message: Any, seat: int, stream: Stream) -> GinnyOTable:
         return self.sample_after(message, seat, [], stream)

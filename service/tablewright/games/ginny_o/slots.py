@@ -60,12 +60,19 @@ class Slot:
 
 def find_slots(board: Board, pool: Pool, most: int, turn_section: Section) -> list[Slot]:
     """Each legal play of up to `most` tiles fills exactly one of them."""
-    is_free = turn_section == NO_SECTION
+    if turn_section != NO_SECTION:
+        return slots_at(board, pool, most, board.squares_in(turn_section))
+    beginning = beginning_slots(board, pool, most, _starting_squares(board))
+    return beginning + slots_at(board, pool, most, board.covered)
+
+
+def slots_at(board: Board, pool: Pool, most: int, tiles: list[Square]) -> list[Slot]:
+    """The slots whose anchor is one of these tiles, or beside one."""
     touching = _TouchingSlots(board, pool, most)
-    for square in board.covered if is_free else board.squares_in(turn_section):
+    for square in tiles:
         touching.find_through(square)
         touching.find_beside(square)
-    return _beginning_slots(board, pool, most) + touching.found if is_free else touching.found
+    return touching.found
 
 
 def can_play(board: Board, pool: Pool) -> bool:
@@ -240,8 +247,8 @@ def _ends_with(meld: Meld, allowed: list[Cards]) -> bool:
     return True
 
 
-def _beginning_slots(board: Board, pool: Pool, most: int) -> list[Slot]:
-    """The slots that begin a section. Those of one length all take the same melds."""
+def beginning_slots(board: Board, pool: Pool, most: int, reds: list[Square]) -> list[Slot]:
+    """The slots that begin a section on these squares. Those of one length all take the same melds."""
     if not _has_a_meld(pool):
         return []
     melds_by_length: list[list[Meld]] = []
@@ -251,7 +258,7 @@ def _beginning_slots(board: Board, pool: Pool, most: int) -> list[Slot]:
             break  # A longer meld would hold one of this length.
         melds_by_length.append(melds)
     slots: list[Slot] = []
-    for red in _starting_squares(board):
+    for red in reds:
         if board.is_clear(red):
             slots += _slots_on_red(board, red, ACROSS, melds_by_length)
             slots += _slots_on_red(board, red, DOWN, melds_by_length)

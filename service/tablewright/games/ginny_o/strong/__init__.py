@@ -1,0 +1,1 @@
+"""The strong bot. search.py tells how it chooses."""
