@@ -153,3 +153,10 @@ def test_the_bot_jumps_to_shut_opponents_out_only_while_they_can_still_bid():
     hands = [*HANDS[4][1:], HANDS[4][0]]
     assert hint(Pepper(hands=hands).do("bid 1, pass, bid 2")) in ("bid 4", "bid 5")
     assert hint(Pepper(hands=hands, auction="one_round").do("bid 1, pass, bid 2")) == "bid 3"
+
+
+def test_with_three_players_the_strong_bot_does_not_bluff_in_the_hope_of_being_outbid():
+    hands = ["9C TC 9D TD QD 9H TH 9S", "JH JD AH KH QH AS KS QC", "JC JS AC KC AD KD QS TS"]
+    table = Pepper(3, hands=hands)
+    table.game.table.scores = [24, 15, 15]
+    assert hint(table, STRONG) == "pass"

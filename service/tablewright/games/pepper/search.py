@@ -11,7 +11,7 @@ from tablewright.games.appraisal import Appraisal, appraisals
 from tablewright.games.cards import Cards, only
 from tablewright.games.pepper import bot
 from tablewright.games.pepper.actions import NameTrump, Play, Speak
-from tablewright.games.pepper.auction import Auction, AuctionCall
+from tablewright.games.pepper.auction import PASS, Auction, AuctionCall
 from tablewright.games.pepper.bidding import Bidder
 from tablewright.games.pepper.card_play import play_out
 from tablewright.games.pepper.likely_deals import Deal, LikelyDeals
@@ -28,6 +28,8 @@ DRAWS: Final = 400
 _TRIED_FOR_A_DRAW: Final = 4
 _HEAD_START: Final = POINT // 20
 """For the quick bot's move. A smaller gain is mostly noise, and an odd move misleads a partner."""
+_YIELDS: Final = 2
+"""With three players, the odds that the others let this seat's bid stand, whatever they hold."""
 _MOST_ACTIONS: Final = 10
 _NEAR_BEST: Final = 12
 """While bidding, it considers the trumps that are within so much strength of its best."""
@@ -122,11 +124,16 @@ class _Trials:
             for seat, reading in enumerate(likely.readings)
         ]
         temperaments[self._seat] = AS_QUICK
+        # With three players the quick bot outbids so readily that a bluff would seem to pay.
+        others_yield = len(strengths) == 3 and likely.stream.below(_YIELDS + 1) < _YIELDS
         contracts = []
         for stage in stages:
             while not stage.auction.is_over:
-                turn = stage.auction.turn
-                stage = stage.after(stage.call(strengths[turn], temperaments[turn]))
+                turn, highest = stage.auction.turn, stage.auction.highest
+                if others_yield and highest is not None and highest.seat == self._seat:
+                    stage = stage.after(PASS)
+                else:
+                    stage = stage.after(stage.call(strengths[turn], temperaments[turn]))
             contracts.append(stage.auction.highest)
         return contracts
 
