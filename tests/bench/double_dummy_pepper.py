@@ -1,8 +1,7 @@
 """A Pepper player that does everything by the exact solver, as a yardstick for `tablewright match`.
 
 It solves 16 deals that agree with its view, all equally likely, and takes the best move on average.
-It bids only when it expects to outscore the other side. Weighing a bid against the solver's view of
-the opponents' contract made it overbid, and lose to the released bot. It plays with two sides only.
+It plays with two sides only.
 """
 
 from functools import lru_cache
@@ -20,6 +19,8 @@ from tablewright.games.pepper.tricks import TRUMPS
 from tablewright.games.pepper.view import read_view
 
 SAMPLES = 16
+# A bid must be expected to gain this many points. The solver flatters a declarer, and with no margin
+# this player overbids and does no better than the released bot.
 MARGIN = 3
 BIG_MARGIN = 8
 
