@@ -7,13 +7,15 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from google.protobuf.json_format import MessageToJson
 from google.rpc import code_pb2, error_details_pb2, status_pb2
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error
 
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Action
+from tests.browsers import chromium
 from tests.deploy.stack import Stack
-from tests.programs import require
+from tests.http_port.connect import path_of
 
 
 @pytest.fixture(scope="module")
@@ -25,19 +27,23 @@ def site_port():
         site.shutdown()
 
 
+@pytest.fixture(scope="module", params=[False, True], ids=["without HTTP", "with HTTP"])
+def http(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def stack(tmp_path_factory, site_port):
+def stack(tmp_path_factory, site_port, http):
     folder = tmp_path_factory.mktemp("browser")
     origins = f"https://example.com, http://127.0.0.1:{site_port}"
-    with Stack(folder, str(folder / "log.sqlite"), WEB_ORIGINS=origins) as running:
+    with Stack(folder, str(folder / "log.sqlite"), http=http, WEB_ORIGINS=origins) as running:
         yield running
 
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = require("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+    with chromium() as running:
+        yield running
 
 
 class Page:
@@ -103,3 +109,14 @@ def test_a_page_from_an_origin_that_is_not_listed_cannot_call(browser, site_port
     stranger = Page(browser, f"http://localhost:{site_port}", stack)
     with pytest.raises(Error, match="Failed to fetch"):
         stranger.create_game()
+
+
+def test_only_with_the_http_file_does_a_token_admit_a_pages_call_with_no_api_key(page, stack, http):
+    game = page.create_game()
+    ask = """([url, body]) =>
+        fetch(url, {method: "POST", headers: {"content-type": "application/json"}, body})
+            .then(reply => reply.json())
+            .then(reply => reply.setup.ruleset, error => error.message)"""
+    body = MessageToJson(pb.GetGameRequest(game_id=game.game_id, token=game.tokens.spectator))
+    answer = page.tab.evaluate(ask, [stack.url + path_of("GetGame"), body])
+    assert answer == ("pepper" if http else "Failed to fetch")

@@ -26,8 +26,11 @@ def test_a_connection_with_a_thousand_watches_still_takes_a_move(tmp_path):
         stub, options = RefereeServiceStub(channel), options_for(stack.api_key)
         game = stub.CreateGame(pb.CreateGameRequest(ruleset="pepper"), **options)
         watch = pb.WatchGameRequest(game_id=game.game_id, token=game.tokens.spectator)
-        watches = [stub.WatchGame(watch, **options) for _ in range(1000)]
-        assert {next(each).update.position for each in watches} == {0}
+        watches = []
+        # On a busy machine, the proxy's health check would time out behind a thousand at once.
+        while len(watches) < 1000:
+            watches += [stub.WatchGame(watch, **options) for _ in range(50)]
+            assert {next(each).update.position for each in watches[-50:]} == {0}
 
         token = game.tokens.seats[game.update.turn]
         move = pb.ApplyRequest(state=game.update.state, token=token, action=Action(text="pass"))
@@ -91,7 +94,7 @@ def test_a_replica_that_alone_has_lost_the_log_gets_no_calls(tmp_path):
 
 
 def test_while_postgres_is_stopped_open_games_are_served_by_the_replicas_that_answer(tmp_path):
-    with Postgres() as postgres, Stack(tmp_path, postgres.new_database()) as stack:
+    with Postgres() as postgres, Stack(tmp_path, postgres.new_database(), http=True) as stack:
         postgres.stop()
         for replica in stack.replicas.values():
             wait_until_its_log_is_down(replica)
@@ -103,6 +106,9 @@ def test_while_postgres_is_stopped_open_games_are_served_by_the_replicas_that_an
         ):
             client.create_game("pepper")
         assert refusal.value.reason == "LOG_UNAVAILABLE"
+        caller = stack.caller(key=stack.api_key)
+        open_game = b'{"ruleset": "pepper", "open": {}}'
+        wait_until(lambda: caller.post("CreateGame", open_game).status == 200, "HTTP is served too")
 
         stack.replicas[REPLICAS[0]].kill()
         wait_until_none_fails(stack, Client.create_open_game)

@@ -25,11 +25,12 @@ from tablewright.referee.pacing import Pace, Pacer
 from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.referee import Referee, deed_of
 from tablewright.referee.roles import HOST, SPECTATOR, Role, seat_role
+from tablewright.referee.shared_work import SharedWork
 from tablewright.referee.signed_match import SignedMatch
 from tablewright.referee.tokens import issue_token
 from tablewright.server import costly_work, limits
-from tablewright.server.edge import CallInfo, Context, parse
 from tablewright.server.limits import LARGE_REQUEST_BYTES
+from tablewright.server.methods import CallInfo, Replies
 from tablewright.server.offloading import Offloader
 from tablewright.server.open_games import Draft, apply_open, create_open, requested_game, view_open
 from tablewright.server.updates import (
@@ -58,6 +59,7 @@ class Service:
         self.offloader = offloader
         self.pacer = Pacer() if referee is None else referee.pacer
         offloader.give_way_to(self.pacer)
+        self._guests_reads: SharedWork[dict[str, bytes]] = SharedWork()
 
     @property
     def referee(self) -> Referee:
@@ -121,7 +123,10 @@ class Service:
         if state.HasField("open"):
             if call.size > LARGE_REQUEST_BYTES:
                 return _UPDATE.data(await self._elsewhere(costly_work.move, request))
-            return _UPDATE.data(await self.complete(apply_open(request, state.open)))
+            draft = apply_open(request, state.open)
+            return _UPDATE.data(
+                draft.update if draft.to_list is None else await self.complete(draft)
+            )
         signed, role = self._unseal(state, request.token, call)
         game = signed.match.game
         seat = role.seat_for(request.seat if request.HasField("seat") else None)
@@ -194,8 +199,9 @@ class Service:
         token = await self.referee.replace_token(stored, seat, request.request_id)
         return pb.ReplaceTokenResponse(token=token).SerializeToString()
 
-    async def get_record(self, call: CallInfo, context: Context) -> None:
-        request = parse(pb.GetRecordRequest, await context.read())
+    async def get_record(
+        self, request: pb.GetRecordRequest, call: CallInfo, replies: Replies
+    ) -> None:
         stored, role = await self.find(request.game_id, request.token, call)
         archive, game_id = self.referee.archive, stored.game_id
         history = await archive.latest(stored)
@@ -206,20 +212,25 @@ class Service:
             )
         # A checkpoint vouches for a position, not for the rows that are stored before it.
         history = await archive.replayed(stored, history.latest.match.position)
-        public_keys = await asyncio.to_thread(self.referee.store.public_keys)
-        header = record.first_line(game_id, True, public_keys)
-        await context.write(_CHUNK.data(header) + _proof(history.latest))
+        header = record.first_line(game_id, True, await self._public_keys())
+        await replies.write(_CHUNK.data(header) + _proof(history.latest))
         async with aclosing(archive.pages(game_id, history.next_position)) as pages:
             async for links in pages:
-                await context.write(_CHUNK.data(b"".join(map(record.entry_line, links))))
-        await context.write(_CHUNK.data(record.LAST_LINE))
+                await replies.write(_CHUNK.data(b"".join(map(record.entry_line, links))))
+        await replies.write(_CHUNK.data(record.LAST_LINE))
 
     async def get_public_keys(self, request: pb.GetPublicKeysRequest, call: CallInfo) -> bytes:
-        store = None if self._referee is None else self._referee.store
-        keys = {} if store is None else await asyncio.to_thread(store.public_keys)
+        # Anyone may ask as a guest, so guests share a read, and cannot take every thread.
+        read = self._public_keys
+        keys = await (self._guests_reads.run(None, read) if call.is_guest else read())
         return pb.GetPublicKeysResponse(
             keys=[PublicKey(key_id=key_id, public_key=keys[key_id]) for key_id in sorted(keys)]
         ).SerializeToString()
+
+    async def _public_keys(self) -> dict[str, bytes]:
+        if self._referee is None:
+            return {}
+        return await asyncio.to_thread(self._referee.store.public_keys)
 
     async def _elsewhere(self, work: Callable[[bytes], bytes], message: Message) -> bytes:
         """Work on a large request, or on a part of one, in another process."""
@@ -241,11 +252,14 @@ class Service:
             return requested_game(request)
         return game_from(Setup.FromString(await self._elsewhere(costly_work.setup, request)))
 
-    def _unseal(self, state: State, token: str, call: CallInfo) -> tuple[SignedMatch, Role]:
+    def unseal(self, state: State) -> SignedMatch:
         sealed = state.sealed
         if not sealed:
             raise Refusal(Reason.MALFORMED_REQUEST, "The state is missing. Send the last reply's.")
-        signed = self.referee.unseal(sealed)
+        return self.referee.unseal(sealed)
+
+    def _unseal(self, state: State, token: str, call: CallInfo) -> tuple[SignedMatch, Role]:
+        signed = call.unsealed or self.unseal(state)
         call.game_id = signed.game_id
         role = self.referee.role(signed.game_id, token)
         role.check_current(signed.match)
