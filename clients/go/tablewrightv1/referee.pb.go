@@ -1903,7 +1903,9 @@ type SuggestActionRequest struct {
 	// Refereed games: the token of the seat to move, or the host's.
 	Token string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
 	// The seat, which must be the one to move. By default the token's seat, or else the one to move.
-	Seat          *int32 `protobuf:"varint,3,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	Seat *int32 `protobuf:"varint,3,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	// Which bot to ask.
+	Level         BotLevel `protobuf:"varint,4,opt,name=level,proto3,enum=tablewright.v1.BotLevel" json:"level,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1957,6 +1959,13 @@ func (x *SuggestActionRequest) GetSeat() int32 {
 		return *x.Seat
 	}
 	return 0
+}
+
+func (x *SuggestActionRequest) GetLevel() BotLevel {
+	if x != nil {
+		return x.Level
+	}
+	return BotLevel_BOT_LEVEL_UNSPECIFIED
 }
 
 // The reply of SuggestAction.
@@ -3085,11 +3094,12 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\n" +
 	"commitment\x18\x02 \x01(\fR\n" +
 	"commitment\x121\n" +
-	"\areceipt\x18\x03 \x01(\v2\x17.tablewright.v1.ReceiptR\areceipt\"{\n" +
+	"\areceipt\x18\x03 \x01(\v2\x17.tablewright.v1.ReceiptR\areceipt\"\xab\x01\n" +
 	"\x14SuggestActionRequest\x12+\n" +
 	"\x05state\x18\x01 \x01(\v2\x15.tablewright.v1.StateR\x05state\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x12\x17\n" +
-	"\x04seat\x18\x03 \x01(\x05H\x00R\x04seat\x88\x01\x01B\a\n" +
+	"\x04seat\x18\x03 \x01(\x05H\x00R\x04seat\x88\x01\x01\x12.\n" +
+	"\x05level\x18\x04 \x01(\x0e2\x18.tablewright.v1.BotLevelR\x05levelB\a\n" +
 	"\x05_seat\"\xae\x01\n" +
 	"\x15SuggestActionResponse\x12.\n" +
 	"\x06action\x18\x01 \x01(\v2\x16.tablewright.v1.ActionR\x06action\x12\x1e\n" +
@@ -3263,7 +3273,8 @@ var file_tablewright_v1_referee_proto_goTypes = []any{
 	(*Setup)(nil),                    // 57: tablewright.v1.Setup
 	(*Refusal)(nil),                  // 58: tablewright.v1.Refusal
 	(*OpenState)(nil),                // 59: tablewright.v1.OpenState
-	(*PublicKey)(nil),                // 60: tablewright.v1.PublicKey
+	(BotLevel)(0),                    // 60: tablewright.v1.BotLevel
+	(*PublicKey)(nil),                // 61: tablewright.v1.PublicKey
 }
 var file_tablewright_v1_referee_proto_depIdxs = []int32{
 	45, // 0: tablewright.v1.Update.state:type_name -> tablewright.v1.State
@@ -3314,55 +3325,56 @@ var file_tablewright_v1_referee_proto_depIdxs = []int32{
 	4,  // 45: tablewright.v1.CheckActionResponse.legal_action:type_name -> tablewright.v1.LegalAction
 	49, // 46: tablewright.v1.CheckActionResponse.receipt:type_name -> tablewright.v1.Receipt
 	45, // 47: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
-	53, // 48: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
-	49, // 49: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
-	3,  // 50: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
-	1,  // 51: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
-	57, // 52: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
-	3,  // 53: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
-	1,  // 54: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
-	49, // 55: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
-	60, // 56: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
-	0,  // 57: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
-	44, // 58: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
-	40, // 59: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
-	57, // 60: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
-	46, // 61: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
-	8,  // 62: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
-	11, // 63: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
-	13, // 64: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
-	16, // 65: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
-	18, // 66: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
-	20, // 67: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
-	22, // 68: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
-	24, // 69: tablewright.v1.RefereeService.CheckAction:input_type -> tablewright.v1.CheckActionRequest
-	26, // 70: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
-	28, // 71: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
-	30, // 72: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
-	32, // 73: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
-	34, // 74: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
-	36, // 75: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
-	38, // 76: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
-	9,  // 77: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
-	12, // 78: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
-	14, // 79: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
-	17, // 80: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
-	19, // 81: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
-	21, // 82: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
-	23, // 83: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
-	25, // 84: tablewright.v1.RefereeService.CheckAction:output_type -> tablewright.v1.CheckActionResponse
-	27, // 85: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
-	29, // 86: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
-	31, // 87: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
-	33, // 88: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
-	35, // 89: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
-	37, // 90: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
-	39, // 91: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
-	77, // [77:92] is the sub-list for method output_type
-	62, // [62:77] is the sub-list for method input_type
-	62, // [62:62] is the sub-list for extension type_name
-	62, // [62:62] is the sub-list for extension extendee
-	0,  // [0:62] is the sub-list for field type_name
+	60, // 48: tablewright.v1.SuggestActionRequest.level:type_name -> tablewright.v1.BotLevel
+	53, // 49: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
+	49, // 50: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	3,  // 51: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
+	1,  // 52: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
+	57, // 53: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
+	3,  // 54: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
+	1,  // 55: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
+	49, // 56: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
+	61, // 57: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
+	0,  // 58: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
+	44, // 59: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
+	40, // 60: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
+	57, // 61: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
+	46, // 62: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
+	8,  // 63: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
+	11, // 64: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
+	13, // 65: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
+	16, // 66: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
+	18, // 67: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
+	20, // 68: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
+	22, // 69: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
+	24, // 70: tablewright.v1.RefereeService.CheckAction:input_type -> tablewright.v1.CheckActionRequest
+	26, // 71: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
+	28, // 72: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
+	30, // 73: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
+	32, // 74: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
+	34, // 75: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
+	36, // 76: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
+	38, // 77: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
+	9,  // 78: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
+	12, // 79: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
+	14, // 80: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
+	17, // 81: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
+	19, // 82: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
+	21, // 83: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
+	23, // 84: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
+	25, // 85: tablewright.v1.RefereeService.CheckAction:output_type -> tablewright.v1.CheckActionResponse
+	27, // 86: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
+	29, // 87: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
+	31, // 88: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
+	33, // 89: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
+	35, // 90: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
+	37, // 91: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
+	39, // 92: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
+	78, // [78:93] is the sub-list for method output_type
+	63, // [63:78] is the sub-list for method input_type
+	63, // [63:63] is the sub-list for extension type_name
+	63, // [63:63] is the sub-list for extension extendee
+	0,  // [0:63] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_referee_proto_init() }

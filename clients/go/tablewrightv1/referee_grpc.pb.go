@@ -61,7 +61,7 @@ type RefereeServiceClient interface {
 	// Whether the rules allow a move, and what it scores, without making it. A move that they do not
 	// allow is refused as Apply would refuse it.
 	CheckAction(ctx context.Context, in *CheckActionRequest, opts ...grpc.CallOption) (*CheckActionResponse, error)
-	// A sensible move, chosen from the seat's view alone, and the same each time.
+	// A bot's move, chosen from the seat's view alone, and the same each time.
 	SuggestAction(ctx context.Context, in *SuggestActionRequest, opts ...grpc.CallOption) (*SuggestActionResponse, error)
 	// The latest state of a refereed game, from the log.
 	GetGame(ctx context.Context, in *GetGameRequest, opts ...grpc.CallOption) (*GetGameResponse, error)
@@ -282,7 +282,7 @@ type RefereeServiceServer interface {
 	// Whether the rules allow a move, and what it scores, without making it. A move that they do not
 	// allow is refused as Apply would refuse it.
 	CheckAction(context.Context, *CheckActionRequest) (*CheckActionResponse, error)
-	// A sensible move, chosen from the seat's view alone, and the same each time.
+	// A bot's move, chosen from the seat's view alone, and the same each time.
 	SuggestAction(context.Context, *SuggestActionRequest) (*SuggestActionResponse, error)
 	// The latest state of a refereed game, from the log.
 	GetGame(context.Context, *GetGameRequest) (*GetGameResponse, error)

@@ -80,8 +80,10 @@ type BotLevel int32
 const (
 	// The same as BOT_LEVEL_QUICK.
 	BotLevel_BOT_LEVEL_UNSPECIFIED BotLevel = 0
-	// By rules of thumb, as SuggestAction does.
+	// By rules of thumb. It is meant for hints and for seats that are away.
 	BotLevel_BOT_LEVEL_QUICK BotLevel = 1
+	// By a search over the cards that it cannot see. A game with only one bot plays it at both levels.
+	BotLevel_BOT_LEVEL_STRONG BotLevel = 2
 )
 
 // Enum value maps for BotLevel.
@@ -89,10 +91,12 @@ var (
 	BotLevel_name = map[int32]string{
 		0: "BOT_LEVEL_UNSPECIFIED",
 		1: "BOT_LEVEL_QUICK",
+		2: "BOT_LEVEL_STRONG",
 	}
 	BotLevel_value = map[string]int32{
 		"BOT_LEVEL_UNSPECIFIED": 0,
 		"BOT_LEVEL_QUICK":       1,
+		"BOT_LEVEL_STRONG":      2,
 	}
 )
 
@@ -806,10 +810,11 @@ const file_tablewright_v1_table_proto_rawDesc = "" +
 	"\tOnTimeout\x12\x1a\n" +
 	"\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14ON_TIMEOUT_BOT_MOVES\x10\x01\x12\x16\n" +
-	"\x12ON_TIMEOUT_FORFEIT\x10\x02*:\n" +
+	"\x12ON_TIMEOUT_FORFEIT\x10\x02*P\n" +
 	"\bBotLevel\x12\x19\n" +
 	"\x15BOT_LEVEL_UNSPECIFIED\x10\x00\x12\x13\n" +
-	"\x0fBOT_LEVEL_QUICK\x10\x01Br\n" +
+	"\x0fBOT_LEVEL_QUICK\x10\x01\x12\x14\n" +
+	"\x10BOT_LEVEL_STRONG\x10\x02Br\n" +
 	"\x12dev.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3"
 
 var (

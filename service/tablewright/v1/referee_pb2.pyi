@@ -1078,10 +1078,13 @@ class SuggestActionRequest(_message.Message):
     STATE_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
+    LEVEL_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """Refereed games: the token of the seat to move, or the host's."""
     seat: _builtins.int
     """The seat, which must be the one to move. By default the token's seat, or else the one to move."""
+    level: _table_pb2.BotLevel.ValueType
+    """Which bot to ask."""
     @_builtins.property
     def state(self) -> _game_pb2.State:
         """The position."""
@@ -1092,10 +1095,11 @@ class SuggestActionRequest(_message.Message):
         state: _game_pb2.State | None = ...,
         token: _builtins.str = ...,
         seat: _builtins.int | None = ...,
+        level: _table_pb2.BotLevel.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "state", b"state", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "level", b"level", "seat", b"seat", "state", b"state", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015

@@ -178,7 +178,7 @@ class RefereeServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SuggestAction(self, request, context):
-        """A sensible move, chosen from the seat's view alone, and the same each time.
+        """A bot's move, chosen from the seat's view alone, and the same each time.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -55,7 +55,7 @@ class RefereeServiceStub:
     allow is refused as Apply would refuse it.
     """
     SuggestAction: _grpc.UnaryUnaryMultiCallable[_referee_pb2.SuggestActionRequest, _referee_pb2.SuggestActionResponse]
-    """A sensible move, chosen from the seat's view alone, and the same each time."""
+    """A bot's move, chosen from the seat's view alone, and the same each time."""
     GetGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.GetGameRequest, _referee_pb2.GetGameResponse]
     """The latest state of a refereed game, from the log."""
     WatchGame: _grpc.UnaryStreamMultiCallable[_referee_pb2.WatchGameRequest, _referee_pb2.WatchGameResponse]
@@ -98,7 +98,7 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     allow is refused as Apply would refuse it.
     """
     SuggestAction: _aio.UnaryUnaryMultiCallable[_referee_pb2.SuggestActionRequest, _referee_pb2.SuggestActionResponse]  # type: ignore[assignment]
-    """A sensible move, chosen from the seat's view alone, and the same each time."""
+    """A bot's move, chosen from the seat's view alone, and the same each time."""
     GetGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.GetGameRequest, _referee_pb2.GetGameResponse]  # type: ignore[assignment]
     """The latest state of a refereed game, from the log."""
     WatchGame: _aio.UnaryStreamMultiCallable[_referee_pb2.WatchGameRequest, _referee_pb2.WatchGameResponse]  # type: ignore[assignment]
@@ -192,7 +192,7 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _referee_pb2.SuggestActionRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.SuggestActionResponse, _abc.Awaitable[_referee_pb2.SuggestActionResponse]]:
-        """A sensible move, chosen from the seat's view alone, and the same each time."""
+        """A bot's move, chosen from the seat's view alone, and the same each time."""
 
     @_abc_1.abstractmethod
     def GetGame(

@@ -50,7 +50,9 @@ class _BotLevelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BotLevel.Val
     BOT_LEVEL_UNSPECIFIED: _BotLevel.ValueType  # 0
     """The same as BOT_LEVEL_QUICK."""
     BOT_LEVEL_QUICK: _BotLevel.ValueType  # 1
-    """By rules of thumb, as SuggestAction does."""
+    """By rules of thumb. It is meant for hints and for seats that are away."""
+    BOT_LEVEL_STRONG: _BotLevel.ValueType  # 2
+    """By a search over the cards that it cannot see. A game with only one bot plays it at both levels."""
 
 class BotLevel(_BotLevel, metaclass=_BotLevelEnumTypeWrapper):
     """How well a bot plays."""
@@ -58,7 +60,9 @@ class BotLevel(_BotLevel, metaclass=_BotLevelEnumTypeWrapper):
 BOT_LEVEL_UNSPECIFIED: BotLevel.ValueType  # 0
 """The same as BOT_LEVEL_QUICK."""
 BOT_LEVEL_QUICK: BotLevel.ValueType  # 1
-"""By rules of thumb, as SuggestAction does."""
+"""By rules of thumb. It is meant for hints and for seats that are away."""
+BOT_LEVEL_STRONG: BotLevel.ValueType  # 2
+"""By a search over the cards that it cannot see. A game with only one bot plays it at both levels."""
 Global___BotLevel: _TypeAlias = BotLevel  # noqa: Y015
 
 @_typing.final
