@@ -78,7 +78,7 @@ class Client:
     ) -> "Game":
         """Start a refereed game, as its host. `players` is their number, or their names.
 
-        The server plays the seats in `bots`: [1, 2, 3], or with levels, {1: "quick"}.
+        The server plays the seats in `bots`: [1, 2, 3], or with levels, {1: "quick", 3: "strong"}.
         The same secret `request_id` gives the same game again. By default it is random.
         """
         request = _starting.new_game(ruleset, players, table_rules, include)
@@ -266,9 +266,12 @@ class Game(Handle):
         """
         return self._client._run(_playing.check(self._retry, self._progress, action, seat))
 
-    def suggest(self, *, seat: int | None = None) -> pb.LegalAction:
-        """The bot's move from the seat's view, typed and as text. Its points are not filled in."""
-        return self._client._run(_playing.suggest(self._retry, self._progress, seat))
+    def suggest(self, level: str = "quick", *, seat: int | None = None) -> pb.LegalAction:
+        """A bot's move from the seat's view, typed and as text. Its points are not filled in.
+
+        The "quick" bot goes by rules of thumb, and the "strong" one searches.
+        """
+        return self._client._run(_playing.suggest(self._retry, self._progress, level, seat))
 
     def view_of(self, seat: int | None) -> View:
         """What a seat may see, if the token allows it. None gives the public view."""

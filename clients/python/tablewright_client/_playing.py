@@ -11,6 +11,7 @@ from tablewright_client._handle import Progress
 from tablewright_client._integers import plain_int
 from tablewright_client._retry import Attempts, Retry, attempt, call, may_repeat
 from tablewright_client._steps import Plan
+from tablewright_client._tables import bot_level
 
 Results = list[pb.Update | TablewrightError]
 
@@ -132,7 +133,9 @@ def check(
     return reply.legal_action
 
 
-def suggest(retry: Retry, progress: Progress, seat: int | None) -> Plan[pb.LegalAction]:
-    request = pb.SuggestActionRequest(state=progress.update.state, token=progress.token, seat=seat)
+def suggest(retry: Retry, progress: Progress, level: str, seat: int | None) -> Plan[pb.LegalAction]:
+    request = pb.SuggestActionRequest(
+        state=progress.update.state, token=progress.token, seat=seat, level=bot_level(level)
+    )
     reply: pb.SuggestActionResponse = yield from call(retry, "SuggestAction", request)
     return pb.LegalAction(action=reply.action, text=reply.text)

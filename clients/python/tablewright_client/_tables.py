@@ -26,7 +26,7 @@ class Clock:
 
 
 Bots: TypeAlias = Iterable[int] | Mapping[int, str]
-"""The seats that the server plays, or each with its level, as in {1: "quick"}."""
+"""The seats that the server plays, or each with its level, as in {1: "strong"}."""
 
 LEAVE: Final = Action(table=TableAction(leave=TableAction.Leave()))
 COME_BACK: Final = Action(table=TableAction(come_back=TableAction.ComeBack()))
@@ -54,10 +54,11 @@ def bot_messages(bots: Bots) -> list[table_pb2.Bot]:
         raise TypeError("`bots` lists the seats that the server plays, such as [1, 2, 3].")
     if not isinstance(bots, Mapping):
         return [table_pb2.Bot(seat=seat) for seat in bots]
-    return [
-        table_pb2.Bot(seat=seat, level=enum_value(table_pb2.BotLevel, "level", level, "BAD_BOT"))
-        for seat, level in bots.items()
-    ]
+    return [table_pb2.Bot(seat=seat, level=bot_level(level)) for seat, level in bots.items()]
+
+
+def bot_level(word: str) -> Any:
+    return enum_value(table_pb2.BotLevel, "level", word, "BAD_BOT")
 
 
 def enum_value(enum: Any, what: str, word: str, reason: str) -> Any:
