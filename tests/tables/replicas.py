@@ -35,20 +35,20 @@ class Replica:
         self.choose = self.quick_bot
         self.runner = Runner(
             self.referee,
-            lambda game, duty: self.choose(game, duty),
+            lambda game, level, duty: self.choose(game, level, duty),
             lambda game_id, error: self.stuck.append(game_id),
             grace_ms,
         )
 
-    async def quick_bot(self, game, duty):
+    async def quick_bot(self, game, level, duty):
         return suggest(game)
 
-    async def create(self, bots=(), **clock):
+    async def create(self, bots=(), level=None, **clock):
         game = new_game(find_ruleset("pepper"), 4, [], {"hand_limit": "1"})
         setup = setup_of(game, {})
         if clock:
             setup.clock.CopyFrom(stored_clock(Clock(**clock)))
-        setup.bots.extend(stored_bots([Bot(seat=seat) for seat in bots], game))
+        setup.bots.extend(stored_bots([Bot(seat=seat, level=level) for seat in bots], game))
         return await self.referee.create(game, setup, None)
 
     async def move(self, signed):

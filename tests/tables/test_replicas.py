@@ -161,7 +161,7 @@ async def test_bots_move_at_once_and_another_replica_takes_over_from_one_that_di
     await first.runner.finish_work()
     assert (await second.latest(whole)).match.game.outcome is not None
 
-    first.choose = lambda game, duty: asyncio.Event().wait()
+    first.choose = lambda game, level, duty: asyncio.Event().wait()
     games = [await first.create(bots=ALL_SEATS) for _ in range(3)]
     await world.stop(first)
     await world.wait(1000)
@@ -176,7 +176,7 @@ async def test_a_game_that_cannot_be_advanced_holds_up_no_other_and_is_tried_aga
     broken = await replica.create(move_ms=100)
     sound = await replica.create(move_ms=1500)
 
-    async def fail_in_one_game(game, duty):
+    async def fail_in_one_game(game, level, duty):
         if game.seed == broken.match.game.seed:
             raise ValueError
         return suggest(game)
@@ -193,7 +193,7 @@ async def test_a_game_that_cannot_be_advanced_holds_up_no_other_and_is_tried_aga
 async def test_tables_of_bots_alone_leave_room_for_the_tables_of_people(world):
     replica, may_go_on, thinking = world.replica(), asyncio.Event(), []
 
-    async def slow_when_alone(game, duty):
+    async def slow_when_alone(game, level, duty):
         if duty is Duty.BOTS_ALONE:
             thinking.append(game)
             await may_go_on.wait()
@@ -207,6 +207,30 @@ async def test_tables_of_bots_alone_leave_room_for_the_tables_of_people(world):
         await world.wait(200, working=False)
         await replica.runner.look()
     assert len(thinking) == 8
+
+
+@in_a_world
+async def test_tables_that_wait_for_a_search_leave_room_for_quick_bots_and_time_outs(world):
+    replica, searching, levels = world.replica(), [], set()
+
+    async def never_done_searching(game, level, duty):
+        levels.add((duty, level))
+        if duty is Duty.SEARCH:
+            searching.append(game)
+            await asyncio.Event().wait()
+        return suggest(game)
+
+    replica.choose = never_done_searching
+    for _ in range(70):
+        await replica.create(bots=[1, 2, 3], level="BOT_LEVEL_STRONG", move_ms=100)
+    quick = await replica.create(bots=[1, 2, 3], move_ms=100)
+    while len(searching) < 64 or {BY_CLOCK, BY_BOT} - set(world.senders(quick)):
+        await world.wait(200, working=False)
+        await replica.runner.look()
+    assert len(searching) == 64
+    assert levels >= {(Duty.SEARCH, "strong"), (Duty.BOT, "quick"), (Duty.TIME_OUT, "quick")}
+    assert {level for duty, level in levels if duty is not Duty.SEARCH} == {"quick"}
+    await world.stop(replica)
 
 
 @in_a_world

@@ -1,20 +1,18 @@
 """The result of a match, as a document and as text."""
 
 from dataclasses import asdict
-from typing import Any, Final
+from typing import Any
 
 from tablewright_replay.contest.intervals import rate, share
 from tablewright_replay.contest.pairing import Contest, Tally
 from tablewright_replay.output.terminal import safe
-
-_SCORED_BY_THE_HAND: Final = ("pepper",)
 
 
 def document(contest: Contest, tallies: list[Tally]) -> dict[str, Any]:
     game = contest.new_game()
     games, hands = [each.games for each in tallies], [each.hands for each in tallies]
     leads = [each.lead for each in tallies]
-    by_the_hand = contest.game in _SCORED_BY_THE_HAND
+    by_the_hand = game.ruleset.has_hands
     return {
         "game": contest.game,
         "players": contest.players,

@@ -16,6 +16,7 @@ from tablewright.games.table import Action, Viewer
 from tablewright.games.wire import Field
 from tablewright.v1.game_pb2 import Event, View
 from tablewright.v1.referee_pb2 import LegalAction, LegalActions
+from tablewright.v1.table_pb2 import BOT_LEVEL_STRONG, BotLevel
 
 DEFAULT_PAGE_SIZE: Final = 100
 MAX_PAGE_SIZE: Final = 1000
@@ -75,6 +76,14 @@ def _check_move(game: Game, action: Action, purpose: str) -> None:
     if action is RESIGN or action is ABORT:
         raise Refusal(Reason.MALFORMED_ACTION, f"Only a move of the game can be {purpose}.")
     game.table.copy().apply(action, [])
+
+
+def read_level(level: int) -> str:
+    """The level that a `BotLevel` stands for."""
+    if level not in BotLevel.values():
+        known = " or ".join(BotLevel.keys()[1:])
+        raise Refusal(Reason.BAD_BOT, f"There is no level {level}. Expected {known}.")
+    return STRONG if level == BOT_LEVEL_STRONG else QUICK
 
 
 def suggest(game: Game, level: str = QUICK) -> Action:

@@ -43,6 +43,8 @@ class Ruleset(ABC, Generic[GameTable]):
     """The action verbs that only some tables allow, and that a refusal therefore does not offer."""
     actions_by_text: dict[str, Action]
     """A short cut past parsing, for a game with few enough actions to list."""
+    has_hands: bool = False
+    """Whether a game is a series of hands that are dealt and scored one by one."""
     may_fail: bool = False
     """Whether its code is someone else's, and so may fail in the middle of a move."""
     state_room: int = 0

@@ -9,9 +9,11 @@ class Duty(IntEnum):
 
     TIME_OUT = 1
     BOT = 2
-    """A bot's move, at a table where a person holds a seat."""
+    """A quick bot's move, at a table where a person holds a seat."""
     BOTS_ALONE = 3
-    """A bot's move, where none does."""
+    """Any bot's move, where none does."""
+    SEARCH = 4
+    """A strong bot's move, where one does."""
 
 
 class Due(NamedTuple):

@@ -182,8 +182,7 @@ class Match:
             return None
         turn = None if self.is_paused else self.game.turn()
         if turn is not None and self.seating.is_bot(turn):
-            is_alone = len(self.seating.levels) + len(self.seating.away) == self.game.table.players
-            return Due(Duty.BOTS_ALONE if is_alone else Duty.BOT, self.time_ms)
+            return Due(self.seating.duty_for(turn, self.game.table.players), self.time_ms)
         deadline_ms = self.deadline_ms()
         return None if deadline_ms is None else Due(Duty.TIME_OUT, deadline_ms)
 

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Final
 
+from tablewright.engine.advice import STRONG, read_level
 from tablewright.engine.game import Game
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.log.duties import Duty
 from tablewright.log.reasons import TableReason
 from tablewright.v1 import table_pb2
 
@@ -41,6 +43,16 @@ class Seating:
 
     def is_bot(self, seat: int) -> bool:
         return seat in self.levels or seat in self.away or seat == self.finishing
+
+    def level_of(self, seat: int) -> str:
+        """The quick bot stands in for a person."""
+        return read_level(self.levels.get(seat, table_pb2.BOT_LEVEL_QUICK))
+
+    def duty_for(self, seat: int, players: int) -> Duty:
+        """For a seat that a bot holds."""
+        if len(self.levels) + len(self.away) == players:
+            return Duty.BOTS_ALONE
+        return Duty.SEARCH if self.level_of(seat) == STRONG else Duty.BOT
 
     def generation(self, seat: int | None) -> int:
         """How often the token of a seat, or with None the spectator's, has been replaced."""
@@ -118,9 +130,7 @@ def new_seating(bots: Sequence[table_pb2.Bot], game: Game) -> Seating:
         game.check_seat(bot.seat)
         if bot.seat in levels:
             raise Refusal(Reason.BAD_BOT, f"`bots` names seat {bot.seat} twice.")
-        if bot.level not in table_pb2.BotLevel.values():
-            known = " or ".join(table_pb2.BotLevel.keys()[1:])
-            raise Refusal(Reason.BAD_BOT, f"There is no level {bot.level}. Expected {known}.")
+        read_level(bot.level)
         levels[bot.seat] = bot.level or table_pb2.BOT_LEVEL_QUICK
     return Seating(levels) if levels else AS_DEALT
 

@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Final, TypeAlias
 
+from tablewright.engine.advice import QUICK
 from tablewright.engine.game import RESIGN, Game
 from tablewright.games.table import Action
 from tablewright.log.duties import Duty
@@ -19,7 +20,8 @@ from tablewright.referee.referee import Referee
 from tablewright.referee.signed_match import SignedMatch
 from tablewright.referee.timekeeper import BEAT_MS, GAP_AT_START_MS, GAP_MS
 
-Choose: TypeAlias = Callable[[Game, Duty], Awaitable[Action]]
+Choose: TypeAlias = Callable[[Game, str, Duty], Awaitable[Action]]
+"""The move of the bot of a level."""
 Report: TypeAlias = Callable[[str | None, Exception], None]
 
 _HOLD_MS: Final = 2000
@@ -56,6 +58,8 @@ class Runner:
             Duty.TIME_OUT: _Lane(Duty.TIME_OUT, 128, 0),
             Duty.BOT: _Lane(Duty.BOT, 512, 1000),
             Duty.BOTS_ALONE: _Lane(Duty.BOTS_ALONE, 8, 250),
+            # Few enough that a move is made before its hold runs out, and another server repeats it.
+            Duty.SEARCH: _Lane(Duty.SEARCH, 64, 1000),
         }
         self._pace_alone = referee.pacer.pace()
         self._turn_alone = asyncio.Lock()
@@ -248,10 +252,12 @@ class Runner:
         if duty is Duty.BOTS_ALONE:
             await self._give_way_to_people()
         if duty is not Duty.TIME_OUT:
-            deed = Deed(BY_BOT, game.turn(), await self._choose(game, duty), "")
+            seat = game.check_turn(None)
+            action = await self._choose(game, signed.match.seating.level_of(seat), duty)
+            deed = Deed(BY_BOT, seat, action, "")
         else:
             forfeits = clock is not None and clock.forfeits
-            action = RESIGN if forfeits else await self._choose(game, duty)
+            action = RESIGN if forfeits else await self._choose(game, QUICK, duty)
             deed = Deed(BY_CLOCK, game.turn(), action, "")
             if self._is_in_grace():
                 return

@@ -27,12 +27,12 @@ def legal_actions(state: bytes, page_size: int, page_token: str) -> bytes:
     return write_legal_actions(read_state(OpenState.FromString(state)), page_size, page_token)
 
 
-def suggestion(state: bytes) -> bytes:
-    return write_suggestion(read_state(OpenState.FromString(state)))
+def suggestion(state: bytes, level: str) -> bytes:
+    return write_suggestion(read_state(OpenState.FromString(state)), level)
 
 
-def write_suggestion(game: Game) -> bytes:
-    action = suggest(game)
+def write_suggestion(game: Game, level: str) -> bytes:
+    action = suggest(game, level)
     return _ACTION.data(write_action(game.ruleset, action)) + _TEXT.text(
         format_action(game.ruleset, action)
     )

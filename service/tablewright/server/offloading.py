@@ -1,7 +1,8 @@
 """Running costly work in other processes, so that it stalls no other call.
 
 A thread would not do: it would hold the interpreter's lock. Each kind of work has a queue of its own,
-so that a flood of one kind sheds no other.
+so that a flood of one kind sheds no other. The strong bot has processes of its own too, so that only a
+search waits for a search. A process starts when it is first needed.
 """
 
 import asyncio
@@ -9,7 +10,7 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from tablewright.engine.actions import read_action
-from tablewright.engine.advice import DEFAULT_PAGE_SIZE, suggest, write_legal_actions
+from tablewright.engine.advice import DEFAULT_PAGE_SIZE, STRONG, suggest, write_legal_actions
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import write_state
 from tablewright.games.table import Action
@@ -78,13 +79,19 @@ class Offloader:
         self._bots = _Queue(self._pool, _PROCESSES, 0)
         self._bots_alone = _Queue(self._pool, _PROCESSES - 1, 0)
 
+        self._search_pool = ProcessPool(_PROCESSES)
+        self._strong_hints = _Queue(self._search_pool, _PROCESSES, MAX_WAITING)
+        self._strong_bots = _Queue(self._search_pool, _PROCESSES, 0)
+        self._strong_bots_alone = _Queue(self._search_pool, _PROCESSES - 1, 0)
+
     def give_way_to(self, pacer: Pacer) -> None:
         """While tables are in play, a backlog of calls that can be shed is worked off slowly.
 
         At full speed the calls alone would fill the event loop. They would then queue inside gRPC,
         ahead of the moves, where nothing sheds them.
         """
-        for queue in (self._advice, self.large_requests, self._bots_alone):
+        alone = self._bots_alone, self._strong_bots_alone
+        for queue in (self._advice, self._strong_hints, self.large_requests, *alone):
             queue.should_rest = pacer.is_in_play
 
     async def legal_actions(self, game: Game, page_size: int = 0, page_token: str = "") -> bytes:
@@ -111,16 +118,24 @@ class Offloader:
             costly_work.legal_actions, write_state(game), 0, ""
         )
 
-    async def suggestion(self, game: Game) -> bytes:
-        if not game.table.is_costly():
-            return costly_work.write_suggestion(game)
-        return await self._advice.run(costly_work.suggestion, write_state(game))
+    async def suggestion(self, game: Game, level: str) -> bytes:
+        if level == STRONG:
+            queue = self._strong_hints
+        elif game.table.is_costly():
+            queue = self._advice
+        else:
+            return costly_work.write_suggestion(game, level)
+        return await queue.run(costly_work.suggestion, write_state(game), level)
 
-    async def bots_move(self, game: Game, duty: Duty) -> Action:
-        if not game.table.is_costly():
-            return suggest(game)
-        queue = self._bots_alone if duty is Duty.BOTS_ALONE else self._bots
-        reply = await queue.run_admitted(costly_work.suggestion, write_state(game))
+    async def bots_move(self, game: Game, level: str, duty: Duty) -> Action:
+        is_alone = duty is Duty.BOTS_ALONE
+        if level == STRONG:
+            queue = self._strong_bots_alone if is_alone else self._strong_bots
+        elif game.table.is_costly():
+            queue = self._bots_alone if is_alone else self._bots
+        else:
+            return suggest(game, level)
+        reply = await queue.run_admitted(costly_work.suggestion, write_state(game), level)
         return read_action(game.ruleset, SuggestActionResponse.FromString(reply).action)
 
     async def create_open(self, request: CreateGameRequest) -> bytes:
@@ -132,3 +147,4 @@ class Offloader:
 
     def close(self) -> None:
         self._pool.close()
+        self._search_pool.close()

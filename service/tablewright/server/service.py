@@ -8,7 +8,7 @@ from typing import Final
 from google.protobuf.message import Message
 
 from tablewright.engine.actions import read_action
-from tablewright.engine.advice import write_checked
+from tablewright.engine.advice import read_level, write_checked
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import read_state
 from tablewright.engine.rulesets import latest_rulesets
@@ -178,7 +178,7 @@ class Service:
     async def suggest_action(self, request: pb.SuggestActionRequest, call: CallInfo) -> bytes:
         game, seat, proof = await self._open_for_seat(request, call)
         game.check_turn(seat)
-        return await self.offloader.suggestion(game) + proof
+        return await self.offloader.suggestion(game, read_level(request.level)) + proof
 
     async def get_game(self, request: pb.GetGameRequest, call: CallInfo) -> bytes:
         stored, role = await self.find(request.game_id, request.token, call)

@@ -36,6 +36,7 @@ class Pepper(Ruleset[PepperTable]):
         self.field = "pepper"
         self.player_counts = (2, 3, 4)
         self.default_player_count = 4
+        self.has_hands = True
         self.table_rules = TABLE_RULES
         self.seat_keywords = ("dealer", "hand")
         self.chance_verbs = ()
