@@ -1,7 +1,7 @@
 """Pepper as a PettingZoo environment, for 2 to 4 players. It needs the `pettingzoo` extra."""
 
 from operator import index
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 try:
     import numpy as np
@@ -32,14 +32,20 @@ _NUMBERS: Final = {action: number for number, action in enumerate(ACTIONS)}
 
 
 def env(
-    players: int = 4, *, table_rules: TableRules = None, render_mode: str | None = None
+    players: int = 4,
+    *,
+    table_rules: TableRules = None,
+    reward: Literal["game", "hand"] = "game",
+    render_mode: str | None = None,
 ) -> AECEnv[str, dict[str, Any], Any]:
     """An episode is a whole game: for a single hand, set the table rule `hand_limit` to 1.
 
-    Seat 0 is the agent "player_0". At the end each winner gets 1 and each loser -1, or all get 0 if
-    every side ties. An action outside the mask raises IllegalAction, and changes nothing.
+    At the end each winner gets 1 and each loser -1, or all get 0 if every side ties. With `reward`
+    set to "hand", each agent instead gets its side's points after each hand.
+
+    Seat 0 is the agent "player_0". An action outside the mask raises IllegalAction, and changes nothing.
     """
-    return OrderEnforcingWrapper(_PepperEnv(players, table_rules, render_mode))
+    return OrderEnforcingWrapper(_PepperEnv(players, table_rules, reward, render_mode))
 
 
 class _PepperEnv(AECEnv[str, dict[str, Any], Any]):
@@ -49,10 +55,15 @@ class _PepperEnv(AECEnv[str, dict[str, Any], Any]):
         "is_parallelizable": False,
     }
 
-    def __init__(self, players: int, table_rules: TableRules, render_mode: str | None) -> None:
+    def __init__(
+        self, players: int, table_rules: TableRules, reward: str, render_mode: str | None
+    ) -> None:
+        if reward not in ("game", "hand"):
+            raise ValueError(f'reward is "game" or "hand", not {reward!r}.')
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise ValueError(f'render_mode is "ansi", "human" or None, not {render_mode!r}.')
         self.render_mode = render_mode
+        self._rewards_each_hand = reward == "hand"
         self._table_rules = dict(table_rules or {})
         self._game = LocalGame("pepper", players, table_rules=table_rules)
         self._seed: int | None = None
@@ -105,7 +116,12 @@ class _PepperEnv(AECEnv[str, dict[str, Any], Any]):
             return
         if action is None or not 0 <= index(action) < len(ACTIONS):
             raise ValueError(f"An action is a number from 0 to {len(ACTIONS) - 1}, not {action}.")
+        scores_before = self._game.scores
         self._game.apply(ACTIONS[action])
+        earned = self._earned(scores_before)
+        self.rewards = {agent: earned[seat % len(earned)] for seat, agent in enumerate(self.agents)}
+        self._cumulative_rewards[self.agent_selection] = 0  # `last` has given it those already.
+        self._accumulate_rewards()
         self._go_on()
 
     def render(self) -> str | None:
@@ -121,17 +137,21 @@ class _PepperEnv(AECEnv[str, dict[str, Any], Any]):
     def close(self) -> None:
         """There is nothing to release, but PettingZoo asks for this of whatever renders."""
 
+    def _earned(self, scores_before: list[int]) -> list[int]:
+        """What the last action has brought each side."""
+        scores, outcome = self._game.scores, self._game.outcome
+        if self._rewards_each_hand:
+            return [now - before for now, before in zip(scores, scores_before, strict=True)]
+        if outcome is None or len(outcome.winners) == len(scores):
+            return [0] * len(scores)
+        return [1 if side in outcome.winners else -1 for side in range(len(scores))]
+
     def _go_on(self) -> None:
-        game, outcome = self._game, self._game.outcome
+        game = self._game
         self.infos = {agent: {"scores": game.scores} for agent in self.agents}
-        if game.turn is not None:
+        if game.turn is None:
+            self.terminations = dict.fromkeys(self.agents, True)
+        else:
             self.agent_selection = self.possible_agents[game.turn]
-        if outcome is not None:
-            sides = len(game.scores)
-            stake = int(len(outcome.winners) < sides)
-            for seat, agent in enumerate(self.possible_agents):
-                self.rewards[agent] = stake if seat % sides in outcome.winners else -stake
-                self.terminations[agent] = True
-            self._accumulate_rewards()
         if self.render_mode == "human":
             self.render()

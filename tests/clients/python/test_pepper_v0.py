@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
+from tablewright.v1.game_pb2 import ENDING_HAND_LIMIT, ENDING_TARGET_REACHED
 from tablewright_client import IllegalAction, pepper_v0
 from tablewright_client.engine import LocalGame, sample
 from tablewright_client.pepper_v0 import ACTIONS
@@ -26,18 +27,20 @@ for seed in (1, None):
 """
 
 
-def env_at(game):
-    env = pepper_v0.env(len(game.view_of(None).pepper.hand_sizes))
+def env_at(game, **options):
+    env = pepper_v0.env(len(game.view_of(None).pepper.hand_sizes), **options)
     env.reset()
     env.unwrapped._game = game
+    env.unwrapped.agent_selection = f"player_{game.turn}"
     return env
 
 
 @pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_it_passes_pettingzoos_own_tests(players):
-    api_test(pepper_v0.env(players, table_rules={"hand_limit": 3}), num_cycles=200)
-    seed_test(lambda: pepper_v0.env(players), num_cycles=50)
+@pytest.mark.parametrize("reward", ["game", "hand"])
+def test_it_passes_pettingzoos_own_tests(players, reward):
+    api_test(pepper_v0.env(players, table_rules={"hand_limit": 3}, reward=reward), num_cycles=200)
+    seed_test(lambda: pepper_v0.env(players, reward=reward), num_cycles=50)
 
 
 def test_one_seed_gives_equal_episodes_under_any_hash_seed():
@@ -72,8 +75,77 @@ def test_the_mask_is_the_legal_actions_and_the_winners_are_rewarded(players):
     assert rewards == {f"player_{s}": 1 if t == max(totals) else -1 for s, t in enumerate(totals)}
 
 
-def test_a_thrown_in_game_rewards_nobody():
-    env = pepper_v0.env(2, table_rules={"hand_limit": 1})
+@pytest.mark.parametrize(
+    ("auction", "points"),
+    [
+        (["bid 4", "pass", "pass", "pass"], [5, 1]),
+        (["bid small", "pass", "pass", "pass"], [-6, 1]),
+        (["bid big"], [-12, 1]),
+    ],
+)
+def test_a_hands_reward_is_the_sides_points_and_comes_with_its_last_card(auction, points):
+    five_tricks_to_one = (
+        "JH 9H TH TD  JD QH KD 9D  AH QS TS 9S  KH KC QC TC  AS KS JS QD  9C AC AD JC"
+    )
+    cards = [f"play {card}" for card in five_tricks_to_one.split()]
+    env = env_at(LocalGame.from_sheet(PEPPER), reward="hand")
+    rewards = []
+    for action in [*auction, "trump H", *cards, "pass"]:
+        env.step(ACTIONS.index(action))
+        rewards.append(list(env.rewards.values()))
+    assert rewards.pop(-2) == points * 2
+    assert not np.any(rewards)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize(
+    ("rules", "ending"),
+    [({"target_score": 15}, ENDING_TARGET_REACHED), ({"hand_limit": 2}, ENDING_HAND_LIMIT)],
+)
+def test_each_agent_is_paid_each_hands_points_once_and_the_last_too(players, rules, ending):
+    rules = {**rules, "stick_the_dealer": True}
+    env = pepper_v0.env(players, table_rules=rules, reward="hand")
+    env.reset(seed=9)
+    game, paid = LocalGame("pepper", players, table_rules=rules, seed=9), [0] * players
+    for agent in env.agent_iter():
+        _, reward, terminated, truncated, _ = env.last()
+        seat = env.possible_agents.index(agent)
+        paid[seat] += reward
+        assert paid[seat] == game.scores[seat % len(game.scores)]
+        assert (terminated, truncated) == (game.turn is None, False)
+        if terminated:
+            env.step(None)
+        else:
+            env.step(ACTIONS.index(game.suggest()))
+            game.apply(game.suggest())
+    assert paid == [game.scores[seat % len(game.scores)] for seat in range(players)]
+    assert game.outcome.ending == ending
+
+
+def test_an_episode_that_is_cut_short_owes_the_next_nothing():
+    env = pepper_v0.env(table_rules={"min_bid": 5}, reward="hand")
+    env.reset(seed=1)
+    while not any(env.rewards.values()):
+        env.step(env.last()[0]["action_mask"].argmax())
+    owed = env.last()[1]
+    with pytest.raises(IllegalAction):
+        env.step(ACTIONS.index("play JH"))
+    assert env.last()[1] == owed != 0
+    env.reset()
+    for _ in range(4):
+        assert env.last()[1] == 0
+        env.step(ACTIONS.index("pass"))
+
+
+@pytest.mark.parametrize("reward", ["trick", True, None])
+def test_an_unknown_reward_is_refused(reward):
+    with pytest.raises(ValueError, match=f'"game" or "hand", not {reward!r}'):
+        pepper_v0.env(reward=reward)
+
+
+@pytest.mark.parametrize("reward", ["game", "hand"])
+def test_a_thrown_in_game_rewards_nobody(reward):
+    env = pepper_v0.env(2, table_rules={"hand_limit": 1}, reward=reward)
     env.reset()
     for _ in range(2):
         env.step(ACTIONS.index("pass"))
