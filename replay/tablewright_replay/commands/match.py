@@ -2,20 +2,18 @@
 
 import json
 import sys
-from contextlib import closing, redirect_stdout
+from contextlib import redirect_stdout
+from functools import partial
 
 import click
 
 from tablewright.engine.rulesets import find_ruleset
-from tablewright.server.cpu_limit import usable_cores
 from tablewright_replay.commands import options
 from tablewright_replay.contest import report
-from tablewright_replay.contest.jobs import play_deals
-from tablewright_replay.contest.pairing import Contest
+from tablewright_replay.contest.pairing import Contest, play_deal
 from tablewright_replay.contest.players import load_player
 from tablewright_replay.errors import BadInput
-from tablewright_replay.output.progress import progress_bar
-from tablewright_replay.output.terminal import open_console
+from tablewright_replay.processes import share_out
 
 
 @click.command(
@@ -74,10 +72,6 @@ def match(
             raise BadInput(f"A match needs two sides, and this table of {found.title} has one.")
         load_player(player)
         load_player(opponent)
-    with (
-        progress_bar(open_console(stderr=True), sys.stderr.isatty()) as progress,
-        closing(play_deals(contest, deals, min(jobs or usable_cores(), deals))) as played,
-    ):
-        tallies = list(progress.track(played, deals, description="deals"))
+    tallies = share_out(partial(play_deal, contest), range(1, deals + 1), jobs, "deals")
     result = report.document(contest, tallies)
     click.echo(json.dumps(result) if as_json else "\n".join(report.lines(result)))

@@ -5,14 +5,11 @@ import sys
 from pathlib import Path
 
 import click
-from rich.text import Text
 
 from tablewright.command_line.path_types import LOCATION
 from tablewright.games.refusal import quote
 from tablewright.games.table import ALL_SEEING, SPECTATOR
-from tablewright_replay.audit.report import verdict_text
-from tablewright_replay.audit.trust import Trust, read_trust
-from tablewright_replay.audit.verdict import Verdict
+from tablewright_replay.commands.one_game import end, one_of, print_verdict, read_game, remark, save
 from tablewright_replay.commands.options import (
     ReadingCommand,
     game_option,
@@ -22,11 +19,9 @@ from tablewright_replay.commands.options import (
     trust_options,
 )
 from tablewright_replay.errors import BadInput
-from tablewright_replay.output.overwriting import check_output
-from tablewright_replay.output.terminal import open_console, safe
+from tablewright_replay.output.terminal import open_console
 from tablewright_replay.page.writer import write_page
 from tablewright_replay.renderers.pen import Pen
-from tablewright_replay.sources.picking import pick_game
 from tablewright_replay.viewing import analysis, transcript
 from tablewright_replay.viewing.document import moves_as_json
 from tablewright_replay.viewing.findings import verdict_for
@@ -77,7 +72,7 @@ def replay(
     With no --game, it shows the last game. A bad game is shown up to its finding, and the exit code
     is that of `audit`. As a FILE, - is standard output.
     """
-    _one_of(
+    one_of(
         {
             "--step": step,
             "--json": as_json,
@@ -85,31 +80,25 @@ def replay(
             "--state": state is not None,
         }
     )
-    _one_of({"--seat": seat is not None, "--spectator": spectator, "--state": state is not None})
+    one_of({"--seat": seat is not None, "--spectator": spectator, "--state": state is not None})
     if step and not sys.stdout.isatty():
         raise BadInput("--step needs a terminal. Use --move N or --html FILE instead.")
     places = locations(sources, data, log, log_url_file)
     file = state if html is None else html
-    if file and file != "-":
-        check_output(Path(file), [*places, *public_keys, *receipts])
-    trust = read_trust(public_keys, receipts)
-    with pick_game(places, wanted) as game:
-        verdict = game.audit(trust)
-        positions = list(game.positions(verdict))
+    recording, verdict, trust = read_game(places, wanted, public_keys, receipts, file)
 
     viewer = SPECTATOR if spectator or seat is not None else ALL_SEEING
     console = open_console(stderr=file == "-")
     moves = []
-    if positions:
-        recording = Recording(positions, verdict)
+    if recording is not None:
         viewer = viewer if seat is None else recording.viewer_called(seat)
         at = None if move is None else _move_number(move, recording.last_move)
         if as_json:
             moves = moves_as_json(recording, viewer, at)
         elif html is not None:
-            _save(html, write_page(recording, viewer, at or 0))
+            save(html, write_page(recording, viewer, at or 0))
             if viewer.sees_all and verdict.game_id and not verdict.finished:
-                _remark("The game is not over, and the page shows every hand: see --spectator.")
+                remark("The game is not over, and the page shows every hand: see --spectator.")
         elif state is not None:
             _save_state(state, recording, recording.last_move if at is None else at)
         elif step:
@@ -119,24 +108,16 @@ def replay(
         else:
             transcript.print_move(recording, viewer, Pen(console, recording.names), at)
         for fault in recording.renderer.faults.values():
-            _remark(fault)
+            remark(fault)
     elif not as_json:
-        _remark("The audit vouches for no position of the game, so there is nothing to show.")
+        remark("The audit vouches for no position of the game, so there is nothing to show.")
 
     shown = verdict_for(verdict, viewer)
     if as_json:
         click.echo(json.dumps(shown.as_json() | {"seat": viewer.seat, "moves": moves}, indent=2))
     else:
-        console.print(verdict_text(shown), soft_wrap=True)
-        for caveat in verdict.caveats():
-            console.print(safe(caveat), style="yellow", soft_wrap=True)
-    _end(verdict, trust)
-
-
-def _one_of(options: dict[str, bool]) -> None:
-    given = [name for name, is_given in options.items() if is_given]
-    if len(given) > 1:
-        raise BadInput(f"Give {given[0]} or {given[1]}, not both.")
+        print_verdict(console, shown)
+    end(verdict, trust)
 
 
 def _move_number(text: str, last: int) -> int:
@@ -147,34 +128,7 @@ def _move_number(text: str, last: int) -> int:
     raise BadInput(f"There is no move {quote(text)}. Expected a number from 0 to {last}, or `end`.")
 
 
-def _save(file: str, text: str) -> None:
-    if file == "-":
-        sys.stdout.buffer.write(text.encode())
-        return
-    try:
-        Path(file).write_bytes(text.encode())
-    except OSError as error:
-        raise BadInput(f"Cannot write {file or quote(file)}: {error.strerror}.") from None
-    _remark(f"Wrote {file}.")
-
-
 def _save_state(file: str, recording: Recording, move: int) -> None:
-    _save(file, analysis.state_json(recording, move))
+    save(file, analysis.state_json(recording, move))
     if analysis.is_partly_chance(recording, move):
-        _remark("The sheet does not give every card of this position. Chance has placed the rest.")
-
-
-def _remark(sentence: str) -> None:
-    open_console(stderr=True).print(Text(safe(sentence)), soft_wrap=True)
-
-
-def _end(verdict: Verdict, trust: Trust) -> None:
-    errors = verdict.receipt_errors + [
-        f"The receipt {receipt.path} is for another game: {game_id}."
-        for game_id, receipts in trust.receipts.items()
-        for receipt in receipts
-        if game_id != verdict.game_id
-    ]
-    if errors:
-        raise BadInput(" ".join(errors))
-    sys.exit(verdict.exit_code())
+        remark("The sheet does not give every card of this position. Chance has placed the rest.")

@@ -16,6 +16,7 @@ function show() {
   byId("extra").replaceChildren(...drawExtra(picture));
   showSeats(picture);
   showStory(picture);
+  showComment(frame, viewer);
   showTotals(picture);
   moveCursor(frame);
   clearCopyNotice();
@@ -86,7 +87,7 @@ function setPlaying(playing) {
   clearInterval(timer);
   timer = playing ? setInterval(advance, PLAY_INTERVAL_MS) : null;
   byId("play").setAttribute("aria-pressed", playing);
-  for (const id of ["deed", "sequel"]) byId(id).setAttribute("aria-live", playing ? "off" : "polite");
+  for (const id of ["deed", "judgement", "sequel"]) byId(id).setAttribute("aria-live", playing ? "off" : "polite");
 }
 
 function advance() {
@@ -108,6 +109,8 @@ const BUTTONS = {
   back: () => step(frame - 1),
   next: () => step(frame + 1),
   last: () => jump(lastFrame),
+  "previous-fault": () => step(previousFault(frame)),
+  "next-fault": () => step(nextFault(frame)),
   play: () => {
     if (!timer) go(frame === lastFrame ? 0 : frame + 1, { isStep: true });
     setPlaying(!timer);
@@ -137,6 +140,7 @@ const KEYS = {
   p: BUTTONS.play,
   s: () => setViewer(game.viewers.indexOf(viewer) + 1),
   h: () => step(sentFrames.find((at) => at > frame) ?? sentFrames[0] ?? frame),
+  f: (event) => BUTTONS[event.shiftKey ? "previous-fault" : "next-fault"](),
   "[": () => step(scoringFrames.findLast((at) => at < frame) ?? 0),
   "]": () => step(scoringFrames.find((at) => at > frame) ?? lastFrame),
 };
@@ -157,7 +161,7 @@ document.addEventListener("keydown", (event) => {
   const isTyping = event.target === byId("link") || (event.target === byId("viewer") && /^\w$|Home|End/.test(event.key));
   if (!act || isShortcut || isTyping) return;
   event.preventDefault();
-  act();
+  act(event);
 });
 
 byId("slider").max = lastFrame;
@@ -166,6 +170,7 @@ byId("viewer").append(...game.viewers.map(({ title }) => html("option", {}, titl
 byId("viewer").disabled = game.viewers.length === 1;
 byId("viewer").addEventListener("change", (event) => setViewer(event.target.selectedIndex));
 drawContents();
+drawReview(jump);
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 prefersDark.addEventListener("change", () => setDark(prefersDark.matches));

@@ -13,10 +13,12 @@ from typing import Any, Final
 from tablewright.games.table import Viewer
 from tablewright_replay.output.terminal import safe
 from tablewright_replay.output.times import utc_time
+from tablewright_replay.page.review import review_data
 from tablewright_replay.page.tracks import Tracks
 from tablewright_replay.page.verdict import badge, host_badge, senders, sentences, stand_ins
 from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.scene import Seats
+from tablewright_replay.reviewing.review import Review
 from tablewright_replay.viewing.findings import stop_sentences
 from tablewright_replay.viewing.recording import Recording
 
@@ -25,14 +27,17 @@ _DRAWING: Final = files("tablewright_web") / "drawing"
 _MODULE_WORDS: Final = re.compile(r"^(import [^;]*;\n|export )", re.MULTILINE)
 
 
-def write_page(recording: Recording, viewer: Viewer, start: int) -> str:
+def write_page(
+    recording: Recording, viewer: Viewer, start: int, review: Review | None = None
+) -> str:
     """For a seat or a spectator, the page holds that one view and no other."""
     style, script = _style(recording.ruleset.field), _script(recording.ruleset.field)
     verdict = recording.verdict
     standing, summary = badge(verdict)
     names = [f"<bdi>{_text(name)}</bdi>" for name in recording.names]
     line_up = wording.line_up(recording.sides, len(recording.names))
-    game = json.dumps(_game(recording, viewer, start), separators=(",", ":"))
+    reviewed = {} if review is None else {"review": review_data(review)}
+    game = json.dumps(_game(recording, viewer, start) | reviewed, separators=(",", ":"))
     return Template((_ASSETS / "page.html").read_text("utf-8")).substitute(
         policy=f"default-src 'none'; style-src {_pinned(style)}; script-src {_pinned(script)}; "
         "img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'",
@@ -59,7 +64,7 @@ def _style(game: str) -> str:
     theme, felt, cards, table = (
         _DRAWING / f"{name}.css" for name in ("theme", "felt", "cards", game)
     )
-    sheets = [theme, felt, cards, _ASSETS / "page.css", table]
+    sheets = [theme, felt, cards, _ASSETS / "page.css", _ASSETS / "review.css", table]
     return "\n".join(sheet.read_text("utf-8") for sheet in sheets)
 
 
@@ -67,7 +72,7 @@ def _script(game: str) -> str:
     """The web table's modules and the page's own scripts, joined into one module."""
     shared = ["elements", "shapes", "cards", "story", game]
     room = ["room"] if game == "plugin" else []
-    own = ["film", *room, "chart", "seats", "address", "contents", "timeline"]
+    own = ["film", *room, "chart", "seats", "address", "contents", "review", "timeline"]
     scripts = [
         *(_DRAWING / f"{name}.js" for name in shared),
         *(_ASSETS / f"{name}.js" for name in own),

@@ -9,6 +9,7 @@ from rich.text import Text
 from tablewright.games.ruleset import Ruleset
 from tablewright.v1.game_pb2 import ENDING_ABORTED, ENDING_TIMED_OUT, Event, Outcome
 from tablewright_replay.renderers import wording
+from tablewright_replay.renderers.critic import Critic
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.scene import Scene
 from tablewright_replay.renderers.wording import StoryLine
@@ -19,6 +20,9 @@ class Renderer(ABC):
 
     All that it learns of the play is in messages that were written for one viewer. So it cannot leak.
     """
+
+    critic: Critic | None = None
+    """Without one, the game cannot be reviewed."""
 
     def __init__(self, ruleset: Ruleset[Any], names: list[str]) -> None:
         self.ruleset = ruleset
@@ -31,10 +35,11 @@ class Renderer(ABC):
         lines = [*self.tell(scene), *map(StoryLine, scene.news)]
         if (outcome := scene.outcome) is not None:
             winners = wording.winners(outcome, len(scene.scores), self.players)
-            lines.append(StoryLine(f"{self._any_ending(outcome, scene.sender)} {winners}"))
+            lines.append(StoryLine(f"{self.any_ending(outcome, scene.sender)} {winners}"))
         return lines
 
-    def _any_ending(self, outcome: Outcome, sender: str | None) -> str:
+    def any_ending(self, outcome: Outcome, sender: str | None) -> str:
+        """The sentence for how the game ended, without its winners."""
         if outcome.HasField("resigned_seat"):
             # A sheet writes a loss on time as a resignation that the clock has sent.
             if outcome.ending == ENDING_TIMED_OUT or sender == "clock":

@@ -76,7 +76,7 @@ class Recording:
 
     def moves(self, viewer: Viewer) -> Iterator[Scene]:
         """A scene for each position."""
-        return (self._scene(position, viewer) for position in self.positions)
+        return (self.scene(position, viewer) for position in self.positions)
 
     def scenes(self, viewer: Viewer) -> Iterator[Scene]:
         """The same, and between them the tables that a move clears."""
@@ -85,18 +85,7 @@ class Recording:
             yield from self.renderer.split(before, scene)
             before = scene
 
-    def _partial_deals(self) -> Iterator[table.Event | None]:
-        partial = None
-        for position in self.positions:
-            if (start := self.ruleset.start_of_deal(position.events)) is not None:
-                known = self.ruleset.as_known(position.events[start])
-                partial = None if known == position.events[start] else known
-            yield partial
-
-    def _message(self, event: table.Event, viewer: Viewer) -> Event:
-        return Event.FromString(write_event(self.ruleset, self.ruleset.as_known(event), viewer))
-
-    def _scene(self, position: Position, viewer: Viewer) -> Scene:
+    def scene(self, position: Position, viewer: Viewer) -> Scene:
         game, sender = position.game, table_story.sender_of(position)
         before = self.positions[position.number - 1] if position.number else None
         # A seat reads a note only in the record, once the game is over.
@@ -120,3 +109,14 @@ class Recording:
         )
         deal = self.partial_deals[position.number]
         return scene if deal is None else self.renderer.conceal(scene, self._message(deal, viewer))
+
+    def _partial_deals(self) -> Iterator[table.Event | None]:
+        partial = None
+        for position in self.positions:
+            if (start := self.ruleset.start_of_deal(position.events)) is not None:
+                known = self.ruleset.as_known(position.events[start])
+                partial = None if known == position.events[start] else known
+            yield partial
+
+    def _message(self, event: table.Event, viewer: Viewer) -> Event:
+        return Event.FromString(write_event(self.ruleset, self.ruleset.as_known(event), viewer))

@@ -14,7 +14,7 @@ from tablewright_replay.viewing.recording import Recording
 
 def print_game(recording: Recording, viewer: Viewer, pen: Pen) -> None:
     renderer = recording.renderer
-    pen.put(*_introduction(recording, viewer, pen), Text())
+    pen.put(*introduction(recording, viewer, pen), Text())
     position, day, is_drawn = 0, None, False
     for scene in recording.scenes(viewer):
         lines = []
@@ -42,7 +42,7 @@ def print_game(recording: Recording, viewer: Viewer, pen: Pen) -> None:
 
 
 def print_move(recording: Recording, viewer: Viewer, pen: Pen, move: int) -> None:
-    pen.put(*_introduction(recording, viewer, pen), Text())
+    pen.put(*introduction(recording, viewer, pen), Text())
     for scene in recording.scenes(viewer):
         if scene.move > move:
             break
@@ -78,7 +78,7 @@ def _with_reserve(story: list[StoryLine], scene: Scene, mover: int | None) -> li
     return [StoryLine(f"{story[0].text} ({clock_face(left.bank_ms)} in reserve)"), *story[1:]]
 
 
-def _introduction(recording: Recording, viewer: Viewer, pen: Pen) -> list[Text]:
+def introduction(recording: Recording, viewer: Viewer, pen: Pen) -> list[Text]:
     title = Text.assemble(
         (recording.ruleset.title, "bold"),
         ": ",

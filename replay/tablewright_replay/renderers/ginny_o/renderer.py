@@ -7,6 +7,7 @@ from rich.text import Text
 
 from tablewright.v1.game_pb2 import Outcome
 from tablewright_replay.renderers.ginny_o import story, terminal, tiles
+from tablewright_replay.renderers.ginny_o.critic import GinnyOCritic
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
@@ -14,6 +15,8 @@ from tablewright_replay.renderers.wording import StoryLine
 
 
 class GinnyORenderer(Renderer):
+    critic = GinnyOCritic()
+
     def notation(self, scene: Scene) -> list[tuple[str, str]]:
         done = ("done", "end your turn, after one play or more in the same section")
         return [

@@ -46,12 +46,15 @@ def _moved(verb: str, tiles: GinnyOEvent.Tiles, sender: str | None = None) -> St
     return StoryLine(f"{mover(tiles.seat, sender)} {verb} {which}.")
 
 
-def _played(played: GinnyOEvent.Played, sender: str | None) -> StoryLine:
-    laid = " ".join(card(each.card, each.joker) for each in played.placements)
-    squares = [each.square for each in played.placements]
+def laying(tiles: list[str], squares: list[str], points: int) -> str:
     where = f"from {squares[0]} to {squares[-1]}" if squares[1:] else f"on {squares[0]}"
-    points = counted(played.points, "point")
-    return StoryLine(f"{mover(played.seat, sender)} plays {laid} {where} for {points}.")
+    return f"{' '.join(tiles)} {where} for {counted(points, 'point')}"
+
+
+def _played(played: GinnyOEvent.Played, sender: str | None) -> StoryLine:
+    tiles = [card(each.card, each.joker) for each in played.placements]
+    squares = [each.square for each in played.placements]
+    return StoryLine(f"{mover(played.seat, sender)} plays {laying(tiles, squares, played.points)}.")
 
 
 def _reason(line: GinnyOLineScore) -> StoryLine:

@@ -10,6 +10,7 @@ from tablewright.games.refusal import Refusal
 from tablewright.v1.game_pb2 import Event, Outcome
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.pepper import hand_end, seating, story, terminal
+from tablewright_replay.renderers.pepper.critic import PepperCritic
 from tablewright_replay.renderers.pepper.stand_ins import marks_of
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
@@ -17,6 +18,8 @@ from tablewright_replay.renderers.wording import StoryLine
 
 
 class PepperRenderer(Renderer):
+    critic = PepperCritic()
+
     def notation(self, scene: Scene) -> list[tuple[str, str]]:
         return [
             ("bid 3", "promise three tricks; also `bid small` and `bid big` for the Peppers"),

@@ -26,6 +26,10 @@ def trump_name(trump: int) -> str:
     return SUIT_NAMES.get(trump, "no trump")
 
 
+def as_trump(trump: int) -> str:
+    return f"{trump_name(trump)} as trump" if trump in SUIT_NAMES else "no trump"
+
+
 def tell(event: PepperEvent, view: PepperView, sender: str | None) -> list[StoryLine]:
     """`view` is of the event's own hand, just after it."""
     match event.WhichOneof("kind"):
@@ -41,8 +45,7 @@ def tell(event: PepperEvent, view: PepperView, sender: str | None) -> list[Story
         case "thrown_in":
             return [StoryLine("Nobody has bid, so the hand is thrown in.")]
         case "trump_named":
-            trump = event.trump_named.trump
-            named = f"{trump_name(trump)} as trump" if trump in SUIT_NAMES else "no trump"
+            named = as_trump(event.trump_named.trump)
             return [StoryLine(f"{mover(event.trump_named.seat, sender)} names {named}.")]
         case "card_played":
             played = event.card_played

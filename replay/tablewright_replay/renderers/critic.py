@@ -1,0 +1,43 @@
+"""All that `review` needs from one game, beyond what its strong bot makes of a position."""
+
+from abc import ABC, abstractmethod
+from typing import Final, NamedTuple
+
+from tablewright.games.table import Action, Event, Table
+from tablewright_replay.renderers.scene import Scene
+
+POINTS: Final = "points"
+WIN_PERCENT: Final = "win_percent"
+
+
+class Scale(NamedTuple):
+    """How to read the appraisals of one position. The last four are in the `unit`."""
+
+    unit: str
+    factor: float
+    """How many of the unit go to one of an appraisal's worth."""
+    tie: float
+    """A move that is no further than this behind the best is as good."""
+    doubt: float
+    """An allowance for the faults of the bot's model, which no sampling error shows."""
+    mistake: float
+    blunder: float
+
+
+class Critic(ABC):
+    """Its phrases are those of `wording.py`."""
+
+    @abstractmethod
+    def scale(self, table: Table) -> Scale: ...
+
+    @abstractmethod
+    def phrase(self, table: Table, action: Action) -> str:
+        """A legal action, to follow "Better was to"."""
+
+    @abstractmethod
+    def situation(self, scene: Scene) -> str:
+        """What the seat to move had before it, from its own scene."""
+
+    def is_played_out(self, events: list[Event]) -> bool:
+        """Whether these events end a deal of which every seat has now seen every hand."""
+        return False

@@ -1,0 +1,34 @@
+"""Ginny-O in a review."""
+
+from typing import Final
+
+from tablewright.games.ginny_o.actions import Done, Exchange, Play
+from tablewright.games.table import Action, Table
+from tablewright.wording import counted
+from tablewright_replay.renderers.critic import POINTS, Critic, Scale
+from tablewright_replay.renderers.ginny_o.story import laying
+from tablewright_replay.renderers.scene import Scene
+from tablewright_replay.renderers.wording import card, cards, player
+
+# The sampling error is a point or less, and none in an end game of two. The model's is far larger.
+_SCALE: Final = Scale(POINTS, 1, tie=0, doubt=7, mistake=15, blunder=30)
+
+
+class GinnyOCritic(Critic):
+    def scale(self, table: Table) -> Scale:
+        return _SCALE
+
+    def phrase(self, table: Table, action: Action) -> str:
+        if isinstance(action, Play):
+            tiles = [card(each.card, each.joker) for each in action.placements]
+            squares = [each.square_name() for each in action.placements]
+            return f"play {laying(tiles, squares, table.points(action))}"
+        if isinstance(action, Exchange):
+            return f"put back {cards(action.tiles)}"
+        return "end the turn" if isinstance(action, Done) else "pass"
+
+    def situation(self, scene: Scene) -> str:
+        view, seat = scene.view.ginny_o, scene.seat
+        assert seat is not None
+        box = counted(view.box_size, "tile") if view.box_size else "nothing"
+        return f"{player(seat)} held {cards(view.rack)}, with {box} in the box."

@@ -1,0 +1,69 @@
+"""Pepper in a review."""
+
+from typing import Final
+
+from tablewright.games.pepper.actions import NameTrump, Play, Speak
+from tablewright.games.pepper.auction import PASS
+from tablewright.games.pepper.events import HandScored
+from tablewright.games.pepper.table import PepperTable, Phase
+from tablewright.games.pepper.table_rules import tricks_in_hand
+from tablewright.games.table import Action, Event, Table, first_of
+from tablewright.v1.pepper_pb2 import PepperView
+from tablewright_replay.renderers.critic import POINTS, WIN_PERCENT, Critic, Scale
+from tablewright_replay.renderers.pepper import seating
+from tablewright_replay.renderers.pepper.story import as_trump, call_name
+from tablewright_replay.renderers.scene import Scene
+from tablewright_replay.renderers.wording import card, cards, player
+
+_HEAD_START: Final = 0.05
+"""The search gives it to the quick bot's move, even over a card that is just the same."""
+_PERCENT: Final = 100 / 30
+"""Near the target, the search counts a lost game as -15 and a won game as +15."""
+
+# One trick moves the lead by 2 points, or by 1.5 among three players.
+_FOR_POINTS: Final = Scale(POINTS, 1, _HEAD_START, doubt=0.5, mistake=1.4, blunder=4)
+_FOR_THE_WIN: Final = Scale(
+    WIN_PERCENT, _PERCENT, _HEAD_START * _PERCENT, doubt=4, mistake=10, blunder=20
+)
+
+
+class PepperCritic(Critic):
+    def scale(self, table: Table) -> Scale:
+        assert isinstance(table, PepperTable)
+        can_end = max(table.scores) + tricks_in_hand(table.players) >= table.rules.target_score
+        scale = _FOR_THE_WIN if can_end else _FOR_POINTS
+        if table.phase() is not Phase.AUCTION:
+            return scale
+        # A call is judged by a guess at how the others would answer it.
+        return scale._replace(doubt=2 * scale.doubt, mistake=1.5 * scale.mistake)
+
+    def phrase(self, table: Table, action: Action) -> str:
+        if isinstance(action, Speak):
+            return "pass" if action.bid == PASS else f"bid {call_name(action.bid)}"
+        if isinstance(action, NameTrump):
+            return f"name {as_trump(action.trump)}"
+        assert isinstance(action, Play)
+        assert isinstance(table, PepperTable)
+        follows = table.tricks is not None and table.tricks.current
+        return f"{'play' if follows else 'lead'} {card(action.card)}"
+
+    def situation(self, scene: Scene) -> str:
+        view, seat = scene.view.pepper, scene.seat
+        assert seat is not None
+        return f"{player(seat)} held {cards(seating.hand_of(scene, seat))}. {_so_far(view)}"
+
+    def is_played_out(self, events: list[Event]) -> bool:
+        return first_of(HandScored, events) is not None
+
+
+def _so_far(view: PepperView) -> str:
+    bids = [call for call in view.auction if call.bid != PASS]
+    if not bids:
+        return "Nobody had bid."
+    told = f"{player(bids[-1].seat)} had bid {call_name(bids[-1].bid)}"
+    if not view.trump:
+        return f"{told}."
+    told += f", with {as_trump(view.trump)}."
+    if view.tricks and not view.tricks[-1].HasField("winner"):
+        told += f" The trick began {cards(view.tricks[-1].cards)}."
+    return told

@@ -1,0 +1,68 @@
+"""Putting one move to the strong bot and to the solver, in a form that can pass between processes."""
+
+from typing import NamedTuple
+
+from tablewright.engine import advice
+from tablewright.engine.actions import format_action, parse_action
+from tablewright.engine.game import Game
+from tablewright.engine.open_state import read_state, write_state
+from tablewright.games.refusal import Refusal
+from tablewright.games.table import Action
+from tablewright.v1.game_pb2 import OpenState
+
+
+class Question(NamedTuple):
+    state: bytes
+    action: str
+    wants_hindsight: bool
+
+
+class Hindsight(NamedTuple):
+    """The tricks that the mover's side takes from here, with every card seen."""
+
+    tricks: int
+    best_tricks: int
+    best: list[str]
+
+    @property
+    def cost(self) -> int:
+        return self.best_tricks - self.tricks
+
+
+class Answer(NamedTuple):
+    best: str
+    gap: float
+    error: float
+    hindsight: Hindsight | None
+
+
+def question_of(before: Game, action: Action, wants_hindsight: bool) -> Question:
+    game = before.copy()
+    game.seed, game.script = b"", None  # No judgement may rest on the cards to come.
+    return Question(write_state(game), format_action(game.ruleset, action), wants_hindsight)
+
+
+def answer_to(question: Question) -> Answer | None:
+    """None for a forced move."""
+    game = read_state(OpenState.FromString(question.state))
+    if len(game.legal_actions(None, 2)) == 1:
+        return None
+    action = parse_action(game.ruleset, question.action)
+    appraisals = advice.appraise(game, action)
+    best, own = appraisals[0], next(each for each in appraisals if each.action == action)
+    return Answer(
+        format_action(game.ruleset, best.action),
+        best.worth - own.worth,
+        own.error,
+        _hindsight(game, action) if question.wants_hindsight else None,
+    )
+
+
+def _hindsight(game: Game, action: Action) -> Hindsight | None:
+    try:
+        tricks = dict(advice.solve(game))
+    except Refusal:  # The solver is not for this game, table or phase.
+        return None
+    most = max(tricks.values())
+    best = [format_action(game.ruleset, each) for each in tricks if tricks[each] == most]
+    return Hindsight(tricks[action], most, best)

@@ -1,0 +1,111 @@
+"""A recorded game with its moves judged."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from tablewright.engine.actions import parse_action
+from tablewright.engine.game import ABORT, RESIGN, Game
+from tablewright.games.table import Action, Viewer
+from tablewright_replay.errors import BadInput
+from tablewright_replay.processes import share_out
+from tablewright_replay.renderers.wording import BOT_SEAT
+from tablewright_replay.reviewing.appraising import (
+    Answer,
+    Hindsight,
+    Question,
+    answer_to,
+    question_of,
+)
+from tablewright_replay.reviewing.grades import Grade, Grading, grading_of
+from tablewright_replay.reviewing.knowledge import Knowledge, Ungraded
+from tablewright_replay.sources.source import Position
+from tablewright_replay.viewing import table_story
+from tablewright_replay.viewing.recording import Recording
+
+
+@dataclass(frozen=True)
+class Move:
+    before: Position
+    after: Position
+
+    @property
+    def number(self) -> int:
+        return self.after.game.position
+
+    @property
+    def game(self) -> Game:
+        """As the mover found it."""
+        return self.before.game
+
+    @property
+    def stand_in(self) -> str | None:
+        """The host or the bot, if it moved for a person. A time-out's move is the bot's."""
+        sender = table_story.sender_of(self.after)
+        return None if sender in (None, BOT_SEAT) else "bot" if sender == "clock" else sender
+
+
+@dataclass(frozen=True)
+class Decision(Move):
+    seat: int
+    grading: Grading
+    best: Action
+    hindsight: Hindsight | None
+
+    @property
+    def is_unlucky(self) -> bool:
+        return not self.grading.is_fault and self.hindsight is not None and self.hindsight.cost > 0
+
+
+@dataclass(frozen=True)
+class UngradedMove(Move):
+    reason: Ungraded
+
+
+class Review:
+    """For a viewer with a seat, it covers only that seat's moves."""
+
+    def __init__(self, recording: Recording, viewer: Viewer, jobs: int | None) -> None:
+        if (critic := recording.renderer.critic) is None:
+            raise BadInput(
+                f"{recording.ruleset.title} cannot be reviewed: a plug-in's game has no strong bot "
+                "to judge its moves by. `replay` can show it."
+            )
+        self.recording = recording
+        self.viewer = viewer
+        self.critic = critic
+        knowledge = Knowledge(recording, critic, viewer)
+        moves = [
+            Move(before, after)
+            for before, after in pairwise(recording.positions)
+            if after.is_move and viewer.seat in (None, after.seat)
+        ]
+        plans = [_plan(move, knowledge) for move in moves]
+        questions = [plan for plan in plans if isinstance(plan, Question)]
+        answers = iter(share_out(answer_to, questions, jobs, "moves"))
+        self.moves = [
+            self._judged(move, next(answers)) if isinstance(plan, Question) else plan
+            for move, plan in zip(moves, plans, strict=True)
+        ]
+        self.decisions = [move for move in self.moves if isinstance(move, Decision)]
+
+    def ungraded(self, reason: Ungraded) -> list[UngradedMove]:
+        return [m for m in self.moves if isinstance(m, UngradedMove) and m.reason is reason]
+
+    def _judged(self, move: Move, answer: Answer | None) -> Decision | UngradedMove:
+        if answer is None:
+            return UngradedMove(move.before, move.after, Ungraded.FORCED)
+        game, made = move.game, move.after.action
+        assert made is not None
+        grading = grading_of(answer.gap, answer.error, self.critic.scale(game.table))
+        best = made if grading.grade is Grade.BEST else parse_action(game.ruleset, answer.best)
+        seat = game.check_turn(None)
+        return Decision(move.before, move.after, seat, grading, best, answer.hindsight)
+
+
+def _plan(move: Move, knowledge: Knowledge) -> Question | UngradedMove:
+    action, number = move.after.action, move.before.number
+    if action is None or action is RESIGN or action is ABORT:
+        return UngradedMove(move.before, move.after, Ungraded.ENDING)
+    if obstacle := knowledge.obstacle(number, move.game.check_turn(None)):
+        return UngradedMove(move.before, move.after, obstacle)
+    return question_of(move.game, action, knowledge.has_every_card(number))

@@ -1,0 +1,151 @@
+"""How well `review` judges: `python -m tests.bench.review_quality pepper`. See docs/review.md."""
+
+import json
+import random
+import statistics
+from collections import Counter
+from functools import partial
+
+import click
+from click.testing import CliRunner
+
+from tablewright import compiled
+from tablewright.engine.actions import parse_action
+from tablewright.engine.advice import suggest
+from tablewright_replay.commands.review import review
+from tablewright_replay.renderers.critic import POINTS
+from tablewright_replay.renderers.lookup import renderer_for
+from tablewright_replay.reviewing.appraising import answer_to, question_of
+from tablewright_replay.reviewing.grades import MARKS, Grade, grading_of
+from tests.games.playing import deal, positions
+from tests.replay.reviewing import planting
+
+PLANTED = {
+    "pepper": [
+        planting.big_pepper_on_nothing,
+        planting.trump_not_held,
+        planting.sure_trick_thrown,
+        planting.card_of_equal_rank,
+    ],
+    "ginny-o": [planting.big_play_put_back, planting.joker_put_back, planting.last_play_passed_up],
+}
+_LONGEST_RANDOM_GAME = 300
+_MOST_GAMES_SEARCHED = 2000
+
+
+def judge(game, action):
+    """The grading of a move and the best move, or None if it is forced."""
+    if (answer := answer_to(question_of(game, action, False))) is None:
+        return None
+    scale = renderer_for(game.ruleset, game.names()).critic.scale(game.table)
+    return grading_of(answer.gap, answer.error, scale), parse_action(game.ruleset, answer.best)
+
+
+def shares(grades):
+    total = grades.total()
+    faults = "".join(f"{grades[grade]:>6} {grades[grade] / (total or 1):>6.1%}" for grade in MARKS)
+    return f"{total:>7}{faults}"
+
+
+def random_player(seed):
+    """In Ginny-O most legal actions are exchanges, so it plays whenever it can."""
+    rng = random.Random(seed)
+
+    def choose(game):
+        legal = game.legal_actions(None, 5000)
+        scoring = [action for action in legal if game.table.points(action)]
+        return rng.choice(scoring or legal) if game.position < _LONGEST_RANDOM_GAME else None
+
+    return choose
+
+
+def whole_games(sheets):
+    grades, accuracies = Counter(), []
+    for sheet in sheets:
+        arguments = ["-", "--json", "--jobs", "1"]
+        result = CliRunner().invoke(review, arguments, input=sheet, catch_exceptions=False)
+        for row in json.loads(result.stdout)["summary"]:
+            grades.update(row["grades"])
+            accuracies += [row["accuracy"]] * row["decisions"]
+    return f"{shares(grades)}   accuracy {statistics.mean(accuracies):.1f}%"
+
+
+def quick_positions(ruleset, players, seed):
+    for number in range(_MOST_GAMES_SEARCHED):
+        for game, _ in positions(deal(ruleset, players, f"{seed} {number}").game, suggest):
+            if game.outcome is None:
+                yield game
+
+
+def planted(plant, games, count):
+    grades = Counter()
+    for game in games:
+        if (action := plant(game)) is not None:
+            grades[judge(game, action)[0].grade] += 1
+            if grades.total() == count:
+                break
+    return shares(grades)
+
+
+def lead_after(before, action):
+    """The strong bot finishes the real hand in every seat. The mover's lead over the others' average."""
+    game, side = before.copy(), before.table.side_of(before.turn())
+    while game.ruleset.start_of_deal(game.apply(None, action)) is None and game.outcome is None:
+        action = suggest(game, "strong")
+    scores = game.table.scores
+    return scores[side] - (sum(scores) - scores[side]) / (len(scores) - 1)
+
+
+def advice_taken(games, count):
+    """For the quick bot's faults, the loss that the review claims and what the better move gains."""
+    pairs = {Grade.INACCURACY: [], Grade.MISTAKE: [], Grade.BLUNDER: []}
+    for game in games:
+        made = suggest(game)
+        grading, best = judge(game, made) or (None, None)
+        if grading and grading.is_fault and grading.scale.unit == POINTS:
+            gain = lead_after(game, best) - lead_after(game, made)
+            pairs[grading.grade].append((grading.loss, gain))
+            if sum(map(len, pairs.values())) == count:
+                break
+    for title, found in [*pairs.items(), ("all", [p for each in pairs.values() for p in each])]:
+        if len(found) > 1:
+            claims, gains = zip(*found, strict=True)
+            margin = 1.96 * statistics.stdev(gains) / len(gains) ** 0.5
+            yield (
+                f"{title:<24}{len(found):>7}   claimed {statistics.mean(claims):.1f}, "
+                f"gained {statistics.mean(gains):.1f} ± {margin:.1f}"
+            )
+
+
+@click.command()
+@click.argument("ruleset", metavar="GAME", type=click.Choice(list(PLANTED)))
+@click.option("--players", type=int, help="By default, 4 in Pepper and 2 in Ginny-O.")
+@click.option("--games", type=click.IntRange(1), default=20, show_default=True)
+@click.option("--moves", type=click.IntRange(2), default=200, show_default=True)
+@click.option("--seed", default="review", show_default=True)
+def main(ruleset, players, games, moves, seed):
+    """Review so many games of each player, and so many moves of each planted kind."""
+    players = players or (4 if ruleset == "pepper" else 2)
+    seeds = [f"{seed} {number}" for number in range(games)]
+    sheet = partial(planting.sheet_of, ruleset, players)
+    strong = [sheet(each, partial(suggest, level="strong")) for each in seeds]
+    click.echo(f"{ruleset}, {players} players, {compiled.description()}")
+    click.echo(f"{'':<24}{'moves':>7}{''.join(f'{grade:>13}' for grade in MARKS)}")
+    for title, sheets in [
+        ("strong", strong),
+        ("strong, suits swapped", map(planting.with_suits_swapped, strong)),
+        ("quick", (sheet(each, suggest) for each in seeds)),
+        ("random", (sheet(each, random_player(each)) for each in seeds)),
+    ]:
+        click.echo(f"{title:<24}{whole_games(sheets)}")
+    for plant in PLANTED[ruleset]:
+        if plant is not planting.sure_trick_thrown or players != 3:  # The solver needs two sides.
+            found = planted(plant, quick_positions(ruleset, players, seed), moves)
+            click.echo(f"{plant.__name__.replace('_', ' '):<24}{found}")
+    click.echo("\nThe quick bot's faults, played out both ways:")
+    for line in advice_taken(quick_positions(ruleset, players, seed), moves):
+        click.echo(line)
+
+
+if __name__ == "__main__":
+    main()
