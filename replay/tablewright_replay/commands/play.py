@@ -10,6 +10,7 @@ from click.core import ParameterSource
 from rich.text import Text
 
 from tablewright.command_line.log_options import data_option, log_location
+from tablewright.engine.advice import LEVELS, QUICK
 from tablewright.engine.game import new_game
 from tablewright.engine.players import default_names, name_key
 from tablewright.engine.rulesets import BUILT_IN, find_ruleset
@@ -37,7 +38,7 @@ from tablewright_replay.renderers.pen import Pen
     cls=ReadingCommand,
     short_help="Play against the bots, in the terminal or a browser.",
     epilog="\b\nExamples:\n  tablewright play pepper --name Ada --rule target_score=15\n"
-    "  tablewright play ginny-o --players 3 --seat 1\n"
+    "  tablewright play ginny-o --players 3 --seat 1 --level strong\n"
     "  tablewright play ginny-o --web\n"
     "  tablewright play pepper --clock 5+3 --on-timeout forfeit",
 )
@@ -45,6 +46,12 @@ from tablewright_replay.renderers.pen import Pen
 @click.option("--players", type=int, metavar="N", help="How many play, you included.")
 @click.option("--seat", type=int, default=0, metavar="N", help="Your seat, from 0.")
 @click.option("--name", metavar="NAME", help="Your name. By default, your seat's.")
+@click.option(
+    "--level",
+    type=click.Choice(LEVELS, case_sensitive=False),
+    default=QUICK,
+    help="The bots go by rules of thumb, or they search. [default: quick]",
+)
 @rule_option
 @click.option(
     "--clock",
@@ -65,6 +72,7 @@ def play(
     players: int | None,
     seat: int,
     name: str | None,
+    level: str,
     rules: tuple[str, ...],
     clock_text: str | None,
     on_timeout: str | None,
@@ -82,24 +90,24 @@ def play(
     clock = read_clock(clock_text, on_timeout)
     if web:
         _refuse_server_options()
-        _play_on_the_web(setup, seat, clock, data)
+        _play_on_the_web(setup, seat, level, clock, data)
     else:
-        _play_in_the_terminal(setup, seat, clock, data, connection)
+        _play_in_the_terminal(setup, seat, level, clock, data, connection)
 
 
-def _play_on_the_web(setup: Setup, seat: int, clock: Clock | None, data: Path) -> None:
+def _play_on_the_web(setup: Setup, seat: int, level: str, clock: Clock | None, data: Path) -> None:
     with (
         private_server(data, web=True) as server,
         Client(server.address) as client,
         one_line_errors(server.address),
     ):
-        host = _create_game(client, setup, seat, clock)
+        host = _create_game(client, setup, seat, level, clock)
         play_on_the_web(server, host, seat)
     click.echo(safe(f"To see it again: {_replay_from_log(host, data)}"))
 
 
 def _play_in_the_terminal(
-    setup: Setup, seat: int, clock: Clock | None, data: Path, connection: Connection
+    setup: Setup, seat: int, level: str, clock: Clock | None, data: Path, connection: Connection
 ) -> None:
     prepare_input()
     pen = Pen(open_console(), list(setup.players))
@@ -111,7 +119,7 @@ def _play_in_the_terminal(
         else:
             data.mkdir(mode=0o700, parents=True, exist_ok=True)
             client = stack.enter_context(connection.client())
-        host = _create_game(client, setup, seat, clock)
+        host = _create_game(client, setup, seat, level, clock)
         renderer = renderer_for(_rules_played(host.setup), list(setup.players))
         TerminalGame(client, host, seat, renderer, pen).play()
         if connection.server is None:
@@ -136,17 +144,21 @@ def _refuse_server_options() -> None:
             )
 
 
-def _create_game(client: Client, setup: Setup, seat: int, clock: Clock | None) -> Game:
+def _create_game(client: Client, setup: Setup, seat: int, level: str, clock: Clock | None) -> Game:
+    bots = {other: level for other in range(len(setup.players)) if other != seat}
     host = client.create_game(
         setup.ruleset,
         list(setup.players),
         table_rules=dict(setup.table_rules),
         clock=clock,
-        bots=[other for other in range(len(setup.players)) if other != seat],
+        bots=bots,
     )
     if clock is not None and not host.setup.HasField("clock"):
         host.apply(abort(), note="The server has no clocks.")
         raise BadInput("That server is too old to run a clock. Leave out --clock.")
+    if level != QUICK and bots and not host.setup.bots:
+        host.apply(abort(), note="The server has no strong bot.")
+        raise BadInput("That server is too old to have the strong bot. Leave out --level.")
     return host
 
 

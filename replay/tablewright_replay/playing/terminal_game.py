@@ -6,16 +6,18 @@ one who quits.
 
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Final
 
 from rich.text import Text
 
+from tablewright.engine.advice import QUICK
+from tablewright.games.refusal import Refusal
 from tablewright.v1.game_pb2 import Action
 from tablewright.v1.log_pb2 import SENDER_BOT
 from tablewright.v1.referee_pb2 import Update
-from tablewright.v1.table_pb2 import ON_TIMEOUT_FORFEIT
-from tablewright.wording import counted
+from tablewright.v1.table_pb2 import BOT_LEVEL_STRONG, ON_TIMEOUT_FORFEIT
 from tablewright_client import (
     Client,
     Game,
@@ -30,31 +32,23 @@ from tablewright_replay.output.terminal import safe
 from tablewright_replay.output.times import clock_face
 from tablewright_replay.playing.abandoning import abandon
 from tablewright_replay.playing.feed import Feed
+from tablewright_replay.playing.guide import Guide
 from tablewright_replay.playing.narrator import Narrator
 from tablewright_replay.playing.prompt import Overtaken, ask, ask_until
+from tablewright_replay.playing.prompter import prompter_for
 from tablewright_replay.renderers import table_news, wording
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
 
-_MOVES_LISTED: Final = 15
-_MOVES_SEARCHED: Final = 1000
 _PACE_S: Final = 0.4
 _PATIENCE_S: Final = 1
 _LONGEST_STALL_S: Final = 10
+_LONGEST_SEARCH_S: Final = 60
+"""The longest stall of a strong bot, whose search may have to queue on a busy server."""
 _LAST_MOMENT_MS: Final = 1000
 """Long enough for a pause to reach the server before the time-out does."""
 _QUIT: Final = ("quit", "exit", "abort")
-_COMMANDS: Final = (
-    ("moves", "list your legal moves"),
-    ("hint", "see what the bot would do"),
-    ("auto", "let the bot make this move"),
-    ("table", "see the table again"),
-    ("pause", "stop the game and your clock, until you type `return`"),
-    ("leave", "let the bot finish the game for you"),
-    ("resign", "give up, for your whole side"),
-    ("quit", "end the game with no winner; also Ctrl-D and Ctrl-C"),
-)
 
 
 class TerminalGame:
@@ -67,6 +61,8 @@ class TerminalGame:
         self._clock = host.setup.clock if host.setup.HasField("clock") else None
         self._narrator = Narrator(seat, renderer, pen)
         self._own = client.join_game(host.id, host.tokens.seats[seat])
+        self._prompter = prompter_for(renderer, lambda most: self._own.legal_actions(limit=most))
+        self._guide = Guide(seat, renderer, self._prompter, pen)
         # The watch has its own handle, so a move goes with the state that the person saw.
         self._feed = Feed(client.join_game(host.id, host.tokens.seats[seat]))
         self._update = Update()
@@ -145,7 +141,8 @@ class TerminalGame:
         if self._host.position != self._update.position or self._host.turn in (None, self._seat):
             return
         self._host.suggest()
-        if stalled_s >= _LONGEST_STALL_S:
+        searches = any(bot.level == BOT_LEVEL_STRONG for bot in self._host.setup.bots)
+        if stalled_s >= (_LONGEST_SEARCH_S if searches else _LONGEST_STALL_S):
             abandon(self._host, "The server's bot did not move.")
             raise BadInput(
                 f"The server's bot has not moved for {stalled_s} s, so the game is aborted. "
@@ -174,13 +171,13 @@ class TerminalGame:
         if self._update.paused:
             self._wait_for_return()
             return
-        self._show_table()
+        self._guide.show_table(self._scene)
         while self._own.position == self._update.position:
             try:
-                if self._obey(self._ask()):
-                    return
-            except (IllegalAction, InvalidRequest) as refusal:
-                self._pen.put(Text(safe(refusal.message), "red"))
+                typed = self._ask()
+                with self._telling_refusals():
+                    if typed and self._obey(typed):
+                        return
             except Overtaken:
                 self._pen.put(Text())
                 if not self._feed.has_more():
@@ -192,8 +189,16 @@ class TerminalGame:
                     self._pen.put(Text("That came too late, and was not played.", "red"))
                 raise
 
+    @contextmanager
+    def _telling_refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except (IllegalAction, InvalidRequest, Refusal) as refusal:
+            self._pen.put(Text(safe(refusal.message), "red"))
+
     def _ask(self) -> str:
         if self._clock is None:
+            self._guide.show_question(self._scene)
             return ask("Your move: ")
         if self._is_line_suspect:
             typed = self._ask_in_time("Press Enter to play on")
@@ -203,6 +208,7 @@ class TerminalGame:
                 return typed
             if typed and typed.lower() != "return":
                 self._pen.put(Text(f"Not played, as it may be for your last turn: {safe(typed)}"))
+        self._guide.show_question(self._scene)
         return self._ask_in_time("Your move")
 
     def _ask_in_time(self, question: str) -> str:
@@ -238,15 +244,13 @@ class TerminalGame:
         return True
 
     def _wait_for_return(self) -> None:
-        verbs = self._renderer.ruleset.action_verbs
         self._pen.put(Text("Paused. Type `return` to play on, or `leave` to let the bot finish."))
         while (typed := ask("Paused: ").lower()) not in ("return", "resume", "leave"):
             if typed in _QUIT:
                 raise EOFError
-            if typed in ("help", "?", "table", "moves", "legal") and typed not in verbs:
-                self._obey(typed)
-            else:
-                self._pen.put(Text("Nothing is played until you type `return`."))
+            with self._telling_refusals():
+                if not self._guide.answer(self._command(typed), self._scene):
+                    self._pen.put(Text("Nothing is played until you type `return`."))
         self._is_line_suspect = False
         with suppress(IllegalAction):  # The seat is already as they want it.
             self._own.apply(LEAVE if typed == "leave" else COME_BACK)
@@ -254,53 +258,30 @@ class TerminalGame:
 
     def _obey(self, typed: str) -> bool:
         """Return whether it has paused the game."""
-        match typed.lower():
-            case verb if verb in self._renderer.ruleset.action_verbs:
-                self._own.apply(typed)  # A plug-in's `exit` or `table` is a move.
-            case "":
+        match self._command(typed):
+            case words if self._guide.answer(words, self._scene):
                 pass
-            case "help" | "?":
-                self._show_help()
-            case "table":
-                self._show_table()
-            case "moves" | "legal":
-                self._show_moves()
-            case "hint":
-                self._pen.put(Text(f"The bot would say: {safe(self._own.suggest().text)}"))
-            case "auto":
-                self._own.apply(self._own.suggest())
-            case "pause":
+            case ["hint", *level]:
+                move = self._own.suggest(" ".join(level) or QUICK)
+                self._pen.put(Text(f"The {' '.join([*level, 'bot'])} would say: {safe(move.text)}"))
+            case ["auto", *level]:
+                self._own.apply(self._own.suggest(" ".join(level) or QUICK))
+            case ["pause"]:
                 self._host.apply(PAUSE)
                 return True
-            case "leave":
+            case ["leave"]:
                 self._own.apply(LEAVE)
-            case "return" | "resume":
+            case ["return" | "resume"]:
                 self._pen.put(Text("The seat is yours, and the game is not paused."))
-            case word if word in _QUIT:
+            case [word] if word in _QUIT:
                 raise EOFError
             case _:
-                self._own.apply(self._renderer.complete(typed, self._legal_moves))
+                self._own.apply(self._prompter.read(typed, self._scene))
         return False
 
-    def _legal_moves(self) -> list[str]:
-        return [move.text for move in self._own.legal_actions(limit=_MOVES_SEARCHED)]
-
-    def _show_table(self) -> None:
-        self._pen.put(Text(), *self._renderer.draw(self._scene, self._pen), Text())
-
-    def _show_moves(self) -> None:
-        moves = self._own.legal_actions(limit=_MOVES_LISTED + 1)
-        for move in moves[:_MOVES_LISTED]:
-            points = f"  ({counted(move.points, 'point')})" if move.points else ""
-            self._pen.put(Text.assemble(f"  {safe(move.text)}", (points, "dim")))
-        if moves[_MOVES_LISTED:]:
-            self._pen.put(Text("  and more", "dim"))
-
-    def _show_help(self) -> None:
-        verbs = self._renderer.ruleset.action_verbs
-        commands = [(typed, meaning) for typed, meaning in _COMMANDS if typed not in verbs]
-        entries = [*self._renderer.notation(self._scene), *commands]
-        width = max(len(typed) for typed, _ in entries)
-        for typed, meaning in entries:
-            margin = Text.assemble((f"  {typed:<{width}}  ", "bold"))
-            self._pen.put(*self._pen.hanging(margin, Text(meaning)))
+    def _command(self, typed: str) -> list[str]:
+        """Its words, or none if it is a move, as a plug-in's `exit` or `more` may be."""
+        words = typed.lower().replace(",", " ").split()
+        if len(words) == 1 and words != ["more"]:
+            return [] if words[0] in self._renderer.ruleset.action_verbs else words
+        return [] if words and self._prompter.is_move(typed) else words

@@ -79,7 +79,7 @@ def test_a_refusal_shows_its_sentence_and_asks_again(play):
         "is no action in Ginny-O",
         "is too long to be an action",
         "lay a joker",
-        "  and more",
+        "exchange TILES",
         "North resigns. South wins.",
     ]:
         assert answer in result.stdout

@@ -79,11 +79,12 @@ def test_the_browser_gets_no_token_in_its_arguments_and_ctrl_c_aborts_the_game(t
 def test_a_person_plays_as_seat_and_host_and_it_serves_on_after_the_game(browser, tmp_path):
     arguments = noting_browser(program := tmp_path / "browser")
     table = ["--players", 2, "--seat", 1, "--name", "Ada", "--rule", "hand_limit=1"]
-    with playing(tmp_path, *table, BROWSER=str(program)) as (terminal, link):
+    with playing(tmp_path, *table, "--level", "strong", BROWSER=str(program)) as (terminal, link):
         with browser.new_page() as page:
             page.goto(arguments())
             expect(page.locator("#role")).to_contain_text("You are Ada")
             expect(prompt(page)).to_have_text("Your turn")
+            expect(page.locator(".holder .bot")).to_have_text("strong bot")
             press(page, "Resign")
             confirm(page, "Resign")
             expect(page.locator("#result")).to_be_visible()

@@ -1,0 +1,1 @@
+"""Ginny-O at the prompt."""

@@ -1,0 +1,1 @@
+"""Pepper at the prompt."""

@@ -1,0 +1,1 @@
+"""A plug-in's game at the prompt."""
