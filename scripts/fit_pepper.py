@@ -44,9 +44,12 @@ from tablewright.games.pepper.tricks import NO_TRUMP, PACK
 
 Array = NDArray[Any]
 Weights = dict[str, int]
+Caller = Callable[[tuple[int, ...], Array], Array]
 
 PLAYERS = (2, 3, 4)
 DEALS = 40_000
+LAST_SCORES = 16
+"""How many different scores near the target the deals are shared among."""
 PER_LOGIT = 10
 
 # Each weight of the auction: where the search for it starts, its first step, and the sign that it
@@ -73,8 +76,8 @@ AUCTION_START = {
 class Deals:
     def __init__(self, players: int) -> None:
         self.players, self.tricks = players, tricks_in_hand(players)
-        self.stakes = Stakes(PepperTable(DEFAULT_RULES, players))
-        self._position = Position(players, self.stakes.sides)
+        self.sides = len(PepperTable(DEFAULT_RULES, players).scores)
+        self._position = Position(players, self.sides)
         rng, each = random.Random(f"fit {players}"), self.tricks
         packs = [rng.sample(PACK, len(PACK)) for _ in range(DEALS)]
         self.hands = [
@@ -83,7 +86,7 @@ class Deals:
 
     def result(self, hands: list[Cards], declarer: int, order: Order) -> tuple[int, int]:
         """The tricks of the declarer's side, and of the next."""
-        position, sides = self._position, self.stakes.sides
+        position, sides = self._position, self.sides
         position.begin(hands, declarer, order)
         play_out(position)
         return position.won_by(declarer % sides), position.won_by((declarer + 1) % sides)
@@ -143,30 +146,33 @@ def ordinal_regression(inputs: Array, won: Array, times: Array, tricks: int) -> 
 
 
 class Contest:
-    """Auctions on every deal at once, with a challenger on each side in turn.
+    """Auctions on many deals at once, at one score, with a challenger on each side in turn.
 
     Its opponents are bolder or more timid from deal to deal, and half of them never jump. On half
     the deals so is its partner. So the challenger cannot come to rely on one way of bidding.
     """
 
-    def __init__(self, deals: Deals) -> None:
+    def __init__(self, deals: Deals, dealt: list[list[Cards]], scores: list[int]) -> None:
         self._deals, scale, rng = deals, scale_for(deals.players), np.random.default_rng(0)
-        self._strength = np.array([[scale.best_strength(h) for h in each] for each in deals.hands])
+        table = PepperTable(DEFAULT_RULES, deals.players)
+        table.scores = scores
+        self._stakes, self._count = Stakes(table), len(dealt)
+        self._strength = np.array([[scale.best_strength(h) for h in each] for each in dealt])
         self._results = np.array(
             [
                 [deals.result(hands, seat, scale.best_order(h)) for seat, h in enumerate(hands)]
-                for hands in deals.hands
+                for hands in dealt
             ]
         )
         self._felt = self._strength + rng.choice([-12, -6, 0, 0, 6], self._strength.shape)
-        self._creeps = rng.random(DEALS) < 0.5
-        self._strangers = rng.integers(0, 4, (DEALS, 1)) == np.arange(deals.players) // 2
+        self._creeps = rng.random(len(dealt)) < 0.5
+        self._strangers = rng.integers(0, 4, (len(dealt), 1)) == np.arange(deals.players) // 2
         self._strangers &= deals.players == 4
         self._auction = cache(self._replay)
         self._worths = cache(self._tabulate)
 
-    def caller(self, weight: Weights) -> Callable[[tuple[int, ...], Array], Array]:
-        bidder = Bidder(self._deals.players, self._deals.stakes, weight)
+    def caller(self, weight: Weights) -> Caller:
+        bidder = Bidder(self._deals.players, self._stakes, weight)
         low, known = int(self._felt.min()) - 6, {}
 
         def call(calls: tuple[int, ...], strengths: Array) -> Array:
@@ -179,9 +185,9 @@ class Contest:
 
         return call
 
-    def gain(self, challenger: Weights, others: Callable[[tuple[int, ...], Array], Array]) -> Array:
+    def gain(self, challenger: Weights, others: Caller) -> Array:
         """The challenger's points over the others, on each deal."""
-        sides, own, gains = self._deals.stakes.sides, self.caller(challenger), np.zeros(DEALS)
+        sides, own, gains = self._deals.sides, self.caller(challenger), np.zeros(self._count)
 
         def go_on(side: int, calls: tuple[int, ...], which: Array) -> None:
             auction = self._auction(calls)
@@ -190,6 +196,8 @@ class Contest:
                     won = self._results[which, contract.seat]
                     worths = self._worths(side, contract.seat % sides, contract.bid)
                     gains[which] += worths[won[:, 0], won[:, 1]]
+                else:
+                    gains[which] += self._stakes.standing(side)
                 return
             turn = auction.turn
             bids = others(calls, self._felt[which, turn])
@@ -201,7 +209,7 @@ class Contest:
                 go_on(side, (*calls, bid), which[bids == bid])
 
         for side in range(sides):
-            go_on(side, (), np.arange(DEALS))
+            go_on(side, (), np.arange(self._count))
         return gains / (sides * POINT)
 
     def _replay(self, calls: tuple[int, ...]) -> Auction:
@@ -211,18 +219,33 @@ class Contest:
         return auction
 
     def _tabulate(self, side: int, declaring: int, bid: int) -> Array:
-        counts, worth = range(self._deals.tricks + 1), self._deals.stakes.worth
+        counts, worth = range(self._deals.tricks + 1), self._stakes.worth
         return np.array([[worth(side, declaring, bid, a, b) for b in counts] for a in counts])
 
 
-def fit_auction(deals: Deals) -> Weights:
+def contests_near_the_target(deals: Deals) -> list[Contest]:
+    """One side could go out in this hand, and each other is up to 15 points behind it."""
+    rng, contests = random.Random(f"scores {deals.players}"), []
+    for number in range(LAST_SCORES):
+        most = DEFAULT_RULES.target_score - 1 - number % deals.tricks
+        scores = [most] + [most - rng.randrange(16) for _ in range(deals.sides - 1)]
+        rng.shuffle(scores)
+        contests.append(Contest(deals, deals.hands[number::LAST_SCORES], scores))
+    return contests
+
+
+def fit_auction(deals: Deals, contests: list[Contest]) -> Weights:
     """Move one weight at a time while that clearly gains against the last round's weights."""
-    contest = Contest(deals)
+
+    def gain(weight: Weights, callers: list[Caller]) -> Array:
+        pairs = zip(contests, callers, strict=True)
+        return np.concatenate([contest.gain(weight, caller) for contest, caller in pairs])
+
     best = {name: start for name, (start, _, _) in AUCTION_START.items()}
     names = [n for n in best if deals.players == 4 or not n.startswith(("partner", "supporting"))]
     for shrink in (1, 1, 2, 2):
-        others = contest.caller(best)
-        gains = contest.gain(best, others)
+        others = [contest.caller(best) for contest in contests]
+        gains = gain(best, others)
         for name in names:
             _, step, sign = AUCTION_START[name]
             for direction in (1, -1):
@@ -231,7 +254,7 @@ def fit_auction(deals: Deals) -> Weights:
                     trial = best | {name: best[name] + direction * step // shrink}
                     if trial[name] * sign < 0:
                         break
-                    tried = contest.gain(trial, others)
+                    tried = gain(trial, others)
                     if (tried - gains).mean() <= (tried - gains).std() / DEALS**0.5:
                         break
                     best, gains = trial, tried
@@ -249,6 +272,7 @@ def write_weights() -> None:
         )
 
     needed = "".join(f"    {players}: {weights.NEEDED[players]},\n" for players in PLAYERS)
+    last = "".join(f'    "{name}": {weight},\n' for name, weight in weights.LAST_AUCTION.items())
     Path("service/tablewright/games/pepper/weights.py").write_text(
         f'''"""The quick bot's weights, for two, three and four players. scripts/fit_pepper.py writes this."""
 
@@ -259,6 +283,10 @@ _HAND: Final = {{
 
 _AUCTION: Final = {{
 {rows(weights.AUCTION)}}}
+
+LAST_AUCTION: Final = {{
+{last}}}
+"""For three players, in a hand in which one of them can reach the target."""
 
 NEEDED: Final = {{
 {needed}}}
@@ -274,7 +302,10 @@ def main() -> None:
     for players in PLAYERS:
         deals = Deals(players)
         weights.HAND[players], weights.NEEDED[players] = fit_hand(deals)
-        weights.AUCTION[players] = fit_auction(deals)
+        from_nothing = Contest(deals, deals.hands, [0] * deals.sides)
+        weights.AUCTION[players] = fit_auction(deals, [from_nothing])
+        if deals.sides == 3:
+            weights.LAST_AUCTION.update(fit_auction(deals, contests_near_the_target(deals)))
     write_weights()
 
 

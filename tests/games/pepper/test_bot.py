@@ -160,3 +160,15 @@ def test_with_three_players_the_strong_bot_does_not_bluff_in_the_hope_of_being_o
     table = Pepper(3, hands=hands)
     table.game.table.scores = [24, 15, 15]
     assert hint(table, STRONG) == "pass"
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("scores", [[24, 24, 24], [15, 24, 20], [18, 18, 25]])
+def test_three_players_near_the_target_do_not_outbid_each_other_up_to_a_pepper(level, scores):
+    """No hand here can take eight tricks, and defenders score theirs whoever declares."""
+    hands = ["JH AH TH 9D QD KS 9S TC", "JD KH QH 9H AD TD AS QC", "JC JS AC KC 9C KD QS TS"]
+    table = Pepper(3, hands=hands)
+    table.game.table.scores = scores
+    while not (call := hint(table, level)).startswith("trump"):
+        assert call not in ("bid small", "bid big")
+        table.do(call)

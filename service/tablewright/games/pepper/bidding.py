@@ -18,7 +18,9 @@ class Bidder:
     def __init__(self, players: int, stakes: Stakes, weight: dict[str, int] | None = None) -> None:
         self._stakes = stakes
         self._scale = scale_for(players)
-        self._weight = weight or weights.AUCTION[players]
+        # With the usual weights, three players near the target outbid each other up to a Pepper.
+        is_last = stakes.can_end and stakes.sides == 3
+        self._weight = weight or (weights.LAST_AUCTION if is_last else weights.AUCTION[players])
         self._known: dict[int, int] = {}
 
     def choose(self, auction: Auction, strength: int) -> Bid:
@@ -102,8 +104,7 @@ class Bidder:
         for won in range(stakes.tricks + 1):
             more = self._scale.chance(strength, won + 1) if won < stakes.tricks else 0
             if more < at_least:
-                next_won = (stakes.tricks - won) // (stakes.sides - 1)
-                total += (at_least - more) * stakes.worth(side, declaring, bid, won, next_won)
+                total += (at_least - more) * stakes.worth_of_any_split(side, declaring, bid, won)
             at_least = more
         self._known[key] = total // CERTAIN
         return total // CERTAIN

@@ -28,7 +28,7 @@ class Stakes:
         self.tricks = tricks_in_hand(table.players)
         self._scores = table.scores
         self._target = table.rules.target_score
-        self._can_end = max(table.scores) + self.tricks >= self._target
+        self.can_end = max(table.scores) + self.tricks >= self._target
 
     def worth(self, side: int, declaring: int, bid: Bid, won: int, next_won: int) -> int:
         """The declaring side has `won` tricks, the next side `next_won`, and any third the rest."""
@@ -37,7 +37,7 @@ class Stakes:
         place = side - declaring if side >= declaring else side - declaring + self.sides
         mine = first if place == 0 else next_won if place == 1 else third
         gain = POINT * mine - POINT * (first + next_won + third - mine) // (self.sides - 1)
-        if not self._can_end:
+        if not self.can_end:
             return gain
         rival = _LEAST
         for each in range(self.sides):
@@ -47,9 +47,19 @@ class Stakes:
         # Points count a little even so, or a side far ahead or behind would stop caring.
         return self._prospects(self._scores[side] + mine, rival) + gain // 16
 
+    def worth_of_any_split(self, side: int, declaring: int, bid: Bid, won: int) -> int:
+        """The same, when it is not known how two defending sides share their tricks."""
+        rest = self.tricks - won
+        if self.sides == 2 or not self.can_end:
+            return self.worth(side, declaring, bid, won, rest // (self.sides - 1))
+        total = 0
+        for next_won in range(rest + 1):
+            total += self.worth(side, declaring, bid, won, next_won)
+        return total // (rest + 1)
+
     def standing(self, side: int) -> int:
         """The worth of a hand that is thrown in."""
-        if not self._can_end:
+        if not self.can_end:
             return 0
         rival = max([score for each, score in enumerate(self._scores) if each != side])
         return self._prospects(self._scores[side], rival)

@@ -64,6 +64,25 @@ _AUCTION: Final = {
     "supporting share": (0, 0, 6),
 }
 
+LAST_AUCTION: Final = {
+    "shutting out": 320,
+    "waiting": 20,
+    "caution": 60,
+    "opponent passed": 4,
+    "opponent bid": -3,
+    "opponent's level": -2,
+    "defending": 32,
+    "defending a level": 14,
+    "defending share": -4,
+    "partner passed": 0,
+    "partner bid": 0,
+    "partner's level": 0,
+    "supporting": 0,
+    "supporting a level": 0,
+    "supporting share": 0,
+}
+"""For three players, in a hand in which one of them can reach the target."""
+
 NEEDED: Final = {
     2: [-41, -26, -12, 0, 12, 24, 37, 52],
     3: [-51, -31, -10, 10, 31, 52, 75, 97],
