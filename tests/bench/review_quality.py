@@ -1,24 +1,19 @@
 """How well `review` judges: `python -m tests.bench.review_quality pepper`. See docs/review.md."""
 
-import json
 import random
 import statistics
 from collections import Counter
 from functools import partial
 
 import click
-from click.testing import CliRunner
 
 from tablewright import compiled
-from tablewright.engine.actions import parse_action
 from tablewright.engine.advice import suggest
-from tablewright_replay.commands.review import review
 from tablewright_replay.renderers.critic import POINTS
-from tablewright_replay.renderers.lookup import renderer_for
-from tablewright_replay.reviewing.appraising import answer_to, question_of
-from tablewright_replay.reviewing.grades import MARKS, Grade, grading_of
+from tablewright_replay.reviewing.grades import Grade
 from tests.games.playing import deal, positions
 from tests.replay.reviewing import planting
+from tests.replay.reviewing.judging import judge, reviewed
 
 PLANTED = {
     "pepper": [
@@ -33,18 +28,11 @@ _LONGEST_RANDOM_GAME = 300
 _MOST_GAMES_SEARCHED = 2000
 
 
-def judge(game, action):
-    """The grading of a move and the best move, or None if it is forced."""
-    if (answer := answer_to(question_of(game, action, False))) is None:
-        return None
-    scale = renderer_for(game.ruleset, game.names()).critic.scale(game.table)
-    return grading_of(answer.gap, answer.error, scale), parse_action(game.ruleset, answer.best)
-
-
 def shares(grades):
     total = grades.total()
-    faults = "".join(f"{grades[grade]:>6} {grades[grade] / (total or 1):>6.1%}" for grade in MARKS)
-    return f"{total:>7}{faults}"
+    return f"{total:>7}" + "".join(
+        f"{grades[grade]:>6} {grades[grade] / (total or 1):>6.1%}" for grade in Grade
+    )
 
 
 def random_player(seed):
@@ -60,14 +48,8 @@ def random_player(seed):
 
 
 def whole_games(sheets):
-    grades, accuracies = Counter(), []
-    for sheet in sheets:
-        arguments = ["-", "--json", "--jobs", "1"]
-        result = CliRunner().invoke(review, arguments, input=sheet, catch_exceptions=False)
-        for row in json.loads(result.stdout)["summary"]:
-            grades.update(row["grades"])
-            accuracies += [row["accuracy"]] * row["decisions"]
-    return f"{shares(grades)}   accuracy {statistics.mean(accuracies):.1f}%"
+    moves = (move for sheet in sheets for move in reviewed(sheet)["moves"])
+    return shares(Counter(move["grade"] for move in moves if move["grade"]))
 
 
 def quick_positions(ruleset, players, seed):
@@ -120,8 +102,8 @@ def advice_taken(games, count):
 @click.command()
 @click.argument("ruleset", metavar="GAME", type=click.Choice(list(PLANTED)))
 @click.option("--players", type=int, help="By default, 4 in Pepper and 2 in Ginny-O.")
-@click.option("--games", type=click.IntRange(1), default=20, show_default=True)
-@click.option("--moves", type=click.IntRange(2), default=200, show_default=True)
+@click.option("--games", type=click.IntRange(1), default=5, show_default=True)
+@click.option("--moves", type=click.IntRange(2), default=100, show_default=True)
 @click.option("--seed", default="review", show_default=True)
 def main(ruleset, players, games, moves, seed):
     """Review so many games of each player, and so many moves of each planted kind."""
@@ -130,7 +112,7 @@ def main(ruleset, players, games, moves, seed):
     sheet = partial(planting.sheet_of, ruleset, players)
     strong = [sheet(each, partial(suggest, level="strong")) for each in seeds]
     click.echo(f"{ruleset}, {players} players, {compiled.description()}")
-    click.echo(f"{'':<24}{'moves':>7}{''.join(f'{grade:>13}' for grade in MARKS)}")
+    click.echo(f"{'':<24}{'moves':>7}{''.join(f'{grade:>13}' for grade in Grade)}")
     for title, sheets in [
         ("strong", strong),
         ("strong, suits swapped", map(planting.with_suits_swapped, strong)),

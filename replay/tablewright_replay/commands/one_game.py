@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tablewright.games.refusal import quote
+from tablewright.games.table import Viewer
 from tablewright_replay.audit.report import verdict_text
 from tablewright_replay.audit.trust import Trust, read_trust
 from tablewright_replay.audit.verdict import Verdict
@@ -50,6 +51,12 @@ def save(file: str, text: str) -> None:
     except OSError as error:
         raise BadInput(f"Cannot write {file or quote(file)}: {error.strerror}.") from None
     remark(f"Wrote {file}.")
+
+
+def warn_of_open_hands(verdict: Verdict, viewer: Viewer, remedy: str) -> None:
+    """A page gets passed around, and a refereed game may still be in play."""
+    if viewer.sees_all and verdict.game_id and not verdict.finished:
+        remark(f"The game is not over, and the page shows every hand: see {remedy}.")
 
 
 def remark(sentence: str) -> None:

@@ -9,7 +9,15 @@ import click
 from tablewright.command_line.path_types import LOCATION
 from tablewright.games.refusal import quote
 from tablewright.games.table import ALL_SEEING, SPECTATOR
-from tablewright_replay.commands.one_game import end, one_of, print_verdict, read_game, remark, save
+from tablewright_replay.commands.one_game import (
+    end,
+    one_of,
+    print_verdict,
+    read_game,
+    remark,
+    save,
+    warn_of_open_hands,
+)
 from tablewright_replay.commands.options import (
     ReadingCommand,
     game_option,
@@ -97,8 +105,7 @@ def replay(
             moves = moves_as_json(recording, viewer, at)
         elif html is not None:
             save(html, write_page(recording, viewer, at or 0))
-            if viewer.sees_all and verdict.game_id and not verdict.finished:
-                remark("The game is not over, and the page shows every hand: see --spectator.")
+            warn_of_open_hands(verdict, viewer, "--spectator")
         elif state is not None:
             _save_state(state, recording, recording.last_move if at is None else at)
         elif step:

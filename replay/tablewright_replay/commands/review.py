@@ -6,13 +6,12 @@ from pathlib import Path
 import click
 
 from tablewright.command_line.path_types import LOCATION
-from tablewright.games.table import SPECTATOR
+from tablewright.games.table import ALL_SEEING, SPECTATOR
 from tablewright_replay.commands import one_game, options
 from tablewright_replay.output.terminal import open_console
 from tablewright_replay.page.writer import write_page
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.reviewing.document import review_as_json
-from tablewright_replay.reviewing.knowledge import reader_of
 from tablewright_replay.reviewing.report import print_review
 from tablewright_replay.reviewing.review import Review
 from tablewright_replay.viewing.findings import verdict_for
@@ -26,7 +25,7 @@ from tablewright_replay.viewing.findings import verdict_for
 )
 @options.game_option
 @click.option("--seat", metavar="NAME|N", help="Review only this seat. Seats count from 0.")
-@click.option("--all", "shows_all", is_flag=True, help="Print every move, not just the faults.")
+@click.option("--all", "shows_all", is_flag=True, help="Print every move, and not only the faults.")
 @click.option(
     "--html",
     type=LOCATION,
@@ -65,7 +64,7 @@ def review(
     places = options.locations(sources, data, log, log_url_file)
     recording, verdict, trust = one_game.read_game(places, wanted, public_keys, receipts, html)
 
-    viewer, reviewed = reader_of(verdict) if seat is None else SPECTATOR, None
+    viewer, reviewed = ALL_SEEING if seat is None else SPECTATOR, None
     if recording is not None:
         viewer = viewer if seat is None else recording.viewer_called(seat)
         reviewed = Review(recording, viewer, jobs)
@@ -78,7 +77,9 @@ def review(
         if reviewed is None:
             one_game.remark("The audit vouches for no position, so there is nothing to review.")
         elif html is not None:
-            one_game.save(html, write_page(reviewed.recording, viewer, 0, reviewed))
+            page = write_page(reviewed.recording, viewer, 0, reviewed)
+            one_game.save(html, page)
+            one_game.warn_of_open_hands(verdict, viewer, "--seat")
         else:
             console.print()
             print_review(reviewed, Pen(console, reviewed.recording.names), shows_all)

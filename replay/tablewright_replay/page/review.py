@@ -23,7 +23,7 @@ def review_data(review: Review) -> dict[str, Any]:
 def _row(review: Review, tally: Tally) -> dict[str, Any]:
     return {
         "maker": comments.maker(review, tally),
-        "accuracy": "–" if tally.accuracy is None else f"{tally.accuracy:.0f}%",
+        "accuracy": comments.accuracy(tally),
         "counts": [tally.grades[grade] for grade in Grade],
         "lost": comments.losses(tally),
     }

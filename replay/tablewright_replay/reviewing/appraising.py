@@ -18,15 +18,10 @@ class Question(NamedTuple):
 
 
 class Hindsight(NamedTuple):
-    """The tricks that the mover's side takes from here, with every card seen."""
+    """With every card seen, and best play by both sides from here."""
 
-    tricks: int
-    best_tricks: int
+    tricks_lost: int
     best: list[str]
-
-    @property
-    def cost(self) -> int:
-        return self.best_tricks - self.tricks
 
 
 class Answer(NamedTuple):
@@ -65,4 +60,4 @@ def _hindsight(game: Game, action: Action) -> Hindsight | None:
         return None
     most = max(tricks.values())
     best = [format_action(game.ruleset, each) for each in tricks if tricks[each] == most]
-    return Hindsight(tricks[action], most, best)
+    return Hindsight(most - tricks[action], best)

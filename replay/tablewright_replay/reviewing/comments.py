@@ -7,22 +7,14 @@ from tablewright.games.table import Viewer
 from tablewright.wording import counted
 from tablewright_replay.renderers.critic import POINTS
 from tablewright_replay.renderers.wording import listed, player
-from tablewright_replay.reviewing.grades import Grade
-from tablewright_replay.reviewing.knowledge import Ungraded
-from tablewright_replay.reviewing.review import Decision, Review
+from tablewright_replay.reviewing.grades import Grade, Ungraded
+from tablewright_replay.reviewing.review import Decision, Review, UngradedMove
 from tablewright_replay.reviewing.summary import Tally, losing_decisions, worst_of
 
 UNGRADED: Final = {
     Ungraded.FORCED: "Forced.",
     Ungraded.ENDING: "Not graded.",
     Ungraded.UNKNOWN_CARDS: "Not judged: the sheet does not show all of this hand.",
-    Ungraded.SECRET_CARDS: "Not judged: the cards are still secret.",
-}
-_CAUSES: Final = {
-    Ungraded.UNKNOWN_CARDS: "the sheet does not show all the cards that the mover held. "
-    "Add that player's `hand` line.",
-    Ungraded.SECRET_CARDS: "the game is not over, and advice would give away cards that are "
-    "still secret. With --seat, a player's own moves are judged.",
 }
 
 
@@ -56,9 +48,9 @@ def hindsight(review: Review, decision: Decision) -> str | None:
     seen, game = decision.hindsight, decision.game
     if seen is None or not (decision.grading.is_fault or decision.is_unlucky):
         return None
-    if not seen.cost:
+    if not seen.tricks_lost:
         return "In hindsight, it cost no trick as the cards lay."
-    cost = f"In hindsight, it cost {counted(seen.cost, 'trick')}"
+    cost = f"In hindsight, it cost {counted(seen.tricks_lost, 'trick')}"
     if decision.grading.is_fault:
         return f"{cost}."
     best = review.critic.phrase(game.table, parse_action(game.ruleset, seen.best[0]))
@@ -71,6 +63,10 @@ def maker(review: Review, tally: Tally) -> str:
     start = review.recording.positions[0].match
     is_bot = start is not None and tally.seat in start.seating.levels
     return player(tally.seat) + " (bot)" * is_bot
+
+
+def accuracy(tally: Tally) -> str:
+    return "-" if tally.accuracy is None else f"{tally.accuracy:.0f}%"
 
 
 def losses(tally: Tally) -> str:
@@ -103,11 +99,13 @@ def turning_point(review: Review) -> str | None:
 
 def limits(review: Review) -> list[str]:
     """What could not be judged, and why."""
-    told = [
-        f"{counted(len(moves), 'move')} could not be judged: {cause}"
-        for reason, cause in _CAUSES.items()
-        if (moves := review.ungraded(reason))
-    ]
+    reasons = [move.reason for move in review.moves if isinstance(move, UngradedMove)]
+    told = []
+    if unknown := reasons.count(Ungraded.UNKNOWN_CARDS):
+        told.append(
+            f"{counted(unknown, 'move')} could not be judged: the sheet does not show all the "
+            "cards that the mover held. Add that player's `hand` line."
+        )
     if not review.recording.verdict.is_sound():
         told.append(f"The review stops where the audit does, at move {review.recording.last_move}.")
     return told

@@ -4,10 +4,10 @@ from typing import Any, Final
 
 from tablewright.engine.actions import format_action
 from tablewright_replay.renderers.critic import POINTS, WIN_PERCENT
+from tablewright_replay.reviewing.appraising import Hindsight
 from tablewright_replay.reviewing.grades import Grade
-from tablewright_replay.reviewing.knowledge import Ungraded
 from tablewright_replay.reviewing.review import Decision, Review, UngradedMove
-from tablewright_replay.reviewing.summary import Tally, losing_decisions, tallies, worst_of
+from tablewright_replay.reviewing.summary import Tally, tallies
 
 _NO_GRADE: Final = dict.fromkeys(["grade", "best", "loss", "noise", "unit", "hindsight"])
 
@@ -15,29 +15,24 @@ _NO_GRADE: Final = dict.fromkeys(["grade", "best", "loss", "noise", "unit", "hin
 def review_as_json(review: Review | None) -> dict[str, Any]:
     """There is no review if the audit vouches for no position."""
     if review is None:
-        return {"seat": None, "moves": [], "summary": [], "turning_point": None}
-    worst = worst_of(losing_decisions(review))
+        return {"seat": None, "moves": [], "summary": []}
     return {
         "seat": review.viewer.seat,
         "moves": [_move(move) for move in review.moves],
-        "summary": [_tally(tally, review.recording.names) for tally in tallies(review)],
-        "turning_point": worst and worst.number,
+        "summary": [_tally(tally) for tally in tallies(review)],
     }
 
 
 def _move(move: Decision | UngradedMove) -> dict[str, Any]:
     game, after = move.game, move.after
     assert after.action is not None
-    reason = move.reason if isinstance(move, UngradedMove) else None
-    is_secret = reason is Ungraded.SECRET_CARDS  # An action may name cards that are put back.
     return {
         "move": move.number,
         "position": after.number,
-        "stage": game.table.stage(game.position),
         "seat": after.seat,
         "sender": after.sender,
-        "action": None if is_secret else format_action(game.ruleset, after.action),
-        "ungraded": reason,
+        "action": format_action(game.ruleset, after.action),
+        "ungraded": move.reason if isinstance(move, UngradedMove) else None,
         **(_grade(move) if isinstance(move, Decision) else _NO_GRADE),
     }
 
@@ -50,19 +45,20 @@ def _grade(decision: Decision) -> dict[str, Any]:
         "loss": loss,
         "noise": noise,
         "unit": scale.unit,
-        "hindsight": decision.hindsight and decision.hindsight._asdict(),
+        "hindsight": decision.hindsight and _hindsight(decision.hindsight),
     }
 
 
-def _tally(tally: Tally, names: list[str]) -> dict[str, Any]:
+def _hindsight(seen: Hindsight) -> dict[str, Any]:
+    return {"tricks_lost": seen.tricks_lost, "best": seen.best}
+
+
+def _tally(tally: Tally) -> dict[str, Any]:
     return {
         "seat": tally.seat,
-        "player": names[tally.seat],
         "stand_in": tally.stand_in,
-        "decisions": tally.decisions,
         "accuracy": tally.accuracy and round(tally.accuracy, 1),
         "grades": {grade: tally.grades[grade] for grade in Grade},
         "lost": {unit: round(tally.lost.get(unit, 0), 2) for unit in (POINTS, WIN_PERCENT)},
         "worst_move": tally.worst and tally.worst.number,
-        "unlucky_moves": tally.unlucky,
     }

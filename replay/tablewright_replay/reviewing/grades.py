@@ -17,6 +17,14 @@ class Grade(StrEnum):
     BLUNDER = "blunder"
 
 
+class Ungraded(StrEnum):
+    """Why a move has no grade."""
+
+    FORCED = "forced"
+    ENDING = "ending"
+    UNKNOWN_CARDS = "unknown_cards"
+
+
 MARKS: Final = {Grade.INACCURACY: "?!", Grade.MISTAKE: "?", Grade.BLUNDER: "??"}
 """Of the grades that are faults."""
 

@@ -35,6 +35,8 @@ def print_review(review: Review, pen: Pen, shows_all: bool) -> None:
     for text in _conclusion(review, last, pen):
         pen.put(*pen.hanging(Text(), text))
     pen.put(Text(), *_table(review, counts, pen))
+    legend = ", ".join(f"{mark} {grade}" for grade, mark in MARKS.items())
+    pen.put(Text(legend if shows_all else f"{legend}. --all shows every move.", "dim"))
 
 
 def _moves(review: Review, pen: Pen, shows_all: bool) -> Iterator[list[Text]]:
@@ -88,11 +90,10 @@ def _table(review: Review, counts: list[Tally], pen: Pen) -> list[Text]:
     rows = [(Text(), titles, "lost")]
     for tally in counts:
         before, _, after = comments.maker(review, tally).partition(wording.player(tally.seat))
-        accuracy = "-" if tally.accuracy is None else f"{tally.accuracy:.0f}%"
         rows.append(
             (
                 Text.assemble(before, pen.name(tally.seat, pen.name_width), after),
-                [accuracy, *(str(tally.grades[grade]) for grade in Grade)],
+                [comments.accuracy(tally), *(str(tally.grades[grade]) for grade in Grade)],
                 comments.losses(tally) or "-",
             )
         )
@@ -102,5 +103,4 @@ def _table(review: Review, counts: list[Tally], pen: Pen) -> list[Text]:
     for name, figures, lost in rows:
         cells = "".join(f"  {cell:>{width}}" for cell, width in zip(figures, widths, strict=True))
         lines += pen.hanging(padded(name, name_width) + f"{cells}  ", Text(lost))
-    legend = ", ".join(f"{mark} {grade}" for grade, mark in MARKS.items())
-    return [*lines, Text(legend, "dim")]
+    return lines

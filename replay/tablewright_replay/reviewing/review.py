@@ -16,8 +16,8 @@ from tablewright_replay.reviewing.appraising import (
     answer_to,
     question_of,
 )
-from tablewright_replay.reviewing.grades import Grade, Grading, grading_of
-from tablewright_replay.reviewing.knowledge import Knowledge, Ungraded
+from tablewright_replay.reviewing.grades import Grade, Grading, Ungraded, grading_of
+from tablewright_replay.reviewing.knowledge import Knowledge
 from tablewright_replay.sources.source import Position
 from tablewright_replay.viewing import table_story
 from tablewright_replay.viewing.recording import Recording
@@ -53,7 +53,8 @@ class Decision(Move):
 
     @property
     def is_unlucky(self) -> bool:
-        return not self.grading.is_fault and self.hindsight is not None and self.hindsight.cost > 0
+        cost_a_trick = self.hindsight is not None and self.hindsight.tricks_lost > 0
+        return cost_a_trick and not self.grading.is_fault
 
 
 @dataclass(frozen=True)
@@ -88,9 +89,6 @@ class Review:
         ]
         self.decisions = [move for move in self.moves if isinstance(move, Decision)]
 
-    def ungraded(self, reason: Ungraded) -> list[UngradedMove]:
-        return [m for m in self.moves if isinstance(m, UngradedMove) and m.reason is reason]
-
     def _judged(self, move: Move, answer: Answer | None) -> Decision | UngradedMove:
         if answer is None:
             return UngradedMove(move.before, move.after, Ungraded.FORCED)
@@ -106,6 +104,6 @@ def _plan(move: Move, knowledge: Knowledge) -> Question | UngradedMove:
     action, number = move.after.action, move.before.number
     if action is None or action is RESIGN or action is ABORT:
         return UngradedMove(move.before, move.after, Ungraded.ENDING)
-    if obstacle := knowledge.obstacle(number, move.game.check_turn(None)):
-        return UngradedMove(move.before, move.after, obstacle)
+    if not knowledge.has_hand(number, move.game.check_turn(None)):
+        return UngradedMove(move.before, move.after, Ungraded.UNKNOWN_CARDS)
     return question_of(move.game, action, knowledge.has_every_card(number))

@@ -14,7 +14,6 @@ class Tally:
     def __init__(self, seat: int, stand_in: str | None, decisions: list[Decision]) -> None:
         self.seat = seat
         self.stand_in = stand_in
-        self.decisions = len(decisions)
         gradings = [decision.grading for decision in decisions]
         self.grades = Counter(grading.grade for grading in gradings)
         self.accuracy = fmean(grading.accuracy for grading in gradings) if gradings else None

@@ -16,9 +16,9 @@ def browser():
 def visit(browser, tmp_path):
     pages, strays = [], []
 
-    def visit(sheet, *arguments, fragment="", **settings):
+    def visit(sheet, *arguments, fragment="", command=replay, **settings):
         file = tmp_path / f"{len(pages)}.html"
-        replay(sheet, "--html", file, *arguments)
+        command(sheet, "--html", file, *arguments)
         page = browser.new_page(offline=True, **settings)
         pages.append(page)
         page.on(

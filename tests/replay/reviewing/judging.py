@@ -1,0 +1,31 @@
+"""Reviewing a game, or one move, in this process."""
+
+import json
+
+from tablewright.engine.actions import parse_action
+from tablewright_replay.renderers.lookup import renderer_for
+from tablewright_replay.reviewing.appraising import answer_to, question_of
+from tablewright_replay.reviewing.grades import grading_of
+from tests.replay.command_line import run
+
+
+def review(source, *arguments, jobs=1):
+    """The source is the text of a sheet, or a path."""
+    is_sheet = isinstance(source, str)
+    arguments = ["review", "-" if is_sheet else source, "--jobs", jobs, *arguments]
+    return run(*arguments, input=source.encode() if is_sheet else None)
+
+
+def reviewed(source, *arguments, jobs=1):
+    """The JSON document of a sound game."""
+    result = review(source, "--json", *arguments, jobs=jobs)
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+def judge(game, action):
+    """The grading of a move and the best move, or None if it is forced."""
+    if (answer := answer_to(question_of(game, action, False))) is None:
+        return None
+    scale = renderer_for(game.ruleset, game.names()).critic.scale(game.table)
+    return grading_of(answer.gap, answer.error, scale), parse_action(game.ruleset, answer.best)
