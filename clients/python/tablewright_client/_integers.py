@@ -10,3 +10,11 @@ def plain_int(value: Any) -> Any:
         return value if isinstance(value, bool) else index(value)
     except TypeError:
         return value
+
+
+def required_int(value: Any, rule: str) -> int:
+    """`rule` starts the error's sentence, as in "`count` is an integer"."""
+    try:
+        return index(value)
+    except TypeError:
+        raise TypeError(f"{rule}, not {type(value).__name__}.") from None

@@ -9,7 +9,7 @@ from grpc import StatusCode
 
 from tablewright.v1.game_pb2 import Event, Script
 from tablewright_client._errors import InvalidRequest
-from tablewright_client._integers import plain_int
+from tablewright_client._integers import plain_int, required_int
 
 Players: TypeAlias = SupportsIndex | Sequence[str] | None
 """How many, or their names in seat order. None is the game's default."""
@@ -40,7 +40,9 @@ def rule_texts(rules: TableRules) -> dict[str, str]:
 def seed_bytes(seed: Seed) -> bytes:
     if seed is None:
         return secrets.token_bytes(16)
-    return seed if isinstance(seed, bytes) else b"%d" % index(seed)
+    if isinstance(seed, bytes):
+        return seed
+    return b"%d" % required_int(seed, "`seed` is an integer or bytes")
 
 
 def chance_of(seed: Seed, script: Sequence[Event] | None) -> tuple[bytes, Script | None]:

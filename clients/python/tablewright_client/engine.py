@@ -9,7 +9,6 @@ A plug-in's game must be installed here too. If its code fails, its own exceptio
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from operator import index
 from typing import Any, Literal, Self, SupportsIndex
 
 from google.protobuf.message import DecodeError
@@ -29,7 +28,7 @@ from tablewright.v1.game_pb2 import Event, OpenState, Outcome, Script, View
 from tablewright.v1.referee_pb2 import LegalAction
 from tablewright_client._actions import AnyAction, action_message
 from tablewright_client._errors import from_rules
-from tablewright_client._integers import plain_int
+from tablewright_client._integers import plain_int, required_int
 from tablewright_client._setup import (
     Players,
     Seed,
@@ -152,11 +151,11 @@ class LocalGame(TextGame):
         if until not in ("hand", "game"):
             raise ValueError(f'`until` is "hand" or "game", not {until!r}.')
         try:
-            if player not in _PLAYERS:
+            if str(player) not in _PLAYERS:
                 known = f"Expected one of: {', '.join(_PLAYERS)}."
                 raise Refusal(Reason.BAD_BOT, f"There is no player {quote(str(player))}. {known}")
             choices = checked_seed(seed_bytes(seed)) if player == RANDOM else b""
-            self._play_out(player, until == "game", choices)
+            self._play_out(str(player), until == "game", choices)
         except Refusal as refusal:
             raise from_rules(refusal) from refusal.__cause__
 
@@ -256,6 +255,7 @@ def sample(view: View, seed: Seed = None) -> OpenState:
     equally likely. A plug-in samples in its own way, if it can. The seed places the cards, and makes
     the deals and draws to come. The state's position is 0.
     """
+    _check_view(view)
     try:
         return OpenState.FromString(write_state(advice.sample(view, seed_bytes(seed))))
     except Refusal as refusal:
@@ -271,14 +271,29 @@ def sample_games(
     and with no gap, and such a tile goes to another rack only by a draw that came after it. What the
     events show of other seats' tiles is not used.
     """
+    _check_view(view)
+    number = required_int(count, "`count` is an integer")
     try:
-        games = advice.samples(view, index(count), seed_bytes(seed), list(events))
+        games = advice.samples(view, number, seed_bytes(seed), _event_list(events))
     except Refusal as refusal:
         raise from_rules(refusal) from refusal.__cause__
     ready = [LocalGame.__new__(LocalGame) for _ in games]
     for local, game in zip(ready, games, strict=True):
         local._take(game, [], None, [])
     return ready
+
+
+def _check_view(view: object) -> None:
+    if not isinstance(view, View):
+        raise TypeError(f"`view` is a whole View, as from `view_of`, not {type(view).__name__}.")
+
+
+def _event_list(events: object) -> list[Event]:
+    if isinstance(events, Iterable):
+        listed = list(events)
+        if all(isinstance(event, Event) for event in listed):
+            return listed
+    raise TypeError("`events` is one flat list of Event messages, as from `events`.")
 
 
 def _deal(

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from tablewright_client import IllegalAction, InvalidRequest
-from tablewright_client.engine import LocalGame
+from tablewright_client.engine import LocalGame, sample, sample_games
 from tests.clients.python.sheets import GINNY_O, PEPPER
 
 
@@ -75,6 +75,24 @@ def test_an_unknown_player_level_or_end_is_refused():
         game.suggest(level="best")
     with pytest.raises(ValueError, match="'trick'"):
         game.play_out(until="trick")
+    assert game.position == 0
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda game, view: game.play_out("random", seed="7"), "`seed` is an integer or bytes"),
+        (lambda game, view: sample(game), "`view` is a whole View.*not LocalGame"),
+        (lambda game, view: sample_games(view.pepper, 1), "`view` is a whole View.*not PepperView"),
+        (lambda game, view: sample_games(view, 2.0), "`count` is an integer, not float"),
+        (lambda game, view: sample_games(view, 1, events=[game.events]), "`events` is one flat"),
+        (lambda game, view: sample_games(view, 1, events=game.events[0]), "`events` is one flat"),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_named(call, cause):
+    game = LocalGame.from_sheet(PEPPER)
+    with pytest.raises(TypeError, match=cause):
+        call(game, game.view_of(0))
     assert game.position == 0
 
 
