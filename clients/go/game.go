@@ -120,6 +120,7 @@ type move struct {
 	seat    *int32
 	note    string
 	include *pb.Include
+	level   pb.BotLevel
 }
 
 // ForSeat names the seat. By default it is the token's or, for the host and in an open game, the one to move.
@@ -135,6 +136,9 @@ func At(update *pb.Update) MoveOption { return func(m *move) { m.state = update.
 
 // Including asks for more with an action's update: the legal actions, or some seats' views.
 func Including(include *pb.Include) MoveOption { return func(m *move) { m.include = include } }
+
+// WithLevel says which bot [Game.Suggest] asks. By default it is the quick one.
+func WithLevel(level pb.BotLevel) MoveOption { return func(m *move) { m.level = level } }
 
 func (g *Game) move(options []MoveOption) move {
 	m := move{state: g.Update().GetState()}
@@ -226,10 +230,11 @@ func (g *Game) Check(ctx context.Context, action *pb.Action, options ...MoveOpti
 	return reply.GetLegalAction(), err
 }
 
-// Suggest returns a sensible move for the seat to move, chosen from its view alone.
+// Suggest returns a bot's move for the seat to move, chosen from its view alone. The quick bot goes by
+// rules of thumb. For the strong one, which searches, add [WithLevel].
 func (g *Game) Suggest(ctx context.Context, options ...MoveOption) (*pb.Action, error) {
 	m := g.move(options)
-	request := &pb.SuggestActionRequest{State: m.state, Token: g.token, Seat: m.seat}
+	request := &pb.SuggestActionRequest{State: m.state, Token: g.token, Seat: m.seat, Level: m.level}
 	reply, err := call(ctx, g.client, g.client.stub.SuggestAction, request)
 	return reply.GetAction(), err
 }

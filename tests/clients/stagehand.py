@@ -15,6 +15,8 @@ from google.protobuf.json_format import ParseDict
 from tablewright.cli import main
 from tablewright.server.listing import MAX_GAMES_SCANNED
 from tablewright.v1 import referee_pb2 as pb
+from tablewright.v1.game_pb2 import State
+from tablewright_client.engine import LocalGame
 from tests.clients.drivers import as_json
 from tests.clients.http_proxy import HttpProxy
 from tests.clients.proxy import Fault, Proxy
@@ -42,6 +44,21 @@ def _buried_game(server):
     time.sleep(0.002)
     span = {"createdFromMs": str(game.update.time_ms), "createdBeforeMs": str(end_ms)}
     return {"id": game.game_id, "request": {"labels": {"buried": "yes"}, **span}}
+
+
+@cache
+def _disagreement():
+    """Found afresh in each run, since the bots may change. Late in a hand, a search is short."""
+    for seed in range(100):
+        game = LocalGame("pepper", 2, seed=seed, table_rules={"hand_limit": 1})
+        while game.outcome is None:
+            moves = {"quick": game.suggest()}
+            moves["strong"] = game.suggest("strong") if game.position >= 10 else moves["quick"]
+            if moves["quick"] != moves["strong"]:
+                actions = {level: as_json(game.check(move).action) for level, move in moves.items()}
+                return {"state": as_json(State(open=game.to_state())), **actions}
+            game.apply(moves["quick"])
+    raise AssertionError("The two bots always agree.")
 
 
 class Stagehand:
@@ -100,6 +117,9 @@ class Stagehand:
 
     def bury_game(self):
         return _buried_game(self._server)
+
+    def find_disagreement(self):
+        return _disagreement()
 
     def lowest(self, scores):
         return {"seats": [seat for seat, score in enumerate(scores) if score == min(scores)]}

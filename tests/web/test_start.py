@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.servers import Server
-from tests.web.tables import LAN_NAME, PHONE, links, press, prompt, setup_of
+from tests.web.tables import LAN_NAME, PHONE, confirm, links, press, prompt, setup_of
 
 
 def seat(page, number, name, holder):
@@ -17,7 +17,7 @@ def test_the_form_sets_the_table_and_no_clock_runs_until_the_host_starts(site, v
     host = visit(site.url, **PHONE)
     seat(host, 2, " Bo ", "Me")
     host.get_by_label("Number of players").select_option("3")
-    host.get_by_label("Seat 3: played by").select_option("Bot")
+    host.get_by_label("Seat 3: played by").select_option("Quick bot")
     host.get_by_label("Play with a clock").check()
     host.get_by_label("Seconds for each turn").fill("45")
     host.get_by_label("Minutes in reserve").fill("1.5")
@@ -60,15 +60,43 @@ def test_the_form_sets_the_table_and_no_clock_runs_until_the_host_starts(site, v
     assert links(other_tab) == given
 
 
+def test_each_bot_has_the_level_that_the_host_chose_and_keeps_it_in_a_rematch(site, visit):
+    host = visit(site.url, **PHONE)
+    expect(host.get_by_label("Seat 1: name")).to_be_visible()
+    expect(host.get_by_text("A strong bot thinks ahead")).to_be_hidden()
+    seat(host, 1, "Ann", "Strong bot")
+    seat(host, 2, "Bo", "Me")
+    seat(host, 3, "Cy", "Quick bot")
+    seat(host, 4, "Di", "Strong bot")
+    expect(host.get_by_text("A strong bot thinks ahead")).to_be_visible()
+    press(host, "Start the table")
+
+    for seat_number, words in [(0, "strong bot"), (1, []), (2, "quick bot"), (3, "strong bot")]:
+        expect(host.locator(f'.holder[data-seat="{seat_number}"] small')).to_have_text(words)
+    bots = [
+        {"level": "BOT_LEVEL_STRONG"},
+        {"seat": 2, "level": "BOT_LEVEL_QUICK"},
+        {"seat": 3, "level": "BOT_LEVEL_STRONG"},
+    ]
+    assert setup_of(site, host)["bots"] == bots
+
+    first_game = host.url
+    press(host, "Abort")
+    confirm(host, "Abort")
+    press(host, "Rematch")
+    host.wait_for_url(lambda url: url != first_game)
+    assert setup_of(site, host)["bots"] == bots
+
+
 def test_the_form_offers_a_plugin_and_says_why_a_table_is_refused(site, visit):
     page = visit(site.url)
     page.get_by_role("radio", name="Hearts").check()
     seat(page, 1, "Ann", "Me")
-    seat(page, 2, "ann", "Bot")
+    seat(page, 2, "ann", "Quick bot")
     press(page, "Start the table")
     expect(page.locator("#problem")).to_contain_text("Two players are called")
 
-    seat(page, 2, "Bo", "Bot")
+    seat(page, 2, "Bo", "Strong bot")
     press(page, "Start the table")
     expect(page.locator("#title")).to_have_text("Hearts")
 

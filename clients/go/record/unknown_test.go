@@ -31,6 +31,7 @@ var novelties = map[string]func([]*pb.Entry){
 	`entry 3 needs the unknown feature "teleport"`: func(e []*pb.Entry) { e[3].Needs = []string{"several_plays", "teleport"} },
 	"entry 3 has the unknown value 9 in sender":    func(e []*pb.Entry) { e[3].Sender = 9 },
 	"entry 0 has the unknown value 99 in cards":    func(e []*pb.Entry) { firstHand(e).Cards[0] = 99 },
+	"entry 0 has the unknown value 9 in level":     func(e []*pb.Entry) { e[0].Setup.Bots = []*pb.Bot{{Level: 9}} },
 	"entry 3 has an unknown field in Entry":        func(e []*pb.Entry) { addLaterField(e[3]) },
 	"entry 3 has an unknown field in Action":       func(e []*pb.Entry) { addLaterField(e[3].Action) },
 	"entry 0 has an unknown field in Cards":        func(e []*pb.Entry) { addLaterField(firstHand(e)) },

@@ -21,6 +21,7 @@ export interface Command {
   action: JsonValue;
   seat: number;
   note?: string;
+  level?: JsonValue;
   ms: number;
   include?: tablewright.UpdateOptions;
   from?: number;
@@ -95,9 +96,14 @@ function clockOf(clock: v1.Clock): tablewright.ClockOptions {
   };
 }
 
+/** A number that the enum lacks stands for a word that the client lacks. */
+function levelOf(level: v1.BotLevel) {
+  const word = level in v1.BotLevel ? v1.BotLevel[level].toLowerCase() : String(level);
+  return level ? (word as tablewright.Level) : undefined;
+}
+
 function botOf({ seat, level }: v1.Bot) {
-  const word = v1.BotLevel[level].toLowerCase() as tablewright.BotOptions["level"];
-  return level ? { seat, level: word } : seat;
+  return level ? { seat, level: levelOf(level) } : seat;
 }
 
 const COMMANDS = {
@@ -194,7 +200,8 @@ const COMMANDS = {
   },
 
   async suggest(command: Command) {
-    const action = await gameOf(command).suggest({ seat: command.seat });
+    const { level } = fromJson(v1.SuggestActionRequestSchema, { level: command.level ?? null });
+    const action = await gameOf(command).suggest({ seat: command.seat, level: levelOf(level) });
     return { action: toJson(v1.ActionSchema, action) };
   },
 

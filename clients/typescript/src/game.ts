@@ -6,7 +6,7 @@ import { type CallOptions, type Connection, present } from "./connection.js";
 import { UnavailableError } from "./errors.js";
 import { receiptFile } from "./proofs.js";
 import { formatState } from "./states.js";
-import { int64, tableAction } from "./tables.js";
+import { botLevel, int64, type Level, tableAction } from "./tables.js";
 import { QuietStreamError } from "./transport.js";
 import {
   type Action,
@@ -27,6 +27,11 @@ const { method } = RefereeService;
 export interface SeatOptions extends CallOptions {
   /** By default the token's seat or, for the host and in an open game, the one to move. */
   seat?: number | undefined;
+}
+
+export interface SuggestOptions extends SeatOptions {
+  /** Which bot to ask. By default, `"quick"`. */
+  level?: Level | undefined;
 }
 
 export interface UpdateOptions extends CallOptions {
@@ -255,9 +260,9 @@ export class Game {
     } while (request.pageToken);
   }
 
-  /** A sensible move, chosen from the seat's view alone. */
-  async suggest(options: SeatOptions = {}): Promise<Action> {
-    const request = { ...this.#position(), seat: options.seat };
+  /** A bot's move, chosen from the seat's view alone. */
+  async suggest(options: SuggestOptions = {}): Promise<Action> {
+    const request = { ...this.#position(), seat: options.seat, level: botLevel(options.level) };
     return present((await this.#connection.call(method.suggestAction, request, options)).action);
   }
 

@@ -2,6 +2,8 @@
 
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 
+import { InvalidRequestError } from "./errors.js";
+import { Status } from "./status.js";
 import {
   type Action,
   ActionSchema,
@@ -9,11 +11,15 @@ import {
   BotLevel,
   type Clock,
   OnTimeout,
+  Reason,
   type TableActionSchema,
 } from "./v1.js";
 
 const ON_TIMEOUT = { botMoves: OnTimeout.BOT_MOVES, forfeit: OnTimeout.FORFEIT };
-const LEVELS = { quick: BotLevel.QUICK };
+const LEVELS = { quick: BotLevel.QUICK, strong: BotLevel.STRONG };
+
+/** The quick bot goes by rules of thumb, and the strong one searches. */
+export type Level = keyof typeof LEVELS;
 
 /** The time that each seat has, in milliseconds. */
 export interface ClockOptions {
@@ -31,7 +37,7 @@ export interface ClockOptions {
 export interface BotOptions {
   seat: number;
   /** By default, `"quick"`. */
-  level?: keyof typeof LEVELS | undefined;
+  level?: Level | undefined;
 }
 
 /** @internal */
@@ -49,8 +55,18 @@ export function clockMessage(clock: ClockOptions | Clock) {
 /** @internal */
 export function botMessage(bot: number | BotOptions | Bot) {
   if (typeof bot === "object" && "$typeName" in bot) return bot;
-  const { seat, level = "quick" }: BotOptions = typeof bot === "number" ? { seat: bot } : bot;
-  return { seat, level: chosen("level", level, LEVELS) };
+  const { seat, level }: BotOptions = typeof bot === "number" ? { seat: bot } : bot;
+  return { seat, level: botLevel(level) };
+}
+
+/**
+ * An unknown level fails as it would at the server.
+ * @internal
+ */
+export function botLevel(level: Level = "quick"): BotLevel {
+  const refusal = (message: string) =>
+    new InvalidRequestError(message, Status.INVALID_ARGUMENT, Reason.BAD_BOT, "BAD_BOT");
+  return chosen("level", level, LEVELS, refusal);
 }
 
 /** @internal */
@@ -70,9 +86,14 @@ export function int64(name: string, ms: number | bigint): bigint {
  * A word mistyped in plain JavaScript must not be sent as the default.
  * @internal
  */
-export function chosen<Value>(name: string, word: string, values: Record<string, Value>): Value {
+export function chosen<Value>(
+  name: string,
+  word: string,
+  values: Record<string, Value>,
+  failure: (message: string) => Error = TypeError,
+): Value {
   const value = Object.hasOwn(values, word) ? values[word] : undefined;
   if (value !== undefined) return value;
   const known = Object.keys(values).map((each) => `"${each}"`);
-  throw new TypeError(`There is no ${name} "${word}". Expected ${known.join(" or ")}.`);
+  throw failure(`There is no ${name} "${word}". Expected ${known.join(" or ")}.`);
 }

@@ -88,7 +88,10 @@ test("a mistyped word or a fraction of a millisecond is named, and not sent", as
     assert.rejects(client.createGame("pepper", options), { name: "TypeError", message });
   await refused({ clock: { moveMs: 1000, onTimeout: typo } }, /"botMoves" or "forfeit"/);
   await refused({ clock: { moveMs: 0.5 } }, /moveMs must be a whole number/);
-  await refused({ bots: [{ seat: 1, level: typo }] }, /no level "Forfeit"/);
+  await assert.rejects(client.createGame("pepper", { bots: [{ seat: 1, level: typo }] }), {
+    reasonName: "BAD_BOT",
+    message: 'There is no level "Forfeit". Expected "quick" or "strong".',
+  });
   await assert.rejects(client.listGames({ status: typo }).next(), /"running" or "finished"/);
 });
 

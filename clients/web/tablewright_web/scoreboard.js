@@ -4,19 +4,21 @@ import { face, timeLeft } from "./clocks.js";
 import { byId, classes, html, playerName, sideMark, signed } from "./drawing/elements.js";
 import { redraw, say } from "./screen.js";
 
+const BOTS = { BOT_LEVEL_QUICK: "quick bot", BOT_LEVEL_STRONG: "strong bot" };
 const LOW_MS = 10_000;
 const narrow = matchMedia("(max-width: 56rem)");
 
 /** The scores and the turn are those in view. `now` has the clocks and the bots, which never lag. */
 export function drawScoreboard(table, shown, now) {
   const seatLine = (seat) => {
-    const isAway = now.botSeats?.includes(seat) && !table.isBot(seat);
-    const holder = table.isBot(seat) ? "bot" : isAway && "away";
+    const bot = table.botAt(seat);
+    const isAway = !bot && now.botSeats?.includes(seat);
+    const holder = bot ? (BOTS[bot.level] ?? "bot") : isAway && "away";
     return html(
       "p",
       { class: classes("holder", shown.turn === seat && "to-move"), "data-seat": seat },
       playerName(seat),
-      holder && html("small", { class: holder }, holder),
+      holder && html("small", { class: bot ? "bot" : "away" }, holder),
       shown.turn === seat && html("span", { class: "unseen" }, "to move"),
       now.clocks && !holder && html("span", { class: "clock", role: "timer" }),
     );

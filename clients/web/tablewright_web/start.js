@@ -5,8 +5,12 @@ import { createTable } from "./create.js";
 import { byId, html } from "./drawing/elements.js";
 import { attempt, showScreen } from "./screen.js";
 
-const HOLDERS = { me: "Me", guest: "Guest", bot: "Bot" };
-const STOCK_NAMES = { me: "Host", guest: "Guest", bot: "Bot" };
+const HOLDERS = {
+  me: { word: "Me", stockName: "Host" },
+  guest: { word: "Guest", stockName: "Guest" },
+  quick: { word: "Quick bot", stockName: "Bot", level: "BOT_LEVEL_QUICK" },
+  strong: { word: "Strong bot", stockName: "Bot", level: "BOT_LEVEL_STRONG" },
+};
 
 const form = byId("start-form");
 const fields = form.elements;
@@ -61,7 +65,7 @@ function seatRow(seat) {
   const label = `Seat ${seat + 1}`;
   const first = seat === 0 ? "me" : "guest";
   const options = Object.entries(HOLDERS).map(
-    ([holder, word]) => new Option(word, holder, false, holder === first),
+    ([holder, { word }]) => new Option(word, holder, false, holder === first),
   );
   return html(
     "li",
@@ -77,8 +81,14 @@ function seatHolders(changed) {
     const hostMoved = changed?.name === "holder" && changed.value === "me" && changed !== holder;
     if (hostMoved && holder.value === "me") holder.value = "guest";
     const number = holder.value === "me" ? "" : ` ${seat + 1}`;
-    all("player")[seat].placeholder = STOCK_NAMES[holder.value] + number;
+    all("player")[seat].placeholder = HOLDERS[holder.value].stockName + number;
   });
+  byId("levels").hidden = botSeats().length === 0;
+}
+
+function botSeats() {
+  const seats = all("holder").map((holder, seat) => ({ seat, level: HOLDERS[holder.value].level }));
+  return seats.filter(({ level }) => level);
 }
 
 function ruleRow({ name, defaultValue = "", description = "" }) {
@@ -120,7 +130,7 @@ function start(ruleset) {
   const request = {
     ruleset: ruleset.name,
     players: all("player").map((field) => field.value.trim() || field.placeholder),
-    bots: holders.flatMap((holder, seat) => (holder === "bot" ? [{ seat }] : [])),
+    bots: botSeats(),
     tableRules: Object.fromEntries(rules.filter(([, value]) => value)),
   };
   if (fields.clocked.checked) {

@@ -55,7 +55,12 @@ export class Table extends EventTarget {
   }
 
   isBot(seat) {
-    return (this.setup.bots ?? []).some((bot) => (bot.seat ?? 0) === seat);
+    return this.botAt(seat) !== undefined;
+  }
+
+  /** The `Bot` that has had the seat from the start, if any. */
+  botAt(seat) {
+    return this.setup.bots?.find((bot) => (bot.seat ?? 0) === seat);
   }
 
   follow() {

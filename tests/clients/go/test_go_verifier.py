@@ -9,13 +9,14 @@ from tablewright.log.match import BY_CLOCK
 from tablewright.log.verification import Playback
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Action
+from tablewright.v1.table_pb2 import BOT_LEVEL_QUICK, BOT_LEVEL_STRONG
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.sources.picking import pick_game
 from tests.clients.building import ROOT, run
 from tests.clients.go.random_tables import EDITS, GAMES, RandomTable, kind_of
 from tests.clients.go.toolchain import MODULE
 from tests.programs import require
-from tests.replay.signed_games import entry_of, save_record
+from tests.replay.signed_games import Signed, entry_of, save_record, signed
 from tests.server.calls import Table
 from tests.servers import Server
 
@@ -109,6 +110,8 @@ def test_honest_tables_are_sound_to_both_whole_or_in_part(tables, go_findings, t
     whole = [table.links for table in tables]
     records = whole + [links[: len(links) // 2] for links in whole]
     assert compare(records, go_findings, tmp_path) == {None: len(records)}
+    levels = {bot.level for links in whole for bot in entry_of(links[0]).setup.bots}
+    assert levels == {BOT_LEVEL_QUICK, BOT_LEVEL_STRONG}
 
     for setup in ["pepper", "ginny-o", "several_plays"]:
         games = [links for links in whole if _name_of(entry_of(links[0])) == setup]
@@ -143,6 +146,18 @@ def test_both_judge_an_edited_history_alike(tables, go_findings, tmp_path):
     records = [links for table in tables for edit in EDITS if (links := table.with_edit(edit))]
     found = compare(records, go_findings, tmp_path)
     assert found.keys() >= {None, "EARLY_TIMEOUT", "BAD_BOT", *CAUSES["malformed entry"][-4:]}
+
+
+def test_neither_judges_a_game_with_a_bot_of_an_unknown_level(go_findings, tmp_path):
+    creation = entry_of(Signed(bots=[1]).links[0])
+    creation.setup.bots[0].level = 9
+    path = save(tmp_path / "later.jsonl", [signed(creation)])
+    with pick_game([str(path)], None) as game:
+        verdict = game.audit(Trust())
+    assert verdict.finding is None
+    assert "value 9 of `BotLevel`" in verdict.unjudged.message
+    with pytest.raises(AssertionError, match="unknown value 9 in level"):
+        go_findings([path])
 
 
 def test_the_records_of_the_release_are_sound_to_go(go_findings):

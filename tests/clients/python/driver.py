@@ -56,13 +56,15 @@ def clock_of(request):
     )
 
 
+def level_of(level):
+    """From a name or a number. One that the enum lacks stands for a word that the client lacks."""
+    return last_word(BotLevel.Name(level) if level in BotLevel.values() else str(level))
+
+
 def bots_of(request):
     if not any(bot.level for bot in request.bots):
         return [bot.seat for bot in request.bots]
-    return {
-        bot.seat: last_word(BotLevel.Name(bot.level)) if bot.level else "quick"
-        for bot in request.bots
-    }
+    return {bot.seat: level_of(bot.level or "BOT_LEVEL_QUICK") for bot in request.bots}
 
 
 def known_parts(handle):
@@ -184,8 +186,9 @@ class Driver:
             )
         }
 
-    async def suggest(self, game, seat=None):
-        return {"action": (await done(self.games[game].suggest(seat=seat))).action}
+    async def suggest(self, game, seat=None, level=None):
+        options = {} if level is None else {"level": level_of(level)}
+        return {"action": (await done(self.games[game].suggest(seat=seat, **options))).action}
 
     async def catch_up(self, game, include=None):
         return await told(self.games[game].catch_up(include=included(include)))

@@ -33,6 +33,7 @@ type command struct {
 	Ms                              int64
 	Seat, From                      *int32
 	Request, State, Action, Include json.RawMessage
+	Level                           json.RawMessage
 }
 
 type tlsFiles struct{ CA, Cert, Key string }
@@ -166,6 +167,10 @@ func (d *driver) do(ctx context.Context, c command) (answer, error) {
 		checked, err := game.Check(ctx, decode(c.Action, &pb.Action{}), options...)
 		return answer{"legalAction": encode(checked)}, err
 	case "suggest":
+		if c.Level != nil {
+			asked := decode(fmt.Appendf(nil, `{"level": %s}`, c.Level), &pb.SuggestActionRequest{})
+			options = append(options, tablewright.WithLevel(asked.Level))
+		}
 		action, err := game.Suggest(ctx, options...)
 		return answer{"action": encode(action)}, err
 	case "catch_up":

@@ -325,15 +325,16 @@ public final class Game {
     return connection.call(stub -> stub.checkAction(request.build())).getLegalAction();
   }
 
-  /** Returns a sensible move for the seat to move, chosen from its view alone. */
+  /** Returns the quick bot's move for the seat to move, chosen from its view alone. */
   public Action suggest() {
     return suggest(MoveOptions.DEFAULT);
   }
 
-  /** Returns a sensible move for a given seat, or at a given position. */
+  /** Returns a bot's move at a given level, for a given seat, or at a given position. */
   public Action suggest(MoveOptions options) {
     var move = options.toRequest(update());
     var request = SuggestActionRequest.newBuilder().setState(move.getState()).setToken(token);
+    request.setLevel(options.level());
     if (move.hasSeat()) {
       request.setSeat(move.getSeat());
     }

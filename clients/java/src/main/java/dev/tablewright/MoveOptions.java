@@ -1,18 +1,24 @@
 package dev.tablewright;
 
 import dev.tablewright.v1.ApplyRequest;
+import dev.tablewright.v1.BotLevel;
 import dev.tablewright.v1.Include;
 import dev.tablewright.v1.Update;
+import io.grpc.Status;
+import java.util.Objects;
 
 /** Settings for the calls that take or look at actions. Each method returns a changed copy. */
 public final class MoveOptions {
-  /** The usual seat, no note, and the handle's latest position. */
-  public static final MoveOptions DEFAULT = new MoveOptions(ApplyRequest.getDefaultInstance());
+  /** The usual seat, no note, the handle's latest position, and the quick bot. */
+  public static final MoveOptions DEFAULT =
+      new MoveOptions(ApplyRequest.getDefaultInstance(), BotLevel.BOT_LEVEL_UNSPECIFIED);
 
   private final ApplyRequest given;
+  private final BotLevel level;
 
-  private MoveOptions(ApplyRequest given) {
+  private MoveOptions(ApplyRequest given, BotLevel level) {
     this.given = given;
+    this.level = level;
   }
 
   /**
@@ -20,12 +26,12 @@ public final class MoveOptions {
    * move.
    */
   public MoveOptions forSeat(int seat) {
-    return new MoveOptions(given.toBuilder().setSeat(seat).build());
+    return new MoveOptions(given.toBuilder().setSeat(seat).build(), level);
   }
 
   /** Gives the host's reason for an action, such as "timed out". The record keeps it. */
   public MoveOptions withNote(String note) {
-    return new MoveOptions(given.toBuilder().setNote(note).build());
+    return new MoveOptions(given.toBuilder().setNote(note).build(), level);
   }
 
   /**
@@ -34,12 +40,30 @@ public final class MoveOptions {
    * StaleStateException}, rather than act on a position that you have not seen.
    */
   public MoveOptions at(Update update) {
-    return new MoveOptions(given.toBuilder().setState(update.getState()).build());
+    return new MoveOptions(given.toBuilder().setState(update.getState()).build(), level);
   }
 
   /** Asks for more with an action's update: the legal actions, or some seats' views. */
   public MoveOptions including(Include include) {
-    return new MoveOptions(given.toBuilder().setInclude(include).build());
+    return new MoveOptions(given.toBuilder().setInclude(include).build(), level);
+  }
+
+  /**
+   * Says which bot {@link Game#suggest(MoveOptions)} asks.
+   *
+   * @throws InvalidRequestException with the reason BAD_BOT, for {@code BotLevel.UNRECOGNIZED}
+   */
+  public MoveOptions withLevel(BotLevel level) {
+    if (Objects.requireNonNull(level, "level") == BotLevel.UNRECOGNIZED) {
+      // It has no number, so it cannot be sent for the server to refuse.
+      String message = "There is no such level. Expected BOT_LEVEL_QUICK or BOT_LEVEL_STRONG.";
+      throw new Failure(Status.Code.INVALID_ARGUMENT, "BAD_BOT", message, null).toException();
+    }
+    return new MoveOptions(given, level);
+  }
+
+  BotLevel level() {
+    return level;
   }
 
   /** A request that lacks only the token and the action. */

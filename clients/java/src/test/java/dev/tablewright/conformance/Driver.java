@@ -20,6 +20,7 @@ import dev.tablewright.v1.CreateGameRequest;
 import dev.tablewright.v1.Include;
 import dev.tablewright.v1.ListGamesRequest;
 import dev.tablewright.v1.State;
+import dev.tablewright.v1.SuggestActionRequest;
 import dev.tablewright.v1.Update;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -60,6 +61,7 @@ public final class Driver {
       JsonElement request,
       JsonElement state,
       JsonElement include,
+      JsonElement level,
       JsonElement action) {}
 
   private Driver() {}
@@ -92,6 +94,10 @@ public final class Driver {
     if (command.include() != null) {
       include = decode(command.include(), Include.newBuilder()).build();
       options = options.including(include);
+    }
+    if (command.level() != null) {
+      var asked = new Gson().toJsonTree(Map.of("level", command.level()));
+      options = options.withLevel(decode(asked, SuggestActionRequest.newBuilder()).getLevel());
     }
     return switch (command.verb()) {
       case "connect" -> connect(command);
