@@ -11,7 +11,6 @@ from tablewright import compiled
 from tablewright.engine.advice import suggest
 from tablewright_replay.renderers.critic import POINTS
 from tablewright_replay.reviewing.grades import Grade
-from tests.games.playing import deal, positions
 from tests.replay.reviewing import planting
 from tests.replay.reviewing.judging import judge, reviewed
 
@@ -25,7 +24,6 @@ PLANTED = {
     "ginny-o": [planting.big_play_put_back, planting.joker_put_back, planting.last_play_passed_up],
 }
 _LONGEST_RANDOM_GAME = 300
-_MOST_GAMES_SEARCHED = 2000
 
 
 def shares(grades):
@@ -50,13 +48,6 @@ def random_player(seed):
 def whole_games(sheets):
     moves = (move for sheet in sheets for move in reviewed(sheet)["moves"])
     return shares(Counter(move["grade"] for move in moves if move["grade"]))
-
-
-def quick_positions(ruleset, players, seed):
-    for number in range(_MOST_GAMES_SEARCHED):
-        for game, _ in positions(deal(ruleset, players, f"{seed} {number}").game, suggest):
-            if game.outcome is None:
-                yield game
 
 
 def planted(plant, games, count):
@@ -122,10 +113,10 @@ def main(ruleset, players, games, moves, seed):
         click.echo(f"{title:<24}{whole_games(sheets)}")
     for plant in PLANTED[ruleset]:
         if plant is not planting.sure_trick_thrown or players != 3:  # The solver needs two sides.
-            found = planted(plant, quick_positions(ruleset, players, seed), moves)
+            found = planted(plant, planting.quick_positions(ruleset, players, seed), moves)
             click.echo(f"{plant.__name__.replace('_', ' '):<24}{found}")
     click.echo("\nThe quick bot's faults, played out both ways:")
-    for line in advice_taken(quick_positions(ruleset, players, seed), moves):
+    for line in advice_taken(planting.quick_positions(ruleset, players, seed), moves):
         click.echo(line)
 
 

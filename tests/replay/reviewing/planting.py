@@ -16,10 +16,11 @@ from tablewright.games.pepper.table import Phase
 from tablewright.games.pepper.tricks import PACK, rank_in_play, suit_in_play
 from tablewright.games.table import Viewer
 from tablewright.v1.game_pb2 import View
-from tests.games.playing import deal
+from tests.games.playing import deal, positions
 
 _HONOURS = [rank_of(parse_card(name)) for name in ("JH", "AH")]
 _DEALS = 30
+_MOST_GAMES = 2000
 _OTHER_SUIT = str.maketrans("CDHS", "DCSH")
 
 
@@ -89,6 +90,13 @@ def last_play_passed_up(game):
     """A pass that ends the game, with a play of 10 points or more in hand."""
     is_last = not game.table.drew and game.table.passes == game.table.players - 1
     return PASS if is_last and _top_play(game, 10) else None
+
+
+def quick_positions(ruleset, players, seed, **rules):
+    """Places to plant a move in: the positions of the quick bot's games."""
+    for number in range(_MOST_GAMES):
+        start = deal(ruleset, players, f"{seed} {number}", **rules).game
+        yield from (game for game, _ in positions(start, advice.suggest) if game.outcome is None)
 
 
 def sheet_of(ruleset, players, seed, choose, **rules):

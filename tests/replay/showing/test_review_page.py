@@ -1,0 +1,55 @@
+"""`review --html`, in real Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.replay.reviewing import sheets
+from tests.replay.reviewing.judging import review
+from tests.replay.showing.games import HAND, HOSTILE_NAMES
+from tests.replay.showing.test_page_layout import DESKTOP, PHONE
+from tests.replay.signed_games import Signed
+
+
+@pytest.mark.parametrize("screen", [DESKTOP, PHONE])
+def test_a_mark_on_the_timeline_leads_to_the_blunder_and_the_better_move(visit, screen):
+    page = visit(sheets.WRONG_TRUMP_AND_RESIGNED, command=review, **screen)
+    mark = page.locator("#faults button")
+    expect(mark).to_have_text(["??"])
+    track, box = page.locator("#faults").bounding_box(), mark.bounding_box()
+    assert box["x"] + box["width"] / 2 - track["x"] == pytest.approx(track["width"] * 5 / 6, abs=2)
+    mark.click()
+    expect(page.locator("#move")).to_contain_text("Move 5")
+    expect(page.locator("#judgement")).to_contain_text("Better was to name hearts as trump.")
+    expect(page.locator("#findings")).to_contain_text("was move 5, by North")
+    expect(page.locator("#tallies tbody").first.locator("td").nth(5)).to_have_text("1")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_key_goes_to_the_fault_and_another_seats_view_keeps_the_cards_out(visit):
+    page = visit(sheets.WRONG_TRUMP_AND_RESIGNED, command=review)
+    page.keyboard.press("f")
+    expect(page.locator("#sequel")).to_contain_text("North held")
+    page.select_option("#viewer", label="East's view")
+    expect(page.locator("#judgement")).to_contain_text("Switch to North's view")
+    expect(page.locator("#sequel")).not_to_contain_text("North held")
+
+
+def test_bad_luck_is_listed_apart_and_gets_no_mark(visit):
+    page = visit(sheets.WRONG_GUESS + sheets.LAST_TRICK, "--seat", "West", command=review)
+    expect(page.locator("#faults button")).to_have_count(0)
+    page.get_by_text("Hindsight: sound moves").click()
+    page.locator("#unlucky button").last.click()
+    expect(page.locator("#sequel")).to_contain_text("it cost 1 trick, which is bad luck")
+
+
+def test_names_stay_text(visit, tmp_path):
+    record = Signed("pepper", HOSTILE_NAMES, 1).act("bid big").save(tmp_path / "game.jsonl")
+    page = visit(record, command=review)
+    expect(page.locator("#tallies")).to_contain_text(HOSTILE_NAMES[0])
+    expect(page.locator("img")).to_have_count(0)
+
+
+def test_a_replay_has_no_review(visit):
+    page = visit(HAND)
+    for part in ("#review", "#faults", "#next-fault", "#judgement"):
+        expect(page.locator(part)).to_be_hidden()
