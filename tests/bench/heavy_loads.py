@@ -124,6 +124,14 @@ def joker_views(server):
     return _unary(server, "GetView", request, 500)
 
 
+def strong_hints(server):
+    table = heavy_calls.table_with_jokers(server, 2)
+    request = pb.SuggestActionRequest(
+        state=table.state, token=table.mover, level="BOT_LEVEL_STRONG"
+    )
+    return _unary(server, "SuggestAction", request, 200)
+
+
 def wide_batch(server):
     tables = [heavy_calls.wide_table(server) for _ in range(320)]
     stub = RefereeServiceStub(server.channel)
@@ -158,6 +166,7 @@ LOADS = {
         scripted_stream,
         long_sheets,
         joker_views,
+        strong_hints,
         wide_batch,
         empty_calls,
     ]

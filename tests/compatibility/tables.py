@@ -64,7 +64,13 @@ def _begin(server):
     """The table, and the token that seat 0 had at first."""
     rules = {"hand_limit": "3", "target_score": "100"}
     clock = {"move_ms": 1500, "increment_ms": 100}
-    table = Table(server, player_count=3, table_rules=rules, clock=clock, bots=[{"seat": BOT}])
+    table = Table(
+        server,
+        player_count=3,
+        table_rules=rules,
+        clock=clock,
+        bots=[{"seat": BOT, "level": "BOT_LEVEL_STRONG"}],
+    )
     next(reply for reply in table.watch() if reply.update.sender == SENDER_CLOCK)
     by_host = partial(table.do, token=table.tokens.host)
     by_host("pause")
