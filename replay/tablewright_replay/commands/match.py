@@ -40,12 +40,7 @@ from tablewright_replay.processes import share_out
 @click.option(
     "--seed", type=int, default=0, show_default=True, metavar="N", help="Chooses the deals."
 )
-@click.option(
-    "--jobs",
-    type=click.IntRange(1, 61),
-    metavar="N",
-    help="Play in this many processes. By default, one for each core.",
-)
+@options.jobs_option
 @options.json_option
 def match(
     ruleset: str,

@@ -82,6 +82,13 @@ json_option: Callable[[Any], Any] = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON document."
 )
 
+jobs_option: Callable[[Any], Any] = click.option(
+    "--jobs",
+    type=click.IntRange(1, 61),  # Windows can wait on no more.
+    metavar="N",
+    help="Work in this many processes. By default, one for each core.",
+)
+
 rule_option: Callable[[Any], Any] = click.option(
     "--rule", "rules", multiple=True, metavar="NAME=VALUE", help="A table rule. May be repeated."
 )

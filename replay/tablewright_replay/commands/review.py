@@ -33,12 +33,7 @@ from tablewright_replay.viewing.findings import verdict_for
     help="Write the replay page, with the faults marked on its timeline.",
 )
 @options.json_option
-@click.option(
-    "--jobs",
-    type=click.IntRange(1, 61),
-    metavar="N",
-    help="Think in this many processes. By default, one for each core.",
-)
+@options.jobs_option
 @options.trust_options
 @options.source_options
 def review(
