@@ -10,10 +10,11 @@ _QUIET = """--disable-gpu --disable-quic --no-first-run --no-proxy-server --disa
     --disable-background-networking --disable-component-update"""
 # Chromium starts a renderer for each context's address bar, at a third of the cost of a visit. The
 # flag that stops it replaces Playwright's own, so the features that matter there are named again.
+# With RenderDocument, closing a page while it reloads can hang for ever.
 _UNWANTED = """WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup SpareRendererForSitePerProcess
     AimEnabled AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades
     HttpsFirstBalancedModeAutoEnable LensOverlay MediaRouter NetworkTimeServiceQuerying
-    OptimizationHints PaintHolding PreconnectToSearch"""
+    OptimizationHints PaintHolding PreconnectToSearch RenderDocument"""
 
 
 def require_chromium():

@@ -177,7 +177,7 @@ def test_no_shared_module_names_a_built_in_game_or_its_endings():
     names = "|".join(ruleset.name.replace("-", ".?") for ruleset in BUILT_IN)
     endings = "TARGET_REACHED|HAND_LIMIT|ALL_PASSED|NO_PLAY_LEFT|IDLE_LIMIT"
     package = ROOT / "replay/tablewright_replay"
-    own = [package / "renderers" / ruleset.field for ruleset in BUILT_IN]
+    own = [package / part / each.field for part in ("renderers", "playing") for each in BUILT_IN]
     naming = [
         line
         for file in package.rglob("*.*")

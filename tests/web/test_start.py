@@ -85,6 +85,7 @@ def test_each_bot_has_the_level_that_the_host_chose_and_keeps_it_in_a_rematch(si
     confirm(host, "Abort")
     press(host, "Rematch")
     host.wait_for_url(lambda url: url != first_game)
+    expect(host.get_by_role("button", name="Abort")).to_be_visible()
     assert setup_of(site, host)["bots"] == bots
 
 
