@@ -12,7 +12,7 @@ from tablewright.engine.advice import suggest
 from tablewright_replay.renderers.critic import POINTS
 from tablewright_replay.reviewing.grades import Grade
 from tests.replay.reviewing import planting
-from tests.replay.reviewing.judging import judge, reviewed
+from tests.replay.reviewing.judging import judge, judge_planted, reviewed
 
 PLANTED = {
     "pepper": [
@@ -51,13 +51,7 @@ def whole_games(sheets):
 
 
 def planted(plant, games, count):
-    grades = Counter()
-    for game in games:
-        if (action := plant(game)) is not None:
-            grades[judge(game, action)[0].grade] += 1
-            if grades.total() == count:
-                break
-    return shares(grades)
+    return shares(Counter(each.grade for each in judge_planted(plant, games, count)))
 
 
 def lead_after(before, action):

@@ -58,16 +58,18 @@ class Signed:
         at=None,
         clock=None,
         bots=(),
+        strong=(),
         **rules,
     ):
-        """`clock` is a `Clock` message, and `bots` are the seats of quick bots."""
+        """`clock` is a `Clock` message, and `bots` are the bots' seats: quick, but for the `strong`."""
         names = [] if isinstance(players, int) else players
         game = new_game(find_ruleset(ruleset), len(names) or players, names, rules)
         game.seed = sha256(f"{seed}".encode()).digest()
         self.id = game_id or sha256(f"{ruleset} {players} {seed}".encode()).hexdigest()[:32]
         self.key = SERVER
         setup = setup_of(game, labels or {})
-        setup.bots.extend(stored_bots([Bot(seat=seat) for seat in bots], game))
+        seated = [Bot(seat=at, level="BOT_LEVEL_STRONG" if at in strong else None) for at in bots]
+        setup.bots.extend(stored_bots(seated, game))
         if clock is not None:
             setup.clock.CopyFrom(stored_clock(clock))
         self.match = match_from(setup, game, at or next(_TIMES))

@@ -1,7 +1,6 @@
 """`tablewright match`."""
 
 import json
-import subprocess
 from fractions import Fraction
 
 import pytest
@@ -11,7 +10,7 @@ from tests.programs import ROOT
 from tests.replay.command_line import assert_one_error, run, run_json
 from tests.replay.match_players import seen
 from tests.replay.showing.pseudo_terminal import PseudoTerminal
-from tests.servers import TABLEWRIGHT, clean_environment
+from tests.servers import run_command
 
 OWN = "tests.replay.match_players"
 ONE_HAND = ["--rule", "hand_limit=1"]
@@ -94,9 +93,7 @@ def test_a_player_is_found_in_the_current_folder(tmp_path):
         "print('loaded')\nchoose = lambda view, actions: actions[0]"
     )
     arguments = ["match", "pepper", "my_bot:choose", "quick", "--deals=2", "--jobs=2", "--json"]
-    printed = subprocess.check_output(
-        [*TABLEWRIGHT, *arguments, *ONE_HAND], cwd=tmp_path, env=clean_environment()
-    )
+    printed = run_command(*arguments, *ONE_HAND, cwd=tmp_path, check=True).stdout
     assert json.loads(printed)["games"] == 4
 
 

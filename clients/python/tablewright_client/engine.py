@@ -150,12 +150,13 @@ class LocalGame(TextGame):
         """
         if until not in ("hand", "game"):
             raise ValueError(f'`until` is "hand" or "game", not {until!r}.')
+        player = str(player)
         try:
-            if str(player) not in _PLAYERS:
+            if player not in _PLAYERS:
                 known = f"Expected one of: {', '.join(_PLAYERS)}."
-                raise Refusal(Reason.BAD_BOT, f"There is no player {quote(str(player))}. {known}")
+                raise Refusal(Reason.BAD_BOT, f"There is no player {quote(player)}. {known}")
             choices = checked_seed(seed_bytes(seed)) if player == RANDOM else b""
-            self._play_out(str(player), until == "game", choices)
+            self._play_out(player, until == "game", choices)
         except Refusal as refusal:
             raise from_rules(refusal) from refusal.__cause__
 

@@ -6,7 +6,6 @@ from tablewright.engine.advice import suggest
 from tablewright.engine.game import ABORT, RESIGN
 from tablewright.games.refusal import Refusal
 from tablewright.log.clock import LONGEST_MS
-from tablewright.log.entries import replay_creation
 from tablewright.log.match import BY_BOT, BY_CLOCK, BY_HOST, BY_OPERATOR, BY_SEAT, Deed
 from tablewright.log.table_actions import (
     COME_BACK,
@@ -18,7 +17,7 @@ from tablewright.log.table_actions import (
     TokenReplaced,
     write_any_action,
 )
-from tablewright.referee.signing import sign_creation, sign_deed
+from tablewright.referee.signing import sign_deed
 from tablewright.v1 import game_pb2, table_pb2
 from tablewright.v1.log_pb2 import Entry
 from tests.replay.signed_games import SERVER, Signed, entry_of, signed
@@ -45,12 +44,11 @@ class RandomTable:
             if chance.random() < 0.4:
                 clock.on_timeout = table_pb2.ON_TIMEOUT_FORFEIT
         bots = [seat for seat in range(self.players) if chance.random() < 0.2]
-        dealt = Signed(ruleset, self.players, seed, at=1000, clock=clock, bots=bots, **rules)
-        creation = entry_of(dealt.links[0])
-        for bot in creation.setup.bots[seed % 2 :: 2]:
-            bot.level = table_pb2.BOT_LEVEL_STRONG  # No audit asks how well it then plays.
-        self.id, self.match = dealt.id, replay_creation(creation, dealt.game.seed)
-        self.links = [sign_creation(SERVER, self.id, creation.setup, self.match)]
+        strong = bots[seed % 2 :: 2]  # No audit asks how well they then play.
+        dealt = Signed(
+            ruleset, self.players, seed, at=1000, clock=clock, bots=bots, strong=strong, **rules
+        )
+        self.id, self.match, self.links = dealt.id, dealt.match, dealt.links
         self.refused = {}
         """By the kind of refusal: the entries that would have made it."""
         self._play(moves=chance.randint(5, 60 if ruleset == "pepper" else 25))

@@ -1,6 +1,7 @@
 """Reviewing a game, or one move, in this process."""
 
 import json
+from itertools import islice
 
 from tablewright.engine.actions import parse_action
 from tablewright_replay.renderers.lookup import renderer_for
@@ -23,9 +24,19 @@ def reviewed(source, *arguments, jobs=1):
     return json.loads(result.stdout)
 
 
+def scale_of(game):
+    return renderer_for(game.ruleset, game.names()).critic.scale(game.table)
+
+
 def judge(game, action):
     """The grading of a move and the best move, or None if it is forced."""
     if (answer := answer_to(question_of(game, action, False))) is None:
         return None
-    scale = renderer_for(game.ruleset, game.names()).critic.scale(game.table)
-    return grading_of(answer.gap, answer.error, scale), parse_action(game.ruleset, answer.best)
+    grading = grading_of(answer.gap, answer.error, scale_of(game))
+    return grading, parse_action(game.ruleset, answer.best)
+
+
+def judge_planted(plant, games, count):
+    """The gradings of the first so many moves that `plant` finds in these positions."""
+    moves = ((game, action) for game in games if (action := plant(game)) is not None)
+    return [judge(game, action)[0] for game, action in islice(moves, count)]

@@ -2,14 +2,13 @@
 
 import pytest
 
-from tablewright_replay.renderers.lookup import renderer_for
 from tablewright_replay.reviewing.grades import grading_of
 from tests.games.playing import deal
+from tests.replay.reviewing import judging
 
 
 def scale_of(ruleset, players, **rules):
-    game = deal(ruleset, players, "scale", **rules).game
-    return renderer_for(game.ruleset, game.names()).critic.scale(game.table)
+    return judging.scale_of(deal(ruleset, players, "scale", **rules).game)
 
 
 @pytest.mark.parametrize(

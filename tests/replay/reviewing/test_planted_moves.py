@@ -2,21 +2,19 @@
 
 from collections import Counter
 from functools import partial
-from itertools import islice
 
 import pytest
 
 from tablewright.engine.advice import suggest
 from tests.replay.reviewing import planting
-from tests.replay.reviewing.judging import judge, reviewed
+from tests.replay.reviewing.judging import judge_planted, reviewed
 
 EACH_KIND = 5
 
 
 def grades_of(plant, ruleset, players, **rules):
     games = planting.quick_positions(ruleset, players, "planted", **rules)
-    moves = ((game, action) for game in games if (action := plant(game)) is not None)
-    return [judge(game, action)[0] for game, action in islice(moves, EACH_KIND)]
+    return judge_planted(plant, games, EACH_KIND)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tablewright.v1.log_pb2 import SENDER_HOST
+from tests.programs import ROOT
 from tests.replay.command_line import assert_one_error, run
 from tests.replay.reviewing import sheets
 from tests.replay.reviewing.judging import review, reviewed
@@ -16,7 +17,7 @@ from tests.replay.showing.tables import eventful, lost_on_time
 from tests.replay.signed_games import Signed, one_hand, save_log
 from tests.replay.small_games import SHEET
 
-PAGE = Path(__file__).parents[3] / "docs" / "review.md"
+PAGE = ROOT / "docs" / "review.md"
 
 
 def move(document, number):
