@@ -4,23 +4,25 @@ from contextlib import ExitStack
 
 from tests.bench import http_load, in_process, load, peer_libraries, peer_servers
 from tests.bench.games import bot_games
-from tests.bench.measuring import alternate, ratios, scorecard
+from tests.bench.measuring import alternate, scorecard
 from tests.servers import Server
 
 # Each of our contestants, the peer that it is measured beside, and the least ratio that we want.
 TARGETS = {
-    "open_unary": ("echo", 0.8),
-    "refereed_unary": ("echo_refereed_sizes", 0.5),
+    "open_unary": ("echo", 0.75),
+    "refereed_unary": ("echo", 0.45),
     "batch": ("echo", 10),
-    "open_stream": ("boardgame_io", 1.3),
+    "open_stream": ("boardgame_io", 2.3),
     "refereed_stream": ("boardgame_io", 1.0),
     **http_load.TARGETS,
-    "pepper_step": ("euchre_step", 0.33),
-    "pepper_playout": ("euchre_playout", 1.0),
-    "ginny_o_step": ("euchre_step", 0.08),
+    "pepper_step": ("euchre_step", 0.42),
+    "ginny_o_step": ("euchre_step", 0.12),
+    "pepper_playout": ("euchre_playout", 1.5),
+    "pepper_rollout": ("euchre_rollout", 0.6),
+    "pepper_sample": ("euchre_step", 0.25),
     "ginny_o_plays": ("echo", 0.2),
     "ginny_o_jokers": ("echo", 0.0033),
-    "audit": ("eventsourcing", 1.0),
+    "audit": ("eventsourcing", 2.0),
 }
 
 
@@ -44,17 +46,14 @@ async def compare(folder, rounds, moves):
         channels = [load.connect(server.address)]
         open_lanes = [load.OpenLane([game]) for game in pepper]
         refereed = [load.RefereedLane(server, server.log) for _ in pepper]
-        open_sizes = await _message_sizes(server, open_lanes[0], 200)
-        refereed_sizes = await _message_sizes(server, refereed[0], 200)
-        echo, tuned_echo = peer_servers.start_echo(stack), peer_servers.start_echo(stack, "tuned")
+        sizes = await _message_sizes(server, open_lanes[0], 200)
+        echo = peer_servers.start_echo(stack)
         results = await alternate(
             {
                 "refereed_unary": load.unary(server, channels, refereed, moves),
-                "echo_refereed_sizes": peer_servers.echoed(*echo, refereed_sizes, moves),
                 "open_unary": load.unary(server, channels, open_lanes, moves),
-                "echo": peer_servers.echoed(*echo, open_sizes, moves),
+                "echo": peer_servers.echoed(*echo, sizes, moves),
                 "batch": load.batched(server, channels[0], open_lanes, moves // 2),
-                "tuned_echo": peer_servers.echoed(*tuned_echo, open_sizes, moves),
                 "open_stream": load.streamed(server, channels, open_lanes, moves),
                 "boardgame_io": await peer_servers.boardgame_io(stack, moves),
                 "refereed_stream": load.streamed(server, channels, refereed, moves),
@@ -62,8 +61,11 @@ async def compare(folder, rounds, moves):
                 "pepper_step": in_process.steps(pepper),
                 "euchre_step": peer_libraries.euchre_steps(pepper),
                 "ginny_o_step": in_process.steps(ginny_o),
+                "pepper_sample": in_process.samples(pepper),
                 "pepper_playout": in_process.playouts(),
                 "euchre_playout": peer_libraries.euchre_playouts(),
+                "pepper_rollout": in_process.rollouts(),
+                "euchre_rollout": peer_libraries.euchre_rollouts(),
                 "ginny_o_plays": in_process.every_play(ginny_o[:6]),
                 "ginny_o_jokers": in_process.four_jokers(),
                 "audit": audit,
@@ -71,8 +73,6 @@ async def compare(folder, rounds, moves):
             },
             rounds,
         )
-        for channel in (*channels, echo[1], tuned_echo[1]):
+        for channel in (*channels, echo[1]):
             await channel.close()
-
-    tuned = {ours: "tuned_echo" for ours, (theirs, _) in TARGETS.items() if "echo" in theirs}
-    return scorecard(results, TARGETS) | {"ratios_to_tuned_echo": ratios(results, tuned)}
+    return scorecard(results, TARGETS)

@@ -1,7 +1,6 @@
 """The empty gRPC call: a server that does nothing but answer with as many bytes as it is asked for.
 
-It does not even parse. It runs as a grpc.aio server does out of the box or, with the argument `tuned`,
-with all the tuning of Tablewright's own transport.
+It does not even parse. It has all the settings of Tablewright's own transport.
 """
 
 import asyncio
@@ -17,7 +16,7 @@ async def echo(request, context):
 
 
 async def serve():
-    server = grpc.aio.server(options=GRPC_OPTIONS if "tuned" in sys.argv else [])
+    server = grpc.aio.server(options=GRPC_OPTIONS)
     add_service(server, "Echo", {"Echo": grpc.unary_unary_rpc_method_handler(echo)})
     port = server.add_insecure_port("127.0.0.1:0")
     await server.start()
@@ -27,4 +26,4 @@ async def serve():
 
 
 if __name__ == "__main__":
-    (run_server_loop if "tuned" in sys.argv else asyncio.run)(serve())
+    run_server_loop(serve())

@@ -11,13 +11,14 @@ from tablewright.engine.open_state import read_state, write_state
 from tablewright.log.location import open_log
 from tablewright.referee.keys import Status, new_key
 from tablewright.v1.game_pb2 import OpenState
-from tablewright_client.engine import LocalGame, step
+from tablewright_client.engine import LocalGame, sample_games, step
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.sources.opening import open_source
 from tests.bench.games import signed_game
 from tests.bench.measuring import Round, in_process
 
 PLAYOUT_MOVES = 40_000
+ROLLOUT_HANDS = 4000
 
 _JOKERS_SHEET = """game ginny-o
 players North East South
@@ -55,6 +56,33 @@ def playouts():
                 game.apply(choose(game.legal_actions()))
             moves += game.position
         return moves
+
+    return in_process(work)
+
+
+def rollouts():
+    """One call plays a hand out and deals the next. Starting each new game is timed too."""
+    seeds = count()
+
+    def work():
+        game = None
+        for _ in range(ROLLOUT_HANDS):
+            if game is None or game.turn is None:
+                game = LocalGame("pepper", 4, seed=next(seeds))
+            game.play_out("random", seed=next(seeds))
+        return ROLLOUT_HANDS
+
+    return in_process(work)
+
+
+def samples(games):
+    """One sample from each view, so that none shares the work of reading it."""
+    views = [LocalGame.from_state(move.state).view_of(move.seat) for move in chain(*games)]
+
+    def work():
+        for seed, view in enumerate(views):
+            sample_games(view, 1, seed)
+        return len(views)
 
     return in_process(work)
 

@@ -1,12 +1,13 @@
 """The peers' contestants that need no server. Import this once they are installed."""
 
 import random
+from itertools import count
 
 import pyspiel
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate
 
-from tests.bench.in_process import PLAYOUT_MOVES
+from tests.bench.in_process import PLAYOUT_MOVES, ROLLOUT_HANDS
 from tests.bench.measuring import in_process
 
 
@@ -43,6 +44,19 @@ def euchre_playouts():
                 state.apply_action(choose(state.legal_actions()))
             moves += state.move_number()
         return moves
+
+    return in_process(work)
+
+
+def euchre_rollouts():
+    """A game of its euchre is one hand. The deal, the choices and the moves are all in C++."""
+    euchre, seeds = pyspiel.load_game("euchre"), count()
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
+
+    def work():
+        for _ in range(ROLLOUT_HANDS):
+            pyspiel.evaluate_bots(euchre.new_initial_state(), bots, next(seeds))
+        return ROLLOUT_HANDS
 
     return in_process(work)
 

@@ -31,8 +31,8 @@ def _port_of(process):
     return next(line for line in process.stdout if line.startswith("port ")).split()[1]
 
 
-def start_echo(stack, *arguments):
-    server = stack.enter_context(child(sys.executable, "-m", "tests.bench.echo_server", *arguments))
+def start_echo(stack):
+    server = stack.enter_context(child(sys.executable, "-m", "tests.bench.echo_server"))
     return server, connect(f"127.0.0.1:{_port_of(server)}")
 
 

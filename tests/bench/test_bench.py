@@ -9,7 +9,8 @@ from xml.etree import ElementTree
 from tests.programs import ROOT, require
 
 RATIOS = """open_unary refereed_unary batch open_stream refereed_stream http_binary http_json
-pepper_step pepper_playout ginny_o_step ginny_o_plays ginny_o_jokers audit"""
+pepper_step ginny_o_step pepper_playout pepper_rollout pepper_sample
+ginny_o_plays ginny_o_jokers audit"""
 
 
 def bench(*arguments):
