@@ -53,7 +53,7 @@ def playouts():
         while moves < PLAYOUT_MOVES:
             game = LocalGame("pepper", 4, seed=next(seeds))
             while game.turn is not None:
-                game.apply(choose(game.legal_actions()))
+                game.apply_id(choose(game.legal_ids()))
             moves += game.position
         return moves
 

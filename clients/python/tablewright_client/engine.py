@@ -2,7 +2,7 @@
 
 It is the very code that the server runs, and it refuses with the same errors. An action is its text
 in score-sheet notation, such as "play JH", so it prints, compares and hashes, and a `Game` on a server
-takes it as it is.
+takes it as it is. It also has an integer id, which is quicker.
 
 A plug-in's game must be installed here too. If its code fails, its own exception is the error's cause.
 """
@@ -14,7 +14,13 @@ from typing import Any, Literal, Self, SupportsIndex
 from google.protobuf.message import DecodeError
 
 from tablewright.engine import advice
-from tablewright.engine.actions import format_action, parse_action, read_action
+from tablewright.engine.actions import (
+    action_with_id,
+    format_action,
+    id_of,
+    parse_action,
+    read_action,
+)
 from tablewright.engine.game import Game, new_game
 from tablewright.engine.open_start import Start, start_from_deal, start_from_sheet
 from tablewright.engine.open_state import checked_seed, read_state, write_state
@@ -119,6 +125,21 @@ class LocalGame(TextGame):
             raise from_rules(refusal) from refusal.__cause__
         return LegalAction.FromString(checked)
 
+    def id_of(self, action: AnyAction) -> int:
+        """An action's id, whether or not it is legal here."""
+        try:
+            return id_of(self._game.ruleset, _read_action(self._game, action))
+        except Refusal as refusal:
+            raise from_rules(refusal) from refusal.__cause__
+
+    def text_of(self, action_id: SupportsIndex) -> str:
+        """The action with this id, whether or not it is legal here."""
+        ruleset, number = self._game.ruleset, required_int(action_id, "An id is an integer")
+        try:
+            return format_action(ruleset, action_with_id(ruleset, number))
+        except Refusal as refusal:
+            raise from_rules(refusal) from refusal.__cause__
+
     def suggest(self, level: str = "quick") -> str:
         """A bot's move, chosen from the view of the seat to move. A view always gives the same move.
 
@@ -184,7 +205,7 @@ class LocalGame(TextGame):
             raise ValueError("Only a game that began from a deal or a sheet has a score sheet.")
         start, outcome = self._origin(), self._game.outcome
         game, lines = start.game, start.sheet_lines
-        for action in self._history:
+        for action in self._history_as_text():
             scores, is_last = game.table.scores, game.position + 1 == self.position
             seat = outcome.resigned_seat if outcome and is_last else None
             lines += event_lines(game, game.apply(seat, _read_action(game, action)), scores)
@@ -203,7 +224,7 @@ class LocalGame(TextGame):
 
     def __getstate__(self) -> tuple[Any, ...]:
         """The engine's objects may be compiled, and then they do not pickle."""
-        return self._origin, self.to_bytes(), self._history
+        return self._origin, self.to_bytes(), self._history_as_text()
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
         origin, state, history = pickled
@@ -212,8 +233,15 @@ class LocalGame(TextGame):
         except Refusal as refusal:  # Its plug-in may not be installed here.
             raise from_rules(refusal) from refusal.__cause__
 
-    def _text_of(self, action: AnyAction) -> str:
-        return format_action(self._game.ruleset, _read_action(self._game, action))
+    def _typed_action(self, action: AnyAction) -> table.Action:
+        return _read_action(self._game, action)
+
+    def _history_as_text(self) -> list[str]:
+        ruleset = self._game.ruleset
+        return [
+            each if isinstance(each, str) else format_action(ruleset, each)
+            for each in self._history
+        ]
 
     def _error_for(self, refusal: Refusal) -> Exception:
         return from_rules(refusal)
@@ -230,7 +258,7 @@ class LocalGame(TextGame):
         game: Game,
         events: list[table.Event],
         origin: Callable[[], Start] | None,
-        history: list[str],
+        history: list[Any],
     ) -> None:
         self._game = game
         self._events = events

@@ -1,6 +1,7 @@
 """Any game's actions, as `Action` messages and as text."""
 
 import re
+from contextlib import suppress
 from typing import Any, Final
 
 from tablewright.engine.game import ABORT, RESIGN
@@ -94,3 +95,23 @@ def format_action(ruleset: Ruleset[Any], action: Action) -> str:
     if action is RESIGN:
         return "resign"
     return "abort" if action is ABORT else ruleset.format_action(action)
+
+
+def id_of(ruleset: Ruleset[Any], action: Action) -> int:
+    """Its place in `actions_by_id` or, if it has none, its text read as one number."""
+    listed = ruleset.actions_by_id
+    if action in listed:
+        return listed.index(action)
+    return int.from_bytes(format_action(ruleset, action).encode(), "big")
+
+
+def action_with_id(ruleset: Ruleset[Any], number: int) -> Action:
+    if 0 <= number < len(ruleset.actions_by_id):
+        return ruleset.actions_by_id[number]
+    if number > 0 and number.bit_length() <= 32 * MAX_ACTION_LENGTH:
+        text = number.to_bytes((number.bit_length() + 7) // 8, "big").decode(errors="replace")
+        with suppress(Refusal):
+            action = parse_action(ruleset, text)
+            if id_of(ruleset, action) == number:
+                return action
+    raise Refusal(Reason.MALFORMED_ACTION, f"No action in {ruleset.title} has this id.")

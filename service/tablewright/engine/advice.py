@@ -139,7 +139,9 @@ def _ruleset_of(view: View) -> Ruleset[Any]:
     field = view.WhichOneof("game")
     if field is None or not view.HasField("seat"):
         raise Refusal(Reason.MALFORMED_REQUEST, "Sampling needs the view of a seat.")
-    return ruleset_of(field, getattr(view, field), view.plugin.rules_version or None)
+    if field != "plugin":
+        return ruleset_of(field, "", None)
+    return ruleset_of(field, view.plugin.ruleset, view.plugin.rules_version or None)
 
 
 def _sampled(ruleset: Ruleset[Any], view: View, events: list[Any], seed: bytes) -> Game:

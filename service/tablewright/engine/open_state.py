@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, Final
 
+from google.protobuf.message import DecodeError, EncodeError
+
 from tablewright.engine.game import Game, Outcome, outcome_of
 from tablewright.engine.players import check_names
 from tablewright.engine.rulesets import ruleset_of
@@ -12,8 +14,10 @@ from tablewright.games.refusal import Reason, Refusal, impossible_state
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import ABORTED, ALL_SEEING, RESIGNED, TIMED_OUT, Event, Table
 from tablewright.games.wire import Field, fields_of
+from tablewright.games.wire_reader import Reader
 from tablewright.v1 import game_pb2
 from tablewright.v1.game_pb2 import OpenState
+from tablewright.v1.plugin_pb2 import PluginState
 
 MAX_SCRIPT_EVENTS: Final = 2000
 
@@ -25,6 +29,8 @@ _SCRIPT: Final = Field(OpenState, "script")
 _SCRIPT_EVENTS: Final = Field(game_pb2.Script, "events")
 _OUTCOME: Final = Field(OpenState, "outcome")
 _TABLES: Final = fields_of(OpenState, "game")
+_ARMS: Final = list(_TABLES.items())
+_PLUGIN_NAME: Final = Field(PluginState, "ruleset")
 _LOSSES: Final = {ending.number: ending for ending in (RESIGNED, TIMED_OUT)}
 
 
@@ -47,30 +53,46 @@ def write_state(game: Game) -> bytes:
 
 
 def read_state(message: OpenState) -> Game:
-    field = message.WhichOneof("game")
-    if field is None:
-        raise impossible_state("it holds no game")
-    arm = getattr(message, field)
-    ruleset = ruleset_of(field, arm, message.rules_version or 1)
-    table: Table = ruleset.read_state(arm)
+    try:
+        return read_written_state(message.SerializeToString())
+    except (EncodeError, DecodeError):  # Only a message that was built in this process.
+        raise impossible_state("it is nested too deeply") from None
 
-    names: list[str] = message.players[:]
+
+def read_written_state(written: bytes) -> Game:
+    """From bytes that `write_state` or the protobuf library has written."""
+    message = Reader(written)
+    version, position = message.number(_RULES_VERSION), message.number(_POSITION)
+    names, seed = message.texts(_PLAYERS), message.data(_SEED)
+    script, outcome = message.data(_SCRIPT), message.data(_OUTCOME)
+    game = _read_game(message, version or 1, names)
+    table = game.table
+
     if names:
         if len(names) != table.players:
             raise impossible_state(f"it has {table.players} seats but {len(names)} names")
         check_names(names)
-    game = Game(ruleset, table, names)
-    game.position = message.position
-    if game.position < 0:
+    if position < 0:
         raise impossible_state("its position is negative")
-    game.seed = checked_seed(message.seed)
-    if not game.seed and message.HasField("script"):
-        game.script = read_script(ruleset, message.script)
-    if message.HasField("outcome"):
-        game.outcome = _read_outcome(table, message.outcome)
+    game.position = position
+    if seed is not None:
+        game.seed = checked_seed(seed)
+    if script is not None:
+        game.script = read_script(game.ruleset, game_pb2.Script.FromString(script))
+    if outcome is not None:
+        game.outcome = _read_outcome(table, game_pb2.Outcome.FromString(outcome))
     elif table.turn() is None:
         raise impossible_state("no seat is to move, and yet it has no outcome")
     return game
+
+
+def _read_game(message: Reader, version: int, names: list[str]) -> Game:
+    for name, field in _ARMS:
+        if (arm := message.data(field)) is not None:
+            plugin_name = Reader(arm).text(_PLUGIN_NAME) if name == "plugin" else ""
+            ruleset = ruleset_of(name, plugin_name, version)
+            return Game(ruleset, ruleset.read_state(arm), names)
+    raise impossible_state("it holds no game")
 
 
 def checked_seed(seed: bytes) -> bytes:

@@ -136,13 +136,13 @@ def _no_such_game(name: str) -> str:
     return f"There is no game called {quote(name)}. Expected one of: {known}."
 
 
-def ruleset_of(field: str, arm: Any, version: int | None) -> Ruleset[Any]:
+def ruleset_of(field: str, plugin_name: str, version: int | None) -> Ruleset[Any]:
     """The rules of a state or a view, from the arm of its oneof that is set."""
     ruleset = _BUILT_IN_BY_FIELD.get(field)
     if ruleset is not None and (version is None or version == ruleset.version):
         return ruleset
     if field != "plugin":
         return find_ruleset(field, version)
-    if is_built_in(arm.ruleset):
-        raise Refusal(Reason.WRONG_GAME, f"The game {quote(arm.ruleset)} is no plug-in.")
-    return find_ruleset(arm.ruleset, version)
+    if is_built_in(plugin_name):
+        raise Refusal(Reason.WRONG_GAME, f"The game {quote(plugin_name)} is no plug-in.")
+    return find_ruleset(plugin_name, version)

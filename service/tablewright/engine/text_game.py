@@ -1,16 +1,16 @@
-"""A game that is played in text. These are the calls of a playout, so they are compiled."""
+"""A game that is played by text or by ids. These are the calls of a playout, so they are compiled."""
 
 from operator import index
 from typing import Any, Final, SupportsIndex
 
 from mypy_extensions import mypyc_attr
 
-from tablewright.engine.actions import format_action, parse_action
+from tablewright.engine.actions import action_with_id, id_of, parse_action
 from tablewright.engine.advice import suggest
 from tablewright.engine.game import MAX_POSITION, Game
 from tablewright.games.chance import Stream
 from tablewright.games.refusal import Refusal
-from tablewright.games.table import Event
+from tablewright.games.table import Action, Event
 
 RANDOM: Final = "random"
 
@@ -24,7 +24,8 @@ class TextGame:
 
     _game: Game
     _events: list[Event]
-    _history: list[str]
+    _history: list[Any]
+    """The actions so far. Those from before a pickle are text."""
     turn: int | None
     """The seat to move. None once the game has ended."""
 
@@ -44,44 +45,71 @@ class TextGame:
         ruleset = game.ruleset
         return [ruleset.format_action(action) for action in actions]
 
+    def legal_ids(self) -> list[int]:
+        """The ids of `legal_actions`, in the same order."""
+        game = self._game
+        ruleset = game.ruleset
+        if ruleset.actions_by_id:
+            return [] if self.turn is None else game.table.legal_ids()
+        try:
+            return [id_of(ruleset, action) for action in game.legal_actions()]
+        except Refusal as refusal:
+            raise self._error_for(refusal) from refusal.__cause__
+
     def apply(self, action: Any, *, seat: SupportsIndex | None = None) -> None:
         """Take an action for the seat to move, and make the deals and draws that follow it.
 
         Another `seat` may only resign.
         """
-        game, actor = self._game, None if seat is None else index(seat)
+        actor = None if seat is None else index(seat)
         try:
-            text = action if isinstance(action, str) else self._text_of(action)
-            self._events = game.apply(actor, parse_action(game.ruleset, text))
+            if isinstance(action, str):
+                self._make(actor, parse_action(self._game.ruleset, action))
+            else:
+                self._make(actor, self._typed_action(action))
         except Refusal as refusal:
             raise self._error_for(refusal) from refusal.__cause__
-        self._history.append(text)
-        self.turn = game.turn()
+
+    def apply_id(self, action_id: Any, /) -> None:
+        """As `apply`, for the action with this id."""
+        number = action_id if isinstance(action_id, int) else index(action_id)
+        try:
+            self._make(None, action_with_id(self._game.ruleset, number))
+        except Refusal as refusal:
+            raise self._error_for(refusal) from refusal.__cause__
 
     @property
     def ended_hand(self) -> bool:
         """Whether the last action ended a hand, or the game. The next hand is then dealt already."""
+        game, events = self._game, self._events
+        if game.outcome is not None:
+            return True
+        may_have_dealt = len(events) > 1 and len(self._history) > 0
+        return may_have_dealt and game.ruleset.start_of_deal(events) is not None
+
+    def _make(self, seat: int | None, action: Action) -> None:
         game = self._game
-        return game.outcome is not None or (
-            len(self._history) > 0 and game.ruleset.start_of_deal(self._events) is not None
-        )
+        self._events = game.apply(seat, action)
+        self._history.append(action)
+        self.turn = game.turn()
 
     def _play_out(self, player: str, whole_game: bool, seed: bytes) -> None:
-        game, stream = self._game, Stream(seed, _CHOICES)
+        game, stream, is_random = self._game, Stream(seed, _CHOICES), player == RANDOM
         while self.turn is not None:
-            if player == RANDOM:
-                actions = game.legal_actions()
-                action = actions[stream.below(len(actions))]
-            else:
-                action = suggest(game, player)
-            self._events = game.apply(None, action)
-            self._history.append(format_action(game.ruleset, action))
-            self.turn = game.turn()
+            self._make(None, _any_action(game, stream) if is_random else suggest(game, player))
             if not whole_game and self.ended_hand:
                 return
 
-    def _text_of(self, action: Any) -> str:
+    def _typed_action(self, action: Any) -> Action:
         raise NotImplementedError
 
     def _error_for(self, refusal: Refusal) -> Exception:
         raise NotImplementedError
+
+
+def _any_action(game: Game, stream: Stream) -> Action:
+    if listed := game.ruleset.actions_by_id:
+        ids = game.table.legal_ids()
+        return listed[ids[stream.below(len(ids))]]
+    actions = game.legal_actions()
+    return actions[stream.below(len(actions))]

@@ -2,12 +2,35 @@
 
 from typing import Final
 
-from tablewright.games.cards import Card
+from tablewright.games.cards import Card, Cards
 from tablewright.games.wire import Field
-from tablewright.v1.cards_pb2 import Cards
+from tablewright.games.wire_reader import Reader
+from tablewright.games.wire_writer import Writer
+from tablewright.v1 import cards_pb2
 
-_CARDS: Final = Field(Cards, "cards")
+_CARDS: Final = Field(cards_pb2.Cards, "cards")
 
 
 def write_cards(cards: list[Card]) -> bytes:
     return _CARDS.numbers(cards)
+
+
+def write_hands(out: Writer, field: Field, hands: list[Cards]) -> None:
+    for hand in hands:
+        start = out.begin(field)
+        out.cards(_CARDS, hand)
+        out.end(start)
+
+
+def write_racks(out: Writer, field: Field, racks: list[list[Card]]) -> None:
+    for rack in racks:
+        start = out.begin(field)
+        out.numbers(_CARDS, rack)
+        out.end(start)
+
+
+def read_piles(message: Reader, field: Field) -> list[list[Card]]:
+    piles = []
+    while (pile := message.message(field)) is not None:
+        piles.append(pile.numbers(_CARDS))
+    return piles

@@ -6,12 +6,14 @@ So `a | b` is the cards in either set, `a & b` those in both, and `a & ~b` those
 
 from typing import Final, TypeAlias
 
+from mypy_extensions import i64
+
 from tablewright.games.refusal import Reason, Refusal, quote
 
-Card: TypeAlias = int
-Cards: TypeAlias = int
-Rank: TypeAlias = int
-Suit: TypeAlias = int
+Card: TypeAlias = i64
+Cards: TypeAlias = i64
+Rank: TypeAlias = i64
+Suit: TypeAlias = i64
 
 CLUBS: Final = 1
 DIAMONDS: Final = 2
@@ -58,18 +60,25 @@ def holds(cards: Cards, card: Card) -> bool:
 
 
 def mask_of(cards: list[Card]) -> Cards:
-    mask = 0
+    mask: Cards = 0
     for card in cards:
         mask |= only(card)
     return mask
 
 
 def lowest(mask: Cards) -> Card:
-    return (mask ^ mask - 1).bit_length() - 1
+    return int(mask ^ mask - 1).bit_length() - 1
 
 
 def without_lowest(mask: Cards) -> Cards:
     return mask & mask - 1
+
+
+def nth_lowest(mask: Cards, place: i64) -> Card:
+    """Places count from 0."""
+    for _ in range(place):
+        mask = without_lowest(mask)
+    return lowest(mask)
 
 
 def cards_in(mask: Cards) -> list[Card]:
@@ -81,8 +90,8 @@ def cards_in(mask: Cards) -> list[Card]:
     return cards
 
 
-def count(mask: Cards) -> int:
-    total = 0
+def count(mask: Cards) -> i64:
+    total: i64 = 0
     while mask:
         mask = without_lowest(mask)
         total += 1

@@ -7,11 +7,14 @@ show how many numbers a deal used up.
 from hashlib import sha256
 from typing import Final
 
+from mypy_extensions import i64
+
 MAX_SEED_BYTES: Final = 64
 
 _STREAM_LABEL: Final = b"tablewright/v1/chance"
 _COMMITMENT_LABEL: Final = b"tablewright/v1/commitment"
 _WORD_VALUES: Final = 1 << 32
+_BYTES: Final = [bytes([value]) for value in range(256)]
 
 
 def commitment_to(seed: bytes) -> bytes:
@@ -22,27 +25,31 @@ class Stream:
     """SHA-256 in counter mode, read as big-endian 32-bit words."""
 
     def __init__(self, seed: bytes, position: int) -> None:
-        self._prefix = _STREAM_LABEL + bytes([len(seed)]) + seed + position.to_bytes(4, "big")
+        self._prefix = b"".join(
+            [_STREAM_LABEL, _BYTES[len(seed)], seed, position.to_bytes(4, "big")]
+        )
         self._blocks = 0
         self._block = b""
-        self._offset = 0
+        self._offset: i64 = 0
 
-    def _word(self) -> int:
+    def _word(self) -> i64:
         if self._offset == len(self._block):
             self._block = sha256(self._prefix + self._blocks.to_bytes(4, "big")).digest()
             self._blocks += 1
             self._offset = 0
-        block, at = self._block, self._offset
-        self._offset = at + 4
-        return block[at] << 24 | block[at + 1] << 16 | block[at + 2] << 8 | block[at + 3]
+        word: i64 = 0
+        for at in range(self._offset, self._offset + 4):
+            word = word << 8 | self._block[at]
+        self._offset += 4
+        return word
 
-    def below(self, bound: int) -> int:
+    def below(self, bound: i64) -> i64:
         """A uniform number from 0 to `bound - 1`. Words that would bias it are skipped."""
-        unbiased = _WORD_VALUES - _WORD_VALUES % bound
-        word = self._word()
-        while word >= unbiased:
+        while True:
             word = self._word()
-        return word % bound
+            number = word % bound
+            if word - number + bound <= _WORD_VALUES:
+                return number
 
     def take(self, items: list[int]) -> int:
         """Remove a uniformly chosen item. The others keep their order."""

@@ -43,6 +43,8 @@ class Ruleset(ABC, Generic[GameTable]):
     """The action verbs that only some tables allow, and that a refusal therefore does not offer."""
     actions_by_text: dict[str, Action]
     """A short cut past parsing, for a game with few enough actions to list."""
+    actions_by_id: list[Action]
+    """For such a game, all that can ever be legal. An action's place here is its id, forever."""
     has_hands: bool = False
     """Whether a game is a series of hands that are dealt and scored one by one."""
     may_fail: bool = False
@@ -68,8 +70,8 @@ class Ruleset(ABC, Generic[GameTable]):
         return []
 
     @abstractmethod
-    def read_state(self, message: Any) -> GameTable:
-        """Check every invariant, and refuse with IMPOSSIBLE_STATE."""
+    def read_state(self, written: bytes) -> GameTable:
+        """From a state as the protobuf library writes it. Refuse with IMPOSSIBLE_STATE."""
 
     @abstractmethod
     def write_state(self, table: GameTable) -> bytes:

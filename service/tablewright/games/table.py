@@ -101,6 +101,10 @@ class Table(ABC):
         `after` is the last action of the page before, and is refused if it is not legal here.
         """
 
+    def legal_ids(self) -> list[int]:
+        """The same, as places in the ruleset's `actions_by_id`. Only for a game that has those."""
+        raise NotImplementedError
+
     def points(self, action: Action) -> int:
         """What a legal action scores at once."""
         return 0

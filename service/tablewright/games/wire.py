@@ -1,6 +1,6 @@
 """Writing protobuf messages field by field.
 
-The protobuf library reads all input. Its Python API is too slow for replies, though: setting the
+The protobuf library parses all input. Its Python API is too slow for replies, though: setting the
 fields of one costs several times what the move does. So a reply is the join of its encoded fields.
 Numbers and types come from the generated descriptors and, with fields joined in the order of their
 numbers, the bytes are those that the library would write.
@@ -10,26 +10,28 @@ from typing import Final
 
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
+from mypy_extensions import i64
 
-_SMALL: Final = 128
+SMALL: Final = 128
+"""A number below this is written as one byte, itself."""
 
 
-def _varint(value: int) -> bytes:
+def varint(value: int) -> bytes:
     if value < 0:
         value += 1 << 64  # As protobuf writes an `int32` or an `int64`.
     groups = []
-    while value >= _SMALL:
+    while value >= SMALL:
         groups.append(value & 127 | 128)
         value >>= 7
     groups.append(value)
     return bytes(groups)
 
 
-def _zigzag(value: int) -> int:
+def zigzag(value: i64) -> i64:
     return value * 2 if value >= 0 else -value * 2 - 1
 
 
-_SMALL_VARINTS: Final = [_varint(value) for value in range(_SMALL)]
+_SMALL_VARINTS: Final = [varint(value) for value in range(SMALL)]
 
 
 class Field:
@@ -37,22 +39,24 @@ class Field:
 
     def __init__(self, message: type[Message], name: str) -> None:
         field = message.DESCRIPTOR.fields_by_name[name]
-        self._signed: bool = field.type == FieldDescriptor.TYPE_SINT32
-        self._keeps_default: bool = field.has_presence or field.is_repeated
-        self._number_tag = _varint(field.number << 3)
-        self._data_tag = _varint(field.number << 3 | 2)
-        self._small_numbers = [self._number_tag + value for value in _SMALL_VARINTS]
-        self._short_headers = [self._data_tag + length for length in _SMALL_VARINTS]
-        if not self._keeps_default:
+        self.is_signed: bool = field.type == FieldDescriptor.TYPE_SINT32
+        self.keeps_default: bool = field.has_presence or field.is_repeated
+        self.number_tag: i64 = field.number << 3
+        self.data_tag: i64 = field.number << 3 | 2
+        self._number_start = varint(self.number_tag)
+        self._data_start = varint(self.data_tag)
+        self._small_numbers = [self._number_start + value for value in _SMALL_VARINTS]
+        self._short_headers = [self._data_start + length for length in _SMALL_VARINTS]
+        if not self.keeps_default:
             self._small_numbers[0] = self._short_headers[0] = b""
 
     def number(self, value: int) -> bytes:
         """An integer, an enum value or a bool."""
-        if self._signed:
-            value = _zigzag(value)
-        if 0 <= value < _SMALL:
+        if self.is_signed:
+            value = zigzag(value)
+        if 0 <= value < SMALL:
             return self._small_numbers[value]
-        return self._number_tag + _varint(value)
+        return self._number_start + varint(value)
 
     def optional(self, value: int | None) -> bytes:
         return b"" if value is None else self.number(value)
@@ -61,19 +65,19 @@ class Field:
         """A repeated integer or enum."""
         if not values:
             return b""
-        if self._signed:
-            values = [_zigzag(value) for value in values]
+        if self.is_signed:
+            values = [zigzag(value) for value in values]
         for value in values:
-            if not 0 <= value < _SMALL:
-                return self.data(b"".join([_varint(each) for each in values]))
+            if not 0 <= value < SMALL:
+                return self.data(b"".join([varint(each) for each in values]))
         return self.data(bytes(values))
 
     def data(self, payload: bytes) -> bytes:
         """Bytes, or an encoded message."""
         length = len(payload)
-        if length < _SMALL:
+        if length < SMALL:
             return self._short_headers[length] + payload
-        return b"".join([self._data_tag, _varint(length), payload])
+        return b"".join([self._data_start, varint(length), payload])
 
     def message(self, fields: list[bytes]) -> bytes:
         """A message, from its encoded fields."""
@@ -81,13 +85,15 @@ class Field:
 
     def each(self, payloads: list[bytes]) -> bytes:
         """A repeated message."""
+        if len(payloads) == 1:
+            return self.data(payloads[0])
         return b"".join([self.data(payload) for payload in payloads])
 
     def text(self, value: str) -> bytes:
         return self.data(value.encode())
 
     def texts(self, values: list[str]) -> bytes:
-        return b"".join([self.text(value) for value in values])
+        return b"".join([self.text(value) for value in values]) if values else b""
 
 
 def fields_of(message: type[Message], oneof: str) -> dict[str, Field]:

@@ -11,7 +11,7 @@ from typing import Any, Final
 from msgspec import msgpack
 
 from tablewright.engine.game import Game
-from tablewright.engine.open_state import read_state, write_state
+from tablewright.engine.open_state import read_written_state, write_state
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.log.clock import Clock
 from tablewright.log.match import Match
@@ -55,10 +55,10 @@ def read_match(data: bytes) -> Match:
 
 
 def read_game(state: bytes) -> Game:
-    message = OpenState.FromString(state)
     try:
-        return read_state(message)
+        return read_written_state(state)
     except Refusal as refusal:
+        message = OpenState.FromString(state)
         if refusal.reason is Reason.UNKNOWN_RULESET or not message.HasField("plugin"):
             raise
         # The plug-in's own words may name hidden cards.

@@ -87,7 +87,9 @@ class Position:
     """A `Game` from `state`'s arguments. It wraps one, since a compiled class has no subclasses."""
 
     def __init__(self, *args, **fields):
-        self.game = Game(GINNY_O, GINNY_O.read_state(state(*args, **fields)), [])
+        self.game = Game(
+            GINNY_O, GINNY_O.read_state(state(*args, **fields).SerializeToString()), []
+        )
 
     def __getattr__(self, name):
         return getattr(self.game, name)

@@ -128,7 +128,7 @@ IMPOSSIBLE = [
 @pytest.mark.parametrize(("message", "cause"), IMPOSSIBLE, ids=[cause for _, cause in IMPOSSIBLE])
 def test_an_impossible_state_is_refused_with_its_cause(message, cause):
     with pytest.raises(Refusal) as caught:
-        GINNY_O.read_state(message)
+        GINNY_O.read_state(message.SerializeToString())
     assert caught.value.reason is Reason.IMPOSSIBLE_STATE
     assert cause in caught.value.message
 
@@ -143,11 +143,11 @@ def test_an_impossible_state_is_refused_with_its_cause(message, cause):
 )
 def test_a_finished_state_knows_why_it_ended(fields, ending):
     message = state(**fields | {"drew": False, "phase": GINNY_O_PHASE_OVER})
-    assert GINNY_O.read_state(message).ending() is ending
+    assert GINNY_O.read_state(message.SerializeToString()).ending() is ending
 
 
 def test_a_state_may_leave_out_its_rules_board_and_phase_and_list_a_rack_in_any_order():
-    table = GINNY_O.read_state(state("", "AS 2C JK"))
+    table = GINNY_O.read_state(state("", "AS 2C JK").SerializeToString())
     assert table.turn() == 0
     assert table.racks[0] == sorted(table.racks[0])
     assert not GinnyOState.FromString(GINNY_O.write_state(table)).HasField("rules")
@@ -232,7 +232,7 @@ _NUMBERS = st.integers(-2, 60) | st.sampled_from([-(2**31), 2**31 - 1])
 
 def read_or_none(message):
     try:
-        return GINNY_O.read_state(message)
+        return GINNY_O.read_state(message.SerializeToString())
     except Refusal as refusal:
         if refusal.reason is not Reason.IMPOSSIBLE_STATE:
             raise

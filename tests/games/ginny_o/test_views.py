@@ -6,7 +6,7 @@ from tablewright.games.chance import Stream
 from tablewright.games.ginny_o.table import IDLE_LIMIT
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import ALL_SEEING, SPECTATOR, Viewer
-from tablewright.v1.ginny_o_pb2 import GINNY_O_MELD_RUN, GinnyOEvent, GinnyOState, GinnyOView
+from tablewright.v1.ginny_o_pb2 import GINNY_O_MELD_RUN, GinnyOEvent, GinnyOView
 from tests.games.ginny_o.positions import GINNY_O, SMALL_BOARD, Position, across, tiles, walk
 
 HEARTS = across("g8", "7H JK=8H 9H")
@@ -71,7 +71,7 @@ def test_a_sample_is_a_valid_state_that_gives_the_same_view_and_is_as_long(playe
         view = view_of(game.table, Viewer(seat))
         sampled = GINNY_O.sample(view, seat, Stream(b"sample", game.position))
         written = GINNY_O.write_state(sampled)
-        assert view_of(GINNY_O.read_state(GinnyOState.FromString(written)), Viewer(seat)) == view
+        assert view_of(GINNY_O.read_state(written), Viewer(seat)) == view
         assert len(written) == len(GINNY_O.write_state(game.table))
 
 

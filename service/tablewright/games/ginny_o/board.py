@@ -2,11 +2,13 @@
 
 from typing import Final, TypeAlias
 
+from mypy_extensions import i64
+
 from tablewright.games.cards import JOKER, Card
 from tablewright.games.ginny_o.actions import Placement, placement_of
 from tablewright.games.ginny_o.layout import ACROSS, DOWN, Axis, Layout, Square
 
-Section: TypeAlias = int
+Section: TypeAlias = i64
 """A number that all the tiles of one section share."""
 
 EMPTY: Final = 0

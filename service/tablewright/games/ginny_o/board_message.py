@@ -8,24 +8,30 @@ from tablewright.games.ginny_o.layout import AXES, Layout, Square
 from tablewright.games.ginny_o.melds import kind_of
 from tablewright.games.refusal import impossible_state
 from tablewright.games.wire import Field
+from tablewright.games.wire_reader import Reader
+from tablewright.games.wire_writer import Writer
 from tablewright.v1.ginny_o_pb2 import GinnyOBoard
 
 _SQUARES: Final = Field(GinnyOBoard, "squares")
 _JOKERS: Final = Field(GinnyOBoard, "jokers")
 
 
-def write_board(board: Board) -> bytes:
+def write_board(out: Writer, field: Field, board: Board) -> None:
     # A card's number is its own encoding, so the packed squares are these bytes.
     squares = bytearray(board.layout.size)
     for square in board.covered:
         squares[square] = board.cards[square]
-    return _SQUARES.data(bytes(squares)) + _JOKERS.numbers(board.jokers)
+    start = out.begin(field)
+    out.data(_SQUARES, bytes(squares))
+    out.numbers(_JOKERS, board.jokers)
+    out.end(start)
 
 
-def read_board(message: GinnyOBoard, layout: Layout) -> Board:
-    cards: list[Card] = message.squares[:]  # type: ignore[assignment]
+def read_board(written: bytes | None, layout: Layout) -> Board:
+    message = Reader(written or b"")
+    cards = message.numbers(_SQUARES)
     board = _read_cards(cards, layout) if cards else Board(layout)
-    _read_jokers(board, message.jokers[:])
+    _read_jokers(board, message.numbers(_JOKERS))
     if board.covered and not board.cards[layout.centre]:
         raise impossible_state(
             f"tiles are laid, but none on the centre, {layout.name(layout.centre)}"

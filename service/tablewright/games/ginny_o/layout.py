@@ -3,10 +3,12 @@
 from functools import lru_cache
 from typing import Final, TypeAlias
 
+from mypy_extensions import i64
+
 from tablewright.games.refusal import Reason, Refusal, quote
 
-Square: TypeAlias = int
-Axis: TypeAlias = int
+Square: TypeAlias = i64
+Axis: TypeAlias = i64
 
 ACROSS: Final = 0
 DOWN: Final = 1

@@ -58,7 +58,7 @@ def _by_place(melds: list[Meld], length: int) -> list[list[list[Meld]]]:
 
 def packed(number: int, tile: Card) -> int:
     """The number with a tile as one more digit. As a key, it is quicker than a tuple of tiles."""
-    return number << _BITS_A_TILE | tile
+    return number << _BITS_A_TILE | int(tile)  # It may grow past 64 bits, unlike a card.
 
 
 def _as_number(cards: list[Card]) -> int:

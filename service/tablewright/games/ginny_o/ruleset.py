@@ -20,6 +20,7 @@ from tablewright.games.refusal import nothing_hidden
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.statement import Statement
 from tablewright.games.table import Action, Event, Viewer, first_of
+from tablewright.games.wire_reader import Reader
 
 
 class GinnyO(Ruleset[GinnyOTable]):
@@ -36,6 +37,7 @@ class GinnyO(Ruleset[GinnyOTable]):
         self.action_verbs = notation.ACTION_VERBS
         self.verbs_of_table_rules = notation.VERBS_OF_TABLE_RULES
         self.actions_by_text = {}
+        self.actions_by_id = []
         self.known_features = (SEVERAL_PLAYS.name,)
 
     def new_table(self, players: int, rules: dict[str, str]) -> GinnyOTable:
@@ -48,8 +50,8 @@ class GinnyO(Ruleset[GinnyOTable]):
     def features(self, table: GinnyOTable) -> list[str]:
         return [SEVERAL_PLAYS.name] if table.rules.several_plays else []
 
-    def read_state(self, message: Any) -> GinnyOTable:
-        return state.read_state(message)
+    def read_state(self, written: bytes) -> GinnyOTable:
+        return state.read_state(Reader(written))
 
     def write_state(self, table: GinnyOTable) -> bytes:
         return state.write_state(table)

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from tablewright.games.card_messages import write_cards
+from tablewright.games.card_messages import read_piles, write_racks
 from tablewright.games.cards import ACE, SPADES, Card, card_name, card_of
 from tablewright.games.ginny_o.actions import find_square
 from tablewright.games.ginny_o.board import NO_SECTION, Board, Section
@@ -20,8 +20,10 @@ from tablewright.games.ginny_o.tiles import (
 )
 from tablewright.games.refusal import Refusal, impossible_state, quote
 from tablewright.games.wire import Field
+from tablewright.games.wire_reader import Reader
+from tablewright.games.wire_writer import Writer
 from tablewright.v1 import ginny_o_pb2
-from tablewright.v1.ginny_o_pb2 import GinnyOBoard, GinnyORules, GinnyOState
+from tablewright.v1.ginny_o_pb2 import GinnyORules, GinnyOState
 
 _ROWS: Final = Field(GinnyORules, "board")
 _EXTENSIONS_RESCORE: Final = Field(GinnyORules, "extensions_rescore")
@@ -72,54 +74,58 @@ def phase_number(table: GinnyOTable) -> int:
     return _AT_END if table.phase is Phase.OVER else _AT_DRAW
 
 
-def write_turn_section(field: Field, table: GinnyOTable) -> bytes:
-    return field.text(table.board.name_of(table.turn_section)) if table.has_played() else b""
+def write_turn_section(out: Writer, field: Field, table: GinnyOTable) -> None:
+    if table.has_played():
+        out.data(field, table.board.name_of(table.turn_section).encode())
 
 
 def write_state(table: GinnyOTable) -> bytes:
+    out = Writer()
     rules = _DEFAULT_RULES if table.rules is DEFAULT_RULES else write_rules(table.rules, False)
-    return b"".join(
-        [
-            b"" if rules == _DEFAULT_RULES else _RULES.data(rules),
-            _SCORES.numbers(table.scores),
-            _BOARD.data(write_board(table.board)),
-            _RACKS.each([write_cards(rack) for rack in table.racks]),
-            _PHASE.number(phase_number(table)),
-            _TURN.number(table.seat),
-            _DREW.number(table.drew),
-            _IDLE_TURNS.number(table.idle_turns),
-            _PASSES.number(table.passes),
-            write_turn_section(_TURN_SECTION, table),
-        ]
-    )
+    if rules != _DEFAULT_RULES:
+        out.data(_RULES, rules)
+    out.numbers(_SCORES, table.scores)
+    write_board(out, _BOARD, table.board)
+    write_racks(out, _RACKS, table.racks)
+    out.number(_PHASE, phase_number(table))
+    out.number(_TURN, table.seat)
+    out.number(_DREW, table.drew)
+    out.number(_IDLE_TURNS, table.idle_turns)
+    out.number(_PASSES, table.passes)
+    write_turn_section(out, _TURN_SECTION, table)
+    return out.finish()
 
 
-def read_state(message: GinnyOState) -> GinnyOTable:
-    racks = message.racks[:]
-    rules = read_rules(message.rules) if message.HasField("rules") else DEFAULT_RULES
-    table = seat_table(len(racks), rules, message.board)
-    give_racks(table, [rack.cards[:] for rack in racks])  # type: ignore[misc]
-    table.scores = message.scores[:]
-    table.seat = message.turn
-    table.drew = message.drew
-    table.turn_section = read_turn_section(table, message.turn_section)
-    table.idle_turns = message.idle_turns
-    table.passes = message.passes
-    resume(table, message.phase)
+def read_state(message: Reader) -> GinnyOTable:
+    rules, scores = read_rules(message.message(_RULES)), message.numbers(_SCORES)
+    board, racks = message.data(_BOARD), read_piles(message, _RACKS)
+    table = seat_table(len(racks), rules, board)
+    give_racks(table, racks)
+    table.scores = scores
+    phase = message.number(_PHASE)
+    table.seat = message.number(_TURN)
+    table.drew = message.number(_DREW) != 0
+    table.idle_turns = message.number(_IDLE_TURNS)
+    table.passes = message.number(_PASSES)
+    table.turn_section = read_turn_section(table, message.text(_TURN_SECTION))
+    resume(table, phase)
     return table
 
 
-def read_rules(message: GinnyORules) -> Rules:
-    rows = message.board[:]
+def read_rules(message: Reader | None) -> Rules:
+    if message is None:
+        return DEFAULT_RULES
+    rows = message.texts(_ROWS)
     layout = DEFAULT_LAYOUT
     if rows and rows != layout.rows:
         try:
             layout = parse_layout("/".join(rows))
         except Refusal as refusal:
             raise impossible_state(f"its rules give no board ({refusal.message})") from None
-    limit = message.idle_round_limit or DEFAULT_RULES.idle_round_limit
+    extensions_rescore = message.number(_EXTENSIONS_RESCORE) != 0
+    limit = message.number(_IDLE_ROUND_LIMIT) or DEFAULT_RULES.idle_round_limit
     _check_within("idle_round_limit", limit, 1, MAX_IDLE_ROUNDS)
-    return Rules(layout, message.extensions_rescore, limit, message.several_plays)
+    return Rules(layout, extensions_rescore, limit, message.number(_SEVERAL_PLAYS) != 0)
 
 
 def read_turn_section(table: GinnyOTable, name: str) -> Section:
@@ -136,7 +142,8 @@ def read_turn_section(table: GinnyOTable, name: str) -> Section:
     return section
 
 
-def seat_table(players: int, rules: Rules, board: GinnyOBoard) -> GinnyOTable:
+def seat_table(players: int, rules: Rules, board: bytes | None) -> GinnyOTable:
+    """`board` is an encoded `GinnyOBoard`."""
     if not 2 <= players <= MOST_PLAYERS:
         raise impossible_state(f"Ginny-O has 2 to {MOST_PLAYERS} racks, not {players}")
     return GinnyOTable(rules, players, read_board(board, rules.layout))

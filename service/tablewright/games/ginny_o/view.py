@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from tablewright.games.card_messages import write_cards
+from tablewright.games.card_messages import write_racks
 from tablewright.games.cards import Card
 from tablewright.games.ginny_o.board_message import write_board
 from tablewright.games.ginny_o.state import (
@@ -18,6 +18,8 @@ from tablewright.games.ginny_o.table import GinnyOTable
 from tablewright.games.refusal import impossible_state
 from tablewright.games.table import Viewer
 from tablewright.games.wire import Field
+from tablewright.games.wire_reader import Reader
+from tablewright.games.wire_writer import Writer
 from tablewright.v1.ginny_o_pb2 import GinnyOView
 
 _RULES: Final = Field(GinnyOView, "rules")
@@ -36,37 +38,40 @@ _TURN_SECTION: Final = Field(GinnyOView, "turn_section")
 
 
 def write_view(table: GinnyOTable, viewer: Viewer) -> bytes:
-    fields = [
-        _RULES.data(write_rules(table.rules, with_default_board=True)),
-        _SCORES.numbers(table.scores),
-        _BOARD.data(write_board(table.board)),
-        b"" if viewer.seat is None else _RACK.numbers(table.racks[viewer.seat]),
-        _RACK_SIZES.numbers([len(rack) for rack in table.racks]),
-        _BOX_SIZE.number(len(table.box)),
-        _PHASE.number(phase_number(table)),
-        _TURN.number(table.seat),
-        _DREW.number(table.drew),
-        _IDLE_TURNS.number(table.idle_turns),
-        _PASSES.number(table.passes),
-    ]
+    out = Writer()
+    out.data(_RULES, write_rules(table.rules, with_default_board=True))
+    out.numbers(_SCORES, table.scores)
+    write_board(out, _BOARD, table.board)
+    if viewer.seat is not None:
+        out.numbers(_RACK, table.racks[viewer.seat])
+    out.numbers(_RACK_SIZES, [len(rack) for rack in table.racks])
+    out.number(_BOX_SIZE, len(table.box))
+    out.number(_PHASE, phase_number(table))
+    out.number(_TURN, table.seat)
+    out.number(_DREW, table.drew)
+    out.number(_IDLE_TURNS, table.idle_turns)
+    out.number(_PASSES, table.passes)
     if viewer.sees_all:
-        fields.append(_REVEALED_RACKS.each([write_cards(rack) for rack in table.racks]))
-    fields.append(write_turn_section(_TURN_SECTION, table))
-    return b"".join(fields)
+        write_racks(out, _REVEALED_RACKS, table.racks)
+    write_turn_section(out, _TURN_SECTION, table)
+    return out.finish()
 
 
 def read_view(view: GinnyOView, seat: int) -> GinnyOTable:
     """The table as far as a seat knows it: every tile that it cannot see is in the box."""
-    table = seat_table(len(view.rack_sizes), read_rules(view.rules), view.board)
+    message = Reader(view.SerializeToString())
+    rules, scores = read_rules(message.message(_RULES)), message.numbers(_SCORES)
+    board, rack = message.data(_BOARD), message.numbers(_RACK)
+    table = seat_table(len(message.numbers(_RACK_SIZES)), rules, board)
     if not 0 <= seat < table.players:
         raise impossible_state(f"the view has no seat {seat}")
     racks: list[list[Card]] = [[] for _ in range(table.players)]
-    racks[seat] = view.rack[:]  # type: ignore[assignment]
+    racks[seat] = rack
     give_racks(table, racks)
-    table.scores = view.scores[:]
-    table.seat = view.turn
-    table.drew = view.drew
-    table.turn_section = read_turn_section(table, view.turn_section)
-    table.idle_turns = view.idle_turns
-    table.passes = view.passes
+    table.scores = scores
+    table.seat = message.number(_TURN)
+    table.drew = message.number(_DREW) != 0
+    table.idle_turns = message.number(_IDLE_TURNS)
+    table.passes = message.number(_PASSES)
+    table.turn_section = read_turn_section(table, message.text(_TURN_SECTION))
     return table

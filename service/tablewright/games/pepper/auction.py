@@ -5,12 +5,14 @@ A bid is its number in `pepper.proto`, so a higher bid is a higher number.
 
 from typing import Final, TypeAlias
 
+from mypy_extensions import i64
+
 from tablewright.games.pepper.reasons import PepperReason
 from tablewright.games.pepper.table_rules import AuctionStyle, Rules, tricks_in_hand
 from tablewright.games.refusal import Refusal
 from tablewright.games.value import Value
 
-Bid: TypeAlias = int
+Bid: TypeAlias = i64
 
 SMALL_PEPPER: Final = 8
 BIG_PEPPER: Final = 9
@@ -24,7 +26,7 @@ def bid_name(bid: Bid) -> str:
 class AuctionCall(Value):
     """One seat's bid or pass."""
 
-    def __init__(self, seat: int, bid: Bid) -> None:
+    def __init__(self, seat: i64, bid: Bid) -> None:
         self.seat = seat
         self.bid = bid
 
@@ -33,7 +35,7 @@ CALLS: Final = [[AuctionCall(seat, bid) for bid in range(PASS + 1)] for seat in 
 
 
 class Auction:
-    def __init__(self, rules: Rules, players: int, dealer: int) -> None:
+    def __init__(self, rules: Rules, players: i64, dealer: i64) -> None:
         self.rules = rules
         self.players = players
         self.dealer = dealer
@@ -44,7 +46,7 @@ class Auction:
 
     def legal_bids(self) -> list[Bid]:
         """A pass first, then the bids from low to high."""
-        bids = [] if self._dealer_is_stuck() else [PASS]
+        bids: list[Bid] = [] if self._dealer_is_stuck() else [PASS]
         for bid in range(self._lowest_bid(), PASS):
             if self._exists(bid):
                 bids.append(bid)

@@ -1,7 +1,9 @@
 """Pepper's events. `pepper.proto` explains each."""
 
-from tablewright.games.cards import Card, Cards
-from tablewright.games.pepper.auction import AuctionCall
+from typing import Final
+
+from tablewright.games.cards import JOKER, Card, Cards
+from tablewright.games.pepper.auction import CALLS, AuctionCall
 from tablewright.games.pepper.tricks import Trick, Trump
 from tablewright.games.table import Event
 
@@ -53,3 +55,10 @@ class HandScored(Event):
         self.made = made
         self.tricks_won = tricks_won
         self.points = points
+
+
+# Nearly every move makes one of these, so each exists once. They are by seat, then by bid or card.
+CALLED: Final = [[Called(call) for call in calls] for calls in CALLS]
+CARD_PLAYED: Final = [
+    [CardPlayed(seat, card) for card in range(JOKER)] for seat in range(len(CALLS))
+]

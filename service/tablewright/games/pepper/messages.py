@@ -2,10 +2,12 @@
 
 from typing import Final
 
-from tablewright.games.card_messages import write_cards
-from tablewright.games.cards import Card, cards_in, mask_of
+from mypy_extensions import i64
+
+from tablewright.games.card_messages import write_hands
+from tablewright.games.cards import Card, mask_of
 from tablewright.games.pepper.actions import NAME_TRUMP, PLAY, SPEAK, NameTrump, Play, Speak
-from tablewright.games.pepper.auction import CALLS, AuctionCall
+from tablewright.games.pepper.auction import CALLS, AuctionCall, Bid
 from tablewright.games.pepper.events import (
     AuctionWon,
     Called,
@@ -19,6 +21,8 @@ from tablewright.games.pepper.tricks import in_pack
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action, Event, Viewer
 from tablewright.games.wire import Field
+from tablewright.games.wire_reader import Reader
+from tablewright.games.wire_writer import Writer
 from tablewright.v1.pepper_pb2 import PepperAction, PepperCall, PepperEvent, PepperTrick
 
 _BID: Final = Field(PepperAction, "bid")
@@ -31,9 +35,6 @@ _TRICK_CARDS: Final = Field(PepperTrick, "cards")
 _TRICK_WINNER: Final = Field(PepperTrick, "winner")
 _CALL_SEAT: Final = Field(PepperCall, "seat")
 _CALL_BID: Final = Field(PepperCall, "bid")
-_WRITTEN_CALLS: Final = [
-    [_CALL_SEAT.number(call.seat) + _CALL_BID.number(call.bid) for call in calls] for calls in CALLS
-]
 
 _DEALT: Final = Field(PepperEvent, "dealt")
 _DEALT_DEALER: Final = Field(PepperEvent.Dealt, "dealer")
@@ -77,14 +78,36 @@ def write_action(action: Action) -> bytes:
     return _TRUMP.number(action.trump)
 
 
-def write_call(call: AuctionCall) -> bytes:
-    return _WRITTEN_CALLS[call.seat][call.bid]
+def write_call(out: Writer, field: Field, call: AuctionCall) -> None:
+    start = out.begin(field)
+    out.number(_CALL_SEAT, call.seat)
+    out.number(_CALL_BID, call.bid)
+    out.end(start)
 
 
-def write_trick(leader: int, cards: list[Card], winner: int | None) -> bytes:
-    return b"".join(
-        [_TRICK_LEADER.number(leader), _TRICK_CARDS.numbers(cards), _TRICK_WINNER.optional(winner)]
-    )
+def read_bids(message: Reader, calls: Field) -> list[Bid]:
+    bids = []
+    while (call := message.message(calls)) is not None:
+        bids.append(call.number(_CALL_BID))
+    return bids
+
+
+def write_trick(
+    out: Writer, field: Field, leader: i64, cards: list[Card], winner: int | None
+) -> None:
+    start = out.begin(field)
+    out.number(_TRICK_LEADER, leader)
+    out.numbers(_TRICK_CARDS, cards)
+    if winner is not None:
+        out.number(_TRICK_WINNER, winner)
+    out.end(start)
+
+
+def read_played(message: Reader, tricks: Field) -> list[Card]:
+    played: list[Card] = []
+    while (trick := message.message(tricks)) is not None:
+        played.extend(trick.numbers(_TRICK_CARDS))
+    return played
 
 
 def read_chance(message: PepperEvent) -> Event | None:
@@ -108,28 +131,28 @@ def read_chance(message: PepperEvent) -> Event | None:
 def write_event(event: Event, viewer: Viewer) -> bytes:
     if isinstance(event, CardPlayed):
         return _PLAYED.data(_PLAYED_SEAT.number(event.seat) + _PLAYED_CARD.number(event.card))
-    if isinstance(event, Called):
-        return _CALLED.data(write_call(event.call))
-    if isinstance(event, TrickWon):
-        trick = event.trick
-        return _TRICK_WON.data(write_trick(trick.leader, trick.cards, trick.winner))
-    if isinstance(event, AuctionWon):
-        return _AUCTION_WON.data(write_call(event.contract))
     if isinstance(event, TrumpNamed):
         return _NAMED.data(_NAMED_SEAT.number(event.seat) + _NAMED_TRUMP.number(event.trump))
-    if isinstance(event, Dealt):
-        hands = [
-            write_cards(cards_in(hand) if viewer.sees(seat) else [])
-            for seat, hand in enumerate(event.hands)
-        ]
-        return _DEALT.data(_DEALT_DEALER.number(event.dealer) + _DEALT_HANDS.each(hands))
-    if isinstance(event, HandScored):
-        return _SCORED.message(
-            [
-                _SCORED_CONTRACT.data(write_call(event.contract)),
-                _SCORED_MADE.number(event.made),
-                _SCORED_TRICKS.numbers(event.tricks_won),
-                _SCORED_POINTS.numbers(event.points),
-            ]
-        )
-    return _THROWN_IN.data(b"")
+    out = Writer()
+    if isinstance(event, Called):
+        write_call(out, _CALLED, event.call)
+    elif isinstance(event, TrickWon):
+        write_trick(out, _TRICK_WON, event.trick.leader, event.trick.cards, event.trick.winner)
+    elif isinstance(event, AuctionWon):
+        write_call(out, _AUCTION_WON, event.contract)
+    elif isinstance(event, Dealt):
+        start = out.begin(_DEALT)
+        out.number(_DEALT_DEALER, event.dealer)
+        seen = [hand if viewer.sees(seat) else 0 for seat, hand in enumerate(event.hands)]
+        write_hands(out, _DEALT_HANDS, seen)
+        out.end(start)
+    elif isinstance(event, HandScored):
+        start = out.begin(_SCORED)
+        write_call(out, _SCORED_CONTRACT, event.contract)
+        out.number(_SCORED_MADE, event.made)
+        out.numbers(_SCORED_TRICKS, event.tricks_won)
+        out.numbers(_SCORED_POINTS, event.points)
+        out.end(start)
+    else:
+        out.data(_THROWN_IN, b"")
+    return out.finish()

@@ -16,7 +16,7 @@ from tablewright.games.pepper import (
     state,
     view,
 )
-from tablewright.games.pepper.actions import PLAY
+from tablewright.games.pepper.actions import BY_ID, PLAY
 from tablewright.games.pepper.events import Dealt
 from tablewright.games.pepper.hidden_cards import place
 from tablewright.games.pepper.position import position_of
@@ -26,6 +26,7 @@ from tablewright.games.refusal import Reason, Refusal, impossible_state, nothing
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.statement import Statement
 from tablewright.games.table import Action, Event, Viewer, first_of
+from tablewright.games.wire_reader import Reader
 
 
 class Pepper(Ruleset[PepperTable]):
@@ -42,6 +43,7 @@ class Pepper(Ruleset[PepperTable]):
         self.chance_verbs = ()
         self.action_verbs = notation.ACTION_VERBS
         self.actions_by_text = notation.ACTIONS_BY_TEXT
+        self.actions_by_id = BY_ID
 
     def new_table(self, players: int, rules: dict[str, str]) -> PepperTable:
         return PepperTable(parse_rules(players, rules), players)
@@ -49,8 +51,8 @@ class Pepper(Ruleset[PepperTable]):
     def rules_of(self, table: PepperTable) -> dict[str, str]:
         return format_rules(table.rules)
 
-    def read_state(self, message: Any) -> PepperTable:
-        return state.read_state(message)
+    def read_state(self, written: bytes) -> PepperTable:
+        return state.read_state(Reader(written))
 
     def write_state(self, table: PepperTable) -> bytes:
         return state.write_state(table)

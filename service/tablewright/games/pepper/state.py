@@ -2,8 +2,10 @@
 
 from typing import Final
 
-from tablewright.games.card_messages import write_cards
-from tablewright.games.cards import Card, Cards, card_name, cards_in, count, holds, lowest, only
+from mypy_extensions import i64
+
+from tablewright.games.card_messages import read_piles, write_hands
+from tablewright.games.cards import Card, Cards, card_name, count, holds, lowest, mask_of, only
 from tablewright.games.pepper.auction import PASS, Auction, Bid
 from tablewright.games.pepper.table import PepperTable
 from tablewright.games.pepper.table_rules import (
@@ -17,6 +19,8 @@ from tablewright.games.pepper.table_rules import (
 from tablewright.games.pepper.tricks import RANKINGS, Tricks, Trump, in_pack
 from tablewright.games.refusal import Refusal, impossible_state
 from tablewright.games.wire import Field
+from tablewright.games.wire_reader import Reader
+from tablewright.games.wire_writer import Writer
 from tablewright.v1.pepper_pb2 import PepperRules, PepperState
 
 _TARGET_SCORE: Final = Field(PepperRules, "target_score")
@@ -60,68 +64,81 @@ _DEFAULT_RULES: Final = _write_each_rule(DEFAULT_RULES)
 
 
 def write_state(table: PepperTable) -> bytes:
-    rules, auction, tricks = write_rules(table.rules), table.auction, table.tricks
-    return b"".join(
-        [
-            b"" if rules == _DEFAULT_RULES else _RULES.data(rules),
-            _SCORES.numbers(table.scores),
-            _HAND_NUMBER.number(table.hand_number),
-            _DEALER.number(table.dealer),
-            _HANDS.each([write_cards(cards_in(hand)) for hand in table.hands]),
-            b"" if auction is None else _AUCTION.numbers([call.bid for call in auction.calls]),
-            b"" if tricks is None else _TRUMP.number(tricks.trump),
-            b"" if tricks is None else _PLAYED.numbers(tricks.played()),
-        ]
-    )
+    out, rules = Writer(), write_rules(table.rules)
+    if rules != _DEFAULT_RULES:
+        out.data(_RULES, rules)
+    out.numbers(_SCORES, table.scores)
+    out.number(_HAND_NUMBER, table.hand_number)
+    out.number(_DEALER, table.dealer)
+    write_hands(out, _HANDS, table.hands)
+    if table.auction is not None:
+        out.numbers(_AUCTION, [call.bid for call in table.auction.calls])
+    if table.tricks is not None:
+        out.number(_TRUMP, table.tricks.trump)
+        out.numbers(_PLAYED, table.tricks.played())
+    return out.finish()
 
 
-def read_state(message: PepperState) -> PepperTable:
-    hands = message.hands
-    table = seat_table(len(hands), message.rules if message.HasField("rules") else None)
-    table.hands = [read_hand(hand.cards[:]) for hand in hands[:]]
-    resume(table, message.scores[:], message.hand_number, message.dealer)
-    bids: list[Bid] = message.auction[:]  # type: ignore[assignment]
-    played: list[Card] = message.played[:]  # type: ignore[assignment]
-    trump: Trump = message.trump
-    if bids or played or trump or any(table.hands):
+def read_state(message: Reader) -> PepperTable:
+    rules, scores = message.data(_RULES), message.numbers(_SCORES)
+    hand_number, dealer = message.number(_HAND_NUMBER), message.number(_DEALER)
+    hands = read_piles(message, _HANDS)
+    bids, trump = message.numbers(_AUCTION), message.number(_TRUMP)
+    played = message.numbers(_PLAYED)
+
+    table = seat_table(len(hands), rules)
+    table.hands = [read_hand(hand) for hand in hands]
+    resume(table, scores, hand_number, dealer)
+    if bids or played or trump or _holds_any(table):
         replay_hand(table, bids, trump, played)
         check_hands(table, played)
     return table
 
 
-def seat_table(players: int, message: PepperRules | None) -> PepperTable:
+def _holds_any(table: PepperTable) -> bool:
+    return any(hand != 0 for hand in table.hands)
+
+
+def seat_table(players: int, rules: bytes | None) -> PepperTable:
+    """`rules` is an encoded `PepperRules`."""
     if not 2 <= players <= 4:
         raise impossible_state(f"Pepper has 2 to 4 hands, not {players}")
-    return PepperTable(DEFAULT_RULES if message is None else _read_rules(message, players), players)
+    if rules is None or rules == _DEFAULT_RULES:
+        return PepperTable(DEFAULT_RULES, players)
+    return PepperTable(_read_rules(Reader(rules), players), players)
 
 
-def _read_rules(message: PepperRules, players: int) -> Rules:
-    style = _STYLES.get(message.auction)
-    if style is None:
-        raise impossible_state(f"{message.auction} is no kind of auction")
+def _read_rules(message: Reader, players: int) -> Rules:
+    target_score = message.number(_TARGET_SCORE) or DEFAULT_RULES.target_score
+    min_bid = message.number(_MIN_BID) or DEFAULT_RULES.min_bid
+    style = message.number(_AUCTION_STYLE)
+    stick_the_dealer = message.number(_STICK_THE_DEALER) != 0
+    hand_limit = message.number(_HAND_LIMIT) or DEFAULT_RULES.hand_limit
+    if style not in _STYLES:
+        raise impossible_state(f"{style} is no kind of auction")
     return Rules(
-        _within("target_score", message.target_score or DEFAULT_RULES.target_score, 1, MAX_TARGET),
-        _within("min_bid", message.min_bid or 1, 1, tricks_in_hand(players) - 1),
-        style,
-        message.stick_the_dealer,
-        _within("hand_limit", message.hand_limit or DEFAULT_RULES.hand_limit, 1, MAX_HANDS),
+        _within("target_score", target_score, 1, MAX_TARGET),
+        _within("min_bid", min_bid, 1, tricks_in_hand(players) - 1),
+        _STYLES[style],
+        stick_the_dealer,
+        _within("hand_limit", hand_limit, 1, MAX_HANDS),
     )
 
 
-def _within(name: str, value: int, low: int, high: int) -> int:
+def _within(name: str, value: i64, low: i64, high: i64) -> i64:
     if not low <= value <= high:
         raise impossible_state(f"{name} is {value}, and must be from {low} to {high}")
     return value
 
 
-def read_hand(cards: list) -> Cards:  # type: ignore[type-arg]
-    hand = 0
+def read_hand(cards: list[Card]) -> Cards:
+    hand: Cards = 0
     for card in cards:
         hand = _with_new_card(hand, card)
     return hand
 
 
-def _with_new_card(seen: Cards, card: int) -> Cards:
+def _with_new_card(seen: Cards, card: Card) -> Cards:
     if not in_pack(card):
         raise impossible_state(f"card number {card} is not one of Pepper's 24")
     if holds(seen, card):
@@ -137,7 +154,7 @@ def resume(table: PepperTable, scores: list[int], hand_number: int, dealer: int)
     table.dealer = _within("dealer", dealer, 0, table.players - 1)
     # Wide enough for any puzzle, and for whatever the hands to come can add to it.
     most_in_a_hand = 2 * tricks_in_hand(table.players)
-    lowest = -most_in_a_hand * (MAX_HANDS + hand_number - int(any(table.hands)))
+    lowest = -most_in_a_hand * (MAX_HANDS + hand_number - int(_holds_any(table)))
     for score in scores:
         _within("a score", score, lowest, table.rules.target_score + most_in_a_hand - 1)
     table.scores = scores
@@ -159,7 +176,7 @@ def replay_hand(table: PepperTable, bids: list[Bid], trump: Trump, played: list[
     if len(played) >= table.players * tricks_in_hand(table.players):
         raise impossible_state("a hand that is played out cannot still be in play")
     tricks = table.tricks = Tricks(table.players, contract.seat, trump)
-    seen = 0
+    seen: Cards = 0
     for card in played:
         seen = _with_new_card(seen, card)
         if holds(tricks.voids[tricks.turn()], card):
@@ -185,10 +202,7 @@ def _replay_auction(table: PepperTable, bids: list[Bid]) -> Auction:
 
 def check_hands(table: PepperTable, played: list[Card]) -> None:
     """Check the hidden part of the hand in play against the public part."""
-    seen = 0
-    for card in played:
-        seen |= only(card)
-    tricks = table.tricks
+    seen, tricks = mask_of(played), table.tricks
     for seat, hand in enumerate(table.hands):
         size = tricks_in_hand(table.players) - (0 if tricks is None else tricks.played_by(seat))
         if hand & seen:

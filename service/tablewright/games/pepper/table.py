@@ -3,7 +3,10 @@
 from enum import IntEnum
 from typing import Final
 
+from mypy_extensions import i64
+
 from tablewright.games.cards import (
+    JOKER,
     SUIT_NAMES,
     Card,
     Cards,
@@ -11,18 +14,18 @@ from tablewright.games.cards import (
     count,
     holds,
     lowest,
-    mask_of,
+    nth_lowest,
     only,
     suit_of,
     without_lowest,
 )
 from tablewright.games.chance import Stream
-from tablewright.games.pepper.actions import NAME_TRUMP, PLAY, SPEAK, NameTrump, Play, Speak
+from tablewright.games.pepper.actions import BY_ID, NAME_TRUMP, PLAY, SPEAK, NameTrump, Play, Speak
 from tablewright.games.pepper.auction import Auction, AuctionCall, Bid
 from tablewright.games.pepper.events import (
+    CALLED,
+    CARD_PLAYED,
     AuctionWon,
-    Called,
-    CardPlayed,
     Dealt,
     ThrownIn,
     TrickWon,
@@ -31,7 +34,7 @@ from tablewright.games.pepper.events import (
 from tablewright.games.pepper.reasons import PepperReason
 from tablewright.games.pepper.scoring import score_hand
 from tablewright.games.pepper.table_rules import Rules, tricks_in_hand
-from tablewright.games.pepper.tricks import PACK, Tricks
+from tablewright.games.pepper.tricks import PACK, WHOLE_PACK, Tricks, in_pack
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action, Ending, Event, Table, highest_sides
 from tablewright.v1 import game_pb2, pepper_pb2
@@ -54,8 +57,9 @@ _AWAITED: Final = {
     Phase.BETWEEN_HANDS: "a deal",
 }
 
-
-_PLAYS: Final = list(PLAY.values())
+_BID_IDS: Final = {bid: BY_ID.index(move) for bid, move in SPEAK.items()}
+_TRUMP_IDS: Final = [BY_ID.index(move) for move in NAME_TRUMP.values()]
+_CARD_IDS: Final = [BY_ID.index(PLAY[card]) if in_pack(card) else -1 for card in range(JOKER)]
 
 
 class PepperTable(Table):
@@ -111,11 +115,14 @@ class PepperTable(Table):
     def roll(self, stream: Stream) -> Event:
         """Cards go one at a time from the dealer's left. With two players a third hand comes last."""
         dealer = self._next_dealer() if self.hand_number else stream.below(self.players)
-        pack = PACK.copy()
-        cards = [stream.take(pack) for _ in PACK]
-        piles = len(PACK) // tricks_in_hand(self.players)
-        firsts = [(seat - dealer - 1) % self.players for seat in range(self.players)]
-        return Dealt(dealer, [mask_of(cards[first::piles]) for first in firsts])
+        size, left = i64(len(PACK)), WHOLE_PACK
+        piles: list[Cards] = [0] * (size // tricks_in_hand(self.players))
+        for dealt in range(size):
+            card = only(nth_lowest(left, stream.below(size - dealt)))
+            left &= ~card
+            piles[dealt % len(piles)] = piles[dealt % len(piles)] | card
+        players = self.players
+        return Dealt(dealer, [piles[(seat - dealer - 1) % players] for seat in range(players)])
 
     def receive(self, chance: Event, events: list[Event]) -> None:
         assert isinstance(chance, Dealt)
@@ -126,14 +133,15 @@ class PepperTable(Table):
         self.auction = Auction(self.rules, self.players, self.dealer)
         events.append(chance)
 
-    def legal_actions(self, after: Action | None, limit: int) -> list[Action]:
-        actions: list[Action]
+    def legal_ids(self) -> list[int]:
         if self.tricks is not None:
-            actions = _plays_of(self.tricks.playable(self.hands[self.tricks.turn()]))
-        elif self.auction is not None and not self.auction.is_over:
-            actions = [SPEAK[bid] for bid in self.auction.legal_bids()]
-        else:
-            actions = list(NAME_TRUMP.values())
+            return _ids_of(self.tricks.playable(self.hands[self.tricks.turn()]))
+        if self.auction is not None and not self.auction.is_over:
+            return [_BID_IDS[bid] for bid in self.auction.legal_bids()]
+        return _TRUMP_IDS.copy()
+
+    def legal_actions(self, after: Action | None, limit: int) -> list[Action]:
+        actions = [BY_ID[each] for each in self.legal_ids()]
         if after is not None:
             self.copy().apply(after, [])
             actions = actions[actions.index(after) + 1 :]
@@ -174,7 +182,7 @@ class PepperTable(Table):
                 f"The deal moves one seat clockwise, so seat {self._next_dealer()} deals now.",
             )
         size = tricks_in_hand(self.players)
-        dealt = 0
+        dealt: Cards = 0
         for hand in deal.hands:
             dealt |= hand
             if count(hand) != size:
@@ -185,7 +193,8 @@ class PepperTable(Table):
             )
 
     def _speak(self, auction: Auction, bid: Bid, events: list[Event]) -> None:
-        events.append(Called(auction.call(bid)))
+        call = auction.call(bid)
+        events.append(CALLED[call.seat][bid])
         if not auction.is_over:
             return
         if auction.highest is None:
@@ -202,7 +211,7 @@ class PepperTable(Table):
         if not holds(tricks.playable(hand), card):
             raise _must_follow(tricks, hand)
         self.hands[seat] = hand & ~only(card)
-        events.append(CardPlayed(seat, card))
+        events.append(CARD_PLAYED[seat][card])
         trick = tricks.add(card)
         if trick is None:
             return
@@ -219,13 +228,12 @@ class PepperTable(Table):
         self.tricks = None
 
 
-def _plays_of(cards: Cards) -> list[Action]:
-    """Going through `cards_in` and `PLAY` would slow a playout by about 5%."""
-    plays: list[Action] = []
+def _ids_of(cards: Cards) -> list[int]:
+    ids = []
     while cards:
-        plays.append(_PLAYS[lowest(cards) - 1])
+        ids.append(_CARD_IDS[lowest(cards)])
         cards = without_lowest(cards)
-    return plays
+    return ids
 
 
 def _must_follow(tricks: Tricks, hand: Cards) -> Refusal:

@@ -3,6 +3,8 @@
 from enum import Enum
 from typing import Final
 
+from mypy_extensions import i64
+
 from tablewright.games.table_rules import TableRule
 from tablewright.v1 import pepper_pb2
 
@@ -50,7 +52,7 @@ class Rules:
         self.hand_limit = hand_limit
 
 
-def tricks_in_hand(players: int) -> int:
+def tricks_in_hand(players: i64) -> i64:
     return 6 if players == 4 else 8
 
 

@@ -2,6 +2,8 @@
 
 from typing import Final, TypeAlias
 
+from mypy_extensions import i64
+
 from tablewright.games.cards import (
     ACE,
     DECK,
@@ -19,17 +21,17 @@ from tablewright.games.cards import (
 )
 from tablewright.games.value import Value
 
-Trump: TypeAlias = int
+Trump: TypeAlias = i64
 """A suit, or NO_TRUMP."""
 
 NO_TRUMP: Final = 5
 TRUMPS: Final = (*SUITS, NO_TRUMP)
 
 PACK: Final = [card for card in DECK if rank_of(card) >= 9]
-WHOLE_PACK: Final = mask_of(PACK)
+WHOLE_PACK: Final[Cards] = mask_of(PACK)
 
 
-def in_pack(card: int) -> bool:
+def in_pack(card: Card) -> bool:
     return 0 < card < JOKER and holds(WHOLE_PACK, card)
 
 
@@ -64,11 +66,11 @@ class Ranking:
         self.follows = [mask_of([card for card in PACK if self.suit[card] == led]) for led in suits]
         self.power = [[power(card, led, trump) for card in cards] for led in suits]
 
-    def winning_place(self, trick: list[Card]) -> int:
+    def winning_place(self, trick: list[Card]) -> i64:
         """Which card of a trick, finished or not, is winning it."""
         powers = self.power[self.suit[trick[0]]]
-        best = 0
-        for place in range(1, len(trick)):
+        best: i64 = 0
+        for place in range(1, i64(len(trick))):
             if powers[trick[place]] > powers[trick[best]]:
                 best = place
         return best
@@ -80,7 +82,7 @@ RANKINGS: Final = {trump: Ranking(trump) for trump in TRUMPS}
 class Trick(Value):
     """A finished trick."""
 
-    def __init__(self, leader: int, cards: list[Card], winner: int) -> None:
+    def __init__(self, leader: i64, cards: list[Card], winner: i64) -> None:
         self.leader = leader
         self.cards = cards
         self.winner = winner
@@ -89,7 +91,7 @@ class Trick(Value):
 class Tricks:
     """The cards played in one hand. All of this is public."""
 
-    def __init__(self, players: int, declarer: int, trump: Trump) -> None:
+    def __init__(self, players: i64, declarer: i64, trump: Trump) -> None:
         self.players = players
         self.trump = trump
         self.ranking = RANKINGS[trump]
@@ -98,30 +100,35 @@ class Tricks:
         self.current: list[Card] = []
         self.voids: list[Cards] = [0] * players
         """By seat, the cards that it cannot hold, since it did not follow their suit."""
+        self._turn = declarer
+        self._following: Cards = WHOLE_PACK
+        """The cards that follow suit. Any does, until one is led."""
 
-    def turn(self) -> int:
-        return (self.leader + len(self.current)) % self.players
+    def turn(self) -> i64:
+        return self._turn
 
     def led(self) -> Suit:
         return self.ranking.suit[self.current[0]]
 
     def playable(self, hand: Cards) -> Cards:
         """A seat that holds a card of the suit led must play one."""
-        if not self.current:
-            return hand
-        return hand & self.ranking.follows[self.led()] or hand
+        return hand & self._following or hand
 
     def add(self, card: Card) -> Trick | None:
         """Lay the next card, and return the trick if that finishes it."""
-        if self.current and self.ranking.suit[card] != self.led():
-            self.voids[self.turn()] |= self.ranking.follows[self.led()]
+        if not self.current:
+            self._following = self.ranking.follows[self.ranking.suit[card]]
+        elif not holds(self._following, card):
+            self.voids[self._turn] = self.voids[self._turn] | self._following
         self.current.append(card)
         if len(self.current) < self.players:
+            self._turn = (self._turn + 1) % self.players
             return None
         winner = (self.leader + self.ranking.winning_place(self.current)) % self.players
         trick = Trick(self.leader, self.current, winner)
         self.finished.append(trick)
-        self.leader, self.current = winner, []
+        self.leader = self._turn = winner
+        self.current, self._following = [], WHOLE_PACK
         return trick
 
     def played(self) -> list[Card]:
@@ -132,7 +139,7 @@ class Tricks:
         cards.extend(self.current)
         return cards
 
-    def played_by(self, seat: int) -> int:
+    def played_by(self, seat: i64) -> i64:
         """How many cards a seat has played."""
         has_played = (seat - self.leader) % self.players < len(self.current)
         return len(self.finished) + int(has_played)
@@ -141,7 +148,8 @@ class Tricks:
         """The tricks won, by side."""
         won = [0] * sides
         for trick in self.finished:
-            won[trick.winner % sides] += 1
+            side = trick.winner % sides
+            won[side] = won[side] + 1
         return won
 
     def copy(self) -> "Tricks":
@@ -149,4 +157,5 @@ class Tricks:
         twin.finished = self.finished.copy()
         twin.current = self.current.copy()
         twin.voids = self.voids.copy()
+        twin._turn, twin._following = self._turn, self._following
         return twin

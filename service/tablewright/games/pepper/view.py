@@ -2,21 +2,24 @@
 
 from typing import Final
 
-from tablewright.games.card_messages import write_cards
-from tablewright.games.cards import Card, cards_in, count
-from tablewright.games.pepper.messages import write_call, write_trick
+from tablewright.games.card_messages import write_hands
+from tablewright.games.cards import count
+from tablewright.games.pepper.messages import read_bids, read_played, write_call, write_trick
 from tablewright.games.pepper.state import read_hand, replay_hand, resume, seat_table, write_rules
 from tablewright.games.pepper.table import PepperTable, Phase
 from tablewright.games.pepper.tricks import Tricks
 from tablewright.games.refusal import impossible_state
 from tablewright.games.table import Viewer
 from tablewright.games.wire import Field
+from tablewright.games.wire_reader import Reader
+from tablewright.games.wire_writer import Writer
 from tablewright.v1.pepper_pb2 import PEPPER_PHASE_BETWEEN_HANDS, PepperView
 
 _RULES: Final = Field(PepperView, "rules")
 _SCORES: Final = Field(PepperView, "scores")
 _HAND_NUMBER: Final = Field(PepperView, "hand_number")
 _DEALER: Final = Field(PepperView, "dealer")
+_PHASE: Final = Field(PepperView, "phase")
 _HAND: Final = Field(PepperView, "hand")
 _HAND_SIZES: Final = Field(PepperView, "hand_sizes")
 _AUCTION: Final = Field(PepperView, "auction")
@@ -25,47 +28,52 @@ _TRUMP: Final = Field(PepperView, "trump")
 _TRICKS: Final = Field(PepperView, "tricks")
 _TRICKS_WON: Final = Field(PepperView, "tricks_won")
 _REVEALED_HANDS: Final = Field(PepperView, "revealed_hands")
-_PHASES: Final = {phase: Field(PepperView, "phase").number(phase.value) for phase in Phase}
+_PHASE_NUMBERS: Final[dict[Phase, int]] = {phase: phase.value for phase in Phase}
 
 
 def write_view(table: PepperTable, viewer: Viewer) -> bytes:
-    auction, contract, tricks = table.auction, table.contract(), table.tricks
-    fields = [
-        _RULES.data(write_rules(table.rules)),
-        _SCORES.numbers(table.scores),
-        _HAND_NUMBER.number(table.hand_number),
-        _DEALER.number(table.dealer),
-        _PHASES[table.phase()],
-        b"" if viewer.seat is None else _HAND.numbers(cards_in(table.hands[viewer.seat])),
-        _HAND_SIZES.numbers([count(hand) for hand in table.hands]),
-        b"" if auction is None else _AUCTION.each([write_call(call) for call in auction.calls]),
-        b"" if contract is None else _CONTRACT.data(write_call(contract)),
-        b"" if tricks is None else _write_tricks(tricks, len(table.scores)),
-    ]
+    out, contract = Writer(), table.contract()
+    out.data(_RULES, write_rules(table.rules))
+    out.numbers(_SCORES, table.scores)
+    out.number(_HAND_NUMBER, table.hand_number)
+    out.number(_DEALER, table.dealer)
+    out.number(_PHASE, _PHASE_NUMBERS[table.phase()])
+    if viewer.seat is not None:
+        out.cards(_HAND, table.hands[viewer.seat])
+    out.numbers(_HAND_SIZES, [count(hand) for hand in table.hands])
+    if table.auction is not None:
+        for call in table.auction.calls:
+            write_call(out, _AUCTION, call)
+    if contract is not None:
+        write_call(out, _CONTRACT, contract)
+    if table.tricks is not None:
+        _write_tricks(out, table.tricks, len(table.scores))
     if viewer.sees_all:
-        fields.append(_REVEALED_HANDS.each([write_cards(cards_in(hand)) for hand in table.hands]))
-    return b"".join(fields)
+        write_hands(out, _REVEALED_HANDS, table.hands)
+    return out.finish()
 
 
-def _write_tricks(tricks: Tricks, sides: int) -> bytes:
-    written = [write_trick(trick.leader, trick.cards, trick.winner) for trick in tricks.finished]
+def _write_tricks(out: Writer, tricks: Tricks, sides: int) -> None:
+    out.number(_TRUMP, tricks.trump)
+    for trick in tricks.finished:
+        write_trick(out, _TRICKS, trick.leader, trick.cards, trick.winner)
     if tricks.current:
-        written.append(write_trick(tricks.leader, tricks.current, None))
-    return b"".join(
-        [_TRUMP.number(tricks.trump), _TRICKS.each(written), _TRICKS_WON.numbers(tricks.won(sides))]
-    )
+        write_trick(out, _TRICKS, tricks.leader, tricks.current, None)
+    out.numbers(_TRICKS_WON, tricks.won(sides))
 
 
 def read_view(view: PepperView, seat: int) -> PepperTable:
     """The table as far as a seat knows it: every other hand is empty."""
-    table = seat_table(len(view.hand_sizes), view.rules)
+    message = Reader(view.SerializeToString())
+    rules, scores = message.data(_RULES), message.numbers(_SCORES)
+    hand_number, dealer = message.number(_HAND_NUMBER), message.number(_DEALER)
+    phase, hand = message.number(_PHASE), message.numbers(_HAND)
+    table = seat_table(len(message.numbers(_HAND_SIZES)), rules)
     if not 0 <= seat < table.players:
         raise impossible_state(f"the view has no seat {seat}")
-    table.hands[seat] = read_hand(view.hand[:])
-    resume(table, view.scores[:], view.hand_number, view.dealer)
-    if view.phase != PEPPER_PHASE_BETWEEN_HANDS:
-        played: list[Card] = []
-        for trick in view.tricks[:]:  # Slicing a repeated field is much quicker than iterating it.
-            played.extend(trick.cards[:])
-        replay_hand(table, [call.bid for call in view.auction[:]], view.trump, played)
+    table.hands[seat] = read_hand(hand)
+    resume(table, scores, hand_number, dealer)
+    if phase != PEPPER_PHASE_BETWEEN_HANDS:
+        bids, trump = read_bids(message, _AUCTION), message.number(_TRUMP)
+        replay_hand(table, bids, trump, read_played(message, _TRICKS))
     return table

@@ -28,6 +28,7 @@ from tablewright.games.ruleset import PLUGINS, Ruleset
 from tablewright.games.statement import Statement
 from tablewright.games.table import Action, Event, Viewer
 from tablewright.games.wire import Field
+from tablewright.games.wire_reader import Reader
 from tablewright.v1.plugin_pb2 import PluginState, PluginView
 
 DEAL: Final = "deal"
@@ -65,6 +66,7 @@ class PluginRuleset(Ruleset[PluginTable]):
         self.chance_verbs = ()
         self.action_verbs = tuple(game.verbs)
         self.actions_by_text = {}
+        self.actions_by_id = []
         self.may_fail = True
         self.state_room = game.state_size
         self.known_features = (PLUGINS,)
@@ -82,14 +84,17 @@ class PluginRuleset(Ruleset[PluginTable]):
     def features(self, table: PluginTable) -> list[str]:
         return [PLUGINS]
 
-    def read_state(self, message: Any) -> PluginTable:
+    def read_state(self, written: bytes) -> PluginTable:
+        return self._read_table(Reader(written).data(_STATE_DATA) or b"")
+
+    def _read_table(self, written_data: bytes) -> PluginTable:
         """The plug-in may fail in any way on a table that a caller has made up."""
-        if message.data.ByteSize() > self.state_room:
+        if len(written_data) > self.state_room:
             raise impossible_state(
                 f"it takes more than the game's `state_size` of {self.state_room}"
             )
         try:
-            data = read_data(message.data)
+            data = read_data(Struct.FromString(written_data))
             table = msgspec.convert(data, self.game, str_keys=True)
             if unknown := data.keys() - msgspec.to_builtins(table).keys():
                 raise ValueError(f"{self.title} has no field {quote(min(unknown))}")
@@ -205,7 +210,7 @@ class PluginRuleset(Ruleset[PluginTable]):
             raise
         except (Exception, SystemExit) as error:
             raise _impossible(error) from error
-        return self.read_state(PluginState(data=Struct.FromString(position.state)))
+        return self._read_table(position.state)
 
     def _started(self, players: int, given: dict[str, str]) -> plugin.Table:
         rules = {rule.name: value_of(rule, given) for rule in self.game.table_rules}
