@@ -52,8 +52,7 @@ def playouts():
         moves = 0
         while moves < PLAYOUT_MOVES:
             game = LocalGame("pepper", 4, seed=next(seeds))
-            while game.turn is not None:
-                game.apply_id(choose(game.legal_ids()))
+            game.play_out(choose, until="game")
             moves += game.position
         return moves
 

@@ -146,7 +146,7 @@ def _mutate_record(data, chance):
     for position, entry in enumerate(entries):
         entry.previous_hash = links[-1].hash() if links else b""
         encoded = entry.SerializeToString(deterministic=True)
-        signature = KEY.signer.sign(signed_message(GAME_ID, position, sha256(encoded).digest()))
+        signature = KEY.sign(signed_message(GAME_ID, position, sha256(encoded).digest()))
         links.append(Link(GAME_ID, position, encoded, signature))
     return write_record(links)
 

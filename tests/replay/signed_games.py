@@ -171,7 +171,7 @@ def signed(entry, key=SERVER):
 
 
 def signed_bytes(game_id, position, data, key=SERVER):
-    signature = key.signer.sign(signed_message(game_id, position, sha256(data).digest()))
+    signature = key.sign(signed_message(game_id, position, sha256(data).digest()))
     return Link(game_id, position, data, signature)
 
 

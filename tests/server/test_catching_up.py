@@ -61,7 +61,7 @@ def test_a_false_checkpoint_is_passed_over_and_replaced(tmp_path):
         [link] = store.read(game.game_id, 96, 1)
         true = store.checkpoint(game.game_id, 97)
         other_game = (await endless_game(referee, 1))[0].match
-        garbled = key.signer.sign(signed_message(link, b"later"))
+        garbled = key.sign(signed_message(link, b"later"))
         counts = count_reads(store)
         for content in [
             b"",

@@ -162,18 +162,23 @@ class LocalGame(TextGame):
         return {format_action(self._game.ruleset, action): tricks for action, tricks in solved}
 
     def play_out(
-        self, player: str = "quick", *, until: Literal["hand", "game"] = "hand", seed: Seed = None
+        self,
+        player: str | Callable[[list[int]], SupportsIndex] = "quick",
+        *,
+        until: Literal["hand", "game"] = "hand",
+        seed: Seed = None,
     ) -> None:
         """Let one player move for every seat, until the hand or the game ends.
 
-        The player is "quick", "strong" or "random", whose choices come from the `seed`. A game of
+        The player is "quick", "strong" or "random", whose choices come from the `seed`. It may also
+        be a function, such as `random.choice`, that is given `legal_ids` and returns one. A game of
         Ginny-O is one hand. If a move fails, those before it stand.
         """
         if until not in ("hand", "game"):
             raise ValueError(f'`until` is "hand" or "game", not {until!r}.')
-        player = str(player)
+        player = player if callable(player) else str(player)
         try:
-            if player not in _PLAYERS:
+            if isinstance(player, str) and player not in _PLAYERS:
                 known = f"Expected one of: {', '.join(_PLAYERS)}."
                 raise Refusal(Reason.BAD_BOT, f"There is no player {quote(player)}. {known}")
             choices = checked_seed(seed_bytes(seed)) if player == RANDOM else b""

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, Final
 
 from tablewright.engine.game import ABORT, RESIGN
+from tablewright.engine.rulesets import BUILT_IN
 from tablewright.engine.words import VERBS, split_words, third_person
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import Ruleset
@@ -15,11 +16,34 @@ from tablewright.v1 import game_pb2
 _PLAIN: Final = re.compile("[A-Za-z0-9@= ]*")
 _MOVES: Final = fields_of(game_pb2.Action, "kind")
 _RESIGN: Final = Field(game_pb2.Action, "resign").data(b"")
+_TEXT: Final = Field(game_pb2.Action, "text")
 _ABORT: Final = Field(game_pb2.Action, "abort").data(b"")
 _IN_ANY_GAME: Final = {"resign": RESIGN, "abort": ABORT}
 
 
+def _encoded(ruleset: Ruleset[Any], action: Action) -> bytes:
+    return _MOVES[ruleset.field].data(ruleset.write_action(action))
+
+
+_LISTED: Final = {
+    ruleset: {
+        encoded: action
+        for action in ruleset.actions_by_id
+        for encoded in (_encoded(ruleset, action), _TEXT.text(ruleset.format_action(action)))
+    }
+    for ruleset in BUILT_IN
+}
+"""By their `Action` messages, typed and as text. To write one is quicker than to look into it."""
+
+
+def listed_action(ruleset: Ruleset[Any], message: game_pb2.Action) -> Action | None:
+    """A short cut, for a game with few enough actions to list."""
+    return _LISTED[ruleset].get(message.SerializeToString()) if ruleset.actions_by_id else None
+
+
 def read_action(ruleset: Ruleset[Any], message: game_pb2.Action) -> Action:
+    if (listed := listed_action(ruleset, message)) is not None:
+        return listed
     kind = message.WhichOneof("kind")
     if kind == ruleset.field:
         return ruleset.read_action(getattr(message, ruleset.field))
@@ -42,7 +66,7 @@ def write_action(ruleset: Ruleset[Any], action: Action) -> bytes:
         return _RESIGN
     if action is ABORT:
         return _ABORT
-    return _MOVES[ruleset.field].data(ruleset.write_action(action))
+    return _encoded(ruleset, action)
 
 
 def parse_action(ruleset: Ruleset[Any], text: str) -> Action:

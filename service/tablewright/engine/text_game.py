@@ -47,12 +47,8 @@ class TextGame:
 
     def legal_ids(self) -> list[int]:
         """The ids of `legal_actions`, in the same order."""
-        game = self._game
-        ruleset = game.ruleset
-        if ruleset.actions_by_id:
-            return [] if self.turn is None else game.table.legal_ids()
         try:
-            return [id_of(ruleset, action) for action in game.legal_actions()]
+            return [] if self.turn is None else _legal_ids(self._game)
         except Refusal as refusal:
             raise self._error_for(refusal) from refusal.__cause__
 
@@ -64,40 +60,37 @@ class TextGame:
         actor = None if seat is None else index(seat)
         try:
             if isinstance(action, str):
-                self._make(actor, parse_action(self._game.ruleset, action))
+                _make(self, actor, parse_action(self._game.ruleset, action))
             else:
-                self._make(actor, self._typed_action(action))
+                _make(self, actor, self._typed_action(action))
         except Refusal as refusal:
             raise self._error_for(refusal) from refusal.__cause__
 
     def apply_id(self, action_id: Any, /) -> None:
         """As `apply`, for the action with this id."""
-        number = action_id if isinstance(action_id, int) else index(action_id)
         try:
-            self._make(None, action_with_id(self._game.ruleset, number))
+            _make(self, None, _action_with(self._game, action_id))
         except Refusal as refusal:
             raise self._error_for(refusal) from refusal.__cause__
 
     @property
     def ended_hand(self) -> bool:
         """Whether the last action ended a hand, or the game. The next hand is then dealt already."""
-        game, events = self._game, self._events
-        if game.outcome is not None:
-            return True
-        may_have_dealt = len(events) > 1 and len(self._history) > 0
-        return may_have_dealt and game.ruleset.start_of_deal(events) is not None
+        return _ended_hand(self)
 
-    def _make(self, seat: int | None, action: Action) -> None:
+    def _play_out(self, player: Any, whole_game: bool, seed: bytes) -> None:
+        """`player` is a bot's level, RANDOM, or a function that chooses from a list of ids."""
         game = self._game
-        self._events = game.apply(seat, action)
-        self._history.append(action)
-        self.turn = game.turn()
-
-    def _play_out(self, player: str, whole_game: bool, seed: bytes) -> None:
-        game, stream, is_random = self._game, Stream(seed, _CHOICES), player == RANDOM
+        stream = Stream(seed, _CHOICES) if player == RANDOM else None
         while self.turn is not None:
-            self._make(None, _any_action(game, stream) if is_random else suggest(game, player))
-            if not whole_game and self.ended_hand:
+            if stream is not None:
+                action = _any_action(game, stream)
+            elif isinstance(player, str):
+                action = suggest(game, player)
+            else:
+                action = _action_with(game, player(_legal_ids(game)))
+            _make(self, None, action)
+            if not whole_game and _ended_hand(self):
                 return
 
     def _typed_action(self, action: Any) -> Action:
@@ -105,6 +98,35 @@ class TextGame:
 
     def _error_for(self, refusal: Refusal) -> Exception:
         raise NotImplementedError
+
+
+# As methods these would be looked up by name, since a subclass of plain Python might replace them.
+
+
+def _make(local: TextGame, seat: int | None, action: Action) -> None:
+    game = local._game
+    local._events = game.apply(seat, action)
+    local._history.append(action)
+    local.turn = game.turn()
+
+
+def _ended_hand(local: TextGame) -> bool:
+    game, events = local._game, local._events
+    if game.outcome is not None:
+        return True
+    may_have_dealt = len(events) > 1 and len(local._history) > 0
+    return may_have_dealt and game.ruleset.start_of_deal(events) is not None
+
+
+def _legal_ids(game: Game) -> list[int]:
+    if game.ruleset.actions_by_id:
+        return game.table.legal_ids()
+    return [id_of(game.ruleset, action) for action in game.legal_actions()]
+
+
+def _action_with(game: Game, action_id: Any) -> Action:
+    number = action_id if isinstance(action_id, int) else index(action_id)
+    return action_with_id(game.ruleset, number)
 
 
 def _any_action(game: Game, stream: Stream) -> Action:

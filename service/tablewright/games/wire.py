@@ -10,7 +10,6 @@ from typing import Final
 
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
-from mypy_extensions import i64
 
 SMALL: Final = 128
 """A number below this is written as one byte, itself."""
@@ -27,7 +26,7 @@ def varint(value: int) -> bytes:
     return bytes(groups)
 
 
-def zigzag(value: i64) -> i64:
+def zigzag(value: int) -> int:
     return value * 2 if value >= 0 else -value * 2 - 1
 
 
@@ -41,8 +40,8 @@ class Field:
         field = message.DESCRIPTOR.fields_by_name[name]
         self.is_signed: bool = field.type == FieldDescriptor.TYPE_SINT32
         self.keeps_default: bool = field.has_presence or field.is_repeated
-        self.number_tag: i64 = field.number << 3
-        self.data_tag: i64 = field.number << 3 | 2
+        self.number_tag: int = field.number << 3
+        self.data_tag: int = field.number << 3 | 2
         self._number_start = varint(self.number_tag)
         self._data_start = varint(self.data_tag)
         self._small_numbers = [self._number_start + value for value in _SMALL_VARINTS]

@@ -22,11 +22,14 @@ class Link:
         self.position = position
         self.entry = entry
         self.signature = signature
+        self._digest = b""
         self._hash = b""
 
     def digest(self) -> bytes:
         """What the signature and a receipt cover."""
-        return sha256(self.entry).digest()
+        if not self._digest:
+            self._digest = sha256(self.entry).digest()
+        return self._digest
 
     def hash(self) -> bytes:
         """What the next entry holds. It covers the signature, so the last one vouches for all."""

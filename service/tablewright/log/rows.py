@@ -60,9 +60,9 @@ class Source(IntEnum):
 
 def game_rows(game_id: str, rows: Iterable[Any]) -> GameRows:
     """Each row is a Source, a position or a time, and then the cells that its table has."""
-    game = GameRows(game_id)
+    game, entries = GameRows(game_id), Source.ENTRIES.value
     for source, number, data, signature, link_hash, owner, duty, time_ms in rows:
-        if source == Source.ENTRIES:
+        if source == entries:
             game.links.append(Link(game_id, len(game.links), data, signature))
             game.labels.append((number, link_hash))
         elif source == Source.GAMES:

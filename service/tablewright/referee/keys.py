@@ -12,10 +12,11 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Final
 
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.ciphers.aead import AESGCMSIV
 from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hmac import HMAC
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+from nacl.bindings import crypto_sign, crypto_sign_BYTES, crypto_sign_seed_keypair
 
 from tablewright.log.chain import key_id_of
 from tablewright.protected_files import KEYS_FORMAT
@@ -43,11 +44,19 @@ class Key:
     def __init__(self, secret: bytes, status: Status) -> None:
         self.secret = secret
         self.status = status
-        self.signer = Ed25519PrivateKey.from_private_bytes(self._derive(b"sign"))
-        self.sealer = AESGCMSIV(self._derive(b"seal"))
-        self.token_secret = self._derive(b"token")
-        self.public_key = self.signer.public_key().public_bytes_raw()
+        self.public_key, self._signing_key = crypto_sign_seed_keypair(self._derive(b"sign"))
         self.key_id = key_id_of(self.public_key)
+        self.sealer = AESGCMSIV(self._derive(b"seal"))
+        self._token_mac = HMAC(self._derive(b"token"), SHA256())
+
+    def sign(self, message: bytes) -> bytes:
+        """Ed25519 by libsodium, which gives the same bytes as OpenSSL in two thirds of the time."""
+        return crypto_sign(message, self._signing_key)[:crypto_sign_BYTES]
+
+    def token_mac(self, message: bytes) -> bytes:
+        mac = self._token_mac.copy()
+        mac.update(message)
+        return mac.finalize()
 
     def _derive(self, purpose: bytes) -> bytes:
         return HKDF(SHA256(), 32, salt=None, info=b"tablewright/v1/" + purpose).derive(self.secret)

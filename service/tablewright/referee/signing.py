@@ -2,7 +2,6 @@
 
 import os
 import time
-from hashlib import sha256
 
 from tablewright.log import checkpoints
 from tablewright.log.chain import Link, signed_message
@@ -31,7 +30,7 @@ def sign_deed(key: Key, game_id: str, previous_hash: bytes, match: Match) -> Lin
 def sign_checkpoint(key: Key, link: Link, match: Match) -> checkpoints.Checkpoint:
     """`match` must be what `link` leaves, by entries that the signer trusts."""
     written = write_match(match)
-    signature = key.signer.sign(checkpoints.signed_message(link, written))
+    signature = key.sign(checkpoints.signed_message(link, written))
     return checkpoints.checkpoint_of(link, written, key.key_id, signature)
 
 
@@ -39,6 +38,6 @@ def sign(
     key: Key, game_id: str, position: int, previous_hash: bytes, time_ms: int, body: bytes
 ) -> Link:
     heading = write_heading(game_id, position, previous_hash, key.key_id, os.urandom(16), time_ms)
-    entry = heading + body
-    signature = key.signer.sign(signed_message(game_id, position, sha256(entry).digest()))
-    return Link(game_id, position, entry, signature)
+    link = Link(game_id, position, heading + body, b"")
+    link.signature = key.sign(signed_message(game_id, position, link.digest()))
+    return link

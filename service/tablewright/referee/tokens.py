@@ -20,7 +20,7 @@ _ROLES: Final = {role.name: role for role in [HOST, SPECTATOR, *map(seat_role, r
 
 def issue_token(key: Key, game_id: str, role: Role) -> str:
     name = f"{role.name}-{role.generation}" if role.generation else role.name
-    mac = hmac.digest(key.token_secret, f"{game_id}.{name}".encode(), "sha256")
+    mac = key.token_mac(f"{game_id}.{name}".encode())
     return f"tw1.{name}.{key.key_id}.{mac[:_MAC_BYTES].hex()}"
 
 

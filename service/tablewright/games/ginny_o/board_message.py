@@ -2,35 +2,33 @@
 
 from typing import Final
 
-from tablewright.games.cards import JOKER, Card, card_names
+from mypy_extensions import i64
+
+from tablewright.games.cards import JOKER, card_names
 from tablewright.games.ginny_o.board import EMPTY, Board, section_begun_on
 from tablewright.games.ginny_o.layout import AXES, Layout, Square
 from tablewright.games.ginny_o.melds import kind_of
 from tablewright.games.refusal import impossible_state
 from tablewright.games.wire import Field
 from tablewright.games.wire_reader import Reader
-from tablewright.games.wire_writer import Writer
 from tablewright.v1.ginny_o_pb2 import GinnyOBoard
 
 _SQUARES: Final = Field(GinnyOBoard, "squares")
 _JOKERS: Final = Field(GinnyOBoard, "jokers")
 
 
-def write_board(out: Writer, field: Field, board: Board) -> None:
+def write_board(board: Board) -> bytes:
     # A card's number is its own encoding, so the packed squares are these bytes.
     squares = bytearray(board.layout.size)
     for square in board.covered:
         squares[square] = board.cards[square]
-    start = out.begin(field)
-    out.data(_SQUARES, bytes(squares))
-    out.numbers(_JOKERS, board.jokers)
-    out.end(start)
+    return _SQUARES.data(bytes(squares)) + _JOKERS.numbers(board.jokers)
 
 
 def read_board(written: bytes | None, layout: Layout) -> Board:
-    message = Reader(written or b"")
-    cards = message.numbers(_SQUARES)
-    board = _read_cards(cards, layout) if cards else Board(layout)
+    message, board = Reader(written or b""), Board(layout)
+    if squares := message.data(_SQUARES):
+        _read_squares(board, squares)
     _read_jokers(board, message.numbers(_JOKERS))
     if board.covered and not board.cards[layout.centre]:
         raise impossible_state(
@@ -42,19 +40,29 @@ def read_board(written: bytes | None, layout: Layout) -> Board:
     return board
 
 
-def _read_cards(cards: list[Card], layout: Layout) -> Board:
+def _read_squares(board: Board, packed: bytes) -> None:
+    """Each square is one byte, unless its number is no card."""
+    layout = board.layout
+    if len(packed) != layout.size:
+        _refuse_squares(packed, layout)
+    for square in range(i64(len(packed))):
+        card = packed[square]
+        if card >= JOKER:
+            _refuse_squares(packed, layout)
+        if card != EMPTY:
+            board.cards[square] = card
+            board.covered.append(square)
+
+
+def _refuse_squares(packed: bytes, layout: Layout) -> None:
+    cards = Reader(_SQUARES.data(packed)).numbers(_SQUARES)
     if len(cards) != layout.size:
         raise impossible_state(f"the board has {layout.size} squares, but {len(cards)} are given")
-    cards.append(EMPTY)
-    board = Board(layout, cards)
     for square, card in enumerate(cards):
-        if card != EMPTY:
-            if not 0 < card < JOKER:
-                raise impossible_state(
-                    f"{layout.name(square)} holds card number {card}, which has no rank and suit"
-                )
-            board.covered.append(square)
-    return board
+        if not EMPTY <= card < JOKER:
+            raise impossible_state(
+                f"{layout.name(square)} holds card number {card}, which has no rank and suit"
+            )
 
 
 def _read_jokers(board: Board, jokers: list[Square]) -> None:

@@ -76,16 +76,16 @@ def phase_number(table: GinnyOTable) -> int:
 
 def write_turn_section(out: Writer, field: Field, table: GinnyOTable) -> None:
     if table.has_played():
-        out.data(field, table.board.name_of(table.turn_section).encode())
+        out.fields(field.text(table.board.name_of(table.turn_section)))
 
 
 def write_state(table: GinnyOTable) -> bytes:
     out = Writer()
     rules = _DEFAULT_RULES if table.rules is DEFAULT_RULES else write_rules(table.rules, False)
     if rules != _DEFAULT_RULES:
-        out.data(_RULES, rules)
+        out.fields(_RULES.data(rules))
     out.numbers(_SCORES, table.scores)
-    write_board(out, _BOARD, table.board)
+    out.fields(_BOARD.data(write_board(table.board)))
     write_racks(out, _RACKS, table.racks)
     out.number(_PHASE, phase_number(table))
     out.number(_TURN, table.seat)

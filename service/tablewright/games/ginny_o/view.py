@@ -39,9 +39,9 @@ _TURN_SECTION: Final = Field(GinnyOView, "turn_section")
 
 def write_view(table: GinnyOTable, viewer: Viewer) -> bytes:
     out = Writer()
-    out.data(_RULES, write_rules(table.rules, with_default_board=True))
+    out.fields(_RULES.data(write_rules(table.rules, with_default_board=True)))
     out.numbers(_SCORES, table.scores)
-    write_board(out, _BOARD, table.board)
+    out.fields(_BOARD.data(write_board(table.board)))
     if viewer.seat is not None:
         out.numbers(_RACK, table.racks[viewer.seat])
     out.numbers(_RACK_SIZES, [len(rack) for rack in table.racks])

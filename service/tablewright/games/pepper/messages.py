@@ -154,5 +154,5 @@ def write_event(event: Event, viewer: Viewer) -> bytes:
         out.numbers(_SCORED_POINTS, event.points)
         out.end(start)
     else:
-        out.data(_THROWN_IN, b"")
+        out.end(out.begin(_THROWN_IN))
     return out.finish()

@@ -66,7 +66,7 @@ _DEFAULT_RULES: Final = _write_each_rule(DEFAULT_RULES)
 def write_state(table: PepperTable) -> bytes:
     out, rules = Writer(), write_rules(table.rules)
     if rules != _DEFAULT_RULES:
-        out.data(_RULES, rules)
+        out.fields(_RULES.data(rules))
     out.numbers(_SCORES, table.scores)
     out.number(_HAND_NUMBER, table.hand_number)
     out.number(_DEALER, table.dealer)

@@ -33,7 +33,6 @@ _PHASE_NUMBERS: Final[dict[Phase, int]] = {phase: phase.value for phase in Phase
 
 def write_view(table: PepperTable, viewer: Viewer) -> bytes:
     out, contract = Writer(), table.contract()
-    out.data(_RULES, write_rules(table.rules))
     out.numbers(_SCORES, table.scores)
     out.number(_HAND_NUMBER, table.hand_number)
     out.number(_DEALER, table.dealer)
@@ -50,7 +49,7 @@ def write_view(table: PepperTable, viewer: Viewer) -> bytes:
         _write_tricks(out, table.tricks, len(table.scores))
     if viewer.sees_all:
         write_hands(out, _REVEALED_HANDS, table.hands)
-    return out.finish()
+    return _RULES.data(write_rules(table.rules)) + out.finish()
 
 
 def _write_tricks(out: Writer, tricks: Tricks, sides: int) -> None:
