@@ -31,6 +31,7 @@ _PATTERNS = [
     "games/**/*.py",
     "engine/*.py",
     "log/chain.py",
+    "log/checkpoints.py",
     "log/clock.py",
     "log/entries.py",
     "log/filing.py",

@@ -36,13 +36,13 @@ _LISTED: Final = {
 """By their `Action` messages, typed and as text. To write one is quicker than to look into it."""
 
 
-def listed_action(ruleset: Ruleset[Any], message: game_pb2.Action) -> Action | None:
+def listed_action(ruleset: Ruleset[Any], encoded: bytes) -> Action | None:
     """A short cut, for a game with few enough actions to list."""
-    return _LISTED[ruleset].get(message.SerializeToString()) if ruleset.actions_by_id else None
+    return _LISTED[ruleset].get(encoded) if ruleset.actions_by_id else None
 
 
 def read_action(ruleset: Ruleset[Any], message: game_pb2.Action) -> Action:
-    if (listed := listed_action(ruleset, message)) is not None:
+    if (listed := listed_action(ruleset, message.SerializeToString())) is not None:
         return listed
     kind = message.WhichOneof("kind")
     if kind == ruleset.field:

@@ -32,6 +32,13 @@ ACE: Final = 14
 JOKER: Final = 53
 DECK: Final = tuple(range(1, JOKER))
 
+# Each power of two that fits in a word leaves a remainder of its own.
+_PRIME: Final = 67
+_REMAINDERS: Final = [(1 << card) % _PRIME for card in range(JOKER + 1)]
+_BY_REMAINDER: Final = bytes(
+    [_REMAINDERS.index(each) if each in _REMAINDERS else 0 for each in range(_PRIME)]
+)
+
 
 def card_of(rank: Rank, suit: Suit) -> Card:
     return (suit - 1) * 13 + rank - 1
@@ -67,7 +74,7 @@ def mask_of(cards: list[Card]) -> Cards:
 
 
 def lowest(mask: Cards) -> Card:
-    return int(mask ^ mask - 1).bit_length() - 1
+    return _BY_REMAINDER[(mask & -mask) % _PRIME]
 
 
 def without_lowest(mask: Cards) -> Cards:

@@ -3,6 +3,8 @@
 Such bytes are well formed, and have their fields once and in the order of their numbers. So a
 caller's message is parsed by the library and written again before it comes here. That is still
 several times quicker than asking the library for each field.
+
+Any other bytes give wrong values, an IndexError or a UnicodeDecodeError, in one pass at most.
 """
 
 from typing import Final
@@ -26,6 +28,13 @@ class Reader:
 
     def number(self, field: Field) -> i64:
         return self._number(field) if self._finds(field.number_tag) else 0
+
+    def optional(self, field: Field) -> int | None:
+        return self._number(field) if self._finds(field.number_tag) else None
+
+    def time_ms(self, field: Field) -> i64:
+        """An `int64` that is not negative, and below 2^56."""
+        return self._varint() if self._finds(field.number_tag) else 0
 
     def numbers(self, field: Field) -> list[int]:
         values: list[int] = []
@@ -83,13 +92,13 @@ class Reader:
         return self._at + length
 
     def _number(self, field: Field) -> i64:
-        value = self._varint()
+        value = self._varint() & _VALUES - 1
         if field.is_signed:
             return value >> 1 ^ -(value & 1)
         return value if value < _VALUES // 2 else value - _VALUES
 
     def _varint(self) -> i64:
-        """Its lowest 32 bits."""
+        """Its lowest 56 bits."""
         first: i64 = self._data[self._at]
         self._at += 1
         return first if first < SMALL else self._long_varint(first)
@@ -100,7 +109,7 @@ class Reader:
         while group >= SMALL:
             group = self._data[self._at]
             self._at += 1
-            if shift < 32:
+            if shift < 56:
                 value |= group % SMALL << shift
             shift += 7
-        return value % _VALUES
+        return value

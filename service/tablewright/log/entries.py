@@ -2,18 +2,23 @@
 
 from typing import Final
 
+from google.protobuf.message import DecodeError
+
+from tablewright.engine.actions import listed_action
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import chances_among
 from tablewright.engine.setups import game_from
 from tablewright.engine.views import write_events
 from tablewright.games.chance import commitment_to
+from tablewright.games.refusal import Refusal
 from tablewright.games.table import ALL_SEEING
 from tablewright.games.wire import Field
+from tablewright.games.wire_reader import Reader
 from tablewright.log.clock import new_clock
 from tablewright.log.match import Deed, Match, new_match
 from tablewright.log.seating import new_seating
 from tablewright.log.table_actions import read_any_action, write_any_action
-from tablewright.v1.game_pb2 import Setup
+from tablewright.v1.game_pb2 import Action, Setup
 from tablewright.v1.log_pb2 import Entry
 
 _GAME_ID: Final = Field(Entry, "game_id")
@@ -84,6 +89,29 @@ def write_result(match: Match) -> bytes:
 def read_deed(match: Match, entry: Entry) -> Deed:
     seat = entry.seat if entry.HasField("seat") else None
     return Deed(entry.sender, seat, read_any_action(match.game.ruleset, entry.action), entry.note)
+
+
+def replay_exactly(before: Match, game_id: str, last_hash: bytes, stored: bytes) -> Match | None:
+    """The match after an entry, if that is byte for byte what the referee writes for its deed.
+
+    So it does not matter what is read from any other bytes, and the library need not parse them.
+    """
+    message, ruleset = Reader(stored), before.game.ruleset
+    try:
+        key_id, salt = message.text(_KEY_ID), message.data(_SALT) or b""
+        time_ms, sender = message.time_ms(_TIME_MS), message.number(_SENDER)
+        seat, encoded = message.optional(_SEAT), message.data(_ACTION) or b""
+        action = listed_action(ruleset, encoded)
+        if action is None:
+            action = read_any_action(ruleset, Action.FromString(encoded))
+        if before.game.script is not None:
+            before = script_from(Entry.FromString(stored), before)
+        match = before.after(Deed(sender, seat, action, message.text(_NOTE)), time_ms)
+        heading = write_heading(game_id, match.position, last_hash, key_id, salt, time_ms)
+        written = b"".join([heading, write_deed(match), write_result(match)])
+    except (Refusal, DecodeError, IndexError, UnicodeDecodeError):
+        return None
+    return match if written == stored else None
 
 
 def replay_creation(entry: Entry, seed: bytes | None) -> Match:

@@ -69,7 +69,7 @@ _BY_KIND: Final = {action.kind: action for action in _BY_WORD.values()}
 
 def read_any_action(ruleset: Ruleset[Any], message: game_pb2.Action) -> Action:
     """A move or a table action. A game that has one of the same words as a verb keeps it."""
-    if (listed := listed_action(ruleset, message)) is not None:
+    if (listed := listed_action(ruleset, message.SerializeToString())) is not None:
         return listed
     kind = message.WhichOneof("kind")
     if kind == "table":

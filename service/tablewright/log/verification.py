@@ -17,9 +17,8 @@ from tablewright.log.checkpoints import has_checkpoint
 from tablewright.log.entries import (
     read_deed,
     replay_creation,
+    replay_exactly,
     script_from,
-    write_deed,
-    write_heading,
     write_result,
 )
 from tablewright.log.flaws import CannotJudge, Flaw, Unsound
@@ -39,12 +38,14 @@ _NO_FAULT_OF_THE_MOVE: Final = (
 _END_OF_TIME_MS: Final = 253_402_300_800_000  # The year 10000, which no date can be written for.
 
 
-def read_entry(link: Link) -> Entry | None:
-    """None if it is no entry.
+def _is_whole(link: Link) -> bool:
+    """A link's hash runs the entry into the signature, so only the signature's length keeps them apart."""
+    return len(link.signature) == SIGNATURE_BYTES and len(link.entry) > 0
 
-    A link's hash runs the entry into the signature, so only the signature's length keeps them apart.
-    """
-    if len(link.signature) != SIGNATURE_BYTES or not link.entry:
+
+def read_entry(link: Link) -> Entry | None:
+    """None if it is no entry."""
+    if not _is_whole(link):
         return None
     try:
         return Entry.FromString(link.entry)
@@ -84,17 +85,36 @@ class Playback:
 
     def take(self, link: Link) -> Match:
         """Raises Unsound, or CannotJudge. An entry that is known only in part is never unsound."""
+        match = self._take_exactly(link) or self._take_by_fields(link)
+        self.match, self.last_hash = match, link.hash()
+        if has_checkpoint(match):
+            self.milestones[match.position] = match
+        deed = match.deed
+        if deed is not None and deed.sender != BY_SEAT and deed.seat is not None and deed.is_move():
+            share = deed.sender, deed.seat
+            self._sent_for[share] = self._sent_for.get(share, 0) + 1
+        return match
+
+    def _take_exactly(self, link: Link) -> Match | None:
+        """None leaves it to `_take_by_fields`, as it does a game's first and last entries."""
+        before = self.match
+        if before is None or link.position != self.position or not _is_whole(link):
+            return None
+        match = replay_exactly(before, self._game_id, self.last_hash, link.entry)
+        if match is None or match.game.outcome is not None or match.time_ms >= _END_OF_TIME_MS:
+            return None
+        return match
+
+    def _take_by_fields(self, link: Link) -> Match:
         entry = read_entry(link)
         if entry is None or link.position != self.position:
             raise Unsound(Flaw.UNREADABLE_ENTRY.name, "The entry is missing or cannot be read.")
         try:
-            time_ms: int = entry.time_ms
-            if not 0 <= time_ms < _END_OF_TIME_MS:
+            if not 0 <= entry.time_ms < _END_OF_TIME_MS:
                 raise Unsound(Flaw.MALFORMED_ENTRY.name, "The entry's time is no date.")
             if self.match is None:
-                match = self._take_creation(entry)
-            else:
-                match = self._take_deed(self.match, entry, time_ms, link.entry)
+                return self._take_creation(entry)
+            return self._take_deed(self.match, entry)
         except Refusal as refusal:
             check_known(Entry.FromString(link.entry))
             if refusal.reason is Reason.PLUGIN_FAULT:
@@ -103,10 +123,6 @@ class Playback:
         except Unsound:
             check_known(Entry.FromString(link.entry))
             raise
-        self.match, self.last_hash = match, link.hash()
-        if has_checkpoint(match):
-            self.milestones[match.position] = match
-        return match
 
     def _take_creation(self, entry: Entry) -> Match:
         has_deed = entry.sender or entry.note or entry.HasField("seat") or entry.HasField("action")
@@ -119,29 +135,21 @@ class Playback:
         self._compare(match, entry)
         return match
 
-    def _take_deed(self, before: Match, entry: Entry, time_ms: int, stored: bytes) -> Match:
+    def _take_deed(self, before: Match, entry: Entry) -> Match:
         before.game.check_running()  # An entry after the end is that, whatever its action.
         deed = read_deed(before, entry)
         try:
-            match = script_from(entry, before).after(deed, time_ms)
+            match = script_from(entry, before).after(deed, entry.time_ms)
         except Refusal as refusal:
             is_illegal = deed.is_move() and refusal.reason not in _NO_FAULT_OF_THE_MOVE
             self.illegal = deed if is_illegal else None
             raise
-        heading = write_heading(
-            self._game_id, match.position, self.last_hash, entry.key_id, entry.salt, time_ms
-        )
-        written = b"".join([heading, write_deed(match), write_result(match)])
-        if written != stored or match.game.outcome is not None:
-            if entry.HasField("setup") or entry.commitment or entry.action.HasField("text"):
-                raise Unsound(
-                    Flaw.MALFORMED_ENTRY.name,
-                    "An action's entry must hold a typed action, and no setup or commitment.",
-                )
-            self._compare(match, entry)
-        if deed.sender != BY_SEAT and deed.seat is not None and deed.is_move():
-            share = deed.sender, deed.seat
-            self._sent_for[share] = self._sent_for.get(share, 0) + 1
+        if entry.HasField("setup") or entry.commitment or entry.action.HasField("text"):
+            raise Unsound(
+                Flaw.MALFORMED_ENTRY.name,
+                "An action's entry must hold a typed action, and no setup or commitment.",
+            )
+        self._compare(match, entry)
         return match
 
     def _compare(self, match: Match, entry: Entry) -> None:

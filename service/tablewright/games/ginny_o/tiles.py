@@ -53,14 +53,10 @@ def first_lacking(tiles: list[Card], wanted: list[Card]) -> Card | None:
 
 
 def without(tiles: list[Card], taken: list[Card]) -> list[Card]:
-    """Both are ascending, and `tiles` lacks none of `taken`."""
-    left = []
-    place = 0
-    for tile in tiles:
-        if place < len(taken) and taken[place] == tile:
-            place += 1
-        else:
-            left.append(tile)
+    """`tiles` lacks none of `taken`."""
+    left = tiles.copy()
+    for tile in taken:
+        left.remove(tile)
     return left
 
 

@@ -14,6 +14,7 @@ from tablewright.games.cards import (
     count,
     holds,
     lowest,
+    mask_of,
     nth_lowest,
     only,
     suit_of,
@@ -115,14 +116,13 @@ class PepperTable(Table):
     def roll(self, stream: Stream) -> Event:
         """Cards go one at a time from the dealer's left. With two players a third hand comes last."""
         dealer = self._next_dealer() if self.hand_number else stream.below(self.players)
-        size, left = i64(len(PACK)), WHOLE_PACK
-        piles: list[Cards] = [0] * (size // tricks_in_hand(self.players))
-        for dealt in range(size):
-            card = only(nth_lowest(left, stream.below(size - dealt)))
-            left &= ~card
-            piles[dealt % len(piles)] = piles[dealt % len(piles)] | card
-        players = self.players
-        return Dealt(dealer, [piles[(seat - dealer - 1) % players] for seat in range(players)])
+        left, cards = WHOLE_PACK, []
+        for size in range(i64(len(PACK)), 0, -1):
+            cards.append(card := nth_lowest(left, stream.below(size)))
+            left &= ~only(card)
+        piles = len(PACK) // tricks_in_hand(self.players)
+        firsts = [(seat - dealer - 1) % self.players for seat in range(self.players)]
+        return Dealt(dealer, [mask_of(cards[first::piles]) for first in firsts])
 
     def receive(self, chance: Event, events: list[Event]) -> None:
         assert isinstance(chance, Dealt)
