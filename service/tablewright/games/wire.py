@@ -14,10 +14,15 @@ from google.protobuf.message import Message
 SMALL: Final = 128
 """A number below this is written as one byte, itself."""
 
+_SMALL_VARINTS: Final = [bytes([value]) for value in range(SMALL)]
+_CONTINUED: Final = [bytes([value | 128]) for value in range(SMALL)]
+
 
 def varint(value: int) -> bytes:
     if value < 0:
         value += 1 << 64  # As protobuf writes an `int32` or an `int64`.
+    if SMALL <= value < SMALL * SMALL:
+        return _CONTINUED[value & 127] + _SMALL_VARINTS[value >> 7]
     groups = []
     while value >= SMALL:
         groups.append(value & 127 | 128)
@@ -28,9 +33,6 @@ def varint(value: int) -> bytes:
 
 def zigzag(value: int) -> int:
     return value * 2 if value >= 0 else -value * 2 - 1
-
-
-_SMALL_VARINTS: Final = [varint(value) for value in range(SMALL)]
 
 
 class Field:

@@ -24,11 +24,15 @@ GRPC_OPTIONS: Final = [
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
 ]
 
+_YOUNG_OBJECTS: Final = 10_000
+"""At Python's default of 700, the collector goes through the calls in flight again and again."""
+
 
 def run_server_loop(main: Coroutine[Any, Any, Result]) -> Result:
     """Call this before any other use of gRPC, since its threads inherit the scheduling policy."""
     _stop_threads_from_preempting_each_other()
     gc.freeze()  # The collector need not go through the modules and the rules' tables again.
+    gc.set_threshold(_YOUNG_OBJECTS)
     if sys.platform == "win32":
         return asyncio.run(main)
     import uvloop

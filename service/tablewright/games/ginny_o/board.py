@@ -6,13 +6,15 @@ from mypy_extensions import i64
 
 from tablewright.games.cards import JOKER, Card
 from tablewright.games.ginny_o.actions import Placement, placement_of
-from tablewright.games.ginny_o.layout import ACROSS, DOWN, Axis, Layout, Square
+from tablewright.games.ginny_o.layout import ACROSS, DOWN, WIDEST, Axis, Layout, Square
 
 Section: TypeAlias = i64
 """A number that all the tiles of one section share."""
 
 EMPTY: Final = 0
 NO_SECTION: Final = 0
+
+_NO_TILES: Final = bytearray(WIDEST * WIDEST + 1)
 
 
 def section_begun_on(square: Square) -> Section:
@@ -22,11 +24,15 @@ def section_begun_on(square: Square) -> Section:
 class Board:
     """Its lists by square end with an item for `OFF`, which is always empty."""
 
-    def __init__(self, layout: Layout, cards: list[Card] | None = None) -> None:
+    def __init__(self, layout: Layout, original: "Board | None" = None) -> None:
         self.layout = layout
-        self.cards: list[Card] = cards or [EMPTY] * (layout.size + 1)
+        self.cards: bytearray = (
+            _NO_TILES[: layout.size + 1] if original is None else original.cards[:]
+        )
         """By square. A joker is the card that it stands for."""
-        self.sections: list[Section] = [NO_SECTION] * (layout.size + 1)
+        self.sections: list[Section] = (
+            [NO_SECTION] * (layout.size + 1) if original is None else original.sections.copy()
+        )
         """By square."""
         self.covered: list[Square] = []
         """The squares that hold a tile, in no fixed order."""
@@ -34,8 +40,7 @@ class Board:
         """The squares that hold a joker, ascending."""
 
     def copy(self) -> "Board":
-        twin = Board(self.layout, self.cards.copy())
-        twin.sections = self.sections.copy()
+        twin = Board(self.layout, self)
         twin.covered = self.covered.copy()
         twin.jokers = self.jokers.copy()
         return twin

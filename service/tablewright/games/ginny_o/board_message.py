@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from tablewright.games.cards import JOKER, card_names
 from tablewright.games.ginny_o.board import EMPTY, Board, section_begun_on
-from tablewright.games.ginny_o.layout import AXES, WIDEST, Layout, Square
+from tablewright.games.ginny_o.layout import AXES, Layout, Square
 from tablewright.games.ginny_o.melds import kind_of
 from tablewright.games.refusal import impossible_state
 from tablewright.games.wire import Field
@@ -15,15 +15,12 @@ from tablewright.v1.ginny_o_pb2 import GinnyOBoard
 
 _SQUARES: Final = Field(GinnyOBoard, "squares")
 _JOKERS: Final = Field(GinnyOBoard, "jokers")
-_NO_TILES: Final = bytearray(WIDEST * WIDEST)
 
 
 def write_board(board: Board) -> bytes:
     # A card's number is its own encoding, so the packed squares are these bytes.
-    squares = _NO_TILES[: board.layout.size]
-    for square in board.covered:
-        squares[square] = board.cards[square]
-    return _SQUARES.data(bytes(squares)) + _JOKERS.numbers(board.jokers)
+    squares = bytes(board.cards[: board.layout.size])
+    return _SQUARES.data(squares) + _JOKERS.numbers(board.jokers)
 
 
 def read_board(written: bytes | None, layout: Layout) -> Board:

@@ -73,8 +73,8 @@ class Auction:
 
     def copy(self) -> "Auction":
         twin = Auction(self.rules, self.players, self.dealer)
-        for call in self.calls:
-            twin.call(call.bid)
+        twin.calls = self.calls.copy()
+        twin.highest, twin.turn, twin.is_over = self.highest, self.turn, self.is_over
         return twin
 
     def _check(self, bid: Bid) -> None:
@@ -106,8 +106,8 @@ class Auction:
     def _dealer_is_stuck(self) -> bool:
         return self.rules.stick_the_dealer and self.highest is None and self.turn == self.dealer
 
-    def _has_passed(self, seat: int) -> bool:
-        return CALLS[seat][PASS] in self.calls
+    def _has_passed(self, seat: i64) -> bool:
+        return any(call.seat == seat and call.bid == PASS for call in self.calls)
 
     def _all_have_spoken(self) -> bool:
         if self.highest is None or self.rules.auction is AuctionStyle.ONE_ROUND:
