@@ -22,6 +22,7 @@ class CallInfo:
         "game_id",
         "is_guest",
         "logged_as",
+        "may_gather",
         "method",
         "owner",
         "plugin_fault",
@@ -40,6 +41,8 @@ class CallInfo:
         """The name of the caller's API key, if it has one."""
         self.is_guest = False
         """Whether it lacks the API key, so that only its token can admit it."""
+        self.may_gather = False
+        """Whether its transport gains if it waits for others: see gathering.py."""
         self.unsealed: SignedMatch | None = None
         """A guest's state, which was opened to check its token."""
         self.trace_id = trace_id

@@ -29,6 +29,7 @@ from tablewright.referee.shared_work import SharedWork
 from tablewright.referee.signed_match import SignedMatch
 from tablewright.referee.tokens import issue_token
 from tablewright.server import costly_work, limits
+from tablewright.server.gathering import Gathering
 from tablewright.server.limits import LARGE_REQUEST_BYTES
 from tablewright.server.methods import CallInfo, Replies
 from tablewright.server.offloading import Offloader
@@ -59,6 +60,7 @@ class Service:
         self.offloader = offloader
         self.pacer = Pacer() if referee is None else referee.pacer
         offloader.give_way_to(self.pacer)
+        self._gathering = Gathering()
         self._guests_reads: SharedWork[dict[str, bytes]] = SharedWork()
 
     @property
@@ -123,6 +125,8 @@ class Service:
         if state.HasField("open"):
             if call.size > LARGE_REQUEST_BYTES:
                 return _UPDATE.data(await self._elsewhere(costly_work.move, request))
+            if call.may_gather and (turn := self._gathering.turn()) is not None:
+                await turn
             draft = apply_open(request, state.open)
             return _UPDATE.data(
                 draft.update if draft.to_list is None else await self.complete(draft)
