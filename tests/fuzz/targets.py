@@ -47,7 +47,7 @@ def check_state(data):
 def check_action(data):
     try:
         request = parse(ApplyRequest, data)
-        draft = apply_open(request, request.state.open)
+        draft = apply_open(request.SerializeToString())
     except Refusal:
         return False
     _check_playable(read_state(Update.FromString(draft.update).state.open))

@@ -33,7 +33,7 @@ _LISTED: Final = {
     }
     for ruleset in BUILT_IN
 }
-"""By their `Action` messages, typed and as text. To write one is quicker than to look into it."""
+"""By their encoded `Action` messages, typed and as text."""
 
 
 def listed_action(ruleset: Ruleset[Any], encoded: bytes) -> Action | None:
@@ -41,9 +41,12 @@ def listed_action(ruleset: Ruleset[Any], encoded: bytes) -> Action | None:
     return _LISTED[ruleset].get(encoded) if ruleset.actions_by_id else None
 
 
+def read_written_action(ruleset: Ruleset[Any], encoded: bytes) -> Action:
+    listed = listed_action(ruleset, encoded)
+    return read_action(ruleset, game_pb2.Action.FromString(encoded)) if listed is None else listed
+
+
 def read_action(ruleset: Ruleset[Any], message: game_pb2.Action) -> Action:
-    if (listed := listed_action(ruleset, message.SerializeToString())) is not None:
-        return listed
     kind = message.WhichOneof("kind")
     if kind == ruleset.field:
         return ruleset.read_action(getattr(message, ruleset.field))

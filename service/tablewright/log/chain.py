@@ -7,8 +7,8 @@ import re
 from hashlib import sha256
 from typing import Final
 
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from nacl.exceptions import BadSignatureError
+from nacl.signing import VerifyKey
 
 _SIGNATURE_LABEL: Final = b"tablewright/v1/entry"
 _GAME_ID: Final = re.compile("[0-9a-f]{32}")
@@ -63,7 +63,7 @@ def signed_message(game_id: str, position: int, digest: bytes) -> bytes:
 
 def verifies(public_key: bytes, signature: bytes, message: bytes) -> bool:
     try:
-        Ed25519PublicKey.from_public_bytes(public_key).verify(signature, message)
-    except (InvalidSignature, ValueError):
+        VerifyKey(public_key).verify(message, signature)
+    except (BadSignatureError, ValueError):
         return False
     return True

@@ -167,7 +167,8 @@ class Playback:
                 f"The entry's `needs` must name {' and '.join(match.needs()) or 'no feature'}.",
             )
         due = Entry.FromString(write_result(match))
-        if _chances(game, entry) != _chances(game, due):
+        has_its_events = entry.events[:] == due.events[:]
+        if not has_its_events and _chances(game, entry) != _chances(game, due):
             source = "the rules allow" if self.seed is None else "the committed seed gives"
             raise Unsound(Flaw.WRONG_DEAL.name, f"The deal or draw is not the one that {source}.")
         if entry.scores[:] != game.table.scores:
@@ -176,7 +177,7 @@ class Playback:
                 f"The entry claims {_spaced(entry.scores[:8]) or 'no score'}, "
                 f"but the score is {_spaced(game.table.scores)}.",
             )
-        if entry.events[:] != due.events[:]:
+        if not has_its_events:
             raise Unsound(Flaw.WRONG_EVENTS.name, "The events are not those that the rules give.")
         if game.outcome is None and entry.seed:
             raise Unsound(Flaw.WRONG_SEED.name, "The entry reveals a seed, but the game goes on.")

@@ -7,6 +7,7 @@ from typing import Final, TypeAlias
 
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.wire import Field
+from tablewright.games.wire_reader import Reader
 from tablewright.referee.pacing import Pace
 from tablewright.server import costly_work
 from tablewright.server.limits import (
@@ -22,6 +23,7 @@ from tablewright.v1 import referee_pb2 as pb
 
 TakeMove: TypeAlias = Callable[[pb.ApplyRequest, Pace], Awaitable[bytes]]
 
+_REQUESTS: Final = Field(pb.ApplyBatchRequest, "requests")
 _UPDATE: Final = Field(pb.ApplyResult, "update")
 _REFUSAL: Final = Field(pb.ApplyResult, "refusal")
 _RESULTS: Final = Field(pb.ApplyBatchResponse, "results")
@@ -42,8 +44,10 @@ class Batch:
         service: Service,
         refusal_for: Callable[[BaseException], Refusal],
     ) -> None:
-        self._requests: list[pb.ApplyRequest] = message.requests[:]
-        self._shared = message.state if message.HasField("state") else None
+        self._requests = message.requests
+        written = Reader(message.SerializeToString())
+        self._written = [written.data(_REQUESTS) or b"" for _ in range(len(self._requests))]
+        self._shared = message.state.SerializeToString() if message.HasField("state") else None
         self._service = service
         self._refusal_for = refusal_for
         self._pace = service.pacer.pace()
@@ -61,23 +65,21 @@ class Batch:
         large: list[int] = []
         refereed: list[int] = []
         shared = None if self._shared is None else SharedState(self._shared)
-        shared_is_large = self._shared is not None and self._shared.ByteSize() > LARGE_REQUEST_BYTES
+        shared_is_large = len(self._shared or b"") > LARGE_REQUEST_BYTES
         pace, results, room = self._pace, self._results, self._room
-        for place, request in enumerate(self._requests):
+        for place, request in enumerate(self._written):
             if perf_counter() >= pace.slice_ends:  # Asked here, it saves a coroutine for each move.
                 await pace.step()
-            state = request.state
-            sharing = None
-            if not state.HasField("open"):
-                if shared is None or state.sealed:
-                    refereed.append(place)
-                    continue
-                sharing = shared
-            if request.ByteSize() > LARGE_REQUEST_BYTES or (sharing and shared_is_large):
-                large.append(place)
+            if len(request) > LARGE_REQUEST_BYTES or (
+                shared_is_large and not self._has_open(place)
+            ):
+                (large if self._is_open(place) else refereed).append(place)
                 continue
             try:
-                draft = sharing.apply(request) if sharing else apply_open(request, state.open)
+                draft = apply_open(request, shared)
+                if draft is None:
+                    refereed.append(place)
+                    continue
                 result = _UPDATE.data(
                     draft.update if draft.to_list is None else await self._service.complete(draft)
                 )
@@ -90,14 +92,16 @@ class Batch:
         self._room = room
         return large, refereed
 
+    def _has_open(self, place: int) -> bool:
+        return self._requests[place].state.HasField("open")
+
+    def _is_open(self, place: int) -> bool:
+        """By its own state, or by the shared one."""
+        may_share = self._shared is not None and not self._requests[place].state.sealed
+        return may_share or self._has_open(place)
+
     async def _apply_large(self, places: list[int]) -> None:
-        if not places:
-            return
-        shared = b"" if self._shared is None else self._shared.SerializeToString()
-        requests = []
-        for place in places:
-            await self._pace.step()
-            requests.append(self._requests[place].SerializeToString())
+        shared, requests = self._shared or b"", [self._written[place] for place in places]
         while places and self._room > 0:
             try:
                 results = await self._service.offloader.large_requests.run(

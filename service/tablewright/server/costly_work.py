@@ -6,14 +6,13 @@ from typing import Final
 from tablewright.engine.actions import format_action, write_action
 from tablewright.engine.advice import suggest, write_legal_actions
 from tablewright.engine.game import Game
-from tablewright.engine.open_state import read_state, write_state
+from tablewright.engine.open_state import read_written_state, write_state
 from tablewright.engine.setups import setup_of
 from tablewright.games.refusal import Refusal
 from tablewright.games.wire import Field
 from tablewright.server.open_games import SharedState, apply_open, requested_game, view_open
 from tablewright.server.statuses import write_refusal
 from tablewright.v1 import referee_pb2 as pb
-from tablewright.v1.game_pb2 import OpenState
 
 _BATCH_SECONDS: Final = 0.5
 
@@ -24,11 +23,11 @@ _REFUSAL: Final = Field(pb.ApplyResult, "refusal")
 
 
 def legal_actions(state: bytes, page_size: int, page_token: str) -> bytes:
-    return write_legal_actions(read_state(OpenState.FromString(state)), page_size, page_token)
+    return write_legal_actions(read_written_state(state), page_size, page_token)
 
 
 def suggestion(state: bytes, level: str) -> bytes:
-    return write_suggestion(read_state(OpenState.FromString(state)), level)
+    return write_suggestion(read_written_state(state), level)
 
 
 def write_suggestion(game: Game, level: str) -> bytes:
@@ -40,7 +39,7 @@ def write_suggestion(game: Game, level: str) -> bytes:
 
 def without_script(state: bytes) -> bytes:
     """Check a state, and leave out what listings and hints have no use for."""
-    game = read_state(OpenState.FromString(state))
+    game = read_written_state(state)
     game.script = None
     return write_state(game)
 
@@ -54,20 +53,23 @@ def view(request: bytes) -> bytes:
     return view_open(pb.GetViewRequest.FromString(request)).finish()
 
 
-def move(encoded_request: bytes) -> bytes:
-    request = pb.ApplyRequest.FromString(encoded_request)
-    return apply_open(request, request.state.open).finish()
+def move(written_request: bytes) -> bytes:
+    return _update(written_request, None)
+
+
+def _update(written_request: bytes, shared: SharedState | None) -> bytes:
+    draft = apply_open(written_request, shared)
+    assert draft is not None, "only open moves come here"
+    return draft.finish()
 
 
 def moves(shared_state: bytes, requests: list[bytes], room: int) -> list[bytes]:
     """An `ApplyResult` for each of the first requests: as many as there is room and time for."""
-    shared, results = SharedState(OpenState.FromString(shared_state)), []
+    shared, results = SharedState(shared_state), []
     stop_at = monotonic() + _BATCH_SECONDS
-    for request in map(pb.ApplyRequest.FromString, requests):
+    for request in requests:
         try:
-            has_state = request.state.HasField("open")
-            draft = apply_open(request, request.state.open) if has_state else shared.apply(request)
-            results.append(_UPDATE.data(draft.finish()))
+            results.append(_UPDATE.data(_update(request, shared)))
         except Refusal as refusal:
             results.append(_REFUSAL.data(write_refusal(refusal)))
         room -= len(results[-1])

@@ -55,7 +55,9 @@ class Gathering:
         wall, busy = self._spell_began = self._wall_seconds(), self._busy_seconds()
         least = _BUSY_TO_GO_ON if self._is_on else _BUSY_TO_START
         was_busy = busy - busy_before >= least * (wall - wall_before)
-        was_lull = wall - wall_before > SPELL * 2 * LONGEST_WAIT_SECONDS  # Waiting did not cause it.
+        was_lull = (
+            wall - wall_before > SPELL * 2 * LONGEST_WAIT_SECONDS
+        )  # Waiting did not cause it.
         if self._is_on and not was_busy and not was_lull:
             self._spells_to_rest = SPELLS_OF_REST
         elif self._spells_to_rest:

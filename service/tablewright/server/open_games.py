@@ -3,16 +3,17 @@
 import secrets
 from typing import Final
 
-from tablewright.engine.actions import read_action
+from tablewright.engine.actions import read_written_action
 from tablewright.engine.advice import write_legal_actions
 from tablewright.engine.game import ABORT, Game, new_game
 from tablewright.engine.open_start import Start, start_from_deal, start_from_sheet
-from tablewright.engine.open_state import read_state
+from tablewright.engine.open_state import read_state, read_written_state
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
 from tablewright.engine.sheet_writer import event_lines
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.wire import Field
+from tablewright.games.wire_reader import Reader
 from tablewright.referee.roles import HOST
 from tablewright.server.updates import (
     NO_EXTRAS,
@@ -22,14 +23,21 @@ from tablewright.server.updates import (
     sheet_lines_field,
     write_open_update,
 )
-from tablewright.v1.game_pb2 import OpenState
+from tablewright.v1.game_pb2 import State
 from tablewright.v1.referee_pb2 import (
     ApplyRequest,
     CreateGameRequest,
     CreateGameResponse,
     GetViewRequest,
+    Include,
 )
 
+_STATE: Final = Field(ApplyRequest, "state")
+_ACTION: Final = Field(ApplyRequest, "action")
+_SEAT: Final = Field(ApplyRequest, "seat")
+_INCLUDE: Final = Field(ApplyRequest, "include")
+_SEALED: Final = Field(State, "sealed")
+_OPEN: Final = Field(State, "open")
 _UPDATE: Final = Field(CreateGameResponse, "update")
 _SETUP: Final = Field(CreateGameResponse, "setup")
 _SIDES: Final = Field(CreateGameResponse, "sides")
@@ -56,33 +64,40 @@ def _draft(update: bytes, game: Game, extras: Extras) -> Draft:
 class SharedState:
     """The state that a batch's calls share. It is read once, for the first that needs it."""
 
-    def __init__(self, state: OpenState) -> None:
-        self._state = state
+    def __init__(self, written: bytes) -> None:
+        self._written = written
         self._game: Game | None = None
         self._refusal: Refusal | None = None
 
-    def apply(self, request: ApplyRequest) -> Draft:
+    def game(self) -> Game:
         if self._refusal is not None:
             raise self._refusal.reworded(self._refusal.message)
         if self._game is None:
             try:
-                self._game = read_state(self._state)
+                self._game = read_written_state(self._written)
             except Refusal as refusal:
                 self._refusal = refusal.reworded(refusal.message)
                 raise
-        return _apply(request, self._game.copy())
+        return self._game.copy()
 
 
-def apply_open(request: ApplyRequest, state: OpenState) -> Draft:
-    return _apply(request, read_state(state))
+def apply_open(written_request: bytes, shared: SharedState | None = None) -> Draft | None:
+    """An `ApplyRequest`, as the protobuf library writes it. None if it has no open state."""
+    request = Reader(written_request)
+    state = request.message(_STATE) or Reader(b"")
+    is_sealed, own = bool(state.data(_SEALED)), state.data(_OPEN)
+    if own is not None:
+        return _apply(request, read_written_state(own))
+    return None if shared is None or is_sealed else _apply(request, shared.game())
 
 
-def _apply(request: ApplyRequest, game: Game) -> Draft:
-    action = read_action(game.ruleset, request.action)
+def _apply(request: Reader, game: Game) -> Draft:
+    action = read_written_action(game.ruleset, request.data(_ACTION) or b"")
+    named_seat, include = request.optional(_SEAT), request.data(_INCLUDE)
     extras = NO_EXTRAS
-    if request.HasField("include"):
-        extras = read_extras(request.include, game, HOST, is_open=True)
-    seat = request.seat if request.HasField("seat") else game.turn()
+    if include is not None:
+        extras = read_extras(Include.FromString(include), game, HOST, is_open=True)
+    seat = game.turn() if named_seat is None else named_seat
     scores = game.table.scores
     events = game.apply(seat, action)
     update = write_open_update(game, None if action is ABORT else seat, events, extras)

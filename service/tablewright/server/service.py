@@ -127,7 +127,8 @@ class Service:
                 return _UPDATE.data(await self._elsewhere(costly_work.move, request))
             if call.may_gather and (turn := self._gathering.turn()) is not None:
                 await turn
-            draft = apply_open(request, state.open)
+            draft = apply_open(request.SerializeToString())
+            assert draft is not None
             return _UPDATE.data(
                 draft.update if draft.to_list is None else await self.complete(draft)
             )

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
-from tablewright.log.sqlite.schema import MIGRATIONS, SCHEMA_VERSION
+from tablewright.log.sqlite.schema import FOR_A_NEW_LOG, MIGRATIONS, SCHEMA_VERSION
 from tablewright.log.store import LogUnavailable, LogUnreadable, new_identity, newer_schema
 
 MAGIC: Final = b"SQLite format 3\0"
@@ -214,6 +214,8 @@ def _migrate(connection: sqlite3.Connection, path: Path) -> None:
             for statement in migration:
                 connection.execute(statement)
         if version == 0:
+            for statement in FOR_A_NEW_LOG:
+                connection.execute(statement)
             identity = new_identity()
             connection.execute(
                 "INSERT INTO identity (log_id, salt) VALUES (?, ?)",
