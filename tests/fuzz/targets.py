@@ -50,6 +50,8 @@ def check_action(data):
         draft = apply_open(request.SerializeToString())
     except Refusal:
         return False
+    if draft is None:
+        return False
     _check_playable(read_state(Update.FromString(draft.update).state.open))
     return True
 

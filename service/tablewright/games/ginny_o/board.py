@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from tablewright.games.cards import JOKER, Card
 from tablewright.games.ginny_o.actions import Placement, placement_of
-from tablewright.games.ginny_o.layout import ACROSS, DOWN, WIDEST, Axis, Layout, Square
+from tablewright.games.ginny_o.layout import ACROSS, DOWN, Axis, Layout, Square
 
 Section: TypeAlias = i64
 """A number that all the tiles of one section share."""
@@ -14,25 +14,22 @@ Section: TypeAlias = i64
 EMPTY: Final = 0
 NO_SECTION: Final = 0
 
-_NO_TILES: Final = bytearray(WIDEST * WIDEST + 1)
-
 
 def section_begun_on(square: Square) -> Section:
     return square + 1
 
 
 class Board:
-    """Its lists by square end with an item for `OFF`, which is always empty."""
+    """Its lists by square end with an item for `OFF`, which is always empty.
 
-    def __init__(self, layout: Layout, original: "Board | None" = None) -> None:
+    They are replaced, never changed, so copies share them.
+    """
+
+    def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.cards: bytearray = (
-            _NO_TILES[: layout.size + 1] if original is None else original.cards[:]
-        )
+        self.cards = layout.no_cards
         """By square. A joker is the card that it stands for."""
-        self.sections: list[Section] = (
-            [NO_SECTION] * (layout.size + 1) if original is None else original.sections.copy()
-        )
+        self.sections: list[Section] = layout.no_sections
         """By square."""
         self.covered: list[Square] = []
         """The squares that hold a tile, in no fixed order."""
@@ -40,9 +37,9 @@ class Board:
         """The squares that hold a joker, ascending."""
 
     def copy(self) -> "Board":
-        twin = Board(self.layout, self)
-        twin.covered = self.covered.copy()
-        twin.jokers = self.jokers.copy()
+        twin = Board(self.layout)
+        twin.cards, twin.sections = self.cards, self.sections
+        twin.covered, twin.jokers = self.covered, self.jokers
         return twin
 
     def square_of(self, placement: Placement) -> Square:
@@ -118,10 +115,12 @@ class Board:
 
     def lay(self, placements: list[Placement], section: Section) -> None:
         """Lay a legal play, as a part of the section that it touches or begins."""
+        cards, sections, covered = bytearray(self.cards), self.sections.copy(), self.covered.copy()
         for placement in placements:
             square = self.square_of(placement)
-            self.cards[square] = placement.card
-            self.sections[square] = section
-            self.covered.append(square)
+            cards[square] = placement.card
+            sections[square] = section
+            covered.append(square)
             if placement.joker:
                 self.jokers = sorted([*self.jokers, square])
+        self.cards, self.sections, self.covered = bytes(cards), sections, covered

@@ -19,8 +19,7 @@ _JOKERS: Final = Field(GinnyOBoard, "jokers")
 
 def write_board(board: Board) -> bytes:
     # A card's number is its own encoding, so the packed squares are these bytes.
-    squares = bytes(board.cards[: board.layout.size])
-    return _SQUARES.data(squares) + _JOKERS.numbers(board.jokers)
+    return _SQUARES.data(board.cards[: board.layout.size]) + _JOKERS.numbers(board.jokers)
 
 
 def read_board(written: bytes | None, layout: Layout) -> Board:
@@ -48,8 +47,8 @@ def _read_squares(board: Board, packed: bytes) -> None:
         if card >= JOKER:
             _refuse_squares(packed, layout)
         if card != EMPTY:
-            board.cards[square] = card
             board.covered.append(square)
+    board.cards, board.sections = packed + b"\0", layout.no_sections.copy()
 
 
 def _refuse_squares(packed: bytes, layout: Layout) -> None:

@@ -228,7 +228,7 @@ class _TouchingSlots:
         return completing
 
 
-def _lacking(meld: Meld, squares: list[Square], cards: bytearray) -> Cards:
+def _lacking(meld: Meld, squares: list[Square], cards: bytes) -> Cards:
     """The meld's cards for the empty squares, or none if it does not match the other squares."""
     lacking = _NO_CARD
     for place, square in enumerate(squares):

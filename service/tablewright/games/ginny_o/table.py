@@ -55,8 +55,6 @@ class GinnyOTable(Table):
         self.players = players
         self.scores = [0] * players
         self.board = board
-        self._shares_board = False
-        """With a copy. Most moves lay nothing, so the board is copied only for one that does."""
         self.box = full_box(players)
         self.racks: list[list[Card]] = [[] for _ in range(players)]
         self.phase = Phase.FIRST_SEAT
@@ -87,8 +85,7 @@ class GinnyOTable(Table):
         return highest_sides(self, resigned_seat)
 
     def copy(self) -> "GinnyOTable":
-        twin = GinnyOTable(self.rules, self.players, self.board)
-        self._shares_board = twin._shares_board = True
+        twin = GinnyOTable(self.rules, self.players, self.board.copy())
         twin.scores = self.scores
         twin.box = self.box
         twin.racks = self.racks.copy()
@@ -248,8 +245,6 @@ class GinnyOTable(Table):
         rack = self._rack_without(play.tiles())
         ruling = self._judge(play)
         self.racks[self.seat] = rack
-        if self._shares_board:
-            self.board, self._shares_board = self.board.copy(), False
         self.board.lay(play.placements, ruling.section)
         self._add_points(self.seat, ruling.points)
         self.idle_turns = self.passes = 0
