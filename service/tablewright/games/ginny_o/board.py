@@ -15,21 +15,17 @@ EMPTY: Final = 0
 NO_SECTION: Final = 0
 
 
-def section_begun_on(square: Square) -> Section:
-    return square + 1
-
-
 class Board:
-    """Its lists by square end with an item for `OFF`, which is always empty.
+    """Its bytes by square end with an item for `OFF`, which is always empty.
 
-    They are replaced, never changed, so copies share them.
+    Its parts are replaced, never changed, so copies share them.
     """
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.cards = layout.no_cards
+        self.cards = layout.blank
         """By square. A joker is the card that it stands for."""
-        self.sections: list[Section] = layout.no_sections
+        self.sections = layout.blank
         """By square."""
         self.covered: list[Square] = []
         """The squares that hold a tile, in no fixed order."""
@@ -106,6 +102,10 @@ class Board:
             squares.append(square)
         return squares
 
+    def next_section(self) -> Section:
+        """A number that no section has. It fits in a byte, since a game has at most 108 tiles."""
+        return len(self.covered) + 1
+
     def squares_in(self, section: Section) -> list[Square]:
         return [square for square in self.covered if self.sections[square] == section]
 
@@ -115,7 +115,8 @@ class Board:
 
     def lay(self, placements: list[Placement], section: Section) -> None:
         """Lay a legal play, as a part of the section that it touches or begins."""
-        cards, sections, covered = bytearray(self.cards), self.sections.copy(), self.covered.copy()
+        cards, sections = bytearray(self.cards), bytearray(self.sections)
+        covered = self.covered.copy()
         for placement in placements:
             square = self.square_of(placement)
             cards[square] = placement.card
@@ -123,4 +124,4 @@ class Board:
             covered.append(square)
             if placement.joker:
                 self.jokers = sorted([*self.jokers, square])
-        self.cards, self.sections, self.covered = bytes(cards), sections, covered
+        self.cards, self.sections, self.covered = bytes(cards), bytes(sections), covered

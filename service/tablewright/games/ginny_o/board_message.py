@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from tablewright.games.cards import JOKER, card_names
-from tablewright.games.ginny_o.board import EMPTY, Board, section_begun_on
+from tablewright.games.ginny_o.board import EMPTY, Board, Section
 from tablewright.games.ginny_o.layout import AXES, Layout, Square
 from tablewright.games.ginny_o.melds import kind_of
 from tablewright.games.refusal import impossible_state
@@ -31,9 +31,12 @@ def read_board(written: bytes | None, layout: Layout) -> Board:
         raise impossible_state(
             f"tiles are laid, but none on the centre, {layout.name(layout.centre)}"
         )
+    sections, found = bytearray(layout.blank), 0
     for square in board.covered:
-        if not board.sections[square]:
-            _read_section(board, square)
+        if not sections[square]:
+            found += 1
+            _read_section(board, square, sections, found)
+    board.sections = bytes(sections)
     return board
 
 
@@ -48,7 +51,7 @@ def _read_squares(board: Board, packed: bytes) -> None:
             _refuse_squares(packed, layout)
         if card != EMPTY:
             board.covered.append(square)
-    board.cards, board.sections = packed + b"\0", layout.no_sections.copy()
+    board.cards = packed + b"\0"
 
 
 def _refuse_squares(packed: bytes, layout: Layout) -> None:
@@ -72,10 +75,10 @@ def _read_jokers(board: Board, jokers: list[Square]) -> None:
     board.jokers = jokers
 
 
-def _read_section(board: Board, start: Square) -> None:
+def _read_section(board: Board, start: Square, sections: bytearray, section: Section) -> None:
     """Number the tiles that are connected to this one, and check the lines that they are in."""
-    layout, cards, sections = board.layout, board.cards, board.sections
-    section = sections[start] = section_begun_on(start)
+    layout, cards = board.layout, board.cards
+    sections[start] = section
     has_red = False
     members = [start]
     for square in members:

@@ -68,8 +68,8 @@ class Layout:
             [square + width if square + width < size else OFF for square in range(size)] + [OFF],
         ]
         self.directions = self.before + self.after
-        self.no_cards = bytes(size + 1)
-        self.no_sections = [0] * (size + 1)
+        self.blank = bytes(size + 1)
+        """A zero for each square, and one for `OFF`."""
 
     def name(self, square: Square) -> str:
         return square_name(square // self.width, square % self.width)

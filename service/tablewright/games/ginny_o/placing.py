@@ -2,7 +2,7 @@
 
 from tablewright.games.cards import card_names
 from tablewright.games.ginny_o.actions import Placement, Play
-from tablewright.games.ginny_o.board import NO_SECTION, Board, Section, section_begun_on
+from tablewright.games.ginny_o.board import NO_SECTION, Board, Section
 from tablewright.games.ginny_o.layout import ACROSS, DOWN, Axis, Square, other_axis
 from tablewright.games.ginny_o.melds import kind_of
 from tablewright.games.ginny_o.reasons import GinnyOReason
@@ -55,7 +55,7 @@ def judge(board: Board, play: Play, rescores: bool, turn_section: Section) -> Ru
         )
     if section == NO_SECTION:
         _check_new_section(board, squares)
-        section = section_begun_on(squares[0])
+        section = board.next_section()
     return Ruling(lines, section)
 
 
