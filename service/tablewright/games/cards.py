@@ -81,13 +81,6 @@ def without_lowest(mask: Cards) -> Cards:
     return mask & mask - 1
 
 
-def nth_lowest(mask: Cards, place: i64) -> Card:
-    """Places count from 0."""
-    for _ in range(place):
-        mask = without_lowest(mask)
-    return lowest(mask)
-
-
 def cards_in(mask: Cards) -> list[Card]:
     """The cards of a mask, ascending."""
     cards = []

@@ -186,7 +186,9 @@ class _TouchingSlots:
         if self._room_before(first, axis, 1):
             return True
         board = self._board
-        end = board.layout.after[axis][board.line_through(first, first, axis)[-1]]
+        end, after = first, board.layout.after[axis]
+        while board.cards[end]:
+            end = after[end]
         return end != OFF and self._allowed_on(end, axis, board.sections[first]) != _NO_CARD
 
     def _room_before(self, anchor: Square, axis: Axis, most: int) -> int:

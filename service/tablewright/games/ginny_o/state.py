@@ -3,7 +3,7 @@
 from typing import Final
 
 from tablewright.games.card_messages import read_piles, write_racks
-from tablewright.games.cards import ACE, SPADES, Card, card_name, card_of
+from tablewright.games.cards import ACE, JOKER, SPADES, Card, card_name, card_of
 from tablewright.games.ginny_o.actions import find_square
 from tablewright.games.ginny_o.board import NO_SECTION, Board, Section
 from tablewright.games.ginny_o.board_message import read_board, write_board
@@ -165,7 +165,10 @@ def give_racks(table: GinnyOTable, racks: list[list[Card]]) -> None:
 def _box_left_by(board: Board, racks: list[list[Card]]) -> list[Card]:
     left = copies_in_game(len(racks))
     for square in board.covered:
-        _take_one(left, board.tile_at(square))
+        _take_one(left, board.cards[square])
+    for square in board.jokers:  # It is not the card that it stands for.
+        left[board.cards[square]] += 1
+        _take_one(left, JOKER)
     for rack in racks:
         for tile in rack:
             _take_one(left, tile)

@@ -53,10 +53,13 @@ def first_lacking(tiles: list[Card], wanted: list[Card]) -> Card | None:
 
 
 def without(tiles: list[Card], taken: list[Card]) -> list[Card]:
-    """`tiles` lacks none of `taken`."""
+    """Both are ascending, and `tiles` lacks none of `taken`."""
     left = tiles.copy()
+    place = 0
     for tile in taken:
-        left.remove(tile)
+        while left[place] != tile:
+            place += 1
+        left.pop(place)
     return left
 
 

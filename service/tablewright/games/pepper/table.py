@@ -3,8 +3,6 @@
 from enum import IntEnum
 from typing import Final
 
-from mypy_extensions import i64
-
 from tablewright.games.cards import (
     JOKER,
     SUIT_NAMES,
@@ -15,7 +13,6 @@ from tablewright.games.cards import (
     holds,
     lowest,
     mask_of,
-    nth_lowest,
     only,
     suit_of,
     without_lowest,
@@ -35,7 +32,7 @@ from tablewright.games.pepper.events import (
 from tablewright.games.pepper.reasons import PepperReason
 from tablewright.games.pepper.scoring import score_hand
 from tablewright.games.pepper.table_rules import Rules, tricks_in_hand
-from tablewright.games.pepper.tricks import PACK, WHOLE_PACK, Tricks, in_pack
+from tablewright.games.pepper.tricks import PACK, Tricks, in_pack
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action, Ending, Event, Table, highest_sides
 from tablewright.v1 import game_pb2, pepper_pb2
@@ -116,10 +113,8 @@ class PepperTable(Table):
     def roll(self, stream: Stream) -> Event:
         """Cards go one at a time from the dealer's left. With two players a third hand comes last."""
         dealer = self._next_dealer() if self.hand_number else stream.below(self.players)
-        left, cards = WHOLE_PACK, []
-        for size in range(i64(len(PACK)), 0, -1):
-            cards.append(card := nth_lowest(left, stream.below(size)))
-            left &= ~only(card)
+        pack = PACK.copy()
+        cards = [stream.take(pack) for _ in PACK]
         piles = len(PACK) // tricks_in_hand(self.players)
         firsts = [(seat - dealer - 1) % self.players for seat in range(self.players)]
         return Dealt(dealer, [mask_of(cards[first::piles]) for first in firsts])
