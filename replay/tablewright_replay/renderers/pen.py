@@ -29,6 +29,7 @@ class Pen:
     def __init__(self, console: Console, names: list[str]) -> None:
         encoding = console.encoding
         self._console = console
+        self._is_terminal = console.is_terminal
         self._is_ascii = console.options.ascii_only
         self._names = [
             safe(name).encode(encoding, "backslashreplace").decode(encoding) for name in names
@@ -135,8 +136,7 @@ class Pen:
 
     def hanging(self, margin: Text, text: Text) -> list[Text]:
         """A pipe gets each sentence on one line, for grep."""
-        room = self.width - margin.cell_len
-        if not self._console.is_terminal or text.cell_len <= room:
+        if not self._is_terminal or text.cell_len <= (room := self.width - margin.cell_len):
             return [margin + text]
         first, *rest = text.wrap(self._console, max(room, _NARROWEST_TEXT))
         return [margin + first, *(Text(" " * margin.cell_len) + line for line in rest)]

@@ -13,28 +13,26 @@ from tablewright_replay.viewing.recording import Recording
 def moves_as_json(recording: Recording, viewer: Viewer, only: int | None) -> list[dict[str, Any]]:
     renderer, names = recording.renderer, recording.names
     moves = []
-    before = None
-    for position, scene in zip(recording.positions, recording.moves(viewer), strict=True):
-        if only in (None, scene.move):
-            story = [
-                {"text": wording.plain(line.text, names), "points": line.points}
-                for part in renderer.split(before, scene)
-                for line in renderer.story(part)
-            ]
-            moves.append(
-                {
-                    "position": scene.position,
-                    "seat": position.seat,
-                    "sender": position.sender,
-                    "time": iso_time(scene.time),
-                    "note": None if scene.note is None else position.note,
-                    "story": story,
-                    "scores": scene.scores,
-                    "turn": scene.turn,
-                    "events": [message_json(event) for event in scene.events],
-                    "view": message_json(scene.view),
-                    **(table_fields(position) if recording.has_table else {}),
-                }
-            )
-        before = scene
+    for scene, parts in recording.moves(viewer, only):
+        position = recording.positions[scene.position]
+        story = [
+            {"text": wording.plain(line.text, names), "points": line.points}
+            for part in parts
+            for line in renderer.story(part)
+        ]
+        moves.append(
+            {
+                "position": scene.position,
+                "seat": position.seat,
+                "sender": position.sender,
+                "time": iso_time(scene.time),
+                "note": None if scene.note is None else position.note,
+                "story": story,
+                "scores": scene.scores,
+                "turn": scene.turn,
+                "events": [message_json(event) for event in scene.events],
+                "view": message_json(scene.view),
+                **(table_fields(position) if recording.has_table else {}),
+            }
+        )
     return moves

@@ -74,16 +74,22 @@ class Recording:
             (f"label {name}", text) for name, text in sorted(self.verdict.labels.items())
         ]
 
-    def moves(self, viewer: Viewer) -> Iterator[Scene]:
-        """A scene for each position."""
-        return (self.scene(position, viewer) for position in self.positions)
+    def moves(self, viewer: Viewer, only: int | None = None) -> Iterator[tuple[Scene, list[Scene]]]:
+        """Each position's scene, and its parts: more than one where a move clears the table.
 
-    def scenes(self, viewer: Viewer) -> Iterator[Scene]:
-        """The same, and between them the tables that a move clears."""
-        before = None
-        for scene in self.moves(viewer):
-            yield from self.renderer.split(before, scene)
+        With `only`, just the positions of that move, and of the table actions that follow it.
+        """
+        start, end = 0, len(self.positions)
+        if only is not None:
+            start, end = self.position_of(only), self.position_of(only + 1)
+        before = self.scene(self.positions[start - 1], viewer) if start else None
+        for position in self.positions[start:end]:
+            scene = self.scene(position, viewer)
+            yield scene, self.renderer.split(before, scene)
             before = scene
+
+    def scenes(self, viewer: Viewer, only: int | None = None) -> Iterator[Scene]:
+        return (part for _, parts in self.moves(viewer, only) for part in parts)
 
     def scene(self, position: Position, viewer: Viewer) -> Scene:
         game, sender = position.game, table_story.sender_of(position)

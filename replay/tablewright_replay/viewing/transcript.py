@@ -1,5 +1,7 @@
 """A game in print: move by move, or the table at one move."""
 
+from typing import Final
+
 from rich.text import Text
 
 from tablewright.games.table import Viewer
@@ -11,13 +13,16 @@ from tablewright_replay.renderers.scene import Scene
 from tablewright_replay.renderers.wording import StoryLine
 from tablewright_replay.viewing.recording import Recording
 
+_LINES_AT_ONCE: Final = 40
+"""To print a line by itself costs more than to write it."""
+
 
 def print_game(recording: Recording, viewer: Viewer, pen: Pen) -> None:
     renderer = recording.renderer
     pen.put(*introduction(recording, viewer, pen), Text())
     position, day, is_drawn = 0, None, False
+    lines: list[Text] = []
     for scene in recording.scenes(viewer):
-        lines = []
         if (chapter := renderer.chapter(scene)) is not None:
             if position and not is_drawn:
                 lines.append(Text())
@@ -34,22 +39,18 @@ def print_game(recording: Recording, viewer: Viewer, pen: Pen) -> None:
         position, is_drawn = scene.position, renderer.is_landmark(scene)
         if is_drawn:
             lines += [Text(), *_table(recording, scene, pen), Text()]
-        if lines:
+        if len(lines) >= _LINES_AT_ONCE:
             pen.put(*lines)
+            lines = []
     if not is_drawn:
-        pen.put(Text(), *_table(recording, scene, pen), Text())
-    pen.put(pen.result(scene))
+        lines += [Text(), *_table(recording, scene, pen), Text()]
+    pen.put(*lines, pen.result(scene))
 
 
 def print_move(recording: Recording, viewer: Viewer, pen: Pen, move: int) -> None:
     pen.put(*introduction(recording, viewer, pen), Text())
-    for scene in recording.scenes(viewer):
-        if scene.move > move:
-            break
-        if scene.move == move and scene.is_move:
-            pen.put(*still(recording, scene, pen), Text())
-        elif scene.move == move:
-            pen.put(*still(recording, scene, pen, with_cards=False), Text())
+    for scene in recording.scenes(viewer, move):
+        pen.put(*still(recording, scene, pen, with_cards=scene.is_move), Text())
 
 
 def still(recording: Recording, scene: Scene, pen: Pen, with_cards: bool = True) -> list[Text]:

@@ -17,9 +17,10 @@ class Marks(NamedTuple):
 
 def marks_of(scene: Scene, maker: str) -> Marks:
     """A view has no senders, but it holds the hand's moves in order, and they are the latest ones."""
-    view = scene.view.pepper
+    view, made = scene.view.pepper, scene.stand_ins
+    if not made:
+        return Marks([], False, False, [])
     cards = [card for trick in view.tricks for card in trick.cards]
-    made = scene.stand_ins
     is_given_up = scene.outcome is not None and not any(
         each.HasField("pepper") for each in scene.events
     )
