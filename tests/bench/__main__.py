@@ -78,6 +78,7 @@ def bench(quick, as_json, http, growth, tables, stalls, loads, chart):
     (ROOT / "build").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=ROOT / "build") as folder:
         uvloop.run(measure(Path(folder)))
+    figures["short"] = report.shortfalls(figures)
     if chart:
         chart.write(report.chart(figures))
     if as_json:

@@ -64,6 +64,8 @@ async def compare(folder, rounds, moves):
                 "pepper_sample": in_process.samples(pepper),
                 "pepper_playout": in_process.playouts(),
                 "euchre_playout": peer_libraries.euchre_playouts(),
+                "pepper_playout_by_ids": in_process.playouts(in_process.by_ids),
+                "pepper_playout_by_text": in_process.playouts(in_process.by_text),
                 "pepper_rollout": in_process.rollouts(),
                 "euchre_rollout": peer_libraries.euchre_rollouts(),
                 "ginny_o_plays": in_process.every_play(ginny_o[:6]),

@@ -19,6 +19,7 @@ from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
 from tests.bench import load
 from tests.bench.games import bot_games, signed_game
 from tests.bench.measuring import alternate, cpu_of_each, cpu_seconds, family, resident_mib, summary
+from tests.bench.replaying import replaying
 from tests.postgres import Postgres
 from tests.servers import TABLEWRIGHT, Server, clean_environment, run_command
 
@@ -226,5 +227,6 @@ async def grow(folder, rounds, moves, scale):
         | await watchers(folder / "watchers", sizes(100), rounds, moves)
         | await hands_in_game(folder / "hands", sizes(10), rounds)
         | await workers_and_stores(folder / "workers", rounds, moves),
+        "replay": replaying(folder, sizes(2500), min(rounds, 3)),
         "bytes": sizes_in_bytes(folder),
     }

@@ -45,14 +45,28 @@ def steps(games):
     return in_process(work)
 
 
-def playouts():
+def in_one_call(game, choose):
+    game.play_out(choose, until="game")
+
+
+def by_ids(game, choose):
+    while game.turn is not None:
+        game.apply_id(choose(game.legal_ids()))
+
+
+def by_text(game, choose):
+    while game.turn is not None:
+        game.apply(choose(game.legal_actions()))
+
+
+def playouts(play=in_one_call):
     seeds, choose = count(), random.Random(0).choice
 
     def work():
         moves = 0
         while moves < PLAYOUT_MOVES:
             game = LocalGame("pepper", 4, seed=next(seeds))
-            game.play_out(choose, until="game")
+            play(game, choose)
             moves += game.position
         return moves
 

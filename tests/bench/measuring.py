@@ -106,17 +106,14 @@ def summary(rounds):
     return figures
 
 
-def ratios(results, peers):
-    return {
-        ours: float(f"{ratio(results[ours], results[theirs]):.3g}")
-        for ours, theirs in peers.items()
-    }
-
-
 def scorecard(results, targets):
     """`targets` gives each of our contestants its peer, and the least ratio that we want."""
     return {
-        "ratios": ratios(results, {ours: theirs for ours, (theirs, _) in targets.items()}),
+        "ratios": {
+            ours: float(f"{ratio(results[ours], results[theirs]):.3g}")
+            for ours, (theirs, _) in targets.items()
+        },
+        "peers": {ours: theirs for ours, (theirs, _) in targets.items()},
         "targets": {ours: least for ours, (_, least) in targets.items()},
         "rates": {name: summary(each) for name, each in results.items()},
     }

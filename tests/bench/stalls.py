@@ -15,6 +15,7 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
 from tests.bench import heavy_loads
 from tests.bench.load import connect
+from tests.bench.measuring import against_target
 from tests.server.calls import Table
 from tests.server.heavy_calls import long_game
 from tests.servers import Server
@@ -47,7 +48,7 @@ class Timings:
             "liveness_ms": max(self.liveness),
         }
         milliseconds = {name: round(each * 1e3, 1) for name, each in seconds.items()}
-        return {"ratio": round(loaded[98] / idle[98], 1), **milliseconds, **self.calls}
+        return {**against_target(loaded[98] / idle[98], 10), **milliseconds, **self.calls}
 
 
 async def _timed(call):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
+from tests.bench.report import shortfalls
 from tests.programs import ROOT, require
 
 RATIOS = """open_unary refereed_unary batch open_stream refereed_stream http_binary http_json
@@ -27,6 +28,19 @@ def test_the_comparison_gives_every_ratio_and_a_chart(tmp_path):
     assert set(ratios) < set(ElementTree.parse(tmp_path / "chart.svg").getroot().itertext())
 
 
+def test_only_what_misses_its_target_is_called_short():
+    figures = {
+        "ratios": {"slow": 0.7, "level": 2},
+        "targets": {"slow": 1, "level": 2},
+        "peers": {"slow": "echo", "level": "echo"},
+        "tables": {"late": {"met": "NO"}, "prompt": {"met": "yes"}},
+    }
+    assert shortfalls(figures) == [
+        "slow is 0.7 of echo, and should be at least 1.",
+        "late is over its limit.",
+    ]
+
+
 def test_the_http_rows_run_alone():
     figures = bench("--http")
     assert list(figures["ratios"]) == ["http_binary", "http_json"]
@@ -35,7 +49,9 @@ def test_the_http_rows_run_alone():
 
 def test_growth_is_measured_at_two_sizes_of_each_kind_and_on_each_store():
     require("initdb")
-    growth = bench("--growth")["growth"]
+    measured = bench("--growth")
+    growth = measured["growth"]
+    assert [row["ratio"] > 0 for row in measured["replay"].values()] == [True] * 3
     assert len(growth) == 10
     assert all(figures["cpu_us"] > 0 for figures in growth.values())
 

@@ -88,7 +88,7 @@ def test_a_replica_whose_clock_is_a_minute_fast_costs_no_player_any_time(replica
 def test_an_update_tells_of_its_entry_by_every_call(replicas):
     table = Table(replicas[0], clock={"move_ms": HOUR, "bank_ms": HOUR, "increment_ms": 7})
     first = table.update.turn
-    moved = table.do()
+    moved = table.do("pass")  # After a Big Pepper the turn would stay where it is.
     assert (moved.sender, moved.acting_seat, moved.paused) == (SENDER_SEAT, first, False)
     assert [clock.bank_ms - HOUR for clock in moved.clocks] == [7 * (s == first) for s in range(4)]
     assert moved.deadline_ms == moved.time_ms + 2 * HOUR

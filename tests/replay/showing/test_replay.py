@@ -8,6 +8,7 @@ import pytest
 
 from tablewright.engine.rulesets import latest_rulesets
 from tablewright_replay.renderers.lookup import renderer_for
+from tablewright_replay.viewing.recording import Recording
 from tests.programs import ROOT
 from tests.replay.command_line import assert_one_error
 from tests.replay.showing.games import (
@@ -265,6 +266,19 @@ def test_json_gives_the_verdict_and_each_move():
     assert lead["events"] == [{"pepper": {"cardPlayed": {"card": "CARD_JH"}}}]
     assert lead["view"]["pepper"]["handSizes"] == [5, 6, 6, 6]
     assert json.loads(replay(HAND, "--json", "--seat", 3, "--move", 6).stdout)["moves"] == [lead]
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_one_move_is_drawn_from_itself_and_the_position_before(monkeypatch, options):
+    drawn, scene = [], Recording.scene
+
+    def noting(recording, position, viewer):
+        drawn.append(position.number)
+        return scene(recording, position, viewer)
+
+    monkeypatch.setattr(Recording, "scene", noting)
+    assert replay(HAND, "--move", 20, *options).exit_code == 0
+    assert drawn == [19, 20]
 
 
 def test_colour_adds_nothing_that_the_text_lacks():
