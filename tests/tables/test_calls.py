@@ -136,14 +136,16 @@ def test_a_table_action_is_taken_at_the_head_and_once(replicas):
 
 def test_a_leavers_seat_is_played_until_it_returns(replicas):
     table = Table(replicas[0])
+    table.do("bid big")
+    table.do("trump H")  # Whatever the bot leads, the turn then passes.
     seat, move = table.update.turn, table.request()
     assert table.do("leave").bot_seats == [seat]
-    watch = table.watch(from_position=2)
+    watch = table.watch(from_position=4)
     played = next(watch).update
     assert (played.sender, played.acting_seat) == (SENDER_BOT, seat)
     assert refusal(table.stub.Apply, move) == "ABORTED STALE_STATE"
     back = table.do("return", token=table.tokens.seats[seat])
-    assert (back.position, back.bot_seats) == (3, [])
+    assert (back.position, back.bot_seats) == (5, [])
     watch.cancel()
 
 

@@ -223,13 +223,14 @@ async def test_tables_that_wait_for_a_search_leave_room_for_quick_bots_and_time_
     replica.choose = never_done_searching
     for _ in range(70):
         await replica.create(bots=[1, 2, 3], level="BOT_LEVEL_STRONG", move_ms=100)
-    quick = await replica.create(bots=[1, 2, 3], move_ms=100)
-    while len(searching) < 64 or {BY_CLOCK, BY_BOT} - set(world.senders(quick)):
+    for _ in range(3):  # At one where seat 0 opens with a Big Pepper, bots are soon alone.
+        quick = await replica.create(bots=[1, 2, 3], move_ms=100)
+    wanted = {(Duty.SEARCH, "strong"), (Duty.BOT, "quick"), (Duty.TIME_OUT, "quick")}
+    while len(searching) < 64 or wanted - levels or {BY_CLOCK, BY_BOT} - set(world.senders(quick)):
         await world.wait(200, working=False)
         await replica.runner.look()
     assert len(searching) == 64
-    assert levels >= {(Duty.SEARCH, "strong"), (Duty.BOT, "quick"), (Duty.TIME_OUT, "quick")}
-    assert {level for duty, level in levels if duty is not Duty.SEARCH} == {"quick"}
+    assert {level for duty, level in levels if duty in (Duty.BOT, Duty.TIME_OUT)} == {"quick"}
     await world.stop(replica)
 
 

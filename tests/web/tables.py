@@ -58,11 +58,11 @@ class Table:
         request = {"state": self.update()["state"], "token": self.tokens[who]}
         return self.site.call("Apply", action={"text": text}, **request)["update"]
 
-    def move(self):
-        """The seat to move, which must be a person's, makes the move that a hint would give."""
+    def move(self, text=None):
+        """The seat to move, which must be a person's, makes this move or the one that a hint gives."""
         update = self.update()
         request = {"state": update["state"], "token": self.tokens[update["turn"]]}
-        action = self.site.call("SuggestAction", **request)["action"]
+        action = {"text": text} if text else self.site.call("SuggestAction", **request)["action"]
         return self.site.call("Apply", action=action, **request)["update"]
 
 

@@ -61,7 +61,7 @@ def test_a_hidden_tab_gives_up_its_watch_and_still_learns_of_its_turn(site, visi
     expect(prompt(page)).to_contain_text("to move")
     with page.expect_event("requestfailed", lambda call: call.url.endswith("WatchGame")):
         page.evaluate(SET_HIDDEN, True)
-    table.move()
+    table.move("pass")
     expect(page).to_have_title("Your turn · Pepper")
     with page.expect_request("**/WatchGame"):
         page.evaluate(SET_HIDDEN, False)

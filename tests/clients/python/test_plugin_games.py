@@ -20,6 +20,7 @@ from tablewright_client import (
 from tablewright_client.engine import LocalGame, sample, sample_games, step
 from tests.clients.plugins import AWKWARD_DATA
 from tests.clients.python.sheets import HEARTS
+from tests.plugins.installing import in_this_process
 
 
 @pytest.fixture(scope="module")
