@@ -202,8 +202,9 @@ async def test_tables_of_bots_alone_leave_room_for_the_tables_of_people(world):
     replica.choose = slow_when_alone
     for _ in range(30):
         await replica.create(bots=ALL_SEATS)
-    dealer_waits = await replica.create(bots=[1, 2, 3], move_ms=100)
-    while BY_CLOCK not in world.senders(dealer_waits) or len(world.senders(dealer_waits)) < 4:
+    # Several, since at one where seat 0 bids a Big Pepper, bots are soon alone.
+    of_people = [await replica.create(bots=[1, 2, 3], move_ms=100) for _ in range(3)]
+    while not any(BY_CLOCK in each and len(each) >= 4 for each in map(world.senders, of_people)):
         await world.wait(200, working=False)
         await replica.runner.look()
     assert len(thinking) == 8
