@@ -47,7 +47,7 @@ class BulkCalls:
         """A request's bytes stay counted until its result is sent, since a caller may stop reading."""
         answers: deque[asyncio.Task[None]] = deque()
         pace, one_large_request = self._service.pacer.pace(), asyncio.Lock()
-        held = 0
+        held, start = 0, asyncio.get_running_loop().create_task
 
         async def answer(data: bytes, size: int, ahead: Awaitable[None] | None) -> None:
             if size > limits.LARGE_REQUEST_BYTES:
@@ -77,15 +77,15 @@ class BulkCalls:
                     size = self._edge.hold(data)
                 except Refusal as refusal:
                     # The refusal must not wait its turn: its traceback holds the uncounted request.
-                    answers.append(asyncio.create_task(send(self._shed(call, refusal), 0, ahead)))
+                    answers.append(start(send(self._shed(call, refusal), 0, ahead)))
                 else:
                     held += size
-                    answers.append(asyncio.create_task(answer(data, size, ahead)))
+                    answers.append(start(answer(data, size, ahead)))
                 if len(answers) == limits.STREAM_WINDOW:
                     await asyncio.shield(answers[0])
 
         await replies.accept()
-        reader = asyncio.create_task(read())
+        reader = start(read())
         self._readers.add(reader)
         try:
             await asyncio.wait([reader])

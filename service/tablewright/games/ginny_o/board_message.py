@@ -6,8 +6,8 @@ from mypy_extensions import i64
 
 from tablewright.games.cards import JOKER, card_names
 from tablewright.games.ginny_o.board import EMPTY, Board, Section
-from tablewright.games.ginny_o.layout import AXES, Layout, Square
-from tablewright.games.ginny_o.melds import kind_of
+from tablewright.games.ginny_o.layout import AXES, Axis, Layout, Square
+from tablewright.games.ginny_o.melds import is_meld, packed
 from tablewright.games.refusal import impossible_state
 from tablewright.games.wire import Field
 from tablewright.games.wire_reader import Reader
@@ -40,22 +40,22 @@ def read_board(written: bytes | None, layout: Layout) -> Board:
     return board
 
 
-def _read_squares(board: Board, packed: bytes) -> None:
+def _read_squares(board: Board, squares: bytes) -> None:
     """Each square is one byte, unless its number is no card."""
     layout = board.layout
-    if len(packed) != layout.size:
-        _refuse_squares(packed, layout)
-    for square in range(i64(len(packed))):
-        card = packed[square]
+    if len(squares) != layout.size:
+        _refuse_squares(squares, layout)
+    for square in range(i64(len(squares))):
+        card = squares[square]
         if card >= JOKER:
-            _refuse_squares(packed, layout)
+            _refuse_squares(squares, layout)
         if card != EMPTY:
             board.covered.append(square)
-    board.cards = packed + b"\0"
+    board.cards = squares + b"\0"
 
 
-def _refuse_squares(packed: bytes, layout: Layout) -> None:
-    cards = Reader(_SQUARES.data(packed)).numbers(_SQUARES)
+def _refuse_squares(squares: bytes, layout: Layout) -> None:
+    cards = Reader(_SQUARES.data(squares)).numbers(_SQUARES)
     if len(cards) != layout.size:
         raise impossible_state(f"the board has {layout.size} squares, but {len(cards)} are given")
     for square, card in enumerate(cards):
@@ -91,7 +91,7 @@ def _read_section(board: Board, start: Square, sections: bytearray, section: Sec
                 members.append(previous)
             if cards[following] != EMPTY:
                 if not follows_a_tile:
-                    _check_line(board, square, layout.after[axis])
+                    _check_line(board, square, axis)
                 if not sections[following]:
                     sections[following] = section
                     members.append(following)
@@ -101,13 +101,11 @@ def _read_section(board: Board, start: Square, sections: bytearray, section: Sec
         raise impossible_state(f"the section at {layout.name(start)} covers no red square")
 
 
-def _check_line(board: Board, first: Square, onward: list[Square]) -> None:
-    line = []
-    square = first
+def _check_line(board: Board, first: Square, axis: Axis) -> None:
+    line, square, onward = 0, first, board.layout.after[axis]
     while card := board.cards[square]:
-        line.append(card)
+        line = packed(line, card)
         square = onward[square]
-    if kind_of(line) is None:
-        raise impossible_state(
-            f"the line {card_names(line)} from {board.layout.name(first)} is no meld"
-        )
+    if not is_meld(line):
+        names = card_names([board.cards[each] for each in board.line_through(first, first, axis)])
+        raise impossible_state(f"the line {names} from {board.layout.name(first)} is no meld")

@@ -84,6 +84,10 @@ def kind_with(card: Card, other: Card) -> Kind:
     return SET if rank_of(card) == rank_of(other) else RUN
 
 
+def is_meld(packed_cards: int) -> bool:
+    return packed_cards in _KINDS
+
+
 def kind_of(cards: list[Card]) -> Kind | None:
     """
     >>> from tablewright.games.cards import parse_card
