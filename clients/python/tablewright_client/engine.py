@@ -210,10 +210,11 @@ class LocalGame(TextGame):
             raise ValueError("Only a game that began from a deal or a sheet has a score sheet.")
         start, outcome = self._origin(), self._game.outcome
         game, lines = start.game, start.sheet_lines
-        for action in self._history_as_text():
+        for each in self._history:
+            action = parse_action(game.ruleset, each) if isinstance(each, str) else each
             scores, is_last = game.table.scores, game.position + 1 == self.position
             seat = outcome.resigned_seat if outcome and is_last else None
-            lines += event_lines(game, game.apply(seat, _read_action(game, action)), scores)
+            lines += event_lines(game, game.apply(seat, action), scores)
         return "".join(f"{line}\n" for line in lines)
 
     def copy(self) -> Self:
@@ -229,7 +230,12 @@ class LocalGame(TextGame):
 
     def __getstate__(self) -> tuple[Any, ...]:
         """The engine's objects may be compiled, and then they do not pickle."""
-        return self._origin, self.to_bytes(), self._history_as_text()
+        ruleset = self._game.ruleset
+        history = [
+            each if isinstance(each, str) else format_action(ruleset, each)
+            for each in self._history
+        ]
+        return self._origin, self.to_bytes(), history
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
         origin, state, history = pickled
@@ -240,13 +246,6 @@ class LocalGame(TextGame):
 
     def _typed_action(self, action: AnyAction) -> table.Action:
         return _read_action(self._game, action)
-
-    def _history_as_text(self) -> list[str]:
-        ruleset = self._game.ruleset
-        return [
-            each if isinstance(each, str) else format_action(ruleset, each)
-            for each in self._history
-        ]
 
     def _error_for(self, refusal: Refusal) -> Exception:
         return from_rules(refusal)

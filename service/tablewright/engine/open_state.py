@@ -29,7 +29,6 @@ _SCRIPT: Final = Field(OpenState, "script")
 _SCRIPT_EVENTS: Final = Field(game_pb2.Script, "events")
 _OUTCOME: Final = Field(OpenState, "outcome")
 _TABLES: Final = fields_of(OpenState, "game")
-_ARMS: Final = list(_TABLES.items())
 _PLUGIN_NAME: Final = Field(PluginState, "ruleset")
 _LOSSES: Final = {ending.number: ending for ending in (RESIGNED, TIMED_OUT)}
 
@@ -87,7 +86,7 @@ def read_written_state(written: bytes) -> Game:
 
 
 def _read_game(message: Reader, version: int, names: list[str]) -> Game:
-    for name, field in _ARMS:
+    for name, field in _TABLES.items():
         if (arm := message.data(field)) is not None:
             plugin_name = Reader(arm).text(_PLUGIN_NAME) if name == "plugin" else ""
             ruleset = ruleset_of(name, plugin_name, version)

@@ -14,7 +14,6 @@ MAX_SEED_BYTES: Final = 64
 _STREAM_LABEL: Final = b"tablewright/v1/chance"
 _COMMITMENT_LABEL: Final = b"tablewright/v1/commitment"
 _WORD_VALUES: Final = 1 << 32
-_BYTES: Final = [bytes([value]) for value in range(256)]
 
 
 def commitment_to(seed: bytes) -> bytes:
@@ -25,9 +24,7 @@ class Stream:
     """SHA-256 in counter mode, read as big-endian 32-bit words."""
 
     def __init__(self, seed: bytes, position: int) -> None:
-        self._prefix = b"".join(
-            [_STREAM_LABEL, _BYTES[len(seed)], seed, position.to_bytes(4, "big")]
-        )
+        self._prefix = _STREAM_LABEL + bytes([len(seed)]) + seed + position.to_bytes(4, "big")
         self._blocks = 0
         self._block = b""
         self._offset: i64 = 0

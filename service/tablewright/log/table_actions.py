@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from tablewright.engine.actions import listed_action, read_action, write_action
+from tablewright.engine.actions import read_action, write_action
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import Action
@@ -69,8 +69,6 @@ _BY_KIND: Final = {action.kind: action for action in _BY_WORD.values()}
 
 def read_any_action(ruleset: Ruleset[Any], message: game_pb2.Action) -> Action:
     """A move or a table action. A game that has one of the same words as a verb keeps it."""
-    if (listed := listed_action(ruleset, message.SerializeToString())) is not None:
-        return listed
     kind = message.WhichOneof("kind")
     if kind == "table":
         return _read(message.table)

@@ -18,6 +18,8 @@ SPELLS_OF_REST: Final = 32
 """If groups have left it idle, there are too few callers, and it is some time before it tries again."""
 _BUSY_TO_START: Final = 0.85
 _BUSY_TO_GO_ON: Final = 0.7
+_LULL_SECONDS: Final = SPELL * 2 * LONGEST_WAIT_SECONDS
+"""Waiting alone cannot make a spell this long."""
 
 
 class Gathering:
@@ -55,9 +57,7 @@ class Gathering:
         wall, busy = self._spell_began = self._wall_seconds(), self._busy_seconds()
         least = _BUSY_TO_GO_ON if self._is_on else _BUSY_TO_START
         was_busy = busy - busy_before >= least * (wall - wall_before)
-        was_lull = (
-            wall - wall_before > SPELL * 2 * LONGEST_WAIT_SECONDS
-        )  # Waiting did not cause it.
+        was_lull = wall - wall_before > _LULL_SECONDS
         if self._is_on and not was_busy and not was_lull:
             self._spells_to_rest = SPELLS_OF_REST
         elif self._spells_to_rest:

@@ -7,7 +7,6 @@ import re
 
 from tablewright.engine import advice
 from tablewright.engine.actions import parse_action
-from tablewright.engine.sheet_writer import event_lines
 from tablewright.engine.views import write_view
 from tablewright.games.cards import JOKER, SUIT_NAMES, cards_in, parse_card, rank_of
 from tablewright.games.ginny_o.actions import PASS, Exchange, Play
@@ -17,6 +16,7 @@ from tablewright.games.pepper.tricks import PACK, rank_in_play, suit_in_play
 from tablewright.games.table import Viewer
 from tablewright.v1.game_pb2 import View
 from tests.games.playing import deal, positions
+from tests.replay.showing.games import sheet_from
 
 _HONOURS = [rank_of(parse_card(name)) for name in ("JH", "AH")]
 _DEALS = 30
@@ -100,13 +100,7 @@ def quick_positions(ruleset, players, seed, **rules):
 
 
 def sheet_of(ruleset, players, seed, choose, **rules):
-    """A game as a score sheet. It stops early if `choose` gives None."""
-    start = deal(ruleset, players, seed, **rules)
-    game, lines = start.game, start.sheet_lines
-    while game.outcome is None and (action := choose(game)) is not None:
-        scores = game.table.scores
-        lines += event_lines(game, game.apply(None, action), scores)
-    return "\n".join(lines) + "\n"
+    return sheet_from(deal(ruleset, players, seed, **rules), choose)
 
 
 def with_suits_swapped(sheet):

@@ -99,10 +99,15 @@ MIDNIGHT_MS = 1_772_409_600_000  # 2 March 2026.
 @cache
 def bot_sheet(ruleset, players, names=(), seed=b"show", **rules):
     game = new_game(find_ruleset(ruleset), players, list(names), rules)
-    lines = start_from_deal(game, seed).sheet_lines
-    while game.outcome is None:
+    return sheet_from(start_from_deal(game, seed), suggest)
+
+
+def sheet_from(start, choose):
+    """A game as a score sheet. It stops early if `choose` gives None."""
+    game, lines = start.game, start.sheet_lines
+    while game.outcome is None and (action := choose(game)) is not None:
         scores = game.table.scores
-        lines += event_lines(game, game.apply(None, suggest(game)), scores)
+        lines += event_lines(game, game.apply(None, action), scores)
     return "\n".join(lines) + "\n"
 
 

@@ -89,14 +89,10 @@ def read_state(message: Reader) -> PepperTable:
     table = seat_table(len(hands), rules)
     table.hands = [read_hand(hand) for hand in hands]
     resume(table, scores, hand_number, dealer)
-    if bids or played or trump or _holds_any(table):
+    if bids or played or trump or any(table.hands):
         replay_hand(table, bids, trump, played)
         check_hands(table, played)
     return table
-
-
-def _holds_any(table: PepperTable) -> bool:
-    return any(hand != 0 for hand in table.hands)
 
 
 def seat_table(players: int, rules: bytes | None) -> PepperTable:
@@ -154,7 +150,7 @@ def resume(table: PepperTable, scores: list[int], hand_number: int, dealer: int)
     table.dealer = _within("dealer", dealer, 0, table.players - 1)
     # Wide enough for any puzzle, and for whatever the hands to come can add to it.
     most_in_a_hand = 2 * tricks_in_hand(table.players)
-    lowest = -most_in_a_hand * (MAX_HANDS + hand_number - int(_holds_any(table)))
+    lowest = -most_in_a_hand * (MAX_HANDS + hand_number - int(any(table.hands)))
     for score in scores:
         _within("a score", score, lowest, table.rules.target_score + most_in_a_hand - 1)
     table.scores = scores

@@ -7,6 +7,7 @@ from base64 import b64decode
 from typing import Any, Final
 
 from tablewright.games.refusal import Reason, Refusal, quote
+from tablewright.games.wire import zigzag
 from tablewright.server.http.json_forms import (
     BOOL,
     BYTES,
@@ -195,7 +196,7 @@ def _number(field: FieldForm, value: object) -> int:
     if not -limit <= number < limit:
         raise _Fault("is out of range")
     if field.kind == SINT32:
-        return number * 2 if number >= 0 else -number * 2 - 1
+        return zigzag(number)
     return number if number >= 0 else number + 2**64
 
 
