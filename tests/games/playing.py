@@ -6,6 +6,7 @@ from tablewright.engine.advice import suggest
 from tablewright.engine.game import new_game
 from tablewright.engine.open_start import start_from_deal
 from tablewright.engine.rulesets import find_ruleset
+from tablewright.engine.sheet_writer import event_lines
 from tablewright.games.refusal import Refusal
 
 
@@ -29,6 +30,15 @@ def positions(game, choose):
         yield game, events
         events = game.apply(None, choose(game))
     yield game, events
+
+
+def sheet_from(start, choose):
+    """A game as a score sheet. It stops early if `choose` gives None."""
+    game, lines = start.game, start.sheet_lines
+    while game.outcome is None and (action := choose(game)) is not None:
+        scores = game.table.scores
+        lines += event_lines(game, game.apply(None, action), scores)
+    return "\n".join(lines) + "\n"
 
 
 def refusal_of(function, *arguments):

@@ -6,10 +6,11 @@ from tablewright.engine import advice
 from tablewright.engine.actions import parse_action
 from tablewright.engine.game import new_game
 from tablewright.engine.open_start import start_from_deal, start_from_sheet
-from tablewright.engine.sheet_writer import event_lines, header_lines
+from tablewright.engine.sheet_writer import header_lines
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.v1.ginny_o_pb2 import GinnyOAction
 from tests.games.ginny_o.positions import GINNY_O, SMALL_BOARD, texts
+from tests.games.playing import sheet_from
 
 PLAYTHROUGH = Path(__file__).with_name("playthrough.sheet")
 OPENING = """\
@@ -153,11 +154,7 @@ def test_a_bad_table_rule_is_refused(rules):
 
 def bots_sheet():
     start = start_from_deal(new_game(GINNY_O, 2, [], {}), b"playthrough")
-    game, lines = start.game, start.sheet_lines
-    while game.outcome is None:
-        scores = game.table.scores
-        lines += event_lines(game, game.apply(None, advice.suggest(game)), scores)
-    return "\n".join(lines) + "\n"
+    return sheet_from(start, advice.suggest)
 
 
 def test_the_playthrough_is_still_what_the_bots_play():

@@ -11,7 +11,6 @@ from tablewright.engine.game import RESIGN
 from tablewright.engine.open_start import start_from_sheet
 from tablewright.engine.open_state import read_state, write_state
 from tablewright.engine.sheet_games import split_games
-from tablewright.engine.sheet_writer import event_lines
 from tablewright.games.ginny_o.actions import DONE
 from tablewright.games.ginny_o.events import Drew, EndedTurn, Played
 from tablewright.games.ginny_o.reasons import GinnyOReason
@@ -33,6 +32,7 @@ from tests.games.ginny_o.positions import (
 from tests.games.ginny_o.slow_rules import SlowTable
 from tests.games.ginny_o.test_chance import documented_draws
 from tests.games.ginny_o.test_legal_actions import listed_plays, paged
+from tests.games.playing import sheet_from
 
 HEARTS = across("g8", "7H 8H 9H")
 SEVENS = "7S@g7 7D@g6"
@@ -241,12 +241,8 @@ def test_well_done_is_still_a_heading():
 
 def test_the_sheet_of_a_whole_game_replays_to_the_same_table():
     start = start_from_sheet("game ginny-o\nplayers Ann Bo\nrule several_plays yes", b"3")
-    game, lines = start.game, start.sheet_lines
-    while game.outcome is None:
-        scores = game.table.scores
-        lines += event_lines(game, game.apply(None, advice.suggest(game)), scores)
-    replayed = start_from_sheet("\n".join(lines), b"3").game
-    assert write_state(replayed) == write_state(game)
+    replayed = start_from_sheet(sheet_from(start, advice.suggest), b"3").game
+    assert write_state(replayed) == write_state(start.game)
 
 
 def bots_turn(laid, rack):

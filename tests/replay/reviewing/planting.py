@@ -15,8 +15,7 @@ from tablewright.games.pepper.table import Phase
 from tablewright.games.pepper.tricks import PACK, rank_in_play, suit_in_play
 from tablewright.games.table import Viewer
 from tablewright.v1.game_pb2 import View
-from tests.games.playing import deal, positions
-from tests.replay.showing.games import sheet_from
+from tests.games.playing import deal, positions, sheet_from
 
 _HONOURS = [rank_of(parse_card(name)) for name in ("JH", "AH")]
 _DEALS = 30

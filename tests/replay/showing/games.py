@@ -10,8 +10,8 @@ from tablewright.engine.advice import suggest
 from tablewright.engine.game import new_game
 from tablewright.engine.open_start import start_from_deal
 from tablewright.engine.rulesets import find_ruleset
-from tablewright.engine.sheet_writer import event_lines
 from tablewright.v1.log_pb2 import SENDER_HOST, SENDER_SEAT
+from tests.games.playing import sheet_from
 from tests.replay.signed_games import Signed, rewritten
 
 DEAL = """game pepper
@@ -100,15 +100,6 @@ MIDNIGHT_MS = 1_772_409_600_000  # 2 March 2026.
 def bot_sheet(ruleset, players, names=(), seed=b"show", **rules):
     game = new_game(find_ruleset(ruleset), players, list(names), rules)
     return sheet_from(start_from_deal(game, seed), suggest)
-
-
-def sheet_from(start, choose):
-    """A game as a score sheet. It stops early if `choose` gives None."""
-    game, lines = start.game, start.sheet_lines
-    while game.outcome is None and (action := choose(game)) is not None:
-        scores = game.table.scores
-        lines += event_lines(game, game.apply(None, action), scores)
-    return "\n".join(lines) + "\n"
 
 
 def disputed():
