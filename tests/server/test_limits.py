@@ -31,6 +31,11 @@ def reasons(server, method):
     return Counter(line["reason"] for line in log_lines(server) if line.get("method") == method)
 
 
+def measured_server(folder):
+    """glibc keeps what each thread frees in an arena of its own, which moves a peak by up to 30%."""
+    return Server(folder, env={"MALLOC_ARENA_MAX": "1"})
+
+
 def peak_memory(server):
     status = Path(f"/proc/{server.process.pid}/status").read_text()
     return int(re.search(r"VmHWM:\s*(\d+)", status)[1])
@@ -125,7 +130,7 @@ def test_a_call_is_counted_and_its_key_checked_before_its_request_arrives(tmp_pa
 @needs_proc
 def test_refused_requests_take_no_more_memory_than_accepted_ones(tmp_path):
     large = "n" * 2**20
-    with Server(tmp_path) as server:
+    with measured_server(tmp_path) as server:
         for _ in range(100):
             Table(server, open={}, request_id=large)
         accepted = peak_memory(server)
@@ -138,7 +143,7 @@ def test_refused_requests_take_no_more_memory_than_accepted_ones(tmp_path):
 @needs_proc
 def test_a_request_that_a_stream_sheds_is_not_kept_while_its_result_waits(tmp_path):
     large = pb.ApplyStreamRequest(request={"note": "n" * 2_000_000})
-    with Server(tmp_path) as server:
+    with measured_server(tmp_path) as server:
         waits_for_the_log = pb.ApplyStreamRequest(request=Table(server).request("pass"))
         with closing(sqlite3.connect(server.log, isolation_level=None)) as blocker:
             blocker.execute("BEGIN IMMEDIATE")
