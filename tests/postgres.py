@@ -54,7 +54,7 @@ def quick_verifier():
 class Postgres:
     """Running once this returns. `settings` are those of postgresql.conf."""
 
-    def __init__(self, standby_of=None, **settings):
+    def __init__(self, standby_of=None, env=None, **settings):
         self._programs = Path(require("initdb")).resolve().parent
         # pytest's own folders are closed to other users.
         self.folder = Path(tempfile.mkdtemp(prefix="tablewright-postgres-"))
@@ -67,6 +67,7 @@ class Postgres:
         } | settings
         self._numbers = itertools.count(1)
         self._process = None
+        self._env = ["env", *(f"{name}={value}" for name, value in (env or {}).items())]
         atexit.register(self.close)
         give_to_postgres(self.folder)
         if standby_of is None:
@@ -98,7 +99,7 @@ class Postgres:
         settings = [f"--{name}={value}" for name, value in self._settings.items()]
         with (self.folder / "output").open("ab") as output:
             self._process = subprocess.Popen(
-                as_postgres(self._programs / "postgres", "-D", self._data, *settings),
+                as_postgres(*self._env, self._programs / "postgres", "-D", self._data, *settings),
                 stdout=output,
                 stderr=output,
                 cwd=self.folder,

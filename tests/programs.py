@@ -11,6 +11,7 @@ _FOLDERS = [
     ROOT / ".tools/bin",
     ROOT / ".tools/conda/bin",
     *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True),
+    Path("/usr/sbin"),
 ]
 
 

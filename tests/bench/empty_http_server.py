@@ -7,6 +7,7 @@ import asyncio
 import sys
 
 from tablewright.server.http.listener import HttpListener
+from tablewright.server.http.origins import Origins
 from tablewright.server.ports import bind
 from tablewright.server.transport import run_server_loop
 
@@ -22,7 +23,9 @@ async def empty(scope, receive, send):
 
 async def serve():
     bound = bind("127.0.0.1", 0, "--http-port", is_shared=False)
-    listener = HttpListener(empty, bound, None, most_connections=10_000)
+    listener = HttpListener(
+        empty, Origins([], is_unguarded=False), bound, None, most_connections=10_000
+    )
     await listener.start()
     print(f"port {bound.getsockname()[1]}", flush=True)
     await asyncio.to_thread(sys.stdin.read)

@@ -217,6 +217,8 @@ class Caller:
         wire = socket.socket()
         if window:
             wire.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, window)
+            # The server's own buffer is sized by this, and would take megabytes on loopback.
+            wire.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 1024)
         wire.settimeout(PATIENCE)
         wire.connect(self.address)
         wire.sendall(data)

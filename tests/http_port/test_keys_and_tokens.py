@@ -17,6 +17,7 @@ from tests.http_port.connect import (
     refused,
     reply_on,
 )
+from tests.plugins.installing import install, python_path
 from tests.server.calls import Table, eventually, log_lines, refusal
 from tests.servers import Server, free_ports, metrics
 
@@ -241,3 +242,29 @@ def test_a_flooding_token_is_shed_after_its_burst_and_no_other_is(server):
     # The flooder is now to move, and earns ten calls in 0.1 s. Polling would spend them as they came.
     time.sleep(0.11)
     assert flood(table, table.mover, 10) == 10
+
+
+def test_a_guest_that_never_reads_shuts_out_nobody_else(tmp_path):
+    """Each reply is far longer than the kernel's buffers, and 300 of them than the room for all calls."""
+    games = python_path(install(tmp_path / "games", {"pebbles": "tests.server.brittle:Brittle"}))
+    arguments = ["--http-port", 0, "--api-key", CLUB]
+    with Server(tmp_path, *arguments, env={"PYTHONPATH": games}) as server, ExitStack() as stack:
+        club, guest = Caller(server, key=CLUB), Caller(server)
+        table = Table(club, "pebbles", table_rules={"filler": "59999"}, player_count=3)
+        hog = table.tokens.seats[0]
+        long = pb.GetViewRequest(state=table.state, token=hog, include={"seats": [0, 0, 0]})
+        replace = pb.ReplaceTokenRequest(game_id=table.id, token=table.tokens.host, seat=0)
+        successor = club.ReplaceToken(replace).token
+        for _ in range(300):
+            stack.enter_context(guest.begin(guest.written(long), window=1024))
+        answers = eventually(lambda: (calls := calls_of(server, "GetView"))[299:] and calls)
+        assert 0 < answers.count("OK") < 40
+        assert refused(guest.call, long) == OVERLOADED
+
+        assert Table(club).do("pass").position == 1
+        for token in (successor, table.tokens.seats[1]):
+            assert guest.call(pb.GetGameRequest(game_id=table.id, token=token)).update.position == 1
+
+
+def calls_of(server, method):
+    return [line["reason"] for line in log_lines(server) if line.get("method") == method]

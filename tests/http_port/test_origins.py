@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.http_port.connect import Caller, path_of
+from tests.http_port.connect import Caller, path_of, reply_on
 from tests.server.calls import query
 from tests.servers import Server
 
@@ -12,7 +12,9 @@ CREATE = b'{"ruleset": "pepper"}'
 
 
 def preflight(caller, origin):
-    asked = "authorization,connect-protocol-version,connect-timeout-ms,content-type,traceparent"
+    asked = (
+        "authorization,connect-protocol-version,connect-timeout-ms,content-type,traceparent,baggage"
+    )
     headers = {
         "origin": origin,
         "access-control-request-method": "POST",
@@ -110,3 +112,15 @@ def test_with_a_key_any_host_is_served_but_only_to_its_own_page(tmp_path):
         for origin in ("http://cards.example", "https://cards.example"):
             assert caller.post("CreateGame", CREATE, {"origin": origin}).status == 200
         assert caller.post("CreateGame", CREATE, {"origin": LISTED}).summary() == FOREIGN
+
+
+def test_a_listed_origin_may_read_why_its_connection_was_cut_off(server):
+    def reader(headers):
+        reply = reply_on(Caller(server).begin(Caller(server).head("Apply", headers)))
+        assert reply.status == 431
+        return reply.headers["access-control-allow-origin"]
+
+    long = {"between": "x", "cookie": "x" * 20_000}
+    assert reader({"origin": LISTED} | long) == LISTED
+    assert reader({"origin": "https://other.example"} | long) is None
+    assert reader(long | {"origin": LISTED}) == "*"

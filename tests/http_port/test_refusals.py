@@ -186,13 +186,36 @@ def test_the_wrong_content_type_is_told_the_right_one(server, name, kind):
     assert right in reply.refusal().message
 
 
-def test_a_compressed_body_is_refused_unread(server):
-    caller, bomb = Caller(server), gzip.compress(b" " * 2**24 + b"{}")
-    unary = caller.post("ListRulesets", bomb, {"content-encoding": "gzip"})
-    stream = caller.post("WatchGame", envelope(bomb, 1), {"connect-content-encoding": "gzip"})
-    assert unary.summary() == "501 unimplemented UNSUPPORTED_CALL"
-    assert stream.summary() == "200 unimplemented UNSUPPORTED_CALL"
-    assert all("compress" in reply.refusal().message for reply in (unary, stream))
+GZIP, GZIPPED_MESSAGES = {"content-encoding": "gzip"}, {"connect-content-encoding": "gzip"}
+
+
+def test_a_body_may_be_gzipped_within_the_limit_on_size(server):
+    caller, table = Caller(server), Table(server)
+    table.do("resign")
+    full = b"{}".rjust(2 * 2**20)
+    assert b"pepper" in caller.post("ListRulesets", gzip.compress(full), GZIP).body
+    too_long = gzip.compress(b" " + full)
+    assert caller.post("ListRulesets", too_long, GZIP).refusal().reason == "LIMIT_EXCEEDED"
+
+    watch = json.dumps({"gameId": table.id, "token": table.tokens.host}).encode()
+    plain = caller.post("WatchGame", envelope(watch)).body
+    assert b"ENDING_RESIGNED" in plain
+    for body in (envelope(gzip.compress(watch), 1), envelope(watch)):
+        assert caller.post("WatchGame", body, GZIPPED_MESSAGES).body == plain
+    bomb = envelope(gzip.compress(bytes(2**26)), 1)
+    assert caller.post("WatchGame", bomb, GZIPPED_MESSAGES).refusal().reason == "LIMIT_EXCEEDED"
+
+
+def test_other_encodings_and_broken_gzip_are_refused(server):
+    caller, zipped = Caller(server), gzip.compress(b"{}")
+    brotli = caller.post("ListRulesets", b"{}", {"content-encoding": "br"})
+    assert brotli.summary() == "501 unimplemented UNSUPPORTED_CALL"
+    for body in (b"{}", zipped[:-1], zipped + b"x"):
+        assert "gzip" in caller.post("ListRulesets", body, GZIP).refusal().message
+    assert (
+        "Connect-Content-Encoding"
+        in caller.post("WatchGame", envelope(zipped, 1)).refusal().message
+    )
 
 
 @pytest.mark.parametrize(

@@ -226,9 +226,9 @@ def test_junk_in_any_cell_stops_no_claim_beat_append_or_read(log, store):
                 if column in ("position", "held_until_ms"):
                     assert claimed(store, 100, 200) == [1, 2]
                 assert 2 in claimed(store, 200, 300)
-                for downtime in store.beat(100, 2000, 0):
+                for downtime in store.beat(100, 2000, 0).downtimes:
                     assert (type(downtime.start_ms), type(downtime.end_ms)) == (int, int)
-                assert store.beat(5000, 2000, 4999) == [(100, 5000)]
+                assert store.beat(5000, 2000, 4999).downtimes == [(100, 5000)]
     assert trials > 30
 
 

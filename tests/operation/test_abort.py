@@ -65,4 +65,4 @@ def test_games_whose_keys_are_lost_end_only_on_the_operators_word(club):
     assert "Ended 0 running games." in new.run("abort", "--lost-keys")
     assert club.running() == {sound}
     assert club.entries(stranded[2])[-1].note == "The game's keys were lost."
-    club.run("audit")
+    club.run("audit", "--trust-signer")

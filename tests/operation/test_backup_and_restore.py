@@ -133,7 +133,7 @@ def test_a_restore_under_new_keys_takes_the_operators_word(club, old, backup):
     output = new.run("restore", backup, "--lost-keys")
     assert "Trusting the log's own public keys" in output
     assert "ended 2 running games" in output
-    new.run("audit")
+    new.run("audit", "--trust-signer")
 
 
 @pytest.mark.parametrize("seed", ["zeroblob(32)", "NULL"])
@@ -143,7 +143,7 @@ def test_a_running_game_that_cannot_be_ended_is_never_restored(club, old, backup
     where, refusal = club.run("restore", backup, exit_code=1).splitlines()
     assert (f"{old.games[1]} is damaged at" in where, "--skip-damaged" in refusal) == (True, True)
     assert f"Left out the damaged game {old.games[1]}" in club.run(
-        "restore", backup, "--skip-damaged"
+        "restore", backup, "--skip-damaged", exit_code=1
     )
     assert club.entries(old.games[1]) == []
     club.run("audit")

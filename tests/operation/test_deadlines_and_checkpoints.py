@@ -136,7 +136,7 @@ def test_a_restore_signs_no_checkpoint_over_entries_that_its_keys_did_not_sign(t
     new = Club(tmp_path, tmp_path / "new")
     new.run("restore", log, "--lost-keys")
     assert beside(new.log, game)[2] == [64]
-    new.run("audit")
+    new.run("audit", "--trust-signer")
 
 
 def test_a_move_takes_along_owners_checkpoints_and_every_kind_of_duty(tmp_path):

@@ -95,7 +95,7 @@ def test_a_key_that_signed_any_entry_of_a_running_game_cannot_be_removed(club):
     for key in (first, middle):
         club.run("keys", "remove", key.key_id)
     assert statuses(club) == {latest.key_id: "active"}
-    club.run("audit")
+    club.run("audit", "--trust-signer")
 
 
 def test_a_key_is_not_removed_on_the_word_of_a_missing_log_or_another_servers(sqlite_club):

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from tablewright.log.location import open_log
+from tests.log.editing import edit
 from tests.operation.club import Club, Table, all_of
 from tests.operation.interruption import run_until_killed
 from tests.postgres import PASSWORD, shared_postgres
@@ -92,3 +93,14 @@ def test_neither_a_backup_nor_a_missing_log_can_be_moved(old, new):
     assert "There is no log" in old.refusal("move-log", "--log", backup, "--to", new.log)
     old.run("backup", backup)
     assert "is a backup" in old.refusal("move-log", "--log", backup, "--to", new.log)
+
+
+def test_a_damaged_log_is_moved_or_restored_whole_with_the_exit_code_1(old, new, tmp_path):
+    edit(old.log, "UPDATE entries SET hash = zeroblob(32) WHERE position = 2")
+    restored = Club(tmp_path, tmp_path / "restored.sqlite", old.keys_file)
+    for output in (
+        restored.run("restore", old.log, exit_code=1),
+        old.run("move-log", "--to", new.log, exit_code=1),
+    ):
+        assert "is made, but the log has 2 faults" in output
+    assert all("2 sound" in club.run("audit") for club in (restored, new))

@@ -1,6 +1,7 @@
 """Pebbles, with a part that breaks from the first move on. What it raises names a hidden pebble."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 
 from tablewright.plugin import TableRule
@@ -15,12 +16,16 @@ class Brittle(Pebbles):
 
     table_rules = (
         TableRule("breaks", "nothing", "The part that fails.", PARTS),
+        TableRule("loops", False, "Whether that part never returns."),
         TableRule("filler", 0, "Bytes to add to each view.", range(60_000)),
     )
     state_size = 60_000
 
     def _fail_in(self, part):
         if self.shown and part in (self.rules["breaks"], os.environ.get("BRITTLE_PART")):
+            while self.rules["loops"]:
+                with suppress(Exception):
+                    sum(range(1000))
             raise ValueError(f"secret {self.hands}")
 
     def view(self, seats):
@@ -38,3 +43,13 @@ class Brittle(Pebbles):
 
     def check(self):
         self._fail_in("check")
+
+
+@dataclass
+class Pondering(Pebbles):
+    name = "pondering"
+
+    @staticmethod
+    def suggest(view, seat, actions):
+        while True:
+            pass

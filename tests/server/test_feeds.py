@@ -148,7 +148,7 @@ def test_watchers_share_the_sealing_and_each_role_shares_its_update(tmp_path, mo
     async def _():
         async with pair_on(tmp_path / "log.sqlite") as pair:
             game_id, mover = pair.signed.game_id, pair.signed.match.game.turn()
-            watching = Watching(Service(pair.watcher, Offloader()))
+            watching = Watching(Service(pair.watcher, Offloader(pair.watcher.pacer)))
             legal = {"legal_actions": True}
             kinds = [
                 (SPECTATOR, legal),

@@ -120,7 +120,8 @@ def plug_in(data):
         ('{"seat": 1e999}', "`seat` must be a whole number"),
         ('{"seat": 2147483648}', "`seat` is out of range"),
         ('{"include": {"seats": 1}}', "`include.seats` must be a list"),
-        ('{"include": {"seats": [null]}}', "`include.seats` must be a whole number"),
+        ('{"include": {"seats": [null]}}', "`include.seats[0]` must be a whole number"),
+        ('{"include": {"seats": [0, "x"]}}', "`include.seats[1]` must be a whole number"),
         ('{"include": {"legalActions": 1}}', "must be true or false"),
         ('{"state": {"sealed": "!"}}', "`state.sealed` is not base64"),
         ('{"action": {"pepper": {"play": "JH"}}}', "has no value 'JH' (one value is CARD_"),
@@ -136,4 +137,18 @@ def test_what_is_wrong_is_named(text, cause):
     with pytest.raises(Refusal) as refused:
         read(pb.ApplyRequest, text)
     assert refused.value.code == "MALFORMED_REQUEST"
+    assert cause in refused.value.message
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"tableRules": {"target_score": 15}}', "`tableRules['target_score']` must be a string"),
+        ('{"players": ["Ann", 7]}', "`players[1]` must be a string"),
+        ('{"bots": [{}, {"seat": "x"}]}', "`bots[1].seat` must be a whole number"),
+    ],
+)
+def test_the_very_key_or_item_at_fault_is_named(text, cause):
+    with pytest.raises(Refusal) as refused:
+        read(pb.CreateGameRequest, text)
     assert cause in refused.value.message

@@ -315,3 +315,10 @@ def test_the_server_does_not_deal_from_a_seed_swapped_in_the_database(server):
     table = Table(server)
     query(server, "UPDATE games SET seed = ? WHERE game_id = ?", bytes(32), table.id)
     assert refusal(table.latest) == "DATA_LOSS LOG_LOST_ENTRIES"
+
+
+@pytest.mark.parametrize("players", [["Noor", "Noor "], ["ipek", "İpek"], ["Bo", "\u200b"]])
+@pytest.mark.parametrize("kind", [{}, {"open": {}}])
+def test_a_new_game_has_no_names_that_cannot_be_told_apart(server, players, kind):
+    request = pb.CreateGameRequest(ruleset="pepper", players=players, **kind)
+    assert refusal(server.stub.CreateGame, request) == "INVALID_ARGUMENT BAD_PLAYERS"

@@ -7,6 +7,8 @@ import grpc
 import pytest
 from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest, ServerReflectionResponse
 
+from tablewright.server.ports import StartError
+from tablewright.server.serve_command import _settings, serve
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
 from tests.certificates import make_certificates
@@ -180,3 +182,11 @@ def test_every_series_to_alert_on_is_there_before_the_first_call(tmp_path):
         for reason in reasons:
             labels = f'method="{method.name}",reason="{reason}"'
             assert series[f"tablewright_call_seconds_count{{{labels}}}"] == 0
+
+
+def test_several_workers_are_refused_where_they_could_not_share_a_port(tmp_path, monkeypatch):
+    options = serve.make_context("serve", ["--workers", "2", "--data", str(tmp_path)]).params
+    monkeypatch.setattr("sys.platform", "darwin")
+    with pytest.raises(StartError, match="More than one worker needs Linux"):
+        _settings(options, "none")
+    assert _settings(options | {"workers": 0}, "none").workers == 1

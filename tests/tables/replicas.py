@@ -13,10 +13,9 @@ from tablewright.log.match import BY_SEAT, Deed
 from tablewright.log.seating import stored_bots
 from tablewright.log.verification import Playback
 from tablewright.referee.keys import Keyring, Status, new_key
-from tablewright.referee.referee import Referee
+from tablewright.referee.referee import MAX_ENTRIES, Referee
 from tablewright.referee.roles import seat_role
 from tablewright.referee.runner import Runner
-from tablewright.referee.timekeeper import Timekeeper
 from tablewright.v1.log_pb2 import Entry
 from tablewright.v1.table_pb2 import Bot, Clock
 
@@ -25,12 +24,11 @@ KEYS = Keyring([new_key(Status.ACTIVE)])
 
 
 class Replica:
-    def __init__(self, world, grace_ms, skew_ms):
+    def __init__(self, world, grace_ms, skew_ms, max_entries):
         self.store = open_log(world.log, writable=True)
-        self.store.now_ms = lambda: world.now_ms
+        self.store.now_ms = lambda: world.now_ms + world.step_ms
         self.store.add_public_key(KEYS.active.key_id, KEYS.active.public_key)
-        timekeeper = Timekeeper(self.store, lambda: world.now_ms + skew_ms)
-        self.referee = Referee(self.store, KEYS, timekeeper=timekeeper)
+        self.referee = Referee(self.store, KEYS, max_entries, lambda: world.now_ms + skew_ms)
         self.stuck = []
         self.choose = self.quick_bot
         self.runner = Runner(
@@ -73,9 +71,11 @@ class Replica:
 class World:
     def __init__(self, log):
         self.log, self.now_ms, self.replicas = log, START_MS, []
+        self.step_ms = 0
+        """How wrong the store's clock is."""
 
-    def replica(self, grace_ms=0, skew_ms=0):
-        self.replicas.append(Replica(self, grace_ms, skew_ms))
+    def replica(self, grace_ms=0, skew_ms=0, max_entries=MAX_ENTRIES):
+        self.replicas.append(Replica(self, grace_ms, skew_ms, max_entries))
         return self.replicas[-1]
 
     async def stop(self, replica):

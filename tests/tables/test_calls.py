@@ -8,10 +8,10 @@ import grpc
 import pytest
 
 from tablewright.v1 import referee_pb2 as pb
-from tablewright.v1.game_pb2 import ENDING_TIMED_OUT, Action
+from tablewright.v1.game_pb2 import ENDING_ABORTED, ENDING_TIMED_OUT, Action
 from tablewright.v1.log_pb2 import SENDER_BOT, SENDER_CLOCK, SENDER_HOST, SENDER_SEAT
 from tests.postgres import new_log
-from tests.server.calls import Table, refusal
+from tests.server.calls import Table, eventually, refusal
 from tests.servers import Server, run_command
 
 HOUR = 3_600_000
@@ -36,7 +36,7 @@ def replicas(request, tmp_path_factory):
         one = stack.enter_context(Server(folder, *settings))
         fast = [sys.executable, "-c", A_MINUTE_FAST]
         yield one, stack.enter_context(Server(folder, *settings, command=fast))
-    audit = run_command("audit", "--log", log)
+    audit = run_command("audit", "--log", log, "--data", folder)
     assert audit.returncode == 0, audit.stdout + audit.stderr
 
 
@@ -197,7 +197,12 @@ def test_a_replaced_token_gets_nothing_newer_by_any_call(replicas, is_seat):
             next(watch)
     check_every_call(other.stub)
     table.finish()
-    check_every_call(one.stub)
+    if is_seat:
+        record = one.stub.GetRecord(pb.GetRecordRequest(game_id=table.id, token=old))
+        assert b"".join(reply.chunk for reply in record).endswith(b'"tablewright-record"}\n')
+        assert [reply.update.position for reply in table.watch(old)][-1] == table.update.position
+    else:
+        check_every_call(one.stub)
     assert replace(table, **seat, request_id="r") == new
     again = Table(other, table_rules=SHORT, request_id=f"a request id that is long {is_seat}")
     assert old in [*again.tokens.seats, again.tokens.spectator]
@@ -285,3 +290,71 @@ def test_bad_table_actions_are_refused(server):
     assert timed.refusal("leave", token=timed.tokens.spectator) == "PERMISSION_DENIED NOT_PERMITTED"
     leave = Action(table={"leave": {}})
     assert Table(server, open={}).refusal(leave) == "INVALID_ARGUMENT REFEREED_GAMES_ONLY"
+
+
+def table_action(table, state, request_id="", **action):
+    fields = {"state": state, "token": table.tokens.host, "request_id": request_id}
+    return table.stub.Apply(pb.ApplyRequest(action={"table": action}, seat=1, **fields)).update
+
+
+def test_with_a_request_id_only_a_retry_is_a_repeat(replicas):
+    one, other = replicas
+    table = Table(one, clock={"move_ms": 600_000})
+    start, gift = table.state, {"give_time": {"time_ms": 1000}}
+    first, second = (table_action(table, start, each, **gift) for each in "ab")
+    assert [update.clocks[1].bank_ms for update in (first, second)] == [1000, 2000]
+    table.stub = other.stub
+    assert [table_action(table, start, each, **gift) for each in ("b", "a", "")] == [
+        second,
+        first,
+        first,
+    ]
+    assert table.latest().position == 2
+    assert table.refusal("pause", token=table.tokens.host, request_id="x" * 129).endswith(
+        "LIMIT_EXCEEDED"
+    )
+
+
+def test_the_hosts_abort_is_taken_however_far_the_bots_have_got(replicas):
+    rules = {"target_score": "1000", "hand_limit": "200"}
+    table = Table(replicas[0], table_rules=rules, bots=[{"seat": seat} for seat in range(4)])
+    eventually(lambda: table.latest().position > 1100)
+    abort = pb.ApplyRequest(state=table.state, token=table.tokens.host, action={"text": "abort"})
+    aborted = table.stub.Apply(abort).update
+    assert aborted.outcome.ending == ENDING_ABORTED
+    assert replicas[1].stub.Apply(abort).update == aborted
+
+
+def test_a_seat_with_no_time_left_returns_only_once_it_is_given_some(replicas):
+    table = Table(replicas[0], player_count=2, clock={"bank_ms": 600_000})
+    away = Table(replicas[0], clock={"bank_ms": 50}, table_rules={"target_score": "1000"})
+    seat = eventually(lambda: away.latest().bot_seats)[0]
+    away.do("pause", token=away.tokens.host)
+    assert (
+        away.refusal("return", token=away.tokens.seats[seat]) == "FAILED_PRECONDITION OUT_OF_TIME"
+    )
+    gift = {"table": {"give_time": {"time_ms": 600_000}}}
+    away.do(gift, token=away.tokens.host, seat=seat)
+    assert seat not in away.do("return", token=away.tokens.seats[seat]).bot_seats
+
+    table.do("pause", token=table.tokens.host)
+    table.do("leave", token=table.tokens.seats[0])
+    assert table.do("return", token=table.tokens.seats[0]).bot_seats == []
+
+
+def test_a_seat_that_has_lost_on_time_shows_none(replicas):
+    table = Table(
+        replicas[0], player_count=2, clock={"move_ms": 50, "on_timeout": "ON_TIMEOUT_FORFEIT"}
+    )
+    loser, last = table.update.turn, list(table.watch())[-1].update
+    assert [last.clocks[seat].free_ms for seat in (loser, 1 - loser)] == [0, 50]
+
+
+def test_a_receipt_that_the_server_never_signed_raises_no_alarm(replicas):
+    table, other = Table(replicas[0]), Table(replicas[0])
+    receipt = table.update.receipt
+    assert table.latest(receipt=receipt) == table.latest()
+    assert refusal(other.latest, receipt=receipt) == "INVALID_ARGUMENT MALFORMED_REQUEST"
+    receipt.digest = bytes(32)
+    assert refusal(table.latest, receipt=receipt) == "DATA_LOSS LOG_LOST_ENTRIES"
+    eventually(lambda: "UNSIGNED_RECEIPT" in replicas[0].stderr())

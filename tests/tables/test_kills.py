@@ -66,5 +66,7 @@ def test_tables_finish_and_nobody_loses_on_time_though_every_server_is_killed(lo
         persons = [entry.sender for entry in moves if entry.seat == 0]
         assert persons[:2] == [SENDER_CLOCK] * 2
         assert set(persons[2:]) == {SENDER_BOT}
-    audit = run_command("audit", "--log", log)  # A doubled entry would be out of turn.
+    audit = run_command(
+        "audit", "--log", log, "--trust-signer"
+    )  # A doubled entry would be out of turn.
     assert audit.returncode == 0, audit.stdout + audit.stderr

@@ -7,8 +7,10 @@ import pytest
 from tablewright.engine.advice import suggest
 from tablewright.games.refusal import Refusal
 from tablewright.log.duties import Duty
-from tablewright.log.match import BY_BOT, BY_CLOCK, BY_SEAT
+from tablewright.log.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT, Deed
 from tablewright.log.store import LogUnavailable
+from tablewright.log.table_actions import PAUSE, RESUME
+from tablewright.referee.roles import HOST
 from tablewright.referee.timekeeper import BEAT_MS
 from tests.tables.replicas import START_MS, world_on
 
@@ -264,3 +266,83 @@ async def test_a_fault_in_looking_for_work_does_not_stop_the_runner(world):
     replica.referee.on_appended = lambda signed: timed_out.set()
     await timed_out.wait()
     assert (replica.stuck, world.senders(game)) == ([None], [BY_CLOCK])
+
+
+def banks(signed):
+    return pytest.approx(signed.match.clock.banks, abs=10)
+
+
+@in_a_world
+async def test_a_step_forward_that_lasts_is_followed_and_costs_nobody_any_time(world):
+    one, other = world.replica(), world.replica()
+    game = await one.create(bank_ms=500_000)
+    seat = game.match.game.turn()
+    world.step_ms = 3_600_000
+    await world.wait(59_000)
+    assert other.referee.timekeeper.now_ms() == pytest.approx(world.now_ms, abs=2)
+    await world.wait(2000)
+    moved = await other.move(game)
+    assert moved.match.time_ms == pytest.approx(world.now_ms + 3_600_000, abs=2)
+    assert 500_000 - 61_000 <= moved.match.clock.banks[seat] <= 500_000 - 59_000
+
+
+@in_a_world
+async def test_games_go_on_at_their_pace_when_a_clock_that_was_fast_is_put_right(world):
+    world.step_ms = 3_600_000
+    first = world.replica()
+    game = await first.create(move_ms=5000, on_timeout=FORFEIT)
+    paused = await first.create(move_ms=5000, on_timeout=FORFEIT)
+    paused = await first.referee.apply(paused, Deed(BY_HOST, None, PAUSE, ""), HOST)
+    world.step_ms = 0
+    await world.wait(2000)
+    await world.stop(first)
+
+    second = world.replica()
+    await second.runner.look()
+    await world.wait(2990)
+    assert world.senders(game) == []
+    await world.wait(20)
+    assert world.senders(game) == [BY_CLOCK]
+
+    await world.wait(20_000)
+    fresh = await second.create(bank_ms=500_000)
+    assert fresh.match.time_ms == pytest.approx(world.now_ms, abs=2), (
+        "with none due, time went back"
+    )
+    await world.wait(1000)
+    await second.referee.apply(paused, Deed(BY_HOST, None, RESUME, ""), HOST)
+    await world.wait(4990)
+    assert world.senders(paused) == [BY_HOST, BY_HOST]
+    await world.wait(20)
+    assert world.senders(paused) == [BY_HOST, BY_HOST, BY_CLOCK]
+    bank_ms = (await second.move(fresh)).match.clock.banks[fresh.match.game.turn()]
+    assert bank_ms == pytest.approx(500_000 - 6010, abs=10)
+
+
+@in_a_world
+async def test_a_replica_that_cannot_take_all_moves_charges_none_of_those_that_it_does(world):
+    replica = world.replica()
+    busy, quiet = await replica.create(bank_ms=5000), await replica.create(bank_ms=5000)
+    replica.referee.timekeeper.can_take_moves = lambda: False
+    for _ in range(3):
+        await world.wait(6000)
+        busy = await replica.move(busy)
+    assert banks(busy) == [5000] * 4
+    assert world.senders(quiet) == []
+    replica.referee.timekeeper.can_take_moves = lambda: True
+    assert banks(await replica.move(quiet)) == [5000] * 4
+
+
+@in_a_world
+async def test_a_games_clock_runs_just_while_some_replica_has_room_for_its_entries(world):
+    roomy = world.replica()
+    game = await roomy.create(bank_ms=60_000)
+    world.replica(max_entries=2)
+    await world.wait(5000)
+    await world.stop(roomy)
+    await world.wait(30_000)
+    roomy = world.replica()
+    await roomy.runner.look()
+    await world.wait(4000)
+    bank_ms = (await roomy.move(game)).match.clock.banks[game.match.game.turn()]
+    assert bank_ms == pytest.approx(60_000 - 9000, abs=10)

@@ -79,7 +79,7 @@ const (
 	Reason_REASON_GAME_PAUSED Reason = 27
 	// FAILED_PRECONDITION. A bot holds the seat. A seat that has left may send `return`.
 	Reason_REASON_SEAT_HELD_BY_BOT Reason = 28
-	// FAILED_PRECONDITION. The seat is about to lose on time, so it may not leave.
+	// FAILED_PRECONDITION. The seat has no time left, so it may not leave to escape a forfeit, or return.
 	Reason_REASON_OUT_OF_TIME Reason = 29
 	// FAILED_PRECONDITION. The table action would change nothing, such as pausing a paused game.
 	Reason_REASON_NO_EFFECT Reason = 30
@@ -131,7 +131,7 @@ const (
 	Reason_REASON_LIMIT_EXCEEDED Reason = 106
 	// RESOURCE_EXHAUSTED. The server is shedding load. Nothing was done: repeat the call later.
 	Reason_REASON_OVERLOADED Reason = 107
-	// DATA_LOSS. The state is ahead of the log, or the log's entries are damaged.
+	// DATA_LOSS. The log lacks the entry of the caller's state or receipt, or its entries are damaged.
 	Reason_REASON_LOG_LOST_ENTRIES Reason = 108
 	// UNAVAILABLE. The log is down, and the outcome is unknown. Repeat the identical call.
 	Reason_REASON_LOG_UNAVAILABLE Reason = 109

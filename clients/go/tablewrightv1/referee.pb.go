@@ -871,7 +871,8 @@ type CreateGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The game: "pepper", "ginny-o" or another name from ListRulesets.
 	Ruleset string `protobuf:"bytes,1,opt,name=ruleset,proto3" json:"ruleset,omitempty"`
-	// The players' names in seat order: up to 64 characters each, and unique, letter case aside.
+	// The players' names in seat order: up to 64 characters each. They must differ in more than letter
+	// case, spacing and the kind of apostrophe.
 	Players []string `protobuf:"bytes,2,rep,name=players,proto3" json:"players,omitempty"`
 	// The number of players, if their names do not matter. With neither, the game's default.
 	PlayerCount int32 `protobuf:"varint,3,opt,name=player_count,json=playerCount,proto3" json:"player_count,omitempty"`
@@ -1090,7 +1091,13 @@ type ApplyRequest struct {
 	// The host only: why it acted, such as "timed out". Up to 256 characters, kept in the record.
 	Note string `protobuf:"bytes,5,opt,name=note,proto3" json:"note,omitempty"`
 	// What to add to the update.
-	Include       *Include `protobuf:"bytes,6,opt,name=include,proto3" json:"include,omitempty"`
+	Include *Include `protobuf:"bytes,6,opt,name=include,proto3" json:"include,omitempty"`
+	// For a table action: up to 128 characters, new for each action and the same for its retries. With it,
+	// only a retry is a repeat. Without it, so is any action that is the same as one since `state`.
+	// A move ignores it.
+	RequestId string `protobuf:"bytes,7,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Refereed games: the caller's latest receipt, if that is later than `state`. See GetGameRequest.
+	Receipt       *Receipt `protobuf:"bytes,8,opt,name=receipt,proto3" json:"receipt,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1163,6 +1170,20 @@ func (x *ApplyRequest) GetNote() string {
 func (x *ApplyRequest) GetInclude() *Include {
 	if x != nil {
 		return x.Include
+	}
+	return nil
+}
+
+func (x *ApplyRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+func (x *ApplyRequest) GetReceipt() *Receipt {
+	if x != nil {
+		return x.Receipt
 	}
 	return nil
 }
@@ -1570,7 +1591,9 @@ func (x *GetViewRequest) GetSpectator() bool {
 type GetViewResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The same position, with no events.
-	Update        *Update `protobuf:"bytes,1,opt,name=update,proto3" json:"update,omitempty"`
+	Update *Update `protobuf:"bytes,1,opt,name=update,proto3" json:"update,omitempty"`
+	// If a clock runs: the time now, by the clock of `update.deadline_ms`.
+	NowMs         int64 `protobuf:"varint,2,opt,name=now_ms,json=nowMs,proto3" json:"now_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1610,6 +1633,13 @@ func (x *GetViewResponse) GetUpdate() *Update {
 		return x.Update
 	}
 	return nil
+}
+
+func (x *GetViewResponse) GetNowMs() int64 {
+	if x != nil {
+		return x.NowMs
+	}
+	return 0
 }
 
 // The request of ListLegalActions.
@@ -2049,7 +2079,9 @@ type GetGameRequest struct {
 	// Any of the game's tokens.
 	Token string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
 	// What to add to the update.
-	Include       *Include `protobuf:"bytes,3,opt,name=include,proto3" json:"include,omitempty"`
+	Include *Include `protobuf:"bytes,3,opt,name=include,proto3" json:"include,omitempty"`
+	// The caller's latest receipt. If the log no longer holds that entry, the call gets LOG_LOST_ENTRIES.
+	Receipt       *Receipt `protobuf:"bytes,4,opt,name=receipt,proto3" json:"receipt,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2105,6 +2137,13 @@ func (x *GetGameRequest) GetInclude() *Include {
 	return nil
 }
 
+func (x *GetGameRequest) GetReceipt() *Receipt {
+	if x != nil {
+		return x.Receipt
+	}
+	return nil
+}
+
 // The reply of GetGame.
 type GetGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2113,7 +2152,9 @@ type GetGameResponse struct {
 	// The game, its players and its table rules.
 	Setup *Setup `protobuf:"bytes,2,opt,name=setup,proto3" json:"setup,omitempty"`
 	// By seat, its side: its place in `scores` and its number in `winners`.
-	Sides         []int32 `protobuf:"varint,3,rep,packed,name=sides,proto3" json:"sides,omitempty"`
+	Sides []int32 `protobuf:"varint,3,rep,packed,name=sides,proto3" json:"sides,omitempty"`
+	// If a clock runs: the time now, by the clock of `update.deadline_ms`.
+	NowMs         int64 `protobuf:"varint,4,opt,name=now_ms,json=nowMs,proto3" json:"now_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2169,6 +2210,13 @@ func (x *GetGameResponse) GetSides() []int32 {
 	return nil
 }
 
+func (x *GetGameResponse) GetNowMs() int64 {
+	if x != nil {
+		return x.NowMs
+	}
+	return 0
+}
+
 // The request of WatchGame.
 type WatchGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2179,7 +2227,9 @@ type WatchGameRequest struct {
 	// What to add to each update.
 	Include *Include `protobuf:"bytes,3,opt,name=include,proto3" json:"include,omitempty"`
 	// The first position to send. To resume, give one more than the last that you received.
-	FromPosition  int32 `protobuf:"varint,4,opt,name=from_position,json=fromPosition,proto3" json:"from_position,omitempty"`
+	FromPosition int32 `protobuf:"varint,4,opt,name=from_position,json=fromPosition,proto3" json:"from_position,omitempty"`
+	// The caller's latest receipt. If the log no longer holds that entry, the call gets LOG_LOST_ENTRIES.
+	Receipt       *Receipt `protobuf:"bytes,5,opt,name=receipt,proto3" json:"receipt,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2242,11 +2292,20 @@ func (x *WatchGameRequest) GetFromPosition() int32 {
 	return 0
 }
 
+func (x *WatchGameRequest) GetReceipt() *Receipt {
+	if x != nil {
+		return x.Receipt
+	}
+	return nil
+}
+
 // One reply of WatchGame.
 type WatchGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The next position. None is skipped or repeated.
-	Update        *Update `protobuf:"bytes,1,opt,name=update,proto3" json:"update,omitempty"`
+	Update *Update `protobuf:"bytes,1,opt,name=update,proto3" json:"update,omitempty"`
+	// If a clock runs: the time now, by the clock of `update.deadline_ms`.
+	NowMs         int64 `protobuf:"varint,2,opt,name=now_ms,json=nowMs,proto3" json:"now_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2286,6 +2345,13 @@ func (x *WatchGameResponse) GetUpdate() *Update {
 		return x.Update
 	}
 	return nil
+}
+
+func (x *WatchGameResponse) GetNowMs() int64 {
+	if x != nil {
+		return x.NowMs
+	}
+	return 0
 }
 
 // The request of GetRecord.
@@ -2616,7 +2682,7 @@ type ListGamesRequest struct {
 	Ruleset string `protobuf:"bytes,1,opt,name=ruleset,proto3" json:"ruleset,omitempty"`
 	// Only running games, or only finished ones.
 	Status GameStatus `protobuf:"varint,2,opt,name=status,proto3,enum=tablewright.v1.GameStatus" json:"status,omitempty"`
-	// Only games with a player of this name, letter case aside.
+	// Only games with a player of this name, letter case, spacing and apostrophes aside.
 	Player string `protobuf:"bytes,3,opt,name=player,proto3" json:"player,omitempty"`
 	// Only games that have all of these labels.
 	Labels map[string]string `protobuf:"bytes,4,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
@@ -3038,14 +3104,17 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\agame_id\x18\x02 \x01(\tR\x06gameId\x12.\n" +
 	"\x06tokens\x18\x03 \x01(\v2\x16.tablewright.v1.TokensR\x06tokens\x12+\n" +
 	"\x05setup\x18\x04 \x01(\v2\x15.tablewright.v1.SetupR\x05setup\x12\x14\n" +
-	"\x05sides\x18\x05 \x03(\x05R\x05sides\"\xea\x01\n" +
+	"\x05sides\x18\x05 \x03(\x05R\x05sides\"\xbc\x02\n" +
 	"\fApplyRequest\x12+\n" +
 	"\x05state\x18\x01 \x01(\v2\x15.tablewright.v1.StateR\x05state\x12.\n" +
 	"\x06action\x18\x02 \x01(\v2\x16.tablewright.v1.ActionR\x06action\x12\x14\n" +
 	"\x05token\x18\x03 \x01(\tR\x05token\x12\x17\n" +
 	"\x04seat\x18\x04 \x01(\x05H\x00R\x04seat\x88\x01\x01\x12\x12\n" +
 	"\x04note\x18\x05 \x01(\tR\x04note\x121\n" +
-	"\ainclude\x18\x06 \x01(\v2\x17.tablewright.v1.IncludeR\aincludeB\a\n" +
+	"\ainclude\x18\x06 \x01(\v2\x17.tablewright.v1.IncludeR\ainclude\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\a \x01(\tR\trequestId\x121\n" +
+	"\areceipt\x18\b \x01(\v2\x17.tablewright.v1.ReceiptR\areceiptB\a\n" +
 	"\x05_seat\"?\n" +
 	"\rApplyResponse\x12.\n" +
 	"\x06update\x18\x01 \x01(\v2\x16.tablewright.v1.UpdateR\x06update\"|\n" +
@@ -3066,9 +3135,10 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\x05state\x18\x01 \x01(\v2\x15.tablewright.v1.StateR\x05state\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x121\n" +
 	"\ainclude\x18\x03 \x01(\v2\x17.tablewright.v1.IncludeR\ainclude\x12\x1c\n" +
-	"\tspectator\x18\x04 \x01(\bR\tspectator\"A\n" +
+	"\tspectator\x18\x04 \x01(\bR\tspectator\"X\n" +
 	"\x0fGetViewResponse\x12.\n" +
-	"\x06update\x18\x01 \x01(\v2\x16.tablewright.v1.UpdateR\x06update\"\xba\x01\n" +
+	"\x06update\x18\x01 \x01(\v2\x16.tablewright.v1.UpdateR\x06update\x12\x15\n" +
+	"\x06now_ms\x18\x02 \x01(\x03R\x05nowMs\"\xba\x01\n" +
 	"\x17ListLegalActionsRequest\x12+\n" +
 	"\x05state\x18\x01 \x01(\v2\x15.tablewright.v1.StateR\x05state\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x12\x17\n" +
@@ -3107,22 +3177,26 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"commitment\x18\x02 \x01(\fR\n" +
 	"commitment\x121\n" +
 	"\areceipt\x18\x03 \x01(\v2\x17.tablewright.v1.ReceiptR\areceipt\x12\x12\n" +
-	"\x04text\x18\x04 \x01(\tR\x04text\"r\n" +
+	"\x04text\x18\x04 \x01(\tR\x04text\"\xa5\x01\n" +
 	"\x0eGetGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x121\n" +
-	"\ainclude\x18\x03 \x01(\v2\x17.tablewright.v1.IncludeR\ainclude\"\x84\x01\n" +
+	"\ainclude\x18\x03 \x01(\v2\x17.tablewright.v1.IncludeR\ainclude\x121\n" +
+	"\areceipt\x18\x04 \x01(\v2\x17.tablewright.v1.ReceiptR\areceipt\"\x9b\x01\n" +
 	"\x0fGetGameResponse\x12.\n" +
 	"\x06update\x18\x01 \x01(\v2\x16.tablewright.v1.UpdateR\x06update\x12+\n" +
 	"\x05setup\x18\x02 \x01(\v2\x15.tablewright.v1.SetupR\x05setup\x12\x14\n" +
-	"\x05sides\x18\x03 \x03(\x05R\x05sides\"\x99\x01\n" +
+	"\x05sides\x18\x03 \x03(\x05R\x05sides\x12\x15\n" +
+	"\x06now_ms\x18\x04 \x01(\x03R\x05nowMs\"\xcc\x01\n" +
 	"\x10WatchGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x121\n" +
 	"\ainclude\x18\x03 \x01(\v2\x17.tablewright.v1.IncludeR\ainclude\x12#\n" +
-	"\rfrom_position\x18\x04 \x01(\x05R\ffromPosition\"C\n" +
+	"\rfrom_position\x18\x04 \x01(\x05R\ffromPosition\x121\n" +
+	"\areceipt\x18\x05 \x01(\v2\x17.tablewright.v1.ReceiptR\areceipt\"Z\n" +
 	"\x11WatchGameResponse\x12.\n" +
-	"\x06update\x18\x01 \x01(\v2\x16.tablewright.v1.UpdateR\x06update\"A\n" +
+	"\x06update\x18\x01 \x01(\v2\x16.tablewright.v1.UpdateR\x06update\x12\x15\n" +
+	"\x06now_ms\x18\x02 \x01(\x03R\x05nowMs\"A\n" +
 	"\x10GetRecordRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\"|\n" +
@@ -3306,75 +3380,78 @@ var file_tablewright_v1_referee_proto_depIdxs = []int32{
 	45, // 26: tablewright.v1.ApplyRequest.state:type_name -> tablewright.v1.State
 	53, // 27: tablewright.v1.ApplyRequest.action:type_name -> tablewright.v1.Action
 	3,  // 28: tablewright.v1.ApplyRequest.include:type_name -> tablewright.v1.Include
-	1,  // 29: tablewright.v1.ApplyResponse.update:type_name -> tablewright.v1.Update
-	1,  // 30: tablewright.v1.ApplyResult.update:type_name -> tablewright.v1.Update
-	58, // 31: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
-	13, // 32: tablewright.v1.ApplyBatchRequest.requests:type_name -> tablewright.v1.ApplyRequest
-	59, // 33: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
-	15, // 34: tablewright.v1.ApplyBatchResponse.results:type_name -> tablewright.v1.ApplyResult
-	13, // 35: tablewright.v1.ApplyStreamRequest.request:type_name -> tablewright.v1.ApplyRequest
-	15, // 36: tablewright.v1.ApplyStreamResponse.result:type_name -> tablewright.v1.ApplyResult
-	45, // 37: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
-	3,  // 38: tablewright.v1.GetViewRequest.include:type_name -> tablewright.v1.Include
-	1,  // 39: tablewright.v1.GetViewResponse.update:type_name -> tablewright.v1.Update
-	45, // 40: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
-	5,  // 41: tablewright.v1.ListLegalActionsResponse.legal_actions:type_name -> tablewright.v1.LegalActions
-	49, // 42: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
-	45, // 43: tablewright.v1.CheckActionRequest.state:type_name -> tablewright.v1.State
-	53, // 44: tablewright.v1.CheckActionRequest.action:type_name -> tablewright.v1.Action
-	4,  // 45: tablewright.v1.CheckActionResponse.legal_action:type_name -> tablewright.v1.LegalAction
-	49, // 46: tablewright.v1.CheckActionResponse.receipt:type_name -> tablewright.v1.Receipt
-	45, // 47: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
-	60, // 48: tablewright.v1.SuggestActionRequest.level:type_name -> tablewright.v1.BotLevel
-	53, // 49: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
-	49, // 50: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
-	3,  // 51: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
-	1,  // 52: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
-	57, // 53: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
-	3,  // 54: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
-	1,  // 55: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
-	49, // 56: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
-	61, // 57: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
-	0,  // 58: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
-	44, // 59: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
-	40, // 60: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
-	57, // 61: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
-	46, // 62: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
-	8,  // 63: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
-	11, // 64: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
-	13, // 65: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
-	16, // 66: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
-	18, // 67: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
-	20, // 68: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
-	22, // 69: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
-	24, // 70: tablewright.v1.RefereeService.CheckAction:input_type -> tablewright.v1.CheckActionRequest
-	26, // 71: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
-	28, // 72: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
-	30, // 73: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
-	32, // 74: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
-	34, // 75: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
-	36, // 76: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
-	38, // 77: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
-	9,  // 78: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
-	12, // 79: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
-	14, // 80: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
-	17, // 81: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
-	19, // 82: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
-	21, // 83: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
-	23, // 84: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
-	25, // 85: tablewright.v1.RefereeService.CheckAction:output_type -> tablewright.v1.CheckActionResponse
-	27, // 86: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
-	29, // 87: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
-	31, // 88: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
-	33, // 89: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
-	35, // 90: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
-	37, // 91: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
-	39, // 92: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
-	78, // [78:93] is the sub-list for method output_type
-	63, // [63:78] is the sub-list for method input_type
-	63, // [63:63] is the sub-list for extension type_name
-	63, // [63:63] is the sub-list for extension extendee
-	0,  // [0:63] is the sub-list for field type_name
+	49, // 29: tablewright.v1.ApplyRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 30: tablewright.v1.ApplyResponse.update:type_name -> tablewright.v1.Update
+	1,  // 31: tablewright.v1.ApplyResult.update:type_name -> tablewright.v1.Update
+	58, // 32: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
+	13, // 33: tablewright.v1.ApplyBatchRequest.requests:type_name -> tablewright.v1.ApplyRequest
+	59, // 34: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
+	15, // 35: tablewright.v1.ApplyBatchResponse.results:type_name -> tablewright.v1.ApplyResult
+	13, // 36: tablewright.v1.ApplyStreamRequest.request:type_name -> tablewright.v1.ApplyRequest
+	15, // 37: tablewright.v1.ApplyStreamResponse.result:type_name -> tablewright.v1.ApplyResult
+	45, // 38: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
+	3,  // 39: tablewright.v1.GetViewRequest.include:type_name -> tablewright.v1.Include
+	1,  // 40: tablewright.v1.GetViewResponse.update:type_name -> tablewright.v1.Update
+	45, // 41: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
+	5,  // 42: tablewright.v1.ListLegalActionsResponse.legal_actions:type_name -> tablewright.v1.LegalActions
+	49, // 43: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
+	45, // 44: tablewright.v1.CheckActionRequest.state:type_name -> tablewright.v1.State
+	53, // 45: tablewright.v1.CheckActionRequest.action:type_name -> tablewright.v1.Action
+	4,  // 46: tablewright.v1.CheckActionResponse.legal_action:type_name -> tablewright.v1.LegalAction
+	49, // 47: tablewright.v1.CheckActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	45, // 48: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
+	60, // 49: tablewright.v1.SuggestActionRequest.level:type_name -> tablewright.v1.BotLevel
+	53, // 50: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
+	49, // 51: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	3,  // 52: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
+	49, // 53: tablewright.v1.GetGameRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 54: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
+	57, // 55: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
+	3,  // 56: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
+	49, // 57: tablewright.v1.WatchGameRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 58: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
+	49, // 59: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
+	61, // 60: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
+	0,  // 61: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
+	44, // 62: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
+	40, // 63: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
+	57, // 64: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
+	46, // 65: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
+	8,  // 66: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
+	11, // 67: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
+	13, // 68: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
+	16, // 69: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
+	18, // 70: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
+	20, // 71: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
+	22, // 72: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
+	24, // 73: tablewright.v1.RefereeService.CheckAction:input_type -> tablewright.v1.CheckActionRequest
+	26, // 74: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
+	28, // 75: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
+	30, // 76: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
+	32, // 77: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
+	34, // 78: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
+	36, // 79: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
+	38, // 80: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
+	9,  // 81: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
+	12, // 82: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
+	14, // 83: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
+	17, // 84: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
+	19, // 85: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
+	21, // 86: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
+	23, // 87: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
+	25, // 88: tablewright.v1.RefereeService.CheckAction:output_type -> tablewright.v1.CheckActionResponse
+	27, // 89: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
+	29, // 90: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
+	31, // 91: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
+	33, // 92: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
+	35, // 93: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
+	37, // 94: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
+	39, // 95: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
+	81, // [81:96] is the sub-list for method output_type
+	66, // [66:81] is the sub-list for method input_type
+	66, // [66:66] is the sub-list for extension type_name
+	66, // [66:66] is the sub-list for extension extendee
+	0,  // [0:66] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_referee_proto_init() }

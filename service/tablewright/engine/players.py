@@ -10,7 +10,8 @@ MAX_NAME_LENGTH: Final = 64
 DIRECTION_MARKS: Final = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 _APOSTROPHES: Final = "’‘‛ʼʻʹʾʿ′‵`´＇ꞌ׳՚"
-_AS_TYPED: Final = str.maketrans(_APOSTROPHES, "'" * len(_APOSTROPHES), DIRECTION_MARKS)
+_UNSEEN: Final = DIRECTION_MARKS + "\u00ad\u200b\u2060\ufeff"
+_AS_TYPED: Final = str.maketrans(_APOSTROPHES + "ı", "'" * len(_APOSTROPHES) + "i", _UNSEEN)
 _DEFAULT_NAMES: Final = {
     2: ["North", "South"],
     3: ["North", "East", "South"],
@@ -30,11 +31,14 @@ def name_key(name: str) -> str:
 
 
 def typed_name_key(name: str) -> str:
-    """For finding a name that someone has typed: its apostrophes and direction marks aside too.
+    """For finding a name that someone has typed: its apostrophes, its spacing and the dot of an i aside too.
 
-    Stored games have players who differ only so, and thus `name_key` decides who may share a table.
+    Stored games have players who differ only so. Only new ones are held to this, by `check_distinct`.
+
+    >>> {typed_name_key(name) for name in ["İpek Ak ", "IPEK  AK", "ipek\\u00a0ak"]}
+    {'ipek ak'}
     """
-    return name_key(name).translate(_AS_TYPED)
+    return " ".join(name_key(name).translate(_AS_TYPED).replace("i\u0307", "i").split())
 
 
 class Roster:
@@ -82,3 +86,18 @@ def check_names(names: list[str]) -> None:
         if name_key(name) in taken:
             raise Refusal(Reason.BAD_PLAYERS, f"Two players are called {quote(name)}.")
         taken.add(name_key(name))
+
+
+def check_distinct(names: list[str]) -> None:
+    """For a new game, whose players must each be found by name."""
+    taken: dict[str, str] = {}
+    for name in names:
+        key = typed_name_key(name)
+        if not key:
+            raise Refusal(Reason.BAD_PLAYERS, "A player's name may not be blank.")
+        if key in taken:
+            raise Refusal(
+                Reason.BAD_PLAYERS,
+                f"The names {quote(taken[key])} and {quote(name)} are too alike to tell apart.",
+            )
+        taken[key] = name

@@ -91,6 +91,11 @@ def plugin_faults() -> list[str]:
     return list(_plugins().faults.values())
 
 
+def plugin_rulesets() -> list[Ruleset[Any]]:
+    """Every version of every plug-in that can be used."""
+    return [ruleset for versions in _plugins().rulesets.values() for ruleset in versions]
+
+
 def latest_rulesets() -> dict[str, Ruleset[Any]]:
     """By name: the built-in games, then the plug-ins."""
     newest = [versions[-1] for versions in _plugins().rulesets.values()]

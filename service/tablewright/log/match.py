@@ -11,7 +11,7 @@ from typing import Final
 
 from tablewright.engine.game import ABORT, RESIGN, Game
 from tablewright.games.refusal import Refusal
-from tablewright.games.table import Action, Event
+from tablewright.games.table import TIMED_OUT, Action, Event
 from tablewright.log.clock import CLOCK, Clock
 from tablewright.log.duties import Due, Duty
 from tablewright.log.flaws import Flaw
@@ -171,6 +171,14 @@ class Match:
         if self.clock is None or seat is None or self.seating.is_bot(seat):
             return None
         return self.time_ms + self.clock.left_ms(seat)
+
+    def time_left(self, seat: int) -> tuple[int, int]:
+        """A seat's free time and its reserve, in a game with a clock."""
+        assert self.clock is not None
+        outcome = self.game.outcome
+        if outcome is not None and outcome.ending is TIMED_OUT and outcome.resigned_seat == seat:
+            return 0, 0
+        return self.clock.free_and_bank(seat, self.game.turn())
 
     def bot_seats(self) -> list[int]:
         if self.seating is AS_DEALT:

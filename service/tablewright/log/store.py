@@ -20,8 +20,12 @@ PAGE: Final = 128
 LONGEST_HOLD_MS: Final = 60_000
 
 DOWNTIMES_KEPT: Final = 1000
-FURTHEST_AHEAD_MS: Final = 60_000
-"""A beat or a downtime that is further in the future is junk, or from before a clock was put back."""
+LATEST_BEAT_MS: Final = 10_000
+"""A beat may wait this long for the log, and so come after others that bear a later time."""
+END_OF_BEATS_MS: Final = 2**47
+"""In the year 6429. A later heartbeat is junk."""
+ANY_SERVER: Final = 1
+"""The row of `heartbeat` that every beat writes. Each other row is for the servers with one ability."""
 
 PROBE_BYTES: Final = 2**16
 """After a write has failed, a log counts as healthy again once it has taken a write of this size."""
@@ -124,6 +128,14 @@ class Downtime(NamedTuple):
     end_ms: int
 
 
+class Heartbeat(NamedTuple):
+    """As a beat leaves it."""
+
+    times_ms: dict[int, int]
+    """The latest beat of each row."""
+    downtimes: list[Downtime]
+
+
 class Filling(ABC):
     """An empty log that is becoming a copy of another."""
 
@@ -224,11 +236,15 @@ class Store(ABC):
         """The database's own clock, which all replicas go by."""
 
     @abstractmethod
-    def beat(self, now_ms: int, gap_ms: int, known_ms: int) -> list[Downtime]:
-        """Record that a server can take moves, and return the downtimes that end after `known_ms`.
+    def beat(
+        self, now_ms: int, gap_ms: int, known_ms: int, abilities: Sequence[int] = ()
+    ) -> Heartbeat:
+        """Record that a server can take moves. The result has the downtimes that end after `known_ms`.
 
         If the last beat, of any server, is more than `gap_ms` ago, the time since then is a downtime. A
         log that has had none counts from 0. The latest 1,000 are kept. This fails whenever an append would.
+
+        The heartbeat never goes back while any game is due. Otherwise it may, and later downtimes then go.
         """
 
     @abstractmethod

@@ -12,6 +12,7 @@ from tablewright.engine.game import Game
 from tablewright.engine.open_state import chances_among
 from tablewright.games.chance import MAX_SEED_BYTES, commitment_to
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.table import MAX_PLAYERS
 from tablewright.log.chain import Link
 from tablewright.log.checkpoints import has_checkpoint
 from tablewright.log.entries import (
@@ -22,7 +23,7 @@ from tablewright.log.entries import (
     write_result,
 )
 from tablewright.log.flaws import CannotJudge, Flaw, Unsound
-from tablewright.log.match import BY_SEAT, Deed, Match
+from tablewright.log.match import BY_CLOCK, BY_HOST, Deed, Match
 from tablewright.log.unknown import check_known
 from tablewright.v1.log_pb2 import Entry
 
@@ -68,8 +69,10 @@ class Playback:
         self.last_hash = b""
         self.milestones: dict[int, Match] = {}
         """The match at each position so far that may have a checkpoint."""
-        self._sent_for: dict[tuple[int, int], int] = {}
-        """By sender and seat, the moves that the seat did not send itself."""
+        self._moves = [[0] * MAX_PLAYERS for _ in range(BY_CLOCK + 1)]
+        """By sender and seat."""
+        self.hosts_deeds: dict[int, Deed] = {}
+        """By position, all that the host has done but for moves of the game's own rules."""
         self.illegal: Deed | None = None
         """The move that the rules have refused."""
 
@@ -79,9 +82,9 @@ class Playback:
         return 0 if self.match is None else self.match.position + 1
 
     def moves_by(self, sender: int) -> list[int]:
-        """By seat, how many of its moves have come from the host, the clock or a bot."""
+        """By seat, how many of its moves have come from this sender."""
         players = 0 if self.match is None else self.match.game.table.players
-        return [self._sent_for.get((sender, seat), 0) for seat in range(players)]
+        return self._moves[sender][:players]
 
     def take(self, link: Link) -> Match:
         """Raises Unsound, or CannotJudge. An entry that is known only in part is never unsound."""
@@ -90,9 +93,10 @@ class Playback:
         if has_checkpoint(match):
             self.milestones[match.position] = match
         deed = match.deed
-        if deed is not None and deed.sender != BY_SEAT and deed.seat is not None and deed.is_move():
-            share = deed.sender, deed.seat
-            self._sent_for[share] = self._sent_for.get(share, 0) + 1
+        if deed is not None and deed.seat is not None and deed.is_move():
+            self._moves[deed.sender][deed.seat] += 1
+        if deed is not None and deed.sender == BY_HOST and (deed.gives_up() or not deed.is_move()):
+            self.hosts_deeds[match.position] = deed
         return match
 
     def _take_exactly(self, link: Link) -> Match | None:

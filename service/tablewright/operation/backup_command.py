@@ -43,11 +43,7 @@ def backup(file: str, data: Path, log: str | None, log_url_file: Path | None) ->
             raise click.ClickException(f"Cannot write {path}: {error.strerror}.") from None
     click.echo(f"Backed up {counted(tally.games, 'game')} ({tally.running} running) to {path}.")
     click.echo("The keys are not in it: back up the key file apart.")
-    if original.faults:
-        raise click.ClickException(
-            f"The backup is made, but the log has {counted(original.faults, 'fault')}. "
-            "Keep your earlier backups."
-        )
+    original.fail_if_damaged("The backup is made")
 
 
 def _write_backup(original: Original, path: Path) -> Tally:

@@ -21,6 +21,7 @@ from tablewright.log.rows import GameRows
 from tablewright.log.store import Derived, Filling, Store, StoredGame
 from tablewright.referee.keys import Keyring
 from tablewright.referee.signing import sign_checkpoint
+from tablewright.wording import counted
 
 
 class Tally:
@@ -70,6 +71,13 @@ class Original:
             tally.add(game)
         self.copy_public_keys(filling)
         return tally
+
+    def fail_if_damaged(self, done: str) -> None:
+        """End a command that has made its copy. `done` says so, as the start of a sentence."""
+        if self.faults:
+            raise click.ClickException(
+                f"{done}, but the log has {counted(self.faults, 'fault')}. Keep your earlier backups."
+            )
 
     def _damage_in(self, rows: GameRows) -> Fault | None:
         """The keys are read again only if they do not serve."""

@@ -34,7 +34,8 @@ def move_log(
     """Move a SQLite log to PostgreSQL, with its running games. Stop its server first.
 
     States and tokens go on working under the same keys. The old file can be read afterwards, but
-    never served. If the move is interrupted, repeat it.
+    never served. If the move is interrupted, repeat it. A damaged log is moved too, with a line for
+    each fault and the exit code 1.
     """
     if (to is None) == (to_url_file is None):
         raise click.UsageError("Give either --to or --to-url-file.")
@@ -45,16 +46,18 @@ def move_log(
             "Give the SQLite file with --log, and a postgresql:// URL with --to."
         )
     with MovingSqliteStore(Path(location)) as source, open_log_to_fill(url) as target:
-        tally = move(source, target)
+        original = Original(source)
+        tally = move(source, target, original)
     if tally is None:
         click.echo(f"The log has already been moved to {target.location}.")
     else:
         games = counted(tally.games, "game")
         click.echo(f"Moved {games} ({tally.running} running) to {target.location}.")
     click.echo("Serve it with that URL as --log, and the same keys as --keys-file.")
+    original.fail_if_damaged("The move is made")
 
 
-def move(source: MovingSqliteStore, target: Store) -> Tally | None:
+def move(source: MovingSqliteStore, target: Store, original: Original) -> Tally | None:
     """None if it has been done before."""
     destination = Destination(target.location, target.identity.log_id)
     earlier = source.destination()
@@ -67,6 +70,6 @@ def move(source: MovingSqliteStore, target: Store) -> Tally | None:
             "If that is lost, use `restore` with this file as the backup."
         )
     with target.fill(source.identity) as filling:
-        tally = Original(source).copy(filling)
+        tally = original.copy(filling)
         source.mark_as_moved(destination)
     return tally

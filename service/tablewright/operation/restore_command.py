@@ -11,7 +11,7 @@ from tablewright.command_line.path_types import LOCATION
 from tablewright.log.breaks import has_ended
 from tablewright.log.chain import Link
 from tablewright.log.location import NO_LOG, is_postgres, open_log
-from tablewright.log.store import Filling, LogUnreadable, Store, StoredGame
+from tablewright.log.store import Filling, LogUnreadable, StoredGame
 from tablewright.operation.aborting import Aborter, DamagedGame, trusted_keys
 from tablewright.operation.copying import Original, Tally
 from tablewright.operation.options import (
@@ -57,6 +57,7 @@ def restore(
     """Make a new or empty log from a backup, all or nothing. Stop the old log's servers first.
 
     Every running game is ended with a signed abort, since its players may have seen later draws.
+    A damaged backup is restored too, with a line for each fault and the exit code 1.
     """
     keyring = given_keys(data, keys_file, keys)
     location = log_location(data, log, log_url_file)
@@ -69,21 +70,23 @@ def restore(
         if not is_postgres(location):
             Path(location).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with open_log_to_fill(location) as target, target.fill(source.identity) as filling:
-            tally = _restore(source, filling, keyring, trusted, skip_damaged)
+            original = Original(source, keyring)
+            tally = _restore(original, filling, keyring, trusted, skip_damaged)
     click.echo(
         f"Restored {counted(tally.games, 'game')} to {target.location}, "
         f"and ended {counted(tally.running, 'running game')}."
     )
+    original.fail_if_damaged("The restore is made")
 
 
 def _restore(
-    source: Store,
+    original: Original,
     filling: Filling,
     keyring: Keyring,
     trusted: Mapping[str, bytes],
     skip_damaged: bool,
 ) -> Tally:
-    tally, original, key = Tally(), Original(source, keyring), keyring.active
+    tally, key = Tally(), keyring.active
     for game, links, derived in original.games():
         try:
             is_over = game.seed is None and has_ended(links)

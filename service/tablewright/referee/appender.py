@@ -2,6 +2,8 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from math import inf
+from time import monotonic
 from typing import Final, NamedTuple
 
 from tablewright.log.store import PAGE, Append, Store
@@ -10,6 +12,7 @@ from tablewright.referee.signed_match import SignedMatch
 
 _LULL_SECONDS: Final = 0.001
 _MOST_WAITS: Final = 8
+_HELD_UP_SECONDS: Final = 0.5
 
 
 class _Waiting(NamedTuple):
@@ -27,6 +30,8 @@ class Appender:
         self._writer: asyncio.Task[None] | None = None
         self._is_busy = False
         """Whether the last write was shared. If not, the next entry has no reason to wait."""
+        self._write_began = inf
+        self._write_failed = -inf
 
     def append(self, append: Append, signed: SignedMatch) -> asyncio.Future[bool]:
         """Resolves, once that is durable, to whether the entry is in the log. It leaves `signed`."""
@@ -36,6 +41,14 @@ class Appender:
         if self._writer is None:
             self._writer = loop.create_task(self._write_all())
         return future
+
+    def is_held_up(self) -> bool:
+        """Whether a write is taking long or has just failed, as behind a lock on one row."""
+        now = monotonic()
+        return (
+            now - self._write_began > _HELD_UP_SECONDS
+            or now - self._write_failed < _HELD_UP_SECONDS
+        )
 
     async def close(self) -> None:
         if self._writer is not None:
@@ -69,16 +82,20 @@ class Appender:
         appends = [each.append for each in batch]
         for append in appends:
             self._feeds.expect(append.link)
+        self._write_began = monotonic()
         try:
             results = await asyncio.get_running_loop().run_in_executor(
                 self._thread, self._store.append, appends
             )
         except Exception as error:
+            self._write_failed = monotonic()
             for append, _, future in batch:
                 if not future.done():
                     future.set_exception(error)
                 self._feeds.retract(append.link)
             return
+        finally:
+            self._write_began = inf
         for (_, _, future), is_in_log in zip(batch, results, strict=True):
             if not future.done():
                 future.set_result(is_in_log)

@@ -63,6 +63,10 @@ class Archive:
             yield links
             start = links[-1].position + 1
 
+    async def holds(self, game_id: str, position: int, digest: bytes) -> bool:
+        links = await asyncio.to_thread(self._store.read, game_id, position, 1)
+        return bool(links) and links[0].digest() == digest
+
     async def first(self, game: StoredGame) -> History:
         return await self.at(game, 0)
 

@@ -34,3 +34,12 @@ def cannot_referee(cause: str) -> Refusal:
     return Refusal(
         Reason.UNKNOWN_RULESET, f"This server lacks what the game needs: tell the operator. {cause}"
     )
+
+
+def entry_lost(position: int) -> Refusal:
+    """For a caller whose state or receipt is of an entry that the log does not hold."""
+    return Refusal(
+        ServiceReason.LOG_LOST_ENTRIES,
+        f"The log has lost the entry that you have seen at position {position}, or has another in "
+        "its place. Keep your receipt, and tell the operator.",
+    )

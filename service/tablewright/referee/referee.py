@@ -11,15 +11,19 @@ from tablewright.engine.game import Game
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action
 from tablewright.log.checkpoints import has_checkpoint
+from tablewright.log.clock import SHORTEST_TURN_MS
 from tablewright.log.entries import match_from
 from tablewright.log.match import BY_CLOCK, BY_HOST, BY_SEAT, Deed, Match, deed_in
+from tablewright.log.reasons import TableReason
 from tablewright.log.store import Append, Derived, Store, StoredGame
-from tablewright.log.table_actions import Outage, TokenReplaced
+from tablewright.log.table_actions import COME_BACK, Outage, TokenReplaced
+from tablewright.referee.abilities import abilities_of, has_room
 from tablewright.referee.appender import Appender
 from tablewright.referee.archive import Archive
 from tablewright.referee.feeds import Feeds
 from tablewright.referee.history import History, damaged, parse_entry
 from tablewright.referee.keys import Key, Keyring
+from tablewright.referee.log_time import monotonic_ms
 from tablewright.referee.pacing import Pacer
 from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.roles import HOST, SPECTATOR, Role, seat_role
@@ -52,18 +56,18 @@ class Referee:
         store: Store,
         keyring: Keyring,
         max_entries: int = MAX_ENTRIES,
-        timekeeper: Timekeeper | None = None,
+        ticks_ms: Callable[[], int] = monotonic_ms,
     ) -> None:
         self.store = store
         self.keyring = keyring
         """It is replaced when the keys rotate."""
-        self.timekeeper = timekeeper or Timekeeper(store)
+        self.timekeeper = Timekeeper(store, abilities_of(max_entries), ticks_ms)
         self.on_appended: Callable[[SignedMatch], None] = lambda signed: None
         """Called with each position that waits for a bot or a time-out."""
         self.pacer = Pacer()
         self.archive = Archive(store, lambda: self.keyring, self.pacer)
         self.feeds = Feeds(store, self.archive, self.pacer)
-        self._appender = Appender(store, self.feeds)
+        self.appender = Appender(store, self.feeds)
         self._max_entries = max_entries
 
     def key_of(self, signed: SignedMatch) -> Key:
@@ -110,44 +114,50 @@ class Referee:
             )
         return first.latest
 
-    async def apply(self, signed: SignedMatch, deed: Deed, role: Role) -> SignedMatch:
+    async def apply(
+        self, signed: SignedMatch, deed: Deed, role: Role, request_id: str = ""
+    ) -> SignedMatch:
         """Take a caller's deed at the head of the log, or give its result again if it is a repeat.
 
         The rules run before the log is asked, to save a read. But their verdict is told only once the
         state is known to be the latest, so a caller that goes back learns nothing.
         """
         successors = None
+        salt = self._salt_for(signed.game_id, request_id) if request_id else b""
         while True:
             try:
-                if (made := await self.attempt(signed, deed)) is not None:
+                if (made := await self.attempt(signed, deed, salt)) is not None:
                     return made
                 raise damaged(signed.match.position, _CANNOT_BE_FOLLOWED)  # Unless it has been.
             except Refusal:
                 if successors is None:
                     pace = self.pacer.pace(signed.game_id)
-                    successors = Successors(self.store, signed, deed, role, pace)
+                    successors = Successors(self.store, signed, deed, salt, role, pace)
                 if await successors.find_repeat(self.keyring.public_keys()):
                     return successors.latest
                 if successors.latest is signed:
                     raise
             signed = successors.latest
 
-    async def attempt(self, signed: SignedMatch, deed: Deed) -> SignedMatch | None:
+    async def attempt(
+        self, signed: SignedMatch, deed: Deed, salt: bytes = b""
+    ) -> SignedMatch | None:
         """None if another entry has taken the place, or a time-out turns out not to be due."""
         # A player can give up even a game that has no room left for an outage's entry.
-        if signed.match.clock is None or (deed.gives_up() and deed.sender != BY_CLOCK):
-            return await self._append(signed, deed, self.timekeeper.now_ms())
-        await self.timekeeper.learn_outages()
+        if signed.match.clock is None or _is_giving_up(deed):
+            return await self._append(signed, deed, self.timekeeper.now_ms(), salt)
+        await self.timekeeper.learn_outages(signed.match.time_ms)
         now_ms = self.timekeeper.now_ms()
         repaid = await self._give_back(signed, now_ms)
         if repaid is None:
             return None
         if deed.sender == BY_CLOCK and now_ms < (repaid.match.deadline_ms() or 0):
             return None
-        return await self._append(repaid, deed, now_ms)
+        return await self._append(repaid, deed, now_ms, salt)
 
     async def give_back(self, signed: SignedMatch) -> None:
         """Make the entry for any outage that the game is owed, ahead of its next deed."""
+        await self.timekeeper.learn_outages(signed.match.time_ms)
         await self._give_back(signed, self.timekeeper.now_ms())
 
     async def replace_token(self, stored: StoredGame, seat: int | None, request_id: str) -> str:
@@ -168,8 +178,13 @@ class Referee:
 
     async def close(self) -> None:
         self.feeds.close()
-        await self._appender.close()
+        await self.appender.close()
         self.timekeeper.close()
+
+    def _salt_for(self, game_id: str, request_id: str) -> bytes:
+        """An entry's salt stands for its request id, so the record needs no field for that."""
+        request = f"tablewright/v1/table-action.{game_id}.{request_id}".encode()
+        return hmac.digest(self.store.identity.salt, request, "sha256")[:16]
 
     async def _created_before(self, game_id: str) -> History:
         stored = await self.archive.find_in_turn(game_id)
@@ -186,35 +201,54 @@ class Referee:
     async def _give_back(self, signed: SignedMatch, now_ms: int) -> SignedMatch | None:
         """It must come before any other entry, which would charge the outage to the seat to move."""
         match = signed.match
-        owed_ms = self.timekeeper.downtime_ms(match.time_ms, now_ms)
+        owed_ms = self.timekeeper.owed_ms(match, now_ms)
         if not owed_ms or match.timed_seat() is None:
             return signed
         return await self._append(signed, Deed(BY_CLOCK, None, Outage(owed_ms), ""), now_ms)
 
-    async def _append(self, signed: SignedMatch, deed: Deed, now_ms: int) -> SignedMatch | None:
+    async def _append(
+        self, signed: SignedMatch, deed: Deed, now_ms: int, salt: bytes = b""
+    ) -> SignedMatch | None:
         before, key = signed.match, self.keyring.active
         self._check_length(before, deed)
         match = before.after(deed, before.time_for_next(now_ms))
+        if deed.action is COME_BACK:
+            _check_time_to_return(match, deed.seat)
         check_sealable(match)
-        link, due = sign_deed(key, signed.game_id, signed.link_hash, match), match.due()
+        link, due = sign_deed(key, signed.game_id, signed.link_hash, match, salt), match.due()
         checkpoint = sign_checkpoint(key, link, match) if has_checkpoint(match) else None
         ends_game, was_due = match.game.outcome is not None, before.due() is not None
         append = Append(link, signed.link_hash, ends_game, due, was_due, checkpoint)
         signed = signed_match(match, link, key.key_id)
-        if not await self._appender.append(append, signed):
+        if not await self.appender.append(append, signed):
             return None
         if due is not None:
             self.on_appended(signed)
         return signed
 
     def _check_length(self, match: Match, deed: Deed) -> None:
-        """The last entry is kept for ending the game."""
-        is_full = match.game.outcome is None and match.position + 2 >= self._max_entries
-        if is_full and not deed.gives_up():
+        is_full = match.game.outcome is None and not has_room(match, self._max_entries)
+        if is_full and not _is_giving_up(deed):
             raise Refusal(
                 Reason.LIMIT_EXCEEDED,
                 f"A game has at most {self._max_entries} entries. Resign or abort to end this one.",
             )
+
+
+def _is_giving_up(deed: Deed) -> bool:
+    """By somebody's choice, and not on time."""
+    return deed.gives_up() and deed.sender != BY_CLOCK
+
+
+def _check_time_to_return(returned: Match, seat: int | None) -> None:
+    """It is no rule of the match, since stored games have such returns."""
+    assert seat is not None, "a return names its seat"
+    clock = returned.clock
+    if clock is not None and clock.move_ms + returned.time_left(seat)[1] < SHORTEST_TURN_MS:
+        raise Refusal(
+            TableReason.OUT_OF_TIME,
+            f"Seat {seat} has used up its time, so it can return only once the host gives it more.",
+        )
 
 
 def _hash_of(game_id: str, request_id: str) -> bytes:

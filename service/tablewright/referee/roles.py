@@ -20,11 +20,15 @@ class Role:
         return Role(self.name, self.seat, self.is_host, generation)
 
     def check_current(self, match: Match) -> None:
-        """A token serves at every position before the one that replaces it. A bot's seat has none."""
+        """A token serves at every position before the one that replaces it. A bot's seat has none.
+
+        At the end every token of a seat serves again, so that whoever has played can get the record.
+        """
         seating = match.seating
         if seating is AS_DEALT or self.is_host:
             return
-        if self.generation < seating.generation(self.seat):
+        has_played = self.seat is not None and match.game.outcome is not None
+        if self.generation < seating.generation(self.seat) and not has_played:
             raise Refusal(
                 ServiceReason.BAD_TOKEN,
                 "The token has been replaced. Ask the host for the new one.",

@@ -68,12 +68,13 @@ class Runner:
         self._tasks: set[asyncio.Task[None]] = set()
         self._is_closed = False
         self._is_anything_due = False
+        self._is_giving_back = False
         self._last_tick_ms = self._time.ticks_ms()
         self._grace_ends_ms = self._last_tick_ms + grace_ms
         self._next_look_ms = 0
         self._wake = asyncio.Event()
         referee.on_appended = self._notice
-        self._time.on_outage = lambda: self._spawn(self._give_back_everywhere())
+        self._time.on_outage = self._begin_giving_back
 
     async def start(self) -> None:
         """Call this just before the server takes calls."""
@@ -94,8 +95,13 @@ class Runner:
 
     async def tick(self) -> None:
         """Set the clock, and leave a heartbeat if any game could be owed time."""
+        if not self._time.can_take_moves():
+            return
         try:
-            await (self._time.beat() if self._is_anything_due else self._time.set_clock())
+            if self._is_anything_due:
+                await self._time.beat()
+            else:
+                await self._time.set_clock(is_anything_due=False)
         except LogError:
             self._begin_grace()
         if self._has_stalled():
@@ -133,7 +139,7 @@ class Runner:
         while True:
             with self._surviving():
                 await self.look()
-            # The store's clock may be put back meanwhile, so the wait has a limit of its own.
+            # The time may be put back meanwhile, so the wait has a limit of its own.
             with suppress(TimeoutError):
                 async with asyncio.timeout(_IDLE_POLL_MS / 1000):
                     await self._until_next_look()
@@ -168,7 +174,9 @@ class Runner:
         return self._time.ticks_ms() - self._last_tick_ms > GAP_MS
 
     def _is_in_grace(self) -> bool:
-        """Players need time to find a server that has just started, or has just got its log back."""
+        """Players need time to find a server that has just started, or can take moves again."""
+        if not self._time.can_take_moves():
+            return True
         if self._has_stalled():
             self._begin_grace()
         return self._time.ticks_ms() < self._grace_ends_ms
@@ -274,15 +282,28 @@ class Runner:
         archive = self._referee.archive
         return (await archive.latest(await archive.find(game_id))).latest
 
+    def _begin_giving_back(self) -> None:
+        if not self._is_giving_back:
+            self._is_giving_back = True
+            self._spawn(self._give_back_everywhere())
+
     async def _give_back_everywhere(self) -> None:
-        """So that the players see their true deadlines. A game that this misses is not the poorer."""
         after = ""
-        with suppress(LogError):
-            while game_ids := await asyncio.to_thread(self._store.timed_games, after):
-                for start in range(0, len(game_ids), _GIVE_BACK_AT_ONCE):
-                    some = game_ids[start : start + _GIVE_BACK_AT_ONCE]
-                    await asyncio.gather(*map(self._give_back, some), return_exceptions=True)
-                after = game_ids[-1]
+        try:
+            with suppress(LogError):
+                while game_ids := await asyncio.to_thread(self._store.timed_games, after):
+                    for start in range(0, len(game_ids), _GIVE_BACK_AT_ONCE):
+                        await self._give_back_to(game_ids[start : start + _GIVE_BACK_AT_ONCE])
+                    after = game_ids[-1]
+                self._time.repaid()
+        finally:
+            self._is_giving_back = False
+
+    async def _give_back_to(self, game_ids: list[str]) -> None:
+        """It passes over the games that this server cannot advance."""
+        for fault in await asyncio.gather(*map(self._give_back, game_ids), return_exceptions=True):
+            if isinstance(fault, LogUnavailable):
+                raise fault
 
     async def _give_back(self, game_id: str) -> None:
         await self._referee.give_back(await self._latest(game_id))

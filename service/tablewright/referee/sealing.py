@@ -31,6 +31,10 @@ _HEADER_END: Final = _NONCE_START + 12
 _PLACE: Final = struct.Struct("16s16s32s32s8s64s")
 
 
+class OtherLog(Refusal):
+    """One of our keys has sealed the state, so perhaps its log has taken the place of ours."""
+
+
 def seal(key: Key, log_id: bytes, signed: SignedMatch) -> bytes:
     nonce = signed.link_hash[: _HEADER_END - _NONCE_START]
     header = bytes([_LATEST]) + bytes.fromhex(key.key_id) + nonce
@@ -61,7 +65,7 @@ def unseal(keyring: Keyring, log_id: bytes, sealed: bytes) -> SignedMatch:
         raise _broken("The sealed state has been altered or cut off.") from None
     its_log_id, game_id, link_hash, digest, key_id, signature = _PLACE.unpack_from(content)
     if its_log_id != log_id:
-        raise _broken("The sealed state belongs to another log.")
+        raise OtherLog(ServiceReason.BROKEN_SEAL, "The sealed state belongs to another log.")
     match = _read_match(header[0], content[_PLACE.size :])
     return SignedMatch(game_id.hex(), match, link_hash, digest, key_id.hex(), signature)
 

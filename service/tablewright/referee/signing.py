@@ -21,10 +21,12 @@ def sign_creation(key: Key, game_id: str, setup: Setup, match: Match) -> Link:
     return sign(key, game_id, match.position, b"", match.time_ms, body)
 
 
-def sign_deed(key: Key, game_id: str, previous_hash: bytes, match: Match) -> Link:
-    """The entry that has led to `match`."""
+def sign_deed(
+    key: Key, game_id: str, previous_hash: bytes, match: Match, salt: bytes = b""
+) -> Link:
+    """The entry that has led to `match`. With no salt it gets a random one."""
     body = write_deed(match) + write_result(match)
-    return sign(key, game_id, match.position, previous_hash, match.time_ms, body)
+    return sign(key, game_id, match.position, previous_hash, match.time_ms, body, salt)
 
 
 def sign_checkpoint(key: Key, link: Link, match: Match) -> checkpoints.Checkpoint:
@@ -35,9 +37,17 @@ def sign_checkpoint(key: Key, link: Link, match: Match) -> checkpoints.Checkpoin
 
 
 def sign(
-    key: Key, game_id: str, position: int, previous_hash: bytes, time_ms: int, body: bytes
+    key: Key,
+    game_id: str,
+    position: int,
+    previous_hash: bytes,
+    time_ms: int,
+    body: bytes,
+    salt: bytes = b"",
 ) -> Link:
-    heading = write_heading(game_id, position, previous_hash, key.key_id, os.urandom(16), time_ms)
+    heading = write_heading(
+        game_id, position, previous_hash, key.key_id, salt or os.urandom(16), time_ms
+    )
     link = Link(game_id, position, heading + body, b"")
     link.signature = key.sign(signed_message(game_id, position, link.digest()))
     return link

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping
 from typing import Final
 
+from tablewright.engine.game import ABORT
 from tablewright.games.refusal import Refusal
 from tablewright.log.chain import Link
 from tablewright.log.entries import read_deed
@@ -12,24 +13,28 @@ from tablewright.log.store import PAGE, Store
 from tablewright.log.table_actions import write_any_action
 from tablewright.referee.history import History, parse_entry
 from tablewright.referee.pacing import Pace
-from tablewright.referee.reasons import ServiceReason
+from tablewright.referee.reasons import ServiceReason, entry_lost
 from tablewright.referee.roles import Role
 from tablewright.referee.signed_match import SignedMatch
 
 MAX_ENTRIES_BEHIND: Final = 1024
-"""How old a state may be, and still be caught up for an action."""
+"""How old a state may be, and still be caught up for any action but an abort."""
 
 _LIKELY_ENOUGH: Final = 4
 """The entries to read for a move, which seldom has to pass any."""
 
 
 class Successors:
-    """For one call. Only a move makes a move stale, and nothing makes a table action stale."""
+    """For one call. Only a move makes a move stale, and nothing makes a table action or an abort stale."""
 
-    def __init__(self, store: Store, sent: SignedMatch, deed: Deed, role: Role, pace: Pace) -> None:
+    def __init__(
+        self, store: Store, sent: SignedMatch, deed: Deed, salt: bytes, role: Role, pace: Pace
+    ) -> None:
+        """With a `salt`, only the entry that has it can be this same deed."""
         self._store = store
         self._sent = sent
         self._deed = deed
+        self._salt = salt
         self._role = role
         self._pace = pace
         self._history = History.after(sent)
@@ -40,15 +45,18 @@ class Successors:
 
     async def find_repeat(self, public_keys: Mapping[str, bytes]) -> bool:
         """Take `latest` to the head of the log or, with True, to where this same deed has led."""
-        is_move = self._deed.is_move()
+        is_abort = self._deed.action is ABORT
+        is_move = self._deed.is_move() and not is_abort
         limit = _LIKELY_ENOUGH if is_move else PAGE
         while read := await self._read(limit):
             links = _up_to_first_move(read) if is_move else read
             for link, entry in zip(links, self._history.check(links, public_keys), strict=True):
                 logged = read_deed(self._sent.match, entry)
-                is_repeat = self._is_same(logged)
+                is_repeat = self._salt in (b"", entry.salt) and self._is_same(logged)
                 is_too_old = link.position > self._sent.match.position + MAX_ENTRIES_BEHIND
-                if is_too_old or (is_move and logged.is_move() and not is_repeat):
+                if (is_too_old and not is_abort) or (
+                    is_move and logged.is_move() and not is_repeat
+                ):
                     raise Refusal(
                         ServiceReason.STALE_STATE,
                         "The game has moved on from this state. Catch up with GetGame.",
@@ -75,11 +83,7 @@ class Successors:
         start = signed.match.position
         links = await asyncio.to_thread(self._store.read, signed.game_id, start, limit + 1)
         if not links or links[0].hash() != signed.link_hash:
-            raise Refusal(
-                ServiceReason.LOG_LOST_ENTRIES,
-                "This state is ahead of the log, which has lost entries. Keep your receipt, "
-                "and tell the operator.",
-            )
+            raise entry_lost(start)
         return links[1:]
 
 

@@ -30,6 +30,15 @@ def suggestion(state: bytes, level: str) -> bytes:
     return write_suggestion(read_written_state(state), level)
 
 
+def bots_move(state: bytes, level: str) -> bytes:
+    """An `Action`. It is tried here first, in case a plug-in loops in taking it."""
+    game = read_written_state(state)
+    action = suggest(game, level)
+    if game.ruleset.may_fail:
+        game.apply(None, action)
+    return write_action(game.ruleset, action)
+
+
 def write_suggestion(game: Game, level: str) -> bytes:
     action = suggest(game, level)
     return _ACTION.data(write_action(game.ruleset, action)) + _TEXT.text(

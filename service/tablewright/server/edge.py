@@ -4,6 +4,7 @@ import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
+from math import inf
 from time import perf_counter
 from typing import Any, Final, TypeAlias
 
@@ -28,6 +29,7 @@ _TRACEPARENT: Final = re.compile(
     (?(first_version)|(?:-.*)?)""",
     re.VERBOSE,
 )
+_SHEDDING_SECONDS: Final = 0.5
 
 
 class Edge:
@@ -50,6 +52,7 @@ class Edge:
         self.calls = 0
         self._bytes = 0
         self._streams = 0
+        self._last_shed = -inf
         telemetry.calls.set_function(lambda: self.calls)
         telemetry.streams.set_function(lambda: self._streams)
 
@@ -81,10 +84,9 @@ class Edge:
             data = source if isinstance(source, bytes) else await source()
             call.size = self.hold(data)
             request = parse(method.request_type, data)
-            if not call.is_guest:
-                return await method.handle(request, call)
-            with self.guests.admitted(request, call, is_stream=False):
-                return await method.handle(request, call)
+            if call.is_guest:
+                await self.guests.admit(request, call)
+            return await method.handle(request, call)
         finally:
             self.calls -= 1
             self.release(call.size)
@@ -96,10 +98,9 @@ class Edge:
             data = source if isinstance(source, bytes) else await source()
             request = parse(method.request_type, data)
             del data  # A watch may last for hours.
-            if not call.is_guest:
-                return await method.handle(request, call, replies)
-            with self.guests.admitted(request, call, is_stream=True):
-                return await method.handle(request, call, replies)
+            if call.is_guest:
+                await self.guests.admit(request, call)
+            await method.handle(request, call, replies)
 
     @contextmanager
     def open_stream(self) -> Iterator[None]:
@@ -114,28 +115,39 @@ class Edge:
     def admit(self) -> None:
         """Count a call in. Its caller counts it out of `calls`."""
         if self.calls >= self._max_calls:
-            raise overloaded("The server is overloaded.")
+            raise self._shed()
         self.calls += 1
 
     def hold(self, data: object) -> int:
         """Count a request's bytes in, and return how many to release."""
         size = len(data) if isinstance(data, bytes) else 0
         if self._bytes + size > MAX_BYTES_IN_FLIGHT:
-            raise overloaded("The server is overloaded.")
+            raise self._shed()
         self._bytes += size
         return size
 
     @contextmanager
-    def holding_reply(self, reply: bytes) -> Iterator[None]:
+    def holding_reply(self, call: CallInfo, reply: bytes) -> Iterator[None]:
         """It is too late to shed this call, so later ones are shed in its place."""
-        self._bytes += len(reply)
+        self._count_unread(call, len(reply))
         try:
             yield
         finally:
-            self.release(len(reply))
+            self._count_unread(call, -len(reply))
+
+    def _count_unread(self, call: CallInfo, size: int) -> None:
+        call.unread_bytes += size
+        if call.is_guest:
+            self.guests.unread_bytes += size
+        else:
+            self._bytes += size
 
     def release(self, size: int) -> None:
         self._bytes -= size
+
+    def is_shedding(self) -> bool:
+        """Whether a move that came now might be turned away for want of room."""
+        return perf_counter() < self._last_shed + _SHEDDING_SECONDS
 
     def finish(self, call: CallInfo, reason: str) -> None:
         if call.plugin_fault is not None:
@@ -171,6 +183,10 @@ class Edge:
     def report_stuck(self, game_id: str | None, error: Exception) -> None:
         """For a bot's move or a time-out that has failed, of which no caller hears."""
         self._telemetry.game_stuck(game_id, self.refusal_for(error).code)
+
+    def _shed(self) -> Refusal:
+        self._last_shed = perf_counter()
+        return overloaded("The server is overloaded.")
 
     def _log_fault(self, error: BaseException) -> None:
         trace = trace_of(error)

@@ -1,8 +1,9 @@
-"""Guests: callers with no API key, whom a token admits to its own game, within limits of its own."""
+"""Guests: callers with no API key, whom a token admits to its own game, within limits of its own.
 
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+A guest holds a call until it has read the reply. That is counted by game and role, since a server cannot
+tell without the log whether a token has been replaced. Guests' replies take no room from other callers.
+"""
+
 from time import monotonic
 from typing import Any, Final
 
@@ -17,6 +18,7 @@ from tablewright.server.service import Service
 _PUBLIC: Final = {"ListRulesets", "GetPublicKeys"}
 _BY_STATE: Final = {"Apply", "GetView", "ListLegalActions", "CheckAction", "SuggestAction"}
 _BY_GAME_ID: Final = {"GetGame", "WatchGame", "GetRecord", "ReplaceToken"}
+_STREAMS: Final = {"WatchGame", "GetRecord"}
 GUESTS_METHODS: Final = _PUBLIC | _BY_STATE | _BY_GAME_ID
 
 _SECONDS_A_CALL: Final = 1 / limits.TOKEN_CALLS_A_SECOND
@@ -28,33 +30,49 @@ class Guests:
         self._service = service
         longest_state = max(ruleset.state_room for ruleset in latest_rulesets().values())
         self.max_request_bytes = limits.GUEST_REQUEST_BYTES + longest_state * 4 // 3
-        self._under_way: Counter[tuple[str, bool]] = Counter()
+        self.unread_bytes = 0
+        self._held: dict[tuple[str | None, str], list[CallInfo]] = {}
         self._paid_until: dict[str, float] = {}
         """By token, when its calls so far would have been made at the steady rate."""
         self._forgot_at = monotonic()
 
-    @contextmanager
-    def admitted(self, request: Any, call: CallInfo, *, is_stream: bool) -> Iterator[None]:
+    async def admit(self, request: Any, call: CallInfo) -> None:
+        """`release` must follow, once the reply is sent."""
         if call.method in _PUBLIC:
-            # One limit for all callers would let any of them shut out the others.
-            yield
-            return
-        is_spectator = self._role(request, call).name == SPECTATOR.name
-        most = limits.SPECTATOR_STREAMS if is_spectator and is_stream else limits.TOKEN_CALLS
-        key = request.token, is_stream
-        if self._under_way[key] >= most:
+            return  # One limit for all callers would let any of them shut out the others.
+        role = await self._role(request, call)
+        key = call.game_id, role.name
+        held = self._held.get(key, [])
+        # What a replaced token holds must not shut out its successor, so that has a second share.
+        not_older = [
+            each for each in held if each.guest and each.guest.generation >= role.generation
+        ]
+        self._check_room(call, role, not_older, shares=1)
+        self._check_room(call, role, held, shares=2)
+        self._charge(request.token)
+        call.guest = role
+        self._held.setdefault(key, held).append(call)
+
+    def release(self, call: CallInfo) -> None:
+        if call.guest is not None:
+            key = call.game_id, call.guest.name
+            self._held[key].remove(call)
+            if not self._held[key]:
+                del self._held[key]
+
+    def _check_room(self, call: CallInfo, role: Role, held: list[CallInfo], shares: int) -> None:
+        is_stream = call.method in _STREAMS
+        is_crowd = is_stream and role.name == SPECTATOR.name
+        most = limits.SPECTATOR_STREAMS if is_crowd else limits.TOKEN_CALLS
+        if sum((each.method in _STREAMS) == is_stream for each in held) >= most * shares:
             what = "streams open" if is_stream else "calls under way"
             raise overloaded(f"This token has {most} {what}.")
-        self._charge(request.token)
-        self._under_way[key] += 1
-        try:
-            yield
-        finally:
-            self._under_way[key] -= 1
-            if not self._under_way[key]:
-                del self._under_way[key]
+        is_scarce = self.unread_bytes > limits.MAX_BYTES_IN_FLIGHT
+        most_bytes = 0 if is_scarce and shares == 1 else limits.TOKEN_UNREAD_BYTES * shares
+        if sum(each.unread_bytes for each in held) > most_bytes:
+            raise overloaded("This token has long replies that it has not read.")
 
-    def _role(self, request: Any, call: CallInfo) -> Role:
+    async def _role(self, request: Any, call: CallInfo) -> Role:
         """Refuse any token that is not of the request's game. That takes no read of the log."""
         by_state = call.method in _BY_STATE
         if not request.token or (by_state and request.state.HasField("open")):
@@ -64,7 +82,7 @@ class Guests:
                 "`authorization: Bearer KEY`.",
             )
         if by_state:
-            call.unsealed = self._service.unseal(request.state)
+            call.unsealed = await self._service.unseal(request.state)
         game_id = request.game_id if call.unsealed is None else call.unsealed.game_id
         role = self._service.referee.role(game_id, request.token)
         call.game_id = game_id

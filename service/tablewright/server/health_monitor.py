@@ -23,6 +23,7 @@ LIVENESS: Final = "liveness"
 """The health of the processes alone: restarting them would not mend a log that is down."""
 
 _INTERVAL_SECONDS: Final = 1.0
+_HESITATION_SECONDS: Final = 0.5
 
 
 class HealthMonitor:
@@ -33,6 +34,7 @@ class HealthMonitor:
         self._telemetry = telemetry
         self._log_is_up = True
         self._stalled_workers: list[int] = []
+        self._heartbeats: Heartbeats | None = None
         self._is_draining = False
         self._keys_fault = ""
         self._tasks: list[asyncio.Task[None]] = []
@@ -50,10 +52,16 @@ class HealthMonitor:
 
     def watch_workers(self, heartbeats: Heartbeats) -> None:
         """The kernel goes on handing connections to a stalled worker, so the others speak for it."""
+        self._heartbeats = heartbeats
         self._repeat(partial(self._check_workers, heartbeats))
 
     def is_ready(self) -> bool:
         return not self._stalled_workers and self._log_is_up and not self._is_draining
+
+    def can_take_moves(self) -> bool:
+        """Clocks cannot wait until a worker is sure to have stalled, as a probe does."""
+        workers = self._heartbeats
+        return self._log_is_up and not (workers and workers.stalled_workers(_HESITATION_SECONDS))
 
     async def start(self) -> None:
         await self._report()
@@ -77,7 +85,7 @@ class HealthMonitor:
         self._tasks.append(asyncio.create_task(run()))
 
     async def _check_workers(self, heartbeats: Heartbeats) -> None:
-        stalled = heartbeats.stalled_workers()
+        stalled = heartbeats.stalled_workers(STALL_SECONDS)
         if stalled == self._stalled_workers:
             return
         self._stalled_workers = stalled

@@ -25,10 +25,15 @@ MAX_NOTE: Final = 256
 MIN_REQUEST_ID: Final = 22
 MAX_REQUEST_ID: Final = 128
 
+PLUGIN_SECONDS: Final = 2
+"""For one call into a plug-in on the event loop, where all other calls wait for it."""
+PLUGIN_SECONDS_ELSEWHERE: Final = 5
+
 GUEST_REQUEST_BYTES: Final = 32 * 2**10
 """For a caller with only a token. Room is added for the longest state of any plug-in."""
 TOKEN_CALLS: Final = 16
-"""The calls that such a caller may have under way, and also its streams."""
+"""The calls that such a caller may have under way or unread, and also its streams."""
+TOKEN_UNREAD_BYTES: Final = 2**20
 SPECTATOR_STREAMS: Final = 256
 """All of a game's spectators share one token."""
 TOKEN_CALLS_A_SECOND: Final = 100
@@ -42,6 +47,9 @@ HTTP_PATIENCE_SECONDS: Final = 10
 """For a whole request to arrive, and for a caller to go on reading its reply."""
 HTTP_IDLE_SECONDS: Final = 120
 """Longer than proxies keep an idle connection, so that none reuses one that is just being closed."""
+GRPC_HANDSHAKE_SECONDS: Final = 10
+GRPC_IDLE_SECONDS: Final = 20
+"""A client whose connection is closed for this opens another with its next call."""
 
 
 def check_length(what: str, text: str, most: int) -> None:

@@ -8,6 +8,7 @@ from typing import Any, Final, Protocol, TypeVar
 from google.protobuf.message import DecodeError, Message
 
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.referee.roles import Role
 from tablewright.referee.signed_match import SignedMatch
 
 SERVICE: Final = "tablewright.v1.RefereeService"
@@ -20,6 +21,7 @@ class CallInfo:
 
     __slots__ = (
         "game_id",
+        "guest",
         "is_guest",
         "logged_as",
         "may_gather",
@@ -30,6 +32,7 @@ class CallInfo:
         "size",
         "started",
         "trace_id",
+        "unread_bytes",
         "unsealed",
     )
 
@@ -41,6 +44,10 @@ class CallInfo:
         """The name of the caller's API key, if it has one."""
         self.is_guest = False
         """Whether it lacks the API key, so that only its token can admit it."""
+        self.guest: Role | None = None
+        """The role as which it has been admitted, if it is a guest."""
+        self.unread_bytes = 0
+        """Of a long reply that is on its way."""
         self.may_gather = False
         """Whether its transport gains if it waits for others: see gathering.py."""
         self.unsealed: SignedMatch | None = None

@@ -2,14 +2,16 @@
 
 A thread would not do: it would hold the interpreter's lock. Each kind of work has a queue of its own,
 so that a flood of one kind sheds no other. The strong bot has processes of its own too, so that only a
-search waits for a search. A process starts when it is first needed.
+search waits for a search, and so has each plug-in's bot, which may never answer. A process starts when
+it is first needed.
 """
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, Final
 
-from tablewright.engine.actions import read_action
+from tablewright.engine.actions import read_written_action
 from tablewright.engine.advice import DEFAULT_PAGE_SIZE, STRONG, suggest, write_legal_actions
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import write_state
@@ -20,7 +22,7 @@ from tablewright.referee.reasons import overloaded
 from tablewright.server import costly_work
 from tablewright.server.open_games import create_open
 from tablewright.server.process_pool import ProcessPool, Result
-from tablewright.v1.referee_pb2 import CreateGameRequest, SuggestActionResponse
+from tablewright.v1.referee_pb2 import CreateGameRequest
 
 MAX_WAITING: Final = 64
 MAX_WAITING_MOVES: Final = 256
@@ -32,12 +34,18 @@ _REST_SECONDS: Final = 0.005
 
 
 class _Queue:
-    def __init__(self, pool: ProcessPool, at_once: int, most_waiting: int) -> None:
+    def __init__(
+        self,
+        pool: ProcessPool,
+        at_once: int,
+        most_waiting: int,
+        should_rest: Callable[[], bool] = lambda: False,
+    ) -> None:
         self._pool = pool
         self._at_work = asyncio.Semaphore(at_once)
         self._most_waiting = most_waiting
         self._waiting = 0
-        self.should_rest: Callable[[], bool] = lambda: False
+        self._should_rest = should_rest
 
     def check_room(self) -> None:
         if self._waiting >= self._most_waiting:
@@ -60,7 +68,7 @@ class _Queue:
             self._waiting -= 1
 
     def _end(self, job: asyncio.Task[Any]) -> None:
-        if self._waiting > _PROCESSES and self.should_rest():
+        if self._waiting > _PROCESSES and self._should_rest():
             asyncio.get_running_loop().call_later(_REST_SECONDS, self._at_work.release)
         else:
             self._at_work.release()
@@ -68,31 +76,31 @@ class _Queue:
             job.exception()  # asyncio would print one that nobody has looked at.
 
 
+class _Thinkers:
+    """Processes that choose moves. The runner bounds how many bots wait."""
+
+    def __init__(self, should_rest: Callable[[], bool]) -> None:
+        self.pool = ProcessPool(_PROCESSES)
+        self.advice = _Queue(self.pool, _PROCESSES, MAX_WAITING, should_rest)
+        self.bots = _Queue(self.pool, _PROCESSES, 0)
+        self.bots_alone = _Queue(self.pool, _PROCESSES - 1, 0, should_rest)
+
+
 class Offloader:
-    def __init__(self) -> None:
-        self._pool = ProcessPool(_PROCESSES)
-        self._advice = _Queue(self._pool, _PROCESSES, MAX_WAITING)
-        self._after_moves = _Queue(self._pool, _PROCESSES, MAX_WAITING_MOVES)
-        # One of these may take seconds, so they leave a process for the rest.
-        self.large_requests = _Queue(self._pool, _PROCESSES - 1, MAX_WAITING)
-        # The runner bounds how many of these wait.
-        self._bots = _Queue(self._pool, _PROCESSES, 0)
-        self._bots_alone = _Queue(self._pool, _PROCESSES - 1, 0)
-
-        self._search_pool = ProcessPool(_PROCESSES)
-        self._strong_hints = _Queue(self._search_pool, _PROCESSES, MAX_WAITING)
-        self._strong_bots = _Queue(self._search_pool, _PROCESSES, 0)
-        self._strong_bots_alone = _Queue(self._search_pool, _PROCESSES - 1, 0)
-
-    def give_way_to(self, pacer: Pacer) -> None:
+    def __init__(self, pacer: Pacer) -> None:
         """While tables are in play, a backlog of calls that can be shed is worked off slowly.
 
         At full speed the calls alone would fill the event loop. They would then queue inside gRPC,
         ahead of the moves, where nothing sheds them.
         """
-        alone = self._bots_alone, self._strong_bots_alone
-        for queue in (self._advice, self._strong_hints, self.large_requests, *alone):
-            queue.should_rest = pacer.is_in_play
+        self.pacer = pacer
+        self._shared = _Thinkers(pacer.is_in_play)
+        self._strong = _Thinkers(pacer.is_in_play)
+        self._by_plugin = defaultdict[str, _Thinkers](lambda: _Thinkers(pacer.is_in_play))
+        pool, self._advice = self._shared.pool, self._shared.advice
+        self._after_moves = _Queue(pool, _PROCESSES, MAX_WAITING_MOVES)
+        # One of these may take seconds, so they leave a process for the rest.
+        self.large_requests = _Queue(pool, _PROCESSES - 1, MAX_WAITING, pacer.is_in_play)
 
     async def legal_actions(self, game: Game, page_size: int = 0, page_token: str = "") -> bytes:
         if not game.table.is_costly() and page_size <= DEFAULT_PAGE_SIZE:
@@ -119,24 +127,16 @@ class Offloader:
         )
 
     async def suggestion(self, game: Game, level: str) -> bytes:
-        if level == STRONG:
-            queue = self._strong_hints
-        elif game.table.is_costly():
-            queue = self._advice
-        else:
+        if (thinkers := self._thinkers_for(game, level)) is None:
             return costly_work.write_suggestion(game, level)
-        return await queue.run(costly_work.suggestion, write_state(game), level)
+        return await thinkers.advice.run(costly_work.suggestion, write_state(game), level)
 
     async def bots_move(self, game: Game, level: str, duty: Duty) -> Action:
-        is_alone = duty is Duty.BOTS_ALONE
-        if level == STRONG:
-            queue = self._strong_bots_alone if is_alone else self._strong_bots
-        elif game.table.is_costly():
-            queue = self._bots_alone if is_alone else self._bots
-        else:
+        if (thinkers := self._thinkers_for(game, level)) is None:
             return suggest(game, level)
-        reply = await queue.run_admitted(costly_work.suggestion, write_state(game), level)
-        return read_action(game.ruleset, SuggestActionResponse.FromString(reply).action)
+        queue = thinkers.bots_alone if duty is Duty.BOTS_ALONE else thinkers.bots
+        action = await queue.run_admitted(costly_work.bots_move, write_state(game), level)
+        return read_written_action(game.ruleset, action)
 
     async def create_open(self, request: CreateGameRequest) -> bytes:
         """For a request that is not large."""
@@ -146,5 +146,13 @@ class Offloader:
         return await self._advice.run(create_open, request.SerializeToString())
 
     def close(self) -> None:
-        self._pool.close()
-        self._search_pool.close()
+        for thinkers in (self._shared, self._strong, *self._by_plugin.values()):
+            thinkers.pool.close()
+
+    def _thinkers_for(self, game: Game, level: str) -> _Thinkers | None:
+        """None if the choice is quick enough for the event loop."""
+        if game.ruleset.may_fail:
+            return self._by_plugin[game.ruleset.name]
+        if level == STRONG:
+            return self._strong
+        return self._shared if game.table.is_costly() else None

@@ -8,6 +8,7 @@ from tablewright.engine.advice import write_legal_actions
 from tablewright.engine.game import ABORT, Game, new_game
 from tablewright.engine.open_start import Start, start_from_deal, start_from_sheet
 from tablewright.engine.open_state import read_state, read_written_state
+from tablewright.engine.players import check_distinct
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
 from tablewright.engine.sheet_writer import event_lines
@@ -117,7 +118,9 @@ def requested_game(request: CreateGameRequest) -> Game:
     """The game that a request describes, before its first deal."""
     ruleset = find_ruleset(request.ruleset)
     players = request.player_count or len(request.players) or ruleset.default_player_count
-    return new_game(ruleset, players, list(request.players), dict(request.table_rules))
+    game = new_game(ruleset, players, list(request.players), dict(request.table_rules))
+    check_distinct(game.given_names)
+    return game
 
 
 def create_open(encoded_request: bytes) -> bytes:

@@ -5,8 +5,14 @@ import ipaddress
 import socket
 import sys
 from contextlib import suppress
+from typing import Final
 
 from tablewright.server.settings import address
+
+_MOST_FILES: Final = 2**20
+_MOST_FILES_ON_MACOS: Final = 10_240
+_OWN_FILES: Final = 256
+"""For the log, the keys, the child processes, and connections that are being refused."""
 
 
 class StartError(Exception):
@@ -55,18 +61,17 @@ def _share(bound: socket.socket) -> None:
         bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
 
 
-def room_for_connections(wanted: int) -> int:
-    """Raise the limit on open files, and say how many connections may have half of it."""
+def room_for_connections(ports: int) -> int:
+    """Raise the limit on open files, and say how many connections each port may have."""
     if sys.platform == "win32":
-        return wanted
+        return _MOST_FILES // ports
     import resource
 
     limit, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if limit == resource.RLIM_INFINITY:
-        return wanted
-    raised = 2 * wanted if ceiling == resource.RLIM_INFINITY else min(2 * wanted, ceiling)
-    if raised > limit:
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (raised, ceiling))
-            limit = raised
-    return min(wanted, limit // 2)
+    for wanted in (_MOST_FILES, ceiling, _MOST_FILES_ON_MACOS):
+        if 0 <= limit < wanted <= _MOST_FILES:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
+                limit = wanted
+    limit = limit if 0 <= limit < _MOST_FILES else _MOST_FILES
+    return max(limit - _OWN_FILES, limit // 2) // ports

@@ -9,6 +9,7 @@ import asyncio
 import multiprocessing
 import os
 import sys
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -16,10 +17,13 @@ from enum import Enum
 from multiprocessing.connection import Connection
 from typing import Any, Final, NamedTuple, TypeVar, cast
 
+from tablewright.games.plugins.faults import plugin_call
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.referee.reasons import ServiceReason
 from tablewright.server.faults import FaultTrace, trace_of
+from tablewright.server.limits import PLUGIN_SECONDS_ELSEWHERE
 from tablewright.server.orphans import die_with_parent
+from tablewright.time_limit import time_limit
 
 Result = TypeVar("Result")
 
@@ -40,13 +44,28 @@ class _Child:
         spawn = multiprocessing.get_context("spawn")
         self._pipe, its_end = spawn.Pipe()
         self.process = spawn.Process(target=_serve, args=(its_end,), daemon=True)
+        self._is_in_use = threading.Lock()
         with its_end:
             self.process.start()
 
     def exchange(self, job: object) -> object:
         """Blocks until the child answers or dies."""
-        self._pipe.send(job)
-        return self._pipe.recv()
+        with self._is_in_use:
+            self._pipe.send(job)
+            return self._pipe.recv()
+
+    def end(self) -> None:
+        """Never waits."""
+        self.process.kill()
+        threading.Thread(target=self._close, name="process-closer", daemon=True).start()
+
+    def _close(self) -> None:
+        """Otherwise its descriptors would last as long as any traceback that holds it."""
+        with self._is_in_use:
+            self._pipe.close()
+        self.process.join()
+        with suppress(ValueError):  # Another thread has reaped it, and is about to note that.
+            self.process.close()
 
 
 class ProcessPool:
@@ -74,7 +93,7 @@ class ProcessPool:
             finally:
                 self._busy.remove(child)
                 if child not in self._idle:
-                    child.process.kill()
+                    child.end()
         if isinstance(answer, _Refused):
             raise Refusal(answer.reason, answer.message, answer.code) from answer.cause
         if isinstance(answer, Exception):
@@ -95,6 +114,7 @@ class ProcessPool:
             child = self._idle.pop()
             if child.process.is_alive():
                 return child
+            child.end()
         return _Child()
 
 
@@ -108,7 +128,8 @@ def _serve(pipe: "Connection[Any, Any]") -> None:
     die_with_parent()
     if sys.platform != "win32":
         os.nice(_NICENESS)  # With no core to spare, moves come first.
-    with suppress(EOFError, OSError):  # The parent has gone.
+    # The parent may have gone.
+    with time_limit(PLUGIN_SECONDS_ELSEWHERE, plugin_call), suppress(EOFError, OSError):
         while True:
             pipe.send(_attempt(*pipe.recv()))
 

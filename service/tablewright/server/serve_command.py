@@ -179,12 +179,16 @@ def _settings(options: dict[str, Any], log: str) -> Settings:
         raise StartError("Give --keys or --keys-file, not both.")
     if options["allow_origin"] and options["http_port"] is None:
         raise StartError("--allow-origin is for HTTP: give --http-port too.")
+    # Elsewhere the kernel does not share a port's connections among the processes that listen on it.
+    can_share_ports = sys.platform == "linux"
+    if options["workers"] > 1 and not can_share_ports:
+        raise StartError("More than one worker needs Linux. Leave out --workers.")
     plain = "port http_port health_port metrics_port max_calls max_streams max_entries"
     plain += " timeout_grace drain_delay grace verbosity"
     return Settings(
         host=host,
         origins=tuple(map(_origin, " ".join(options["allow_origin"]).replace(",", " ").split())),
-        workers=options["workers"] or usable_cores(),
+        workers=options["workers"] or (usable_cores() if can_share_ports else 1),
         log=None if log == NO_LOG else log,
         keys_file=options["keys_file"] or options["data"] / "keys.json",
         keys_text=options["keys"],

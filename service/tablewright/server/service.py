@@ -17,14 +17,16 @@ from tablewright.games.chance import commitment_to
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.wire import Field
 from tablewright.log import record
+from tablewright.log.chain import signed_message, verifies
 from tablewright.log.clock import stored_clock
 from tablewright.log.seating import stored_bots
 from tablewright.log.store import StoredGame
 from tablewright.log.table_actions import read_any_action
-from tablewright.referee.pacing import Pace, Pacer
-from tablewright.referee.reasons import ServiceReason
+from tablewright.referee.pacing import Pace
+from tablewright.referee.reasons import ServiceReason, entry_lost
 from tablewright.referee.referee import Referee, deed_of
 from tablewright.referee.roles import HOST, SPECTATOR, Role, seat_role
+from tablewright.referee.sealing import OtherLog
 from tablewright.referee.shared_work import SharedWork
 from tablewright.referee.signed_match import SignedMatch
 from tablewright.referee.tokens import issue_token
@@ -43,7 +45,7 @@ from tablewright.server.updates import (
 )
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import OpenState, Setup, State
-from tablewright.v1.log_pb2 import PublicKey
+from tablewright.v1.log_pb2 import PublicKey, Receipt
 
 # Replies share these fields' numbers, as tests/server/test_contract.py checks.
 _UPDATE: Final = Field(pb.ApplyResponse, "update")
@@ -52,14 +54,14 @@ _RECEIPT: Final = Field(pb.ListLegalActionsResponse, "receipt")
 _PAGE: Final = Field(pb.ListLegalActionsResponse, "legal_actions")
 _CHECKED: Final = Field(pb.CheckActionResponse, "legal_action")
 _CHUNK: Final = Field(pb.GetRecordResponse, "chunk")
+_VIEWS_NOW_MS: Final = Field(pb.GetViewResponse, "now_ms")
 
 
 class Service:
     def __init__(self, referee: Referee | None, offloader: Offloader) -> None:
         self._referee = referee
         self.offloader = offloader
-        self.pacer = Pacer() if referee is None else referee.pacer
-        offloader.give_way_to(self.pacer)
+        self.pacer = offloader.pacer
         self._gathering = Gathering()
         self._guests_reads: SharedWork[dict[str, bytes]] = SharedWork()
 
@@ -132,7 +134,7 @@ class Service:
             return _UPDATE.data(
                 draft.update if draft.to_list is None else await self.complete(draft)
             )
-        signed, role = self._unseal(state, request.token, call)
+        signed, role = await self._unseal(state, request.token, call)
         game = signed.match.game
         seat = role.seat_for(request.seat if request.HasField("seat") else None)
         action = read_any_action(game.ruleset, request.action)
@@ -143,9 +145,13 @@ class Service:
             extras = read_extras(request.include, game, role, is_open=False)
             if extras.legal_actions:
                 self.offloader.admit_move(game)
+        request_id = "" if deed.is_move() else request.request_id
+        limits.check_length("The request id", request_id, limits.MAX_REQUEST_ID)
+        if request.HasField("receipt"):
+            await self.check_receipt(request.receipt, signed, call)
         if pace is None:
             self.pacer.last_move = call.started
-        signed = await self.referee.apply(signed, deed, role)
+        signed = await self.referee.apply(signed, deed, role, request_id)
         if pace is not None:
             await pace.step()
         update = await self.sealed_update(signed, role, extras, call, after_move=True)
@@ -161,10 +167,11 @@ class Service:
             if call.size > LARGE_REQUEST_BYTES:
                 return _UPDATE.data(await self._elsewhere(costly_work.view, request))
             return _UPDATE.data(await self.complete(view_open(request)))
-        signed, role = self._unseal(request.state, request.token, call)
+        signed, role = await self._unseal(request.state, request.token, call)
         extras = read_extras(request.include, signed.match.game, role, is_open=False)
         viewer = Role(role.name, None, role.is_host) if request.spectator else role
-        return _UPDATE.data(await self.sealed_update(signed, viewer, extras, None))
+        update = await self.sealed_update(signed, viewer, extras, None)
+        return _UPDATE.data(update) + _VIEWS_NOW_MS.number(self.now_ms_for(signed))
 
     async def list_legal_actions(
         self, request: pb.ListLegalActionsRequest, call: CallInfo
@@ -189,10 +196,14 @@ class Service:
         stored, role = await self.find(request.game_id, request.token, call)
         history = await self.referee.archive.latest(stored)
         role.check_current(history.latest.match)
+        if request.HasField("receipt"):
+            await self.check_receipt(request.receipt, history.latest, call)
         game = history.latest.match.game
         extras = read_extras(request.include, game, role, is_open=False)
         update = await self.sealed_update(history.latest, role, extras, call)
-        rest = pb.GetGameResponse(setup=history.setup, sides=game.sides())
+        rest = pb.GetGameResponse(
+            setup=history.setup, sides=game.sides(), now_ms=self.now_ms_for(history.latest)
+        )
         return _UPDATE.data(update) + rest.SerializeToString(deterministic=True)
 
     async def replace_token(self, request: pb.ReplaceTokenRequest, call: CallInfo) -> bytes:
@@ -257,14 +268,37 @@ class Service:
             return requested_game(request)
         return game_from(Setup.FromString(await self._elsewhere(costly_work.setup, request)))
 
-    def unseal(self, state: State) -> SignedMatch:
+    def now_ms_for(self, signed: SignedMatch) -> int:
+        """0 unless a clock runs, so that any other reply is the same whenever it is asked for."""
+        match = signed.match
+        if match.deadline_ms() is None:
+            return 0
+        return match.time_for_next(self.referee.timekeeper.now_ms())
+
+    async def check_receipt(self, receipt: Receipt, known: SignedMatch, call: CallInfo) -> None:
+        """Refuse a caller that has seen an entry which the log lacks. `known` is any position."""
+        game_id, position, digest = receipt.game_id, receipt.position, receipt.digest
+        if game_id != known.game_id or position < 0:
+            raise Refusal(Reason.MALFORMED_REQUEST, "The receipt is not one of this game's.")
+        if digest == known.digest or await self.referee.archive.holds(game_id, position, digest):
+            return
+        key = self.referee.keyring.public_keys().get(receipt.key_id, b"")
+        if not verifies(key, receipt.signature, signed_message(game_id, position, digest)):
+            call.logged_as = "UNSIGNED_RECEIPT"  # It proves no loss to the operator.
+        raise entry_lost(position)
+
+    async def unseal(self, state: State) -> SignedMatch:
         sealed = state.sealed
         if not sealed:
             raise Refusal(Reason.MALFORMED_REQUEST, "The state is missing. Send the last reply's.")
-        return self.referee.unseal(sealed)
+        try:
+            return self.referee.unseal(sealed)
+        except OtherLog:
+            await asyncio.to_thread(self.referee.store.check)
+            raise
 
-    def _unseal(self, state: State, token: str, call: CallInfo) -> tuple[SignedMatch, Role]:
-        signed = call.unsealed or self.unseal(state)
+    async def _unseal(self, state: State, token: str, call: CallInfo) -> tuple[SignedMatch, Role]:
+        signed = call.unsealed or await self.unseal(state)
         call.game_id = signed.game_id
         role = self.referee.role(signed.game_id, token)
         role.check_current(signed.match)
@@ -283,7 +317,7 @@ class Service:
                 )
             game, role, proof = read_state(state), HOST, b""
         else:
-            signed, role = self._unseal(request.state, request.token, call)
+            signed, role = await self._unseal(request.state, request.token, call)
             game, proof = signed.match.game, _proof(signed)
         seat = role.seat_for(request.seat if request.HasField("seat") else None)
         if seat is not None:

@@ -9,6 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Final, ParamSpec, TypeVar
 
 STALL_SECONDS: Final = 5
+_BEAT_SECONDS: Final = 0.1
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -50,9 +51,9 @@ class Heartbeats:
 
     def keep_beating(self, worker: int) -> None:
         self._times[worker] = time.monotonic()
-        asyncio.get_running_loop().call_later(1, self.keep_beating, worker)
+        asyncio.get_running_loop().call_later(_BEAT_SECONDS, self.keep_beating, worker)
 
-    def stalled_workers(self) -> list[int]:
+    def stalled_workers(self, seconds: float) -> list[int]:
         """One that is still starting has no connections to keep waiting."""
-        limit = time.monotonic() - STALL_SECONDS
+        limit = time.monotonic() - seconds
         return [worker for worker, last in enumerate(self._times[:]) if 0 < last < limit]

@@ -148,9 +148,8 @@ def _write_table(match: Match) -> bytes:
     if deed is not None and isinstance(deed.action, TableAction):
         fields.append(_TABLE_ACTION.data(deed.action.write()))
     if clock is not None:
-        mover = match.game.turn()
         for seat in range(len(clock.banks)):
-            free_ms, bank_ms = clock.free_and_bank(seat, mover)
+            free_ms, bank_ms = match.time_left(seat)
             fields.append(_CLOCKS.data(_FREE_MS.number(free_ms) + _BANK_MS.number(bank_ms)))
         fields.append(_DEADLINE_MS.optional(match.deadline_ms()))
     fields.append(_BOT_SEATS.numbers(match.bot_seats()))

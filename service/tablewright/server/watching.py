@@ -21,6 +21,7 @@ KEPT_BYTES: Final = 4 * 2**20
 
 _KEY_BYTES: Final = 400
 _UPDATE: Final = Field(pb.WatchGameResponse, "update")
+_NOW_MS: Final = Field(pb.WatchGameResponse, "now_ms")
 _PAST_THE_END: Final = "WATCH_PAST_END"
 
 
@@ -44,6 +45,8 @@ class Watching:
             role.check_current(last)
             # By the head, so that once a game is over any token may see every seat, at every position.
             extras = read_extras(request.include, last.game, role, is_open=False)
+            if request.HasField("receipt"):
+                await self._service.check_receipt(request.receipt, head.latest, call)
             await replies.accept()
             if start > head.next_position:
                 # Anyone can name any position. Unlike a sealed state, it proves no loss to the operator.
@@ -55,8 +58,11 @@ class Watching:
                 )
             async with aclosing(feeds.follow(feed, start, head)) as steps:
                 async for step in steps:
-                    role.check_current(step.latest.match)
-                    await replies.write(await self._reply(step.latest, role, extras, call))
+                    signed = step.latest
+                    if not head.is_over():
+                        role.check_current(signed.match)
+                    reply = await self._reply(signed, role, extras, call)
+                    await replies.write(reply + _NOW_MS.number(self._service.now_ms_for(signed)))
 
     async def _reply(
         self, signed: SignedMatch, role: Role, extras: Extras, call: CallInfo

@@ -9,9 +9,11 @@ import grpc
 from grpc_health.v1 import health_pb2_grpc
 from prometheus_client import start_http_server
 
-from tablewright.engine.rulesets import plugin_faults
+from tablewright.engine.rulesets import plugin_faults, plugin_rulesets
+from tablewright.games.plugins.faults import plugin_call
 from tablewright.log.location import open_log
 from tablewright.referee.keys import Keyring, load_keys, parse_keys
+from tablewright.referee.pacing import Pacer
 from tablewright.referee.referee import Referee
 from tablewright.referee.runner import Runner
 from tablewright.server.bulk_calls import BulkCalls
@@ -22,6 +24,7 @@ from tablewright.server.health_monitor import HealthMonitor
 from tablewright.server.http.app import App
 from tablewright.server.http.calls import HttpCall
 from tablewright.server.http.origins import Origins
+from tablewright.server.limits import HTTP_PATIENCE_SECONDS, PLUGIN_SECONDS
 from tablewright.server.listing import GameLister
 from tablewright.server.methods import SERVICE, Streamed, Unary
 from tablewright.server.offloading import Offloader
@@ -35,6 +38,7 @@ from tablewright.server.stalls import Heartbeats
 from tablewright.server.telemetry import Telemetry
 from tablewright.server.transport import GRPC_OPTIONS, add_service, generic_only, run_server_loop
 from tablewright.server.watching import Watching
+from tablewright.time_limit import time_limit
 from tablewright.v1 import referee_pb2 as pb
 
 if TYPE_CHECKING:
@@ -60,6 +64,8 @@ def run_worker(
     """Serve until SIGTERM, and return the exit code."""
     with ExitStack() as stack:
         stack.callback(end_children)
+        if plugin_rulesets():
+            stack.enter_context(time_limit(PLUGIN_SECONDS, plugin_call))
         referee = None
         if settings.log is not None:
             store = stack.enter_context(open_log(settings.log, writable=True))
@@ -74,9 +80,9 @@ async def _serve(
     number: int,
     heartbeats: Heartbeats | None,
 ) -> int:
-    telemetry, offloader = Telemetry(settings.verbosity), Offloader()
+    telemetry = Telemetry(settings.verbosity)
+    offloader = Offloader(Pacer() if referee is None else referee.pacer)
     stop = handle_stop_signals(seconds_to_stop(settings), telemetry)
-    # Each worker loads the plug-ins now, so that no call waits for it.
     for fault in plugin_faults():
         if number == 0:
             telemetry.log.warning("plug-in left out", cause=fault)
@@ -89,6 +95,7 @@ async def _serve(
     monitor = HealthMonitor(telemetry)
     if referee is not None:
         referee.feeds.warn = telemetry.log.warning
+        _keep_clocks_fair(referee, monitor, edge, telemetry)
         monitor.watch_log(referee.store)
         if settings.keys_text is None:
             monitor.watch_keys(referee, settings.keys_file)
@@ -97,7 +104,9 @@ async def _serve(
         monitor.watch_workers(heartbeats)
     await monitor.start()
 
-    server = _listen(settings, settings.port, monitor, _credentials(settings))
+    ports = [settings.port, settings.http_port, settings.health_port]
+    room = room_for_connections(len(ports) - ports.count(None))
+    server = _listen(settings, settings.port, room, monitor, _credentials(settings))
     methods = _methods(service, bulk_calls)
     handlers = grpc_handlers(edge, methods, bulk_calls)
     add_service(server, SERVICE, handlers)
@@ -119,10 +128,10 @@ async def _serve(
             settings.host, settings.http_port, "--http-port", is_shared=settings.workers > 1
         )
         app = App(calls, origins, monitor.is_ready)
-        most = room_for_connections(_most_callers(settings))
-        servers.append(listener.HttpListener(app, bound, settings.tls, most))
+        most = min(room, _most_callers(settings))
+        servers.append(listener.HttpListener(app, origins, bound, settings.tls, most))
     if settings.health_port is not None:
-        servers.append(_listen(settings, settings.health_port, monitor, None))
+        servers.append(_listen(settings, settings.health_port, room, monitor, None))
     if settings.metrics_port is not None:
         _serve_metrics(settings.host, settings.metrics_port + number, telemetry)
     runner = None
@@ -155,6 +164,20 @@ async def _serve(
     monitor.close()
     telemetry.flush()
     return 1 if cut_off else 0
+
+
+def _keep_clocks_fair(
+    referee: Referee, monitor: HealthMonitor, edge: Edge, telemetry: Telemetry
+) -> None:
+    def can_take_moves() -> bool:
+        return monitor.can_take_moves() and not (
+            edge.is_shedding() or referee.appender.is_held_up()
+        )
+
+    referee.timekeeper.can_take_moves = can_take_moves
+    referee.timekeeper.time.on_step = lambda ahead_ms: telemetry.log.warning(
+        "clock stepped", ahead_ms=ahead_ms
+    )
 
 
 async def _stop_servers(
@@ -212,12 +235,17 @@ def _credentials(settings: Settings) -> grpc.ServerCredentials | None:
 def _listen(
     settings: Settings,
     port: int,
+    most_connections: int,
     monitor: HealthMonitor,
     credentials: grpc.ServerCredentials | None,
 ) -> grpc.aio.Server:
     # By default gRPC shares its port with any other gRPC server, and takes half of its calls.
     server = grpc.aio.server(
-        options=[*GRPC_OPTIONS, ("grpc.so_reuseport", int(settings.workers > 1))],
+        options=[
+            *GRPC_OPTIONS,
+            ("grpc.so_reuseport", int(settings.workers > 1)),
+            ("grpc.max_allowed_incoming_connections", most_connections),
+        ],
         # The edge sheds our own calls first, with a reason. This bounds health and reflection too.
         maximum_concurrent_rpcs=_most_callers(settings),
     )
@@ -235,8 +263,9 @@ def _listen(
 
 def _serve_metrics(host: str, port: int, telemetry: Telemetry) -> None:
     try:
-        start_http_server(port, host, telemetry.registry)
+        server, _ = start_http_server(port, host, telemetry.registry)
     except OSError as error:
         raise StartError(
             f"Cannot serve metrics on {address(host, port)}: {error.strerror}."
         ) from None
+    server.RequestHandlerClass.timeout = HTTP_PATIENCE_SECONDS  # type: ignore[attr-defined]

@@ -75,7 +75,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_SEAT_HELD_BY_BOT: _Reason.ValueType  # 28
     """FAILED_PRECONDITION. A bot holds the seat. A seat that has left may send `return`."""
     REASON_OUT_OF_TIME: _Reason.ValueType  # 29
-    """FAILED_PRECONDITION. The seat is about to lose on time, so it may not leave."""
+    """FAILED_PRECONDITION. The seat has no time left, so it may not leave to escape a forfeit, or return."""
     REASON_NO_EFFECT: _Reason.ValueType  # 30
     """FAILED_PRECONDITION. The table action would change nothing, such as pausing a paused game."""
     REASON_BID_TOO_LOW: _Reason.ValueType  # 40
@@ -127,7 +127,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_OVERLOADED: _Reason.ValueType  # 107
     """RESOURCE_EXHAUSTED. The server is shedding load. Nothing was done: repeat the call later."""
     REASON_LOG_LOST_ENTRIES: _Reason.ValueType  # 108
-    """DATA_LOSS. The state is ahead of the log, or the log's entries are damaged."""
+    """DATA_LOSS. The log lacks the entry of the caller's state or receipt, or its entries are damaged."""
     REASON_LOG_UNAVAILABLE: _Reason.ValueType  # 109
     """UNAVAILABLE. The log is down, and the outcome is unknown. Repeat the identical call."""
     REASON_SHUTTING_DOWN: _Reason.ValueType  # 110
@@ -202,7 +202,7 @@ REASON_GAME_PAUSED: Reason.ValueType  # 27
 REASON_SEAT_HELD_BY_BOT: Reason.ValueType  # 28
 """FAILED_PRECONDITION. A bot holds the seat. A seat that has left may send `return`."""
 REASON_OUT_OF_TIME: Reason.ValueType  # 29
-"""FAILED_PRECONDITION. The seat is about to lose on time, so it may not leave."""
+"""FAILED_PRECONDITION. The seat has no time left, so it may not leave to escape a forfeit, or return."""
 REASON_NO_EFFECT: Reason.ValueType  # 30
 """FAILED_PRECONDITION. The table action would change nothing, such as pausing a paused game."""
 REASON_BID_TOO_LOW: Reason.ValueType  # 40
@@ -254,7 +254,7 @@ REASON_LIMIT_EXCEEDED: Reason.ValueType  # 106
 REASON_OVERLOADED: Reason.ValueType  # 107
 """RESOURCE_EXHAUSTED. The server is shedding load. Nothing was done: repeat the call later."""
 REASON_LOG_LOST_ENTRIES: Reason.ValueType  # 108
-"""DATA_LOSS. The state is ahead of the log, or the log's entries are damaged."""
+"""DATA_LOSS. The log lacks the entry of the caller's state or receipt, or its entries are damaged."""
 REASON_LOG_UNAVAILABLE: Reason.ValueType  # 109
 """UNAVAILABLE. The log is down, and the outcome is unknown. Repeat the identical call."""
 REASON_SHUTTING_DOWN: Reason.ValueType  # 110

@@ -555,7 +555,9 @@ class CreateGameRequest(_message.Message):
     """
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The players' names in seat order: up to 64 characters each, and unique, letter case aside."""
+        """The players' names in seat order: up to 64 characters each. They must differ in more than letter
+        case, spacing and the kind of apostrophe.
+        """
 
     @_builtins.property
     def table_rules(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
@@ -661,12 +663,19 @@ class ApplyRequest(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     NOTE_FIELD_NUMBER: _builtins.int
     INCLUDE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    RECEIPT_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """Refereed games: a seat's token or the host's."""
     seat: _builtins.int
     """The seat to act for. By default the token's seat or, for the host and in an open game, the one to move."""
     note: _builtins.str
     """The host only: why it acted, such as "timed out". Up to 256 characters, kept in the record."""
+    request_id: _builtins.str
+    """For a table action: up to 128 characters, new for each action and the same for its retries. With it,
+    only a retry is a repeat. Without it, so is any action that is the same as one since `state`.
+    A move ignores it.
+    """
     @_builtins.property
     def state(self) -> _game_pb2.State:
         """The position to act on."""
@@ -679,6 +688,10 @@ class ApplyRequest(_message.Message):
     def include(self) -> Global___Include:
         """What to add to the update."""
 
+    @_builtins.property
+    def receipt(self) -> _log_pb2.Receipt:
+        """Refereed games: the caller's latest receipt, if that is later than `state`. See GetGameRequest."""
+
     def __init__(
         self,
         *,
@@ -688,10 +701,12 @@ class ApplyRequest(_message.Message):
         seat: _builtins.int | None = ...,
         note: _builtins.str = ...,
         include: Global___Include | None = ...,
+        request_id: _builtins.str = ...,
+        receipt: _log_pb2.Receipt | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "include", b"include", "seat", b"seat", "state", b"state"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "include", b"include", "receipt", b"receipt", "seat", b"seat", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "include", b"include", "note", b"note", "seat", b"seat", "state", b"state", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "include", b"include", "note", b"note", "receipt", b"receipt", "request_id", b"request_id", "seat", b"seat", "state", b"state", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -902,6 +917,9 @@ class GetViewResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     UPDATE_FIELD_NUMBER: _builtins.int
+    NOW_MS_FIELD_NUMBER: _builtins.int
+    now_ms: _builtins.int
+    """If a clock runs: the time now, by the clock of `update.deadline_ms`."""
     @_builtins.property
     def update(self) -> Global___Update:
         """The same position, with no events."""
@@ -910,10 +928,11 @@ class GetViewResponse(_message.Message):
         self,
         *,
         update: Global___Update | None = ...,
+        now_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["now_ms", b"now_ms", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1154,6 +1173,7 @@ class GetGameRequest(_message.Message):
     GAME_ID_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
     INCLUDE_FIELD_NUMBER: _builtins.int
+    RECEIPT_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The whole id, from CreateGame."""
     token: _builtins.str
@@ -1162,16 +1182,21 @@ class GetGameRequest(_message.Message):
     def include(self) -> Global___Include:
         """What to add to the update."""
 
+    @_builtins.property
+    def receipt(self) -> _log_pb2.Receipt:
+        """The caller's latest receipt. If the log no longer holds that entry, the call gets LOG_LOST_ENTRIES."""
+
     def __init__(
         self,
         *,
         game_id: _builtins.str = ...,
         token: _builtins.str = ...,
         include: Global___Include | None = ...,
+        receipt: _log_pb2.Receipt | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["include", b"include"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["include", b"include", "receipt", b"receipt"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "include", b"include", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "include", b"include", "receipt", b"receipt", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1186,6 +1211,9 @@ class GetGameResponse(_message.Message):
     UPDATE_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
+    NOW_MS_FIELD_NUMBER: _builtins.int
+    now_ms: _builtins.int
+    """If a clock runs: the time now, by the clock of `update.deadline_ms`."""
     @_builtins.property
     def update(self) -> Global___Update:
         """The latest position, with the events of the last action."""
@@ -1204,10 +1232,11 @@ class GetGameResponse(_message.Message):
         update: Global___Update | None = ...,
         setup: _game_pb2.Setup | None = ...,
         sides: _abc.Iterable[_builtins.int] | None = ...,
+        now_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "sides", b"sides", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["now_ms", b"now_ms", "setup", b"setup", "sides", b"sides", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1223,6 +1252,7 @@ class WatchGameRequest(_message.Message):
     TOKEN_FIELD_NUMBER: _builtins.int
     INCLUDE_FIELD_NUMBER: _builtins.int
     FROM_POSITION_FIELD_NUMBER: _builtins.int
+    RECEIPT_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The whole id, from CreateGame."""
     token: _builtins.str
@@ -1233,6 +1263,10 @@ class WatchGameRequest(_message.Message):
     def include(self) -> Global___Include:
         """What to add to each update."""
 
+    @_builtins.property
+    def receipt(self) -> _log_pb2.Receipt:
+        """The caller's latest receipt. If the log no longer holds that entry, the call gets LOG_LOST_ENTRIES."""
+
     def __init__(
         self,
         *,
@@ -1240,10 +1274,11 @@ class WatchGameRequest(_message.Message):
         token: _builtins.str = ...,
         include: Global___Include | None = ...,
         from_position: _builtins.int = ...,
+        receipt: _log_pb2.Receipt | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["include", b"include"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["include", b"include", "receipt", b"receipt"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_position", b"from_position", "game_id", b"game_id", "include", b"include", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_position", b"from_position", "game_id", b"game_id", "include", b"include", "receipt", b"receipt", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1256,6 +1291,9 @@ class WatchGameResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     UPDATE_FIELD_NUMBER: _builtins.int
+    NOW_MS_FIELD_NUMBER: _builtins.int
+    now_ms: _builtins.int
+    """If a clock runs: the time now, by the clock of `update.deadline_ms`."""
     @_builtins.property
     def update(self) -> Global___Update:
         """The next position. None is skipped or repeated."""
@@ -1264,10 +1302,11 @@ class WatchGameResponse(_message.Message):
         self,
         *,
         update: Global___Update | None = ...,
+        now_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["now_ms", b"now_ms", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1469,7 +1508,7 @@ class ListGamesRequest(_message.Message):
     status: Global___GameStatus.ValueType
     """Only running games, or only finished ones."""
     player: _builtins.str
-    """Only games with a player of this name, letter case aside."""
+    """Only games with a player of this name, letter case, spacing and apostrophes aside."""
     created_from_ms: _builtins.int
     """Only games created at this time or later, in milliseconds since 1970 UTC."""
     created_before_ms: _builtins.int

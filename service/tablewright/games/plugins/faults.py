@@ -1,9 +1,11 @@
-"""Containing a plug-in's exceptions."""
+"""Containing a plug-in's exceptions, and telling a time limit when its code runs."""
 
 from types import TracebackType
+from typing import Final
 
 from tablewright.games.plugins.data import BadData
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.time_limit import TookTooLong
 
 
 class BrokenPromise(Exception):
@@ -21,15 +23,26 @@ class Contained:
         self._doing = doing
 
     def __enter__(self) -> None:
-        pass
+        _UNDER_WAY.append(self)
 
     def __exit__(
         self, kind: type[BaseException] | None, error: object, traceback: TracebackType | None
     ) -> None:
-        if isinstance(error, Exception | SystemExit) and not isinstance(error, Refusal):
-            is_ours = isinstance(error, BrokenPromise | BadData)
+        _UNDER_WAY.pop()
+        if isinstance(error, Exception | SystemExit | TookTooLong) and not isinstance(
+            error, Refusal
+        ):
+            is_ours = isinstance(error, BrokenPromise | BadData | TookTooLong)
             cause = str(error) if is_ours else f"it raised {type(error).__name__}"
             raise Refusal(
                 Reason.PLUGIN_FAULT,
                 f"The plug-in for {self._title} failed to {self._doing}: {cause}.",
             ) from error
+
+
+_UNDER_WAY: Final[list[Contained]] = []
+
+
+def plugin_call() -> object:
+    """For `time_limit`: the call into a plug-in that is under way, if any."""
+    return next(iter(_UNDER_WAY[:1]), None)

@@ -93,18 +93,20 @@ class PluginRuleset(Ruleset[PluginTable]):
             raise impossible_state(
                 f"it takes more than the game's `state_size` of {self.state_room}"
             )
-        try:
-            data = read_data(Struct.FromString(written_data))
-            table = msgspec.convert(data, self.game, str_keys=True)
-            if unknown := data.keys() - msgspec.to_builtins(table).keys():
-                raise ValueError(f"{self.title} has no field {quote(min(unknown))}")
-            self._check_setup(table)
-            table.check()
-            return PluginTable(self.title, Position(table))
-        except Refusal:
-            raise
-        except (Exception, SystemExit) as error:
-            raise _impossible(error) from error
+        with Contained(self.title, "read a state"):
+            try:
+                data = read_data(Struct.FromString(written_data))
+                table = msgspec.convert(data, self.game, str_keys=True)
+                if unknown := data.keys() - msgspec.to_builtins(table).keys():
+                    raise ValueError(f"{self.title} has no field {quote(min(unknown))}")
+                self._check_setup(table)
+                table.check()
+                position = Position(table)
+            except Refusal:
+                raise
+            except (Exception, SystemExit) as error:
+                raise _impossible(error) from error
+        return PluginTable(self.title, position)
 
     def write_state(self, table: PluginTable) -> bytes:
         return _STATE_RULESET.text(self.name) + _STATE_DATA.data(table.position.state)

@@ -10,6 +10,7 @@ import psycopg
 from psycopg import errors
 from psycopg_pool import ConnectionPool, PoolTimeout
 
+from tablewright.log.postgres.pooler import is_pooled, shares_sessions
 from tablewright.log.postgres.url import read_url, shown_url
 from tablewright.log.postgres.watchdog import Watchdog
 from tablewright.log.store import LogUnavailable, LogUnreadable
@@ -84,7 +85,6 @@ class Pool:
         self._parameters: dict[str, Any] = (
             _DEFAULTS | role | parameters | {"autocommit": True, "client_encoding": "utf8"}
         )
-        self._session = _SESSION + ("" if writable else "SET default_transaction_read_only = on")
         self._writable = writable
         self._connection_fault: psycopg.Error | None = None
         self._down_until: float | None = None
@@ -97,6 +97,27 @@ class Pool:
             max_size=MAX_CONNECTIONS,
             reconnect_timeout=_RETRY_SECONDS,  # No long backoff: the next query starts a new attempt.
             open=False,
+        )
+
+    def check_sessions(self) -> None:
+        """Call this first. Our settings must not reach a pooler's other clients."""
+        with (
+            self._translating_errors(),
+            psycopg.connect(**self._parameters) as one,
+            self.answering_in_time(one),
+        ):
+            if not is_pooled(one):
+                return
+            with (
+                psycopg.connect(**self._parameters) as other,
+                self.answering_in_time(other),
+                suppress(errors.ProtocolViolation),  # In statement mode, it refuses a transaction.
+            ):
+                if not shares_sessions(one, other):
+                    return
+        raise LogUnavailable(
+            f"The log {self.location} is behind a pooler that shares sessions among its clients. "
+            "Connect to PostgreSQL itself, or put the pooler in session mode."
         )
 
     def open(self) -> None:
@@ -156,10 +177,12 @@ class Pool:
         # A pooler may lend us a session that listens, and psycopg would keep all that it hears.
         connection.add_notify_handler(lambda _: None)
         with self.answering_in_time(connection):
-            connection.execute(self._session)
+            connection.execute(_SESSION)
             if self._writable:
                 with suppress(errors.InsufficientPrivilege):
                     connection.execute(_END_ABANDONED_COMMITS)
+            elif not is_pooled(connection):  # Even in session mode, one may not reset its sessions.
+                connection.execute("SET default_transaction_read_only = on")
 
     def _connection_class(self) -> type[Connection]:
         """psycopg's pool connects in the background, and would keep the cause of a failure to itself."""

@@ -41,6 +41,7 @@ from tablewright.log.store import (
     Derived,
     Downtime,
     Filling,
+    Heartbeat,
     Identity,
     Job,
     LogUnavailable,
@@ -60,6 +61,7 @@ _ADD_PUBLIC_KEY: Final = f"""
 # It is rolled back, since a TRUNCATE would wait for pg_dump, and a DELETE would have to be published.
 # The space stays taken until the next vacuum, so each probe needs new space on the disk.
 _PROBE: Final = f"""BEGIN;
+    WITH {heartbeat.AS_AN_APPEND}
     INSERT INTO tablewright.probe VALUES (repeat('x', {PROBE_BYTES})::bytea);
     ROLLBACK;
     {FLUSH}"""
@@ -99,6 +101,7 @@ class PostgresStore(Store):
         self._needs_probe = False
         self.location = self._pool.location
         try:
+            self._pool.check_sessions()
             version, self.identity = self._open_schema()
             self.keeps_derived = version > 1
             self._tables = tables_of("tablewright.", self.keeps_derived)
@@ -241,12 +244,21 @@ class PostgresStore(Store):
     def now_ms(self) -> int:
         return int(self._pool.query(heartbeat.NOW_MS)[0][0])
 
-    def beat(self, now_ms: int, gap_ms: int, known_ms: int) -> list[Downtime]:
+    def beat(
+        self, now_ms: int, gap_ms: int, known_ms: int, abilities: Sequence[int] = ()
+    ) -> Heartbeat:
         if self._needs_probe:
             self.check()  # A beat takes no new space, so it may fit where an entry does not.
         times = {"now_ms": now_ms, "gap_ms": gap_ms, "known_ms": known_ms}
-        self._write(heartbeat.BEAT, times)
-        return [Downtime(*row) for row in reversed(self._pool.query(heartbeat.DOWNTIMES, times))]
+        server = {"log_id": self.identity.log_id, "abilities": list(abilities)}
+        [(is_ours, _)] = self._write(heartbeat.BEAT, times | server)
+        if not is_ours:
+            raise self._replaced()
+        rows = self._pool.query(heartbeat.AFTER_BEAT, times)
+        return Heartbeat(
+            {row: time_ms for row, _, time_ms in rows if row is not None},
+            [Downtime(*span) for row, *span in rows if row is None],
+        )
 
     def soonest(self) -> dict[Duty, int]:
         [times] = self._pool.query(due.soonest(self._tables.due))
@@ -325,10 +337,14 @@ class PostgresStore(Store):
         return version, identity
 
     def _links(self, query: str, *values: object) -> list[Link]:
-        """A server tells what it reads, so that must be as durable as what it writes."""
-        if self._writable:
-            query = f"SELECT *, {REPLICATED} FROM ({query}) AS links"
-        return [Link(*row[:4]) for row in self._pool.query(query, values)]
+        """A server tells what it reads, so that must be durable, and from the log that it opened."""
+        if not self._writable:
+            return [Link(*row) for row in self._pool.query(query, values)]
+        log_id = "(SELECT log_id FROM tablewright.identity LIMIT 1)"
+        rows = self._pool.query(f"SELECT *, {log_id}, {REPLICATED} FROM ({query}) AS links", values)
+        if rows and rows[0][4] != self.identity.log_id:
+            raise self._replaced()
+        return [Link(*row[:4]) for row in rows]
 
     def _scan(self, query: str, values: Mapping[str, object] | None = None) -> list[Any]:
         with self._pool.long_transaction() as connection:

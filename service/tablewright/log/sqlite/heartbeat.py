@@ -1,32 +1,51 @@
 """The heartbeat in SQLite, and the downtimes that it shows."""
 
 import sqlite3
+from collections.abc import Sequence
 from typing import Final
 
-from tablewright.log.store import DOWNTIMES_KEPT, FURTHEST_AHEAD_MS, Downtime
+from tablewright.log.store import (
+    ANY_SERVER,
+    DOWNTIMES_KEPT,
+    END_OF_BEATS_MS,
+    LATEST_BEAT_MS,
+    Downtime,
+    Heartbeat,
+)
 
 NOW_MS: Final = (
     "SELECT CAST(round((julianday('now') - julianday('1970-01-01')) * 864e5) AS INTEGER)"
 )
-
+_TIMES: Final = f"""SELECT id, max(time_ms) FROM heartbeat
+    WHERE typeof(id) = 'integer' AND typeof(time_ms) = 'integer'
+    AND time_ms BETWEEN 0 AND {END_OF_BEATS_MS} GROUP BY id"""
 _LATEST: Final = f"""SELECT start_ms, end_ms FROM downtimes
     WHERE typeof(start_ms) = 'integer' AND typeof(end_ms) = 'integer' AND start_ms < end_ms
-    AND end_ms > ?1 AND end_ms <= ?2 + {FURTHEST_AHEAD_MS} ORDER BY end_ms DESC LIMIT {DOWNTIMES_KEPT}"""
+    AND end_ms > ?1 AND end_ms <= ?2 + {LATEST_BEAT_MS} ORDER BY end_ms DESC LIMIT {DOWNTIMES_KEPT}"""
 
 
-def beat(writer: sqlite3.Cursor, now_ms: int, gap_ms: int, known_ms: int) -> list[Downtime]:
+def beat(
+    writer: sqlite3.Cursor, now_ms: int, gap_ms: int, known_ms: int, abilities: Sequence[int]
+) -> Heartbeat:
     """Call it in a transaction."""
-    [(last_ms,)] = writer.execute(
-        "SELECT ifnull(max(time_ms), 0) FROM heartbeat WHERE typeof(time_ms) = 'integer' AND time_ms > 0"
-    ).fetchall()
-    is_overtaken = now_ms < last_ms <= now_ms + FURTHEST_AHEAD_MS
+    times_ms: dict[int, int] = dict(writer.execute(_TIMES).fetchall())
+    last_ms = times_ms.get(ANY_SERVER, 0)
+    goes_back = last_ms > now_ms + LATEST_BEAT_MS and not _is_anything_due(writer)
+    beat_ms = now_ms if goes_back else max(now_ms, last_ms)
+    times_ms |= dict.fromkeys([ANY_SERVER, *abilities], beat_ms)
     # An UPDATE that changed nothing would not reach the disk, and so could not fail.
     writer.execute("DELETE FROM heartbeat")
-    writer.execute("INSERT INTO heartbeat VALUES (1, ?)", [last_ms if is_overtaken else now_ms])
-    if now_ms - last_ms > gap_ms:
+    writer.executemany("INSERT INTO heartbeat VALUES (?, ?)", times_ms.items())
+    is_downtime = now_ms - last_ms > gap_ms
+    if is_downtime:
         writer.execute("INSERT OR IGNORE INTO downtimes VALUES (?, ?)", (last_ms, now_ms))
+    if is_downtime or goes_back:
         writer.execute(
             f"DELETE FROM downtimes WHERE (start_ms, end_ms) NOT IN ({_LATEST})", (0, now_ms)
         )
     rows = writer.execute(_LATEST, (known_ms, now_ms)).fetchall()
-    return [Downtime(*row) for row in reversed(rows)]
+    return Heartbeat(times_ms, [Downtime(*row) for row in reversed(rows)])
+
+
+def _is_anything_due(writer: sqlite3.Cursor) -> bool:
+    return bool(writer.execute("SELECT 1 FROM due LIMIT 1").fetchall())

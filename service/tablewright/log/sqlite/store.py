@@ -34,8 +34,8 @@ from tablewright.log.store import (
     PROBE_BYTES,
     Append,
     Derived,
-    Downtime,
     Filling,
+    Heartbeat,
     Identity,
     Job,
     LogUnavailable,
@@ -240,11 +240,13 @@ class SqliteStore(Store):
     def now_ms(self) -> int:
         return int(self._query(heartbeat.NOW_MS)[0][0])
 
-    def beat(self, now_ms: int, gap_ms: int, known_ms: int) -> list[Downtime]:
+    def beat(
+        self, now_ms: int, gap_ms: int, known_ms: int, abilities: Sequence[int] = ()
+    ) -> Heartbeat:
         if self._writer is not None and self._writer.has_failed:
             self.check()  # A beat is so small that it may fit where an entry does not.
         with self._writing() as writer:
-            return heartbeat.beat(writer, now_ms, gap_ms, known_ms)
+            return heartbeat.beat(writer, now_ms, gap_ms, known_ms, abilities)
 
     def soonest(self) -> dict[Duty, int]:
         [times] = self._query(due.soonest(self._tables.due))

@@ -7,7 +7,7 @@ from tablewright.games.refusal import Refusal, quote
 from tablewright.referee.reasons import ServiceReason
 from tablewright.server.http.calls import HttpCall
 from tablewright.server.http.exchange import Exchange, Receive, Scope, Send
-from tablewright.server.http.origins import PREFLIGHT, Origins
+from tablewright.server.http.origins import Origins, preflight
 from tablewright.server.http.page import page_files
 from tablewright.server.methods import SERVICE
 
@@ -40,7 +40,7 @@ class App:
         if verb in _READING and path in self._files:
             await self._files[path].send(exchange)
         elif verb == "OPTIONS":
-            await exchange.start(204, PREFLIGHT)
+            await exchange.start(204, preflight(exchange))
             await exchange.write(b"", is_last=True)
         elif path in self._calls or path in self._files:
             allowed = "POST" if path in self._calls else ", ".join(_READING)

@@ -1,6 +1,9 @@
-"""Between an HTTP body and an encoded message: its size, its envelope and its JSON."""
+"""Between an HTTP body and an encoded message: its size, its envelope, its compression and its JSON."""
 
 import struct
+import zlib
+from collections.abc import Awaitable
+from contextlib import suppress
 from typing import Final
 
 from google.protobuf import descriptor_pool
@@ -20,6 +23,7 @@ _ENVELOPE: Final = struct.Struct(">BI")
 """A stream's message has its flags and its length before it."""
 _COMPRESSED: Final = 1
 END_OF_STREAM: Final = 2
+_GZIP: Final = 16 + zlib.MAX_WBITS
 
 
 class Bodies:
@@ -38,19 +42,20 @@ class Bodies:
         most = self._edge.guests.max_request_bytes if call.is_guest else limits.MAX_MESSAGE_BYTES
         room = most + _ENVELOPE.size * is_stream
         headers = exchange.headers
-        for name in (b"content-encoding", b"connect-content-encoding"):
-            if name in headers and headers[name].lower() != b"identity":
-                raise _compressed()
+        is_gzip = _is_gzip(headers.get(b"content-encoding"))
+        may_hold_gzip = _is_gzip(headers.get(b"connect-content-encoding"))
         # The parser lets any number of leading zeros through, and `int` does not.
         if int(headers.get(b"content-length", b"").lstrip(b"0") or 0) > room:
             raise _too_long(call, most)
         body, is_more = await exchange.read()
         if is_more:
             body = await self._rest(exchange, call, body, room)
+        if is_gzip and len(body) <= room:
+            body = _unzipped(body, room)
+        if is_stream and len(body) <= room:
+            body, room = _opened(body, may_hold_gzip, most), most
         if len(body) > room:
             raise _too_long(call, most)
-        if is_stream:
-            body = _opened(body)
         if is_json and (call.is_guest or len(body) <= limits.LARGE_JSON_BYTES):
             return read_json(self._request_form, body)
         return await self._read_elsewhere(body) if is_json else body
@@ -76,29 +81,42 @@ class Bodies:
         finally:
             self._edge.release(held)
 
-    async def as_json(self, reply: bytes) -> bytes:
+    async def as_json(self, call: CallInfo, reply: bytes) -> bytes:
         if len(reply) <= limits.MAX_SEALED_UPDATE_BYTES:
             return write_json(self._reply_form, reply)
         # The call has been made, so it cannot be shed now.
-        with self._edge.holding_reply(reply):
+        with self._edge.holding_reply(call, reply):
             return await self._elsewhere.run_admitted(_write_reply, self._name, reply)
+
+    def counted(self, call: CallInfo, reply: bytes, sending: Awaitable[None]) -> Awaitable[None]:
+        """A long reply stays counted until it is sent, since a caller may not read it."""
+        is_short = len(reply) <= limits.MAX_SEALED_UPDATE_BYTES
+        return sending if is_short else self._counted(call, reply, sending)
+
+    async def _counted(self, call: CallInfo, reply: bytes, sending: Awaitable[None]) -> None:
+        with self._edge.holding_reply(call, reply):
+            await sending
 
 
 def enveloped(message: bytes, flags: int = 0) -> bytes:
     return _ENVELOPE.pack(flags, len(message)) + message
 
 
-def _opened(body: bytes) -> bytes:
+def _opened(body: bytes, may_hold_gzip: bool, most: int) -> bytes:
     flags, length = _ENVELOPE.unpack_from(body) if len(body) >= _ENVELOPE.size else (0, -1)
-    if flags == _COMPRESSED:
-        raise _compressed()
-    if flags or length != len(body) - _ENVELOPE.size:
+    if flags == _COMPRESSED and not may_hold_gzip:
+        raise Refusal(
+            Reason.MALFORMED_REQUEST,
+            "The envelope is compressed, so the request needs `Connect-Content-Encoding: gzip`.",
+        )
+    if flags > _COMPRESSED or length != len(body) - _ENVELOPE.size:
         raise Refusal(
             Reason.MALFORMED_REQUEST,
             "A stream's body is one envelope: a zero byte, the request's length in four bytes "
             "(highest first), and the request.",
         )
-    return body[_ENVELOPE.size :]
+    message = body[_ENVELOPE.size :]
+    return _unzipped(message, most) if flags else message
 
 
 def _forms(name: str) -> tuple[MessageForm, MessageForm]:
@@ -114,10 +132,27 @@ def _write_reply(name: str, reply: bytes) -> bytes:
     return write_json(_forms(name)[1], reply)
 
 
-def _compressed() -> Refusal:
-    return Refusal(
-        ServiceReason.UNSUPPORTED_CALL,
-        "The request is compressed. This server takes only the encoding `identity`.",
+def _is_gzip(encoding: bytes | None) -> bool:
+    if encoding is None:
+        return False
+    if encoding.lower() not in (b"gzip", b"identity"):
+        raise Refusal(
+            ServiceReason.UNSUPPORTED_CALL,
+            "This server takes only the encodings `identity` and `gzip`.",
+        )
+    return encoding.lower() == b"gzip"
+
+
+def _unzipped(data: bytes, most: int) -> bytes:
+    """The whole, or enough of it to show that it is too long."""
+    stream = zlib.decompressobj(wbits=_GZIP)
+    with suppress(zlib.error):
+        plain = stream.decompress(data, most + 1)
+        if not data or len(plain) > most or (stream.eof and not stream.unused_data):
+            return plain
+    raise Refusal(
+        Reason.MALFORMED_REQUEST,
+        "The request is said to be gzip, but is not one whole gzip stream.",
     )
 
 

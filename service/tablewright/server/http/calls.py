@@ -39,7 +39,14 @@ class HttpCall:
         self._kinds = _UNARY_KINDS if isinstance(method, Unary) else _STREAM_KINDS
 
     async def serve(self, exchange: Exchange) -> None:
-        edge, call, headers = self._edge, CallInfo(self._name), exchange.headers
+        call = CallInfo(self._name)
+        try:
+            await self._serve(exchange, call)
+        finally:
+            self._edge.guests.release(call)
+
+    async def _serve(self, exchange: Exchange, call: CallInfo) -> None:
+        edge, headers = self._edge, exchange.headers
         kind = headers.get(b"content-type", b"")
         if kind not in self._kinds:
             kind = kind.partition(b";")[0].strip().lower()
@@ -51,7 +58,7 @@ class HttpCall:
                 await self._refuse_kind(exchange, call)
                 return
             if self._kinds is _STREAM_KINDS:
-                stream = Stream(exchange, kind, self._bodies)
+                stream = Stream(exchange, call, kind, self._bodies)
             edge.identify(call, _named_headers(headers), takes_guests=True)
             deadline = _deadline(headers[_TIMEOUT]) if _TIMEOUT in headers else None
             data = await self._bodies.read(
@@ -76,7 +83,9 @@ class HttpCall:
             sending = exchange.refuse(refusal) if stream is None else stream.end(refusal)
         else:
             edge.finish(call, "OK")
-            sending = self._send(exchange, kind, reply) if stream is None else stream.end(None)
+            sending = (
+                self._send(exchange, call, kind, reply) if stream is None else stream.end(None)
+            )
         await sending
 
     def _answer(
@@ -88,15 +97,10 @@ class HttpCall:
         assert stream is not None
         return stream.while_connected(self._edge.stream(method, call, data, stream))
 
-    def _send(self, exchange: Exchange, kind: bytes, reply: bytes) -> Awaitable[None]:
-        if len(reply) <= limits.MAX_SEALED_UPDATE_BYTES:
-            return exchange.respond(200, kind, reply)
-        return self._send_long(exchange, kind, reply)
-
-    async def _send_long(self, exchange: Exchange, kind: bytes, reply: bytes) -> None:
-        """It stays counted until it is sent, since a caller may not read it."""
-        with self._edge.holding_reply(reply):
-            await exchange.respond(200, kind, reply)
+    def _send(
+        self, exchange: Exchange, call: CallInfo, kind: bytes, reply: bytes
+    ) -> Awaitable[None]:
+        return self._bodies.counted(call, reply, exchange.respond(200, kind, reply))
 
     async def _refuse_kind(self, exchange: Exchange, call: CallInfo) -> None:
         kinds = b", ".join(self._kinds)
@@ -111,7 +115,7 @@ def _in_json(method: Unary, bodies: Bodies) -> Unary:
     """Writing the JSON is a part of the call, so that the limits and the drain count it."""
 
     async def handle(request: Any, call: CallInfo) -> bytes:
-        return await bodies.as_json(await method.handle(request, call))
+        return await bodies.as_json(call, await method.handle(request, call))
 
     return Unary(method.request_type, handle)
 

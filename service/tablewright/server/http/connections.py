@@ -21,6 +21,7 @@ from tablewright.referee.reasons import ServiceReason, overloaded
 from tablewright.server import limits
 from tablewright.server.http.errors import error_of
 from tablewright.server.http.exchange import CUT_OFF
+from tablewright.server.http.origins import Origins
 
 _LINGER_SECONDS: Final = 2
 """After a refusal, a caller that is still sending has this long to read it."""
@@ -29,10 +30,13 @@ _MOST_REFUSED: Final = 64
 
 
 class Connections(ServerState):
-    def __init__(self, config: Config, most: int) -> None:
+    def __init__(self, config: Config, origins: Origins, most: int) -> None:
         super().__init__()
         self.config = config
+        self.origins = origins
         self.most = most
+        self.idle: dict[Connection, None] = {}
+        """Those with no request being served, longest first."""
         self.unfinished: dict[Connection, None] = {}
         """Those that hold a part of a request, oldest first."""
 
@@ -64,14 +68,19 @@ class Connection(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        excess = len(self.connections) - self._all.most
-        if excess > _MOST_REFUSED:
+        excess, idle = len(self.connections) - self._all.most, self._all.idle
+        if excess > 0 and idle:  # It takes no key to leave a connection idle.
+            next(iter(idle)).drop()
+        elif excess > _MOST_REFUSED:
             transport.abort()
         elif excess > 0:
             self._cut_off(429, overloaded("Too many connections are open."))
+        if not self._is_deaf:
+            idle[self] = None
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._all.unfinished.pop(self, None)
+        self._all.idle.pop(self, None)
         self._unset_keepalive_if_required()
         super().connection_lost(exc)
 
@@ -110,6 +119,7 @@ class Connection(HttpToolsProtocol):
     def drop(self) -> None:
         if self.cycle is not None:
             self.cycle.disconnected = True
+        self._all.idle.pop(self, None)
         self.transport.abort()
 
     def on_message_begin(self) -> None:
@@ -139,9 +149,13 @@ class Connection(HttpToolsProtocol):
         self._all.unfinished.pop(self, None)
         is_answered = self.cycle.response_complete
         self._read_by = monotonic() + self.timeout_keep_alive if is_answered else inf
+        if not is_answered:
+            self._all.idle.pop(self, None)
 
     def on_response_complete(self) -> None:
         super().on_response_complete()
+        if not self.transport.is_closing():
+            self._all.idle[self] = None
         if not self._is_mid_request:
             self._read_by = monotonic() + self.timeout_keep_alive
 
@@ -194,13 +208,17 @@ class Connection(HttpToolsProtocol):
             cycle.disconnected = True
             cycle.message_event.set()
         if not (cycle is not None and (is_serving or is_in_body) and cycle.response_started):
-            self.transport.write(_response(status, refusal))
+            headers = dict(self.scope["headers"]) if self._is_mid_request else {}
+            reader = self._all.origins.reader_of_refusal(headers.get(b"origin"))
+            self.transport.write(_response(status, refusal, reader))
         if self.transport.can_write_eof():
             self.transport.write_eof()
         self.flow.resume_reading()
 
 
-def _response(status: int, refusal: Refusal) -> bytes:
+def _response(status: int, refusal: Refusal, reader: bytes | None) -> bytes:
     body = orjson.dumps(error_of(refusal))
     head = f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\ncontent-type: application/json\r\n"
+    if reader is not None:
+        head += f"access-control-allow-origin: {reader.decode()}\r\nvary: origin\r\n"
     return f"{head}content-length: {len(body)}\r\nconnection: close\r\n\r\n".encode() + body

@@ -51,10 +51,10 @@ class Exchange:
         return self._send({"type": "http.response.body", "body": body, "more_body": not is_last})
 
     async def _write_in_pieces(self, body: bytes, is_last: bool) -> None:
-        """So this waits for a slow reader, and does not leave all of the body in a buffer."""
+        """So this waits for a slow reader, and does not leave the body in a buffer."""
         for start in range(0, len(body), _PIECE_BYTES):
-            end = start + _PIECE_BYTES
-            await self.write(body[start:end], is_last=is_last and end >= len(body))
+            await self.write(body[start : start + _PIECE_BYTES], is_last=False)
+        await self.write(b"", is_last=is_last)
 
     async def respond(self, status: int, kind: bytes, body: bytes, *headers: Header) -> None:
         length = b"%d" % len(body)

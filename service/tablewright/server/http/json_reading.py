@@ -32,7 +32,7 @@ class _Fault(Exception):
         super().__init__(problem)
         self.problem = problem
         self.path: list[str] = []
-        """The fields that lead to it, innermost first."""
+        """The fields, keys and places that lead to it, innermost first."""
 
 
 def _no_constant(name: str) -> None:
@@ -49,7 +49,7 @@ def read_json(form: MessageForm, body: bytes) -> bytes:
         _write_message(form, _decoded(body), parts, 0)
         return bytes(parts)
     except _Fault as fault:
-        path = ".".join(fault.path[::-1][:_LONGEST_PATH])
+        path = "".join(fault.path[::-1][:_LONGEST_PATH]).removeprefix(".")
         where = f"`{path}`" if path else "it"
         raise Refusal(
             Reason.MALFORMED_REQUEST, f"The request is no {form.name}: {where} {fault.problem}."
@@ -92,7 +92,7 @@ def _write_message(form: MessageForm, value: object, out: list[int], depth: int)
         try:
             _write_field(field, item, out, depth)
         except _Fault as fault:
-            fault.path.append(field.name)
+            fault.path.append(f".{field.name}")
             raise
 
 
@@ -119,14 +119,23 @@ def _write_field(field: FieldForm, value: object, out: list[int], depth: int) ->
         _write_value(field, value, out, depth)
     elif not isinstance(value, list):
         raise _Fault("must be a list")
-    elif field.kind <= ENUM:
-        packed: list[int] = []
-        for item in value:
-            _write_varint(_number(field, item), packed)
-        _write_part(field, packed, out)
     else:
-        for item in value:
-            _write_value(field, item, out, depth)
+        _write_list(field, value, out, depth)
+
+
+def _write_list(field: FieldForm, items: list[object], out: list[int], depth: int) -> None:
+    packed: list[int] = []
+    for place, item in enumerate(items):
+        try:
+            if field.kind <= ENUM:
+                _write_varint(_number(field, item), packed)
+            else:
+                _write_value(field, item, out, depth)
+        except _Fault as fault:
+            fault.path.append(f"[{place}]")
+            raise
+    if field.kind <= ENUM:
+        _write_part(field, packed, out)
 
 
 def _write_map(field: FieldForm, value: object, out: list[int], depth: int) -> None:
@@ -139,8 +148,12 @@ def _write_map(field: FieldForm, value: object, out: list[int], depth: int) -> N
             raise _Fault(f"has the key {quote(key)} twice")
         keys.add(key)
         entry: list[int] = []
-        _write_value(field.message.by_number[1], key, entry, depth + 1)
-        _write_value(field.message.by_number[2], item, entry, depth + 1)
+        try:
+            _write_value(field.message.by_number[1], key, entry, depth + 1)
+            _write_value(field.message.by_number[2], item, entry, depth + 1)
+        except _Fault as fault:
+            fault.path.append(f"[{quote(key)}]")
+            raise
         _write_part(field, entry, out)
 
 
@@ -162,7 +175,7 @@ def _write_value(field: FieldForm, value: object, out: list[int], depth: int) ->
 
 def _bytes(field: FieldForm, value: object) -> bytes:
     if not isinstance(value, str):
-        raise _Fault("must be a string")
+        raise _Fault("must be a string, in double quotes")
     try:
         if field.kind == STRING:
             return value.encode()

@@ -12,6 +12,7 @@ from uvicorn import Config
 from tablewright.server import limits
 from tablewright.server.http.connections import Connections
 from tablewright.server.http.exchange import Receive, Scope, Send
+from tablewright.server.http.origins import Origins
 from tablewright.server.settings import Tls
 
 _TICK_SECONDS: Final = 0.5
@@ -27,6 +28,7 @@ class HttpListener:
     def __init__(
         self,
         app: Callable[[Scope, Receive, Send], Awaitable[None]],
+        origins: Origins,
         bound: socket.socket,
         tls: Tls | None,
         most_connections: int,
@@ -42,7 +44,7 @@ class HttpListener:
             timeout_keep_alive=limits.HTTP_IDLE_SECONDS,
         )
         config.load()
-        self._connections = Connections(config, most_connections)
+        self._connections = Connections(config, origins, most_connections)
         self._socket = bound
         self._tls = None if tls is None else _context(tls)
 

@@ -11,15 +11,15 @@ from tablewright.server.ports import is_loopback
 
 _DEFAULT_PORTS: Final = {"http": 80, "https": 443}
 
-PREFLIGHT: Final[tuple[Header, ...]] = (
-    (b"access-control-allow-methods", b"POST"),
-    (
-        b"access-control-allow-headers",
-        b"authorization, content-type, connect-protocol-version, connect-timeout-ms, "
-        b"connect-accept-encoding, connect-content-encoding, traceparent, tracestate, x-user-agent",
-    ),
-    (b"access-control-max-age", b"7200"),
-)
+
+def preflight(exchange: Exchange) -> list[Header]:
+    """A page that may call may send any header, such as those that its tracing library adds."""
+    wanted = exchange.headers.get(b"access-control-request-headers", b"authorization, content-type")
+    return [
+        (b"access-control-allow-methods", b"POST"),
+        (b"access-control-allow-headers", wanted),
+        (b"access-control-max-age", b"7200"),
+    ]
 
 
 def origin_of(text: str) -> str | None:
@@ -49,6 +49,12 @@ class Origins:
         self._hosts = {origin.partition(b"://")[2] for origin in self._listed}
         self._is_unguarded = is_unguarded
         self._last_host: bytes | None = None
+
+    def reader_of_refusal(self, origin: bytes | None) -> bytes | None:
+        """Who may read why its connection was refused. That is no secret, if its origin is not yet known."""
+        if origin is None:
+            return b"*" if self._listed else None
+        return origin if origin in self._listed else None
 
     def check(self, exchange: Exchange) -> None:
         """Refuse a foreign page, and let a listed one read the response."""

@@ -10,13 +10,15 @@ from tablewright.games.refusal import Refusal
 from tablewright.server.http.bodies import END_OF_STREAM, Bodies, enveloped
 from tablewright.server.http.errors import error_of
 from tablewright.server.http.exchange import Exchange
+from tablewright.server.methods import CallInfo
 
 
 class Stream:
     """Its status is always 200, and any refusal is in its last message."""
 
-    def __init__(self, exchange: Exchange, kind: bytes, bodies: Bodies) -> None:
+    def __init__(self, exchange: Exchange, call: CallInfo, kind: bytes, bodies: Bodies) -> None:
         self._exchange = exchange
+        self._call = call
         self._kind = kind
         self._bodies = bodies
         self._is_accepted = False
@@ -30,9 +32,10 @@ class Stream:
 
     async def write(self, reply: bytes) -> None:
         if self._kind.endswith(b"json"):
-            reply = await self._bodies.as_json(reply)
+            reply = await self._bodies.as_json(self._call, reply)
         await self.accept()
-        await self._exchange.write(enveloped(reply), is_last=False)
+        sending = self._exchange.write(enveloped(reply), is_last=False)
+        await self._bodies.counted(self._call, reply, sending)
 
     async def end(self, refusal: Refusal | None) -> None:
         await self.accept()

@@ -244,7 +244,7 @@ export enum Reason {
   SEAT_HELD_BY_BOT = 28,
 
   /**
-   * FAILED_PRECONDITION. The seat is about to lose on time, so it may not leave.
+   * FAILED_PRECONDITION. The seat has no time left, so it may not leave to escape a forfeit, or return.
    *
    * @generated from enum value: REASON_OUT_OF_TIME = 29;
    */
@@ -426,7 +426,7 @@ export enum Reason {
   OVERLOADED = 107,
 
   /**
-   * DATA_LOSS. The state is ahead of the log, or the log's entries are damaged.
+   * DATA_LOSS. The log lacks the entry of the caller's state or receipt, or its entries are damaged.
    *
    * @generated from enum value: REASON_LOG_LOST_ENTRIES = 108;
    */
