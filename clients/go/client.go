@@ -158,7 +158,7 @@ func (c *Client) CreateGame(ctx context.Context, request *pb.CreateGameRequest) 
 	if err != nil {
 		return nil, err
 	}
-	game := newGame(c, reply.GetTokens().GetHost(), reply.GetUpdate())
+	game := newGame(c, reply.GetTokens().GetHost(), reply.GetUpdate(), 0)
 	game.setup, game.sides = reply.GetSetup(), reply.GetSides()
 	game.sheet = reply.GetUpdate().GetSheetLines()
 	if tokens := reply.GetTokens(); tokens != nil {
@@ -178,7 +178,7 @@ func (c *Client) JoinGameIncluding(ctx context.Context, gameID, token string, in
 	if err != nil {
 		return nil, err
 	}
-	game := newGame(c, token, reply.GetUpdate())
+	game := newGame(c, token, reply.GetUpdate(), reply.GetNowMs())
 	game.setup, game.sides = reply.GetSetup(), reply.GetSides()
 	return game, nil
 }
@@ -189,5 +189,5 @@ func (c *Client) ResumeGame(ctx context.Context, state *pb.State, token string) 
 	if err != nil {
 		return nil, err
 	}
-	return newGame(c, token, reply.GetUpdate()), nil
+	return newGame(c, token, reply.GetUpdate(), reply.GetNowMs()), nil
 }

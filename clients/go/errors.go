@@ -30,7 +30,7 @@ var (
 	ErrAlreadyExists = errors.New("tablewright: already exists")
 	// ErrLimitExceeded means that the request is past a fixed limit.
 	ErrLimitExceeded = errors.New("tablewright: limit exceeded")
-	// ErrDataLoss means that the log has lost entries. Save the receipt: it is the proof.
+	// ErrDataLoss means that the log has lost entries, or has others in their place. Save the receipt: it is the proof.
 	ErrDataLoss = errors.New("tablewright: data loss")
 	// ErrServerFault is any other failure of the server, or of a plug-in's code.
 	ErrServerFault = errors.New("tablewright: server fault")
@@ -99,6 +99,9 @@ func (e *Error) isTransient() bool {
 }
 
 func fromStatus(err error) *Error {
+	if own := (*Error)(nil); errors.As(err, &own) {
+		return own
+	}
 	failure := status.Convert(err)
 	e := &Error{Code: failure.Code(), Message: failure.Message()}
 	for _, detail := range failure.Details() {

@@ -25,7 +25,6 @@ func (g *Game) Record(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.keep(whole.GetReceipt())
 	return whole.GetChunk(), nil
 }
 
@@ -45,9 +44,6 @@ func (c *Client) getWholeRecord(ctx context.Context, request *pb.GetRecordReques
 			return nil, err
 		}
 		whole.Chunk = append(whole.Chunk, reply.GetChunk()...)
-		if whole.Receipt == nil {
-			whole.Receipt = reply.GetReceipt()
-		}
 	}
 }
 

@@ -1,13 +1,16 @@
 package tablewright
 
 import (
+	"bytes"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"iter"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/protobuf/proto"
@@ -37,16 +40,16 @@ type Game struct {
 
 	mu      sync.Mutex
 	update  *pb.Update
-	receipt *pb.Receipt
+	runsOut time.Time // When the seat to move does, if a clock runs.
+	spareID string    // The request id of the last action, if that has failed.
 	sides   []int32
 	sheet   []string // Nil unless this handle has seen an open game from its start.
 }
 
-func newGame(c *Client, token string, update *pb.Update) *Game {
-	receipt := update.GetReceipt()
+func newGame(c *Client, token string, update *pb.Update, nowMs int64) *Game {
 	return &Game{
-		client: c, id: receipt.GetGameId(), token: token,
-		acting: make(chan struct{}, 1), update: update, receipt: receipt,
+		client: c, id: update.GetReceipt().GetGameId(), token: token,
+		acting: make(chan struct{}, 1), update: update, runsOut: runsOut(update, nowMs),
 	}
 }
 
@@ -81,10 +84,13 @@ func (g *Game) Update() *pb.Update {
 
 // Receipt is the server's signed word for the furthest position that the handle has seen.
 // It is nil for an open game.
-func (g *Game) Receipt() *pb.Receipt {
+func (g *Game) Receipt() *pb.Receipt { return g.Update().GetReceipt() }
+
+// TimeLeft is how long the seat to move has from now. It reports false if no clock runs.
+func (g *Game) TimeLeft() (time.Duration, bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.receipt
+	return max(time.Until(g.runsOut), 0), g.update.DeadlineMs != nil
 }
 
 // Over reports whether the game has ended, as far as the handle has seen.
@@ -148,8 +154,27 @@ func (g *Game) move(options []MoveOption) move {
 	return m
 }
 
-func (m move) request(action *pb.Action, token string) *pb.ApplyRequest {
-	return &pb.ApplyRequest{State: m.state, Action: action, Token: token, Seat: m.seat, Note: m.note, Include: m.include}
+// request has a new id, unless the last action has failed: the caller may be repeating that.
+func (g *Game) request(m move, action *pb.Action, token string) *pb.ApplyRequest {
+	request := &pb.ApplyRequest{State: m.state, Action: action, Token: token, Seat: m.seat, Note: m.note, Include: m.include}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	request.RequestId, g.spareID = g.spareID, ""
+	if request.RequestId == "" {
+		request.RequestId = rand.Text()
+	}
+	if m.state != g.update.GetState() {
+		request.Receipt = g.update.GetReceipt()
+	}
+	return request
+}
+
+// failed keeps the request's id for the next, and returns the error.
+func (g *Game) failed(request *pb.ApplyRequest, err error) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.spareID = request.GetRequestId()
+	return err
 }
 
 // Apply takes an action, and returns the position that it led to. That is more than one ahead if the
@@ -162,7 +187,7 @@ func (g *Game) Apply(ctx context.Context, action *pb.Action, options ...MoveOpti
 		defer g.unlock()
 	}
 	m := g.move(options)
-	request := m.request(action, g.token)
+	request := g.request(m, action, g.token)
 	if g.isOpen() {
 		if !proto.Equal(m.state, g.Update().GetState()) {
 			return nil, refusal(codes.Aborted, pb.Reason_REASON_STALE_STATE, "The game has moved on. To branch, resume the earlier state.")
@@ -172,9 +197,11 @@ func (g *Game) Apply(ctx context.Context, action *pb.Action, options ...MoveOpti
 	}
 	reply, err := call(ctx, g.client, g.client.stub.Apply, request)
 	if err != nil {
+		return nil, g.failed(request, err)
+	}
+	if err := g.take(reply.GetUpdate(), 0); err != nil {
 		return nil, err
 	}
-	g.take(reply.GetUpdate())
 	return reply.GetUpdate(), nil
 }
 
@@ -255,11 +282,14 @@ func (g *Game) CatchUpIncluding(ctx context.Context, include *pb.Include) (*pb.U
 		reply, err := call(ctx, g.client, g.client.stub.GetView, &pb.GetViewRequest{State: g.Update().GetState(), Include: include})
 		return reply.GetUpdate(), err
 	}
-	reply, err := call(ctx, g.client, g.client.stub.GetGame, &pb.GetGameRequest{GameId: g.id, Token: g.token, Include: include})
+	request := &pb.GetGameRequest{GameId: g.id, Token: g.token, Include: include, Receipt: g.Receipt()}
+	reply, err := call(ctx, g.client, g.client.stub.GetGame, request)
+	if err == nil {
+		err = g.take(reply.GetUpdate(), reply.GetNowMs())
+	}
 	if err != nil {
 		return nil, err
 	}
-	g.take(reply.GetUpdate())
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.sides = reply.GetSides()
@@ -279,24 +309,27 @@ func (g *Game) unlock() { <-g.acting }
 
 func (g *Game) isOpen() bool { return g.id == "" }
 
-func (g *Game) take(update *pb.Update) {
-	g.keep(update.GetReceipt())
+func (g *Game) take(update *pb.Update, nowMs int64) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	// A log restored from a backup ends its games, perhaps at a position before the handle's.
-	if update.GetOutcome() != nil || g.update.GetOutcome() == nil && update.GetPosition() >= g.update.GetPosition() {
-		g.update = update
+	ahead := update.GetPosition() - g.update.GetPosition()
+	isOther := ahead == 0 && !bytes.Equal(update.GetReceipt().GetDigest(), g.update.GetReceipt().GetDigest())
+	if isOther || ahead < 0 && update.GetOutcome() != nil {
+		return refusal(codes.DataLoss, pb.Reason_REASON_LOG_LOST_ENTRIES, "The server contradicts this handle's receipt. Keep it, as the proof.")
+	}
+	if ahead >= 0 {
+		g.update, g.runsOut = update, runsOut(update, nowMs)
 		if g.sheet != nil {
 			g.sheet = append(g.sheet, update.GetSheetLines()...)
 		}
 	}
+	return nil
 }
 
-// keep takes only a later receipt, so that the handle still has the proof if the log loses entries.
-func (g *Game) keep(receipt *pb.Receipt) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if receipt.GetPosition() > g.receipt.GetPosition() {
-		g.receipt = receipt
+// runsOut needs no nowMs for the reply to an action, whose entry has just been made.
+func runsOut(update *pb.Update, nowMs int64) time.Time {
+	if update.GetDeadlineMs() == 0 {
+		return time.Time{}
 	}
+	return time.Now().Add(time.Duration(update.GetDeadlineMs()-max(nowMs, update.GetTimeMs())) * time.Millisecond)
 }

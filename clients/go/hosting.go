@@ -20,15 +20,18 @@ func (g *Game) Relay(ctx context.Context, seat int32, action *pb.Action, options
 	if err != nil {
 		return nil, err
 	}
-	reply, err := call(ctx, g.client, g.client.stub.Apply, g.move(options).request(action, token))
+	request := g.request(g.move(options), action, token)
+	reply, err := call(ctx, g.client, g.client.stub.Apply, request)
 	if err != nil {
-		return nil, err
+		return nil, g.failed(request, err)
 	}
 	own, err := call(ctx, g.client, g.client.stub.GetView, &pb.GetViewRequest{State: reply.GetUpdate().GetState(), Token: g.token})
 	if err != nil {
+		return nil, g.failed(request, err)
+	}
+	if err := g.take(own.GetUpdate(), own.GetNowMs()); err != nil {
 		return nil, err
 	}
-	g.take(own.GetUpdate())
 	return reply.GetUpdate(), nil
 }
 

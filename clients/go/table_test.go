@@ -25,14 +25,14 @@ var (
 	} = (*tablewright.Game)(nil)
 )
 
-func TestARepeatedTableActionDoesNotSetTheHandleBack(t *testing.T) {
+func TestATableActionAtAnOlderUpdateIsTakenAtTheLatest(t *testing.T) {
 	game := refereed(t)
 	start := game.Update()
 	must(game.Pause(t.Context()))
 	must(game.Resume(t.Context()))
-	repeat := must(game.Pause(t.Context(), tablewright.At(start)))
-	if repeat.Position != 1 || game.Update().Position != 2 || game.Update().Paused || game.Receipt().Position != 2 {
-		t.Fatalf("the repeat is at %d, and the handle is %v", repeat.Position, game)
+	again := must(game.Pause(t.Context(), tablewright.At(start)))
+	if again.Position != 3 || !game.Update().Paused || game.Receipt().Position != 3 {
+		t.Fatalf("the second pause is at %d, and the handle is %v", again.Position, game)
 	}
 }
 

@@ -45,7 +45,7 @@ func (w *watch) run(ctx context.Context) error {
 		return errOpenGame
 	}
 	for {
-		request := &pb.WatchGameRequest{GameId: w.game.id, Token: w.game.token, Include: w.include, FromPosition: w.next}
+		request := &pb.WatchGameRequest{GameId: w.game.id, Token: w.game.token, Include: w.include, FromPosition: w.next, Receipt: w.game.Receipt()}
 		switch err := w.follow(ctx, request); err {
 		case nil:
 			return nil
@@ -85,7 +85,9 @@ func (w *watch) follow(ctx context.Context, request *pb.WatchGameRequest) error 
 		}
 		update := reply.GetUpdate()
 		w.next, w.retry = update.GetPosition()+1, 0
-		w.game.take(update)
+		if err := w.game.take(update, reply.GetNowMs()); err != nil {
+			return err
+		}
 		if !w.yield(update, nil) || update.GetOutcome() != nil {
 			return nil
 		}

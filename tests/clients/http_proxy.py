@@ -10,7 +10,9 @@ from http.client import HTTPConnection, HTTPException
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice
 
+from tests.clients.proxy import without_receipt
 from tests.clients.relay import Relay
+from tests.http_port.connect import envelope
 
 _STREAM = "application/connect+proto"
 _END_OF_STREAM = 2
@@ -36,6 +38,7 @@ class HttpProxy:
         self.faults = defaultdict(deque)
         self.requests = defaultdict(list)
         self.calls_under_way = set()
+        self.drops_receipts = False
         self.to_address = to_url.removeprefix("http://")
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Call)
         self._server.proxy = self
@@ -62,7 +65,12 @@ class _Call(BaseHTTPRequestHandler):
         proxy, method = self.server.proxy, self.path.rpartition("/")[2]
         request = self.rfile.read(int(self.headers["content-length"]))
         self._is_stream, self._has_started = self.headers["content-type"] == _STREAM, False
-        proxy.requests[method].append(request[5:] if self._is_stream else request)
+        message = request[5:] if self._is_stream else request
+        proxy.requests[method].append(message)
+        if proxy.drops_receipts:
+            message = without_receipt(method, message)
+            request = envelope(message) if self._is_stream else message
+            self.headers.replace_header("content-length", str(len(request)))
         fault = proxy.faults[method].popleft() if proxy.faults[method] else None
         proxy.calls_under_way.add(self)
         try:

@@ -9,6 +9,7 @@ from itertools import islice
 import grpc
 from google.rpc import error_details_pb2, status_pb2
 
+from tablewright.v1 import referee_pb2 as pb
 from tests.clients.relay import Relay
 
 
@@ -31,11 +32,20 @@ class Fault:
         ]
 
 
+def without_receipt(method, request):
+    """So that the server is one which does not check it."""
+    message = getattr(pb, f"{method}Request").FromString(request)
+    if "receipt" in message.DESCRIPTOR.fields_by_name:
+        message.ClearField("receipt")
+    return message.SerializeToString()
+
+
 class Proxy(grpc.GenericRpcHandler):
     def __init__(self, channel):
         self.faults = defaultdict(deque)
         self.requests = defaultdict(list)
         self.calls_under_way = set()
+        self.drops_receipts = False
         self._channel = channel
         self._threads = ThreadPoolExecutor(16)
         self._server = grpc.server(self._threads, [self], options=[("grpc.so_reuseport", 0)])
@@ -57,6 +67,7 @@ class Proxy(grpc.GenericRpcHandler):
     def _serve(self, path, request, context):
         method = path.rpartition("/")[2]
         self.requests[method].append(request)
+        request = without_receipt(method, request) if self.drops_receipts else request
         fault = self.faults[method].popleft() if self.faults[method] else None
         ended = threading.Event()
         self.calls_under_way.add(ended)

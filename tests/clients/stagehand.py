@@ -124,6 +124,9 @@ class Stagehand:
     def lowest(self, scores):
         return {"seats": [seat for seat, score in enumerate(scores) if score == min(scores)]}
 
+    def between(self, least, most, values):
+        assert all(least <= value <= most for value in values), values
+
     def hold_stream(self, game):
         def is_held():
             request = pb.WatchGameRequest(game_id=game["gameId"], token=game["tokens"]["host"])
@@ -184,6 +187,9 @@ class Stagehand:
     def fail(self, method, times=1, **fault):
         self._proxy.faults[method].extend([Fault(**fault)] * times)
 
+    def drop_receipts(self):
+        self._proxy.drops_receipts = True
+
     def cut(self):
         self._proxy.relay.cut()
 
@@ -200,14 +206,14 @@ class Stagehand:
 
     # Saved files
 
-    def audit(self, file, receipt=None, keys=None):
+    def audit(self, file, receipt=None, keys=None, finding=None):
         arguments = ["audit", "--json", self._folder / file]
         arguments += ["--receipt", self._folder / receipt] if receipt else []
-        arguments += ["--public-key", self._folder / keys] if keys else []
+        arguments += ["--public-key", self._folder / keys] if keys else ["--trust-signer"]
         result = CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False)
-        assert result.exit_code == 0, result.output
+        assert result.exit_code == int(finding is not None), result.output
         [game] = json.loads(result.stdout)["games"]
-        assert game["findings"] == []
+        assert [each["reason"] for each in game["findings"]] == ([finding] if finding else [])
         return game
 
     def read(self, file):

@@ -66,5 +66,7 @@ def finish_a_game(driver, server, folder):
     assert driver.ask("look", game="north")["update"]["scores"] == last.scores
     driver.ask("save", game="north", kind="record", path=f"{folder}/game.record.jsonl")
     driver.ask("save", game="north", kind="receipt", path=f"{folder}/receipt.json")
-    audit = run_command("audit", "--receipt=receipt.json", "game.record.jsonl", cwd=folder)
+    audit = run_command(
+        "audit", "--data", server.data, "--receipt=receipt.json", "game.record.jsonl", cwd=folder
+    )
     assert audit.returncode == 0, audit.stdout + audit.stderr

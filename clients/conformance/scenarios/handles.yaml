@@ -63,12 +63,46 @@ scenarios:
       - {do: catch_up, game: host}
       - {harness: roll_back, game: host, to: 0}
       - {do: apply, game: host, action: {abort: {}}, refused: LOG_LOST_ENTRIES}
-      - {do: catch_up, game: host}
-      - {do: look, game: host, expect: {update: {position: 2}, receipt: $furthest.update.receipt}}
+      - {do: catch_up, game: host, refused: LOG_LOST_ENTRIES}
       - {harness: abort, game: host}
-      - {do: catch_up, game: host}
-      - do: look
-        game: host
-        expect: {update: {position: 1, outcome: {ending: ENDING_ABORTED}}, receipt: $furthest.update.receipt}
+      - {do: catch_up, game: host, refused: LOG_LOST_ENTRIES}
+      - {do: look, game: host, expect: {update: {position: 2}, receipt: $furthest.update.receipt}}
+      - {do: join, game: afresh, gameId: $host.gameId, token: $host.tokens.host, expect: {update: {position: 1}}}
       - {do: save, game: host, kind: receipt, path: receipt.json}
       - {harness: read, file: receipt.json, expect: {json: {position: 2}}}
+
+  - name: a handle keeps its proof however far another history goes
+    steps:
+      - {do: create, game: host, request: {ruleset: pepper}}
+      - {harness: move, game: host, times: 3, as: seen}
+      - {do: catch_up, game: host}
+      - {harness: roll_back, game: host, to: 1}
+      - {harness: move, game: host, times: 2}
+      - {do: catch_up, game: host, refused: LOG_LOST_ENTRIES}
+      - {harness: move, game: host, times: 5}
+      - {do: catch_up, game: host, refused: LOG_LOST_ENTRIES}
+      - {do: pause, game: host, refused: LOG_LOST_ENTRIES}
+      - {do: watch, game: host, from: 6}
+      - {do: next, game: host, refused: LOG_LOST_ENTRIES}
+      - {harness: abort, game: host}
+      - {do: save, game: host, kind: record, path: rewritten.jsonl}
+      - {do: look, game: host, expect: {update: {position: 3}, receipt: $seen.update.receipt}}
+      - {do: save, game: host, kind: receipt, path: receipt.json}
+      - {harness: audit, file: rewritten.jsonl, receipt: receipt.json, finding: REWRITTEN}
+
+  - name: a handle compares receipts itself, if the server passes over the one that it is sent
+    proxy: true
+    steps:
+      - {do: create, game: host, request: {ruleset: pepper}}
+      - {harness: move, game: host, times: 2, as: seen}
+      - {do: catch_up, game: host}
+      - {harness: drop_receipts}
+      - {harness: roll_back, game: host, to: 0}
+      - {harness: move, game: host, times: 2}
+      - {do: catch_up, game: host, refused: LOG_LOST_ENTRIES}
+      - {do: watch, game: host}
+      - {do: next, game: host, refused: LOG_LOST_ENTRIES}
+      - {harness: roll_back, game: host, to: 0}
+      - {harness: abort, game: host}
+      - {do: catch_up, game: host, refused: LOG_LOST_ENTRIES}
+      - {do: look, game: host, expect: {receipt: $seen.update.receipt}}

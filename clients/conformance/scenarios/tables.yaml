@@ -167,6 +167,48 @@ scenarios:
       - {do: give_time, game: timed, seat: 2, ms: 5000, expect: {update: {clocks: [{}, {}, {bankMs: "10000"}, {}]}}}
       - {harness: abort, game: timed}
 
+  - name: only a retry of a table action is a repeat
+    proxy: true
+    steps:
+      - {do: connect, retryForMs: 0}
+      - {do: create, game: host, request: &same {ruleset: pepper, requestId: $secret, clock: {moveMs: 600000}}}
+      - {do: give_time, game: host, seat: 2, ms: 5000}
+      - {do: pause, game: host}
+      - {do: resume_play, game: host}
+      - {do: create, game: again, request: *same}
+      - {do: give_time, game: again, seat: 2, ms: 5000, expect: {update: {position: 4, clocks: [{}, {}, {bankMs: "10000"}, {}]}}}
+      - {do: create, game: once more, request: *same}
+      - {harness: fail, method: Apply, how: UNAVAILABLE, after: forwarding}
+      - {do: pause, game: once more, error: {class: unavailable}}
+      - {do: pause, game: once more, expect: {update: {position: 5, paused: true}}}
+      - {harness: count_entries, game: host, expect: {entries: 6}}
+
+  - name: a handle that joins in mid-turn knows how long is left
+    steps:
+      - {do: create, game: host, request: {ruleset: pepper, clock: {moveMs: 600000}}}
+      - {harness: wait, ms: 300}
+      - {do: join, game: late, gameId: $host.gameId, token: $host.tokens.spectator}
+      - {do: resume, game: resumed, state: $host.update.state, token: $host.tokens.spectator}
+      - {do: look, game: late, as: joined}
+      - {do: look, game: resumed, as: stored}
+      - {do: watch, game: late}
+      - {do: next, game: late}
+      - {do: look, game: late, as: watching}
+      - {harness: between, least: 540000, most: 599750, values: [$joined.timeLeftMs, $stored.timeLeftMs, $watching.timeLeftMs]}
+      - {do: pause, game: host}
+      - {do: look, game: host, expect: {timeLeftMs: null}}
+
+  - name: whoever has held a seat gets the record
+    steps:
+      - {do: create, game: host, request: {ruleset: pepper}}
+      - {do: replace_token, game: host, seat: 0}
+      - {do: replace_token, game: host}
+      - {harness: abort, game: host}
+      - {do: join, game: former, gameId: $host.gameId, token: $host.tokens.seats.0}
+      - {do: save, game: former, kind: record, path: game.jsonl}
+      - {harness: audit, file: game.jsonl, expect: {finished: true}}
+      - {do: join, game: gallery, gameId: $host.gameId, token: $host.tokens.spectator, refused: BAD_TOKEN}
+
   - name: a replaced token gets nothing more, and its watch is not resumed
     proxy: true
     steps:

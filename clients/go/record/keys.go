@@ -1,10 +1,13 @@
 package record
 
 import (
+	"bytes"
 	"crypto/ed25519"
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+
+	"filippo.io/edwards25519"
 
 	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
 )
@@ -27,7 +30,16 @@ func keyID(key []byte) string { return hex.EncodeToString(hash(key)[:8]) }
 // vouchesFor reports whether a key of the ring signed the receipt. An entry's signature is that of its receipt.
 func (ring keyring) vouchesFor(receipt *pb.Receipt) bool {
 	key, known := ring[receipt.GetKeyId()]
-	return known && ed25519.Verify(key, signedMessage(receipt), receipt.GetSignature())
+	signature := receipt.GetSignature()
+	return known && ed25519.Verify(key, signedMessage(receipt), signature) && isStrong(key) && isStrong(signature[:32])
+}
+
+// isStrong makes the checks that libsodium adds to RFC 8032, for a key and for a signature's point.
+// Anyone can sign for a key of small order.
+func isStrong(encoded []byte) bool {
+	point, err := new(edwards25519.Point).SetBytes(encoded)
+	return err == nil && bytes.Equal(point.Bytes(), encoded) &&
+		point.MultByCofactor(point).Equal(edwards25519.NewIdentityPoint()) == 0
 }
 
 func signedMessage(receipt *pb.Receipt) []byte {

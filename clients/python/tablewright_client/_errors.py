@@ -78,7 +78,7 @@ class LimitExceeded(Refusal):
 
 
 class DataLoss(Refusal):
-    """DATA_LOSS: the log has lost entries. Keep the receipt."""
+    """DATA_LOSS: the log has lost entries, or has others in their place. Keep the receipt."""
 
 
 _TYPES: Final[dict[StatusCode, type[TablewrightError]]] = {

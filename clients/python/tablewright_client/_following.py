@@ -16,10 +16,13 @@ _END_OF_RECORD: Final = b'{"end": "tablewright-record"}\n'
 
 def catch_up(retry: Retry, progress: Progress, include: pb.Include | None) -> Plan[pb.Update]:
     request = pb.GetGameRequest(
-        game_id=progress.refereed_id("later position"), token=progress.token, include=include
+        game_id=progress.refereed_id("later position"),
+        token=progress.token,
+        include=include,
+        receipt=progress.update.receipt,
     )
     reply: pb.GetGameResponse = yield from call(retry, "GetGame", request)
-    progress.advance(reply.update)
+    progress.advance(reply.update, reply.now_ms)
     progress.setup, progress.sides = reply.setup, tuple(reply.sides)
     return progress.update
 
@@ -39,6 +42,7 @@ def watch(
 def _watch(retry: Retry, progress: Progress, request: pb.WatchGameRequest) -> SeriesPlan[pb.Update]:
     attempts = Attempts(retry_for=inf)
     while True:
+        request.receipt.CopyFrom(progress.update.receipt)
         stream = yield Attempt("WatchGame", request, None, streams=True)
         try:
             while isinstance(reply := (yield Read(stream)), pb.WatchGameResponse):
@@ -48,7 +52,7 @@ def _watch(retry: Retry, progress: Progress, request: pb.WatchGameRequest) -> Se
                 if update.position == request.from_position:
                     request.from_position += 1
                     attempts = Attempts(retry_for=inf)
-                    progress.advance(update)
+                    progress.advance(update, reply.now_ms)
                     yield update
                     if update.HasField("outcome"):
                         return

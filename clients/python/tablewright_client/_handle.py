@@ -1,8 +1,11 @@
 """What a game handle carries. It does no I/O."""
 
+import secrets
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from time import monotonic
 
 from grpc import StatusCode
 
@@ -10,7 +13,7 @@ from tablewright.v1.game_pb2 import Event, Outcome, Setup, State, View
 from tablewright.v1.log_pb2 import Receipt
 from tablewright.v1.referee_pb2 import Update
 from tablewright.v1.table_pb2 import SeatClock
-from tablewright_client._errors import StaleState
+from tablewright_client._errors import DataLoss, StaleState
 from tablewright_client._files import receipt_file
 from tablewright_client._states import format_state
 
@@ -28,31 +31,39 @@ class Progress:
     """One caller's place in one game. Threads may share it."""
 
     def __init__(
-        self, update: Update, setup: Setup | None, token: str = "", sides: Sequence[int] = ()
+        self,
+        update: Update,
+        setup: Setup | None,
+        token: str = "",
+        sides: Sequence[int] = (),
+        now_ms: int = 0,
     ) -> None:
         self.update = update
-        self.receipt = update.receipt
+        self.runs_out_at = _runs_out_at(update, now_ms)
         self.game_id = update.receipt.game_id
         self.setup = setup
         self.sides = tuple(sides)
         self.token = token
         self.tokens: Tokens | None = None
         self.sheet_lines: list[str] | None = None
+        self._spare_request_id = ""
         self._lock = threading.Lock()
 
-    def advance(self, update: Update) -> None:
+    def advance(self, update: Update, now_ms: int = 0) -> None:
         with self._lock:
             if self.game_id:
-                self._advance_refereed(update)
+                self._advance_refereed(update, now_ms)
             else:
                 self._advance_open(update)
 
-    def _advance_refereed(self, update: Update) -> None:
-        """A restored log ends its games, perhaps at an earlier position. The receipt is the proof."""
-        if _age(update) >= _age(self.update):
-            self.update = update
-        if update.receipt.position > self.receipt.position:
-            self.receipt = update.receipt
+    def _advance_refereed(self, update: Update, now_ms: int) -> None:
+        held = self.update
+        is_other = update.position == held.position and update.receipt.digest != held.receipt.digest
+        if is_other or (update.position < held.position and update.HasField("outcome")):
+            message = "The server contradicts this handle's receipt. Keep it, as the proof."
+            raise DataLoss(StatusCode.DATA_LOSS, "LOG_LOST_ENTRIES", message)
+        if update.position >= held.position:
+            self.update, self.runs_out_at = update, _runs_out_at(update, now_ms)
 
     def _advance_open(self, update: Update) -> None:
         """No log settles a race between two moves on one open game, so the handle does."""
@@ -61,6 +72,17 @@ class Progress:
         self.update = update
         if self.sheet_lines is not None:
             self.sheet_lines += update.sheet_lines
+
+    @contextmanager
+    def request_id(self) -> Iterator[str]:
+        """A new one, unless the last action has failed: the caller may be repeating that."""
+        with self._lock:
+            request_id, self._spare_request_id = self._spare_request_id or new_request_id(), ""
+        try:
+            yield request_id
+        except BaseException:
+            self._spare_request_id = request_id
+            raise
 
     def token_of(self, seat: int) -> str:
         if self.tokens is None:
@@ -88,8 +110,15 @@ class Progress:
         return self.game_id
 
 
-def _age(update: Update) -> tuple[bool, int]:
-    return update.HasField("outcome"), update.position
+def new_request_id() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def _runs_out_at(update: Update, now_ms: int) -> float | None:
+    """By `monotonic`. The reply to an action has no `now_ms`, since its entry has just been made."""
+    if not update.HasField("deadline_ms"):
+        return None
+    return monotonic() + (update.deadline_ms - max(now_ms, update.time_ms)) / 1000
 
 
 class Handle:
@@ -184,6 +213,12 @@ class Handle:
         return update.deadline_ms if update.HasField("deadline_ms") else None
 
     @property
+    def time_left_ms(self) -> int | None:
+        """How long the seat to move has from now. None if no clock runs."""
+        runs_out_at = self._progress.runs_out_at
+        return None if runs_out_at is None else max(round((runs_out_at - monotonic()) * 1000), 0)
+
+    @property
     def bot_seats(self) -> list[int]:
         """The seats that a bot holds now."""
         return list(self.update.bot_seats)
@@ -211,7 +246,7 @@ class Handle:
     @property
     def receipt(self) -> Receipt | None:
         """The server's signed word for the furthest position seen. None in an open game."""
-        return self._progress.receipt if self.id else None
+        return self.update.receipt if self.id else None
 
     def sheet(self) -> str:
         """An open game's score sheet so far."""
@@ -232,4 +267,4 @@ class Handle:
     def receipt_text(self) -> str:
         """The latest receipt, as `save_receipt` writes it."""
         self._progress.refereed_id("receipt")
-        return receipt_file(self._progress.receipt).decode()
+        return receipt_file(self.update.receipt).decode()

@@ -1,12 +1,11 @@
 """The plans of a site that hosts games: relaying moves, replacing tokens, and listing its games."""
 
-import secrets
 from collections.abc import Mapping
 from typing import Literal, TypeAlias
 
 from tablewright.v1 import referee_pb2 as pb
 from tablewright_client._actions import AnyAction
-from tablewright_client._handle import Progress
+from tablewright_client._handle import Progress, new_request_id
 from tablewright_client._playing import apply_request
 from tablewright_client._retry import Retry, call
 from tablewright_client._steps import Plan, SeriesPlan
@@ -20,11 +19,13 @@ def relay(
 ) -> Plan[pb.Update]:
     request = apply_request(progress, action, include=include)
     request.token = progress.token_of(seat)
-    reply: pb.ApplyResponse = yield from call(retry, "Apply", request)
-    # That update shows the seat's cards, and a site may show the host's view to anyone.
-    as_host = pb.GetViewRequest(state=reply.update.state, token=progress.token)
-    seen: pb.GetViewResponse = yield from call(retry, "GetView", as_host)
-    progress.advance(seen.update)
+    with progress.request_id() as request_id:
+        request.request_id = request_id
+        reply: pb.ApplyResponse = yield from call(retry, "Apply", request)
+        # That update shows the seat's cards, and a site may show the host's view to anyone.
+        as_host = pb.GetViewRequest(state=reply.update.state, token=progress.token)
+        seen: pb.GetViewResponse = yield from call(retry, "GetView", as_host)
+    progress.advance(seen.update, seen.now_ms)
     return reply.update
 
 
@@ -33,7 +34,7 @@ def replace_token(retry: Retry, progress: Progress, seat: int | None) -> Plan[st
         game_id=progress.refereed_id("tokens"),
         token=progress.token,
         seat=seat,
-        request_id=secrets.token_urlsafe(24),
+        request_id=new_request_id(),
     )
     reply: pb.ReplaceTokenResponse = yield from call(retry, "ReplaceToken", request)
     progress.keep_token(seat, reply.token)

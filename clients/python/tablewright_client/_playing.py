@@ -6,8 +6,8 @@ from typing import Final
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import View
 from tablewright_client._actions import AnyAction, action_message
-from tablewright_client._errors import StaleState, TablewrightError, from_item
-from tablewright_client._handle import Progress
+from tablewright_client._errors import TablewrightError, from_item
+from tablewright_client._handle import Progress, new_request_id
 from tablewright_client._integers import plain_int
 from tablewright_client._retry import Attempts, Retry, attempt, call, may_repeat
 from tablewright_client._steps import Plan
@@ -39,20 +39,25 @@ def apply_request(
 
 
 def apply(retry: Retry, progress: Progress, request: pb.ApplyRequest) -> Plan[pb.Update]:
-    reply: pb.ApplyResponse = yield from call(retry, "Apply", request)
+    with progress.request_id() as request_id:
+        request.request_id = request_id
+        reply: pb.ApplyResponse = yield from call(retry, "Apply", request)
     progress.advance(reply.update)
     return reply.update
 
 
 def apply_batch(retry: Retry, moves: Sequence[tuple[Progress, AnyAction]]) -> Plan[Results]:
     batch = pb.ApplyBatchRequest(requests=[apply_request(*move) for move in moves])
+    for request in batch.requests:
+        if request.state.sealed:
+            request.request_id = new_request_id()
     results = yield from _batch(retry, batch)
     for place, ((progress, _), result) in enumerate(zip(moves, results, strict=True)):
         try:
             if isinstance(result, pb.Update):
                 progress.advance(result)
-        except StaleState as stale:
-            results[place] = stale
+        except TablewrightError as error:
+            results[place] = error
     return results
 
 

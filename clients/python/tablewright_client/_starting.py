@@ -1,13 +1,12 @@
 """The plans that give a handle: creating, opening and joining a game."""
 
 import re
-import secrets
 from collections.abc import Mapping, Sequence
 
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Event, OpenState, State
 from tablewright_client._errors import NotFound
-from tablewright_client._handle import Progress, Tokens
+from tablewright_client._handle import Progress, Tokens, new_request_id
 from tablewright_client._retry import Retry, call
 from tablewright_client._setup import (
     Players,
@@ -46,7 +45,7 @@ def create_game(
         request.clock.CopyFrom(clock_message(clock))
     request.bots.extend(bot_messages(bots))
     request.labels.update(labels or {})
-    request.request_id = request_id or secrets.token_urlsafe(24)
+    request.request_id = request_id or new_request_id()
     reply: pb.CreateGameResponse = yield from call(retry, "CreateGame", request)
     progress = Progress(reply.update, reply.setup, reply.tokens.host, reply.sides)
     progress.tokens = Tokens(tuple(reply.tokens.seats), reply.tokens.spectator, reply.tokens.host)
@@ -77,7 +76,7 @@ def resume_game(retry: Retry, state: State | OpenState, token: str) -> Plan[Prog
     whole = State(open=state) if isinstance(state, OpenState) else state
     request = pb.GetViewRequest(state=whole, token=token)
     reply: pb.GetViewResponse = yield from call(retry, "GetView", request)
-    return Progress(reply.update, None, token)
+    return Progress(reply.update, None, token, now_ms=reply.now_ms)
 
 
 def join_game(retry: Retry, game_id: str, token: str, include: pb.Include | None) -> Plan[Progress]:
@@ -90,4 +89,4 @@ def join_game(retry: Retry, game_id: str, token: str, include: pb.Include | None
         # The server's sentence quotes the id, and this one may be a token in the wrong place.
         message = "There is no such game. An id is 32 lower-case hexadecimal digits."
         raise NotFound(error.code, error.reason, message) from None
-    return Progress(reply.update, reply.setup, token, reply.sides)
+    return Progress(reply.update, reply.setup, token, reply.sides, reply.now_ms)

@@ -9,7 +9,7 @@ A plug-in's game must be installed here too. If its code fails, its own exceptio
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any, Literal, Self, SupportsIndex
+from typing import Any, Literal, Self, SupportsIndex, TypeAlias
 
 from google.protobuf.message import DecodeError
 
@@ -24,13 +24,14 @@ from tablewright.engine.actions import (
 from tablewright.engine.game import Game, new_game
 from tablewright.engine.open_start import Start, start_from_deal, start_from_sheet
 from tablewright.engine.open_state import checked_seed, read_state, write_state
+from tablewright.engine.players import check_distinct
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.sheet_writer import event_lines
 from tablewright.engine.text_game import RANDOM, TextGame
 from tablewright.engine.views import viewer_at, write_events, write_outcome, write_view
 from tablewright.games import table
 from tablewright.games.refusal import Reason, Refusal, quote
-from tablewright.v1.game_pb2 import Event, OpenState, Outcome, Script, View
+from tablewright.v1.game_pb2 import Event, OpenState, Outcome, Script, State, View
 from tablewright.v1.referee_pb2 import LegalAction
 from tablewright_client._actions import AnyAction, action_message
 from tablewright_client._errors import from_rules
@@ -46,6 +47,8 @@ from tablewright_client._setup import (
 )
 
 __all__ = ["LocalGame", "sample", "sample_games", "step"]
+
+AnyState: TypeAlias = State | OpenState | bytes
 
 _PLAYERS = (*advice.LEVELS, RANDOM)
 
@@ -80,8 +83,8 @@ class LocalGame(TextGame):
         return local
 
     @classmethod
-    def from_state(cls, state: OpenState | bytes) -> Self:
-        """Go on from an open state, or from its encoded bytes. Its invariants are checked."""
+    def from_state(cls, state: AnyState) -> Self:
+        """Go on from an open game's state, or from an encoded `OpenState`. Its invariants are checked."""
         local = cls.__new__(cls)
         try:
             local._take(_read(state), [], None, [])
@@ -339,6 +342,7 @@ def _deal(
 ) -> Start:
     ruleset = find_ruleset(name)
     game = new_game(ruleset, count or ruleset.default_player_count, names, rules)
+    check_distinct(names)
     return start_from_deal(game, seed, script)
 
 
@@ -348,7 +352,14 @@ def _read_action(game: Game, action: AnyAction) -> table.Action:
     return read_action(game.ruleset, action_message(action))
 
 
-def _read(state: OpenState | bytes) -> Game:
+def _read(state: AnyState) -> Game:
+    if isinstance(state, State):
+        if not state.HasField("open"):
+            raise Refusal(
+                Reason.MALFORMED_REQUEST,
+                "The state is not an open game's. Only a server can read a refereed game's.",
+            )
+        state = state.open
     try:
         return read_state(state if isinstance(state, OpenState) else OpenState.FromString(state))
     except DecodeError:

@@ -142,9 +142,9 @@ const COMMANDS = {
 
   look(command: Command) {
     const game = gameOf(command);
-    const { update, mayMove, sides } = game;
+    const { update, mayMove, timeLeftMs, sides } = game;
     const receipt = game.receipt && toJson(v1.ReceiptSchema, game.receipt);
-    return { ...tell(update), mayMove, receipt, sides, tokens: tokensOf(game) };
+    return { ...tell(update), mayMove, timeLeftMs, receipt, sides, tokens: tokensOf(game) };
   },
 
   async apply(command: Command) {

@@ -131,15 +131,22 @@ export abstract class BaseClient<Game, HostedGame> {
   async joinGame(gameId: string, token: string, options: UpdateOptions = {}): Promise<Game> {
     const connection = this.#connection;
     const request = { gameId, token, include: includeOf(options) };
-    const { update, setup, sides } = await connection.call(method.getGame, request, options);
-    return new this.#handles.Game({ connection, update: present(update), token, setup, sides });
+    const { update, setup, sides, nowMs } = await connection.call(method.getGame, request, options);
+    return new this.#handles.Game({
+      connection,
+      update: present(update),
+      token,
+      setup,
+      sides,
+      nowMs,
+    });
   }
 
   /** A handle at a state that was stored or built. A refereed game's needs a token. */
   async resumeGame(state: State, token = "", options: CallOptions = {}): Promise<Game> {
     const connection = this.#connection;
-    const { update } = await connection.call(method.getView, { state, token }, options);
-    return new this.#handles.Game({ connection, update: present(update), token });
+    const { update, nowMs } = await connection.call(method.getView, { state, token }, options);
+    return new this.#handles.Game({ connection, update: present(update), token, nowMs });
   }
 
   /**

@@ -45,7 +45,7 @@ export class AlreadyExistsError extends RefusalError {}
 /** The request is past a fixed limit. Repeating it will not help. */
 export class LimitExceededError extends RefusalError {}
 
-/** The log has lost entries. Save the receipt, and tell the operator. */
+/** The log has lost entries, or has others in their place. Save the receipt, and tell the operator. */
 export class DataLossError extends RefusalError {}
 
 /** The retries ran out, and the outcome is unknown. The same call is safe to repeat. */

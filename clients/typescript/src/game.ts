@@ -3,9 +3,10 @@ import { base64Encode } from "@bufbuild/protobuf/wire";
 
 import { backoffMs, pause } from "./backoff.js";
 import { type CallOptions, type Connection, present } from "./connection.js";
-import { UnavailableError } from "./errors.js";
+import { DataLossError, UnavailableError } from "./errors.js";
 import { receiptFile } from "./proofs.js";
 import { formatState } from "./states.js";
+import { Status } from "./status.js";
 import { botLevel, int64, type Level, tableAction } from "./tables.js";
 import { QuietStreamError } from "./transport.js";
 import {
@@ -13,6 +14,7 @@ import {
   ActionSchema,
   type LegalAction,
   type Outcome,
+  Reason,
   type Receipt,
   RefereeService,
   type SeatClock,
@@ -63,6 +65,7 @@ export interface GameParts {
   token?: string;
   setup?: Setup | undefined;
   sides?: number[];
+  nowMs?: bigint;
 }
 
 /** One caller's handle on a game. It carries the token, the state and the latest receipt. */
@@ -72,24 +75,27 @@ export class Game {
   readonly #connection: Connection;
   readonly #token: string;
   #update: Update;
-  #receipt: Receipt | undefined;
+  /** When the seat to move runs out, by `performance.now`. */
+  #runsOutAt: number | undefined;
+  /** That of the last action, if it has failed. */
+  #spareRequestId: string | undefined;
   #sheet: string;
   #sides: number[] | undefined;
 
   /** @internal */
-  constructor({ connection, update, token = "", setup, sides }: GameParts) {
+  constructor({ connection, update, token = "", setup, sides, nowMs = 0n }: GameParts) {
     this.#sides = sides;
     this.setup = setup;
     this.#connection = connection;
     this.#token = token;
     this.#update = update;
-    this.#receipt = update.receipt;
+    this.#runsOutAt = runsOutAt(update, nowMs);
     this.#sheet = sheetText(update);
   }
 
   /** What `Client.joinGame` takes. Empty in an open game. */
   get id(): string {
-    return this.#receipt?.gameId ?? "";
+    return this.receipt?.gameId ?? "";
   }
 
   /** Empty in an open game. */
@@ -148,6 +154,12 @@ export class Game {
     return this.#update.deadlineMs;
   }
 
+  /** How long the seat to move has from now. Absent if no clock runs. */
+  get timeLeftMs(): number | undefined {
+    if (this.#runsOutAt === undefined) return undefined;
+    return Math.max(Math.round(this.#runsOutAt - performance.now()), 0);
+  }
+
   /** The seats that a bot holds now. */
   get botSeats(): number[] {
     return this.#update.botSeats;
@@ -170,7 +182,7 @@ export class Game {
 
   /** The receipt for the furthest position seen. Absent in an open game. */
   get receipt(): Receipt | undefined {
-    return this.#receipt;
+    return this.#update.receipt;
   }
 
   /** The score sheet so far. Empty unless this handle is from `Client.createOpenGame`. */
@@ -181,7 +193,8 @@ export class Game {
   /** Takes an action, typed or in score-sheet notation, such as `"bid 3"`. */
   async apply(action: Action | string, options: ApplyOptions = {}): Promise<Update> {
     const sheet = this.#sheet; // It goes with this state, whatever other calls finish first.
-    return this.#take(await this.#send(this.#token, action, options), sheet);
+    const update = await this.#acting((id) => this.#send(this.#token, action, id, options));
+    return this.#take(update, 0n, sheet);
   }
 
   /**
@@ -268,10 +281,10 @@ export class Game {
 
   /** Moves to the latest position in the log, as after a `StaleStateError`. */
   async catchUp(options: UpdateOptions = {}): Promise<Update> {
-    const request = { ...this.#inLog(), include: includeOf(options) };
-    const { update, sides } = await this.#connection.call(method.getGame, request, options);
+    const request = { ...this.#inLog(), include: includeOf(options), receipt: this.receipt };
+    const { update, sides, nowMs } = await this.#connection.call(method.getGame, request, options);
     this.#sides = sides;
-    return this.#take(present(update));
+    return this.#take(present(update), nowMs);
   }
 
   /**
@@ -293,8 +306,8 @@ export class Game {
 
   /** The receipt, as the text of the file that `tablewright audit --receipt` reads. */
   receiptText(): string {
-    if (!this.#receipt) throw new TypeError("An open game has no receipt.");
-    return receiptFile(this.#receipt);
+    if (!this.receipt) throw new TypeError("An open game has no receipt.");
+    return receiptFile(this.receipt);
   }
 
   /** The signed record of a refereed game that is over, as the text of its file. */
@@ -316,14 +329,34 @@ export class Game {
     action: Action | string,
     options: ApplyOptions,
   ): Promise<Update> {
-    const seatsUpdate = await this.#send(token, action, options);
-    // That update shows the seat's cards, and a site may show the host's view to anyone.
-    const request = { state: seatsUpdate.state, token: this.#token };
-    this.#take(present((await this.#connection.call(method.getView, request, options)).update));
-    return seatsUpdate;
+    return this.#acting(async (requestId) => {
+      const seatsUpdate = await this.#send(token, action, requestId, options);
+      // That update shows the seat's cards, and a site may show the host's view to anyone.
+      const request = { state: seatsUpdate.state, token: this.#token };
+      const { update, nowMs } = await this.#connection.call(method.getView, request, options);
+      this.#take(present(update), nowMs);
+      return seatsUpdate;
+    });
   }
 
-  async #send(token: string, action: Action | string, options: ApplyOptions): Promise<Update> {
+  /** An action gets a new request id, unless the last has failed: the caller may be repeating that. */
+  async #acting(act: (requestId: string) => Promise<Update>): Promise<Update> {
+    const requestId = this.#spareRequestId ?? newRequestId();
+    this.#spareRequestId = undefined;
+    try {
+      return await act(requestId);
+    } catch (error) {
+      this.#spareRequestId = requestId;
+      throw error;
+    }
+  }
+
+  async #send(
+    token: string,
+    action: Action | string,
+    requestId: string,
+    options: ApplyOptions,
+  ): Promise<Update> {
     const { seat, note = "", at = this.#update } = options;
     if (!this.id && at !== this.#update) {
       throw new TypeError("To act on another position of an open game, use Client.resumeGame.");
@@ -336,6 +369,8 @@ export class Game {
         action: actionOf(action),
         seat,
         note,
+        requestId,
+        receipt: at === this.#update ? undefined : this.receipt,
         include: { ...includeOf(options), sheetLines: this.#sheet !== "" },
       },
       options,
@@ -351,8 +386,9 @@ export class Game {
     try {
       for (let retry = 0; ; retry++) {
         try {
-          for await (const reply of this.#connection.stream(method.watchGame, request, signal)) {
-            const update = this.#take(present(reply.update));
+          const resumed = { ...request, receipt: this.receipt };
+          for await (const reply of this.#connection.stream(method.watchGame, resumed, signal)) {
+            const update = this.#take(present(reply.update), reply.nowMs);
             request.fromPosition = update.position + 1;
             retry = 0;
             yield update;
@@ -372,14 +408,22 @@ export class Game {
     }
   }
 
-  #take(update: Update, sheetBefore = ""): Update {
-    if (update.position >= this.position || update.outcome) {
-      this.#update = update;
-      this.#sheet = sheetBefore + sheetText(update);
+  #take(update: Update, nowMs: bigint, sheetBefore = ""): Update {
+    const ahead = update.position - this.position;
+    const isOther = ahead === 0 && String(update.receipt?.digest) !== String(this.receipt?.digest);
+    if (this.id && (isOther || (ahead < 0 && update.outcome))) {
+      const message = "The server contradicts this handle's receipt. Keep it, as the proof.";
+      throw new DataLossError(
+        message,
+        Status.DATA_LOSS,
+        Reason.LOG_LOST_ENTRIES,
+        "LOG_LOST_ENTRIES",
+      );
     }
-    // If the log has lost entries, the further receipt is the proof of it.
-    if (update.receipt && update.receipt.position > (this.#receipt?.position ?? -1)) {
-      this.#receipt = update.receipt;
+    if (ahead >= 0 || update.outcome) {
+      this.#update = update;
+      this.#runsOutAt = runsOutAt(update, nowMs);
+      this.#sheet = sheetBefore + sheetText(update);
     }
     return update;
   }
@@ -403,6 +447,12 @@ export function includeOf({ seats = [], legalActions = false }: UpdateOptions) {
 export function newRequestId(): string {
   // Not `randomUUID`, which a page on plain HTTP lacks.
   return base64Encode(crypto.getRandomValues(new Uint8Array(24)), "url");
+}
+
+/** The reply to an action has no `nowMs`, since its entry has just been made. */
+function runsOutAt({ deadlineMs, timeMs }: Update, nowMs: bigint): number | undefined {
+  if (deadlineMs === undefined) return undefined;
+  return performance.now() + Number(deadlineMs - (nowMs > timeMs ? nowMs : timeMs));
 }
 
 function actionOf(action: Action | string): Action {

@@ -72,14 +72,13 @@ test("a handle tells the clocks, the deadline, the bots and a pause", async () =
   assert.deepEqual([host.paused, host.deadlineMs, host.botSeats], [true, undefined, [2]]);
 });
 
-test("a repeated table action gives its own position, and the handle stays ahead", async () => {
+test("a table action at an older update is taken at the latest", async () => {
   const host = await client.createGame("pepper");
   const at = host.update;
   await host.pause();
   await host.resume();
-  const repeated = await host.pause({ at });
-  assert.deepEqual([repeated.position, repeated.paused], [1, true]);
-  assert.deepEqual([host.position, host.paused, host.receipt?.position], [2, false, 2]);
+  const again = await host.pause({ at });
+  assert.deepEqual([again.position, host.paused, host.receipt?.position], [3, true, 3]);
 });
 
 test("a mistyped word or a fraction of a millisecond is named, and not sent", async () => {

@@ -33,8 +33,12 @@ async function post(name, body, headers, signal) {
   const response = await fetch(`${SERVICE}/${name}`, options).catch(unreachable);
   // An error that is not JSON comes from a proxy.
   if (!response.ok) throw new Refusal(await response.json().catch(unreachable));
-  noteServerTime(Date.parse(response.headers.get("date")));
   return response;
+}
+
+function noted(reply) {
+  if (reply.nowMs) noteServerTime(Number(reply.nowMs));
+  return reply;
 }
 
 /** Makes one call. */
@@ -43,7 +47,7 @@ export async function call(name, request = {}, apiKey = null) {
   if (apiKey) headers.authorization = `Bearer ${apiKey}`;
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const response = await post(name, JSON.stringify(request), headers, signal);
-  return response.json().catch(unreachable);
+  return noted(await response.json().catch(unreachable));
 }
 
 /** Opens a streaming call, and resolves to its replies once the server has accepted it. */
@@ -84,7 +88,7 @@ async function* replies(reader) {
     const message = JSON.parse(new TextDecoder().decode(await take(head.getUint32(1))));
     if (message.error) throw new Refusal(message.error);
     if (head.getUint8(0) & 2) return;
-    yield message;
+    yield noted(message);
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { call, stream } from "./api.js";
 import { backoffMs, setReached } from "./connection.js";
-import { keepReceipt } from "./receipts.js";
+import { keepReceipt, keptReceipts } from "./receipts.js";
 import { mayKeepWatch, tabs } from "./tabs.js";
 
 /** A dead connection looks just like a player who is thinking, so a silent watch is opened anew. */
@@ -72,8 +72,10 @@ export class Feed {
       silence = setTimeout(() => round.abort(), SILENCE_MS);
     };
     try {
-      // The last update comes again, so that its receipt shows if the game was changed meanwhile.
-      const request = { ...this.#access, fromPosition: Math.max(0, this.#next - 1) };
+      // The update of the kept receipt comes again, to show if the game was changed meanwhile.
+      const kept = keptReceipts(this.#access.gameId).at(-1)?.position ?? Infinity;
+      const fromPosition = Math.max(0, Math.min(this.#next - 1, kept));
+      const request = { ...this.#access, fromPosition };
       const replies = await stream("WatchGame", request, watch);
       setReached(this, true);
       listen();

@@ -1,5 +1,6 @@
 // One viewer's place at a running game: what has come from the server, and what is in view.
 
+import { randomId } from "./api.js";
 import { ask } from "./connection.js";
 import { Feed } from "./feed.js";
 import { gameFor } from "./games/index.js";
@@ -69,12 +70,17 @@ export class Table extends EventTarget {
 
   /** Takes an action, given as text. */
   async apply(text, { state = this.latest.state, token = this.link.token } = {}) {
-    const { update } = await ask("Apply", { state, token, action: { text } });
+    const { update } = await ask("Apply", {
+      state,
+      token,
+      action: { text },
+      requestId: randomId(),
+    });
     // A reply to the host's token does not hold this seat's view.
     if (token === this.link.token) this.#feed.offer(update);
   }
 
-  /** Resigns or aborts. Unlike a table action, that goes stale if anyone moves first. */
+  /** Resigns or aborts. A resignation goes stale if anyone moves first. */
   async end(text, token = this.link.token) {
     for (let state = this.latest.state; ;) {
       try {

@@ -135,7 +135,8 @@ class Driver:
 
     async def look(self, game):
         handle = self.games[game]
-        return {"update": handle.update, "mayMove": handle.may_move} | known_parts(handle)
+        clock = {"mayMove": handle.may_move, "timeLeftMs": handle.time_left_ms}
+        return {"update": handle.update} | clock | known_parts(handle)
 
     async def apply(self, game, action, include=None, **options):
         typed = ParseDict(action, Action())

@@ -8,7 +8,7 @@ from tablewright.games.ginny_o.reasons import GinnyOReason
 from tablewright.games.pepper.reasons import PepperReason
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.server.statuses import status_of
-from tablewright_client import IllegalAction, InvalidRequest, card_name, pepper, resign
+from tablewright_client import Client, IllegalAction, InvalidRequest, card_name, pepper, resign
 from tablewright_client._errors import from_rules
 from tablewright_client.engine import LocalGame, step
 from tests.clients.python.sheets import GINNY_O, PEPPER
@@ -150,3 +150,12 @@ def test_the_first_events_of_a_game_are_a_script_that_deals_it_again():
 def test_a_game_from_a_state_has_no_past_to_write():
     with pytest.raises(ValueError, match="score sheet"):
         LocalGame.from_state(LocalGame("pepper").to_state()).sheet()
+
+
+def test_a_local_game_goes_on_from_the_state_of_an_open_game_on_a_server(server):
+    with Client(server.address) as client:
+        game = client.create_open_game("pepper", seed=b"seed")
+        game.apply("bid 2")
+        assert LocalGame.from_state(game.state).to_state() == game.state.open
+        with pytest.raises(InvalidRequest, match="Only a server can read a refereed game"):
+            LocalGame.from_state(client.create_game("pepper").state)

@@ -133,6 +133,9 @@ func (d *driver) do(ctx context.Context, c command) (answer, error) {
 	case "look":
 		reply := holdings(game)
 		reply["mayMove"] = game.MayMove()
+		if left, runs := game.TimeLeft(); runs {
+			reply["timeLeftMs"] = left.Milliseconds()
+		}
 		if game.Receipt() != nil {
 			reply["receipt"] = encode(game.Receipt())
 		}

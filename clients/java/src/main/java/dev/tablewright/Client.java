@@ -77,14 +77,20 @@ public final class Client implements AutoCloseable {
     var request =
         GetGameRequest.newBuilder().setGameId(gameId).setToken(token).setInclude(include).build();
     var reply = connection.call(stub -> stub.getGame(request));
-    return new Game(connection, token, reply.getUpdate(), reply.getSetup(), reply.getSidesList());
+    return new Game(
+        connection,
+        token,
+        reply.getUpdate(),
+        reply.getNowMs(),
+        reply.getSetup(),
+        reply.getSidesList());
   }
 
   /** Returns a handle on the state of a refereed game that you stored. */
   public Game resumeGame(State state, String token) {
     var request = GetViewRequest.newBuilder().setState(state).setToken(token).build();
     var reply = connection.call(stub -> stub.getView(request));
-    return new Game(connection, token, reply.getUpdate(), null, List.of());
+    return new Game(connection, token, reply.getUpdate(), reply.getNowMs(), null, List.of());
   }
 
   /** Returns a handle on the state of an open game that you stored or built. */

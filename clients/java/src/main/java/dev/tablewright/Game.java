@@ -2,6 +2,7 @@ package dev.tablewright;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.protobuf.ByteString;
 import dev.tablewright.v1.Action;
 import dev.tablewright.v1.ApplyRequest;
 import dev.tablewright.v1.CheckActionRequest;
@@ -26,6 +27,8 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -39,6 +42,7 @@ public final class Game {
   private final String token;
   private final Setup setup;
   private final Progress progress;
+  private final AtomicReference<String> spareRequestId = new AtomicReference<>();
   private volatile GameTokens tokens;
   private volatile List<Integer> sides;
 
@@ -55,16 +59,22 @@ public final class Game {
     this.sides = created.getSidesList();
     this.tokens =
         isOpen() ? null : new GameTokens(given.getSeatsList(), given.getSpectator(), token);
-    this.progress = new Progress(created.getUpdate());
+    this.progress = new Progress(created.getUpdate(), 0);
   }
 
-  Game(Connection connection, String token, Update update, Setup setup, List<Integer> sides) {
+  Game(
+      Connection connection,
+      String token,
+      Update update,
+      long nowMs,
+      Setup setup,
+      List<Integer> sides) {
     this.connection = connection;
     this.id = update.getReceipt().getGameId();
     this.token = token;
     this.setup = setup;
     this.sides = sides;
-    this.progress = new Progress(update);
+    this.progress = new Progress(update, nowMs);
   }
 
   /** Returns a refereed game's id, which is no secret. It is empty for an open game. */
@@ -109,7 +119,12 @@ public final class Game {
 
   /** Returns the server's signed word for the furthest position seen. An open game has none. */
   public Optional<Receipt> receipt() {
-    return isOpen() ? Optional.empty() : Optional.of(progress.receipt());
+    return isOpen() ? Optional.empty() : Optional.of(update().getReceipt());
+  }
+
+  /** Returns how long the seat to move has from now, if a clock runs. */
+  public Optional<Duration> timeLeft() {
+    return progress.timeLeft();
   }
 
   /** Returns an open game's score sheet so far. Only the handle that created it has one. */
@@ -149,7 +164,7 @@ public final class Game {
   /** Takes an action for a given seat, with a note, or at a given position. */
   public Update apply(Action action, MoveOptions options) {
     if (!isOpen()) {
-      return send(options.toRequest(update()).setToken(token).setAction(action).build());
+      return act(options.toRequest(update()).setToken(token).setAction(action), this::send);
     }
     synchronized (acting) {
       var request = options.toRequest(update()).setAction(action);
@@ -164,8 +179,24 @@ public final class Game {
 
   private Update send(ApplyRequest request) {
     Update next = connection.call(stub -> stub.apply(request)).getUpdate();
-    progress.take(next);
+    progress.take(next, 0);
     return next;
+  }
+
+  /** An action gets a new id, unless the last has failed: the caller may be repeating that. */
+  private Update act(ApplyRequest.Builder request, Function<ApplyRequest, Update> sending) {
+    String spare = spareRequestId.getAndSet(null);
+    request.setRequestId(spare == null ? Secrets.requestId() : spare);
+    Update latest = update();
+    if (!request.getState().equals(latest.getState())) {
+      request.setReceipt(latest.getReceipt());
+    }
+    try {
+      return sending.apply(request.build());
+    } catch (RuntimeException failure) {
+      spareRequestId.set(request.getRequestId());
+      throw failure;
+    }
   }
 
   /**
@@ -189,10 +220,14 @@ public final class Game {
         "Only the handle that created a refereed game has the seats' tokens to relay with.";
     String seatToken =
         tokens().orElseThrow(() -> new IllegalStateException(lack)).forRelaying(seat);
-    var request = options.toRequest(update()).setToken(seatToken).setAction(action).build();
+    return act(options.toRequest(update()).setToken(seatToken).setAction(action), this::sendAsSeat);
+  }
+
+  private Update sendAsSeat(ApplyRequest request) {
     Update theirs = connection.call(stub -> stub.apply(request)).getUpdate();
     var own = GetViewRequest.newBuilder().setState(theirs.getState()).setToken(token).build();
-    progress.take(connection.call(stub -> stub.getView(own)).getUpdate());
+    var seen = connection.call(stub -> stub.getView(own));
+    progress.take(seen.getUpdate(), seen.getNowMs());
     return theirs;
   }
 
@@ -361,10 +396,15 @@ public final class Game {
       return connection.call(stub -> stub.getView(request)).getUpdate();
     }
     var request =
-        GetGameRequest.newBuilder().setGameId(id).setToken(token).setInclude(include).build();
+        GetGameRequest.newBuilder()
+            .setGameId(id)
+            .setToken(token)
+            .setInclude(include)
+            .setReceipt(update().getReceipt())
+            .build();
     var reply = connection.call(stub -> stub.getGame(request));
     sides = reply.getSidesList();
-    progress.take(reply.getUpdate());
+    progress.take(reply.getUpdate(), reply.getNowMs());
     return update();
   }
 
@@ -391,19 +431,15 @@ public final class Game {
   public byte[] record() {
     requireRefereed();
     var request = GetRecordRequest.newBuilder().setGameId(id).setToken(token).build();
-    var whole = connection.call(stub -> join(stub.getRecord(request)));
-    progress.keep(whole.getReceipt());
-    return whole.getChunk().toByteArray();
+    return connection.call(stub -> join(stub.getRecord(request))).toByteArray();
   }
 
-  private static GetRecordResponse join(Iterator<GetRecordResponse> replies) {
-    var whole = GetRecordResponse.newBuilder();
-    replies.forEachRemaining(
-        reply -> {
-          var chunks = whole.getChunk().concat(reply.getChunk());
-          whole.mergeFrom(reply).setChunk(chunks);
-        });
-    return whole.build();
+  private static ByteString join(Iterator<GetRecordResponse> replies) {
+    ByteString whole = ByteString.EMPTY;
+    while (replies.hasNext()) {
+      whole = whole.concat(replies.next().getChunk());
+    }
+    return whole;
   }
 
   /** Fetches the record as text, as {@link #saveRecord} writes it. */
@@ -414,7 +450,7 @@ public final class Game {
   /** Returns the receipt as text, as {@link #saveReceipt} writes it. */
   public String receiptText() {
     requireRefereed();
-    return SavedFiles.receiptText(progress.receipt());
+    return SavedFiles.receiptText(update().getReceipt());
   }
 
   /**

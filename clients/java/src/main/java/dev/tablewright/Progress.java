@@ -1,7 +1,8 @@
 package dev.tablewright;
 
-import dev.tablewright.v1.Receipt;
 import dev.tablewright.v1.Update;
+import io.grpc.Status;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,14 +12,15 @@ import java.util.Optional;
  */
 final class Progress {
   private Update update;
-  private Receipt receipt;
+
+  /** When the seat to move runs out, by {@link System#nanoTime}, in milliseconds. */
+  private long runsOutAtMs;
 
   /** Empty unless the handle has seen an open game from its start. */
   private final List<String> sheet;
 
-  Progress(Update first) {
-    update = first;
-    receipt = first.getReceipt();
+  Progress(Update first, long nowMs) {
+    moveTo(first, nowMs);
     sheet = new ArrayList<>(first.getSheetLinesList());
   }
 
@@ -26,31 +28,38 @@ final class Progress {
     return update;
   }
 
-  synchronized Receipt receipt() {
-    return receipt;
+  synchronized Optional<Duration> timeLeft() {
+    var left = Duration.ofMillis(Math.max(runsOutAtMs - monotonicMs(), 0));
+    return update.hasDeadlineMs() ? Optional.of(left) : Optional.empty();
   }
 
   synchronized Optional<String> sheet() {
     return sheet.isEmpty() ? Optional.empty() : Optional.of(String.join("\n", sheet) + "\n");
   }
 
-  synchronized void take(Update next) {
-    keep(next.getReceipt());
-    // A log restored from a backup ends its games, perhaps at a position before the handle's.
-    if (next.hasOutcome() || (!update.hasOutcome() && next.getPosition() >= update.getPosition())) {
-      update = next;
+  synchronized void take(Update next, long nowMs) {
+    int ahead = next.getPosition() - update.getPosition();
+    boolean isOther =
+        ahead == 0 && !next.getReceipt().getDigest().equals(update.getReceipt().getDigest());
+    if (isOther || (ahead < 0 && next.hasOutcome())) {
+      String message = "The server contradicts this handle's receipt. Keep it, as the proof.";
+      throw new Failure(Status.Code.DATA_LOSS, "LOG_LOST_ENTRIES", message, null).toException();
+    }
+    if (ahead >= 0) {
+      moveTo(next, nowMs);
       if (!sheet.isEmpty()) {
         sheet.addAll(next.getSheetLinesList());
       }
     }
   }
 
-  /**
-   * Takes only a later receipt, so that the handle still has the proof if the log loses entries.
-   */
-  synchronized void keep(Receipt next) {
-    if (next.getPosition() > receipt.getPosition()) {
-      receipt = next;
-    }
+  /** The reply to an action has no {@code nowMs}, since its entry has just been made. */
+  private void moveTo(Update next, long nowMs) {
+    update = next;
+    runsOutAtMs = monotonicMs() + next.getDeadlineMs() - Math.max(nowMs, next.getTimeMs());
+  }
+
+  private static long monotonicMs() {
+    return System.nanoTime() / 1_000_000;
   }
 }

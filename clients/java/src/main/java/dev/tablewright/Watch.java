@@ -33,7 +33,7 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
   private final Context.CancellableContext context = Context.current().fork().withCancellation();
 
   private Iterator<WatchGameResponse> stream;
-  private Update unread;
+  private WatchGameResponse unread;
   private volatile boolean closed;
   private int nextPosition;
 
@@ -62,10 +62,15 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
         if (unread == null && !hasNext()) {
           throw new NoSuchElementException("The watch has ended.");
         }
-        Update update = unread;
+        WatchGameResponse reply = unread;
         unread = null;
-        progress.take(update);
-        return update;
+        try {
+          progress.take(reply.getUpdate(), reply.getNowMs());
+        } catch (DataLossException contradicted) {
+          close();
+          throw contradicted;
+        }
+        return reply.getUpdate();
       }
     };
   }
@@ -85,23 +90,23 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
         throw cancelled;
       }
     } finally {
-      if (unread == null || unread.hasOutcome()) {
+      if (unread == null || unread.getUpdate().hasOutcome()) {
         context.cancel(null);
       }
     }
   }
 
   /** Returns null if the game ended before the position due. */
-  private Update receive() {
+  private WatchGameResponse receive() {
     for (int retry = 0; ; retry++) {
       try {
         if (stream == null) {
           stream = connection.watch(request());
         }
         if (stream.hasNext()) {
-          Update update = stream.next().getUpdate();
-          nextPosition = update.getPosition() + 1;
-          return update;
+          WatchGameResponse reply = stream.next();
+          nextPosition = reply.getUpdate().getPosition() + 1;
+          return reply;
         }
         if (hasEndedEarlier()) {
           return null;
@@ -130,6 +135,7 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
         .setToken(game.token())
         .setInclude(include)
         .setFromPosition(nextPosition)
+        .setReceipt(progress.update().getReceipt())
         .build();
   }
 }

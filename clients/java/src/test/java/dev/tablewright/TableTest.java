@@ -1,7 +1,6 @@
 package dev.tablewright;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -37,15 +36,14 @@ class TableTest {
   }
 
   @Test
-  void aRepeatedTableActionDoesNotSetTheHandleBack() {
+  void aTableActionAtAnOlderUpdateIsTakenAtTheLatest() {
     Game game = client.createGame(pepper().build());
     Update start = game.update();
     game.pause();
     game.resume();
 
-    assertEquals(1, game.pause(MoveOptions.DEFAULT.at(start)).getPosition());
-    assertEquals(2, game.update().getPosition());
-    assertFalse(game.update().getPaused());
+    assertEquals(3, game.pause(MoveOptions.DEFAULT.at(start)).getPosition());
+    assertTrue(game.update().getPaused());
   }
 
   @Test

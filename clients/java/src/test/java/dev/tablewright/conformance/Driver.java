@@ -120,6 +120,7 @@ public final class Driver {
       case "look" -> {
         var answer = holdings(game);
         answer.put("mayMove", game.mayMove());
+        game.timeLeft().ifPresent(left -> answer.put("timeLeftMs", left.toMillis()));
         game.receipt().ifPresent(receipt -> answer.put("receipt", encode(receipt)));
         yield answer;
       }
