@@ -66,7 +66,7 @@ def _fill(location, games):
 
 def _audit_alone(location):
     # Sampled, since the peak that the kernel reports for a child starts at its parent's size.
-    command = [*TABLEWRIGHT, "audit", "--json", location]
+    command = [*TABLEWRIGHT, "audit", "--json", "--trust-signer", location]
     peak = 0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=clean_environment()) as audit:
         while os.waitid(os.P_PID, audit.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is None:

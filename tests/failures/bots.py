@@ -115,7 +115,7 @@ class Bots:
                     (seat, action) for seat, action, _ in acknowledged[1:]
                 ]
                 assert entries[-1].events[-1].HasField("ended")
-        audit = run_command("audit", "--log", log)
+        audit = run_command("audit", "--log", log, "--trust-signer")
         assert audit.returncode == 0, audit.stdout + audit.stderr
 
     def __enter__(self):

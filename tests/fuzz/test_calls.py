@@ -25,7 +25,7 @@ def server(tmp_path_factory):
         yield running
     # A fault inside a batch or a stream has no status of its own, but it has a log line.
     assert [line for line in running.stderr().splitlines() if '"fault"' in line] == []
-    assert run_command("audit", running.log).returncode == 0
+    assert run_command("audit", "--data", running.data).returncode == 0
 
 
 @pytest.fixture(scope="module")

@@ -80,7 +80,7 @@ def serve_the_example(programs, folder, log):
 
 def audited_games(programs, folder, log):
     """The names of the games in a log that audits as sound, all of which must be over."""
-    audit = run(programs / "tablewright", "audit", "--json", log, cwd=folder)
+    audit = run(programs / "tablewright", "audit", "--json", "--trust-signer", log, cwd=folder)
     games = json.loads(audit.stdout)["games"]
     assert all(game["finished"] for game in games)
     return {game["game"] for game in games}

@@ -109,7 +109,7 @@ class PluginPackageTests:
             assert result["winners"] == [seat for seat in range(4) if scores[seat] == min(scores)]
 
     def test_hearts_is_audited_and_the_broken_plugin_gets_one_line(self, site, played):
-        audit = site.command("audit", "--json", "log.sqlite", *played["results"])
+        audit = site.command("audit", "--json", "--trust-signer", "log.sqlite", *played["results"])
         games = json.loads(audit.stdout)["games"]
         assert {game["game"] for game in games} == {"hearts", "pepper"}
         assert all(game["finished"] for game in games)

@@ -16,9 +16,9 @@ def test_a_game_that_its_first_deal_ends_is_served_and_audits_as_sound(tmp_path)
         game.save_record(record)
     imported = tmp_path / "imported.sqlite"
     for command in [
-        ["audit", server.log],
+        ["audit", "--data", server.data],
         ["import", record, "--log", imported, "--trust-signer"],
-        ["audit", imported],
+        ["audit", imported, "--trust-signer"],
         ["replay", record],
     ]:
         done = run_command(*command, env=installed)

@@ -87,7 +87,7 @@ def test_a_leak_fails_as_the_page_shows(author):
 
 
 def test_the_game_is_served_audited_and_replayed(author):
-    with Server(author.home / "data", command=[author.programs / "tablewright"]) as server:
+    with Server(author.home / "tablewright", command=[author.programs / "tablewright"]) as server:
         author.save("bots.py", FILES["bots.py"].replace("127.0.0.1:50051", server.address))
         printed = author.type(PLAY)
     assert re.match(r"\{'hands': \[\['\d', '\d', '\d'\], None\]\}\n", printed)

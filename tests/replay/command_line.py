@@ -1,19 +1,38 @@
 """Running a command in this process, which is many times quicker than starting one."""
 
+import atexit
 import json
+import os
+import shutil
+import tempfile
+from functools import cache
+from pathlib import Path
 
 from click.testing import CliRunner
 
 from tablewright.cli import main
+from tablewright.referee.keys import Keyring, format_keys
+from tests.replay.signed_games import SERVER
 
 _SETTINGS = ["TABLEWRIGHT_LOG", "TABLEWRIGHT_LOG_URL_FILE", "TABLEWRIGHT_DATA", "FORCE_COLOR"]
+AS_A_STRANGER = {"XDG_DATA_HOME": os.devnull}
+
+
+@cache
+def operators_home():
+    """By default a command is run by the operator whose key signs the tests' own games."""
+    home = Path(tempfile.mkdtemp(prefix="tablewright-operator-"))
+    atexit.register(shutil.rmtree, home)
+    (home / "tablewright").mkdir()
+    (home / "tablewright/keys.json").write_text(format_keys(Keyring([SERVER])))
+    return {"XDG_DATA_HOME": str(home)}
 
 
 def run(*arguments, env=None, input=None):
     return CliRunner().invoke(
         main,
         [str(argument) for argument in arguments],
-        env=dict.fromkeys(_SETTINGS) | (env or {}),
+        env=dict.fromkeys(_SETTINGS) | operators_home() | (env or {}),
         input=input,
         catch_exceptions=False,
     )

@@ -12,13 +12,14 @@ import pytest
 
 from tablewright.log.location import open_log
 from tablewright.log.store import Append
+from tablewright.referee.keys import Keyring, format_keys
 from tablewright_client import Client
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.sources import opening, records
 from tablewright_replay.sources.opening import open_source
 from tablewright_replay.sources.picking import pick_game
 from tests.postgres import new_log
-from tests.replay.command_line import assert_one_error, run, run_json
+from tests.replay.command_line import assert_one_error, operators_home, run, run_json
 from tests.replay.signed_games import (
     HOSTILE_NAMES,
     SERVER,
@@ -84,6 +85,7 @@ def test_one_bad_game_or_source_does_not_stop_the_others_and_the_highest_code_co
 
 
 def test_with_no_source_the_log_of_serve_is_read(tmp_path, log):
+    (tmp_path / "keys.json").write_text(format_keys(Keyring([SERVER])))
     assert len(ids("--data", tmp_path)) == len(ids("--log", log)) == 3
     assert len(ids(env={"TABLEWRIGHT_DATA": str(tmp_path)})) == 3
     assert_one_error(run("audit", env={"XDG_DATA_HOME": str(tmp_path)}), "tablewright/log.sqlite")
@@ -247,7 +249,7 @@ def test_what_is_past_a_limit_is_refused(tmp_path, record, monkeypatch):
 def test_every_kind_of_source_comes_through_a_pipe(log, record):
     for content, games in [(SHEET.encode(), 1), (record.read_bytes(), 1), (log.read_bytes(), 3)]:
         assert len(ids("-", input=content)) == games
-    piped = run_command("audit", "/dev/stdin", input=record.read_text())
+    piped = run_command("audit", "/dev/stdin", input=record.read_text(), env=operators_home())
     assert (piped.returncode, "1 sound" in piped.stdout) == (0, True)
 
 
@@ -295,7 +297,7 @@ def test_several_processes_give_the_same_verdicts_in_the_same_order(tmp_path, re
     log = save_log(new_log(kind, tmp_path), *games)
     code, report = run_json("audit", log, record)
     assert (code, [game["number"] for game in report["games"] if game["findings"]]) == (1, [78])
-    result = run_command("audit", log, record, "--jobs", 2, "--json")
+    result = run_command("audit", log, record, "--jobs", 2, "--json", env=operators_home())
     assert (result.returncode, json.loads(result.stdout), result.stderr) == (1, report, "")
 
 

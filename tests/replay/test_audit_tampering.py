@@ -12,7 +12,7 @@ from tablewright.v1.log_pb2 import SENDER_HOST, SENDER_OPERATOR, SENDER_SEAT, En
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.errors import BadInput
 from tablewright_replay.sources.picking import pick_game
-from tests.replay.command_line import only_finding, run, run_json
+from tests.replay.command_line import AS_A_STRANGER, only_finding, run, run_json
 from tests.replay.signed_games import (
     NEXT_KEY,
     SERVER,
@@ -65,13 +65,13 @@ def position_of(links, kind, nth=0):
 
 def test_an_honest_game_is_sound_and_its_signer_is_unverified_until_pinned(record, pinned):
     path, game = record(LINKS), one_hand().game
-    code, report = run_json("audit", path)
+    code, report = run_json("audit", path, env=AS_A_STRANGER)
     [verdict] = report["games"]
-    assert (code, verdict["findings"], verdict["finished"]) == (0, [], True)
+    assert (code, verdict["findings"], verdict["finished"]) == (2, [], True)
     assert (verdict["scores"], verdict["winners"]) == (game.table.scores, game.outcome.winners)
     assert (verdict["signer_verified"], verdict["deals_checked"]) == (False, True)
     assert "signer is unverified" in verdict["caveats"][0]
-    assert "signer is unverified" in run("audit", path).stdout
+    assert "signer is unverified" in run("audit", path, env=AS_A_STRANGER).stdout
 
     for pin in [pinned, ("--public-key", in_base64(SERVER.public_key))]:
         code, report = run_json("audit", path, *pin)
@@ -140,10 +140,12 @@ def test_bytes_moved_from_an_entry_into_its_signature_keep_the_hash_but_are_foun
 
 
 @pytest.mark.parametrize("position", [0, 7])
-def test_a_history_under_another_key_passes_only_until_the_key_is_pinned(record, pinned, position):
+def test_a_history_under_another_key_is_unverified_and_under_a_pin_unsound(
+    record, pinned, position
+):
     path = record(rewritten(LINKS, position, key=STRANGER), keys=(SERVER, STRANGER))
     code, report = run_json("audit", path)
-    assert (code, report["games"][0]["signer_verified"]) == (0, False)
+    assert (code, report["games"][0]["verdict"]) == (2, "unverified")
     assert only_finding(path, *pinned) == ("UNTRUSTED_KEY", position)
 
 

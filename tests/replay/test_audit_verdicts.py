@@ -46,7 +46,7 @@ def test_the_hosts_moves_are_counted_for_each_seat_and_an_abort_for_none(tmp_pat
 
     aborted = Signed().play(2).abort().save(tmp_path / "aborted")
     assert only_verdict(aborted)[1]["host_moves"] == [0, 0, 0, 0]
-    assert "host" not in run("audit", aborted).stdout.replace(str(tmp_path), "")
+    assert "The host sent" not in run("audit", aborted).stdout
 
 
 def test_an_illegal_bid_by_the_host_is_not_laid_at_the_seats_door(record):

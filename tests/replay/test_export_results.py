@@ -24,9 +24,9 @@ def test_a_row_says_how_a_player_fared(tmp_path):
     start = f'"{game.id}","pepper","2027-01-01 19:30:00","room=café, round=2"'
     result = run("export", save_log(tmp_path / "log", game), "--format", "results")
     assert result.stdout_bytes.decode() == (
-        "\ufeffgame_id,game,date,labels,player,side,score,won,ending\r\n"
-        f'{start},"Zoë",0,0,1,"resigned"\r\n'
-        f'{start},"李",1,0,0,"resigned"\r\n'
+        "\ufeffgame_id,game,date,labels,player,side,score,won,ending,moves,own_moves\r\n"
+        f'{start},"Zoë",0,0,1,"resigned",0,0\r\n'
+        f'{start},"李",1,0,0,"resigned",1,1\r\n'
     )
 
 

@@ -110,3 +110,19 @@ def test_a_game_that_has_lost_its_end_is_listed_as_damaged(tmp_path):
     game.links.pop()
     [listed] = run_json("games", save_log(tmp_path / "log", game))[1]["games"]
     assert listed["status"] == "damaged"
+
+
+@pytest.mark.parametrize(
+    ("stored", "typed"),
+    [("Noor ", "Noor"), ("İpek", "ipek"), ("Işık", "IŞIK"), ("Mary\u00a0Ann", " mary  ann")],
+)
+def test_a_player_is_found_however_the_name_is_spaced_or_dotted(tmp_path, stored, typed):
+    record = Signed(players=[stored, "Bo"]).abort().save(tmp_path / "record")
+    assert len(run_json("games", record, "--player", typed)[1]["games"]) == 1
+    assert run("replay", record, "--seat", typed).exit_code == 0
+
+
+def test_a_stored_game_with_two_names_that_are_now_too_alike_is_sound(tmp_path):
+    record = Signed(players=["Noor", "Noor "]).play(3).abort().save(tmp_path / "record")
+    assert run("audit", record).exit_code == 0
+    assert run("audit", "-", input=run("export", record, "--format", "sheet").stdout).exit_code == 0

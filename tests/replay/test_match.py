@@ -30,7 +30,9 @@ def test_a_bot_comes_out_exactly_level_with_itself(game, players, sides):
     result = match(game, "quick", "quick", "--players", players, deals=2)
     assert (result["games"], result["sides"]) == (2 * sides, sides)
     assert result["games_won"]["mean"] == pytest.approx(1 / sides)
-    assert result["points_a_game"] == {"mean": 0, "low": 0, "high": 0}
+    points = result["points_a_game"]
+    assert points["mean"] == 0
+    assert points["high"] == -points["low"] > 1, "two deals that agree prove nothing"
     assert (result["points_a_hand"] is None) == (game != "pepper")
 
 
@@ -168,3 +170,20 @@ def test_an_interval_takes_each_deal_as_one_observation():
 def test_a_short_clean_sweep_does_not_look_certain():
     sweep = share([Fraction(2)] * 3, [2] * 3)
     assert sweep.low < 0.5 < sweep.mean == sweep.high == 1
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_player_that_hangs_ends_the_match(jobs):
+    players = ["pepper", f"{OWN}:hangs", "quick"]
+    done = run_command("match", *players, "--move-seconds", 1, "--jobs", jobs, cwd=ROOT)
+    assert (done.returncode, done.stdout) == (2, "")
+    error = done.stderr.splitlines()[-1]
+    assert all(
+        words in error for words in ["Deal 1", ":hangs, in seat", "over 1 s", "--move-seconds"]
+    )
+
+
+def test_totals_that_agree_spread_as_if_one_had_swung():
+    """Two deals of two games, and a swing of 10: the error is sqrt(100 * 2 / 1) / 4, and t is 12.706."""
+    estimate = rate([Fraction(6), Fraction(6)], [2, 2], swing=10)
+    assert (estimate.mean, estimate.high - estimate.mean) == pytest.approx((3, 44.92), abs=0.01)

@@ -145,7 +145,7 @@ def test_the_published_record_is_hashed_and_signed_as_the_page_says():
 def test_the_published_record_is_sound_under_the_published_key_and_receipt(tmp_path):
     for name, text in {"record": RECORD, "keys": KEYS, "receipt": RECEIPT}.items():
         (tmp_path / name).write_text(text)
-    trust = read_trust([str(tmp_path / "keys")], [str(tmp_path / "receipt")])
+    trust = read_trust(tmp_path, [str(tmp_path / "keys")], [str(tmp_path / "receipt")])
     with pick_game([str(tmp_path / "record")], None) as game:
         verdict = game.audit(trust)
     assert (verdict.finding, verdict.caveats(), verdict.receipts_checked) == (None, [], 1)

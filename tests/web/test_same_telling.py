@@ -8,7 +8,7 @@ import time
 import pytest
 
 from tablewright.games.table import SPECTATOR, Viewer
-from tablewright_replay.audit.trust import read_trust
+from tablewright_replay.audit.trust import Trust
 from tablewright_replay.sources.picking import pick_game
 from tablewright_replay.viewing.recording import Recording
 from tests.plugins.installing import in_this_process, python_path
@@ -81,7 +81,7 @@ def test_each_scene_is_the_same(site, folders, visit, tmp_path, game, players, r
         record = tmp_path / "record.jsonl"
         record.write_bytes(b"".join(map(base64.b64decode, web["record"])))
         with in_this_process(folders), pick_game([str(record)], None) as recorded:
-            verdict = recorded.audit(read_trust([], []))
+            verdict = recorded.audit(Trust())
             recording = Recording(list(recorded.positions(verdict)), verdict)
             scenes, renderer = list(recording.scenes(viewer)), recording.renderer
 

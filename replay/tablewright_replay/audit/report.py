@@ -8,10 +8,17 @@ from rich.console import Console
 from rich.text import Text
 
 from tablewright.wording import counted
+from tablewright_replay.audit.host import host_sentences
 from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.output.terminal import safe
 
 _NEXT_LINE: Final = "\n        "
+_MARKS: Final = {
+    "sound": ("sound  ", "green"),
+    "unverified": ("UNVERIFIED", "bold yellow"),
+    "unsound": ("UNSOUND", "bold red"),
+    "cannot_judge": ("CANNOT JUDGE", "bold yellow"),
+}
 
 
 def game_label(verdict: Verdict) -> str:
@@ -40,7 +47,7 @@ def _unchosen_moves(verdict: Verdict) -> Iterator[str]:
 
 def verdict_text(verdict: Verdict) -> Text:
     """One line, and one more for each thing to tell. The caveats are left to the caller."""
-    mark, style = _mark(verdict)
+    mark, style = _MARKS[verdict.standing()]
     text = Text.assemble((mark, style), " ", (game_label(verdict), "bold"))
     if verdict.ruleset:
         text.append(f"  {safe(verdict.ruleset[:40])}")
@@ -54,15 +61,12 @@ def verdict_text(verdict: Verdict) -> Text:
         text.append(f": {safe(cause.message)}")
         if cause.move is not None:
             text.append(_NEXT_LINE + safe(cause.move.sentence()))
-    for sentence in _unchosen_moves(verdict):
+    for sentence in [
+        *_unchosen_moves(verdict),
+        *host_sentences(verdict.host_actions, verdict.players),
+    ]:
         text.append(_NEXT_LINE + safe(sentence), "yellow")
     return text
-
-
-def _mark(verdict: Verdict) -> tuple[str, str]:
-    if verdict.finding is not None:
-        return "UNSOUND", "bold red"
-    return ("sound  ", "green") if verdict.is_sound() else ("CANNOT JUDGE", "bold yellow")
 
 
 def _result(verdict: Verdict) -> str:
@@ -80,13 +84,13 @@ def _result(verdict: Verdict) -> str:
 class TextReport:
     def __init__(self, console: Console) -> None:
         self._console = console
-        self._games = self._unsound = self._unjudged = self._pinned = 0
+        self._games = self._pinned = 0
+        self._standings: Counter[str] = Counter()
         self._caveats: Counter[str] = Counter()
 
     def add(self, verdict: Verdict) -> None:
         self._games += 1
-        self._unsound += verdict.finding is not None
-        self._unjudged += verdict.unjudged is not None
+        self._standings[verdict.standing()] += 1
         self._pinned += verdict.finding is None and verdict.signer_verified
         self._caveats.update(verdict.caveats())
         self._console.print(verdict_text(verdict), soft_wrap=True)
@@ -94,10 +98,13 @@ class TextReport:
     def close(self, log_findings: int = 0) -> None:
         if not self._games:
             return
-        sound = self._games - self._unsound - self._unjudged
-        summary = f"\n{counted(self._games, 'game')}: {sound:,} sound, {self._unsound:,} unsound"
-        if self._unjudged:
-            summary += f", {self._unjudged:,} that this release cannot judge"
+        counts = self._standings
+        summary = f"\n{counted(self._games, 'game')}: "
+        summary += f"{counts['sound']:,} sound, {counts['unsound']:,} unsound"
+        if counts["unverified"]:
+            summary += f", {counts['unverified']:,} whose signer nobody vouches for"
+        if counts["cannot_judge"]:
+            summary += f", {counts['cannot_judge']:,} that this release cannot judge"
         self._console.print(f"{summary}.", style="bold", soft_wrap=True)
         if log_findings:
             faults = counted(log_findings, "finding")

@@ -13,9 +13,10 @@ from tablewright.log.chain import Link, is_id_of
 from tablewright.log.closing import is_closed
 from tablewright.log.derived import Derivation
 from tablewright.log.flaws import CannotJudge, Fault, Flaw, Unsound
-from tablewright.log.match import BY_BOT, BY_CLOCK, BY_HOST
+from tablewright.log.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT
 from tablewright.log.verification import Playback, opens, read_entry
 from tablewright_replay.audit.claim import Claim
+from tablewright_replay.audit.host import host_action
 from tablewright_replay.audit.receipts import contradiction
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.audit.verdict import SENDERS, Finding, Verdict, finding_of, move_at
@@ -33,6 +34,11 @@ def audit_claim(claim: Claim, trust: Trust, verdict: Verdict) -> Verdict:
     else:
         stop = broken
 
+    verdict.key_id = signer if broken is None else None
+    verdict.signer_verified = (
+        verdict.key_id is not None and keys[verdict.key_id] in trust.vouched_keys().values()
+    )
+    verdict.signer_trusted = trust.any_signer
     faults = [stop, _false_key(claim), *_check_receipts(claim, stop, keys, trust, verdict)]
     if broken is None:
         faults += [false_status(chain, claim.finished, claim.kept_seed), claim.misfiling]
@@ -45,8 +51,6 @@ def audit_claim(claim: Claim, trust: Trust, verdict: Verdict) -> Verdict:
         finding, unjudged = finding or finding_of(first), None
 
     verdict.finding, verdict.unjudged = finding, unjudged
-    verdict.key_id = signer if broken is None else None
-    verdict.signer_verified = verdict.key_id in trust.pinned
     if signer and is_closed(chain):
         verdict.remarks.append("The operator has closed the game as damaged.")
     return _describe(claim, playback, verdict)
@@ -111,11 +115,11 @@ def _check_receipts(
     claim: Claim, stop: Fault | None, keys: Mapping[str, bytes], trust: Trust, verdict: Verdict
 ) -> Iterator[Fault | None]:
     receipts = trust.receipts.get(claim.game_id, [])
-    if receipts and trust.pinned:
+    if receipts and (trust.pinned or verdict.signer_verified):
         # A source's list of keys is not signed. Anyone could add a key to it, to back a forged receipt.
         vouched = map(read_entry, claim.chain[: None if stop is None else stop.position])
         named = {entry.key_id for entry in vouched if entry is not None}
-        keys = {key_id: keys[key_id] for key_id in named & keys.keys()} | trust.pinned
+        keys = {key_id: keys[key_id] for key_id in named & keys.keys()} | trust.vouched_keys()
     for receipt in receipts:
         if doubt := receipt.doubt(keys):
             verdict.receipt_errors.append(doubt)
@@ -132,6 +136,11 @@ def _describe(claim: Claim, playback: Playback, verdict: Verdict) -> Verdict:
         verdict.labels = dict(sorted(first.setup.labels.items()))
     verdict.positions, verdict.host_moves = playback.position, playback.moves_by(BY_HOST)
     verdict.timeouts, verdict.bot_moves = playback.moves_by(BY_CLOCK), playback.moves_by(BY_BOT)
+    verdict.own_moves = playback.moves_by(BY_SEAT)
+    verdict.host_actions = [
+        host_action(position, deed.action, deed.seat)
+        for position, deed in playback.hosts_deeds.items()
+    ]
     verdict.deals_checked = playback.seed is not None and verdict.unjudged is None
     if playback.match is not None:
         verdict.scores = playback.match.game.table.scores

@@ -1,6 +1,7 @@
-"""What the auditor brings from elsewhere: the keys that it pins, and players' receipts."""
+"""What the auditor brings from elsewhere: the keys that it pins or owns, and players' receipts."""
 
 import json
+import os
 import re
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
@@ -8,12 +9,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Final
 
+import click
+
+from tablewright.command_line.path_types import expand_home
 from tablewright.games.refusal import quote
 from tablewright.log.chain import is_id_of, key_id_of, signed_message, verifies
 from tablewright.protected_files import KEYS_FORMAT as SECRET_KEYS_FORMAT
 from tablewright_replay.audit import api_json
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.hints import hint
+from tablewright_replay.output.terminal import safe
 from tablewright_replay.sources import json_fields
 
 MAX_FILE_BYTES: Final = 2**20
@@ -49,12 +54,24 @@ class Receipt:
 @dataclass(frozen=True)
 class Trust:
     pinned: dict[str, bytes] = field(default_factory=dict)
+    """If there are any, a game that another key has signed is unsound."""
     receipts: dict[str, list[Receipt]] = field(default_factory=dict)
     """By game id."""
+    own: dict[str, bytes] = field(default_factory=dict)
+    """The keys of the user's own server, unless others are pinned. They rule out no other server's."""
+    any_signer: bool = False
+
+    def vouched_keys(self) -> dict[str, bytes]:
+        return self.pinned or self.own
 
 
-def read_trust(public_keys: Sequence[str], receipts: Sequence[str]) -> Trust:
-    trust = Trust()
+def read_trust(
+    data: Path,
+    public_keys: Sequence[str] = (),
+    receipts: Sequence[str] = (),
+    any_signer: bool = False,
+) -> Trust:
+    trust = Trust(own={} if public_keys else _own_keys(data), any_signer=any_signer)
     for given in public_keys:
         keys = [b64decode(given)] if _KEY_IN_BASE64.fullmatch(given) else _read_keys(given)
         trust.pinned.update({key_id_of(key): key for key in keys})
@@ -72,6 +89,21 @@ def format_public_keys(keys: Mapping[str, bytes]) -> str:
     return (
         json.dumps({"format": _KEYS_FORMAT, "version": _VERSION, "keys": listed}, indent=2) + "\n"
     )
+
+
+def _own_keys(data: Path) -> dict[str, bytes]:
+    """Those that `serve` would use. A key file beside a source is not looked for: it may be a stranger's."""
+    text, named = os.environ.get("TABLEWRIGHT_KEYS"), os.environ.get("TABLEWRIGHT_KEYS_FILE")
+    path = Path(expand_home(named)) if named else data / "keys.json"
+    if not (text or named or os.path.lexists(path)):
+        return {}
+    from tablewright.referee.keys import KeysError, load_keys, parse_keys  # Slow to import.
+
+    try:
+        return (parse_keys(text, "TABLEWRIGHT_KEYS") if text else load_keys(path)).public_keys()
+    except KeysError as error:
+        click.echo(safe(f"Warning: your own keys vouch for no game. {error}"), err=True)
+        return {}
 
 
 def _read_keys(path: str) -> list[bytes]:

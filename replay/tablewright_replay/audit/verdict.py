@@ -8,6 +8,7 @@ from tablewright.engine.game import ABORT, Game, Outcome
 from tablewright.games.table import Action
 from tablewright.log.flaws import Fault, Flaw
 from tablewright.v1 import log_pb2
+from tablewright_replay.audit.host import HostAction
 
 SENDERS: Final[dict[int, str]] = {
     log_pb2.SENDER_SEAT: "seat",
@@ -101,7 +102,7 @@ class LogFinding:
 
 @dataclass
 class Verdict:
-    """A game is sound, unsound or unjudged. It is described as far as it is sound."""
+    """See `standing`. A game is described as far as it is sound."""
 
     source: str | None
     number: int | None
@@ -120,8 +121,11 @@ class Verdict:
     finished: bool = False
     winners: list[int] = field(default_factory=list)
     ending: str | None = None
+    own_moves: list[int] = field(default_factory=list)
+    """By seat, the moves and resignations that came with its own token."""
     host_moves: list[int] = field(default_factory=list)
-    """By seat, the moves and resignations that the host sent for it."""
+    """By seat, those that the host sent for it."""
+    host_actions: list[HostAction] = field(default_factory=list)
     timeouts: list[int] = field(default_factory=list)
     """By seat, how often its time ran out, whether the bot then moved or the seat forfeited."""
     bot_moves: list[int] = field(default_factory=list)
@@ -129,6 +133,10 @@ class Verdict:
     key_id: str | None = None
     """Of the last entry, if its signature and the chain hold."""
     signer_verified: bool = False
+    signer_trusted: bool = False
+    """Whether the user takes any signer, unverified."""
+    is_live: bool = False
+    """Whether it is in a log, and not over: people may be playing it."""
     deals_checked: bool = False
     receipts_checked: int = 0
     receipt_errors: list[str] = field(default_factory=list)
@@ -137,7 +145,18 @@ class Verdict:
     """Caveats of the source's own."""
 
     def is_sound(self) -> bool:
+        """Whoever has signed it."""
         return self.finding is None and self.unjudged is None
+
+    def is_unverified(self) -> bool:
+        """Whether it would be sound, if anybody vouched for its signer."""
+        is_vouched_for = self.game_id is None or self.signer_verified or self.signer_trusted
+        return self.is_sound() and not is_vouched_for
+
+    def standing(self) -> str:
+        if not self.is_sound():
+            return "cannot_judge" if self.finding is None else "unsound"
+        return "unverified" if self.is_unverified() else "sound"
 
     def is_aborted(self) -> bool:
         return self.ending == "aborted"
@@ -172,6 +191,7 @@ class Verdict:
 
     def as_json(self) -> dict[str, Any]:
         return {
+            "verdict": self.standing(),
             "game": self.ruleset,
             "finished": self.finished,
             "scores": self.scores,
@@ -184,7 +204,9 @@ class Verdict:
             "players": self.players,
             "ending": self.ending,
             "positions": self.positions,
+            "own_moves": self.own_moves,
             "host_moves": self.host_moves,
+            "host_actions": [asdict(each) for each in self.host_actions],
             "timeouts": self.timeouts,
             "bot_moves": self.bot_moves,
             "key_id": self.key_id,

@@ -17,6 +17,7 @@ from tablewright_replay.output.terminal import open_console
 from tablewright_replay.sources.parallel import audit_games
 from tablewright_replay.sources.picking import tidy
 from tablewright_replay.sources.walk import Walk
+from tablewright_replay.viewing.findings import public_verdict
 
 
 @click.command(
@@ -27,6 +28,7 @@ from tablewright_replay.sources.walk import Walk
 )
 @options.game_option
 @options.trust_options
+@click.option("--trust-signer", is_flag=True, help="Call a game sound whichever key has signed it.")
 @click.option(
     "--jobs",
     type=click.IntRange(1, 61),
@@ -44,6 +46,7 @@ def audit(
     wanted: str | None,
     public_keys: tuple[str, ...],
     receipts: tuple[str, ...],
+    trust_signer: bool,
     jobs: int,
     as_json: bool,
 ) -> None:
@@ -52,16 +55,19 @@ def audit(
     A SOURCE is a score sheet, a record, a SQLite log, a postgresql:// URL, or - for standard input.
     With none, the log that `serve` writes is read.
 
-    The exit code is 0 if all is sound, 1 for a finding, and 2 if a source cannot be read or this
-    release cannot judge a game.
+    A game's signer must be one of your own server's keys, or be given with --public-key.
+
+    The exit code is 0 if all is sound, and 1 for a finding. It is 2 if nobody vouches for a game's
+    signer, if this release cannot judge a game, or if a source cannot be read.
     """
     console = open_console()
     text, document = TextReport(console), JsonReport()
     worst = 0
     with Walk(None if as_json else console) as walk, walk.carrying_on():
         places = options.locations(sources, data, log, log_url_file)
-        for verdict in _verdicts(walk, places, wanted, read_trust(public_keys, receipts), jobs):
-            worst = max(worst, verdict.exit_code())
+        trust = read_trust(data, public_keys, receipts, trust_signer)
+        for verdict in map(public_verdict, _verdicts(walk, places, wanted, trust, jobs)):
+            worst = max(worst, 2 if verdict.is_unverified() else verdict.exit_code())
             if as_json:
                 document.add(verdict.as_json())
             else:
@@ -95,7 +101,7 @@ def _verdicts(
         for game_id in [each for each in unmatched if any_game or not each.startswith(prefix)]:
             for receipt in unmatched.pop(game_id):
                 walk.fail(f"The receipt {receipt.path} is for another game than --game: {game_id}.")
-    for verdict in missing_games(unmatched, trust.pinned or walk.keys):
+    for verdict in missing_games(unmatched, trust.pinned or walk.keys | trust.own):
         for error in verdict.receipt_errors:
             walk.fail(error)
         if verdict.finding is not None:

@@ -69,8 +69,16 @@ def demo(data: Path) -> None:
     _heading(console, "Look again")
     first, last = games[0], games[-1]
     for arguments in [
-        ["replay", log, "--game", first.id[:8]],
-        ["replay", log, "--game", last.id[:8], "--html", f"{last.setup.ruleset}.html"],
+        ["replay", "--data", str(data), "--game", first.id[:8]],
+        [
+            "replay",
+            "--data",
+            str(data),
+            "--game",
+            last.id[:8],
+            "--html",
+            f"{last.setup.ruleset}.html",
+        ],
         ["audit", log, *pinned],
     ]:
         console.print("  " + safe(hint(*arguments)))

@@ -10,7 +10,7 @@ import click
 from tablewright.command_line.path_types import LOCATION
 from tablewright.wording import counted
 from tablewright_replay.audit.report import finding_sentence
-from tablewright_replay.audit.trust import Trust, format_public_keys
+from tablewright_replay.audit.trust import Trust, format_public_keys, read_trust
 from tablewright_replay.commands import options
 from tablewright_replay.errors import BadInput
 from tablewright_replay.export.destinations import (
@@ -56,14 +56,8 @@ _FORMATS_BY_SUFFIX: Final = {".txt": "sheet", ".csv": "csv"}
     metavar="FILE|DIR/",
     help="A file, or a folder for one file to a game. [default: standard output]",
 )
-@click.option(
-    "--force", is_flag=True, help="Replace a file that differs, but never secret keys or a log."
-)
-@click.option(
-    "--include-running",
-    is_flag=True,
-    help="Export running games too. They show every hand, but not the seed.",
-)
+@options.force_option
+@options.include_running_option
 @filter_options
 @click.option("--json", "as_json", is_flag=True, help="Print what was written. It needs --output.")
 @options.source_options
@@ -91,7 +85,7 @@ def export(
     places = options.locations(sources, data, log, log_url_file)
     document = JsonReport() if as_json else None
     with Walk(None if to_stdout or as_json else open_console()) as walk:
-        run = _Export(walk, document, include_running)
+        run = _Export(walk, document, read_trust(data), include_running)
         with walk.carrying_on():
             if format_name == _KEYS:
                 _export_keys(places, output, force)
@@ -108,11 +102,14 @@ def export(
 
 
 class _Export:
-    def __init__(self, walk: Walk, document: JsonReport | None, include_running: bool) -> None:
+    def __init__(
+        self, walk: Walk, document: JsonReport | None, trust: Trust, include_running: bool
+    ) -> None:
         self._walk = walk
         self._document = document
+        self._trust = trust
         self._include_running = include_running
-        self.written = self.running = 0
+        self.written = self.running = self._unverified = 0
         self.exit_code = 0
         """The highest of the verdicts'."""
 
@@ -138,14 +135,20 @@ class _Export:
             raise BadInput("No game matches, so nothing was written.")
         if self.running:
             walk.tell(f"Left out {counted(self.running, 'running game')}: see --include-running.")
+        if self._unverified:
+            games = counted(self._unverified, "game")
+            walk.tell(
+                f"UNVERIFIED: nobody vouches for the signer of {games}. See `audit --public-key`."
+            )
 
     def _export(self, game: RecordedGame, form: Format, destination: Destination) -> None:
-        verdict, path = game.audit(Trust()), None
+        verdict, path = game.audit(self._trust), None
         is_kept = verdict.is_sound() or form.keeps_unsound_games
         if is_kept:
             stem = game.game_id or f"game-{self.written + 1}"
             path = destination.write(f"{stem}{form.suffix}", b"".join(form.write(game, verdict)))
             self.written += 1
+            self._unverified += verdict.is_unverified()
         if not verdict.is_sound():
             self.exit_code = max(self.exit_code, verdict.exit_code())
             fate = "Written as it is" if is_kept else "Left out"

@@ -61,7 +61,9 @@ def import_(
     with Walk(None if as_json else console) as walk, walk.carrying_on():
         [location] = options.locations((), data, log, log_url_file)
         _check_apart(records, location)
-        with closing(Importer(location, read_trust(public_keys, ()), trust_signer)) as importer:
+        with closing(
+            Importer(location, read_trust(data, public_keys, any_signer=trust_signer))
+        ) as importer:
             added_keys = importer.added_keys
             for game in walk.every_game(records):
                 if not isinstance(game, RecordGame):

@@ -8,6 +8,7 @@ from functools import partial
 import click
 
 from tablewright.engine.rulesets import find_ruleset
+from tablewright.time_limit import time_limit
 from tablewright_replay.commands import options
 from tablewright_replay.contest import report
 from tablewright_replay.contest.pairing import Contest, play_deal
@@ -40,6 +41,14 @@ from tablewright_replay.processes import share_out
 @click.option(
     "--seed", type=int, default=0, show_default=True, metavar="N", help="Chooses the deals."
 )
+@click.option(
+    "--move-seconds",
+    type=click.IntRange(min=1),
+    default=30,
+    show_default=True,
+    metavar="N",
+    help="A player that takes longer for a move ends the match.",
+)
 @options.jobs_option
 @options.json_option
 def match(
@@ -50,6 +59,7 @@ def match(
     players: int | None,
     rules: tuple[str, ...],
     seed: int,
+    move_seconds: int,
     jobs: int | None,
     as_json: bool,
 ) -> None:
@@ -61,12 +71,15 @@ def match(
     """
     found = find_ruleset(ruleset)
     players = found.default_player_count if players is None else players
-    contest = Contest(found.name, players, options.table_rules(rules), player, opponent, seed)
+    contest = Contest(
+        found.name, players, options.table_rules(rules), player, opponent, seed, move_seconds
+    )
     with redirect_stdout(sys.stderr):  # What a plug-in or a player prints is no part of the result.
         if len(contest.new_game().table.scores) < 2:
             raise BadInput(f"A match needs two sides, and this table of {found.title} has one.")
-        load_player(player)
-        load_player(opponent)
+        for name in (player, opponent):
+            with time_limit(move_seconds, lambda: "loading"):
+                load_player(name)
     tallies = share_out(partial(play_deal, contest), range(1, deals + 1), jobs, "deals")
     result = report.document(contest, tallies)
     click.echo(json.dumps(result) if as_json else "\n".join(report.lines(result)))

@@ -9,10 +9,13 @@ from rich.text import Text
 
 from tablewright.games.refusal import quote
 from tablewright.games.table import Viewer
+from tablewright.wording import counted
 from tablewright_replay.audit.report import verdict_text
-from tablewright_replay.audit.trust import Trust, read_trust
+from tablewright_replay.audit.trust import Trust
 from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.errors import BadInput
+from tablewright_replay.export.destinations import STANDARD_OUTPUT, OutputSettings, save_file
+from tablewright_replay.export.joining import Joiner
 from tablewright_replay.output.overwriting import check_output
 from tablewright_replay.output.terminal import open_console, safe
 from tablewright_replay.sources.picking import pick_game
@@ -26,28 +29,40 @@ def one_of(options: dict[str, bool]) -> None:
 
 
 def read_game(
-    places: Sequence[str],
-    wanted: str | None,
-    public_keys: tuple[str, ...],
-    receipts: tuple[str, ...],
-    output: str | None,
-) -> tuple[Recording | None, Verdict, Trust]:
-    """There is no recording if the audit vouches for no position. `output` is a file to be saved."""
-    if output and output != "-":
-        check_output(Path(output), [*places, *public_keys, *receipts])
-    trust = read_trust(public_keys, receipts)
+    places: Sequence[str], wanted: str | None, trust: Trust, include_running: bool
+) -> tuple[Recording | None, Verdict]:
+    """There is no recording if the audit vouches for no position."""
     with pick_game(places, wanted) as game:
         verdict = game.audit(trust)
         positions = list(game.positions(verdict))
-    return Recording(positions, verdict) if positions else None, verdict, trust
+    if wanted is None and (len(places) > 1 or game.number != 1):
+        remark(
+            f"This is the last of {counted(game.number or 0, 'game')} in {game.source}. "
+            "Choose another with --game."
+        )
+    is_public = verdict.is_live and not include_running
+    return Recording(positions, verdict, is_public) if positions else None, verdict
 
 
-def save(file: str, text: str) -> None:
-    if file == "-":
+def hidden_hands(what: str) -> BadInput:
+    return BadInput(
+        f"The game is still running, and {what} shows cards that its players may not see. "
+        "That needs --include-running."
+    )
+
+
+def check_file(file: str | None, *inputs: str) -> None:
+    """Before the work, so that none is wasted."""
+    if file and file not in STANDARD_OUTPUT:
+        check_output(Path(file), inputs)
+
+
+def save(file: str, text: str, force: bool, is_secret: bool) -> None:
+    if file in STANDARD_OUTPUT:
         sys.stdout.buffer.write(text.encode())
         return
     try:
-        Path(file).write_bytes(text.encode())
+        save_file(Path(file), text.encode(), OutputSettings(Joiner, force, is_secret, ()))
     except OSError as error:
         raise BadInput(f"Cannot write {file or quote(file)}: {error.strerror}.") from None
     remark(f"Wrote {file}.")

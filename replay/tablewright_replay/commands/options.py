@@ -82,6 +82,16 @@ json_option: Callable[[Any], Any] = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON document."
 )
 
+force_option: Callable[[Any], Any] = click.option(
+    "--force", is_flag=True, help="Replace a file that differs, but never secret keys or a log."
+)
+
+include_running_option: Callable[[Any], Any] = click.option(
+    "--include-running",
+    is_flag=True,
+    help="Show the hands of a game that is still running, though never its seed. Files get mode 0600.",
+)
+
 jobs_option: Callable[[Any], Any] = click.option(
     "--jobs",
     type=click.IntRange(1, 61),  # Windows can wait on no more.

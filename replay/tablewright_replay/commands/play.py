@@ -9,7 +9,7 @@ import click
 from click.core import ParameterSource
 from rich.text import Text
 
-from tablewright.command_line.log_options import data_option, log_location
+from tablewright.command_line.log_options import data_option
 from tablewright.engine.advice import LEVELS, QUICK
 from tablewright.engine.game import new_game
 from tablewright.engine.players import default_names, name_key
@@ -163,7 +163,7 @@ def _create_game(client: Client, setup: Setup, seat: int, level: str, clock: Clo
 
 
 def _replay_from_log(game: Game, data: Path) -> str:
-    return hint("replay", "--game", game.id[:12], Path(log_location(data, None, None)))
+    return hint("replay", "--game", game.id[:12], "--data", data)
 
 
 def _rules_played(setup: Setup) -> Ruleset[Any]:

@@ -9,8 +9,11 @@ import click
 from tablewright.command_line.path_types import LOCATION
 from tablewright.games.refusal import quote
 from tablewright.games.table import ALL_SEEING, SPECTATOR
+from tablewright_replay.audit.trust import read_trust
 from tablewright_replay.commands.one_game import (
+    check_file,
     end,
+    hidden_hands,
     one_of,
     print_verdict,
     read_game,
@@ -20,13 +23,16 @@ from tablewright_replay.commands.one_game import (
 )
 from tablewright_replay.commands.options import (
     ReadingCommand,
+    force_option,
     game_option,
+    include_running_option,
     json_option,
     locations,
     source_options,
     trust_options,
 )
 from tablewright_replay.errors import BadInput
+from tablewright_replay.export.destinations import STANDARD_OUTPUT
 from tablewright_replay.output.terminal import open_console
 from tablewright_replay.page.writer import write_page
 from tablewright_replay.renderers.pen import Pen
@@ -55,6 +61,8 @@ from tablewright_replay.viewing.stepper import Stepper
 @click.option(
     "--state", type=LOCATION, metavar="FILE", help="Write the position as an open state, in JSON."
 )
+@force_option
+@include_running_option
 @json_option
 @trust_options
 @source_options
@@ -72,13 +80,16 @@ def replay(
     spectator: bool,
     html: str | None,
     state: str | None,
+    force: bool,
+    include_running: bool,
     as_json: bool,
 ) -> None:
     """Show a recorded game move by move, with the audit's verdict.
 
     A SOURCE is a score sheet, a record or a log. With none, it reads the log that `serve` writes.
     With no --game, it shows the last game. A bad game is shown up to its finding, and the exit code
-    is that of `audit`. As a FILE, - is standard output.
+    is that of `audit --trust-signer`. A running game in a log is shown as a spectator sees it, unless
+    you give --include-running. As a FILE, - is standard output.
     """
     one_of(
         {
@@ -93,10 +104,18 @@ def replay(
         raise BadInput("--step needs a terminal. Use --move N or --html FILE instead.")
     places = locations(sources, data, log, log_url_file)
     file = state if html is None else html
-    recording, verdict, trust = read_game(places, wanted, public_keys, receipts, file)
+    check_file(file, *places, *public_keys, *receipts)
+    trust = read_trust(data, public_keys, receipts)
+    recording, verdict = read_game(places, wanted, trust, include_running)
+    if verdict.is_live and not (include_running or spectator):
+        if seat is not None or state is not None:
+            raise hidden_hands("--seat" if state is None else "--state")
+        remark("The game is still running, so this is a spectator's view: see --include-running.")
+        spectator = True
 
     viewer = SPECTATOR if spectator or seat is not None else ALL_SEEING
-    console = open_console(stderr=file == "-")
+    is_secret = verdict.is_live and include_running
+    console = open_console(stderr=file in STANDARD_OUTPUT)
     moves = []
     if recording is not None:
         viewer = viewer if seat is None else recording.viewer_called(seat)
@@ -104,10 +123,12 @@ def replay(
         if as_json:
             moves = moves_as_json(recording, viewer, at)
         elif html is not None:
-            save(html, write_page(recording, viewer, at or 0))
+            save(html, write_page(recording, viewer, at or 0), force, is_secret)
             warn_of_open_hands(verdict, viewer, "--spectator")
         elif state is not None:
-            _save_state(state, recording, recording.last_move if at is None else at)
+            _save_state(
+                state, recording, recording.last_move if at is None else at, force, is_secret
+            )
         elif step:
             viewer = Stepper(recording, viewer, console, at or 0).run()
         elif at is None:
@@ -135,7 +156,7 @@ def _move_number(text: str, last: int) -> int:
     raise BadInput(f"There is no move {quote(text)}. Expected a number from 0 to {last}, or `end`.")
 
 
-def _save_state(file: str, recording: Recording, move: int) -> None:
-    save(file, analysis.state_json(recording, move))
+def _save_state(file: str, recording: Recording, move: int, force: bool, is_secret: bool) -> None:
+    save(file, analysis.state_json(recording, move), force, is_secret)
     if analysis.is_partly_chance(recording, move):
         remark("The sheet does not give every card of this position. Chance has placed the rest.")

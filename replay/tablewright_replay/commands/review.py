@@ -7,7 +7,9 @@ import click
 
 from tablewright.command_line.path_types import LOCATION
 from tablewright.games.table import ALL_SEEING, SPECTATOR
+from tablewright_replay.audit.trust import read_trust
 from tablewright_replay.commands import one_game, options
+from tablewright_replay.export.destinations import STANDARD_OUTPUT
 from tablewright_replay.output.terminal import open_console
 from tablewright_replay.page.writer import write_page
 from tablewright_replay.renderers.pen import Pen
@@ -32,6 +34,8 @@ from tablewright_replay.viewing.findings import verdict_for
     metavar="FILE",
     help="Write the replay page, with the faults marked on its timeline.",
 )
+@options.force_option
+@options.include_running_option
 @options.json_option
 @options.jobs_option
 @options.trust_options
@@ -47,6 +51,8 @@ def review(
     seat: str | None,
     shows_all: bool,
     html: str | None,
+    force: bool,
+    include_running: bool,
     as_json: bool,
     jobs: int | None,
 ) -> None:
@@ -57,7 +63,11 @@ def review(
     """
     one_game.one_of({"--json": as_json, "--html": html is not None})
     places = options.locations(sources, data, log, log_url_file)
-    recording, verdict, trust = one_game.read_game(places, wanted, public_keys, receipts, html)
+    one_game.check_file(html, *places, *public_keys, *receipts)
+    trust = read_trust(data, public_keys, receipts)
+    recording, verdict = one_game.read_game(places, wanted, trust, include_running)
+    if verdict.is_live and not include_running:
+        raise one_game.hidden_hands("a review")
 
     viewer, reviewed = ALL_SEEING if seat is None else SPECTATOR, None
     if recording is not None:
@@ -67,13 +77,13 @@ def review(
     if as_json:
         click.echo(json.dumps(shown.as_json() | review_as_json(reviewed), indent=2))
     else:
-        console = open_console(stderr=html == "-")
+        console = open_console(stderr=html in STANDARD_OUTPUT)
         one_game.print_verdict(console, shown)
         if reviewed is None:
             one_game.remark("The audit vouches for no position, so there is nothing to review.")
         elif html is not None:
             page = write_page(reviewed.recording, viewer, 0, reviewed)
-            one_game.save(html, page)
+            one_game.save(html, page, force, is_secret=verdict.is_live)
             one_game.warn_of_open_hands(verdict, viewer, "--seat")
         else:
             console.print()

@@ -18,12 +18,15 @@ class Estimate:
     high: float
 
 
-def rate(totals: Sequence[Fraction], counts: Sequence[int]) -> Estimate:
-    """The sum of the totals over the sum of the counts, such as points over hands."""
+def rate(totals: Sequence[Fraction], counts: Sequence[int], swing: float = 0) -> Estimate:
+    """The sum of the totals over the sum of the counts, such as points over hands.
+
+    Totals that happen to agree would look certain. So they spread at least as if one were off by `swing`.
+    """
     deals = len(totals)
     mean = float(sum(totals) / sum(counts))
     squares = fsum((total - mean * count) ** 2 for total, count in zip(totals, counts, strict=True))
-    error = sqrt(squares * deals / (deals - 1)) / sum(counts)
+    error = sqrt(max(squares, swing**2) * deals / (deals - 1)) / sum(counts)
     margin = student_t(deals - 1) * error
     return Estimate(mean, mean - margin, mean + margin)
 

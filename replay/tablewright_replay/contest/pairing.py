@@ -12,6 +12,7 @@ from tablewright.engine.rulesets import find_ruleset
 from tablewright.games.chance import Stream
 from tablewright.games.refusal import Refusal
 from tablewright.games.table import Event
+from tablewright.time_limit import TookTooLong, time_limit
 from tablewright_replay.contest.players import Foul, load_player
 from tablewright_replay.errors import BadInput
 
@@ -26,6 +27,7 @@ class Contest:
     player: str
     opponent: str
     seed: int
+    move_seconds: int
 
     def new_game(self) -> Game:
         return new_game(find_ruleset(self.game), self.players, [], self.rules)
@@ -37,10 +39,14 @@ class Tally:
 
     games: int = 0
     hands: int = 0
+    steps: int = 0
+    """The moves and deals begun, by which the time limit tells one from the next."""
     wins: Fraction = Fraction(0)
     """Sides that tie for a win share it."""
     lead: Fraction = Fraction(0)
     """Its points, less the average of the other sides'."""
+    margins: Fraction = Fraction(0)
+    """The same, with a game's loss counted as a lead."""
 
 
 def play_deal(contest: Contest, number: int) -> Tally:
@@ -48,10 +54,11 @@ def play_deal(contest: Contest, number: int) -> Tally:
     seed = sha256(f"match {contest.seed} {number}".encode()).digest()
     tally = Tally()
     try:
-        with redirect_stdout(sys.stderr):  # What a player prints is no part of the result.
+        # What a player prints is no part of the result.
+        with redirect_stdout(sys.stderr), time_limit(contest.move_seconds, lambda: tally.steps):
             for side in range(len(contest.new_game().table.scores)):
                 _play_game(contest, seed, side, tally)
-    except (Foul, Refusal) as error:
+    except (Foul, Refusal, TookTooLong) as error:
         raise BadInput(f"Deal {number}: {error}") from None
     return tally
 
@@ -63,6 +70,7 @@ def _play_game(contest: Contest, seed: bytes, side: int, tally: Tally) -> None:
     random.seed(seed)  # For a player that uses it.
     chances = 0
     while game.outcome is None:
+        tally.steps += 1
         seat = game.turn()
         if seat is None:
             tally.hands += (
@@ -78,7 +86,9 @@ def _play_game(contest: Contest, seed: bytes, side: int, tally: Tally) -> None:
     scores, winners = game.table.scores, game.outcome.winners
     tally.games += 1
     tally.wins += Fraction(1, len(winners)) if side in winners else 0
-    tally.lead += scores[side] - Fraction(sum(scores) - scores[side], len(scores) - 1)
+    lead = scores[side] - Fraction(sum(scores) - scores[side], len(scores) - 1)
+    tally.lead += lead
+    tally.margins += abs(lead)
 
 
 def _settle(game: Game, stream: Stream) -> list[Event]:

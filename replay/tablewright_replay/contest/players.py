@@ -8,12 +8,14 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Final, TypeAlias
 
+from tablewright import time_limit
 from tablewright.engine.actions import format_action, parse_action
 from tablewright.engine.advice import LEVELS, suggest
 from tablewright.engine.game import ABORT, RESIGN, Game
 from tablewright.engine.views import write_view
 from tablewright.games.refusal import Reason, Refusal, one_line, quote
 from tablewright.games.table import Viewer
+from tablewright.time_limit import TookTooLong
 from tablewright.v1.game_pb2 import View
 from tablewright_replay.errors import BadInput
 
@@ -43,7 +45,7 @@ def load_player(name: str) -> Player:
         sys.path.insert(0, here)
     try:
         function = resolve_name(name)
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit, TookTooLong) as error:
         raise BadInput(f"The player {name} cannot be loaded: {_described(error)}.") from None
     if not callable(function):
         raise BadInput(f"The player {name} is not a function.")
@@ -59,6 +61,8 @@ def _move_by_function(function: Callable[[View, list[str]], object], game: Game)
     texts = [format_action(game.ruleset, each) for each in game.legal_actions(None, _MOST_ACTIONS)]
     try:
         chosen = function(view, texts)
+    except TookTooLong as error:
+        raise Foul(f"gave no move: {_described(error)}. --move-seconds allows more.") from None
     except (Exception, SystemExit) as error:
         raise Foul(f"raised {_described(error)}.") from None
     if not isinstance(chosen, str):
@@ -80,6 +84,7 @@ def _described(error: BaseException) -> str:
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if frame.filename != __file__ and not any(part in frame.filename for part in _IMPORTERS)
+        if frame.filename not in (__file__, time_limit.__file__)
+        and not any(part in frame.filename for part in _IMPORTERS)
     ]
     return f"{text} ({frames[-1].filename}, line {frames[-1].lineno})" if frames else text

@@ -12,6 +12,7 @@ def document(contest: Contest, tallies: list[Tally]) -> dict[str, Any]:
     game = contest.new_game()
     games, hands = [each.games for each in tallies], [each.hands for each in tallies]
     leads = [each.lead for each in tallies]
+    swing = max(float(sum(each.margins for each in tallies)) / sum(games), 1)
     by_the_hand = game.ruleset.has_hands
     return {
         "game": contest.game,
@@ -25,8 +26,8 @@ def document(contest: Contest, tallies: list[Tally]) -> dict[str, Any]:
         "games": sum(games),
         "hands": sum(hands) if by_the_hand else None,
         "games_won": asdict(share([each.wins for each in tallies], games)),
-        "points_a_game": asdict(rate(leads, games)),
-        "points_a_hand": asdict(rate(leads, hands)) if by_the_hand else None,
+        "points_a_game": asdict(rate(leads, games, swing)),
+        "points_a_hand": asdict(rate(leads, hands, swing)) if by_the_hand else None,
     }
 
 

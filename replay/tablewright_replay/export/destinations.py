@@ -6,6 +6,7 @@ import secrets
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Final
@@ -48,6 +49,15 @@ def open_destination(output: str | None, settings: OutputSettings) -> Destinatio
     if path.exists() and not path.is_file():
         return _Device(path.open("wb"), settings)
     return _File(path, settings)
+
+
+def save_file(path: Path, content: bytes, settings: OutputSettings) -> None:
+    is_device = path.exists() and not path.is_file()
+    with closing(
+        _Device(path.open("wb"), settings) if is_device else _File(path, settings)
+    ) as file:
+        file.write(path.name, content)
+        file.finish(is_whole=True)
 
 
 class _Stream(Destination):
@@ -102,6 +112,8 @@ class _File(_Stream):
             target.touch(exist_ok=False)
         except FileExistsError:
             if filecmp.cmp(self._draft, target, shallow=False):
+                if self._settings.secret:
+                    target.chmod(0o600)
                 return
             if not self._settings.force:
                 raise BadInput(f"{self._path} exists, and differs. --force replaces it.") from None
@@ -124,13 +136,8 @@ class _Folder(Destination):
 
     def write(self, file_name: str, content: bytes) -> str:
         self._path.mkdir(parents=True, exist_ok=True)
-        file = _File(self._path / file_name, self._settings)
-        try:
-            path = file.write(file_name, content)
-            file.finish(is_whole=True)
-        finally:
-            file.close()
-        return path
+        save_file(self._path / file_name, content, self._settings)
+        return str(self._path / file_name)
 
 
 def _is_same_file(path: Path, source: str) -> bool:

@@ -12,7 +12,9 @@ from tablewright_replay.output.times import moment_of
 from tablewright_replay.sources.source import RecordedGame
 
 # Without the byte order mark, Excel would take UTF-8 for the system's code page.
-OPENING: Final = codecs.BOM_UTF8 + b"game_id,game,date,labels,player,side,score,won,ending\r\n"
+OPENING: Final = (
+    codecs.BOM_UTF8 + b"game_id,game,date,labels,player,side,score,won,ending,moves,own_moves\r\n"
+)
 
 
 def write_results(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
@@ -24,7 +26,11 @@ def write_results(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
         for seat, player in enumerate(verdict.players):
             side = start.game.table.side_of(seat)
             won = int(side in verdict.winners) if is_decided else None
-            yield csv_row([*about, player, side, verdict.scores[side], won, ending])
+            own = verdict.own_moves[seat]
+            moves = (
+                own + verdict.host_moves[seat] + verdict.timeouts[seat] + verdict.bot_moves[seat]
+            )
+            yield csv_row([*about, player, side, verdict.scores[side], won, ending, moves, own])
 
 
 def _date(time_ms: int | None) -> str | None:

@@ -21,12 +21,11 @@ from tablewright_replay.sources.records import RecordGame
 class Importer:
     """A log that does not exist is created only once a game is ready to go in."""
 
-    def __init__(self, location: str, trust: Trust, trust_any_signer: bool) -> None:
+    def __init__(self, location: str, trust: Trust) -> None:
         if location == NO_LOG:
             raise BadInput("`--log none` keeps no games. Name a log to import into.")
         self._location = location
         self._trust = trust
-        self._trust_any_signer = trust_any_signer
         exists = is_postgres(location) or Path(location).exists()
         self._store = open_log(location, writable=True) if exists else None
         self.added_keys: list[str] = []
@@ -46,7 +45,7 @@ class Importer:
         subject = f"The game {game.game_id} in {game.source}"
         if not verdict.finished:
             raise BadInput(f"{subject} is still running. Only finished games can be imported.")
-        if not verdict.signer_verified and not self._trust_any_signer:
+        if verdict.is_unverified():
             raise BadInput(
                 f"{subject} is signed by the key {verdict.key_id}, which this log does not know. Its "
                 "server would publish that key as its own: allow it with --public-key or --trust-signer."

@@ -22,7 +22,7 @@ def table_fields(position: Position) -> dict[str, Any]:
     assert match is not None, "a sheet has no table"
     game, clock = match.game, match.clock
     seats = range(game.table.players)
-    clocks = [] if clock is None else [clock.free_and_bank(seat, game.turn()) for seat in seats]
+    clocks = [] if clock is None else [match.time_left(seat) for seat in seats]
     fields: dict[str, Any] = {
         "move": game.position,
         "table_action": None

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tablewright.wording import counted
+from tablewright_replay.audit.host import host_sentences
 from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.renderers.wording import listed, player
 
@@ -24,13 +25,18 @@ def badge(verdict: Verdict) -> Badge:
         return Badge("faulty", "✗ Bad receipt")
     if verdict.game_id is None:
         return Badge("sound", "✓ Legal, unsigned")
-    signer = "verified" if verdict.signer_verified else "unverified"
-    return Badge("sound", f"✓ Legal, signer {signer}")
+    if verdict.is_unverified():
+        return Badge("unjudged", "? Legal, signer unverified")
+    return Badge("sound", "✓ Legal, signer verified")
 
 
 def host_badge(verdict: Verdict) -> str:
     moves = sum(verdict.host_moves)
-    return f"Host sent {counted(moves, 'move')}" if moves else ""
+    if moves:
+        return f"Host sent {counted(moves, 'move')}"
+    # The web table's host pauses every game that has a clock, until its players have come.
+    is_partial = any(each.seat is not None for each in verdict.host_actions)
+    return "Host stepped in" if is_partial else ""
 
 
 def sentences(verdict: Verdict) -> list[str]:
@@ -65,8 +71,8 @@ def senders(verdict: Verdict) -> str:
 
 
 def stand_ins(verdict: Verdict) -> list[str]:
-    """Sentences of `wording.py`, on time-outs and bots' moves."""
-    said = []
+    """Sentences of `wording.py`, on the host's other actions, time-outs and bots' moves."""
+    said = list(host_sentences(verdict.host_actions, [*map(player, range(len(verdict.players)))]))
     for opening, noun, counts in verdict.by_the_server():
         shares = [f"{counted(n, noun)} for {player(seat)}" for seat, n in enumerate(counts) if n]
         if shares:

@@ -7,7 +7,8 @@ from itertools import islice
 from tablewright.log.filing import Inventory, ids_starting, misfiling, valid_keys
 from tablewright.log.store import Store
 from tablewright_replay.audit.claim import Claim
-from tablewright_replay.audit.verdict import LogFinding
+from tablewright_replay.audit.trust import Trust
+from tablewright_replay.audit.verdict import LogFinding, Verdict
 from tablewright_replay.errors import BadInput
 from tablewright_replay.sources.signed_game import MAX_ENTRIES, Outline, SignedGame
 from tablewright_replay.sources.source import RecordedGame, Source, few
@@ -27,6 +28,11 @@ class LogGame(SignedGame):
         if not ends:
             return None
         return Outline(ends[0], ends[-1], stored is not None and stored.seed is not None)
+
+    def audit(self, trust: Trust) -> Verdict:
+        verdict = super().audit(trust)
+        verdict.is_live = not (self.claim.finished or verdict.finished)
+        return verdict
 
     def _read_claim(self) -> Claim:
         rows = self.log.store.rows_of(self.game_id, MAX_ENTRIES + 1)

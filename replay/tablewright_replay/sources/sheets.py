@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from tablewright.engine.game import ABORT, RESIGN
 from tablewright.engine.sheet_games import split_games
 from tablewright.engine.sheet_reader import SheetReader
 from tablewright.engine.sheet_text import SheetLine, decode_sheet, first_guessed_line
 from tablewright.games.refusal import Reason, Refusal
+from tablewright_replay.audit.host import host_action
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.audit.verdict import Finding, Verdict, move_at
 from tablewright_replay.output.terminal import safe
@@ -35,7 +37,13 @@ class SheetGame(RecordedGame):
         reader, sent_for = SheetReader(self._lines), Counter[tuple[str | None, int | None]]()
         try:
             for step in reader.steps():
-                sent_for[step.sender, step.seat] += 1
+                if step.action is None:
+                    continue
+                sent_for[step.sender or "seat", step.seat] += 1
+                if step.sender == "host" and (step.action is RESIGN or step.action is ABORT):
+                    assert reader.game is not None
+                    action = host_action(reader.game.position, step.action, step.seat)
+                    verdict.host_actions.append(action)
         except Refusal as refusal:
             if refusal.reason in (Reason.UNKNOWN_RULESET, Reason.PLUGIN_FAULT):
                 verdict.unjudged = _finding(refusal, reader)
@@ -46,9 +54,9 @@ class SheetGame(RecordedGame):
         if (game := reader.game) is not None:
             verdict.players, verdict.scores = game.names(), game.table.scores
             verdict.positions = game.position + 1
-            verdict.host_moves, verdict.timeouts, verdict.bot_moves = (
+            verdict.own_moves, verdict.host_moves, verdict.timeouts, verdict.bot_moves = (
                 [sent_for[sender, seat] for seat in range(game.table.players)]
-                for sender in ("host", "clock", "bot")
+                for sender in ("seat", "host", "clock", "bot")
             )
             verdict.note_outcome(game.outcome)
         return verdict

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Final
 
-from tablewright.games.table import Viewer
+from tablewright.games.table import SPECTATOR, Viewer
 from tablewright_replay.audit.verdict import Finding, Verdict
 from tablewright_replay.viewing.recording import Recording
 
@@ -20,6 +20,12 @@ def verdict_for(verdict: Verdict, viewer: Viewer) -> Verdict:
         finding=finding and replace(_without_action(finding), message=WITHHELD),
         unjudged=unjudged and _without_action(unjudged),
     )
+
+
+def public_verdict(verdict: Verdict) -> Verdict:
+    """For a command that shows no cards. Only a refused move can name any."""
+    has_move = verdict.finding is not None and verdict.finding.move is not None
+    return verdict_for(verdict, SPECTATOR) if verdict.is_live and has_move else verdict
 
 
 def _without_action(finding: Finding) -> Finding:

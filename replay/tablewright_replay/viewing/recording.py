@@ -22,7 +22,10 @@ from tablewright_replay.viewing import table_story
 class Recording:
     """It has at least one position."""
 
-    def __init__(self, positions: list[Position], verdict: Verdict) -> None:
+    def __init__(
+        self, positions: list[Position], verdict: Verdict, is_public: bool = False
+    ) -> None:
+        """If it `is_public`, its only viewer is a spectator."""
         game = positions[0].game
         self.positions = positions
         self.verdict = verdict
@@ -30,7 +33,8 @@ class Recording:
         self.names = game.names()
         self.renderer = renderer_for(game.ruleset, self.names)
         self.sides = len(game.table.scores)
-        self.viewers = [ALL_SEEING, *map(Viewer, range(len(self.names))), SPECTATOR]
+        insiders = [] if is_public else [ALL_SEEING, *map(Viewer, range(len(self.names)))]
+        self.viewers = [*insiders, SPECTATOR]
         self.last_move = positions[-1].game.position
         self.has_table = table_story.has_table(positions)
         self.stand_ins = {

@@ -27,7 +27,7 @@ def seats_at(position: Position) -> Seats | None:
         return None
     clock, bots, mover = match.clock, sorted(match.seating.levels), match.game.turn()
     clocks = {
-        seat: TimeLeft(*clock.free_and_bank(seat, mover))
+        seat: TimeLeft(*match.time_left(seat))
         for seat in range(match.game.table.players)
         if clock is not None and seat not in bots
     }

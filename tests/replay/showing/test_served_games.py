@@ -66,7 +66,7 @@ def test_the_same_moves_bring_a_finished_games_draws_again(server, client, tmp_p
 def test_the_seed_of_a_running_game_is_written_nowhere(server, client):
     game = client.create_game("pepper", 4)
     game.apply("pass")
-    source = [server.log, "--game", game.id]
+    source = [server.log, "--game", game.id, "--include-running"]
     assert client.resume_game(state_of(None, *source)).view_of(2) == game.view_of(2)
     assert state_of(None, *source).open.seed == b""
     forms = ([], ["--json"], ["--html", "-"], ["--state", "-"])
@@ -94,7 +94,7 @@ def test_the_record_of_a_running_game_replays_without_its_seed(server, client, t
 def test_notes_and_labels_stay_text_and_a_seat_reads_notes_only_after_the_end(server, client):
     game = client.create_game("pepper", 2, labels={"room": "[b]</script>\x1b[2J"})
     game.apply("pass", note="late\x1b[2J\u202e</script>")
-    source = [server.log, "--game", game.id]
+    source = [server.log, "--game", game.id, "--include-running"]
     note = r"The host's note: late\u{1b}[2J\u{202e}</script>"
     shown = replay(None, *source).stdout
     assert note in shown

@@ -102,7 +102,7 @@ def test_a_table_action_changes_nothing_that_is_told_of_the_game(tmp_path):
         return [
             re.sub(r"\d\d:\d\d:\d\d", "", line)
             for line in shown.splitlines()
-            if not re.search("The host (paus|resum)es|times in UTC", line)
+            if not re.search("The host (paus|resum)e[sd]|times in UTC", line)
         ]
 
     for ruleset, rules in [("pepper", {"hand_limit": "2"}), ("ginny-o", {})]:
