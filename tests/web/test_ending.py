@@ -5,6 +5,7 @@ import shutil
 
 from playwright.sync_api import expect
 
+from tests.server.calls import query
 from tests.servers import Server, free_ports, run_command
 from tests.web.tables import Site, audit, confirm, download, press, prompt, setup_of
 
@@ -75,3 +76,18 @@ def test_the_kept_receipt_convicts_a_server_that_goes_back_and_plays_on(visit, t
     done = run_command("audit", record, "--receipt", receipt)
     assert done.returncode == 1
     assert "rewritten" in done.stdout
+
+
+def test_the_kept_receipt_is_checked_however_far_another_history_has_gone(visit, tmp_path):
+    with Server(tmp_path, "--http-port", 0) as server:
+        table = Site(server).table()
+        table.move()
+        page = visit(table.link(0))
+        expect(page.locator("#story > li")).to_have_count(2)
+        page.goto("about:blank")
+        query(server, "DELETE FROM entries WHERE position > 0")
+        for _ in range(110):  # Further than the story goes back.
+            table.apply("host", "pause")
+            table.apply("host", "resume")
+        page.goto(table.link(0))
+        expect(page.get_by_text("has changed an earlier part of this game")).to_be_visible()
