@@ -353,7 +353,7 @@ def _read_action(game: Game, action: AnyAction) -> table.Action:
 
 
 def _read(state: AnyState) -> Game:
-    if isinstance(state, State):
+    if type(state) is State:  # `isinstance` would add a twentieth to `step`.
         if not state.HasField("open"):
             raise Refusal(
                 Reason.MALFORMED_REQUEST,
