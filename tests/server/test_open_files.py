@@ -77,3 +77,12 @@ def test_a_child_that_dies_leaves_no_file_open():
 
     kept = []
     asyncio.run(scenario())
+
+
+def test_where_files_are_few_a_connection_that_makes_no_call_is_closed(tmp_path, leave_idle):
+    preface = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + bytes([0, 0, 0, 4, 0, 0, 0, 0, 0])
+    acknowledged = bytes([0, 0, 0, 4, 1, 0, 0, 0, 0])
+    with Server(tmp_path, command=limited("512:512")) as server:
+        [wire] = leave_idle(("127.0.0.1", server.port), 1)
+        wire.sendall(preface + acknowledged)
+        assert b"connection idle" in b"".join(iter(lambda: wire.recv(4096), b""))

@@ -48,8 +48,10 @@ HTTP_PATIENCE_SECONDS: Final = 10
 HTTP_IDLE_SECONDS: Final = 120
 """Longer than proxies keep an idle connection, so that none reuses one that is just being closed."""
 GRPC_HANDSHAKE_SECONDS: Final = 10
-GRPC_IDLE_SECONDS: Final = 20
-"""A client whose connection is closed for this opens another with its next call."""
+GRPC_IDLE_SECONDS: Final = 3600
+"""gRPC's clients leave by themselves after half an hour. Closed before that, some print a complaint."""
+GRPC_IDLE_SECONDS_IF_FEW: Final = 20
+FEW_CONNECTIONS: Final = 4096
 
 
 def check_length(what: str, text: str, most: int) -> None:

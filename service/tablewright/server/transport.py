@@ -10,7 +10,7 @@ from typing import Any, Final, TypeVar, cast
 
 import grpc
 
-from tablewright.server.limits import GRPC_HANDSHAKE_SECONDS, GRPC_IDLE_SECONDS, MAX_MESSAGE_BYTES
+from tablewright.server.limits import GRPC_HANDSHAKE_SECONDS, MAX_MESSAGE_BYTES
 
 Result = TypeVar("Result")
 
@@ -22,9 +22,8 @@ GRPC_OPTIONS: Final = [
     ("grpc.keepalive_timeout_ms", 20_000),
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
-    # It takes no key to open a connection, so one that makes no call does not keep its place.
+    # It takes no key to open a connection, so one that never speaks does not keep its place.
     ("grpc.server_handshake_timeout_ms", GRPC_HANDSHAKE_SECONDS * 1000),
-    ("grpc.max_connection_idle_ms", GRPC_IDLE_SECONDS * 1000),
 ]
 
 _YOUNG_OBJECTS: Final = 10_000

@@ -16,6 +16,7 @@ from tablewright.referee.keys import Keyring, load_keys, parse_keys
 from tablewright.referee.pacing import Pacer
 from tablewright.referee.referee import Referee
 from tablewright.referee.runner import Runner
+from tablewright.server import limits
 from tablewright.server.bulk_calls import BulkCalls
 from tablewright.server.edge import Edge
 from tablewright.server.grpc_calls import grpc_handlers
@@ -24,7 +25,6 @@ from tablewright.server.health_monitor import HealthMonitor
 from tablewright.server.http.app import App
 from tablewright.server.http.calls import HttpCall
 from tablewright.server.http.origins import Origins
-from tablewright.server.limits import HTTP_PATIENCE_SECONDS, PLUGIN_SECONDS
 from tablewright.server.listing import GameLister
 from tablewright.server.methods import SERVICE, Streamed, Unary
 from tablewright.server.offloading import Offloader
@@ -65,7 +65,7 @@ def run_worker(
     with ExitStack() as stack:
         stack.callback(end_children)
         if plugin_rulesets():
-            stack.enter_context(time_limit(PLUGIN_SECONDS, plugin_call))
+            stack.enter_context(time_limit(limits.PLUGIN_SECONDS, plugin_call))
         referee = None
         if settings.log is not None:
             store = stack.enter_context(open_log(settings.log, writable=True))
@@ -239,12 +239,15 @@ def _listen(
     monitor: HealthMonitor,
     credentials: grpc.ServerCredentials | None,
 ) -> grpc.aio.Server:
+    are_few = most_connections < limits.FEW_CONNECTIONS
+    idle_seconds = limits.GRPC_IDLE_SECONDS_IF_FEW if are_few else limits.GRPC_IDLE_SECONDS
     # By default gRPC shares its port with any other gRPC server, and takes half of its calls.
     server = grpc.aio.server(
         options=[
             *GRPC_OPTIONS,
             ("grpc.so_reuseport", int(settings.workers > 1)),
             ("grpc.max_allowed_incoming_connections", most_connections),
+            ("grpc.max_connection_idle_ms", idle_seconds * 1000),
         ],
         # The edge sheds our own calls first, with a reason. This bounds health and reflection too.
         maximum_concurrent_rpcs=_most_callers(settings),
@@ -268,4 +271,4 @@ def _serve_metrics(host: str, port: int, telemetry: Telemetry) -> None:
         raise StartError(
             f"Cannot serve metrics on {address(host, port)}: {error.strerror}."
         ) from None
-    server.RequestHandlerClass.timeout = HTTP_PATIENCE_SECONDS  # type: ignore[attr-defined]
+    server.RequestHandlerClass.timeout = limits.HTTP_PATIENCE_SECONDS  # type: ignore[attr-defined]
