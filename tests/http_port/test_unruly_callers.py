@@ -20,6 +20,7 @@ from tests.servers import Server
 pytestmark = needs_proc
 
 MIB = 2**20
+LISTED = "https://club.example"
 TOO_LONG = "429 resource_exhausted LIMIT_EXCEEDED"
 LONG_HEADERS = "431 resource_exhausted LIMIT_EXCEEDED"
 CHUNKED = {"transfer-encoding": "chunked"}
@@ -33,7 +34,8 @@ def server(tmp_path_factory):
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))
     folder = tmp_path_factory.mktemp("unruly")
     games = python_path(install(folder / "games", {"pebbles": "tests.server.brittle:Brittle"}))
-    with Server(folder, "--http-port", 0, env={"PYTHONPATH": games}) as running:
+    arguments = ["--http-port", 0, "--allow-origin", LISTED]
+    with Server(folder, *arguments, env={"PYTHONPATH": games}) as running:
         yield running
     assert [line for line in running.stderr().splitlines() if not line.startswith("{")] == []
     assert {line["level"] for line in log_lines(running)} == {"info"}
@@ -192,6 +194,7 @@ def test_a_caller_that_never_finishes_is_told_so(slow_callers):
     replies = [reply_on(slow_callers[f"stops in its {part}"]) for part in ("headers", "body")]
     replies += [slow_callers[f"drips {part}"].result() for part in ("headers", "a body")]
     assert {reply.summary() for reply in replies} == {"408 deadline_exceeded DEADLINE_PASSED"}
+    assert {reply.headers["access-control-allow-origin"] for reply in replies} == {"*"}
 
 
 def test_a_caller_that_says_nothing_or_never_reads_is_dropped(server, slow_callers):
@@ -204,9 +207,12 @@ def test_a_caller_that_says_nothing_or_never_reads_is_dropped(server, slow_calle
 
 def test_a_crowd_that_never_finishes_loses_its_oldest_and_keeps_nobody_out(caller):
     with ExitStack() as stack:
-        wires = [stack.enter_context(caller.begin(GET)) for _ in range(1100)]
+        start = GET + f"origin: {LISTED}\r\nx: y".encode()
+        wires = [stack.enter_context(caller.begin(start)) for _ in range(1100)]
         assert caller.send("GET", "/health").status == 200
-        assert reply_on(wires[0]).summary() == "429 resource_exhausted OVERLOADED"
+        reply = reply_on(wires[0])
+        assert reply.summary() == "429 resource_exhausted OVERLOADED"
+        assert reply.headers["access-control-allow-origin"] in (LISTED, "*")
 
 
 def test_many_unfinished_bodies_take_only_the_room_for_requests_in_flight(server):

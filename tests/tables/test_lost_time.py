@@ -3,6 +3,7 @@
 Each fault lasts longer than the clock that it is tried on, or than the time that a player may lose to it.
 """
 
+import queue
 import tempfile
 import time
 from contextlib import ExitStack
@@ -100,6 +101,22 @@ def test_while_a_game_has_no_room_for_an_entry(club):
         stopwatch.wait_out_the_fault()
         assert short.latest().position == 0
     with club.serve() as server:
+        stopwatch.assert_not_charged(server)
+
+
+def test_while_calls_are_shed(tmp_path):
+    with Server(tmp_path, "--max-calls", 1) as server:
+        stopwatch, outbox = Stopwatch(server), queue.SimpleQueue()
+        silent = server.channel.stream_unary("/tablewright.v1.RefereeService/Apply")
+        calls = [silent.future(iter(outbox.get, None)) for _ in range(2)]
+        eventually(lambda: any(call.done() for call in calls))
+        end = time.monotonic() + FAULT_SECONDS
+        while time.monotonic() < end:
+            assert stopwatch.table.refusal("pass") == "RESOURCE_EXHAUSTED OVERLOADED"
+            time.sleep(0.05)
+        for _ in calls:
+            outbox.put(None)
+        eventually(lambda: all(call.done() for call in calls))
         stopwatch.assert_not_charged(server)
 
 

@@ -170,14 +170,14 @@ def _keep_clocks_fair(
     referee: Referee, monitor: HealthMonitor, edge: Edge, telemetry: Telemetry
 ) -> None:
     def can_take_moves() -> bool:
-        return monitor.can_take_moves() and not (
-            edge.is_shedding() or referee.appender.is_held_up()
-        )
+        is_behind = edge.is_shedding() or referee.appender.is_held_up()
+        return monitor.can_take_moves() and not is_behind
+
+    def log_step(ahead_ms: int) -> None:
+        telemetry.log.warning("clock stepped", ahead_ms=ahead_ms)
 
     referee.timekeeper.can_take_moves = can_take_moves
-    referee.timekeeper.time.on_step = lambda ahead_ms: telemetry.log.warning(
-        "clock stepped", ahead_ms=ahead_ms
-    )
+    referee.timekeeper.time.on_step = log_step
 
 
 async def _stop_servers(
