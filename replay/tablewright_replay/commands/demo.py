@@ -68,17 +68,10 @@ def demo(data: Path) -> None:
 
     _heading(console, "Look again")
     first, last = games[0], games[-1]
+    replay_game = ["replay", "--data", str(data), "--game"]
     for arguments in [
-        ["replay", "--data", str(data), "--game", first.id[:8]],
-        [
-            "replay",
-            "--data",
-            str(data),
-            "--game",
-            last.id[:8],
-            "--html",
-            f"{last.setup.ruleset}.html",
-        ],
+        [*replay_game, first.id[:8]],
+        [*replay_game, last.id[:8], "--html", f"{last.setup.ruleset}.html"],
         ["audit", log, *pinned],
     ]:
         console.print("  " + safe(hint(*arguments)))

@@ -61,9 +61,8 @@ def import_(
     with Walk(None if as_json else console) as walk, walk.carrying_on():
         [location] = options.locations((), data, log, log_url_file)
         _check_apart(records, location)
-        with closing(
-            Importer(location, read_trust(data, public_keys, any_signer=trust_signer))
-        ) as importer:
+        trust = read_trust(data, public_keys, any_signer=trust_signer)
+        with closing(Importer(location, trust)) as importer:
             added_keys = importer.added_keys
             for game in walk.every_game(records):
                 if not isinstance(game, RecordGame):

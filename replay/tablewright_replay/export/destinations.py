@@ -46,18 +46,19 @@ def open_destination(output: str | None, settings: OutputSettings) -> Destinatio
     path = Path(output)
     if path.is_dir() or output.endswith(("/", os.sep)):
         return _Folder(path, settings)
-    if path.exists() and not path.is_file():
-        return _Device(path.open("wb"), settings)
-    return _File(path, settings)
+    return _open_file(path, settings)
 
 
 def save_file(path: Path, content: bytes, settings: OutputSettings) -> None:
-    is_device = path.exists() and not path.is_file()
-    with closing(
-        _Device(path.open("wb"), settings) if is_device else _File(path, settings)
-    ) as file:
+    with closing(_open_file(path, settings)) as file:
         file.write(path.name, content)
         file.finish(is_whole=True)
+
+
+def _open_file(path: Path, settings: OutputSettings) -> Destination:
+    if path.exists() and not path.is_file():
+        return _Device(path.open("wb"), settings)
+    return _File(path, settings)
 
 
 class _Stream(Destination):

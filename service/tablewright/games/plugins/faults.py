@@ -29,9 +29,9 @@ class Contained:
         self, kind: type[BaseException] | None, error: object, traceback: TracebackType | None
     ) -> None:
         _UNDER_WAY.pop()
-        if isinstance(error, Exception | SystemExit | TookTooLong) and not isinstance(
-            error, Refusal
-        ):
+        if isinstance(error, Refusal):
+            return
+        if isinstance(error, Exception | SystemExit | TookTooLong):
             is_ours = isinstance(error, BrokenPromise | BadData | TookTooLong)
             cause = str(error) if is_ours else f"it raised {type(error).__name__}"
             raise Refusal(
@@ -45,4 +45,4 @@ _UNDER_WAY: Final[list[Contained]] = []
 
 def plugin_call() -> object:
     """For `time_limit`: the call into a plug-in that is under way, if any."""
-    return next(iter(_UNDER_WAY[:1]), None)
+    return next(iter(_UNDER_WAY), None)

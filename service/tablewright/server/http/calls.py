@@ -83,9 +83,10 @@ class HttpCall:
             sending = exchange.refuse(refusal) if stream is None else stream.end(refusal)
         else:
             edge.finish(call, "OK")
-            sending = (
-                self._send(exchange, call, kind, reply) if stream is None else stream.end(None)
-            )
+            if stream is None:
+                sending = self._bodies.counted(call, reply, exchange.respond(200, kind, reply))
+            else:
+                sending = stream.end(None)
         await sending
 
     def _answer(
@@ -96,11 +97,6 @@ class HttpCall:
             return self._edge.answer(method, call, data)
         assert stream is not None
         return stream.while_connected(self._edge.stream(method, call, data, stream))
-
-    def _send(
-        self, exchange: Exchange, call: CallInfo, kind: bytes, reply: bytes
-    ) -> Awaitable[None]:
-        return self._bodies.counted(call, reply, exchange.respond(200, kind, reply))
 
     async def _refuse_kind(self, exchange: Exchange, call: CallInfo) -> None:
         kinds = b", ".join(self._kinds)
