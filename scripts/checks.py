@@ -9,18 +9,19 @@ from typing import Final
 from scripts import compile_rules
 from scripts.compile_rules import ROOT, say
 from tablewright.compiled import fresh_build, obstacle
-from tablewright.server.cpu_limit import usable_cores
+from tablewright.processes.cpu_limit import usable_cores
 
 LINTERS: Final = ["ruff check", "ruff format --check", "mypy", "lint-imports"]
 
 RULES_TESTS: Final = [
     "tests/games",
-    "tests/engine",
+    "tests/sheets",
     "tests/plugins",
     "tests/server/test_refereed_games.py",
     "tests/server/test_open_games.py",
     "service/tablewright/games",
     "service/tablewright/engine",
+    "service/tablewright/sheets",
 ]
 """The tests of all that is compiled. A full run takes them twice: plain and compiled."""
 

@@ -8,8 +8,8 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from typing import Final, TypeVar
 
-from tablewright.server.cpu_limit import usable_cores
-from tablewright.server.orphans import die_with_parent, end_children
+from tablewright.processes.cpu_limit import usable_cores
+from tablewright.processes.orphans import die_with_parent, end_children
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.progress import progress_bar
 from tablewright_replay.output.terminal import open_console

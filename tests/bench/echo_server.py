@@ -8,7 +8,7 @@ import sys
 
 import grpc
 
-from tablewright.server.transport import GRPC_OPTIONS, add_service, run_server_loop
+from tablewright.server.grpc.options import GRPC_OPTIONS, add_service, run_server_loop
 
 
 async def echo(request, context):

@@ -6,10 +6,10 @@ It runs on Tablewright's own listener and event loop, so only the handler differ
 import asyncio
 import sys
 
+from tablewright.server.grpc.options import run_server_loop
 from tablewright.server.http.listener import HttpListener
 from tablewright.server.http.origins import Origins
-from tablewright.server.ports import bind
-from tablewright.server.transport import run_server_loop
+from tablewright.server.processes.ports import bind
 
 _HEADERS = [(b"content-type", b"application/json"), (b"content-length", b"2")]
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from tablewright.checks.filing import refiled
 from tablewright.engine.actions import format_action, write_action
 from tablewright.engine.advice import suggest
 from tablewright.engine.open_state import write_state
 from tablewright.engine.setups import setup_of
-from tablewright.log.filing import refiled
-from tablewright.log.match import BY_SEAT, Deed, Match
-from tablewright.referee.signing import now_ms, sign_creation, sign_deed
+from tablewright.match.match import BY_SEAT, Deed, Match
+from tablewright.referee.keys.signing import now_ms, sign_creation, sign_deed
 from tests.games.playing import deal
 
 

@@ -13,7 +13,7 @@ from tablewright.games.pepper.actions import SPEAK
 from tablewright.games.pepper.auction import PASS
 from tablewright.log.location import open_log
 from tablewright.log.store import new_identity
-from tablewright.referee.keys import Status, new_key
+from tablewright.referee.keys.keyring import Status, new_key
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
 from tests.bench import load

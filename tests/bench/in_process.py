@@ -6,10 +6,10 @@ import time
 from itertools import chain, count
 
 from tablewright.engine.advice import write_legal_actions
-from tablewright.engine.open_start import start_from_sheet
 from tablewright.engine.open_state import read_state, write_state
 from tablewright.log.location import open_log
-from tablewright.referee.keys import Status, new_key
+from tablewright.referee.keys.keyring import Status, new_key
+from tablewright.sheets.open_start import start_from_sheet
 from tablewright.v1.game_pb2 import OpenState
 from tablewright_client.engine import LocalGame, sample_games, step
 from tablewright_replay.audit.trust import Trust

@@ -8,8 +8,8 @@ from time import perf_counter
 
 import grpc
 
-from tablewright.log.entries import replay_creation
 from tablewright.log.location import open_log
+from tablewright.record.entries import replay_creation
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Action, OpenState, State
 from tablewright.v1.log_pb2 import Entry

@@ -121,7 +121,7 @@ async def _round(server, name, facts, seconds, timings):
 async def measure_stalls(folder, names, rounds, seconds, entries):
     with Server(folder / "original") as server:
         table, creation = long_game(server, entries)
-        table.latest()  # It gains its checkpoints, as a game that a server had played would have.
+        table.latest()  # It gains its snapshots, as a game that a server had played would have.
     facts = {
         "long_game": {"game_id": table.id, "token": table.tokens.spectator},
         "creation": creation.SerializeToString(),

@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from hashlib import sha256
 from itertools import count
 
-from tablewright.log.chain import Link
-from tablewright.log.duties import Due, Duty
 from tablewright.log.location import open_log
 from tablewright.log.store import Derived, StoredGame, new_identity
+from tablewright.match.duties import Due, Duty
+from tablewright.record.chain import Link
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.log_pb2 import SENDER_CLOCK
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub

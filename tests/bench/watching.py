@@ -6,14 +6,14 @@ from contextlib import AsyncExitStack
 from hashlib import sha256
 
 from tablewright.engine.setups import setup_of
-from tablewright.log.checkpoints import INTERVAL
 from tablewright.log.location import open_log
-from tablewright.log.match import Match
 from tablewright.log.store import StoredGame, new_identity
-from tablewright.referee.keys import load_keys
-from tablewright.referee.roles import SPECTATOR
-from tablewright.referee.signing import now_ms, sign_creation
-from tablewright.referee.tokens import issue_token
+from tablewright.match.match import Match
+from tablewright.record.snapshots import INTERVAL
+from tablewright.referee.keys.keyring import load_keys
+from tablewright.referee.keys.roles import SPECTATOR
+from tablewright.referee.keys.signing import now_ms, sign_creation
+from tablewright.referee.keys.tokens import issue_token
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
 from tests.bench import load
@@ -42,8 +42,8 @@ OPENED_AT_ONCE = 100
 async def catching_up(folder, entries, rounds, calls):
     """The server's processor time for a GetGame on SQLite, one call at a time.
 
-    The long game is lengthened to end as far past a checkpoint as the short one, since the cost goes by
-    that. Both are written with no checkpoints, and gain them in the round that warms up.
+    The long game is lengthened to end as far past a snapshot as the short one, since the cost goes by
+    that. Both are written with no snapshots, and gain them in the round that warms up.
     """
     entries += (SHORT_GAME - entries) % INTERVAL
     with Server(folder) as server:

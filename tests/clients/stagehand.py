@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from google.protobuf.json_format import ParseDict
 
 from tablewright.cli import main
-from tablewright.server.listing import MAX_GAMES_SCANNED
+from tablewright.server.calls.listing import MAX_GAMES_SCANNED
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import State
 from tablewright_client.engine import LocalGame

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from tablewright.referee.keys import Keyring, Status, format_keys, new_key, parse_keys
+from tablewright.referee.keys.keyring import Keyring, Status, format_keys, new_key, parse_keys
 from tests.clients.drivers import DRIVERS, Driver, driver_command
 from tests.programs import require
 

@@ -5,8 +5,8 @@ import time
 from functools import partial
 from types import SimpleNamespace
 
-from tablewright.log.checkpoints import INTERVAL
-from tablewright.referee.timekeeper import GAP_MS
+from tablewright.record.snapshots import INTERVAL
+from tablewright.referee.running.timekeeper import GAP_MS
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Action
 from tablewright.v1.log_pb2 import SENDER_CLOCK

@@ -57,7 +57,7 @@ def test_the_commands_that_read_leave_a_log_of_schema_1_as_it_is(tmp_path, store
     new = Club(tmp_path, tmp_path / "restored", old.keys_file)
     assert "Restored 4 games" in new.run("restore", old.log)
     assert "4 games: 4 sound" in new.run("audit")
-    assert edit(new.log, "SELECT position FROM checkpoints WHERE game_id = ?", finished)[0] == (32,)
+    assert edit(new.log, "SELECT position FROM snapshots WHERE game_id = ?", finished)[0] == (32,)
     assert (bytes_in(old.folder), schema_of(old.log)) == (before, 1)
 
 
@@ -68,7 +68,7 @@ def test_a_log_of_schema_1_moves_to_postgres(tmp_path):
     assert "Moved 4 games (2 running)" in old.run("move-log", "--to", new.log)
     assert all_of(new.log) == all_of(old.log) == games
     assert "4 games: 4 sound" in new.run("audit")
-    assert (schema_of(old.log), schema_of(new.log)) == (1, 2)
+    assert (schema_of(old.log), schema_of(new.log)) == (1, 3)
 
 
 @on_each_store
@@ -89,7 +89,7 @@ def test_a_migrated_game_takes_a_new_token_and_request_ids_name_the_same_games(t
         request = pb.CreateGameRequest(ruleset="pepper", request_id="r" * 22)
         game_id = hmac.digest(salt, b"." + b"r" * 22, "sha256")[:16].hex()
         assert [stub.CreateGame(request).game_id for _ in range(2)] == [game_id] * 2
-    assert schema_of(club.log) == 2
+    assert schema_of(club.log) == 3
     assert "5 games: 5 sound" in club.run("audit")
 
 
@@ -117,7 +117,7 @@ def test_a_stored_table_goes_on_with_its_clocks_tokens_and_owner(tmp_path, store
     state = State(sealed=(club.folder / "table.sealed").read_bytes())
     with open_log(club.log, writable=False) as stored:
         rows = stored.rows_of(game_id)
-    assert (schema_of(club.log), len(rows.due), len(rows.checkpoints)) == (2, 1, 1)
+    assert (schema_of(club.log), len(rows.due), rows.snapshots) == (2, 1, [])
 
     with tables.serve(club.folder, "--log", club.log, "--keys-file", club.keys_file) as server:
         stub = server.stub

@@ -5,37 +5,37 @@ from pkgutil import resolve_name
 
 import pytest
 
+from tablewright.server.observability.telemetry import Telemetry
 from tablewright.server.serve_command import serve
-from tablewright.server.telemetry import Telemetry
 from tests.deploy.dockerfile import image_environment
 from tests.programs import ROOT
 
 PAGES = "".join((ROOT / "docs" / page).read_text() for page in ("deploying.md", "operating.md"))
 
 LIMITS = {
-    "Their requests together": "tablewright.server.limits:MAX_BYTES_IN_FLIGHT",
-    "Costly calls waiting": "tablewright.server.offloading:MAX_WAITING",
-    "Large requests waiting": "tablewright.server.offloading:MAX_WAITING",
-    "Logged moves waiting": "tablewright.server.offloading:MAX_WAITING_MOVES",
-    "Seconds for one job": "tablewright.server.offloading:STUCK_SECONDS",
-    "Reply with a sheet's lines": "tablewright.server.limits:MAX_REPLY_BYTES",
-    "Actions of one stream": "tablewright.server.limits:STREAM_WINDOW",
+    "Their requests together": "tablewright.server.calls.limits:MAX_BYTES_IN_FLIGHT",
+    "Costly calls waiting": "tablewright.server.calls.offloading:MAX_WAITING",
+    "Large requests waiting": "tablewright.server.calls.offloading:MAX_WAITING",
+    "Logged moves waiting": "tablewright.server.calls.offloading:MAX_WAITING_MOVES",
+    "Seconds for one job": "tablewright.server.calls.offloading:STUCK_SECONDS",
+    "Reply with a sheet's lines": "tablewright.server.calls.limits:MAX_REPLY_BYTES",
+    "Actions of one stream": "tablewright.server.calls.limits:STREAM_WINDOW",
     "Connections to PostgreSQL": "tablewright.log.postgres.pool:MAX_CONNECTIONS",
-    "Message": "tablewright.server.limits:MAX_MESSAGE_BYTES",
-    "Actions in a batch": "tablewright.server.limits:MAX_BATCH",
-    "Reply to a batch": "tablewright.server.limits:MAX_BATCH_REPLY_BYTES",
-    "Entries in a game": "tablewright.referee.referee:MAX_ENTRIES",
+    "Message": "tablewright.server.calls.limits:MAX_MESSAGE_BYTES",
+    "Actions in a batch": "tablewright.server.calls.limits:MAX_BATCH",
+    "Reply to a batch": "tablewright.server.calls.limits:MAX_BATCH_REPLY_BYTES",
+    "Entries in a game": "tablewright.referee.running.referee:MAX_ENTRIES",
     "Player's name": "tablewright.engine.players:MAX_NAME_LENGTH",
-    "Labels": "tablewright.server.limits:MAX_LABELS",
-    "Label's key": "tablewright.server.limits:MAX_LABEL_KEY",
-    "Label's value": "tablewright.server.limits:MAX_LABEL_VALUE",
-    "Note": "tablewright.server.limits:MAX_NOTE",
+    "Labels": "tablewright.server.calls.limits:MAX_LABELS",
+    "Label's key": "tablewright.server.calls.limits:MAX_LABEL_KEY",
+    "Label's value": "tablewright.server.calls.limits:MAX_LABEL_VALUE",
+    "Note": "tablewright.server.calls.limits:MAX_NOTE",
     "Seed": "tablewright.games.chance:MAX_SEED_BYTES",
     "Events in a script": "tablewright.engine.open_state:MAX_SCRIPT_EVENTS",
-    "Request id": "tablewright.server.limits:MAX_REQUEST_ID",
+    "Request id": "tablewright.server.calls.limits:MAX_REQUEST_ID",
     "Action as text": "tablewright.games.table:MAX_ACTION_LENGTH",
-    "Line of a sheet": "tablewright.engine.sheet_text:MAX_LINE_LENGTH",
-    "Words in one game": "tablewright.engine.sheet_text:MAX_WORDS_IN_GAME",
+    "Line of a sheet": "tablewright.sheets.text:MAX_LINE_LENGTH",
+    "Words in one game": "tablewright.sheets.text:MAX_WORDS_IN_GAME",
     "Page of legal actions": "tablewright.engine.advice:MAX_PAGE_SIZE",
     "Score sheets": "tablewright_replay.sources.opening:MAX_SHEET_BYTES",
     "Record": "tablewright_replay.sources.records:MAX_RECORD_BYTES",

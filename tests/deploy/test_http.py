@@ -6,7 +6,7 @@ from http.client import IncompleteRead
 
 import pytest
 
-from tablewright.server.limits import HTTP_IDLE_SECONDS
+from tablewright.server.calls.limits import HTTP_IDLE_SECONDS
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Action
 from tests.certificates import make_certificates

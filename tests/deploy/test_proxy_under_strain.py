@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from tablewright.server.transport import GRPC_OPTIONS
+from tablewright.server.grpc.options import GRPC_OPTIONS
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Action
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub

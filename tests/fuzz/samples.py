@@ -11,11 +11,11 @@ from tablewright.engine.game import RESIGN, new_game
 from tablewright.engine.open_state import chances_among, write_state
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
-from tablewright.engine.sheet_writer import event_lines, header_lines
-from tablewright.log import record
-from tablewright.log.match import Deed, new_match
-from tablewright.referee.keys import Key, Status
-from tablewright.referee.signing import now_ms, sign_creation, sign_deed
+from tablewright.match.match import Deed, new_match
+from tablewright.record import json_lines
+from tablewright.referee.keys.keyring import Key, Status
+from tablewright.referee.keys.signing import now_ms, sign_creation, sign_deed
+from tablewright.sheets.writer import event_lines, header_lines
 from tablewright.v1.game_pb2 import Action, OpenState, State
 from tablewright.v1.log_pb2 import SENDER_SEAT, Entry
 from tablewright.v1.referee_pb2 import ApplyRequest
@@ -49,8 +49,8 @@ def samples():
 
 
 def write_record(links):
-    header = record.first_line(GAME_ID, True, {KEY.key_id: KEY.public_key})
-    return b"".join([header, *map(record.entry_line, links), record.LAST_LINE])
+    header = json_lines.first_line(GAME_ID, True, {KEY.key_id: KEY.public_key})
+    return b"".join([header, *map(json_lines.entry_line, links), json_lines.LAST_LINE])
 
 
 def entries_of(data):

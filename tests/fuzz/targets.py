@@ -14,16 +14,16 @@ from typing import NamedTuple
 from tablewright.engine.actions import parse_action
 from tablewright.engine.advice import suggest, write_legal_actions
 from tablewright.engine.game import RESIGN
-from tablewright.engine.open_start import start_from_sheet
 from tablewright.engine.open_state import read_state, write_state
-from tablewright.engine.sheet_text import decode_sheet
-from tablewright.engine.sheet_writer import event_lines
 from tablewright.engine.views import viewer_at, write_events, write_view
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.log.chain import Link, signed_message
 from tablewright.log.store import LogError
-from tablewright.server.methods import parse
-from tablewright.server.open_games import apply_open
+from tablewright.record.chain import Link, signed_message
+from tablewright.server.calls.methods import parse
+from tablewright.server.calls.open_games import apply_open
+from tablewright.sheets.open_start import start_from_sheet
+from tablewright.sheets.text import decode_sheet
+from tablewright.sheets.writer import event_lines
 from tablewright.v1.game_pb2 import Event, OpenState, View
 from tablewright.v1.referee_pb2 import ApplyRequest, LegalActions, Update
 from tablewright_replay.audit.trust import Trust

@@ -4,10 +4,10 @@ import random
 
 from tablewright.engine.advice import suggest
 from tablewright.engine.game import new_game
-from tablewright.engine.open_start import start_from_deal
 from tablewright.engine.rulesets import find_ruleset
-from tablewright.engine.sheet_writer import event_lines
 from tablewright.games.refusal import Refusal
+from tablewright.sheets.open_start import start_from_deal
+from tablewright.sheets.writer import event_lines
 
 
 def deal(ruleset, players, seed, **rules):

@@ -3,11 +3,11 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tablewright.games.wire import Field
-from tablewright.games.wire_reader import Reader
-from tablewright.games.wire_writer import Writer
 from tablewright.v1.log_pb2 import Entry
 from tablewright.v1.pepper_pb2 import PepperTrick, PepperView
+from tablewright.wire.fields import Field
+from tablewright.wire.reader import Reader
+from tablewright.wire.writer import Writer
 
 INT32 = st.integers(-130, 130) | st.integers(-(2**31), 2**31 - 1)
 INT64 = INT32 | st.integers(-(2**63), 2**63 - 1)

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 from google.protobuf import json_format
 
-from tablewright.server.limits import LARGE_JSON_BYTES, MAX_SEALED_UPDATE_BYTES
+from tablewright.server.calls.limits import LARGE_JSON_BYTES, MAX_SEALED_UPDATE_BYTES
 from tablewright.v1 import referee_pb2 as pb
 from tests.http_port.connect import (
     CODECS,

@@ -1,7 +1,7 @@
 """Chains of entries for testing a store, which treats their content as opaque."""
 
-from tablewright.log.chain import Link
 from tablewright.log.store import Append, StoredGame
+from tablewright.record.chain import Link
 
 SEED = b"s" * 32
 

@@ -1,13 +1,13 @@
-"""What both stores keep beside the entries: owners, due games and checkpoints."""
+"""What both stores keep beside the entries: owners, due games and snapshots."""
 
 import random
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
-from tablewright.log.checkpoints import Checkpoint
-from tablewright.log.duties import Due, Duty
 from tablewright.log.location import open_log
 from tablewright.log.store import LONGEST_HOLD_MS, PAGE, Derived, Job, StoredGame, new_identity
+from tablewright.match.duties import Due, Duty
+from tablewright.record.snapshots import Snapshot
 from tests.log.chains import SEED, add_game, after, game_id, link
 from tests.log.editing import opened
 
@@ -21,33 +21,33 @@ def add_due_game(store, number, time_ms, duty=TIME_OUT):
 
 
 def timed(previous, time_ms, content=b""):
-    """The next entry, with a deadline, and a checkpoint that holds its content."""
-    checkpoint = Checkpoint(previous.position + 1, content)
+    """The next entry, with a deadline, and a snapshot that holds its content."""
+    snapshot = Snapshot(previous.position + 1, content)
     due = Due(TIME_OUT, time_ms)
-    return after(previous, content)._replace(due=due, was_due=True, checkpoint=checkpoint)
+    return after(previous, content)._replace(due=due, was_due=True, snapshot=snapshot)
 
 
 def derived(store, number):
     rows = store.rows_of(game_id(number))
-    return rows.due, rows.checkpoints
+    return rows.due, rows.snapshots
 
 
 def claimed(store, now_ms, until_ms, limit=10, duty=TIME_OUT):
     return [int(job.game_id, 16) for job in store.claim(duty, now_ms, now_ms, until_ms, limit)]
 
 
-def test_a_game_is_created_with_its_owner_deadline_and_checkpoints_unless_its_id_is_taken(store):
+def test_a_game_is_created_with_its_owner_deadline_and_snapshots_unless_its_id_is_taken(store):
     game, links = StoredGame(game_id(1), 7, SEED, "Zoë's"), [link(1, n) for n in range(3)]
-    checkpoints = [Checkpoint(1, b"one"), Checkpoint(2, b"two")]
-    assert store.create(game, links, Derived(Due(BOT, 2**42), checkpoints))
-    other = Derived(Due(TIME_OUT, 1), [Checkpoint(1, b"other")])
+    snapshots = [Snapshot(1, b"one"), Snapshot(2, b"two")]
+    assert store.create(game, links, Derived(Due(BOT, 2**42), snapshots))
+    other = Derived(Due(TIME_OUT, 1), [Snapshot(1, b"other")])
     assert not store.create(game._replace(owner="other"), links, other)
     assert (store.game(game.game_id), store.rows_of(game.game_id).owner) == (game, "Zoë's")
-    assert derived(store, 1) == ([(2, BOT, 2**42)], checkpoints)
+    assert derived(store, 1) == ([(2, BOT, 2**42)], snapshots)
     assert store.keeps_derived
 
 
-def test_a_deadline_and_a_checkpoint_go_in_only_with_their_entry(store):
+def test_a_deadline_and_a_snapshot_go_in_only_with_their_entry(store):
     for number in range(4):
         add_due_game(store, number, 5)
     twice = timed(link(2, 0), 30, b"twice")
@@ -88,14 +88,14 @@ def test_an_ending_removes_the_deadline_even_if_its_sender_knows_of_none(store):
     assert store.soonest() == {TIME_OUT: 6}
 
 
-def test_the_latest_checkpoint_before_a_position_is_found_and_can_be_replaced(store):
+def test_the_latest_snapshot_before_a_position_is_found_and_can_be_replaced(store):
     add_game(store, 1)
-    store.add_checkpoints(game_id(1), [Checkpoint(64, b"b"), Checkpoint(32, b"old")])
-    store.add_checkpoints(game_id(1), [Checkpoint(32, b"a"), Checkpoint(1, b"planted")])
-    store.add_checkpoints(game_id(1), [])
-    store.add_checkpoints(game_id(2), [Checkpoint(96, b"another game's")])
+    store.add_snapshots(game_id(1), [Snapshot(64, b"b"), Snapshot(32, b"old")])
+    store.add_snapshots(game_id(1), [Snapshot(32, b"a"), Snapshot(1, b"planted")])
+    store.add_snapshots(game_id(1), [])
+    store.add_snapshots(game_id(2), [Snapshot(96, b"another game's")])
     assert store.append([timed(link(1, 0), 5, b"true")]) == [True]
-    found = [store.checkpoint(game_id(1), before) for before in (1, 32, 33, 64, 2**62)]
+    found = [store.snapshot(game_id(1), before) for before in (1, 32, 33, 64, 2**62)]
     assert found == [None, (1, b"true"), (32, b"a"), (32, b"a"), (64, b"b")]
 
 
@@ -169,7 +169,7 @@ def test_the_newest_games_come_in_pages_for_every_mix_of_owner_and_status(store)
         assert store.newest_games(owner, running, before, 3) == []
 
 
-def test_refiling_drops_the_deadline_and_the_checkpoints_unless_the_game_has_moved_on(store):
+def test_refiling_drops_the_deadline_and_the_snapshots_unless_the_game_has_moved_on(store):
     add_due_game(store, 1, 5)
     move = timed(link(1, 0), 10)
     store.append([move])
@@ -180,7 +180,7 @@ def test_refiling_drops_the_deadline_and_the_checkpoints_unless_the_game_has_mov
     assert (derived(store, 1), store.game(game_id(1))) == (([], []), game)
 
 
-def test_rows_of_due_and_checkpoints_are_strays_unless_some_game_has_their_id(log, store):
+def test_rows_of_due_and_snapshots_are_strays_unless_some_game_has_their_id(log, store):
     add_due_game(store, 1, 5)
     add_due_game(store, 2, 5)
     with opened(log) as database:
@@ -188,14 +188,14 @@ def test_rows_of_due_and_checkpoints_are_strays_unless_some_game_has_their_id(lo
         for name in (game_id(3), "no id"):
             database.insert("due", (name, 0, 1, 1, 0))
             for position in (32, 64):
-                database.insert("checkpoints", (name, position, b""))
+                database.insert("snapshots", (name, position, b""))
     assert store.strays() == ([game_id(2)], 6)
 
 
 def test_junk_in_any_cell_stops_no_claim_beat_append_or_read(log, store):
     tables = {
         "due": ["game_id", "position", "duty", "time_ms", "held_until_ms"],
-        "checkpoints": ["game_id", "position", "content"],
+        "snapshots": ["game_id", "position", "content"],
         "heartbeat": ["id", "time_ms"],
         "downtimes": ["start_ms", "end_ms"],
         "games": ["owner"],
@@ -210,10 +210,10 @@ def test_junk_in_any_cell_stops_no_claim_beat_append_or_read(log, store):
             if database.is_postgres and column not in ("game_id", "position", "id"):
                 database.execute(f"ALTER TABLE {table} ALTER {column} DROP NOT NULL")
             for junk in [None, -(2**63), 2**63 - 1, 0.5, "x", "\0", b"\xff"]:
-                for name in ("due", "checkpoints", "heartbeat", "downtimes"):
+                for name in ("due", "snapshots", "heartbeat", "downtimes"):
                     database.execute(f"DELETE FROM {name}")
                 database.insert("due", (game_id(1), 0, 1, 5, 0))
-                database.insert("checkpoints", (game_id(1), 32, b""))
+                database.insert("snapshots", (game_id(1), 32, b""))
                 database.insert("heartbeat", (1, 50))
                 database.insert("downtimes", (10, 20))
                 if not database.accepts(f"UPDATE {table} SET {column} = ?", junk):
@@ -235,8 +235,8 @@ def test_junk_in_any_cell_stops_no_claim_beat_append_or_read(log, store):
 def read_everything(store):
     rows = store.rows_of(game_id(1))
     assert all(isinstance(cell, int | None) for row in rows.due for cell in row)
-    for checkpoint in filter(None, [*rows.checkpoints, store.checkpoint(game_id(1), 2**62)]):
-        assert (type(checkpoint.position), type(checkpoint.content)) == (int, bytes)
+    for snapshot in filter(None, [*rows.snapshots, store.snapshot(game_id(1), 2**62)]):
+        assert (type(snapshot.position), type(snapshot.content)) == (int, bytes)
     games = store.newest_games(None, None, END_OF_TIME, 9)
     assert [game.game_id for game in games] == [game_id(2), game_id(1)]
     assert all("\0" not in owner for owner in [rows.owner, *(game.owner for game in games)])
@@ -266,5 +266,5 @@ def test_replicas_that_append_claim_and_beat_at_once_never_get_the_same_row(log,
     for number in range(games):
         rows = store.rows_of(game_id(number))
         assert [row.position for row in rows.due] == [len(rows.links) - 1]
-        for each, checkpoint in zip(rows.links[1:], rows.checkpoints, strict=True):
-            assert each.entry.endswith(checkpoint.content)
+        for each, snapshot in zip(rows.links[1:], rows.snapshots, strict=True):
+            assert each.entry.endswith(snapshot.content)

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tablewright.log.duties import Due, Duty
 from tablewright.log.location import open_log
 from tablewright.log.store import DOWNTIMES_KEPT, LogUnavailable, new_identity
+from tablewright.match.duties import Due, Duty
 from tests.failures.bots import wait_until
 from tests.log.chains import add_game, after, link
 from tests.log.editing import edit, opened

@@ -6,12 +6,12 @@ from tablewright.engine.advice import suggest
 from tablewright.engine.game import ABORT, RESIGN
 from tablewright.engine.open_state import write_state
 from tablewright.games.refusal import Refusal
-from tablewright.log.match import Deed, Match
-from tablewright.referee.keys import Keyring
-from tablewright.referee.sealing import seal, unseal
+from tablewright.match.match import Deed, Match
+from tablewright.referee.keys.keyring import Keyring
+from tablewright.referee.keys.sealing import seal, unseal
+from tablewright.referee.keys.signing import sign_deed
 from tablewright.referee.signed_match import signed_match
-from tablewright.referee.signing import sign_deed
-from tablewright.server.updates import NO_EXTRAS, write_sealed_update
+from tablewright.server.calls.updates import NO_EXTRAS, write_sealed_update
 from tablewright.v1.log_pb2 import SENDER_CLOCK, SENDER_HOST, SENDER_OPERATOR, SENDER_SEAT, Sender
 from tablewright.v1.referee_pb2 import Update
 from tests.compatibility.pebbles import ENTRY_POINT

@@ -8,11 +8,11 @@ from threading import Lock
 import psycopg
 import pytest
 
-from tablewright.log.duties import Due, Duty
 from tablewright.log.location import is_postgres, open_log
 from tablewright.log.postgres import schema as postgres_schema
 from tablewright.log.sqlite.moving import Destination, MovingSqliteStore
 from tablewright.log.store import LogError, LogUnavailable, LogUnreadable, StoredGame
+from tablewright.match.duties import Due, Duty
 from tests.failures.bots import wait_until
 from tests.log import schema_1
 from tests.log.chains import SEED, after, contents, game_id, link
@@ -50,8 +50,8 @@ def test_a_reader_takes_schema_1_as_it_is(log):
         assert store.newest_games("ann", None, (1, ""), 5) == []
         rows = store.rows_of(game_id(1))
         assert contents(rows.links) == contents([link(1, 0), link(1, 1)])
-        assert (rows.seed, rows.owner, rows.due, rows.checkpoints) == (SEED, "", [], [])
-        assert (store.checkpoint(game_id(1), 99), store.strays()) == (None, ([], 0))
+        assert (rows.seed, rows.owner, rows.due, rows.snapshots) == (SEED, "", [], [])
+        assert (store.snapshot(game_id(1), 99), store.strays()) == (None, ([], 0))
         assert (store.soonest(), store.timed_games("")) == ({}, [])
     assert version_of(log) == 1
 
@@ -68,7 +68,7 @@ def test_writers_that_start_together_migrate_a_log_whose_games_then_go_on(log):
     with ThreadPoolExecutor(3) as threads:
         results = list(threads.map(start, range(3)))
     assert results == [(schema_1.IDENTITY, GAME, [True], {Duty.BOT: 5})] * 3
-    assert version_of(log) == 2
+    assert version_of(log) == 3
 
 
 def test_a_released_server_that_is_still_running_can_write_no_more(log):

@@ -12,7 +12,6 @@ import psycopg
 import pytest
 from psycopg_pool import ConnectionPool
 
-from tablewright.log.duties import Due, Duty
 from tablewright.log.location import is_postgres, open_log
 from tablewright.log.postgres import schema as postgres_schema
 from tablewright.log.store import (
@@ -23,6 +22,7 @@ from tablewright.log.store import (
     StoredGame,
     new_identity,
 )
+from tablewright.match.duties import Due, Duty
 from tests.certificates import make_certificates
 from tests.failures.bots import wait_until
 from tests.log.chains import SEED, add_game, after, game_id, link

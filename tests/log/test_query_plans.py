@@ -2,8 +2,8 @@
 
 import pytest
 
-from tablewright.log.duties import Duty
 from tablewright.log.location import is_postgres
+from tablewright.match.duties import Duty
 from tests.log.editing import opened
 
 GAMES = 4000

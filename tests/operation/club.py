@@ -12,11 +12,11 @@ from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
 from tablewright.log.location import open_log
-from tablewright.log.match import Deed, new_match
 from tablewright.log.store import StoredGame
-from tablewright.referee.keys import load_keys
-from tablewright.referee.needed_keys import adopt_keys
-from tablewright.referee.signing import now_ms, sign_creation, sign_deed
+from tablewright.match.match import Deed, new_match
+from tablewright.referee.keys.keyring import load_keys
+from tablewright.referee.keys.needed import adopt_keys
+from tablewright.referee.keys.signing import now_ms, sign_creation, sign_deed
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.log_pb2 import SENDER_SEAT, Entry
 from tests.log.chains import contents

@@ -13,8 +13,8 @@ from contextlib import suppress
 import psycopg
 import pytest
 
-from tablewright.log.checkpoints import INTERVAL
-from tablewright.referee.keys import Keyring, format_keys
+from tablewright.record.snapshots import INTERVAL
+from tablewright.referee.keys.keyring import Keyring, format_keys
 from tablewright.v1.table_pb2 import Clock
 from tests.log.editing import edit, opened
 from tests.operation.club import Club, all_of
@@ -26,7 +26,7 @@ KEYS = {
     "entries": ["game_id", "position"],
     "games": ["game_id"],
     "due": ["game_id"],
-    "checkpoints": ["game_id", "position"],
+    "snapshots": ["game_id", "position"],
     "public_keys": ["key_id"],
     "identity": [],
 }
@@ -34,7 +34,7 @@ COLUMNS = {
     "entries": ["game_id", "position", "entry", "signature", "hash", "schema_version"],
     "games": ["game_id", "created_ms", "seed", "owner"],
     "due": ["game_id", "position", "duty", "time_ms", "held_until_ms"],
-    "checkpoints": ["game_id", "position", "content"],
+    "snapshots": ["game_id", "position", "content"],
     "public_keys": ["key_id", "public_key"],
     "identity": ["log_id", "salt"],
 }
@@ -125,7 +125,7 @@ class Trials:
         return identity, keys, {game._replace(owner=""): links for game, links in games.items()}
 
     def derived_in_backup(self):
-        tables = "due", "checkpoints"
+        tables = "due", "snapshots"
         return [set(edit(self._folder / "backup", f"SELECT * FROM {each}")) for each in tables]
 
     def damage(self, seed):
@@ -165,8 +165,8 @@ def is_shortened(games, whole_games, seeds):
 def test_audit_and_backup_report_any_edit_or_give_what_they_gave_before(trials):
     audit, (_, keys, games) = trials.audit(with_receipts=True), trials.backup()
     seeds = {game.id: game.game.seed for game in trials.games}
-    due, checkpoints = trials.derived_in_backup()
-    assert (audit[0], len(due), len(checkpoints)) == (0, 2, 1)
+    due, snapshots = trials.derived_in_backup()
+    assert (audit[0], len(due), len(snapshots)) == (0, 2, 1)
     outcomes = Counter()
     for seed in range(TRIALS):
         edits = seed, trials.damage(seed)
@@ -177,8 +177,8 @@ def test_audit_and_backup_report_any_edit_or_give_what_they_gave_before(trials):
             assert (backup[0].is_whole(), backup[1]) == (True, keys), edits
             assert is_shortened(backup[2], games, seeds), edits
             assert (backup[2] == games) == (code == 0), edits
-            its_due, its_checkpoints = trials.derived_in_backup()
-            assert its_checkpoints <= checkpoints, edits
+            its_due, its_snapshots = trials.derived_in_backup()
+            assert its_snapshots <= snapshots, edits
             assert its_due == due or backup[2] != games, edits
         elif keys.items() <= public_keys(
             trials

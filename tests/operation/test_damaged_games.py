@@ -5,11 +5,11 @@ import json
 import grpc
 import pytest
 
-from tablewright.log.chain import Link
 from tablewright.log.location import open_log
 from tablewright.log.store import Append
 from tablewright.operation.ending import GameEnder
-from tablewright.referee.keys import Status, new_key
+from tablewright.record.chain import Link
+from tablewright.referee.keys.keyring import Status, new_key
 from tablewright.v1.game_pb2 import ENDING_ABORTED
 from tests.log.editing import edit
 from tests.operation.club import Club, Table, all_of

@@ -8,8 +8,8 @@ import pytest
 
 from tablewright.log.location import open_log
 from tablewright.operation.key_file import changing_keys
-from tablewright.referee.keys import KeysError, Status, new_key
-from tablewright.referee.needed_keys import adopt_keys
+from tablewright.referee.keys.keyring import KeysError, Status, new_key
+from tablewright.referee.keys.needed import adopt_keys
 from tests.failures.bots import Bots, wait_until
 from tests.operation.club import Club, Table
 from tests.postgres import shared_postgres

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from tablewright.log.filing import refiled
+from tablewright.checks.filing import refiled
 from tablewright.log.location import open_log
-from tablewright.referee.needed_keys import adopt_keys
+from tablewright.referee.keys.needed import adopt_keys
 from tests.compatibility.pebbles import ENTRY_POINT, Pebbles
 from tests.operation.club import Club
 from tests.plugins.installing import in_this_process, install

@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 from tablewright.engine.actions import format_action, parse_action, read_action
 from tablewright.engine.advice import sample, suggest, write_legal_actions
 from tablewright.engine.game import ABORT, RESIGN
-from tablewright.engine.open_start import start_from_sheet
 from tablewright.engine.open_state import read_state, write_state
-from tablewright.engine.sheet_writer import event_lines, header_lines
 from tablewright.engine.views import viewer_at, write_events, write_outcome, write_view
 from tablewright.games.chance import Stream
 from tablewright.games.plugins.data import read_data, write_data
 from tablewright.games.refusal import Reason
 from tablewright.games.table import ALL_SEEING, SPECTATOR, Viewer
 from tablewright.plugin import Deal, Illegal
+from tablewright.sheets.open_start import start_from_sheet
+from tablewright.sheets.writer import event_lines, header_lines
 from tablewright.v1 import game_pb2
 from tablewright.v1.game_pb2 import Action, Event, OpenState, Outcome, View
 from tablewright.v1.referee_pb2 import LegalActions

@@ -7,10 +7,10 @@ import pytest
 
 from tablewright.engine.rulesets import find_ruleset, latest_rulesets, plugin_faults
 from tablewright.games.refusal import Reason
-from tests.engine.sheets import faults
 from tests.games.playing import refusal_of
 from tests.plugins.installing import in_this_process, install, python_path
 from tests.servers import clean_environment
+from tests.sheets.sheets import faults
 
 LADDER = {"ladder": "tests.plugins.ladder:Ladder"}
 PREAMBLE = """

@@ -8,11 +8,11 @@ import pytest
 from google.protobuf.json_format import MessageToDict, ParseDict
 
 from tablewright.engine.advice import sample
-from tablewright.engine.open_start import start_from_sheet
 from tablewright.engine.open_state import read_state, write_state
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.views import viewer_at, write_view
 from tablewright.games.refusal import Reason
+from tablewright.sheets.open_start import start_from_sheet
 from tablewright.v1.game_pb2 import OpenState, View
 from tests.games.playing import refusal_of
 from tests.plugins.installing import in_this_process, install_hearts

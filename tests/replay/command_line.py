@@ -11,7 +11,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from tablewright.cli import main
-from tablewright.referee.keys import Keyring, format_keys
+from tablewright.referee.keys.keyring import Keyring, format_keys
 from tests.replay.signed_games import SERVER
 
 _SETTINGS = ["TABLEWRIGHT_LOG", "TABLEWRIGHT_LOG_URL_FILE", "TABLEWRIGHT_DATA", "FORCE_COLOR"]

@@ -10,18 +10,18 @@ from tablewright.engine.advice import suggest
 from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
-from tablewright.log import record
-from tablewright.log.chain import Link, signed_message
-from tablewright.log.checkpoints import has_checkpoint
-from tablewright.log.clock import stored_clock
-from tablewright.log.entries import match_from
 from tablewright.log.location import open_log
-from tablewright.log.match import Deed, deed_in
-from tablewright.log.seating import stored_bots
 from tablewright.log.store import Derived, StoredGame
-from tablewright.log.table_actions import GiveTime, Outage, TokenReplaced, read_any_action
-from tablewright.referee.keys import Key, Status
-from tablewright.referee.signing import now_ms, sign_checkpoint, sign_creation, sign_deed
+from tablewright.match.clock import stored_clock
+from tablewright.match.match import Deed, deed_in
+from tablewright.match.seating import stored_bots
+from tablewright.match.table_actions import GiveTime, Outage, TokenReplaced, read_any_action
+from tablewright.record import json_lines
+from tablewright.record.chain import Link, signed_message
+from tablewright.record.entries import match_from
+from tablewright.record.snapshots import has_snapshot
+from tablewright.referee.keys.keyring import Key, Status
+from tablewright.referee.keys.signing import now_ms, sign_creation, sign_deed, sign_snapshot
 from tablewright.v1.game_pb2 import Action
 from tablewright.v1.log_pb2 import SENDER_BOT, SENDER_CLOCK, SENDER_HOST, SENDER_SEAT, Entry
 from tablewright.v1.table_pb2 import Bot
@@ -75,7 +75,7 @@ class Signed:
         self.match = match_from(setup, game, at or next(_TIMES))
         self.time_ms = self.match.time_ms
         self.links = [sign_creation(self.key, self.id, setup, self.match)]
-        self._checkpoints = []
+        self._snapshots = []
 
     @property
     def game(self):
@@ -128,16 +128,16 @@ class Signed:
     def _sign(self, deed):
         self.match = self.match.after(deed, now_ms() if self.match.clock is None else self.time_ms)
         self.links.append(sign_deed(self.key, self.id, self.links[-1].hash(), self.match))
-        if has_checkpoint(self.match):
+        if has_snapshot(self.match):
             link = self.links[-1]
-            self._checkpoints.append((link, sign_checkpoint(self.key, link, self.match)))
+            self._snapshots.append((link, sign_snapshot(self.key, link, self.match)))
         return self
 
-    def kept_checkpoints(self):
+    def kept_snapshots(self):
         """Without those of any entries that a test has since rewritten."""
         return [
-            checkpoint
-            for link, checkpoint in self._checkpoints
+            snapshot
+            for link, snapshot in self._snapshots
             if self.links[link.position : link.position + 1] == [link]
         ]
 
@@ -191,8 +191,10 @@ def rewritten(links, position, change=lambda entry: None, key=SERVER):
 
 def save_record(path, links, keys=(SERVER,), finished=True, game_id=None):
     public_keys = {key.key_id: key.public_key for key in keys}
-    first_line = record.first_line(game_id or links[0].game_id, finished, public_keys)
-    path.write_bytes(b"".join([first_line, *map(record.entry_line, links), record.LAST_LINE]))
+    first_line = json_lines.first_line(game_id or links[0].game_id, finished, public_keys)
+    path.write_bytes(
+        b"".join([first_line, *map(json_lines.entry_line, links), json_lines.LAST_LINE])
+    )
     return path
 
 
@@ -202,7 +204,7 @@ def save_log(location, *games, owner=""):
         for each in games:
             seed = each.game.seed if each.game.outcome is None else None
             stored = StoredGame(each.id, entry_of(each.links[0]).time_ms, seed, owner)
-            store.create(stored, each.links, Derived(each.match.due(), each.kept_checkpoints()))
+            store.create(stored, each.links, Derived(each.match.due(), each.kept_snapshots()))
     return location
 
 

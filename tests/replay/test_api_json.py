@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from google.protobuf.json_format import MessageToJson
 
-from tablewright.referee.keys import Keyring, format_keys
+from tablewright.referee.keys.keyring import Keyring, format_keys
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.log_pb2 import PublicKey, Receipt
 from tests.programs import require

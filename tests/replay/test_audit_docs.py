@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from tablewright.log.flaws import Flaw, Unknown
+from tablewright.checks.flaws import Flaw, Unknown
+from tablewright.match.reasons import Breach
 from tests.replay.command_line import run_json
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -20,6 +21,7 @@ def test_every_reason_and_every_field_of_a_verdict_is_explained():
     page = (DOCS / "audit.md").read_text(encoding="utf-8")
     reasons = page.partition("## Findings")[2]
     explained = set(re.findall(r"^\| `([A-Z_]+)` \|", reasons, re.MULTILINE))
-    assert explained == {*Flaw.__members__, *Unknown.__members__, "UNKNOWN_RULESET", "PLUGIN_FAULT"}
+    reasons = {reason.name for kind in (Flaw, Breach, Unknown) for reason in kind}
+    assert explained == {*reasons, "UNKNOWN_RULESET", "PLUGIN_FAULT"}
     [verdict] = run_json("audit", "-", input="game pepper")[1]["games"]
     assert [field for field in verdict if f"`{field}`" not in page] == []

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.engine.sheets import GINNY_O, PEPPER, with_line
 from tests.replay.command_line import run, run_json
+from tests.sheets.sheets import GINNY_O, PEPPER, with_line
 
 ZOE = "game pepper\nplayers Zoë O’Neil\ndealer Zoë\n"
 JOINED = ZOE.encode() + ZOE.encode("cp1252")

@@ -12,7 +12,7 @@ import pytest
 
 from tablewright.log.location import open_log
 from tablewright.log.store import Append
-from tablewright.referee.keys import Keyring, format_keys
+from tablewright.referee.keys.keyring import Keyring, format_keys
 from tablewright_client import Client
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.sources import opening, records

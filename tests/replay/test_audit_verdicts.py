@@ -2,7 +2,7 @@
 
 import pytest
 
-from tablewright.log.chain import Link
+from tablewright.record.chain import Link
 from tablewright.v1 import pepper_pb2
 from tablewright.v1.log_pb2 import SENDER_HOST
 from tests.replay.command_line import only_finding, run, run_json

@@ -9,7 +9,7 @@ from base64 import b64decode
 import pytest
 
 from tablewright.engine.advice import suggest
-from tablewright.referee.keys import Keyring, format_keys
+from tablewright.referee.keys.keyring import Keyring, format_keys
 from tablewright.v1.log_pb2 import SENDER_HOST, SENDER_OPERATOR
 from tablewright_replay.commands.export import export
 from tests.replay.command_line import assert_one_error, run, run_json

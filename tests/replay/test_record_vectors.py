@@ -16,9 +16,9 @@ from tablewright.engine.rulesets import find_ruleset
 from tablewright.games.cards import card_names, cards_in
 from tablewright.games.chance import Stream
 from tablewright.games.refusal import Refusal
-from tablewright.log.entries import match_from
-from tablewright.log.match import BY_CLOCK, Deed
-from tablewright.log.table_actions import read_any_action
+from tablewright.match.match import BY_CLOCK, Deed
+from tablewright.match.table_actions import read_any_action
+from tablewright.record.entries import match_from
 from tablewright.v1.game_pb2 import Action, Setup
 from tablewright.v1.log_pb2 import Entry, Sender
 from tablewright_replay.audit.trust import read_trust

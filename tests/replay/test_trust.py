@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from tablewright.referee.keys import Keyring, format_keys
+from tablewright.referee.keys.keyring import Keyring, format_keys
 from tablewright.v1.log_pb2 import SENDER_HOST
 from tablewright.v1.table_pb2 import Clock
 from tests.replay.command_line import AS_A_STRANGER, run, run_json

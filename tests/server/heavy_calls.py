@@ -3,9 +3,9 @@
 import secrets
 
 from tablewright.engine.game import RESIGN
-from tablewright.engine.sheet_writer import event_lines
 from tablewright.log.location import open_log
-from tablewright.referee.keys import load_keys
+from tablewright.referee.keys.keyring import load_keys
+from tablewright.sheets.writer import event_lines
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.cards_pb2 import CARD_JOKER
 from tablewright.v1.game_pb2 import Action, Script

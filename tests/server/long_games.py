@@ -7,9 +7,9 @@ from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
 from tablewright.games.pepper.actions import SPEAK
 from tablewright.games.pepper.auction import PASS
-from tablewright.log.clock import stored_clock
-from tablewright.log.match import BY_SEAT, Deed
-from tablewright.referee.roles import HOST
+from tablewright.match.clock import stored_clock
+from tablewright.match.match import BY_SEAT, Deed
+from tablewright.referee.keys.roles import HOST
 from tablewright.v1.table_pb2 import Clock
 
 

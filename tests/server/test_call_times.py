@@ -4,7 +4,7 @@ import re
 
 from prometheus_client import CollectorRegistry, Histogram, generate_latest
 
-from tablewright.server.call_times import CallTimes
+from tablewright.server.observability.call_times import CallTimes
 
 BUCKETS = (0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0, 10.0)
 HELP = "The time taken by calls, by method and by reason (OK if accepted)."

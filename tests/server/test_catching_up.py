@@ -1,4 +1,4 @@
-"""Checkpoints make any position cheap to reach, and no fault in one changes an answer."""
+"""Snapshots make any position cheap to reach, and no fault in one changes an answer."""
 
 import asyncio
 import sqlite3
@@ -6,11 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from tablewright.log.checkpoints import Checkpoint, checkpoint_of, signed_message
 from tablewright.log.store import LogUnavailable
-from tablewright.referee.keys import Status, new_key
-from tablewright.referee.signing import sign_checkpoint
-from tablewright.server.updates import NO_EXTRAS, write_sealed_update
+from tablewright.record.snapshots import Snapshot, signed_message, snapshot_of
+from tablewright.referee.keys.keyring import Status, new_key
+from tablewright.referee.keys.signing import sign_snapshot
+from tablewright.server.calls.updates import NO_EXTRAS, write_sealed_update
 from tablewright.v1 import referee_pb2 as pb
 from tests.postgres import log_in_each_store  # noqa: F401
 from tests.server.calls import query, refusal
@@ -20,7 +20,7 @@ from tests.tables.replicas import KEYS, world_on
 
 ENTRIES = 100
 MOST_READ = 1 + 1 + 32
-"""The first entry, the checkpoint's, and those after it."""
+"""The first entry, the snapshot's, and those after it."""
 
 
 def sql(log, statement, *values):
@@ -37,17 +37,17 @@ def on_a_long_game(log, check):
         async with world_on(str(log)) as world:
             referee = quiet_referee(world)
             positions = await endless_game(referee, ENTRIES)
-            await check(referee, await referee.archive.find(positions[0].game_id), positions)
+            await check(referee, await referee.reader.find(positions[0].game_id), positions)
 
     asyncio.run(run())
 
 
-def test_every_position_is_reached_from_the_checkpoint_before_it_as_the_player_saw_it(log):
+def test_every_position_is_reached_from_the_snapshot_before_it_as_the_player_saw_it(log):
     async def check(referee, game, positions):
         counts = count_reads(referee.store)
         for position in [0, 1, 31, 32, 33, 63, 64, 65, 96, 97, 99]:
             counts.clear()
-            history = await referee.archive.at(game, position)
+            history = await referee.reader.at(game, position)
             assert told(referee, history.latest) == told(referee, positions[position])
             assert dict(history.setup.labels) == {"club": "north"}
             assert counts["entries"] <= MOST_READ
@@ -55,61 +55,61 @@ def test_every_position_is_reached_from_the_checkpoint_before_it_as_the_player_s
     on_a_long_game(log, check)
 
 
-def test_a_false_checkpoint_is_passed_over_and_replaced(tmp_path):
+def test_a_false_snapshot_is_passed_over_and_replaced(tmp_path):
     async def check(referee, game, positions):
         store, key = referee.store, KEYS.active
         [link] = store.read(game.game_id, 96, 1)
-        true = store.checkpoint(game.game_id, 97)
+        true = store.snapshot(game.game_id, 97)
         other_game = (await endless_game(referee, 1))[0].match
         garbled = key.sign(signed_message(link, b"later"))
         counts = count_reads(store)
         for content in [
             b"",
             true.content[:-1] + bytes([true.content[-1] ^ 1]),
-            store.checkpoint(game.game_id, 65).content,
-            sign_checkpoint(new_key(Status.ACTIVE), link, positions[95].match).content,
-            sign_checkpoint(key, link, other_game).content,
-            checkpoint_of(link, b"later", key.key_id, garbled).content,
+            store.snapshot(game.game_id, 65).content,
+            sign_snapshot(new_key(Status.ACTIVE), link, positions[95].match).content,
+            sign_snapshot(key, link, other_game).content,
+            snapshot_of(link, b"later", key.key_id, garbled).content,
         ]:
-            store.add_checkpoints(game.game_id, [Checkpoint(96, content)])
+            store.add_snapshots(game.game_id, [Snapshot(96, content)])
             counts.clear()
-            latest = (await referee.archive.latest(game)).latest
+            latest = (await referee.reader.latest(game)).latest
             assert told(referee, latest) == told(referee, positions[-1])
             assert counts["entries"] < 2 * 32, "the one before should serve"
-            assert store.checkpoint(game.game_id, 97) == true
+            assert store.snapshot(game.game_id, 97) == true
 
     on_a_long_game(tmp_path / "log.sqlite", check)
 
 
-def test_checkpoints_where_none_belongs_cost_one_look(tmp_path):
+def test_snapshots_where_none_belongs_cost_one_look(tmp_path):
     async def check(referee, game, positions):
-        content = referee.store.checkpoint(game.game_id, 65).content
-        strays = [Checkpoint(position, content) for position in [*range(65, 96), 1000]]
-        referee.store.add_checkpoints(game.game_id, strays)
+        content = referee.store.snapshot(game.game_id, 65).content
+        strays = [Snapshot(position, content) for position in [*range(65, 96), 1000]]
+        referee.store.add_snapshots(game.game_id, strays)
         counts = count_reads(referee.store)
-        history = await referee.archive.at(game, 96)
+        history = await referee.reader.at(game, 96)
         assert told(referee, history.latest) == told(referee, positions[96])
         assert counts["entries"] == MOST_READ + 1
 
     on_a_long_game(tmp_path / "log.sqlite", check)
 
 
-def test_a_game_with_no_checkpoints_is_replayed_once_for_all_who_ask(tmp_path):
+def test_a_game_with_no_snapshots_is_replayed_once_for_all_who_ask(tmp_path):
     log = tmp_path / "log.sqlite"
 
     async def check(referee, game, positions):
-        written = [referee.store.checkpoint(game.game_id, before) for before in (33, 65, 97)]
-        sql(log, "DELETE FROM checkpoints")
+        written = [referee.store.snapshot(game.game_id, before) for before in (33, 65, 97)]
+        sql(log, "DELETE FROM snapshots")
         counts = count_reads(referee.store)
-        await asyncio.gather(*[referee.archive.at(game, 97 + n % 3) for n in range(30)])
+        await asyncio.gather(*[referee.reader.at(game, 97 + n % 3) for n in range(30)])
         assert counts["entries"] <= ENTRIES + 2 * 5
-        assert [referee.store.checkpoint(game.game_id, each) for each in (33, 65, 97)] == written
+        assert [referee.store.snapshot(game.game_id, each) for each in (33, 65, 97)] == written
 
     on_a_long_game(log, check)
 
 
-@pytest.mark.parametrize("fault", ["DELETE FROM checkpoints", "DROP TABLE checkpoints"])
-def test_a_game_is_read_though_its_checkpoints_can_be_neither_read_nor_written(tmp_path, fault):
+@pytest.mark.parametrize("fault", ["DELETE FROM snapshots", "DROP TABLE snapshots"])
+def test_a_game_is_read_though_its_snapshots_can_be_neither_read_nor_written(tmp_path, fault):
     log = tmp_path / "log.sqlite"
 
     def full_disk(*_):
@@ -117,8 +117,8 @@ def test_a_game_is_read_though_its_checkpoints_can_be_neither_read_nor_written(t
 
     async def check(referee, game, positions):
         sql(log, fault)
-        referee.store.add_checkpoints = full_disk
-        latest = (await referee.archive.latest(game)).latest
+        referee.store.add_snapshots = full_disk
+        latest = (await referee.reader.latest(game)).latest
         assert told(referee, latest) == told(referee, positions[-1])
 
     on_a_long_game(log, check)
@@ -135,10 +135,10 @@ def test_a_game_is_read_though_its_checkpoints_can_be_neither_read_nor_written(t
         ("DELETE FROM entries WHERE game_id = ? AND position = 5", False),
     ],
 )
-def test_a_checkpoint_hides_no_damage_in_what_a_call_hands_out(server, change, spoils_get_game):
+def test_a_snapshot_hides_no_damage_in_what_a_call_hands_out(server, change, spoils_get_game):
     table, _ = long_game(server, 70)
     before = table.latest()
-    assert query(server, "SELECT count(*) FROM checkpoints WHERE game_id = ?", table.id) == [(2,)]
+    assert query(server, "SELECT count(*) FROM snapshots WHERE game_id = ?", table.id) == [(2,)]
     query(server, change, table.id)
     record = pb.GetRecordRequest(game_id=table.id, token=table.tokens.host)
     assert refusal(next, server.stub.GetRecord(record)) == "DATA_LOSS LOG_LOST_ENTRIES"

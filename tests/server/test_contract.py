@@ -5,9 +5,9 @@ import re
 from tablewright.games.ginny_o.reasons import GinnyOReason
 from tablewright.games.pepper.reasons import PepperReason
 from tablewright.games.refusal import Reason
-from tablewright.log.reasons import TableReason
+from tablewright.match.reasons import TableReason
 from tablewright.referee.reasons import ServiceReason
-from tablewright.server.statuses import status_of
+from tablewright.server.calls.statuses import status_of
 from tablewright.v1 import referee_pb2 as pb
 from tests.programs import ROOT
 

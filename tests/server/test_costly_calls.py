@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tablewright.server.offloading import MAX_WAITING, MAX_WAITING_MOVES
+from tablewright.server.calls.offloading import MAX_WAITING, MAX_WAITING_MOVES
 from tablewright.v1 import referee_pb2 as pb
 from tests.server.calls import Table, eventually, refusal
 from tests.server.heavy_calls import (
@@ -28,7 +28,7 @@ OVERLOADED = "RESOURCE_EXHAUSTED OVERLOADED"
 IMPATIENT = [
     sys.executable,
     "-c",
-    "from tablewright import cli; from tablewright.server import offloading; "
+    "from tablewright import cli; from tablewright.server.calls import offloading; "
     "offloading.STUCK_SECONDS = 8; cli.main()",
 ]
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tablewright.server.cpu_limit import usable_cores
+from tablewright.processes.cpu_limit import usable_cores
 from tests.programs import require
 from tests.server.processes import needs_proc, workers_of
 from tests.servers import TABLEWRIGHT, Server

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from tablewright.server.gathering import GROUP, SPELL, SPELLS_OF_REST, Gathering
+from tablewright.server.calls.gathering import GROUP, SPELL, SPELLS_OF_REST, Gathering
 
 
 class Load:

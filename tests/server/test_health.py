@@ -9,8 +9,8 @@ import pytest
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
-from tablewright.server import health_monitor, stalls
-from tablewright.server.telemetry import Telemetry
+from tablewright.server.observability import health_monitor, stalls
+from tablewright.server.observability.telemetry import Telemetry
 from tests.server.calls import eventually, log_lines
 from tests.server.processes import frozen, needs_proc, workers_of
 from tests.servers import Server

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from tablewright.referee.pacing import Pacer
-from tablewright.server.limits import (
+from tablewright.server.calls.limits import (
     LARGE_REQUEST_BYTES,
     MAX_BATCH_REPLY_BYTES,
     MAX_REPLY_BYTES,

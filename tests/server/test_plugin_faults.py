@@ -5,7 +5,7 @@ import pytest
 
 from tablewright.log.location import open_log
 from tablewright.log.store import Append
-from tablewright.referee.keys import load_keys
+from tablewright.referee.keys.keyring import load_keys
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.errors_pb2 import REASON_LIMIT_EXCEEDED
 from tablewright.v1.game_pb2 import ENDING_ABORTED, ENDING_RESIGNED

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tablewright.protected_files import check_replaceable
-from tablewright.referee.keys import Keyring, Status, format_keys, new_key, parse_keys
+from tablewright.referee.keys.keyring import Keyring, Status, format_keys, new_key, parse_keys
 
 KEYS = format_keys(Keyring([new_key(Status.ACTIVE)]))
 

@@ -22,7 +22,7 @@ LIST = pb.ListRulesetsRequest()
 WITH_A_SMALL_BACKLOG = [
     sys.executable,
     "-c",
-    "from tablewright import cli; from tablewright.server import output;"
+    "from tablewright import cli; from tablewright.server.observability import output;"
     "output.MAX_BACKLOG_BYTES = 50_000; cli.main()",
 ]
 LINES_TO_OVERFLOW = 2000
@@ -131,7 +131,8 @@ def test_no_process_stays_behind_to_say_that_a_worker_died(tmp_path, full_pipe):
 
 def test_a_line_too_long_for_one_write_is_cut_and_is_still_json():
     script = (
-        "from tablewright.server import telemetry, output; output.capture_stderr();"
+        "from tablewright.server.observability import telemetry;"
+        "from tablewright.server.observability import output; output.capture_stderr();"
         "telemetry.Telemetry('info').log.error('fault', at=[f'deep.py:{n}' for n in range(1000)])"
     )
     line = subprocess.run([sys.executable, "-c", script], capture_output=True).stderr

@@ -3,19 +3,19 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from tablewright.checks.playback import Playback
 from tablewright.engine.advice import suggest
 from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
-from tablewright.log.clock import stored_clock
 from tablewright.log.location import open_log
-from tablewright.log.match import BY_SEAT, Deed
-from tablewright.log.seating import stored_bots
-from tablewright.log.verification import Playback
-from tablewright.referee.keys import Keyring, Status, new_key
-from tablewright.referee.referee import MAX_ENTRIES, Referee
-from tablewright.referee.roles import seat_role
-from tablewright.referee.runner import Runner
+from tablewright.match.clock import stored_clock
+from tablewright.match.match import BY_SEAT, Deed
+from tablewright.match.seating import stored_bots
+from tablewright.referee.keys.keyring import Keyring, Status, new_key
+from tablewright.referee.keys.roles import seat_role
+from tablewright.referee.running.referee import MAX_ENTRIES, Referee
+from tablewright.referee.running.runner import Runner
 from tablewright.v1.log_pb2 import Entry
 from tablewright.v1.table_pb2 import Bot, Clock
 
@@ -55,8 +55,8 @@ class Replica:
         return await self.referee.apply(signed, deed, seat_role(game.turn()))
 
     async def latest(self, signed):
-        archive = self.referee.archive
-        return (await archive.latest(await archive.find(signed.game_id))).latest
+        reader = self.referee.reader
+        return (await reader.latest(await reader.find(signed.game_id))).latest
 
     async def work(self):
         await self.runner.look()

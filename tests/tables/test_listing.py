@@ -10,15 +10,15 @@ from types import SimpleNamespace
 import grpc
 import pytest
 
+from tablewright.checks.closing import write_closing
 from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
-from tablewright.log.closing import write_closing
 from tablewright.log.location import is_postgres, open_log
-from tablewright.log.match import new_match
 from tablewright.log.store import Append, StoredGame
-from tablewright.referee.keys import Status, new_key
-from tablewright.referee.signing import sign, sign_creation
+from tablewright.match.match import new_match
+from tablewright.referee.keys.keyring import Status, new_key
+from tablewright.referee.keys.signing import sign, sign_creation
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import ENDING_ABORTED
 from tablewright.v1.log_pb2 import Entry

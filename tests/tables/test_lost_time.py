@@ -120,7 +120,7 @@ def test_while_calls_are_shed(tmp_path):
         stopwatch.assert_not_charged(server)
 
 
-@pytest.mark.parametrize("table", ["due", "checkpoints"])
+@pytest.mark.parametrize("table", ["due", "snapshots"])
 def test_while_a_table_that_moves_need_is_locked(on_postgres, table):
     with on_postgres.serve() as server:
         stopwatch = Stopwatch(server)

@@ -6,12 +6,12 @@ import pytest
 
 from tablewright.engine.advice import suggest
 from tablewright.games.refusal import Refusal
-from tablewright.log.duties import Duty
-from tablewright.log.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT, Deed
 from tablewright.log.store import LogUnavailable
-from tablewright.log.table_actions import PAUSE, RESUME
-from tablewright.referee.roles import HOST
-from tablewright.referee.timekeeper import BEAT_MS
+from tablewright.match.duties import Duty
+from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT, Deed
+from tablewright.match.table_actions import PAUSE, RESUME
+from tablewright.referee.keys.roles import HOST
+from tablewright.referee.running.timekeeper import BEAT_MS
 from tests.tables.replicas import START_MS, world_on
 
 FORFEIT = "ON_TIMEOUT_FORFEIT"

@@ -22,15 +22,15 @@ from tablewright.engine.actions import (
     read_action,
 )
 from tablewright.engine.game import Game, new_game
-from tablewright.engine.open_start import Start, start_from_deal, start_from_sheet
 from tablewright.engine.open_state import checked_seed, read_state, write_state
 from tablewright.engine.players import check_distinct
 from tablewright.engine.rulesets import find_ruleset
-from tablewright.engine.sheet_writer import event_lines
 from tablewright.engine.text_game import RANDOM, TextGame
 from tablewright.engine.views import viewer_at, write_events, write_outcome, write_view
 from tablewright.games import table
 from tablewright.games.refusal import Reason, Refusal, quote
+from tablewright.sheets.open_start import Start, start_from_deal, start_from_sheet
+from tablewright.sheets.writer import event_lines
 from tablewright.v1.game_pb2 import Event, OpenState, Outcome, Script, State, View
 from tablewright.v1.referee_pb2 import LegalAction
 from tablewright_client._actions import AnyAction, action_message

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from tablewright.log.chain import Link
-from tablewright.log.flaws import Fault
+from tablewright.checks.flaws import Fault
 from tablewright.log.rows import GameRows
+from tablewright.record.chain import Link
 
 
 @dataclass(frozen=True)
@@ -21,4 +21,4 @@ class Claim:
     misfiling: Fault | None = None
     """Where a log's other columns disagree with the entries."""
     rows: GameRows | None = None
-    """From a log that keeps deadlines and checkpoints, which take a playback to check."""
+    """From a log that keeps deadlines and snapshots, which take a playback to check."""

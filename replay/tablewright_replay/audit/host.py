@@ -7,7 +7,7 @@ from typing import Final
 
 from tablewright.engine.game import RESIGN
 from tablewright.games.table import Action
-from tablewright.log.table_actions import COME_BACK, GiveTime, TableAction
+from tablewright.match.table_actions import COME_BACK, GiveTime, TableAction
 from tablewright_replay.output.times import duration
 
 _SENTENCES: Final = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from tablewright.log.chain import Link
-from tablewright.log.flaws import Fault, Flaw
+from tablewright.checks.flaws import Fault, Flaw
+from tablewright.record.chain import Link
 from tablewright_replay.audit.trust import Receipt
 from tablewright_replay.audit.verdict import Finding, Verdict
 

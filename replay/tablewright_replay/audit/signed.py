@@ -7,14 +7,14 @@ is gone over again, signatures first, since a changed entry would also mislead t
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from tablewright.checks.breaks import false_status, first_break, signer_of
+from tablewright.checks.closing import is_closed
+from tablewright.checks.derived import Derivation
+from tablewright.checks.flaws import CannotJudge, Fault, Flaw, Unsound
+from tablewright.checks.playback import Playback, opens, read_entry
 from tablewright.games.refusal import quote
-from tablewright.log.breaks import false_status, first_break, signer_of
-from tablewright.log.chain import Link, is_id_of
-from tablewright.log.closing import is_closed
-from tablewright.log.derived import Derivation
-from tablewright.log.flaws import CannotJudge, Fault, Flaw, Unsound
-from tablewright.log.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT
-from tablewright.log.verification import Playback, opens, read_entry
+from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT
+from tablewright.record.chain import Link, is_id_of
 from tablewright_replay.audit.claim import Claim
 from tablewright_replay.audit.host import host_action
 from tablewright_replay.audit.receipts import contradiction

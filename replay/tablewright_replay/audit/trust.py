@@ -13,8 +13,8 @@ import click
 
 from tablewright.command_line.path_types import expand_home
 from tablewright.games.refusal import quote
-from tablewright.log.chain import is_id_of, key_id_of, signed_message, verifies
 from tablewright.protected_files import KEYS_FORMAT as SECRET_KEYS_FORMAT
+from tablewright.record.chain import is_id_of, key_id_of, signed_message, verifies
 from tablewright_replay.audit import api_json
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.hints import hint
@@ -97,7 +97,7 @@ def _own_keys(data: Path) -> dict[str, bytes]:
     path = Path(expand_home(named)) if named else data / "keys.json"
     if not (text or named or os.path.lexists(path)):
         return {}
-    from tablewright.referee.keys import KeysError, load_keys, parse_keys  # Slow to import.
+    from tablewright.referee.keys.keyring import KeysError, load_keys, parse_keys  # Slow to import.
 
     try:
         return (parse_keys(text, "TABLEWRIGHT_KEYS") if text else load_keys(path)).public_keys()

@@ -8,7 +8,7 @@ from functools import partial
 import click
 
 from tablewright.engine.rulesets import find_ruleset
-from tablewright.time_limit import time_limit
+from tablewright.processes.time_limit import time_limit
 from tablewright_replay.commands import options
 from tablewright_replay.contest import report
 from tablewright_replay.contest.pairing import Contest, play_deal

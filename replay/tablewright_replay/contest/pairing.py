@@ -12,7 +12,7 @@ from tablewright.engine.rulesets import find_ruleset
 from tablewright.games.chance import Stream
 from tablewright.games.refusal import Refusal
 from tablewright.games.table import Event
-from tablewright.time_limit import TookTooLong, time_limit
+from tablewright.processes.time_limit import TookTooLong, time_limit
 from tablewright_replay.contest.players import Foul, load_player
 from tablewright_replay.errors import BadInput
 

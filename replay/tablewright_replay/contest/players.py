@@ -8,14 +8,14 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Final, TypeAlias
 
-from tablewright import time_limit
 from tablewright.engine.actions import format_action, parse_action
 from tablewright.engine.advice import LEVELS, suggest
 from tablewright.engine.game import ABORT, RESIGN, Game
 from tablewright.engine.views import write_view
 from tablewright.games.refusal import Reason, Refusal, one_line, quote
 from tablewright.games.table import Viewer
-from tablewright.time_limit import TookTooLong
+from tablewright.processes import time_limit
+from tablewright.processes.time_limit import TookTooLong
 from tablewright.v1.game_pb2 import View
 from tablewright_replay.errors import BadInput
 

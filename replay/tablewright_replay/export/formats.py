@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any, BinaryIO, Final
 
 from tablewright.engine.game import RESIGN
-from tablewright.engine.sheet_writer import event_lines, header_lines
 from tablewright.engine.views import write_event
 from tablewright.games.table import ALL_SEEING
-from tablewright.log import record
+from tablewright.record import json_lines
+from tablewright.sheets.writer import event_lines, header_lines
 from tablewright.v1 import game_pb2
 from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.errors import BadInput
@@ -47,9 +47,9 @@ def _write_record(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
             f"{game.source} holds score sheets, which are not signed and make no record."
         )
     claim = game.claim
-    yield record.first_line(claim.game_id, claim.finished or verdict.finished, dict(claim.keys))
-    yield from map(record.entry_line, claim.chain)
-    yield record.LAST_LINE
+    yield json_lines.first_line(claim.game_id, claim.finished or verdict.finished, dict(claim.keys))
+    yield from map(json_lines.entry_line, claim.chain)
+    yield json_lines.LAST_LINE
 
 
 def _write_sheet(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:

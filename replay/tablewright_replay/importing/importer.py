@@ -8,9 +8,9 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
-from tablewright.log.chain import Link
 from tablewright.log.location import NO_LOG, is_postgres, open_log
 from tablewright.log.store import Store, StoredGame
+from tablewright.record.chain import Link
 from tablewright.v1.log_pb2 import Entry
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.audit.verdict import Verdict

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Final
 
+from tablewright.checks.playback import read_entry
 from tablewright.engine.rulesets import is_installed
-from tablewright.log.verification import read_entry
 from tablewright.v1.game_pb2 import Ending
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.output.times import iso_time, moment_of

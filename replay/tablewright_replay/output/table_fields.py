@@ -5,7 +5,7 @@ from typing import Any
 from tablewright.engine.actions import format_action
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import Action
-from tablewright.log.table_actions import COME_BACK, GiveTime, Outage, TableAction
+from tablewright.match.table_actions import COME_BACK, GiveTime, Outage, TableAction
 from tablewright_replay.sources.source import Position
 
 

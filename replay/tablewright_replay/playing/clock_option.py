@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Final
 
 from tablewright.games.refusal import quote
-from tablewright.log.clock import LONGEST_MS
+from tablewright.match.clock import LONGEST_MS
 from tablewright_client import Clock
 from tablewright_replay.errors import BadInput
 

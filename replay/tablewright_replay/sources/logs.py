@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
-from tablewright.log.filing import Inventory, ids_starting, misfiling, valid_keys
+from tablewright.checks.filing import Inventory, ids_starting, misfiling, valid_keys
 from tablewright.log.store import Store
 from tablewright_replay.audit.claim import Claim
 from tablewright_replay.audit.trust import Trust

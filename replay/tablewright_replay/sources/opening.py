@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, BinaryIO, Final
 
 from tablewright.games.refusal import Refusal
-from tablewright.log import record
 from tablewright.log.location import NO_LOG, is_postgres, open_log
 from tablewright.log.sqlite.file import MAGIC
+from tablewright.record import json_lines
 from tablewright_replay.errors import BadInput
 from tablewright_replay.sources.logs import LogSource
 from tablewright_replay.sources.records import RecordSource
@@ -83,7 +83,7 @@ def _is_record(head: str) -> bool:
     """Even one that is wrapped in other text, so that the error can say so."""
     lines = [head, *head.split("\n")]
     return any(
-        line.lstrip("[ \t").startswith("{") and f'"{record.FORMAT}"' in line for line in lines
+        line.lstrip("[ \t").startswith("{") and f'"{json_lines.FORMAT}"' in line for line in lines
     )
 
 

@@ -12,7 +12,7 @@ from typing import Final
 
 from tablewright.log.location import open_log
 from tablewright.log.store import LogUnreadable
-from tablewright.server.orphans import die_with_parent
+from tablewright.processes.orphans import die_with_parent
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.errors import BadInput

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, Final, TextIO
 
-from tablewright.log import record
-from tablewright.log.chain import Link, is_id_of
+from tablewright.record import json_lines
+from tablewright.record.chain import Link, is_id_of
 from tablewright_replay.audit.claim import Claim
 from tablewright_replay.errors import BadInput
 from tablewright_replay.sources import json_fields
@@ -75,9 +75,9 @@ class RecordSource(Source):
                 entry = json_fields.bytes_field(fields, "entry")
                 signature = json_fields.bytes_field(fields, "signature")
             except ValueError:
-                if fields.get("end") == record.FORMAT:
+                if fields.get("end") == json_lines.FORMAT:
                     return links
-                if fields.get("format") == record.FORMAT:
+                if fields.get("format") == json_lines.FORMAT:
                     break
                 entry = signature = b""
             if len(links) == MAX_ENTRIES:
@@ -96,9 +96,9 @@ class RecordSource(Source):
 
 def _read_header(line: str) -> tuple[str, bool, list[tuple[str, bytes]]]:
     header = json_fields.parse_object(line)
-    if header.get("format") != record.FORMAT:
-        raise ValueError(f"its `format` is not '{record.FORMAT}'")
-    json_fields.check_version(header, record.VERSION)
+    if header.get("format") != json_lines.FORMAT:
+        raise ValueError(f"its `format` is not '{json_lines.FORMAT}'")
+    json_fields.check_version(header, json_lines.VERSION)
     if not isinstance(header.get("finished"), bool):
         raise ValueError("its `finished` is not true or false")
     return json_fields.game_id_field(header), header["finished"], json_fields.keys_field(header)

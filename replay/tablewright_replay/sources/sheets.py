@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from tablewright.engine.game import ABORT, RESIGN
-from tablewright.engine.sheet_games import split_games
-from tablewright.engine.sheet_reader import SheetReader
-from tablewright.engine.sheet_text import SheetLine, decode_sheet, first_guessed_line
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.sheets.games import split_games
+from tablewright.sheets.reader import SheetReader
+from tablewright.sheets.text import SheetLine, decode_sheet, first_guessed_line
 from tablewright_replay.audit.host import host_action
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.audit.verdict import Finding, Verdict, move_at

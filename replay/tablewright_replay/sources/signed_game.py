@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Final, NamedTuple
 
-from tablewright.log.chain import Link
-from tablewright.log.verification import Playback
+from tablewright.checks.playback import Playback
+from tablewright.record.chain import Link
 from tablewright_replay.audit.claim import Claim
 from tablewright_replay.audit.signed import audit_claim, find_seed
 from tablewright_replay.audit.trust import Trust

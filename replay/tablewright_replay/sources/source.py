@@ -9,8 +9,8 @@ from typing import Final
 
 from tablewright.engine.game import Game
 from tablewright.games.table import Action, Event
-from tablewright.log.match import Match
-from tablewright.log.table_actions import TableAction
+from tablewright.match.match import Match
+from tablewright.match.table_actions import TableAction
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.audit.verdict import LogFinding, Verdict
 

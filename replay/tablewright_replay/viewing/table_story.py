@@ -1,6 +1,6 @@
 """What a recorded game's entries say of its clock and its seats."""
 
-from tablewright.log.table_actions import TableAction
+from tablewright.match.table_actions import TableAction
 from tablewright.v1.table_pb2 import BotLevel
 from tablewright_replay.renderers import table_news
 from tablewright_replay.renderers.scene import Seats, TimeLeft

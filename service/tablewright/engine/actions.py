@@ -10,8 +10,8 @@ from tablewright.engine.words import VERBS, split_words, third_person
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import MAX_ACTION_LENGTH, Action
-from tablewright.games.wire import Field, fields_of
 from tablewright.v1 import game_pb2
+from tablewright.wire.fields import Field, fields_of
 
 _PLAIN: Final = re.compile("[A-Za-z0-9@= ]*")
 _MOVES: Final = fields_of(game_pb2.Action, "kind")

@@ -13,10 +13,10 @@ from tablewright.games.chance import Stream
 from tablewright.games.refusal import Reason, Refusal, nothing_hidden, quote
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import Action, Viewer
-from tablewright.games.wire import Field
 from tablewright.v1.game_pb2 import Event, View
 from tablewright.v1.referee_pb2 import LegalAction, LegalActions
 from tablewright.v1.table_pb2 import BOT_LEVEL_STRONG, BotLevel
+from tablewright.wire.fields import Field
 
 DEFAULT_PAGE_SIZE: Final = 100
 MAX_PAGE_SIZE: Final = 1000

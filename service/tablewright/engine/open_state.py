@@ -13,11 +13,11 @@ from tablewright.games.chance import MAX_SEED_BYTES
 from tablewright.games.refusal import Reason, Refusal, impossible_state
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import ABORTED, ALL_SEEING, RESIGNED, TIMED_OUT, Event, Table
-from tablewright.games.wire import Field, fields_of
-from tablewright.games.wire_reader import Reader
 from tablewright.v1 import game_pb2
 from tablewright.v1.game_pb2 import OpenState
 from tablewright.v1.plugin_pb2 import PluginState
+from tablewright.wire.fields import Field, fields_of
+from tablewright.wire.reader import Reader
 
 MAX_SCRIPT_EVENTS: Final = 2000
 

@@ -5,8 +5,8 @@ from typing import Any, Final
 from tablewright.engine.game import Game, Outcome
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import Event, Viewer
-from tablewright.games.wire import Field, fields_of
 from tablewright.v1 import game_pb2
+from tablewright.wire.fields import Field, fields_of
 
 _SEAT: Final = Field(game_pb2.View, "seat")
 _VIEWS: Final = fields_of(game_pb2.View, "game")

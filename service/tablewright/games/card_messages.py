@@ -3,10 +3,10 @@
 from typing import Final
 
 from tablewright.games.cards import Card, Cards
-from tablewright.games.wire import Field
-from tablewright.games.wire_reader import Reader
-from tablewright.games.wire_writer import Writer
 from tablewright.v1 import cards_pb2
+from tablewright.wire.fields import Field
+from tablewright.wire.reader import Reader
+from tablewright.wire.writer import Writer
 
 _CARDS: Final = Field(cards_pb2.Cards, "cards")
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from tablewright.log.chain import Link
-from tablewright.log.checkpoints import Checkpoint
 from tablewright.log.tables import Tables
+from tablewright.record.chain import Link
+from tablewright.record.snapshots import Snapshot
 
 
 class Listing(NamedTuple):
@@ -37,7 +37,7 @@ class GameRows:
         """The position and the hash that each is stored under. None is a value of the wrong type."""
         self.due: list[DueRow] = []
         """Its rows in `due`, of which a sound game has one at most."""
-        self.checkpoints: list[Checkpoint] = []
+        self.snapshots: list[Snapshot] = []
         """In order. A position of the wrong type is given as -1."""
 
     @property
@@ -55,7 +55,7 @@ class Source(IntEnum):
     ENTRIES = 0
     GAMES = 1
     DUE = 2
-    CHECKPOINTS = 3
+    SNAPSHOTS = 3
 
 
 def game_rows(game_id: str, rows: Iterable[Any]) -> GameRows:
@@ -70,7 +70,7 @@ def game_rows(game_id: str, rows: Iterable[Any]) -> GameRows:
         elif source == Source.DUE:
             game.due.append(DueRow(number, duty, time_ms))
         else:
-            game.checkpoints.append(Checkpoint(-1 if number is None else number, data))
+            game.snapshots.append(Snapshot(-1 if number is None else number, data))
     return game
 
 
@@ -80,7 +80,7 @@ class Strays(NamedTuple):
     unlisted: list[str]
     """The ids that have entries, but no row in `games`."""
     nameless_rows: int
-    """How many have no game's id, or are in `due` or `checkpoints` under an id that no game has."""
+    """How many have no game's id, or are in `due` or `snapshots` under an id that no game has."""
 
 
 def starting_with(prefix: str) -> str:
@@ -115,7 +115,7 @@ def strays_query(tables: Tables, is_id: str, prefix: str) -> str:
             *(
                 f"""SELECT NULL, held FROM {ids_in(table)}
                 WHERE NOT {is_id} OR ({not_in(tables.games)} AND {not_in(tables.entries)})"""
-                for table in (tables.due, tables.checkpoints)
+                for table in (tables.due, tables.snapshots)
             ),
         ]
     )

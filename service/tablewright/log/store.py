@@ -8,11 +8,11 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Final, NamedTuple, Self
 
-from tablewright.log.chain import Link
-from tablewright.log.checkpoints import Checkpoint
-from tablewright.log.duties import Due, Duty
 from tablewright.log.listening import Audience
 from tablewright.log.rows import GameRows, Strays
+from tablewright.match.duties import Due, Duty
+from tablewright.record.chain import Link
+from tablewright.record.snapshots import Snapshot
 
 PAGE: Final = 128
 """The rows to read or append at once, so that memory stays flat and no lock is held for long."""
@@ -84,12 +84,16 @@ class StoredGame(NamedTuple):
     owner: str = ""
     """The name of the API key that made it. This is the one fact that is not in the entries."""
 
+    @property
+    def is_running(self) -> bool:
+        return self.seed is not None
+
 
 class Derived(NamedTuple):
     """What is kept beside a game's entries, and can be rebuilt from them."""
 
     due: Due | None = None
-    checkpoints: Sequence[Checkpoint] = ()
+    snapshots: Sequence[Snapshot] = ()
 
 
 NOTHING_DERIVED: Final = Derived()
@@ -104,7 +108,7 @@ class Append(NamedTuple):
     """It replaces the game's row of `due`, and any hold on that."""
     was_due: bool = False
     """Whether the game has such a row, which goes if nothing replaces it."""
-    checkpoint: Checkpoint | None = None
+    snapshot: Snapshot | None = None
 
     def new_due(self) -> Due | None:
         return None if self.ends_game else self.due
@@ -153,7 +157,7 @@ class Store(ABC):
     location: str
     """Where the log is, fit to show: it holds no password."""
     keeps_derived: bool
-    """False for a log of schema 1 that is read as it is. It has no owner, due row or checkpoint."""
+    """False for a log of schema 1 that is read as it is. It has no owner, due row or snapshot."""
 
     @abstractmethod
     def create(
@@ -166,7 +170,7 @@ class Store(ABC):
         """Compare and append up to PAGE entries, durably, and tell for each whether it is in the log.
 
         One goes in if its position is free and the entry before has its `previous_hash`. Its
-        deadline and its checkpoint are written with it, or not at all.
+        deadline and its snapshot are written with it, or not at all.
         """
 
     @abstractmethod
@@ -214,7 +218,7 @@ class Store(ABC):
     def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
         """Durably replace all of a damaged game's rows. False if it has gained an entry since.
 
-        It is left with no row in `due`, and no checkpoint.
+        It is left with no row in `due`, and no snapshot.
         """
 
     @abstractmethod
@@ -224,11 +228,11 @@ class Store(ABC):
         """Newest first, from just before a `created_ms` and an id, by an index. None stands for any."""
 
     @abstractmethod
-    def checkpoint(self, game_id: str, before: int) -> Checkpoint | None:
+    def snapshot(self, game_id: str, before: int) -> Snapshot | None:
         """The latest before a position."""
 
     @abstractmethod
-    def add_checkpoints(self, game_id: str, checkpoints: Sequence[Checkpoint]) -> None:
+    def add_snapshots(self, game_id: str, snapshots: Sequence[Snapshot]) -> None:
         """Each replaces any at its position."""
 
     @abstractmethod

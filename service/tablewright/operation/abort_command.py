@@ -6,8 +6,8 @@ from typing import Final
 
 import click
 
+from tablewright.checks.filing import ids_starting
 from tablewright.command_line.log_options import log_location, log_options
-from tablewright.log.filing import ids_starting
 from tablewright.log.store import LogUnreadable, Store
 from tablewright.operation.aborting import trusted_keys
 from tablewright.operation.ending import GameEnder
@@ -18,8 +18,8 @@ from tablewright.operation.options import (
     one_line_errors,
     open_existing_log,
 )
-from tablewright.referee.keys import Keyring, KeysError
-from tablewright.referee.needed_keys import needed_keys
+from tablewright.referee.keys.keyring import Keyring, KeysError
+from tablewright.referee.keys.needed import needed_keys
 from tablewright.wording import counted
 
 MAX_NOTE: Final = 256

@@ -3,19 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import Final
 
+from tablewright.checks.breaks import misfit_of, signer_of
+from tablewright.checks.filing import valid_keys
+from tablewright.checks.flaws import CannotJudge, Unsound
+from tablewright.checks.playback import Playback, opens, read_entry
+from tablewright.checks.unknown import check_features, check_fields
 from tablewright.engine.game import ABORT
 from tablewright.games.refusal import Reason
 from tablewright.games.ruleset import PLUGINS
-from tablewright.log.breaks import misfit_of, signer_of
-from tablewright.log.chain import Link
-from tablewright.log.filing import valid_keys
-from tablewright.log.flaws import CannotJudge, Unsound
-from tablewright.log.match import BY_OPERATOR, Deed
 from tablewright.log.store import PAGE, Append, LogUnreadable, Store
-from tablewright.log.unknown import check_features, check_fields
-from tablewright.log.verification import Playback, opens, read_entry
-from tablewright.referee.keys import Key, Keyring, KeysError
-from tablewright.referee.signing import now_ms, sign, sign_deed
+from tablewright.match.match import BY_OPERATOR, Deed
+from tablewright.record.chain import Link
+from tablewright.referee.keys.keyring import Key, Keyring, KeysError
+from tablewright.referee.keys.signing import now_ms, sign, sign_deed
 from tablewright.v1.game_pb2 import ENDING_ABORTED, Action, Event, Outcome
 from tablewright.v1.log_pb2 import SENDER_OPERATOR, Entry
 

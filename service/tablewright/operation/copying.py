@@ -9,18 +9,18 @@ from contextlib import suppress
 
 import click
 
+from tablewright.checks.breaks import first_break, has_ended
+from tablewright.checks.derived import Derivation, can_be_due, played
+from tablewright.checks.filing import Inventory, damage_in, misfiling, refiled, valid_keys
+from tablewright.checks.flaws import Fault
 from tablewright.games.refusal import Refusal
-from tablewright.log.breaks import first_break, has_ended
-from tablewright.log.chain import Link
-from tablewright.log.checkpoints import INTERVAL, Checkpoint, vouched_match
-from tablewright.log.derived import Derivation, can_be_due, played
-from tablewright.log.duties import Due, Duty
-from tablewright.log.filing import Inventory, damage_in, misfiling, refiled, valid_keys
-from tablewright.log.flaws import Fault
 from tablewright.log.rows import GameRows
 from tablewright.log.store import Derived, Filling, Store, StoredGame
-from tablewright.referee.keys import Keyring
-from tablewright.referee.signing import sign_checkpoint
+from tablewright.match.duties import Due, Duty
+from tablewright.record.chain import Link
+from tablewright.record.snapshots import INTERVAL, Snapshot, vouched_match
+from tablewright.referee.keys.keyring import Keyring
+from tablewright.referee.keys.signing import sign_snapshot
 from tablewright.wording import counted
 
 
@@ -38,7 +38,7 @@ class Original:
     """The log to copy. Each fault in it gets a line on standard error."""
 
     def __init__(self, store: Store, keyring: Keyring | None = None) -> None:
-        """With a keyring, the games that it vouches for get every checkpoint that they lack."""
+        """With a keyring, the games that it vouches for get every snapshot that they lack."""
         self.store = store
         self._keyring = keyring
         self.faults = 0
@@ -90,15 +90,15 @@ class Original:
         """What the copy keeps beside the game, and what is wrong with that which the log keeps."""
         playback, lack = played(rows) if can_be_due(rows.links) else (None, "")
         derivation = Derivation(rows, self._keys, playback)
-        if derivation.fault() is not None:  # A newer key may have signed a checkpoint.
+        if derivation.fault() is not None:  # A newer key may have signed a snapshot.
             self._keys = valid_keys(self.store)
             derivation = Derivation(rows, self._keys, playback)
         if lack:
             note = "cannot be played, so its deadline is not checked."
             click.echo(f"The game {rows.game_id} {note} {lack}", err=True)
         due = derivation.due if derivation.is_due_known else _kept_due(rows)
-        checkpoints = self._keyring and _signed_afresh(rows, self._keyring)
-        derived = Derived(None if rows.seed is None else due, checkpoints or derivation.checkpoints)
+        snapshots = self._keyring and _signed_afresh(rows, self._keyring)
+        derived = Derived(None if rows.seed is None else due, snapshots or derivation.snapshots)
         return derived, derivation.fault() if self.store.keeps_derived else None
 
     def _report(self, line: str) -> None:
@@ -114,17 +114,17 @@ def _kept_due(rows: GameRows) -> Due | None:
     return None
 
 
-def _signed_afresh(rows: GameRows, keyring: Keyring) -> Sequence[Checkpoint]:
+def _signed_afresh(rows: GameRows, keyring: Keyring) -> Sequence[Snapshot]:
     """Empty if the game has them all, if the keys do not vouch for it, or if it cannot be played."""
     links, keys = rows.links, keyring.public_keys()
-    kept = {each.position: each for each in rows.checkpoints}
+    kept = {each.position: each for each in rows.snapshots}
     positions = range(INTERVAL, len(links) - has_ended(links), INTERVAL)
     if all(each in kept and vouched_match(kept[each], links[each], keys) for each in positions):
         return []
     if first_break(links, keys) is None and (playback := played(rows)[0]).position == len(links):
         with suppress(Refusal):  # A plug-in may fail to write its state.
             return [
-                sign_checkpoint(keyring.active, links[position], match)
+                sign_snapshot(keyring.active, links[position], match)
                 for position, match in playback.milestones.items()
             ]
     return []

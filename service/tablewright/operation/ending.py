@@ -8,16 +8,16 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Final
 
-from tablewright.log.breaks import has_ended
-from tablewright.log.chain import Link
-from tablewright.log.closing import write_closing
-from tablewright.log.derived import Derivation, can_be_due, played
-from tablewright.log.filing import damage_in, misfiling, refiled, valid_keys
+from tablewright.checks.breaks import has_ended
+from tablewright.checks.closing import write_closing
+from tablewright.checks.derived import Derivation, can_be_due, played
+from tablewright.checks.filing import damage_in, misfiling, refiled, valid_keys
 from tablewright.log.rows import GameRows
 from tablewright.log.store import LogUnavailable, Store
 from tablewright.operation.aborting import Aborter, DamagedGame, publish
-from tablewright.referee.keys import Key
-from tablewright.referee.signing import now_ms, sign
+from tablewright.record.chain import Link
+from tablewright.referee.keys.keyring import Key
+from tablewright.referee.keys.signing import now_ms, sign
 
 _ATTEMPTS: Final = 10
 
@@ -87,11 +87,11 @@ class GameEnder:
     def _is_in_order(self, rows: GameRows) -> bool:
         if misfiling(rows) is not None:
             return False
-        playback = played(rows)[0] if rows.checkpoints or can_be_due(rows.links) else None
+        playback = played(rows)[0] if rows.snapshots or can_be_due(rows.links) else None
         return Derivation(rows, self._known_keys(), playback).fault() is None
 
     def _refile(self, rows: GameRows, *ending: Link) -> None:
-        """The game is then over, so it needs no row in `due`. Its checkpoints go too."""
+        """The game is then over, so it needs no row in `due`. Its snapshots go too."""
         if ending:
             publish(self._key, self._store)
         links = [*rows.links, *ending]

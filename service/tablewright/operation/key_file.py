@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tablewright.protected_files import check_replaceable
-from tablewright.referee.keys import (
+from tablewright.referee.keys.keyring import (
     Key,
     Keyring,
     KeysError,

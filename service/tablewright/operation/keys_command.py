@@ -17,8 +17,8 @@ from tablewright.operation.options import (
     keys_path,
     one_line_errors,
 )
-from tablewright.referee.keys import KeysError, Status, new_key
-from tablewright.referee.needed_keys import needed_keys
+from tablewright.referee.keys.keyring import KeysError, Status, new_key
+from tablewright.referee.keys.needed import needed_keys
 from tablewright.wording import counted
 
 

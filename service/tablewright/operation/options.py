@@ -13,7 +13,7 @@ from tablewright.command_line.secret_files import SecretFileError
 from tablewright.games.refusal import Refusal
 from tablewright.log.location import open_log
 from tablewright.log.store import LogError, Store
-from tablewright.referee.keys import Keyring, KeysError, load_keys, parse_keys
+from tablewright.referee.keys.keyring import Keyring, KeysError, load_keys, parse_keys
 from tablewright.wording import command_name
 
 LOST_KEYS_WARNING: Final = (

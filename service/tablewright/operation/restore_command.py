@@ -6,10 +6,9 @@ from typing import Final
 
 import click
 
+from tablewright.checks.breaks import has_ended
 from tablewright.command_line.log_options import log_location, log_options
 from tablewright.command_line.path_types import LOCATION
-from tablewright.log.breaks import has_ended
-from tablewright.log.chain import Link
 from tablewright.log.location import NO_LOG, is_postgres, open_log
 from tablewright.log.store import Filling, LogUnreadable, StoredGame
 from tablewright.operation.aborting import Aborter, DamagedGame, trusted_keys
@@ -21,7 +20,8 @@ from tablewright.operation.options import (
     one_line_errors,
     open_log_to_fill,
 )
-from tablewright.referee.keys import Key, Keyring
+from tablewright.record.chain import Link
+from tablewright.referee.keys.keyring import Key, Keyring
 from tablewright.wording import counted
 
 _NOTE: Final = "The log was restored from a backup."

@@ -2,10 +2,10 @@
 
 from typing import Final
 
-from tablewright.games.wire import Field
-from tablewright.log.chain import Link
-from tablewright.log.match import Match
+from tablewright.match.match import Match
+from tablewright.record.chain import Link
 from tablewright.v1.log_pb2 import Receipt
+from tablewright.wire.fields import Field
 
 _GAME_ID: Final = Field(Receipt, "game_id")
 _POSITION: Final = Field(Receipt, "position")

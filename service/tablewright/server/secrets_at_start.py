@@ -8,11 +8,17 @@ from typing import Final
 
 from tablewright.command_line.secret_files import Secret, read_secrets
 from tablewright.log.location import is_postgres, open_log
-from tablewright.referee.keys import Keyring, Status, format_keys, new_key, write_secret_file
-from tablewright.referee.needed_keys import adopt_keys
-from tablewright.server.ports import StartError
+from tablewright.referee.keys.keyring import (
+    Keyring,
+    Status,
+    format_keys,
+    new_key,
+    write_secret_file,
+)
+from tablewright.referee.keys.needed import adopt_keys
+from tablewright.server.processes.ports import StartError
+from tablewright.server.processes.worker import keyring_of
 from tablewright.server.settings import Settings, Tls
-from tablewright.server.worker import keyring_of
 
 MIN_API_KEY: Final = 16
 

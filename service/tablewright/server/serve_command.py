@@ -14,18 +14,18 @@ from tablewright.command_line.secret_files import SecretFileError
 from tablewright.games.refusal import Refusal
 from tablewright.log.location import NO_LOG, is_postgres
 from tablewright.log.store import LogError
+from tablewright.processes.cpu_limit import usable_cores
 from tablewright.protected_files import API_KEY_FILE_NAME
-from tablewright.referee.keys import KeysError
-from tablewright.referee.referee import MAX_ENTRIES
+from tablewright.referee.keys.keyring import KeysError
+from tablewright.referee.running.referee import MAX_ENTRIES
 from tablewright.server import secrets_at_start
-from tablewright.server.cpu_limit import usable_cores
 from tablewright.server.http.origins import origin_of
-from tablewright.server.output import capture_stderr, print_in_background
-from tablewright.server.ports import StartError, claim, is_loopback, resolve
+from tablewright.server.observability.output import capture_stderr, print_in_background
+from tablewright.server.observability.telemetry import LEVELS
+from tablewright.server.processes.ports import StartError, claim, is_loopback, resolve
+from tablewright.server.processes.supervisor import StopError, supervise
+from tablewright.server.processes.worker import run_worker
 from tablewright.server.settings import Settings, address
-from tablewright.server.supervisor import StopError, supervise
-from tablewright.server.telemetry import LEVELS
-from tablewright.server.worker import run_worker
 
 _PORT = click.IntRange(0, 65535)
 _COUNT = click.IntRange(min=1)

@@ -10,10 +10,10 @@ from typing import Any, TypeAlias
 from tablewright.engine.actions import format_action
 from tablewright.engine.advice import suggest
 from tablewright.engine.game import Game, new_game
-from tablewright.engine.sheet_writer import event_lines, header_lines
 from tablewright.games.refusal import Refusal
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import Action, Event
+from tablewright.sheets.writer import event_lines, header_lines
 
 __tracebackhide__ = True
 

@@ -6,11 +6,11 @@ from functools import cached_property
 from tablewright import plugin
 from tablewright.engine.actions import format_action
 from tablewright.engine.game import RESIGN, Game
-from tablewright.engine.open_start import start_from_sheet
 from tablewright.engine.open_state import read_state
 from tablewright.games.plugins.moves import Dealt
 from tablewright.games.plugins.table import PluginTable
 from tablewright.games.refusal import Refusal
+from tablewright.sheets.open_start import start_from_sheet
 from tablewright.testing._facts import difference, state_of
 from tablewright.testing._playing import Playthrough, Step
 

@@ -5,9 +5,9 @@ import random
 from tablewright.engine.advice import suggest
 from tablewright.engine.game import ABORT, RESIGN
 from tablewright.games.refusal import Refusal
-from tablewright.log.clock import LONGEST_MS
-from tablewright.log.match import BY_BOT, BY_CLOCK, BY_HOST, BY_OPERATOR, BY_SEAT, Deed
-from tablewright.log.table_actions import (
+from tablewright.match.clock import LONGEST_MS
+from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_OPERATOR, BY_SEAT, Deed
+from tablewright.match.table_actions import (
     COME_BACK,
     LEAVE,
     PAUSE,
@@ -17,7 +17,7 @@ from tablewright.log.table_actions import (
     TokenReplaced,
     write_any_action,
 )
-from tablewright.referee.signing import sign_deed
+from tablewright.referee.keys.signing import sign_deed
 from tablewright.v1 import game_pb2, table_pb2
 from tablewright.v1.log_pb2 import Entry
 from tests.replay.signed_games import SERVER, Signed, entry_of, signed

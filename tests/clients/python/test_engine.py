@@ -7,7 +7,7 @@ import pytest
 from tablewright.games.ginny_o.reasons import GinnyOReason
 from tablewright.games.pepper.reasons import PepperReason
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.server.statuses import status_of
+from tablewright.server.calls.statuses import status_of
 from tablewright_client import Client, IllegalAction, InvalidRequest, card_name, pepper, resign
 from tablewright_client._errors import from_rules
 from tablewright_client.engine import LocalGame, step

@@ -5,9 +5,9 @@ import pytest
 from tablewright.engine import advice
 from tablewright.engine.actions import parse_action
 from tablewright.engine.game import new_game
-from tablewright.engine.open_start import start_from_deal, start_from_sheet
-from tablewright.engine.sheet_writer import header_lines
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.sheets.open_start import start_from_deal, start_from_sheet
+from tablewright.sheets.writer import header_lines
 from tablewright.v1.ginny_o_pb2 import GinnyOAction
 from tests.games.ginny_o.positions import GINNY_O, SMALL_BOARD, texts
 from tests.games.playing import sheet_from

@@ -8,15 +8,15 @@ import pytest
 from tablewright.engine import advice
 from tablewright.engine.actions import parse_action
 from tablewright.engine.game import RESIGN
-from tablewright.engine.open_start import start_from_sheet
 from tablewright.engine.open_state import read_state, write_state
-from tablewright.engine.sheet_games import split_games
 from tablewright.games.ginny_o.actions import DONE
 from tablewright.games.ginny_o.events import Drew, EndedTurn, Played
 from tablewright.games.ginny_o.reasons import GinnyOReason
 from tablewright.games.ginny_o.table import ALL_PASSED, NO_PLAY_LEFT
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import SPECTATOR
+from tablewright.sheets.games import split_games
+from tablewright.sheets.open_start import start_from_sheet
 from tablewright.v1.game_pb2 import OpenState
 from tablewright.v1.ginny_o_pb2 import GinnyOAction, GinnyOEvent, GinnyOView
 from tests.games.ginny_o.positions import (

@@ -1,11 +1,11 @@
 """Positions of Pepper, built from the notation."""
 
 from tablewright.engine.actions import format_action, parse_action
-from tablewright.engine.open_start import start_from_sheet
 from tablewright.engine.players import default_names
 from tablewright.engine.views import write_view
 from tablewright.games.pepper.view import read_view
 from tablewright.games.table import Viewer
+from tablewright.sheets.open_start import start_from_sheet
 from tablewright.v1.game_pb2 import View
 from tests.games.playing import refusal_of
 

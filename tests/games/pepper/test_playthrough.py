@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from tablewright.engine.actions import parse_action
-from tablewright.engine.sheet_writer import event_lines
+from tablewright.sheets.writer import event_lines
 from tests.bench import released_pepper
 from tests.games.pepper.tables import view_of
 from tests.games.playing import deal, positions

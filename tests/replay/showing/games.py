@@ -8,8 +8,8 @@ from click.testing import CliRunner
 from tablewright.cli import main
 from tablewright.engine.advice import suggest
 from tablewright.engine.game import new_game
-from tablewright.engine.open_start import start_from_deal
 from tablewright.engine.rulesets import find_ruleset
+from tablewright.sheets.open_start import start_from_deal
 from tablewright.v1.log_pb2 import SENDER_HOST, SENDER_SEAT
 from tests.games.playing import sheet_from
 from tests.replay.signed_games import Signed, rewritten

@@ -9,9 +9,9 @@ from tablewright.games.ginny_o.board import EMPTY, Board, Section
 from tablewright.games.ginny_o.layout import AXES, Axis, Layout, Square
 from tablewright.games.ginny_o.melds import is_meld, packed
 from tablewright.games.refusal import impossible_state
-from tablewright.games.wire import Field
-from tablewright.games.wire_reader import Reader
 from tablewright.v1.ginny_o_pb2 import GinnyOBoard
+from tablewright.wire.fields import Field
+from tablewright.wire.reader import Reader
 
 _SQUARES: Final = Field(GinnyOBoard, "squares")
 _JOKERS: Final = Field(GinnyOBoard, "jokers")

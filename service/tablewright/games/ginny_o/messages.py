@@ -30,8 +30,8 @@ from tablewright.games.ginny_o.scoring import LineScore
 from tablewright.games.ginny_o.tiles import MOST_PLAYERS, RACK_SIZE, is_tile
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action, Event, Viewer
-from tablewright.games.wire import Field
 from tablewright.v1.ginny_o_pb2 import GinnyOAction, GinnyOEvent, GinnyOLineScore, GinnyOPlacement
+from tablewright.wire.fields import Field
 
 _SQUARE: Final = Field(GinnyOPlacement, "square")
 _CARD: Final = Field(GinnyOPlacement, "card")

@@ -20,7 +20,7 @@ from tablewright.games.refusal import nothing_hidden
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.statement import Statement
 from tablewright.games.table import Action, Event, Viewer, first_of
-from tablewright.games.wire_reader import Reader
+from tablewright.wire.reader import Reader
 
 
 class GinnyO(Ruleset[GinnyOTable]):

@@ -19,11 +19,11 @@ from tablewright.games.ginny_o.tiles import (
     is_tile,
 )
 from tablewright.games.refusal import Refusal, impossible_state, quote
-from tablewright.games.wire import Field
-from tablewright.games.wire_reader import Reader
-from tablewright.games.wire_writer import Writer
 from tablewright.v1 import ginny_o_pb2
 from tablewright.v1.ginny_o_pb2 import GinnyORules, GinnyOState
+from tablewright.wire.fields import Field
+from tablewright.wire.reader import Reader
+from tablewright.wire.writer import Writer
 
 _ROWS: Final = Field(GinnyORules, "board")
 _EXTENSIONS_RESCORE: Final = Field(GinnyORules, "extensions_rescore")

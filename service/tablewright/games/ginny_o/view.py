@@ -17,10 +17,10 @@ from tablewright.games.ginny_o.state import (
 from tablewright.games.ginny_o.table import GinnyOTable
 from tablewright.games.refusal import impossible_state
 from tablewright.games.table import Viewer
-from tablewright.games.wire import Field
-from tablewright.games.wire_reader import Reader
-from tablewright.games.wire_writer import Writer
 from tablewright.v1.ginny_o_pb2 import GinnyOView
+from tablewright.wire.fields import Field
+from tablewright.wire.reader import Reader
+from tablewright.wire.writer import Writer
 
 _RULES: Final = Field(GinnyOView, "rules")
 _SCORES: Final = Field(GinnyOView, "scores")

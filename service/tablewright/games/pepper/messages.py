@@ -20,10 +20,10 @@ from tablewright.games.pepper.events import (
 from tablewright.games.pepper.tricks import in_pack
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action, Event, Viewer
-from tablewright.games.wire import Field
-from tablewright.games.wire_reader import Reader
-from tablewright.games.wire_writer import Writer
 from tablewright.v1.pepper_pb2 import PepperAction, PepperCall, PepperEvent, PepperTrick
+from tablewright.wire.fields import Field
+from tablewright.wire.reader import Reader
+from tablewright.wire.writer import Writer
 
 _BID: Final = Field(PepperAction, "bid")
 _TRUMP: Final = Field(PepperAction, "trump")

@@ -18,10 +18,10 @@ from tablewright.games.pepper.table_rules import (
 )
 from tablewright.games.pepper.tricks import RANKINGS, Tricks, Trump, in_pack
 from tablewright.games.refusal import Refusal, impossible_state
-from tablewright.games.wire import Field
-from tablewright.games.wire_reader import Reader
-from tablewright.games.wire_writer import Writer
 from tablewright.v1.pepper_pb2 import PepperRules, PepperState
+from tablewright.wire.fields import Field
+from tablewright.wire.reader import Reader
+from tablewright.wire.writer import Writer
 
 _TARGET_SCORE: Final = Field(PepperRules, "target_score")
 _MIN_BID: Final = Field(PepperRules, "min_bid")

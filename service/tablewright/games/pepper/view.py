@@ -10,10 +10,10 @@ from tablewright.games.pepper.table import PepperTable, Phase
 from tablewright.games.pepper.tricks import Tricks
 from tablewright.games.refusal import impossible_state
 from tablewright.games.table import Viewer
-from tablewright.games.wire import Field
-from tablewright.games.wire_reader import Reader
-from tablewright.games.wire_writer import Writer
 from tablewright.v1.pepper_pb2 import PEPPER_PHASE_BETWEEN_HANDS, PepperView
+from tablewright.wire.fields import Field
+from tablewright.wire.reader import Reader
+from tablewright.wire.writer import Writer
 
 _RULES: Final = Field(PepperView, "rules")
 _SCORES: Final = Field(PepperView, "scores")

@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from google.protobuf.struct_pb2 import ListValue, Struct, Value
 
-from tablewright.games.wire import Field
+from tablewright.wire.fields import Field
 
 MAX_DEPTH: Final = 16
 """Protobuf's readers stop at 100 nested messages, and a level of data takes up to three."""

@@ -5,7 +5,7 @@ from typing import Final
 
 from tablewright.games.plugins.data import BadData
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.time_limit import TookTooLong
+from tablewright.processes.time_limit import TookTooLong
 
 
 class BrokenPromise(Exception):

@@ -7,8 +7,8 @@ from tablewright import plugin
 from tablewright.games.plugins.data import read_data
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.table import MAX_ACTION_LENGTH, Action, Event, Viewer
-from tablewright.games.wire import Field
 from tablewright.v1.plugin_pb2 import PluginAction, PluginEvent
+from tablewright.wire.fields import Field
 
 WORD: Final = re.compile(r"[A-Za-z0-9@=+*/._-]{1,32}")
 """What a sheet reads back as one word."""

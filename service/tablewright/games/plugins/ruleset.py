@@ -27,9 +27,9 @@ from tablewright.games.refusal import (
 from tablewright.games.ruleset import PLUGINS, Ruleset
 from tablewright.games.statement import Statement
 from tablewright.games.table import Action, Event, Viewer
-from tablewright.games.wire import Field
-from tablewright.games.wire_reader import Reader
 from tablewright.v1.plugin_pb2 import PluginState, PluginView
+from tablewright.wire.fields import Field
+from tablewright.wire.reader import Reader
 
 DEAL: Final = "deal"
 """In a sheet, `deal North 2C 5H` is chance for a seat."""

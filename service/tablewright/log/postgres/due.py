@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from tablewright.log.duties import Duty
 from tablewright.log.postgres.schema import IS_ID
 from tablewright.log.store import LONGEST_HOLD_MS, PAGE
+from tablewright.match.duties import Duty
 
 _NOT_DURABLY: Final = "set_config('synchronous_commit', 'off', true)"
 

@@ -12,7 +12,7 @@ AS_AN_APPEND: Final = ", ".join(
         *(
             f"to_{table} AS (INSERT INTO tablewright.{table} "
             f"SELECT * FROM tablewright.{table} WHERE false)"
-            for table in ("entries", "due", "checkpoints")
+            for table in ("entries", "due", "snapshots")
         ),
         "to_games AS (UPDATE tablewright.games SET seed = NULL WHERE false)",
     ]

@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Final, NamedTuple
 
-from tablewright.log.chain import Link
-from tablewright.log.checkpoints import Checkpoint
 from tablewright.log.postgres.listener import CHANNEL
 from tablewright.log.postgres.schema import DURABLY, REPLICATED
 from tablewright.log.store import Append, Derived, Identity, StoredGame
+from tablewright.record.chain import Link
+from tablewright.record.snapshots import Snapshot
 
 _REPLACING_DUE: Final = """ON CONFLICT (game_id) DO UPDATE SET position = excluded.position,
     duty = excluded.duty, time_ms = excluded.time_ms, held_until_ms = 0"""
-_REPLACING_CHECKPOINT: Final = (
+_REPLACING_SNAPSHOT: Final = (
     "ON CONFLICT (game_id, position) DO UPDATE SET content = excluded.content"
 )
 
@@ -35,10 +35,10 @@ _CREATE_DUE: Final = f""", due AS (
         SELECT game_id, %(position)s::integer, %(duty)s::integer, %(time_ms)s::bigint, 0 FROM game
         {_REPLACING_DUE}
     )"""
-_CREATE_CHECKPOINTS: Final = f""", checkpoints AS (
-        INSERT INTO tablewright.checkpoints
-        SELECT * FROM game, unnest(%(checkpointed)b::integer[], %(contents)b::bytea[])
-        {_REPLACING_CHECKPOINT}
+_CREATE_SNAPSHOTS: Final = f""", snapshots AS (
+        INSERT INTO tablewright.snapshots
+        SELECT * FROM game, unnest(%(snapshot_positions)b::integer[], %(contents)b::bytea[])
+        {_REPLACING_SNAPSHOT}
     )"""
 _CREATED: Final = f"""
     SELECT EXISTS (TABLE ours), EXISTS (TABLE game), {DURABLY},
@@ -102,13 +102,13 @@ _NEW_DUE: Final = _Part(
         {_REPLACING_DUE}
     )""",
 )
-_CHECKPOINTS: Final = _Part(
-    ("checkpoint bytea",),
-    f"""checkpoints AS (
-        INSERT INTO tablewright.checkpoints
-        SELECT DISTINCT ON (game_id, position) game_id, position, checkpoint FROM batch
-        WHERE checkpoint IS NOT NULL AND {_WENT_IN} ORDER BY game_id, position, turn
-        {_REPLACING_CHECKPOINT}
+_SNAPSHOTS: Final = _Part(
+    ("snapshot bytea",),
+    f"""snapshots AS (
+        INSERT INTO tablewright.snapshots
+        SELECT DISTINCT ON (game_id, position) game_id, position, snapshot FROM batch
+        WHERE snapshot IS NOT NULL AND {_WENT_IN} ORDER BY game_id, position, turn
+        {_REPLACING_SNAPSHOT}
     )""",
 )
 
@@ -128,9 +128,9 @@ def creation(
     if due := derived.due:
         statement += _CREATE_DUE
         values |= {"position": links[-1].position, "duty": int(due.duty), "time_ms": due.time_ms}
-    if derived.checkpoints:
-        statement += _CREATE_CHECKPOINTS
-        values["checkpointed"], values["contents"] = _columns_of(derived.checkpoints)
+    if derived.snapshots:
+        statement += _CREATE_SNAPSHOTS
+        values["snapshot_positions"], values["contents"] = _columns_of(derived.snapshots)
     return statement + _CREATED, values
 
 
@@ -155,21 +155,21 @@ def compare_and_append(appends: Sequence[Append]) -> tuple[str, list[object]]:
         parts.append(_NEW_DUE)
         columns.append([int(due.duty) if due else None for due in dues])
         columns.append([due.time_ms if due else None for due in dues])
-    if any(checkpoints := [each.checkpoint for each in appends]):
-        parts.append(_CHECKPOINTS)
-        columns.append([each.content if each else None for each in checkpoints])
+    if any(snapshots := [each.snapshot for each in appends]):
+        parts.append(_SNAPSHOTS)
+        columns.append([each.content if each else None for each in snapshots])
     return _append_statement(*parts), columns
 
 
-def adding_checkpoints(game_id: str, checkpoints: Sequence[Checkpoint]) -> tuple[str, list[object]]:
-    statement = f"""INSERT INTO tablewright.checkpoints
-        SELECT %s::text, * FROM unnest(%b::integer[], %b::bytea[]) {_REPLACING_CHECKPOINT}"""
-    return statement, [game_id, *_columns_of(checkpoints)]
+def adding_snapshots(game_id: str, snapshots: Sequence[Snapshot]) -> tuple[str, list[object]]:
+    statement = f"""INSERT INTO tablewright.snapshots
+        SELECT %s::text, * FROM unnest(%b::integer[], %b::bytea[]) {_REPLACING_SNAPSHOT}"""
+    return statement, [game_id, *_columns_of(snapshots)]
 
 
-def _columns_of(checkpoints: Sequence[Checkpoint]) -> tuple[list[int], list[bytes]]:
+def _columns_of(snapshots: Sequence[Snapshot]) -> tuple[list[int], list[bytes]]:
     """In order and once each, so that two replicas which add the same ones cannot deadlock."""
-    contents = dict(checkpoints)
+    contents = dict(snapshots)
     positions = sorted(contents)
     return positions, [contents[position] for position in positions]
 

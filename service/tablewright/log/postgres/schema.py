@@ -72,6 +72,10 @@ _MIGRATIONS: Final = [
         start_ms bigint NOT NULL, end_ms bigint NOT NULL, PRIMARY KEY (end_ms, start_ms)
     );
     """,
+    """
+    TRUNCATE tablewright.checkpoints;
+    ALTER TABLE tablewright.checkpoints RENAME TO snapshots;
+    """,
 ]
 SCHEMA_VERSION: Final = len(_MIGRATIONS)
 
@@ -167,7 +171,7 @@ def _keep_readers(connection: Connection) -> None:
         WHERE pg_class.oid = 'tablewright.entries'::regclass AND privilege_type = 'SELECT'"""
     ).fetchall()
     grant = sql.SQL(
-        """GRANT SELECT ON tablewright.due, tablewright.checkpoints, tablewright.heartbeat,
+        """GRANT SELECT ON tablewright.due, tablewright.snapshots, tablewright.heartbeat,
         tablewright.downtimes TO {}"""
     )
     for (role,) in readers:

@@ -5,12 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Final
 
-from tablewright.log.chain import Link
-from tablewright.log.checkpoints import Checkpoint
-from tablewright.log.duties import Duty
 from tablewright.log.listening import Audience
 from tablewright.log.postgres import due, heartbeat
-from tablewright.log.postgres.inserting import adding_checkpoints, compare_and_append, creation
+from tablewright.log.postgres.inserting import adding_snapshots, compare_and_append, creation
 from tablewright.log.postgres.listener import listen
 from tablewright.log.postgres.pool import Connection, Pool
 from tablewright.log.postgres.schema import (
@@ -53,6 +50,9 @@ from tablewright.log.store import (
     not_empty,
 )
 from tablewright.log.tables import Tables, tables_of
+from tablewright.match.duties import Duty
+from tablewright.record.chain import Link
+from tablewright.record.snapshots import Snapshot
 
 _ADD_PUBLIC_KEY: Final = f"""
     WITH added AS (INSERT INTO tablewright.public_keys VALUES (%s, %b) ON CONFLICT DO NOTHING)
@@ -84,9 +84,9 @@ def _rows_query(tables: Tables) -> str:
         UNION ALL SELECT {Source.DUE}, position, NULL, NULL, NULL, NULL, duty, time_ms
         FROM {tables.due} AS due {wanted}
         UNION ALL (
-            SELECT {Source.CHECKPOINTS}, position, coalesce(content::bytea, ''), NULL::bytea,
+            SELECT {Source.SNAPSHOTS}, position, coalesce(content::bytea, ''), NULL::bytea,
                 NULL::bytea, NULL::text, NULL::integer, NULL::bigint
-            FROM {tables.checkpoints} AS checkpoints {in_order}
+            FROM {tables.snapshots} AS snapshots {in_order}
         ) UNION ALL (
             SELECT {Source.ENTRIES}, position, {_SIGNED}, hash::bytea, NULL::text, NULL::integer,
                 NULL::bigint
@@ -104,7 +104,7 @@ class PostgresStore(Store):
             self._pool.check_sessions()
             version, self.identity = self._open_schema()
             self.keeps_derived = version > 1
-            self._tables = tables_of("tablewright.", self.keeps_derived)
+            self._tables = tables_of("tablewright.", version)
             self._rows = _rows_query(self._tables)
             self._games = f"SELECT {_GAME} FROM {self._tables.games} AS games"
             self._pool.open()
@@ -227,19 +227,19 @@ class PostgresStore(Store):
         )
         return [StoredGame(*row) for row in rows]
 
-    def checkpoint(self, game_id: str, before: int) -> Checkpoint | None:
+    def snapshot(self, game_id: str, before: int) -> Snapshot | None:
         rows = self._pool.query(
             f"""SELECT position, coalesce(content::bytea, '')
-            FROM {self._tables.checkpoints} AS checkpoints
+            FROM {self._tables.snapshots} AS snapshots
             WHERE game_id = %s AND position >= 0 AND position < %s::bigint
             ORDER BY position DESC LIMIT 1""",
             [game_id, before],
         )
-        return Checkpoint(*rows[0]) if rows else None
+        return Snapshot(*rows[0]) if rows else None
 
-    def add_checkpoints(self, game_id: str, checkpoints: Sequence[Checkpoint]) -> None:
-        if checkpoints:
-            self._write(*adding_checkpoints(game_id, checkpoints))
+    def add_snapshots(self, game_id: str, snapshots: Sequence[Snapshot]) -> None:
+        if snapshots:
+            self._write(*adding_snapshots(game_id, snapshots))
 
     def now_ms(self) -> int:
         return int(self._pool.query(heartbeat.NOW_MS)[0][0])

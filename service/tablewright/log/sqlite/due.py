@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from tablewright.log.duties import Duty
 from tablewright.log.sqlite.cells import IS_ID, in_one_row, typed
 from tablewright.log.store import LONGEST_HOLD_MS, PAGE
+from tablewright.match.duties import Duty
 
 _IS_USABLE: Final = f"typeof(time_ms) = 'integer' AND {IS_ID}"
 _POSITION: Final = typed(position="INTEGER")

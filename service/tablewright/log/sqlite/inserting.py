@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Final, NamedTuple
 
-from tablewright.log.chain import Link
-from tablewright.log.checkpoints import Checkpoint
 from tablewright.log.store import Append, Derived, StoredGame
+from tablewright.record.chain import Link
+from tablewright.record.snapshots import Snapshot
 
 _VIEW_COLUMNS: Final = (
-    "game_id, position, entry, signature, hash, duty, time_ms, clears_due, checkpoint, ends_game"
+    "game_id, position, entry, signature, hash, duty, time_ms, clears_due, snapshot, ends_game"
 )
 # They last as long as the connection, and are no part of the file.
 _VIEW_AND_TRIGGER: Final = f"""
@@ -26,8 +26,8 @@ _VIEW_AND_TRIGGER: Final = f"""
         INSERT INTO entries VALUES (NEW.game_id, NEW.position, NEW.entry, NEW.signature, NEW.hash, 2);
         REPLACE INTO due SELECT NEW.game_id, NEW.position, NEW.duty, NEW.time_ms, 0 WHERE NEW.duty;
         DELETE FROM due WHERE NEW.clears_due AND game_id = NEW.game_id;
-        REPLACE INTO checkpoints SELECT NEW.game_id, NEW.position, NEW.checkpoint
-            WHERE typeof(NEW.checkpoint) = 'blob';
+        REPLACE INTO snapshots SELECT NEW.game_id, NEW.position, NEW.snapshot
+            WHERE typeof(NEW.snapshot) = 'blob';
         UPDATE games SET seed = NULL WHERE NEW.ends_game AND game_id = NEW.game_id;
     END"""
 _NOTHING_ELSE: Final = (0, 0, 0, 0, 0)  # The sqlite3 module is slower to bind None and False.
@@ -56,9 +56,9 @@ def batch_of(appends: Sequence[Append]) -> Batch:
         if _has_more_than_its_entry(each):
             due, clears_due = each.new_due(), each.clears_due()
             values += (int(due.duty), due.time_ms) if due else (0, 0)
-            content = each.checkpoint.content if each.checkpoint else 0
+            content = each.snapshot.content if each.snapshot else 0
             values += (int(clears_due), content, int(each.ends_game))
-            most_changes += bool(due) + clears_due + bool(each.checkpoint) + each.ends_game
+            most_changes += bool(due) + clears_due + bool(each.snapshot) + each.ends_game
         else:
             values += _NOTHING_ELSE
     return Batch(_compare_and_append(len(appends), entries_only=False), values, most_changes)
@@ -86,16 +86,14 @@ def insert_game(
     if due := derived.due:
         row = game.game_id, links[-1].position, int(due.duty), due.time_ms
         writer.execute("REPLACE INTO due VALUES (?, ?, ?, ?, 0)", row)
-    if derived.checkpoints:
-        insert_checkpoints(writer, game.game_id, derived.checkpoints)
+    if derived.snapshots:
+        insert_snapshots(writer, game.game_id, derived.snapshots)
     return True
 
 
-def insert_checkpoints(
-    writer: sqlite3.Cursor, game_id: str, checkpoints: Sequence[Checkpoint]
-) -> None:
-    rows = [(game_id, *checkpoint) for checkpoint in checkpoints]
-    writer.executemany("REPLACE INTO checkpoints VALUES (?, ?, ?)", rows)
+def insert_snapshots(writer: sqlite3.Cursor, game_id: str, snapshots: Sequence[Snapshot]) -> None:
+    rows = [(game_id, *snapshot) for snapshot in snapshots]
+    writer.executemany("REPLACE INTO snapshots VALUES (?, ?, ?)", rows)
 
 
 @cache
@@ -114,7 +112,7 @@ def _compare_and_append(rows: int, *, entries_only: bool) -> str:
 
 
 def _has_more_than_its_entry(append: Append) -> bool:
-    return bool(append.due or append.was_due or append.checkpoint or append.ends_game)
+    return bool(append.due or append.was_due or append.snapshot or append.ends_game)
 
 
 def _row(link: Link) -> tuple[str, int, bytes, bytes, bytes]:

@@ -54,6 +54,15 @@ MIGRATIONS: Final = [
             start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL, PRIMARY KEY (end_ms, start_ms)
         ) WITHOUT ROWID""",
     ],
+    [
+        "DROP TABLE checkpoints",
+        """CREATE TABLE snapshots (
+            game_id TEXT NOT NULL,
+            position INTEGER NOT NULL,
+            content BLOB NOT NULL,
+            PRIMARY KEY (game_id, position)
+        )""",
+    ],
 ]
 SCHEMA_VERSION: Final = len(MIGRATIONS)
 

@@ -8,9 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from tablewright.log.chain import Link
-from tablewright.log.checkpoints import Checkpoint
-from tablewright.log.duties import Duty
 from tablewright.log.listening import Audience
 from tablewright.log.rows import (
     GameRows,
@@ -25,7 +22,7 @@ from tablewright.log.rows import (
 from tablewright.log.sqlite import due, heartbeat
 from tablewright.log.sqlite import file as sqlite_file
 from tablewright.log.sqlite.cells import IS_ID, IS_PLACED, OWNER, if_of_type, in_one_row, typed
-from tablewright.log.sqlite.inserting import are_in_log, batch_of, insert_checkpoints, insert_game
+from tablewright.log.sqlite.inserting import are_in_log, batch_of, insert_game, insert_snapshots
 from tablewright.log.sqlite.listener import listen
 from tablewright.log.sqlite.writer import Writer
 from tablewright.log.store import (
@@ -46,6 +43,9 @@ from tablewright.log.store import (
     not_empty,
 )
 from tablewright.log.tables import Tables, tables_of
+from tablewright.match.duties import Duty
+from tablewright.record.chain import Link
+from tablewright.record.snapshots import Snapshot
 
 _LINKS = f"""SELECT position, {typed(entry="BLOB", signature="BLOB")}
     FROM entries WHERE game_id = ? AND {IS_PLACED}"""
@@ -64,8 +64,8 @@ def _rows_query(tables: Tables) -> str:
             {if_of_type("duty", "integer")}, {if_of_type("time_ms", "integer")}
         FROM {tables.due} AS due WHERE game_id = ?1
         UNION ALL SELECT *, NULL, NULL, NULL, NULL, NULL FROM (
-            SELECT {Source.CHECKPOINTS}, {position}, {typed(content="BLOB")}
-            FROM {tables.checkpoints} AS checkpoints WHERE game_id = ?1 ORDER BY position LIMIT ?2
+            SELECT {Source.SNAPSHOTS}, {position}, {typed(content="BLOB")}
+            FROM {tables.snapshots} AS snapshots WHERE game_id = ?1 ORDER BY position LIMIT ?2
         )
         UNION ALL SELECT *, NULL, NULL, NULL FROM (
             SELECT {Source.ENTRIES}, {position}, {typed(entry="BLOB", signature="BLOB")},
@@ -99,7 +99,7 @@ class SqliteStore(Store):
                 # A connection of its own, so that reads never wait for a write's fsync.
                 self._reader = sqlite_file.Reader(path)
             self.keeps_derived = self._reader.schema_version > 1
-            self._tables = tables_of("", self.keeps_derived)
+            self._tables = tables_of("", self._reader.schema_version)
             self._rows = _rows_query(self._tables)
             self._games = f"""SELECT {typed(game_id="TEXT", created_ms="INTEGER")},
                 CAST(seed AS BLOB), {OWNER} FROM {self._tables.games} AS games"""
@@ -193,7 +193,7 @@ class SqliteStore(Store):
 
     def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
         with self._writing() as writer:
-            for table in ("games", "due", "checkpoints"):
+            for table in ("games", "due", "snapshots"):
                 writer.execute(f"DELETE FROM {table} WHERE game_id = ?", (game.game_id,))
             gone = writer.execute("DELETE FROM entries WHERE game_id = ?", (game.game_id,)).rowcount
             if gone == entries_read and insert_game(writer, game, links, NOTHING_DERIVED):
@@ -223,19 +223,19 @@ class SqliteStore(Store):
             for created_ms, game_id, seed, name in newest
         ]
 
-    def checkpoint(self, game_id: str, before: int) -> Checkpoint | None:
+    def snapshot(self, game_id: str, before: int) -> Snapshot | None:
         rows = self._query(
-            f"""SELECT position, {typed(content="BLOB")} FROM {self._tables.checkpoints} AS checkpoints
+            f"""SELECT position, {typed(content="BLOB")} FROM {self._tables.snapshots} AS snapshots
             WHERE game_id = ? AND position >= 0 AND position < ? AND {IS_PLACED}
             ORDER BY position DESC LIMIT 1""",
             game_id,
             before,
         )
-        return Checkpoint(*rows[0]) if rows else None
+        return Snapshot(*rows[0]) if rows else None
 
-    def add_checkpoints(self, game_id: str, checkpoints: Sequence[Checkpoint]) -> None:
+    def add_snapshots(self, game_id: str, snapshots: Sequence[Snapshot]) -> None:
         with self._writing() as writer:
-            insert_checkpoints(writer, game_id, checkpoints)
+            insert_snapshots(writer, game_id, snapshots)
 
     def now_ms(self) -> int:
         return int(self._query(heartbeat.NOW_MS)[0][0])

@@ -10,14 +10,14 @@ from google.protobuf import descriptor_pool
 
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.referee.reasons import ServiceReason
-from tablewright.server import limits
-from tablewright.server.edge import Edge
+from tablewright.server.calls import limits
+from tablewright.server.calls.edge import Edge
+from tablewright.server.calls.methods import SERVICE, CallInfo
+from tablewright.server.calls.offloading import Offloader
 from tablewright.server.http.exchange import Exchange
 from tablewright.server.http.json_forms import MessageForm, form_of
 from tablewright.server.http.json_reading import read_json
 from tablewright.server.http.json_writing import write_json
-from tablewright.server.methods import SERVICE, CallInfo
-from tablewright.server.offloading import Offloader
 
 _ENVELOPE: Final = struct.Struct(">BI")
 """A stream's message has its flags and its length before it."""

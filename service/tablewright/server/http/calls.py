@@ -6,14 +6,14 @@ from typing import Any, Final
 
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.referee.reasons import ServiceReason
-from tablewright.server import limits
-from tablewright.server.edge import Edge
+from tablewright.server.calls import limits
+from tablewright.server.calls.edge import Edge
+from tablewright.server.calls.methods import CallInfo, Streamed, Unary
+from tablewright.server.calls.offloading import Offloader
 from tablewright.server.http.bodies import Bodies
 from tablewright.server.http.exchange import CallerGone, Exchange
 from tablewright.server.http.origins import Origins
 from tablewright.server.http.streams import Stream
-from tablewright.server.methods import CallInfo, Streamed, Unary
-from tablewright.server.offloading import Offloader
 
 _UNARY_KINDS: Final = (b"application/json", b"application/proto")
 _STREAM_KINDS: Final = (b"application/connect+json", b"application/connect+proto")

@@ -18,7 +18,7 @@ from uvicorn.server import ServerState
 
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.referee.reasons import ServiceReason, overloaded
-from tablewright.server import limits
+from tablewright.server.calls import limits
 from tablewright.server.http.errors import error_of
 from tablewright.server.http.exchange import CUT_OFF
 from tablewright.server.http.origins import Origins

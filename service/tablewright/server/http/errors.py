@@ -6,7 +6,7 @@ from typing import Any, Final
 from grpc import StatusCode
 
 from tablewright.games.refusal import Refusal
-from tablewright.server.statuses import error_info_of, sentence_of, status_of
+from tablewright.server.calls.statuses import error_info_of, sentence_of, status_of
 
 _HTTP_STATUSES: Final = {
     StatusCode.INVALID_ARGUMENT: 400,

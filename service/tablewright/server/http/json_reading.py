@@ -7,7 +7,6 @@ from base64 import b64decode
 from typing import Any, Final
 
 from tablewright.games.refusal import Reason, Refusal, quote
-from tablewright.games.wire import zigzag
 from tablewright.server.http.json_forms import (
     BOOL,
     BYTES,
@@ -20,6 +19,7 @@ from tablewright.server.http.json_forms import (
     FieldForm,
     MessageForm,
 )
+from tablewright.wire.fields import zigzag
 
 _DEEPEST: Final = 100
 """In messages, as in the protobuf library."""

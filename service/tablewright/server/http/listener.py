@@ -9,7 +9,7 @@ from typing import Final
 
 from uvicorn import Config
 
-from tablewright.server import limits
+from tablewright.server.calls import limits
 from tablewright.server.http.connections import Connections
 from tablewright.server.http.exchange import Receive, Scope, Send
 from tablewright.server.http.origins import Origins

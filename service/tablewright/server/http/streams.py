@@ -7,10 +7,10 @@ from typing import Any
 import orjson
 
 from tablewright.games.refusal import Refusal
+from tablewright.server.calls.methods import CallInfo
 from tablewright.server.http.bodies import END_OF_STREAM, Bodies, enveloped
 from tablewright.server.http.errors import error_of
 from tablewright.server.http.exchange import Exchange
-from tablewright.server.methods import CallInfo
 
 
 class Stream:

@@ -1,0 +1,62 @@
+"""What may be wrong with a signed game, besides a refusal of the match. docs/audit.md explains each."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Flaw(Enum):
+    UNREADABLE_ENTRY = auto()
+    BAD_SIGNATURE = auto()
+    FOREIGN_ENTRY = auto()
+    MISPLACED_ENTRY = auto()
+    BROKEN_CHAIN = auto()
+    UNKNOWN_KEY = auto()
+    WRONG_KEY_ID = auto()
+    UNTRUSTED_KEY = auto()
+    MALFORMED_ENTRY = auto()
+    WRONG_SEED = auto()
+    WRONG_DEAL = auto()
+    WRONG_EVENTS = auto()
+    CUT_SHORT = auto()
+    REWRITTEN = auto()
+    GAME_MISSING = auto()
+    CLOSED_AS_DAMAGED = auto()
+    MISFILED = auto()
+    STRAY_ROWS = auto()
+    DAMAGED_IDENTITY = auto()
+
+
+class Unknown(Enum):
+    """Why a game cannot be judged, besides the reasons UNKNOWN_RULESET and PLUGIN_FAULT."""
+
+    UNKNOWN_FEATURE = auto()
+    UNKNOWN_TABLE_RULE = auto()
+    UNKNOWN_SENDER = auto()
+    UNKNOWN_FIELD = auto()
+
+
+class Fault(NamedTuple):
+    flaw: Flaw
+    position: int
+    message: str
+
+
+class Unsound(Exception):
+    """`reason` is the name of a `Flaw` or of a `Reason`."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.message = message
+
+
+class CannotJudge(Exception):
+    """The entry needs a later release, or a plug-in that is missing or has failed.
+
+    `reason` is the name of an `Unknown` or of a `Reason`.
+    """
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.message = message

@@ -1,0 +1,99 @@
+"""The actions of a refereed game that are no move, as messages and as text."""
+
+from typing import Any, Final
+
+from tablewright.engine.actions import read_action, write_action
+from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.ruleset import Ruleset
+from tablewright.games.table import Action
+from tablewright.v1 import game_pb2, table_pb2
+from tablewright.wire.fields import Field, fields_of
+
+TABLE_ACTIONS: Final = "table_actions"
+"""The feature that a game's first such entry needs."""
+
+_TABLE: Final = Field(game_pb2.Action, "table")
+_KINDS: Final = fields_of(table_pb2.TableAction, "kind")
+_TIME_MS: Final = Field(table_pb2.TableAction.GiveTime, "time_ms")
+_OUTAGE_MS: Final = Field(table_pb2.TableAction.Outage, "time_ms")
+_REQUEST_HASH: Final = Field(table_pb2.TableAction.TokenReplaced, "request_hash")
+
+
+class TableAction(Action):
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+        """Its arm of the message `TableAction`."""
+
+    def write(self) -> bytes:
+        return _KINDS[self.kind].data(self.write_fields())
+
+    def write_fields(self) -> bytes:
+        return b""
+
+
+class GiveTime(TableAction):
+    def __init__(self, time_ms: int) -> None:
+        super().__init__("give_time")
+        self.time_ms = time_ms
+
+    def write_fields(self) -> bytes:
+        return _TIME_MS.number(self.time_ms)
+
+
+class Outage(TableAction):
+    def __init__(self, time_ms: int) -> None:
+        super().__init__("outage")
+        self.time_ms = time_ms
+
+    def write_fields(self) -> bytes:
+        return _OUTAGE_MS.number(self.time_ms)
+
+
+class TokenReplaced(TableAction):
+    def __init__(self, request_hash: bytes) -> None:
+        super().__init__("token_replaced")
+        self.request_hash = request_hash
+
+    def write_fields(self) -> bytes:
+        return _REQUEST_HASH.data(self.request_hash)
+
+
+LEAVE: Final = TableAction("leave")
+COME_BACK: Final = TableAction("come_back")
+PAUSE: Final = TableAction("pause")
+RESUME: Final = TableAction("resume")
+
+_BY_WORD: Final = {"leave": LEAVE, "return": COME_BACK, "pause": PAUSE, "resume": RESUME}
+_BY_KIND: Final = {action.kind: action for action in _BY_WORD.values()}
+
+
+def read_any_action(ruleset: Ruleset[Any], message: game_pb2.Action) -> Action:
+    """A move or a table action. A game that has one of the same words as a verb keeps it."""
+    kind = message.WhichOneof("kind")
+    if kind == "table":
+        return _read(message.table)
+    if kind == "text":
+        word: str = message.text.strip().lower()
+        if word in _BY_WORD and word not in ruleset.action_verbs:
+            return _BY_WORD[word]
+    return read_action(ruleset, message)
+
+
+def write_any_action(ruleset: Ruleset[Any], action: Action) -> bytes:
+    """Two actions are the same exactly if these bytes are."""
+    if isinstance(action, TableAction):
+        return _TABLE.data(action.write())
+    return write_action(ruleset, action)
+
+
+def _read(message: table_pb2.TableAction) -> TableAction:
+    kind = message.WhichOneof("kind")
+    if kind is None:
+        raise Refusal(Reason.MALFORMED_ACTION, "The table action is empty.")
+    if kind == "give_time":
+        return GiveTime(message.give_time.time_ms)
+    if kind == "outage":
+        return Outage(message.outage.time_ms)
+    if kind == "token_replaced":
+        return TokenReplaced(message.token_replaced.request_hash)
+    return _BY_KIND[kind]

@@ -1,0 +1,142 @@
+"""Reading a refereed game back from the log, at any position, for a cost that its length does not raise."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from copy import copy
+from weakref import WeakValueDictionary
+
+from tablewright.games.refusal import Refusal, quote
+from tablewright.log.store import PAGE, Store, StoredGame
+from tablewright.record.chain import Link, is_game_id
+from tablewright.record.snapshots import INTERVAL
+from tablewright.referee.keys.keyring import Keyring
+from tablewright.referee.pacing import Pace, Pacer
+from tablewright.referee.reading.history import History, damaged, parse_entry
+from tablewright.referee.reading.shared_work import SharedWork
+from tablewright.referee.reading.snapshots import Backfill, skip_ahead
+from tablewright.referee.reasons import ServiceReason
+
+
+class GameReader:
+    """Calls may share a history that this returns. To play on from one, copy it."""
+
+    def __init__(self, store: Store, keyring: Callable[[], Keyring], pacer: Pacer) -> None:
+        self._store = store
+        self._keyring = keyring
+        self._pacer = pacer
+        self._catching_up: SharedWork[History] = SharedWork()
+        self._replaying: SharedWork[History] = SharedWork()
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._doors: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def find(self, game_id: str) -> StoredGame:
+        game = await asyncio.to_thread(self._store.game, game_id) if is_game_id(game_id) else None
+        if game is None:
+            raise Refusal(
+                ServiceReason.UNKNOWN_GAME, f"There is no game with the id {quote(game_id)}."
+            )
+        return game
+
+    async def find_in_turn(self, game_id: str) -> StoredGame:
+        """For a call. A crowd on one game shares its catching up, and would be answered all at once."""
+        door = self._doors.setdefault(game_id, asyncio.Lock())
+        is_crowded = door.locked()
+        async with door:
+            if is_crowded:
+                await self._pacer.turn()
+            return await self.find(game_id)
+
+    async def page(self, game_id: str, start: int, limit: int = PAGE) -> list[Link]:
+        """Entries from a position that the log should hold."""
+        links = await asyncio.to_thread(self._store.read, game_id, start, min(limit, PAGE))
+        if not links:
+            raise damaged(start, "is missing")
+        return links
+
+    async def pages(self, game_id: str, stop: int) -> AsyncGenerator[list[Link], None]:
+        """The entries before position `stop`, unchecked."""
+        pace, start = self._pacer.pace(game_id), 0
+        while start < stop:
+            async with self._turn(game_id):  # Or one game's readers would take every thread.
+                links = await self.page(game_id, start)
+                await pace.step()
+            yield links
+            start = links[-1].position + 1
+
+    async def holds(self, game_id: str, position: int, digest: bytes) -> bool:
+        links = await asyncio.to_thread(self._store.read, game_id, position, 1)
+        return bool(links) and links[0].digest() == digest
+
+    async def first(self, game: StoredGame) -> History:
+        return await self.at(game, 0)
+
+    async def latest(self, game: StoredGame) -> History:
+        return await self.at(game, (await self._last_link(game.game_id)).position)
+
+    async def at(self, game: StoredGame, position: int) -> History:
+        """The log should hold the position. Entries before its snapshot are not looked at."""
+        return await self._catching_up.run((game, position), lambda: self._catch_up(game, position))
+
+    async def replayed(self, game: StoredGame, position: int) -> History:
+        """Like `at`, but every entry is checked and played."""
+        return await self._replaying.run((game, position), lambda: self._replay(game, position))
+
+    async def following(self, history: History, limit: int) -> list[History]:
+        """Each of the next positions, up to a limit. The log should hold the first of them."""
+        game_id, walker = history.latest.game_id, copy(history)
+        pace = self._pacer.pace(game_id)
+        links = await self.page(game_id, history.next_position, limit)
+        return [copy(walker) async for _ in self._play(links, walker, pace)]
+
+    def _turn(self, game_id: str) -> asyncio.Lock:
+        return self._turns.setdefault(game_id, asyncio.Lock())
+
+    async def _last_link(self, game_id: str) -> Link:
+        link = await asyncio.to_thread(self._store.last, game_id)
+        if link is None or link.position < 0:
+            raise damaged(0, "is missing")
+        return link
+
+    async def _catch_up(self, game: StoredGame, position: int) -> History:
+        """A snapshot holds no events, so the position's own entry is always played."""
+        if position <= INTERVAL:
+            return await self._replay(game, position)
+        history = await self._replay(game, 0)  # For the setup, and to check the seed.
+        await skip_ahead(history, position, self._store, self._keyring().public_keys())
+        if position - history.next_position < INTERVAL:
+            await self._play_through(position, history, game.game_id)
+            return history
+        # Snapshots are missing. One call at a time adds them, and the next starts from those.
+        async with self._turn(game.game_id):
+            await skip_ahead(history, position, self._store, self._keyring().public_keys())
+            backfill = Backfill(self._store, game.game_id, self._keyring)
+            await self._play_through(position, history, game.game_id, backfill)
+            await backfill.flush()
+        return history
+
+    async def _replay(self, game: StoredGame, position: int) -> History:
+        history = History(game.seed or parse_entry(await self._last_link(game.game_id)).seed)
+        await self._play_through(position, history, game.game_id)
+        return history
+
+    async def _play_through(
+        self, position: int, history: History, game_id: str, backfill: Backfill | None = None
+    ) -> None:
+        pace = self._pacer.pace(game_id)
+        while (start := history.next_position) <= position:
+            links = await self.page(game_id, start, position + 1 - start)
+            async for link in self._play(links, history, pace):
+                if backfill is not None:
+                    await backfill.add(link, history.latest.match)
+
+    async def _play(self, links: list[Link], history: History, pace: Pace) -> AsyncIterator[Link]:
+        """Yields each entry once it is played. A lone one, as for a live watch, waits for no turn."""
+        is_paced = len(links) > 1
+        if is_paced:
+            await pace.step()
+        entries = history.check(links, self._keyring().public_keys())
+        for link, entry in zip(links, entries, strict=True):
+            if is_paced:
+                await pace.step()
+            history.play(link, entry)
+            yield link

@@ -1,0 +1,255 @@
+"""Creating refereed games and taking their actions. Nothing is told until it is durably in the log."""
+
+import asyncio
+import hmac
+import secrets
+from collections.abc import Callable
+from hashlib import sha256
+from typing import Final
+
+from tablewright.engine.game import Game
+from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.table import Action
+from tablewright.log.store import Append, Derived, Store, StoredGame
+from tablewright.match.clock import SHORTEST_TURN_MS
+from tablewright.match.match import BY_CLOCK, BY_HOST, BY_SEAT, Deed, Match, deed_in
+from tablewright.match.reasons import TableReason
+from tablewright.match.table_actions import COME_BACK, Outage, TokenReplaced
+from tablewright.record.entries import match_from
+from tablewright.record.snapshots import has_snapshot
+from tablewright.referee.keys.keyring import Key, Keyring
+from tablewright.referee.keys.roles import HOST, SPECTATOR, Role, seat_role
+from tablewright.referee.keys.sealing import check_sealable, seal, unseal
+from tablewright.referee.keys.signing import sign_creation, sign_deed, sign_snapshot
+from tablewright.referee.keys.tokens import check_token, issue_token
+from tablewright.referee.pacing import Pacer
+from tablewright.referee.reading.game_reader import GameReader
+from tablewright.referee.reading.history import History, damaged, parse_entry
+from tablewright.referee.reading.retries import RetrySearch
+from tablewright.referee.reading.watchers import Watchers
+from tablewright.referee.reasons import ServiceReason
+from tablewright.referee.running.abilities import abilities_of, has_room
+from tablewright.referee.running.appender import Appender
+from tablewright.referee.running.log_time import monotonic_ms
+from tablewright.referee.running.timekeeper import Timekeeper
+from tablewright.referee.signed_match import SignedMatch, signed_match
+from tablewright.v1.game_pb2 import Setup
+
+MAX_ENTRIES: Final = 100_000
+
+_CANNOT_BE_FOLLOWED: Final = "is stored under a wrong hash, so that nothing can follow it"
+
+
+def deed_of(game: Game, role: Role, seat: int | None, action: Action, note: str) -> Deed:
+    """`seat` is from `role.seat_for`."""
+    deed = deed_in(game, BY_HOST if role.is_host else BY_SEAT, seat, action, note)
+    if rule := deed.broken_rule():
+        raise Refusal(ServiceReason.NOT_PERMITTED, rule)
+    if isinstance(action, TokenReplaced):
+        raise Refusal(ServiceReason.NOT_PERMITTED, "To replace a token, call ReplaceToken.")
+    return deed
+
+
+class Referee:
+    def __init__(
+        self,
+        store: Store,
+        keyring: Keyring,
+        max_entries: int = MAX_ENTRIES,
+        ticks_ms: Callable[[], int] = monotonic_ms,
+    ) -> None:
+        self.store = store
+        self.keyring = keyring
+        """It is replaced when the keys rotate."""
+        self.timekeeper = Timekeeper(store, abilities_of(max_entries), ticks_ms)
+        self.on_appended: Callable[[SignedMatch], None] = lambda signed: None
+        """Called with each position that waits for a bot or a time-out."""
+        self.pacer = Pacer()
+        self.reader = GameReader(store, lambda: self.keyring, self.pacer)
+        self.watchers = Watchers(store, self.reader, self.pacer)
+        self.appender = Appender(store, self.watchers)
+        self._max_entries = max_entries
+
+    def key_of(self, signed: SignedMatch) -> Key:
+        """The key that signed its entry. It seals and issues too, so a rotation changes no reply."""
+        return self.keyring.by_id.get(signed.key_id, self.keyring.active)
+
+    def seal(self, signed: SignedMatch) -> bytes:
+        return seal(self.key_of(signed), self.store.identity.log_id, signed)
+
+    def unseal(self, sealed: bytes) -> SignedMatch:
+        return unseal(self.keyring, self.store.identity.log_id, sealed)
+
+    def role(self, game_id: str, token: str) -> Role:
+        return check_token(self.keyring, game_id, token)
+
+    async def create(
+        self, game: Game, setup: Setup, request_id: bytes | None, owner: str = ""
+    ) -> SignedMatch:
+        """Deal a game that is fresh from `new_game`. The same request id gives the same game again.
+
+        The game's id is a keyed hash of the request id, which is thus stored hashed and needs no index.
+        """
+        salt, key = self.store.identity.salt, self.keyring.active
+        game_id = hmac.digest(salt, request_id or secrets.token_bytes(32), "sha256")[:16].hex()
+        game.seed = secrets.token_bytes(32)
+        if setup.HasField("clock"):
+            await self.timekeeper.learn_outages()
+        match = match_from(setup, game, self.timekeeper.now_ms())
+        check_sealable(match)
+        link, due = sign_creation(key, game_id, setup, match), match.due()
+        is_running = match.game.outcome is None  # The first deal can end a plug-in's game.
+        stored = StoredGame(game_id, match.time_ms, game.seed if is_running else None, owner)
+        if await asyncio.to_thread(self.store.create, stored, [link], Derived(due)):
+            signed = signed_match(match, link, key.key_id)
+            if due is not None:
+                self.on_appended(signed)
+            return signed
+
+        first = await self._created_before(game_id)
+        if first.setup != setup:
+            raise Refusal(
+                ServiceReason.REQUEST_ID_REUSED,
+                "This request id has created a game with other arguments.",
+            )
+        return first.latest
+
+    async def apply(
+        self, signed: SignedMatch, deed: Deed, role: Role, request_id: str = ""
+    ) -> SignedMatch:
+        """Take a caller's deed at the head of the log, or give its result again if it is a repeat.
+
+        The rules run before the log is asked, to save a read. But their verdict is told only once the
+        state is known to be the latest, so a caller that goes back learns nothing.
+        """
+        successors = None
+        salt = self._salt_for(signed.game_id, request_id) if request_id else b""
+        while True:
+            try:
+                if (made := await self.attempt(signed, deed, salt)) is not None:
+                    return made
+                raise damaged(signed.match.position, _CANNOT_BE_FOLLOWED)  # Unless it has been.
+            except Refusal:
+                if successors is None:
+                    pace = self.pacer.pace(signed.game_id)
+                    successors = RetrySearch(self.store, signed, deed, salt, role, pace)
+                if await successors.find_repeat(self.keyring.public_keys()):
+                    return successors.latest
+                if successors.latest is signed:
+                    raise
+            signed = successors.latest
+
+    async def attempt(
+        self, signed: SignedMatch, deed: Deed, salt: bytes = b""
+    ) -> SignedMatch | None:
+        """None if another entry has taken the place, or a time-out turns out not to be due."""
+        # A player can give up even a game that has no room left for an outage's entry.
+        if signed.match.clock is None or _is_giving_up(deed):
+            return await self._append(signed, deed, self.timekeeper.now_ms(), salt)
+        await self.timekeeper.learn_outages(signed.match.time_ms)
+        now_ms = self.timekeeper.now_ms()
+        repaid = await self._give_back(signed, now_ms)
+        if repaid is None:
+            return None
+        if deed.sender == BY_CLOCK and now_ms < (repaid.match.deadline_ms() or 0):
+            return None
+        return await self._append(repaid, deed, now_ms, salt)
+
+    async def give_back(self, signed: SignedMatch) -> None:
+        """Make the entry for any outage that the game is owed, ahead of its next deed."""
+        await self.timekeeper.learn_outages(signed.match.time_ms)
+        await self._give_back(signed, self.timekeeper.now_ms())
+
+    async def replace_token(self, stored: StoredGame, seat: int | None, request_id: str) -> str:
+        """Like the first tokens, it is made with the key of the game's first entry."""
+        key = self.key_of((await self.reader.first(stored)).latest)
+        signed = (await self.reader.latest(stored)).latest
+        request_hash = _hash_of(stored.game_id, request_id)
+        made = signed.match.seating.generation_from(request_hash)
+        if made is None:
+            deed = Deed(BY_HOST, seat, TokenReplaced(request_hash), "")
+            made = seat, (await self.apply(signed, deed, HOST)).match.seating.generation(seat)
+        if made[0] != seat:
+            raise Refusal(
+                ServiceReason.REQUEST_ID_REUSED, "This request id has replaced another token."
+            )
+        role = SPECTATOR if seat is None else seat_role(seat)
+        return issue_token(key, stored.game_id, role.in_generation(made[1]))
+
+    async def close(self) -> None:
+        self.watchers.close()
+        await self.appender.close()
+        self.timekeeper.close()
+
+    def _salt_for(self, game_id: str, request_id: str) -> bytes:
+        """An entry's salt stands for its request id, so the record needs no field for that."""
+        request = f"tablewright/v1/table-action.{game_id}.{request_id}".encode()
+        return hmac.digest(self.store.identity.salt, request, "sha256")[:16]
+
+    async def _created_before(self, game_id: str) -> History:
+        stored = await self.reader.find_in_turn(game_id)
+        if stored.seed is None:
+            # A finished game's key may have been removed, which is no damage to alarm anyone with.
+            [link] = await self.reader.page(game_id, 0, 1)
+            if parse_entry(link).key_id not in self.keyring.by_id:
+                raise Refusal(
+                    ServiceReason.REQUEST_ID_REUSED,
+                    "This request id has created a game that is over, and whose key is gone.",
+                )
+        return await self.reader.first(stored)
+
+    async def _give_back(self, signed: SignedMatch, now_ms: int) -> SignedMatch | None:
+        """It must come before any other entry, which would charge the outage to the seat to move."""
+        match = signed.match
+        owed_ms = self.timekeeper.owed_ms(match, now_ms)
+        if not owed_ms or match.timed_seat() is None:
+            return signed
+        return await self._append(signed, Deed(BY_CLOCK, None, Outage(owed_ms), ""), now_ms)
+
+    async def _append(
+        self, signed: SignedMatch, deed: Deed, now_ms: int, salt: bytes = b""
+    ) -> SignedMatch | None:
+        before, key = signed.match, self.keyring.active
+        self._check_length(before, deed)
+        match = before.after(deed, before.time_for_next(now_ms))
+        if deed.action is COME_BACK:
+            _check_time_to_return(match, deed.seat)
+        check_sealable(match)
+        link, due = sign_deed(key, signed.game_id, signed.link_hash, match, salt), match.due()
+        snapshot = sign_snapshot(key, link, match) if has_snapshot(match) else None
+        ends_game, was_due = match.game.outcome is not None, before.due() is not None
+        append = Append(link, signed.link_hash, ends_game, due, was_due, snapshot)
+        signed = signed_match(match, link, key.key_id)
+        if not await self.appender.append(append, signed):
+            return None
+        if due is not None:
+            self.on_appended(signed)
+        return signed
+
+    def _check_length(self, match: Match, deed: Deed) -> None:
+        is_full = match.game.outcome is None and not has_room(match, self._max_entries)
+        if is_full and not _is_giving_up(deed):
+            raise Refusal(
+                Reason.LIMIT_EXCEEDED,
+                f"A game has at most {self._max_entries} entries. Resign or abort to end this one.",
+            )
+
+
+def _is_giving_up(deed: Deed) -> bool:
+    """By somebody's choice, and not on time."""
+    return deed.gives_up() and deed.sender != BY_CLOCK
+
+
+def _check_time_to_return(returned: Match, seat: int | None) -> None:
+    """It is no rule of the match, since stored games have such returns."""
+    assert seat is not None, "a return names its seat"
+    clock = returned.clock
+    if clock is not None and clock.move_ms + returned.time_left(seat)[1] < SHORTEST_TURN_MS:
+        raise Refusal(
+            TableReason.OUT_OF_TIME,
+            f"Seat {seat} has used up its time, so it can return only once the host gives it more.",
+        )
+
+
+def _hash_of(game_id: str, request_id: str) -> bytes:
+    return sha256(f"{game_id}.{request_id}".encode()).digest()[:16] if request_id else b""

@@ -1,0 +1,87 @@
+"""The work that is done in another process. It goes from encoded messages to encoded messages."""
+
+from time import monotonic
+from typing import Final
+
+from tablewright.engine.actions import format_action, write_action
+from tablewright.engine.advice import suggest, write_legal_actions
+from tablewright.engine.game import Game
+from tablewright.engine.open_state import read_written_state, write_state
+from tablewright.engine.setups import setup_of
+from tablewright.games.refusal import Refusal
+from tablewright.server.calls.open_games import SharedState, apply_open, requested_game, view_open
+from tablewright.server.calls.statuses import write_refusal
+from tablewright.v1 import referee_pb2 as pb
+from tablewright.wire.fields import Field
+
+_BATCH_SECONDS: Final = 0.5
+
+_ACTION: Final = Field(pb.SuggestActionResponse, "action")
+_TEXT: Final = Field(pb.SuggestActionResponse, "text")
+_UPDATE: Final = Field(pb.ApplyResult, "update")
+_REFUSAL: Final = Field(pb.ApplyResult, "refusal")
+
+
+def legal_actions(state: bytes, page_size: int, page_token: str) -> bytes:
+    return write_legal_actions(read_written_state(state), page_size, page_token)
+
+
+def suggestion(state: bytes, level: str) -> bytes:
+    return write_suggestion(read_written_state(state), level)
+
+
+def bots_move(state: bytes, level: str) -> bytes:
+    """An `Action`. It is tried here first, in case a plug-in loops in taking it."""
+    game = read_written_state(state)
+    action = suggest(game, level)
+    if game.ruleset.may_fail:
+        game.apply(None, action)
+    return write_action(game.ruleset, action)
+
+
+def write_suggestion(game: Game, level: str) -> bytes:
+    action = suggest(game, level)
+    return _ACTION.data(write_action(game.ruleset, action)) + _TEXT.text(
+        format_action(game.ruleset, action)
+    )
+
+
+def without_script(state: bytes) -> bytes:
+    """Check a state, and leave out what listings and hints have no use for."""
+    game = read_written_state(state)
+    game.script = None
+    return write_state(game)
+
+
+def setup(creation: bytes) -> bytes:
+    game = requested_game(pb.CreateGameRequest.FromString(creation))
+    return setup_of(game, {}).SerializeToString()
+
+
+def view(request: bytes) -> bytes:
+    return view_open(pb.GetViewRequest.FromString(request)).finish()
+
+
+def move(written_request: bytes) -> bytes:
+    return _update(written_request, None)
+
+
+def _update(written_request: bytes, shared: SharedState | None) -> bytes:
+    draft = apply_open(written_request, shared)
+    assert draft is not None, "only open moves come here"
+    return draft.finish()
+
+
+def moves(shared_state: bytes, requests: list[bytes], room: int) -> list[bytes]:
+    """An `ApplyResult` for each of the first requests: as many as there is room and time for."""
+    shared, results = SharedState(shared_state), []
+    stop_at = monotonic() + _BATCH_SECONDS
+    for request in requests:
+        try:
+            results.append(_UPDATE.data(_update(request, shared)))
+        except Refusal as refusal:
+            results.append(_REFUSAL.data(write_refusal(refusal)))
+        room -= len(results[-1])
+        if room <= 0 or monotonic() > stop_at:
+            break
+    return results

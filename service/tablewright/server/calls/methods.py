@@ -1,0 +1,98 @@
+"""What a transport needs to know of a call, and what a call needs of a transport."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any, Final, Protocol, TypeVar
+
+from google.protobuf.message import DecodeError, Message
+
+from tablewright.games.refusal import Reason, Refusal
+from tablewright.referee.keys.roles import Role
+from tablewright.referee.signed_match import SignedMatch
+
+SERVICE: Final = "tablewright.v1.RefereeService"
+
+Request = TypeVar("Request", bound=Message)
+
+
+class CallInfo:
+    """What is known about one call, for its handler and its log line."""
+
+    __slots__ = (
+        "game_id",
+        "guest",
+        "is_guest",
+        "logged_as",
+        "may_gather",
+        "method",
+        "owner",
+        "plugin_fault",
+        "scope",
+        "size",
+        "started",
+        "trace_id",
+        "unread_bytes",
+        "unsealed",
+    )
+
+    def __init__(self, method: str, scope: bytes = b"", trace_id: str | None = None) -> None:
+        self.method = method
+        self.scope = scope
+        """The hash of the caller's API key. Empty on a server without API keys."""
+        self.owner = ""
+        """The name of the caller's API key, if it has one."""
+        self.is_guest = False
+        """Whether it lacks the API key, so that only its token can admit it."""
+        self.guest: Role | None = None
+        """The role as which it has been admitted, if it is a guest."""
+        self.unread_bytes = 0
+        """Of a long reply that is on its way."""
+        self.may_gather = False
+        """Whether its transport gains if it waits for others: see gathering.py."""
+        self.unsealed: SignedMatch | None = None
+        """A guest's state, which was opened to check its token."""
+        self.trace_id = trace_id
+        self.game_id: str | None = None
+        self.size = 0
+        """The length of its request."""
+        self.logged_as: str | None = None
+        """What the operator is told of a refusal, if not its reason."""
+        self.plugin_fault: Refusal | None = None
+        """Why a part of its reply is left out. The operator is told of this in place of "OK"."""
+        self.started = perf_counter()
+
+
+class Replies(Protocol):
+    """Where a stream's encoded replies go."""
+
+    async def accept(self) -> None:
+        """Tell the caller that it is connected, ahead of the first reply."""
+
+    def write(self, reply: bytes, /) -> Awaitable[None]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Unary:
+    request_type: type[Message]
+    handle: Callable[[Any, CallInfo], Awaitable[bytes]]
+
+
+@dataclass(frozen=True, slots=True)
+class Streamed:
+    """One request, and many replies."""
+
+    request_type: type[Message]
+    handle: Callable[[Any, CallInfo, Replies], Awaitable[None]]
+
+
+def parse(request_type: type[Request], data: object) -> Request:
+    try:
+        if isinstance(data, bytes):
+            return request_type.FromString(data)
+    except DecodeError:
+        pass
+    raise Refusal(
+        Reason.MALFORMED_REQUEST,
+        f"The request is no {request_type.__name__}: it is garbled or cut off.",
+    )

@@ -1,0 +1,164 @@
+"""The calls on open games. They need no keys and no log, and never wait."""
+
+import secrets
+from typing import Final
+
+from tablewright.engine.actions import read_written_action
+from tablewright.engine.advice import write_legal_actions
+from tablewright.engine.game import ABORT, Game, new_game
+from tablewright.engine.open_state import read_state, read_written_state
+from tablewright.engine.players import check_distinct
+from tablewright.engine.rulesets import find_ruleset
+from tablewright.engine.setups import setup_of
+from tablewright.games.refusal import Reason, Refusal
+from tablewright.referee.keys.roles import HOST
+from tablewright.server.calls.updates import (
+    NO_EXTRAS,
+    Extras,
+    legal_actions_field,
+    read_extras,
+    sheet_lines_field,
+    write_open_update,
+)
+from tablewright.sheets.open_start import Start, start_from_deal, start_from_sheet
+from tablewright.sheets.writer import event_lines
+from tablewright.v1.game_pb2 import State
+from tablewright.v1.referee_pb2 import (
+    ApplyRequest,
+    CreateGameRequest,
+    CreateGameResponse,
+    GetViewRequest,
+    Include,
+)
+from tablewright.wire.fields import Field
+from tablewright.wire.reader import Reader
+
+_STATE: Final = Field(ApplyRequest, "state")
+_ACTION: Final = Field(ApplyRequest, "action")
+_SEAT: Final = Field(ApplyRequest, "seat")
+_INCLUDE: Final = Field(ApplyRequest, "include")
+_SEALED: Final = Field(State, "sealed")
+_OPEN: Final = Field(State, "open")
+_UPDATE: Final = Field(CreateGameResponse, "update")
+_SETUP: Final = Field(CreateGameResponse, "setup")
+_SIDES: Final = Field(CreateGameResponse, "sides")
+
+
+class Draft:
+    """An update and, if its legal actions are asked for and still to be added, its game."""
+
+    def __init__(self, update: bytes, to_list: Game | None) -> None:
+        self.update = update
+        self.to_list = to_list
+
+    def finish(self) -> bytes:
+        """The whole update, however long its legal actions take to list."""
+        if self.to_list is None:
+            return self.update
+        return self.update + legal_actions_field(write_legal_actions(self.to_list))
+
+
+def _draft(update: bytes, game: Game, extras: Extras) -> Draft:
+    return Draft(update, game if extras.legal_actions and game.turn() is not None else None)
+
+
+class SharedState:
+    """The state that a batch's calls share. It is read once, for the first that needs it."""
+
+    def __init__(self, written: bytes) -> None:
+        self._written = written
+        self._game: Game | None = None
+        self._refusal: Refusal | None = None
+
+    def game(self) -> Game:
+        if self._refusal is not None:
+            raise self._refusal.reworded(self._refusal.message)
+        if self._game is None:
+            try:
+                self._game = read_written_state(self._written)
+            except Refusal as refusal:
+                self._refusal = refusal.reworded(refusal.message)
+                raise
+        return self._game.copy()
+
+
+def apply_open(written_request: bytes, shared: SharedState | None = None) -> Draft | None:
+    """An `ApplyRequest`, as the protobuf library writes it. None if it has no open state."""
+    request = Reader(written_request)
+    state = request.message(_STATE) or Reader(b"")
+    is_sealed, own = bool(state.data(_SEALED)), state.data(_OPEN)
+    if own is not None:
+        return _apply(request, read_written_state(own))
+    return None if shared is None or is_sealed else _apply(request, shared.game())
+
+
+def _apply(request: Reader, game: Game) -> Draft:
+    action = read_written_action(game.ruleset, request.data(_ACTION) or b"")
+    named_seat, include = request.optional(_SEAT), request.data(_INCLUDE)
+    extras = NO_EXTRAS
+    if include is not None:
+        extras = read_extras(Include.FromString(include), game, HOST, is_open=True)
+    seat = game.turn() if named_seat is None else named_seat
+    scores = game.table.scores
+    events = game.apply(seat, action)
+    update = write_open_update(game, None if action is ABORT else seat, events, extras)
+    if extras.sheet_lines:
+        update += sheet_lines_field(event_lines(game, events, scores))
+    return _draft(update, game, extras)
+
+
+def view_open(request: GetViewRequest) -> Draft:
+    game = read_state(request.state.open)
+    extras = read_extras(request.include, game, HOST, is_open=True)
+    update = write_open_update(game, None if request.spectator else game.turn(), [], extras)
+    return _draft(update, game, extras)
+
+
+def requested_game(request: CreateGameRequest) -> Game:
+    """The game that a request describes, before its first deal."""
+    ruleset = find_ruleset(request.ruleset)
+    players = request.player_count or len(request.players) or ruleset.default_player_count
+    game = new_game(ruleset, players, list(request.players), dict(request.table_rules))
+    check_distinct(game.given_names)
+    return game
+
+
+def create_open(encoded_request: bytes) -> bytes:
+    """From an encoded `CreateGameRequest` to its reply, so that it can run in another process."""
+    request = CreateGameRequest.FromString(encoded_request)
+    start = _start(request)
+    game = start.game
+    extras = read_extras(request.include, game, HOST, is_open=True)
+    update = write_open_update(game, game.turn(), start.events, extras)
+    if extras.sheet_lines:
+        update += sheet_lines_field(start.sheet_lines)
+    return b"".join(
+        [
+            _UPDATE.data(_draft(update, game, extras).finish()),
+            _SETUP.data(setup_of(game, {}).SerializeToString(deterministic=True)),
+            _SIDES.numbers(game.sides()),
+        ]
+    )
+
+
+def _start(request: CreateGameRequest) -> Start:
+    if request.labels:
+        raise Refusal(Reason.MALFORMED_REQUEST, "An open game is in no log, so it takes no labels.")
+    if request.HasField("clock") or request.bots:
+        raise Refusal(
+            Reason.REFEREED_GAMES_ONLY,
+            "Only a refereed game has a clock or bots: leave out `open`.",
+        )
+    script = request.open.script if request.open.HasField("script") else None
+    seed = request.open.seed if request.open.WhichOneof("chance") else secrets.token_bytes(16)
+    if not request.open.sheet:
+        return start_from_deal(requested_game(request), seed, script)
+    if request.players or request.player_count or request.table_rules:
+        raise Refusal(
+            Reason.MALFORMED_REQUEST,
+            "A sheet gives the players and the table rules: leave them out.",
+        )
+    start = start_from_sheet(request.open.sheet, seed, script)
+    if request.ruleset and find_ruleset(request.ruleset).name != start.game.ruleset.name:
+        raise Refusal(Reason.WRONG_GAME, f"The sheet is a game of {start.game.ruleset.title}.")
+    return start

@@ -1,0 +1,383 @@
+"""The calls of `RefereeService` that take one request. Each returns its encoded reply."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import aclosing
+from typing import Final
+
+from google.protobuf.message import Message
+
+from tablewright.engine.actions import read_action
+from tablewright.engine.advice import read_level, write_checked
+from tablewright.engine.game import Game
+from tablewright.engine.open_state import read_state
+from tablewright.engine.rulesets import latest_rulesets
+from tablewright.engine.setups import game_from, setup_of
+from tablewright.games.chance import commitment_to
+from tablewright.games.refusal import Reason, Refusal
+from tablewright.log.store import StoredGame
+from tablewright.match.clock import stored_clock
+from tablewright.match.seating import stored_bots
+from tablewright.match.table_actions import read_any_action
+from tablewright.record import json_lines
+from tablewright.record.chain import signed_message, verifies
+from tablewright.referee.keys.roles import HOST, SPECTATOR, Role, seat_role
+from tablewright.referee.keys.sealing import OtherLog
+from tablewright.referee.keys.tokens import issue_token
+from tablewright.referee.pacing import Pace
+from tablewright.referee.reading.shared_work import SharedWork
+from tablewright.referee.reasons import ServiceReason, entry_lost
+from tablewright.referee.running.referee import Referee, deed_of
+from tablewright.referee.signed_match import SignedMatch
+from tablewright.server.calls import costly_work, limits
+from tablewright.server.calls.gathering import Gathering
+from tablewright.server.calls.limits import LARGE_REQUEST_BYTES
+from tablewright.server.calls.methods import CallInfo, Replies
+from tablewright.server.calls.offloading import Offloader
+from tablewright.server.calls.open_games import (
+    Draft,
+    apply_open,
+    create_open,
+    requested_game,
+    view_open,
+)
+from tablewright.server.calls.updates import (
+    NO_EXTRAS,
+    Extras,
+    legal_actions_field,
+    read_extras,
+    write_sealed_update,
+)
+from tablewright.v1 import referee_pb2 as pb
+from tablewright.v1.game_pb2 import OpenState, Setup, State
+from tablewright.v1.log_pb2 import PublicKey, Receipt
+from tablewright.wire.fields import Field
+
+# Replies share these fields' numbers, as tests/server/test_contract.py checks.
+_UPDATE: Final = Field(pb.ApplyResponse, "update")
+_COMMITMENT: Final = Field(pb.ListLegalActionsResponse, "commitment")
+_RECEIPT: Final = Field(pb.ListLegalActionsResponse, "receipt")
+_PAGE: Final = Field(pb.ListLegalActionsResponse, "legal_actions")
+_CHECKED: Final = Field(pb.CheckActionResponse, "legal_action")
+_CHUNK: Final = Field(pb.GetRecordResponse, "chunk")
+_VIEWS_NOW_MS: Final = Field(pb.GetViewResponse, "now_ms")
+
+
+class Service:
+    def __init__(self, referee: Referee | None, offloader: Offloader) -> None:
+        self._referee = referee
+        self.offloader = offloader
+        self.pacer = offloader.pacer
+        self._gathering = Gathering()
+        self._guests_reads: SharedWork[dict[str, bytes]] = SharedWork()
+
+    @property
+    def referee(self) -> Referee:
+        if self._referee is None:
+            raise Refusal(
+                ServiceReason.OPEN_GAMES_ONLY, "This server has no log: it serves open games only."
+            )
+        return self._referee
+
+    async def list_rulesets(self, request: pb.ListRulesetsRequest, call: CallInfo) -> bytes:
+        reply = pb.ListRulesetsResponse()
+        for ruleset in latest_rulesets().values():
+            listed = reply.rulesets.add(
+                name=ruleset.name,
+                title=ruleset.title,
+                rules_version=ruleset.version,
+                player_counts=ruleset.player_counts,
+                default_player_count=ruleset.default_player_count,
+            )
+            for rule in ruleset.table_rules:
+                listed.table_rules.add(
+                    name=rule.name, default_value=rule.default, description=rule.description
+                )
+        return reply.SerializeToString()
+
+    async def create_game(self, request: pb.CreateGameRequest, call: CallInfo) -> bytes:
+        if request.HasField("open"):
+            return await self._create_open(request, call)
+        referee, game = self.referee, await self._requested_game(request, call)
+        limits.check_labels(request.labels)
+        limits.check_request_id(request.request_id)
+        setup = _requested_setup(request, game)
+        extras = read_extras(request.include, game, HOST, is_open=False)
+        if extras.legal_actions:
+            self.offloader.admit_move(game)
+        request_id = call.scope.hex().encode() + b"." + request.request_id.encode()
+        signed = await referee.create(
+            game, setup, request_id if request.request_id else None, call.owner
+        )
+        game_id = call.game_id = signed.game_id
+        key, bots = referee.key_of(signed), signed.match.seating.levels
+        tokens = pb.Tokens(
+            seats=[
+                "" if seat in bots else issue_token(key, game_id, seat_role(seat))
+                for seat in range(len(setup.players))
+            ],
+            spectator=issue_token(key, game_id, SPECTATOR),
+            host=issue_token(key, game_id, HOST),
+        )
+        rest = pb.CreateGameResponse(
+            game_id=game_id, tokens=tokens, setup=setup, sides=game.sides()
+        )
+        update = await self.sealed_update(signed, HOST, extras, call, after_move=True)
+        return _UPDATE.data(update) + rest.SerializeToString(deterministic=True)
+
+    async def apply(
+        self, request: pb.ApplyRequest, call: CallInfo, pace: Pace | None = None
+    ) -> bytes:
+        """`pace` is for a move that is one of many, whose replies would all be written at once."""
+        state = request.state
+        if state.HasField("open"):
+            if call.size > LARGE_REQUEST_BYTES:
+                return _UPDATE.data(await self._elsewhere(costly_work.move, request))
+            if call.may_gather and (turn := self._gathering.turn()) is not None:
+                await turn
+            draft = apply_open(request.SerializeToString())
+            assert draft is not None
+            return _UPDATE.data(
+                draft.update if draft.to_list is None else await self.complete(draft)
+            )
+        signed, role = await self._unseal(state, request.token, call)
+        game = signed.match.game
+        seat = role.seat_for(request.seat if request.HasField("seat") else None)
+        action = read_any_action(game.ruleset, request.action)
+        deed = deed_of(game, role, seat, action, request.note)
+        limits.check_length("The note", deed.note, limits.MAX_NOTE)
+        extras = NO_EXTRAS
+        if request.HasField("include"):
+            extras = read_extras(request.include, game, role, is_open=False)
+            if extras.legal_actions:
+                self.offloader.admit_move(game)
+        request_id = "" if deed.is_move() else request.request_id
+        limits.check_length("The request id", request_id, limits.MAX_REQUEST_ID)
+        if request.HasField("receipt"):
+            await self.check_receipt(request.receipt, signed, call)
+        if pace is None:
+            self.pacer.last_move = call.started
+        signed = await self.referee.apply(signed, deed, role, request_id)
+        if pace is not None:
+            await pace.step()
+        update = await self.sealed_update(signed, role, extras, call, after_move=True)
+        return _UPDATE.data(update)
+
+    async def complete(self, draft: Draft) -> bytes:
+        if draft.to_list is None:
+            return draft.update
+        return draft.update + legal_actions_field(await self.offloader.legal_actions(draft.to_list))
+
+    async def get_view(self, request: pb.GetViewRequest, call: CallInfo) -> bytes:
+        if request.state.HasField("open"):
+            if call.size > LARGE_REQUEST_BYTES:
+                return _UPDATE.data(await self._elsewhere(costly_work.view, request))
+            return _UPDATE.data(await self.complete(view_open(request)))
+        signed, role = await self._unseal(request.state, request.token, call)
+        extras = read_extras(request.include, signed.match.game, role, is_open=False)
+        viewer = Role(role.name, None, role.is_host) if request.spectator else role
+        update = await self.sealed_update(signed, viewer, extras, None)
+        return _UPDATE.data(update) + _VIEWS_NOW_MS.number(self.now_ms_for(signed))
+
+    async def list_legal_actions(
+        self, request: pb.ListLegalActionsRequest, call: CallInfo
+    ) -> bytes:
+        game, seat, proof = await self._open_for_seat(request, call)
+        page = b""
+        if game.turn() is not None and seat in (None, game.turn()):
+            page = await self.offloader.legal_actions(game, request.page_size, request.page_token)
+        return _PAGE.data(page) + proof
+
+    async def check_action(self, request: pb.CheckActionRequest, call: CallInfo) -> bytes:
+        game, seat, proof = await self._open_for_seat(request, call)
+        action = read_action(game.ruleset, request.action)
+        return _CHECKED.data(write_checked(game, seat, action)) + proof
+
+    async def suggest_action(self, request: pb.SuggestActionRequest, call: CallInfo) -> bytes:
+        game, seat, proof = await self._open_for_seat(request, call)
+        game.check_turn(seat)
+        return await self.offloader.suggestion(game, read_level(request.level)) + proof
+
+    async def get_game(self, request: pb.GetGameRequest, call: CallInfo) -> bytes:
+        stored, role = await self.find(request.game_id, request.token, call)
+        history = await self.referee.reader.latest(stored)
+        role.check_current(history.latest.match)
+        if request.HasField("receipt"):
+            await self.check_receipt(request.receipt, history.latest, call)
+        game = history.latest.match.game
+        extras = read_extras(request.include, game, role, is_open=False)
+        update = await self.sealed_update(history.latest, role, extras, call)
+        rest = pb.GetGameResponse(
+            setup=history.setup, sides=game.sides(), now_ms=self.now_ms_for(history.latest)
+        )
+        return _UPDATE.data(update) + rest.SerializeToString(deterministic=True)
+
+    async def replace_token(self, request: pb.ReplaceTokenRequest, call: CallInfo) -> bytes:
+        stored, role = await self.find(request.game_id, request.token, call)
+        if not role.is_host:
+            raise Refusal(ServiceReason.NOT_PERMITTED, "Only the host replaces a token.")
+        limits.check_length("The request id", request.request_id, limits.MAX_REQUEST_ID)
+        seat = request.seat if request.HasField("seat") else None
+        token = await self.referee.replace_token(stored, seat, request.request_id)
+        return pb.ReplaceTokenResponse(token=token).SerializeToString()
+
+    async def get_record(
+        self, request: pb.GetRecordRequest, call: CallInfo, replies: Replies
+    ) -> None:
+        stored, role = await self.find(request.game_id, request.token, call)
+        reader, game_id = self.referee.reader, stored.game_id
+        history = await reader.latest(stored)
+        role.check_current(history.latest.match)
+        if not history.is_over():
+            raise Refusal(
+                ServiceReason.GAME_RUNNING, "The record shows every card, so it waits for the end."
+            )
+        # A snapshot vouches for a position, not for the rows that are stored before it.
+        history = await reader.replayed(stored, history.latest.match.position)
+        header = json_lines.first_line(game_id, True, await self._public_keys())
+        await replies.write(_CHUNK.data(header) + _proof(history.latest))
+        async with aclosing(reader.pages(game_id, history.next_position)) as pages:
+            async for links in pages:
+                await replies.write(_CHUNK.data(b"".join(map(json_lines.entry_line, links))))
+        await replies.write(_CHUNK.data(json_lines.LAST_LINE))
+
+    async def get_public_keys(self, request: pb.GetPublicKeysRequest, call: CallInfo) -> bytes:
+        # Anyone may ask as a guest, so guests share a read, and cannot take every thread.
+        read = self._public_keys
+        keys = await (self._guests_reads.run(None, read) if call.is_guest else read())
+        return pb.GetPublicKeysResponse(
+            keys=[PublicKey(key_id=key_id, public_key=keys[key_id]) for key_id in sorted(keys)]
+        ).SerializeToString()
+
+    async def _public_keys(self) -> dict[str, bytes]:
+        if self._referee is None:
+            return {}
+        return await asyncio.to_thread(self._referee.store.public_keys)
+
+    async def _elsewhere(self, work: Callable[[bytes], bytes], message: Message) -> bytes:
+        """Work on a large request, or on a part of one, in another process."""
+        return await self.offloader.large_requests.run(work, message.SerializeToString())
+
+    async def _create_open(self, request: pb.CreateGameRequest, call: CallInfo) -> bytes:
+        if call.size <= LARGE_REQUEST_BYTES:
+            return await self.offloader.create_open(request)
+        reply = await self._elsewhere(create_open, request)
+        if len(reply) > limits.MAX_REPLY_BYTES:
+            raise Refusal(
+                Reason.LIMIT_EXCEEDED,
+                "The sheet's lines would not fit in a reply. Leave out `include.sheet_lines`.",
+            )
+        return reply
+
+    async def _requested_game(self, request: pb.CreateGameRequest, call: CallInfo) -> Game:
+        if call.size <= LARGE_REQUEST_BYTES:
+            return requested_game(request)
+        return game_from(Setup.FromString(await self._elsewhere(costly_work.setup, request)))
+
+    def now_ms_for(self, signed: SignedMatch) -> int:
+        """0 unless a clock runs, so that any other reply is the same whenever it is asked for."""
+        match = signed.match
+        if match.deadline_ms() is None:
+            return 0
+        return match.time_for_next(self.referee.timekeeper.now_ms())
+
+    async def check_receipt(self, receipt: Receipt, known: SignedMatch, call: CallInfo) -> None:
+        """Refuse a caller that has seen an entry which the log lacks. `known` is any position."""
+        game_id, position, digest = receipt.game_id, receipt.position, receipt.digest
+        if game_id != known.game_id or position < 0:
+            raise Refusal(Reason.MALFORMED_REQUEST, "The receipt is not one of this game's.")
+        if digest == known.digest or await self.referee.reader.holds(game_id, position, digest):
+            return
+        key = self.referee.keyring.public_keys().get(receipt.key_id, b"")
+        if not verifies(key, receipt.signature, signed_message(game_id, position, digest)):
+            call.logged_as = "UNSIGNED_RECEIPT"  # It proves no loss to the operator.
+        raise entry_lost(position)
+
+    async def unseal(self, state: State) -> SignedMatch:
+        sealed = state.sealed
+        if not sealed:
+            raise Refusal(Reason.MALFORMED_REQUEST, "The state is missing. Send the last reply's.")
+        try:
+            return self.referee.unseal(sealed)
+        except OtherLog:
+            await asyncio.to_thread(self.referee.store.check)
+            raise
+
+    async def _unseal(self, state: State, token: str, call: CallInfo) -> tuple[SignedMatch, Role]:
+        signed = call.unsealed or await self.unseal(state)
+        call.game_id = signed.game_id
+        role = self.referee.role(signed.game_id, token)
+        role.check_current(signed.match)
+        return signed, role
+
+    async def _open_for_seat(
+        self,
+        request: pb.ListLegalActionsRequest | pb.CheckActionRequest | pb.SuggestActionRequest,
+        call: CallInfo,
+    ) -> tuple[Game, int | None, bytes]:
+        if request.state.HasField("open"):
+            state = request.state.open
+            if call.size > LARGE_REQUEST_BYTES:
+                state = OpenState.FromString(
+                    await self._elsewhere(costly_work.without_script, state)
+                )
+            game, role, proof = read_state(state), HOST, b""
+        else:
+            signed, role = await self._unseal(request.state, request.token, call)
+            game, proof = signed.match.game, _proof(signed)
+        seat = role.seat_for(request.seat if request.HasField("seat") else None)
+        if seat is not None:
+            game.check_seat(seat)
+        return game, seat, proof
+
+    async def find(self, game_id: str, token: str, call: CallInfo) -> tuple[StoredGame, Role]:
+        """Whether the token has been replaced is for the caller to check, at the head."""
+        stored = await self.referee.reader.find_in_turn(game_id)
+        call.game_id = game_id
+        return stored, self.referee.role(game_id, token)
+
+    async def sealed_update(
+        self,
+        signed: SignedMatch,
+        role: Role,
+        extras: Extras,
+        call: CallInfo | None,
+        *,
+        after_move: bool = False,
+        sealed: bytes = b"",
+    ) -> bytes:
+        """`call` is given if the caller may not have this state yet, and cannot play on without it.
+
+        Then what a plug-in fails to give is left out, and its fault is only noted for the operator.
+        """
+        game = signed.match.game
+        faults: list[Refusal] | None = None if call is None else []
+        sealed = sealed or self.referee.seal(signed)
+        update = write_sealed_update(sealed, signed, role.seat, extras, faults)
+        if extras.legal_actions and (turn := game.turn()) is not None and role.may_see(turn):
+            offloader = self.offloader
+            listing = offloader.legal_actions_after_move if after_move else offloader.legal_actions
+            try:
+                update += legal_actions_field(await listing(game))
+            except Refusal as refusal:
+                if faults is None or refusal.reason is not Reason.PLUGIN_FAULT:
+                    raise
+                faults.append(refusal)
+        if faults and call is not None:
+            call.plugin_fault = faults[0]
+        return update
+
+
+def _requested_setup(request: pb.CreateGameRequest, game: Game) -> Setup:
+    setup = setup_of(game, request.labels)
+    if request.HasField("clock"):
+        setup.clock.CopyFrom(stored_clock(request.clock))
+    # One more than there are seats is enough to be refused, however many were sent.
+    setup.bots.extend(stored_bots(request.bots[: game.table.players + 1], game))
+    return setup
+
+
+def _proof(signed: SignedMatch) -> bytes:
+    return _COMMITMENT.data(commitment_to(signed.match.game.seed)) + _RECEIPT.data(
+        signed.write_receipt()
+    )

@@ -1,0 +1,105 @@
+"""`WatchGame`: every position of a game, as it happens."""
+
+from collections import OrderedDict
+from collections.abc import Hashable
+from contextlib import aclosing
+from typing import Final
+
+from tablewright.games.refusal import Reason, Refusal
+from tablewright.referee.keys.roles import Role
+from tablewright.referee.reading.shared_work import SharedWork
+from tablewright.referee.reasons import ServiceReason
+from tablewright.referee.signed_match import SignedMatch
+from tablewright.server.calls.methods import CallInfo, Replies
+from tablewright.server.calls.service import Service
+from tablewright.server.calls.updates import Extras, read_extras
+from tablewright.v1 import referee_pb2 as pb
+from tablewright.wire.fields import Field
+
+KEPT_BYTES: Final = 4 * 2**20
+"""How much of what it has lately sent a worker keeps, for the next watcher that needs the same."""
+
+_KEY_BYTES: Final = 400
+_UPDATE: Final = Field(pb.WatchGameResponse, "update")
+_NOW_MS: Final = Field(pb.WatchGameResponse, "now_ms")
+_PAST_THE_END: Final = "WATCH_PAST_END"
+
+
+class Watching:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._written = _Written()
+        self._listing: SharedWork[tuple[bytes, Refusal | None]] = SharedWork()
+
+    async def watch_game(
+        self, request: pb.WatchGameRequest, call: CallInfo, replies: Replies
+    ) -> None:
+        start = request.from_position
+        if start < 0:
+            raise Refusal(Reason.MALFORMED_REQUEST, "`from_position` may not be negative.")
+        stored, role = await self._service.find(request.game_id, request.token, call)
+        watchers = self._service.referee.watchers
+        with watchers.subscribe(stored) as feed:
+            head = await watchers.head(feed)
+            last = head.latest.match
+            role.check_current(last)
+            # By the head, so that once a game is over any token may see every seat, at every position.
+            extras = read_extras(request.include, last.game, role, is_open=False)
+            if request.HasField("receipt"):
+                await self._service.check_receipt(request.receipt, head.latest, call)
+            await replies.accept()
+            if start > head.next_position:
+                # Anyone can name any position. Unlike a sealed state, it proves no loss to the operator.
+                call.logged_as = _PAST_THE_END
+                raise Refusal(
+                    ServiceReason.LOG_LOST_ENTRIES,
+                    f"The watch starts at position {start}, but the log ends at position "
+                    f"{last.position}.",
+                )
+            async with aclosing(watchers.follow(feed, start, head)) as steps:
+                async for step in steps:
+                    signed = step.latest
+                    if not head.is_over():
+                        role.check_current(signed.match)
+                    reply = await self._reply(signed, role, extras, call)
+                    await replies.write(reply + _NOW_MS.number(self._service.now_ms_for(signed)))
+
+    async def _reply(
+        self, signed: SignedMatch, role: Role, extras: Extras, call: CallInfo
+    ) -> bytes:
+        referee, written = self._service.referee, self._written
+        state_key = signed.link_hash, referee.key_of(signed).key_id
+        key = state_key, role.name, role.seat, tuple(extras.seats), extras.legal_actions
+        if (reply := written.get(key)) is not None:
+            return reply
+
+        async def write() -> tuple[bytes, Refusal | None]:
+            sealed = written.get(state_key) or written.add(state_key, referee.seal(signed))
+            notes = CallInfo(call.method)
+            update = await self._service.sealed_update(signed, role, extras, notes, sealed=sealed)
+            reply, fault = _UPDATE.data(update), notes.plugin_fault
+            return written.add(key, reply) if fault is None else reply, fault
+
+        # Only a listing may wait, and so be under way when the next watcher asks for it.
+        reply, fault = await (self._listing.run(key, write) if extras.legal_actions else write())
+        call.plugin_fault = fault or call.plugin_fault
+        return reply
+
+
+class _Written:
+    """The oldest go first."""
+
+    def __init__(self) -> None:
+        self._by_key: OrderedDict[Hashable, bytes] = OrderedDict()
+        self._size = 0
+
+    def get(self, key: Hashable) -> bytes | None:
+        return self._by_key.get(key)
+
+    def add(self, key: Hashable, data: bytes) -> bytes:
+        if key not in self._by_key:
+            self._by_key[key] = data
+            self._size += _KEY_BYTES + len(data)
+        while self._size > KEPT_BYTES:
+            self._size -= _KEY_BYTES + len(self._by_key.popitem(last=False)[1])
+        return data
