@@ -20,7 +20,7 @@ from tablewright.games.pepper.view import read_view
 
 SAMPLES = 16
 # A bid must be expected to gain this many points. The solver flatters a declarer, and with no margin
-# this player overbids and does no better than the released bot.
+# this player overbids.
 MARGIN = 3
 BIG_MARGIN = 8
 
