@@ -1,7 +1,6 @@
 """Driving Tablewright's server: many games at once, each waiting for a reply before its next move."""
 
 import asyncio
-import os
 from collections import deque
 from itertools import chain, cycle, islice
 from time import perf_counter
@@ -16,7 +15,7 @@ from tablewright.v1.log_pb2 import Entry
 from tests.bench.games import bot_moves
 from tests.bench.measuring import time_server
 
-GAMES_AT_ONCE = int(os.environ.get("TABLEWRIGHT_BENCH_GAMES", "32"))
+GAMES_AT_ONCE = 32
 BATCH = 256
 METHOD = "/tablewright.v1.RefereeService/"
 
