@@ -1,12 +1,15 @@
 """The files that nothing we write may replace, even on request: they cannot be made again."""
 
 import errno
+import io
 import json
 import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Final
+
+from tablewright.command_line.text_files import unchecked_text
 
 KEYS_FORMAT: Final = "tablewright-keys"
 API_KEY_FILE_NAME: Final = "api-key"
@@ -71,7 +74,7 @@ def _is_journal(path: Path) -> bool:
 
 def _holds_secret_keys(content: bytes) -> bool:
     """A damaged key file counts too, since its secrets may yet be saved."""
-    text = content.decode(json.detect_encoding(content), errors="replace")
+    text = unchecked_text(io.BytesIO(content), content).read()
     try:
         document = json.loads(text)
     except (ValueError, RecursionError):

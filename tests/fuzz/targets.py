@@ -11,6 +11,7 @@ from hashlib import sha256
 from random import Random
 from typing import NamedTuple
 
+from tablewright.command_line.text_files import NotText, decode
 from tablewright.engine.actions import parse_action
 from tablewright.engine.advice import suggest, write_legal_actions
 from tablewright.engine.game import RESIGN
@@ -22,7 +23,6 @@ from tablewright.record.chain import Link, signed_message
 from tablewright.server.calls.methods import parse
 from tablewright.server.calls.open_games import apply_open
 from tablewright.sheets.open_start import start_from_sheet
-from tablewright.sheets.text import decode_sheet
 from tablewright.sheets.writer import event_lines
 from tablewright.v1.game_pb2 import Event, OpenState, View
 from tablewright.v1.referee_pb2 import ApplyRequest, LegalActions, Update
@@ -59,8 +59,8 @@ def check_action(data):
 def check_sheet(data):
     check_file(data)
     try:
-        start = start_from_sheet(decode_sheet(data), b"seed")
-    except Refusal:
+        start = start_from_sheet(decode(data), b"seed")
+    except (NotText, Refusal):
         return False
     again = start_from_sheet("\n".join(start.sheet_lines), b"seed")
     assert again.sheet_lines == start.sheet_lines

@@ -2,11 +2,10 @@
 
 import pytest
 
-from tests.replay.command_line import run, run_json
+from tests.replay.command_line import assert_one_error, run, run_json
 from tests.sheets.sheets import GINNY_O, PEPPER, with_line
 
 ZOE = "game pepper\nplayers Zoë O’Neil\ndealer Zoë\n"
-JOINED = ZOE.encode() + ZOE.encode("cp1252")
 
 
 def only_game(sheet):
@@ -43,30 +42,25 @@ def test_an_unknown_game_cannot_be_judged():
     assert (game["cannot_judge"]["reason"], game["cannot_judge"]["line"]) == ("UNKNOWN_RULESET", 1)
 
 
-def test_a_guessed_encoding_is_a_caveat_that_names_the_line():
-    code, report = run_json("audit", "-", input=JOINED)
-    assert code == 0
-    for game in report["games"]:
-        assert game["players"] == ["Zoë", "O’Neil"]
-        assert all(words in game["caveats"][-1] for words in ["line 5", "Windows-1252"])
-
-
+@pytest.mark.parametrize("command", ["audit", "replay", "review", "games", "export --format sheet"])
 @pytest.mark.parametrize(
-    "command",
+    ("sheet", "line"),
     [
-        *["audit", "replay", "replay --json", "replay --html -", "games", "games --json"],
-        *["games --player Nobody", "export --format sheet --include-running"],
+        (ZOE.encode() + ZOE.encode("cp1252"), 5),
+        (ZOE.replace("\n", "\r").encode("mac-roman"), 2),
+        (ZOE.encode() + ZOE.encode("utf-16"), 4),
+        (ZOE.encode("utf-16")[:-1], 3),
     ],
+    ids=["Windows-1252", "Mac Roman", "UTF-16 after UTF-8", "half a character"],
 )
-def test_every_command_says_that_it_has_guessed_an_encoding(command):
-    assert "Windows-1252" in run(*command.split(), "-", input=JOINED).output
+def test_a_sheet_that_is_not_unicode_is_refused_with_its_line(command, sheet, line):
+    assert_one_error(run(*command.split(), "-", input=sheet), f"line {line} ", "as UTF-8")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("command", ["audit", "games"])
-def test_an_encoding_that_is_certain_goes_without_saying(command, encoding):
-    result = run(command, "-", input=ZOE.encode(encoding))
-    assert (result.exit_code, "encoding" in result.output) == (0, False)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+def test_names_are_the_same_in_each_form_of_unicode(encoding):
+    code, game = only_game(ZOE.replace("O’", "\ufffd’").encode(encoding))
+    assert (code, game["players"]) == (0, ["Zoë", "\ufffd’Neil"])
 
 
 @pytest.mark.parametrize("name", ["O'Neil", "o’neil", "OʼNeil", "\u200eO'Neil"])

@@ -127,7 +127,7 @@ def test_a_sheet_is_picked_by_number(tmp_path):
         (b"", "empty"),
         (b"\n\n", "holds no game"),
         (b"Dear Ann,\nthe game is on Friday.\n", "holds no game"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not Unicode text"),
         (b'{"name": "package"}', "holds no game"),
         (b"SQLite format 3\0", "cut off"),
         (b'{"format": "tablewright-record", "version": 2}\n{}\n', "later Tablewright"),
@@ -206,6 +206,19 @@ def test_files_saved_again_on_windows_read_the_same(tmp_path, record, encoding):
         path.write_bytes(f"\n{path.read_text()}\n".replace("\n", " \r\n").encode(encoding))
     code, report = run_json("audit", record, "--public-key", keys, "--receipt", receipt)
     assert (code, report["games"][0]["receipts_checked"]) == (0, 1)
+
+
+@pytest.mark.parametrize("spoilt", ["record", "keys", "receipt"])
+def test_a_file_that_is_not_unicode_is_refused_with_its_line(tmp_path, spoilt):
+    record = one_hand().save(tmp_path / "record")
+    keys = save_keys(tmp_path / "keys", SERVER)
+    receipt = save_receipt(tmp_path / "receipt", one_hand().links[3])
+    content = (tmp_path / spoilt).read_bytes()
+    write(tmp_path / spoilt, b"\n\n" + content.replace(b"{", b'{"by": "Zo\xeb", ', 1))
+    result = run("audit", record, "--public-key", keys, "--receipt", receipt)
+    [error] = result.stderr.splitlines()
+    assert (result.exit_code, str(tmp_path / spoilt) in error) == (2, True)
+    assert error.endswith("line 3 is not Unicode text. Save the file as UTF-8.")
 
 
 @pytest.mark.parametrize(

@@ -147,7 +147,7 @@ def test_a_servers_sentence_cannot_steer_the_terminal(server, game):
 
 def test_it_reaches_a_server_with_mutual_tls_and_an_api_key(tmp_path):
     pem, key = make_certificates(tmp_path / "pem"), "a-key-of-quite-some-length"
-    (tmp_path / "api-key").write_text(f"# la clé du café\n{key}\nanother\n", encoding="cp1252")
+    (tmp_path / "api-key").write_text(f"# la clé du café\n{key}\nanother\n", encoding="utf-16")
     own = ["--tls-cert", pem.server_cert, "--tls-key", pem.server_key, "--tls-client-ca", pem.ca]
     with Server(tmp_path / "data", *own, "--api-key", key) as server:
         tls = Tls(ca=pem.ca, cert=pem.client_cert, key=pem.client_key)

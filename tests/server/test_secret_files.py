@@ -1,15 +1,18 @@
 """API keys, tokens and URLs are all read in one way."""
 
+from functools import partial
+
 import pytest
 
 from tablewright.command_line.secret_files import SecretFileError, read_first_api_key, read_secret
+from tablewright.referee.keys.keyring import Keyring, Status, format_keys, new_key
 from tablewright.server.processes.ports import StartError
 from tablewright.server.secrets_at_start import read_api_keys
 from tests.replay.command_line import assert_one_error, run
 from tests.replay.signed_games import one_hand, save_log
 
 KEY = "an-api-key#0123456789"
-ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 
 @pytest.fixture
@@ -32,14 +35,28 @@ def test_encoding_comments_and_space_make_no_difference(tmp_path, file, encoding
     )
 
 
-@pytest.mark.parametrize("quote", "\"'")
-def test_quotes_stay_part_of_a_secret_with_a_warning(file, capsys, quote):
-    quoted = quote + KEY + quote
-    path = file(f"# ours\n{quoted}\n")
-    assert (read_secret(path), read_api_keys((quoted,), path)) == (quoted, {quoted: ""})
-    warnings = capsys.readouterr().err
-    assert (warnings.count("in quotes"), warnings.count("secret, line 2")) == (3, 2)
-    assert KEY not in warnings
+@pytest.mark.parametrize("quoted", [f'"{KEY}"', f"'{KEY}'", f"“{KEY}”"])
+@pytest.mark.parametrize("read", [read_secret, read_first_api_key, partial(read_api_keys, ())])
+def test_a_secret_in_quotes_is_refused_unshown(file, read, quoted):
+    with pytest.raises(
+        SecretFileError, match="secret, line 2 is in quotes\\. Remove them"
+    ) as raised:
+        read(file(f"# ours\n{quoted}\n"))
+    assert KEY not in str(raised.value)
+
+
+def test_a_key_in_quotes_is_refused_as_an_option_too():
+    with pytest.raises(SecretFileError, match="--api-key is in quotes"):
+        read_api_keys((f'"{KEY}"',), None)
+
+
+def test_a_key_file_is_read_in_any_form_of_unicode_and_in_nothing_else(file):
+    key = new_key(Status.ACTIVE)
+    text = format_keys(Keyring([key])).replace("{\n", '{\n"by": "Zoë",', 1)
+    for encoding in ENCODINGS:
+        assert key.key_id in run("keys", "list", "--keys-file", file(text, encoding)).stdout
+    result = run("keys", "list", "--keys-file", file(text, "cp1252"))
+    assert "line 2 is not Unicode text. Save the file as UTF-8" in result.stderr
 
 
 def test_a_client_sends_the_first_key_and_a_lone_word_is_no_comment_to_it(file):
@@ -108,8 +125,10 @@ def test_only_a_file_names_a_key():
     [
         (" \n", "is empty"),
         ("# hunter2 was old", "only comments"),
-        ("postgresql://u:hunter2é@127.0.0.1/d", "line 1 is not text"),
-        ("hunter2\0", "line 1 is not text"),
+        ("postgresql://u:hunter2é@127.0.0.1/d", "line 1 is not Unicode text"),
+        ("hunter2\0", "line 1 is not Unicode text"),
+        ("hunter2\n# la clé", "line 2 is not Unicode text. Save the file as UTF-8"),
+        ("'hunter2'", "line 1 is in quotes"),
         ("hunter2\n\nhunter2", "line 3 is a second value"),
     ],
 )

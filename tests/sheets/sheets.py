@@ -2,10 +2,10 @@
 
 import re
 
+from tablewright.command_line.text_files import decode
 from tablewright.games.refusal import Refusal
 from tablewright.sheets.games import split_games
 from tablewright.sheets.reader import SheetReader
-from tablewright.sheets.text import decode_sheet
 
 PEPPER = """\
 game pepper
@@ -53,7 +53,7 @@ score 24 0
 
 def read(sheet):
     """The one game of a sheet, where the sheet stops."""
-    [lines] = split_games(decode_sheet(sheet.encode() if isinstance(sheet, str) else sheet))
+    [lines] = split_games(decode(sheet.encode() if isinstance(sheet, str) else sheet))
     reader = SheetReader(lines)
     list(reader.steps())
     return reader.game

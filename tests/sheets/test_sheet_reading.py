@@ -6,8 +6,9 @@ import unicodedata
 
 import pytest
 
+from tablewright.command_line.text_files import decode
 from tablewright.engine.open_state import write_state
-from tablewright.sheets.text import MAX_WORDS_IN_GAME, decode_sheet
+from tablewright.sheets.text import MAX_WORDS_IN_GAME
 from tests.sheets.sheets import GINNY_O, PEPPER, PLAYED_OUT, faults, read, with_line, without_hands
 
 SMALL_BOARD = ["......."] * 3 + ["...*..."] + ["......."] * 3
@@ -49,7 +50,6 @@ SPELLINGS = {
     "UTF-8 with a BOM": lambda sheet: sheet.encode("utf-8-sig"),
     "UTF-16 LE": lambda sheet: codecs.BOM_UTF16_LE + sheet.encode("utf-16-le"),
     "UTF-16 BE": lambda sheet: codecs.BOM_UTF16_BE + sheet.encode("utf-16-be"),
-    "Windows-1252": lambda sheet: f"Café – final\n{sheet}".encode("cp1252"),
 }
 
 
@@ -127,23 +127,13 @@ def test_names_are_in_any_script_case_and_composition(names):
     assert (game.names(), game.table.scores) == (names, [24, 0])
 
 
-def test_windows_1252_keeps_its_accents_and_quotation_marks():
-    sheet = GINNY_O.replace("North", "“Zoë Œ”").encode("cp1252")
-    assert read(sheet).names() == ["Zoë Œ", "South"]
-
-
-def test_a_bad_byte_under_a_byte_order_mark_spoils_only_its_line():
-    data = PEPPER.encode("utf-8-sig").replace(b"bid 4", b"bid \xff")
-    assert faults(decode_sheet(data)) == [("UNREADABLE_LINE", 9)]
-
-
-@pytest.mark.parametrize("first", ["utf-8", "utf-8-sig", "cp1252"])
-@pytest.mark.parametrize("second", ["utf-8", "utf-8-sig", "cp1252"])
+@pytest.mark.parametrize("first", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("second", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("line_break", ["\n", "\r"])
-def test_files_of_two_encodings_may_be_joined(first, second, line_break):
+def test_files_with_and_without_a_mark_may_be_joined(first, second, line_break):
     sheet = f"game pepper{line_break}players Zoë René{line_break}"
-    text = decode_sheet(sheet.encode(first) + sheet.encode(second))
-    assert text.replace("\ufeff", "") == sheet * 2
+    text = decode(sheet.encode(first) + sheet.encode(second))
+    assert text.replace("\ufeff", "") == sheet.replace("\r", "\n") * 2
     assert faults(text) == [None, None]
 
 

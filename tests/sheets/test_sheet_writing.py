@@ -12,7 +12,6 @@ from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.words import quote_name, split_words
 from tablewright.sheets.games import split_games
 from tablewright.sheets.reader import SheetReader
-from tablewright.sheets.text import decode_sheet
 from tablewright.sheets.writer import event_lines, header_lines
 
 SMALL_BOARD = "/".join(["R..Y..B"] * 3 + ["G..*..G"] + ["......."] * 3)
@@ -35,7 +34,7 @@ def played(ruleset, players, rules, seed, ending=None, names=()):
 
 def assert_reads_back(game, lines):
     """Twice over, since the end of one game is where the heading of the next would be."""
-    sheet, twin = split_games(decode_sheet("\n\n".join(lines * 2).encode()))
+    sheet, twin = split_games("\n\n".join(lines * 2))
     assert len(sheet) == len(twin) == len(lines)
     reader = SheetReader(sheet)
     list(reader.steps())

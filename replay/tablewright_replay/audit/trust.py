@@ -12,6 +12,7 @@ from typing import Any, Final
 import click
 
 from tablewright.command_line.path_types import expand_home
+from tablewright.command_line.text_files import decode
 from tablewright.games.refusal import quote
 from tablewright.protected_files import KEYS_FORMAT as SECRET_KEYS_FORMAT
 from tablewright.record.chain import is_id_of, key_id_of, signed_message, verifies
@@ -97,10 +98,11 @@ def _own_keys(data: Path) -> dict[str, bytes]:
     path = Path(expand_home(named)) if named else data / "keys.json"
     if not (text or named or os.path.lexists(path)):
         return {}
-    from tablewright.referee.keys.keyring import KeysError, load_keys, parse_keys  # Slow to import.
+    from tablewright.command_line.server_keys import read_keys  # Slow to import.
+    from tablewright.referee.keys.keyring import KeysError
 
     try:
-        return (parse_keys(text, "TABLEWRIGHT_KEYS") if text else load_keys(path)).public_keys()
+        return read_keys(path, text, "TABLEWRIGHT_KEYS").public_keys()
     except KeysError as error:
         click.echo(safe(f"Warning: your own keys vouch for no game. {error}"), err=True)
         return {}
@@ -172,7 +174,7 @@ def _read_text(path: str) -> str:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) > MAX_FILE_BYTES:
         raise ValueError(f"it is larger than {MAX_FILE_BYTES // 2**20} MiB")
-    return data.decode(json.detect_encoding(data), errors="replace")
+    return decode(data)
 
 
 def _check_format(path: str, document: dict[str, Any], expected: str) -> None:

@@ -179,7 +179,7 @@ class Verdict:
     def caveats(self) -> list[str]:
         """What the audit has not shown, in sentences for the reader."""
         if self.game_id is None:
-            return [UNSIGNED, *self.remarks]
+            return [UNSIGNED]
         caveats = []
         # With a finding too: a stranger could sign a cheat, to frame a server.
         is_told = self.finding is not None and self.finding.reason == Flaw.UNTRUSTED_KEY.name

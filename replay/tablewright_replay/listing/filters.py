@@ -13,7 +13,6 @@ from tablewright.engine.players import typed_name_key
 from tablewright.engine.rulesets import find_ruleset, latest_rulesets
 from tablewright.games.refusal import Refusal, quote
 from tablewright_replay.listing.summary import CANNOT_JUDGE, Summary, summarise
-from tablewright_replay.sources.sheets import SheetGame
 from tablewright_replay.sources.source import RecordedGame
 from tablewright_replay.sources.walk import Walk
 
@@ -49,12 +48,7 @@ class Filters:
             games = walk.every_game(places, empty_log_is_fine=True)
         else:
             games = walk.wanted_game(places, wanted)
-        told: list[str] = []
         for game in games:
-            # Even of a game that is passed over, since a wrong guess at a name may be the reason.
-            if isinstance(game, SheetGame) and game.remarks not in ([], told):
-                told = game.remarks
-                walk.tell(" ".join(told))
             with walk.carrying_on():
                 summary = summarise(game)
                 if self._accepts(summary):

@@ -1,7 +1,6 @@
 """Opening a source, whose kind is told from its first bytes and never from its name."""
 
 import io
-import json
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, Final
 
-from tablewright.games.refusal import Refusal
+from tablewright.command_line.text_files import NotText, decode, unchecked_text
 from tablewright.log.location import NO_LOG, is_postgres, open_log
 from tablewright.log.sqlite.file import MAGIC
 from tablewright.record import json_lines
@@ -67,11 +66,9 @@ def _open_file(name: str, file: BinaryIO, path: Path | None, stack: ExitStack) -
             file.close()  # Closing it later would drop SQLite's locks on the file.
         store = stack.enter_context(open_log(str(path), writable=False))
         return LogSource(name, str(path.resolve()), store)
-    encoding = json.detect_encoding(head)
-    text = head.decode(encoding, errors="replace").lstrip()
+    text = unchecked_text(io.BytesIO(head), head).read().lstrip()
     if _is_record(text):
-        whole = io.BufferedReader(_Rejoined(head, file))
-        return RecordSource(name, io.TextIOWrapper(whole, encoding, errors="replace"))
+        return RecordSource(name, unchecked_text(io.BufferedReader(_Rejoined(head, file)), head))
     if text.startswith("{"):
         for other, description in _OTHER_FORMATS.items():
             if f'"{other}"' in text:
@@ -92,9 +89,9 @@ def _read_sheet(name: str, head: bytes, file: BinaryIO, path: Path | None) -> Sh
         data = head + file.read(MAX_SHEET_BYTES + 1 - len(head))
         if len(data) <= MAX_SHEET_BYTES:
             try:
-                return SheetSource(name, data)
-            except Refusal as refusal:
-                raise BadInput(f"{name} is no sheet, record or log. {refusal.message}") from None
+                return SheetSource(name, decode(data))
+            except NotText as error:
+                raise BadInput(f"Cannot read {name} as a sheet, record or log: {error}.") from None
     raise BadInput(
         f"{name} is no record or log, and a score sheet has at most {MAX_SHEET_BYTES // 2**20} MiB."
     )

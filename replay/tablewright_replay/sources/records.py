@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Final, TextIO
 
+from tablewright.command_line.text_files import NotText, checked
 from tablewright.record import json_lines
 from tablewright.record.chain import Link, is_id_of
 from tablewright_replay.audit.claim import Claim
@@ -51,6 +52,10 @@ class RecordSource(Source):
                 raise self._bad(f"a line has at most {MAX_LINE_BYTES // 2**20} MiB")
             if self._bytes_in_record > MAX_RECORD_BYTES:
                 raise self._bad(f"a record has at most {MAX_RECORD_BYTES // 2**20} MiB")
+            try:
+                checked(line, self._line_number)
+            except NotText as error:
+                raise BadInput(f"Cannot read {self.name}: {error}.") from None
             # Joining files that each start with a byte order mark leaves some in the middle.
             if text := line.lstrip("\ufeff").strip(" \t\r\n"):
                 yield text

@@ -9,23 +9,18 @@ from tablewright.engine.game import ABORT, RESIGN
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.sheets.games import split_games
 from tablewright.sheets.reader import SheetReader
-from tablewright.sheets.text import SheetLine, decode_sheet, first_guessed_line
+from tablewright.sheets.text import SheetLine
 from tablewright_replay.audit.host import host_action
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.audit.verdict import Finding, Verdict, move_at
-from tablewright_replay.output.terminal import safe
 from tablewright_replay.sources.source import Position, RecordedGame, Source
 
 
 class SheetGame(RecordedGame):
-    def __init__(
-        self, source: str, number: int, lines: list[SheetLine], remarks: list[str]
-    ) -> None:
+    def __init__(self, source: str, number: int, lines: list[SheetLine]) -> None:
         self.source = source
         self.number = number
         self.game_id = None
-        self.remarks = remarks
-        """What was guessed in reading its file."""
         self._lines = lines
 
     def game_named(self) -> str:
@@ -33,7 +28,7 @@ class SheetGame(RecordedGame):
         return self._lines[0].game_and_version()[0]
 
     def audit(self, trust: Trust) -> Verdict:
-        verdict = Verdict(self.source, self.number, None, remarks=self.remarks.copy())
+        verdict = Verdict(self.source, self.number, None)
         reader, sent_for = SheetReader(self._lines), Counter[tuple[str | None, int | None]]()
         try:
             for step in reader.steps():
@@ -96,17 +91,10 @@ def _finding(refusal: Refusal, reader: SheetReader) -> Finding:
 class SheetSource(Source):
     when_empty = " It is no record or log, and a sheet needs a line such as `game pepper`."
 
-    def __init__(self, name: str, data: bytes) -> None:
-        """Raises a refusal if the data is not text."""
+    def __init__(self, name: str, text: str) -> None:
         self.name = name
-        self._text = decode_sheet(data)
-        self._remarks: list[str] = []
-        if (line := first_guessed_line(data)) is not None:
-            self._remarks.append(
-                f"The encoding of {safe(name)} is a guess: line {line} is not UTF-8, and every such "
-                "line was read as Windows-1252. If a name looks wrong, save the file as UTF-8."
-            )
+        self._text = text
 
     def games(self) -> Iterator[SheetGame]:
         for number, lines in enumerate(split_games(self._text), 1):
-            yield SheetGame(self.name, number, lines, self._remarks)
+            yield SheetGame(self.name, number, lines)

@@ -1,14 +1,14 @@
 """Reading a file of secrets: API keys, a token, or a URL with a password.
 
-It is UTF-8, UTF-16 or UTF-32, with a secret on each line. Blank lines, lines that start with `#`, and
-the space around a secret are left out. No message shows any of its content.
+It has a secret on each line. Blank lines, lines that start with `#`, and the space around a secret
+are left out. No message shows any of its content.
 """
 
-import json
-import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
+
+from tablewright.command_line.text_files import NotText, decode
 
 _MOST_BYTES: Final = 2**20
 _QUOTES: Final = tuple("\"'`‘’“”„«»")
@@ -25,14 +25,9 @@ class Secret:
     """Such as "api-keys, line 3"."""
 
     def checked(self) -> str:
-        """Quotes are kept, since a server's callers may be sending them."""
-        if "\0" in self.text or "\N{REPLACEMENT CHARACTER}" in self.text:
-            raise SecretFileError(f"{self.place} is not text. Save the file as UTF-8.")
         if self.text.startswith(_QUOTES) and self.text.endswith(_QUOTES):
-            print(
-                f"Warning: {self.place} is in quotes, which count as part of the secret. "
-                "Remove them unless that is meant.",
-                file=sys.stderr,
+            raise SecretFileError(
+                f"{self.place} is in quotes. Remove them, here and wherever else this secret is kept."
             )
         return self.text
 
@@ -68,11 +63,11 @@ def _values(path: Path) -> list[Secret]:
 def _lines(path: Path) -> list[Secret]:
     try:
         with path.open("rb") as file:
-            data = file.read(_MOST_BYTES)
+            text = decode(file.read(_MOST_BYTES))
     except OSError as error:
         raise SecretFileError(f"Cannot read {path}: {error.strerror}.") from None
-    # A comment may be in any encoding, so a bad byte spoils only its own line.
-    text = data.decode(json.detect_encoding(data), errors="replace")
+    except NotText as error:
+        raise SecretFileError(f"Cannot read {path}: {error}.") from None
     lines = [
         Secret(line.strip(), f"{path}, line {number}")
         for number, line in enumerate(text.splitlines(), 1)

@@ -8,13 +8,16 @@ import click
 
 from tablewright.checks.filing import ids_starting
 from tablewright.command_line.log_options import log_location, log_options
+from tablewright.command_line.server_keys import (
+    keys_options,
+    keys_path,
+    read_keys,
+)
 from tablewright.log.store import LogUnreadable, Store
 from tablewright.operation.aborting import trusted_keys
 from tablewright.operation.ending import GameEnder
 from tablewright.operation.options import (
     LOST_KEYS_WARNING,
-    given_keys,
-    keys_options,
     one_line_errors,
     open_existing_log,
 )
@@ -72,7 +75,7 @@ def abort(
     """
     if game_id == "" or (game_id is None and (as_damaged or not lost_keys)):
         raise click.UsageError("Give the id of a game.")
-    keyring = given_keys(data, keys_file, keys)
+    keyring = read_keys(keys_path(data, keys_file, keys), keys)
     with open_existing_log(log_location(data, log, log_url_file)) as store:
         if lost_keys:
             click.echo(LOST_KEYS_WARNING, err=True)

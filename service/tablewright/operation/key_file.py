@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from tablewright.command_line.server_keys import read_keys
 from tablewright.protected_files import check_replaceable
 from tablewright.referee.keys.keyring import (
     Key,
@@ -13,7 +14,6 @@ from tablewright.referee.keys.keyring import (
     KeysError,
     Status,
     format_keys,
-    load_keys,
     new_key,
     write_secret_file,
 )
@@ -26,7 +26,7 @@ def create_keys(path: Path) -> Key:
         with _naming(path):
             check_replaceable(path)
             write_secret_file(path, format_keys(Keyring([key])), replace=False)
-        if key.key_id in load_keys(path).by_id:
+        if key.key_id in read_keys(path).by_id:
             return key
     raise KeysError(f"{path} already exists, and was left as it is.")
 
@@ -34,10 +34,10 @@ def create_keys(path: Path) -> Key:
 @contextmanager
 def changing_keys(path: Path) -> Iterator[list[Key]]:
     """Change the list in place. Commands take turns, so that none undoes another's change."""
-    load_keys(path)  # For its errors, which name the path as it was given.
+    read_keys(path)  # For its errors, which name the path as it was given.
     path = path.resolve()
     with _turn_in(path.parent):
-        keys = list(load_keys(path).by_id.values())
+        keys = list(read_keys(path).by_id.values())
         yield keys
         with _naming(path):
             before = path.stat()

@@ -7,14 +7,16 @@ from pathlib import Path
 import click
 
 from tablewright.command_line.log_options import data_option, log_location, log_options
+from tablewright.command_line.server_keys import (
+    keys_file_option,
+    keys_options,
+    keys_path,
+    read_keys,
+)
 from tablewright.log.location import open_log
 from tablewright.operation.key_file import changing_keys, create_keys, find_key
 from tablewright.operation.options import (
     command_line,
-    given_keys,
-    keys_file_option,
-    keys_options,
-    keys_path,
     one_line_errors,
 )
 from tablewright.referee.keys.keyring import KeysError, Status, new_key
@@ -51,7 +53,7 @@ def init(data: Path, keys_file: Path | None) -> None:
 @one_line_errors()
 def list_(data: Path, keys_file: Path | None, keys: str | None, as_json: bool) -> None:
     """Print each key's id and status, oldest first."""
-    for key in given_keys(data, keys_file, keys).by_id.values():
+    for key in read_keys(keys_path(data, keys_file, keys), keys).by_id.values():
         fields = {"key_id": key.key_id, "status": key.status}
         click.echo(json.dumps(fields) if as_json else "  ".join(fields.values()))
 
@@ -136,7 +138,7 @@ def public(data: Path, keys_file: Path | None, keys: str | None) -> None:
     They come from the key file, so a key that someone has slipped into the log is not among them.
     Nor is a removed one: keep the file from before each removal.
     """
-    public_keys = given_keys(data, keys_file, keys).public_keys()
+    public_keys = read_keys(keys_path(data, keys_file, keys), keys).public_keys()
     listed = [
         {"key_id": key_id, "public_key": b64encode(public_key).decode()}
         for key_id, public_key in sorted(public_keys.items())

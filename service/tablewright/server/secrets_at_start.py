@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Final
 
 from tablewright.command_line.secret_files import Secret, read_secrets
+from tablewright.command_line.server_keys import read_keys
 from tablewright.log.location import is_postgres, open_log
 from tablewright.referee.keys.keyring import (
     Keyring,
@@ -17,7 +18,6 @@ from tablewright.referee.keys.keyring import (
 )
 from tablewright.referee.keys.needed import adopt_keys
 from tablewright.server.processes.ports import StartError
-from tablewright.server.processes.worker import keyring_of
 from tablewright.server.settings import Settings, Tls
 
 MIN_API_KEY: Final = 16
@@ -128,5 +128,5 @@ def prepare_log(settings: Settings, keys_are_given: bool) -> str:
                     f"The log has running games, but their keys are not at {settings.keys_file}."
                 )
             _make_once(settings.keys_file, format_keys(Keyring([new_key(Status.ACTIVE)])))
-        adopt_keys(store, keyring_of(settings))
+        adopt_keys(store, read_keys(settings.keys_file, settings.keys_text))
         return store.location

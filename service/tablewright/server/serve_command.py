@@ -11,6 +11,7 @@ import click
 from tablewright.command_line.log_options import log_location, log_options, setting
 from tablewright.command_line.path_types import FILE
 from tablewright.command_line.secret_files import SecretFileError
+from tablewright.command_line.server_keys import keys_path
 from tablewright.games.refusal import Refusal
 from tablewright.log.location import NO_LOG, is_postgres
 from tablewright.log.store import LogError
@@ -190,7 +191,7 @@ def _settings(options: dict[str, Any], log: str) -> Settings:
         origins=tuple(map(_origin, " ".join(options["allow_origin"]).replace(",", " ").split())),
         workers=options["workers"] or (usable_cores() if can_share_ports else 1),
         log=None if log == NO_LOG else log,
-        keys_file=options["keys_file"] or options["data"] / "keys.json",
+        keys_file=keys_path(options["data"], options["keys_file"]),
         keys_text=options["keys"],
         api_keys=api_keys,
         tls=secrets_at_start.read_tls(

@@ -1,6 +1,5 @@
-"""A score sheet's text: decoding it, and reading a line as its author saw it."""
+"""A score sheet's text: reading a line as its author saw it."""
 
-import codecs
 import re
 from typing import Final
 
@@ -12,8 +11,6 @@ from tablewright.games.refusal import Reason, Refusal, quote
 MAX_LINE_LENGTH: Final = 4096
 MAX_WORDS_IN_GAME: Final = 500_000
 
-_UTF_16_MARKS: Final = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_LINE_WITH_A_BAD_BYTE: Final = re.compile(r"(?<![^\r\n])[^\r\n\udc80-\udcff]*+[^\r\n]+")
 _LINE_BREAKS: Final = ("\r\n", "\r", "\v", "\f", "\x1c", "\x1d", "\x1e", "\x85", "\u2028", "\u2029")
 
 # Only marks that cannot change a line's meaning: `//` or `--` may be meant to strike it out.
@@ -77,36 +74,6 @@ def prefix_fault(prefix: str) -> str:
         f"{quote(prefix)} stands before the statement. "
         "Remove what a list, a mail or a chat has put in front of each line."
     )
-
-
-def decode_sheet(data: bytes) -> str:
-    """UTF-16 under its byte order mark. Otherwise each line is UTF-8, or else Windows-1252.
-
-    It goes by the line because a file may have been joined from several.
-    """
-    if data.startswith(_UTF_16_MARKS):
-        text = data.decode("utf-16", "replace")
-    else:
-        text = _LINE_WITH_A_BAD_BYTE.sub(_as_1252, data.decode("utf-8-sig", "surrogateescape"))
-    if "\0" in text:
-        raise unreadable(
-            "This is not text. Expected UTF-8, Windows-1252, or UTF-16 with a byte order mark."
-        )
-    return text
-
-
-def _as_1252(line: re.Match[str]) -> str:
-    return line[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
-
-
-def first_guessed_line(data: bytes) -> int | None:
-    """The number of the first line that `decode_sheet` takes for Windows-1252."""
-    if not data.startswith(_UTF_16_MARKS):
-        try:
-            data.decode()
-        except UnicodeDecodeError as error:
-            return as_shown(data[: error.start].decode()).count("\n") + 1
-    return None
 
 
 def as_shown(text: str) -> str:

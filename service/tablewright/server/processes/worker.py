@@ -9,12 +9,12 @@ import grpc
 from grpc_health.v1 import health_pb2_grpc
 from prometheus_client import start_http_server
 
+from tablewright.command_line.server_keys import read_keys
 from tablewright.engine.rulesets import plugin_faults, plugin_rulesets
 from tablewright.games.plugins.faults import plugin_call
 from tablewright.log.location import open_log
 from tablewright.processes.orphans import end_children
 from tablewright.processes.time_limit import time_limit
-from tablewright.referee.keys.keyring import Keyring, load_keys, parse_keys
 from tablewright.referee.pacing import Pacer
 from tablewright.referee.running.referee import Referee
 from tablewright.referee.running.runner import Runner
@@ -49,12 +49,6 @@ _POLL_SECONDS: Final = 0.05
 _LAST_REPLIES_SECONDS: Final = 0.5
 
 
-def keyring_of(settings: Settings) -> Keyring:
-    if settings.keys_text is not None:
-        return parse_keys(settings.keys_text, "--keys")
-    return load_keys(settings.keys_file)
-
-
 def run_worker(
     settings: Settings,
     on_ready: Callable[[], None],
@@ -69,7 +63,8 @@ def run_worker(
         referee = None
         if settings.log is not None:
             store = stack.enter_context(open_log(settings.log, writable=True))
-            referee = Referee(store, keyring_of(settings), settings.max_entries)
+            keyring = read_keys(settings.keys_file, settings.keys_text)
+            referee = Referee(store, keyring, settings.max_entries)
         return run_server_loop(_serve(settings, referee, on_ready, number, heartbeats))
 
 
