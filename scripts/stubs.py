@@ -32,23 +32,24 @@ def _run(*command: str | Path, cwd: Path) -> str:
     return done.stdout.strip()
 
 
-def _protoc(*options: str, files: str = "*.proto") -> None:
+def _protoc(*options: str, folder: str = "proto", files: str = "*.proto") -> None:
     """Every language uses the protoc in grpcio-tools, so there is one to pin."""
-    protos = sorted(path.relative_to(ROOT) for path in (ROOT / "proto").rglob(files))
-    _run(sys.executable, "-m", "grpc_tools.protoc", "-Iproto", *options, *protos, cwd=ROOT)
+    protos = sorted(path.relative_to(ROOT) for path in (ROOT / folder).rglob(files))
+    _run(sys.executable, "-m", "grpc_tools.protoc", f"-I{folder}", *options, *protos, cwd=ROOT)
 
 
 def _generate_python(out: Path) -> None:
     scripts = Path(sysconfig.get_path("scripts"))
-    _protoc(
-        f"--plugin={scripts / 'protoc-gen-mypy'}", f"--python_out={out}", f"--mypy_out=quiet:{out}"
-    )
+    plugin = f"--plugin={scripts / 'protoc-gen-mypy'}"
+    messages = plugin, f"--python_out={out}", f"--mypy_out=quiet:{out}"
+    _protoc(*messages)
     _protoc(
         f"--plugin={scripts / 'protoc-gen-mypy_grpc'}",
         f"--grpc_python_out={out}",
         f"--mypy_grpc_out=quiet:{out}",
         files="referee.proto",
     )
+    _protoc(*messages, folder="service")
 
 
 def _generate_go(out: Path) -> None:
@@ -88,7 +89,7 @@ class Language:
 
 
 LANGUAGES = {
-    "python": Language(sys.executable, _generate_python, "service", "tablewright/v1/*_pb2*"),
+    "python": Language(sys.executable, _generate_python, "service", "tablewright/*/*_pb2*"),
     "go": Language("go", _generate_go, "clients/go", "tablewrightv1/*.pb.go"),
     "typescript": Language("npm", _generate_typescript, "clients/typescript/src/generated", "**/*"),
 }

@@ -123,7 +123,7 @@ def _fill_with_running_games(location, key, games):
         filling.add_public_key(key.key_id, key.public_key)
         for number in range(games):
             game_ids.append(game_id := sha256(b"%d" % number).hexdigest()[:32])
-            stored = StoredGame(game_id, match.time_ms, start.game.seed)
+            stored = StoredGame(game_id, match.time_ms, start.game.chance.reveal())
             filling.add_game(stored, [sign_creation(key, game_id, setup, match)])
     return game_ids
 

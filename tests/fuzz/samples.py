@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tablewright.engine.actions import format_action, write_action
 from tablewright.engine.advice import suggest
+from tablewright.engine.chance import ByDeal, Scripted
 from tablewright.engine.game import RESIGN, new_game
 from tablewright.engine.open_state import chances_among, write_state
 from tablewright.engine.rulesets import find_ruleset
@@ -61,7 +62,7 @@ def entries_of(data):
 
 def _play(name, players, rules):
     game = new_game(find_ruleset(name), len(players), players, rules)
-    game.seed = bytes([len(players)]) * 32
+    game.chance = ByDeal(bytes([len(players)]) * 32)
     lines, match = header_lines(game), new_match(game, now_ms())
     game = match.game
     lines += event_lines(game, match.events, game.table.scores)
@@ -79,8 +80,9 @@ def _play(name, players, rules):
         if game.position % 2:
             message = Action(text=format_action(game.ruleset, action))
         if game.position % 3 == 0:
-            before.seed = b""
-            before.script = chances_among(game.ruleset, Entry.FromString(links[-1].entry).events)
+            before.chance = Scripted(
+                chances_among(game.ruleset, Entry.FromString(links[-1].entry).events)
+            )
         states.append(write_state(before))
         state = State(open=OpenState.FromString(states[-1]))
         requests.append(ApplyRequest(state=state, action=message).SerializeToString())

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from tablewright.command_line.text_files import NotText, decode
 from tablewright.engine.actions import parse_action
 from tablewright.engine.advice import suggest, write_legal_actions
+from tablewright.engine.chance import Scripted
 from tablewright.engine.game import RESIGN
 from tablewright.engine.open_state import read_state, write_state
 from tablewright.engine.views import viewer_at, write_events, write_view
@@ -97,7 +98,9 @@ def _check_playable(game):
         try:
             events = after.apply(None, action)
         except Refusal as refusal:
-            is_scripts_fault = game.script is not None and refusal.reason in _SCRIPT_FAULTS
+            is_scripts_fault = (
+                isinstance(game.chance, Scripted) and refusal.reason in _SCRIPT_FAULTS
+            )
             if not (is_scripts_fault or refusal.reason is Reason.LIMIT_EXCEEDED):
                 raise
         else:

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from tablewright.cli import main
+from tablewright.engine.chance import ByDeal
 from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
@@ -67,7 +68,7 @@ class Club:
         keys = iter(signers or [self.keyring().active] * (1000 if to_the_end else moves + 1))
         rules = {"hand_limit": "1" if to_the_end else "100"}
         game = new_game(find_ruleset("pepper"), 4, [], rules)
-        game.seed = secrets.token_bytes(32)
+        game.chance = ByDeal(secrets.token_bytes(32))
         match = new_match(game, now_ms())
         links = [sign_creation(next(keys), game_id, setup_of(game, {}), match)]
         for key in keys:
@@ -77,7 +78,7 @@ class Club:
                 links.append(sign_deed(key, game_id, links[-1].hash(), match))
         with open_log(self.log, writable=True) as store:
             adopt_keys(store, self.keyring())
-            seed = None if match.game.outcome else game.seed
+            seed = None if match.game.outcome else game.chance.reveal()
             assert store.create(
                 StoredGame(game_id, Entry.FromString(links[0].entry).time_ms, seed), links
             )

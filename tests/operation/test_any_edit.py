@@ -137,7 +137,7 @@ class Trials:
                 for row in rows:
                     database.insert(table, row)
             database.execute("COMMIT")
-            vandal = Vandal(database, chance, [game.game.seed for game in self.games])
+            vandal = Vandal(database, chance, [game.game.chance.reveal() for game in self.games])
             return [vandal.edit() for _ in range(chance.choice([1, 1, 2, 3, 4]))]
 
     def entries(self):
@@ -164,7 +164,7 @@ def is_shortened(games, whole_games, seeds):
 
 def test_audit_and_backup_report_any_edit_or_give_what_they_gave_before(trials):
     audit, (_, keys, games) = trials.audit(with_receipts=True), trials.backup()
-    seeds = {game.id: game.game.seed for game in trials.games}
+    seeds = {game.id: game.game.chance.reveal() for game in trials.games}
     due, snapshots = trials.derived_in_backup()
     assert (audit[0], len(due), len(snapshots)) == (0, 2, 1)
     outcomes = Counter()

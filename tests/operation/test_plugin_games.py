@@ -33,7 +33,7 @@ def add_game(club, installed):
         links = tamper(rewritten(game.links, 0, key=key), key)
         with open_log(club.log, writable=True) as store:
             adopt_keys(store, club.keyring())
-            assert store.create(refiled(game.id, links, game.game.seed), links)
+            assert store.create(refiled(game.id, links, game.game.chance.reveal()), links)
         return game
 
     return add

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tablewright.engine.actions import format_action, parse_action, read_action
 from tablewright.engine.advice import sample, suggest, write_legal_actions
+from tablewright.engine.chance import Scripted
 from tablewright.engine.game import ABORT, RESIGN
 from tablewright.engine.open_state import read_state, write_state
 from tablewright.engine.views import viewer_at, write_events, write_outcome, write_view
@@ -208,7 +209,9 @@ def test_a_name_that_is_one_of_the_games_keywords_gets_quotes_there_and_only_the
 
 def test_a_score_that_chance_has_changed_is_written_after_it():
     game = game_at()
-    game.script = [game.ruleset.read_chance(Event(plugin={"dealt": {"items": ["4"]}}).plugin)]
+    game.chance = Scripted(
+        [game.ruleset.read_chance(Event(plugin={"dealt": {"items": ["4"]}}).plugin)]
+    )
     assert event_lines(game, take(game, "roll"), [0, 0]) == ["Ann roll", "chance 4", "score 4 0"]
 
 

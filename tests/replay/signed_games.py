@@ -7,6 +7,7 @@ from hashlib import sha256
 from itertools import count
 
 from tablewright.engine.advice import suggest
+from tablewright.engine.chance import ByMove
 from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
@@ -64,7 +65,7 @@ class Signed:
         """`clock` is a `Clock` message, and `bots` are the bots' seats: quick, but for the `strong`."""
         names = [] if isinstance(players, int) else players
         game = new_game(find_ruleset(ruleset), len(names) or players, names, rules)
-        game.seed = sha256(f"{seed}".encode()).digest()
+        game.chance = ByMove(sha256(f"{seed}".encode()).digest())
         self.id = game_id or sha256(f"{ruleset} {players} {seed}".encode()).hexdigest()[:32]
         self.key = SERVER
         setup = setup_of(game, labels or {})
@@ -202,7 +203,7 @@ def save_log(location, *games, owner=""):
     with open_log(str(location), writable=True) as store:
         store.add_public_key(SERVER.key_id, SERVER.public_key)
         for each in games:
-            seed = each.game.seed if each.game.outcome is None else None
+            seed = each.game.chance.reveal() if each.game.outcome is None else None
             stored = StoredGame(each.id, entry_of(each.links[0]).time_ms, seed, owner)
             store.create(stored, each.links, Derived(each.match.due(), each.kept_snapshots()))
     return location

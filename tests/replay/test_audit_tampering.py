@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tablewright.engine.chance import ByMove
 from tablewright.games.cards import card_name
 from tablewright.games.chance import Stream
 from tablewright.record.chain import Link
@@ -254,7 +255,7 @@ def next_seat(entry):
         (3, next_seat, "NOT_YOUR_TURN"),
         (3, setting(seat=-1), "NO_SUCH_SEAT"),
         (3, setting(time_ms=-1), "MALFORMED_ENTRY"),
-        (3, setting(seed=one_hand().game.seed), "WRONG_SEED"),
+        (3, setting(seed=one_hand().game.chance.reveal()), "WRONG_SEED"),
         (3, setting(sender=SENDER_OPERATOR), "WRONG_SENDER"),
         (3, setting(sender=0), "WRONG_SENDER"),
         (3, setting(note="from a seat"), "WRONG_SENDER"),
@@ -274,9 +275,9 @@ def test_a_cheat_is_found_even_when_validly_signed(record, pinned, position, che
 def test_a_stacked_later_deal_is_found_though_the_play_of_it_is_legal(record):
     game = Signed("pepper", 4, 7, hand_limit="2")
     position = position_of(two_hands().links, "dealt", 1)
-    seed = game.play(position - 1).game.seed
-    game.game.seed = b"a seed that deals better cards"
-    game.play(1).game.seed = seed
+    honest = game.play(position - 1).game.chance
+    game.game.chance = ByMove(b"a seed that deals better cards")
+    game.play(1).game.chance = honest
     assert only_finding(record(game.play().links)) == ("WRONG_DEAL", position)
 
 

@@ -169,12 +169,12 @@ def test_a_running_game_needs_the_flag_and_its_seed_is_left_out(tmp_path, form):
 
     exported(log, form, "--game", "2", "--include-running", "--output", output)
     assert running.id in output.read_text()
-    assert running.game.seed.hex() not in output.read_text()
+    assert running.game.chance.reveal().hex() not in output.read_text()
     assert stat.S_IMODE(output.stat().st_mode) == 0o600
     if form == "record":
         header, *lines, _ = map(json.loads, output.read_text().splitlines())
         assert (header["finished"], len(lines)) == (False, 4)
-        assert not any(running.game.seed in b64decode(line["entry"]) for line in lines)
+        assert not any(running.game.chance.reveal() in b64decode(line["entry"]) for line in lines)
 
 
 def test_a_folder_gets_a_file_for_each_game_and_doing_it_again_is_harmless(tmp_path, log):

@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from tablewright.engine.actions import parse_action
+from tablewright.engine.chance import ByDeal, ByMove
 from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.games.cards import card_names, cards_in
@@ -26,27 +28,28 @@ from tablewright_replay.sources.picking import pick_game
 
 PAGE = (Path(__file__).parents[2] / "docs/records.md").read_text(encoding="utf-8")
 SEED = bytes(range(32))
+BY_DEAL = b"tablewright/v2/chance"
 VALUES = dict(re.findall(r"^\| ([^|]+) \| `([0-9a-f]{64,})` \|$", PAGE, re.MULTILINE))
 KEYS, RECEIPT = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
 [RECORD] = re.findall(r"```jsonl\n(.*?)```", PAGE, re.DOTALL)
 
 
-def block(position, index):
+def block(position, index, label=b"tablewright/v1/chance"):
     counters = struct.pack(">II", position, index)
-    return sha256(b"tablewright/v1/chance" + bytes([len(SEED)]) + SEED + counters).digest()
+    return sha256(label + bytes([len(SEED)]) + SEED + counters).digest()
 
 
-def words(position):
+def words(position, *label):
     for index in count():
-        yield from struct.unpack(">8I", block(position, index))
+        yield from struct.unpack(">8I", block(position, index, *label))
 
 
 def below(stream, bound):
     return next(word for word in stream if word < 2**32 - 2**32 % bound) % bound
 
 
-def deal(players, position, previous_dealer):
-    stream = words(position)
+def deal(players, position, previous_dealer, *label):
+    stream = words(position, *label)
     dealer = below(stream, players) if position == 0 else (previous_dealer + 1) % players
     in_order = [rank + suit for suit in "CDHS" for rank in "9TJQKA"]
     pack, holders = in_order.copy(), {}
@@ -61,6 +64,8 @@ def test_the_commitment_and_the_blocks_are_as_published():
     assert sha256(b"tablewright/v1/commitment" + SEED).hexdigest() == VALUES["commitment"]
     for position, index in [(0, 0), (0, 1), (31, 0)]:
         assert block(position, index).hex() == VALUES[f"`p` {position}, block {index}"]
+    for deals, index in [(0, 0), (0, 1), (1, 0)]:
+        assert block(deals, index, BY_DEAL).hex() == VALUES[f"`d` {deals}, block {index}"]
 
 
 def test_bounded_numbers_are_as_published():
@@ -83,7 +88,7 @@ def test_peppers_deals_are_as_published():
         dealer = published[0]
 
         game = new_game(find_ruleset("pepper"), int(players), [], {})
-        game.seed = SEED
+        game.chance = ByMove(SEED)
         game.settle([])
         for _ in range(int(position)):
             game.apply(None, game.ruleset.parse_action("pass", []))
@@ -91,12 +96,31 @@ def test_peppers_deals_are_as_published():
         assert (game.table.dealer, ours) == published
 
 
+@pytest.mark.parametrize("auction", [["pass"] * 4, ["bid 1", "bid 2", "pass", "pass", "pass"]])
+def test_peppers_deals_by_deal_are_as_published_whatever_the_auction(auction):
+    rows = re.findall(r"^\| `d` (\d) \| (\d) \| (`.*`) \|$", PAGE, re.MULTILINE)
+    assert len(rows) == 3
+    game, dealer = new_game(find_ruleset("pepper"), 4, [], {}), None
+    game.chance = ByDeal(SEED)
+    game.settle([])
+    for deals, published_dealer, hands in rows:
+        published = int(published_dealer), re.findall("`(.+?)`", hands)
+        assert deal(4, int(deals), dealer, BY_DEAL) == published
+        dealer = published[0]
+        ours = [card_names(cards_in(hand)) for hand in game.table.hands]
+        assert (game.table.dealer, ours) == published
+        for text in auction:
+            game.apply(None, parse_action(game.ruleset, text))
+        while game.table.hand_number == int(deals) + 1:
+            game.apply(None, game.legal_actions()[0])
+
+
 def test_the_published_clocks_are_those_of_a_match():
     pattern = r"^\| (\d+) \| `(\w+)` \|(.*)\| `(.*)` \| (\d+) \| (.*) \|(.*)\|$"
     rows = re.findall(pattern, PAGE, re.MULTILINE)
     assert len(rows) == 10
     game = new_game(find_ruleset("pepper"), 2, [], {})
-    game.seed = SEED
+    game.chance = ByMove(SEED)
     match = match_from(
         Setup(clock={"move_ms": 1000, "bank_ms": 5000, "increment_ms": 200}), game, 0
     )

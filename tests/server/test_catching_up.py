@@ -47,9 +47,9 @@ def test_every_position_is_reached_from_the_snapshot_before_it_as_the_player_saw
         counts = count_reads(referee.store)
         for position in [0, 1, 31, 32, 33, 63, 64, 65, 96, 97, 99]:
             counts.clear()
-            history = await referee.reader.at(game, position)
-            assert told(referee, history.latest) == told(referee, positions[position])
-            assert dict(history.setup.labels) == {"club": "north"}
+            read = await referee.reader.at(game, position)
+            assert told(referee, read.latest) == told(referee, positions[position])
+            assert dict(read.setup.labels) == {"club": "north"}
             assert counts["entries"] <= MOST_READ
 
     on_a_long_game(log, check)
@@ -87,8 +87,8 @@ def test_snapshots_where_none_belongs_cost_one_look(tmp_path):
         strays = [Snapshot(position, content) for position in [*range(65, 96), 1000]]
         referee.store.add_snapshots(game.game_id, strays)
         counts = count_reads(referee.store)
-        history = await referee.reader.at(game, 96)
-        assert told(referee, history.latest) == told(referee, positions[96])
+        read = await referee.reader.at(game, 96)
+        assert told(referee, read.latest) == told(referee, positions[96])
         assert counts["entries"] == MOST_READ + 1
 
     on_a_long_game(tmp_path / "log.sqlite", check)

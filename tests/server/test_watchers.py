@@ -12,8 +12,8 @@ from tablewright.log.postgres import listener
 from tablewright.referee.keys.roles import HOST, SPECTATOR, seat_role
 from tablewright.referee.keys.tokens import issue_token
 from tablewright.referee.reading import log_follower
-from tablewright.referee.reading.history import History
 from tablewright.referee.reading.watchers import WINDOW
+from tablewright.referee.signed_match import SignedMatch
 from tablewright.server.calls import service as service_module
 from tablewright.server.calls.methods import CallInfo
 from tablewright.server.calls.offloading import Offloader
@@ -62,7 +62,7 @@ class Pair:
         with watchers.subscribe(await self.watcher.reader.find(self.signed.game_id)) as feed:
             async with aclosing(watchers.follow(feed, start, await watchers.head(feed))) as steps:
                 async for step in steps:
-                    yield step.latest.link_hash
+                    yield step.link_hash
 
     async def watch(self):
         """It has had position 0, and the polls at the start of listening are over."""
@@ -110,7 +110,7 @@ def test_watchers_cost_one_read_for_a_move_elsewhere_and_none_for_a_move_here_or
 def test_a_watcher_that_stalls_keeps_few_positions_alive_and_misses_none(tmp_path):
     def histories():
         gc.collect()
-        return sum(type(each) is History for each in gc.get_objects())
+        return sum(type(each) is SignedMatch for each in gc.get_objects())
 
     @in_a_loop
     async def _():

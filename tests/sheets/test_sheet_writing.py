@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tablewright.engine.chance import ByMove
 from tablewright.engine.game import ABORT, RESIGN, new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.words import quote_name, split_words
@@ -20,7 +21,7 @@ SMALL_BOARD = "/".join(["R..Y..B"] * 3 + ["G..*..G"] + ["......."] * 3)
 def played(ruleset, players, rules, seed, ending=None, names=()):
     """A game of random moves, and its sheet's lines. `ending` comes after five moves."""
     game, chance = new_game(find_ruleset(ruleset), players, list(names), rules), random.Random(seed)
-    game.seed = bytes([seed])
+    game.chance = ByMove(bytes([seed]))
     lines = header_lines(game) + event_lines(game, game.settle([]), game.table.scores)
     while game.outcome is None:
         scores = game.table.scores

@@ -98,7 +98,7 @@ class World:
         """They are played through the audit's rules first."""
         with open_log(self.log, writable=False) as store:
             links = list(store.links(signed.game_id))
-        playback = Playback(signed.game_id, signed.match.game.seed)
+        playback = Playback(signed.game_id, signed.match.game.chance.reveal())
         for link in links:
             playback.take(link)
         return [Entry.FromString(link.entry) for link in links]

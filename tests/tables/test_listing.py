@@ -11,6 +11,7 @@ import grpc
 import pytest
 
 from tablewright.checks.closing import write_closing
+from tablewright.engine.chance import ByDeal
 from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
@@ -71,10 +72,12 @@ class Site:
         """A game of a chosen age. Games of one age are in the order in which they were added."""
         game_id = f"{next(self._numbers):032x}"
         game = new_game(find_ruleset("pepper"), 4, [], {})
-        game.seed = b"a seed"
+        game.chance = ByDeal(b"a seed")
         setup = setup_of(game, labels or {})
         link = sign_creation(key, game_id, setup, new_match(game, created_ms))
-        assert self.store.create(StoredGame(game_id, created_ms, game.seed, owner), [link])
+        assert self.store.create(
+            StoredGame(game_id, created_ms, game.chance.reveal(), owner), [link]
+        )
         return game_id
 
     def edit(self, statement):

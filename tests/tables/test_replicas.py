@@ -179,7 +179,7 @@ async def test_a_game_that_cannot_be_advanced_holds_up_no_other_and_is_tried_aga
     sound = await replica.create(move_ms=1500)
 
     async def fail_in_one_game(game, level, duty):
-        if game.seed == broken.match.game.seed:
+        if game.chance.reveal() == broken.match.game.chance.reveal():
             raise ValueError
         return suggest(game)
 

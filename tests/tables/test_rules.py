@@ -7,6 +7,7 @@ import pytest
 
 from tablewright.engine.actions import parse_action
 from tablewright.engine.advice import suggest
+from tablewright.engine.chance import ByDeal
 from tablewright.engine.game import RESIGN, new_game
 from tablewright.engine.open_state import write_state
 from tablewright.engine.rulesets import find_ruleset
@@ -17,6 +18,7 @@ from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT, Deed
 from tablewright.match.table_actions import COME_BACK, LEAVE, PAUSE, RESUME, GiveTime, Outage
 from tablewright.record.entries import match_from
 from tablewright.record.match_state import read_match, write_match
+from tablewright.record.match_state_pb2 import MatchState
 from tablewright.v1.game_pb2 import Setup
 
 CLOCK = {"move_ms": 1000, "bank_ms": 5000, "increment_ms": 200}
@@ -28,7 +30,7 @@ class Table:
 
     def __init__(self, clock=CLOCK, bots=(), ruleset="pepper", players=4, seed=0, **rules):
         game = new_game(find_ruleset(ruleset), players, [], rules)
-        game.seed = b"%d" % seed
+        game.chance = ByDeal(b"%d" % seed)
         self.match = match_from(Setup(clock=clock, bots=[{"seat": s} for s in bots]), game, 0)
 
     @property
@@ -37,7 +39,9 @@ class Table:
 
     def do(self, time_ms, sender, action, seat=None):
         self.match = read_match(
-            write_match(self.match.after(Deed(sender, seat, action, ""), time_ms))
+            MatchState.FromString(
+                write_match(self.match.after(Deed(sender, seat, action, ""), time_ms))
+            )
         )
 
     def move(self, time_ms, sender=BY_SEAT):

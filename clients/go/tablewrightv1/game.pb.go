@@ -193,16 +193,17 @@ type OpenState struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The version of the game's rules. Zero is read as 1.
 	RulesVersion int32 `protobuf:"varint,1,opt,name=rules_version,json=rulesVersion,proto3" json:"rules_version,omitempty"`
-	// The number of actions taken so far. With the seed, it decides the next deal or draw.
+	// The number of actions taken so far. With `seed`, it decides the next deal or draw.
 	Position int32 `protobuf:"varint,2,opt,name=position,proto3" json:"position,omitempty"`
 	// The players' names in seat order, for score sheets. Empty for the default names.
 	Players []string `protobuf:"bytes,3,rep,name=players,proto3" json:"players,omitempty"`
-	// Where deals and draws come from. With neither, they come from the empty seed.
+	// Where deals and draws come from. With none, they come from the empty seed.
 	//
 	// Types that are valid to be assigned to Chance:
 	//
 	//	*OpenState_Seed
 	//	*OpenState_Script
+	//	*OpenState_ByDeal
 	Chance isOpenState_Chance `protobuf_oneof:"chance"`
 	// How the game ended. Absent while it runs.
 	Outcome *Outcome `protobuf:"bytes,6,opt,name=outcome,proto3" json:"outcome,omitempty"`
@@ -294,6 +295,15 @@ func (x *OpenState) GetScript() *Script {
 	return nil
 }
 
+func (x *OpenState) GetByDeal() *DealChance {
+	if x != nil {
+		if x, ok := x.Chance.(*OpenState_ByDeal); ok {
+			return x.ByDeal
+		}
+	}
+	return nil
+}
+
 func (x *OpenState) GetOutcome() *Outcome {
 	if x != nil {
 		return x.Outcome
@@ -349,9 +359,16 @@ type OpenState_Script struct {
 	Script *Script `protobuf:"bytes,5,opt,name=script,proto3,oneof"`
 }
 
+type OpenState_ByDeal struct {
+	// A seed under which no choice of moves changes which deal comes next, as in a refereed game.
+	ByDeal *DealChance `protobuf:"bytes,7,opt,name=by_deal,json=byDeal,proto3,oneof"`
+}
+
 func (*OpenState_Seed) isOpenState_Chance() {}
 
 func (*OpenState_Script) isOpenState_Chance() {}
+
+func (*OpenState_ByDeal) isOpenState_Chance() {}
 
 type isOpenState_Game interface {
 	isOpenState_Game()
@@ -378,6 +395,61 @@ func (*OpenState_GinnyO) isOpenState_Game() {}
 
 func (*OpenState_Plugin) isOpenState_Game() {}
 
+// Chance that goes by the count of deals, and not of moves. docs/records.md specifies it.
+type DealChance struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Up to 64 bytes.
+	Seed []byte `protobuf:"bytes,1,opt,name=seed,proto3" json:"seed,omitempty"`
+	// How often deals or draws have been made: at the start, or after an action.
+	Deals         uint32 `protobuf:"varint,2,opt,name=deals,proto3" json:"deals,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DealChance) Reset() {
+	*x = DealChance{}
+	mi := &file_tablewright_v1_game_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DealChance) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DealChance) ProtoMessage() {}
+
+func (x *DealChance) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_game_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DealChance.ProtoReflect.Descriptor instead.
+func (*DealChance) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *DealChance) GetSeed() []byte {
+	if x != nil {
+		return x.Seed
+	}
+	return nil
+}
+
+func (x *DealChance) GetDeals() uint32 {
+	if x != nil {
+		return x.Deals
+	}
+	return 0
+}
+
 // Deals and draws given in advance.
 type Script struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -389,7 +461,7 @@ type Script struct {
 
 func (x *Script) Reset() {
 	*x = Script{}
-	mi := &file_tablewright_v1_game_proto_msgTypes[2]
+	mi := &file_tablewright_v1_game_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -401,7 +473,7 @@ func (x *Script) String() string {
 func (*Script) ProtoMessage() {}
 
 func (x *Script) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_game_proto_msgTypes[2]
+	mi := &file_tablewright_v1_game_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -414,7 +486,7 @@ func (x *Script) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Script.ProtoReflect.Descriptor instead.
 func (*Script) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{2}
+	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Script) GetEvents() []*Event {
@@ -445,7 +517,7 @@ type Action struct {
 
 func (x *Action) Reset() {
 	*x = Action{}
-	mi := &file_tablewright_v1_game_proto_msgTypes[3]
+	mi := &file_tablewright_v1_game_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -457,7 +529,7 @@ func (x *Action) String() string {
 func (*Action) ProtoMessage() {}
 
 func (x *Action) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_game_proto_msgTypes[3]
+	mi := &file_tablewright_v1_game_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -470,7 +542,7 @@ func (x *Action) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Action.ProtoReflect.Descriptor instead.
 func (*Action) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{3}
+	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Action) GetKind() isAction_Kind {
@@ -615,7 +687,7 @@ type View struct {
 
 func (x *View) Reset() {
 	*x = View{}
-	mi := &file_tablewright_v1_game_proto_msgTypes[4]
+	mi := &file_tablewright_v1_game_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -627,7 +699,7 @@ func (x *View) String() string {
 func (*View) ProtoMessage() {}
 
 func (x *View) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_game_proto_msgTypes[4]
+	mi := &file_tablewright_v1_game_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -640,7 +712,7 @@ func (x *View) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use View.ProtoReflect.Descriptor instead.
 func (*View) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{4}
+	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *View) GetSeat() int32 {
@@ -727,7 +799,7 @@ type Event struct {
 
 func (x *Event) Reset() {
 	*x = Event{}
-	mi := &file_tablewright_v1_game_proto_msgTypes[5]
+	mi := &file_tablewright_v1_game_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -739,7 +811,7 @@ func (x *Event) String() string {
 func (*Event) ProtoMessage() {}
 
 func (x *Event) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_game_proto_msgTypes[5]
+	mi := &file_tablewright_v1_game_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -752,7 +824,7 @@ func (x *Event) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Event.ProtoReflect.Descriptor instead.
 func (*Event) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{5}
+	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Event) GetKind() isEvent_Kind {
@@ -847,7 +919,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_tablewright_v1_game_proto_msgTypes[6]
+	mi := &file_tablewright_v1_game_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -859,7 +931,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_game_proto_msgTypes[6]
+	mi := &file_tablewright_v1_game_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -872,7 +944,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{6}
+	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Outcome) GetEnding() Ending {
@@ -926,7 +998,7 @@ type Setup struct {
 
 func (x *Setup) Reset() {
 	*x = Setup{}
-	mi := &file_tablewright_v1_game_proto_msgTypes[7]
+	mi := &file_tablewright_v1_game_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -938,7 +1010,7 @@ func (x *Setup) String() string {
 func (*Setup) ProtoMessage() {}
 
 func (x *Setup) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_game_proto_msgTypes[7]
+	mi := &file_tablewright_v1_game_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -951,7 +1023,7 @@ func (x *Setup) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Setup.ProtoReflect.Descriptor instead.
 func (*Setup) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{7}
+	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Setup) GetRuleset() string {
@@ -1012,7 +1084,7 @@ type Action_Resign struct {
 
 func (x *Action_Resign) Reset() {
 	*x = Action_Resign{}
-	mi := &file_tablewright_v1_game_proto_msgTypes[8]
+	mi := &file_tablewright_v1_game_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1024,7 +1096,7 @@ func (x *Action_Resign) String() string {
 func (*Action_Resign) ProtoMessage() {}
 
 func (x *Action_Resign) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_game_proto_msgTypes[8]
+	mi := &file_tablewright_v1_game_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1037,7 +1109,7 @@ func (x *Action_Resign) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Action_Resign.ProtoReflect.Descriptor instead.
 func (*Action_Resign) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{3, 0}
+	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{4, 0}
 }
 
 // Ending the game with no winner.
@@ -1049,7 +1121,7 @@ type Action_Abort struct {
 
 func (x *Action_Abort) Reset() {
 	*x = Action_Abort{}
-	mi := &file_tablewright_v1_game_proto_msgTypes[9]
+	mi := &file_tablewright_v1_game_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1061,7 +1133,7 @@ func (x *Action_Abort) String() string {
 func (*Action_Abort) ProtoMessage() {}
 
 func (x *Action_Abort) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_game_proto_msgTypes[9]
+	mi := &file_tablewright_v1_game_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1074,7 +1146,7 @@ func (x *Action_Abort) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Action_Abort.ProtoReflect.Descriptor instead.
 func (*Action_Abort) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{3, 1}
+	return file_tablewright_v1_game_proto_rawDescGZIP(), []int{4, 1}
 }
 
 var File_tablewright_v1_game_proto protoreflect.FileDescriptor
@@ -1085,19 +1157,24 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\x05State\x12\x18\n" +
 	"\x06sealed\x18\x01 \x01(\fH\x00R\x06sealed\x12/\n" +
 	"\x04open\x18\x02 \x01(\v2\x19.tablewright.v1.OpenStateH\x00R\x04openB\x06\n" +
-	"\x04kind\"\x99\x03\n" +
+	"\x04kind\"\xd0\x03\n" +
 	"\tOpenState\x12#\n" +
 	"\rrules_version\x18\x01 \x01(\x05R\frulesVersion\x12\x1a\n" +
 	"\bposition\x18\x02 \x01(\x05R\bposition\x12\x18\n" +
 	"\aplayers\x18\x03 \x03(\tR\aplayers\x12\x14\n" +
 	"\x04seed\x18\x04 \x01(\fH\x00R\x04seed\x120\n" +
-	"\x06script\x18\x05 \x01(\v2\x16.tablewright.v1.ScriptH\x00R\x06script\x121\n" +
+	"\x06script\x18\x05 \x01(\v2\x16.tablewright.v1.ScriptH\x00R\x06script\x125\n" +
+	"\aby_deal\x18\a \x01(\v2\x1a.tablewright.v1.DealChanceH\x00R\x06byDeal\x121\n" +
 	"\aoutcome\x18\x06 \x01(\v2\x17.tablewright.v1.OutcomeR\aoutcome\x125\n" +
 	"\x06pepper\x18\x10 \x01(\v2\x1b.tablewright.v1.PepperStateH\x01R\x06pepper\x126\n" +
 	"\aginny_o\x18\x11 \x01(\v2\x1b.tablewright.v1.GinnyOStateH\x01R\x06ginnyO\x125\n" +
 	"\x06plugin\x18\x12 \x01(\v2\x1b.tablewright.v1.PluginStateH\x01R\x06pluginB\b\n" +
 	"\x06chanceB\x06\n" +
-	"\x04game\"7\n" +
+	"\x04game\"6\n" +
+	"\n" +
+	"DealChance\x12\x12\n" +
+	"\x04seed\x18\x01 \x01(\fR\x04seed\x12\x14\n" +
+	"\x05deals\x18\x02 \x01(\rR\x05deals\"7\n" +
 	"\x06Script\x12-\n" +
 	"\x06events\x18\x01 \x03(\v2\x15.tablewright.v1.EventR\x06events\"\x86\x03\n" +
 	"\x06Action\x12\x14\n" +
@@ -1171,68 +1248,70 @@ func file_tablewright_v1_game_proto_rawDescGZIP() []byte {
 }
 
 var file_tablewright_v1_game_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tablewright_v1_game_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_tablewright_v1_game_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_tablewright_v1_game_proto_goTypes = []any{
 	(Ending)(0),           // 0: tablewright.v1.Ending
 	(*State)(nil),         // 1: tablewright.v1.State
 	(*OpenState)(nil),     // 2: tablewright.v1.OpenState
-	(*Script)(nil),        // 3: tablewright.v1.Script
-	(*Action)(nil),        // 4: tablewright.v1.Action
-	(*View)(nil),          // 5: tablewright.v1.View
-	(*Event)(nil),         // 6: tablewright.v1.Event
-	(*Outcome)(nil),       // 7: tablewright.v1.Outcome
-	(*Setup)(nil),         // 8: tablewright.v1.Setup
-	(*Action_Resign)(nil), // 9: tablewright.v1.Action.Resign
-	(*Action_Abort)(nil),  // 10: tablewright.v1.Action.Abort
-	nil,                   // 11: tablewright.v1.Setup.TableRulesEntry
-	nil,                   // 12: tablewright.v1.Setup.LabelsEntry
-	(*PepperState)(nil),   // 13: tablewright.v1.PepperState
-	(*GinnyOState)(nil),   // 14: tablewright.v1.GinnyOState
-	(*PluginState)(nil),   // 15: tablewright.v1.PluginState
-	(*TableAction)(nil),   // 16: tablewright.v1.TableAction
-	(*PepperAction)(nil),  // 17: tablewright.v1.PepperAction
-	(*GinnyOAction)(nil),  // 18: tablewright.v1.GinnyOAction
-	(*PluginAction)(nil),  // 19: tablewright.v1.PluginAction
-	(*PepperView)(nil),    // 20: tablewright.v1.PepperView
-	(*GinnyOView)(nil),    // 21: tablewright.v1.GinnyOView
-	(*PluginView)(nil),    // 22: tablewright.v1.PluginView
-	(*PepperEvent)(nil),   // 23: tablewright.v1.PepperEvent
-	(*GinnyOEvent)(nil),   // 24: tablewright.v1.GinnyOEvent
-	(*PluginEvent)(nil),   // 25: tablewright.v1.PluginEvent
-	(*Clock)(nil),         // 26: tablewright.v1.Clock
-	(*Bot)(nil),           // 27: tablewright.v1.Bot
+	(*DealChance)(nil),    // 3: tablewright.v1.DealChance
+	(*Script)(nil),        // 4: tablewright.v1.Script
+	(*Action)(nil),        // 5: tablewright.v1.Action
+	(*View)(nil),          // 6: tablewright.v1.View
+	(*Event)(nil),         // 7: tablewright.v1.Event
+	(*Outcome)(nil),       // 8: tablewright.v1.Outcome
+	(*Setup)(nil),         // 9: tablewright.v1.Setup
+	(*Action_Resign)(nil), // 10: tablewright.v1.Action.Resign
+	(*Action_Abort)(nil),  // 11: tablewright.v1.Action.Abort
+	nil,                   // 12: tablewright.v1.Setup.TableRulesEntry
+	nil,                   // 13: tablewright.v1.Setup.LabelsEntry
+	(*PepperState)(nil),   // 14: tablewright.v1.PepperState
+	(*GinnyOState)(nil),   // 15: tablewright.v1.GinnyOState
+	(*PluginState)(nil),   // 16: tablewright.v1.PluginState
+	(*TableAction)(nil),   // 17: tablewright.v1.TableAction
+	(*PepperAction)(nil),  // 18: tablewright.v1.PepperAction
+	(*GinnyOAction)(nil),  // 19: tablewright.v1.GinnyOAction
+	(*PluginAction)(nil),  // 20: tablewright.v1.PluginAction
+	(*PepperView)(nil),    // 21: tablewright.v1.PepperView
+	(*GinnyOView)(nil),    // 22: tablewright.v1.GinnyOView
+	(*PluginView)(nil),    // 23: tablewright.v1.PluginView
+	(*PepperEvent)(nil),   // 24: tablewright.v1.PepperEvent
+	(*GinnyOEvent)(nil),   // 25: tablewright.v1.GinnyOEvent
+	(*PluginEvent)(nil),   // 26: tablewright.v1.PluginEvent
+	(*Clock)(nil),         // 27: tablewright.v1.Clock
+	(*Bot)(nil),           // 28: tablewright.v1.Bot
 }
 var file_tablewright_v1_game_proto_depIdxs = []int32{
 	2,  // 0: tablewright.v1.State.open:type_name -> tablewright.v1.OpenState
-	3,  // 1: tablewright.v1.OpenState.script:type_name -> tablewright.v1.Script
-	7,  // 2: tablewright.v1.OpenState.outcome:type_name -> tablewright.v1.Outcome
-	13, // 3: tablewright.v1.OpenState.pepper:type_name -> tablewright.v1.PepperState
-	14, // 4: tablewright.v1.OpenState.ginny_o:type_name -> tablewright.v1.GinnyOState
-	15, // 5: tablewright.v1.OpenState.plugin:type_name -> tablewright.v1.PluginState
-	6,  // 6: tablewright.v1.Script.events:type_name -> tablewright.v1.Event
-	9,  // 7: tablewright.v1.Action.resign:type_name -> tablewright.v1.Action.Resign
-	10, // 8: tablewright.v1.Action.abort:type_name -> tablewright.v1.Action.Abort
-	16, // 9: tablewright.v1.Action.table:type_name -> tablewright.v1.TableAction
-	17, // 10: tablewright.v1.Action.pepper:type_name -> tablewright.v1.PepperAction
-	18, // 11: tablewright.v1.Action.ginny_o:type_name -> tablewright.v1.GinnyOAction
-	19, // 12: tablewright.v1.Action.plugin:type_name -> tablewright.v1.PluginAction
-	20, // 13: tablewright.v1.View.pepper:type_name -> tablewright.v1.PepperView
-	21, // 14: tablewright.v1.View.ginny_o:type_name -> tablewright.v1.GinnyOView
-	22, // 15: tablewright.v1.View.plugin:type_name -> tablewright.v1.PluginView
-	7,  // 16: tablewright.v1.Event.ended:type_name -> tablewright.v1.Outcome
-	23, // 17: tablewright.v1.Event.pepper:type_name -> tablewright.v1.PepperEvent
-	24, // 18: tablewright.v1.Event.ginny_o:type_name -> tablewright.v1.GinnyOEvent
-	25, // 19: tablewright.v1.Event.plugin:type_name -> tablewright.v1.PluginEvent
-	0,  // 20: tablewright.v1.Outcome.ending:type_name -> tablewright.v1.Ending
-	11, // 21: tablewright.v1.Setup.table_rules:type_name -> tablewright.v1.Setup.TableRulesEntry
-	12, // 22: tablewright.v1.Setup.labels:type_name -> tablewright.v1.Setup.LabelsEntry
-	26, // 23: tablewright.v1.Setup.clock:type_name -> tablewright.v1.Clock
-	27, // 24: tablewright.v1.Setup.bots:type_name -> tablewright.v1.Bot
-	25, // [25:25] is the sub-list for method output_type
-	25, // [25:25] is the sub-list for method input_type
-	25, // [25:25] is the sub-list for extension type_name
-	25, // [25:25] is the sub-list for extension extendee
-	0,  // [0:25] is the sub-list for field type_name
+	4,  // 1: tablewright.v1.OpenState.script:type_name -> tablewright.v1.Script
+	3,  // 2: tablewright.v1.OpenState.by_deal:type_name -> tablewright.v1.DealChance
+	8,  // 3: tablewright.v1.OpenState.outcome:type_name -> tablewright.v1.Outcome
+	14, // 4: tablewright.v1.OpenState.pepper:type_name -> tablewright.v1.PepperState
+	15, // 5: tablewright.v1.OpenState.ginny_o:type_name -> tablewright.v1.GinnyOState
+	16, // 6: tablewright.v1.OpenState.plugin:type_name -> tablewright.v1.PluginState
+	7,  // 7: tablewright.v1.Script.events:type_name -> tablewright.v1.Event
+	10, // 8: tablewright.v1.Action.resign:type_name -> tablewright.v1.Action.Resign
+	11, // 9: tablewright.v1.Action.abort:type_name -> tablewright.v1.Action.Abort
+	17, // 10: tablewright.v1.Action.table:type_name -> tablewright.v1.TableAction
+	18, // 11: tablewright.v1.Action.pepper:type_name -> tablewright.v1.PepperAction
+	19, // 12: tablewright.v1.Action.ginny_o:type_name -> tablewright.v1.GinnyOAction
+	20, // 13: tablewright.v1.Action.plugin:type_name -> tablewright.v1.PluginAction
+	21, // 14: tablewright.v1.View.pepper:type_name -> tablewright.v1.PepperView
+	22, // 15: tablewright.v1.View.ginny_o:type_name -> tablewright.v1.GinnyOView
+	23, // 16: tablewright.v1.View.plugin:type_name -> tablewright.v1.PluginView
+	8,  // 17: tablewright.v1.Event.ended:type_name -> tablewright.v1.Outcome
+	24, // 18: tablewright.v1.Event.pepper:type_name -> tablewright.v1.PepperEvent
+	25, // 19: tablewright.v1.Event.ginny_o:type_name -> tablewright.v1.GinnyOEvent
+	26, // 20: tablewright.v1.Event.plugin:type_name -> tablewright.v1.PluginEvent
+	0,  // 21: tablewright.v1.Outcome.ending:type_name -> tablewright.v1.Ending
+	12, // 22: tablewright.v1.Setup.table_rules:type_name -> tablewright.v1.Setup.TableRulesEntry
+	13, // 23: tablewright.v1.Setup.labels:type_name -> tablewright.v1.Setup.LabelsEntry
+	27, // 24: tablewright.v1.Setup.clock:type_name -> tablewright.v1.Clock
+	28, // 25: tablewright.v1.Setup.bots:type_name -> tablewright.v1.Bot
+	26, // [26:26] is the sub-list for method output_type
+	26, // [26:26] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_game_proto_init() }
@@ -1251,11 +1330,12 @@ func file_tablewright_v1_game_proto_init() {
 	file_tablewright_v1_game_proto_msgTypes[1].OneofWrappers = []any{
 		(*OpenState_Seed)(nil),
 		(*OpenState_Script)(nil),
+		(*OpenState_ByDeal)(nil),
 		(*OpenState_Pepper)(nil),
 		(*OpenState_GinnyO)(nil),
 		(*OpenState_Plugin)(nil),
 	}
-	file_tablewright_v1_game_proto_msgTypes[3].OneofWrappers = []any{
+	file_tablewright_v1_game_proto_msgTypes[4].OneofWrappers = []any{
 		(*Action_Text)(nil),
 		(*Action_Resign_)(nil),
 		(*Action_Abort_)(nil),
@@ -1264,25 +1344,25 @@ func file_tablewright_v1_game_proto_init() {
 		(*Action_GinnyO)(nil),
 		(*Action_Plugin)(nil),
 	}
-	file_tablewright_v1_game_proto_msgTypes[4].OneofWrappers = []any{
+	file_tablewright_v1_game_proto_msgTypes[5].OneofWrappers = []any{
 		(*View_Pepper)(nil),
 		(*View_GinnyO)(nil),
 		(*View_Plugin)(nil),
 	}
-	file_tablewright_v1_game_proto_msgTypes[5].OneofWrappers = []any{
+	file_tablewright_v1_game_proto_msgTypes[6].OneofWrappers = []any{
 		(*Event_Ended)(nil),
 		(*Event_Pepper)(nil),
 		(*Event_GinnyO)(nil),
 		(*Event_Plugin)(nil),
 	}
-	file_tablewright_v1_game_proto_msgTypes[6].OneofWrappers = []any{}
+	file_tablewright_v1_game_proto_msgTypes[7].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tablewright_v1_game_proto_rawDesc), len(file_tablewright_v1_game_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   12,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

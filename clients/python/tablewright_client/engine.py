@@ -21,8 +21,9 @@ from tablewright.engine.actions import (
     parse_action,
     read_action,
 )
+from tablewright.engine.chance import checked_seed
 from tablewright.engine.game import Game, new_game
-from tablewright.engine.open_state import checked_seed, read_state, write_state
+from tablewright.engine.open_state import read_state, write_state
 from tablewright.engine.players import check_distinct
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.text_game import RANDOM, TextGame

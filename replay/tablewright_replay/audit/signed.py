@@ -11,7 +11,8 @@ from tablewright.checks.breaks import false_status, first_break, signer_of
 from tablewright.checks.closing import is_closed
 from tablewright.checks.derived import Derivation
 from tablewright.checks.flaws import CannotJudge, Fault, Flaw, Unsound
-from tablewright.checks.playback import Playback, opens, read_entry
+from tablewright.checks.playback import Playback, read_entry
+from tablewright.engine.chance import opens
 from tablewright.games.refusal import quote
 from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT
 from tablewright.record.chain import Link, is_id_of

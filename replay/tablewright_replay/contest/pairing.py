@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from hashlib import sha256
 
+from tablewright.engine.chance import ByDeal
 from tablewright.engine.game import Game, new_game
 from tablewright.engine.rulesets import find_ruleset
-from tablewright.games.chance import Stream
 from tablewright.games.refusal import Refusal
-from tablewright.games.table import Event
 from tablewright.processes.time_limit import TookTooLong, time_limit
 from tablewright_replay.contest.players import Foul, load_player
 from tablewright_replay.errors import BadInput
@@ -65,18 +64,15 @@ def play_deal(contest: Contest, number: int) -> Tally:
 
 def _play_game(contest: Contest, seed: bytes, side: int, tally: Tally) -> None:
     game = contest.new_game()
+    game.chance = ByDeal(seed)
     names = [contest.player if each == side else contest.opponent for each in game.sides()]
     players = [load_player(name) for name in names]
     random.seed(seed)  # For a player that uses it.
-    chances = 0
     while game.outcome is None:
         tally.steps += 1
         seat = game.turn()
         if seat is None:
-            tally.hands += (
-                game.ruleset.start_of_deal(_settle(game, Stream(seed, chances))) is not None
-            )
-            chances += 1
+            tally.hands += game.ruleset.start_of_deal(game.settle([])) is not None
             continue
         try:
             players[seat](game)
@@ -89,13 +85,3 @@ def _play_game(contest: Contest, seed: bytes, side: int, tally: Tally) -> None:
     lead = scores[side] - Fraction(sum(scores) - scores[side], len(scores) - 1)
     tally.lead += lead
     tally.margins += abs(lead)
-
-
-def _settle(game: Game, stream: Stream) -> list[Event]:
-    """`Game.settle` picks its stream by the count of moves. A longer auction would then change every
-    later hand, and only the first would be paired.
-    """
-    events: list[Event] = []
-    while game.awaits_chance():
-        game.receive(game.table.roll(stream), events)
-    return events

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tablewright.engine import advice
 from tablewright.engine.actions import format_action, parse_action
+from tablewright.engine.chance import NO_SEED
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import read_state, write_state
 from tablewright.games.refusal import Refusal
@@ -33,7 +34,7 @@ class Answer(NamedTuple):
 
 def question_of(before: Game, action: Action, wants_hindsight: bool) -> Question:
     game = before.copy()
-    game.seed, game.script = b"", None  # No judgement may rest on the cards to come.
+    game.chance = NO_SEED  # No judgement may rest on the cards to come.
     return Question(write_state(game), format_action(game.ruleset, action), wants_hindsight)
 
 

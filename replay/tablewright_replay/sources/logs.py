@@ -27,7 +27,7 @@ class LogGame(SignedGame):
         ends = sorted(self.log.store.ends([self.game_id]), key=lambda link: link.position)
         if not ends:
             return None
-        return Outline(ends[0], ends[-1], stored is not None and stored.seed is not None)
+        return Outline(ends[0], ends[-1], stored is not None and stored.is_running)
 
     def audit(self, trust: Trust) -> Verdict:
         verdict = super().audit(trust)

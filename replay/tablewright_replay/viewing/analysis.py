@@ -1,5 +1,6 @@
 """One position of a recorded game as an open state."""
 
+from tablewright.engine.chance import NO_SEED, Scripted
 from tablewright.engine.open_state import write_state
 from tablewright.v1.game_pb2 import OpenState, State
 from tablewright_replay.viewing.recording import Recording
@@ -10,9 +11,8 @@ def state_json(recording: Recording, move: int) -> str:
     from tablewright_client._states import format_state  # Other replays need not load gRPC.
 
     game = recording.positions[recording.position_of(move)].game.copy()
-    game.script = None
-    if not recording.verdict.finished:
-        game.seed = b""  # It would tell every deal and draw to come.
+    if not recording.verdict.finished or isinstance(game.chance, Scripted):
+        game.chance = NO_SEED  # A running game's seed would tell every deal and draw to come.
     game.settle([])
     return format_state(State(open=OpenState.FromString(write_state(game))))
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tablewright.checks.closing import is_closed
 from tablewright.checks.flaws import Fault, Flaw
-from tablewright.checks.playback import opens, read_entry
+from tablewright.checks.playback import read_entry
+from tablewright.engine.chance import opens
 from tablewright.games.refusal import quote
 from tablewright.record.chain import Link
 from tablewright.v1.log_pb2 import Entry

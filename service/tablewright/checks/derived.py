@@ -8,14 +8,15 @@ from contextlib import suppress
 
 from tablewright.checks.breaks import has_ended
 from tablewright.checks.flaws import CannotJudge, Fault, Flaw, Unsound
-from tablewright.checks.playback import Playback, opens, read_entry
+from tablewright.checks.playback import Playback, read_entry
 from tablewright.games.refusal import Refusal
 from tablewright.log.rows import GameRows
 from tablewright.match.duties import Due
 from tablewright.match.match import TABLE_FEATURES
 from tablewright.record.chain import Link
-from tablewright.record.match_state import write_match
-from tablewright.record.snapshots import Snapshot, vouched_match
+from tablewright.record.match_state import is_state_of
+from tablewright.record.match_state_pb2 import MatchState
+from tablewright.record.snapshots import Snapshot, is_signed, state_in
 
 
 def can_be_due(links: Sequence[Link]) -> bool:
@@ -26,18 +27,15 @@ def can_be_due(links: Sequence[Link]) -> bool:
 
 def played(rows: GameRows) -> tuple[Playback, str]:
     """As far as the entries are sound. If a later release or a plug-in is wanted, also why."""
-    ends = [read_entry(link) for link in rows.links[:1] + rows.links[-1:]]
-    first, last = ends or (None, None)
-    seed = (None if last is None else last.seed) or rows.seed or b""
-    playback = Playback(rows.game_id, seed)
-    if first is not None and opens(first.commitment, seed):
-        try:
-            for link in rows.links:
-                playback.take(link)
-        except Unsound:
-            pass
-        except CannotJudge as unknown:
-            return playback, unknown.message
+    last = read_entry(rows.links[-1]) if rows.links else None
+    playback = Playback(rows.game_id, (None if last is None else last.seed) or rows.seed or b"")
+    try:
+        for link in rows.links:
+            playback.take(link)
+    except Unsound:
+        pass
+    except CannotJudge as unknown:
+        return playback, unknown.message
     return playback, ""
 
 
@@ -53,7 +51,7 @@ class Derivation:
         self._faults: list[Fault] = []
         holding = {each.position: each for each in rows.snapshots if self._holds(each)}
         self.snapshots = list(holding.values())
-        """Those of the log that hold, one for a position."""
+        """Those of the log that hold and are of this version, one for a position."""
         self.due: Due | None = None
         self.is_due_known = True
         if playback is not None and playback.match and playback.position == len(rows.links):
@@ -69,23 +67,25 @@ class Derivation:
         position, links = snapshot.position, self._rows.links
         if not 0 <= position < len(links):
             position, message = len(links), "The game has a snapshot for no entry of its own."
-        elif (written := vouched_match(snapshot, links[position], self._keys)) is None:
+        elif not is_signed(snapshot, links[position], self._keys):
             message = "The snapshot beside the entry is not signed for it by any known key."
-        elif self._differs(position, written):
+        elif (state := state_in(snapshot)) is None:
+            return False
+        elif self._differs(position, state):
             message = "The snapshot beside the entry is not the match that the entries give."
         else:
             return True
         self._faults.append(Fault(Flaw.MISFILED, position, message))
         return False
 
-    def _differs(self, position: int, written: bytes) -> bool:
+    def _differs(self, position: int, state: MatchState) -> bool:
         """False where that cannot be told: without the seed, or if a plug-in fails to write."""
         playback = self._playback
         if playback is None or playback.seed is None or position >= playback.position:
             return False
         with suppress(Refusal):
             match = playback.milestones.get(position)
-            return match is None or write_match(match) != written
+            return match is None or not is_state_of(match, state)
         return False
 
     def _false_due(self) -> Fault | None:

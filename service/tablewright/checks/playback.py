@@ -1,5 +1,7 @@
 """Playing a game's entries through the rules, and checking all that each one claims.
 
+The audit, the operator's commands and a server that reads its log all do it here.
+
 An entry is sound if it says what the referee would have written. Nearly always its bytes are the very
 same, so it is compared field by field only when they are not. Signatures are the caller's to check.
 """
@@ -10,9 +12,9 @@ from google.protobuf.message import DecodeError
 
 from tablewright.checks.flaws import CannotJudge, Flaw, Unsound
 from tablewright.checks.unknown import check_known
+from tablewright.engine.chance import opens
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import chances_among
-from tablewright.games.chance import MAX_SEED_BYTES, commitment_to
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import MAX_PLAYERS
 from tablewright.match.match import BY_CLOCK, BY_HOST, Deed, Match
@@ -26,6 +28,7 @@ from tablewright.record.entries import (
     write_result,
 )
 from tablewright.record.snapshots import has_snapshot
+from tablewright.v1.game_pb2 import Setup
 from tablewright.v1.log_pb2 import Entry
 
 SIGNATURE_BYTES: Final = 64
@@ -49,19 +52,17 @@ def read_entry(link: Link) -> Entry | None:
         return None
 
 
-def opens(commitment: bytes, seed: bytes) -> bool:
-    return 0 < len(seed) <= MAX_SEED_BYTES and commitment_to(seed) == commitment
-
-
 class Playback:
-    """`seed` must open the game's commitment. With none, deals are taken on the entries' word."""
+    """With no `seed`, deals are taken on the entries' word."""
 
     def __init__(self, game_id: str, seed: bytes | None) -> None:
-        self._game_id = game_id
+        self.game_id = game_id
         self.seed = seed
         self.match: Match | None = None
         """As the last sound entry left it."""
         self.last_hash = b""
+        self.setup: Setup | None = None
+        """Once the first entry has been taken."""
         self.milestones: dict[int, Match] = {}
         """The match at each position so far that may have a snapshot."""
         self._moves = [[0] * MAX_PLAYERS for _ in range(BY_CLOCK + 1)]
@@ -81,6 +82,10 @@ class Playback:
         players = 0 if self.match is None else self.match.game.table.players
         return self._moves[sender][:players]
 
+    def skip_to(self, match: Match, last_hash: bytes) -> None:
+        """To a position that is trusted."""
+        self.match, self.last_hash = match, last_hash
+
     def take(self, link: Link) -> Match:
         """Raises Unsound, or CannotJudge. An entry that is known only in part is never unsound."""
         match = self._take_exactly(link) or self._take_by_fields(link)
@@ -99,7 +104,7 @@ class Playback:
         before = self.match
         if before is None or link.position != self.position or not _is_whole(link):
             return None
-        match = replay_exactly(before, self._game_id, self.last_hash, link.entry)
+        match = replay_exactly(before, self.game_id, self.last_hash, link.entry)
         if match is None or match.game.outcome is not None or match.time_ms >= _END_OF_TIME_MS:
             return None
         return match
@@ -108,6 +113,8 @@ class Playback:
         entry = read_entry(link)
         if entry is None or link.position != self.position:
             raise Unsound(Flaw.UNREADABLE_ENTRY.name, "The entry is missing or cannot be read.")
+        if self.match is None and self.seed is not None and not opens(entry.commitment, self.seed):
+            raise Unsound(Flaw.WRONG_SEED.name, "The seed is not the one that the game commits to.")
         try:
             if not 0 <= entry.time_ms < _END_OF_TIME_MS:
                 raise Unsound(Flaw.MALFORMED_ENTRY.name, "The entry's time is no date.")
@@ -117,8 +124,8 @@ class Playback:
         except Refusal as refusal:
             check_known(Entry.FromString(link.entry))
             if refusal.reason is Reason.PLUGIN_FAULT:
-                raise CannotJudge(refusal.code, refusal.message) from None
-            raise Unsound(refusal.code, refusal.message) from None
+                raise CannotJudge(refusal.code, refusal.message) from refusal
+            raise Unsound(refusal.code, refusal.message) from refusal
         except Unsound:
             check_known(Entry.FromString(link.entry))
             raise
@@ -132,6 +139,7 @@ class Playback:
             )
         match = replay_creation(entry, self.seed)
         self._compare(match, entry)
+        self.setup = entry.setup
         return match
 
     def _take_deed(self, before: Match, entry: Entry) -> Match:
@@ -154,7 +162,7 @@ class Playback:
     def _compare(self, match: Match, entry: Entry) -> None:
         game = match.game
         place = (entry.game_id, entry.position, entry.previous_hash)
-        if place != (self._game_id, match.position, self.last_hash):
+        if place != (self.game_id, match.position, self.last_hash):
             raise Unsound(Flaw.BROKEN_CHAIN.name, "The entry does not follow the one before.")
         size = entry.ByteSize()
         entry.DiscardUnknownFields()

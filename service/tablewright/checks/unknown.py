@@ -8,6 +8,7 @@ from google.protobuf.message import Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from tablewright.checks.flaws import CannotJudge, Unknown
+from tablewright.engine.chance import DEAL_STREAMS
 from tablewright.engine.rulesets import BUILT_IN, find_ruleset
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import PLUGINS
@@ -16,7 +17,7 @@ from tablewright.v1.game_pb2 import Setup
 from tablewright.v1.log_pb2 import Entry, Sender
 
 _FEATURES: Final = TABLE_FEATURES.union(
-    [PLUGINS], *[ruleset.known_features for ruleset in BUILT_IN]
+    [PLUGINS, DEAL_STREAMS], *[ruleset.known_features for ruleset in BUILT_IN]
 )
 
 

@@ -4,8 +4,8 @@ from hashlib import sha256
 from typing import Any, Final
 
 from tablewright.engine.actions import format_action, parse_action, write_action
+from tablewright.engine.chance import ByMove, checked_seed
 from tablewright.engine.game import ABORT, RESIGN, Game
-from tablewright.engine.open_state import checked_seed
 from tablewright.engine.rulesets import ruleset_of
 from tablewright.engine.views import write_view
 from tablewright.games.appraisal import Appraisal
@@ -149,5 +149,5 @@ def _sampled(ruleset: Ruleset[Any], view: View, events: list[Any], seed: bytes) 
     game = Game(ruleset, table, [])
     if game.turn() is None:
         raise nothing_hidden()
-    game.seed = seed
+    game.chance = ByMove(seed)
     return game

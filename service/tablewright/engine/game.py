@@ -5,8 +5,8 @@ This is the one path by which an action is applied, for the server, the replay a
 
 from typing import Any, Final
 
+from tablewright.engine.chance import NO_SEED, Chance, Scripted
 from tablewright.engine.players import check_names, check_player_count, default_names
-from tablewright.games.chance import Stream
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import ABORTED, RESIGNED, TIMED_OUT, Action, Ending, Event, Table
@@ -49,10 +49,8 @@ class Game:
         self.given_names = names
         """Empty for the default names."""
         self.position = 0
-        """The number of actions taken. With the seed, it decides the next deal or draw."""
-        self.seed = b""
-        self.script: list[Event] | None = None
-        """The deals and draws to come. If there is a script, the seed is not used."""
+        """The number of actions taken."""
+        self.chance: Chance = NO_SEED
         self.outcome: Outcome | None = None
 
     def names(self) -> list[str]:
@@ -70,20 +68,19 @@ class Game:
     def copy(self) -> "Game":
         twin = Game(self.ruleset, self.table.copy(), self.given_names)
         twin.position = self.position
-        twin.seed = self.seed
-        twin.script = self.script
+        twin.chance = self.chance
         twin.outcome = self.outcome
         return twin
 
     def apply(self, seat: int | None, action: Action) -> list[Event]:
         """Take an action, then the deals and draws after it. With no seat, the one to move acts."""
-        if self.script is None and not self.ruleset.may_fail:
+        if not (isinstance(self.chance, Scripted) or self.ruleset.may_fail):
             return self.settle(self.act(seat, action))
         # A script or a plug-in can fail after the action has been taken.
         trial = self.copy()
         events = trial.settle(trial.act(seat, action))
         self.table, self.position = trial.table, trial.position
-        self.script, self.outcome = trial.script, trial.outcome
+        self.chance, self.outcome = trial.chance, trial.outcome
         return events
 
     def act(self, seat: int | None, action: Action) -> list[Event]:
@@ -122,12 +119,14 @@ class Game:
         self._end_if_over(events)
 
     def settle(self, events: list[Event]) -> list[Event]:
-        """Make every deal and draw that is due, from the script or the seed, and add to `events`."""
+        """Make every deal and draw that is due, and add to `events`."""
         if not self.awaits_chance():
             return events
-        stream = Stream(self.seed, self.position)
+        stream, made = self.chance.stream(self.position), 0
         while self.awaits_chance():
-            self.receive(self._next_chance(stream), events)
+            self.receive(self.chance.choose(self.table, stream, made), events)
+            made += 1
+        self.chance = self.chance.after(made)
         return events
 
     def legal_actions(self, after: Action | None = None, limit: int = MAX_POSITION) -> list[Action]:
@@ -159,16 +158,6 @@ class Game:
         name = f" ({quote(self.given_names[turn])})" if self.given_names else ""
         return f"It is the turn of seat {turn}{name}."
 
-    def _next_chance(self, stream: Stream) -> Event:
-        if self.script is None:
-            return self.table.roll(stream)
-        if not self.script:
-            raise Refusal(
-                Reason.SCRIPT_EXHAUSTED, "A deal or a draw is due, and the script has run out."
-            )
-        chance, self.script = self.script[0], self.script[1:]
-        return chance
-
     def _end_if_over(self, events: list[Event]) -> None:
         ending = self.table.ending()
         if ending is not None:
@@ -180,11 +169,12 @@ class Game:
 
 
 def new_game(ruleset: Ruleset[Any], players: int, names: list[str], rules: dict[str, str]) -> Game:
-    """A game before its first deal: give it a seed or a script, then `settle` it.
+    """A game before its first deal: give it its chance, then `settle` it.
 
+    >>> from tablewright.engine.chance import ByDeal
     >>> from tablewright.engine.rulesets import find_ruleset
     >>> game = new_game(find_ruleset("pepper"), 3, [], {"target_score": "15"})
-    >>> game.seed = b"example"
+    >>> game.chance = ByDeal(b"example")
     >>> events = game.settle([])
     >>> [game.ruleset.format_action(action) for action in game.legal_actions(limit=3)]
     ['pass', 'bid 1', 'bid 2']

@@ -5,16 +5,16 @@ from typing import Any, Final
 
 from google.protobuf.message import DecodeError, EncodeError
 
+from tablewright.engine.chance import ByDeal, ByMove, Scripted
 from tablewright.engine.game import Game, Outcome, outcome_of
 from tablewright.engine.players import check_names
 from tablewright.engine.rulesets import ruleset_of
 from tablewright.engine.views import write_events, write_outcome
-from tablewright.games.chance import MAX_SEED_BYTES
-from tablewright.games.refusal import Reason, Refusal, impossible_state
+from tablewright.games.refusal import Reason, Refusal, impossible_state, quote
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import ABORTED, ALL_SEEING, RESIGNED, TIMED_OUT, Event, Table
 from tablewright.v1 import game_pb2
-from tablewright.v1.game_pb2 import OpenState
+from tablewright.v1.game_pb2 import DealChance, OpenState
 from tablewright.v1.plugin_pb2 import PluginState
 from tablewright.wire.fields import Field, fields_of
 from tablewright.wire.reader import Reader
@@ -28,24 +28,31 @@ _SEED: Final = Field(OpenState, "seed")
 _SCRIPT: Final = Field(OpenState, "script")
 _SCRIPT_EVENTS: Final = Field(game_pb2.Script, "events")
 _OUTCOME: Final = Field(OpenState, "outcome")
+_BY_DEAL: Final = Field(OpenState, "by_deal")
 _TABLES: Final = fields_of(OpenState, "game")
 _PLUGIN_NAME: Final = Field(PluginState, "ruleset")
 _LOSSES: Final = {ending.number: ending for ending in (RESIGNED, TIMED_OUT)}
 
 
 def write_state(game: Game) -> bytes:
-    ruleset = game.ruleset
-    if game.script is None:
-        chance = _SEED.data(game.seed)
+    ruleset, chance, by_move_or_script, by_deal = game.ruleset, game.chance, b"", b""
+    if isinstance(chance, ByDeal):
+        by_deal = _BY_DEAL.data(
+            DealChance(seed=chance.reveal(), deals=chance.deals).SerializeToString()
+        )
+    elif isinstance(chance, Scripted):
+        events = write_events(ruleset, chance.events, ALL_SEEING)
+        by_move_or_script = _SCRIPT.data(_SCRIPT_EVENTS.each(events))
     else:
-        chance = _SCRIPT.data(_SCRIPT_EVENTS.each(write_events(ruleset, game.script, ALL_SEEING)))
+        by_move_or_script = _SEED.data(chance.reveal())
     return b"".join(
         [
             _RULES_VERSION.number(ruleset.version),
             _POSITION.number(game.position),
             _PLAYERS.texts(game.given_names),
-            chance,
+            by_move_or_script,
             b"" if game.outcome is None else _OUTCOME.data(write_outcome(game.outcome)),
+            by_deal,
             _TABLES[ruleset.field].data(ruleset.write_state(game.table)),
         ]
     )
@@ -58,12 +65,27 @@ def read_state(message: OpenState) -> Game:
         raise impossible_state("it is nested too deeply") from None
 
 
+def read_own_state(written: bytes) -> Game:
+    """From a sealed state or a snapshot, of whose cards a refusal may tell nothing."""
+    try:
+        return read_written_state(written)
+    except Refusal as refusal:
+        message = OpenState.FromString(written)
+        if refusal.reason is Reason.UNKNOWN_RULESET or not message.HasField("plugin"):
+            raise
+        raise Refusal(
+            Reason.PLUGIN_FAULT,
+            f"The plug-in for {quote(message.plugin.ruleset)} failed to read a state of its own.",
+        ) from refusal
+
+
 def read_written_state(written: bytes) -> Game:
     """From bytes that `write_state` or the protobuf library has written."""
     message = Reader(written)
     version, position = message.number(_RULES_VERSION), message.number(_POSITION)
     names, seed = message.texts(_PLAYERS), message.data(_SEED)
     script, outcome = message.data(_SCRIPT), message.data(_OUTCOME)
+    by_deal = message.data(_BY_DEAL)
     game = _read_game(message, version or 1, names)
     table = game.table
 
@@ -75,9 +97,11 @@ def read_written_state(written: bytes) -> Game:
         raise impossible_state("its position is negative")
     game.position = position
     if seed is not None:
-        game.seed = checked_seed(seed)
+        game.chance = ByMove(seed)
     if script is not None:
-        game.script = read_script(game.ruleset, game_pb2.Script.FromString(script))
+        game.chance = read_script(game.ruleset, game_pb2.Script.FromString(script))
+    if by_deal is not None:
+        game.chance = _read_by_deal(DealChance.FromString(by_deal), position)
     if outcome is not None:
         game.outcome = _read_outcome(table, game_pb2.Outcome.FromString(outcome))
     elif table.turn() is None:
@@ -94,13 +118,13 @@ def _read_game(message: Reader, version: int, names: list[str]) -> Game:
     raise impossible_state("it holds no game")
 
 
-def checked_seed(seed: bytes) -> bytes:
-    if len(seed) > MAX_SEED_BYTES:
-        raise Refusal(Reason.LIMIT_EXCEEDED, f"A seed has at most {MAX_SEED_BYTES} bytes.")
-    return seed
+def _read_by_deal(message: DealChance, position: int) -> ByDeal:
+    if message.deals > position + 1:
+        raise impossible_state(f"it has dealt {message.deals} times in {position} actions")
+    return ByDeal(message.seed, message.deals)
 
 
-def read_script(ruleset: Ruleset[Any], script: game_pb2.Script) -> list[Event]:
+def read_script(ruleset: Ruleset[Any], script: game_pb2.Script) -> Scripted:
     if len(script.events) > MAX_SCRIPT_EVENTS:
         raise Refusal(Reason.LIMIT_EXCEEDED, f"A script has at most {MAX_SCRIPT_EVENTS} events.")
     if not all(event.HasField(ruleset.field) for event in script.events):  # type: ignore[arg-type]
@@ -112,7 +136,7 @@ def read_script(ruleset: Ruleset[Any], script: game_pb2.Script) -> list[Event]:
         raise Refusal(
             Reason.IMPOSSIBLE_CHANCE, "The script holds an event that is no deal or draw."
         )
-    return chances
+    return Scripted(chances)
 
 
 def chances_among(ruleset: Ruleset[Any], events: Iterable[game_pb2.Event]) -> list[Event]:

@@ -1,30 +1,19 @@
-"""The seeded stream behind every deal and draw. docs/records.md specifies it, with test vectors.
-
-Each position of a game has a stream of its own, so a state needs no counter, and its length cannot
-show how many numbers a deal used up.
-"""
+"""The seeded stream behind every deal and draw. docs/records.md specifies it, with test vectors."""
 
 from hashlib import sha256
 from typing import Final
 
 from mypy_extensions import i64
 
-MAX_SEED_BYTES: Final = 64
-
-_STREAM_LABEL: Final = b"tablewright/v1/chance"
-_COMMITMENT_LABEL: Final = b"tablewright/v1/commitment"
+_LABEL: Final = b"tablewright/v1/chance"
 _WORD_VALUES: Final = 1 << 32
-
-
-def commitment_to(seed: bytes) -> bytes:
-    return sha256(_COMMITMENT_LABEL + seed).digest()
 
 
 class Stream:
     """SHA-256 in counter mode, read as big-endian 32-bit words."""
 
-    def __init__(self, seed: bytes, position: int) -> None:
-        self._prefix = _STREAM_LABEL + bytes([len(seed)]) + seed + position.to_bytes(4, "big")
+    def __init__(self, seed: bytes, number: int, label: bytes = _LABEL) -> None:
+        self._prefix = label + bytes([len(seed)]) + seed + number.to_bytes(4, "big")
         self._blocks = 0
         self._block = b""
         self._offset: i64 = 0

@@ -69,6 +69,10 @@ class Ruleset(ABC, Generic[GameTable]):
         """What a reader must know, beyond the first release, to judge a game at this table."""
         return []
 
+    def blame(self, fault: str) -> Refusal | None:
+        """If its code is someone else's, the refusal that lays this fault on it."""
+        return None
+
     @abstractmethod
     def read_state(self, written: bytes) -> GameTable:
         """From a state as the protobuf library writes it. Refuse with IMPOSSIBLE_STATE."""

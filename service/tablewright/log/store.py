@@ -11,6 +11,7 @@ from typing import Final, NamedTuple, Self
 from tablewright.log.listening import Audience
 from tablewright.log.rows import GameRows, Strays
 from tablewright.match.duties import Due, Duty
+from tablewright.match.match import Match
 from tablewright.record.chain import Link
 from tablewright.record.snapshots import Snapshot
 
@@ -87,6 +88,12 @@ class StoredGame(NamedTuple):
     @property
     def is_running(self) -> bool:
         return self.seed is not None
+
+
+def row_for(game_id: str, first: Match, owner: str = "") -> StoredGame:
+    """For a new game. Its first deal may have ended it."""
+    seed = first.game.chance.reveal() if first.game.outcome is None else None
+    return StoredGame(game_id, first.time_ms, seed, owner)
 
 
 class Derived(NamedTuple):

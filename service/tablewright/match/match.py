@@ -4,11 +4,12 @@ The referee, a server's replay, the audit and the operator's abort all advance a
 A match never changes, and knows no I/O or key. It is told the time.
 
 Two counts are kept apart. `Match.position` counts entries, and the log, receipts and watches go by it.
-`Game.position` counts moves, and chance goes by it.
+`Game.position` counts moves, and an open state holds it.
 """
 
 from typing import Final
 
+from tablewright.engine.chance import Scripted
 from tablewright.engine.game import ABORT, RESIGN, Game
 from tablewright.games.refusal import Refusal
 from tablewright.games.table import TIMED_OUT, Action, Event
@@ -35,7 +36,7 @@ BY_BOT: Final[int] = log_pb2.SENDER_BOT
 BY_CLOCK: Final[int] = log_pb2.SENDER_CLOCK
 
 TABLE_FEATURES: Final = frozenset([CLOCK, BOTS, TABLE_ACTIONS])
-"""All that `Match.needs` can name, beside the features of the game."""
+"""All that `Match.needs` can name, beside the features of the game and of its chance."""
 
 
 class _Permit:
@@ -144,7 +145,7 @@ class Match:
     def with_script(self, chances: list[Event]) -> "Match":
         """For a reader that lacks the seed: the next entry is to make these deals and draws."""
         game = self.game.copy()
-        game.script = chances
+        game.chance = Scripted(chances)
         return self._twin(game, self.position, self.time_ms, self.deed, self.events)
 
     def needs(self) -> list[str]:
@@ -152,7 +153,7 @@ class Match:
         if self.deed is not None:
             is_first = self.position == self.game.position + 1 and not self.deed.is_move()
             return [TABLE_ACTIONS] if is_first else []
-        features = self.game.ruleset.features(self.game.table)
+        features = self.game.ruleset.features(self.game.table) + self.game.chance.features()
         features = features + ([] if self.clock is None else [CLOCK])
         return sorted(features + ([BOTS] if self.seating.levels else []))
 
@@ -310,7 +311,7 @@ class Match:
 def new_match(
     game: Game, time_ms: int, clock: Clock | None = None, seating: Seating = AS_DEALT
 ) -> Match:
-    """Position 0, from a game that has its seed or script and waits for its first deal."""
+    """Position 0, from a game that has its chance and waits for its first deal."""
     dealt = game.copy()
     match = Match(dealt, 0, time_ms, None, dealt.settle([]))
     match.clock, match.seating = clock, seating

@@ -6,7 +6,7 @@ from typing import Final
 from tablewright.checks.breaks import misfit_of, signer_of
 from tablewright.checks.filing import valid_keys
 from tablewright.checks.flaws import CannotJudge, Unsound
-from tablewright.checks.playback import Playback, opens, read_entry
+from tablewright.checks.playback import Playback, read_entry
 from tablewright.checks.unknown import check_features, check_fields
 from tablewright.engine.game import ABORT
 from tablewright.games.refusal import Reason
@@ -100,9 +100,7 @@ class Aborter:
     def _take(self, link: Link) -> None:
         if self._last is None:
             first = read_entry(link)
-            if first is None or not opens(first.commitment, self._seed):
-                raise DamagedGame(self._game_id)
-            self._needs_plugin = PLUGINS in first.needs
+            self._needs_plugin = first is not None and PLUGINS in first.needs
         if not self.caveat:
             try:
                 self._playback.take(link)

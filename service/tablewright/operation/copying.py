@@ -18,7 +18,7 @@ from tablewright.log.rows import GameRows
 from tablewright.log.store import Derived, Filling, Store, StoredGame
 from tablewright.match.duties import Due, Duty
 from tablewright.record.chain import Link
-from tablewright.record.snapshots import INTERVAL, Snapshot, vouched_match
+from tablewright.record.snapshots import INTERVAL, Snapshot, trusted_state
 from tablewright.referee.keys.keyring import Keyring
 from tablewright.referee.keys.signing import sign_snapshot
 from tablewright.wording import counted
@@ -31,7 +31,7 @@ class Tally:
 
     def add(self, game: StoredGame) -> None:
         self.games += 1
-        self.running += game.seed is not None
+        self.running += game.is_running
 
 
 class Original:
@@ -119,7 +119,7 @@ def _signed_afresh(rows: GameRows, keyring: Keyring) -> Sequence[Snapshot]:
     links, keys = rows.links, keyring.public_keys()
     kept = {each.position: each for each in rows.snapshots}
     positions = range(INTERVAL, len(links) - has_ended(links), INTERVAL)
-    if all(each in kept and vouched_match(kept[each], links[each], keys) for each in positions):
+    if all(each in kept and trusted_state(kept[each], links[each], keys) for each in positions):
         return []
     if first_break(links, keys) is None and (playback := played(rows)[0]).position == len(links):
         with suppress(Refusal):  # A plug-in may fail to write its state.

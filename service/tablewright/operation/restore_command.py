@@ -92,7 +92,7 @@ def _restore(
     tally, key = Tally(), keyring.active
     for game, links, derived in original.games():
         try:
-            is_over = game.seed is None and has_ended(links)
+            is_over = not game.is_running and has_ended(links)
             ending = [] if is_over else [_abort(game, links, key, trusted)]
         except LogUnreadable as error:
             if not skip_damaged:

@@ -5,11 +5,11 @@ from typing import Final
 from google.protobuf.message import DecodeError
 
 from tablewright.engine.actions import listed_action
+from tablewright.engine.chance import Scripted, chance_named
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import chances_among
 from tablewright.engine.setups import game_from
 from tablewright.engine.views import write_events
-from tablewright.games.chance import commitment_to
 from tablewright.games.refusal import Refusal
 from tablewright.games.table import ALL_SEEING
 from tablewright.match.clock import new_clock
@@ -55,9 +55,9 @@ def write_heading(
     )
 
 
-def write_creation(setup: Setup, seed: bytes) -> bytes:
+def write_creation(setup: Setup, match: Match) -> bytes:
     encoded = setup.SerializeToString(deterministic=True)
-    return _SETUP.data(encoded) + _COMMITMENT.data(commitment_to(seed))
+    return _SETUP.data(encoded) + _COMMITMENT.data(match.game.chance.commitment())
 
 
 def write_deed(match: Match) -> bytes:
@@ -80,7 +80,7 @@ def write_result(match: Match) -> bytes:
         [
             _EVENTS.each(write_events(game.ruleset, match.events, ALL_SEEING)),
             _SCORES.numbers(game.table.scores),
-            b"" if game.outcome is None else _SEED.data(game.seed),
+            b"" if game.outcome is None else _SEED.data(game.chance.reveal()),
             _NEEDS.texts(needs) if needs else b"",
         ]
     )
@@ -104,7 +104,7 @@ def replay_exactly(before: Match, game_id: str, last_hash: bytes, stored: bytes)
         action = listed_action(ruleset, encoded)
         if action is None:
             action = read_any_action(ruleset, Action.FromString(encoded))
-        if before.game.script is not None:
+        if isinstance(before.game.chance, Scripted):
             before = script_from(Entry.FromString(stored), before)
         match = before.after(Deed(sender, seat, action, message.text(_NOTE)), time_ms)
         heading = write_heading(game_id, match.position, last_hash, key_id, salt, time_ms)
@@ -117,10 +117,9 @@ def replay_exactly(before: Match, game_id: str, last_hash: bytes, stored: bytes)
 def replay_creation(entry: Entry, seed: bytes | None) -> Match:
     """With no seed, the match takes its deals and draws on the entries' word."""
     game = game_from(entry.setup)
+    game.chance = chance_named(entry.needs[:], seed or b"")
     if seed is None:
-        game.script = chances_among(game.ruleset, entry.events)
-    else:
-        game.seed = seed
+        game.chance = Scripted(chances_among(game.ruleset, entry.events), game.chance)
     return match_from(entry.setup, game, entry.time_ms)
 
 
@@ -133,6 +132,6 @@ def match_from(setup: Setup, game: Game, time_ms: int) -> Match:
 def script_from(entry: Entry, match: Match) -> Match:
     """The match to play an entry on: itself, unless it lacks the seed."""
     game = match.game
-    if game.script is None:
+    if not isinstance(game.chance, Scripted):
         return match
     return match.with_script(chances_among(game.ruleset, entry.events))

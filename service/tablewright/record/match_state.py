@@ -1,113 +1,122 @@
-"""A whole match as bytes, for a sealed state or a snapshot. Those are authenticated, so this is trusted.
+"""A whole match as a `MatchState` message, for a snapshot or a sealed state.
 
-It is a fixed heading, the table, an encoded `OpenState`, and zeros as padding. The table is a MessagePack
-list, or nothing for a game that has used no clock, bot or table action. The length depends on public
-facts only, and one match always gives the same bytes.
+Both are authenticated before they come here, so this is trusted.
 """
 
-import struct
-from typing import Any, Final
+from typing import Final
 
-from msgspec import msgpack
+from google.protobuf.message import DecodeError
 
-from tablewright.engine.game import Game
-from tablewright.engine.open_state import read_written_state, write_state
-from tablewright.games.refusal import Reason, Refusal, quote
+from tablewright.engine.open_state import read_own_state, write_state
 from tablewright.match.clock import Clock
 from tablewright.match.match import Match
 from tablewright.match.seating import AS_DEALT, Seating
+from tablewright.record.match_state_pb2 import MatchState
 from tablewright.v1.game_pb2 import OpenState
 
-# The position, time, sender and acting seat (or -1), then the lengths of the table and of the state.
-_HEADING: Final = struct.Struct(">IqBbII")
+VERSION: Final = 1
+"""Raise it when a match gains a part, or an entry after the first can need a new feature.
+
+Snapshots of any other version then count as absent, and an older server refuses the new sealed states.
+"""
+
 _AROUND_THE_TABLE: Final = 256
-"""Room for the rest of an `OpenState`: the game's name and version, the moves, seed and outcome."""
+"""Room for the rest of an `OpenState`: the game's name and version, the moves, chance and outcome."""
 
 
 def write_match(match: Match) -> bytes:
+    return _message(match, _write_game(match)).SerializeToString()
+
+
+def padded_length(match: Match) -> int:
+    """A length that depends on public facts only, or 0 if that of `write_match` does already."""
+    room = match.game.ruleset.state_room
+    return room and room + _AROUND_THE_TABLE + _message(match, b"").ByteSize()
+
+
+def read_match(message: MatchState) -> Match:
+    match = Match(read_own_state(message.game), message.position, message.time_ms, None, [])
+    match.sender, match.is_paused = message.sender, message.is_paused
+    match.actor = message.actor if message.HasField("actor") else None
+    if message.HasField("clock"):
+        match.clock = _read_clock(message.clock)
+    if message.HasField("seating"):
+        match.seating = _read_seating(message.seating)
+    return match
+
+
+def is_state_of(match: Match, state: MatchState) -> bool:
+    """By value, since protobuf has more than one way to write a message."""
+    game = _write_game(match)
+    try:
+        is_same_game = game == state.game or OpenState.FromString(game) == OpenState.FromString(
+            state.game
+        )
+    except DecodeError:
+        return False
+    return is_same_game and _message(match, state.game) == state
+
+
+def _write_game(match: Match) -> bytes:
     """The players' names are left out. They are in the setup, and would only lengthen every state."""
     game = match.game
     if game.given_names:
         game = game.copy()
         game.given_names = []
-    table, state, room = _write_table(match), write_state(game), game.ruleset.state_room
-    actor = -1 if match.actor is None else match.actor
-    heading = _HEADING.pack(
-        match.position, match.time_ms, match.sender, actor, len(table), len(state)
+    return write_state(game)
+
+
+def _message(match: Match, game: bytes) -> MatchState:
+    message = MatchState(
+        version=VERSION,
+        position=match.position,
+        time_ms=match.time_ms,
+        sender=match.sender,
+        actor=match.actor,
+        is_paused=match.is_paused,
+        game=game,
     )
-    if room:
-        assert len(state) <= room + _AROUND_THE_TABLE, "its length would tell of its cards"
-        state = state.ljust(room + _AROUND_THE_TABLE, b"\0")
-    return b"".join([heading, table, state])
+    if match.clock is not None:
+        _write_clock(match.clock, message.clock)
+    if match.seating is not AS_DEALT:
+        _write_seating(match.seating, message.seating)
+    return message
 
 
-def read_match(data: bytes) -> Match:
-    position, time_ms, sender, actor, table_length, state_length = _HEADING.unpack_from(data)
-    table_start: int = _HEADING.size
-    start: int = table_start + table_length
-    match = Match(read_game(data[start : start + state_length]), position, time_ms, None, [])
-    match.sender, match.actor = sender, None if actor < 0 else actor
-    if table_length:
-        match.is_paused, clock, seating = msgpack.decode(data[table_start:start])
-        match.clock = None if clock is None else _read_clock(clock)
-        match.seating = AS_DEALT if seating is None else _read_seating(seating)
-    return match
+def _write_clock(clock: Clock, message: MatchState.Clock) -> None:
+    message.move_ms, message.increment_ms = clock.move_ms, clock.increment_ms
+    message.forfeits = clock.forfeits
+    message.banks.extend(clock.banks)
+    message.spent_ms, message.aside_ms = clock.spent_ms, clock.aside_ms
 
 
-def read_game(state: bytes) -> Game:
-    try:
-        return read_written_state(state)
-    except Refusal as refusal:
-        message = OpenState.FromString(state)
-        if refusal.reason is Reason.UNKNOWN_RULESET or not message.HasField("plugin"):
-            raise
-        # The plug-in's own words may name hidden cards.
-        raise Refusal(
-            Reason.PLUGIN_FAULT,
-            f"The plug-in for {quote(message.plugin.ruleset)} failed to read a state of its own.",
-        ) from refusal
-
-
-def _write_table(match: Match) -> bytes:
-    clock, seating = match.clock, match.seating
-    if clock is None and seating is AS_DEALT and not match.is_paused:
-        return b""
-    return msgpack.encode(
-        [
-            match.is_paused,
-            None if clock is None else _clock_fields(clock),
-            None if seating is AS_DEALT else _seating_fields(seating),
-        ]
-    )
-
-
-def _clock_fields(clock: Clock) -> list[object]:
-    setting = [clock.move_ms, clock.increment_ms, clock.forfeits]
-    return [*setting, clock.banks, clock.spent_ms, clock.aside_ms]
-
-
-def _read_clock(fields: list[Any]) -> Clock:
-    move_ms, increment_ms, forfeits, banks, spent_ms, aside_ms = fields
-    clock = Clock(move_ms, increment_ms, forfeits, banks)
-    clock.spent_ms, clock.aside_ms = spent_ms, aside_ms
+def _read_clock(message: MatchState.Clock) -> Clock:
+    clock = Clock(message.move_ms, message.increment_ms, message.forfeits, message.banks[:])
+    clock.spent_ms, clock.aside_ms = message.spent_ms, message.aside_ms
     return clock
 
 
-def _seating_fields(seating: Seating) -> list[object]:
-    return [
-        sorted(seating.levels.items()),
-        seating.away,
-        seating.finishing,
-        seating.timed_out,
-        seating.changes,
-        seating.replacements,
+def _write_seating(seating: Seating, message: MatchState.Seating) -> None:
+    message.SetInParent()
+    for seat in sorted(seating.levels):
+        message.bot_seats.append(seat)
+        message.bot_levels.append(seating.levels[seat])
+    message.away.extend(seating.away)
+    if seating.finishing is not None:
+        message.finishing = seating.finishing
+    message.timed_out.extend(seating.timed_out)
+    message.changes.extend(seating.changes)
+    for holder, request_hash in seating.replacements:
+        message.replacements.add(seat=holder, request_hash=request_hash)
+
+
+def _read_seating(message: MatchState.Seating) -> Seating:
+    seating = Seating(dict(zip(message.bot_seats[:], message.bot_levels[:], strict=True)))
+    seating.away, seating.timed_out = message.away[:], message.timed_out[:]
+    seating.finishing = message.finishing if message.HasField("finishing") else None
+    seating.changes = message.changes[:]
+    seating.replacements = [
+        (each.seat if each.HasField("seat") else None, each.request_hash)
+        for each in message.replacements
     ]
-
-
-def _read_seating(fields: list[Any]) -> Seating:
-    levels, away, finishing, timed_out, changes, replacements = fields
-    seating = Seating(dict(levels))
-    seating.away, seating.finishing, seating.timed_out = away, finishing, timed_out
-    seating.changes = changes
-    seating.replacements = [(seat, request_hash) for seat, request_hash in replacements]
     return seating

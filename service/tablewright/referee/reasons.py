@@ -36,6 +36,13 @@ def cannot_referee(cause: str) -> Refusal:
     )
 
 
+def damaged(position: int, fault: str) -> Refusal:
+    return Refusal(
+        ServiceReason.LOG_LOST_ENTRIES,
+        f"The log's entry at position {position} {fault}. Tell the operator.",
+    )
+
+
 def entry_lost(position: int) -> Refusal:
     """For a caller whose state or receipt is of an entry that the log does not hold."""
     return Refusal(

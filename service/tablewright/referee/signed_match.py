@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from tablewright.match.match import Match
 from tablewright.record.chain import Link
 from tablewright.v1.log_pb2 import Receipt
@@ -14,6 +16,7 @@ _KEY_ID: Final = Field(Receipt, "key_id")
 _SIGNATURE: Final = Field(Receipt, "signature")
 
 
+@mypyc_attr(weakrefs=True)
 class SignedMatch:
     def __init__(
         self,
@@ -30,6 +33,13 @@ class SignedMatch:
         self.digest = digest
         self.key_id = key_id
         self.signature = signature
+
+    @property
+    def position(self) -> int:
+        return self.match.position
+
+    def is_over(self) -> bool:
+        return self.match.game.outcome is not None
 
     def write_receipt(self) -> bytes:
         return b"".join(

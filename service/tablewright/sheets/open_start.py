@@ -2,8 +2,9 @@
 
 from itertools import islice
 
+from tablewright.engine.chance import ByMove
 from tablewright.engine.game import Game
-from tablewright.engine.open_state import checked_seed, read_script
+from tablewright.engine.open_state import read_script
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Event
 from tablewright.sheets.games import split_games
@@ -23,7 +24,7 @@ class Start:
 
 def start_from_deal(game: Game, seed: bytes, script: Script | None = None) -> Start:
     """`game` is fresh from `new_game`."""
-    game.seed = checked_seed(seed)
+    game.chance = ByMove(seed)
     return _go_on(Start(game, [], header_lines(game)), script)
 
 
@@ -33,7 +34,7 @@ def start_from_sheet(text: str, seed: bytes, script: Script | None = None) -> St
     if len(games) != 1:
         held = "more than one" if games else "no `game` line"
         raise Refusal(Reason.UNREADABLE_LINE, f"The sheet must hold one game, and it has {held}.")
-    reader = SheetReader(games[0], checked_seed(seed))
+    reader = SheetReader(games[0], ByMove(seed))
     lines: list[str] = []
     events: list[Event] = []
     scores: list[int] = []
@@ -52,7 +53,7 @@ def start_from_sheet(text: str, seed: bytes, script: Script | None = None) -> St
 def _go_on(start: Start, script: Script | None) -> Start:
     game = start.game
     if script is not None:
-        game.seed, game.script = b"", read_script(game.ruleset, script)
+        game.chance = read_script(game.ruleset, script)
     scores = game.table.scores
     events = game.settle([])
     return Start(game, start.events + events, start.sheet_lines + event_lines(game, events, scores))

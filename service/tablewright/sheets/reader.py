@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any, Final
 
 from tablewright.engine.actions import parse_words, plain_verb
+from tablewright.engine.chance import NO_SEED, Chance
 from tablewright.engine.game import ABORT, Game, new_game
 from tablewright.engine.players import Roster
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.words import OPENERS, VERBS
-from tablewright.games.chance import Stream
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.statement import Statement
@@ -37,9 +37,9 @@ class Step:
 class SheetReader:
     """If `steps` raises a refusal, `line` is the bad line, and `game` stands as it did before it."""
 
-    def __init__(self, lines: list[SheetLine], seed: bytes = b"") -> None:
+    def __init__(self, lines: list[SheetLine], chance: Chance = NO_SEED) -> None:
         self._lines = lines
-        self._seed = seed
+        self._chance = chance
         self._roster = Roster([])
         self._body_start = 0
         self.line = lines[0].number
@@ -91,7 +91,7 @@ class SheetReader:
             faults = [line for line in header if line.fault is not None]
             line = self._reach(faults[0] if faults else self._lines[min(end, len(self._lines) - 1)])
             raise unreadable(self._prefix_in(line) or "Expected a `players` line after `game`.")
-        game.seed, self.game = self._seed, game
+        game.chance, self.game = self._chance, game
 
         rules: dict[str, str] = {}
         for line in header:
@@ -152,7 +152,7 @@ class SheetReader:
         statement = self._statement(ruleset, line)
         if _is_chance(ruleset, statement.keyword):
             game.check_running()
-            ahead, stream = self._ahead(ruleset, index), Stream(game.seed, game.position)
+            ahead, stream = self._ahead(ruleset, index), game.chance.stream(game.position)
             chance = ruleset.parse_chance(game.table, statement, ahead, stream)
             if chance is None:
                 return None

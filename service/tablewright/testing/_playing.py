@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from tablewright.engine.actions import format_action
 from tablewright.engine.advice import suggest
+from tablewright.engine.chance import ByMove
 from tablewright.engine.game import Game, new_game
 from tablewright.games.refusal import Refusal
 from tablewright.games.ruleset import Ruleset
@@ -89,7 +90,7 @@ def playthrough(ruleset: Ruleset[Any], players: int, rules: Rules, seed: int) ->
     steps, random = played.steps, played.random()
     with played.at(None):
         start = new_game(ruleset, players, [], dict(rules))
-        start.seed = f"{players} players, game {seed}".encode()
+        start.chance = ByMove(f"{players} players, game {seed}".encode())
         steps.append(take_step(start, None))
     while steps[-1].after.outcome is None:
         with played.at(steps[-1]):

@@ -1,6 +1,7 @@
 """A sample must look the same to its seat. In a built-in game, this is the test of hidden cards."""
 
 from tablewright.engine.advice import sample, suggest
+from tablewright.engine.chance import ByMove
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import write_state
 from tablewright.games.plugins.ruleset import PluginRuleset
@@ -28,7 +29,7 @@ def check_sample(played: Playthrough, step: Step) -> None:
         raise AssertionError(
             f"`sample` gave no possible table for the view of seat {seat}. {refusal.message}"
         ) from refusal.__cause__
-    other.position, other.seed = game.position, bytes(len(game.seed))
+    other.position, other.chance = game.position, ByMove(bytes(len(game.chance.reveal())))
     tries = random.sample(list(played.actions.values()), min(_TRIED, len(played.actions)))
     one, two = (told(each, seat, tries) | {"public": view_of(each, None)} for each in (game, other))
     if not is_plugin:

@@ -82,7 +82,9 @@ def check_sheet(played: Playthrough) -> None:
     last = played.steps[-1]
     with played.at(last):
         try:
-            replayed = start_from_sheet("\n".join(played.sheet(last)), last.after.seed).game
+            replayed = start_from_sheet(
+                "\n".join(played.sheet(last)), last.after.chance.reveal()
+            ).game
         except Refusal as refusal:
             raise AssertionError(
                 f"The game's sheet cannot be read. {refusal.message}\n"

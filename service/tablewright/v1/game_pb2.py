@@ -28,7 +28,7 @@ from tablewright.v1 import plugin_pb2 as tablewright_dot_v1_dot_plugin__pb2
 from tablewright.v1 import table_pb2 as tablewright_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19tablewright/v1/game.proto\x12\x0etablewright.v1\x1a\x1ctablewright/v1/ginny_o.proto\x1a\x1btablewright/v1/pepper.proto\x1a\x1btablewright/v1/plugin.proto\x1a\x1atablewright/v1/table.proto\"L\n\x05State\x12\x10\n\x06sealed\x18\x01 \x01(\x0cH\x00\x12)\n\x04open\x18\x02 \x01(\x0b\x32\x19.tablewright.v1.OpenStateH\x00\x42\x06\n\x04kind\"\xc9\x02\n\tOpenState\x12\x15\n\rrules_version\x18\x01 \x01(\x05\x12\x10\n\x08position\x18\x02 \x01(\x05\x12\x0f\n\x07players\x18\x03 \x03(\t\x12\x0e\n\x04seed\x18\x04 \x01(\x0cH\x00\x12(\n\x06script\x18\x05 \x01(\x0b\x32\x16.tablewright.v1.ScriptH\x00\x12(\n\x07outcome\x18\x06 \x01(\x0b\x32\x17.tablewright.v1.Outcome\x12-\n\x06pepper\x18\x10 \x01(\x0b\x32\x1b.tablewright.v1.PepperStateH\x01\x12.\n\x07ginny_o\x18\x11 \x01(\x0b\x32\x1b.tablewright.v1.GinnyOStateH\x01\x12-\n\x06plugin\x18\x12 \x01(\x0b\x32\x1b.tablewright.v1.PluginStateH\x01\x42\x08\n\x06\x63hanceB\x06\n\x04game\"/\n\x06Script\x12%\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x15.tablewright.v1.Event\"\xd2\x02\n\x06\x41\x63tion\x12\x0e\n\x04text\x18\x01 \x01(\tH\x00\x12/\n\x06resign\x18\x02 \x01(\x0b\x32\x1d.tablewright.v1.Action.ResignH\x00\x12-\n\x05\x61\x62ort\x18\x03 \x01(\x0b\x32\x1c.tablewright.v1.Action.AbortH\x00\x12,\n\x05table\x18\x04 \x01(\x0b\x32\x1b.tablewright.v1.TableActionH\x00\x12.\n\x06pepper\x18\x10 \x01(\x0b\x32\x1c.tablewright.v1.PepperActionH\x00\x12/\n\x07ginny_o\x18\x11 \x01(\x0b\x32\x1c.tablewright.v1.GinnyOActionH\x00\x12.\n\x06plugin\x18\x12 \x01(\x0b\x32\x1c.tablewright.v1.PluginActionH\x00\x1a\x08\n\x06Resign\x1a\x07\n\x05\x41\x62ortB\x06\n\x04kind\"\xb5\x01\n\x04View\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x01\x88\x01\x01\x12,\n\x06pepper\x18\x10 \x01(\x0b\x32\x1a.tablewright.v1.PepperViewH\x00\x12-\n\x07ginny_o\x18\x11 \x01(\x0b\x32\x1a.tablewright.v1.GinnyOViewH\x00\x12,\n\x06plugin\x18\x12 \x01(\x0b\x32\x1a.tablewright.v1.PluginViewH\x00\x42\x06\n\x04gameB\x07\n\x05_seat\"\xc7\x01\n\x05\x45vent\x12(\n\x05\x65nded\x18\x01 \x01(\x0b\x32\x17.tablewright.v1.OutcomeH\x00\x12-\n\x06pepper\x18\x10 \x01(\x0b\x32\x1b.tablewright.v1.PepperEventH\x00\x12.\n\x07ginny_o\x18\x11 \x01(\x0b\x32\x1b.tablewright.v1.GinnyOEventH\x00\x12-\n\x06plugin\x18\x12 \x01(\x0b\x32\x1b.tablewright.v1.PluginEventH\x00\x42\x06\n\x04kind\"\x87\x01\n\x07Outcome\x12&\n\x06\x65nding\x18\x01 \x01(\x0e\x32\x16.tablewright.v1.Ending\x12\x0f\n\x07winners\x18\x02 \x03(\x05\x12\x1a\n\rresigned_seat\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x15\n\rplugin_ending\x18\x04 \x01(\tB\x10\n\x0e_resigned_seat\"\xda\x02\n\x05Setup\x12\x0f\n\x07ruleset\x18\x01 \x01(\t\x12\x15\n\rrules_version\x18\x02 \x01(\x05\x12\x0f\n\x07players\x18\x03 \x03(\t\x12:\n\x0btable_rules\x18\x04 \x03(\x0b\x32%.tablewright.v1.Setup.TableRulesEntry\x12\x31\n\x06labels\x18\x05 \x03(\x0b\x32!.tablewright.v1.Setup.LabelsEntry\x12$\n\x05\x63lock\x18\x06 \x01(\x0b\x32\x15.tablewright.v1.Clock\x12!\n\x04\x62ots\x18\x07 \x03(\x0b\x32\x13.tablewright.v1.Bot\x1a\x31\n\x0fTableRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*\xeb\x01\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x45NDING_RESIGNED\x10\x01\x12\x12\n\x0e\x45NDING_ABORTED\x10\x02\x12\x19\n\x15\x45NDING_TARGET_REACHED\x10\x03\x12\x15\n\x11\x45NDING_HAND_LIMIT\x10\x04\x12\x15\n\x11\x45NDING_ALL_PASSED\x10\x05\x12\x17\n\x13\x45NDING_NO_PLAY_LEFT\x10\x06\x12\x15\n\x11\x45NDING_IDLE_LIMIT\x10\x07\x12\x11\n\rENDING_PLUGIN\x10\x08\x12\x14\n\x10\x45NDING_TIMED_OUT\x10\tBr\n\x12\x64\x65v.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19tablewright/v1/game.proto\x12\x0etablewright.v1\x1a\x1ctablewright/v1/ginny_o.proto\x1a\x1btablewright/v1/pepper.proto\x1a\x1btablewright/v1/plugin.proto\x1a\x1atablewright/v1/table.proto\"L\n\x05State\x12\x10\n\x06sealed\x18\x01 \x01(\x0cH\x00\x12)\n\x04open\x18\x02 \x01(\x0b\x32\x19.tablewright.v1.OpenStateH\x00\x42\x06\n\x04kind\"\xf8\x02\n\tOpenState\x12\x15\n\rrules_version\x18\x01 \x01(\x05\x12\x10\n\x08position\x18\x02 \x01(\x05\x12\x0f\n\x07players\x18\x03 \x03(\t\x12\x0e\n\x04seed\x18\x04 \x01(\x0cH\x00\x12(\n\x06script\x18\x05 \x01(\x0b\x32\x16.tablewright.v1.ScriptH\x00\x12-\n\x07\x62y_deal\x18\x07 \x01(\x0b\x32\x1a.tablewright.v1.DealChanceH\x00\x12(\n\x07outcome\x18\x06 \x01(\x0b\x32\x17.tablewright.v1.Outcome\x12-\n\x06pepper\x18\x10 \x01(\x0b\x32\x1b.tablewright.v1.PepperStateH\x01\x12.\n\x07ginny_o\x18\x11 \x01(\x0b\x32\x1b.tablewright.v1.GinnyOStateH\x01\x12-\n\x06plugin\x18\x12 \x01(\x0b\x32\x1b.tablewright.v1.PluginStateH\x01\x42\x08\n\x06\x63hanceB\x06\n\x04game\")\n\nDealChance\x12\x0c\n\x04seed\x18\x01 \x01(\x0c\x12\r\n\x05\x64\x65\x61ls\x18\x02 \x01(\r\"/\n\x06Script\x12%\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x15.tablewright.v1.Event\"\xd2\x02\n\x06\x41\x63tion\x12\x0e\n\x04text\x18\x01 \x01(\tH\x00\x12/\n\x06resign\x18\x02 \x01(\x0b\x32\x1d.tablewright.v1.Action.ResignH\x00\x12-\n\x05\x61\x62ort\x18\x03 \x01(\x0b\x32\x1c.tablewright.v1.Action.AbortH\x00\x12,\n\x05table\x18\x04 \x01(\x0b\x32\x1b.tablewright.v1.TableActionH\x00\x12.\n\x06pepper\x18\x10 \x01(\x0b\x32\x1c.tablewright.v1.PepperActionH\x00\x12/\n\x07ginny_o\x18\x11 \x01(\x0b\x32\x1c.tablewright.v1.GinnyOActionH\x00\x12.\n\x06plugin\x18\x12 \x01(\x0b\x32\x1c.tablewright.v1.PluginActionH\x00\x1a\x08\n\x06Resign\x1a\x07\n\x05\x41\x62ortB\x06\n\x04kind\"\xb5\x01\n\x04View\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x01\x88\x01\x01\x12,\n\x06pepper\x18\x10 \x01(\x0b\x32\x1a.tablewright.v1.PepperViewH\x00\x12-\n\x07ginny_o\x18\x11 \x01(\x0b\x32\x1a.tablewright.v1.GinnyOViewH\x00\x12,\n\x06plugin\x18\x12 \x01(\x0b\x32\x1a.tablewright.v1.PluginViewH\x00\x42\x06\n\x04gameB\x07\n\x05_seat\"\xc7\x01\n\x05\x45vent\x12(\n\x05\x65nded\x18\x01 \x01(\x0b\x32\x17.tablewright.v1.OutcomeH\x00\x12-\n\x06pepper\x18\x10 \x01(\x0b\x32\x1b.tablewright.v1.PepperEventH\x00\x12.\n\x07ginny_o\x18\x11 \x01(\x0b\x32\x1b.tablewright.v1.GinnyOEventH\x00\x12-\n\x06plugin\x18\x12 \x01(\x0b\x32\x1b.tablewright.v1.PluginEventH\x00\x42\x06\n\x04kind\"\x87\x01\n\x07Outcome\x12&\n\x06\x65nding\x18\x01 \x01(\x0e\x32\x16.tablewright.v1.Ending\x12\x0f\n\x07winners\x18\x02 \x03(\x05\x12\x1a\n\rresigned_seat\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x15\n\rplugin_ending\x18\x04 \x01(\tB\x10\n\x0e_resigned_seat\"\xda\x02\n\x05Setup\x12\x0f\n\x07ruleset\x18\x01 \x01(\t\x12\x15\n\rrules_version\x18\x02 \x01(\x05\x12\x0f\n\x07players\x18\x03 \x03(\t\x12:\n\x0btable_rules\x18\x04 \x03(\x0b\x32%.tablewright.v1.Setup.TableRulesEntry\x12\x31\n\x06labels\x18\x05 \x03(\x0b\x32!.tablewright.v1.Setup.LabelsEntry\x12$\n\x05\x63lock\x18\x06 \x01(\x0b\x32\x15.tablewright.v1.Clock\x12!\n\x04\x62ots\x18\x07 \x03(\x0b\x32\x13.tablewright.v1.Bot\x1a\x31\n\x0fTableRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*\xeb\x01\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x45NDING_RESIGNED\x10\x01\x12\x12\n\x0e\x45NDING_ABORTED\x10\x02\x12\x19\n\x15\x45NDING_TARGET_REACHED\x10\x03\x12\x15\n\x11\x45NDING_HAND_LIMIT\x10\x04\x12\x15\n\x11\x45NDING_ALL_PASSED\x10\x05\x12\x17\n\x13\x45NDING_NO_PLAY_LEFT\x10\x06\x12\x15\n\x11\x45NDING_IDLE_LIMIT\x10\x07\x12\x11\n\rENDING_PLUGIN\x10\x08\x12\x14\n\x10\x45NDING_TIMED_OUT\x10\tBr\n\x12\x64\x65v.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,30 +40,32 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SETUP_TABLERULESENTRY']._serialized_options = b'8\001'
   _globals['_SETUP_LABELSENTRY']._loaded_options = None
   _globals['_SETUP_LABELSENTRY']._serialized_options = b'8\001'
-  _globals['_ENDING']._serialized_start=1835
-  _globals['_ENDING']._serialized_end=2070
+  _globals['_ENDING']._serialized_start=1925
+  _globals['_ENDING']._serialized_end=2160
   _globals['_STATE']._serialized_start=161
   _globals['_STATE']._serialized_end=237
   _globals['_OPENSTATE']._serialized_start=240
-  _globals['_OPENSTATE']._serialized_end=569
-  _globals['_SCRIPT']._serialized_start=571
-  _globals['_SCRIPT']._serialized_end=618
-  _globals['_ACTION']._serialized_start=621
-  _globals['_ACTION']._serialized_end=959
-  _globals['_ACTION_RESIGN']._serialized_start=934
-  _globals['_ACTION_RESIGN']._serialized_end=942
-  _globals['_ACTION_ABORT']._serialized_start=944
-  _globals['_ACTION_ABORT']._serialized_end=951
-  _globals['_VIEW']._serialized_start=962
-  _globals['_VIEW']._serialized_end=1143
-  _globals['_EVENT']._serialized_start=1146
-  _globals['_EVENT']._serialized_end=1345
-  _globals['_OUTCOME']._serialized_start=1348
-  _globals['_OUTCOME']._serialized_end=1483
-  _globals['_SETUP']._serialized_start=1486
-  _globals['_SETUP']._serialized_end=1832
-  _globals['_SETUP_TABLERULESENTRY']._serialized_start=1736
-  _globals['_SETUP_TABLERULESENTRY']._serialized_end=1785
-  _globals['_SETUP_LABELSENTRY']._serialized_start=1787
-  _globals['_SETUP_LABELSENTRY']._serialized_end=1832
+  _globals['_OPENSTATE']._serialized_end=616
+  _globals['_DEALCHANCE']._serialized_start=618
+  _globals['_DEALCHANCE']._serialized_end=659
+  _globals['_SCRIPT']._serialized_start=661
+  _globals['_SCRIPT']._serialized_end=708
+  _globals['_ACTION']._serialized_start=711
+  _globals['_ACTION']._serialized_end=1049
+  _globals['_ACTION_RESIGN']._serialized_start=1024
+  _globals['_ACTION_RESIGN']._serialized_end=1032
+  _globals['_ACTION_ABORT']._serialized_start=1034
+  _globals['_ACTION_ABORT']._serialized_end=1041
+  _globals['_VIEW']._serialized_start=1052
+  _globals['_VIEW']._serialized_end=1233
+  _globals['_EVENT']._serialized_start=1236
+  _globals['_EVENT']._serialized_end=1435
+  _globals['_OUTCOME']._serialized_start=1438
+  _globals['_OUTCOME']._serialized_end=1573
+  _globals['_SETUP']._serialized_start=1576
+  _globals['_SETUP']._serialized_end=1922
+  _globals['_SETUP_TABLERULESENTRY']._serialized_start=1826
+  _globals['_SETUP_TABLERULESENTRY']._serialized_end=1875
+  _globals['_SETUP_LABELSENTRY']._serialized_start=1877
+  _globals['_SETUP_LABELSENTRY']._serialized_end=1922
 # @@protoc_insertion_point(module_scope)

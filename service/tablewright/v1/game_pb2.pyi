@@ -114,6 +114,7 @@ class OpenState(_message.Message):
     PLAYERS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     SCRIPT_FIELD_NUMBER: _builtins.int
+    BY_DEAL_FIELD_NUMBER: _builtins.int
     OUTCOME_FIELD_NUMBER: _builtins.int
     PEPPER_FIELD_NUMBER: _builtins.int
     GINNY_O_FIELD_NUMBER: _builtins.int
@@ -121,7 +122,7 @@ class OpenState(_message.Message):
     rules_version: _builtins.int
     """The version of the game's rules. Zero is read as 1."""
     position: _builtins.int
-    """The number of actions taken so far. With the seed, it decides the next deal or draw."""
+    """The number of actions taken so far. With `seed`, it decides the next deal or draw."""
     seed: _builtins.bytes
     """Up to 64 bytes. The same seed and actions always give the same game."""
     @_builtins.property
@@ -131,6 +132,10 @@ class OpenState(_message.Message):
     @_builtins.property
     def script(self) -> Global___Script:
         """The deals and draws still to come."""
+
+    @_builtins.property
+    def by_deal(self) -> Global___DealChance:
+        """A seed under which no choice of moves changes which deal comes next, as in a refereed game."""
 
     @_builtins.property
     def outcome(self) -> Global___Outcome:
@@ -156,16 +161,17 @@ class OpenState(_message.Message):
         players: _abc.Iterable[_builtins.str] | None = ...,
         seed: _builtins.bytes = ...,
         script: Global___Script | None = ...,
+        by_deal: Global___DealChance | None = ...,
         outcome: Global___Outcome | None = ...,
         pepper: _pepper_pb2.PepperState | None = ...,
         ginny_o: _ginny_o_pb2.GinnyOState | None = ...,
         plugin: _plugin_pb2.PluginState | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["chance", b"chance", "game", b"game", "ginny_o", b"ginny_o", "outcome", b"outcome", "pepper", b"pepper", "plugin", b"plugin", "script", b"script", "seed", b"seed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["by_deal", b"by_deal", "chance", b"chance", "game", b"game", "ginny_o", b"ginny_o", "outcome", b"outcome", "pepper", b"pepper", "plugin", b"plugin", "script", b"script", "seed", b"seed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chance", b"chance", "game", b"game", "ginny_o", b"ginny_o", "outcome", b"outcome", "pepper", b"pepper", "players", b"players", "plugin", b"plugin", "position", b"position", "rules_version", b"rules_version", "script", b"script", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_deal", b"by_deal", "chance", b"chance", "game", b"game", "ginny_o", b"ginny_o", "outcome", b"outcome", "pepper", b"pepper", "players", b"players", "plugin", b"plugin", "position", b"position", "rules_version", b"rules_version", "script", b"script", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_chance: _TypeAlias = _typing.Literal["seed", "script"]  # noqa: Y015
+    _WhichOneofReturnType_chance: _TypeAlias = _typing.Literal["seed", "script", "by_deal"]  # noqa: Y015
     _WhichOneofArgType_chance: _TypeAlias = _typing.Literal["chance", b"chance"]  # noqa: Y015
     _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["pepper", "ginny_o", "plugin"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
@@ -175,6 +181,32 @@ class OpenState(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
 Global___OpenState: _TypeAlias = OpenState  # noqa: Y015
+
+@_typing.final
+class DealChance(_message.Message):
+    """Chance that goes by the count of deals, and not of moves. docs/records.md specifies it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEED_FIELD_NUMBER: _builtins.int
+    DEALS_FIELD_NUMBER: _builtins.int
+    seed: _builtins.bytes
+    """Up to 64 bytes."""
+    deals: _builtins.int
+    """How often deals or draws have been made: at the start, or after an action."""
+    def __init__(
+        self,
+        *,
+        seed: _builtins.bytes = ...,
+        deals: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deals", b"deals", "seed", b"seed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DealChance: _TypeAlias = DealChance  # noqa: Y015
 
 @_typing.final
 class Script(_message.Message):

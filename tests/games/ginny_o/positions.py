@@ -6,6 +6,7 @@ import pytest
 
 from tablewright.engine import advice
 from tablewright.engine.actions import format_action, parse_action
+from tablewright.engine.chance import ByMove
 from tablewright.engine.game import Game, new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.games.cards import parse_card
@@ -123,7 +124,7 @@ def texts(actions):
 
 def dealt(seed, players=2, **rules):
     game = new_game(GINNY_O, players, [], rules)
-    game.seed = str(seed).encode()
+    game.chance = ByMove(str(seed).encode())
     game.settle([])
     return game
 

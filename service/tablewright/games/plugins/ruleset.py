@@ -84,6 +84,9 @@ class PluginRuleset(Ruleset[PluginTable]):
     def features(self, table: PluginTable) -> list[str]:
         return [PLUGINS]
 
+    def blame(self, fault: str) -> Refusal | None:
+        return Refusal(Reason.PLUGIN_FAULT, f"The plug-in for {quote(self.name)} {fault}.")
+
     def read_state(self, written: bytes) -> PluginTable:
         return self._read_table(Reader(written).data(_STATE_DATA) or b"")
 

@@ -9,11 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
-from tablewright.games.refusal import Refusal
+from tablewright.checks.playback import read_entry
 from tablewright.log.store import PAGE, Store
 from tablewright.record.chain import Link
 from tablewright.referee.keys.keyring import Keyring, KeysError
-from tablewright.referee.reading.history import parse_entry
 
 
 def needed_keys(store: Store, *, thorough: bool = True) -> Iterator[tuple[str, set[str]]]:
@@ -50,8 +49,5 @@ def adopt_keys(store: Store, keyring: Keyring) -> None:
 
 def _signer(link: Link) -> list[str]:
     """A damaged game is for the audit to report. It must not keep a server from serving the others."""
-    try:
-        key_id = parse_entry(link).key_id
-    except Refusal:
-        return []
-    return [key_id] if key_id.isalnum() else []
+    entry = read_entry(link)
+    return [entry.key_id] if entry is not None and entry.key_id.isalnum() else []

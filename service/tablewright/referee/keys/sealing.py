@@ -3,10 +3,8 @@
 The nonce is the start of the latest entry's hash. So sealing one position twice gives the same bytes,
 as a repeated call must, and no two positions share a nonce.
 
-The content is the place in the log, and then, by version:
-
-1. An encoded `OpenState`, of a game whose every entry is a move. It is read, and no longer written.
-2. The match, as `record/match_state.py` writes it.
+The content is the place in the log, the length of a `MatchState`, that message, and zeros if its length
+could tell of hidden cards. older_states.py reads the earlier versions.
 """
 
 import struct
@@ -14,21 +12,24 @@ from typing import Final
 
 from cryptography.exceptions import InvalidTag
 
-from tablewright.engine.open_state import write_state
+from tablewright.engine.open_state import read_own_state, write_state
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.match.match import Match
-from tablewright.record.match_state import read_game, read_match, write_match
+from tablewright.record.match_state import VERSION, padded_length, read_match, write_match
+from tablewright.record.match_state_pb2 import MatchState
 from tablewright.referee.keys.keyring import Key, Keyring
+from tablewright.referee.keys.older_states import read_version_1, read_version_2
 from tablewright.referee.reasons import ServiceReason, cannot_referee
 from tablewright.referee.signed_match import SignedMatch
 
 _FIRST: Final = 1
-_LATEST: Final = 2
+_LATEST: Final = 3
 _NONCE_START: Final = 1 + 8
 _HEADER_END: Final = _NONCE_START + 12
 
 # The log's id, the game's id, and the latest entry's hash, digest, key id and signature.
 _PLACE: Final = struct.Struct("16s16s32s32s8s64s")
+_LENGTH: Final = struct.Struct(">I")
 
 
 class OtherLog(Refusal):
@@ -46,7 +47,10 @@ def seal(key: Key, log_id: bytes, signed: SignedMatch) -> bytes:
         bytes.fromhex(signed.key_id),
         signed.signature,
     )
-    return header + key.sealer.encrypt(nonce, place + write_match(signed.match), header)
+    written, length = write_match(signed.match), padded_length(signed.match)
+    assert not length or len(written) <= length, "its length would tell of its cards"
+    content = b"".join([place, _LENGTH.pack(len(written)), written.ljust(length, b"\0")])
+    return header + key.sealer.encrypt(nonce, content, header)
 
 
 def unseal(keyring: Keyring, log_id: bytes, sealed: bytes) -> SignedMatch:
@@ -66,26 +70,29 @@ def unseal(keyring: Keyring, log_id: bytes, sealed: bytes) -> SignedMatch:
     its_log_id, game_id, link_hash, digest, key_id, signature = _PLACE.unpack_from(content)
     if its_log_id != log_id:
         raise OtherLog(ServiceReason.BROKEN_SEAL, "The sealed state belongs to another log.")
-    match = _read_match(header[0], content[_PLACE.size :])
+    try:
+        match = _read_match(header[0], content[_PLACE.size :])
+    except Refusal as refusal:
+        if refusal.reason is Reason.UNKNOWN_RULESET:
+            raise cannot_referee(refusal.message) from None
+        raise
     return SignedMatch(game_id.hex(), match, link_hash, digest, key_id.hex(), signature)
 
 
 def check_sealable(match: Match) -> None:
     """A plug-in may reject a state of its own making. Once logged, that would stop even an abort."""
     if match.game.ruleset.may_fail:
-        read_game(write_state(match.game))
+        read_own_state(write_state(match.game))
 
 
 def _read_match(version: int, body: bytes) -> Match:
-    try:
-        if version == _LATEST:
-            return read_match(body)
-        game = read_game(body)
-    except Refusal as refusal:
-        if refusal.reason is Reason.UNKNOWN_RULESET:
-            raise cannot_referee(refusal.message) from None
-        raise
-    return Match(game, game.position, 0, None, [])
+    if version < _LATEST:
+        return (read_version_1 if version == _FIRST else read_version_2)(body)
+    [length] = _LENGTH.unpack_from(body)
+    state = MatchState.FromString(body[_LENGTH.size : _LENGTH.size + length])
+    if state.version > VERSION:
+        raise _broken("A later release has sealed the state, and this server cannot read it.")
+    return read_match(state)
 
 
 def _broken(message: str) -> Refusal:

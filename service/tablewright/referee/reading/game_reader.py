@@ -2,30 +2,36 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
-from copy import copy
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
+from tablewright.checks.playback import Playback
 from tablewright.games.refusal import Refusal, quote
 from tablewright.log.store import PAGE, Store, StoredGame
 from tablewright.record.chain import Link, is_game_id
 from tablewright.record.snapshots import INTERVAL
 from tablewright.referee.keys.keyring import Keyring
 from tablewright.referee.pacing import Pace, Pacer
-from tablewright.referee.reading.history import History, damaged, parse_entry
 from tablewright.referee.reading.shared_work import SharedWork
 from tablewright.referee.reading.snapshots import Backfill, skip_ahead
-from tablewright.referee.reasons import ServiceReason
+from tablewright.referee.reading.trusted import parse_entry, play_signed, playback_after
+from tablewright.referee.reasons import ServiceReason, damaged
+from tablewright.referee.signed_match import SignedMatch
+from tablewright.v1.game_pb2 import Setup
+
+
+class ReadGame(NamedTuple):
+    setup: Setup
+    latest: SignedMatch
 
 
 class GameReader:
-    """Calls may share a history that this returns. To play on from one, copy it."""
-
     def __init__(self, store: Store, keyring: Callable[[], Keyring], pacer: Pacer) -> None:
         self._store = store
         self._keyring = keyring
         self._pacer = pacer
-        self._catching_up: SharedWork[History] = SharedWork()
-        self._replaying: SharedWork[History] = SharedWork()
+        self._catching_up: SharedWork[ReadGame] = SharedWork()
+        self._replaying: SharedWork[ReadGame] = SharedWork()
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._doors: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -67,26 +73,25 @@ class GameReader:
         links = await asyncio.to_thread(self._store.read, game_id, position, 1)
         return bool(links) and links[0].digest() == digest
 
-    async def first(self, game: StoredGame) -> History:
+    async def first(self, game: StoredGame) -> ReadGame:
         return await self.at(game, 0)
 
-    async def latest(self, game: StoredGame) -> History:
+    async def latest(self, game: StoredGame) -> ReadGame:
         return await self.at(game, (await self._last_link(game.game_id)).position)
 
-    async def at(self, game: StoredGame, position: int) -> History:
+    async def at(self, game: StoredGame, position: int) -> ReadGame:
         """The log should hold the position. Entries before its snapshot are not looked at."""
         return await self._catching_up.run((game, position), lambda: self._catch_up(game, position))
 
-    async def replayed(self, game: StoredGame, position: int) -> History:
+    async def replayed(self, game: StoredGame, position: int) -> ReadGame:
         """Like `at`, but every entry is checked and played."""
         return await self._replaying.run((game, position), lambda: self._replay(game, position))
 
-    async def following(self, history: History, limit: int) -> list[History]:
+    async def following(self, signed: SignedMatch, limit: int) -> list[SignedMatch]:
         """Each of the next positions, up to a limit. The log should hold the first of them."""
-        game_id, walker = history.latest.game_id, copy(history)
-        pace = self._pacer.pace(game_id)
-        links = await self.page(game_id, history.next_position, limit)
-        return [copy(walker) async for _ in self._play(links, walker, pace)]
+        pace = self._pacer.pace(signed.game_id)
+        links = await self.page(signed.game_id, signed.position + 1, limit)
+        return [each async for _, each in self._play(playback_after(signed), links, pace)]
 
     def _turn(self, game_id: str) -> asyncio.Lock:
         return self._turns.setdefault(game_id, asyncio.Lock())
@@ -97,46 +102,49 @@ class GameReader:
             raise damaged(0, "is missing")
         return link
 
-    async def _catch_up(self, game: StoredGame, position: int) -> History:
+    async def _catch_up(self, game: StoredGame, position: int) -> ReadGame:
         """A snapshot holds no events, so the position's own entry is always played."""
         if position <= INTERVAL:
             return await self._replay(game, position)
-        history = await self._replay(game, 0)  # For the setup, and to check the seed.
-        await skip_ahead(history, position, self._store, self._keyring().public_keys())
-        if position - history.next_position < INTERVAL:
-            await self._play_through(position, history, game.game_id)
-            return history
+        setup, start = await self._replay(game, 0)
+        start = await skip_ahead(start, position, self._store, self._keyring().public_keys())
+        if position - start.position <= INTERVAL:
+            return ReadGame(setup, await self._play_through(position, playback_after(start)))
         # Snapshots are missing. One call at a time adds them, and the next starts from those.
         async with self._turn(game.game_id):
-            await skip_ahead(history, position, self._store, self._keyring().public_keys())
+            start = await skip_ahead(start, position, self._store, self._keyring().public_keys())
             backfill = Backfill(self._store, game.game_id, self._keyring)
-            await self._play_through(position, history, game.game_id, backfill)
+            latest = await self._play_through(position, playback_after(start), backfill)
             await backfill.flush()
-        return history
+        return ReadGame(setup, latest)
 
-    async def _replay(self, game: StoredGame, position: int) -> History:
-        history = History(game.seed or parse_entry(await self._last_link(game.game_id)).seed)
-        await self._play_through(position, history, game.game_id)
-        return history
+    async def _replay(self, game: StoredGame, position: int) -> ReadGame:
+        seed = game.seed or parse_entry(await self._last_link(game.game_id)).seed
+        playback = Playback(game.game_id, seed)
+        latest = await self._play_through(position, playback)
+        assert playback.setup is not None, "the first entry has been played"
+        return ReadGame(playback.setup, latest)
 
     async def _play_through(
-        self, position: int, history: History, game_id: str, backfill: Backfill | None = None
-    ) -> None:
-        pace = self._pacer.pace(game_id)
-        while (start := history.next_position) <= position:
-            links = await self.page(game_id, start, position + 1 - start)
-            async for link in self._play(links, history, pace):
+        self, position: int, playback: Playback, backfill: Backfill | None = None
+    ) -> SignedMatch:
+        pace = self._pacer.pace(playback.game_id)
+        while True:
+            links = await self.page(
+                playback.game_id, playback.position, position + 1 - playback.position
+            )
+            async for link, signed in self._play(playback, links, pace):
                 if backfill is not None:
-                    await backfill.add(link, history.latest.match)
+                    await backfill.add(link, signed.match)
+            if signed.position == position:
+                return signed
 
-    async def _play(self, links: list[Link], history: History, pace: Pace) -> AsyncIterator[Link]:
-        """Yields each entry once it is played. A lone one, as for a live watch, waits for no turn."""
-        is_paced = len(links) > 1
-        if is_paced:
-            await pace.step()
-        entries = history.check(links, self._keyring().public_keys())
-        for link, entry in zip(links, entries, strict=True):
-            if is_paced:
+    async def _play(
+        self, playback: Playback, links: list[Link], pace: Pace
+    ) -> AsyncIterator[tuple[Link, SignedMatch]]:
+        """A lone entry, as for a live watch, waits for no turn."""
+        positions = play_signed(playback, links, self._keyring().public_keys())
+        for link in links:
+            if len(links) > 1:
                 await pace.step()
-            history.play(link, entry)
-            yield link
+            yield link, next(positions)

@@ -10,10 +10,9 @@ from tablewright.log.store import PAGE, Store
 from tablewright.match.match import Deed
 from tablewright.match.table_actions import write_any_action
 from tablewright.record.chain import Link
-from tablewright.record.entries import read_deed
 from tablewright.referee.keys.roles import Role
 from tablewright.referee.pacing import Pace
-from tablewright.referee.reading.history import History, parse_entry
+from tablewright.referee.reading.trusted import parse_entry, play_signed, playback_after
 from tablewright.referee.reasons import ServiceReason, entry_lost
 from tablewright.referee.signed_match import SignedMatch
 
@@ -37,11 +36,7 @@ class RetrySearch:
         self._salt = salt
         self._role = role
         self._pace = pace
-        self._history = History.after(sent)
-
-    @property
-    def latest(self) -> SignedMatch:
-        return self._history.latest
+        self.latest = sent
 
     async def find_repeat(self, public_keys: Mapping[str, bytes]) -> bool:
         """Take `latest` to the head of the log or, with True, to where this same deed has led."""
@@ -50,9 +45,11 @@ class RetrySearch:
         limit = _LIKELY_ENOUGH if is_move else PAGE
         while read := await self._read(limit):
             links = _up_to_first_move(read) if is_move else read
-            for link, entry in zip(links, self._history.check(links, public_keys), strict=True):
-                logged = read_deed(self._sent.match, entry)
-                is_repeat = self._salt in (b"", entry.salt) and self._is_same(logged)
+            positions = play_signed(playback_after(self.latest), links, public_keys)
+            for link, signed in zip(links, positions, strict=True):
+                logged = signed.match.deed
+                assert logged is not None, "only a creation has no deed"
+                is_repeat = self._salt in (b"", parse_entry(link).salt) and self._is_same(logged)
                 is_too_old = link.position > self._sent.match.position + MAX_ENTRIES_BEHIND
                 if (is_too_old and not is_abort) or (
                     is_move and logged.is_move() and not is_repeat
@@ -61,8 +58,8 @@ class RetrySearch:
                         ServiceReason.STALE_STATE,
                         "The game has moved on from this state. Catch up with GetGame.",
                     )
-                self._history.play(link, entry)
-                self._role.check_current(self.latest.match)
+                self.latest = signed
+                self._role.check_current(signed.match)
                 if is_repeat:
                     return True
                 await self._pace.step()

@@ -9,32 +9,31 @@ from contextlib import suppress
 from typing import Final
 
 from tablewright.checks.playback import read_entry
+from tablewright.games.refusal import Refusal
 from tablewright.log.store import LogError, Store
 from tablewright.match.match import Match
 from tablewright.record.chain import Link
 from tablewright.record.match_state import read_match
-from tablewright.record.snapshots import INTERVAL, Snapshot, has_snapshot, vouched_match
+from tablewright.record.snapshots import INTERVAL, Snapshot, has_snapshot, trusted_state
 from tablewright.referee.keys.keyring import Keyring
 from tablewright.referee.keys.signing import sign_snapshot
-from tablewright.referee.reading.history import History
 from tablewright.referee.signed_match import SignedMatch, signed_match
 
 _WRITTEN_AT_ONCE: Final = 32
 
 
 async def skip_ahead(
-    history: History, before: int, store: Store, public_keys: Mapping[str, bytes]
-) -> None:
-    """Take a history to the latest sound snapshot before a position, if that lies ahead of it."""
-    start = history.latest
+    start: SignedMatch, before: int, store: Store, public_keys: Mapping[str, bytes]
+) -> SignedMatch:
+    """The latest sound snapshot before a position or, if none lies ahead of it, `start`."""
     while before > INTERVAL and (found := await asyncio.to_thread(_read, store, start, before)):
         snapshot, link = found
         signed = None if link is None else _trusted(snapshot, link, start, public_keys)
         if signed is not None:
-            history.skip_to(signed)
-            return
+            return signed
         # The next place where one belongs, so that no heap of false ones makes the search long.
         before = (snapshot.position - 1) // INTERVAL * INTERVAL + 1
+    return start
 
 
 def _read(store: Store, start: SignedMatch, before: int) -> tuple[Snapshot, Link | None] | None:
@@ -48,18 +47,18 @@ def _read(store: Store, start: SignedMatch, before: int) -> tuple[Snapshot, Link
 def _trusted(
     snapshot: Snapshot, link: Link, start: SignedMatch, public_keys: Mapping[str, bytes]
 ) -> SignedMatch | None:
-    written, entry = vouched_match(snapshot, link, public_keys), read_entry(link)
-    if written is None or entry is None:
+    state, entry = trusted_state(snapshot, link, public_keys), read_entry(link)
+    if state is None or entry is None:
         return None
     # A true snapshot may have been copied here from elsewhere, together with its entry.
     if (entry.game_id, entry.position) != (start.game_id, link.position):
         return None
     try:
-        match = read_match(written)
-    except Exception:  # A later release may have written it, or a plug-in that has since changed.
+        match = read_match(state)
+    except Refusal:  # Its plug-in may since have changed.
         return None
     # A request id that is repeated after a restore makes a game with the same id and another seed.
-    if match.game.seed != start.match.game.seed:
+    if match.game.chance.commitment() != start.match.game.chance.commitment():
         return None
     return signed_match(match, link, entry.key_id)
 

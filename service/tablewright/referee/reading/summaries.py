@@ -25,7 +25,7 @@ def summarise(
     if first is None or last is None or not first.HasField("setup"):
         return None
     outcome = _outcome_in(last)
-    is_cut_short = game.seed is None and outcome is None
+    is_cut_short = not game.is_running and outcome is None
     is_closed_as_damaged = last.position > 0 and not last.previous_hash
     if is_cut_short or is_closed_as_damaged:
         return None

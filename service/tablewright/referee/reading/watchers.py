@@ -15,8 +15,7 @@ from tablewright.games.refusal import Refusal
 from tablewright.log.store import Store, StoredGame
 from tablewright.record.chain import Link
 from tablewright.referee.pacing import Pacer
-from tablewright.referee.reading.game_reader import GameReader
-from tablewright.referee.reading.history import History
+from tablewright.referee.reading.game_reader import GameReader, ReadGame
 from tablewright.referee.reading.log_follower import LogFollower, Warn
 from tablewright.referee.reading.shared_work import SharedWork
 from tablewright.referee.reasons import ServiceReason
@@ -39,7 +38,7 @@ class Feed:
         """The log is known to reach this position."""
         self.being_written = -1
         """The position that this process last set out to append."""
-        self._recent: deque[History] = deque(maxlen=WINDOW)
+        self._recent: deque[SignedMatch] = deque(maxlen=WINDOW)
         self._waiting = 0
         self._changed = asyncio.Event()
 
@@ -51,8 +50,8 @@ class Feed:
             self.head = position
             self.wake()
 
-    def keep(self, step: History) -> None:
-        if step.next_position > self.head + 1 - WINDOW:
+    def keep(self, step: SignedMatch) -> None:
+        if step.position > self.head - WINDOW:
             self._recent.append(step)
 
     def wake(self) -> None:
@@ -75,9 +74,9 @@ class Watchers:
         self._reader = reader
         self._pacer = pacer
         self._feeds: dict[str, Feed] = {}
-        self._successors: WeakValueDictionary[bytes, History] = WeakValueDictionary()
+        self._successors: WeakValueDictionary[bytes, SignedMatch] = WeakValueDictionary()
         """The positions that any feed or watcher holds, by the hash of the entry before."""
-        self._reading: SharedWork[list[History]] = SharedWork()
+        self._reading: SharedWork[list[SignedMatch]] = SharedWork()
         self._starting: set[asyncio.Timeout] = set()
         self._log_follower: LogFollower | None = None
         self._linger: asyncio.TimerHandle | None = None
@@ -105,30 +104,32 @@ class Watchers:
                 loop = asyncio.get_running_loop()
                 self._linger = loop.call_later(_LINGER_SECONDS, self._stop_looking)
 
-    async def head(self, feed: Feed) -> History:
-        history = await self._unless_closed(self._reader.latest(feed.game))
-        feed.reach(history.next_position - 1)
-        return history
+    async def head(self, feed: Feed) -> SignedMatch:
+        head = await self._unless_closed(self._reader.latest(feed.game))
+        feed.reach(head.position)
+        return head
 
-    async def follow(self, feed: Feed, start: int, head: History) -> AsyncGenerator[History, None]:
+    async def follow(
+        self, feed: Feed, start: int, head: SignedMatch
+    ) -> AsyncGenerator[SignedMatch, None]:
         """Each position from `start`, which is at most the one after `head`, to the game's end."""
         step, pace = head, self._pacer.pace(feed.game.game_id)
-        if start < head.next_position - 1:
+        if start < head.position:
             step = await self._unless_closed(self._reader.at(feed.game, start))
-        if start < head.next_position:
+        if start <= head.position:
             yield step
-        ahead: list[History] = []  # Held so that they stay among the successors.
+        ahead: list[SignedMatch] = []  # Held so that they stay among the successors.
         while not step.is_over():
-            while feed.head < step.next_position and not self._closed:
+            while feed.head <= step.position and not self._closed:
                 ahead = []
                 await feed.changed()
             self._check_open()
-            successor = self._successors.get(step.latest.link_hash)
+            successor = self._successors.get(step.link_hash)
             if successor is None:
                 ahead = await self._read_after(step, feed)
                 successor = ahead[0]
             step = successor
-            if feed.watchers > _CROWD or feed.head >= step.next_position:
+            if feed.watchers > _CROWD or feed.head > step.position:
                 await pace.step()
             yield step
 
@@ -139,8 +140,8 @@ class Watchers:
 
     def publish(self, previous_hash: bytes, signed: SignedMatch) -> None:
         if (feed := self._feeds.get(signed.game_id)) is not None:
-            step = self._successors[previous_hash] = History.after(signed)
-            feed.keep(step)
+            self._successors[previous_hash] = signed
+            feed.keep(signed)
             feed.reach(signed.match.position)
 
     def retract(self, link: Link) -> None:
@@ -157,25 +158,25 @@ class Watchers:
         for feed in self._feeds.values():
             feed.wake()
 
-    async def _read_after(self, step: History, feed: Feed) -> list[History]:
-        async def read() -> list[History]:
+    async def _read_after(self, step: SignedMatch, feed: Feed) -> list[SignedMatch]:
+        async def read() -> list[SignedMatch]:
             ahead = await self._reader.following(step, WINDOW)
-            feed.reach(ahead[-1].next_position - 1)
+            feed.reach(ahead[-1].position)
             for before, after in zip([step, *ahead], ahead, strict=False):
-                self._successors[before.latest.link_hash] = after
+                self._successors[before.link_hash] = after
                 feed.keep(after)
             return ahead
 
-        return await self._reading.run(step.latest.link_hash, read)
+        return await self._reading.run(step.link_hash, read)
 
-    async def _unless_closed(self, catching_up: Awaitable[History]) -> History:
+    async def _unless_closed(self, catching_up: Awaitable[ReadGame]) -> SignedMatch:
         """A game with no snapshots may take seconds, which a server that is stopping does not have."""
         try:
             async with asyncio.timeout(0 if self._closed else None) as limit:
                 if not self._closed:
                     self._starting.add(limit)
                 try:
-                    return await catching_up
+                    return (await catching_up).latest
                 finally:
                     self._starting.discard(limit)
         except TimeoutError:

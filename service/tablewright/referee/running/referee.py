@@ -7,10 +7,11 @@ from collections.abc import Callable
 from hashlib import sha256
 from typing import Final
 
+from tablewright.engine.chance import ByDeal, random_seed
 from tablewright.engine.game import Game
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action
-from tablewright.log.store import Append, Derived, Store, StoredGame
+from tablewright.log.store import Append, Derived, Store, StoredGame, row_for
 from tablewright.match.clock import SHORTEST_TURN_MS
 from tablewright.match.match import BY_CLOCK, BY_HOST, BY_SEAT, Deed, Match, deed_in
 from tablewright.match.reasons import TableReason
@@ -23,11 +24,11 @@ from tablewright.referee.keys.sealing import check_sealable, seal, unseal
 from tablewright.referee.keys.signing import sign_creation, sign_deed, sign_snapshot
 from tablewright.referee.keys.tokens import check_token, issue_token
 from tablewright.referee.pacing import Pacer
-from tablewright.referee.reading.game_reader import GameReader
-from tablewright.referee.reading.history import History, damaged, parse_entry
+from tablewright.referee.reading.game_reader import GameReader, ReadGame
 from tablewright.referee.reading.retries import RetrySearch
+from tablewright.referee.reading.trusted import parse_entry
 from tablewright.referee.reading.watchers import Watchers
-from tablewright.referee.reasons import ServiceReason
+from tablewright.referee.reasons import ServiceReason, damaged
 from tablewright.referee.running.abilities import abilities_of, has_room
 from tablewright.referee.running.appender import Appender
 from tablewright.referee.running.log_time import monotonic_ms
@@ -57,6 +58,7 @@ class Referee:
         keyring: Keyring,
         max_entries: int = MAX_ENTRIES,
         ticks_ms: Callable[[], int] = monotonic_ms,
+        new_seed: Callable[[], bytes] = random_seed,
     ) -> None:
         self.store = store
         self.keyring = keyring
@@ -69,6 +71,7 @@ class Referee:
         self.watchers = Watchers(store, self.reader, self.pacer)
         self.appender = Appender(store, self.watchers)
         self._max_entries = max_entries
+        self._new_seed = new_seed
 
     def key_of(self, signed: SignedMatch) -> Key:
         """The key that signed its entry. It seals and issues too, so a rotation changes no reply."""
@@ -92,14 +95,13 @@ class Referee:
         """
         salt, key = self.store.identity.salt, self.keyring.active
         game_id = hmac.digest(salt, request_id or secrets.token_bytes(32), "sha256")[:16].hex()
-        game.seed = secrets.token_bytes(32)
+        game.chance = ByDeal(self._new_seed())
         if setup.HasField("clock"):
             await self.timekeeper.learn_outages()
         match = match_from(setup, game, self.timekeeper.now_ms())
         check_sealable(match)
         link, due = sign_creation(key, game_id, setup, match), match.due()
-        is_running = match.game.outcome is None  # The first deal can end a plug-in's game.
-        stored = StoredGame(game_id, match.time_ms, game.seed if is_running else None, owner)
+        stored = row_for(game_id, match, owner)
         if await asyncio.to_thread(self.store.create, stored, [link], Derived(due)):
             signed = signed_match(match, link, key.key_id)
             if due is not None:
@@ -122,7 +124,7 @@ class Referee:
         The rules run before the log is asked, to save a read. But their verdict is told only once the
         state is known to be the latest, so a caller that goes back learns nothing.
         """
-        successors = None
+        search = None
         salt = self._salt_for(signed.game_id, request_id) if request_id else b""
         while True:
             try:
@@ -130,14 +132,14 @@ class Referee:
                     return made
                 raise damaged(signed.match.position, _CANNOT_BE_FOLLOWED)  # Unless it has been.
             except Refusal:
-                if successors is None:
+                if search is None:
                     pace = self.pacer.pace(signed.game_id)
-                    successors = RetrySearch(self.store, signed, deed, salt, role, pace)
-                if await successors.find_repeat(self.keyring.public_keys()):
-                    return successors.latest
-                if successors.latest is signed:
+                    search = RetrySearch(self.store, signed, deed, salt, role, pace)
+                if await search.find_repeat(self.keyring.public_keys()):
+                    return search.latest
+                if search.latest is signed:
                     raise
-            signed = successors.latest
+            signed = search.latest
 
     async def attempt(
         self, signed: SignedMatch, deed: Deed, salt: bytes = b""
@@ -186,9 +188,9 @@ class Referee:
         request = f"tablewright/v1/table-action.{game_id}.{request_id}".encode()
         return hmac.digest(self.store.identity.salt, request, "sha256")[:16]
 
-    async def _created_before(self, game_id: str) -> History:
+    async def _created_before(self, game_id: str) -> ReadGame:
         stored = await self.reader.find_in_turn(game_id)
-        if stored.seed is None:
+        if not stored.is_running:
             # A finished game's key may have been removed, which is no damage to alarm anyone with.
             [link] = await self.reader.page(game_id, 0, 1)
             if parse_entry(link).key_id not in self.keyring.by_id:

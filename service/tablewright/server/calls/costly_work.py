@@ -5,6 +5,7 @@ from typing import Final
 
 from tablewright.engine.actions import format_action, write_action
 from tablewright.engine.advice import suggest, write_legal_actions
+from tablewright.engine.chance import NO_SEED
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import read_written_state, write_state
 from tablewright.engine.setups import setup_of
@@ -49,7 +50,7 @@ def write_suggestion(game: Game, level: str) -> bytes:
 def without_script(state: bytes) -> bytes:
     """Check a state, and leave out what listings and hints have no use for."""
     game = read_written_state(state)
-    game.script = None
+    game.chance = NO_SEED
     return write_state(game)
 
 

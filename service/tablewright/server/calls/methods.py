@@ -24,7 +24,6 @@ class CallInfo:
         "guest",
         "is_guest",
         "logged_as",
-        "may_gather",
         "method",
         "owner",
         "plugin_fault",
@@ -48,8 +47,6 @@ class CallInfo:
         """The role as which it has been admitted, if it is a guest."""
         self.unread_bytes = 0
         """Of a long reply that is on its way."""
-        self.may_gather = False
-        """Whether its transport gains if it waits for others: see gathering.py."""
         self.unsealed: SignedMatch | None = None
         """A guest's state, which was opened to check its token."""
         self.trace_id = trace_id

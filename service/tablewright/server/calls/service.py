@@ -13,7 +13,6 @@ from tablewright.engine.game import Game
 from tablewright.engine.open_state import read_state
 from tablewright.engine.rulesets import latest_rulesets
 from tablewright.engine.setups import game_from, setup_of
-from tablewright.games.chance import commitment_to
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.log.store import StoredGame
 from tablewright.match.clock import stored_clock
@@ -30,7 +29,6 @@ from tablewright.referee.reasons import ServiceReason, entry_lost
 from tablewright.referee.running.referee import Referee, deed_of
 from tablewright.referee.signed_match import SignedMatch
 from tablewright.server.calls import costly_work, limits
-from tablewright.server.calls.gathering import Gathering
 from tablewright.server.calls.limits import LARGE_REQUEST_BYTES
 from tablewright.server.calls.methods import CallInfo, Replies
 from tablewright.server.calls.offloading import Offloader
@@ -68,7 +66,6 @@ class Service:
         self._referee = referee
         self.offloader = offloader
         self.pacer = offloader.pacer
-        self._gathering = Gathering()
         self._guests_reads: SharedWork[dict[str, bytes]] = SharedWork()
 
     @property
@@ -133,8 +130,6 @@ class Service:
         if state.HasField("open"):
             if call.size > LARGE_REQUEST_BYTES:
                 return _UPDATE.data(await self._elsewhere(costly_work.move, request))
-            if call.may_gather and (turn := self._gathering.turn()) is not None:
-                await turn
             draft = apply_open(request.SerializeToString())
             assert draft is not None
             return _UPDATE.data(
@@ -200,16 +195,14 @@ class Service:
 
     async def get_game(self, request: pb.GetGameRequest, call: CallInfo) -> bytes:
         stored, role = await self.find(request.game_id, request.token, call)
-        history = await self.referee.reader.latest(stored)
-        role.check_current(history.latest.match)
+        setup, signed = await self.referee.reader.latest(stored)
+        role.check_current(signed.match)
         if request.HasField("receipt"):
-            await self.check_receipt(request.receipt, history.latest, call)
-        game = history.latest.match.game
+            await self.check_receipt(request.receipt, signed, call)
+        game = signed.match.game
         extras = read_extras(request.include, game, role, is_open=False)
-        update = await self.sealed_update(history.latest, role, extras, call)
-        rest = pb.GetGameResponse(
-            setup=history.setup, sides=game.sides(), now_ms=self.now_ms_for(history.latest)
-        )
+        update = await self.sealed_update(signed, role, extras, call)
+        rest = pb.GetGameResponse(setup=setup, sides=game.sides(), now_ms=self.now_ms_for(signed))
         return _UPDATE.data(update) + rest.SerializeToString(deterministic=True)
 
     async def replace_token(self, request: pb.ReplaceTokenRequest, call: CallInfo) -> bytes:
@@ -226,17 +219,17 @@ class Service:
     ) -> None:
         stored, role = await self.find(request.game_id, request.token, call)
         reader, game_id = self.referee.reader, stored.game_id
-        history = await reader.latest(stored)
-        role.check_current(history.latest.match)
-        if not history.is_over():
+        signed = (await reader.latest(stored)).latest
+        role.check_current(signed.match)
+        if not signed.is_over():
             raise Refusal(
                 ServiceReason.GAME_RUNNING, "The record shows every card, so it waits for the end."
             )
         # A snapshot vouches for a position, not for the rows that are stored before it.
-        history = await reader.replayed(stored, history.latest.match.position)
+        await reader.replayed(stored, signed.position)
         header = json_lines.first_line(game_id, True, await self._public_keys())
-        await replies.write(_CHUNK.data(header) + _proof(history.latest))
-        async with aclosing(reader.pages(game_id, history.next_position)) as pages:
+        await replies.write(_CHUNK.data(header) + _proof(signed))
+        async with aclosing(reader.pages(game_id, signed.position + 1)) as pages:
             async for links in pages:
                 await replies.write(_CHUNK.data(b"".join(map(json_lines.entry_line, links))))
         await replies.write(_CHUNK.data(json_lines.LAST_LINE))
@@ -378,6 +371,6 @@ def _requested_setup(request: pb.CreateGameRequest, game: Game) -> Setup:
 
 
 def _proof(signed: SignedMatch) -> bytes:
-    return _COMMITMENT.data(commitment_to(signed.match.game.seed)) + _RECEIPT.data(
+    return _COMMITMENT.data(signed.match.game.chance.commitment()) + _RECEIPT.data(
         signed.write_receipt()
     )

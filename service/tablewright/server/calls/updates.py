@@ -5,7 +5,6 @@ from typing import Final
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import write_state
 from tablewright.engine.views import viewer_at, write_events, write_outcome, write_view
-from tablewright.games.chance import commitment_to
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import ALL_SEEING, Event, Viewer
 from tablewright.match.match import Match
@@ -98,7 +97,7 @@ def write_sealed_update(
     return b"".join(
         [
             _write(state, match.position, game, viewer, match.events, viewer, extras, faults),
-            _COMMITMENT.data(commitment_to(game.seed)),
+            _COMMITMENT.data(game.chance.commitment()),
             _RECEIPT.data(signed.write_receipt()),
             _TIME_MS.number(match.time_ms),
             _SENDER.number(match.sender),

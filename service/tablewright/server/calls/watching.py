@@ -41,14 +41,14 @@ class Watching:
         watchers = self._service.referee.watchers
         with watchers.subscribe(stored) as feed:
             head = await watchers.head(feed)
-            last = head.latest.match
+            last = head.match
             role.check_current(last)
             # By the head, so that once a game is over any token may see every seat, at every position.
             extras = read_extras(request.include, last.game, role, is_open=False)
             if request.HasField("receipt"):
-                await self._service.check_receipt(request.receipt, head.latest, call)
+                await self._service.check_receipt(request.receipt, head, call)
             await replies.accept()
-            if start > head.next_position:
+            if start > head.position + 1:
                 # Anyone can name any position. Unlike a sealed state, it proves no loss to the operator.
                 call.logged_as = _PAST_THE_END
                 raise Refusal(
@@ -57,8 +57,7 @@ class Watching:
                     f"{last.position}.",
                 )
             async with aclosing(watchers.follow(feed, start, head)) as steps:
-                async for step in steps:
-                    signed = step.latest
+                async for signed in steps:
                     if not head.is_over():
                         role.check_current(signed.match)
                     reply = await self._reply(signed, role, extras, call)

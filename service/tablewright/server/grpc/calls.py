@@ -26,7 +26,6 @@ def grpc_handlers(
 ) -> dict[str, Handler]:
     def unary(name: str, method: Unary) -> Handler:
         def answer(call: CallInfo, context: Context) -> Awaitable[bytes]:
-            call.may_gather = True
             return edge.answer(method, call, context.read)
 
         async def serve(_: Any, context: Context) -> bytes:

@@ -2,23 +2,24 @@
 
 import asyncio
 import time
+from functools import cache
 from itertools import product
 from typing import Any, Final
 
 import orjson
 import structlog
-from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from structlog.typing import EventDict, FilteringBoundLogger
 
 from tablewright.games.refusal import Reason
 from tablewright.referee.reasons import ServiceReason
-from tablewright.server.observability.call_times import CallTimes
 from tablewright.server.observability.output import ATOMIC_BYTES, stderr_writer
 from tablewright.v1 import referee_pb2 as pb
 
 LEVELS: Final = ("info", "warning", "error")
 
 _FLUSH_SECONDS: Final = 0.05
+_BUCKETS_SECONDS: Final = (0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0, 10.0)
 _ALARMING: Final = {
     reason.name
     for reason in (
@@ -80,12 +81,18 @@ class Telemetry:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         registry.register(stderr_writer().dropped)
-        self._times = CallTimes()
-        registry.register(self._times)
+        times = Histogram(
+            "tablewright_call_seconds",
+            "The time taken by calls, by method and by reason (OK if accepted).",
+            ["method", "reason"],
+            buckets=_BUCKETS_SECONDS,
+            registry=registry,
+        )
+        self._times = cache(times.labels)
         # Prometheus sees no increase in a series whose first sample is already 1.
         methods = pb.DESCRIPTOR.services_by_name["RefereeService"].methods
         for method, reason in product(methods, _ALERTED_ON):
-            self._times.series(method.name, reason)
+            self._times(method.name, reason)
         self._ended: list[tuple[str, str, float, str | None, str | None, float]] = []
         self.batched = Counter(
             "tablewright_batched_actions", "The actions sent in batches.", registry=registry
@@ -114,7 +121,7 @@ class Telemetry:
     def flush(self) -> None:
         ended, self._ended = self._ended, []
         for method, reason, seconds, game, trace_id, timestamp in ended:
-            self._times.series(method, reason).observe(seconds)
+            self._times(method, reason).observe(seconds)
             fields: dict[str, Any] = {
                 "method": method,
                 "game": game,

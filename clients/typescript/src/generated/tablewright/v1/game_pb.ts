@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tablewright/v1/game.proto.
  */
 export const file_tablewright_v1_game: GenFile = /*@__PURE__*/
-  fileDesc("Chl0YWJsZXdyaWdodC92MS9nYW1lLnByb3RvEg50YWJsZXdyaWdodC52MSJMCgVTdGF0ZRIQCgZzZWFsZWQYASABKAxIABIpCgRvcGVuGAIgASgLMhkudGFibGV3cmlnaHQudjEuT3BlblN0YXRlSABCBgoEa2luZCLJAgoJT3BlblN0YXRlEhUKDXJ1bGVzX3ZlcnNpb24YASABKAUSEAoIcG9zaXRpb24YAiABKAUSDwoHcGxheWVycxgDIAMoCRIOCgRzZWVkGAQgASgMSAASKAoGc2NyaXB0GAUgASgLMhYudGFibGV3cmlnaHQudjEuU2NyaXB0SAASKAoHb3V0Y29tZRgGIAEoCzIXLnRhYmxld3JpZ2h0LnYxLk91dGNvbWUSLQoGcGVwcGVyGBAgASgLMhsudGFibGV3cmlnaHQudjEuUGVwcGVyU3RhdGVIARIuCgdnaW5ueV9vGBEgASgLMhsudGFibGV3cmlnaHQudjEuR2lubnlPU3RhdGVIARItCgZwbHVnaW4YEiABKAsyGy50YWJsZXdyaWdodC52MS5QbHVnaW5TdGF0ZUgBQggKBmNoYW5jZUIGCgRnYW1lIi8KBlNjcmlwdBIlCgZldmVudHMYASADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudCLSAgoGQWN0aW9uEg4KBHRleHQYASABKAlIABIvCgZyZXNpZ24YAiABKAsyHS50YWJsZXdyaWdodC52MS5BY3Rpb24uUmVzaWduSAASLQoFYWJvcnQYAyABKAsyHC50YWJsZXdyaWdodC52MS5BY3Rpb24uQWJvcnRIABIsCgV0YWJsZRgEIAEoCzIbLnRhYmxld3JpZ2h0LnYxLlRhYmxlQWN0aW9uSAASLgoGcGVwcGVyGBAgASgLMhwudGFibGV3cmlnaHQudjEuUGVwcGVyQWN0aW9uSAASLwoHZ2lubnlfbxgRIAEoCzIcLnRhYmxld3JpZ2h0LnYxLkdpbm55T0FjdGlvbkgAEi4KBnBsdWdpbhgSIAEoCzIcLnRhYmxld3JpZ2h0LnYxLlBsdWdpbkFjdGlvbkgAGggKBlJlc2lnbhoHCgVBYm9ydEIGCgRraW5kIrUBCgRWaWV3EhEKBHNlYXQYASABKAVIAYgBARIsCgZwZXBwZXIYECABKAsyGi50YWJsZXdyaWdodC52MS5QZXBwZXJWaWV3SAASLQoHZ2lubnlfbxgRIAEoCzIaLnRhYmxld3JpZ2h0LnYxLkdpbm55T1ZpZXdIABIsCgZwbHVnaW4YEiABKAsyGi50YWJsZXdyaWdodC52MS5QbHVnaW5WaWV3SABCBgoEZ2FtZUIHCgVfc2VhdCLHAQoFRXZlbnQSKAoFZW5kZWQYASABKAsyFy50YWJsZXdyaWdodC52MS5PdXRjb21lSAASLQoGcGVwcGVyGBAgASgLMhsudGFibGV3cmlnaHQudjEuUGVwcGVyRXZlbnRIABIuCgdnaW5ueV9vGBEgASgLMhsudGFibGV3cmlnaHQudjEuR2lubnlPRXZlbnRIABItCgZwbHVnaW4YEiABKAsyGy50YWJsZXdyaWdodC52MS5QbHVnaW5FdmVudEgAQgYKBGtpbmQihwEKB091dGNvbWUSJgoGZW5kaW5nGAEgASgOMhYudGFibGV3cmlnaHQudjEuRW5kaW5nEg8KB3dpbm5lcnMYAiADKAUSGgoNcmVzaWduZWRfc2VhdBgDIAEoBUgAiAEBEhUKDXBsdWdpbl9lbmRpbmcYBCABKAlCEAoOX3Jlc2lnbmVkX3NlYXQi2gIKBVNldHVwEg8KB3J1bGVzZXQYASABKAkSFQoNcnVsZXNfdmVyc2lvbhgCIAEoBRIPCgdwbGF5ZXJzGAMgAygJEjoKC3RhYmxlX3J1bGVzGAQgAygLMiUudGFibGV3cmlnaHQudjEuU2V0dXAuVGFibGVSdWxlc0VudHJ5EjEKBmxhYmVscxgFIAMoCzIhLnRhYmxld3JpZ2h0LnYxLlNldHVwLkxhYmVsc0VudHJ5EiQKBWNsb2NrGAYgASgLMhUudGFibGV3cmlnaHQudjEuQ2xvY2sSIQoEYm90cxgHIAMoCzITLnRhYmxld3JpZ2h0LnYxLkJvdBoxCg9UYWJsZVJ1bGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ARotCgtMYWJlbHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBKusBCgZFbmRpbmcSFgoSRU5ESU5HX1VOU1BFQ0lGSUVEEAASEwoPRU5ESU5HX1JFU0lHTkVEEAESEgoORU5ESU5HX0FCT1JURUQQAhIZChVFTkRJTkdfVEFSR0VUX1JFQUNIRUQQAxIVChFFTkRJTkdfSEFORF9MSU1JVBAEEhUKEUVORElOR19BTExfUEFTU0VEEAUSFwoTRU5ESU5HX05PX1BMQVlfTEVGVBAGEhUKEUVORElOR19JRExFX0xJTUlUEAcSEQoNRU5ESU5HX1BMVUdJThAIEhQKEEVORElOR19USU1FRF9PVVQQCUJyChJkZXYudGFibGV3cmlnaHQudjFQAVpJZ2l0aHViLmNvbS90YWJsZXdyaWdodC90YWJsZXdyaWdodC9jbGllbnRzL2dvL3RhYmxld3JpZ2h0djE7dGFibGV3cmlnaHR2MaoCDlRhYmxld3JpZ2h0LlYxYgZwcm90bzM", [file_tablewright_v1_ginny_o, file_tablewright_v1_pepper, file_tablewright_v1_plugin, file_tablewright_v1_table]);
+  fileDesc("Chl0YWJsZXdyaWdodC92MS9nYW1lLnByb3RvEg50YWJsZXdyaWdodC52MSJMCgVTdGF0ZRIQCgZzZWFsZWQYASABKAxIABIpCgRvcGVuGAIgASgLMhkudGFibGV3cmlnaHQudjEuT3BlblN0YXRlSABCBgoEa2luZCL4AgoJT3BlblN0YXRlEhUKDXJ1bGVzX3ZlcnNpb24YASABKAUSEAoIcG9zaXRpb24YAiABKAUSDwoHcGxheWVycxgDIAMoCRIOCgRzZWVkGAQgASgMSAASKAoGc2NyaXB0GAUgASgLMhYudGFibGV3cmlnaHQudjEuU2NyaXB0SAASLQoHYnlfZGVhbBgHIAEoCzIaLnRhYmxld3JpZ2h0LnYxLkRlYWxDaGFuY2VIABIoCgdvdXRjb21lGAYgASgLMhcudGFibGV3cmlnaHQudjEuT3V0Y29tZRItCgZwZXBwZXIYECABKAsyGy50YWJsZXdyaWdodC52MS5QZXBwZXJTdGF0ZUgBEi4KB2dpbm55X28YESABKAsyGy50YWJsZXdyaWdodC52MS5HaW5ueU9TdGF0ZUgBEi0KBnBsdWdpbhgSIAEoCzIbLnRhYmxld3JpZ2h0LnYxLlBsdWdpblN0YXRlSAFCCAoGY2hhbmNlQgYKBGdhbWUiKQoKRGVhbENoYW5jZRIMCgRzZWVkGAEgASgMEg0KBWRlYWxzGAIgASgNIi8KBlNjcmlwdBIlCgZldmVudHMYASADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudCLSAgoGQWN0aW9uEg4KBHRleHQYASABKAlIABIvCgZyZXNpZ24YAiABKAsyHS50YWJsZXdyaWdodC52MS5BY3Rpb24uUmVzaWduSAASLQoFYWJvcnQYAyABKAsyHC50YWJsZXdyaWdodC52MS5BY3Rpb24uQWJvcnRIABIsCgV0YWJsZRgEIAEoCzIbLnRhYmxld3JpZ2h0LnYxLlRhYmxlQWN0aW9uSAASLgoGcGVwcGVyGBAgASgLMhwudGFibGV3cmlnaHQudjEuUGVwcGVyQWN0aW9uSAASLwoHZ2lubnlfbxgRIAEoCzIcLnRhYmxld3JpZ2h0LnYxLkdpbm55T0FjdGlvbkgAEi4KBnBsdWdpbhgSIAEoCzIcLnRhYmxld3JpZ2h0LnYxLlBsdWdpbkFjdGlvbkgAGggKBlJlc2lnbhoHCgVBYm9ydEIGCgRraW5kIrUBCgRWaWV3EhEKBHNlYXQYASABKAVIAYgBARIsCgZwZXBwZXIYECABKAsyGi50YWJsZXdyaWdodC52MS5QZXBwZXJWaWV3SAASLQoHZ2lubnlfbxgRIAEoCzIaLnRhYmxld3JpZ2h0LnYxLkdpbm55T1ZpZXdIABIsCgZwbHVnaW4YEiABKAsyGi50YWJsZXdyaWdodC52MS5QbHVnaW5WaWV3SABCBgoEZ2FtZUIHCgVfc2VhdCLHAQoFRXZlbnQSKAoFZW5kZWQYASABKAsyFy50YWJsZXdyaWdodC52MS5PdXRjb21lSAASLQoGcGVwcGVyGBAgASgLMhsudGFibGV3cmlnaHQudjEuUGVwcGVyRXZlbnRIABIuCgdnaW5ueV9vGBEgASgLMhsudGFibGV3cmlnaHQudjEuR2lubnlPRXZlbnRIABItCgZwbHVnaW4YEiABKAsyGy50YWJsZXdyaWdodC52MS5QbHVnaW5FdmVudEgAQgYKBGtpbmQihwEKB091dGNvbWUSJgoGZW5kaW5nGAEgASgOMhYudGFibGV3cmlnaHQudjEuRW5kaW5nEg8KB3dpbm5lcnMYAiADKAUSGgoNcmVzaWduZWRfc2VhdBgDIAEoBUgAiAEBEhUKDXBsdWdpbl9lbmRpbmcYBCABKAlCEAoOX3Jlc2lnbmVkX3NlYXQi2gIKBVNldHVwEg8KB3J1bGVzZXQYASABKAkSFQoNcnVsZXNfdmVyc2lvbhgCIAEoBRIPCgdwbGF5ZXJzGAMgAygJEjoKC3RhYmxlX3J1bGVzGAQgAygLMiUudGFibGV3cmlnaHQudjEuU2V0dXAuVGFibGVSdWxlc0VudHJ5EjEKBmxhYmVscxgFIAMoCzIhLnRhYmxld3JpZ2h0LnYxLlNldHVwLkxhYmVsc0VudHJ5EiQKBWNsb2NrGAYgASgLMhUudGFibGV3cmlnaHQudjEuQ2xvY2sSIQoEYm90cxgHIAMoCzITLnRhYmxld3JpZ2h0LnYxLkJvdBoxCg9UYWJsZVJ1bGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ARotCgtMYWJlbHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBKusBCgZFbmRpbmcSFgoSRU5ESU5HX1VOU1BFQ0lGSUVEEAASEwoPRU5ESU5HX1JFU0lHTkVEEAESEgoORU5ESU5HX0FCT1JURUQQAhIZChVFTkRJTkdfVEFSR0VUX1JFQUNIRUQQAxIVChFFTkRJTkdfSEFORF9MSU1JVBAEEhUKEUVORElOR19BTExfUEFTU0VEEAUSFwoTRU5ESU5HX05PX1BMQVlfTEVGVBAGEhUKEUVORElOR19JRExFX0xJTUlUEAcSEQoNRU5ESU5HX1BMVUdJThAIEhQKEEVORElOR19USU1FRF9PVVQQCUJyChJkZXYudGFibGV3cmlnaHQudjFQAVpJZ2l0aHViLmNvbS90YWJsZXdyaWdodC90YWJsZXdyaWdodC9jbGllbnRzL2dvL3RhYmxld3JpZ2h0djE7dGFibGV3cmlnaHR2MaoCDlRhYmxld3JpZ2h0LlYxYgZwcm90bzM", [file_tablewright_v1_ginny_o, file_tablewright_v1_pepper, file_tablewright_v1_plugin, file_tablewright_v1_table]);
 
 /**
  * A game at one position. Keep the one from the latest reply, and send it with the next call.
@@ -71,7 +71,7 @@ export type OpenState = Message<"tablewright.v1.OpenState"> & {
   rulesVersion: number;
 
   /**
-   * The number of actions taken so far. With the seed, it decides the next deal or draw.
+   * The number of actions taken so far. With `seed`, it decides the next deal or draw.
    *
    * @generated from field: int32 position = 2;
    */
@@ -85,7 +85,7 @@ export type OpenState = Message<"tablewright.v1.OpenState"> & {
   players: string[];
 
   /**
-   * Where deals and draws come from. With neither, they come from the empty seed.
+   * Where deals and draws come from. With none, they come from the empty seed.
    *
    * @generated from oneof tablewright.v1.OpenState.chance
    */
@@ -105,6 +105,14 @@ export type OpenState = Message<"tablewright.v1.OpenState"> & {
      */
     value: Script;
     case: "script";
+  } | {
+    /**
+     * A seed under which no choice of moves changes which deal comes next, as in a refereed game.
+     *
+     * @generated from field: tablewright.v1.DealChance by_deal = 7;
+     */
+    value: DealChance;
+    case: "byDeal";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -154,6 +162,34 @@ export const OpenStateSchema: GenMessage<OpenState> = /*@__PURE__*/
   messageDesc(file_tablewright_v1_game, 1);
 
 /**
+ * Chance that goes by the count of deals, and not of moves. docs/records.md specifies it.
+ *
+ * @generated from message tablewright.v1.DealChance
+ */
+export type DealChance = Message<"tablewright.v1.DealChance"> & {
+  /**
+   * Up to 64 bytes.
+   *
+   * @generated from field: bytes seed = 1;
+   */
+  seed: Uint8Array;
+
+  /**
+   * How often deals or draws have been made: at the start, or after an action.
+   *
+   * @generated from field: uint32 deals = 2;
+   */
+  deals: number;
+};
+
+/**
+ * Describes the message tablewright.v1.DealChance.
+ * Use `create(DealChanceSchema)` to create a new message.
+ */
+export const DealChanceSchema: GenMessage<DealChance> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_game, 2);
+
+/**
  * Deals and draws given in advance.
  *
  * @generated from message tablewright.v1.Script
@@ -172,7 +208,7 @@ export type Script = Message<"tablewright.v1.Script"> & {
  * Use `create(ScriptSchema)` to create a new message.
  */
 export const ScriptSchema: GenMessage<Script> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_game, 2);
+  messageDesc(file_tablewright_v1_game, 3);
 
 /**
  * What a seat does.
@@ -249,7 +285,7 @@ export type Action = Message<"tablewright.v1.Action"> & {
  * Use `create(ActionSchema)` to create a new message.
  */
 export const ActionSchema: GenMessage<Action> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_game, 3);
+  messageDesc(file_tablewright_v1_game, 4);
 
 /**
  * Giving up, for the seat's whole side.
@@ -264,7 +300,7 @@ export type Action_Resign = Message<"tablewright.v1.Action.Resign"> & {
  * Use `create(Action_ResignSchema)` to create a new message.
  */
 export const Action_ResignSchema: GenMessage<Action_Resign> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_game, 3, 0);
+  messageDesc(file_tablewright_v1_game, 4, 0);
 
 /**
  * Ending the game with no winner.
@@ -279,7 +315,7 @@ export type Action_Abort = Message<"tablewright.v1.Action.Abort"> & {
  * Use `create(Action_AbortSchema)` to create a new message.
  */
 export const Action_AbortSchema: GenMessage<Action_Abort> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_game, 3, 1);
+  messageDesc(file_tablewright_v1_game, 4, 1);
 
 /**
  * What one seat, or a spectator, may know.
@@ -331,7 +367,7 @@ export type View = Message<"tablewright.v1.View"> & {
  * Use `create(ViewSchema)` to create a new message.
  */
 export const ViewSchema: GenMessage<View> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_game, 4);
+  messageDesc(file_tablewright_v1_game, 5);
 
 /**
  * Something that an action or chance caused. Cards that the viewer may not see are left out.
@@ -384,7 +420,7 @@ export type Event = Message<"tablewright.v1.Event"> & {
  * Use `create(EventSchema)` to create a new message.
  */
 export const EventSchema: GenMessage<Event> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_game, 5);
+  messageDesc(file_tablewright_v1_game, 6);
 
 /**
  * How a game ended.
@@ -426,7 +462,7 @@ export type Outcome = Message<"tablewright.v1.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_game, 6);
+  messageDesc(file_tablewright_v1_game, 7);
 
 /**
  * What was fixed when a game was created.
@@ -489,7 +525,7 @@ export type Setup = Message<"tablewright.v1.Setup"> & {
  * Use `create(SetupSchema)` to create a new message.
  */
 export const SetupSchema: GenMessage<Setup> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_game, 7);
+  messageDesc(file_tablewright_v1_game, 8);
 
 /**
  * Why a game ended.
