@@ -10,14 +10,18 @@ import (
 const (
 	withBots     = "bots"
 	withClock    = "clock"
+	dealStreams  = "deal_streams"
 	plugins      = "plugins"
 	severalPlays = "several_plays" // Also the name of its table rule.
 	tableActions = "table_actions"
 )
 
-var features = []string{withBots, withClock, plugins, severalPlays, tableActions}
+var features = []string{withBots, withClock, dealStreams, plugins, severalPlays, tableActions}
 
 func hasSeveralPlays(setup *pb.Setup) bool { return setup.GetTableRules()[severalPlays] == "true" }
+
+// goesByDeal takes the entry's word, since the setup does not say. A false claim shows in the deals.
+func goesByDeal(first *pb.Entry) bool { return slices.Contains(first.GetNeeds(), dealStreams) }
 
 // verifyNeeds is for a game that this package knows, which is never a plug-in's.
 func verifyNeeds(entries []*pb.Entry) *Finding {
@@ -26,7 +30,7 @@ func verifyNeeds(entries []*pb.Entry) *Finding {
 		var due []string
 		switch position {
 		case 0:
-			due = featuresOf(entry.GetSetup())
+			due = featuresOf(entry)
 		case firstTableAction:
 			due = []string{tableActions}
 		}
@@ -38,12 +42,16 @@ func verifyNeeds(entries []*pb.Entry) *Finding {
 }
 
 // featuresOf is in ascending order.
-func featuresOf(setup *pb.Setup) (names []string) {
+func featuresOf(first *pb.Entry) (names []string) {
+	setup := first.GetSetup()
 	if len(setup.GetBots()) > 0 {
 		names = append(names, withBots)
 	}
 	if setup.GetClock() != nil {
 		names = append(names, withClock)
+	}
+	if goesByDeal(first) {
+		names = append(names, dealStreams)
 	}
 	if hasSeveralPlays(setup) {
 		names = append(names, severalPlays)

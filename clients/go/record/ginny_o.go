@@ -17,19 +17,19 @@ type ginnyOTable struct {
 	racks        [][]pb.Card
 }
 
-func (t *ginnyOTable) start(chance *stream) []*pb.Event {
-	t.turn = t.chooseFirst(chance)
+func (t *ginnyOTable) start(from *stream) []*pb.Event {
+	t.turn = t.chooseFirst(from)
 	first := &pb.GinnyOEvent_FirstChosen{FirstChosen: &pb.GinnyOEvent_Seat{Seat: int32(t.turn)}}
 	events := []*pb.Event{ginnyOEvent(&pb.GinnyOEvent{Kind: first})}
 	t.box, t.racks = t.fullBox(), make([][]pb.Card, t.players)
 	for seat := range t.players {
-		rack := &pb.GinnyOEvent_RackDrawn{RackDrawn: t.draw(chance, seat, rackSize)}
+		rack := &pb.GinnyOEvent_RackDrawn{RackDrawn: t.draw(from, seat, rackSize)}
 		events = append(events, ginnyOEvent(&pb.GinnyOEvent{Kind: rack}))
 	}
-	return append(events, t.drawForTurn(chance, 1)...)
+	return append(events, t.drawForTurn(from, 1)...)
 }
 
-func (t *ginnyOTable) follow(entry *pb.Entry, chance *stream) ([]*pb.Event, error) {
+func (t *ginnyOTable) follow(entry *pb.Entry, from *stream) ([]*pb.Event, error) {
 	action := entry.GetAction().GetGinnyO()
 	if action == nil {
 		return nil, nil // A resignation or an abort.
@@ -45,12 +45,12 @@ func (t *ginnyOTable) follow(entry *pb.Entry, chance *stream) ([]*pb.Event, erro
 		return nil, nil // The seat keeps the turn, and draws once it is done.
 	}
 	t.box = ascending(append(t.box, exchanged...))
-	events := t.drawForTurn(chance, rackSize-len(t.racks[t.turn]))
+	events := t.drawForTurn(from, rackSize-len(t.racks[t.turn]))
 	if endsGame(entry) {
 		return events, nil
 	}
 	t.turn = (t.turn + 1) % t.players
-	return append(events, t.drawForTurn(chance, 1)...), nil
+	return append(events, t.drawForTurn(from, 1)...), nil
 }
 
 func (t *ginnyOTable) fullBox() (box []pb.Card) {
@@ -67,7 +67,7 @@ func (t *ginnyOTable) fullBox() (box []pb.Card) {
 	return ascending(box)
 }
 
-func (t *ginnyOTable) chooseFirst(chance *stream) int {
+func (t *ginnyOTable) chooseFirst(from *stream) int {
 	contenders := []int{0, 1, 2, 3}[:t.players]
 	box := t.fullBox()
 	for len(contenders) > 1 {
@@ -76,7 +76,7 @@ func (t *ginnyOTable) chooseFirst(chance *stream) int {
 		}
 		ranks := make([]int, t.players)
 		for _, seat := range contenders {
-			ranks[seat] = rank(chance.take(&box))
+			ranks[seat] = rank(from.take(&box))
 		}
 		contenders = slices.DeleteFunc(contenders, func(seat int) bool { return ranks[seat] < slices.Max(ranks) })
 	}
@@ -84,18 +84,18 @@ func (t *ginnyOTable) chooseFirst(chance *stream) int {
 }
 
 // drawForTurn draws for the seat to move. If it gets no tile, there is no event.
-func (t *ginnyOTable) drawForTurn(chance *stream, wanted int) []*pb.Event {
+func (t *ginnyOTable) drawForTurn(from *stream, wanted int) []*pb.Event {
 	count := min(wanted, len(t.box))
 	if count <= 0 {
 		return nil
 	}
-	return []*pb.Event{ginnyOEvent(&pb.GinnyOEvent{Kind: &pb.GinnyOEvent_Drew{Drew: t.draw(chance, t.turn, count)}})}
+	return []*pb.Event{ginnyOEvent(&pb.GinnyOEvent{Kind: &pb.GinnyOEvent_Drew{Drew: t.draw(from, t.turn, count)}})}
 }
 
-func (t *ginnyOTable) draw(chance *stream, seat, count int) *pb.GinnyOEvent_Tiles {
+func (t *ginnyOTable) draw(from *stream, seat, count int) *pb.GinnyOEvent_Tiles {
 	tiles := make([]pb.Card, count)
 	for i := range tiles {
-		tiles[i] = chance.take(&t.box)
+		tiles[i] = from.take(&t.box)
 	}
 	t.racks[seat] = append(t.racks[seat], tiles...)
 	return &pb.GinnyOEvent_Tiles{Seat: int32(seat), Count: int32(count), Tiles: ascending(tiles)}

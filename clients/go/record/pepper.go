@@ -12,12 +12,12 @@ type pepperTable struct {
 	hands   [][]pb.Card
 }
 
-func (t *pepperTable) start(chance *stream) []*pb.Event {
-	t.dealer = int(chance.below(uint64(t.players)))
-	return t.deal(chance)
+func (t *pepperTable) start(from *stream) []*pb.Event {
+	t.dealer = int(from.below(uint64(t.players)))
+	return t.deal(from)
 }
 
-func (t *pepperTable) follow(entry *pb.Entry, chance *stream) ([]*pb.Event, error) {
+func (t *pepperTable) follow(entry *pb.Entry, from *stream) ([]*pb.Event, error) {
 	if play, ok := entry.GetAction().GetPepper().GetKind().(*pb.PepperAction_Play); ok {
 		if err := giveUp(t.hands, entry.GetSeat(), play.Play); err != nil {
 			return nil, err
@@ -27,14 +27,14 @@ func (t *pepperTable) follow(entry *pb.Entry, chance *stream) ([]*pb.Event, erro
 		return nil, nil
 	}
 	t.dealer = (t.dealer + 1) % t.players
-	return t.deal(chance), nil
+	return t.deal(from), nil
 }
 
 func endsHand(event *pb.Event) bool {
 	return event.GetPepper().GetHandScored() != nil || event.GetPepper().GetThrownIn() != nil
 }
 
-func (t *pepperTable) deal(chance *stream) []*pb.Event {
+func (t *pepperTable) deal(from *stream) []*pb.Event {
 	var pack []pb.Card
 	for card := pb.Card_CARD_2C; card <= pb.Card_CARD_AS; card++ {
 		if rank(card) >= 9 {
@@ -45,10 +45,10 @@ func (t *pepperTable) deal(chance *stream) []*pb.Event {
 	for len(pack) > 0 {
 		for step := 1; step <= t.players; step++ {
 			seat := (t.dealer + step) % t.players
-			t.hands[seat] = append(t.hands[seat], chance.take(&pack))
+			t.hands[seat] = append(t.hands[seat], from.take(&pack))
 		}
 		if t.players == 2 {
-			chance.take(&pack) // The hand that nobody plays.
+			from.take(&pack) // The hand that nobody plays.
 		}
 	}
 	dealt := &pb.PepperEvent_Dealt{Dealer: int32(t.dealer)}

@@ -120,7 +120,7 @@ func Verify(record io.Reader, trust Trust) (*Game, error) {
 	// What is unknown waits until the end, so that it never hides a receipt's finding.
 	table, unknown := knownTable(entries)
 	if unknown == nil {
-		if found := earliest(verifyMatch(entries), verifyNeeds(entries), verifySeed(table, entries)); found != nil {
+		if found := earliest(verifyMatch(entries), verifyNeeds(entries), verifyChance(table, entries)); found != nil {
 			return nil, found
 		}
 	}
@@ -144,20 +144,6 @@ func earliest(findings ...*Finding) (first *Finding) {
 	}
 	return first
 }
-
-func verifySeed(table table, entries []*pb.Entry) *Finding {
-	last := len(entries) - 1
-	if !endsGame(entries[last]) {
-		return nil // The seed is still secret.
-	}
-	seed := entries[last].GetSeed()
-	if len(seed) > longestSeed || !bytes.Equal(commitment(seed), entries[0].GetCommitment()) {
-		return finding(last, BrokenCommitment, "the revealed seed does not give the first entry's commitment")
-	}
-	return verifyChance(table, entries, seed)
-}
-
-func commitment(seed []byte) []byte { return hash([]byte("tablewright/v1/commitment"), seed) }
 
 func verifyReceipt(file *recordFile, trusted keyring, receipt *pb.Receipt) error {
 	position := int(receipt.GetPosition())

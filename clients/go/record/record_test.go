@@ -132,7 +132,7 @@ func TestOpeningsAgreeWithTheServerForSeedsOfEveryLength(t *testing.T) {
 			game := must(client.CreateGame(t.Context(), &pb.CreateGameRequest{
 				Ruleset: ruleset, PlayerCount: int32(2 + length%3), Open: &pb.OpenStart{Chance: &pb.OpenStart_Seed{Seed: seed}},
 			}))
-			if err := verifyChance(must(newTable(game.Setup())), []*pb.Entry{{Setup: game.Setup(), Events: game.Update().Events}}, seed); err != nil {
+			if err := (chance{seed: seed}).verifyDeals(must(newTable(game.Setup())), []*pb.Entry{{Events: game.Update().Events}}); err != nil {
 				t.Errorf("%s, seed %x: %v", ruleset, seed, err)
 			}
 		}

@@ -21,7 +21,7 @@ func TestRealRecordsOfSeveralPlaysAreSound(t *testing.T) {
 			t.Fatal("no turn had two plays")
 		}
 		entries := play(t, withSeveralPlays, 2+game%3).Entries
-		if !slices.Equal(entries[0].Needs, []string{"several_plays"}) {
+		if !slices.Equal(entries[0].Needs, []string{"deal_streams", "several_plays"}) {
 			t.Fatalf("the first entry needs %q", entries[0].Needs)
 		}
 		for position := 1; position < len(entries); position++ {
@@ -48,25 +48,28 @@ func TestTheTurnDoesNotPassWithoutDone(t *testing.T) {
 
 func TestTheRuleCannotBeAddedOrDroppedAfterwards(t *testing.T) {
 	added, dropped := history(t, "ginny-o"), history(t, withSeveralPlays)
-	added[0].Setup.TableRules["several_plays"], added[0].Needs = "true", []string{"several_plays"}
+	added[0].Setup.TableRules["several_plays"], added[0].Needs = "true", []string{"deal_streams", "several_plays"}
 	delete(dropped[0].Setup.TableRules, "several_plays")
-	dropped[0].Needs = nil
+	dropped[0].Needs = []string{"deal_streams"}
 	for _, entries := range [][]*pb.Entry{added, dropped} {
 		wantFinding(t, sign(entries, operatorKey), pinned(), WrongChance, slices.IndexFunc(entries, isPlay))
 	}
 }
 
-func TestOnlyTheFirstEntryNamesTheFeatureAndItMust(t *testing.T) {
+func TestOnlyTheFirstEntryNamesItsFeaturesInOrderAndOnce(t *testing.T) {
 	for _, wrong := range []struct {
 		ruleset  string
 		position int
 		needs    []string
 	}{
-		{withSeveralPlays, 0, nil},
-		{withSeveralPlays, 0, []string{"several_plays", "several_plays"}},
+		{withSeveralPlays, 0, []string{"deal_streams"}},
+		{withSeveralPlays, 0, []string{"deal_streams", "several_plays", "several_plays"}},
+		{withSeveralPlays, 0, []string{"several_plays", "deal_streams"}},
 		{withSeveralPlays, 3, []string{"several_plays"}},
-		{"ginny-o", 0, []string{"several_plays"}},
-		{"pepper", 0, []string{"plugins"}},
+		{"ginny-o", 0, []string{"deal_streams", "several_plays"}},
+		{"pepper", 0, []string{"deal_streams", "plugins"}},
+		{"pepper", 0, []string{"deal_streams", "deal_streams"}},
+		{"pepper", 3, []string{"deal_streams"}},
 	} {
 		entries := history(t, wrong.ruleset)
 		entries[wrong.position].Needs = wrong.needs

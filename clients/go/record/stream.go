@@ -7,18 +7,16 @@ import (
 	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
 )
 
-const longestSeed = 64
-
-// stream is the chance that follows one move: SHA-256 in counter mode, read as 32-bit words.
+// stream is the chance of one entry: SHA-256 in counter mode, read as 32-bit words.
 type stream struct {
 	prefix []byte
 	blocks uint32
 	unread []byte
 }
 
-func newStream(seed []byte, moves int) *stream {
-	prefix := slices.Concat([]byte("tablewright/v1/chance"), []byte{byte(len(seed))}, seed)
-	return &stream{prefix: binary.BigEndian.AppendUint32(prefix, uint32(moves))}
+func newStream(label string, seed []byte, count int) *stream {
+	prefix := slices.Concat([]byte(label), []byte{byte(len(seed))}, seed)
+	return &stream{prefix: binary.BigEndian.AppendUint32(prefix, uint32(count))}
 }
 
 func (s *stream) word() uint32 {

@@ -17,6 +17,8 @@ import (
 
 var docsSeed = must(hex.DecodeString("000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f"))
 
+var byMove, byDeal = chance{seed: docsSeed}, chance{seed: docsSeed, byDeal: true}
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -57,16 +59,16 @@ func notation(cards []pb.Card) string {
 
 func TestTheStreamGivesTheDocsBlocksAndNumbers(t *testing.T) {
 	for _, row := range inDocs(t, "records.md", "`p` (\\d+), block (\\d+) \\| `(\\w+)`") {
-		chance, words := newStream(docsSeed, must(strconv.Atoi(row[0]))), ""
+		from, words := byMove.stream(must(strconv.Atoi(row[0])), 0), ""
 		for range 8 * (must(strconv.Atoi(row[1])) + 1) {
-			words += fmt.Sprintf("%08x", chance.word())
+			words += fmt.Sprintf("%08x", from.word())
 		}
 		wantEqual(t, words[len(words)-64:], row[2])
 	}
 	for _, row := range inDocs(t, "records.md", "(\\d+) \\| `below\\((\\d+)\\)` \\| ([\\d ]+)") {
-		chance := newStream(docsSeed, must(strconv.Atoi(row[0])))
+		from := byMove.stream(must(strconv.Atoi(row[0])), 0)
 		for want := range strings.FieldsSeq(row[2]) {
-			wantEqual(t, fmt.Sprint(chance.below(must(strconv.ParseUint(row[1], 10, 64)))), want)
+			wantEqual(t, fmt.Sprint(from.below(must(strconv.ParseUint(row[1], 10, 64)))), want)
 		}
 	}
 }
@@ -77,9 +79,9 @@ func TestPepperIsDealtAsInTheDocs(t *testing.T) {
 	}}}}}
 	for _, row := range inDocs(t, "records.md", "\\| (\\d) \\| (\\d+) \\| (\\d) \\| (`.*`) \\|") {
 		table := pepperTable{players: must(strconv.Atoi(row[0]))}
-		events := table.start(newStream(docsSeed, 0))
+		events := table.start(byMove.stream(0, 0))
 		if position := must(strconv.Atoi(row[1])); position > 0 {
-			events = must(table.follow(thrownIn, newStream(docsSeed, position)))
+			events = must(table.follow(thrownIn, byMove.stream(position, 1)))
 		}
 		dealt := events[0].GetPepper().GetDealt()
 		got := fmt.Sprint(dealt.Dealer)
@@ -92,7 +94,7 @@ func TestPepperIsDealtAsInTheDocs(t *testing.T) {
 
 func TestGinnyOOpensAsInTheDocs(t *testing.T) {
 	names := []string{"North", "South"}
-	events := (&ginnyOTable{players: 2}).start(newStream([]byte("example"), 0))
+	events := (&ginnyOTable{players: 2}).start(chance{seed: []byte("example")}.stream(0, 0))
 	drew := events[3].GetGinnyO().GetDrew()
 	got := fmt.Sprintf("first %s\nrack North %s\nrack South %s\n%s draw %s\n",
 		names[events[0].GetGinnyO().GetFirstChosen().Seat],
@@ -109,7 +111,7 @@ func TestTheDocsRecordIsSoundAndHasTheirHashes(t *testing.T) {
 	}
 	links := must(readRecord(strings.NewReader(docsRecord(t)))).links
 	for name, value := range map[string][]byte{
-		"commitment":       commitment(docsSeed),
+		"commitment":       byMove.commitment(),
 		"entry 0, digest":  hash(links[0].Entry),
 		"entry 0, hash":    hash(links[0].Entry, links[0].Signature),
 		"entry 1, digest":  hash(links[1].Entry),
