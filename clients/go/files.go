@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"google.golang.org/grpc"
 
@@ -62,14 +64,14 @@ func (g *Game) ReceiptText() (string, error) {
 }
 
 // SaveRecord saves [Game.Record] for `tablewright audit`. The usual name is GAME_ID.record.jsonl.
-// Like every file that this package saves, it is written whole or not at all, and never replaces
-// a server's secret keys or a SQLite database.
+// Like every file that this package saves, it is written whole or not at all, and replaces only
+// an empty file or one of the same kind.
 func (g *Game) SaveRecord(ctx context.Context, path string) error {
 	record, err := g.RecordText(ctx)
 	if err != nil {
 		return err
 	}
-	return save(path, record)
+	return save(path, "record", record)
 }
 
 // SaveReceipt saves [Game.Receipt] for `tablewright audit --receipt`.
@@ -78,7 +80,7 @@ func (g *Game) SaveReceipt(path string) error {
 	if err != nil {
 		return err
 	}
-	return save(path, receipt)
+	return save(path, "receipt", receipt)
 }
 
 // SaveSheet saves [Game.Sheet] for `tablewright audit` and `tablewright replay`.
@@ -87,7 +89,7 @@ func (g *Game) SaveSheet(path string) error {
 	if err != nil {
 		return err
 	}
-	return save(path, sheet)
+	return save(path, "sheet", sheet)
 }
 
 // SavePublicKeys saves [Client.PublicKeys] for `tablewright audit --public-key`. The usual name is public-keys.json.
@@ -100,7 +102,7 @@ func (c *Client) SavePublicKeys(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	return save(path, text)
+	return save(path, "public-keys", text)
 }
 
 func jsonText(document any) (string, error) {
@@ -108,8 +110,8 @@ func jsonText(document any) (string, error) {
 	return string(text) + "\n", err
 }
 
-func save(path, text string) error {
-	err := checkReplaceable(path)
+func save(path, kind, text string) error {
+	err := checkReplaceable(path, kind)
 	if err == nil {
 		err = writeWhole(path, text)
 	}
@@ -117,6 +119,32 @@ func save(path, text string) error {
 		return fmt.Errorf("tablewright: cannot save %s: %w", path, err)
 	}
 	return nil
+}
+
+// checkReplaceable allows only an empty file or one of the same kind, so a wrong path costs no key or log.
+func checkReplaceable(path, kind string) error {
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return errors.New("it is not a regular file")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	own := `^\{\s*"format":\s*"tablewright-` + kind + `"`
+	if kind == "sheet" {
+		own = `^game [^\n]*\nplayers `
+	}
+	start, err := io.ReadAll(io.LimitReader(file, 256))
+	if len(start) > 0 && !regexp.MustCompile(own).Match(start) {
+		return fmt.Errorf("it is neither empty nor a %s file, so it is not replaced", kind)
+	}
+	return err
 }
 
 func writeWhole(path, text string) error {

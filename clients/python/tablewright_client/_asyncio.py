@@ -16,7 +16,7 @@ from tablewright_client import _following, _hosting, _playing, _starting, _table
 from tablewright_client._actions import AnyAction
 from tablewright_client._channel import DEFAULT_ADDRESS, Target, Tls
 from tablewright_client._errors import TablewrightError, closed, from_status
-from tablewright_client._files import FileName, public_keys_file, write_whole
+from tablewright_client._files import FileName, public_keys_file, save
 from tablewright_client._handle import Handle, Progress
 from tablewright_client._retry import Retry, call
 from tablewright_client._setup import Players, Seed, TableRules
@@ -153,7 +153,9 @@ class AsyncClient:
 
     async def save_public_keys(self, path: FileName) -> None:
         """Write the file for `tablewright audit --public-key`."""
-        await asyncio.to_thread(write_whole, path, public_keys_file(await self.public_keys()))
+        await asyncio.to_thread(
+            save, path, "public-keys", public_keys_file(await self.public_keys())
+        )
 
     async def _run(self, plan: Plan[Result]) -> Result:
         result = None
@@ -324,12 +326,12 @@ class AsyncGame(Handle):
 
     async def save_record(self, path: FileName) -> None:
         """Write the file for `tablewright audit` and `tablewright replay`."""
-        await asyncio.to_thread(write_whole, path, await self.record())
+        await asyncio.to_thread(save, path, "record", await self.record())
 
     async def save_receipt(self, path: FileName) -> None:
         """Write the latest receipt, for `tablewright audit --receipt`."""
-        await asyncio.to_thread(write_whole, path, self.receipt_text().encode())
+        await asyncio.to_thread(save, path, "receipt", self.receipt_text().encode())
 
     async def save_sheet(self, path: FileName) -> None:
         """Write an open game's score sheet."""
-        await asyncio.to_thread(write_whole, path, self.sheet().encode())
+        await asyncio.to_thread(save, path, "sheet", self.sheet().encode())

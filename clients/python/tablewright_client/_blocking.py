@@ -15,7 +15,7 @@ from tablewright_client import _following, _hosting, _playing, _starting, _table
 from tablewright_client._actions import AnyAction
 from tablewright_client._channel import DEFAULT_ADDRESS, Target, Tls
 from tablewright_client._errors import TablewrightError, closed, from_status
-from tablewright_client._files import FileName, public_keys_file, write_whole
+from tablewright_client._files import FileName, public_keys_file, save
 from tablewright_client._handle import Handle, Progress
 from tablewright_client._retry import Retry, call
 from tablewright_client._setup import Players, Seed, TableRules
@@ -143,7 +143,7 @@ class Client:
 
     def save_public_keys(self, path: FileName) -> None:
         """Write the file for `tablewright audit --public-key`."""
-        write_whole(path, public_keys_file(self.public_keys()))
+        save(path, "public-keys", public_keys_file(self.public_keys()))
 
     def _run(self, plan: Plan[Result]) -> Result:
         result = None
@@ -302,12 +302,12 @@ class Game(Handle):
 
     def save_record(self, path: FileName) -> None:
         """Write the file for `tablewright audit` and `tablewright replay`."""
-        write_whole(path, self.record())
+        save(path, "record", self.record())
 
     def save_receipt(self, path: FileName) -> None:
         """Write the latest receipt, for `tablewright audit --receipt`."""
-        write_whole(path, self.receipt_text().encode())
+        save(path, "receipt", self.receipt_text().encode())
 
     def save_sheet(self, path: FileName) -> None:
         """Write an open game's score sheet."""
-        write_whole(path, self.sheet().encode())
+        save(path, "sheet", self.sheet().encode())

@@ -1,17 +1,21 @@
 """The files that `tablewright audit` reads. docs/records.md specifies them."""
 
+import errno
 import json
 import os
+import re
 import secrets
 from base64 import b64encode
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeAlias
+from typing import Final, Literal, TypeAlias
 
-from tablewright.protected_files import check_replaceable
 from tablewright.v1.log_pb2 import PublicKey, Receipt
 
 FileName: TypeAlias = str | os.PathLike[str]
+Kind: TypeAlias = Literal["record", "receipt", "public-keys", "sheet"]
+
+_SHEET_START: Final = r"game [^\n]*\nplayers "
 
 
 def receipt_file(receipt: Receipt) -> bytes:
@@ -34,9 +38,20 @@ def _document(format_name: str, **fields: object) -> bytes:
     return json.dumps({"format": format_name, "version": 1, **fields}, indent=2).encode() + b"\n"
 
 
+def save(name: FileName, kind: Kind, content: bytes) -> None:
+    """Only an empty file or one of the same kind is replaced, so a wrong name costs no key or log."""
+    if Path(name).is_file():
+        with Path(name).open("rb") as file:
+            start = file.read(256)
+        own = _SHEET_START if kind == "sheet" else rf'\{{\s*"format":\s*"tablewright-{kind}"'
+        if start and not re.match(own.encode(), start):
+            cause = f"it is neither empty nor a {kind} file, so it is not replaced"
+            raise PermissionError(errno.EPERM, cause, os.fspath(name))
+    write_whole(name, content)
+
+
 def write_whole(name: FileName, content: bytes) -> None:
     """Afterwards the file holds all of `content`, or else what it held before."""
-    check_replaceable(name)
     path = Path(name)
     if path.exists() and not path.is_file():
         path.write_bytes(content)  # A pipe or a device must not be replaced.

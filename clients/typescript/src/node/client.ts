@@ -23,6 +23,6 @@ export class Client extends BaseClient<Game, HostedGame> {
 
   /** Saves the public keys, for `tablewright audit --public-key`. */
   async savePublicKeys(path: string, options: CallOptions = {}): Promise<void> {
-    await replaceFile(path, await this.publicKeysText(options));
+    await replaceFile(path, "public-keys", await this.publicKeysText(options));
   }
 }

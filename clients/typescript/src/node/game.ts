@@ -7,18 +7,18 @@ import { replaceFile } from "./files.js";
 export class Game extends GameWithoutFiles {
   /** Saves the record, for `tablewright audit` and `tablewright replay`. */
   async saveRecord(path: string, options: CallOptions = {}): Promise<void> {
-    await replaceFile(path, await this.recordText(options));
+    await replaceFile(path, "record", await this.recordText(options));
   }
 
   /** Saves the receipt, for `tablewright audit --receipt`. */
   async saveReceipt(path: string): Promise<void> {
-    await replaceFile(path, this.receiptText());
+    await replaceFile(path, "receipt", this.receiptText());
   }
 
   /** Saves the score sheet of an open game. */
   async saveSheet(path: string): Promise<void> {
     if (!this.sheet) throw new TypeError("Only a handle from createOpenGame has a score sheet.");
-    await replaceFile(path, this.sheet);
+    await replaceFile(path, "sheet", this.sheet);
   }
 }
 

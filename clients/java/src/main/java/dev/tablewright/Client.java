@@ -126,7 +126,7 @@ public final class Client implements AutoCloseable {
 
   /** Saves the keys, whole or not at all, for {@code tablewright audit --public-key}. */
   public void savePublicKeys(Path path) throws IOException {
-    SavedFiles.save(path, SavedFiles.publicKeysText(publicKeys()));
+    SavedFiles.save(path, "public-keys", SavedFiles.publicKeysText(publicKeys()));
   }
 
   /** Ends the connection. Calls and watches then throw {@link IllegalStateException}. */

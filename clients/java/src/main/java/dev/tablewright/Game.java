@@ -463,18 +463,18 @@ public final class Game {
 
   /** Saves the record, whole or not at all. The usual name is GAME_ID.record.jsonl. */
   public void saveRecord(Path path) throws IOException {
-    SavedFiles.save(path, recordText());
+    SavedFiles.save(path, "record", recordText());
   }
 
   /** Saves the receipt, whole or not at all, for {@code tablewright audit --receipt}. */
   public void saveReceipt(Path path) throws IOException {
-    SavedFiles.save(path, receiptText());
+    SavedFiles.save(path, "receipt", receiptText());
   }
 
   /** Saves the score sheet, whole or not at all. */
   public void saveSheet(Path path) throws IOException {
     String lack = "Only the handle that created an open game has its score sheet.";
-    SavedFiles.save(path, sheet().orElseThrow(() -> new IllegalStateException(lack)));
+    SavedFiles.save(path, "sheet", sheet().orElseThrow(() -> new IllegalStateException(lack)));
   }
 
   /** Gives the game's id and position, and no token. */

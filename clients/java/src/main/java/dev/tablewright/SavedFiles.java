@@ -11,11 +11,13 @@ import com.google.protobuf.ByteString;
 import dev.tablewright.v1.PublicKey;
 import dev.tablewright.v1.Receipt;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** The files that the command line reads. */
 final class SavedFiles {
@@ -45,8 +47,8 @@ final class SavedFiles {
   }
 
   /** Writes beside the path and renames, so that a failure leaves no part of a file. */
-  static void save(Path path, String text) throws IOException {
-    ProtectedFiles.checkReplaceable(path);
+  static void save(Path path, String kind, String text) throws IOException {
+    checkReplaceable(path, kind);
     // Not Files.createTempFile, whose mode ignores the umask: these files are meant to be handed
     // on.
     Path draft = path.resolveSibling(".tablewright-" + UUID.randomUUID());
@@ -57,6 +59,30 @@ final class SavedFiles {
       throw new IOException("Cannot save " + path + ": " + cause, cause);
     } finally {
       draft.toFile().delete();
+    }
+  }
+
+  /** Allows only an empty file or one of the same kind, so a wrong path costs no key or log. */
+  private static void checkReplaceable(Path path, String kind) throws IOException {
+    if (!Files.exists(path)) {
+      return;
+    }
+    if (!Files.isRegularFile(path)) {
+      throw new IOException("Cannot save " + path + ": it is not a regular file.");
+    }
+    String start;
+    try (InputStream file = Files.newInputStream(path)) {
+      start = new String(file.readNBytes(256), UTF_8);
+    } catch (IOException cause) {
+      throw new IOException("Cannot save " + path + ": " + cause, cause);
+    }
+    String own =
+        kind.equals("sheet")
+            ? "game [^\n]*\nplayers "
+            : "\\{\\s*\"format\":\\s*\"tablewright-" + kind + "\"";
+    if (!start.isEmpty() && !Pattern.compile(own).matcher(start).lookingAt()) {
+      String why = "it is neither empty nor a " + kind + " file, so it is not replaced";
+      throw new IOException("Cannot save " + path + ": " + why + ".");
     }
   }
 
