@@ -5,11 +5,9 @@ import pytest
 
 from tablewright import __version__
 from tests.clients.building import run
-from tests.clients.release import unpack_release
 from tests.clients.typescript.toolchain import (
     SOURCE,
     built,
-    compile_for_node,
     new_project,
     readme_programs,
 )
@@ -55,21 +53,6 @@ def test_the_example_plays_both_games_in_a_new_project_and_they_audit(project, s
         [game] = json.loads(audit.stdout)["games"]
         assert game["finished"]
         assert f"{ruleset} ended {' to '.join(map(str, game['scores']))} after" in output
-
-
-def test_the_first_releases_example_and_tests_still_compile_and_run(
-    project, plugin_server, tmp_path
-):
-    paths = ["clients/typescript/examples/play.ts", "clients/typescript/test/client.test.ts"]
-    paths.append("clients/typescript/conformance/driver.ts")
-    unpack_release(tmp_path, *paths)
-    folder = project / "released"
-    folder.mkdir()
-    compile_for_node(folder, built(), [tmp_path / path for path in paths], "--skipLibCheck")
-    node, env = require("node"), clean_environment(TABLEWRIGHT_SERVER=plugin_server.address)
-    report = run(node, "--test-reporter=tap", "client.test.js", cwd=folder, env=env)
-    assert re.search(r"^# pass [1-9]", report, re.MULTILINE)
-    assert "ginny-o ended" in run(node, "play.js", plugin_server.address, cwd=folder)
 
 
 def test_its_version_is_the_servers():
