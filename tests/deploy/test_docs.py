@@ -1,4 +1,4 @@
-"""docs/operating.md and docs/deploying.md against the code that they describe."""
+"""The operators' tables of settings, metrics and limits, against the code that they describe."""
 
 import re
 from pkgutil import resolve_name
@@ -9,8 +9,6 @@ from tablewright.server.observability.telemetry import Telemetry
 from tablewright.server.serve_command import serve
 from tests.deploy.dockerfile import image_environment
 from tests.programs import ROOT
-
-PAGES = "".join((ROOT / "docs" / page).read_text() for page in ("deploying.md", "operating.md"))
 
 LIMITS = {
     "Their requests together": "tablewright.server.calls.limits:MAX_BYTES_IN_FLIGHT",
@@ -46,19 +44,25 @@ LIMITS = {
 }
 
 
-def rows(heading):
+def rows(page, heading):
     """The rows of a section's tables, by their first cell."""
-    section = PAGES.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+    text = (ROOT / "docs" / page).read_text()
+    section = text.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
     lines = [line.split("|")[1:-1] for line in section.splitlines() if line.startswith("|")]
     return {first.strip(" `"): [cell.strip(" `") for cell in rest] for first, *rest in lines}
 
 
-def test_every_flag_of_serve_is_listed_with_its_variable_and_default():
-    listed = {flag: row for flag, row in rows("Settings").items() if re.match(r"--\w", flag)}
+def test_every_flag_of_serve_is_listed_with_its_default_and_has_the_variable_that_its_name_gives():
+    listed = {
+        flag: row
+        for flag, row in rows("settings.md", "Settings").items()
+        if re.match(r"--\w", flag)
+    }
     assert set(listed) == {option.opts[0] for option in serve.params}
     for option in serve.params:
-        variable, default, _ = listed[option.opts[0]]
-        assert variable == option.envvar
+        flag = option.opts[0]
+        default, _ = listed[flag]
+        assert option.envvar == "TABLEWRIGHT_" + flag[2:].replace("-", "_").upper()
         if type(option.default) in (int, str):
             assert default == str(option.default)
 
@@ -70,17 +74,21 @@ def test_the_images_defaults_are_listed():
         for name, value in image_environment().items()
         if usual.get(name, value) != value
     }
-    assert changed == {name: row for name, row in rows("One container").items() if name in usual}
+    assert changed == {
+        name: row for name, row in rows("deploying.md", "One container").items() if name in usual
+    }
 
 
 def test_every_metric_is_listed():
     served = {metric.name for metric in Telemetry("info").registry.collect()}
-    listed = {name.removesuffix("_total") for name in rows("Metrics") if "_" in name}
+    listed = {name.removesuffix("_total") for name in rows("metrics.md", "Metrics") if "_" in name}
     assert listed == {name for name in served if name.startswith("tablewright_")}
 
 
 @pytest.mark.parametrize(("subject", "constant"), LIMITS.items())
 def test_a_limit_is_stated_as_it_is_enforced(subject, constant):
-    [stated] = [row[0] for name, row in rows("Limits").items() if name.startswith(subject)]
+    [stated] = [
+        row[0] for name, row in rows("settings.md", "Limits").items() if name.startswith(subject)
+    ]
     number, unit = re.match(r"([\d,]+)( MiB)?", stated).groups()
     assert int(number.replace(",", "")) * (2**20 if unit else 1) == resolve_name(constant)
