@@ -4,6 +4,8 @@ import re
 import shlex
 import subprocess
 
+import pytest
+
 from tests.programs import ROOT, require
 from tests.servers import Server, clean_environment
 
@@ -29,11 +31,13 @@ def test_the_first_commands_give_the_score_that_the_readme_shows(tmp_path):
     assert printed == shown == '"scores":[24,0]\n'
 
 
-def test_the_calls_on_the_http_page_make_a_move(tmp_path):
-    calls = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/http.md").read_text(), re.DOTALL)[0]
+@pytest.mark.parametrize("page", ["api.md", "http.md"])
+def test_the_first_calls_on_a_page_print_what_it_says(page, tmp_path):
+    text = (ROOT / "docs" / page).read_text()
+    calls, said = re.search(r"sh\n(.*?)```\s+It prints `(.*?)`", text, re.DOTALL).groups()
     require("jq")
     with Server(tmp_path, "--http-port", 0) as server:
-        assert run_against(server, calls, tmp_path) == '"SENDER_SEAT"\n'
+        assert run_against(server, calls, tmp_path) == f"{said}\n"
 
 
 def anchors(page):

@@ -1,15 +1,26 @@
-"""The example that docs/hosting-a-table.md starts from."""
+"""The examples that docs/hosting-a-table.md and docs/clients.md start from."""
 
 import re
 import subprocess
 import sys
 
 from tests.programs import ROOT
+from tests.servers import run_command
 
 
-def test_the_first_example_plays_a_game_to_its_end(server):
-    page = (ROOT / "docs/hosting-a-table.md").read_text()
-    example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
+def run_first_example(page, server, folder):
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
     program = example.replace("127.0.0.1:50051", server.address)
-    printed = subprocess.check_output([sys.executable, "-c", program], text=True, timeout=120)
+    return subprocess.check_output(
+        [sys.executable, "-c", program], cwd=folder, text=True, timeout=120
+    )
+
+
+def test_the_hosted_game_is_played_to_its_end(server, tmp_path):
+    printed = run_first_example("hosting-a-table.md", server, tmp_path)
     assert re.fullmatch(r"Winning sides: \[(0|1|0, 1)\]\n", printed)
+
+
+def test_the_client_saves_a_record_that_replays(server, tmp_path):
+    run_first_example("clients.md", server, tmp_path)
+    assert "Pepper" in run_command("replay", "game.record.jsonl", cwd=tmp_path, check=True).stdout
