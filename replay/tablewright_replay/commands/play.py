@@ -146,20 +146,13 @@ def _refuse_server_options() -> None:
 
 def _create_game(client: Client, setup: Setup, seat: int, level: str, clock: Clock | None) -> Game:
     bots = {other: level for other in range(len(setup.players)) if other != seat}
-    host = client.create_game(
+    return client.create_game(
         setup.ruleset,
         list(setup.players),
         table_rules=dict(setup.table_rules),
         clock=clock,
         bots=bots,
     )
-    if clock is not None and not host.setup.HasField("clock"):
-        host.apply(abort(), note="The server has no clocks.")
-        raise BadInput("That server is too old to run a clock. Leave out --clock.")
-    if level != QUICK and bots and not host.setup.bots:
-        host.apply(abort(), note="The server has no strong bot.")
-        raise BadInput("That server is too old to have the strong bot. Leave out --level.")
-    return host
 
 
 def _replay_from_log(game: Game, data: Path) -> str:

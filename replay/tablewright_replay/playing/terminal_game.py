@@ -53,7 +53,6 @@ _QUIT: Final = ("quit", "exit", "abort")
 
 class TerminalGame:
     def __init__(self, client: Client, host: Game, seat: int, renderer: Renderer, pen: Pen) -> None:
-        self._client = client
         self._host = host
         self._seat = seat
         self._pen = pen
@@ -121,8 +120,6 @@ class TerminalGame:
         if self._is_paced and is_free and update.sender == SENDER_BOT:
             time.sleep(_PACE_S)
         self._tell(update)
-        if not self._host.setup.bots:
-            self._move_for_older_server()
 
     def _tell(self, update: Update) -> None:
         self._update = update
@@ -148,15 +145,6 @@ class TerminalGame:
                 f"The server's bot has not moved for {stalled_s} s, so the game is aborted. "
                 "If the game is a plug-in, its rules may have failed."
             )
-
-    def _move_for_older_server(self) -> None:
-        """One that knows no bots has given every seat a token."""
-        if (turn := self._scene.turn) not in (None, self._seat):
-            assert turn is not None
-            bot = self._client.join_game(self._host.id, self._host.tokens.seats[turn])
-            with suppress(StaleState):
-                if bot.turn == turn:
-                    bot.apply(bot.suggest())
 
     def _is_asked(self) -> bool:
         """Whether the game waits for the person, and nothing is left to tell."""
