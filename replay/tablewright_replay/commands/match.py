@@ -14,7 +14,7 @@ from tablewright_replay.contest import report
 from tablewright_replay.contest.pairing import Contest, play_deal
 from tablewright_replay.contest.players import load_player
 from tablewright_replay.errors import BadInput
-from tablewright_replay.processes import share_out
+from tablewright_replay.output.progress import share_out
 
 
 @click.command(

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import Any, Final
 
@@ -38,6 +39,8 @@ class ReadingCommand(click.Command):
             raise
         except (click.ClickException, LogError, Refusal, SecretFileError) as error:
             raise BadInput(str(error)) from None
+        except BrokenExecutor:
+            raise BadInput("One of the processes died, so there is no result.") from None
         except OSError as error:
             subject = f"{error.filename}: " if error.filename else ""
             raise BadInput(f"{subject}{error.strerror or error}.") from None

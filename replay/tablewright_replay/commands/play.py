@@ -18,7 +18,7 @@ from tablewright.engine.setups import setup_of
 from tablewright.games.refusal import Refusal
 from tablewright.games.ruleset import Ruleset
 from tablewright.v1.game_pb2 import Setup
-from tablewright_client import Client, Clock, Game, abort
+from tablewright_client import Client, Clock, Game
 from tablewright_replay.commands.options import ReadingCommand, rule_option, table_rules
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.hints import hint

@@ -7,7 +7,7 @@ from tablewright.engine.actions import parse_action
 from tablewright.engine.game import ABORT, RESIGN, Game
 from tablewright.games.table import Action, Viewer
 from tablewright_replay.errors import BadInput
-from tablewright_replay.processes import share_out
+from tablewright_replay.output.progress import share_out
 from tablewright_replay.renderers.wording import BOT_SEAT
 from tablewright_replay.reviewing.appraising import (
     Answer,
