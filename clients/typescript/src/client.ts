@@ -10,8 +10,6 @@ import {
   int64,
 } from "./tables.js";
 import {
-  type Bot,
-  type Clock,
   GameStatus,
   type GameSummary,
   type OpenStart,
@@ -36,10 +34,10 @@ export interface TableOptions extends UpdateOptions {
 }
 
 export interface GameOptions extends TableOptions {
-  /** Such as `{ moveMs: 30_000 }`, or another game's `setup.clock`. By default there is none. */
-  clock?: ClockOptions | Clock | undefined;
+  /** Such as `{ moveMs: 30_000 }`. By default there is none. */
+  clock?: ClockOptions | undefined;
   /** The seats that the server plays, such as `[1, 2, { seat: 3, level: "quick" }]`. */
-  bots?: (number | BotOptions | Bot)[] | undefined;
+  bots?: (number | BotOptions)[] | undefined;
   /** To search the log by, such as `{ room: "7" }`. */
   labels?: Record<string, string> | undefined;
   /** The same id gives the same game and tokens again, so keep it secret. By default a new one. */

@@ -1,5 +1,4 @@
-// The enum of grpc-js would bring Node.js into a browser's bundle and types. This one has the same
-// name and members, and TypeScript therefore takes either for the other.
+// The enum of grpc-js would bring Node.js into a browser's bundle and types.
 
 /** A gRPC status code. */
 export enum Status {

@@ -7,9 +7,7 @@ import { Status } from "./status.js";
 import {
   type Action,
   ActionSchema,
-  type Bot,
   BotLevel,
-  type Clock,
   OnTimeout,
   Reason,
   type TableActionSchema,
@@ -41,8 +39,7 @@ export interface BotOptions {
 }
 
 /** @internal */
-export function clockMessage(clock: ClockOptions | Clock) {
-  if ("$typeName" in clock) return clock;
+export function clockMessage(clock: ClockOptions) {
   const { moveMs = 0, bankMs = 0, incrementMs = 0, onTimeout = "botMoves" } = clock;
   return {
     moveMs: int64("moveMs", moveMs),
@@ -53,8 +50,7 @@ export function clockMessage(clock: ClockOptions | Clock) {
 }
 
 /** @internal */
-export function botMessage(bot: number | BotOptions | Bot) {
-  if (typeof bot === "object" && "$typeName" in bot) return bot;
+export function botMessage(bot: number | BotOptions) {
   const { seat, level }: BotOptions = typeof bot === "number" ? { seat: bot } : bot;
   return { seat, level: botLevel(level) };
 }

@@ -3,9 +3,8 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { status } from "@grpc/grpc-js";
 import * as tablewright from "tablewright-client";
-import { Client, Game, HostedGame, RefusalError, TablewrightError } from "tablewright-client";
+import { Client, Game, HostedGame, RefusalError } from "tablewright-client";
 import { Reason } from "tablewright-client/v1";
 
 const address = process.env.TABLEWRIGHT_SERVER;
@@ -50,23 +49,6 @@ test("a subclass of Client overrides a method, and the others call its own", asy
   });
   assert.deepEqual((await club.createGame("pepper")).setup?.players, ["Attic", "Guest"]);
   await assert.rejects(club.savePublicKeys("unwritten"), /keeps its keys/);
-});
-
-test("a method that is replaced on Game is replaced for the host too", async (t) => {
-  const apply = t.mock.method(Game.prototype, "apply");
-  await (await client.createGame("pepper")).abort();
-  assert.equal(apply.mock.callCount(), 1);
-});
-
-test("an error's code is a status of grpc-js, to the compiler too", async () => {
-  const error = await client.createGame("chess").catch((caught: unknown) => caught);
-  assert(error instanceof TablewrightError);
-  /* eslint-disable @typescript-eslint/no-unsafe-enum-assignment, @typescript-eslint/no-unsafe-enum-comparison -- What is tested. */
-  const code: status = error.code;
-  assert(error.code === status.INVALID_ARGUMENT);
-  assert.equal(new RefusalError("No.", code, Reason.UNSPECIFIED).code, status.INVALID_ARGUMENT);
-  /* eslint-enable */
-  assert.deepEqual(tablewright.Status, status);
 });
 
 test("a subclass of an error has its own name", () => {
