@@ -26,13 +26,17 @@ func verifyChance(table table, entries []*pb.Entry) *Finding {
 		return nil // The seed is still secret.
 	}
 	revealed := chance{seed: last.GetSeed(), byDeal: goesByDeal(first)}
-	if len(revealed.seed) > longestSeed || !bytes.Equal(revealed.commitment(), first.GetCommitment()) {
+	if !revealed.opens(first.GetCommitment()) {
 		return fault(last, BrokenCommitment, "the revealed seed does not give the first entry's commitment")
 	}
 	return revealed.verifyDeals(table, entries)
 }
 
 func (c chance) commitment() []byte { return hash([]byte("tablewright/v1/commitment"), c.seed) }
+
+func (c chance) opens(commitment []byte) bool {
+	return 0 < len(c.seed) && len(c.seed) <= longestSeed && bytes.Equal(c.commitment(), commitment)
+}
 
 // stream is for one entry. The moves include its own, and the deals are the earlier entries that hold a deal or a draw.
 func (c chance) stream(moves, deals int) *stream {

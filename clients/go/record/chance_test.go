@@ -9,24 +9,8 @@ import (
 	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
 )
 
-// The blocks here come from sha256sum, and the deals from those blocks by the steps in docs/records.md.
-
-func TestAStreamByDealIgnoresTheMoves(t *testing.T) {
-	for deals, want := range []string{
-		"29e4e630d4e5c958141655a938cf306289ebd579115e649766b754b88eaa912e420f24d7",
-		"6ae818e9a3dc6002e82dc213aec87357a218ee0e70c91cc3e7f3642e6debde8115dd245c",
-	} {
-		for _, moves := range []int{0, 1, 31} {
-			from, words := byDeal.stream(moves, deals), ""
-			for range 9 {
-				words += fmt.Sprintf("%08x", from.word())
-			}
-			wantEqual(t, words, want)
-		}
-	}
-}
-
 // threeDeals is Pepper for four, with some other entries before each hand is thrown in.
+// The hands were worked out from the output of sha256sum, by the steps in docs/records.md.
 func threeDeals(between ...*pb.Entry) (entries []*pb.Entry) {
 	for dealer, hands := range []string{
 		"KD AD TH AH TS QS | TC JC QC TD JH KH | KC AC QD 9H QH AS | 9C 9D JD 9S JS KS",
@@ -57,5 +41,13 @@ func TestAGameDealtByDealMustSaySo(t *testing.T) {
 		entries := history(t, ruleset)
 		entries[0].Needs = slices.DeleteFunc(entries[0].Needs, func(name string) bool { return name == "deal_streams" })
 		wantFinding(t, sign(entries, operatorKey), pinned(), WrongChance, 0)
+	}
+}
+
+func TestASeedOfNoBytesOrTooManyOpensNoCommitment(t *testing.T) {
+	for length, want := range map[int]bool{0: false, 1: true, 64: true, 65: false} {
+		if each := (chance{seed: make([]byte, length)}); each.opens(each.commitment()) != want {
+			t.Errorf("a seed of %d bytes: want %v", length, want)
+		}
 	}
 }

@@ -58,12 +58,16 @@ func notation(cards []pb.Card) string {
 }
 
 func TestTheStreamGivesTheDocsBlocksAndNumbers(t *testing.T) {
-	for _, row := range inDocs(t, "records.md", "`p` (\\d+), block (\\d+) \\| `(\\w+)`") {
-		from, words := byMove.stream(must(strconv.Atoi(row[0])), 0), ""
-		for range 8 * (must(strconv.Atoi(row[1])) + 1) {
+	for _, row := range inDocs(t, "records.md", "`([pd])` (\\d+), block (\\d+) \\| `(\\w+)`") {
+		count := must(strconv.Atoi(row[1]))
+		from, words := byMove.stream(count, 99), ""
+		if row[0] == "d" {
+			from = byDeal.stream(99, count)
+		}
+		for range 8 * (must(strconv.Atoi(row[2])) + 1) {
 			words += fmt.Sprintf("%08x", from.word())
 		}
-		wantEqual(t, words[len(words)-64:], row[2])
+		wantEqual(t, words[len(words)-64:], row[3])
 	}
 	for _, row := range inDocs(t, "records.md", "(\\d+) \\| `below\\((\\d+)\\)` \\| ([\\d ]+)") {
 		from := byMove.stream(must(strconv.Atoi(row[0])), 0)

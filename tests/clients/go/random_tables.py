@@ -3,7 +3,8 @@
 import random
 
 from tablewright.engine.advice import suggest
-from tablewright.engine.game import ABORT, RESIGN
+from tablewright.engine.chance import ByDeal, ByMove
+from tablewright.engine.game import ABORT, RESIGN, new_game
 from tablewright.games.refusal import Refusal
 from tablewright.match.clock import LONGEST_MS
 from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_OPERATOR, BY_SEAT, Deed
@@ -17,7 +18,8 @@ from tablewright.match.table_actions import (
     TokenReplaced,
     write_any_action,
 )
-from tablewright.referee.keys.signing import sign_deed
+from tablewright.record.entries import match_from
+from tablewright.referee.keys.signing import sign_creation, sign_deed
 from tablewright.v1 import game_pb2, table_pb2
 from tablewright.v1.log_pb2 import Entry
 from tests.replay.signed_games import SERVER, Signed, entry_of, signed
@@ -45,10 +47,12 @@ class RandomTable:
                 clock.on_timeout = table_pb2.ON_TIMEOUT_FORFEIT
         bots = [seat for seat in range(self.players) if chance.random() < 0.2]
         strong = bots[seed % 2 :: 2]  # No audit asks how well they then play.
-        dealt = Signed(
-            ruleset, self.players, seed, at=1000, clock=clock, bots=bots, strong=strong, **rules
-        )
-        self.id, self.match, self.links = dealt.id, dealt.match, dealt.links
+        model = Signed(ruleset, self.players, seed, clock=clock, bots=bots, strong=strong, **rules)
+        setup = entry_of(model.links[0]).setup
+        game = new_game(model.game.ruleset, self.players, [], rules)
+        game.chance = (ByDeal if seed % 4 < 2 else ByMove)(model.game.chance.reveal())
+        self.id, self.match = model.id, match_from(setup, game, 1000)
+        self.links = [sign_creation(SERVER, self.id, setup, self.match)]
         self.refused = {}
         """By the kind of refusal: the entries that would have made it."""
         self._play(moves=chance.randint(5, 60 if ruleset == "pepper" else 25))

@@ -16,11 +16,11 @@ from tests.clients.building import ROOT, run
 from tests.clients.go.random_tables import EDITS, GAMES, RandomTable, kind_of
 from tests.clients.go.toolchain import MODULE
 from tests.programs import require
-from tests.replay.signed_games import Signed, entry_of, save_record, signed
+from tests.replay.signed_games import Signed, entry_of, rewritten, save_record, signed
 from tests.server.calls import Table
 from tests.servers import Server
 
-SEEDS = range(36)
+SEEDS = range(48)
 CHEATS_OF_A_KIND = 2
 CAUSES = {
     "wrong sender": ["WRONG_SENDER"],
@@ -43,6 +43,7 @@ CAUSES = {
         "WRONG_DEAL",
         "WRONG_SEED",
     ],
+    "wrong chance": ["WRONG_DEAL"],
 }
 """The findings of `audit` that each of Go's causes stands for, in a cheat at the table."""
 
@@ -148,6 +149,18 @@ def test_both_judge_an_edited_history_alike(tables, go_findings, tmp_path):
     assert found.keys() >= {None, "EARLY_TIMEOUT", "BAD_BOT", *CAUSES["malformed entry"][-4:]}
 
 
+def test_both_find_a_game_that_names_the_other_kind_of_chance(tables, go_findings, tmp_path):
+    def misname(creation):
+        creation.needs[:] = sorted({"deal_streams"} ^ set(creation.needs))
+
+    finished = [table.links for table in tables if table.match.game.outcome is not None]
+    creations = [entry_of(links[0]) for links in finished]
+    kinds = {(_name_of(each), "deal_streams" in each.needs) for each in creations}
+    assert len(kinds) == 2 * len(GAMES)
+    records = [rewritten(links, 0, misname) for links in finished]
+    assert compare(records, go_findings, tmp_path) == {"WRONG_DEAL": len(records)}
+
+
 def test_neither_judges_a_game_with_a_bot_of_an_unknown_level(go_findings, tmp_path):
     creation = entry_of(Signed(bots=[1]).links[0])
     creation.setup.bots[0].level = 9
@@ -160,9 +173,10 @@ def test_neither_judges_a_game_with_a_bot_of_an_unknown_level(go_findings, tmp_p
         go_findings([path])
 
 
-def test_the_records_of_the_release_are_sound_to_go(go_findings):
-    paths = sorted(ROOT.glob("tests/compatibility/v1/*.record.jsonl"))
-    assert go_findings(paths) == [None, None]
+def test_the_records_of_the_releases_are_sound_to_go(go_findings):
+    paths = ROOT.glob("tests/compatibility/v[12]/*.record.jsonl")
+    built_in = [path for path in paths if not path.name.startswith("pebbles")]
+    assert go_findings(built_in) == [None] * 4
 
 
 def test_the_tables_that_a_real_server_runs_are_sound_to_go(go_findings, tmp_path):
