@@ -28,7 +28,7 @@ LIMITS = {
     "Label's key": "tablewright.server.calls.limits:MAX_LABEL_KEY",
     "Label's value": "tablewright.server.calls.limits:MAX_LABEL_VALUE",
     "Note": "tablewright.server.calls.limits:MAX_NOTE",
-    "Seed": "tablewright.games.chance:MAX_SEED_BYTES",
+    "Seed": "tablewright.engine.chance:MAX_SEED_BYTES",
     "Events in a script": "tablewright.engine.open_state:MAX_SCRIPT_EVENTS",
     "Request id": "tablewright.server.calls.limits:MAX_REQUEST_ID",
     "Action as text": "tablewright.games.table:MAX_ACTION_LENGTH",
