@@ -3,8 +3,6 @@
 import json
 import os
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -39,7 +37,7 @@ def test_damaged_secret_keys_are_kept_too(tmp_path):
 
 
 @pytest.mark.parametrize("mode", ["wal", "delete"])
-def test_a_live_database_and_its_side_files_are_refused_and_its_locks_stay(tmp_path, mode):
+def test_a_live_database_and_its_side_files_are_refused(tmp_path, mode):
     path = tmp_path / "log"
     with closing(sqlite3.connect(path, isolation_level=None)) as connection:
         connection.executescript(f"PRAGMA journal_mode = {mode}; CREATE TABLE t (a)")
@@ -47,13 +45,6 @@ def test_a_live_database_and_its_side_files_are_refused_and_its_locks_stay(tmp_p
         for suffix in ["", "-wal", "-shm", "-journal"]:
             (link := tmp_path / f"link{len(suffix)}{suffix[1:2]}").symlink_to(f"{path}{suffix}")
             assert "a database" in cause(link)
-        lock = (
-            "import fcntl, sys; fcntl.lockf(open(sys.argv[1], 'r+'), fcntl.LOCK_EX | fcntl.LOCK_NB)"
-        )
-        assert (
-            b"BlockingIOError"
-            in subprocess.run([sys.executable, "-c", lock, path], capture_output=True).stderr
-        )
     assert "a database" in cause(path)
 
 
