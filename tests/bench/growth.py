@@ -12,7 +12,7 @@ from itertools import chain
 from tablewright.games.pepper.actions import SPEAK
 from tablewright.games.pepper.auction import PASS
 from tablewright.log.location import open_log
-from tablewright.log.store import new_identity
+from tablewright.log.values import new_identity
 from tablewright.referee.keys.keyring import Status, new_key
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
@@ -55,7 +55,10 @@ async def _side_by_side(servers, lanes, rounds, moves):
 def _fill(location, games):
     """Short games, of one hand thrown in: a log of whole ones this many would take an hour to sign."""
     key = new_key(Status.ACTIVE)
-    with open_log(str(location), writable=True) as log, log.fill(new_identity()) as filling:
+    with (
+        open_log(str(location), writable=True) as log,
+        log.maintenance.fill(new_identity()) as filling,
+    ):
         filling.add_public_key(key.key_id, key.public_key)
         for number in range(games):
             game_id = sha256(b"%d" % number).hexdigest()[:32]

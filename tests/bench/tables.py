@@ -8,7 +8,7 @@ from hashlib import sha256
 from itertools import count
 
 from tablewright.log.location import open_log
-from tablewright.log.store import Derived, StoredGame, new_identity
+from tablewright.log.values import Derived, StoredGame, new_identity
 from tablewright.match.duties import Due, Duty
 from tablewright.record.chain import Link
 from tablewright.v1 import referee_pb2 as pb
@@ -26,7 +26,10 @@ TIME_OUTS_IN_A_GAME = 3
 
 def _fill_with_clocks(location, games):
     """Finding reads no entry, so these need not be real. The due games are spread among the rest."""
-    with open_log(str(location), writable=True) as log, log.fill(new_identity()) as filling:
+    with (
+        open_log(str(location), writable=True) as log,
+        log.maintenance.fill(new_identity()) as filling,
+    ):
         for number in range(games):
             game_id = sha256(b"%d" % number).hexdigest()[:32]
             due = Due(Duty.TIME_OUT, number + (0 if number < DUE_AT_ONCE else 2**50))
@@ -43,8 +46,8 @@ async def finding(new_log, sizes, rounds):
             start = time.perf_counter()
             for _ in range(50):
                 now_ms = next(clock)
-                assert store.soonest()[Duty.TIME_OUT] <= now_ms
-                jobs = store.claim(Duty.TIME_OUT, now_ms, now_ms, now_ms + 1, DUE_AT_ONCE)
+                assert store.schedule.soonest()[Duty.TIME_OUT] <= now_ms
+                jobs = store.schedule.claim(Duty.TIME_OUT, now_ms, now_ms, now_ms + 1, DUE_AT_ONCE)
                 assert len(jobs) == DUE_AT_ONCE
             seconds = time.perf_counter() - start
             return Round(50, seconds, seconds)

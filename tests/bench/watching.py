@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from tablewright.engine.setups import setup_of
 from tablewright.log.location import open_log
-from tablewright.log.store import StoredGame, new_identity
+from tablewright.log.values import StoredGame, new_identity
 from tablewright.match.match import Match
 from tablewright.record.snapshots import INTERVAL
 from tablewright.referee.keys.keyring import load_keys
@@ -119,7 +119,7 @@ async def reaching_a_watcher(here, there, rounds, moves):
 def _fill_with_running_games(location, key, games):
     start, game_ids = deal("pepper", 4, "idle"), []
     match, setup = Match(start.game, 0, now_ms(), None, start.events), setup_of(start.game, {})
-    with open_log(location, writable=True) as log, log.fill(new_identity()) as filling:
+    with open_log(location, writable=True) as log, log.maintenance.fill(new_identity()) as filling:
         filling.add_public_key(key.key_id, key.public_key)
         for number in range(games):
             game_ids.append(game_id := sha256(b"%d" % number).hexdigest()[:32])

@@ -116,7 +116,7 @@ def test_a_stored_table_goes_on_with_its_clocks_tokens_and_owner(tmp_path, store
     game_id, tokens = running["game_id"], running["tokens"]
     state = State(sealed=(club.folder / "table.sealed").read_bytes())
     with open_log(club.log, writable=False) as stored:
-        rows = stored.rows_of(game_id)
+        rows = stored.catalogue.rows_of(game_id)
     assert (schema_of(club.log), len(rows.due), rows.snapshots) == (2, 1, [])
 
     with tables.serve(club.folder, "--log", club.log, "--keys-file", club.keys_file) as server:

@@ -102,8 +102,11 @@ class Bots:
         """
         assert self.acknowledged
         with open_log(str(log), writable=False) as store:
-            assert {game.game_id for game in store.games()} == {*self.acknowledged, *others}
-            assert list(store.games(running_only=True)) == []
+            assert {game.game_id for game in store.catalogue.games()} == {
+                *self.acknowledged,
+                *others,
+            }
+            assert list(store.catalogue.games(running_only=True)) == []
             for game_id, acknowledged in self.acknowledged.items():
                 links = list(store.links(game_id))
                 entries = [Entry.FromString(link.entry) for link in links]

@@ -11,10 +11,10 @@ from pathlib import Path
 import grpc
 import pytest
 
+from tablewright.log.errors import LogUnavailable
 from tablewright.log.location import open_log
 from tablewright.log.sqlite import file as sqlite_file
 from tablewright.log.sqlite.writer import CHECKPOINT_BYTES
-from tablewright.log.store import LogUnavailable
 from tests.failures.bots import is_serving, wait_until
 from tests.log.chains import add_game, after, game_id, link
 from tests.operation.club import Club, Table

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import grpc
 import pytest
 
+from tablewright.log.errors import LogUnavailable
 from tablewright.log.location import open_log
 from tablewright.log.postgres.pool import MAX_CONNECTIONS
-from tablewright.log.store import LogUnavailable
 from tablewright.v1 import referee_pb2 as pb
 from tests.failures.bots import is_serving, wait_until
 from tests.log.chains import add_game, after, game_id, link
@@ -103,8 +103,8 @@ def test_a_commit_whose_wait_is_cut_short_is_not_reported_as_made(primary, store
         lambda: add_game(store, 1),
         lambda: store.read(game_id(1), 1),
         lambda: store.last(game_id(1)),
-        lambda: store.rows_of(game_id(1)),
-        lambda: store.beat(0, 2000, 0),
+        lambda: store.catalogue.rows_of(game_id(1)),
+        lambda: store.heartbeat.beat(0, 2000, 0),
         store.check,
     ]
     with ThreadPoolExecutor(1) as thread:

@@ -19,7 +19,7 @@ from tablewright.engine.game import RESIGN
 from tablewright.engine.open_state import read_state, write_state
 from tablewright.engine.views import viewer_at, write_events, write_view
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.log.store import LogError
+from tablewright.log.errors import LogError
 from tablewright.record.chain import Link, signed_message
 from tablewright.server.calls.methods import parse
 from tablewright.server.calls.open_games import apply_open

@@ -1,6 +1,6 @@
 """Chains of entries for testing a store, which treats their content as opaque."""
 
-from tablewright.log.store import Append, StoredGame
+from tablewright.log.values import Append, StoredGame
 from tablewright.record.chain import Link
 
 SEED = b"s" * 32

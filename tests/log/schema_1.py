@@ -2,7 +2,7 @@
 
 from tablewright.log.postgres import schema as postgres_schema
 from tablewright.log.sqlite import schema as sqlite_schema
-from tablewright.log.store import Identity
+from tablewright.log.values import Identity
 from tests.log.chains import SEED, game_id, link
 
 IDENTITY = Identity(b"i" * 16, b"s" * 32)

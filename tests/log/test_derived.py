@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
 from tablewright.log.location import open_log
-from tablewright.log.store import LONGEST_HOLD_MS, PAGE, Derived, Job, StoredGame, new_identity
+from tablewright.log.schedule import LONGEST_HOLD_MS, Job
+from tablewright.log.values import PAGE, Derived, StoredGame, new_identity
 from tablewright.match.duties import Due, Duty
 from tablewright.record.snapshots import Snapshot
 from tests.log.chains import SEED, add_game, after, game_id, link
@@ -28,12 +29,14 @@ def timed(previous, time_ms, content=b""):
 
 
 def derived(store, number):
-    rows = store.rows_of(game_id(number))
+    rows = store.catalogue.rows_of(game_id(number))
     return rows.due, rows.snapshots
 
 
 def claimed(store, now_ms, until_ms, limit=10, duty=TIME_OUT):
-    return [int(job.game_id, 16) for job in store.claim(duty, now_ms, now_ms, until_ms, limit)]
+    return [
+        int(job.game_id, 16) for job in store.schedule.claim(duty, now_ms, now_ms, until_ms, limit)
+    ]
 
 
 def test_a_game_is_created_with_its_owner_deadline_and_snapshots_unless_its_id_is_taken(store):
@@ -42,7 +45,10 @@ def test_a_game_is_created_with_its_owner_deadline_and_snapshots_unless_its_id_i
     assert store.create(game, links, Derived(Due(BOT, 2**42), snapshots))
     other = Derived(Due(TIME_OUT, 1), [Snapshot(1, b"other")])
     assert not store.create(game._replace(owner="other"), links, other)
-    assert (store.game(game.game_id), store.rows_of(game.game_id).owner) == (game, "Zoë's")
+    assert (store.game(game.game_id), store.catalogue.rows_of(game.game_id).owner) == (
+        game,
+        "Zoë's",
+    )
     assert derived(store, 1) == ([(2, BOT, 2**42)], snapshots)
     assert store.keeps_derived
 
@@ -74,7 +80,7 @@ def test_repeating_an_entry_changes_nothing_that_a_later_one_has_written(store):
     pause = after(link(1, 0))._replace(was_due=True)
     resume = timed(pause.link, 20)
     move = timed(resume.link, 30)
-    assert (store.append([pause]), store.soonest()) == ([True], {})
+    assert (store.append([pause]), store.schedule.soonest()) == ([True], {})
     assert store.append([resume]) == [True]
     assert store.append([move, resume, pause]) == [True] * 3
     assert store.append([pause, resume]) == [True] * 2
@@ -85,17 +91,17 @@ def test_an_ending_removes_the_deadline_even_if_its_sender_knows_of_none(store):
     add_due_game(store, 1, 5)
     add_due_game(store, 2, 6)
     assert store.append([after(link(1, 0), ends_game=True)]) == [True]
-    assert store.soonest() == {TIME_OUT: 6}
+    assert store.schedule.soonest() == {TIME_OUT: 6}
 
 
 def test_the_latest_snapshot_before_a_position_is_found_and_can_be_replaced(store):
     add_game(store, 1)
-    store.add_snapshots(game_id(1), [Snapshot(64, b"b"), Snapshot(32, b"old")])
-    store.add_snapshots(game_id(1), [Snapshot(32, b"a"), Snapshot(1, b"planted")])
-    store.add_snapshots(game_id(1), [])
-    store.add_snapshots(game_id(2), [Snapshot(96, b"another game's")])
+    store.snapshots.add(game_id(1), [Snapshot(64, b"b"), Snapshot(32, b"old")])
+    store.snapshots.add(game_id(1), [Snapshot(32, b"a"), Snapshot(1, b"planted")])
+    store.snapshots.add(game_id(1), [])
+    store.snapshots.add(game_id(2), [Snapshot(96, b"another game's")])
     assert store.append([timed(link(1, 0), 5, b"true")]) == [True]
-    found = [store.snapshot(game_id(1), before) for before in (1, 32, 33, 64, 2**62)]
+    found = [store.snapshots.latest(game_id(1), before) for before in (1, 32, 33, 64, 2**62)]
     assert found == [None, (1, b"true"), (32, b"a"), (32, b"a"), (64, b"b")]
 
 
@@ -106,7 +112,7 @@ def test_a_claim_takes_the_earliest_due_rows_of_its_duty_until_their_hold_ends(s
     assert claimed(store, 100, 200, limit=2) == [1, 2]
     assert claimed(store, 100, 300) == [0]
     assert claimed(store, 100, 300) == []
-    assert store.soonest() == {TIME_OUT: 10, BOT: 1}
+    assert store.schedule.soonest() == {TIME_OUT: 10, BOT: 1}
     assert claimed(store, 199, 300) == [3]
     assert claimed(store, 200, 300) == [1, 2]
     assert claimed(store, 200, 300, duty=BOT) == [9]
@@ -115,12 +121,12 @@ def test_a_claim_takes_the_earliest_due_rows_of_its_duty_until_their_hold_ends(s
 def test_a_hold_ends_with_the_next_entry_and_counts_for_nothing_if_it_is_too_long(store):
     add_due_game(store, 1, 5)
     job = Job(game_id(1), 0)
-    store.hold(job, 100 + LONGEST_HOLD_MS)
+    store.schedule.hold(job, 100 + LONGEST_HOLD_MS)
     assert claimed(store, 100, 200) == []
-    assert store.claim(TIME_OUT, 99, 99, 200, 1) == [job]
+    assert store.schedule.claim(TIME_OUT, 99, 99, 200, 1) == [job]
     store.append([timed(link(1, 0), 6)])
-    store.hold(job, 500)
-    assert store.claim(TIME_OUT, 100, 100, 200, 1) == [Job(game_id(1), 1)]
+    store.schedule.hold(job, 500)
+    assert store.schedule.claim(TIME_OUT, 100, 100, 200, 1) == [Job(game_id(1), 1)]
 
 
 def test_a_claim_that_finds_nothing_needs_no_write_lock(log, store):
@@ -135,14 +141,14 @@ def test_a_claim_that_finds_nothing_needs_no_write_lock(log, store):
 
 def test_timed_games_come_by_id_in_pages(store):
     duties = [BOT if number % 5 == 0 else TIME_OUT for number in range(2 * PAGE)]
-    with store.fill(new_identity()) as filling:
+    with store.maintenance.fill(new_identity()) as filling:
         for number, duty in enumerate(duties):
             game = StoredGame(game_id(number), 0, SEED)
             filling.add_game(game, [link(number, 0)], Derived(Due(duty, 1000 - number)))
     wanted = [game_id(number) for number, duty in enumerate(duties) if duty is TIME_OUT]
-    assert store.timed_games("") == wanted[:PAGE]
-    assert store.timed_games(wanted[PAGE - 1]) == wanted[PAGE:]
-    assert store.timed_games(wanted[-1]) == []
+    assert store.schedule.timed_games("") == wanted[:PAGE]
+    assert store.schedule.timed_games(wanted[PAGE - 1]) == wanted[PAGE:]
+    assert store.schedule.timed_games(wanted[-1]) == []
 
 
 def test_the_newest_games_come_in_pages_for_every_mix_of_owner_and_status(store):
@@ -151,7 +157,7 @@ def test_the_newest_games_come_in_pages_for_every_mix_of_owner_and_status(store)
         StoredGame(game_id(n), chance.randrange(5), chance.choice([SEED, None]), owner)
         for n, owner in enumerate(["", "ann", "anna", "Ann"] * 10)
     ]
-    with store.fill(new_identity()) as filling:
+    with store.maintenance.fill(new_identity()) as filling:
         for number, game in enumerate(games):
             filling.add_game(game, [link(number, 0)])
     games.sort(key=lambda game: (game.created_ms, game.game_id), reverse=True)
@@ -163,10 +169,10 @@ def test_the_newest_games_come_in_pages_for_every_mix_of_owner_and_status(store)
         ]
         before = END_OF_TIME
         for start in range(0, len(wanted), 3):
-            page = store.newest_games(owner, running, before, 3)
+            page = store.catalogue.newest(owner, running, before, 3)
             assert page == wanted[start : start + 3]
             before = page[-1].created_ms, page[-1].game_id
-        assert store.newest_games(owner, running, before, 3) == []
+        assert store.catalogue.newest(owner, running, before, 3) == []
 
 
 def test_refiling_drops_the_deadline_and_the_snapshots_unless_the_game_has_moved_on(store):
@@ -174,9 +180,9 @@ def test_refiling_drops_the_deadline_and_the_snapshots_unless_the_game_has_moved
     move = timed(link(1, 0), 10)
     store.append([move])
     game, links = StoredGame(game_id(1), 0, SEED, "ann"), [link(1, 0), move.link]
-    assert not store.refile(game, links, entries_read=1)
+    assert not store.maintenance.refile(game, links, entries_read=1)
     assert derived(store, 1) == ([(1, TIME_OUT, 10)], [(1, b"")])
-    assert store.refile(game, links, entries_read=2)
+    assert store.maintenance.refile(game, links, entries_read=2)
     assert (derived(store, 1), store.game(game_id(1))) == (([], []), game)
 
 
@@ -189,7 +195,7 @@ def test_rows_of_due_and_snapshots_are_strays_unless_some_game_has_their_id(log,
             database.insert("due", (name, 0, 1, 1, 0))
             for position in (32, 64):
                 database.insert("snapshots", (name, position, b""))
-    assert store.strays() == ([game_id(2)], 6)
+    assert store.catalogue.strays() == ([game_id(2)], 6)
 
 
 def test_junk_in_any_cell_stops_no_claim_beat_append_or_read(log, store):
@@ -226,23 +232,23 @@ def test_junk_in_any_cell_stops_no_claim_beat_append_or_read(log, store):
                 if column in ("position", "held_until_ms"):
                     assert claimed(store, 100, 200) == [1, 2]
                 assert 2 in claimed(store, 200, 300)
-                for downtime in store.beat(100, 2000, 0).downtimes:
+                for downtime in store.heartbeat.beat(100, 2000, 0).downtimes:
                     assert (type(downtime.start_ms), type(downtime.end_ms)) == (int, int)
-                assert store.beat(5000, 2000, 4999).downtimes == [(100, 5000)]
+                assert store.heartbeat.beat(5000, 2000, 4999).downtimes == [(100, 5000)]
     assert trials > 30
 
 
 def read_everything(store):
-    rows = store.rows_of(game_id(1))
+    rows = store.catalogue.rows_of(game_id(1))
     assert all(isinstance(cell, int | None) for row in rows.due for cell in row)
-    for snapshot in filter(None, [*rows.snapshots, store.snapshot(game_id(1), 2**62)]):
+    for snapshot in filter(None, [*rows.snapshots, store.snapshots.latest(game_id(1), 2**62)]):
         assert (type(snapshot.position), type(snapshot.content)) == (int, bytes)
-    games = store.newest_games(None, None, END_OF_TIME, 9)
+    games = store.catalogue.newest(None, None, END_OF_TIME, 9)
     assert [game.game_id for game in games] == [game_id(2), game_id(1)]
     assert all("\0" not in owner for owner in [rows.owner, *(game.owner for game in games)])
-    assert all(isinstance(time_ms, int) for time_ms in store.soonest().values())
-    assert store.timed_games("") in ([game_id(1), game_id(2)], [game_id(2)])
-    assert store.strays().unlisted == []
+    assert all(isinstance(time_ms, int) for time_ms in store.schedule.soonest().values())
+    assert store.schedule.timed_games("") in ([game_id(1), game_id(2)], [game_id(2)])
+    assert store.catalogue.strays().unlisted == []
 
 
 def test_replicas_that_append_claim_and_beat_at_once_never_get_the_same_row(log, store):
@@ -256,15 +262,15 @@ def test_replicas_that_append_claim_and_beat_at_once_never_get_the_same_row(log,
             for step in range(15):
                 lasts = [replica.last(game_id(n)) for n in chance.sample(range(games), games // 2)]
                 replica.append([timed(last, chance.randrange(99), name) for last in lasts])
-                jobs += replica.claim(TIME_OUT, 100, 100, 200, 4)
-                replica.beat(step * 3000, 2000, 0)
+                jobs += replica.schedule.claim(TIME_OUT, 100, 100, 200, 4)
+                replica.heartbeat.beat(step * 3000, 2000, 0)
         return jobs
 
     with ThreadPoolExecutor(3) as threads:
         jobs = [job for each in threads.map(work, [b"ann", b"bob", b"cy"]) for job in each]
     assert len(set(jobs)) == len(jobs) > games
     for number in range(games):
-        rows = store.rows_of(game_id(number))
+        rows = store.catalogue.rows_of(game_id(number))
         assert [row.position for row in rows.due] == [len(rows.links) - 1]
         for each, snapshot in zip(rows.links[1:], rows.snapshots, strict=True):
             assert each.entry.endswith(snapshot.content)

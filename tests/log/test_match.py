@@ -65,7 +65,7 @@ def test_a_caller_and_an_entry_are_held_to_the_same_senders(sender, note, action
         assert refusal.value.code == "WRONG_SENDER"
 
 
-def test_the_log_goes_by_entries_and_chance_by_moves():
+def test_the_log_goes_by_entries_and_no_deal_does():
     game = Signed(players=2).act("pass")
     plain = game.match
     ahead = Match(plain.game, plain.position + 5, 0, None, [])
@@ -78,7 +78,7 @@ def test_the_log_goes_by_entries_and_chance_by_moves():
     assert (link.position, entry_of(link).position, entry_of(link).time_ms) == (7, 7, 1234)
     state = seal(SERVER, LOG_ID, signed_match(redealt, link, SERVER.key_id))
     opened = unseal(KEYS, LOG_ID, state)
-    assert (state[0], opened.match.position, opened.match.game.position) == (2, 7, 2)
+    assert (state[0], opened.match.position, opened.match.game.position) == (3, 7, 2)
     update = Update.FromString(write_sealed_update(state, opened, None, NO_EXTRAS, None))
     assert (update.position, update.receipt.position) == (7, 7)
 
@@ -93,18 +93,18 @@ def test_a_sealed_match_opens_as_it_was(ruleset, rules):
     assert write_state(opened.match.game) == write_state(game.game)
 
 
-def test_a_plug_ins_sealed_states_have_one_length_though_its_states_do_not():
+def test_a_plug_ins_sealed_states_at_one_position_have_one_length_though_its_states_do_not():
     games = [Signed("pebbles", ["A" * 64, "B" * 64], seed).play(seed % 9) for seed in range(30)]
     at_one_position = [game for game in games if game.match.position == 3]
     assert len({len(write_state(game.game)) for game in at_one_position}) > 1
-    assert len({len(sealed(game)) for game in games}) == 1
+    assert len({len(sealed(game)) for game in at_one_position}) == 1
 
 
 @pytest.mark.parametrize("ruleset", ["pepper", "pebbles"])
 def test_a_state_is_not_read_as_another_version(ruleset):
     state = sealed(Signed(ruleset, 2))
-    other = 3 - state[0]
-    for version, words in [(0, "damaged"), (other, "altered"), (3, "version 3.*later release")]:
+    later = "version 4.*later release"
+    for version, words in [(0, "damaged"), (1, "altered"), (2, "altered"), (4, later)]:
         with pytest.raises(Refusal, match=words) as refusal:
             unseal(KEYS, LOG_ID, bytes([version]) + state[1:])
         assert refusal.value.code == "BROKEN_SEAL"

@@ -8,10 +8,11 @@ from threading import Lock
 import psycopg
 import pytest
 
+from tablewright.log.errors import LogError, LogUnavailable, LogUnreadable
 from tablewright.log.location import is_postgres, open_log
 from tablewright.log.postgres import schema as postgres_schema
 from tablewright.log.sqlite.moving import Destination, MovingSqliteStore
-from tablewright.log.store import LogError, LogUnavailable, LogUnreadable, StoredGame
+from tablewright.log.values import StoredGame
 from tablewright.match.duties import Due, Duty
 from tests.failures.bots import wait_until
 from tests.log import schema_1
@@ -41,18 +42,18 @@ def test_a_reader_takes_schema_1_as_it_is(log):
     with open_log(released(log), writable=False) as store:
         store.check()
         assert (store.keeps_derived, store.identity) == (False, schema_1.IDENTITY)
-        assert (store.game(game_id(1)), list(store.games()), store.count_games()) == (
+        assert (store.game(game_id(1)), list(store.catalogue.games()), store.catalogue.count()) == (
             GAME,
             [GAME],
             1,
         )
-        assert store.newest_games(None, None, (1, ""), 5) == [GAME]
-        assert store.newest_games("ann", None, (1, ""), 5) == []
-        rows = store.rows_of(game_id(1))
+        assert store.catalogue.newest(None, None, (1, ""), 5) == [GAME]
+        assert store.catalogue.newest("ann", None, (1, ""), 5) == []
+        rows = store.catalogue.rows_of(game_id(1))
         assert contents(rows.links) == contents([link(1, 0), link(1, 1)])
         assert (rows.seed, rows.owner, rows.due, rows.snapshots) == (SEED, "", [], [])
-        assert (store.snapshot(game_id(1), 99), store.strays()) == (None, ([], 0))
-        assert (store.soonest(), store.timed_games("")) == ({}, [])
+        assert (store.snapshots.latest(game_id(1), 99), store.catalogue.strays()) == (None, ([], 0))
+        assert (store.schedule.soonest(), store.schedule.timed_games("")) == ({}, [])
     assert version_of(log) == 1
 
 
@@ -62,7 +63,12 @@ def test_writers_that_start_together_migrate_a_log_whose_games_then_go_on(log):
     def start(_):
         with open_log(log, writable=True) as store, one_at_a_time:
             move = after(link(1, 1))._replace(due=Due(Duty.BOT, 5))
-            return store.identity, store.game(game_id(1)), store.append([move]), store.soonest()
+            return (
+                store.identity,
+                store.game(game_id(1)),
+                store.append([move]),
+                store.schedule.soonest(),
+            )
 
     released(log)
     with ThreadPoolExecutor(3) as threads:
@@ -83,7 +89,7 @@ def test_a_released_server_that_is_still_running_can_write_no_more(log):
                 schema_1.create(old, 10)
             with pytest.raises((sqlite3.Error, psycopg.Error), match="column"):
                 schema_1.append(old, 1, 10)
-            assert (store.count_games(), store.last(game_id(1)).position) == (9, 9)
+            assert (store.catalogue.count(), store.last(game_id(1)).position) == (9, 9)
 
 
 def test_a_migration_that_fails_halfway_leaves_schema_1_and_can_be_repeated(log):
@@ -112,7 +118,7 @@ def test_a_backup_or_a_moved_log_is_not_migrated(tmp_path, mark):
 def test_the_source_of_a_move_is_marked_but_not_migrated(tmp_path):
     log = released(new_log("sqlite", tmp_path))
     with MovingSqliteStore(Path(log)) as source:
-        assert (source.keeps_derived, source.rows_of(game_id(1)).seed) == (False, SEED)
+        assert (source.keeps_derived, source.catalogue.rows_of(game_id(1)).seed) == (False, SEED)
         source.mark_as_moved(Destination("elsewhere", b"id"))
     assert (version_of(log), edit(log, "SELECT moved_to FROM identity")) == (1, [("elsewhere",)])
 
@@ -137,7 +143,7 @@ def test_a_postgres_migration_gives_way_to_a_write_that_is_under_way(tmp_path):
         schema_1.create(old, 2)
         old.execute("COMMIT")
     with opening.result() as store:
-        assert store.count_games() == 2
+        assert store.catalogue.count() == 2
 
 
 def test_a_postgres_log_that_stays_in_use_is_not_migrated(tmp_path, monkeypatch):
@@ -157,4 +163,4 @@ def test_a_postgres_role_that_could_read_the_log_still_can(tmp_path):
     edit(log, 'GRANT SELECT ON ALL TABLES IN SCHEMA tablewright TO "Old-reader"')
     open_log(log, writable=True).close()
     with open_log(postgres.url(log.rpartition("/")[2], "Old-reader"), writable=False) as store:
-        assert (store.keeps_derived, store.rows_of(game_id(1)).seed) == (True, SEED)
+        assert (store.keeps_derived, store.catalogue.rows_of(game_id(1)).seed) == (True, SEED)

@@ -12,16 +12,10 @@ import psycopg
 import pytest
 from psycopg_pool import ConnectionPool
 
+from tablewright.log.errors import LogError, LogUnavailable, LogUnreadable
 from tablewright.log.location import is_postgres, open_log
 from tablewright.log.postgres import schema as postgres_schema
-from tablewright.log.store import (
-    PAGE,
-    LogError,
-    LogUnavailable,
-    LogUnreadable,
-    StoredGame,
-    new_identity,
-)
+from tablewright.log.values import PAGE, StoredGame, new_identity
 from tablewright.match.duties import Due, Duty
 from tests.certificates import make_certificates
 from tests.failures.bots import wait_until
@@ -79,13 +73,13 @@ def test_every_commit_is_durable_and_a_stronger_setting_is_kept(postgres, url, d
         url,
     )
     with open_log(url, writable=True) as store:
-        with store.fill(new_identity()):
+        with store.maintenance.fill(new_identity()):
             pass
         add_game(store, 1)
         for position in range(12):  # Long enough for the statement to be prepared.
             store.append([after(link(1, position))._replace(due=Due(Duty.BOT, 0))])
-            store.claim(Duty.BOT, 0, 0, 1, 1)  # Its lesser setting must not outlast it.
-            store.beat(position, 2000, 0)
+            store.schedule.claim(Duty.BOT, 0, 0, 1, 1)  # Its lesser setting must not outlast it.
+            store.heartbeat.beat(position, 2000, 0)
         store.add_public_key("k1", b"one")
     assert postgres.execute("SELECT *, count(*) FROM seen GROUP BY 1, 2 ORDER BY 1", url) == [
         ("entries", used, 13),
@@ -147,14 +141,14 @@ def test_replicas_that_start_together_migrate_once_and_keep_the_games(postgres, 
     later = "SELECT pg_sleep(0.2); ALTER TABLE tablewright.games ADD COLUMN later text"
     monkeypatch.setattr(postgres_schema, "_MIGRATIONS", [*postgres_schema._MIGRATIONS, later])
     version = postgres_schema.SCHEMA_VERSION + 1
-    for module in ("postgres.store", "postgres.schema"):
+    for module in ("postgres.database", "postgres.schema"):
         monkeypatch.setattr(f"tablewright.log.{module}.SCHEMA_VERSION", version)
     together = threading.Barrier(4)
 
     def start(_):
         together.wait()
         with open_log(url, writable=True) as replica:
-            return replica.identity, replica.count_games()
+            return replica.identity, replica.catalogue.count()
 
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(start, range(4))) == [(store.identity, 1)] * 4
@@ -200,17 +194,17 @@ def test_a_role_needs_only_the_schema_to_write_and_only_select_to_read(postgres,
     )
     with open_log(postgres.url(database, "auditor"), writable=False) as store:
         store.check()
-        assert (store.count_games(), store.last(game_id(1)).position) == (1, 0)
+        assert (store.catalogue.count(), store.last(game_id(1)).position) == (1, 0)
 
 
 def test_a_replica_stops_creating_games_once_another_log_fills_its_empty_one(url):
     with open_log(url, writable=True) as replica, open_log(url, writable=True) as restorer:
-        with restorer.fill(new_identity()):
+        with restorer.maintenance.fill(new_identity()):
             pass
         with pytest.raises(LogUnavailable, match="Another log has taken the place"):
             add_game(replica, 1)
         assert not is_healthy(replica)
-        assert restorer.count_games() == 0
+        assert restorer.catalogue.count() == 0
 
 
 def test_a_database_that_publishes_all_its_tables_takes_a_log(postgres, url):
@@ -220,7 +214,7 @@ def test_a_database_that_publishes_all_its_tables_takes_a_log(postgres, url):
     # As in a log that was made before the publication, by release 1.
     postgres.execute("ALTER TABLE tablewright.identity REPLICA IDENTITY DEFAULT", url)
     with open_log(url, writable=True) as store:
-        with store.fill(new_identity()):
+        with store.maintenance.fill(new_identity()):
             pass
         assert add_game(store, 1)
         assert store.append([after(link(1, 0), ends_game=True)]) == [True]
@@ -235,7 +229,7 @@ def fail_a_write(store):
 
 def test_a_server_turns_healthy_again_while_pg_dump_holds_its_locks(postgres, url):
     with open_log(url, writable=True) as store:
-        with store.fill(new_identity()) as filling:  # More than a pipe holds.
+        with store.maintenance.fill(new_identity()) as filling:  # More than a pipe holds.
             filling.add_game(StoredGame(game_id(1), 0, SEED), [link(1, 0, bytes(2**20))])
         pg_dump = Path(require("initdb")).resolve().with_name("pg_dump")
         with subprocess.Popen([pg_dump, url], stdout=subprocess.PIPE) as dump:
@@ -281,7 +275,7 @@ def test_a_standby_can_be_read_and_a_writer_finds_the_primary_after_a_failover()
             wait_until(lambda: primary.execute(state) == [("sync",)], "the standby is in step")
             assert add_game(store, 1)
             with open_log(standby.url(), writable=False) as reader:
-                assert reader.count_games() == 1
+                assert reader.catalogue.count() == 1
             with pytest.raises(LogUnavailable, match="read-only"):
                 open_log(standby.url(), writable=True)
             # As through a proxy that has been pointed at the standby.

@@ -28,14 +28,14 @@ def add_games(log):
 def work_in_sqlite(store, monkeypatch):
     """In steps of its virtual machine, of which a row takes at least three."""
     steps = []
-    for connection in (store._reader._connection, store._writer.connection):
+    for connection in (store._database._reader._connection, store._database.writer.connection):
         connection.set_progress_handler(lambda: steps.append(1), 3)
     return steps
 
 
 def work_in_postgres(store, monkeypatch):
     """In the rows that each part of a plan has handled."""
-    rows, query = [], store._pool.query
+    rows, query = [], store._database.pool.query
 
     def count(plan):
         handled = plan["Actual Rows"] + plan.get("Rows Removed by Filter", 0)
@@ -48,7 +48,7 @@ def work_in_postgres(store, monkeypatch):
         count(report["Plan"])
         return query(statement, values)
 
-    monkeypatch.setattr(store._pool, "query", explained)
+    monkeypatch.setattr(store._database.pool, "query", explained)
     return rows
 
 
@@ -60,10 +60,10 @@ def test_listing_and_finding_due_games_go_by_an_index(log, store, monkeypatch, h
             database.execute("ANALYZE games, due" if database.is_postgres else "ANALYZE")
     work = (work_in_postgres if is_postgres(log) else work_in_sqlite)(store, monkeypatch)
     calls = [
-        (store.soonest,),
-        (store.claim, Duty.TIME_OUT, GAMES, GAMES, GAMES + 1, 2),
+        (store.schedule.soonest,),
+        (store.schedule.claim, Duty.TIME_OUT, GAMES, GAMES, GAMES + 1, 2),
         *[
-            (store.newest_games, owner, running, before, 2)
+            (store.catalogue.newest, owner, running, before, 2)
             for owner in (None, "ann", "bob", "cy")
             for running in (None, True, False)
             for before in (END_OF_TIME, (30, ""))
@@ -73,4 +73,4 @@ def test_listing_and_finding_due_games_go_by_an_index(log, store, monkeypatch, h
         work.clear()
         call(*arguments)
         assert len(work) < GAMES / 4, (call.__name__, arguments)
-        assert work or call == store.newest_games
+        assert work or call == store.catalogue.newest

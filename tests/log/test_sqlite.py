@@ -8,8 +8,9 @@ from contextlib import closing
 
 import pytest
 
+from tablewright.log.errors import LogUnavailable, LogUnreadable
 from tablewright.log.location import open_log
-from tablewright.log.store import LogUnavailable, LogUnreadable, new_identity
+from tablewright.log.values import new_identity
 from tests.log.chains import add_game, after, game_id, link
 from tests.programs import ROOT
 
@@ -59,7 +60,7 @@ def test_a_reader_sees_what_a_killed_writer_left_in_its_journal(path):
     subprocess.run([sys.executable, "-c", script, path], cwd=ROOT, check=True)
     before = files_beside(path)
     with open_log(str(path), writable=False) as store:
-        assert store.count_games() == 2
+        assert store.catalogue.count() == 2
     index = f"{path.name}-shm"  # It holds no data, and whoever comes first rebuilds it.
     assert files_beside(path) | {index: b""} == before | {index: b""}
 
@@ -142,7 +143,7 @@ def test_an_empty_log_cannot_be_filled_while_another_has_it_open(tmp_path):
         open_log(log, writable=True),
         open_log(log, writable=True) as store,
         pytest.raises(LogUnavailable, match="is in use"),
-        store.fill(new_identity()),
+        store.maintenance.fill(new_identity()),
     ):
         pass
 

@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tablewright.log.errors import LogError, LogUnreadable
 from tablewright.log.location import open_log
-from tablewright.log.store import PAGE, Append, LogError, LogUnreadable, StoredGame, new_identity
+from tablewright.log.values import PAGE, Append, StoredGame, new_identity
 from tests.log import racer
 from tests.log.chains import SEED, add_game, after, contents, game_id, link
 from tests.programs import ROOT
@@ -33,7 +34,7 @@ def test_a_log_keeps_its_identity_games_and_keys_when_it_is_opened_again(log):
 def test_an_unknown_game_has_nothing(store):
     unknown = game_id(9)
     assert (store.game(unknown), store.last(unknown), store.read(unknown, 0)) == (None, None, [])
-    assert (store.heads([unknown]), store.ends([unknown]), store.count_games()) == ({}, [], 0)
+    assert (store.heads([unknown]), store.ends([unknown]), store.catalogue.count()) == ({}, [], 0)
     assert (store.heads([]), store.ends([]), store.append([])) == ({}, [], [])
 
 
@@ -90,8 +91,11 @@ def test_the_entry_that_ends_a_game_clears_its_seed_and_no_other(store):
     refused = after(link(1, 0, b"another history"), ends_game=True)
     batch = [after(link(0, 0), ends_game=True), refused, after(link(2, 0))]
     assert store.append(batch) == [True, False, True]
-    assert [game.seed for game in store.games()] == [None, SEED, SEED]
-    assert [game.game_id for game in store.games(running_only=True)] == [game_id(1), game_id(2)]
+    assert [game.seed for game in store.catalogue.games()] == [None, SEED, SEED]
+    assert [game.game_id for game in store.catalogue.games(running_only=True)] == [
+        game_id(1),
+        game_id(2),
+    ]
 
 
 def test_a_long_game_is_read_in_pages(store):
@@ -108,29 +112,31 @@ def test_games_come_oldest_first_then_by_id_across_pages(store):
         StoredGame(game_id(number), number % 3, SEED if number % 2 else None)
         for number in range(2 * PAGE + 40)
     ]
-    with store.fill(new_identity()) as filling:
+    with store.maintenance.fill(new_identity()) as filling:
         for number, game in enumerate(games):
             filling.add_game(game, [link(number, 0)])
     games.sort(key=lambda game: (game.created_ms, game.game_id))
-    assert list(store.games()) == games
-    assert list(store.games(running_only=True)) == [game for game in games if game.seed]
-    assert list(store.games("0" * 30)) == [game for game in games if int(game.game_id, 16) < 256]
-    assert store.count_games() == len(games)
+    assert list(store.catalogue.games()) == games
+    assert list(store.catalogue.games(running_only=True)) == [game for game in games if game.seed]
+    assert list(store.catalogue.games("0" * 30)) == [
+        game for game in games if int(game.game_id, 16) < 256
+    ]
+    assert store.catalogue.count() == len(games)
     assert store.append([after(link(number, 0)) for number in range(PAGE)]) == [True] * PAGE
 
 
 def test_a_prefix_is_plain_text(store):
     for number in (0xA0, 0xAF, 0xB0, 0x9F):
         add_game(store, number << 120)
-    assert [game.game_id[:2] for game in store.games("a")] == ["a0", "af"]
-    assert len(list(store.games(game_id(0xB0 << 120), running_only=True))) == 1
+    assert [game.game_id[:2] for game in store.catalogue.games("a")] == ["a0", "af"]
+    assert len(list(store.catalogue.games(game_id(0xB0 << 120), running_only=True))) == 1
     for prefix in ["%", "_", "a%", "'", "a\0", "\udcff", "é", "A", "a" * 40]:
-        assert list(store.games(prefix)) == []
+        assert list(store.catalogue.games(prefix)) == []
 
 
 def test_a_filling_that_is_interrupted_leaves_the_log_as_it_was(log):
     def fill_halfway(store):
-        with store.fill(new_identity()) as filling:
+        with store.maintenance.fill(new_identity()) as filling:
             filling.add_game(StoredGame(game_id(1), 0, SEED), [link(1, 0)])
             filling.add_public_key("k1", b"one")
             raise KeyboardInterrupt
@@ -140,13 +146,16 @@ def test_a_filling_that_is_interrupted_leaves_the_log_as_it_was(log):
         with pytest.raises(KeyboardInterrupt):
             fill_halfway(store)
     with open_log(log, writable=False) as store:
-        assert (store.identity, store.count_games(), store.public_keys()) == (identity, 0, {})
+        assert (store.identity, store.catalogue.count(), store.public_keys()) == (identity, 0, {})
         assert store.last(game_id(1)) is None
 
 
 def test_a_log_with_a_game_cannot_be_filled(store):
     add_game(store, 1)
-    with pytest.raises(LogError, match="already holds games"), store.fill(new_identity()):
+    with (
+        pytest.raises(LogError, match="already holds games"),
+        store.maintenance.fill(new_identity()),
+    ):
         pass
 
 
@@ -202,7 +211,7 @@ def test_processes_that_start_together_and_race_agree_on_one_winner_for_each_pos
     ]
     with open_log(log, writable=False) as store:
         assert {report["log_id"] for report in reports} == {store.identity.log_id.hex()}
-        assert list(store.games(running_only=True)) == []
+        assert list(store.catalogue.games(running_only=True)) == []
         for name, report in zip(names, reports, strict=True):
             for number, position in report["won"]:
                 [stored] = store.read(game_id(number), position, 1)

@@ -13,7 +13,7 @@ from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
 from tablewright.log.location import open_log
-from tablewright.log.store import StoredGame
+from tablewright.log.values import StoredGame
 from tablewright.match.match import Deed, new_match
 from tablewright.referee.keys.keyring import load_keys
 from tablewright.referee.keys.needed import adopt_keys
@@ -90,12 +90,12 @@ class Club:
 
     def running(self):
         with open_log(self.log, writable=False) as store:
-            return {game.game_id for game in store.games(running_only=True)}
+            return {game.game_id for game in store.catalogue.games(running_only=True)}
 
 
 def all_of(log):
     with open_log(str(log), writable=False) as store:
-        games = {game: contents(store.links(game.game_id)) for game in store.games()}
+        games = {game: contents(store.links(game.game_id)) for game in store.catalogue.games()}
         return store.identity, store.public_keys(), games
 
 

@@ -1,7 +1,7 @@
 import grpc
 
 from tablewright.log.location import open_log
-from tablewright.log.store import PAGE
+from tablewright.log.values import PAGE
 from tablewright.operation.aborting import Aborter
 from tablewright.v1.game_pb2 import ENDING_ABORTED
 from tablewright.v1.log_pb2 import SENDER_OPERATOR

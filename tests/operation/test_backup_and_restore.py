@@ -5,8 +5,8 @@ from contextlib import closing
 import grpc
 import pytest
 
+from tablewright.log.errors import LogUnreadable
 from tablewright.log.location import open_log
-from tablewright.log.store import LogUnreadable
 from tablewright.operation.copying import Original
 from tablewright.v1.game_pb2 import ENDING_ABORTED
 from tablewright.v1.log_pb2 import SENDER_OPERATOR
@@ -113,7 +113,7 @@ def test_after_a_restore_running_games_are_over_and_players_ahead_get_data_loss(
 def test_a_restore_that_is_killed_leaves_no_game_and_can_be_repeated(club, old, backup):
     run_until_killed(club, GAME_COPIED, 3, "restore", backup)
     with open_log(club.log, writable=True) as store:
-        assert store.count_games() == 0
+        assert store.catalogue.count() == 0
         assert store.identity != all_of(backup)[0]
     assert "Restored 3 games" in club.run("restore", backup)
     assert all_of(club.log)[0] == all_of(backup)[0]

@@ -6,7 +6,7 @@ import grpc
 import pytest
 
 from tablewright.log.location import open_log
-from tablewright.log.store import Append
+from tablewright.log.values import Append
 from tablewright.operation.ending import GameEnder
 from tablewright.record.chain import Link
 from tablewright.referee.keys.keyring import Status, new_key
@@ -133,14 +133,14 @@ def test_a_game_of_a_later_release_is_not_aborted_by_this_one(club):
 
 def test_a_move_that_overtakes_the_mending_is_kept(club):
     with club.serve() as server, open_log(club.log, writable=True) as store:
-        table, refile, overtakings = Table(server), store.refile, [1]
+        table, refile, overtakings = Table(server), store.maintenance.refile, [1]
         edit(club.log, "UPDATE games SET created_ms = 5")
 
         def refile_after_a_move(*arguments):
             table.move(server, overtakings.pop() if overtakings else 0)
             return refile(*arguments)
 
-        store.refile = refile_after_a_move
+        store.maintenance.refile = refile_after_a_move
         keyring = club.keyring()
         done = GameEnder(store, keyring.active, keyring.public_keys(), "").end(table.game_id)
     assert "aborted it at position 2" in done

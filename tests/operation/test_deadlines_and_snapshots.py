@@ -46,13 +46,13 @@ def club_with(folder, log, *games):
 def beside(log, game):
     """Its owner, its rows of `due`, and the positions of its snapshots."""
     with open_log(str(log), writable=False) as store:
-        rows = store.rows_of(game.id)
+        rows = store.catalogue.rows_of(game.id)
     return rows.owner, rows.due, [snapshot.position for snapshot in rows.snapshots]
 
 
 def put_snapshot(log, key, position, match):
     with open_log(str(log), writable=True) as store:
-        store.add_snapshots(timed().id, [sign_snapshot(key, timed().links[position], match)])
+        store.snapshots.add(timed().id, [sign_snapshot(key, timed().links[position], match)])
 
 
 def match_at_32(**changes):

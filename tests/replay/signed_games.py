@@ -12,7 +12,7 @@ from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
 from tablewright.log.location import open_log
-from tablewright.log.store import Derived, StoredGame
+from tablewright.log.values import Derived, StoredGame
 from tablewright.match.clock import stored_clock
 from tablewright.match.match import Deed, deed_in
 from tablewright.match.seating import stored_bots

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tablewright.log.store import PAGE
+from tablewright.log.values import PAGE
 from tablewright.v1.log_pb2 import SENDER_HOST
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.sources.picking import pick_game

@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 import pytest
 
 from tablewright.log.location import open_log
-from tablewright.log.store import Append
+from tablewright.log.values import Append
 from tablewright.referee.keys.keyring import Keyring, format_keys
 from tablewright_client import Client
 from tablewright_replay.audit.trust import Trust

@@ -34,7 +34,7 @@ def log(tmp_path):
 
 def contents(log):
     with open_log(str(log), writable=False) as store:
-        return [game.game_id for game in store.games()], set(store.public_keys())
+        return [game.game_id for game in store.catalogue.games()], set(store.public_keys())
 
 
 def imported(*arguments):

@@ -35,7 +35,7 @@ def long_game(server, entries):
     key = load_keys(server.data / "keys.json").active
     with open_log(str(server.log), writable=True) as log:
         game = signed_game(key, table.id, "pepper", 4, "long", actions, **_ENDLESS)
-        assert log.refile(*game, entries_read=1)
+        assert log.maintenance.refile(*game, entries_read=1)
     return table, pb.CreateGameRequest(ruleset="pepper", **fields)
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from tablewright.log.store import LogUnavailable
+from tablewright.log.errors import LogUnavailable
 from tablewright.record.snapshots import Snapshot, signed_message, snapshot_of
 from tablewright.referee.keys.keyring import Status, new_key
 from tablewright.referee.keys.signing import sign_snapshot
@@ -59,33 +59,33 @@ def test_a_false_snapshot_is_passed_over_and_replaced(tmp_path):
     async def check(referee, game, positions):
         store, key = referee.store, KEYS.active
         [link] = store.read(game.game_id, 96, 1)
-        true = store.snapshot(game.game_id, 97)
+        true = store.snapshots.latest(game.game_id, 97)
         other_game = (await endless_game(referee, 1))[0].match
         garbled = key.sign(signed_message(link, b"later"))
         counts = count_reads(store)
         for content in [
             b"",
             true.content[:-1] + bytes([true.content[-1] ^ 1]),
-            store.snapshot(game.game_id, 65).content,
+            store.snapshots.latest(game.game_id, 65).content,
             sign_snapshot(new_key(Status.ACTIVE), link, positions[95].match).content,
             sign_snapshot(key, link, other_game).content,
             snapshot_of(link, b"later", key.key_id, garbled).content,
         ]:
-            store.add_snapshots(game.game_id, [Snapshot(96, content)])
+            store.snapshots.add(game.game_id, [Snapshot(96, content)])
             counts.clear()
             latest = (await referee.reader.latest(game)).latest
             assert told(referee, latest) == told(referee, positions[-1])
             assert counts["entries"] < 2 * 32, "the one before should serve"
-            assert store.snapshot(game.game_id, 97) == true
+            assert store.snapshots.latest(game.game_id, 97) == true
 
     on_a_long_game(tmp_path / "log.sqlite", check)
 
 
 def test_snapshots_where_none_belongs_cost_one_look(tmp_path):
     async def check(referee, game, positions):
-        content = referee.store.snapshot(game.game_id, 65).content
+        content = referee.store.snapshots.latest(game.game_id, 65).content
         strays = [Snapshot(position, content) for position in [*range(65, 96), 1000]]
-        referee.store.add_snapshots(game.game_id, strays)
+        referee.store.snapshots.add(game.game_id, strays)
         counts = count_reads(referee.store)
         read = await referee.reader.at(game, 96)
         assert told(referee, read.latest) == told(referee, positions[96])
@@ -98,12 +98,14 @@ def test_a_game_with_no_snapshots_is_replayed_once_for_all_who_ask(tmp_path):
     log = tmp_path / "log.sqlite"
 
     async def check(referee, game, positions):
-        written = [referee.store.snapshot(game.game_id, before) for before in (33, 65, 97)]
+        written = [referee.store.snapshots.latest(game.game_id, before) for before in (33, 65, 97)]
         sql(log, "DELETE FROM snapshots")
         counts = count_reads(referee.store)
         await asyncio.gather(*[referee.reader.at(game, 97 + n % 3) for n in range(30)])
         assert counts["entries"] <= ENTRIES + 2 * 5
-        assert [referee.store.snapshot(game.game_id, each) for each in (33, 65, 97)] == written
+        assert [
+            referee.store.snapshots.latest(game.game_id, each) for each in (33, 65, 97)
+        ] == written
 
     on_a_long_game(log, check)
 
@@ -117,7 +119,7 @@ def test_a_game_is_read_though_its_snapshots_can_be_neither_read_nor_written(tmp
 
     async def check(referee, game, positions):
         sql(log, fault)
-        referee.store.add_snapshots = full_disk
+        referee.store.snapshots.add = full_disk
         latest = (await referee.reader.latest(game)).latest
         assert told(referee, latest) == told(referee, positions[-1])
 

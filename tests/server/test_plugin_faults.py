@@ -4,7 +4,7 @@ import grpc
 import pytest
 
 from tablewright.log.location import open_log
-from tablewright.log.store import Append
+from tablewright.log.values import Append
 from tablewright.referee.keys.keyring import load_keys
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.errors_pb2 import REASON_LIMIT_EXCEEDED

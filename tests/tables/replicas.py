@@ -26,7 +26,7 @@ KEYS = Keyring([new_key(Status.ACTIVE)])
 class Replica:
     def __init__(self, world, grace_ms, skew_ms, max_entries):
         self.store = open_log(world.log, writable=True)
-        self.store.now_ms = lambda: world.now_ms + world.step_ms
+        self.store.heartbeat.now_ms = lambda: world.now_ms + world.step_ms
         self.store.add_public_key(KEYS.active.key_id, KEYS.active.public_key)
         self.referee = Referee(self.store, KEYS, max_entries, lambda: world.now_ms + skew_ms)
         self.stuck = []

@@ -21,7 +21,7 @@ def entries_of(log, game_id):
 
 def running_games(log):
     with open_log(log, writable=False) as store:
-        return list(store.games(running_only=True))
+        return list(store.catalogue.games(running_only=True))
 
 
 def test_tables_finish_and_nobody_loses_on_time_though_every_server_is_killed(log, tmp_path):

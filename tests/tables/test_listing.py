@@ -16,7 +16,7 @@ from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
 from tablewright.log.location import is_postgres, open_log
-from tablewright.log.store import Append, StoredGame
+from tablewright.log.values import Append, StoredGame
 from tablewright.match.match import new_match
 from tablewright.referee.keys.keyring import Status, new_key
 from tablewright.referee.keys.signing import sign, sign_creation

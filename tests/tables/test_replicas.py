@@ -6,7 +6,7 @@ import pytest
 
 from tablewright.engine.advice import suggest
 from tablewright.games.refusal import Refusal
-from tablewright.log.store import LogUnavailable
+from tablewright.log.errors import LogUnavailable
 from tablewright.match.duties import Duty
 from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT, Deed
 from tablewright.match.table_actions import PAUSE, RESUME
@@ -142,14 +142,14 @@ async def test_no_time_is_given_back_while_any_replica_is_up(world):
 async def test_a_replica_that_has_just_got_its_log_back_times_nobody_out(world):
     replica = world.replica(grace_ms=3000)
     await world.wait(4000)
-    game, beat = await replica.create(move_ms=1000), replica.store.beat
+    game, beat = await replica.create(move_ms=1000), replica.store.heartbeat.beat
 
     def down(*_):
         raise LogUnavailable("It is down.")
 
-    replica.store.beat = down
+    replica.store.heartbeat.beat = down
     await world.wait(500)
-    replica.store.beat = beat
+    replica.store.heartbeat.beat = beat
     await world.wait(2990)
     assert world.senders(game) == []
     await world.wait(20)
@@ -240,9 +240,9 @@ async def test_tables_that_wait_for_a_search_leave_room_for_quick_bots_and_time_
 @in_a_world
 async def test_a_wrong_deadline_in_the_store_times_nobody_out(world):
     replica = world.replica()
-    claim, soonest = replica.store.claim, replica.store.soonest
-    replica.store.soonest = lambda: dict.fromkeys(soonest(), 0)
-    replica.store.claim = lambda duty, due_by_ms, *rest: claim(duty, 2**60, *rest)
+    claim, soonest = replica.store.schedule.claim, replica.store.schedule.soonest
+    replica.store.schedule.soonest = lambda: dict.fromkeys(soonest(), 0)
+    replica.store.schedule.claim = lambda duty, due_by_ms, *rest: claim(duty, 2**60, *rest)
     game = await replica.create(move_ms=4000)
     await world.wait(3990)
     assert world.senders(game) == []
@@ -255,14 +255,14 @@ async def test_a_fault_in_looking_for_work_does_not_stop_the_runner(world):
     replica, timed_out = world.replica(), asyncio.Event()
     game = await replica.create(move_ms=100)
     await replica.runner.start()
-    soonest = replica.store.soonest
+    soonest = replica.store.schedule.soonest
 
     def fail_once():
-        replica.store.soonest = soonest
+        replica.store.schedule.soonest = soonest
         world.now_ms += 1000
         raise ValueError
 
-    replica.store.soonest = fail_once
+    replica.store.schedule.soonest = fail_once
     replica.referee.on_appended = lambda signed: timed_out.set()
     await timed_out.wait()
     assert (replica.stuck, world.senders(game)) == ([None], [BY_CLOCK])

@@ -14,7 +14,7 @@ from tablewright.command_line.log_options import Command, log_location, log_opti
 from tablewright.command_line.path_types import LOCATION
 from tablewright.command_line.secret_files import SecretFileError
 from tablewright.games.refusal import Refusal, quote
-from tablewright.log.store import LogError
+from tablewright.log.errors import LogError
 from tablewright_replay.errors import BadInput
 
 # As a shell reports these signals. Click would exit with 1, which means a finding.

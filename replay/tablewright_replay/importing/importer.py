@@ -9,7 +9,8 @@ from itertools import zip_longest
 from pathlib import Path
 
 from tablewright.log.location import NO_LOG, is_postgres, open_log
-from tablewright.log.store import Store, StoredGame
+from tablewright.log.store import Store
+from tablewright.log.values import StoredGame
 from tablewright.record.chain import Link
 from tablewright.v1.log_pb2 import Entry
 from tablewright_replay.audit.trust import Trust

@@ -35,7 +35,7 @@ class LogGame(SignedGame):
         return verdict
 
     def _read_claim(self) -> Claim:
-        rows = self.log.store.rows_of(self.game_id, MAX_ENTRIES + 1)
+        rows = self.log.store.catalogue.rows_of(self.game_id, MAX_ENTRIES + 1)
         if len(rows.links) > MAX_ENTRIES:
             raise BadInput(f"The game {self.game_id} has over {MAX_ENTRIES:,} entries.")
         keys = list(self.log.keys().items())  # After the rows: a key is in the log before it signs.
@@ -60,14 +60,14 @@ class LogSource(Source):
         return [LogFinding(self.name, flaw.name, text) for flaw, text in self._inventory.faults]
 
     def count(self) -> int:
-        return self.store.count_games()
+        return self.store.catalogue.count()
 
     def keys(self) -> dict[str, bytes]:
         return valid_keys(self.store)
 
     def last(self) -> RecordedGame | None:
         """Only a log that lists no game is searched for strays, which takes reading all of it."""
-        for number, stored in deque(enumerate(self.store.games(), 1), maxlen=1):
+        for number, stored in deque(enumerate(self.store.catalogue.games(), 1), maxlen=1):
             return LogGame(self, stored.game_id, number)
         return super().last()
 

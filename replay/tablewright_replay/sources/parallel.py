@@ -7,8 +7,8 @@ from functools import cache, partial
 from itertools import groupby
 from typing import Final
 
+from tablewright.log.errors import LogUnreadable
 from tablewright.log.location import open_log
-from tablewright.log.store import LogUnreadable
 from tablewright.processes.parallel_map import parallel_map
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.audit.verdict import Verdict

@@ -8,7 +8,7 @@ from typing import Self
 from rich.console import Console
 from rich.progress import Progress
 
-from tablewright.log.store import LogError, LogUnavailable
+from tablewright.log.errors import LogError, LogUnavailable
 from tablewright_replay.audit.verdict import LogFinding
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.progress import progress_bar

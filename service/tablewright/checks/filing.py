@@ -12,7 +12,8 @@ from tablewright.checks.flaws import Fault, Flaw
 from tablewright.checks.playback import read_entry
 from tablewright.games.refusal import quote
 from tablewright.log.rows import GameRows
-from tablewright.log.store import Store, StoredGame
+from tablewright.log.store import Store
+from tablewright.log.values import StoredGame
 from tablewright.record.chain import Link, is_id_of
 from tablewright.wording import counted
 
@@ -26,11 +27,11 @@ class Inventory:
 
     def game_ids(self) -> Iterator[str]:
         """Oldest first, and then those that have entries but no row in `games`."""
-        unreached = self._store.count_games()  # Games are only ever added.
-        for game in self._store.games():
+        unreached = self._store.catalogue.count()  # Games are only ever added.
+        for game in self._store.catalogue.games():
             unreached -= 1
             yield game.game_id
-        strays = self._store.strays()
+        strays = self._store.catalogue.strays()
         yield from strays.unlisted
         self.faults = list(self._faults(strays.nameless_rows, unreached))
 
@@ -49,8 +50,8 @@ class Inventory:
 
 
 def ids_starting(store: Store, prefix: str) -> Iterator[str]:
-    yield from (game.game_id for game in store.games(prefix))
-    yield from store.strays(prefix).unlisted
+    yield from (game.game_id for game in store.catalogue.games(prefix))
+    yield from store.catalogue.strays(prefix).unlisted
 
 
 def valid_keys(store: Store) -> dict[str, bytes]:

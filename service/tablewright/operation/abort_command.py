@@ -13,7 +13,8 @@ from tablewright.command_line.server_keys import (
     keys_path,
     read_keys,
 )
-from tablewright.log.store import LogUnreadable, Store
+from tablewright.log.errors import LogUnreadable
+from tablewright.log.store import Store
 from tablewright.operation.aborting import trusted_keys
 from tablewright.operation.ending import GameEnder
 from tablewright.operation.options import (

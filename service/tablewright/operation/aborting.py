@@ -11,7 +11,9 @@ from tablewright.checks.unknown import check_features, check_fields
 from tablewright.engine.game import ABORT
 from tablewright.games.refusal import Reason
 from tablewright.games.ruleset import PLUGINS
-from tablewright.log.store import PAGE, Append, LogUnreadable, Store
+from tablewright.log.errors import LogUnreadable
+from tablewright.log.store import Store
+from tablewright.log.values import PAGE, Append
 from tablewright.match.match import BY_OPERATOR, Deed
 from tablewright.record.chain import Link
 from tablewright.referee.keys.keyring import Key, Keyring, KeysError

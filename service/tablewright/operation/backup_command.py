@@ -52,7 +52,7 @@ def _write_backup(original: Original, path: Path) -> Tally:
         draft = Path(folder) / "draft.sqlite"
         with SqliteStore(draft, writable=True) as copy:
             copy.mark_as_backup()
-            with copy.fill(original.store.identity) as filling:
+            with copy.maintenance.fill(original.store.identity) as filling:
                 tally = original.copy(filling)
         # Not a hard link, which the file system of many a backup disk lacks.
         path.touch(0o600, exist_ok=False)

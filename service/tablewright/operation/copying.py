@@ -14,8 +14,10 @@ from tablewright.checks.derived import Derivation, can_be_due, played
 from tablewright.checks.filing import Inventory, damage_in, misfiling, refiled, valid_keys
 from tablewright.checks.flaws import Fault
 from tablewright.games.refusal import Refusal
+from tablewright.log.maintenance import Filling
 from tablewright.log.rows import GameRows
-from tablewright.log.store import Derived, Filling, Store, StoredGame
+from tablewright.log.store import Store
+from tablewright.log.values import Derived, StoredGame
 from tablewright.match.duties import Due, Duty
 from tablewright.record.chain import Link
 from tablewright.record.snapshots import INTERVAL, Snapshot, trusted_state
@@ -48,7 +50,7 @@ class Original:
         """Each game as it stood at one moment. Entries are only ever added, so no snapshot is needed."""
         inventory = Inventory(self.store)
         for game_id in inventory.game_ids():
-            rows = self.store.rows_of(game_id)
+            rows = self.store.catalogue.rows_of(game_id)
             damage = self._damage_in(rows)
             derived, false_row = self._derive(rows)
             if fault := damage or misfiling(rows) or false_row:

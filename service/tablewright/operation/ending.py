@@ -12,8 +12,9 @@ from tablewright.checks.breaks import has_ended
 from tablewright.checks.closing import write_closing
 from tablewright.checks.derived import Derivation, can_be_due, played
 from tablewright.checks.filing import damage_in, misfiling, refiled, valid_keys
+from tablewright.log.errors import LogUnavailable
 from tablewright.log.rows import GameRows
-from tablewright.log.store import LogUnavailable, Store
+from tablewright.log.store import Store
 from tablewright.operation.aborting import Aborter, DamagedGame, publish
 from tablewright.record.chain import Link
 from tablewright.referee.keys.keyring import Key
@@ -37,7 +38,7 @@ class GameEnder:
         """Return a sentence that says what was done, or None if the game is over and in order."""
         for _ in range(_ATTEMPTS):
             with suppress(_Overtaken):
-                return self._end(self._store.rows_of(game_id), as_damaged)
+                return self._end(self._store.catalogue.rows_of(game_id), as_damaged)
         raise LogUnavailable(f"The game {game_id} keeps changing. Stop its players, and try again.")
 
     def _end(self, rows: GameRows, as_damaged: bool) -> str | None:
@@ -96,5 +97,5 @@ class GameEnder:
             publish(self._key, self._store)
         links = [*rows.links, *ending]
         game = refiled(rows.game_id, links, owner=rows.owner)
-        if not self._store.refile(game, links, len(rows.links)):
+        if not self._store.maintenance.refile(game, links, len(rows.links)):
             raise _Overtaken

@@ -69,7 +69,7 @@ def move(source: MovingSqliteStore, target: Store, original: Original) -> Tally 
             f"The log {source.location} has been moved to another database, at {earlier.location}. "
             "If that is lost, use `restore` with this file as the backup."
         )
-    with target.fill(source.identity) as filling:
+    with target.maintenance.fill(source.identity) as filling:
         tally = original.copy(filling)
         source.mark_as_moved(destination)
     return tally

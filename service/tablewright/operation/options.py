@@ -8,8 +8,9 @@ import click
 
 from tablewright.command_line.secret_files import SecretFileError
 from tablewright.games.refusal import Refusal
+from tablewright.log.errors import LogError
 from tablewright.log.location import open_log
-from tablewright.log.store import LogError, Store
+from tablewright.log.store import Store
 from tablewright.referee.keys.keyring import KeysError
 from tablewright.wording import command_name
 
@@ -46,6 +47,6 @@ def one_line_errors() -> Iterator[None]:
 def open_log_to_fill(location: str) -> Store:
     """One that has games will refuse to be filled, and must not be migrated on the way to that."""
     with suppress(LogError), open_log(location, writable=False) as store:
-        if not store.keeps_derived and store.count_games():
+        if not store.keeps_derived and store.catalogue.count():
             return open_log(location, writable=False)
     return open_log(location, writable=True)

@@ -14,8 +14,10 @@ from tablewright.command_line.server_keys import (
     keys_path,
     read_keys,
 )
+from tablewright.log.errors import LogUnreadable
 from tablewright.log.location import NO_LOG, is_postgres, open_log
-from tablewright.log.store import Filling, LogUnreadable, StoredGame
+from tablewright.log.maintenance import Filling
+from tablewright.log.values import StoredGame
 from tablewright.operation.aborting import Aborter, DamagedGame, trusted_keys
 from tablewright.operation.copying import Original, Tally
 from tablewright.operation.options import (
@@ -72,7 +74,10 @@ def restore(
         trusted = trusted_keys(keyring, source, lost_keys)
         if not is_postgres(location):
             Path(location).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with open_log_to_fill(location) as target, target.fill(source.identity) as filling:
+        with (
+            open_log_to_fill(location) as target,
+            target.maintenance.fill(source.identity) as filling,
+        ):
             original = Original(source, keyring)
             tally = _restore(original, filling, keyring, trusted, skip_damaged)
     click.echo(

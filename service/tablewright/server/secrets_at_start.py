@@ -123,7 +123,7 @@ def prepare_log(settings: Settings, keys_are_given: bool) -> str:
         )
     with open_log(settings.log, writable=True) as store:
         if not keys_are_given and not settings.keys_file.exists():
-            if next(store.games(running_only=True), None) is not None:
+            if next(store.catalogue.games(running_only=True), None) is not None:
                 raise StartError(
                     f"The log has running games, but their keys are not at {settings.keys_file}."
                 )

@@ -13,8 +13,8 @@ from tablewright.command_line.path_types import FILE
 from tablewright.command_line.secret_files import SecretFileError
 from tablewright.command_line.server_keys import keys_path
 from tablewright.games.refusal import Refusal
+from tablewright.log.errors import LogError
 from tablewright.log.location import NO_LOG, is_postgres
-from tablewright.log.store import LogError
 from tablewright.processes.cpu_limit import usable_cores
 from tablewright.protected_files import API_KEY_FILE_NAME
 from tablewright.referee.keys.keyring import KeysError

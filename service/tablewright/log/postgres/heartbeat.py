@@ -1,23 +1,21 @@
 """The heartbeat in PostgreSQL, and the downtimes that it shows."""
 
+from collections.abc import Sequence
 from typing import Final
 
-from tablewright.log.postgres.schema import DURABLY
-from tablewright.log.store import ANY_SERVER, DOWNTIMES_KEPT, END_OF_BEATS_MS, LATEST_BEAT_MS
-
-NOW_MS: Final = "SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
-
-AS_AN_APPEND: Final = ", ".join(
-    [
-        *(
-            f"to_{table} AS (INSERT INTO tablewright.{table} "
-            f"SELECT * FROM tablewright.{table} WHERE false)"
-            for table in ("entries", "due", "snapshots")
-        ),
-        "to_games AS (UPDATE tablewright.games SET seed = NULL WHERE false)",
-    ]
+from tablewright.log.heartbeat import (
+    ANY_SERVER,
+    DOWNTIMES_KEPT,
+    END_OF_BEATS_MS,
+    LATEST_BEAT_MS,
+    Beats,
+    Downtime,
+    Heartbeat,
 )
-"""Parts of a WITH. They write nothing, but they need the locks and the rights that appends need."""
+from tablewright.log.postgres.database import AS_AN_APPEND, Database
+from tablewright.log.postgres.schema import DURABLY
+
+_NOW_MS: Final = "SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
 
 _NOW: Final = "%(now_ms)s::bigint"
 _IS_A_TIME: Final = f"time_ms BETWEEN 0 AND {END_OF_BEATS_MS}"
@@ -25,7 +23,7 @@ _LATEST: Final = f"""SELECT start_ms, end_ms FROM tablewright.downtimes
     WHERE start_ms < end_ms AND end_ms <= {_NOW} + {LATEST_BEAT_MS}"""
 
 # Beats take turns at the row for any server, and touch the other rows only once they have it.
-BEAT: Final = f"""
+_BEAT: Final = f"""
     WITH {AS_AN_APPEND}, last AS (
         SELECT last_ms,
             last_ms > {_NOW} + {LATEST_BEAT_MS} AND NOT EXISTS (TABLE tablewright.due) AS goes_back
@@ -50,9 +48,31 @@ BEAT: Final = f"""
     SELECT EXISTS (TABLE last), {DURABLY}"""
 """Its one row tells whether the log has that identity. If not, it has written nothing."""
 
-AFTER_BEAT: Final = f"""
+_AFTER_BEAT: Final = f"""
     SELECT id, NULL::bigint, time_ms FROM tablewright.heartbeat WHERE id IS NOT NULL AND {_IS_A_TIME}
     UNION ALL SELECT NULL, * FROM (
         {_LATEST} AND end_ms > %(known_ms)s::bigint ORDER BY end_ms DESC LIMIT {DOWNTIMES_KEPT}
     ) AS latest ORDER BY 3"""
 """The rows of the heartbeat, and with no id the downtimes. BEAT cannot see those that it has waited for."""
+
+
+class PostgresHeartbeat(Heartbeat):
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def now_ms(self) -> int:
+        return int(self._database.pool.query(_NOW_MS)[0][0])
+
+    def beat(self, now_ms: int, gap_ms: int, known_ms: int, abilities: Sequence[int] = ()) -> Beats:
+        if self._database.needs_probe:
+            self._database.check()  # A beat takes no new space, so it may fit where an entry does not.
+        times = {"now_ms": now_ms, "gap_ms": gap_ms, "known_ms": known_ms}
+        server = {"log_id": self._database.identity.log_id, "abilities": list(abilities)}
+        [(is_ours, _)] = self._database.write(_BEAT, times | server)
+        if not is_ours:
+            raise self._database.replaced()
+        rows = self._database.pool.query(_AFTER_BEAT, times)
+        return Beats(
+            {row: time_ms for row, _, time_ms in rows if row is not None},
+            [Downtime(*span) for row, *span in rows if row is None],
+        )

@@ -9,9 +9,13 @@ from typing import Final, NamedTuple
 
 from tablewright.log.postgres.listener import CHANNEL
 from tablewright.log.postgres.schema import DURABLY, REPLICATED
-from tablewright.log.store import Append, Derived, Identity, StoredGame
+from tablewright.log.values import Append, Derived, Identity, StoredGame
 from tablewright.record.chain import Link
 from tablewright.record.snapshots import Snapshot
+
+ADD_PUBLIC_KEY: Final = f"""
+    WITH added AS (INSERT INTO tablewright.public_keys VALUES (%s, %b) ON CONFLICT DO NOTHING)
+    SELECT {DURABLY}"""
 
 _REPLACING_DUE: Final = """ON CONFLICT (game_id) DO UPDATE SET position = excluded.position,
     duty = excluded.duty, time_ms = excluded.time_ms, held_until_ms = 0"""

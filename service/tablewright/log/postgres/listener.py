@@ -13,9 +13,9 @@ import time
 from collections.abc import Callable
 from typing import Any, Final
 
+from tablewright.log.errors import LogError
 from tablewright.log.listening import Audience
 from tablewright.log.postgres.pool import Connection, Pool
-from tablewright.log.store import LogError
 
 CHANNEL: Final = "tablewright"
 

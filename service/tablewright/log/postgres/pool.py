@@ -10,10 +10,10 @@ import psycopg
 from psycopg import errors
 from psycopg_pool import ConnectionPool, PoolTimeout
 
+from tablewright.log.errors import LogUnavailable, LogUnreadable
 from tablewright.log.postgres.pooler import is_pooled, shares_sessions
 from tablewright.log.postgres.url import read_url, shown_url
 from tablewright.log.postgres.watchdog import Watchdog
-from tablewright.log.store import LogUnavailable, LogUnreadable
 
 Connection: TypeAlias = psycopg.Connection[tuple[Any, ...]]
 

@@ -6,14 +6,9 @@ from typing import Final
 
 from psycopg import errors, sql
 
+from tablewright.log.errors import LogUnavailable, LogUnreadable, newer_schema
 from tablewright.log.postgres.pool import Connection
-from tablewright.log.store import (
-    Identity,
-    LogUnavailable,
-    LogUnreadable,
-    new_identity,
-    newer_schema,
-)
+from tablewright.log.values import Identity, new_identity
 
 _MIGRATION_LOCK: Final = int.from_bytes(b"TblW", "big")
 _LOCK_SECONDS: Final = 10
@@ -75,6 +70,7 @@ _MIGRATIONS: Final = [
     """
     TRUNCATE tablewright.checkpoints;
     ALTER TABLE tablewright.checkpoints RENAME TO snapshots;
+    ALTER INDEX IF EXISTS tablewright.checkpoints_pkey RENAME TO snapshots_pkey;
     """,
 ]
 SCHEMA_VERSION: Final = len(_MIGRATIONS)

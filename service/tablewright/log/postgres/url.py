@@ -10,7 +10,7 @@ from typing import Final
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from tablewright.log.store import LogUnreadable
+from tablewright.log.errors import LogUnreadable
 
 _SHAPE: Final = re.compile(r"postgres(ql)?://([^@/?\0]*@)?[^@\0]*")
 _PORTS: Final = re.compile(r"[0-9,]*")

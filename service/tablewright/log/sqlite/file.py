@@ -9,8 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
+from tablewright.log.errors import LogUnavailable, LogUnreadable, newer_schema
 from tablewright.log.sqlite.schema import FOR_A_NEW_LOG, MIGRATIONS, SCHEMA_VERSION
-from tablewright.log.store import LogUnavailable, LogUnreadable, new_identity, newer_schema
+from tablewright.log.values import new_identity
 
 MAGIC: Final = b"SQLite format 3\0"
 

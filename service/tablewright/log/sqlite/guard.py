@@ -12,8 +12,8 @@ import threading
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
+from tablewright.log.errors import LogUnavailable
 from tablewright.log.sqlite import file as sqlite_file
-from tablewright.log.store import LogUnavailable
 
 # Page size, frames, checksum, salts; the same again; frames checkpointed, and those being so.
 _INDEX: Final = struct.Struct("=14xHI4xII8s8x48xI28xI")

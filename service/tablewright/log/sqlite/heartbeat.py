@@ -4,16 +4,18 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Final
 
-from tablewright.log.store import (
+from tablewright.log.heartbeat import (
     ANY_SERVER,
     DOWNTIMES_KEPT,
     END_OF_BEATS_MS,
     LATEST_BEAT_MS,
+    Beats,
     Downtime,
     Heartbeat,
 )
+from tablewright.log.sqlite.database import Database
 
-NOW_MS: Final = (
+_NOW_MS: Final = (
     "SELECT CAST(round((julianday('now') - julianday('1970-01-01')) * 864e5) AS INTEGER)"
 )
 _TIMES: Final = f"""SELECT id, max(time_ms) FROM heartbeat
@@ -24,9 +26,23 @@ _LATEST: Final = f"""SELECT start_ms, end_ms FROM downtimes
     AND end_ms > ?1 AND end_ms <= ?2 + {LATEST_BEAT_MS} ORDER BY end_ms DESC LIMIT {DOWNTIMES_KEPT}"""
 
 
-def beat(
+class SqliteHeartbeat(Heartbeat):
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def now_ms(self) -> int:
+        return int(self._database.query(_NOW_MS)[0][0])
+
+    def beat(self, now_ms: int, gap_ms: int, known_ms: int, abilities: Sequence[int] = ()) -> Beats:
+        if self._database.writer is not None and self._database.writer.has_failed:
+            self._database.check()  # A beat is so small that it may fit where an entry does not.
+        with self._database.writing() as writer:
+            return _beat(writer, now_ms, gap_ms, known_ms, abilities)
+
+
+def _beat(
     writer: sqlite3.Cursor, now_ms: int, gap_ms: int, known_ms: int, abilities: Sequence[int]
-) -> Heartbeat:
+) -> Beats:
     """Call it in a transaction."""
     times_ms: dict[int, int] = dict(writer.execute(_TIMES).fetchall())
     last_ms = times_ms.get(ANY_SERVER, 0)
@@ -44,7 +60,7 @@ def beat(
             f"DELETE FROM downtimes WHERE (start_ms, end_ms) NOT IN ({_LATEST})", (0, now_ms)
         )
     rows = writer.execute(_LATEST, (known_ms, now_ms)).fetchall()
-    return Heartbeat(times_ms, [Downtime(*row) for row in reversed(rows)])
+    return Beats(times_ms, [Downtime(*row) for row in reversed(rows)])
 
 
 def _is_anything_due(writer: sqlite3.Cursor) -> bool:

@@ -10,9 +10,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Final, NamedTuple
 
-from tablewright.log.store import Append, Derived, StoredGame
+from tablewright.log.values import Append, Derived, StoredGame
 from tablewright.record.chain import Link
 from tablewright.record.snapshots import Snapshot
+
+ADD_PUBLIC_KEY: Final = "INSERT OR IGNORE INTO public_keys VALUES (?, ?)"
 
 _VIEW_COLUMNS: Final = (
     "game_id, position, entry, signature, hash, duty, time_ms, clears_due, snapshot, ends_game"

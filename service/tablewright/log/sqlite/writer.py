@@ -13,10 +13,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
+from tablewright.log.errors import LogUnavailable
 from tablewright.log.sqlite import file as sqlite_file
 from tablewright.log.sqlite import inserting
 from tablewright.log.sqlite.guard import FileGuard
-from tablewright.log.store import LogUnavailable
 
 LOCK_SECONDS: Final = 2.0
 """How long a write waits for another process. Those after it do not wait, until one has got through."""

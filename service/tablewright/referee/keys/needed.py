@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from tablewright.checks.playback import read_entry
-from tablewright.log.store import PAGE, Store
+from tablewright.log.store import Store
+from tablewright.log.values import PAGE
 from tablewright.record.chain import Link
 from tablewright.referee.keys.keyring import Keyring, KeysError
 
@@ -20,7 +21,7 @@ def needed_keys(store: Store, *, thorough: bool = True) -> Iterator[tuple[str, s
 
     Unless `thorough`, a game whose first and latest entries share a key is taken to have no other.
     """
-    games = store.games(running_only=True)
+    games = store.catalogue.games(running_only=True)
     while game_ids := [game.game_id for game in islice(games, PAGE)]:
         signers: defaultdict[str, set[str]] = defaultdict(set)
         for link in store.ends(game_ids):

@@ -7,7 +7,8 @@ from weakref import WeakValueDictionary
 
 from tablewright.checks.playback import Playback
 from tablewright.games.refusal import Refusal, quote
-from tablewright.log.store import PAGE, Store, StoredGame
+from tablewright.log.store import Store
+from tablewright.log.values import PAGE, StoredGame
 from tablewright.record.chain import Link, is_game_id
 from tablewright.record.snapshots import INTERVAL
 from tablewright.referee.keys.keyring import Keyring

@@ -12,8 +12,9 @@ from contextlib import suppress
 from math import inf
 from typing import Final, Protocol
 
+from tablewright.log.errors import LogError
 from tablewright.log.listening import Audience
-from tablewright.log.store import LogError, Store
+from tablewright.log.store import Store
 
 POLL_SECONDS: Final = 0.1
 

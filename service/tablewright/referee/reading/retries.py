@@ -6,7 +6,8 @@ from typing import Final
 
 from tablewright.engine.game import ABORT
 from tablewright.games.refusal import Refusal
-from tablewright.log.store import PAGE, Store
+from tablewright.log.store import Store
+from tablewright.log.values import PAGE
 from tablewright.match.match import Deed
 from tablewright.match.table_actions import write_any_action
 from tablewright.record.chain import Link

@@ -10,7 +10,8 @@ from typing import Final
 
 from tablewright.checks.playback import read_entry
 from tablewright.games.refusal import Refusal
-from tablewright.log.store import LogError, Store
+from tablewright.log.errors import LogError
+from tablewright.log.store import Store
 from tablewright.match.match import Match
 from tablewright.record.chain import Link
 from tablewright.record.match_state import read_match
@@ -38,7 +39,7 @@ async def skip_ahead(
 
 def _read(store: Store, start: SignedMatch, before: int) -> tuple[Snapshot, Link | None] | None:
     with suppress(LogError):
-        snapshot = store.snapshot(start.game_id, before)
+        snapshot = store.snapshots.latest(start.game_id, before)
         if snapshot is not None and start.match.position < snapshot.position < before:
             return snapshot, next(iter(store.read(start.game_id, snapshot.position, 1)), None)
     return None
@@ -84,6 +85,6 @@ class Backfill:
         snapshots, self._waiting = self._waiting, []
         if snapshots:
             try:
-                await asyncio.to_thread(self._store.add_snapshots, self._game_id, snapshots)
+                await asyncio.to_thread(self._store.snapshots.add, self._game_id, snapshots)
             except LogError:
                 self._has_failed = True

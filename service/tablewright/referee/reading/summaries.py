@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from tablewright.checks.playback import read_entry
-from tablewright.log.store import StoredGame
+from tablewright.log.values import StoredGame
 from tablewright.record.chain import Link
 from tablewright.v1.game_pb2 import Outcome
 from tablewright.v1.log_pb2 import Entry

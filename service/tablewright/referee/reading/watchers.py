@@ -12,7 +12,8 @@ from typing import Final
 from weakref import WeakValueDictionary
 
 from tablewright.games.refusal import Refusal
-from tablewright.log.store import Store, StoredGame
+from tablewright.log.store import Store
+from tablewright.log.values import StoredGame
 from tablewright.record.chain import Link
 from tablewright.referee.pacing import Pacer
 from tablewright.referee.reading.game_reader import GameReader, ReadGame

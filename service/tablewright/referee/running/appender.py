@@ -6,7 +6,8 @@ from math import inf
 from time import monotonic
 from typing import Final, NamedTuple
 
-from tablewright.log.store import PAGE, Append, Store
+from tablewright.log.store import Store
+from tablewright.log.values import PAGE, Append
 from tablewright.referee.reading.watchers import Watchers
 from tablewright.referee.signed_match import SignedMatch
 

@@ -11,7 +11,8 @@ from tablewright.engine.chance import ByDeal, random_seed
 from tablewright.engine.game import Game
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action
-from tablewright.log.store import Append, Derived, Store, StoredGame, row_for
+from tablewright.log.store import Store
+from tablewright.log.values import Append, Derived, StoredGame, row_for
 from tablewright.match.clock import SHORTEST_TURN_MS
 from tablewright.match.match import BY_CLOCK, BY_HOST, BY_SEAT, Deed, Match, deed_in
 from tablewright.match.reasons import TableReason

@@ -13,7 +13,8 @@ from typing import Any, Final, TypeAlias
 from tablewright.engine.advice import QUICK
 from tablewright.engine.game import RESIGN, Game
 from tablewright.games.table import Action
-from tablewright.log.store import LONGEST_HOLD_MS, Job, LogError, LogUnavailable
+from tablewright.log.errors import LogError, LogUnavailable
+from tablewright.log.schedule import LONGEST_HOLD_MS, Job
 from tablewright.match.duties import Duty
 from tablewright.match.match import BY_BOT, BY_CLOCK, Deed
 from tablewright.referee.running.referee import Referee
@@ -79,7 +80,7 @@ class Runner:
     async def start(self) -> None:
         """Call this just before the server takes calls."""
         with suppress(LogError):  # The health check reports it.
-            if await asyncio.to_thread(self._store.soonest):
+            if await asyncio.to_thread(self._store.schedule.soonest):
                 self._is_anything_due = True
                 await self._time.beat(GAP_AT_START_MS)
         self._begin_grace()
@@ -111,7 +112,7 @@ class Runner:
     async def look(self) -> None:
         """Set to work on the games that are due, and note when to look again."""
         self._next_look_ms = self._time.now_ms() + _IDLE_POLL_MS
-        soonest = await asyncio.to_thread(self._store.soonest)
+        soonest = await asyncio.to_thread(self._store.schedule.soonest)
         self._is_anything_due = bool(soonest)
         for lane in self._lanes.values():
             lane.has_backlog = False
@@ -210,7 +211,7 @@ class Runner:
         jobs = []
         if limit > 0:
             times = now_ms - lane.head_start_ms, now_ms, now_ms + _HOLD_MS
-            jobs = await asyncio.to_thread(self._store.claim, lane.duty, *times, limit)
+            jobs = await asyncio.to_thread(self._store.schedule.claim, lane.duty, *times, limit)
         lane.has_backlog = len(jobs) >= limit
         for job in jobs:
             if job.game_id not in self._at_work:
@@ -226,7 +227,7 @@ class Runner:
             with suppress(LogError):  # Its hold runs out, and some server tries again.
                 if wait_ms := await self._advance(job.game_id, signed):
                     until_ms = self._time.now_ms() + min(wait_ms, _LONGEST_WAIT_MS)
-                    await asyncio.to_thread(self._store.hold, job, until_ms)
+                    await asyncio.to_thread(self._store.schedule.hold, job, until_ms)
         finally:
             lane.places += 1
             newer = self._at_work.pop(job.game_id)
@@ -291,7 +292,7 @@ class Runner:
         after = ""
         try:
             with suppress(LogError):
-                while game_ids := await asyncio.to_thread(self._store.timed_games, after):
+                while game_ids := await asyncio.to_thread(self._store.schedule.timed_games, after):
                     for start in range(0, len(game_ids), _GIVE_BACK_AT_ONCE):
                         await self._give_back_to(game_ids[start : start + _GIVE_BACK_AT_ONCE])
                     after = game_ids[-1]

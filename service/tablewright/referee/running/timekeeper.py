@@ -13,7 +13,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Final
 
-from tablewright.log.store import ANY_SERVER, DOWNTIMES_KEPT, Downtime, Store
+from tablewright.log.heartbeat import ANY_SERVER, DOWNTIMES_KEPT, Downtime
+from tablewright.log.store import Store
 from tablewright.match.match import Match
 from tablewright.referee.running.abilities import last_served_ms
 from tablewright.referee.running.log_time import LogTime
@@ -121,7 +122,7 @@ class Timekeeper:
         self._repaid_ms = min(self._repaid_ms, now_ms)
         arguments = gap_ms, known[-1].end_ms if known else 0, self._abilities_in_service(now_ms)
         self._heartbeat, learned = await asyncio.get_running_loop().run_in_executor(
-            self._thread, self._store.beat, now_ms, *arguments
+            self._thread, self._store.heartbeat.beat, now_ms, *arguments
         )
         self._downtimes = sorted(known + learned, key=lambda each: each.end_ms)[-DOWNTIMES_KEPT:]
         self._last_beat_ms = now_ms

@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import Any, Final, TypeAlias
 
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.log.store import LogError, LogUnreadable
+from tablewright.log.errors import LogError, LogUnreadable
 from tablewright.referee.reasons import ServiceReason, overloaded
 from tablewright.server.calls.guests import GUESTS_METHODS, Guests
 from tablewright.server.calls.limits import MAX_BYTES_IN_FLIGHT

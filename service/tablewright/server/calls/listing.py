@@ -16,7 +16,8 @@ from tablewright.checks.filing import valid_keys
 from tablewright.engine.players import typed_name_key
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.log.store import Store, StoredGame
+from tablewright.log.store import Store
+from tablewright.log.values import StoredGame
 from tablewright.record.chain import Link
 from tablewright.referee.reading.summaries import summarise
 from tablewright.referee.reasons import ServiceReason
@@ -125,7 +126,7 @@ class GameLister:
 
         # One more than is scanned, to tell whether another page follows.
         newest = await self._read(
-            lambda: store.newest_games(owner, filters.running, before, MAX_GAMES_SCANNED + 1)
+            lambda: store.catalogue.newest(owner, filters.running, before, MAX_GAMES_SCANNED + 1)
         )
         games = [game for game in newest if game.created_ms >= filters.from_ms]
         page, page_bytes, scanned = pb.ListGamesResponse(), 0, 0

@@ -14,7 +14,7 @@ from tablewright.engine.open_state import read_state
 from tablewright.engine.rulesets import latest_rulesets
 from tablewright.engine.setups import game_from, setup_of
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.log.store import StoredGame
+from tablewright.log.values import StoredGame
 from tablewright.match.clock import stored_clock
 from tablewright.match.seating import stored_bots
 from tablewright.match.table_actions import read_any_action

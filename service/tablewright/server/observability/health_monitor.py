@@ -11,7 +11,8 @@ from grpc_health.v1 import health_pb2
 from grpc_health.v1.health import aio
 
 from tablewright.games.refusal import Refusal
-from tablewright.log.store import LogError, Store
+from tablewright.log.errors import LogError
+from tablewright.log.store import Store
 from tablewright.referee.keys.keyring import KeysError, format_keys, load_keys
 from tablewright.referee.keys.needed import adopt_keys
 from tablewright.referee.running.referee import Referee

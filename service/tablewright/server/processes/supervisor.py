@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Final
 
-from tablewright.log.store import LogError
+from tablewright.log.errors import LogError
 from tablewright.processes.orphans import die_with_parent, end_children
 from tablewright.referee.keys.keyring import KeysError
 from tablewright.server.observability.output import capture_stderr, original_stderr

@@ -1,0 +1,7 @@
+"""SQL for reading a cell. Whoever can write to the log may have dropped its tables' constraints."""
+
+from typing import Final
+
+SIGNED: Final = "coalesce(entry::bytea, ''), coalesce(signature::bytea, '')"
+OWNER: Final = "coalesce(owner::text, '')"
+GAME: Final = f"game_id, coalesce(created_ms, 0), seed::bytea, {OWNER}"

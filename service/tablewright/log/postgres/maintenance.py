@@ -1,0 +1,69 @@
+"""Mending a game's rows, and filling an empty log, in PostgreSQL."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from tablewright.log.errors import not_empty
+from tablewright.log.maintenance import Filling, Maintenance
+from tablewright.log.postgres.database import Database
+from tablewright.log.postgres.inserting import ADD_PUBLIC_KEY, creation
+from tablewright.log.postgres.pool import Connection
+from tablewright.log.postgres.schema import DURABLY, allow_updating_identity
+from tablewright.log.values import NOTHING_DERIVED, Derived, Identity, StoredGame
+from tablewright.record.chain import Link
+
+
+class PostgresMaintenance(Maintenance):
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
+        with self._database.pool.long_transaction() as connection:
+            connection.execute("LOCK tablewright.entries IN EXCLUSIVE MODE")
+            count = "SELECT count(*) FROM tablewright.entries WHERE game_id = %s"
+            if connection.execute(count, [game.game_id]).fetchall() != [(entries_read,)]:
+                return False
+            for table in self._database.tables:
+                connection.execute(f"DELETE FROM {table} WHERE game_id = %s", [game.game_id])
+            [(is_ours, *_)] = connection.execute(
+                *creation(self._database.identity, game, links, NOTHING_DERIVED)
+            )
+            if not is_ours:
+                raise self._database.replaced()
+        return True
+
+    @contextmanager
+    def fill(self, identity: Identity) -> Iterator[Filling]:
+        if self._database.pool.query(
+            f"{self._database.games} LIMIT 1"
+        ):  # Before the lock, which holds up servers.
+            raise not_empty(self._database.location)
+        with self._database.pool.long_transaction() as connection:
+            connection.execute("LOCK tablewright.games IN EXCLUSIVE MODE")
+            if connection.execute(f"{self._database.games} LIMIT 1").rowcount:
+                raise not_empty(self._database.location)
+            allow_updating_identity(connection)
+            if not connection.execute(
+                "UPDATE tablewright.identity SET log_id = %s, salt = %s WHERE log_id = %s",
+                (identity.log_id, identity.salt, self._database.identity.log_id),
+            ).rowcount:
+                raise self._database.replaced()
+            connection.execute("DELETE FROM tablewright.heartbeat")
+            connection.execute("DELETE FROM tablewright.downtimes")
+            connection.execute(f"SELECT {DURABLY}")
+            yield _Filling(connection, identity)
+        self._database.identity = identity
+
+
+class _Filling(Filling):
+    def __init__(self, connection: Connection, identity: Identity) -> None:
+        self._connection = connection
+        self._identity = identity
+
+    def add_game(
+        self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
+    ) -> None:
+        self._connection.execute(*creation(self._identity, game, links, derived))
+
+    def add_public_key(self, key_id: str, public_key: bytes) -> None:
+        self._connection.execute(ADD_PUBLIC_KEY, (key_id, public_key))

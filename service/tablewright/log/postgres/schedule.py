@@ -1,0 +1,73 @@
+"""The table `due` in PostgreSQL. Its queries pass over a row that has no game's id, or no time."""
+
+from typing import Final
+
+from tablewright.log.postgres.database import Database
+from tablewright.log.postgres.schema import IS_ID
+from tablewright.log.schedule import LONGEST_HOLD_MS, Job, Schedule
+from tablewright.log.values import PAGE
+from tablewright.match.duties import Duty
+
+_NOT_DURABLY: Final = "set_config('synchronous_commit', 'off', true)"
+
+_WAITING: Final = f"""SELECT game_id FROM tablewright.due
+    WHERE duty = %(duty)s::integer AND time_ms <= %(due_by_ms)s::bigint AND {IS_ID}
+    AND coalesce(held_until_ms, 0)
+        NOT BETWEEN %(now_ms)s::bigint + 1 AND %(now_ms)s::bigint + {LONGEST_HOLD_MS}
+    ORDER BY time_ms"""
+
+_ANY_CLAIMABLE: Final = f"{_WAITING} LIMIT 1"
+
+_CLAIM: Final = f"""WITH claimed AS (
+        UPDATE tablewright.due SET held_until_ms = %(until_ms)s::bigint
+        WHERE game_id = ANY (ARRAY ({_WAITING} LIMIT %(limit)s::bigint FOR UPDATE SKIP LOCKED))
+        RETURNING game_id, position, time_ms
+    )
+    SELECT game_id, coalesce(position, 0), {_NOT_DURABLY} FROM claimed ORDER BY time_ms, game_id"""
+
+_HOLD: Final = f"""UPDATE tablewright.due SET held_until_ms = %s::bigint
+    WHERE game_id = %s AND coalesce(position, 0) = %s::bigint RETURNING {_NOT_DURABLY}"""
+
+
+class PostgresSchedule(Schedule):
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def soonest(self) -> dict[Duty, int]:
+        [times] = self._database.pool.query(_soonest(self._database.tables.due))
+        return {duty: ms for duty, ms in zip(Duty, times, strict=True) if ms is not None}
+
+    def claim(
+        self, duty: Duty, due_by_ms: int, now_ms: int, until_ms: int, limit: int
+    ) -> list[Job]:
+        wanted = {"duty": int(duty), "due_by_ms": due_by_ms, "now_ms": now_ms}
+        if not self._database.pool.query(_ANY_CLAIMABLE, wanted):
+            return []
+        rows = self._database.write(_CLAIM, wanted | {"until_ms": until_ms, "limit": limit})
+        return [Job(game_id, position) for game_id, position, _ in rows]
+
+    def hold(self, job: Job, until_ms: int) -> None:
+        self._database.write(_HOLD, [until_ms, *job])
+
+    def timed_games(self, after_id: str) -> list[str]:
+        return [
+            row[0]
+            for row in self._database.pool.query(
+                _timed_games(self._database.tables.due), [after_id]
+            )
+        ]
+
+
+def _soonest(due: str) -> str:
+    """One row, with a column for each duty."""
+    return "SELECT " + ", ".join(
+        f"""(SELECT time_ms FROM {due} AS due WHERE duty = {duty.value} AND {IS_ID}
+        ORDER BY time_ms LIMIT 1)"""
+        for duty in Duty
+    )
+
+
+def _timed_games(due: str) -> str:
+    # The + keeps PostgreSQL from sorting all the time-outs for each page.
+    return f"""SELECT game_id FROM {due} AS due
+        WHERE game_id > %s AND +duty = {Duty.TIME_OUT.value} AND {IS_ID} ORDER BY game_id LIMIT {PAGE}"""

@@ -1,0 +1,57 @@
+"""Mending a game's rows, and filling an empty log, in SQLite."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from tablewright.log.errors import not_empty
+from tablewright.log.maintenance import Filling, Maintenance
+from tablewright.log.sqlite.database import Database
+from tablewright.log.sqlite.inserting import ADD_PUBLIC_KEY, insert_game
+from tablewright.log.values import NOTHING_DERIVED, Derived, Identity, StoredGame
+from tablewright.record.chain import Link
+
+
+class SqliteMaintenance(Maintenance):
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
+        with self._database.writing() as writer:
+            for table in ("games", "due", "snapshots"):
+                writer.execute(f"DELETE FROM {table} WHERE game_id = ?", (game.game_id,))
+            gone = writer.execute("DELETE FROM entries WHERE game_id = ?", (game.game_id,)).rowcount
+            if gone == entries_read and insert_game(writer, game, links, NOTHING_DERIVED):
+                return True
+            writer.connection.rollback()
+            return False
+
+    @contextmanager
+    def fill(self, identity: Identity) -> Iterator[Filling]:
+        # The clearer of two refusals, for a log in service.
+        if self._database.query(f"{self._database.games} LIMIT 1"):
+            raise not_empty(self._database.location)
+        self._database.shut_others_out()
+        with self._database.writing() as writer:
+            if self._database.query(f"{self._database.games} LIMIT 1"):
+                raise not_empty(self._database.location)
+            writer.execute(
+                "UPDATE identity SET log_id = ?, salt = ?", (identity.log_id, identity.salt)
+            )
+            writer.execute("DELETE FROM heartbeat")
+            writer.execute("DELETE FROM downtimes")
+            yield _Filling(writer)
+        self._database.identity = identity
+
+
+class _Filling(Filling):
+    def __init__(self, writer: sqlite3.Cursor) -> None:
+        self._writer = writer
+
+    def add_game(
+        self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
+    ) -> None:
+        insert_game(self._writer, game, links, derived)
+
+    def add_public_key(self, key_id: str, public_key: bytes) -> None:
+        self._writer.execute(ADD_PUBLIC_KEY, (key_id, public_key))

@@ -1,0 +1,28 @@
+"""Snapshots in SQLite."""
+
+from collections.abc import Sequence
+
+from tablewright.log.snapshots import Snapshots
+from tablewright.log.sqlite.cells import IS_PLACED, typed
+from tablewright.log.sqlite.database import Database
+from tablewright.log.sqlite.inserting import insert_snapshots
+from tablewright.record.snapshots import Snapshot
+
+
+class SqliteSnapshots(Snapshots):
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def latest(self, game_id: str, before: int) -> Snapshot | None:
+        rows = self._database.query(
+            f"""SELECT position, {typed(content="BLOB")} FROM {self._database.tables.snapshots} AS snapshots
+            WHERE game_id = ? AND position >= 0 AND position < ? AND {IS_PLACED}
+            ORDER BY position DESC LIMIT 1""",
+            game_id,
+            before,
+        )
+        return Snapshot(*rows[0]) if rows else None
+
+    def add(self, game_id: str, snapshots: Sequence[Snapshot]) -> None:
+        with self._database.writing() as writer:
+            insert_snapshots(writer, game_id, snapshots)
