@@ -57,7 +57,10 @@ def planted(plant, games, count):
 def lead_after(before, action):
     """The strong bot finishes the real hand in every seat. The mover's lead over the others' average."""
     game, side = before.copy(), before.table.side_of(before.turn())
-    while game.ruleset.start_of_deal(game.apply(None, action)) is None and game.outcome is None:
+    while (
+        game.ruleset.notation.start_of_deal(game.apply(None, action)) is None
+        and game.outcome is None
+    ):
         action = suggest(game, "strong")
     scores = game.table.scores
     return scores[side] - (sum(scores) - scores[side]) / (len(scores) - 1)

@@ -60,7 +60,9 @@ def test_a_sample_moves_the_hidden_cards(ruleset, players):
     """Otherwise the kit would compare each game with itself."""
     game = deal(ruleset, players, 1).game
     other = sample(View.FromString(write_view(game, viewer_at(game, 0))), b"other")
-    assert game.ruleset.write_state(other.table) != game.ruleset.write_state(game.table)
+    assert game.ruleset.messages.write_state(other.table) != game.ruleset.messages.write_state(
+        game.table
+    )
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

@@ -210,7 +210,7 @@ def test_a_name_that_is_one_of_the_games_keywords_gets_quotes_there_and_only_the
 def test_a_score_that_chance_has_changed_is_written_after_it():
     game = game_at()
     game.chance = Scripted(
-        [game.ruleset.read_chance(Event(plugin={"dealt": {"items": ["4"]}}).plugin)]
+        [game.ruleset.messages.read_chance(Event(plugin={"dealt": {"items": ["4"]}}).plugin)]
     )
     assert event_lines(game, take(game, "roll"), [0, 0]) == ["Ann roll", "chance 4", "score 4 0"]
 

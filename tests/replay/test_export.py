@@ -113,7 +113,7 @@ def test_the_hosts_mark_is_on_every_move_and_on_no_deal_draw_or_score(tmp_path, 
     sheet = exported(log, "sheet")
     verbs = [line.split()[1] for line in sheet.splitlines() if line.endswith("# sent by the host")]
     assert len(verbs) == game.game.position
-    assert set(verbs) <= set(game.game.ruleset.action_verbs)
+    assert set(verbs) <= set(game.game.ruleset.notation.action_verbs)
     assert results("-", input=sheet) == results(log)
 
 

@@ -91,7 +91,7 @@ def test_peppers_deals_are_as_published():
         game.chance = ByMove(SEED)
         game.settle([])
         for _ in range(int(position)):
-            game.apply(None, game.ruleset.parse_action("pass", []))
+            game.apply(None, game.ruleset.notation.parse_action("pass", []))
         ours = [card_names(cards_in(hand)) for hand in game.table.hands]
         assert (game.table.dealer, ours) == published
 
@@ -126,7 +126,7 @@ def test_the_published_clocks_are_those_of_a_match():
     )
     for time_ms, sender, seat, text, *published in rows:
         verb, *times = text.split()
-        is_move = verb in game.ruleset.action_verbs
+        is_move = verb in game.ruleset.notation.action_verbs
         table = {verb: {"time_ms": int(times[0])} if times and not is_move else {}}
         action = read_any_action(
             game.ruleset, Action(text=text) if is_move else Action(table=table)

@@ -41,7 +41,9 @@ def assert_reads_back(game, lines):
     list(reader.steps())
     again = reader.game
     assert (again.names(), again.position) == (game.names(), game.position)
-    assert game.ruleset.write_state(again.table) == game.ruleset.write_state(game.table)
+    assert game.ruleset.messages.write_state(again.table) == game.ruleset.messages.write_state(
+        game.table
+    )
     assert again.outcome.ending is game.outcome.ending
     assert again.outcome.winners == game.outcome.winners
 

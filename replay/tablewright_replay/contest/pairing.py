@@ -72,7 +72,7 @@ def _play_game(contest: Contest, seed: bytes, side: int, tally: Tally) -> None:
         tally.steps += 1
         seat = game.turn()
         if seat is None:
-            tally.hands += game.ruleset.start_of_deal(game.settle([])) is not None
+            tally.hands += game.ruleset.notation.start_of_deal(game.settle([])) is not None
             continue
         try:
             players[seat](game)

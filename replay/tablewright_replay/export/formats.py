@@ -112,7 +112,8 @@ def _write_json_lines(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
             line["players"], line["labels"] = verdict.players, verdict.labels
             line["table_rules"] = ruleset.rules_of(table)
         written = [
-            write_event(ruleset, ruleset.as_known(event), ALL_SEEING) for event in position.events
+            write_event(ruleset, ruleset.notation.as_known(event), ALL_SEEING)
+            for event in position.events
         ]
         line["events"] = [
             message_json(

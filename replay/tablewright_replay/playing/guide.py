@@ -79,7 +79,7 @@ class Guide:
             self._pen.put(Text(f"  and more{how}", "dim"))
 
     def _show_help(self, scene: Scene) -> None:
-        verbs = self._renderer.ruleset.action_verbs
+        verbs = self._renderer.ruleset.notation.action_verbs
         commands = [(typed, meaning) for typed, meaning in _COMMANDS if typed not in verbs]
         entries = [*self._prompter.forms(scene), *commands]
         width = max(len(typed) for typed, _ in entries)

@@ -57,7 +57,7 @@ class Prompter(ABC):
         """Whether it starts with one of the game's verbs, or only leaves that out."""
         ruleset = self._renderer.ruleset
         verb, *words = self._renderer.complete(typed, self._legal_texts).lower().split()
-        return plain_verb(ruleset, verb, words)[0] in ruleset.action_verbs
+        return plain_verb(ruleset, verb, words)[0] in ruleset.notation.action_verbs
 
     def listing(self, scene: Scene, words: list[str]) -> Iterable[Listed]:
         """The legal moves, or only those with these words."""

@@ -191,7 +191,9 @@ class TerminalGame:
         if self._is_line_suspect:
             typed = self._ask_in_time("Press Enter to play on")
             self._is_line_suspect = False
-            commands = {*_QUIT, "pause", "leave"}.difference(self._renderer.ruleset.action_verbs)
+            commands = {*_QUIT, "pause", "leave"}.difference(
+                self._renderer.ruleset.notation.action_verbs
+            )
             if typed.lower() in commands:
                 return typed
             if typed and typed.lower() != "return":
@@ -271,5 +273,5 @@ class TerminalGame:
         """Its words, or none if it is a move, as a plug-in's `exit` or `more` may be."""
         words = typed.lower().replace(",", " ").split()
         if len(words) == 1 and words != ["more"]:
-            return [] if words[0] in self._renderer.ruleset.action_verbs else words
+            return [] if words[0] in self._renderer.ruleset.notation.action_verbs else words
         return [] if words and self._prompter.is_move(typed) else words

@@ -19,7 +19,7 @@ class Knowledge:
         for number, position in enumerate(recording.positions):
             if critic.is_played_out(position.events):
                 self._played_out.add(deal)
-            if recording.ruleset.start_of_deal(position.events) is not None:
+            if recording.ruleset.notation.start_of_deal(position.events) is not None:
                 deal = number
             self._deal_of.append(deal)
 
@@ -29,7 +29,7 @@ class Knowledge:
         if known is None:
             return True
         events = self._recording.positions[self._deal_of[number]].events
-        whole, viewer = events[ruleset.start_of_deal(events) or 0], Viewer(seat)
+        whole, viewer = events[ruleset.notation.start_of_deal(events) or 0], Viewer(seat)
         return write_event(ruleset, known, viewer) == write_event(ruleset, whole, viewer)
 
     def has_every_card(self, number: int) -> bool:

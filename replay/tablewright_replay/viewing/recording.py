@@ -123,10 +123,12 @@ class Recording:
     def _partial_deals(self) -> Iterator[table.Event | None]:
         partial = None
         for position in self.positions:
-            if (start := self.ruleset.start_of_deal(position.events)) is not None:
-                known = self.ruleset.as_known(position.events[start])
+            if (start := self.ruleset.notation.start_of_deal(position.events)) is not None:
+                known = self.ruleset.notation.as_known(position.events[start])
                 partial = None if known == position.events[start] else known
             yield partial
 
     def _message(self, event: table.Event, viewer: Viewer) -> Event:
-        return Event.FromString(write_event(self.ruleset, self.ruleset.as_known(event), viewer))
+        return Event.FromString(
+            write_event(self.ruleset, self.ruleset.notation.as_known(event), viewer)
+        )

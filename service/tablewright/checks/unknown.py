@@ -9,16 +9,13 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 
 from tablewright.checks.flaws import CannotJudge, Unknown
 from tablewright.engine.chance import DEAL_STREAMS
-from tablewright.engine.rulesets import BUILT_IN, find_ruleset
+from tablewright.engine.rulesets import GAME_FEATURES, find_ruleset
 from tablewright.games.refusal import Reason, Refusal, quote
-from tablewright.games.ruleset import PLUGINS
 from tablewright.match.match import TABLE_FEATURES
 from tablewright.v1.game_pb2 import Setup
 from tablewright.v1.log_pb2 import Entry, Sender
 
-_FEATURES: Final = TABLE_FEATURES.union(
-    [PLUGINS, DEAL_STREAMS], *[ruleset.known_features for ruleset in BUILT_IN]
-)
+_FEATURES: Final = TABLE_FEATURES | GAME_FEATURES | {DEAL_STREAMS}
 
 
 def check_known(entry: Entry) -> None:

@@ -22,14 +22,17 @@ _IN_ANY_GAME: Final = {"resign": RESIGN, "abort": ABORT}
 
 
 def _encoded(ruleset: Ruleset[Any], action: Action) -> bytes:
-    return _MOVES[ruleset.field].data(ruleset.write_action(action))
+    return _MOVES[ruleset.field].data(ruleset.messages.write_action(action))
 
 
 _LISTED: Final = {
     ruleset: {
         encoded: action
         for action in ruleset.actions_by_id
-        for encoded in (_encoded(ruleset, action), _TEXT.text(ruleset.format_action(action)))
+        for encoded in (
+            _encoded(ruleset, action),
+            _TEXT.text(ruleset.notation.format_action(action)),
+        )
     }
     for ruleset in BUILT_IN
 }
@@ -49,7 +52,7 @@ def read_written_action(ruleset: Ruleset[Any], encoded: bytes) -> Action:
 def read_action(ruleset: Ruleset[Any], message: game_pb2.Action) -> Action:
     kind = message.WhichOneof("kind")
     if kind == ruleset.field:
-        return ruleset.read_action(getattr(message, ruleset.field))
+        return ruleset.messages.read_action(getattr(message, ruleset.field))
     if kind is None:
         raise Refusal(Reason.MALFORMED_ACTION, "The action is missing or empty.")
     if kind == "text":
@@ -73,7 +76,7 @@ def write_action(ruleset: Ruleset[Any], action: Action) -> bytes:
 
 
 def parse_action(ruleset: Ruleset[Any], text: str) -> Action:
-    listed = ruleset.actions_by_text.get(text)
+    listed = ruleset.notation.actions_by_text.get(text)
     if listed is not None:
         return listed
     if len(text) > MAX_ACTION_LENGTH:
@@ -89,9 +92,9 @@ def parse_action(ruleset: Ruleset[Any], text: str) -> Action:
 
 def plain_verb(ruleset: Ruleset[Any], verb: str, words: list[str]) -> tuple[str, list[str]]:
     """A verb may be typed as in a sentence, like `bids`, or as two words, like `no trump`."""
-    if verb in ruleset.action_verbs:
+    if verb in ruleset.notation.action_verbs:
         return verb, words
-    for own in ruleset.action_verbs:
+    for own in ruleset.notation.action_verbs:
         if verb == third_person(own):
             return own, words
     if words and verb not in VERBS and verb + words[0].lower() in VERBS:
@@ -101,11 +104,11 @@ def plain_verb(ruleset: Ruleset[Any], verb: str, words: list[str]) -> tuple[str,
 
 def parse_words(ruleset: Ruleset[Any], verb: str, words: list[str]) -> Action:
     verb, words = plain_verb(ruleset, verb, words)
-    if verb in ruleset.action_verbs:
-        return ruleset.parse_action(verb, words)
+    if verb in ruleset.notation.action_verbs:
+        return ruleset.notation.parse_action(verb, words)
     if verb not in _IN_ANY_GAME:
-        rare = ruleset.verbs_of_table_rules
-        verbs = ", ".join([each for each in ruleset.action_verbs if each not in rare])
+        rare = ruleset.notation.verbs_of_table_rules
+        verbs = ", ".join([each for each in ruleset.notation.action_verbs if each not in rare])
         raise Refusal(
             Reason.MALFORMED_ACTION,
             f"{quote(verb)} is no action in {ruleset.title}. Expected {verbs} or resign.",
@@ -121,7 +124,7 @@ def parse_words(ruleset: Ruleset[Any], verb: str, words: list[str]) -> Action:
 def format_action(ruleset: Ruleset[Any], action: Action) -> str:
     if action is RESIGN:
         return "resign"
-    return "abort" if action is ABORT else ruleset.format_action(action)
+    return "abort" if action is ABORT else ruleset.notation.format_action(action)
 
 
 def id_of(ruleset: Ruleset[Any], action: Action) -> int:

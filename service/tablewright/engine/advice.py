@@ -6,7 +6,7 @@ from typing import Any, Final
 from tablewright.engine.actions import format_action, parse_action, write_action
 from tablewright.engine.chance import ByMove, checked_seed
 from tablewright.engine.game import ABORT, RESIGN, Game
-from tablewright.engine.rulesets import ruleset_of
+from tablewright.engine.rulesets import ruleset_of_view
 from tablewright.engine.views import write_view
 from tablewright.games.appraisal import Appraisal
 from tablewright.games.chance import Stream
@@ -94,15 +94,17 @@ def suggest(game: Game, level: str = QUICK) -> Action:
     seat = game.check_turn(None)
     message = _own_view(game, seat)
     if level == STRONG:
-        return game.ruleset.search(message, seat, lambda most: game.legal_actions(None, most))
-    return game.ruleset.suggest(message, seat, lambda most: game.legal_actions(None, most))
+        return game.ruleset.advisor.search(
+            message, seat, lambda most: game.legal_actions(None, most)
+        )
+    return game.ruleset.advisor.suggest(message, seat, lambda most: game.legal_actions(None, most))
 
 
 def appraise(game: Game, also: Action) -> list[Appraisal]:
     """What the strong bot makes of its own candidates and of one more move, best first."""
     seat = game.check_turn(None)
     _check_move(game, also, "appraised")
-    return game.ruleset.appraise(
+    return game.ruleset.advisor.appraise(
         _own_view(game, seat), seat, lambda most: game.legal_actions(None, most), also
     )
 
@@ -110,7 +112,10 @@ def appraise(game: Game, also: Action) -> list[Appraisal]:
 def solve(game: Game) -> list[tuple[Action, int]]:
     """Unlike a bot, the solver sees every card."""
     game.check_turn(None)
-    return game.ruleset.solve(game.table)
+    solved = game.ruleset.advisor.solve(game.table)
+    if solved is None:
+        raise Refusal(Reason.WRONG_GAME, f"{game.ruleset.title} has no solver.")
+    return solved
 
 
 def _own_view(game: Game, seat: int) -> Any:
@@ -136,16 +141,13 @@ def samples(view: View, count: int, seed: bytes, events: list[Event]) -> list[Ga
 
 
 def _ruleset_of(view: View) -> Ruleset[Any]:
-    field = view.WhichOneof("game")
-    if field is None or not view.HasField("seat"):
+    if view.WhichOneof("game") is None or not view.HasField("seat"):
         raise Refusal(Reason.MALFORMED_REQUEST, "Sampling needs the view of a seat.")
-    if field != "plugin":
-        return ruleset_of(field, "", None)
-    return ruleset_of(field, view.plugin.ruleset, view.plugin.rules_version or None)
+    return ruleset_of_view(view)
 
 
 def _sampled(ruleset: Ruleset[Any], view: View, events: list[Any], seed: bytes) -> Game:
-    table = ruleset.sample_after(getattr(view, ruleset.field), view.seat, events, Stream(seed, 0))
+    table = ruleset.advisor.sample(getattr(view, ruleset.field), view.seat, events, Stream(seed, 0))
     game = Game(ruleset, table, [])
     if game.turn() is None:
         raise nothing_hidden()

@@ -176,7 +176,7 @@ def new_game(ruleset: Ruleset[Any], players: int, names: list[str], rules: dict[
     >>> game = new_game(find_ruleset("pepper"), 3, [], {"target_score": "15"})
     >>> game.chance = ByDeal(b"example")
     >>> events = game.settle([])
-    >>> [game.ruleset.format_action(action) for action in game.legal_actions(limit=3)]
+    >>> [game.ruleset.notation.format_action(action) for action in game.legal_actions(limit=3)]
     ['pass', 'bid 1', 'bid 2']
     """
     check_player_count(ruleset, players)

@@ -8,14 +8,13 @@ from google.protobuf.message import DecodeError, EncodeError
 from tablewright.engine.chance import ByDeal, ByMove, Scripted
 from tablewright.engine.game import Game, Outcome, outcome_of
 from tablewright.engine.players import check_names
-from tablewright.engine.rulesets import ruleset_of
+from tablewright.engine.rulesets import ruleset_of_state
 from tablewright.engine.views import write_events, write_outcome
-from tablewright.games.refusal import Reason, Refusal, impossible_state, quote
+from tablewright.games.refusal import Reason, Refusal, impossible_state
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import ABORTED, ALL_SEEING, RESIGNED, TIMED_OUT, Event, Table
 from tablewright.v1 import game_pb2
 from tablewright.v1.game_pb2 import DealChance, OpenState
-from tablewright.v1.plugin_pb2 import PluginState
 from tablewright.wire.fields import Field, fields_of
 from tablewright.wire.reader import Reader
 
@@ -30,7 +29,6 @@ _SCRIPT_EVENTS: Final = Field(game_pb2.Script, "events")
 _OUTCOME: Final = Field(OpenState, "outcome")
 _BY_DEAL: Final = Field(OpenState, "by_deal")
 _TABLES: Final = fields_of(OpenState, "game")
-_PLUGIN_NAME: Final = Field(PluginState, "ruleset")
 _LOSSES: Final = {ending.number: ending for ending in (RESIGNED, TIMED_OUT)}
 
 
@@ -53,7 +51,7 @@ def write_state(game: Game) -> bytes:
             by_move_or_script,
             b"" if game.outcome is None else _OUTCOME.data(write_outcome(game.outcome)),
             by_deal,
-            _TABLES[ruleset.field].data(ruleset.write_state(game.table)),
+            _TABLES[ruleset.field].data(ruleset.messages.write_state(game.table)),
         ]
     )
 
@@ -71,12 +69,12 @@ def read_own_state(written: bytes) -> Game:
         return read_written_state(written)
     except Refusal as refusal:
         message = OpenState.FromString(written)
-        if refusal.reason is Reason.UNKNOWN_RULESET or not message.HasField("plugin"):
+        field = message.WhichOneof("game") or ""
+        table = getattr(message, field).SerializeToString()
+        ruleset = ruleset_of_state(field, table, message.rules_version)
+        if (blame := ruleset.blame("failed to read a state of its own")) is None:
             raise
-        raise Refusal(
-            Reason.PLUGIN_FAULT,
-            f"The plug-in for {quote(message.plugin.ruleset)} failed to read a state of its own.",
-        ) from refusal
+        raise blame from refusal
 
 
 def read_written_state(written: bytes) -> Game:
@@ -112,9 +110,8 @@ def read_written_state(written: bytes) -> Game:
 def _read_game(message: Reader, version: int, names: list[str]) -> Game:
     for name, field in _TABLES.items():
         if (arm := message.data(field)) is not None:
-            plugin_name = Reader(arm).text(_PLUGIN_NAME) if name == "plugin" else ""
-            ruleset = ruleset_of(name, plugin_name, version)
-            return Game(ruleset, ruleset.read_state(arm), names)
+            ruleset = ruleset_of_state(name, arm, version)
+            return Game(ruleset, ruleset.messages.read_state(arm), names)
     raise impossible_state("it holds no game")
 
 
@@ -141,7 +138,7 @@ def read_script(ruleset: Ruleset[Any], script: game_pb2.Script) -> Scripted:
 
 def chances_among(ruleset: Ruleset[Any], events: Iterable[game_pb2.Event]) -> list[Event]:
     """The deals and draws in some unfiltered events."""
-    chances = [ruleset.read_chance(getattr(event, ruleset.field)) for event in events]
+    chances = [ruleset.messages.read_chance(getattr(event, ruleset.field)) for event in events]
     return [chance for chance in chances if chance is not None]
 
 

@@ -8,9 +8,10 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, Final
 
-from tablewright.games.refusal import Reason, Refusal, one_line, quote
-from tablewright.games.ruleset import Ruleset
-from tablewright.v1.game_pb2 import OpenState
+from tablewright.games.refusal import Reason, Refusal, quote
+from tablewright.games.ruleset import PLUGINS, Ruleset
+from tablewright.v1.game_pb2 import OpenState, View
+from tablewright.v1.plugin_pb2 import PluginState
 
 _GROUP: Final = "tablewright.games"
 
@@ -32,6 +33,9 @@ BUILT_IN: Final[list[Ruleset[Any]]] = sorted(
 )
 """Oldest version first. A version stays forever, for the games played under it."""
 
+GAME_FEATURES: Final = frozenset([PLUGINS]).union(*[each.known_features for each in BUILT_IN])
+"""All that any ruleset's `features` can name."""
+
 _BUILT_IN_BY_FIELD: Final = {ruleset.field: ruleset for ruleset in BUILT_IN}
 _BUILT_IN_NAMES: Final = {_spelling(ruleset.name) for ruleset in BUILT_IN}
 
@@ -52,33 +56,14 @@ def _plugins() -> _Plugins:
             claims.setdefault(_spelling(entry_point.name), []).append(entry_point)
     plugins = _Plugins()
     for name, claimants in sorted(claims.items()):
-        try:
-            plugins.rulesets[name] = _load(claimants)
-        except (Exception, SystemExit) as error:
-            plugins.faults[name] = _fault(claimants, error)
+        from tablewright.games.plugins.loading import load_plugin  # It is slow to import.
+
+        loaded = load_plugin(claimants, name in _BUILT_IN_NAMES)
+        if isinstance(loaded, str):
+            plugins.faults[name] = loaded
+        else:
+            plugins.rulesets[name] = loaded
     return plugins
-
-
-def _load(claimants: list[EntryPoint]) -> list[Ruleset[Any]]:
-    from tablewright.games.plugins.loading import BadPlugin, rulesets_in
-
-    name = claimants[0].name
-    if is_built_in(name):
-        raise BadPlugin("a built-in game has that name")
-    if len(claimants) > 1:
-        raise BadPlugin("two games may not have one name")
-    return rulesets_in(name, claimants[0].load())
-
-
-def _fault(claimants: list[EntryPoint], error: BaseException) -> str:
-    from tablewright.games.plugins.loading import BadPlugin
-
-    packages = sorted([each.dist.name if each.dist else each.module for each in claimants])
-    cause = str(error) if isinstance(error, BadPlugin) else f"{type(error).__name__}: {error}"
-    return (
-        f"The game {quote(claimants[0].name)} from {' and '.join(packages)} is left out: "
-        f"{one_line(cause).rstrip('. ')}."
-    )
 
 
 def forget_plugins() -> None:
@@ -141,13 +126,20 @@ def _no_such_game(name: str) -> str:
     return f"There is no game called {quote(name)}. Expected one of: {known}."
 
 
-def ruleset_of(field: str, plugin_name: str, version: int | None) -> Ruleset[Any]:
-    """The rules of a state or a view, from the arm of its oneof that is set."""
+def ruleset_of_state(field: str, table: bytes, version: int) -> Ruleset[Any]:
+    """From the arm of an `OpenState` that is set."""
     ruleset = _BUILT_IN_BY_FIELD.get(field)
-    if ruleset is not None and (version is None or version == ruleset.version):
-        return ruleset
-    if field != "plugin":
-        return find_ruleset(field, version)
-    if is_built_in(plugin_name):
-        raise Refusal(Reason.WRONG_GAME, f"The game {quote(plugin_name)} is no plug-in.")
-    return find_ruleset(plugin_name, version)
+    if ruleset is None:
+        return _plugin_named(PluginState.FromString(table).ruleset, version)
+    return ruleset if version == ruleset.version else find_ruleset(field, version)
+
+
+def ruleset_of_view(view: View) -> Ruleset[Any]:
+    ruleset = _BUILT_IN_BY_FIELD.get(view.WhichOneof("game") or "")
+    return ruleset or _plugin_named(view.plugin.ruleset, view.plugin.rules_version or None)
+
+
+def _plugin_named(name: str, version: int | None) -> Ruleset[Any]:
+    if is_built_in(name):
+        raise Refusal(Reason.WRONG_GAME, f"The game {quote(name)} is no plug-in.")
+    return find_ruleset(name, version)

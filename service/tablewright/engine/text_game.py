@@ -43,7 +43,7 @@ class TextGame:
         except Refusal as refusal:
             raise self._error_for(refusal) from refusal.__cause__
         ruleset = game.ruleset
-        return [ruleset.format_action(action) for action in actions]
+        return [ruleset.notation.format_action(action) for action in actions]
 
     def legal_ids(self) -> list[int]:
         """The ids of `legal_actions`, in the same order."""
@@ -115,7 +115,7 @@ def _ended_hand(local: TextGame) -> bool:
     if game.outcome is not None:
         return True
     may_have_dealt = len(events) > 1 and len(local._history) > 0
-    return may_have_dealt and game.ruleset.start_of_deal(events) is not None
+    return may_have_dealt and game.ruleset.notation.start_of_deal(events) is not None
 
 
 def _legal_ids(game: Game) -> list[int]:

@@ -3,6 +3,7 @@
 from typing import Any, Final
 
 from tablewright.engine.game import Game, Outcome
+from tablewright.games.refusal import Refusal
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import Event, Viewer
 from tablewright.v1 import game_pb2
@@ -23,15 +24,22 @@ def viewer_at(game: Game, seat: int | None) -> Viewer:
     return Viewer(seat, sees_all=game.outcome is not None)
 
 
-def write_view(game: Game, viewer: Viewer) -> bytes:
-    view = game.ruleset.write_view(game.table, viewer)
+def write_view(game: Game, viewer: Viewer, faults: list[Refusal] | None = None) -> bytes:
+    """With a list for `faults`, a view that the game fails to give goes without its data."""
+    try:
+        view = game.ruleset.messages.write_view(game.table, viewer)
+    except Refusal as fault:
+        if faults is None:
+            raise
+        faults.append(fault)
+        view = game.ruleset.messages.write_bare_view(game.table, viewer)
     return _SEAT.optional(viewer.seat) + _VIEWS[game.ruleset.field].data(view)
 
 
 def write_event(ruleset: Ruleset[Any], event: Event, viewer: Viewer) -> bytes:
     if isinstance(event, Outcome):
         return _ENDED.data(write_outcome(event))
-    return _EVENTS[ruleset.field].data(ruleset.write_event(event, viewer))
+    return _EVENTS[ruleset.field].data(ruleset.messages.write_event(event, viewer))
 
 
 def write_events(ruleset: Ruleset[Any], events: list[Event], viewer: Viewer) -> list[bytes]:
@@ -44,6 +52,6 @@ def write_outcome(outcome: Outcome) -> bytes:
             _ENDING.number(outcome.ending.number),
             _WINNERS.numbers(outcome.winners),
             _RESIGNED_SEAT.optional(outcome.resigned_seat),
-            _PLUGIN_ENDING.text(outcome.ending.plugin_code),
+            _PLUGIN_ENDING.text(outcome.ending.code),
         ]
     )

@@ -1,7 +1,7 @@
 """What the rules of every game provide: a table, the moves that change it, and the events they cause."""
 
 from abc import ABC, abstractmethod
-from typing import Final
+from typing import Final, TypeVar
 
 from tablewright.games.chance import Stream
 from tablewright.games.value import Value
@@ -15,16 +15,16 @@ MAX_ACTION_LENGTH: Final = 256
 class Ending(Value):
     """Why a game ended."""
 
-    def __init__(self, number: int, plugin_code: str = "") -> None:
+    def __init__(self, number: int, code: str = "") -> None:
         self.number = number
         """A value of the enum `Ending`."""
-        self.plugin_code = plugin_code
+        self.code = code
 
     @property
     def name(self) -> str:
         """Such as "TARGET_REACHED"."""
         number = game_pb2.Ending.ValueType(self.number)
-        return self.plugin_code or game_pb2.Ending.Name(number).removeprefix("ENDING_")
+        return self.code or game_pb2.Ending.Name(number).removeprefix("ENDING_")
 
 
 RESIGNED: Final = Ending(game_pb2.ENDING_RESIGNED)
@@ -123,6 +123,9 @@ class Table(ABC):
 
     @abstractmethod
     def copy(self) -> "Table": ...
+
+
+GameTable = TypeVar("GameTable", bound=Table)
 
 
 def highest_sides(table: Table, resigned_seat: int | None) -> list[int]:

@@ -74,7 +74,7 @@ def read_any_action(ruleset: Ruleset[Any], message: game_pb2.Action) -> Action:
         return _read(message.table)
     if kind == "text":
         word: str = message.text.strip().lower()
-        if word in _BY_WORD and word not in ruleset.action_verbs:
+        if word in _BY_WORD and word not in ruleset.notation.action_verbs:
             return _BY_WORD[word]
     return read_action(ruleset, message)
 

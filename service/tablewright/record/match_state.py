@@ -30,7 +30,7 @@ def write_match(match: Match) -> bytes:
 
 def padded_length(match: Match) -> int:
     """A length that depends on public facts only, or 0 if that of `write_match` does already."""
-    room = match.game.ruleset.state_room
+    room = match.game.ruleset.messages.state_room
     return room and room + _AROUND_THE_TABLE + _message(match, b"").ByteSize()
 
 

@@ -102,7 +102,7 @@ def _keywords_of_chance(game_line: SheetLine) -> tuple[str, ...]:
     if not is_installed(name):
         return ()
     ruleset = find_ruleset(name)
-    return ruleset.seat_keywords + ruleset.chance_keywords
+    return ruleset.notation.seat_keywords + ruleset.notation.chance_keywords
 
 
 def _without_heading(lines: list[SheetLine], roster: Roster) -> list[SheetLine]:

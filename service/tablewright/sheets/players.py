@@ -16,7 +16,10 @@ def read_names(ruleset: Ruleset[Any], line: SheetLine, lines: list[SheetLine]) -
     """A word that may be no name, or half of one, stands if another of `lines` uses it as a name."""
     words = line.words[1:]
     for word in words:
-        if word.keyword in KEYWORDS + ruleset.seat_keywords + ruleset.chance_keywords:
+        if (
+            word.keyword
+            in KEYWORDS + ruleset.notation.seat_keywords + ruleset.notation.chance_keywords
+        ):
             raise unreadable(f"{quote(word.text)} is a keyword. As a name, it needs quotes.")
     joiners = [word for word in words[1:-1] if word.keyword in JOINERS]
     pairs = _pairs_in_one_item(words)
@@ -53,7 +56,7 @@ def _pairs_in_one_item(words: list[Word]) -> list[tuple[str, str]]:
 def _names_used(ruleset: Ruleset[Any], lines: list[SheetLine]) -> Roster:
     names = set()
     for line in lines:
-        place = 1 if line.keyword() in ruleset.seat_keywords else 0
+        place = 1 if line.keyword() in ruleset.notation.seat_keywords else 0
         if place < len(line.words):
             names.add(line.words[place].text)
     return Roster(list(names))

@@ -153,7 +153,7 @@ class SheetReader:
         if _is_chance(ruleset, statement.keyword):
             game.check_running()
             ahead, stream = self._ahead(ruleset, index), game.chance.stream(game.position)
-            chance = ruleset.parse_chance(game.table, statement, ahead, stream)
+            chance = ruleset.notation.parse_chance(game.table, statement, ahead, stream)
             if chance is None:
                 return None
             events: list[Event] = []
@@ -168,9 +168,9 @@ class SheetReader:
             raise
 
     def _statement(self, ruleset: Ruleset[Any], line: SheetLine) -> Statement:
-        if line.keyword() == "abort" or line.keyword() in ruleset.chance_keywords:
+        if line.keyword() == "abort" or line.keyword() in ruleset.notation.chance_keywords:
             return Statement(line.keyword(), None, line.texts(1))
-        if line.keyword() in ruleset.seat_keywords:
+        if line.keyword() in ruleset.notation.seat_keywords:
             if len(line.words) < 2:
                 raise unreadable(f"Expected a player's name after `{line.keyword()}`.")
             return Statement(line.keyword(), self._seat(line, 1), line.texts(2))
@@ -178,7 +178,11 @@ class SheetReader:
         if len(line.words) < 2:
             raise unreadable("Expected an action after the player's name.")
         verb, words = plain_verb(ruleset, line.words[1].text.lower(), line.texts(2))
-        prefix = None if verb in VERBS or verb in ruleset.action_verbs else self._prefix_in(line)
+        prefix = (
+            None
+            if verb in VERBS or verb in ruleset.notation.action_verbs
+            else self._prefix_in(line)
+        )
         if prefix is not None:
             raise unreadable(prefix)
         return Statement(verb, seat, words)
@@ -222,7 +226,12 @@ class SheetReader:
 
 
 def _is_chance(ruleset: Ruleset[Any], keyword: str) -> bool:
-    return keyword in ruleset.seat_keywords + ruleset.chance_verbs + ruleset.chance_keywords
+    return (
+        keyword
+        in ruleset.notation.seat_keywords
+        + ruleset.notation.chance_verbs
+        + ruleset.notation.chance_keywords
+    )
 
 
 def _is_in_header(line: SheetLine) -> bool:

@@ -24,7 +24,7 @@ def event_lines(
 
     The score comes before a new hand. With `spaced`, so does a blank line.
     """
-    deal = game.ruleset.start_of_deal(events)
+    deal = game.ruleset.notation.start_of_deal(events)
     lines = _lines_for(game, events if deal is None else events[:deal])
     if game.table.scores != scores_before:
         lines.append("score " + " ".join([str(score) for score in game.table.scores]))
@@ -38,7 +38,7 @@ def _lines_for(game: Game, events: list[Event]) -> list[str]:
     lines = []
     for event in events:
         if not isinstance(event, Outcome):
-            lines += game.ruleset.format_event(event, names)
+            lines += game.ruleset.notation.format_event(event, names)
         elif event.resigned_seat is not None:
             lines.append(f"{names[event.resigned_seat]} resign")
         elif event.ending is ABORTED:
@@ -47,5 +47,5 @@ def _lines_for(game: Game, events: list[Event]) -> list[str]:
 
 
 def _quoted_names(game: Game) -> list[str]:
-    keywords = game.ruleset.seat_keywords + game.ruleset.chance_keywords
+    keywords = game.ruleset.notation.seat_keywords + game.ruleset.notation.chance_keywords
     return [quote_name(name, keywords) for name in game.names()]

@@ -19,7 +19,7 @@ _TRIED = 4
 def check_sample(played: Playthrough, step: Step) -> None:
     game, rules = step.after, played.ruleset
     is_plugin = isinstance(rules, PluginRuleset)
-    if game.outcome is not None or (isinstance(rules, PluginRuleset) and not rules.can_sample()):
+    if game.outcome is not None or not rules.advisor.can_sample():
         return
     random = played.random("sample", game.position)
     seat = game.check_turn(None) if game.position % 2 else random.randrange(played.players)

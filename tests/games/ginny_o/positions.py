@@ -89,7 +89,7 @@ class Position:
 
     def __init__(self, *args, **fields):
         self.game = Game(
-            GINNY_O, GINNY_O.read_state(state(*args, **fields).SerializeToString()), []
+            GINNY_O, GINNY_O.messages.read_state(state(*args, **fields).SerializeToString()), []
         )
 
     def __getattr__(self, name):
@@ -103,10 +103,10 @@ class Position:
         return self.do(f"play {placements}")[0].points
 
     def refused(self, text):
-        before = GINNY_O.write_state(self.table)
+        before = GINNY_O.messages.write_state(self.table)
         with pytest.raises(Refusal) as caught:
             self.do(text)
-        assert GINNY_O.write_state(self.table) == before
+        assert GINNY_O.messages.write_state(self.table) == before
         return caught.value
 
     def refusal(self, text):

@@ -129,11 +129,11 @@ def test_racks_may_be_given_in_any_order_of_seats():
 )
 def test_a_draw_that_cannot_happen_is_refused_and_changes_nothing(done, chance):
     game = after(OPENING[:done])
-    before, events = GINNY_O.write_state(game.table), []
+    before, events = GINNY_O.messages.write_state(game.table), []
     with pytest.raises(Refusal) as caught:
         game.receive(chance, events)
     assert caught.value.reason is Reason.IMPOSSIBLE_CHANCE
-    assert (GINNY_O.write_state(game.table), events) == (before, [])
+    assert (GINNY_O.messages.write_state(game.table), events) == (before, [])
 
 
 @pytest.mark.parametrize(
@@ -150,11 +150,11 @@ def test_a_draw_that_cannot_happen_is_refused_and_changes_nothing(done, chance):
 )
 def test_a_script_cannot_hold_a_draw_that_no_table_could_take(fields):
     with pytest.raises(Refusal) as caught:
-        GINNY_O.read_chance(GinnyOEvent(**fields))
+        GINNY_O.messages.read_chance(GinnyOEvent(**fields))
     assert caught.value.reason is Reason.IMPOSSIBLE_CHANCE
 
 
 def test_a_script_may_leave_out_the_count_and_an_exchange_is_no_chance():
-    drew = GINNY_O.read_chance(GinnyOEvent(drew={"seat": 1, "tiles": [9, 3]}))
+    drew = GINNY_O.messages.read_chance(GinnyOEvent(drew={"seat": 1, "tiles": [9, 3]}))
     assert (drew.seat, drew.tiles) == (1, [3, 9])
-    assert GINNY_O.read_chance(GinnyOEvent(exchanged={"tiles": [9]})) is None
+    assert GINNY_O.messages.read_chance(GinnyOEvent(exchanged={"tiles": [9]})) is None

@@ -41,9 +41,11 @@ def reason_of(call, *args):
 def test_an_action_is_the_same_however_it_is_typed(typed, written):
     action = parse_action(GINNY_O, typed)
     assert texts([action]) == [written]
-    message = GinnyOAction.FromString(GINNY_O.write_action(action))
-    assert texts([GINNY_O.read_action(message)]) == [written]
-    assert GINNY_O.write_action(action) == GINNY_O.write_action(parse_action(GINNY_O, written))
+    message = GinnyOAction.FromString(GINNY_O.messages.write_action(action))
+    assert texts([GINNY_O.messages.read_action(message)]) == [written]
+    assert GINNY_O.messages.write_action(action) == GINNY_O.messages.write_action(
+        parse_action(GINNY_O, written)
+    )
 
 
 @pytest.mark.parametrize(
@@ -90,7 +92,9 @@ def test_a_tile_typed_apart_from_its_square_is_shown_how_to_write_it():
     ],
 )
 def test_a_senseless_message_is_a_malformed_action(fields):
-    assert reason_of(GINNY_O.read_action, GinnyOAction(**fields)) is Reason.MALFORMED_ACTION
+    assert (
+        reason_of(GINNY_O.messages.read_action, GinnyOAction(**fields)) is Reason.MALFORMED_ACTION
+    )
 
 
 @pytest.mark.parametrize(

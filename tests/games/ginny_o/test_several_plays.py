@@ -157,20 +157,26 @@ def test_a_resignation_in_mid_turn_leaves_the_points_and_a_valid_state(seat):
 
 def test_everyone_sees_the_first_square_of_the_section_until_done():
     def seen():
-        return GinnyOView.FromString(GINNY_O.write_view(position.table, SPECTATOR))
+        return GinnyOView.FromString(GINNY_O.messages.write_view(position.table, SPECTATOR))
 
     position = after_the_hearts()
     assert (seen().turn_section, seen().drew, seen().rules.several_plays) == ("g8", True, True)
     position.do(f"play {SEVENS}")
     assert seen().turn_section == "g6"
     done = position.do("done")[0]
-    assert GinnyOEvent.FromString(GINNY_O.write_event(done, SPECTATOR)) == GinnyOEvent(done={})
+    assert GinnyOEvent.FromString(GINNY_O.messages.write_event(done, SPECTATOR)) == GinnyOEvent(
+        done={}
+    )
     assert seen().turn_section == ""
 
 
 def test_done_is_the_same_typed_and_as_text():
-    assert GINNY_O.read_action(GinnyOAction(done={})) == parse_action(GINNY_O, " Done ") == DONE
-    assert GinnyOAction.FromString(GINNY_O.write_action(DONE)) == GinnyOAction(done={})
+    assert (
+        GINNY_O.messages.read_action(GinnyOAction(done={}))
+        == parse_action(GINNY_O, " Done ")
+        == DONE
+    )
+    assert GinnyOAction.FromString(GINNY_O.messages.write_action(DONE)) == GinnyOAction(done={})
 
 
 def test_a_stage_is_no_turn_where_a_turn_has_several_moves():

@@ -128,7 +128,7 @@ IMPOSSIBLE = [
 @pytest.mark.parametrize(("message", "cause"), IMPOSSIBLE, ids=[cause for _, cause in IMPOSSIBLE])
 def test_an_impossible_state_is_refused_with_its_cause(message, cause):
     with pytest.raises(Refusal) as caught:
-        GINNY_O.read_state(message.SerializeToString())
+        GINNY_O.messages.read_state(message.SerializeToString())
     assert caught.value.reason is Reason.IMPOSSIBLE_STATE
     assert cause in caught.value.message
 
@@ -143,14 +143,14 @@ def test_an_impossible_state_is_refused_with_its_cause(message, cause):
 )
 def test_a_finished_state_knows_why_it_ended(fields, ending):
     message = state(**fields | {"drew": False, "phase": GINNY_O_PHASE_OVER})
-    assert GINNY_O.read_state(message.SerializeToString()).ending() is ending
+    assert GINNY_O.messages.read_state(message.SerializeToString()).ending() is ending
 
 
 def test_a_state_may_leave_out_its_rules_board_and_phase_and_list_a_rack_in_any_order():
-    table = GINNY_O.read_state(state("", "AS 2C JK").SerializeToString())
+    table = GINNY_O.messages.read_state(state("", "AS 2C JK").SerializeToString())
     assert table.turn() == 0
     assert table.racks[0] == sorted(table.racks[0])
-    assert not GinnyOState.FromString(GINNY_O.write_state(table)).HasField("rules")
+    assert not GinnyOState.FromString(GINNY_O.messages.write_state(table)).HasField("rules")
 
 
 def test_the_richest_play_from_the_highest_score_gives_a_valid_state():
@@ -216,23 +216,27 @@ def test_over_a_game_no_tile_comes_or_goes_and_every_message_is_the_librarys(pla
         assert everywhere == dict.fromkeys(range(1, JOKER), copies) | {JOKER: 2 * copies}
         assert reread(game).table.box == table.box
 
-        written = [(GinnyOState, GINNY_O.write_state(table))]
-        written += [(GinnyOAction, GINNY_O.write_action(a)) for a in game.legal_actions(None, 2)]
+        written = [(GinnyOState, GINNY_O.messages.write_state(table))]
+        written += [
+            (GinnyOAction, GINNY_O.messages.write_action(a)) for a in game.legal_actions(None, 2)
+        ]
         for viewer in (SPECTATOR, Viewer(0), ALL_SEEING):
-            written.append((GinnyOView, GINNY_O.write_view(table, viewer)))
+            written.append((GinnyOView, GINNY_O.messages.write_view(table, viewer)))
             own_events = [event for event in events if event is not game.outcome]
-            written += [(GinnyOEvent, GINNY_O.write_event(event, viewer)) for event in own_events]
+            written += [
+                (GinnyOEvent, GINNY_O.messages.write_event(event, viewer)) for event in own_events
+            ]
         for message_type, data in written:
             assert as_the_library_writes(message_type, data) == data
 
 
-_STATES = [GINNY_O.write_state(game.table) for game, _ in walk(8, board=SMALL_BOARD)]
+_STATES = [GINNY_O.messages.write_state(game.table) for game, _ in walk(8, board=SMALL_BOARD)]
 _NUMBERS = st.integers(-2, 60) | st.sampled_from([-(2**31), 2**31 - 1])
 
 
 def read_or_none(message):
     try:
-        return GINNY_O.read_state(message.SerializeToString())
+        return GINNY_O.messages.read_state(message.SerializeToString())
     except Refusal as refusal:
         if refusal.reason is not Reason.IMPOSSIBLE_STATE:
             raise
@@ -254,4 +258,4 @@ def test_a_state_with_a_number_changed_is_refused_or_can_be_played_on(data, numb
     table = read_or_none(message)
     if table is not None and table.turn() is not None:
         table.apply(table.legal_actions(None, 1)[0], [])
-        assert read_or_none(GinnyOState.FromString(GINNY_O.write_state(table))) is not None
+        assert read_or_none(GinnyOState.FromString(GINNY_O.messages.write_state(table))) is not None

@@ -193,8 +193,8 @@ def test_resigning_or_aborting_subtracts_no_rack(action, winners):
 
 def test_a_copy_is_not_changed_by_a_play():
     position = Position("", "7H 8H JK")
-    twin, before = position.table.copy(), GINNY_O.write_state(position.table)
+    twin, before = position.table.copy(), GINNY_O.messages.write_state(position.table)
     play = parse_action(GINNY_O, "play 7H@g8 8H@h8 JK=9H@i8")
     position.apply(None, play)
-    assert GINNY_O.write_state(twin) == before
+    assert GINNY_O.messages.write_state(twin) == before
     assert twin.points(play) == 15

@@ -14,7 +14,9 @@ HEARTS = across("g8", "7H 8H 9H")
 def test_a_listed_action_equals_itself_read_as_text_or_as_a_message():
     for action in Position(HEARTS, "6H TH JK").legal_actions()[::7]:
         as_text = parse_action(GINNY_O, texts([action])[0])
-        as_message = GINNY_O.read_action(GinnyOAction.FromString(GINNY_O.write_action(action)))
+        as_message = GINNY_O.messages.read_action(
+            GinnyOAction.FromString(GINNY_O.messages.write_action(action))
+        )
         assert action == as_text == as_message
         assert len({action, as_text, as_message}) == 1
 

@@ -13,11 +13,11 @@ HEARTS = across("g8", "7H JK=8H 9H")
 
 
 def view_of(table, viewer):
-    return GinnyOView.FromString(GINNY_O.write_view(table, viewer))
+    return GinnyOView.FromString(GINNY_O.messages.write_view(table, viewer))
 
 
 def told(events, viewer):
-    return [GinnyOEvent.FromString(GINNY_O.write_event(event, viewer)) for event in events]
+    return [GinnyOEvent.FromString(GINNY_O.messages.write_event(event, viewer)) for event in events]
 
 
 def test_a_seat_sees_its_rack_and_the_public_facts():
@@ -69,16 +69,16 @@ def test_a_sample_is_a_valid_state_that_gives_the_same_view_and_is_as_long(playe
     for game, _ in walk(31, players, **rules):
         seat = game.position % players
         view = view_of(game.table, Viewer(seat))
-        sampled = GINNY_O.sample(view, seat, Stream(b"sample", game.position))
-        written = GINNY_O.write_state(sampled)
-        assert view_of(GINNY_O.read_state(written), Viewer(seat)) == view
-        assert len(written) == len(GINNY_O.write_state(game.table))
+        sampled = GINNY_O.advisor.sample(view, seat, [], Stream(b"sample", game.position))
+        written = GINNY_O.messages.write_state(sampled)
+        assert view_of(GINNY_O.messages.read_state(written), Viewer(seat)) == view
+        assert len(written) == len(GINNY_O.messages.write_state(game.table))
 
 
 def test_samples_give_every_unseen_tile_its_share():
     table = Position(HEARTS).table
     view = view_of(table, Viewer(0))
-    samples = [GINNY_O.sample(view, 0, Stream(b"", seed)) for seed in range(860)]
+    samples = [GINNY_O.advisor.sample(view, 0, [], Stream(b"", seed)) for seed in range(860)]
     held = Counter(tile for sampled in samples for tile in sampled.racks[1])
     assert set(held) == set(table.box + table.racks[1])
     # Each of the 43 unseen tiles is expected 140 times, with a standard deviation under 11.
@@ -90,7 +90,7 @@ def test_the_view_of_a_game_that_ended_below_zero_samples_as_over():
     position.do("exchange 2C")
     view = view_of(position.table, Viewer(1))
     assert view.scores[0] == -90
-    assert GINNY_O.sample(view, 1, Stream(b"", 0)).ending() is IDLE_LIMIT
+    assert GINNY_O.advisor.sample(view, 1, [], Stream(b"", 0)).ending() is IDLE_LIMIT
 
 
 @pytest.mark.parametrize(
@@ -112,5 +112,5 @@ def test_an_impossible_view_cannot_be_sampled(fields):
         view.ClearField(name)
     view.MergeFrom(GinnyOView(**fields))
     with pytest.raises(Refusal) as caught:
-        GINNY_O.sample(view, 0, Stream(b"", 0))
+        GINNY_O.advisor.sample(view, 0, [], Stream(b"", 0))
     assert caught.value.reason is Reason.IMPOSSIBLE_STATE

@@ -28,7 +28,7 @@ class PluginRenderer(Renderer):
         self._storyteller = Storyteller(self._hooks, self._marker, tuple(ruleset.game.secret_verbs))
 
     def notation(self, scene: Scene) -> list[tuple[str, str]]:
-        verbs = ", ".join(self.ruleset.action_verbs)
+        verbs = ", ".join(self.ruleset.notation.action_verbs)
         return [(verbs, "start a move; `moves` shows what may follow")]
 
     def tell(self, scene: Scene) -> list[StoryLine]:
@@ -59,7 +59,7 @@ class PluginRenderer(Renderer):
     def complete(self, typed: str, legal: Callable[[], list[str]]) -> str:
         """The verb may be left out, if only one that takes words is legal."""
         first = typed.split()[0].lower()
-        if first in (*self.ruleset.action_verbs, "resign"):
+        if first in (*self.ruleset.notation.action_verbs, "resign"):
             return typed
         actions = [text.lower().split() for text in legal() if " " in text]
         verbs = {verb for verb, *_ in actions}

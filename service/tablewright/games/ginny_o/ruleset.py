@@ -1,8 +1,9 @@
 """Ginny-O as the engine sees it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
+from tablewright.games.advisor import Advisor, Choices
 from tablewright.games.appraisal import Appraisal
 from tablewright.games.chance import Stream
 from tablewright.games.ginny_o import bot, hidden_tiles, messages, notation, state, view
@@ -16,6 +17,8 @@ from tablewright.games.ginny_o.table_rules import (
     format_rules,
     parse_rules,
 )
+from tablewright.games.messages import Messages
+from tablewright.games.notation import Notation
 from tablewright.games.refusal import nothing_hidden
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.statement import Statement
@@ -32,13 +35,9 @@ class GinnyO(Ruleset[GinnyOTable]):
         self.player_counts = (2, 3, 4)
         self.default_player_count = 2
         self.table_rules = TABLE_RULES
-        self.seat_keywords = notation.SEAT_KEYWORDS
-        self.chance_verbs = notation.CHANCE_VERBS
-        self.action_verbs = notation.ACTION_VERBS
-        self.verbs_of_table_rules = notation.VERBS_OF_TABLE_RULES
-        self.actions_by_text = {}
         self.actions_by_id = []
         self.known_features = (SEVERAL_PLAYS.name,)
+        self.messages, self.notation, self.advisor = _Messages(), _Notation(), _Advisor()
 
     def new_table(self, players: int, rules: dict[str, str]) -> GinnyOTable:
         parsed = parse_rules(rules)
@@ -50,6 +49,8 @@ class GinnyO(Ruleset[GinnyOTable]):
     def features(self, table: GinnyOTable) -> list[str]:
         return [SEVERAL_PLAYS.name] if table.rules.several_plays else []
 
+
+class _Messages(Messages[GinnyOTable]):
     def read_state(self, written: bytes) -> GinnyOTable:
         return state.read_state(Reader(written))
 
@@ -71,6 +72,15 @@ class GinnyO(Ruleset[GinnyOTable]):
     def write_event(self, event: Event, viewer: Viewer) -> bytes:
         return messages.write_event(event, viewer)
 
+
+class _Notation(Notation[GinnyOTable]):
+    def __init__(self) -> None:
+        self.seat_keywords = notation.SEAT_KEYWORDS
+        self.chance_verbs = notation.CHANCE_VERBS
+        self.action_verbs = notation.ACTION_VERBS
+        self.verbs_of_table_rules = notation.VERBS_OF_TABLE_RULES
+        self.actions_by_text = {}
+
     def parse_action(self, verb: str, words: list[str]) -> Action:
         return notation.parse_action(verb, words)
 
@@ -88,23 +98,18 @@ class GinnyO(Ruleset[GinnyOTable]):
     def start_of_deal(self, events: list[Event]) -> int | None:
         return first_of(FirstChosen, events)
 
-    def suggest(self, message: Any, seat: int, choices: Callable[[int], list[Action]]) -> Action:
+
+class _Advisor(Advisor[GinnyOTable]):
+    def suggest(self, message: Any, seat: int, choices: Choices) -> Action:
         return bot.suggest(view.read_view(message, seat), seat, message.box_size)
 
-    def search(self, message: Any, seat: int, choices: Callable[[int], list[Action]]) -> Action:
+    def search(self, message: Any, seat: int, choices: Choices) -> Action:
         return appraise(view.read_view(message, seat), message.rack_sizes[:], None)[0].action
 
-    def appraise(
-        self, message: Any, seat: int, choices: Callable[[int], list[Action]], also: Action
-    ) -> list[Appraisal]:
+    def appraise(self, message: Any, seat: int, choices: Choices, also: Action) -> list[Appraisal]:
         return appraise(view.read_view(message, seat), message.rack_sizes[:], also)
 
-    def sample(self, message: Any, seat: int, stream: Stream) -> GinnyOTable:
-        return self.sample_after(message, seat, [], stream)
-
-    def sample_after(
-        self, message: Any, seat: int, events: list[Any], stream: Stream
-    ) -> GinnyOTable:
+    def sample(self, message: Any, seat: int, events: list[Any], stream: Stream) -> GinnyOTable:
         if message.revealed_racks:
             raise nothing_hidden()
         return hidden_tiles.sample(message, seat, events, stream)

@@ -1,11 +1,14 @@
 """Pepper as the engine sees it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
+from tablewright.games.advisor import Advisor, Choices
 from tablewright.games.appraisal import Appraisal
 from tablewright.games.cards import mask_of
 from tablewright.games.chance import Stream
+from tablewright.games.messages import Messages
+from tablewright.games.notation import Notation
 from tablewright.games.pepper import (
     bot,
     messages,
@@ -39,11 +42,8 @@ class Pepper(Ruleset[PepperTable]):
         self.default_player_count = 4
         self.has_hands = True
         self.table_rules = TABLE_RULES
-        self.seat_keywords = ("dealer", "hand")
-        self.chance_verbs = ()
-        self.action_verbs = notation.ACTION_VERBS
-        self.actions_by_text = notation.ACTIONS_BY_TEXT
         self.actions_by_id = BY_ID
+        self.messages, self.notation, self.advisor = _Messages(), _Notation(), _Advisor()
 
     def new_table(self, players: int, rules: dict[str, str]) -> PepperTable:
         return PepperTable(parse_rules(players, rules), players)
@@ -51,6 +51,8 @@ class Pepper(Ruleset[PepperTable]):
     def rules_of(self, table: PepperTable) -> dict[str, str]:
         return format_rules(table.rules)
 
+
+class _Messages(Messages[PepperTable]):
     def read_state(self, written: bytes) -> PepperTable:
         return state.read_state(Reader(written))
 
@@ -71,6 +73,14 @@ class Pepper(Ruleset[PepperTable]):
 
     def write_event(self, event: Event, viewer: Viewer) -> bytes:
         return messages.write_event(event, viewer)
+
+
+class _Notation(Notation[PepperTable]):
+    def __init__(self) -> None:
+        self.seat_keywords = ("dealer", "hand")
+        self.chance_verbs = ()
+        self.action_verbs = notation.ACTION_VERBS
+        self.actions_by_text = notation.ACTIONS_BY_TEXT
 
     def parse_action(self, verb: str, words: list[str]) -> Action:
         return notation.parse_action(verb, words)
@@ -94,16 +104,16 @@ class Pepper(Ruleset[PepperTable]):
             return Dealt(event.dealer, [hand & ~event.guessed for hand in event.hands])
         return event
 
-    def suggest(self, message: Any, seat: int, choices: Callable[[int], list[Action]]) -> Action:
+
+class _Advisor(Advisor[PepperTable]):
+    def suggest(self, message: Any, seat: int, choices: Choices) -> Action:
         legal = choices(2)  # Many moves are forced, and reading the view is most of a move's cost.
         return legal[0] if len(legal) == 1 else bot.suggest(view.read_view(message, seat), seat)
 
-    def search(self, message: Any, seat: int, choices: Callable[[int], list[Action]]) -> Action:
+    def search(self, message: Any, seat: int, choices: Choices) -> Action:
         return search.search(view.read_view(message, seat), seat)
 
-    def appraise(
-        self, message: Any, seat: int, choices: Callable[[int], list[Action]], also: Action
-    ) -> list[Appraisal]:
+    def appraise(self, message: Any, seat: int, choices: Choices, also: Action) -> list[Appraisal]:
         return search.appraise(view.read_view(message, seat), seat)
 
     def solve(self, table: PepperTable) -> list[tuple[Action, int]]:
@@ -115,7 +125,7 @@ class Pepper(Ruleset[PepperTable]):
             raise Refusal(Reason.WRONG_PHASE, "There is nothing to solve until trump is named.")
         return [(PLAY[card], tricks) for card, tricks in solver.solve(position_of(table))]
 
-    def sample(self, message: Any, seat: int, stream: Stream) -> PepperTable:
+    def sample(self, message: Any, seat: int, events: list[Any], stream: Stream) -> PepperTable:
         if message.revealed_hands:
             raise nothing_hidden()
         table = view.read_view(message, seat)

@@ -1,11 +1,12 @@
-"""Containing a plug-in's exceptions, and telling a time limit when its code runs."""
+"""Containing a plug-in's exceptions, and its endless loops."""
 
+from contextlib import AbstractContextManager
 from types import TracebackType
 from typing import Final
 
 from tablewright.games.plugins.data import BadData
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.processes.time_limit import TookTooLong
+from tablewright.processes.time_limit import TookTooLong, time_limit
 
 
 class BrokenPromise(Exception):
@@ -43,6 +44,6 @@ class Contained:
 _UNDER_WAY: Final[list[Contained]] = []
 
 
-def plugin_call() -> object:
-    """For `time_limit`: the call into a plug-in that is under way, if any."""
-    return next(iter(_UNDER_WAY), None)
+def limited_to(seconds: float) -> AbstractContextManager[None]:
+    """In the main thread, interrupt any one call into a plug-in that takes longer."""
+    return time_limit(seconds, lambda: next(iter(_UNDER_WAY), None))

@@ -2,12 +2,14 @@
 
 import inspect
 import re
+from importlib.metadata import EntryPoint
 from typing import Any, Final
 
 from tablewright import plugin
 from tablewright.games.plugins.moves import WORD
-from tablewright.games.plugins.ruleset import CHANCE, DEAL, PluginRuleset
-from tablewright.games.refusal import Refusal
+from tablewright.games.plugins.notation import CHANCE, DEAL
+from tablewright.games.plugins.ruleset import PluginRuleset
+from tablewright.games.refusal import Refusal, one_line, quote
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import MAX_PLAYERS
 
@@ -23,7 +25,25 @@ class BadPlugin(Exception):
     """Its message ends the sentence "The game is left out: ..."."""
 
 
-def rulesets_in(name: str, loaded: object) -> list[Ruleset[Any]]:
+def load_plugin(claimants: list[EntryPoint], is_name_taken: bool) -> list[Ruleset[Any]] | str:
+    """From all the entry points of one name: its versions, or a line that says why it is left out."""
+    name = claimants[0].name
+    try:
+        if is_name_taken:
+            raise BadPlugin("a built-in game has that name")
+        if len(claimants) > 1:
+            raise BadPlugin("two games may not have one name")
+        return _rulesets_in(name, claimants[0].load())
+    except (Exception, SystemExit) as error:
+        cause = str(error) if isinstance(error, BadPlugin) else f"{type(error).__name__}: {error}"
+    packages = sorted([each.dist.name if each.dist else each.module for each in claimants])
+    return (
+        f"The game {quote(name)} from {' and '.join(packages)} is left out: "
+        f"{one_line(cause).rstrip('. ')}."
+    )
+
+
+def _rulesets_in(name: str, loaded: object) -> list[Ruleset[Any]]:
     """From a `Table` class, or a list with one for each version of the rules. Oldest first."""
     games = list(loaded) if isinstance(loaded, list | tuple) else [loaded]
     rulesets = [_ruleset(name, game) for game in games]

@@ -28,7 +28,7 @@ _BURST_SECONDS: Final = limits.TOKEN_BURST * _SECONDS_A_CALL
 class Guests:
     def __init__(self, service: Service) -> None:
         self._service = service
-        longest_state = max(ruleset.state_room for ruleset in latest_rulesets().values())
+        longest_state = max(ruleset.messages.state_room for ruleset in latest_rulesets().values())
         self.max_request_bytes = limits.GUEST_REQUEST_BYTES + longest_state * 4 // 3
         self.unread_bytes = 0
         self._held: dict[tuple[str | None, str], list[CallInfo]] = {}

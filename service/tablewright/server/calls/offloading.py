@@ -114,7 +114,7 @@ class Offloader:
 
         This looks at no card, or a caller could learn from being shed what the action would draw.
         """
-        has_few_actions = bool(game.ruleset.actions_by_text)
+        has_few_actions = bool(game.ruleset.notation.actions_by_text)
         if not has_few_actions:
             self._after_moves.check_room()
 

@@ -12,8 +12,7 @@ from tablewright.match.table_actions import TableAction
 from tablewright.referee.keys.roles import Role
 from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.signed_match import SignedMatch
-from tablewright.v1.game_pb2 import State, View
-from tablewright.v1.plugin_pb2 import PluginView
+from tablewright.v1.game_pb2 import State
 from tablewright.v1.referee_pb2 import Include, SeatView, Update
 from tablewright.v1.table_pb2 import SeatClock
 from tablewright.wire.fields import Field
@@ -131,13 +130,13 @@ def _write(
         _SCORES.numbers(game.table.scores),
         _TURN.optional(game.turn()),
         b"" if game.outcome is None else _OUTCOME.data(write_outcome(game.outcome)),
-        _VIEW.data(_view(game, viewer, faults)),
+        _VIEW.data(write_view(game, viewer, faults)),
         _EVENTS.each(write_events(game.ruleset, events, witness)),
     ]
     for seat in extras.seats:
         its_viewer = viewer_at(game, seat)
         its_events = _SEATS_EVENTS.each(write_events(game.ruleset, events, its_viewer))
-        its_view = _SEATS_VIEW.data(_view(game, its_viewer, faults))
+        its_view = _SEATS_VIEW.data(write_view(game, its_viewer, faults))
         fields.append(_SEAT_VIEWS.data(its_view + its_events))
     return b"".join(fields)
 
@@ -154,22 +153,3 @@ def _write_table(match: Match) -> bytes:
     fields.append(_BOT_SEATS.numbers(match.bot_seats()))
     fields.append(_PAUSED.number(int(match.is_paused)))
     return b"".join(fields)
-
-
-def _view(game: Game, viewer: Viewer, faults: list[Refusal] | None) -> bytes:
-    try:
-        return write_view(game, viewer)
-    except Refusal as fault:
-        if faults is None or fault.reason is not Reason.PLUGIN_FAULT:
-            raise
-        faults.append(fault)
-    ruleset, table = game.ruleset, game.table
-    without_data = PluginView(
-        ruleset=ruleset.name,
-        rules_version=ruleset.version,
-        player_count=table.players,
-        table_rules=ruleset.rules_of(table),
-        scores=table.scores,
-        revealed=viewer.sees_all,
-    )
-    return View(seat=viewer.seat, plugin=without_data).SerializeToString(deterministic=True)

@@ -17,10 +17,9 @@ from enum import Enum
 from multiprocessing.connection import Connection
 from typing import Any, Final, NamedTuple, TypeVar, cast
 
-from tablewright.games.plugins.faults import plugin_call
+from tablewright.games.plugins.faults import limited_to
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.processes.orphans import die_with_parent
-from tablewright.processes.time_limit import time_limit
 from tablewright.referee.reasons import ServiceReason
 from tablewright.server.calls.limits import PLUGIN_SECONDS_ELSEWHERE
 from tablewright.server.observability.faults import FaultTrace, trace_of
@@ -129,7 +128,7 @@ def _serve(pipe: "Connection[Any, Any]") -> None:
     if sys.platform != "win32":
         os.nice(_NICENESS)  # With no core to spare, moves come first.
     # The parent may have gone.
-    with time_limit(PLUGIN_SECONDS_ELSEWHERE, plugin_call), suppress(EOFError, OSError):
+    with limited_to(PLUGIN_SECONDS_ELSEWHERE), suppress(EOFError, OSError):
         while True:
             pipe.send(_attempt(*pipe.recv()))
 

@@ -11,10 +11,9 @@ from prometheus_client import start_http_server
 
 from tablewright.command_line.server_keys import read_keys
 from tablewright.engine.rulesets import plugin_faults, plugin_rulesets
-from tablewright.games.plugins.faults import plugin_call
+from tablewright.games.plugins.faults import limited_to
 from tablewright.log.location import open_log
 from tablewright.processes.orphans import end_children
-from tablewright.processes.time_limit import time_limit
 from tablewright.referee.pacing import Pacer
 from tablewright.referee.running.referee import Referee
 from tablewright.referee.running.runner import Runner
@@ -59,7 +58,7 @@ def run_worker(
     with ExitStack() as stack:
         stack.callback(end_children)
         if plugin_rulesets():
-            stack.enter_context(time_limit(limits.PLUGIN_SECONDS, plugin_call))
+            stack.enter_context(limited_to(limits.PLUGIN_SECONDS))
         referee = None
         if settings.log is not None:
             store = stack.enter_context(open_log(settings.log, writable=True))
