@@ -1,5 +1,6 @@
-"""From schema 1 to schema 2, on both stores."""
+"""From earlier schemas to the latest, on both stores."""
 
+import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,6 +15,7 @@ from tablewright.log.postgres import schema as postgres_schema
 from tablewright.log.sqlite.moving import Destination, MovingSqliteStore
 from tablewright.log.values import StoredGame
 from tablewright.match.duties import Due, Duty
+from tests.compatibility.make import SETS, stored_log
 from tests.failures.bots import wait_until
 from tests.log import schema_1
 from tests.log.chains import SEED, after, contents, game_id, link
@@ -90,6 +92,17 @@ def test_a_released_server_that_is_still_running_can_write_no_more(log):
             with pytest.raises((sqlite3.Error, psycopg.Error), match="column"):
                 schema_1.append(old, 1, 10)
             assert (store.catalogue.count(), store.last(game_id(1)).position) == (9, 9)
+
+
+def test_a_server_of_schema_2_that_is_still_running_can_write_no_more(log, tmp_path):
+    files = shutil.copytree(SETS / "v2", tmp_path / "set")
+    stored = stored_log(files, "postgres" if is_postgres(log) else "sqlite")
+    with opened(stored) as old:
+        old.insert("entries", (game_id(1), 0, b"", b"", b"", 2))
+        open_log(str(stored), writable=True).close()
+        with pytest.raises((sqlite3.Error, psycopg.Error), match="a later release has upgraded"):
+            old.insert("entries", (game_id(1), 1, b"", b"", b"", 2))
+    assert edit(stored, "SELECT count(*) FROM snapshots") == [(0,)]
 
 
 def test_a_migration_that_fails_halfway_leaves_schema_1_and_can_be_repeated(log):

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Final, NamedTuple
 
 from tablewright.log.postgres.listener import CHANNEL
-from tablewright.log.postgres.schema import DURABLY, REPLICATED
+from tablewright.log.postgres.schema import DURABLY, REPLICATED, SCHEMA_VERSION
 from tablewright.log.values import Append, Derived, Identity, StoredGame
 from tablewright.record.chain import Link
 from tablewright.record.snapshots import Snapshot
@@ -23,14 +23,14 @@ _REPLACING_SNAPSHOT: Final = (
     "ON CONFLICT (game_id, position) DO UPDATE SET content = excluded.content"
 )
 
-_CREATE: Final = """
+_CREATE: Final = f"""
     WITH ours AS (SELECT FROM tablewright.identity WHERE log_id = %(log_id)b),
     game AS (
         INSERT INTO tablewright.games
         SELECT %(game_id)s::text, %(created_ms)s::bigint, %(seed)b::bytea, %(owner)s::text
         FROM ours ON CONFLICT DO NOTHING RETURNING game_id
     ), entries AS (
-        INSERT INTO tablewright.entries SELECT *, 2 FROM game, unnest(
+        INSERT INTO tablewright.entries SELECT *, {SCHEMA_VERSION} FROM game, unnest(
             %(positions)b::integer[], %(entries)b::bytea[], %(signatures)b::bytea[], %(hashes)b::bytea[]
         )
     )"""
@@ -71,9 +71,9 @@ _ENTRIES: Final = _Part(
         "hash bytea",
         "previous bytea",
     ),
-    """inserted AS (
+    f"""inserted AS (
         INSERT INTO tablewright.entries
-        SELECT game_id, position, entry, signature, hash, 2 FROM batch
+        SELECT game_id, position, entry, signature, hash, {SCHEMA_VERSION} FROM batch
         WHERE previous = (
             SELECT hash FROM tablewright.entries
             WHERE game_id = batch.game_id AND position = batch.position - 1

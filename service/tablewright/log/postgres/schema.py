@@ -75,6 +75,14 @@ _MIGRATIONS: Final = [
 ]
 SCHEMA_VERSION: Final = len(_MIGRATIONS)
 
+# A CHECK would refuse the older rows too, when they are copied to a subscriber.
+_STOP_OLD_SERVERS: Final = f"""
+    CREATE OR REPLACE FUNCTION tablewright.stop_old_servers() RETURNS trigger LANGUAGE plpgsql
+        AS $$BEGIN RAISE 'a later release has upgraded the log'; END$$;
+    DROP TRIGGER IF EXISTS stop_old_servers ON tablewright.entries;
+    CREATE TRIGGER stop_old_servers BEFORE INSERT ON tablewright.entries FOR EACH ROW
+        WHEN (NEW.schema_version < {SCHEMA_VERSION}) EXECUTE FUNCTION tablewright.stop_old_servers()"""
+
 IS_ID: Final = "coalesce(game_id ~ '^[0-9a-f]+$' AND length(game_id) = 32, false)"
 
 DURABLY: Final = """CASE current_setting('synchronous_commit')
@@ -140,6 +148,8 @@ def migrate(connection: Connection, location: str) -> Identity:
         connection.execute(
             "INSERT INTO tablewright.identity VALUES (%s, %s, 0)", (identity.log_id, identity.salt)
         )
+    else:
+        connection.execute(_STOP_OLD_SERVERS)
     allow_updating_identity(connection)
     connection.execute("UPDATE tablewright.identity SET schema_version = %s", (SCHEMA_VERSION,))
     return identity

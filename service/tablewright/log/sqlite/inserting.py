@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Final, NamedTuple
 
+from tablewright.log.sqlite.schema import SCHEMA_VERSION
 from tablewright.log.values import Append, Derived, StoredGame
 from tablewright.record.chain import Link
 from tablewright.record.snapshots import Snapshot
@@ -25,7 +26,8 @@ _VIEW_AND_TRIGGER: Final = f"""
     CREATE TEMP TRIGGER append INSTEAD OF INSERT ON appends
     WHEN NOT EXISTS (SELECT 1 FROM entries WHERE game_id = NEW.game_id AND position = NEW.position)
     BEGIN
-        INSERT INTO entries VALUES (NEW.game_id, NEW.position, NEW.entry, NEW.signature, NEW.hash, 2);
+        INSERT INTO entries VALUES (NEW.game_id, NEW.position, NEW.entry, NEW.signature, NEW.hash,
+            {SCHEMA_VERSION});
         REPLACE INTO due SELECT NEW.game_id, NEW.position, NEW.duty, NEW.time_ms, 0 WHERE NEW.duty;
         DELETE FROM due WHERE NEW.clears_due AND game_id = NEW.game_id;
         REPLACE INTO snapshots SELECT NEW.game_id, NEW.position, NEW.snapshot
@@ -84,7 +86,9 @@ def insert_game(
 ) -> bool:
     if not writer.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?)", game).rowcount:
         return False
-    writer.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, 2)", map(_row, links))
+    writer.executemany(
+        f"INSERT INTO entries VALUES (?, ?, ?, ?, ?, {SCHEMA_VERSION})", map(_row, links)
+    )
     if due := derived.due:
         row = game.game_id, links[-1].position, int(due.duty), due.time_ms
         writer.execute("REPLACE INTO due VALUES (?, ?, ?, ?, 0)", row)
@@ -105,7 +109,7 @@ def _compare_and_append(rows: int, *, entries_only: bool) -> str:
     columns = ", ".join(f"column{number}" for number in range(2, width + 1))
     row = f"({', '.join('?' * width)})"
     insert = (
-        f"INSERT OR IGNORE INTO entries SELECT {columns}, 2"
+        f"INSERT OR IGNORE INTO entries SELECT {columns}, {SCHEMA_VERSION}"
         if entries_only
         else f"INSERT INTO appends SELECT {columns}"
     )

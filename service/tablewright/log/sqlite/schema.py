@@ -62,6 +62,8 @@ MIGRATIONS: Final = [
             content BLOB NOT NULL,
             PRIMARY KEY (game_id, position)
         )""",
+        """CREATE TRIGGER stop_old_servers BEFORE INSERT ON entries WHEN NEW.schema_version < 3
+        BEGIN SELECT RAISE(ABORT, 'a later release has upgraded the log'); END""",
     ],
 ]
 SCHEMA_VERSION: Final = len(MIGRATIONS)
