@@ -401,7 +401,7 @@ type DealChance struct {
 	// Up to 64 bytes.
 	Seed []byte `protobuf:"bytes,1,opt,name=seed,proto3" json:"seed,omitempty"`
 	// How often deals or draws have been made: at the start, or after an action.
-	Deals         uint32 `protobuf:"varint,2,opt,name=deals,proto3" json:"deals,omitempty"`
+	Deals         int32 `protobuf:"varint,2,opt,name=deals,proto3" json:"deals,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -443,7 +443,7 @@ func (x *DealChance) GetSeed() []byte {
 	return nil
 }
 
-func (x *DealChance) GetDeals() uint32 {
+func (x *DealChance) GetDeals() int32 {
 	if x != nil {
 		return x.Deals
 	}
@@ -1174,7 +1174,7 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\n" +
 	"DealChance\x12\x12\n" +
 	"\x04seed\x18\x01 \x01(\fR\x04seed\x12\x14\n" +
-	"\x05deals\x18\x02 \x01(\rR\x05deals\"7\n" +
+	"\x05deals\x18\x02 \x01(\x05R\x05deals\"7\n" +
 	"\x06Script\x12-\n" +
 	"\x06events\x18\x01 \x03(\v2\x15.tablewright.v1.EventR\x06events\"\x86\x03\n" +
 	"\x06Action\x12\x14\n" +

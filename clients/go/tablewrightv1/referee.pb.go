@@ -872,7 +872,8 @@ type CreateGameRequest struct {
 	// The game: "pepper", "ginny-o" or another name from ListRulesets.
 	Ruleset string `protobuf:"bytes,1,opt,name=ruleset,proto3" json:"ruleset,omitempty"`
 	// The players' names in seat order: up to 64 characters each. They must differ in more than letter
-	// case, spacing and the kind of apostrophe.
+	// case, spacing and the kind of apostrophe. A name is signed into a refereed game's record, and can
+	// never be erased from it.
 	Players []string `protobuf:"bytes,2,rep,name=players,proto3" json:"players,omitempty"`
 	// The number of players, if their names do not matter. With neither, the game's default.
 	PlayerCount int32 `protobuf:"varint,3,opt,name=player_count,json=playerCount,proto3" json:"player_count,omitempty"`

@@ -6,7 +6,7 @@ from typing import Any, Final
 from google.protobuf.message import DecodeError, EncodeError
 
 from tablewright.engine.chance import ByDeal, ByMove, Scripted
-from tablewright.engine.game import Game, Outcome, outcome_of
+from tablewright.engine.game import MAX_POSITION, Game, Outcome, outcome_of
 from tablewright.engine.players import check_names
 from tablewright.engine.rulesets import ruleset_of_state
 from tablewright.engine.views import write_events, write_outcome
@@ -116,8 +116,8 @@ def _read_game(message: Reader, version: int, names: list[str]) -> Game:
 
 
 def _read_by_deal(message: DealChance, position: int) -> ByDeal:
-    if message.deals > position + 1:
-        raise impossible_state(f"it has dealt {message.deals} times in {position} actions")
+    if not 0 <= message.deals <= min(position + 1, MAX_POSITION - 1):
+        raise impossible_state(f"it cannot have dealt {message.deals} times in {position} actions")
     return ByDeal(message.seed, message.deals)
 
 

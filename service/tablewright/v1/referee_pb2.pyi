@@ -556,7 +556,8 @@ class CreateGameRequest(_message.Message):
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The players' names in seat order: up to 64 characters each. They must differ in more than letter
-        case, spacing and the kind of apostrophe.
+        case, spacing and the kind of apostrophe. A name is signed into a refereed game's record, and can
+        never be erased from it.
         """
 
     @_builtins.property

@@ -524,7 +524,8 @@ export type CreateGameRequest = Message<"tablewright.v1.CreateGameRequest"> & {
 
   /**
    * The players' names in seat order: up to 64 characters each. They must differ in more than letter
-   * case, spacing and the kind of apostrophe.
+   * case, spacing and the kind of apostrophe. A name is signed into a refereed game's record, and can
+   * never be erased from it.
    *
    * @generated from field: repeated string players = 2;
    */
