@@ -1,4 +1,4 @@
-"""The steps that the harness takes itself. Each public method is one, as the README lists them."""
+"""The steps that the harness takes itself. Each public method is one."""
 
 import json
 import sqlite3
@@ -116,9 +116,11 @@ class Stagehand:
         return {"actions": actions, "paged": pages > 1}
 
     def bury_game(self):
+        """A game's `id`, and a `request` that lists it after an empty page."""
         return _buried_game(self._server)
 
     def find_disagreement(self):
+        """An open `state` in which the two bots differ, and the `quick` and the `strong` action."""
         return _disagreement()
 
     def lowest(self, scores):
@@ -128,6 +130,8 @@ class Stagehand:
         assert all(least <= value <= most for value in values), values
 
     def hold_stream(self, game):
+        """Take up one of the server's streams, until `release_stream`."""
+
         def is_held():
             request = pb.WatchGameRequest(game_id=game["gameId"], token=game["tokens"]["host"])
             self._held = self._server.stub.WatchGame(request)
@@ -185,6 +189,7 @@ class Stagehand:
     # The proxy
 
     def fail(self, method, times=1, **fault):
+        """Have the proxy fail the next attempts at a method, as a `Fault` says."""
         self._proxy.faults[method].extend([Fault(**fault)] * times)
 
     def drop_receipts(self):

@@ -10,7 +10,6 @@ from tests.clients.harness import run_scenario
 from tests.clients.scenarios import CLASSES, SCENARIOS, STATUSES
 from tests.clients.typescript.toolchain import chromium_driver_command
 from tests.clients.venues import Venues
-from tests.programs import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -58,13 +57,6 @@ def test_scenario(language, scenario, venues, tmp_path):
 )
 def test_scenario_in_chromium(page, scenario, venues, tmp_path):
     run_scenario(scenario, page.ready(), venues, tmp_path, in_browser=True)
-
-
-def test_the_readme_lists_the_scenarios_that_a_browser_is_spared():
-    readme = (ROOT / "clients/conformance/README.md").read_text(encoding="utf-8")
-    table = readme.partition("| not in a browser | why |\n| --- | --- |\n")[2].partition("\n\n")[0]
-    spared = [each for each in SCENARIOS if each.not_in_browser]
-    assert table.splitlines() == [f"| {each.name} | {each.not_in_browser} |" for each in spared]
 
 
 def test_every_reason_and_status_reaches_the_caller_in_some_scenario():

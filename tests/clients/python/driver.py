@@ -74,7 +74,7 @@ def known_parts(handle):
 
 
 class Driver:
-    """A method for each command."""
+    """A method for each command. These define the commands for the drivers in every language."""
 
     def __init__(self, client_type):
         self.client_type = client_type
