@@ -21,11 +21,6 @@ def test_each_reason_has_the_status_that_its_comment_promises():
     assert promised == {reason.name: status_of(reason).name for reason in reasons}
 
 
-def test_the_replies_that_are_written_by_the_same_code_number_their_fields_alike():
-    def numbers(field, *messages):
-        return {message.DESCRIPTOR.fields_by_name[field].number for message in messages}
-
-    updates = [pb.ApplyResponse, pb.ApplyResult, pb.CreateGameResponse, pb.GetViewResponse]
-    proofs = [pb.ListLegalActionsResponse, pb.SuggestActionResponse, pb.GetRecordResponse]
-    assert numbers("update", *updates, pb.GetGameResponse, pb.WatchGameResponse) == {1}
-    assert (numbers("commitment", *proofs), numbers("receipt", *proofs)) == ({2}, {3})
+def test_an_apply_response_can_stand_for_an_apply_result():
+    response = pb.ApplyResponse(update=pb.Update(position=1))
+    assert pb.ApplyResult.FromString(response.SerializeToString()).update == response.update

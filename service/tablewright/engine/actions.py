@@ -11,18 +11,17 @@ from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import MAX_ACTION_LENGTH, Action
 from tablewright.v1 import game_pb2
-from tablewright.wire.fields import Field, fields_of
+from tablewright.wire import writers
 
 _PLAIN: Final = re.compile("[A-Za-z0-9@= ]*")
-_MOVES: Final = fields_of(game_pb2.Action, "kind")
-_RESIGN: Final = Field(game_pb2.Action, "resign").data(b"")
-_TEXT: Final = Field(game_pb2.Action, "text")
-_ABORT: Final = Field(game_pb2.Action, "abort").data(b"")
 _IN_ANY_GAME: Final = {"resign": RESIGN, "abort": ABORT}
 
 
-def _encoded(ruleset: Ruleset[Any], action: Action) -> bytes:
-    return _MOVES[ruleset.field].data(ruleset.messages.write_action(action))
+def write_action(ruleset: Ruleset[Any], action: Action) -> bytes:
+    """Two actions are the same exactly if these bytes are."""
+    if action is RESIGN or action is ABORT:
+        return writers.action("resign" if action is RESIGN else "abort", b"")
+    return writers.action(ruleset.field, ruleset.messages.write_action(action))
 
 
 _LISTED: Final = {
@@ -30,8 +29,8 @@ _LISTED: Final = {
         encoded: action
         for action in ruleset.actions_by_id
         for encoded in (
-            _encoded(ruleset, action),
-            _TEXT.text(ruleset.notation.format_action(action)),
+            write_action(ruleset, action),
+            game_pb2.Action(text=ruleset.notation.format_action(action)).SerializeToString(),
         )
     }
     for ruleset in BUILT_IN
@@ -64,15 +63,6 @@ def read_action(ruleset: Ruleset[Any], message: game_pb2.Action) -> Action:
     raise Refusal(
         Reason.WRONG_GAME, f"This is a game of {ruleset.title}, but the action is `{kind}`."
     )
-
-
-def write_action(ruleset: Ruleset[Any], action: Action) -> bytes:
-    """Two actions are the same exactly if these bytes are."""
-    if action is RESIGN:
-        return _RESIGN
-    if action is ABORT:
-        return _ABORT
-    return _encoded(ruleset, action)
 
 
 def parse_action(ruleset: Ruleset[Any], text: str) -> Action:

@@ -14,9 +14,8 @@ from tablewright.games.refusal import Reason, Refusal, nothing_hidden, quote
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import Action, Viewer
 from tablewright.v1.game_pb2 import Event, View
-from tablewright.v1.referee_pb2 import LegalAction, LegalActions
 from tablewright.v1.table_pb2 import BOT_LEVEL_STRONG, BotLevel
-from tablewright.wire.fields import Field
+from tablewright.wire import writers
 
 DEFAULT_PAGE_SIZE: Final = 100
 MAX_PAGE_SIZE: Final = 1000
@@ -24,12 +23,6 @@ MAX_PAGE_SIZE: Final = 1000
 QUICK: Final = "quick"
 STRONG: Final = "strong"
 LEVELS: Final = (QUICK, STRONG)
-
-_ACTIONS: Final = Field(LegalActions, "actions")
-_NEXT_PAGE_TOKEN: Final = Field(LegalActions, "next_page_token")
-_ACTION: Final = Field(LegalAction, "action")
-_TEXT: Final = Field(LegalAction, "text")
-_POINTS: Final = Field(LegalAction, "points")
 
 
 def write_legal_actions(game: Game, page_size: int = 0, page_token: str = "") -> bytes:
@@ -49,19 +42,16 @@ def write_legal_actions(game: Game, page_size: int = 0, page_token: str = "") ->
         if refusal.reason is Reason.PLUGIN_FAULT:
             raise
         raise Refusal(Reason.MALFORMED_REQUEST, "The page token is not from this state.") from None
-    page = _ACTIONS.each([_write_legal_action(game, action) for action in actions[:size]])
-    if len(actions) <= size:
-        return page
-    return page + _NEXT_PAGE_TOKEN.text(format_action(game.ruleset, actions[size - 1]))
+    page = [_write_legal_action(game, action) for action in actions[:size]]
+    token = format_action(game.ruleset, actions[size - 1]) if len(actions) > size else ""
+    return writers.legal_actions(actions=page, next_page_token=token)
 
 
 def _write_legal_action(game: Game, action: Action) -> bytes:
-    return b"".join(
-        [
-            _ACTION.data(write_action(game.ruleset, action)),
-            _TEXT.text(format_action(game.ruleset, action)),
-            _POINTS.number(game.table.points(action)),
-        ]
+    return writers.legal_action(
+        action=write_action(game.ruleset, action),
+        text=format_action(game.ruleset, action),
+        points=game.table.points(action),
     )
 
 

@@ -1,7 +1,7 @@
 """The `OpenState` message: a whole game, which a caller may have built and so is always checked."""
 
 from collections.abc import Iterable
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 from google.protobuf.message import DecodeError, EncodeError
 
@@ -15,45 +15,37 @@ from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import ABORTED, ALL_SEEING, RESIGNED, TIMED_OUT, Event, Table
 from tablewright.v1 import game_pb2
 from tablewright.v1.game_pb2 import DealChance, OpenState
-from tablewright.wire.fields import Field, fields_of
-from tablewright.wire.reader import Reader
+from tablewright.wire import readers, writers
 
 MAX_SCRIPT_EVENTS: Final = 2000
 
-_RULES_VERSION: Final = Field(OpenState, "rules_version")
-_POSITION: Final = Field(OpenState, "position")
-_PLAYERS: Final = Field(OpenState, "players")
-_SEED: Final = Field(OpenState, "seed")
-_SCRIPT: Final = Field(OpenState, "script")
-_SCRIPT_EVENTS: Final = Field(game_pb2.Script, "events")
-_OUTCOME: Final = Field(OpenState, "outcome")
-_BY_DEAL: Final = Field(OpenState, "by_deal")
-_TABLES: Final = fields_of(OpenState, "game")
+_LAST_POSITION: Final = 2**31 - 1
+"""The most that the field holds, so no action could follow."""
+_GAMES: Final = [arm.name for arm in OpenState.DESCRIPTOR.oneofs_by_name["game"].fields]
 _LOSSES: Final = {ending.number: ending for ending in (RESIGNED, TIMED_OUT)}
 
 
 def write_state(game: Game) -> bytes:
-    ruleset, chance, by_move_or_script, by_deal = game.ruleset, game.chance, b"", b""
-    if isinstance(chance, ByDeal):
-        by_deal = _BY_DEAL.data(
-            DealChance(seed=chance.reveal(), deals=chance.deals).SerializeToString()
-        )
-    elif isinstance(chance, Scripted):
-        events = write_events(ruleset, chance.events, ALL_SEEING)
-        by_move_or_script = _SCRIPT.data(_SCRIPT_EVENTS.each(events))
-    else:
-        by_move_or_script = _SEED.data(chance.reveal())
-    return b"".join(
-        [
-            _RULES_VERSION.number(ruleset.version),
-            _POSITION.number(game.position),
-            _PLAYERS.texts(game.given_names),
-            by_move_or_script,
-            b"" if game.outcome is None else _OUTCOME.data(write_outcome(game.outcome)),
-            by_deal,
-            _TABLES[ruleset.field].data(ruleset.messages.write_state(game.table)),
-        ]
+    ruleset = game.ruleset
+    return writers.open_state(
+        rules_version=ruleset.version,
+        position=game.position,
+        players=game.given_names,
+        chance=_write_chance(game),
+        outcome=None if game.outcome is None else write_outcome(game.outcome),
+        game=(ruleset.field, ruleset.messages.write_state(game.table)),
     )
+
+
+def _write_chance(game: Game) -> tuple[Literal["seed", "script", "by_deal"], bytes]:
+    chance = game.chance
+    if isinstance(chance, ByDeal):
+        return "by_deal", DealChance(seed=chance.reveal(), deals=chance.deals).SerializeToString()
+    if isinstance(chance, Scripted):
+        events = write_events(game.ruleset, chance.events, ALL_SEEING)
+        script = game_pb2.Script(events=map(game_pb2.Event.FromString, events))
+        return "script", script.SerializeToString()
+    return "seed", chance.reveal()
 
 
 def read_state(message: OpenState) -> Game:
@@ -79,12 +71,8 @@ def read_own_state(written: bytes) -> Game:
 
 def read_written_state(written: bytes) -> Game:
     """From bytes that `write_state` or the protobuf library has written."""
-    message = Reader(written)
-    version, position = message.number(_RULES_VERSION), message.number(_POSITION)
-    names, seed = message.texts(_PLAYERS), message.data(_SEED)
-    script, outcome = message.data(_SCRIPT), message.data(_OUTCOME)
-    by_deal = message.data(_BY_DEAL)
-    game = _read_game(message, version or 1, names)
+    state = readers.OpenState(written)
+    game, names, position = _read_game(state), state.players, state.position
     table = game.table
 
     if names:
@@ -93,25 +81,28 @@ def read_written_state(written: bytes) -> Game:
         check_names(names)
     if position < 0:
         raise impossible_state("its position is negative")
+    if position == _LAST_POSITION:
+        raise impossible_state("its position is too high to count on from")
     game.position = position
-    if seed is not None:
-        game.chance = ByMove(seed)
-    if script is not None:
-        game.chance = read_script(game.ruleset, game_pb2.Script.FromString(script))
-    if by_deal is not None:
-        game.chance = _read_by_deal(DealChance.FromString(by_deal), position)
-    if outcome is not None:
-        game.outcome = _read_outcome(table, game_pb2.Outcome.FromString(outcome))
+    if state.seed is not None:
+        game.chance = ByMove(state.seed)
+    if state.script is not None:
+        game.chance = read_script(game.ruleset, game_pb2.Script.FromString(state.script))
+    if state.by_deal is not None:
+        game.chance = _read_by_deal(DealChance.FromString(state.by_deal), position)
+    if state.outcome is not None:
+        game.outcome = _read_outcome(table, game_pb2.Outcome.FromString(state.outcome))
     elif table.turn() is None:
         raise impossible_state("no seat is to move, and yet it has no outcome")
     return game
 
 
-def _read_game(message: Reader, version: int, names: list[str]) -> Game:
-    for name, field in _TABLES.items():
-        if (arm := message.data(field)) is not None:
-            ruleset = ruleset_of_state(name, arm, version)
-            return Game(ruleset, ruleset.messages.read_state(arm), names)
+def _read_game(state: readers.OpenState) -> Game:
+    for name in _GAMES:
+        arm: bytes | None = getattr(state, name)
+        if arm is not None:
+            ruleset = ruleset_of_state(name, arm, state.rules_version or 1)
+            return Game(ruleset, ruleset.messages.read_state(arm), state.players)
     raise impossible_state("it holds no game")
 
 
@@ -124,7 +115,7 @@ def _read_by_deal(message: DealChance, position: int) -> ByDeal:
 def read_script(ruleset: Ruleset[Any], script: game_pb2.Script) -> Scripted:
     if len(script.events) > MAX_SCRIPT_EVENTS:
         raise Refusal(Reason.LIMIT_EXCEEDED, f"A script has at most {MAX_SCRIPT_EVENTS} events.")
-    if not all(event.HasField(ruleset.field) for event in script.events):  # type: ignore[arg-type]
+    if not all(event.HasField(ruleset.field) for event in script.events):
         raise Refusal(
             Reason.WRONG_GAME, f"The script holds an event that is not {ruleset.title}'s."
         )

@@ -36,7 +36,9 @@ BUILT_IN: Final[list[Ruleset[Any]]] = sorted(
 GAME_FEATURES: Final = frozenset([PLUGINS]).union(*[each.known_features for each in BUILT_IN])
 """All that any ruleset's `features` can name."""
 
-_BUILT_IN_BY_FIELD: Final = {ruleset.field: ruleset for ruleset in BUILT_IN}
+_BUILT_IN_BY_FIELD: Final[dict[str, Ruleset[Any]]] = {
+    ruleset.field: ruleset for ruleset in BUILT_IN
+}
 _BUILT_IN_NAMES: Final = {_spelling(ruleset.name) for ruleset in BUILT_IN}
 
 

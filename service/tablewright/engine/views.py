@@ -1,22 +1,13 @@
 """Any game's `View`, `Event` and `Outcome` messages: all that a caller is told of the table."""
 
-from typing import Any, Final
+from typing import Any
 
 from tablewright.engine.game import Game, Outcome
 from tablewright.games.refusal import Refusal
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import Event, Viewer
 from tablewright.v1 import game_pb2
-from tablewright.wire.fields import Field, fields_of
-
-_SEAT: Final = Field(game_pb2.View, "seat")
-_VIEWS: Final = fields_of(game_pb2.View, "game")
-_EVENTS: Final = fields_of(game_pb2.Event, "kind")
-_ENDED: Final = Field(game_pb2.Event, "ended")
-_ENDING: Final = Field(game_pb2.Outcome, "ending")
-_WINNERS: Final = Field(game_pb2.Outcome, "winners")
-_RESIGNED_SEAT: Final = Field(game_pb2.Outcome, "resigned_seat")
-_PLUGIN_ENDING: Final = Field(game_pb2.Outcome, "plugin_ending")
+from tablewright.wire import writers
 
 
 def viewer_at(game: Game, seat: int | None) -> Viewer:
@@ -33,13 +24,13 @@ def write_view(game: Game, viewer: Viewer, faults: list[Refusal] | None = None) 
             raise
         faults.append(fault)
         view = game.ruleset.messages.write_bare_view(game.table, viewer)
-    return _SEAT.optional(viewer.seat) + _VIEWS[game.ruleset.field].data(view)
+    return writers.view(seat=viewer.seat, game=(game.ruleset.field, view))
 
 
 def write_event(ruleset: Ruleset[Any], event: Event, viewer: Viewer) -> bytes:
     if isinstance(event, Outcome):
-        return _ENDED.data(write_outcome(event))
-    return _EVENTS[ruleset.field].data(ruleset.messages.write_event(event, viewer))
+        return writers.event("ended", write_outcome(event))
+    return writers.event(ruleset.field, ruleset.messages.write_event(event, viewer))
 
 
 def write_events(ruleset: Ruleset[Any], events: list[Event], viewer: Viewer) -> list[bytes]:
@@ -47,11 +38,9 @@ def write_events(ruleset: Ruleset[Any], events: list[Event], viewer: Viewer) -> 
 
 
 def write_outcome(outcome: Outcome) -> bytes:
-    return b"".join(
-        [
-            _ENDING.number(outcome.ending.number),
-            _WINNERS.numbers(outcome.winners),
-            _RESIGNED_SEAT.optional(outcome.resigned_seat),
-            _PLUGIN_ENDING.text(outcome.ending.code),
-        ]
-    )
+    return game_pb2.Outcome(
+        ending=game_pb2.Ending.ValueType(outcome.ending.number),
+        winners=outcome.winners,
+        resigned_seat=outcome.resigned_seat,
+        plugin_ending=outcome.ending.code,
+    ).SerializeToString()

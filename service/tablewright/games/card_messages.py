@@ -1,36 +1,16 @@
 """The `Cards` message, which holds a hand or a rack."""
 
-from typing import Final
-
-from tablewright.games.cards import Card, Cards
-from tablewright.v1 import cards_pb2
-from tablewright.wire.fields import Field
-from tablewright.wire.reader import Reader
-from tablewright.wire.writer import Writer
-
-_CARDS: Final = Field(cards_pb2.Cards, "cards")
+from tablewright.games.cards import Card, Cards, cards_in
+from tablewright.wire import readers, writers
 
 
-def write_cards(cards: list[Card]) -> bytes:
-    return _CARDS.numbers(cards)
+def write_hands(hands: list[Cards]) -> list[bytes]:
+    return [writers.cards(cards=cards_in(hand)) for hand in hands]
 
 
-def write_hands(out: Writer, field: Field, hands: list[Cards]) -> None:
-    for hand in hands:
-        start = out.begin(field)
-        out.cards(_CARDS, hand)
-        out.end(start)
+def write_racks(racks: list[list[Card]]) -> list[bytes]:
+    return [writers.cards(cards=rack) for rack in racks]
 
 
-def write_racks(out: Writer, field: Field, racks: list[list[Card]]) -> None:
-    for rack in racks:
-        start = out.begin(field)
-        out.numbers(_CARDS, rack)
-        out.end(start)
-
-
-def read_piles(message: Reader, field: Field) -> list[list[Card]]:
-    piles = []
-    while (pile := message.message(field)) is not None:
-        piles.append(pile.numbers(_CARDS))
-    return piles
+def read_piles(piles: list[bytes]) -> list[list[Card]]:
+    return [readers.Cards(pile).cards for pile in piles]

@@ -1,7 +1,7 @@
 """All that the engine needs from a game: its facts and its table, and a part for each other job."""
 
 from abc import ABC, abstractmethod
-from typing import Final, Generic
+from typing import Final, Generic, Literal
 
 from tablewright.games.advisor import Advisor
 from tablewright.games.messages import Messages
@@ -24,7 +24,7 @@ class Ruleset(ABC, Generic[GameTable]):
     name: str
     title: str
     version: int
-    field: str
+    field: Literal["pepper", "ginny_o", "plugin"]
     """The game's field in the oneofs of `game.proto`."""
     player_counts: tuple[int, ...]
     default_player_count: int

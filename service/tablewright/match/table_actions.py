@@ -7,16 +7,9 @@ from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import Action
 from tablewright.v1 import game_pb2, table_pb2
-from tablewright.wire.fields import Field, fields_of
 
 TABLE_ACTIONS: Final = "table_actions"
 """The feature that a game's first such entry needs."""
-
-_TABLE: Final = Field(game_pb2.Action, "table")
-_KINDS: Final = fields_of(table_pb2.TableAction, "kind")
-_TIME_MS: Final = Field(table_pb2.TableAction.GiveTime, "time_ms")
-_OUTAGE_MS: Final = Field(table_pb2.TableAction.Outage, "time_ms")
-_REQUEST_HASH: Final = Field(table_pb2.TableAction.TokenReplaced, "request_hash")
 
 
 class TableAction(Action):
@@ -24,11 +17,12 @@ class TableAction(Action):
         self.kind = kind
         """Its arm of the message `TableAction`."""
 
-    def write(self) -> bytes:
-        return _KINDS[self.kind].data(self.write_fields())
+    def message(self) -> table_pb2.TableAction:
+        arm: dict[str, Any] = {self.kind: self.fields()}
+        return table_pb2.TableAction(**arm)
 
-    def write_fields(self) -> bytes:
-        return b""
+    def fields(self) -> dict[str, object]:
+        return {}
 
 
 class GiveTime(TableAction):
@@ -36,8 +30,8 @@ class GiveTime(TableAction):
         super().__init__("give_time")
         self.time_ms = time_ms
 
-    def write_fields(self) -> bytes:
-        return _TIME_MS.number(self.time_ms)
+    def fields(self) -> dict[str, object]:
+        return {"time_ms": self.time_ms}
 
 
 class Outage(TableAction):
@@ -45,8 +39,8 @@ class Outage(TableAction):
         super().__init__("outage")
         self.time_ms = time_ms
 
-    def write_fields(self) -> bytes:
-        return _OUTAGE_MS.number(self.time_ms)
+    def fields(self) -> dict[str, object]:
+        return {"time_ms": self.time_ms}
 
 
 class TokenReplaced(TableAction):
@@ -54,8 +48,8 @@ class TokenReplaced(TableAction):
         super().__init__("token_replaced")
         self.request_hash = request_hash
 
-    def write_fields(self) -> bytes:
-        return _REQUEST_HASH.data(self.request_hash)
+    def fields(self) -> dict[str, object]:
+        return {"request_hash": self.request_hash}
 
 
 LEAVE: Final = TableAction("leave")
@@ -82,7 +76,7 @@ def read_any_action(ruleset: Ruleset[Any], message: game_pb2.Action) -> Action:
 def write_any_action(ruleset: Ruleset[Any], action: Action) -> bytes:
     """Two actions are the same exactly if these bytes are."""
     if isinstance(action, TableAction):
-        return _TABLE.data(action.write())
+        return game_pb2.Action(table=action.message()).SerializeToString()
     return write_action(ruleset, action)
 
 

@@ -1,7 +1,5 @@
 """Writing `Entry` messages, and playing them back through the rules."""
 
-from typing import Final
-
 from google.protobuf.message import DecodeError
 
 from tablewright.engine.actions import listed_action
@@ -18,71 +16,43 @@ from tablewright.match.seating import new_seating
 from tablewright.match.table_actions import read_any_action, write_any_action
 from tablewright.v1.game_pb2 import Action, Setup
 from tablewright.v1.log_pb2 import Entry
-from tablewright.wire.fields import Field
-from tablewright.wire.reader import Reader
-
-_GAME_ID: Final = Field(Entry, "game_id")
-_POSITION: Final = Field(Entry, "position")
-_PREVIOUS_HASH: Final = Field(Entry, "previous_hash")
-_KEY_ID: Final = Field(Entry, "key_id")
-_SALT: Final = Field(Entry, "salt")
-_TIME_MS: Final = Field(Entry, "time_ms")
-_SETUP: Final = Field(Entry, "setup")
-_COMMITMENT: Final = Field(Entry, "commitment")
-_SENDER: Final = Field(Entry, "sender")
-_SEAT: Final = Field(Entry, "seat")
-_ACTION: Final = Field(Entry, "action")
-_NOTE: Final = Field(Entry, "note")
-_EVENTS: Final = Field(Entry, "events")
-_SCORES: Final = Field(Entry, "scores")
-_SEED: Final = Field(Entry, "seed")
-_NEEDS: Final = Field(Entry, "needs")
+from tablewright.wire import readers, writers
 
 
 def write_heading(
     game_id: str, position: int, previous_hash: bytes, key_id: str, salt: bytes, time_ms: int
 ) -> bytes:
     """An entry is its heading, then its creation or its deed, then its result."""
-    return b"".join(
-        [
-            _GAME_ID.text(game_id),
-            _POSITION.number(position),
-            _PREVIOUS_HASH.data(previous_hash),
-            _KEY_ID.text(key_id),
-            _SALT.data(salt),
-            _TIME_MS.number(time_ms),
-        ]
+    return writers.entry(
+        game_id=game_id,
+        position=position,
+        previous_hash=previous_hash,
+        key_id=key_id,
+        salt=salt,
+        time_ms=time_ms,
     )
 
 
 def write_creation(setup: Setup, match: Match) -> bytes:
-    encoded = setup.SerializeToString(deterministic=True)
-    return _SETUP.data(encoded) + _COMMITMENT.data(match.game.chance.commitment())
+    entry = Entry(setup=setup, commitment=match.game.chance.commitment())
+    return entry.SerializeToString(deterministic=True)
 
 
 def write_deed(match: Match) -> bytes:
     deed = match.deed
     assert deed is not None, "only a creation has no deed"
-    return b"".join(
-        [
-            _SENDER.number(deed.sender),
-            _SEAT.optional(deed.seat),
-            _ACTION.data(write_any_action(match.game.ruleset, deed.action)),
-            _NOTE.text(deed.note),
-        ]
-    )
+    action = write_any_action(match.game.ruleset, deed.action)
+    return writers.entry(sender=deed.sender, seat=deed.seat, action=action, note=deed.note)
 
 
 def write_result(match: Match) -> bytes:
     """The entry that ends the game reveals its seed."""
-    game, needs = match.game, match.needs()
-    return b"".join(
-        [
-            _EVENTS.each(write_events(game.ruleset, match.events, ALL_SEEING)),
-            _SCORES.numbers(game.table.scores),
-            b"" if game.outcome is None else _SEED.data(game.chance.reveal()),
-            _NEEDS.texts(needs) if needs else b"",
-        ]
+    game = match.game
+    return writers.entry(
+        events=write_events(game.ruleset, match.events, ALL_SEEING),
+        scores=game.table.scores,
+        seed=b"" if game.outcome is None else game.chance.reveal(),
+        needs=match.needs(),
     )
 
 
@@ -96,22 +66,23 @@ def replay_exactly(before: Match, game_id: str, last_hash: bytes, stored: bytes)
 
     So it does not matter what is read from any other bytes, and the library need not parse them.
     """
-    message, ruleset = Reader(stored), before.game.ruleset
+    ruleset = before.game.ruleset
     try:
-        key_id, salt = message.text(_KEY_ID), message.data(_SALT) or b""
-        time_ms, sender = message.time_ms(_TIME_MS), message.number(_SENDER)
-        seat, encoded = message.optional(_SEAT), message.data(_ACTION) or b""
+        entry = readers.Entry(stored)
+        encoded, time_ms = entry.action or b"", entry.time_ms
         action = listed_action(ruleset, encoded)
         if action is None:
             action = read_any_action(ruleset, Action.FromString(encoded))
         if isinstance(before.game.chance, Scripted):
             before = script_from(Entry.FromString(stored), before)
-        match = before.after(Deed(sender, seat, action, message.text(_NOTE)), time_ms)
-        heading = write_heading(game_id, match.position, last_hash, key_id, salt, time_ms)
+        match = before.after(Deed(entry.sender, entry.seat, action, entry.note), time_ms)
+        heading = write_heading(
+            game_id, match.position, last_hash, entry.key_id, entry.salt, time_ms
+        )
         written = b"".join([heading, write_deed(match), write_result(match)])
-    except (Refusal, DecodeError, IndexError, UnicodeDecodeError):
+    except (Refusal, DecodeError):
         return None
-    return match if written == stored else None
+    return match if written == stored and time_ms >= 0 else None
 
 
 def replay_creation(entry: Entry, seed: bytes | None) -> Match:

@@ -1,19 +1,10 @@
 """A match, with what the log holds of its latest entry: enough for a receipt, and to append the next."""
 
-from typing import Final
-
 from mypy_extensions import mypyc_attr
 
 from tablewright.match.match import Match
 from tablewright.record.chain import Link
-from tablewright.v1.log_pb2 import Receipt
-from tablewright.wire.fields import Field
-
-_GAME_ID: Final = Field(Receipt, "game_id")
-_POSITION: Final = Field(Receipt, "position")
-_DIGEST: Final = Field(Receipt, "digest")
-_KEY_ID: Final = Field(Receipt, "key_id")
-_SIGNATURE: Final = Field(Receipt, "signature")
+from tablewright.wire import writers
 
 
 @mypyc_attr(weakrefs=True)
@@ -42,14 +33,12 @@ class SignedMatch:
         return self.match.game.outcome is not None
 
     def write_receipt(self) -> bytes:
-        return b"".join(
-            [
-                _GAME_ID.text(self.game_id),
-                _POSITION.number(self.match.position),
-                _DIGEST.data(self.digest),
-                _KEY_ID.text(self.key_id),
-                _SIGNATURE.data(self.signature),
-            ]
+        return writers.receipt(
+            game_id=self.game_id,
+            position=self.match.position,
+            digest=self.digest,
+            key_id=self.key_id,
+            signature=self.signature,
         )
 
 

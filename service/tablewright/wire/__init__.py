@@ -1,0 +1,15 @@
+"""A protobuf codec for the few messages on the path of a move, where the library's API is too slow.
+
+`writers.py` has a function for each such message, and `readers.py` a class. Both name the fields as the
+proto files do, so mypy checks each use and the order of the fields is nobody's concern. A message inside
+another is given and taken in its encoded form. The bytes are those that the library would write.
+
+    written = writers.pepper_call(seat=2, bid=3)
+    readers.PepperCall(written).bid
+
+`scripts/wire.py` lists the messages and generates those two modules, as calls of `encoding.py` and
+`decoding.py`. The library still parses all that a caller sends, and a reader takes what it writes.
+
+Use the library for any other message. Add one here only if that saves 5% of a benchmarked path, or if it
+holds a plug-in's `Struct` that is signed or stored, whose keys the library cannot keep in order.
+"""

@@ -1,6 +1,6 @@
 """The `GinnyOBoard` message. Reading one checks its lines and finds its sections."""
 
-from typing import Final
+from collections.abc import Sequence
 
 from mypy_extensions import i64
 
@@ -10,23 +10,18 @@ from tablewright.games.ginny_o.layout import AXES, Axis, Layout, Square
 from tablewright.games.ginny_o.melds import is_meld, packed
 from tablewright.games.refusal import impossible_state
 from tablewright.v1.ginny_o_pb2 import GinnyOBoard
-from tablewright.wire.fields import Field
-from tablewright.wire.reader import Reader
-
-_SQUARES: Final = Field(GinnyOBoard, "squares")
-_JOKERS: Final = Field(GinnyOBoard, "jokers")
+from tablewright.wire import readers, writers
 
 
 def write_board(board: Board) -> bytes:
-    # A card's number is its own encoding, so the packed squares are these bytes.
-    return _SQUARES.data(board.cards[: board.layout.size]) + _JOKERS.numbers(board.jokers)
+    return writers.ginny_o_board(squares=board.cards[: board.layout.size], jokers=board.jokers)
 
 
 def read_board(written: bytes | None, layout: Layout) -> Board:
-    message, board = Reader(written or b""), Board(layout)
-    if squares := message.data(_SQUARES):
-        _read_squares(board, squares)
-    _read_jokers(board, message.numbers(_JOKERS))
+    message, board = readers.GinnyOBoard(written or b""), Board(layout)
+    if message.packed_squares and not _read_squares(board, message.packed_squares):
+        _refuse_squares(GinnyOBoard.FromString(written or b"").squares, layout)
+    _read_jokers(board, message.jokers)
     if board.covered and not board.cards[layout.centre]:
         raise impossible_state(
             f"tiles are laid, but none on the centre, {layout.name(layout.centre)}"
@@ -40,22 +35,21 @@ def read_board(written: bytes | None, layout: Layout) -> Board:
     return board
 
 
-def _read_squares(board: Board, squares: bytes) -> None:
+def _read_squares(board: Board, squares: bytes) -> bool:
     """Each square is one byte, unless its number is no card."""
-    layout = board.layout
-    if len(squares) != layout.size:
-        _refuse_squares(squares, layout)
+    if len(squares) != board.layout.size:
+        return False
     for square in range(i64(len(squares))):
         card = squares[square]
         if card >= JOKER:
-            _refuse_squares(squares, layout)
+            return False
         if card != EMPTY:
             board.covered.append(square)
     board.cards = squares + b"\0"
+    return True
 
 
-def _refuse_squares(squares: bytes, layout: Layout) -> None:
-    cards = Reader(_SQUARES.data(squares)).numbers(_SQUARES)
+def _refuse_squares(cards: Sequence[int], layout: Layout) -> None:
     if len(cards) != layout.size:
         raise impossible_state(f"the board has {layout.size} squares, but {len(cards)} are given")
     for square, card in enumerate(cards):

@@ -1,8 +1,7 @@
 """The `GinnyOAction` and `GinnyOEvent` messages."""
 
-from typing import Final
+from typing import Any
 
-from tablewright.games.card_messages import write_cards
 from tablewright.games.cards import Card
 from tablewright.games.ginny_o.actions import (
     DONE,
@@ -30,48 +29,8 @@ from tablewright.games.ginny_o.scoring import LineScore
 from tablewright.games.ginny_o.tiles import MOST_PLAYERS, RACK_SIZE, is_tile
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action, Event, Viewer
-from tablewright.v1.ginny_o_pb2 import GinnyOAction, GinnyOEvent, GinnyOLineScore, GinnyOPlacement
-from tablewright.wire.fields import Field
-
-_SQUARE: Final = Field(GinnyOPlacement, "square")
-_CARD: Final = Field(GinnyOPlacement, "card")
-_JOKER: Final = Field(GinnyOPlacement, "joker")
-_WRITTEN_SQUARES: Final = [[_SQUARE.text(name) for name in row] for row in SQUARE_NAMES]
-
-_PLAY: Final = Field(GinnyOAction, "play")
-_PLAY_PLACEMENTS: Final = Field(GinnyOAction.Play, "placements")
-_EXCHANGE: Final = Field(GinnyOAction, "exchange")
-_PASS: Final = Field(GinnyOAction, "pass_turn").data(b"")
-_DONE: Final = Field(GinnyOAction, "done").data(b"")
-
-_LINE_MELD: Final = Field(GinnyOLineScore, "meld")
-_LINE_TILES: Final = Field(GinnyOLineScore, "tiles")
-_LINE_MULTIPLIER: Final = Field(GinnyOLineScore, "multiplier")
-_LINE_RESCORED: Final = Field(GinnyOLineScore, "rescored")
-_LINE_POINTS: Final = Field(GinnyOLineScore, "points")
-_TILE_PLACEMENT: Final = Field(GinnyOLineScore.Tile, "placement")
-_TILE_VALUE: Final = Field(GinnyOLineScore.Tile, "value")
-_TILE_FACTOR: Final = Field(GinnyOLineScore.Tile, "factor")
-
-_FIRST_CHOSEN: Final = Field(GinnyOEvent, "first_chosen")
-_RACK_DRAWN: Final = Field(GinnyOEvent, "rack_drawn")
-_DREW: Final = Field(GinnyOEvent, "drew")
-_EXCHANGED: Final = Field(GinnyOEvent, "exchanged")
-_PASSED: Final = Field(GinnyOEvent, "passed")
-_ENDED_TURN: Final = Field(GinnyOEvent, "done")
-_SEAT: Final = Field(GinnyOEvent.Seat, "seat")
-_TILES_SEAT: Final = Field(GinnyOEvent.Tiles, "seat")
-_TILES_COUNT: Final = Field(GinnyOEvent.Tiles, "count")
-_TILES_TILES: Final = Field(GinnyOEvent.Tiles, "tiles")
-_PLAYED: Final = Field(GinnyOEvent, "played")
-_PLAYED_SEAT: Final = Field(GinnyOEvent.Played, "seat")
-_PLAYED_PLACEMENTS: Final = Field(GinnyOEvent.Played, "placements")
-_PLAYED_LINES: Final = Field(GinnyOEvent.Played, "lines")
-_PLAYED_POINTS: Final = Field(GinnyOEvent.Played, "points")
-_SUBTRACTED: Final = Field(GinnyOEvent, "rack_subtracted")
-_SUBTRACTED_SEAT: Final = Field(GinnyOEvent.RackSubtracted, "seat")
-_SUBTRACTED_TILES: Final = Field(GinnyOEvent.RackSubtracted, "tiles")
-_SUBTRACTED_POINTS: Final = Field(GinnyOEvent.RackSubtracted, "points")
+from tablewright.v1.ginny_o_pb2 import GinnyOAction, GinnyOEvent
+from tablewright.wire import writers
 
 
 def read_action(message: GinnyOAction) -> Action:
@@ -101,15 +60,15 @@ def _known_tiles(tiles: list[Card], reason: Reason) -> list[Card]:
 def write_action(action: Action) -> bytes:
     if isinstance(action, Play):
         placements = [_write_placement(placement) for placement in action.placements]
-        return _PLAY.data(_PLAY_PLACEMENTS.each(placements))
+        return writers.ginny_o_action("play", writers.ginny_o_action_play(placements=placements))
     if isinstance(action, Exchange):
-        return _EXCHANGE.data(write_cards(action.tiles))
-    return _DONE if isinstance(action, Done) else _PASS
+        return writers.ginny_o_action("exchange", writers.cards(cards=action.tiles))
+    return writers.ginny_o_action("done" if isinstance(action, Done) else "pass_turn", b"")
 
 
 def _write_placement(placement: Placement) -> bytes:
-    written = _WRITTEN_SQUARES[placement.row][placement.column] + _CARD.number(placement.card)
-    return written + _JOKER.number(True) if placement.joker else written
+    square = SQUARE_NAMES[placement.row][placement.column]
+    return writers.ginny_o_placement(square=square, card=placement.card, joker=placement.joker)
 
 
 def read_chance(message: GinnyOEvent) -> Event | None:
@@ -147,53 +106,52 @@ def _read_drawn(message: GinnyOEvent.Tiles) -> list[Card]:
 
 def write_event(event: Event, viewer: Viewer) -> bytes:
     if isinstance(event, Drew):
-        return _DREW.data(_write_face_down(event.seat, event.tiles, viewer))
+        return writers.ginny_o_event("drew", _write_face_down(event.seat, event.tiles, viewer))
     if isinstance(event, Played):
-        placements = [_write_placement(placement) for placement in event.placements]
-        return _PLAYED.message(
-            [
-                _PLAYED_SEAT.number(event.seat),
-                _PLAYED_PLACEMENTS.each(placements),
-                _PLAYED_LINES.each([_write_line(line) for line in event.lines]),
-                _PLAYED_POINTS.number(event.points),
-            ]
+        played = writers.ginny_o_event_played(
+            seat=event.seat,
+            placements=[_write_placement(placement) for placement in event.placements],
+            lines=[_write_line(line) for line in event.lines],
+            points=event.points,
         )
+        return writers.ginny_o_event("played", played)
     if isinstance(event, Exchanged):
-        return _EXCHANGED.data(_write_face_down(event.seat, event.tiles, viewer))
-    if isinstance(event, Passed):
-        return _PASSED.data(_SEAT.number(event.seat))
-    if isinstance(event, EndedTurn):
-        return _ENDED_TURN.data(_SEAT.number(event.seat))
+        return writers.ginny_o_event("exchanged", _write_face_down(event.seat, event.tiles, viewer))
     if isinstance(event, RackDrawn):
-        return _RACK_DRAWN.data(_write_face_down(event.seat, event.tiles, viewer))
+        tiles = _write_face_down(event.seat, event.tiles, viewer)
+        return writers.ginny_o_event("rack_drawn", tiles)
+    return _rare_event(event).SerializeToString()
+
+
+def _rare_event(event: Event) -> GinnyOEvent:
+    if isinstance(event, Passed):
+        return GinnyOEvent(passed=GinnyOEvent.Seat(seat=event.seat))
+    if isinstance(event, EndedTurn):
+        return GinnyOEvent(done=GinnyOEvent.Seat(seat=event.seat))
     if isinstance(event, FirstChosen):
-        return _FIRST_CHOSEN.data(_SEAT.number(event.seat))
+        return GinnyOEvent(first_chosen=GinnyOEvent.Seat(seat=event.seat))
     assert isinstance(event, RackSubtracted)
-    return _SUBTRACTED.message(
-        [
-            _SUBTRACTED_SEAT.number(event.seat),
-            _SUBTRACTED_TILES.numbers(event.tiles),
-            _SUBTRACTED_POINTS.number(event.points),
-        ]
-    )
+    tiles: list[Any] = event.tiles
+    subtracted = GinnyOEvent.RackSubtracted(seat=event.seat, tiles=tiles, points=event.points)
+    return GinnyOEvent(rack_subtracted=subtracted)
 
 
 def _write_face_down(seat: int, tiles: list[Card], viewer: Viewer) -> bytes:
-    public = _TILES_SEAT.number(seat) + _TILES_COUNT.number(len(tiles))
-    return public + _TILES_TILES.numbers(tiles) if viewer.sees(seat) else public
+    seen = tiles if viewer.sees(seat) else []
+    return writers.ginny_o_event_tiles(seat=seat, count=len(tiles), tiles=seen)
 
 
 def _write_line(line: LineScore) -> bytes:
-    fields = [_LINE_MELD.number(line.kind)]
-    for place, placement in enumerate(line.placements):
-        fields.append(
-            _LINE_TILES.data(
-                _TILE_PLACEMENT.data(_write_placement(placement))
-                + _TILE_VALUE.number(line.values[place])
-                + _TILE_FACTOR.number(line.factors[place])
-            )
+    tiles = [
+        writers.ginny_o_line_score_tile(
+            placement=_write_placement(placement), value=line.values[at], factor=line.factors[at]
         )
-    fields.append(_LINE_MULTIPLIER.number(line.multiplier))
-    fields.append(_LINE_RESCORED.number(line.rescored))
-    fields.append(_LINE_POINTS.number(line.points))
-    return b"".join(fields)
+        for at, placement in enumerate(line.placements)
+    ]
+    return writers.ginny_o_line_score(
+        meld=line.kind,
+        tiles=tiles,
+        multiplier=line.multiplier,
+        rescored=line.rescored,
+        points=line.points,
+    )

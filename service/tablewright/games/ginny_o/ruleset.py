@@ -23,7 +23,6 @@ from tablewright.games.refusal import nothing_hidden
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.statement import Statement
 from tablewright.games.table import Action, Event, Viewer, first_of
-from tablewright.wire.reader import Reader
 
 
 class GinnyO(Ruleset[GinnyOTable]):
@@ -52,7 +51,7 @@ class GinnyO(Ruleset[GinnyOTable]):
 
 class _Messages(Messages[GinnyOTable]):
     def read_state(self, written: bytes) -> GinnyOTable:
-        return state.read_state(Reader(written))
+        return state.read_state(written)
 
     def write_state(self, table: GinnyOTable) -> bytes:
         return state.write_state(table)

@@ -20,27 +20,7 @@ from tablewright.games.ginny_o.tiles import (
 )
 from tablewright.games.refusal import Refusal, impossible_state, quote
 from tablewright.v1 import ginny_o_pb2
-from tablewright.v1.ginny_o_pb2 import GinnyORules, GinnyOState
-from tablewright.wire.fields import Field
-from tablewright.wire.reader import Reader
-from tablewright.wire.writer import Writer
-
-_ROWS: Final = Field(GinnyORules, "board")
-_EXTENSIONS_RESCORE: Final = Field(GinnyORules, "extensions_rescore")
-_IDLE_ROUND_LIMIT: Final = Field(GinnyORules, "idle_round_limit")
-_SEVERAL_PLAYS: Final = Field(GinnyORules, "several_plays")
-_DEFAULT_ROWS: Final = _ROWS.texts(DEFAULT_LAYOUT.rows)
-
-_RULES: Final = Field(GinnyOState, "rules")
-_SCORES: Final = Field(GinnyOState, "scores")
-_BOARD: Final = Field(GinnyOState, "board")
-_RACKS: Final = Field(GinnyOState, "racks")
-_PHASE: Final = Field(GinnyOState, "phase")
-_TURN: Final = Field(GinnyOState, "turn")
-_DREW: Final = Field(GinnyOState, "drew")
-_IDLE_TURNS: Final = Field(GinnyOState, "idle_turns")
-_PASSES: Final = Field(GinnyOState, "passes")
-_TURN_SECTION: Final = Field(GinnyOState, "turn_section")
+from tablewright.wire import readers, writers
 
 _AT_ACTION: Final[int] = ginny_o_pb2.GINNY_O_PHASE_ACTION
 _AT_END: Final[int] = ginny_o_pb2.GINNY_O_PHASE_OVER
@@ -52,16 +32,12 @@ _DEAREST_RACK: Final = rack_value([card_of(ACE, SPADES)] * RACK_SIZE)
 
 
 def write_rules(rules: Rules, with_default_board: bool) -> bytes:
-    board = _DEFAULT_ROWS if with_default_board else b""
-    if rules.layout.rows != DEFAULT_LAYOUT.rows:
-        board = _ROWS.texts(rules.layout.rows)
-    return b"".join(
-        [
-            board,
-            _EXTENSIONS_RESCORE.number(rules.extensions_rescore),
-            _IDLE_ROUND_LIMIT.number(rules.idle_round_limit),
-            _SEVERAL_PLAYS.number(rules.several_plays),
-        ]
+    rows = rules.layout.rows
+    return writers.ginny_o_rules(
+        board=rows if with_default_board or rows != DEFAULT_LAYOUT.rows else [],
+        extensions_rescore=rules.extensions_rescore,
+        idle_round_limit=rules.idle_round_limit,
+        several_plays=rules.several_plays,
     )
 
 
@@ -74,58 +50,49 @@ def phase_number(table: GinnyOTable) -> int:
     return _AT_END if table.phase is Phase.OVER else _AT_DRAW
 
 
-def write_turn_section(out: Writer, field: Field, table: GinnyOTable) -> None:
-    if table.has_played():
-        out.fields(field.text(table.board.name_of(table.turn_section)))
+def turn_section_name(table: GinnyOTable) -> str:
+    return table.board.name_of(table.turn_section) if table.has_played() else ""
 
 
 def write_state(table: GinnyOTable) -> bytes:
-    out = Writer()
     rules = _DEFAULT_RULES if table.rules is DEFAULT_RULES else write_rules(table.rules, False)
-    if rules != _DEFAULT_RULES:
-        out.fields(_RULES.data(rules))
-    out.numbers(_SCORES, table.scores)
-    out.fields(_BOARD.data(write_board(table.board)))
-    write_racks(out, _RACKS, table.racks)
-    out.number(_PHASE, phase_number(table))
-    out.number(_TURN, table.seat)
-    out.number(_DREW, table.drew)
-    out.number(_IDLE_TURNS, table.idle_turns)
-    out.number(_PASSES, table.passes)
-    write_turn_section(out, _TURN_SECTION, table)
-    return out.finish()
+    return writers.ginny_o_state(
+        rules=None if rules == _DEFAULT_RULES else rules,
+        scores=table.scores,
+        board=write_board(table.board),
+        racks=write_racks(table.racks),
+        phase=phase_number(table),
+        turn=table.seat,
+        drew=table.drew,
+        idle_turns=table.idle_turns,
+        passes=table.passes,
+        turn_section=turn_section_name(table),
+    )
 
 
-def read_state(message: Reader) -> GinnyOTable:
-    rules, scores = read_rules(message.message(_RULES)), message.numbers(_SCORES)
-    board, racks = message.data(_BOARD), read_piles(message, _RACKS)
-    table = seat_table(len(racks), rules, board)
-    give_racks(table, racks)
-    table.scores = scores
-    phase = message.number(_PHASE)
-    table.seat = message.number(_TURN)
-    table.drew = message.number(_DREW) != 0
-    table.idle_turns = message.number(_IDLE_TURNS)
-    table.passes = message.number(_PASSES)
-    table.turn_section = read_turn_section(table, message.text(_TURN_SECTION))
-    resume(table, phase)
+def read_state(written: bytes) -> GinnyOTable:
+    state = readers.GinnyOState(written)
+    table = seat_table(len(state.racks), read_rules(state.rules), state.board)
+    give_racks(table, read_piles(state.racks))
+    table.scores, table.seat, table.drew = state.scores, state.turn, state.drew
+    table.idle_turns, table.passes = state.idle_turns, state.passes
+    table.turn_section = read_turn_section(table, state.turn_section)
+    resume(table, state.phase)
     return table
 
 
-def read_rules(message: Reader | None) -> Rules:
-    if message is None:
+def read_rules(written: bytes | None) -> Rules:
+    if written is None:
         return DEFAULT_RULES
-    rows = message.texts(_ROWS)
-    layout = DEFAULT_LAYOUT
-    if rows and rows != layout.rows:
+    given, layout = readers.GinnyORules(written), DEFAULT_LAYOUT
+    if given.board and given.board != layout.rows:
         try:
-            layout = parse_layout("/".join(rows))
+            layout = parse_layout("/".join(given.board))
         except Refusal as refusal:
             raise impossible_state(f"its rules give no board ({refusal.message})") from None
-    extensions_rescore = message.number(_EXTENSIONS_RESCORE) != 0
-    limit = message.number(_IDLE_ROUND_LIMIT) or DEFAULT_RULES.idle_round_limit
+    limit = given.idle_round_limit or DEFAULT_RULES.idle_round_limit
     _check_within("idle_round_limit", limit, 1, MAX_IDLE_ROUNDS)
-    return Rules(layout, extensions_rescore, limit, message.number(_SEVERAL_PLAYS) != 0)
+    return Rules(layout, given.extensions_rescore, limit, given.several_plays)
 
 
 def read_turn_section(table: GinnyOTable, name: str) -> Section:

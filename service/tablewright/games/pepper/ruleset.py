@@ -29,7 +29,6 @@ from tablewright.games.refusal import Reason, Refusal, impossible_state, nothing
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.statement import Statement
 from tablewright.games.table import Action, Event, Viewer, first_of
-from tablewright.wire.reader import Reader
 
 
 class Pepper(Ruleset[PepperTable]):
@@ -54,7 +53,7 @@ class Pepper(Ruleset[PepperTable]):
 
 class _Messages(Messages[PepperTable]):
     def read_state(self, written: bytes) -> PepperTable:
-        return state.read_state(Reader(written))
+        return state.read_state(written)
 
     def write_state(self, table: PepperTable) -> bytes:
         return state.write_state(table)

@@ -18,25 +18,7 @@ from tablewright.games.pepper.table_rules import (
 )
 from tablewright.games.pepper.tricks import RANKINGS, Tricks, Trump, in_pack
 from tablewright.games.refusal import Refusal, impossible_state
-from tablewright.v1.pepper_pb2 import PepperRules, PepperState
-from tablewright.wire.fields import Field
-from tablewright.wire.reader import Reader
-from tablewright.wire.writer import Writer
-
-_TARGET_SCORE: Final = Field(PepperRules, "target_score")
-_MIN_BID: Final = Field(PepperRules, "min_bid")
-_AUCTION_STYLE: Final = Field(PepperRules, "auction")
-_STICK_THE_DEALER: Final = Field(PepperRules, "stick_the_dealer")
-_HAND_LIMIT: Final = Field(PepperRules, "hand_limit")
-
-_RULES: Final = Field(PepperState, "rules")
-_SCORES: Final = Field(PepperState, "scores")
-_HAND_NUMBER: Final = Field(PepperState, "hand_number")
-_DEALER: Final = Field(PepperState, "dealer")
-_HANDS: Final = Field(PepperState, "hands")
-_AUCTION: Final = Field(PepperState, "auction")
-_TRUMP: Final = Field(PepperState, "trump")
-_PLAYED: Final = Field(PepperState, "played")
+from tablewright.wire import readers, writers
 
 _STYLES: Final[dict[int, AuctionStyle]] = {0: AuctionStyle.OPEN} | {
     style.value: style for style in AuctionStyle
@@ -49,14 +31,12 @@ def write_rules(rules: Rules) -> bytes:
 
 
 def _write_each_rule(rules: Rules) -> bytes:
-    return b"".join(
-        [
-            _TARGET_SCORE.number(rules.target_score),
-            _MIN_BID.number(rules.min_bid),
-            _AUCTION_STYLE.number(_STYLE_NUMBERS[rules.auction]),
-            _STICK_THE_DEALER.number(rules.stick_the_dealer),
-            _HAND_LIMIT.number(rules.hand_limit),
-        ]
+    return writers.pepper_rules(
+        target_score=rules.target_score,
+        min_bid=rules.min_bid,
+        auction=_STYLE_NUMBERS[rules.auction],
+        stick_the_dealer=rules.stick_the_dealer,
+        hand_limit=rules.hand_limit,
     )
 
 
@@ -64,34 +44,27 @@ _DEFAULT_RULES: Final = _write_each_rule(DEFAULT_RULES)
 
 
 def write_state(table: PepperTable) -> bytes:
-    out, rules = Writer(), write_rules(table.rules)
-    if rules != _DEFAULT_RULES:
-        out.fields(_RULES.data(rules))
-    out.numbers(_SCORES, table.scores)
-    out.number(_HAND_NUMBER, table.hand_number)
-    out.number(_DEALER, table.dealer)
-    write_hands(out, _HANDS, table.hands)
-    if table.auction is not None:
-        out.numbers(_AUCTION, [call.bid for call in table.auction.calls])
-    if table.tricks is not None:
-        out.number(_TRUMP, table.tricks.trump)
-        out.numbers(_PLAYED, table.tricks.played())
-    return out.finish()
+    rules, auction, tricks = write_rules(table.rules), table.auction, table.tricks
+    return writers.pepper_state(
+        rules=None if rules == _DEFAULT_RULES else rules,
+        scores=table.scores,
+        hand_number=table.hand_number,
+        dealer=table.dealer,
+        hands=write_hands(table.hands),
+        auction=[] if auction is None else [call.bid for call in auction.calls],
+        trump=0 if tricks is None else tricks.trump,
+        played=[] if tricks is None else tricks.played(),
+    )
 
 
-def read_state(message: Reader) -> PepperTable:
-    rules, scores = message.data(_RULES), message.numbers(_SCORES)
-    hand_number, dealer = message.number(_HAND_NUMBER), message.number(_DEALER)
-    hands = read_piles(message, _HANDS)
-    bids, trump = message.numbers(_AUCTION), message.number(_TRUMP)
-    played = message.numbers(_PLAYED)
-
-    table = seat_table(len(hands), rules)
-    table.hands = [read_hand(hand) for hand in hands]
-    resume(table, scores, hand_number, dealer)
-    if bids or played or trump or any(table.hands):
-        replay_hand(table, bids, trump, played)
-        check_hands(table, played)
+def read_state(written: bytes) -> PepperTable:
+    state = readers.PepperState(written)
+    table = seat_table(len(state.hands), state.rules)
+    table.hands = [read_hand(hand) for hand in read_piles(state.hands)]
+    resume(table, state.scores, state.hand_number, state.dealer)
+    if state.auction or state.played or state.trump or any(table.hands):
+        replay_hand(table, state.auction, state.trump, state.played)
+        check_hands(table, state.played)
     return table
 
 
@@ -101,23 +74,18 @@ def seat_table(players: int, rules: bytes | None) -> PepperTable:
         raise impossible_state(f"Pepper has 2 to 4 hands, not {players}")
     if rules is None or rules == _DEFAULT_RULES:
         return PepperTable(DEFAULT_RULES, players)
-    return PepperTable(_read_rules(Reader(rules), players), players)
+    return PepperTable(_read_rules(readers.PepperRules(rules), players), players)
 
 
-def _read_rules(message: Reader, players: int) -> Rules:
-    target_score = message.number(_TARGET_SCORE) or DEFAULT_RULES.target_score
-    min_bid = message.number(_MIN_BID) or DEFAULT_RULES.min_bid
-    style = message.number(_AUCTION_STYLE)
-    stick_the_dealer = message.number(_STICK_THE_DEALER) != 0
-    hand_limit = message.number(_HAND_LIMIT) or DEFAULT_RULES.hand_limit
-    if style not in _STYLES:
-        raise impossible_state(f"{style} is no kind of auction")
+def _read_rules(given: readers.PepperRules, players: int) -> Rules:
+    if given.auction not in _STYLES:
+        raise impossible_state(f"{given.auction} is no kind of auction")
     return Rules(
-        _within("target_score", target_score, 1, MAX_TARGET),
-        _within("min_bid", min_bid, 1, tricks_in_hand(players) - 1),
-        _STYLES[style],
-        stick_the_dealer,
-        _within("hand_limit", hand_limit, 1, MAX_HANDS),
+        _within("target_score", given.target_score or DEFAULT_RULES.target_score, 1, MAX_TARGET),
+        _within("min_bid", given.min_bid or DEFAULT_RULES.min_bid, 1, tricks_in_hand(players) - 1),
+        _STYLES[given.auction],
+        given.stick_the_dealer,
+        _within("hand_limit", given.hand_limit or DEFAULT_RULES.hand_limit, 1, MAX_HANDS),
     )
 
 

@@ -1,30 +1,20 @@
 """A plug-in's data, and the `google.protobuf.Struct` in which it travels.
 
-The library writes a map in no fixed order, and an entry's bytes must be the same each time. So a
-`Struct` is written here, with its keys sorted.
+An entry's bytes must be the same each time, so a `Struct` is written here, with its keys sorted. The
+library's deterministic order is another ("ab" before "a"), and may change from one release to the next.
 """
 
 from collections.abc import Mapping
 from typing import Any, Final
 
-from google.protobuf.struct_pb2 import ListValue, Struct, Value
+from google.protobuf.struct_pb2 import NULL_VALUE, Struct, Value
 
-from tablewright.wire.fields import Field
+from tablewright.wire import writers
 
 MAX_DEPTH: Final = 16
 """Protobuf's readers stop at 100 nested messages, and a level of data takes up to three."""
 
 _EXACT_IN_A_DOUBLE: Final = 2**53
-
-_FIELDS: Final = Field(Struct, "fields")
-_KEY: Final = Field(Struct.FieldsEntry, "key")
-_VALUE: Final = Field(Struct.FieldsEntry, "value")
-_VALUES: Final = Field(ListValue, "values")
-_NULL: Final = Field(Value, "null_value").number(0)
-_BOOL: Final = Field(Value, "bool_value")
-_STRING: Final = Field(Value, "string_value")
-_STRUCT: Final = Field(Value, "struct_value")
-_LIST: Final = Field(Value, "list_value")
 
 
 class BadData(ValueError):
@@ -34,25 +24,29 @@ class BadData(ValueError):
 def write_data(data: Mapping[str, Any], depth: int = 1) -> bytes:
     if not isinstance(data, Mapping) or not all(isinstance(key, str) for key in data):
         raise BadData("data must be a dict with strings as keys")
-    entries = [_KEY.text(key) + _VALUE.data(_write_value(data[key], depth)) for key in sorted(data)]
-    return _FIELDS.each(entries)
+    entries = [
+        writers.struct_fields_entry(key=key, value=_write_value(data[key], depth))
+        for key in sorted(data)
+    ]
+    return writers.struct(fields=entries)
 
 
 def _write_value(value: object, depth: int) -> bytes:
     if depth > MAX_DEPTH:
         raise BadData(f"data may be nested {MAX_DEPTH} deep at most")
     if value is None:
-        return _NULL
+        return Value(null_value=NULL_VALUE).SerializeToString()
     if isinstance(value, bool):
-        return _BOOL.number(value)
+        return Value(bool_value=value).SerializeToString()
     if isinstance(value, int):
         return Value(number_value=_whole(value)).SerializeToString()
     if isinstance(value, str):
-        return _STRING.text(value)
+        return Value(string_value=value).SerializeToString()
     if isinstance(value, list | tuple):
-        return _LIST.data(_VALUES.each([_write_value(each, depth + 1) for each in value]))
+        values = [_write_value(each, depth + 1) for each in value]
+        return writers.value("list_value", writers.list_value(values=values))
     if isinstance(value, Mapping):
-        return _STRUCT.data(write_data(value, depth + 1))
+        return writers.value("struct_value", write_data(value, depth + 1))
     raise BadData(f"data cannot hold a {type(value).__name__}")
 
 

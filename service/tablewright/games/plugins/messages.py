@@ -1,6 +1,8 @@
 """A plug-in's states, views, actions and events, in the `plugin` arm of each oneof."""
 
-from typing import Any, Final
+from typing import Any
+
+from google.protobuf.struct_pb2 import Struct
 
 from tablewright.games.messages import Messages
 from tablewright.games.plugins import moves
@@ -16,20 +18,7 @@ from tablewright.games.refusal import (
 )
 from tablewright.games.table import Action, Event, Viewer
 from tablewright.v1.plugin_pb2 import PluginState, PluginView
-from tablewright.wire.fields import Field
-from tablewright.wire.reader import Reader
-
-_STATE_RULESET: Final = Field(PluginState, "ruleset")
-_STATE_DATA: Final = Field(PluginState, "data")
-_RULESET: Final = Field(PluginView, "ruleset")
-_RULES_VERSION: Final = Field(PluginView, "rules_version")
-_PLAYER_COUNT: Final = Field(PluginView, "player_count")
-_TABLE_RULES: Final = Field(PluginView, "table_rules")
-_RULE_NAME: Final = Field(PluginView.TableRulesEntry, "key")
-_RULE_VALUE: Final = Field(PluginView.TableRulesEntry, "value")
-_SCORES: Final = Field(PluginView, "scores")
-_REVEALED: Final = Field(PluginView, "revealed")
-_DATA: Final = Field(PluginView, "data")
+from tablewright.wire import writers
 
 
 class PluginMessages(Messages[PluginTable]):
@@ -38,31 +27,30 @@ class PluginMessages(Messages[PluginTable]):
         self.state_room = game.rules.state_size
 
     def read_state(self, written: bytes) -> PluginTable:
-        return self._game.read_table(Reader(written).data(_STATE_DATA) or b"")
+        return self._game.read_table(PluginState.FromString(written).data.SerializeToString())
 
     def write_state(self, table: PluginTable) -> bytes:
-        return _STATE_RULESET.text(self._game.name) + _STATE_DATA.data(table.position.state)
+        return writers.plugin_state(ruleset=self._game.name, data=table.position.state)
 
     def write_view(self, table: PluginTable, viewer: Viewer) -> bytes:
         seats = frozenset([seat for seat in range(table.players) if viewer.sees(seat)])
         with Contained(self._game.title, "give a view"):
             data = write_data(table.position.table().view(seats))
-        return self.write_bare_view(table, viewer) + _DATA.data(data)
+        return self._write_view(table, viewer, Struct.FromString(data))
 
     def write_bare_view(self, table: PluginTable, viewer: Viewer) -> bytes:
-        rules = sorted(self._game.rules_of(table).items())
-        return b"".join(
-            [
-                _RULESET.text(self._game.name),
-                _RULES_VERSION.number(self._game.version),
-                _PLAYER_COUNT.number(table.players),
-                _TABLE_RULES.each(
-                    [_RULE_NAME.text(name) + _RULE_VALUE.text(text) for name, text in rules]
-                ),
-                _SCORES.numbers(table.scores),
-                _REVEALED.number(viewer.sees_all),
-            ]
-        )
+        return self._write_view(table, viewer, None)
+
+    def _write_view(self, table: PluginTable, viewer: Viewer, data: Struct | None) -> bytes:
+        return PluginView(
+            ruleset=self._game.name,
+            rules_version=self._game.version,
+            player_count=table.players,
+            table_rules=self._game.rules_of(table),
+            scores=table.scores,
+            revealed=viewer.sees_all,
+            data=data,
+        ).SerializeToString(deterministic=True)
 
     def read_action(self, message: Any) -> Action:
         if message.verb not in self._game.rules.verbs:

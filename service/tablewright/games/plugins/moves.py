@@ -8,24 +8,10 @@ from tablewright.games.plugins.data import read_data
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.table import MAX_ACTION_LENGTH, Action, Event, Viewer
 from tablewright.v1.plugin_pb2 import PluginAction, PluginEvent
-from tablewright.wire.fields import Field
+from tablewright.wire import writers
 
 WORD: Final = re.compile(r"[A-Za-z0-9@=+*/._-]{1,32}")
 """What a sheet reads back as one word."""
-
-_VERB: Final = Field(PluginAction, "verb")
-_WORDS: Final = Field(PluginAction, "words")
-_MOVED: Final = Field(PluginEvent, "moved")
-_MOVED_SEAT: Final = Field(PluginEvent.Moved, "seat")
-_MOVED_ACTION: Final = Field(PluginEvent.Moved, "action")
-_DEALT: Final = Field(PluginEvent, "dealt")
-_DEALT_SEAT: Final = Field(PluginEvent.Dealt, "seat")
-_DEALT_COUNT: Final = Field(PluginEvent.Dealt, "count")
-_DEALT_ITEMS: Final = Field(PluginEvent.Dealt, "items")
-_HAPPENED: Final = Field(PluginEvent, "happened")
-_HAPPENED_NAME: Final = Field(PluginEvent.Happened, "name")
-_HAPPENED_SEAT: Final = Field(PluginEvent.Happened, "seat")
-_HAPPENED_DATA: Final = Field(PluginEvent.Happened, "data")
 
 
 class Move(Action):
@@ -75,33 +61,23 @@ def checked_move(verb: str, words: list[str]) -> Move:
 
 
 def write_move(move: Move) -> bytes:
-    return _VERB.text(move.verb) + _WORDS.texts(move.words)
+    return PluginAction(verb=move.verb, words=move.words).SerializeToString()
 
 
 def write_event(event: Event, viewer: Viewer) -> bytes:
     if isinstance(event, Moved):
         is_seen = not event.is_secret or viewer.sees(event.seat)
-        move = event.move if is_seen else Move(event.move.verb, [])
-        return _MOVED.data(_MOVED_SEAT.number(event.seat) + _MOVED_ACTION.data(write_move(move)))
+        action = PluginAction(verb=event.move.verb, words=event.move.words if is_seen else [])
+        moved = PluginEvent.Moved(seat=event.seat, action=action)
+        return PluginEvent(moved=moved).SerializeToString()
     if isinstance(event, Dealt):
-        return _DEALT.message(
-            [
-                _DEALT_SEAT.optional(event.seat),
-                _DEALT_COUNT.number(len(event.items)),
-                _DEALT_ITEMS.texts(event.items)
-                if event.face_up or _is_for(viewer, event.seat)
-                else b"",
-            ]
-        )
+        items = event.items if event.face_up or _is_for(viewer, event.seat) else []
+        dealt = PluginEvent.Dealt(seat=event.seat, count=len(event.items), items=items)
+        return PluginEvent(dealt=dealt).SerializeToString()
     assert isinstance(event, Happened)
-    is_told = not event.is_private or _is_for(viewer, event.seat)
-    return _HAPPENED.message(
-        [
-            _HAPPENED_NAME.text(event.name),
-            _HAPPENED_SEAT.optional(event.seat),
-            _HAPPENED_DATA.data(event.data) if is_told else b"",
-        ]
-    )
+    data = event.data if not event.is_private or _is_for(viewer, event.seat) else None
+    happened = writers.plugin_event_happened(name=event.name, seat=event.seat, data=data)
+    return writers.plugin_event("happened", happened)
 
 
 def as_told(happened: PluginEvent.Happened) -> plugin.Event:

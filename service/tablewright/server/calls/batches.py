@@ -16,22 +16,15 @@ from tablewright.server.calls.limits import (
 )
 from tablewright.server.calls.open_games import SharedState, apply_open
 from tablewright.server.calls.service import Service
-from tablewright.server.calls.statuses import write_refusal
+from tablewright.server.calls.statuses import refused_result
 from tablewright.v1 import referee_pb2 as pb
-from tablewright.wire.fields import Field
-from tablewright.wire.reader import Reader
+from tablewright.wire import readers, writers
 
 TakeMove: TypeAlias = Callable[[pb.ApplyRequest, Pace], Awaitable[bytes]]
 
-_REQUESTS: Final = Field(pb.ApplyBatchRequest, "requests")
-_UPDATE: Final = Field(pb.ApplyResult, "update")
-_REFUSAL: Final = Field(pb.ApplyResult, "refusal")
-_RESULTS: Final = Field(pb.ApplyBatchResponse, "results")
 
-_NO_ROOM: Final = _REFUSAL.data(
-    write_refusal(
-        Refusal(Reason.LIMIT_EXCEEDED, "The batch's reply is full. Send this call in another.")
-    )
+_NO_ROOM: Final = refused_result(
+    Refusal(Reason.LIMIT_EXCEEDED, "The batch's reply is full. Send this call in another.")
 )
 
 
@@ -45,9 +38,8 @@ class Batch:
         refusal_for: Callable[[BaseException], Refusal],
     ) -> None:
         self._requests = message.requests
-        written = Reader(message.SerializeToString())
-        self._written = [written.data(_REQUESTS) or b"" for _ in range(len(self._requests))]
-        self._shared = message.state.SerializeToString() if message.HasField("state") else None
+        written = readers.ApplyBatchRequest(message.SerializeToString())
+        self._written, self._shared = written.requests, written.state
         self._service = service
         self._refusal_for = refusal_for
         self._pace = service.pacer.pace()
@@ -58,7 +50,7 @@ class Batch:
         large, refereed = await self._apply_small_open()
         await self._apply_large(large)
         await self._apply_refereed(refereed, take_move)
-        return _RESULTS.each(self._results)
+        return writers.apply_batch_response(results=self._results)
 
     async def _apply_small_open(self) -> tuple[list[int], list[int]]:
         """Returns the places of the other requests: the large open ones, and the refereed ones."""
@@ -80,9 +72,10 @@ class Batch:
                 if draft is None:
                     refereed.append(place)
                     continue
-                result = _UPDATE.data(
+                update = (
                     draft.update if draft.to_list is None else await self._service.complete(draft)
                 )
+                result = writers.apply_result("update", update)
             except Exception as error:
                 result = self._refused(error)
             results[place] = result
@@ -127,7 +120,7 @@ class Batch:
             self._room -= len(result)
 
     def _refused(self, error: Exception) -> bytes:
-        return _REFUSAL.data(write_refusal(self._refusal_for(error)))
+        return refused_result(self._refusal_for(error))
 
 
 def _longest_result(request: pb.ApplyRequest) -> int:

@@ -14,13 +14,10 @@ from tablewright.server.calls.batches import Batch
 from tablewright.server.calls.edge import Edge, Read
 from tablewright.server.calls.methods import CallInfo, Replies, parse
 from tablewright.server.calls.service import Service
-from tablewright.server.calls.statuses import write_refusal
+from tablewright.server.calls.statuses import refused_result
 from tablewright.server.observability.telemetry import Telemetry
 from tablewright.v1 import referee_pb2 as pb
-from tablewright.wire.fields import Field
-
-_REFUSAL: Final = Field(pb.ApplyResult, "refusal")
-_RESULT: Final = Field(pb.ApplyStreamResponse, "result")
+from tablewright.wire import writers
 
 _BACKLOG: Final = 8
 """A stream with more unanswered calls than this is paced, where they ask for extras."""
@@ -63,7 +60,7 @@ class BulkCalls:
             nonlocal held
             if ahead is not None:
                 await ahead
-            await replies.write(_RESULT.data(result))
+            await replies.write(writers.apply_stream_response(result=result))
             held -= size
             self._edge.release(size)
 
@@ -144,7 +141,7 @@ class BulkCalls:
         return result
 
     def _refuse(self, call: CallInfo, error: Exception) -> bytes:
-        return _REFUSAL.data(write_refusal(self._edge.fail(call, error)))
+        return refused_result(self._edge.fail(call, error))
 
 
 def _drop(task: asyncio.Task[None]) -> None:

@@ -11,16 +11,12 @@ from tablewright.engine.open_state import read_written_state, write_state
 from tablewright.engine.setups import setup_of
 from tablewright.games.refusal import Refusal
 from tablewright.server.calls.open_games import SharedState, apply_open, requested_game, view_open
-from tablewright.server.calls.statuses import write_refusal
+from tablewright.server.calls.statuses import refused_result
 from tablewright.v1 import referee_pb2 as pb
-from tablewright.wire.fields import Field
+from tablewright.v1.game_pb2 import Action
+from tablewright.wire import writers
 
 _BATCH_SECONDS: Final = 0.5
-
-_ACTION: Final = Field(pb.SuggestActionResponse, "action")
-_TEXT: Final = Field(pb.SuggestActionResponse, "text")
-_UPDATE: Final = Field(pb.ApplyResult, "update")
-_REFUSAL: Final = Field(pb.ApplyResult, "refusal")
 
 
 def legal_actions(state: bytes, page_size: int, page_token: str) -> bytes:
@@ -42,9 +38,10 @@ def bots_move(state: bytes, level: str) -> bytes:
 
 def write_suggestion(game: Game, level: str) -> bytes:
     action = suggest(game, level)
-    return _ACTION.data(write_action(game.ruleset, action)) + _TEXT.text(
-        format_action(game.ruleset, action)
-    )
+    return pb.SuggestActionResponse(
+        action=Action.FromString(write_action(game.ruleset, action)),
+        text=format_action(game.ruleset, action),
+    ).SerializeToString()
 
 
 def without_script(state: bytes) -> bytes:
@@ -79,9 +76,9 @@ def moves(shared_state: bytes, requests: list[bytes], room: int) -> list[bytes]:
     stop_at = monotonic() + _BATCH_SECONDS
     for request in requests:
         try:
-            results.append(_UPDATE.data(_update(request, shared)))
+            results.append(writers.apply_result("update", _update(request, shared)))
         except Refusal as refusal:
-            results.append(_REFUSAL.data(write_refusal(refusal)))
+            results.append(refused_result(refusal))
         room -= len(results[-1])
         if room <= 0 or monotonic() > stop_at:
             break

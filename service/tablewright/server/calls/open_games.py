@@ -1,7 +1,6 @@
 """The calls on open games. They need no keys and no log, and never wait."""
 
 import secrets
-from typing import Final
 
 from tablewright.engine.actions import read_written_action
 from tablewright.engine.advice import write_legal_actions
@@ -22,26 +21,14 @@ from tablewright.server.calls.updates import (
 )
 from tablewright.sheets.open_start import Start, start_from_deal, start_from_sheet
 from tablewright.sheets.writer import event_lines
-from tablewright.v1.game_pb2 import State
 from tablewright.v1.referee_pb2 import (
-    ApplyRequest,
     CreateGameRequest,
     CreateGameResponse,
     GetViewRequest,
     Include,
+    Update,
 )
-from tablewright.wire.fields import Field
-from tablewright.wire.reader import Reader
-
-_STATE: Final = Field(ApplyRequest, "state")
-_ACTION: Final = Field(ApplyRequest, "action")
-_SEAT: Final = Field(ApplyRequest, "seat")
-_INCLUDE: Final = Field(ApplyRequest, "include")
-_SEALED: Final = Field(State, "sealed")
-_OPEN: Final = Field(State, "open")
-_UPDATE: Final = Field(CreateGameResponse, "update")
-_SETUP: Final = Field(CreateGameResponse, "setup")
-_SIDES: Final = Field(CreateGameResponse, "sides")
+from tablewright.wire import readers
 
 
 class Draft:
@@ -84,21 +71,19 @@ class SharedState:
 
 def apply_open(written_request: bytes, shared: SharedState | None = None) -> Draft | None:
     """An `ApplyRequest`, as the protobuf library writes it. None if it has no open state."""
-    request = Reader(written_request)
-    state = request.message(_STATE) or Reader(b"")
-    is_sealed, own = bool(state.data(_SEALED)), state.data(_OPEN)
-    if own is not None:
-        return _apply(request, read_written_state(own))
-    return None if shared is None or is_sealed else _apply(request, shared.game())
+    request = readers.ApplyRequest(written_request)
+    state = readers.State(request.state or b"")
+    if state.open is not None:
+        return _apply(request, read_written_state(state.open))
+    return None if shared is None or state.sealed else _apply(request, shared.game())
 
 
-def _apply(request: Reader, game: Game) -> Draft:
-    action = read_written_action(game.ruleset, request.data(_ACTION) or b"")
-    named_seat, include = request.optional(_SEAT), request.data(_INCLUDE)
+def _apply(request: readers.ApplyRequest, game: Game) -> Draft:
+    action = read_written_action(game.ruleset, request.action or b"")
     extras = NO_EXTRAS
-    if include is not None:
-        extras = read_extras(Include.FromString(include), game, HOST, is_open=True)
-    seat = game.turn() if named_seat is None else named_seat
+    if request.include is not None:
+        extras = read_extras(Include.FromString(request.include), game, HOST, is_open=True)
+    seat = game.turn() if request.seat is None else request.seat
     scores = game.table.scores
     events = game.apply(seat, action)
     update = write_open_update(game, None if action is ABORT else seat, events, extras)
@@ -132,13 +117,11 @@ def create_open(encoded_request: bytes) -> bytes:
     update = write_open_update(game, game.turn(), start.events, extras)
     if extras.sheet_lines:
         update += sheet_lines_field(start.sheet_lines)
-    return b"".join(
-        [
-            _UPDATE.data(_draft(update, game, extras).finish()),
-            _SETUP.data(setup_of(game, {}).SerializeToString(deterministic=True)),
-            _SIDES.numbers(game.sides()),
-        ]
-    )
+    return CreateGameResponse(
+        update=Update.FromString(_draft(update, game, extras).finish()),
+        setup=setup_of(game, {}),
+        sides=game.sides(),
+    ).SerializeToString(deterministic=True)
 
 
 def _start(request: CreateGameRequest) -> Start:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import aclosing
-from typing import Final
+from typing import Any
 
 from google.protobuf.message import Message
 
@@ -49,16 +49,7 @@ from tablewright.server.calls.updates import (
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import OpenState, Setup, State
 from tablewright.v1.log_pb2 import PublicKey, Receipt
-from tablewright.wire.fields import Field
-
-# Replies share these fields' numbers, as tests/server/test_contract.py checks.
-_UPDATE: Final = Field(pb.ApplyResponse, "update")
-_COMMITMENT: Final = Field(pb.ListLegalActionsResponse, "commitment")
-_RECEIPT: Final = Field(pb.ListLegalActionsResponse, "receipt")
-_PAGE: Final = Field(pb.ListLegalActionsResponse, "legal_actions")
-_CHECKED: Final = Field(pb.CheckActionResponse, "legal_action")
-_CHUNK: Final = Field(pb.GetRecordResponse, "chunk")
-_VIEWS_NOW_MS: Final = Field(pb.GetViewResponse, "now_ms")
+from tablewright.wire import writers
 
 
 class Service:
@@ -116,11 +107,14 @@ class Service:
             spectator=issue_token(key, game_id, SPECTATOR),
             host=issue_token(key, game_id, HOST),
         )
-        rest = pb.CreateGameResponse(
-            game_id=game_id, tokens=tokens, setup=setup, sides=game.sides()
-        )
         update = await self.sealed_update(signed, HOST, extras, call, after_move=True)
-        return _UPDATE.data(update) + rest.SerializeToString(deterministic=True)
+        return pb.CreateGameResponse(
+            update=pb.Update.FromString(update),
+            game_id=game_id,
+            tokens=tokens,
+            setup=setup,
+            sides=game.sides(),
+        ).SerializeToString(deterministic=True)
 
     async def apply(
         self, request: pb.ApplyRequest, call: CallInfo, pace: Pace | None = None
@@ -129,12 +123,13 @@ class Service:
         state = request.state
         if state.HasField("open"):
             if call.size > LARGE_REQUEST_BYTES:
-                return _UPDATE.data(await self._elsewhere(costly_work.move, request))
+                return writers.apply_response(
+                    update=await self._elsewhere(costly_work.move, request)
+                )
             draft = apply_open(request.SerializeToString())
             assert draft is not None
-            return _UPDATE.data(
-                draft.update if draft.to_list is None else await self.complete(draft)
-            )
+            update = draft.update if draft.to_list is None else await self.complete(draft)
+            return writers.apply_response(update=update)
         signed, role = await self._unseal(state, request.token, call)
         game = signed.match.game
         seat = role.seat_for(request.seat if request.HasField("seat") else None)
@@ -156,7 +151,7 @@ class Service:
         if pace is not None:
             await pace.step()
         update = await self.sealed_update(signed, role, extras, call, after_move=True)
-        return _UPDATE.data(update)
+        return writers.apply_response(update=update)
 
     async def complete(self, draft: Draft) -> bytes:
         if draft.to_list is None:
@@ -166,13 +161,13 @@ class Service:
     async def get_view(self, request: pb.GetViewRequest, call: CallInfo) -> bytes:
         if request.state.HasField("open"):
             if call.size > LARGE_REQUEST_BYTES:
-                return _UPDATE.data(await self._elsewhere(costly_work.view, request))
-            return _UPDATE.data(await self.complete(view_open(request)))
+                return _view_reply(await self._elsewhere(costly_work.view, request))
+            return _view_reply(await self.complete(view_open(request)))
         signed, role = await self._unseal(request.state, request.token, call)
         extras = read_extras(request.include, signed.match.game, role, is_open=False)
         viewer = Role(role.name, None, role.is_host) if request.spectator else role
         update = await self.sealed_update(signed, viewer, extras, None)
-        return _UPDATE.data(update) + _VIEWS_NOW_MS.number(self.now_ms_for(signed))
+        return _view_reply(update, self.now_ms_for(signed))
 
     async def list_legal_actions(
         self, request: pb.ListLegalActionsRequest, call: CallInfo
@@ -181,17 +176,20 @@ class Service:
         page = b""
         if game.turn() is not None and seat in (None, game.turn()):
             page = await self.offloader.legal_actions(game, request.page_size, request.page_token)
-        return _PAGE.data(page) + proof
+        rest = pb.ListLegalActionsResponse(**proof).SerializeToString()
+        return writers.list_legal_actions_response(legal_actions=page) + rest
 
     async def check_action(self, request: pb.CheckActionRequest, call: CallInfo) -> bytes:
         game, seat, proof = await self._open_for_seat(request, call)
         action = read_action(game.ruleset, request.action)
-        return _CHECKED.data(write_checked(game, seat, action)) + proof
+        checked = pb.LegalAction.FromString(write_checked(game, seat, action))
+        return pb.CheckActionResponse(legal_action=checked, **proof).SerializeToString()
 
     async def suggest_action(self, request: pb.SuggestActionRequest, call: CallInfo) -> bytes:
         game, seat, proof = await self._open_for_seat(request, call)
         game.check_turn(seat)
-        return await self.offloader.suggestion(game, read_level(request.level)) + proof
+        suggestion = await self.offloader.suggestion(game, read_level(request.level))
+        return suggestion + pb.SuggestActionResponse(**proof).SerializeToString()
 
     async def get_game(self, request: pb.GetGameRequest, call: CallInfo) -> bytes:
         stored, role = await self.find(request.game_id, request.token, call)
@@ -202,8 +200,12 @@ class Service:
         game = signed.match.game
         extras = read_extras(request.include, game, role, is_open=False)
         update = await self.sealed_update(signed, role, extras, call)
-        rest = pb.GetGameResponse(setup=setup, sides=game.sides(), now_ms=self.now_ms_for(signed))
-        return _UPDATE.data(update) + rest.SerializeToString(deterministic=True)
+        return pb.GetGameResponse(
+            update=pb.Update.FromString(update),
+            setup=setup,
+            sides=game.sides(),
+            now_ms=self.now_ms_for(signed),
+        ).SerializeToString(deterministic=True)
 
     async def replace_token(self, request: pb.ReplaceTokenRequest, call: CallInfo) -> bytes:
         stored, role = await self.find(request.game_id, request.token, call)
@@ -228,11 +230,11 @@ class Service:
         # A snapshot vouches for a position, not for the rows that are stored before it.
         await reader.replayed(stored, signed.position)
         header = json_lines.first_line(game_id, True, await self._public_keys())
-        await replies.write(_CHUNK.data(header) + _proof(signed))
+        await replies.write(_chunk(header, **_proof(signed)))
         async with aclosing(reader.pages(game_id, signed.position + 1)) as pages:
             async for links in pages:
-                await replies.write(_CHUNK.data(b"".join(map(json_lines.entry_line, links))))
-        await replies.write(_CHUNK.data(json_lines.LAST_LINE))
+                await replies.write(_chunk(b"".join(map(json_lines.entry_line, links))))
+        await replies.write(_chunk(json_lines.LAST_LINE))
 
     async def get_public_keys(self, request: pb.GetPublicKeysRequest, call: CallInfo) -> bytes:
         # Anyone may ask as a guest, so guests share a read, and cannot take every thread.
@@ -307,14 +309,14 @@ class Service:
         self,
         request: pb.ListLegalActionsRequest | pb.CheckActionRequest | pb.SuggestActionRequest,
         call: CallInfo,
-    ) -> tuple[Game, int | None, bytes]:
+    ) -> tuple[Game, int | None, dict[str, Any]]:
         if request.state.HasField("open"):
             state = request.state.open
             if call.size > LARGE_REQUEST_BYTES:
                 state = OpenState.FromString(
                     await self._elsewhere(costly_work.without_script, state)
                 )
-            game, role, proof = read_state(state), HOST, b""
+            game, role, proof = read_state(state), HOST, {}
         else:
             signed, role = await self._unseal(request.state, request.token, call)
             game, proof = signed.match.game, _proof(signed)
@@ -370,7 +372,16 @@ def _requested_setup(request: pb.CreateGameRequest, game: Game) -> Setup:
     return setup
 
 
-def _proof(signed: SignedMatch) -> bytes:
-    return _COMMITMENT.data(signed.match.game.chance.commitment()) + _RECEIPT.data(
-        signed.write_receipt()
-    )
+def _view_reply(update: bytes, now_ms: int = 0) -> bytes:
+    reply = pb.GetViewResponse(update=pb.Update.FromString(update), now_ms=now_ms)
+    return reply.SerializeToString(deterministic=True)
+
+
+def _chunk(chunk: bytes, **proof: Any) -> bytes:
+    return pb.GetRecordResponse(chunk=chunk, **proof).SerializeToString()
+
+
+def _proof(signed: SignedMatch) -> dict[str, Any]:
+    """The fields that tie a reply to the log."""
+    receipt = Receipt.FromString(signed.write_receipt())
+    return {"commitment": signed.match.game.chance.commitment(), "receipt": receipt}

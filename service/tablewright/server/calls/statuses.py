@@ -9,7 +9,7 @@ from grpc import StatusCode
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.match.reasons import TableReason
 from tablewright.referee.reasons import ServiceReason
-from tablewright.v1 import errors_pb2
+from tablewright.v1 import errors_pb2, referee_pb2
 
 _REASONS_BY_STATUS: Final[dict[StatusCode, list[Enum]]] = {
     StatusCode.INVALID_ARGUMENT: [
@@ -77,11 +77,13 @@ def trailers_of(refusal: Refusal) -> tuple[tuple[str, bytes]]:
     return (("grpc-status-details-bin", status.SerializeToString()),)
 
 
-def write_refusal(refusal: Refusal) -> bytes:
+def refused_result(refusal: Refusal) -> bytes:
+    """An encoded `ApplyResult`."""
     is_listed = refusal.code in _NUMBERS
-    return errors_pb2.Refusal(
+    message = errors_pb2.Refusal(
         code=status_of(refusal.reason).value[0],
         reason=_NUMBERS[refusal.code if is_listed else refusal.reason.name],
         message=sentence_of(refusal),
         plugin_reason="" if is_listed else refusal.code,
-    ).SerializeToString()
+    )
+    return referee_pb2.ApplyResult(refusal=message).SerializeToString()

@@ -12,37 +12,8 @@ from tablewright.match.table_actions import TableAction
 from tablewright.referee.keys.roles import Role
 from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.signed_match import SignedMatch
-from tablewright.v1.game_pb2 import State
-from tablewright.v1.referee_pb2 import Include, SeatView, Update
-from tablewright.v1.table_pb2 import SeatClock
-from tablewright.wire.fields import Field
-
-_SEALED: Final = Field(State, "sealed")
-_OPEN: Final = Field(State, "open")
-_STATE: Final = Field(Update, "state")
-_POSITION: Final = Field(Update, "position")
-_SCORES: Final = Field(Update, "scores")
-_TURN: Final = Field(Update, "turn")
-_OUTCOME: Final = Field(Update, "outcome")
-_VIEW: Final = Field(Update, "view")
-_EVENTS: Final = Field(Update, "events")
-_SEAT_VIEWS: Final = Field(Update, "seat_views")
-_COMMITMENT: Final = Field(Update, "commitment")
-_RECEIPT: Final = Field(Update, "receipt")
-_SHEET_LINES: Final = Field(Update, "sheet_lines")
-_LEGAL_ACTIONS: Final = Field(Update, "legal_actions")
-_TIME_MS: Final = Field(Update, "time_ms")
-_SENDER: Final = Field(Update, "sender")
-_ACTING_SEAT: Final = Field(Update, "acting_seat")
-_TABLE_ACTION: Final = Field(Update, "table_action")
-_CLOCKS: Final = Field(Update, "clocks")
-_DEADLINE_MS: Final = Field(Update, "deadline_ms")
-_BOT_SEATS: Final = Field(Update, "bot_seats")
-_PAUSED: Final = Field(Update, "paused")
-_FREE_MS: Final = Field(SeatClock, "free_ms")
-_BANK_MS: Final = Field(SeatClock, "bank_ms")
-_SEATS_VIEW: Final = Field(SeatView, "view")
-_SEATS_EVENTS: Final = Field(SeatView, "events")
+from tablewright.v1.referee_pb2 import Include
+from tablewright.wire import writers
 
 
 class Extras:
@@ -79,7 +50,7 @@ def read_extras(include: Include, game: Game, role: Role, is_open: bool) -> Extr
 
 def write_open_update(game: Game, seat: int | None, events: list[Event], extras: Extras) -> bytes:
     """An open game has no entries, so its position is its count of moves."""
-    state, viewer = _OPEN.data(write_state(game)), viewer_at(game, seat)
+    state, viewer = writers.state("open", write_state(game)), viewer_at(game, seat)
     return _write(state, game.position, game, viewer, events, ALL_SEEING, extras, None)
 
 
@@ -92,26 +63,31 @@ def write_sealed_update(
 ) -> bytes:
     """With a list of `faults`, a view that a plug-in fails to give goes without its data."""
     match, game = signed.match, signed.match.game
-    state, viewer = _SEALED.data(sealed), viewer_at(game, seat)
-    return b"".join(
-        [
-            _write(state, match.position, game, viewer, match.events, viewer, extras, faults),
-            _COMMITMENT.data(game.chance.commitment()),
-            _RECEIPT.data(signed.write_receipt()),
-            _TIME_MS.number(match.time_ms),
-            _SENDER.number(match.sender),
-            _ACTING_SEAT.optional(match.actor),
-            _write_table(match),
-        ]
+    state, viewer = writers.state("sealed", sealed), viewer_at(game, seat)
+    action = None if match.deed is None else match.deed.action
+    start = _write(state, match.position, game, viewer, match.events, viewer, extras, faults)
+    return start + writers.update(
+        commitment=game.chance.commitment(),
+        receipt=signed.write_receipt(),
+        time_ms=match.time_ms,
+        sender=match.sender,
+        acting_seat=match.actor,
+        table_action=action.message().SerializeToString()
+        if isinstance(action, TableAction)
+        else None,
+        clocks=_write_clocks(match),
+        deadline_ms=match.deadline_ms(),
+        bot_seats=match.bot_seats(),
+        paused=match.is_paused,
     )
 
 
 def sheet_lines_field(lines: list[str]) -> bytes:
-    return _SHEET_LINES.texts(lines)
+    return writers.update(sheet_lines=lines)
 
 
 def legal_actions_field(page: bytes) -> bytes:
-    return _LEGAL_ACTIONS.data(page)
+    return writers.update(legal_actions=page)
 
 
 def _write(
@@ -124,32 +100,27 @@ def _write(
     extras: Extras,
     faults: list[Refusal] | None,
 ) -> bytes:
-    fields = [
-        _STATE.data(state),
-        _POSITION.number(position),
-        _SCORES.numbers(game.table.scores),
-        _TURN.optional(game.turn()),
-        b"" if game.outcome is None else _OUTCOME.data(write_outcome(game.outcome)),
-        _VIEW.data(write_view(game, viewer, faults)),
-        _EVENTS.each(write_events(game.ruleset, events, witness)),
-    ]
+    view, seat_views = write_view(game, viewer, faults), []
     for seat in extras.seats:
         its_viewer = viewer_at(game, seat)
-        its_events = _SEATS_EVENTS.each(write_events(game.ruleset, events, its_viewer))
-        its_view = _SEATS_VIEW.data(write_view(game, its_viewer, faults))
-        fields.append(_SEAT_VIEWS.data(its_view + its_events))
-    return b"".join(fields)
+        its_events = write_events(game.ruleset, events, its_viewer)
+        seat_views.append(
+            writers.seat_view(view=write_view(game, its_viewer, faults), events=its_events)
+        )
+    return writers.update(
+        state=state,
+        position=position,
+        scores=game.table.scores,
+        turn=game.turn(),
+        outcome=None if game.outcome is None else write_outcome(game.outcome),
+        view=view,
+        events=write_events(game.ruleset, events, witness),
+        seat_views=seat_views,
+    )
 
 
-def _write_table(match: Match) -> bytes:
-    deed, clock, fields = match.deed, match.clock, []
-    if deed is not None and isinstance(deed.action, TableAction):
-        fields.append(_TABLE_ACTION.data(deed.action.write()))
-    if clock is not None:
-        for seat in range(len(clock.banks)):
-            free_ms, bank_ms = match.time_left(seat)
-            fields.append(_CLOCKS.data(_FREE_MS.number(free_ms) + _BANK_MS.number(bank_ms)))
-        fields.append(_DEADLINE_MS.optional(match.deadline_ms()))
-    fields.append(_BOT_SEATS.numbers(match.bot_seats()))
-    fields.append(_PAUSED.number(int(match.is_paused)))
-    return b"".join(fields)
+def _write_clocks(match: Match) -> list[bytes]:
+    if match.clock is None:
+        return []
+    times = [match.time_left(seat) for seat in range(len(match.clock.banks))]
+    return [writers.seat_clock(free_ms=free_ms, bank_ms=bank_ms) for free_ms, bank_ms in times]

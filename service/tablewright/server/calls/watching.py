@@ -14,14 +14,12 @@ from tablewright.server.calls.methods import CallInfo, Replies
 from tablewright.server.calls.service import Service
 from tablewright.server.calls.updates import Extras, read_extras
 from tablewright.v1 import referee_pb2 as pb
-from tablewright.wire.fields import Field
+from tablewright.wire import writers
 
 KEPT_BYTES: Final = 4 * 2**20
 """How much of what it has lately sent a worker keeps, for the next watcher that needs the same."""
 
 _KEY_BYTES: Final = 400
-_UPDATE: Final = Field(pb.WatchGameResponse, "update")
-_NOW_MS: Final = Field(pb.WatchGameResponse, "now_ms")
 _PAST_THE_END: Final = "WATCH_PAST_END"
 
 
@@ -60,29 +58,30 @@ class Watching:
                 async for signed in steps:
                     if not head.is_over():
                         role.check_current(signed.match)
-                    reply = await self._reply(signed, role, extras, call)
-                    await replies.write(reply + _NOW_MS.number(self._service.now_ms_for(signed)))
+                    update = await self._update(signed, role, extras, call)
+                    now_ms = self._service.now_ms_for(signed)
+                    await replies.write(writers.watch_game_response(update=update, now_ms=now_ms))
 
-    async def _reply(
+    async def _update(
         self, signed: SignedMatch, role: Role, extras: Extras, call: CallInfo
     ) -> bytes:
         referee, written = self._service.referee, self._written
         state_key = signed.link_hash, referee.key_of(signed).key_id
         key = state_key, role.name, role.seat, tuple(extras.seats), extras.legal_actions
-        if (reply := written.get(key)) is not None:
-            return reply
+        if (known := written.get(key)) is not None:
+            return known
 
         async def write() -> tuple[bytes, Refusal | None]:
             sealed = written.get(state_key) or written.add(state_key, referee.seal(signed))
             notes = CallInfo(call.method)
             update = await self._service.sealed_update(signed, role, extras, notes, sealed=sealed)
-            reply, fault = _UPDATE.data(update), notes.plugin_fault
-            return written.add(key, reply) if fault is None else reply, fault
+            fault = notes.plugin_fault
+            return written.add(key, update) if fault is None else update, fault
 
         # Only a listing may wait, and so be under way when the next watcher asks for it.
-        reply, fault = await (self._listing.run(key, write) if extras.legal_actions else write())
+        update, fault = await (self._listing.run(key, write) if extras.legal_actions else write())
         call.plugin_fault = fault or call.plugin_fault
-        return reply
+        return update
 
 
 class _Written:

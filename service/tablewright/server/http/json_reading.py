@@ -2,7 +2,6 @@
 
 import json
 import re
-import struct
 from base64 import b64decode
 from typing import Any, Final
 
@@ -13,13 +12,12 @@ from tablewright.server.http.json_forms import (
     DOUBLE,
     ENUM,
     INT64,
-    MESSAGE,
     SINT32,
     STRING,
     FieldForm,
     MessageForm,
 )
-from tablewright.wire.fields import zigzag
+from tablewright.wire import encoding
 
 _DEEPEST: Final = 100
 """In messages, as in the protobuf library."""
@@ -45,9 +43,7 @@ _DECODER: Final = json.JSONDecoder(object_pairs_hook=tuple, parse_constant=_no_c
 
 def read_json(form: MessageForm, body: bytes) -> bytes:
     try:
-        parts: list[int] = []
-        _write_message(form, _decoded(body), parts, 0)
-        return bytes(parts)
+        return _write_message(form, _decoded(body), 0)
     except _Fault as fault:
         path = "".join(fault.path[::-1][:_LONGEST_PATH]).removeprefix(".")
         where = f"`{path}`" if path else "it"
@@ -68,7 +64,7 @@ def _decoded(body: bytes) -> object:
         raise _Fault(f"is not JSON ({cause})") from None
 
 
-def _write_message(form: MessageForm, value: object, out: list[int], depth: int) -> None:
+def _write_message(form: MessageForm, value: object, depth: int) -> bytes:
     if depth > _DEEPEST:
         raise _Fault("is nested too deeply")
     if form.is_data:
@@ -76,6 +72,7 @@ def _write_message(form: MessageForm, value: object, out: list[int], depth: int)
     if not isinstance(value, tuple):
         raise _Fault("must be an object")
     given: list[FieldForm] = []
+    parts = []
     for name, item in value:
         field = form.by_name.get(name)
         if field is None:
@@ -90,10 +87,11 @@ def _write_message(form: MessageForm, value: object, out: list[int], depth: int)
                 raise _Fault(f"may have `{other.name}` or `{field.name}`, but not both")
         given.append(field)
         try:
-            _write_field(field, item, out, depth)
+            parts.append(_write_field(field, item, depth))
         except _Fault as fault:
             fault.path.append(f".{field.name}")
             raise
+    return b"".join(parts)
 
 
 def _data_as_message(form: MessageForm, value: object) -> object:
@@ -112,65 +110,60 @@ def _data_as_message(form: MessageForm, value: object) -> object:
     return (("structValue" if isinstance(value, tuple) else "numberValue", value),)
 
 
-def _write_field(field: FieldForm, value: object, out: list[int], depth: int) -> None:
+def _write_field(field: FieldForm, value: object, depth: int) -> bytes:
     if field.is_map:
-        _write_map(field, value, out, depth)
-    elif not field.is_repeated:
-        _write_value(field, value, out, depth)
-    elif not isinstance(value, list):
+        return _write_map(field, value, depth)
+    if not field.is_repeated:
+        return _write_value(field, value, depth)
+    if not isinstance(value, list):
         raise _Fault("must be a list")
-    else:
-        _write_list(field, value, out, depth)
+    return _write_list(field, value, depth)
 
 
-def _write_list(field: FieldForm, items: list[object], out: list[int], depth: int) -> None:
-    packed: list[int] = []
+def _write_list(field: FieldForm, items: list[object], depth: int) -> bytes:
+    numbers, parts = [], []
     for place, item in enumerate(items):
         try:
             if field.kind <= ENUM:
-                _write_varint(_number(field, item), packed)
+                numbers.append(_number(field, item))
             else:
-                _write_value(field, item, out, depth)
+                parts.append(_write_value(field, item, depth))
         except _Fault as fault:
             fault.path.append(f"[{place}]")
             raise
-    if field.kind <= ENUM:
-        _write_part(field, packed, out)
+    if field.kind == SINT32:
+        return encoding.signed_numbers(field.number, numbers)
+    return encoding.numbers(field.number, numbers) if numbers else b"".join(parts)
 
 
-def _write_map(field: FieldForm, value: object, out: list[int], depth: int) -> None:
+def _write_map(field: FieldForm, value: object, depth: int) -> bytes:
     if not isinstance(value, tuple):
         raise _Fault("must be an object")
     assert field.message is not None
-    keys: set[str] = set()
+    entries: dict[str, bytes] = {}
     for key, item in value:
-        if key in keys:
+        if key in entries:
             raise _Fault(f"has the key {quote(key)} twice")
-        keys.add(key)
-        entry: list[int] = []
         try:
-            _write_value(field.message.by_number[1], key, entry, depth + 1)
-            _write_value(field.message.by_number[2], item, entry, depth + 1)
+            written_key = _write_value(field.message.by_number[1], key, depth + 1)
+            entries[key] = written_key + _write_value(field.message.by_number[2], item, depth + 1)
         except _Fault as fault:
             fault.path.append(f"[{quote(key)}]")
             raise
-        _write_part(field, entry, out)
+    return encoding.messages(field.number, list(entries.values()))
 
 
-def _write_value(field: FieldForm, value: object, out: list[int], depth: int) -> None:
-    if field.kind == MESSAGE:
-        assert field.message is not None
-        inner: list[int] = []
-        _write_message(field.message, value, inner, depth + 1)
-        _write_part(field, inner, out)
-    elif field.kind == STRING or field.kind == BYTES:
-        _write_part(field, _bytes(field, value), out)
-    elif field.kind == DOUBLE:
-        _write_varint(field.number << 3 | 1, out)
-        out.extend(_double(value))
-    else:
-        _write_varint(field.number << 3, out)
-        _write_varint(_number(field, value), out)
+def _write_value(field: FieldForm, value: object, depth: int) -> bytes:
+    if field.message is not None:
+        return encoding.message(field.number, _write_message(field.message, value, depth + 1))
+    if field.kind == STRING or field.kind == BYTES:
+        return encoding.message(field.number, _bytes(field, value))
+    if field.kind == DOUBLE:
+        return encoding.double(field.number, _double(value))
+    number = _number(field, value)
+    return encoding.present_number(
+        field.number, encoding.zigzag(number) if field.kind == SINT32 else number, 64
+    )
 
 
 def _bytes(field: FieldForm, value: object) -> bytes:
@@ -186,14 +179,13 @@ def _bytes(field: FieldForm, value: object) -> bytes:
         raise _Fault("is not Unicode" if field.kind == STRING else "is not base64") from None
 
 
-def _double(value: Any) -> bytes:
+def _double(value: Any) -> float:
     if not abs(value) < 1e308:
         raise _Fault("is out of range")
-    return struct.pack("<d", value)
+    return float(value)
 
 
 def _number(field: FieldForm, value: object) -> int:
-    """As its varint holds it."""
     if field.kind == BOOL:
         if not isinstance(value, bool):
             raise _Fault("must be true or false")
@@ -208,9 +200,7 @@ def _number(field: FieldForm, value: object) -> int:
     limit = 2**63 if field.kind == INT64 else 2**31
     if not -limit <= number < limit:
         raise _Fault("is out of range")
-    if field.kind == SINT32:
-        return zigzag(number)
-    return number if number >= 0 else number + 2**64
+    return number
 
 
 def _integer(value: object) -> int:
@@ -221,16 +211,3 @@ def _integer(value: object) -> int:
     if isinstance(value, float) and value.is_integer():
         return int(value)
     raise _Fault("must be a whole number")
-
-
-def _write_part(field: FieldForm, part: list[int] | bytes, out: list[int]) -> None:
-    _write_varint(field.number << 3 | 2, out)
-    _write_varint(len(part), out)
-    out.extend(part)
-
-
-def _write_varint(value: int, out: list[int]) -> None:
-    while value > 127:
-        out.append(value & 127 | 128)
-        value >>= 7
-    out.append(value)
