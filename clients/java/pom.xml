@@ -6,7 +6,7 @@
 
   <groupId>dev.tablewright</groupId>
   <artifactId>tablewright-client</artifactId>
-  <version>2.0.0</version>
+  <version>3.0.0</version>
   <name>Tablewright client</name>
   <description>The Java client of Tablewright, a referee for card and tile games.</description>
 

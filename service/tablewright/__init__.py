@@ -5,6 +5,6 @@ Only `tablewright.v1` is public here. Programs use it, or `tablewright_client`.
 
 from tablewright import compiled
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 
 compiled.choose_modules()

@@ -9,7 +9,7 @@ import sys
 from tablewright.server.grpc.options import run_server_loop
 from tablewright.server.http.listener import HttpListener
 from tablewright.server.http.origins import Origins
-from tablewright.server.processes.ports import bind
+from tablewright.server.ports import bind
 
 _HEADERS = [(b"content-type", b"application/json"), (b"content-length", b"2")]
 

@@ -6,8 +6,12 @@ import pytest
 
 from tablewright.log.location import open_log
 from tablewright.match.duties import Duty
+from tablewright.record.match_state import VERSION, write_match
+from tablewright.record.match_state_pb2 import MatchState
+from tablewright.record.snapshots import signed_message, snapshot_of, state_in
 from tablewright.referee.keys.keyring import Key, Keyring, Status, format_keys
 from tablewright.referee.keys.signing import now_ms, sign_snapshot
+from tablewright.v1.game_pb2 import OpenState
 from tablewright.v1.table_pb2 import Clock
 from tests.compatibility.pebbles import ENTRY_POINT
 from tests.log.editing import edit
@@ -193,3 +197,58 @@ def test_a_key_that_has_signed_only_a_snapshot_may_be_removed(tmp_path):
     put_snapshot(club.log, retired, 32, match_at_32())
     club.run("keys", "remove", retired.key_id)
     club.run("audit")
+
+
+def put_state(log, key, change):
+    """Replace the snapshot at 32 with one whose encoded `MatchState` has been through `change`."""
+    link, written = timed().links[32], change(write_match(match_at_32()))
+    snapshot = snapshot_of(link, written, key.key_id, key.sign(signed_message(link, written)))
+    with open_log(str(log), writable=True) as store:
+        store.snapshots.add(timed().id, [snapshot])
+
+
+def setting(**fields):
+    """In protobuf, the last value of a field is the one that counts."""
+    return lambda written: written + MatchState(**fields).SerializeToString()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [setting(version=VERSION + 1, position=7), lambda _: b"\xff"],
+    ids=["later", "unreadable"],
+)
+def test_a_snapshot_of_another_version_is_absent_but_must_be_signed(tmp_path, file, change):
+    club = club_with(tmp_path, file, timed())
+    put_state(file, SERVER, change)
+    club.run("audit")
+    club.run("backup", tmp_path / "backup")
+    assert beside(tmp_path / "backup", timed())[2] == [64]
+    put_state(file, STRANGER, change)
+    assert only_finding(file) == ("MISFILED", 32)
+
+
+def test_a_release_that_raises_the_version_finds_stored_games_sound(tmp_path, file):
+    """Today's version is the first, so one before it is written by hand."""
+
+    def older(written):
+        state = MatchState.FromString(written)
+        state.version, state.game = VERSION - 1, b"in some other form"
+        return state.SerializeToString()
+
+    club = club_with(tmp_path, file, timed())
+    put_state(file, SERVER, older)
+    club.run("audit")
+    new = Club(tmp_path, tmp_path / "restored", club.keys_file)
+    new.run("restore", file)
+    with open_log(str(new.log), writable=False) as store:
+        assert state_in(store.snapshots.latest(timed().id, 33)).position == 32
+
+
+def test_a_snapshot_is_compared_by_value_and_not_by_its_bytes(tmp_path, file):
+    club = club_with(tmp_path, file, timed())
+    game = MatchState.FromString(write_match(match_at_32())).game
+    for position, is_sound in [(32, True), (31, False)]:
+        put_state(
+            file, SERVER, setting(game=game + OpenState(position=position).SerializeToString())
+        )
+        club.run("audit", exit_code=0 if is_sound else 1)

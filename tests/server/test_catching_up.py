@@ -6,12 +6,16 @@ from contextlib import closing
 
 import pytest
 
+from tablewright.games.refusal import Refusal
 from tablewright.log.errors import LogUnavailable
+from tablewright.record import chain
+from tablewright.record.chain import Link
 from tablewright.record.snapshots import Snapshot, signed_message, snapshot_of
 from tablewright.referee.keys.keyring import Status, new_key
 from tablewright.referee.keys.signing import sign_snapshot
 from tablewright.server.calls.updates import NO_EXTRAS, write_sealed_update
 from tablewright.v1 import referee_pb2 as pb
+from tablewright.v1.log_pb2 import Entry
 from tests.postgres import log_in_each_store  # noqa: F401
 from tests.server.calls import query, refusal
 from tests.server.heavy_calls import long_game
@@ -149,3 +153,21 @@ def test_a_snapshot_hides_no_damage_in_what_a_call_hands_out(server, change, spo
         assert refusal(table.latest) == "DATA_LOSS LOG_LOST_ENTRIES"
     else:
         assert table.latest() == before
+
+
+def test_a_server_compares_the_events_of_the_entries_that_it_reads(tmp_path):
+    async def check(referee, game, positions):
+        [link] = referee.store.read(game.game_id, ENTRIES - 1, 1)
+        entry = Entry.FromString(link.entry)
+        entry.events.add().CopyFrom(entry.events[0])
+        body = entry.SerializeToString()
+        signed = Link(game.game_id, link.position, body, b"")
+        signature = KEYS.active.sign(
+            chain.signed_message(game.game_id, link.position, signed.digest())
+        )
+        change = "UPDATE entries SET entry = ?, signature = ? WHERE position = ?"
+        sql(tmp_path / "log.sqlite", change, body, signature, link.position)
+        with pytest.raises(Refusal, match="position 99 is against the rules"):
+            await referee.reader.latest(game)
+
+    on_a_long_game(tmp_path / "log.sqlite", check)

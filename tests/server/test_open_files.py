@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tablewright.games.refusal import Refusal
-from tablewright.server.processes.pool import ProcessPool
+from tablewright.server.calls.process_pool import ProcessPool
 from tablewright.v1 import referee_pb2 as pb
 from tablewright_client import Client
 from tests.http_port.connect import Caller

@@ -6,7 +6,7 @@ import pytest
 
 from tablewright.command_line.secret_files import SecretFileError, read_first_api_key, read_secret
 from tablewright.referee.keys.keyring import Keyring, Status, format_keys, new_key
-from tablewright.server.processes.ports import StartError
+from tablewright.server.ports import StartError
 from tablewright.server.secrets_at_start import read_api_keys
 from tests.replay.command_line import assert_one_error, run
 from tests.replay.signed_games import one_hand, save_log

@@ -7,7 +7,7 @@ import grpc
 import pytest
 from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest, ServerReflectionResponse
 
-from tablewright.server.processes.ports import StartError
+from tablewright.server.ports import StartError
 from tablewright.server.serve_command import _settings, serve
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub

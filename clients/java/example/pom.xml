@@ -17,7 +17,7 @@
     <dependency>
       <groupId>dev.tablewright</groupId>
       <artifactId>tablewright-client</artifactId>
-      <version>2.0.0</version>
+      <version>3.0.0</version>
     </dependency>
   </dependencies>
 

@@ -36,7 +36,7 @@ spec:
                   matchLabels: { app.kubernetes.io/name: tablewright }
       containers:
         - name: referee
-          image: registry.example.com/tablewright:2.0.0 # Where you have pushed the image.
+          image: registry.example.com/tablewright:3.0.0 # Where you have pushed the image.
           env:
             - { name: TABLEWRIGHT_LOG_URL_FILE, value: /etc/tablewright/log-url }
             - { name: TABLEWRIGHT_KEYS_FILE, value: /etc/tablewright/keys.json }

@@ -1,4 +1,4 @@
-"""What may be wrong with a signed game, besides a refusal of the match. docs/audit.md explains each."""
+"""What may be wrong with a signed game, besides a refusal of the match. docs/findings.md explains each."""
 
 from enum import Enum, auto
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A store keeps the signed entries of games, which are the truth. Its other jobs are its five parts.
+"""A store keeps the signed entries of games, which are the truth. Each of its other jobs is a part.
 
 Every method blocks, and may be called from any thread.
 """

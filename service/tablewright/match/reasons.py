@@ -12,7 +12,7 @@ class TableReason(Enum):
 
 
 class Breach(Enum):
-    """What no honest server asks of a match. Only an audit meets these: docs/audit.md explains each."""
+    """What no honest server asks of a match. Only an audit meets these: docs/findings.md explains each."""
 
     WRONG_SENDER = auto()
     WRONG_TIME = auto()

@@ -1,1 +1,5 @@
-"""The gRPC server: its calls, settings, limits, health and metrics."""
+"""The service: `tablewright serve`, its settings, and the packages that answer calls.
+
+`processes` starts and stops the workers. In each, `grpc` and `http` hand requests to `calls`, which knows no
+transport. `observability` tells the operator how that goes. Imports run in that order.
+"""

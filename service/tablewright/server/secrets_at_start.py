@@ -17,7 +17,7 @@ from tablewright.referee.keys.keyring import (
     write_secret_file,
 )
 from tablewright.referee.keys.needed import adopt_keys
-from tablewright.server.processes.ports import StartError
+from tablewright.server.ports import StartError
 from tablewright.server.settings import Settings, Tls
 
 MIN_API_KEY: Final = 16

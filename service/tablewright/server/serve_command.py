@@ -23,7 +23,7 @@ from tablewright.server import secrets_at_start
 from tablewright.server.http.origins import origin_of
 from tablewright.server.observability.output import capture_stderr, print_in_background
 from tablewright.server.observability.telemetry import LEVELS
-from tablewright.server.processes.ports import StartError, claim, is_loopback, resolve
+from tablewright.server.ports import StartError, claim, is_loopback, resolve
 from tablewright.server.processes.supervisor import StopError, supervise
 from tablewright.server.processes.worker import run_worker
 from tablewright.server.settings import Settings, address

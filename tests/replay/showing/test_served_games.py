@@ -68,13 +68,14 @@ def test_the_seed_of_a_running_game_is_written_nowhere(server, client):
     game.apply("pass")
     source = [server.log, "--game", game.id, "--include-running"]
     assert client.resume_game(state_of(None, *source)).view_of(2) == game.view_of(2)
-    assert state_of(None, *source).open.seed == b""
+    shown = state_of(None, *source).open
+    assert (shown.WhichOneof("chance"), shown.seed) == ("seed", b"")
     forms = ([], ["--json"], ["--html", "-"], ["--state", "-"])
     written = "".join(replay(None, *source, *form).output for form in forms)
     assert "The game is not over, and the page shows every hand" in written
 
     game.apply(abort())
-    seed = state_of(None, *source).open.seed
+    seed = state_of(None, *source).open.by_deal.seed
     assert len(seed) >= 16
     assert seed.hex() not in written
     assert base64.b64encode(seed).decode() not in written

@@ -1,4 +1,4 @@
-"""The fixed limits on a request. docs/operating.md lists them with the adjustable ones."""
+"""The fixed limits on a request. docs/settings.md lists them with the adjustable ones."""
 
 from collections.abc import Mapping
 from typing import Final

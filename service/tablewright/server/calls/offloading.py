@@ -21,7 +21,7 @@ from tablewright.referee.pacing import Pacer
 from tablewright.referee.reasons import overloaded
 from tablewright.server.calls import costly_work
 from tablewright.server.calls.open_games import create_open
-from tablewright.server.processes.pool import ProcessPool, Result
+from tablewright.server.calls.process_pool import ProcessPool, Result
 from tablewright.v1.referee_pb2 import CreateGameRequest
 
 MAX_WAITING: Final = 64

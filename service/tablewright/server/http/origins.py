@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from tablewright.games.refusal import Refusal, quote
 from tablewright.referee.reasons import ServiceReason
 from tablewright.server.http.exchange import Exchange, Header
-from tablewright.server.processes.ports import is_loopback
+from tablewright.server.ports import is_loopback
 
 _DEFAULT_PORTS: Final = {"http": 80, "https": 443}
 

@@ -19,7 +19,7 @@ from tablewright.processes.orphans import die_with_parent, end_children
 from tablewright.referee.keys.keyring import KeysError
 from tablewright.server.observability.output import capture_stderr, original_stderr
 from tablewright.server.observability.stalls import Heartbeats
-from tablewright.server.processes.ports import StartError
+from tablewright.server.ports import StartError
 from tablewright.server.processes.shutdown import STOP_SIGNALS, seconds_to_stop
 from tablewright.server.processes.worker import run_worker
 from tablewright.server.settings import Settings

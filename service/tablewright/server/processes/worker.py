@@ -35,7 +35,7 @@ from tablewright.server.http.origins import Origins
 from tablewright.server.observability.health_monitor import HealthMonitor
 from tablewright.server.observability.stalls import Heartbeats
 from tablewright.server.observability.telemetry import Telemetry
-from tablewright.server.processes.ports import StartError, bind, is_loopback, room_for_connections
+from tablewright.server.ports import StartError, bind, is_loopback, room_for_connections
 from tablewright.server.processes.shutdown import handle_stop_signals, seconds_to_stop
 from tablewright.server.settings import Settings, address
 from tablewright.v1 import referee_pb2 as pb
