@@ -1,10 +1,10 @@
 """The `PepperAction` and `PepperEvent` messages."""
 
-from typing import Any, Final, cast
+from typing import Any, Final
 
 from tablewright.games.card_messages import write_hands
 from tablewright.games.cards import Card, mask_of
-from tablewright.games.pepper.actions import NAME_TRUMP, PLAY, SPEAK
+from tablewright.games.pepper.actions import NAME_TRUMP, PLAY, SPEAK, NameTrump, Play, Speak
 from tablewright.games.pepper.auction import CALLS, AuctionCall
 from tablewright.games.pepper.events import (
     AuctionWon,
@@ -22,11 +22,15 @@ from tablewright.v1.pepper_pb2 import PepperAction, PepperEvent
 from tablewright.wire import writers
 
 _ACTIONS: Final = {"bid": SPEAK, "trump": NAME_TRUMP, "play": PLAY}
-_WRITTEN: Final[dict[Action, bytes]] = {
-    action: PepperAction(**cast(Any, {kind: value})).SerializeToString()
-    for kind, actions in _ACTIONS.items()
-    for value, action in actions.items()
-}
+
+
+def _written(**arm: Any) -> bytes:
+    return PepperAction(**arm).SerializeToString()
+
+
+_BIDS: Final = {bid: _written(bid=bid) for bid in SPEAK}
+_TRUMPS: Final = {trump: _written(trump=trump) for trump in NAME_TRUMP}
+_PLAYS: Final = {card: _written(play=card) for card in PLAY}
 
 
 def read_action(message: PepperAction) -> Action:
@@ -43,7 +47,14 @@ def read_action(message: PepperAction) -> Action:
 
 
 def write_action(action: Action) -> bytes:
-    return _WRITTEN[action]
+    if isinstance(action, Play):
+        return _PLAYS[action.card]
+    if isinstance(action, Speak):
+        return _BIDS.get(action.bid) or _written(
+            bid=action.bid
+        )  # One that is too high is not listed.
+    assert isinstance(action, NameTrump)
+    return _TRUMPS[action.trump]
 
 
 def write_call(call: AuctionCall) -> bytes:
