@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -18,7 +20,7 @@ import (
 func (g *Game) StateText() (string, error) {
 	// Package protojson varies its spacing on purpose, so package json lays the text out.
 	var text bytes.Buffer
-	compact, err := protojson.Marshal(g.Update().GetState())
+	compact, err := marshalState(g.Update().GetState())
 	if err == nil {
 		err = json.Indent(&text, compact, "", "  ")
 	}
@@ -26,6 +28,26 @@ func (g *Game) StateText() (string, error) {
 		return "", fmt.Errorf("tablewright: cannot write the state: %w", err)
 	}
 	return escapeToASCII(text.String()) + "\n", nil
+}
+
+// marshalState puts an open state's fields in the order of their numbers, as the other clients do.
+// Package protojson goes by their declarations, in which by_deal comes before outcome.
+func marshalState(state *pb.State) ([]byte, error) {
+	declared, err := protojson.Marshal(state)
+	if err != nil || state.GetOpen() == nil {
+		return declared, err
+	}
+	var parts struct{ Open map[string]json.RawMessage }
+	if err := json.Unmarshal(declared, &parts); err != nil {
+		return nil, err
+	}
+	fields := state.GetOpen().ProtoReflect().Descriptor().Fields()
+	byNumber := func(a, b string) int { return int(fields.ByJSONName(a).Number() - fields.ByJSONName(b).Number()) }
+	var members []string
+	for _, name := range slices.SortedFunc(maps.Keys(parts.Open), byNumber) {
+		members = append(members, fmt.Sprintf("%q:%s", name, parts.Open[name]))
+	}
+	return fmt.Appendf(nil, `{"open":{%s}}`, strings.Join(members, ",")), nil
 }
 
 // ParseState reads the [Game.StateText] of any client, for [Client.ResumeGame].

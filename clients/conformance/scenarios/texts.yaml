@@ -14,10 +14,10 @@ scenarios:
         file: game.record.jsonl
         receipt: receipt.json
         expect: {finished: true, players: [Zoë, 北], winners: [1], receipts_checked: 1}
-      - {do: save, game: host, kind: record, path: saved}
-      - {harness: read, file: saved, expect: {text: $record.text}}
-      - {do: save, game: host, kind: receipt, path: saved}
-      - {harness: read, file: saved, expect: {text: $receipt.text}}
+      - {do: save, game: host, kind: record, path: record}
+      - {harness: read, file: record, expect: {text: $record.text}}
+      - {do: save, game: host, kind: receipt, path: receipt}
+      - {harness: read, file: receipt, expect: {text: $receipt.text}}
 
   - name: an open game has no receipt or record to give as text
     steps:
