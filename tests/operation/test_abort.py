@@ -2,7 +2,7 @@ import grpc
 
 from tablewright.log.location import open_log
 from tablewright.log.values import PAGE
-from tablewright.operation.aborting import Aborter
+from tablewright.operation.abort_entry import Aborter
 from tablewright.v1.game_pb2 import ENDING_ABORTED
 from tablewright.v1.log_pb2 import SENDER_OPERATOR
 from tests.operation.club import Club, Table, all_of

@@ -8,7 +8,7 @@ import pytest
 
 from tablewright.command_line.text_files import decode
 from tablewright.engine.open_state import write_state
-from tablewright.sheets.text import MAX_WORDS_IN_GAME
+from tablewright.sheets.lines import MAX_WORDS_IN_GAME
 from tests.sheets.sheets import GINNY_O, PEPPER, PLAYED_OUT, faults, read, with_line, without_hands
 
 SMALL_BOARD = ["......."] * 3 + ["...*..."] + ["......."] * 3

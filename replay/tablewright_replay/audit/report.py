@@ -1,16 +1,16 @@
 """Verdicts as text for people."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from rich.console import Console
 from rich.text import Text
 
-from tablewright.wording import counted
-from tablewright_replay.audit.host import host_sentences
-from tablewright_replay.audit.verdict import Verdict
+from tablewright.facade.commands import counted
+from tablewright.facade.recorded_games import HostAction, Verdict
 from tablewright_replay.output.terminal import safe
+from tablewright_replay.output.times import duration
 
 _NEXT_LINE: Final = "\n        "
 _MARKS: Final = {
@@ -18,6 +18,16 @@ _MARKS: Final = {
     "unverified": ("UNVERIFIED", "bold yellow"),
     "unsound": ("UNSOUND", "bold red"),
     "cannot_judge": ("CANNOT JUDGE", "bold yellow"),
+}
+_BY_THE_HOST: Final = {
+    "give_time": "The host gave {who} {time} more{times}.",
+    "token_replaced": "The host replaced {who}'s token{times}.",
+    "leave": "The host handed {who}'s seat to the bot{times}.",
+    "return": "The host gave {who} the seat back{times}.",
+    "pause": "The host paused the game{times}.",
+    "resume": "The host resumed the game{times}.",
+    "resign": "The host resigned for {who}.",
+    "abort": "The host aborted the game.",
 }
 
 
@@ -43,6 +53,21 @@ def _unchosen_moves(verdict: Verdict) -> Iterator[str]:
         ]
         if shares:
             yield f"{opening} {', '.join(shares)}."
+
+
+def host_sentences(actions: Sequence[HostAction], names: Sequence[str]) -> Iterator[str]:
+    """One for each kind of action and each seat, in the order in which they first came."""
+    counts, given_ms = Counter[tuple[str, int | None]](), Counter[int | None]()
+    for each in actions:
+        counts[each.action, each.seat] += 1
+        given_ms[each.seat] += each.time_ms or 0
+    for (action, seat), count in counts.items():
+        times = f", in {count:,} gifts" if action == "give_time" else f" {count:,} times"
+        yield _BY_THE_HOST[action].format(
+            who="the spectator" if seat is None else names[seat],
+            time=duration(given_ms[seat]),
+            times=times if count > 1 else "",
+        )
 
 
 def verdict_text(verdict: Verdict) -> Text:

@@ -1,21 +1,22 @@
-"""What the auditor brings from elsewhere: the keys that it pins or owns, and players' receipts."""
+"""Reading what an auditor gives with --public-key and --receipt."""
 
-import json
-import os
 import re
-from base64 import b64decode, b64encode
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from base64 import b64decode
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Final
 
 import click
 
-from tablewright.command_line.path_types import expand_home
-from tablewright.command_line.text_files import decode
-from tablewright.games.refusal import quote
-from tablewright.protected_files import KEYS_FORMAT as SECRET_KEYS_FORMAT
-from tablewright.record.chain import is_id_of, key_id_of, signed_message, verifies
+from tablewright.facade.commands import KEYS_FORMAT, SecretFileError, decode, own_public_keys
+from tablewright.facade.recorded_games import (
+    PUBLIC_KEYS_FORMAT,
+    Receipt,
+    Trust,
+    is_id_of,
+    key_id_of,
+)
+from tablewright.facade.rules import quote
 from tablewright_replay.audit import api_json
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.hints import hint
@@ -24,46 +25,9 @@ from tablewright_replay.sources import json_fields
 
 MAX_FILE_BYTES: Final = 2**20
 
-_KEYS_FORMAT: Final = "tablewright-public-keys"
 _RECEIPT_FORMAT: Final = "tablewright-receipt"
 _VERSION: Final = 1
 _KEY_IN_BASE64: Final = re.compile("[A-Za-z0-9+/]{43}=")
-
-
-@dataclass(frozen=True)
-class Receipt:
-    path: str
-    game_id: str
-    position: int
-    digest: bytes
-    key_id: str
-    signature: bytes
-
-    def doubt(self, keys: Mapping[str, bytes]) -> str | None:
-        """Why the receipt is no evidence, unless one of these keys has signed it."""
-        if self.key_id not in keys:
-            return (
-                f"The receipt {self.path} cannot be checked: its key {quote(self.key_id)} is not "
-                "known here. If that is the server's, give it with --public-key."
-            )
-        message = signed_message(self.game_id, self.position, self.digest)
-        if not verifies(keys[self.key_id], self.signature, message):
-            return f"The receipt {self.path} is forged or damaged: its signature does not hold."
-        return None
-
-
-@dataclass(frozen=True)
-class Trust:
-    pinned: dict[str, bytes] = field(default_factory=dict)
-    """If there are any, a game that another key has signed is unsound."""
-    receipts: dict[str, list[Receipt]] = field(default_factory=dict)
-    """By game id."""
-    own: dict[str, bytes] = field(default_factory=dict)
-    """The keys of the user's own server, unless others are pinned. They rule out no other server's."""
-    any_signer: bool = False
-
-    def vouched_keys(self) -> dict[str, bytes]:
-        return self.pinned or self.own
 
 
 def read_trust(
@@ -82,28 +46,10 @@ def read_trust(
     return trust
 
 
-def format_public_keys(keys: Mapping[str, bytes]) -> str:
-    listed = [
-        {"key_id": key_id, "public_key": b64encode(key).decode()}
-        for key_id, key in sorted(keys.items())
-    ]
-    return (
-        json.dumps({"format": _KEYS_FORMAT, "version": _VERSION, "keys": listed}, indent=2) + "\n"
-    )
-
-
 def _own_keys(data: Path) -> dict[str, bytes]:
-    """Those that `serve` would use. A key file beside a source is not looked for: it may be a stranger's."""
-    text, named = os.environ.get("TABLEWRIGHT_KEYS"), os.environ.get("TABLEWRIGHT_KEYS_FILE")
-    path = Path(expand_home(named)) if named else data / "keys.json"
-    if not (text or named or os.path.lexists(path)):
-        return {}
-    from tablewright.command_line.server_keys import read_keys  # Slow to import.
-    from tablewright.referee.keys.keyring import KeysError
-
     try:
-        return read_keys(path, text, "TABLEWRIGHT_KEYS").public_keys()
-    except KeysError as error:
+        return own_public_keys(data)
+    except SecretFileError as error:
         click.echo(safe(f"Warning: your own keys vouch for no game. {error}"), err=True)
         return {}
 
@@ -112,7 +58,7 @@ def _read_keys(path: str) -> list[bytes]:
     try:
         keys = [
             key
-            for document in _read_documents(path, _KEYS_FORMAT)
+            for document in _read_documents(path, PUBLIC_KEYS_FORMAT)
             for key in json_fields.keys_field(
                 document if "format" in document else api_json.public_keys_in(document)
             )
@@ -179,7 +125,7 @@ def _read_text(path: str) -> str:
 
 def _check_format(path: str, document: dict[str, Any], expected: str) -> None:
     found = json_fields.text_field(document, "format")
-    if found == SECRET_KEYS_FORMAT:
+    if found == KEYS_FORMAT:
         command = hint("keys", "public", "--keys-file", Path(path))
         raise ValueError(
             f"it holds a server's secret keys ('{found}'), so give it to nobody. "

@@ -7,14 +7,13 @@ from pathlib import Path
 
 import click
 
-from tablewright_replay.audit.receipts import missing_games
+from tablewright.facade.recorded_games import Trust, Verdict, missing_games
+from tablewright_replay.audit.parallel import audit_games
 from tablewright_replay.audit.report import TextReport
-from tablewright_replay.audit.trust import Trust, read_trust
-from tablewright_replay.audit.verdict import Verdict
+from tablewright_replay.audit.trust import read_trust
 from tablewright_replay.commands import options
 from tablewright_replay.output.json_report import JsonReport
 from tablewright_replay.output.terminal import open_console
-from tablewright_replay.sources.parallel import audit_games
 from tablewright_replay.sources.picking import tidy
 from tablewright_replay.sources.walk import Walk
 from tablewright_replay.viewing.findings import public_verdict

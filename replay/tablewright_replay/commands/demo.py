@@ -7,9 +7,8 @@ from pathlib import Path
 import click
 from rich.console import Console
 
-from tablewright.command_line.log_options import default_data_folder, log_location
-from tablewright.command_line.path_types import FOLDER
-from tablewright.engine.rulesets import BUILT_IN
+from tablewright.facade.commands import FOLDER, default_data_folder, log_location
+from tablewright.facade.rules import BUILT_IN
 from tablewright_client import Client, Game
 from tablewright_replay.commands.audit import audit
 from tablewright_replay.commands.options import ReadingCommand

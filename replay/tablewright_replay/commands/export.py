@@ -7,10 +7,16 @@ from typing import Any, Final
 
 import click
 
-from tablewright.command_line.path_types import LOCATION
-from tablewright.wording import counted
+from tablewright.facade.commands import LOCATION, counted
+from tablewright.facade.recorded_games import (
+    LogSource,
+    RecordedGame,
+    SignedGame,
+    Trust,
+    format_public_keys,
+)
 from tablewright_replay.audit.report import finding_sentence
-from tablewright_replay.audit.trust import Trust, format_public_keys, read_trust
+from tablewright_replay.audit.trust import read_trust
 from tablewright_replay.commands import options
 from tablewright_replay.errors import BadInput
 from tablewright_replay.export.destinations import (
@@ -24,10 +30,7 @@ from tablewright_replay.export.joining import Joiner
 from tablewright_replay.listing.filters import Filters, filter_options
 from tablewright_replay.output.json_report import JsonReport
 from tablewright_replay.output.terminal import open_console
-from tablewright_replay.sources.logs import LogSource
 from tablewright_replay.sources.opening import open_source
-from tablewright_replay.sources.signed_game import SignedGame
-from tablewright_replay.sources.source import RecordedGame
 from tablewright_replay.sources.walk import Walk
 
 _KEYS: Final = "keys"

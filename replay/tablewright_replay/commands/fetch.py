@@ -5,10 +5,7 @@ from pathlib import Path
 
 import click
 
-from tablewright.command_line.log_options import setting
-from tablewright.command_line.path_types import FILE, FOLDER
-from tablewright.command_line.secret_files import read_secret
-from tablewright.record.chain import is_game_id
+from tablewright.facade.commands import FILE, FOLDER, is_game_id, read_secret, setting
 from tablewright_client._files import public_keys_file, write_whole
 from tablewright_replay.commands.options import ReadingCommand, json_option
 from tablewright_replay.errors import BadInput

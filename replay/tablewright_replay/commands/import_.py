@@ -10,16 +10,14 @@ import click
 from rich.console import Console
 from rich.text import Text
 
-from tablewright.command_line.log_options import log_options
+from tablewright.facade.commands import log_options
+from tablewright.facade.recorded_games import Importer, RecordGame, Verdict
 from tablewright_replay.audit.report import verdict_text
 from tablewright_replay.audit.trust import read_trust
-from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.commands import options
 from tablewright_replay.errors import BadInput
-from tablewright_replay.importing.importer import Importer
 from tablewright_replay.output.json_report import JsonReport
 from tablewright_replay.output.terminal import open_console
-from tablewright_replay.sources.records import RecordGame
 from tablewright_replay.sources.walk import Walk
 
 _STYLES: Final = {"imported": "green", "present": "dim", "refused": "bold red"}

@@ -7,14 +7,14 @@ from functools import partial
 
 import click
 
-from tablewright.engine.rulesets import find_ruleset
-from tablewright.processes.time_limit import time_limit
+from tablewright.facade.processes import time_limit
+from tablewright.facade.rules import find_ruleset
 from tablewright_replay.commands import options
 from tablewright_replay.contest import report
-from tablewright_replay.contest.pairing import Contest, play_deal
+from tablewright_replay.contest.paired_games import Contest, play_deal
 from tablewright_replay.contest.players import load_player
 from tablewright_replay.errors import BadInput
-from tablewright_replay.output.progress import share_out
+from tablewright_replay.jobs import share_out
 
 
 @click.command(

@@ -7,12 +7,10 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from tablewright.games.refusal import quote
-from tablewright.games.table import Viewer
-from tablewright.wording import counted
+from tablewright.facade.commands import counted
+from tablewright.facade.recorded_games import Trust, Verdict
+from tablewright.facade.rules import Viewer, quote
 from tablewright_replay.audit.report import verdict_text
-from tablewright_replay.audit.trust import Trust
-from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.errors import BadInput
 from tablewright_replay.export.destinations import STANDARD_OUTPUT, OutputSettings, save_file
 from tablewright_replay.export.joining import Joiner

@@ -10,11 +10,15 @@ from typing import Any, Final
 import click
 from click.core import ParameterSource
 
-from tablewright.command_line.log_options import Command, log_location, log_options
-from tablewright.command_line.path_types import LOCATION
-from tablewright.command_line.secret_files import SecretFileError
-from tablewright.games.refusal import Refusal, quote
-from tablewright.log.errors import LogError
+from tablewright.facade.commands import (
+    LOCATION,
+    Command,
+    LogError,
+    SecretFileError,
+    log_location,
+    log_options,
+)
+from tablewright.facade.rules import Refusal, quote
 from tablewright_replay.errors import BadInput
 
 # As a shell reports these signals. Click would exit with 1, which means a finding.

@@ -9,14 +9,19 @@ import click
 from click.core import ParameterSource
 from rich.text import Text
 
-from tablewright.command_line.log_options import data_option
-from tablewright.engine.advice import LEVELS, QUICK
-from tablewright.engine.game import new_game
-from tablewright.engine.players import default_names, name_key
-from tablewright.engine.rulesets import BUILT_IN, find_ruleset
-from tablewright.engine.setups import setup_of
-from tablewright.games.refusal import Refusal
-from tablewright.games.ruleset import Ruleset
+from tablewright.facade.commands import data_option
+from tablewright.facade.rules import (
+    BUILT_IN,
+    LEVELS,
+    QUICK,
+    Refusal,
+    Ruleset,
+    default_names,
+    find_ruleset,
+    name_key,
+    new_game,
+    setup_of,
+)
 from tablewright.v1.game_pb2 import Setup
 from tablewright_client import Client, Clock, Game
 from tablewright_replay.commands.options import ReadingCommand, rule_option, table_rules

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import click
 
-from tablewright.command_line.path_types import LOCATION
-from tablewright.games.refusal import quote
-from tablewright.games.table import ALL_SEEING, SPECTATOR
+from tablewright.facade.commands import LOCATION
+from tablewright.facade.rules import ALL_SEEING, SPECTATOR, quote
 from tablewright_replay.audit.trust import read_trust
 from tablewright_replay.commands.one_game import (
     check_file,
@@ -36,7 +35,7 @@ from tablewright_replay.export.destinations import STANDARD_OUTPUT
 from tablewright_replay.output.terminal import open_console
 from tablewright_replay.page.writer import write_page
 from tablewright_replay.renderers.pen import Pen
-from tablewright_replay.viewing import analysis, transcript
+from tablewright_replay.viewing import open_state, transcript
 from tablewright_replay.viewing.document import moves_as_json
 from tablewright_replay.viewing.findings import verdict_for
 from tablewright_replay.viewing.recording import Recording
@@ -157,6 +156,6 @@ def _move_number(text: str, last: int) -> int:
 
 
 def _save_state(file: str, recording: Recording, move: int, force: bool, is_secret: bool) -> None:
-    save(file, analysis.state_json(recording, move), force, is_secret)
-    if analysis.is_partly_chance(recording, move):
+    save(file, open_state.state_json(recording, move), force, is_secret)
+    if open_state.is_partly_chance(recording, move):
         remark("The sheet does not give every card of this position. Chance has placed the rest.")

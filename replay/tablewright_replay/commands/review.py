@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from tablewright.command_line.path_types import LOCATION
-from tablewright.games.table import ALL_SEEING, SPECTATOR
+from tablewright.facade.commands import LOCATION
+from tablewright.facade.rules import ALL_SEEING, SPECTATOR
 from tablewright_replay.audit.trust import read_trust
 from tablewright_replay.commands import one_game, options
 from tablewright_replay.export.destinations import STANDARD_OUTPUT

@@ -1,5 +1,6 @@
 """The players of a match: a bot's level, or an author's own function."""
 
+import inspect
 import sys
 import traceback
 from collections.abc import Callable
@@ -8,14 +9,22 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Final, TypeAlias
 
-from tablewright.engine.actions import format_action, parse_action
-from tablewright.engine.advice import LEVELS, suggest
-from tablewright.engine.game import ABORT, RESIGN, Game
-from tablewright.engine.views import write_view
-from tablewright.games.refusal import Reason, Refusal, one_line, quote
-from tablewright.games.table import Viewer
-from tablewright.processes import time_limit
-from tablewright.processes.time_limit import TookTooLong
+from tablewright.facade.processes import TookTooLong
+from tablewright.facade.rules import (
+    ABORT,
+    LEVELS,
+    RESIGN,
+    Game,
+    Reason,
+    Refusal,
+    Viewer,
+    format_action,
+    one_line,
+    parse_action,
+    quote,
+    suggest,
+    write_view,
+)
 from tablewright.v1.game_pb2 import View
 from tablewright_replay.errors import BadInput
 
@@ -84,7 +93,7 @@ def _described(error: BaseException) -> str:
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if frame.filename not in (__file__, time_limit.__file__)
+        if frame.filename not in (__file__, inspect.getfile(TookTooLong))
         and not any(part in frame.filename for part in _IMPORTERS)
     ]
     return f"{text} ({frames[-1].filename}, line {frames[-1].lineno})" if frames else text

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from tablewright_replay.contest.intervals import rate, share
-from tablewright_replay.contest.pairing import Contest, Tally
+from tablewright_replay.contest.paired_games import Contest, Tally
 from tablewright_replay.output.terminal import safe
 
 

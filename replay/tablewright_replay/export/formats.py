@@ -6,25 +6,26 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, BinaryIO, Final
 
-from tablewright.engine.game import RESIGN
-from tablewright.engine.views import write_event
-from tablewright.games.table import ALL_SEEING
-from tablewright.record import json_lines
-from tablewright.sheets.writer import event_lines, header_lines
+from tablewright.facade.recorded_games import (
+    Position,
+    RecordedGame,
+    SignedGame,
+    Verdict,
+    event_lines,
+    header_lines,
+)
+from tablewright.facade.rules import ALL_SEEING, RESIGN, write_event
 from tablewright.v1 import game_pb2
-from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.errors import BadInput
 from tablewright_replay.export import results
 from tablewright_replay.export.joining import Joiner, ScoreColumnsJoiner
-from tablewright_replay.output.messages import message_json
+from tablewright_replay.output.clock_and_seat_fields import action_text, table_fields
 from tablewright_replay.output.spreadsheet import csv_row
-from tablewright_replay.output.table_fields import action_text, table_fields
 from tablewright_replay.output.terminal import safe
 from tablewright_replay.output.times import iso_time, moment_of
 from tablewright_replay.renderers import wording
-from tablewright_replay.sources.signed_game import SignedGame
-from tablewright_replay.sources.source import Position, RecordedGame
-from tablewright_replay.viewing import table_story
+from tablewright_replay.renderers.lookup import renderer_for
+from tablewright_replay.viewing import clocks_and_seats
 
 _MOVE_FIELDS: Final = [
     *["game_id", "number", "game", "position", "time"],
@@ -46,10 +47,7 @@ def _write_record(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
         raise BadInput(
             f"{game.source} holds score sheets, which are not signed and make no record."
         )
-    claim = game.claim
-    yield json_lines.first_line(claim.game_id, claim.finished or verdict.finished, dict(claim.keys))
-    yield from map(json_lines.entry_line, claim.chain)
-    yield json_lines.LAST_LINE
+    return game.record_lines(verdict)
 
 
 def _write_sheet(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
@@ -62,7 +60,7 @@ def _write_sheet(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
         played = event_lines(position.game, position.events, scores, spaced=True)
         news = [
             safe(f"# {wording.plain(text, position.game.names())}")
-            for text in table_story.news(before, position)
+            for text in clocks_and_seats.news(before, position)
         ]
         lines += _attributed(played[:1], position) + news + played[1:]
         scores, before = position.game.table.scores, position
@@ -85,7 +83,7 @@ def _provenance(start: Position, verdict: Verdict) -> list[str]:
         return []
     return [
         f"# id {safe(verdict.game_id)}, created {iso_time(moment_of(start.time_ms))}",
-        *(safe(f"# {name} {text}") for name, text in table_story.setup_facts(start)),
+        *(safe(f"# {name} {text}") for name, text in clocks_and_seats.setup_facts(start)),
         *(safe(f"# label {key}={value}") for key, value in verdict.labels.items()),
     ]
 
@@ -104,7 +102,8 @@ def _move(position: Position, verdict: Verdict) -> dict[str, Any]:
 
 def _write_json_lines(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
     positions = list(game.positions(verdict))
-    has_table = table_story.has_table(positions)
+    has_table = clocks_and_seats.has_table(positions)
+    renderer = renderer_for(positions[0].game.ruleset, verdict.players)
     for position in positions:
         table, ruleset = position.game.table, position.game.ruleset
         line = _move(position, verdict)
@@ -116,7 +115,7 @@ def _write_json_lines(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
             for event in position.events
         ]
         line["events"] = [
-            message_json(
+            renderer.as_json(
                 game_pb2.Event.FromString(event),
                 always_print_fields_with_no_presence=True,
                 preserving_proto_field_name=True,

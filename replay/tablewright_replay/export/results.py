@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Final
 
+from tablewright.facade.recorded_games import RecordedGame, Verdict
 from tablewright_replay.audit.report import game_label
-from tablewright_replay.audit.verdict import Verdict
 from tablewright_replay.output.spreadsheet import csv_row, inert
 from tablewright_replay.output.times import moment_of
-from tablewright_replay.sources.source import RecordedGame
 
 # Without the byte order mark, Excel would take UTF-8 for the system's code page.
 OPENING: Final = (

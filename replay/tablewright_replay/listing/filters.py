@@ -8,12 +8,10 @@ from typing import Final
 
 import click
 
-from tablewright.command_line.log_options import Command
-from tablewright.engine.players import typed_name_key
-from tablewright.engine.rulesets import find_ruleset, latest_rulesets
-from tablewright.games.refusal import Refusal, quote
+from tablewright.facade.commands import Command
+from tablewright.facade.recorded_games import RecordedGame
+from tablewright.facade.rules import Refusal, find_ruleset, latest_rulesets, quote, typed_name_key
 from tablewright_replay.listing.summary import CANNOT_JUDGE, Summary, summarise
-from tablewright_replay.sources.source import RecordedGame
 from tablewright_replay.sources.walk import Walk
 
 _STATUSES: Final = [

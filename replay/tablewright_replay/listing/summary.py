@@ -4,14 +4,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Final
 
-from tablewright.checks.playback import read_entry
-from tablewright.engine.rulesets import is_installed
+from tablewright.facade.recorded_games import Outline, RecordedGame, SheetGame, SignedGame, Trust
+from tablewright.facade.rules import is_installed
 from tablewright.v1.game_pb2 import Ending
-from tablewright_replay.audit.trust import Trust
 from tablewright_replay.output.times import iso_time, moment_of
-from tablewright_replay.sources.sheets import SheetGame
-from tablewright_replay.sources.signed_game import Outline, SignedGame
-from tablewright_replay.sources.source import RecordedGame
 
 CANNOT_JUDGE: Final = "cannot_judge"
 
@@ -81,9 +77,7 @@ def summarise(game: RecordedGame) -> Summary:
 def _from_entries(summary: Summary, outline: Outline | None) -> None:
     if outline is None:
         return
-    first, last = read_entry(outline.first), read_entry(outline.last)
-    if first is None or last is None or not first.HasField("setup"):
-        return
+    first, last = outline.first, outline.last
     summary.ruleset, summary.players = first.setup.ruleset, list(first.setup.players)
     summary.is_known = is_installed(first.setup.ruleset, first.setup.rules_version)
     summary.labels = dict(sorted(first.setup.labels.items()))

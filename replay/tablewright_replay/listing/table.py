@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from tablewright.wording import counted
+from tablewright.facade.commands import counted
 from tablewright_replay.listing.summary import Summary
 from tablewright_replay.output.spreadsheet import inert
 from tablewright_replay.output.terminal import safe

@@ -3,7 +3,7 @@
 import shlex
 from pathlib import Path
 
-from tablewright.wording import command_name
+from tablewright.facade.commands import command_name
 
 
 def hint(*arguments: str | Path) -> str:

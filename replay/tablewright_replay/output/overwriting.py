@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from tablewright.command_line.path_types import given_files
-from tablewright.protected_files import check_replaceable
+from tablewright.facade.commands import check_replaceable, given_files
 from tablewright_replay.errors import BadInput
 
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from tablewright.wording import counted
-from tablewright_replay.audit.host import host_sentences
-from tablewright_replay.audit.verdict import Verdict
+from tablewright.facade.commands import counted
+from tablewright.facade.recorded_games import Verdict
+from tablewright_replay.audit.report import host_sentences
 from tablewright_replay.renderers.wording import listed, player
 
 

@@ -10,13 +10,14 @@ from importlib.resources import files
 from string import Template
 from typing import Any, Final
 
-from tablewright.games.table import Viewer
+from tablewright.facade.rules import Viewer
 from tablewright_replay.output.terminal import safe
 from tablewright_replay.output.times import utc_time
+from tablewright_replay.page.picture_changes import Tracks
 from tablewright_replay.page.review import review_data
-from tablewright_replay.page.tracks import Tracks
 from tablewright_replay.page.verdict import badge, host_badge, senders, sentences, stand_ins
 from tablewright_replay.renderers import wording
+from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Seats
 from tablewright_replay.reviewing.review import Review
 from tablewright_replay.viewing.findings import stop_sentences
@@ -31,7 +32,7 @@ def write_page(
     recording: Recording, viewer: Viewer, start: int, review: Review | None = None
 ) -> str:
     """For a seat or a spectator, the page holds that one view and no other."""
-    style, script = _style(recording.ruleset.field), _script(recording.ruleset.field)
+    style, script = _style(recording.ruleset.field), _script(recording.renderer)
     verdict = recording.verdict
     standing, summary = badge(verdict)
     names = [f"<bdi>{_text(name)}</bdi>" for name in recording.names]
@@ -68,11 +69,11 @@ def _style(game: str) -> str:
     return "\n".join(sheet.read_text("utf-8") for sheet in sheets)
 
 
-def _script(game: str) -> str:
+def _script(renderer: Renderer) -> str:
     """The web table's modules and the page's own scripts, joined into one module."""
-    shared = ["elements", "shapes", "cards", "story", game]
-    room = ["room"] if game == "plugin" else []
-    own = ["film", *room, "chart", "seats", "address", "contents", "review", "timeline"]
+    shared = ["elements", "shapes", "cards", "story", renderer.ruleset.field]
+    own = ["film", *renderer.page_scripts]
+    own += ["chart", "seats", "address", "contents", "review", "timeline"]
     scripts = [
         *(_DRAWING / f"{name}.js" for name in shared),
         *(_ASSETS / f"{name}.js" for name in own),

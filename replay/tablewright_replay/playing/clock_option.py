@@ -4,8 +4,7 @@ import re
 from decimal import Decimal
 from typing import Final
 
-from tablewright.games.refusal import quote
-from tablewright.match.clock import LONGEST_MS
+from tablewright.facade.rules import LONGEST_MS, quote
 from tablewright_client import Clock
 from tablewright_replay.errors import BadInput
 

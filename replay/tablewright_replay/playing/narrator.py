@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from tablewright.match.table_actions import TableAction, read_any_action
+from tablewright.facade.rules import TableAction, read_any_action
 from tablewright.v1.game_pb2 import Action
 from tablewright.v1.log_pb2 import SENDER_BOT, SENDER_CLOCK, SENDER_HOST
 from tablewright.v1.referee_pb2 import Update

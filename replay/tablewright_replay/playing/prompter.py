@@ -8,11 +8,14 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import Final, NamedTuple
 
-from tablewright.engine.actions import parse_action, plain_verb
-from tablewright.engine.words import split_words
-from tablewright.games.cards import plain_suits
-from tablewright.games.refusal import Refusal
-from tablewright.games.table import MAX_ACTION_LENGTH
+from tablewright.facade.rules import (
+    MAX_ACTION_LENGTH,
+    Refusal,
+    parse_action,
+    plain_suits,
+    plain_verb,
+    split_words,
+)
 from tablewright.v1.referee_pb2 import LegalAction
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
@@ -97,14 +100,6 @@ def prompter_for(renderer: Renderer, legal: Callable[[int], list[LegalAction]]) 
     module = import_module(f"{__package__}.{renderer.ruleset.field}.prompter")
     kind: type[Prompter] = module.PROMPTER
     return kind(renderer, legal)
-
-
-def either(choices: list[str]) -> str:
-    """
-    >>> either(["big"]), either(["5", "small", "big"])
-    ('big', '5, small or big')
-    """
-    return " or ".join(filter(None, [", ".join(choices[:-1]), choices[-1]]))
 
 
 def _spelt_plainly(word: str) -> str:

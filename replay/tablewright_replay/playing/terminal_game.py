@@ -12,8 +12,7 @@ from typing import Final
 
 from rich.text import Text
 
-from tablewright.engine.advice import QUICK
-from tablewright.games.refusal import Refusal
+from tablewright.facade.rules import QUICK, Refusal
 from tablewright.v1.game_pb2 import Action
 from tablewright.v1.log_pb2 import SENDER_BOT
 from tablewright.v1.referee_pb2 import Update
@@ -31,11 +30,11 @@ from tablewright_replay.errors import BadInput
 from tablewright_replay.output.terminal import safe
 from tablewright_replay.output.times import clock_face
 from tablewright_replay.playing.abandoning import abandon
-from tablewright_replay.playing.feed import Feed
-from tablewright_replay.playing.guide import Guide
 from tablewright_replay.playing.narrator import Narrator
 from tablewright_replay.playing.prompt import Overtaken, ask, ask_until
+from tablewright_replay.playing.prompt_help import Guide
 from tablewright_replay.playing.prompter import prompter_for
+from tablewright_replay.playing.update_feed import Feed
 from tablewright_replay.renderers import table_news, wording
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.renderer import Renderer

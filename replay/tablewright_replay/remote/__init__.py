@@ -1,1 +1,5 @@
-"""Reaching a server, or starting one of one's own."""
+"""Reaching a server.
+
+A command either connects to the one that its options name, or starts a private one on loopback, which
+ends when the command does.
+"""

@@ -6,6 +6,7 @@ and the child stops.
 
 import os
 import re
+import runpy
 import signal
 import subprocess
 import sys
@@ -109,7 +110,5 @@ def _stop_after_parent() -> None:
 
 
 if __name__ == "__main__":
-    from tablewright.cli import main
-
     threading.Thread(target=_stop_after_parent, daemon=True).start()
-    main()
+    runpy.run_module("tablewright", run_name="__main__")

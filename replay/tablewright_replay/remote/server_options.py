@@ -9,9 +9,7 @@ from typing import Any
 
 import click
 
-from tablewright.command_line.log_options import setting
-from tablewright.command_line.path_types import FILE
-from tablewright.command_line.secret_files import read_first_api_key
+from tablewright.facade.commands import FILE, read_first_api_key, setting
 from tablewright_client import (
     Client,
     TablewrightError,

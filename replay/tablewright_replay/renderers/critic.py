@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Final, NamedTuple
 
-from tablewright.games.table import Action, Event, Table
+from tablewright.facade.rules import Action, Event, Table
 from tablewright_replay.renderers.scene import Scene
 
 POINTS: Final = "points"

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from tablewright.games.ruleset import Ruleset
+from tablewright.facade.rules import Ruleset
 from tablewright_replay.renderers.renderer import Renderer
 
 

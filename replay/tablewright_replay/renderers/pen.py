@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from tablewright.games.cards import DIAMONDS, HEARTS, JOKER, card_name, parse_card, suit_of
+from tablewright.facade.rules import DIAMONDS, HEARTS, JOKER, card_name, parse_card, suit_of
 from tablewright_replay.output.terminal import safe
 from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.scene import FACE_DOWN, Scene, Seats

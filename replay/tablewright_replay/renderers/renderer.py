@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
 from rich.text import Text
 
-from tablewright.games.ruleset import Ruleset
+from tablewright.facade.rules import Ruleset
 from tablewright.v1.game_pb2 import ENDING_ABORTED, ENDING_TIMED_OUT, Event, Outcome
 from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.critic import Critic
@@ -23,6 +25,8 @@ class Renderer(ABC):
 
     critic: Critic | None = None
     """Without one, the game cannot be reviewed."""
+    page_scripts: tuple[str, ...] = ()
+    """The scripts in `page/` that only this game's page needs."""
 
     def __init__(self, ruleset: Ruleset[Any], names: list[str]) -> None:
         self.ruleset = ruleset
@@ -92,3 +96,7 @@ class Renderer(ABC):
     def complete(self, typed: str, legal: Callable[[], list[str]]) -> str:
         """The action that a player means by a short form. `legal` lists what that player may do."""
         return typed
+
+    def as_json(self, message: Message, **options: Any) -> dict[str, Any]:
+        """An event or a view in protobuf's JSON form, the same at every run."""
+        return MessageToDict(message, **options)

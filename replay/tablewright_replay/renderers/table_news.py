@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from tablewright.match.table_actions import GiveTime, Outage, TableAction
+from tablewright.facade.rules import GiveTime, Outage, TableAction
 from tablewright_replay.output.times import duration
 from tablewright_replay.renderers.wording import player
 

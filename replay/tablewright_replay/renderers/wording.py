@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
-from tablewright.games.cards import card_name
+from tablewright.facade.rules import card_name
 from tablewright.v1 import game_pb2
 
 MARK: Final = re.compile(

@@ -2,13 +2,18 @@
 
 from typing import NamedTuple
 
-from tablewright.engine import advice
-from tablewright.engine.actions import format_action, parse_action
-from tablewright.engine.chance import NO_SEED
-from tablewright.engine.game import Game
-from tablewright.engine.open_state import read_state, write_state
-from tablewright.games.refusal import Refusal
-from tablewright.games.table import Action
+from tablewright.facade.rules import (
+    NO_SEED,
+    Action,
+    Game,
+    Refusal,
+    appraise,
+    format_action,
+    parse_action,
+    read_state,
+    solve,
+    write_state,
+)
 from tablewright.v1.game_pb2 import OpenState
 
 
@@ -44,7 +49,7 @@ def answer_to(question: Question) -> Answer | None:
     if len(game.legal_actions(None, 2)) == 1:
         return None
     action = parse_action(game.ruleset, question.action)
-    appraisals = advice.appraise(game, action)
+    appraisals = appraise(game, action)
     best, own = appraisals[0], next(each for each in appraisals if each.action == action)
     return Answer(
         format_action(game.ruleset, best.action),
@@ -56,7 +61,7 @@ def answer_to(question: Question) -> Answer | None:
 
 def _hindsight(game: Game, action: Action) -> Hindsight | None:
     try:
-        tricks = dict(advice.solve(game))
+        tricks = dict(solve(game))
     except Refusal:  # The solver is not for this game, table or phase.
         return None
     most = max(tricks.values())

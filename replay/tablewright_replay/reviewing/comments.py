@@ -2,9 +2,8 @@
 
 from typing import Final
 
-from tablewright.engine.actions import parse_action
-from tablewright.games.table import Viewer
-from tablewright.wording import counted
+from tablewright.facade.commands import counted
+from tablewright.facade.rules import Viewer, parse_action
 from tablewright_replay.renderers.critic import POINTS
 from tablewright_replay.renderers.wording import listed, player
 from tablewright_replay.reviewing.grades import Grade, Ungraded

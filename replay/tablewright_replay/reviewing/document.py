@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from tablewright.engine.actions import format_action
+from tablewright.facade.rules import format_action
 from tablewright_replay.renderers.critic import POINTS, WIN_PERCENT
 from tablewright_replay.reviewing.appraising import Hindsight
 from tablewright_replay.reviewing.grades import Grade

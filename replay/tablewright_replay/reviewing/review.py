@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tablewright.engine.actions import parse_action
-from tablewright.engine.game import ABORT, RESIGN, Game
-from tablewright.games.table import Action, Viewer
+from tablewright.facade.recorded_games import Position
+from tablewright.facade.rules import ABORT, RESIGN, Action, Game, Viewer, parse_action
 from tablewright_replay.errors import BadInput
-from tablewright_replay.output.progress import share_out
+from tablewright_replay.jobs import share_out
 from tablewright_replay.renderers.wording import BOT_SEAT
 from tablewright_replay.reviewing.appraising import (
     Answer,
@@ -17,9 +16,8 @@ from tablewright_replay.reviewing.appraising import (
     question_of,
 )
 from tablewright_replay.reviewing.grades import Grade, Grading, Ungraded, grading_of
-from tablewright_replay.reviewing.knowledge import Knowledge
-from tablewright_replay.sources.source import Position
-from tablewright_replay.viewing import table_story
+from tablewright_replay.reviewing.known_cards import Knowledge
+from tablewright_replay.viewing import clocks_and_seats
 from tablewright_replay.viewing.recording import Recording
 
 
@@ -40,7 +38,7 @@ class Move:
     @property
     def stand_in(self) -> str | None:
         """The host or the bot, if it moved for a person. A time-out's move is the bot's."""
-        sender = table_story.sender_of(self.after)
+        sender = clocks_and_seats.sender_of(self.after)
         return None if sender in (None, BOT_SEAT) else "bot" if sender == "clock" else sender
 
 
@@ -68,7 +66,7 @@ class Review:
     def __init__(self, recording: Recording, viewer: Viewer, jobs: int | None) -> None:
         if (critic := recording.renderer.critic) is None:
             raise BadInput(
-                f"{recording.ruleset.title} cannot be reviewed: a plug-in's game has no strong bot "
+                f"{recording.ruleset.title} cannot be reviewed: it has no strong bot "
                 "to judge its moves by. `replay` can show it."
             )
         self.recording = recording

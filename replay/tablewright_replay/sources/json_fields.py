@@ -7,7 +7,7 @@ from typing import Any, Final
 
 import orjson
 
-from tablewright.record.chain import is_game_id
+from tablewright.facade.commands import is_game_id
 
 _VISIBLE: Final = re.compile(r"\S")
 

@@ -8,15 +8,19 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, Final
 
-from tablewright.command_line.text_files import NotText, decode, unchecked_text
-from tablewright.log.location import NO_LOG, is_postgres, open_log
-from tablewright.log.sqlite.file import MAGIC
-from tablewright.record import json_lines
+from tablewright.facade.commands import NotText, decode, unchecked_text
+from tablewright.facade.recorded_games import (
+    MAGIC,
+    NO_LOG,
+    LogSource,
+    SheetSource,
+    Source,
+    is_postgres,
+    json_lines,
+    open_log,
+)
 from tablewright_replay.errors import BadInput
-from tablewright_replay.sources.logs import LogSource
 from tablewright_replay.sources.records import RecordSource
-from tablewright_replay.sources.sheets import SheetSource
-from tablewright_replay.sources.source import Source
 
 MAX_SHEET_BYTES: Final = 32 * 2**20
 MAX_PIPED_LOG_BYTES: Final = 2**30

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from tablewright.games.refusal import quote
+from tablewright.facade.recorded_games import RecordedGame, Source
+from tablewright.facade.rules import quote
 from tablewright_replay.errors import BadInput
 from tablewright_replay.sources.opening import open_source
-from tablewright_replay.sources.source import RecordedGame, Source
 
 
 @contextmanager

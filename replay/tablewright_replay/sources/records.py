@@ -3,28 +3,21 @@
 from collections.abc import Iterator
 from typing import Any, Final, TextIO
 
-from tablewright.command_line.text_files import NotText, checked
-from tablewright.record import json_lines
-from tablewright.record.chain import Link, is_id_of
-from tablewright_replay.audit.claim import Claim
+from tablewright.facade.commands import NotText, checked
+from tablewright.facade.recorded_games import (
+    MAX_ENTRIES,
+    Claim,
+    Link,
+    RecordGame,
+    Source,
+    is_id_of,
+    json_lines,
+)
 from tablewright_replay.errors import BadInput
 from tablewright_replay.sources import json_fields
-from tablewright_replay.sources.signed_game import MAX_ENTRIES, SignedGame
-from tablewright_replay.sources.source import Source
 
 MAX_LINE_BYTES: Final = 2**20
 MAX_RECORD_BYTES: Final = 256 * 2**20
-
-
-class RecordGame(SignedGame):
-    def __init__(self, source: str, number: int, claim: Claim) -> None:
-        self.source = source
-        self.number = number
-        self.game_id = claim.game_id
-        self._claim = claim
-
-    def _read_claim(self) -> Claim:
-        return self._claim
 
 
 class RecordSource(Source):

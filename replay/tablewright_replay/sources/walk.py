@@ -8,15 +8,19 @@ from typing import Self
 from rich.console import Console
 from rich.progress import Progress
 
-from tablewright.log.errors import LogError, LogUnavailable
-from tablewright_replay.audit.verdict import LogFinding
+from tablewright.facade.commands import LogError
+from tablewright.facade.recorded_games import (
+    LogFinding,
+    LogSource,
+    LogUnavailable,
+    RecordedGame,
+    Source,
+)
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.progress import progress_bar
 from tablewright_replay.output.terminal import open_console, safe
-from tablewright_replay.sources.logs import LogSource
 from tablewright_replay.sources.opening import open_source
 from tablewright_replay.sources.picking import holds_no_game, no_such_game, tidy, unambiguous
-from tablewright_replay.sources.source import RecordedGame, Source
 
 
 class Walk:

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from tablewright.games.table import Viewer
-from tablewright_replay.output.messages import message_json
-from tablewright_replay.output.table_fields import table_fields
+from tablewright.facade.rules import Viewer
+from tablewright_replay.output.clock_and_seat_fields import table_fields
 from tablewright_replay.output.times import iso_time
 from tablewright_replay.renderers import wording
 from tablewright_replay.viewing.recording import Recording
@@ -30,8 +29,8 @@ def moves_as_json(recording: Recording, viewer: Viewer, only: int | None) -> lis
                 "story": story,
                 "scores": scene.scores,
                 "turn": scene.turn,
-                "events": [message_json(event) for event in scene.events],
-                "view": message_json(scene.view),
+                "events": [renderer.as_json(event) for event in scene.events],
+                "view": renderer.as_json(scene.view),
                 **(table_fields(position) if recording.has_table else {}),
             }
         )

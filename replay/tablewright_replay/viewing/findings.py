@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Final
 
-from tablewright.games.table import SPECTATOR, Viewer
-from tablewright_replay.audit.verdict import Finding, Verdict
+from tablewright.facade.recorded_games import Finding, Verdict
+from tablewright.facade.rules import SPECTATOR, Viewer
 from tablewright_replay.viewing.recording import Recording
 
 WITHHELD: Final = "The cause may name hidden cards, so only a replay of all hands gives it."

@@ -3,20 +3,24 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from tablewright.engine.players import Roster
-from tablewright.engine.setups import changed_rules
-from tablewright.engine.views import write_event, write_view
-from tablewright.games import table
-from tablewright.games.refusal import quote
-from tablewright.games.table import ALL_SEEING, SPECTATOR, Viewer
-from tablewright.v1.game_pb2 import Event, View
-from tablewright_replay.audit.verdict import Verdict
+from tablewright.facade.recorded_games import Position, Verdict
+from tablewright.facade.rules import (
+    ALL_SEEING,
+    SPECTATOR,
+    Event,
+    Roster,
+    Viewer,
+    changed_rules,
+    quote,
+    write_event,
+    write_view,
+)
+from tablewright.v1 import game_pb2
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.times import moment_of
 from tablewright_replay.renderers.lookup import renderer_for
 from tablewright_replay.renderers.scene import Scene
-from tablewright_replay.sources.source import Position
-from tablewright_replay.viewing import table_story
+from tablewright_replay.viewing import clocks_and_seats
 
 
 class Recording:
@@ -36,11 +40,11 @@ class Recording:
         insiders = [] if is_public else [ALL_SEEING, *map(Viewer, range(len(self.names)))]
         self.viewers = [*insiders, SPECTATOR]
         self.last_move = positions[-1].game.position
-        self.has_table = table_story.has_table(positions)
+        self.has_table = clocks_and_seats.has_table(positions)
         self.stand_ins = {
             position.game.position: "host" if sender == "host" else "bot"
             for position in positions
-            if (sender := table_story.sender_of(position)) in ("host", "bot", "clock")
+            if (sender := clocks_and_seats.sender_of(position)) in ("host", "bot", "clock")
             and position.seat is not None
             and position.is_move
         }
@@ -73,7 +77,7 @@ class Recording:
         facts = [("game", self.verdict.game_id)] if self.verdict.game_id else []
         rules = changed_rules(self.positions[0].game)
         facts += [(f"rule {name}", value) for name, value in rules.items()]
-        facts += table_story.setup_facts(self.positions[0])
+        facts += clocks_and_seats.setup_facts(self.positions[0])
         return facts + [
             (f"label {name}", text) for name, text in sorted(self.verdict.labels.items())
         ]
@@ -96,7 +100,7 @@ class Recording:
         return (part for _, parts in self.moves(viewer, only) for part in parts)
 
     def scene(self, position: Position, viewer: Viewer) -> Scene:
-        game, sender = position.game, table_story.sender_of(position)
+        game, sender = position.game, clocks_and_seats.sender_of(position)
         before = self.positions[position.number - 1] if position.number else None
         # A seat reads a note only in the record, once the game is over.
         has_note = sender and position.note and (viewer.sees_all or self.verdict.finished)
@@ -104,7 +108,7 @@ class Recording:
         scene = Scene(
             position.number,
             game.position,
-            View.FromString(write_view(game, viewer)),
+            game_pb2.View.FromString(write_view(game, viewer)),
             [self._message(event, viewer) for event in position.events],
             game.table.scores,
             game.turn(),
@@ -114,13 +118,13 @@ class Recording:
             time=moment_of(position.time_ms),
             stand_ins=self.stand_ins,
             is_move=position.is_move,
-            news=table_story.news(before, position),
-            seats=table_story.seats_at(position) if self.has_table else None,
+            news=clocks_and_seats.news(before, position),
+            seats=clocks_and_seats.seats_at(position) if self.has_table else None,
         )
         deal = self.partial_deals[position.number]
         return scene if deal is None else self.renderer.conceal(scene, self._message(deal, viewer))
 
-    def _partial_deals(self) -> Iterator[table.Event | None]:
+    def _partial_deals(self) -> Iterator[Event | None]:
         partial = None
         for position in self.positions:
             if (start := self.ruleset.notation.start_of_deal(position.events)) is not None:
@@ -128,7 +132,7 @@ class Recording:
                 partial = None if known == position.events[start] else known
             yield partial
 
-    def _message(self, event: table.Event, viewer: Viewer) -> Event:
-        return Event.FromString(
+    def _message(self, event: Event, viewer: Viewer) -> game_pb2.Event:
+        return game_pb2.Event.FromString(
             write_event(self.ruleset, self.ruleset.notation.as_known(event), viewer)
         )

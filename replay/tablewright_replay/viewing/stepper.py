@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.control import Control
 from rich.text import Text
 
-from tablewright.games.table import Viewer
+from tablewright.facade.rules import Viewer
 from tablewright_replay.output.terminal import safe
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.viewing.findings import stop_sentences

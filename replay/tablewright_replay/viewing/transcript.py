@@ -4,7 +4,7 @@ from typing import Final
 
 from rich.text import Text
 
-from tablewright.games.table import Viewer
+from tablewright.facade.rules import Viewer
 from tablewright_replay.output.terminal import safe
 from tablewright_replay.output.times import clock_face, utc_time
 from tablewright_replay.renderers import wording

@@ -14,14 +14,11 @@ from tablewright.command_line.server_keys import (
     read_keys,
 )
 from tablewright.log.errors import LogUnreadable
+from tablewright.log.location import open_log
 from tablewright.log.store import Store
-from tablewright.operation.aborting import trusted_keys
+from tablewright.operation.abort_entry import LOST_KEYS_WARNING, trusted_keys
 from tablewright.operation.ending import GameEnder
-from tablewright.operation.options import (
-    LOST_KEYS_WARNING,
-    one_line_errors,
-    open_existing_log,
-)
+from tablewright.operation.errors import one_line_errors
 from tablewright.referee.keys.keyring import Keyring, KeysError
 from tablewright.referee.keys.needed import needed_keys
 from tablewright.wording import counted
@@ -77,7 +74,9 @@ def abort(
     if game_id == "" or (game_id is None and (as_damaged or not lost_keys)):
         raise click.UsageError("Give the id of a game.")
     keyring = read_keys(keys_path(data, keys_file, keys), keys)
-    with open_existing_log(log_location(data, log, log_url_file)) as store:
+    location = log_location(data, log, log_url_file)
+    open_log(location, writable=False).close()  # Or a mistyped location would get a new log.
+    with open_log(location, writable=True) as store:
         if lost_keys:
             click.echo(LOST_KEYS_WARNING, err=True)
         if game_id is None:

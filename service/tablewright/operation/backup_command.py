@@ -12,7 +12,7 @@ from tablewright.command_line.path_types import LOCATION
 from tablewright.log.location import is_postgres, open_log
 from tablewright.log.sqlite.store import SqliteStore
 from tablewright.operation.copying import Original, Tally
-from tablewright.operation.options import one_line_errors
+from tablewright.operation.errors import one_line_errors
 from tablewright.protected_files import check_replaceable
 from tablewright.wording import counted
 

@@ -14,6 +14,8 @@ from tablewright.checks.derived import Derivation, can_be_due, played
 from tablewright.checks.filing import Inventory, damage_in, misfiling, refiled, valid_keys
 from tablewright.checks.flaws import Fault
 from tablewright.games.refusal import Refusal
+from tablewright.log.errors import LogError
+from tablewright.log.location import open_log
 from tablewright.log.maintenance import Filling
 from tablewright.log.rows import GameRows
 from tablewright.log.store import Store
@@ -130,3 +132,11 @@ def _signed_afresh(rows: GameRows, keyring: Keyring) -> Sequence[Snapshot]:
                 for position, match in playback.milestones.items()
             ]
     return []
+
+
+def open_log_to_fill(location: str) -> Store:
+    """One that has games will refuse to be filled, and must not be migrated on the way to that."""
+    with suppress(LogError), open_log(location, writable=False) as store:
+        if not store.keeps_derived and store.catalogue.count():
+            return open_log(location, writable=False)
+    return open_log(location, writable=True)

@@ -15,7 +15,7 @@ from tablewright.checks.filing import damage_in, misfiling, refiled, valid_keys
 from tablewright.log.errors import LogUnavailable
 from tablewright.log.rows import GameRows
 from tablewright.log.store import Store
-from tablewright.operation.aborting import Aborter, DamagedGame, publish
+from tablewright.operation.abort_entry import Aborter, DamagedGame, publish
 from tablewright.record.chain import Link
 from tablewright.referee.keys.keyring import Key
 from tablewright.referee.keys.signing import now_ms, sign

@@ -1,11 +1,11 @@
 """`tablewright keys`."""
 
 import json
-from base64 import b64encode
 from pathlib import Path
 
 import click
 
+from tablewright.audit.trust import format_public_keys
 from tablewright.command_line.log_options import data_option, log_location, log_options
 from tablewright.command_line.server_keys import (
     keys_file_option,
@@ -14,14 +14,11 @@ from tablewright.command_line.server_keys import (
     read_keys,
 )
 from tablewright.log.location import open_log
+from tablewright.operation.errors import one_line_errors
 from tablewright.operation.key_file import changing_keys, create_keys, find_key
-from tablewright.operation.options import (
-    command_line,
-    one_line_errors,
-)
 from tablewright.referee.keys.keyring import KeysError, Status, new_key
 from tablewright.referee.keys.needed import needed_keys
-from tablewright.wording import counted
+from tablewright.wording import command_name, counted
 
 
 @click.group(
@@ -71,7 +68,7 @@ def add(data: Path, keys_file: Path | None) -> None:
     with changing_keys(keys_path(data, keys_file)) as keys:
         keys.append(key)
     click.echo(key.key_id)
-    hint = command_line(f"keys activate {key.key_id}")
+    hint = f"`{command_name()} keys activate {key.key_id}`"
     click.echo(f"Once every replica has this key, use {hint}.", err=True)
 
 
@@ -138,10 +135,5 @@ def public(data: Path, keys_file: Path | None, keys: str | None) -> None:
     They come from the key file, so a key that someone has slipped into the log is not among them.
     Nor is a removed one: keep the file from before each removal.
     """
-    public_keys = read_keys(keys_path(data, keys_file, keys), keys).public_keys()
-    listed = [
-        {"key_id": key_id, "public_key": b64encode(public_key).decode()}
-        for key_id, public_key in sorted(public_keys.items())
-    ]
-    document = {"format": "tablewright-public-keys", "version": 1, "keys": listed}
-    click.echo(json.dumps(document, indent=2))
+    keyring = read_keys(keys_path(data, keys_file, keys), keys)
+    click.echo(format_public_keys(keyring.public_keys()), nl=False)

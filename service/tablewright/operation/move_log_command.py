@@ -15,8 +15,8 @@ from tablewright.command_line.secret_files import read_secret
 from tablewright.log.location import is_postgres
 from tablewright.log.sqlite.moving import Destination, MovingSqliteStore
 from tablewright.log.store import Store
-from tablewright.operation.copying import Original, Tally
-from tablewright.operation.options import one_line_errors, open_log_to_fill
+from tablewright.operation.copying import Original, Tally, open_log_to_fill
+from tablewright.operation.errors import one_line_errors
 from tablewright.wording import counted
 
 

@@ -18,13 +18,9 @@ from tablewright.log.errors import LogUnreadable
 from tablewright.log.location import NO_LOG, is_postgres, open_log
 from tablewright.log.maintenance import Filling
 from tablewright.log.values import StoredGame
-from tablewright.operation.aborting import Aborter, DamagedGame, trusted_keys
-from tablewright.operation.copying import Original, Tally
-from tablewright.operation.options import (
-    LOST_KEYS_WARNING,
-    one_line_errors,
-    open_log_to_fill,
-)
+from tablewright.operation.abort_entry import LOST_KEYS_WARNING, Aborter, DamagedGame, trusted_keys
+from tablewright.operation.copying import Original, Tally, open_log_to_fill
+from tablewright.operation.errors import one_line_errors
 from tablewright.record.chain import Link
 from tablewright.referee.keys.keyring import Key, Keyring
 from tablewright.wording import counted

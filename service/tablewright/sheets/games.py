@@ -13,7 +13,7 @@ from tablewright.sheets.headings import (
     is_title,
     notation_in,
 )
-from tablewright.sheets.text import MAX_WORDS_IN_GAME, SheetLine, as_shown, read_line
+from tablewright.sheets.lines import MAX_WORDS_IN_GAME, SheetLine, as_shown, read_line
 
 _TOO_MANY_WORDS: Final = f"A game has at most {MAX_WORDS_IN_GAME:,} words."
 _SAYS_SOMETHING: Final = re.compile(r"^[^\S\n]*+[^\s#].*", re.MULTILINE)

@@ -14,7 +14,7 @@ from tablewright.engine.rulesets import BUILT_IN
 from tablewright.engine.words import OPENERS, VERBS
 from tablewright.games.cards import plain_suits
 from tablewright.games.refusal import Refusal
-from tablewright.sheets.text import SheetLine
+from tablewright.sheets.lines import SheetLine
 
 _LOOKALIKES_IN_A_TITLE: Final = 2
 _WORDS_EXAMINED: Final = 16

@@ -7,7 +7,7 @@ from tablewright.engine.players import Roster
 from tablewright.engine.words import JOINERS, KEYWORDS, Word
 from tablewright.games.refusal import quote
 from tablewright.games.ruleset import Ruleset
-from tablewright.sheets.text import SheetLine, unreadable
+from tablewright.sheets.lines import SheetLine, unreadable
 
 _DIVIDES_A_LIST: Final = re.compile(r"\t|[^\s\ufeff\u200b]")
 

@@ -14,8 +14,8 @@ from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.statement import Statement
 from tablewright.games.table import Action, Event
+from tablewright.sheets.lines import SheetLine, prefix_fault, unreadable
 from tablewright.sheets.players import read_names
-from tablewright.sheets.text import SheetLine, prefix_fault, unreadable
 
 _SCORE: Final = re.compile(r"[-+]?[0-9]{1,9}")
 _MINUS_SIGNS: Final = str.maketrans("−–", "--")

@@ -1,15 +1,11 @@
 """Ginny-O's prompter. It works on the table as the seat's view shows it."""
 
 from collections.abc import Iterable
+from itertools import starmap
 from typing import Final
 
-from tablewright.games.cards import card_name, card_names, parse_card
-from tablewright.games.ginny_o.notation import format_action
-from tablewright.games.ginny_o.table import GinnyOTable, Phase
-from tablewright.games.ginny_o.view import read_view
-from tablewright_replay.playing.ginny_o import choices
-from tablewright_replay.playing.ginny_o.laying import play_along
-from tablewright_replay.playing.ginny_o.typed_line import is_line, read_line
+from tablewright.facade.ginny_o import Turn
+from tablewright.facade.rules import card_name, card_names, parse_card
 from tablewright_replay.playing.prompter import Listed, Prompter
 from tablewright_replay.renderers.scene import Scene
 
@@ -19,8 +15,8 @@ _PLAY: Final = ("play", "plays", "lay")
 
 class GinnyOPrompter(Prompter):
     def question(self, scene: Scene) -> str:
-        table = _table(scene)
-        layout, rack = table.board.layout, table.racks[table.seat]
+        turn = Turn(scene.view)
+        table, layout, rack = turn.table, turn.table.board.layout, turn.rack
         if table.has_played():
             section = table.board.name_of(table.turn_section)
             return f"Lay more tiles in the section at {section}, or type `done`."
@@ -39,28 +35,19 @@ class GinnyOPrompter(Prompter):
         ]
 
     def listing(self, scene: Scene, words: list[str]) -> Iterable[Listed]:
-        table = _table(scene)
+        turn = Turn(scene.view)
         verb = words[0].lower() if words else ""
         tiles = sorted(_tile(word) for word in words[verb in (*_EXCHANGE, *_PLAY) :])
-        if verb in _EXCHANGE:
-            return choices.exchanges(table, tiles)
-        return choices.ways_to_lay(table, tiles) if tiles else choices.overview(table)
+        return starmap(Listed, turn.exchanges(tiles) if verb in _EXCHANGE else turn.plays(tiles))
 
     def _expand(self, words: list[str], scene: Scene) -> str | None:
-        table, verb, rest = _table(scene), words[0].lower(), words[1:]
+        turn, verb, rest = Turn(scene.view), words[0].lower(), words[1:]
         if verb in _EXCHANGE:
             is_all = [word.lower() for word in rest] == ["all"]
-            return f"exchange {card_names(table.racks[table.seat]) if is_all else ' '.join(rest)}"
-        line = rest if verb in _PLAY else words
-        if is_line(line):
-            return format_action(play_along(table, read_line(line)))
-        return f"play {' '.join(rest)}" if verb in _PLAY else None
-
-
-def _table(scene: Scene) -> GinnyOTable:
-    table = read_view(scene.view.ginny_o, scene.view.seat)
-    table.phase = Phase.ACTION
-    return table
+            return f"exchange {card_names(turn.rack) if is_all else ' '.join(rest)}"
+        if verb in _PLAY:
+            return turn.play_meant(rest) or f"play {' '.join(rest)}"
+        return turn.play_meant(words)
 
 
 def _tile(word: str) -> int:

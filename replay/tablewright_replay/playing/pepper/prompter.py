@@ -2,9 +2,10 @@
 
 from typing import Final
 
-from tablewright.games.cards import parse_card
+from tablewright.facade.commands import either
+from tablewright.facade.rules import parse_card
 from tablewright.v1.pepper_pb2 import PEPPER_PHASE_AUCTION, PEPPER_PHASE_TRUMP
-from tablewright_replay.playing.prompter import Prompter, either
+from tablewright_replay.playing.prompter import Prompter
 from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.scene import Scene
 

@@ -2,8 +2,9 @@
 
 from typing import Final
 
+from tablewright.facade.commands import either
 from tablewright_replay.output.terminal import safe
-from tablewright_replay.playing.prompter import Prompter, either
+from tablewright_replay.playing.prompter import Prompter
 from tablewright_replay.renderers.scene import Scene
 
 _ROOM_FOR_CHOICES: Final = 70

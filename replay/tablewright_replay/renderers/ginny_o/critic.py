@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from tablewright.games.ginny_o.actions import Done, Exchange, Play
-from tablewright.games.table import Action, Table
-from tablewright.wording import counted
+from tablewright.facade.commands import counted
+from tablewright.facade.ginny_o import Done, Exchange, Play
+from tablewright.facade.rules import Action, Table
 from tablewright_replay.renderers.critic import POINTS, Critic, Scale
 from tablewright_replay.renderers.ginny_o.story import laying
 from tablewright_replay.renderers.scene import Scene

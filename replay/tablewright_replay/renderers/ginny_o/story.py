@@ -2,10 +2,10 @@
 
 from typing import Final
 
-from tablewright.games.ginny_o.scoring import SCORED_BEFORE
+from tablewright.facade.commands import counted
+from tablewright.facade.ginny_o import SCORED_BEFORE
 from tablewright.v1 import game_pb2
 from tablewright.v1.ginny_o_pb2 import GINNY_O_MELD_SET, GinnyOEvent, GinnyOLineScore
-from tablewright.wording import counted
 from tablewright_replay.renderers.wording import StoryLine, card, cards, mover, player
 
 ENDINGS: Final = {

@@ -6,8 +6,8 @@ from typing import Final
 
 from rich.text import Text
 
-from tablewright.games.ginny_o.layout import BLUE, CENTRE, GREEN, PLAIN, RED, YELLOW
-from tablewright.wording import counted
+from tablewright.facade.commands import counted
+from tablewright.facade.ginny_o import BLUE, CENTRE, GREEN, PLAIN, RED, YELLOW
 from tablewright_replay.renderers.ginny_o import tiles
 from tablewright_replay.renderers.pen import Pen, padded
 from tablewright_replay.renderers.scene import Scene

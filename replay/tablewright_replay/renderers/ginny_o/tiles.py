@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tablewright.games.ginny_o.layout import square_name
+from tablewright.facade.ginny_o import square_name
 from tablewright.v1.ginny_o_pb2 import GinnyOPlacement
 from tablewright_replay.renderers.scene import FACE_DOWN, Scene
 

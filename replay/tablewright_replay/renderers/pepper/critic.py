@@ -2,12 +2,17 @@
 
 from typing import Final
 
-from tablewright.games.pepper.actions import NameTrump, Play, Speak
-from tablewright.games.pepper.auction import PASS
-from tablewright.games.pepper.events import HandScored
-from tablewright.games.pepper.table import PepperTable, Phase
-from tablewright.games.pepper.table_rules import tricks_in_hand
-from tablewright.games.table import Action, Event, Table, first_of
+from tablewright.facade.pepper import (
+    PASS,
+    HandScored,
+    NameTrump,
+    PepperTable,
+    Phase,
+    Play,
+    Speak,
+    tricks_in_hand,
+)
+from tablewright.facade.rules import Action, Event, Table, first_of
 from tablewright.v1.pepper_pb2 import PepperView
 from tablewright_replay.renderers.critic import POINTS, WIN_PERCENT, Critic, Scale
 from tablewright_replay.renderers.pepper import seating

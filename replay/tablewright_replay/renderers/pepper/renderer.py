@@ -5,8 +5,7 @@ from typing import Any, Final
 
 from rich.text import Text
 
-from tablewright.games.cards import parse_card
-from tablewright.games.refusal import Refusal
+from tablewright.facade.rules import Refusal, parse_card
 from tablewright.v1.game_pb2 import Event, Outcome
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.pepper import hand_end, seating, story, terminal

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tablewright.games.pepper.auction import PASS
+from tablewright.facade.pepper import PASS
 from tablewright_replay.renderers.pepper import seating
 from tablewright_replay.renderers.scene import Scene
 

@@ -2,12 +2,11 @@
 
 from typing import Final
 
-from tablewright.games.cards import SUIT_NAMES
-from tablewright.games.pepper.auction import BIG_PEPPER, PASS, SMALL_PEPPER
-from tablewright.games.pepper.tricks import suit_in_play
+from tablewright.facade.commands import counted
+from tablewright.facade.pepper import BIG_PEPPER, PASS, SMALL_PEPPER, suit_in_play
+from tablewright.facade.rules import SUIT_NAMES
 from tablewright.v1 import game_pb2
 from tablewright.v1.pepper_pb2 import PepperEvent, PepperTrick, PepperView
-from tablewright.wording import counted
 from tablewright_replay.renderers.wording import StoryLine, card, mover, player, side
 
 ENDINGS: Final = {

@@ -5,7 +5,7 @@ from typing import Final
 
 from rich.text import Text
 
-from tablewright.games.pepper.auction import PASS
+from tablewright.facade.pepper import PASS
 from tablewright.v1.pepper_pb2 import PepperTrick, PepperView
 from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.pen import Pen, padded

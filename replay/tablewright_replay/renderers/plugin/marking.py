@@ -1,26 +1,12 @@
 """Turning a plug-in's text into a sentence of `wording.py`, which reads just as the text does."""
 
 import re
-from contextlib import suppress
-from typing import Any, Final
+from typing import Final
 
-from tablewright.engine.game import new_game
-from tablewright.games.plugins.moves import Dealt
-from tablewright.games.refusal import Refusal
-from tablewright.games.ruleset import Ruleset
 from tablewright_replay.output.terminal import safe
 from tablewright_replay.renderers import wording
 
 CARD: Final = re.compile("[2-9TJQKA][CDHS]|JK")
-
-
-def deals_cards(ruleset: Ruleset[Any], players: int) -> bool:
-    """Whether a new game opens with a deal of cards. In any other, `2C` may well be a square."""
-    with suppress(Refusal):
-        events = new_game(ruleset, players, [], {}).settle([])
-        deals = [event.items for event in events if isinstance(event, Dealt)]
-        return any(all(map(CARD.fullmatch, items)) for items in deals)
-    return False
 
 
 class Marker:

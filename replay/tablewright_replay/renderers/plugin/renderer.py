@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import Any, Final
 
+from google.protobuf.message import Message
 from rich.text import Text
 
-from tablewright.games.cards import plain_suits
-from tablewright.games.plugins.data import read_data
-from tablewright.games.plugins.ruleset import PluginRuleset
+from tablewright.facade.plugins import Hooks, PluginRuleset, opening_deals, read_data
+from tablewright.facade.rules import plain_suits
 from tablewright.v1.game_pb2 import Outcome
+from tablewright_client._plugin_data import tidied
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.plugin import outline, terminal
-from tablewright_replay.renderers.plugin.hooks import Hooks
-from tablewright_replay.renderers.plugin.marking import CARD, Marker, deals_cards
+from tablewright_replay.renderers.plugin.marking import CARD, Marker
 from tablewright_replay.renderers.plugin.outline import Row
 from tablewright_replay.renderers.plugin.story import Storyteller, start_of_hand
 from tablewright_replay.renderers.renderer import Renderer
@@ -21,9 +21,13 @@ from tablewright_replay.renderers.wording import StoryLine
 
 
 class PluginRenderer(Renderer):
+    page_scripts = ("room",)
+
     def __init__(self, ruleset: PluginRuleset, names: list[str]) -> None:
         super().__init__(ruleset, names)
-        self._marker = Marker(names, deals_cards(ruleset, len(names)))
+        # In a game that opens with no deal of cards, `2C` may well be a square.
+        deals = opening_deals(ruleset, len(names))
+        self._marker = Marker(names, any(all(map(CARD.fullmatch, items)) for items in deals))
         self._hooks = Hooks(ruleset.game, self._marker.names, self.faults)
         self._storyteller = Storyteller(self._hooks, self._marker, tuple(ruleset.game.secret_verbs))
 
@@ -66,6 +70,12 @@ class PluginRenderer(Renderer):
         is_card = self._marker.has_cards and CARD.match(plain_suits(first).replace("10", "T"))
         is_word = is_card or any(first in words for _, *words in actions)
         return f"{verbs.pop()} {typed}" if len(verbs) == 1 and is_word else typed
+
+    def as_json(self, message: Message, **options: Any) -> dict[str, Any]:
+        document = super().as_json(message, **options)
+        if "plugin" in document:
+            document["plugin"] = tidied(document["plugin"])
+        return document
 
     def _lines(self, scene: Scene) -> list[str] | None:
         lines = self._hooks.picture(scene.view.plugin)

@@ -2,10 +2,9 @@
 
 import re
 
-from tablewright.games.plugins.data import read_data
+from tablewright.facade.commands import counted
+from tablewright.facade.plugins import Hooks, read_data
 from tablewright.v1.plugin_pb2 import PluginEvent
-from tablewright.wording import counted
-from tablewright_replay.renderers.plugin.hooks import Hooks
 from tablewright_replay.renderers.plugin.marking import Marker
 from tablewright_replay.renderers.plugin.outline import phrase, spaced
 from tablewright_replay.renderers.scene import Scene

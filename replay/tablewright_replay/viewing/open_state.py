@@ -1,7 +1,6 @@
 """One position of a recorded game as an open state."""
 
-from tablewright.engine.chance import NO_SEED, Scripted
-from tablewright.engine.open_state import write_state
+from tablewright.facade.rules import NO_SEED, Scripted, write_state
 from tablewright.v1.game_pb2 import OpenState, State
 from tablewright_replay.viewing.recording import Recording
 

@@ -7,11 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from hashlib import sha256
 
-from tablewright.engine.chance import ByDeal
-from tablewright.engine.game import Game, new_game
-from tablewright.engine.rulesets import find_ruleset
-from tablewright.games.refusal import Refusal
-from tablewright.processes.time_limit import TookTooLong, time_limit
+from tablewright.facade.processes import TookTooLong, time_limit
+from tablewright.facade.rules import ByDeal, Game, Refusal, find_ruleset, new_game
 from tablewright_replay.contest.players import Foul, load_player
 from tablewright_replay.errors import BadInput
 

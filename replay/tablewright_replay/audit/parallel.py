@@ -7,14 +7,16 @@ from functools import cache, partial
 from itertools import groupby
 from typing import Final
 
-from tablewright.log.errors import LogUnreadable
-from tablewright.log.location import open_log
-from tablewright.processes.parallel_map import parallel_map
-from tablewright_replay.audit.trust import Trust
-from tablewright_replay.audit.verdict import Verdict
-from tablewright_replay.errors import BadInput
-from tablewright_replay.sources.logs import LogGame, LogSource
-from tablewright_replay.sources.source import RecordedGame
+from tablewright.facade.processes import parallel_map
+from tablewright.facade.recorded_games import (
+    LogGame,
+    LogSource,
+    LogUnreadable,
+    RecordedGame,
+    Trust,
+    Verdict,
+    open_log,
+)
 from tablewright_replay.sources.walk import Walk
 
 _GAMES_IN_BATCH: Final = 16
@@ -57,5 +59,5 @@ def _audit_row(
     """The game's verdict, or the error that kept it from being read."""
     try:
         return LogGame(_log_at(name, location), *row).audit(trust)
-    except (BadInput, LogUnreadable) as error:
+    except LogUnreadable as error:
         return str(error)

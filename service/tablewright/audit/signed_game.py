@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Final, NamedTuple
 
-from tablewright.checks.playback import Playback
+from tablewright.audit.claim import Claim, audit_claim, find_seed
+from tablewright.audit.source import Position, RecordedGame
+from tablewright.audit.trust import Trust
+from tablewright.audit.verdict import SENDERS, Verdict
+from tablewright.checks.playback import Playback, read_entry
+from tablewright.record import json_lines
 from tablewright.record.chain import Link
-from tablewright_replay.audit.claim import Claim
-from tablewright_replay.audit.signed import audit_claim, find_seed
-from tablewright_replay.audit.trust import Trust
-from tablewright_replay.audit.verdict import SENDERS, Verdict
-from tablewright_replay.sources.source import Position, RecordedGame
+from tablewright.v1.log_pb2 import Entry
 
 MAX_ENTRIES: Final = 200_000
 """Twice what a server lets a game have."""
@@ -20,10 +21,17 @@ MAX_ENTRIES: Final = 200_000
 class Outline(NamedTuple):
     """Enough of a game to list it, and none of it checked."""
 
-    first: Link
-    last: Link
+    first: Entry
+    last: Entry
     is_running: bool
     """By the source's word."""
+
+
+def outline_of(links: list[Link], is_running: bool) -> Outline | None:
+    first, last = (read_entry(links[0]), read_entry(links[-1])) if links else (None, None)
+    if first is None or last is None or not first.HasField("setup"):
+        return None
+    return Outline(first, last, is_running)
 
 
 class SignedGame(RecordedGame):
@@ -37,8 +45,14 @@ class SignedGame(RecordedGame):
         return self._read_claim()
 
     def outline(self) -> Outline | None:
-        chain = self.claim.chain
-        return Outline(chain[0], chain[-1], not self.claim.finished) if chain else None
+        return outline_of(self.claim.chain, not self.claim.finished)
+
+    def record_lines(self, verdict: Verdict) -> Iterator[bytes]:
+        claim = self.claim
+        finished = claim.finished or verdict.finished
+        yield json_lines.first_line(claim.game_id, finished, dict(claim.keys))
+        yield from map(json_lines.entry_line, claim.chain)
+        yield json_lines.LAST_LINE
 
     def audit(self, trust: Trust) -> Verdict:
         return audit_claim(self.claim, trust, Verdict(self.source, self.number, self.game_id))
@@ -58,3 +72,14 @@ class SignedGame(RecordedGame):
                 time_ms=match.time_ms,
                 match=match,
             )
+
+
+class RecordGame(SignedGame):
+    def __init__(self, source: str, number: int, claim: Claim) -> None:
+        self.source = source
+        self.number = number
+        self.game_id = claim.game_id
+        self._claim = claim
+
+    def _read_claim(self) -> Claim:
+        return self._claim

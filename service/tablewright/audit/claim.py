@@ -1,4 +1,4 @@
-"""The audit of one signed game.
+"""The audit of what a record or a log claims of one signed game.
 
 The verdict rests on the claim's one list of entries. The playback follows the chain through that list,
 and the signature that is verified is that of its last entry. A sound game takes no more. Anything else
@@ -6,7 +6,12 @@ is gone over again, signatures first, since a changed entry would also mislead t
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
+from tablewright.audit.host_actions import host_action
+from tablewright.audit.receipts import contradiction
+from tablewright.audit.trust import Trust
+from tablewright.audit.verdict import SENDERS, Finding, Verdict, finding_of, move_at
 from tablewright.checks.breaks import false_status, first_break, signer_of
 from tablewright.checks.closing import is_closed
 from tablewright.checks.derived import Derivation
@@ -14,13 +19,29 @@ from tablewright.checks.flaws import CannotJudge, Fault, Flaw, Unsound
 from tablewright.checks.playback import Playback, read_entry
 from tablewright.engine.chance import opens
 from tablewright.games.refusal import quote
+from tablewright.log.rows import GameRows
 from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT
 from tablewright.record.chain import Link, is_id_of
-from tablewright_replay.audit.claim import Claim
-from tablewright_replay.audit.host import host_action
-from tablewright_replay.audit.receipts import contradiction
-from tablewright_replay.audit.trust import Trust
-from tablewright_replay.audit.verdict import SENDERS, Finding, Verdict, finding_of, move_at
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A signed game as a record or a log presents it. Nothing in it is believed yet.
+
+    It is read once. So what is checked, shown and exported is the same, whatever the source does next.
+    """
+
+    game_id: str
+    finished: bool
+    keys: list[tuple[str, bytes]]
+    chain: list[Link]
+    """Numbered by their order, and under the game's id."""
+    kept_seed: bytes | None = None
+    """The seed that a log keeps beside a running game."""
+    misfiling: Fault | None = None
+    """Where a log's other columns disagree with the entries."""
+    rows: GameRows | None = None
+    """From a log that keeps deadlines and snapshots, which take a playback to check."""
 
 
 def audit_claim(claim: Claim, trust: Trust, verdict: Verdict) -> Verdict:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Final
 
+from tablewright.audit.trust import Trust
+from tablewright.audit.verdict import LogFinding, Verdict
 from tablewright.engine.game import Game
 from tablewright.games.table import Action, Event
 from tablewright.match.match import Match
 from tablewright.match.table_actions import TableAction
-from tablewright_replay.audit.trust import Trust
-from tablewright_replay.audit.verdict import LogFinding, Verdict
 
 _MATCHES_SHOWN: Final = 4
 

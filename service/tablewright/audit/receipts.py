@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from tablewright.audit.trust import Receipt
+from tablewright.audit.verdict import Finding, Verdict
 from tablewright.checks.flaws import Fault, Flaw
 from tablewright.record.chain import Link
-from tablewright_replay.audit.trust import Receipt
-from tablewright_replay.audit.verdict import Finding, Verdict
 
 
 def contradiction(receipt: Receipt, chain: Sequence[Link]) -> Fault | None:

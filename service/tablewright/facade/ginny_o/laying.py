@@ -5,6 +5,7 @@ The direction and a joker's card may be left out, but only if the rules leave a 
 
 from typing import Final
 
+from tablewright.facade.ginny_o.typed_line import Tile, TypedLine, unusable
 from tablewright.games.cards import JOKER, card_name
 from tablewright.games.ginny_o.actions import (
     Play,
@@ -19,8 +20,7 @@ from tablewright.games.ginny_o.melds import LONGEST, MELDS
 from tablewright.games.ginny_o.notation import format_action
 from tablewright.games.ginny_o.table import GinnyOTable
 from tablewright.games.refusal import Refusal, quote
-from tablewright_replay.playing.ginny_o.typed_line import Tile, TypedLine, unusable
-from tablewright_replay.playing.prompter import either
+from tablewright.wording import either
 
 _DIRECTIONS: Final = {ACROSS: "across", DOWN: "down"}
 _NAMINGS_SHOWN: Final = 4

@@ -2,11 +2,16 @@
 
 from typing import Any
 
-from tablewright.engine.actions import format_action
-from tablewright.games.ruleset import Ruleset
-from tablewright.games.table import Action
-from tablewright.match.table_actions import COME_BACK, GiveTime, Outage, TableAction
-from tablewright_replay.sources.source import Position
+from tablewright.facade.recorded_games import Position
+from tablewright.facade.rules import (
+    COME_BACK,
+    Action,
+    GiveTime,
+    Outage,
+    Ruleset,
+    TableAction,
+    format_action,
+)
 
 
 def action_text(ruleset: Ruleset[Any], action: Action) -> str:

@@ -23,6 +23,11 @@ from tablewright.v1.log_pb2 import SENDER_OPERATOR, Entry
 
 _WANT_OF_A_PLUGIN: Final = (Reason.UNKNOWN_RULESET.name, Reason.PLUGIN_FAULT.name)
 
+LOST_KEYS_WARNING: Final = (
+    "Trusting the log's own public keys: a game forged by someone who could write to the log "
+    "would be ended and signed like any other."
+)
+
 
 class DamagedGame(LogUnreadable):
     def __init__(self, game_id: str) -> None:

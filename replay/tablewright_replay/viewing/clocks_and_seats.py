@@ -1,11 +1,11 @@
 """What a recorded game's entries say of its clock and its seats."""
 
-from tablewright.match.table_actions import TableAction
+from tablewright.facade.recorded_games import Position
+from tablewright.facade.rules import TableAction
 from tablewright.v1.table_pb2 import BotLevel
 from tablewright_replay.renderers import table_news
 from tablewright_replay.renderers.scene import Seats, TimeLeft
 from tablewright_replay.renderers.wording import BOT_SEAT
-from tablewright_replay.sources.source import Position
 
 
 def has_table(positions: list[Position]) -> bool:

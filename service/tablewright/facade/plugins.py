@@ -1,17 +1,29 @@
-"""Asking a plug-in for its own `picture` and `tell`. If either fails, the plain default stands in."""
+"""Showing a plug-in's game: its data, its deals, and its own `picture` and `tell`, which may fail."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from tablewright import plugin
+from tablewright.engine.game import new_game
 from tablewright.games.plugins.data import read_data
 from tablewright.games.plugins.faults import BrokenPromise, Contained
-from tablewright.games.plugins.moves import as_told
+from tablewright.games.plugins.moves import Dealt, as_told
+from tablewright.games.plugins.ruleset import PluginRuleset
 from tablewright.games.refusal import Refusal
 from tablewright.v1.plugin_pb2 import PluginEvent, PluginView
 
 
+def opening_deals(ruleset: PluginRuleset, players: int) -> list[Sequence[str]]:
+    """The items of each deal with which a new game opens. There are none if the plug-in fails."""
+    with suppress(Refusal):
+        events = new_game(ruleset, players, [], {}).settle([])
+        return [event.items for event in events if isinstance(event, Dealt)]
+    return []
+
+
 class Hooks:
+    """A hook that fails gives None, and leaves a sentence for the user in `faults`."""
+
     def __init__(self, game: type[plugin.Table], names: list[str], faults: dict[str, str]) -> None:
         self._game = game
         self._names = tuple(names)

@@ -3,12 +3,12 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Final
 
+from tablewright.audit.host_actions import HostAction
 from tablewright.checks.flaws import Fault, Flaw
 from tablewright.engine.actions import format_action
 from tablewright.engine.game import ABORT, Game, Outcome
 from tablewright.games.table import Action
 from tablewright.v1 import log_pb2
-from tablewright_replay.audit.host import HostAction
 
 SENDERS: Final[dict[int, str]] = {
     log_pb2.SENDER_SEAT: "seat",

@@ -8,15 +8,19 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
+from tablewright.audit.signed_game import RecordGame
+from tablewright.audit.trust import Trust
+from tablewright.audit.verdict import Verdict
+from tablewright.log.errors import LogError
 from tablewright.log.location import NO_LOG, is_postgres, open_log
 from tablewright.log.store import Store
 from tablewright.log.values import StoredGame
 from tablewright.record.chain import Link
 from tablewright.v1.log_pb2 import Entry
-from tablewright_replay.audit.trust import Trust
-from tablewright_replay.audit.verdict import Verdict
-from tablewright_replay.errors import BadInput
-from tablewright_replay.sources.records import RecordGame
+
+
+class NotImported(LogError):
+    """The log is left as it was."""
 
 
 class Importer:
@@ -24,7 +28,7 @@ class Importer:
 
     def __init__(self, location: str, trust: Trust) -> None:
         if location == NO_LOG:
-            raise BadInput("`--log none` keeps no games. Name a log to import into.")
+            raise NotImported("`--log none` keeps no games. Name a log to import into.")
         self._location = location
         self._trust = trust
         exists = is_postgres(location) or Path(location).exists()
@@ -45,9 +49,9 @@ class Importer:
         """Add a sound game. False if the log holds it already."""
         subject = f"The game {game.game_id} in {game.source}"
         if not verdict.finished:
-            raise BadInput(f"{subject} is still running. Only finished games can be imported.")
+            raise NotImported(f"{subject} is still running. Only finished games can be imported.")
         if verdict.is_unverified():
-            raise BadInput(
+            raise NotImported(
                 f"{subject} is signed by the key {verdict.key_id}, which this log does not know. Its "
                 "server would publish that key as its own: allow it with --public-key or --trust-signer."
             )
@@ -58,7 +62,9 @@ class Importer:
             if store.create(StoredGame(game.game_id, entries[0].time_ms, None), links):
                 return True
         if not all(_is_same(*pair) for pair in zip_longest(links, store.links(game.game_id))):
-            raise BadInput(f"{subject} is left out: the log holds a different game under its id.")
+            raise NotImported(
+                f"{subject} is left out: the log holds a different game under its id."
+            )
         return False
 
     def _known_keys(self) -> dict[str, bytes]:

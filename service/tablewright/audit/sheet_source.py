@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from tablewright.audit.host_actions import host_action
+from tablewright.audit.source import Position, RecordedGame, Source
+from tablewright.audit.trust import Trust
+from tablewright.audit.verdict import Finding, Verdict, move_at
 from tablewright.engine.game import ABORT, RESIGN
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.sheets.games import split_games
+from tablewright.sheets.lines import SheetLine
 from tablewright.sheets.reader import SheetReader
-from tablewright.sheets.text import SheetLine
-from tablewright_replay.audit.host import host_action
-from tablewright_replay.audit.trust import Trust
-from tablewright_replay.audit.verdict import Finding, Verdict, move_at
-from tablewright_replay.sources.source import Position, RecordedGame, Source
 
 
 class SheetGame(RecordedGame):

@@ -6,8 +6,9 @@ only those that are shown are written out.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
+from tablewright.facade.ginny_o.typed_line import unusable
 from tablewright.games.cards import Card, card_names
 from tablewright.games.ginny_o.actions import exchanges_from
 from tablewright.games.ginny_o.fillings import Filling, fill_slots
@@ -16,8 +17,9 @@ from tablewright.games.ginny_o.slots import Slot
 from tablewright.games.ginny_o.table import GinnyOTable
 from tablewright.games.ginny_o.tiles import first_lacking
 from tablewright.wording import counted
-from tablewright_replay.playing.ginny_o.typed_line import unusable
-from tablewright_replay.playing.prompter import Listed
+
+Row: TypeAlias = tuple[str, str]
+"""What to type, and a note on it."""
 
 
 class _Spot(NamedTuple):
@@ -28,42 +30,42 @@ class _Spot(NamedTuple):
     filling: Filling
 
 
-def overview(table: GinnyOTable) -> Iterator[Listed]:
+def overview(table: GinnyOTable) -> Iterator[Row]:
     """The best play of each choice of tiles, best first, and then what else the seat may do."""
     choices = _choices(table)
     yield from _best_of_each(table, list(choices.values()))
     if any(_ways(spots) > 1 for spots in choices.values()):
         tiles = next(tiles for tiles, spots in choices.items() if _ways(spots) > 1)
-        yield Listed("", f"`moves {card_names(list(tiles))}` lists each way to lay those tiles")
+        yield "", f"`moves {card_names(list(tiles))}` lists each way to lay those tiles"
     if not choices:
-        yield Listed("", "you have no play")
+        yield "", "you have no play"
     if table.has_played():
-        yield Listed("done")
+        yield "done", ""
     elif table.drew:
-        yield Listed("exchange TILES", "any of your tiles, or `all`")
+        yield "exchange TILES", "any of your tiles, or `all`"
     else:
-        yield Listed("pass")
+        yield "pass", ""
 
 
-def ways_to_lay(table: GinnyOTable, tiles: list[Card]) -> Iterator[Listed]:
+def ways_to_lay(table: GinnyOTable, tiles: list[Card]) -> Iterator[Row]:
     """Each play of just these tiles. If there is none, the choices that have them and more."""
     _check_held(table, tiles)
     choices = _choices(table)
     if spots := choices.get(tuple(tiles)):
         for spot in spots:
-            yield from (Listed(text, counted(spot.points, "point")) for text in _plays(table, spot))
+            yield from ((text, counted(spot.points, "point")) for text in _plays(table, spot))
     else:
         wider = [each for used, each in choices.items() if first_lacking([*used], tiles) is None]
         yield from _best_of_each(table, wider)
 
 
-def exchanges(table: GinnyOTable, tiles: list[Card]) -> Iterator[Listed]:
+def exchanges(table: GinnyOTable, tiles: list[Card]) -> Iterator[Row]:
     """Those that put back at least these tiles."""
     _check_held(table, tiles)
     if table.drew and not table.has_played():
         for exchange in exchanges_from(table.racks[table.seat]):
             if first_lacking(exchange.tiles, tiles) is None:
-                yield Listed(format_action(exchange))
+                yield format_action(exchange), ""
 
 
 def _check_held(table: GinnyOTable, tiles: list[Card]) -> None:
@@ -86,11 +88,11 @@ def _choices(table: GinnyOTable) -> dict[tuple[Card, ...], list[_Spot]]:
     return choices
 
 
-def _best_of_each(table: GinnyOTable, choices: list[list[_Spot]]) -> Iterator[Listed]:
+def _best_of_each(table: GinnyOTable, choices: list[list[_Spot]]) -> Iterator[Row]:
     for spots in choices:
         note, others = counted(spots[0].points, "point"), _ways(spots) - 1
         text = next(_plays(table, spots[0]))
-        yield Listed(text, f"{note}; {counted(others, 'more way')}" if others else note)
+        yield text, f"{note}; {counted(others, 'more way')}" if others else note
 
 
 def _ways(spots: list[_Spot]) -> int:

@@ -4,14 +4,14 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
+from tablewright.audit.claim import Claim
+from tablewright.audit.signed_game import MAX_ENTRIES, Outline, SignedGame, outline_of
+from tablewright.audit.source import RecordedGame, Source, few
+from tablewright.audit.trust import Trust
+from tablewright.audit.verdict import LogFinding, Verdict
 from tablewright.checks.filing import Inventory, ids_starting, misfiling, valid_keys
+from tablewright.log.errors import LogUnreadable
 from tablewright.log.store import Store
-from tablewright_replay.audit.claim import Claim
-from tablewright_replay.audit.trust import Trust
-from tablewright_replay.audit.verdict import LogFinding, Verdict
-from tablewright_replay.errors import BadInput
-from tablewright_replay.sources.signed_game import MAX_ENTRIES, Outline, SignedGame
-from tablewright_replay.sources.source import RecordedGame, Source, few
 
 
 class LogGame(SignedGame):
@@ -25,9 +25,7 @@ class LogGame(SignedGame):
         """The game's row comes first, so that a game which ends meanwhile has its last entry."""
         stored = self.log.store.game(self.game_id)
         ends = sorted(self.log.store.ends([self.game_id]), key=lambda link: link.position)
-        if not ends:
-            return None
-        return Outline(ends[0], ends[-1], stored is not None and stored.is_running)
+        return outline_of(ends, stored is not None and stored.seed is not None)
 
     def audit(self, trust: Trust) -> Verdict:
         verdict = super().audit(trust)
@@ -37,7 +35,7 @@ class LogGame(SignedGame):
     def _read_claim(self) -> Claim:
         rows = self.log.store.catalogue.rows_of(self.game_id, MAX_ENTRIES + 1)
         if len(rows.links) > MAX_ENTRIES:
-            raise BadInput(f"The game {self.game_id} has over {MAX_ENTRIES:,} entries.")
+            raise LogUnreadable(f"The game {self.game_id} has over {MAX_ENTRIES:,} entries.")
         keys = list(self.log.keys().items())  # After the rows: a key is in the log before it signs.
         finished = bool(rows.listings) and rows.seed is None
         derived = rows if self.log.store.keeps_derived else None

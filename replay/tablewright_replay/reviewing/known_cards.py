@@ -1,7 +1,6 @@
 """Which cards a review may rest on: none that were made up, and none that its reader may not see."""
 
-from tablewright.engine.views import write_event
-from tablewright.games.table import Viewer
+from tablewright.facade.rules import Viewer, write_event
 from tablewright_replay.renderers.critic import Critic
 from tablewright_replay.viewing.recording import Recording
 

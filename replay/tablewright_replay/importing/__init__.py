@@ -1,1 +1,0 @@
-"""Loading records into a log."""

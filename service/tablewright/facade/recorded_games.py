@@ -1,0 +1,18 @@
+"""Recorded games: reading them from a log or a sheet, auditing them, and writing them out again."""
+
+from tablewright.audit.claim import Claim
+from tablewright.audit.host_actions import HostAction
+from tablewright.audit.importer import Importer
+from tablewright.audit.log_source import LogGame, LogSource
+from tablewright.audit.receipts import missing_games
+from tablewright.audit.sheet_source import SheetGame, SheetSource
+from tablewright.audit.signed_game import MAX_ENTRIES, Outline, RecordGame, SignedGame
+from tablewright.audit.source import Position, RecordedGame, Source
+from tablewright.audit.trust import PUBLIC_KEYS_FORMAT, Receipt, Trust, format_public_keys
+from tablewright.audit.verdict import Finding, LogFinding, Verdict
+from tablewright.log.errors import LogUnavailable, LogUnreadable
+from tablewright.log.location import NO_LOG, is_postgres, open_log
+from tablewright.log.sqlite.file import MAGIC
+from tablewright.record import json_lines
+from tablewright.record.chain import Link, is_id_of, key_id_of
+from tablewright.sheets.writer import event_lines, header_lines

@@ -1,0 +1,45 @@
+"""Any game: finding its rules, playing it, asking its bots, and writing its actions and views."""
+
+from tablewright.engine.actions import format_action, parse_action, plain_verb
+from tablewright.engine.advice import LEVELS, QUICK, appraise, solve, suggest
+from tablewright.engine.chance import NO_SEED, ByDeal, Scripted
+from tablewright.engine.game import ABORT, RESIGN, Game, new_game
+from tablewright.engine.open_state import read_state, write_state
+from tablewright.engine.players import Roster, default_names, name_key, typed_name_key
+from tablewright.engine.rulesets import BUILT_IN, find_ruleset, is_installed, latest_rulesets
+from tablewright.engine.setups import changed_rules, setup_of
+from tablewright.engine.views import write_event, write_view
+from tablewright.engine.words import split_words
+from tablewright.games.cards import (
+    CLUBS,
+    DIAMONDS,
+    HEARTS,
+    JOKER,
+    SPADES,
+    SUIT_NAMES,
+    card_name,
+    card_names,
+    parse_card,
+    plain_suits,
+    suit_of,
+)
+from tablewright.games.refusal import Reason, Refusal, one_line, quote
+from tablewright.games.ruleset import Ruleset
+from tablewright.games.table import (
+    ALL_SEEING,
+    MAX_ACTION_LENGTH,
+    SPECTATOR,
+    Action,
+    Event,
+    Table,
+    Viewer,
+    first_of,
+)
+from tablewright.match.clock import LONGEST_MS
+from tablewright.match.table_actions import (
+    COME_BACK,
+    GiveTime,
+    Outage,
+    TableAction,
+    read_any_action,
+)
