@@ -23,7 +23,7 @@ def test_the_stubs_match_the_contract(language, program):
 
 
 def test_stale_missing_and_extra_stubs_fail_the_check_until_they_are_regenerated(tmp_path):
-    for folder in ("proto", "scripts", "service/tablewright/v1"):
+    for folder in ("proto", "scripts", "service/tablewright/v1", "service/tablewright/record"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     contract = tmp_path / "proto/tablewright/v1/errors.proto"
     contract.write_text(contract.read_text() + "message Novelty {}\n")

@@ -54,7 +54,9 @@ def clients(server):
 
 
 def agreed_text(clients, kind):
-    [text] = {client.ask("text", game="table", kind=kind)["text"] for client in clients}
+    texts = [client.ask("text", game="table", kind=kind)["text"] for client in clients]
+    for text in texts:
+        assert text == texts[0]
     return text
 
 

@@ -1,15 +1,20 @@
 package dev.tablewright;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonPrimitive;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.JsonFormat;
 import dev.tablewright.v1.State;
+import java.util.Arrays;
+import java.util.Comparator;
 
 /** A state as text: protobuf's JSON form, as {@code tablewright replay --state} writes it. */
 public final class States {
   private static final String NOT_A_STATE = "The text is not a state: ";
+  private static final Comparator<String> BY_CODE_POINT =
+      Comparator.comparing(key -> key.codePoints().toArray(), Arrays::compare);
 
   private States() {}
 
@@ -34,18 +39,27 @@ public final class States {
 
   static String format(State state) {
     try {
-      return JsonText.format(withWholeNumbers(JsonText.parse(JsonFormat.printer().print(state))));
+      JsonObject json = JsonText.parse(JsonFormat.printer().print(state)).getAsJsonObject();
+      if (state.getOpen().getPlugin().hasData()) {
+        JsonObject plugin = json.getAsJsonObject("open").getAsJsonObject("plugin");
+        plugin.add("data", tidied(plugin.get("data")));
+      }
+      return JsonText.format(json);
     } catch (InvalidProtocolBufferException impossible) {
       throw new AssertionError("Only a field of type Any can fail to print.", impossible);
     }
   }
 
-  /** A plug-in's numbers are whole, but they travel as doubles, and JsonFormat writes 4 as 4.0. */
-  private static JsonElement withWholeNumbers(JsonElement json) {
-    if (json.isJsonObject()) {
-      json.getAsJsonObject().asMap().replaceAll((key, value) -> withWholeNumbers(value));
+  /** A plug-in's keys travel in no fixed order, and its whole numbers as doubles, such as 4.0. */
+  private static JsonElement tidied(JsonElement json) {
+    if (json instanceof JsonObject object) {
+      JsonObject sorted = new JsonObject();
+      object.keySet().stream()
+          .sorted(BY_CODE_POINT)
+          .forEach(key -> sorted.add(key, tidied(object.get(key))));
+      return sorted;
     } else if (json.isJsonArray()) {
-      json.getAsJsonArray().asList().replaceAll(States::withWholeNumbers);
+      json.getAsJsonArray().asList().replaceAll(States::tidied);
     } else if (json instanceof JsonPrimitive value && value.isNumber()) {
       return new JsonPrimitive(value.getAsBigDecimal().toBigInteger());
     }
