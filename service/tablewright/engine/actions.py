@@ -30,7 +30,7 @@ _LISTED: Final = {
         for action in ruleset.actions_by_id
         for encoded in (
             write_action(ruleset, action),
-            game_pb2.Action(text=ruleset.notation.format_action(action)).SerializeToString(),
+            writers.action("text", ruleset.notation.format_action(action).encode()),
         )
     }
     for ruleset in BUILT_IN

@@ -1,11 +1,7 @@
 """The `Cards` message, which holds a hand or a rack."""
 
-from tablewright.games.cards import Card, Cards, cards_in
+from tablewright.games.cards import Card
 from tablewright.wire import readers, writers
-
-
-def write_hands(hands: list[Cards]) -> list[bytes]:
-    return [writers.cards(cards=cards_in(hand)) for hand in hands]
 
 
 def write_racks(racks: list[list[Card]]) -> list[bytes]:

@@ -5,18 +5,18 @@ from typing import Final
 
 from google.protobuf import descriptor_pool, message_factory
 from google.protobuf.message import DecodeError
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
-from tablewright.wire.encoding import DELIMITED, SMALL, VARINT
+from tablewright.wire.encoding import DELIMITED, INT32_LIMIT, SMALL, VARINT
 
 _NO_TAG: Final = -1
-_INT32_LIMIT: Final = 1 << 31
 
 
 def unzigzag(value: int) -> int:
     return value >> 1 ^ -(value & 1)
 
 
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Decoder:
     """A method takes the next field if it is the one named, and otherwise gives the default.
 
@@ -115,18 +115,21 @@ class Decoder:
         if self._at < self._end and (first := self._data[self._at]) < SMALL:
             self._at += 1
             return first
+        value = self._varint()
+        if not -INT32_LIMIT <= value < INT32_LIMIT and value >> bits - 1 not in (0, -1):
+            raise DecodeError("A number is too large for its field.")
+        return value
+
+    def _varint(self) -> int:
         value = shift = 0
         while self._at < self._end and shift < 64:
             group = self._data[self._at]
             self._at += 1
-            value |= group % SMALL << shift
-            shift += 7
+            value |= (group & 127) << shift
             if group < SMALL:
-                value = value - (1 << 64) if shift > 64 and value >> 63 else value
-                if value >> bits - 1 in (0, -1):
-                    return value
-                break
-        raise DecodeError("A number is cut off, or too large for its field.")
+                return value - (1 << 64) if shift == 63 and group else value
+            shift += 7
+        raise DecodeError("A number is cut off, or too long.")
 
 
 def _decoded(data: bytes) -> str:

@@ -10,33 +10,32 @@ DOUBLE: Final = 1
 DELIMITED: Final = 2
 SMALL: Final = 128
 """A number below this is written as one byte, itself."""
+INT32_LIMIT: Final = 1 << 31
 
-_TABLED_FIELDS: Final = 32
+_FEW: Final = 8
+"""Up to so many short parts are quicker to add up than to join."""
 _BYTES: Final = [bytes([value]) for value in range(256)]
+_PAIRS: Final = [first + second for first in _BYTES for second in _BYTES[:SMALL]]
+"""By `first * SMALL + second`. Most tags and numbers are two bytes, and a look-up beats making them."""
 
 
 def _varint(value: int) -> bytes:
-    if value < 0:
-        value += 1 << 64
-    written = b""
-    while value >= SMALL:
-        written += _BYTES[value & 127 | 128]
-        value >>= 7
-    return written + _BYTES[value]
+    if 0 <= value < SMALL:
+        return _BYTES[value]
+    if 0 <= value < SMALL * SMALL:
+        return _PAIRS[(value & 127 | 128) * SMALL + (value >> 7)]
+    rest = value >> 7 if value > 0 else (value + (1 << 64)) >> 7
+    return _BYTES[value & 127 | 128] + _varint(rest)
 
 
-def _table(kind: int) -> list[bytes]:
-    """Each low field's tag with each small number after it, so that most fields are one look-up."""
-    tags = [_varint(field << 3 | kind) for field in range(_TABLED_FIELDS)]
-    return [tag + _BYTES[value] for tag in tags for value in range(SMALL)]
-
-
-_NUMBERS: Final = _table(VARINT)
-_HEADERS: Final = _table(DELIMITED)
+def _tagged(tag: i64, value: int) -> bytes:
+    if tag < SMALL and 0 <= value < SMALL:
+        return _PAIRS[tag * SMALL + value]
+    return _varint(tag) + _varint(value)
 
 
 def _checked(value: int, bits: i64) -> int:
-    if value >> bits - 1 not in (0, -1):
+    if not -INT32_LIMIT <= value < INT32_LIMIT and value >> bits - 1 not in (0, -1):
         raise ValueError(f"{value} does not fit in a field of {bits} bits")
     return value
 
@@ -55,26 +54,43 @@ def optional_number(field: i64, value: int | None, bits: i64) -> bytes:
 
 
 def present_number(field: i64, value: int, bits: i64) -> bytes:
-    if 0 <= value < SMALL and field < _TABLED_FIELDS:
-        return _NUMBERS[field * SMALL + value]
-    return _varint(field << 3 | VARINT) + _varint(_checked(value, bits))
+    return _tagged(field << 3 | VARINT, value if 0 <= value < SMALL else _checked(value, bits))
 
 
 def numbers(field: i64, values: list[int] | bytes) -> bytes:
     """A repeated `int32` or enum. Bytes stand for a number each."""
-    if isinstance(values, bytes):
-        return data(field, values) if values.isascii() else numbers(field, list(values))
+    if isinstance(values, list):
+        return _packed(field, values) if values else b""
+    return data(field, values) if values.isascii() else _packed(field, list(values))
+
+
+def _packed(field: i64, values: list[int]) -> bytes:
     for value in values:
         if not 0 <= value < SMALL:
-            return data(field, b"".join([_varint(_checked(each, 32)) for each in values]))
-    return data(field, bytes(values)) if values else b""
+            return message(field, b"".join([_varint(_checked(each, 32)) for each in values]))
+    count: i64 = len(values)
+    if count > 6:
+        return message(field, bytes(values))
+    return b"%b%b%b%b" % (
+        _header(field, count),
+        _pair(values, 0),
+        _pair(values, 2),
+        _pair(values, 4),
+    )
+
+
+def _pair(values: list[int], at: i64) -> bytes:
+    if at + 1 < len(values):
+        return _PAIRS[i64(values[at]) * SMALL + values[at + 1]]
+    return _BYTES[values[at]] if at < len(values) else b""
 
 
 def signed_numbers(field: i64, values: list[int]) -> bytes:
     """A repeated `sint32`."""
     packed = b""
     for value in values:
-        packed += _varint(zigzag(_checked(value, 32)))
+        written = _varint(zigzag(_checked(value, 32)))
+        packed = packed + written if len(packed) else written
     return data(field, packed)
 
 
@@ -82,10 +98,8 @@ def double(field: i64, value: float) -> bytes:
     return _varint(field << 3 | DOUBLE) + struct.pack("<d", value)
 
 
-def _header(field: i64, length: i64) -> bytes:
-    if length < SMALL and field < _TABLED_FIELDS:
-        return _HEADERS[field * SMALL + length]
-    return _varint(field << 3 | DELIMITED) + _varint(length)
+def _header(field: i64, length: int) -> bytes:
+    return _tagged(field << 3 | DELIMITED, length)
 
 
 def message(field: i64, value: bytes | None) -> bytes:
@@ -94,12 +108,12 @@ def message(field: i64, value: bytes | None) -> bytes:
 
 
 def messages(field: i64, values: list[bytes]) -> bytes:
-    if len(values) <= 1:
-        return message(field, values[0]) if values else b""
-    parts = [b""] * (2 * len(values))
-    for place, value in enumerate(values):
-        parts[2 * place], parts[2 * place + 1] = _header(field, len(value)), value
-    return b"".join(parts)
+    if len(values) > _FEW:
+        return b"".join([message(field, value) for value in values])
+    written = b""
+    for value in values:
+        written = b"%b%b%b" % (written, _header(field, len(value)), value)
+    return written
 
 
 def data(field: i64, value: bytes) -> bytes:

@@ -8,30 +8,30 @@ def cards(*, cards: list[int] | bytes = []) -> bytes:
 
 def pepper_rules(*, target_score: int = 0, min_bid: int = 0, auction: int = 0, stick_the_dealer: bool = False,
         hand_limit: int = 0) -> bytes:
-    return b"".join([e.number(1, target_score, 32), e.number(2, min_bid, 32), e.number(3, auction, 32),
-        e.number(4, stick_the_dealer, 32), e.number(5, hand_limit, 32)])
+    return b"%b%b%b%b%b" % (e.number(1, target_score, 32), e.number(2, min_bid, 32), e.number(3, auction, 32),
+        e.number(4, stick_the_dealer, 32), e.number(5, hand_limit, 32))
 
 def pepper_state(*, rules: bytes | None = None, scores: list[int] = [], hand_number: int = 0, dealer: int = 0,
         hands: list[bytes] = [], auction: list[int] | bytes = [], trump: int = 0,
         played: list[int] | bytes = []) -> bytes:
-    return b"".join([e.message(1, rules), e.signed_numbers(2, scores), e.number(3, hand_number, 32),
-        e.number(4, dealer, 32), e.messages(5, hands), e.numbers(6, auction), e.number(7, trump, 32),
-        e.numbers(8, played)])
+    return b"%b%b%b%b%b%b%b%b" % (e.message(1, rules), e.signed_numbers(2, scores), e.number(3, hand_number,
+        32), e.number(4, dealer, 32), e.messages(5, hands), e.numbers(6, auction), e.number(7, trump, 32),
+        e.numbers(8, played))
 
 def pepper_view(*, rules: bytes | None = None, scores: list[int] = [], hand_number: int = 0, dealer: int = 0,
         phase: int = 0, hand: list[int] | bytes = [], hand_sizes: list[int] | bytes = [],
         auction: list[bytes] = [], contract: bytes | None = None, trump: int = 0, tricks: list[bytes] = [],
         tricks_won: list[int] | bytes = [], revealed_hands: list[bytes] = []) -> bytes:
-    return b"".join([e.message(1, rules), e.signed_numbers(2, scores), e.number(3, hand_number, 32),
-        e.number(4, dealer, 32), e.number(5, phase, 32), e.numbers(6, hand), e.numbers(7, hand_sizes),
-        e.messages(8, auction), e.message(9, contract), e.number(10, trump, 32), e.messages(11, tricks),
-        e.numbers(12, tricks_won), e.messages(13, revealed_hands)])
+    return b"%b%b%b%b%b%b%b%b%b%b%b%b%b" % (e.message(1, rules), e.signed_numbers(2, scores), e.number(3,
+        hand_number, 32), e.number(4, dealer, 32), e.number(5, phase, 32), e.numbers(6, hand), e.numbers(7,
+        hand_sizes), e.messages(8, auction), e.message(9, contract), e.number(10, trump, 32), e.messages(11,
+        tricks), e.numbers(12, tricks_won), e.messages(13, revealed_hands))
 
 def pepper_call(*, seat: int = 0, bid: int = 0) -> bytes:
     return e.number(1, seat, 32) + e.number(2, bid, 32)
 
 def pepper_trick(*, leader: int = 0, cards: list[int] | bytes = [], winner: int | None = None) -> bytes:
-    return b"".join([e.number(1, leader, 32), e.numbers(2, cards), e.optional_number(3, winner, 32)])
+    return b"%b%b%b" % (e.number(1, leader, 32), e.numbers(2, cards), e.optional_number(3, winner, 32))
 
 _PEPPER_EVENT_KIND: Final = {'dealt': 1, 'called': 2, 'auction_won': 3, 'thrown_in': 4, 'trump_named': 5,
         'card_played': 6, 'trick_won': 7, 'hand_scored': 8}
@@ -50,13 +50,13 @@ def pepper_event_card_played(*, seat: int = 0, card: int = 0) -> bytes:
 
 def pepper_event_hand_scored(*, contract: bytes | None = None, made: bool = False,
         tricks_won: list[int] | bytes = [], points: list[int] = []) -> bytes:
-    return b"".join([e.message(1, contract), e.number(2, made, 32), e.numbers(3, tricks_won),
-        e.signed_numbers(4, points)])
+    return b"%b%b%b%b" % (e.message(1, contract), e.number(2, made, 32), e.numbers(3, tricks_won),
+        e.signed_numbers(4, points))
 
 def ginny_o_rules(*, board: list[str] = [], extensions_rescore: bool = False, idle_round_limit: int = 0,
         several_plays: bool = False) -> bytes:
-    return b"".join([e.texts(1, board), e.number(2, extensions_rescore, 32), e.number(3, idle_round_limit,
-        32), e.number(4, several_plays, 32)])
+    return b"%b%b%b%b" % (e.texts(1, board), e.number(2, extensions_rescore, 32), e.number(3,
+        idle_round_limit, 32), e.number(4, several_plays, 32))
 
 def ginny_o_board(*, squares: list[int] | bytes = [], jokers: list[int] | bytes = []) -> bytes:
     return e.numbers(1, squares) + e.numbers(2, jokers)
@@ -64,21 +64,21 @@ def ginny_o_board(*, squares: list[int] | bytes = [], jokers: list[int] | bytes 
 def ginny_o_state(*, rules: bytes | None = None, scores: list[int] = [], board: bytes | None = None,
         racks: list[bytes] = [], phase: int = 0, turn: int = 0, drew: bool = False, idle_turns: int = 0,
         passes: int = 0, turn_section: str = "") -> bytes:
-    return b"".join([e.message(1, rules), e.signed_numbers(2, scores), e.message(3, board), e.messages(4,
-        racks), e.number(5, phase, 32), e.number(6, turn, 32), e.number(7, drew, 32), e.number(8, idle_turns,
-        32), e.number(9, passes, 32), e.text(10, turn_section)])
+    return b"%b%b%b%b%b%b%b%b%b%b" % (e.message(1, rules), e.signed_numbers(2, scores), e.message(3, board),
+        e.messages(4, racks), e.number(5, phase, 32), e.number(6, turn, 32), e.number(7, drew, 32),
+        e.number(8, idle_turns, 32), e.number(9, passes, 32), e.text(10, turn_section))
 
 def ginny_o_view(*, rules: bytes | None = None, scores: list[int] = [], board: bytes | None = None,
         rack: list[int] | bytes = [], rack_sizes: list[int] | bytes = [], box_size: int = 0, phase: int = 0,
         turn: int = 0, drew: bool = False, idle_turns: int = 0, passes: int = 0,
         revealed_racks: list[bytes] = [], turn_section: str = "") -> bytes:
-    return b"".join([e.message(1, rules), e.signed_numbers(2, scores), e.message(3, board), e.numbers(4,
-        rack), e.numbers(5, rack_sizes), e.number(6, box_size, 32), e.number(7, phase, 32), e.number(8, turn,
-        32), e.number(9, drew, 32), e.number(10, idle_turns, 32), e.number(11, passes, 32), e.messages(12,
-        revealed_racks), e.text(13, turn_section)])
+    return b"%b%b%b%b%b%b%b%b%b%b%b%b%b" % (e.message(1, rules), e.signed_numbers(2, scores), e.message(3,
+        board), e.numbers(4, rack), e.numbers(5, rack_sizes), e.number(6, box_size, 32), e.number(7, phase,
+        32), e.number(8, turn, 32), e.number(9, drew, 32), e.number(10, idle_turns, 32), e.number(11, passes,
+        32), e.messages(12, revealed_racks), e.text(13, turn_section))
 
 def ginny_o_placement(*, square: str = "", card: int = 0, joker: bool = False) -> bytes:
-    return b"".join([e.text(1, square), e.number(2, card, 32), e.number(3, joker, 32)])
+    return b"%b%b%b" % (e.text(1, square), e.number(2, card, 32), e.number(3, joker, 32))
 
 _GINNY_O_ACTION_KIND: Final = {'play': 1, 'exchange': 2, 'pass_turn': 3, 'done': 4}
 def ginny_o_action(kind: Literal['play', 'exchange', 'pass_turn', 'done'], value: bytes) -> bytes:
@@ -89,11 +89,11 @@ def ginny_o_action_play(*, placements: list[bytes] = []) -> bytes:
 
 def ginny_o_line_score(*, meld: int = 0, tiles: list[bytes] = [], multiplier: int = 0, rescored: int = 0,
         points: int = 0) -> bytes:
-    return b"".join([e.number(1, meld, 32), e.messages(2, tiles), e.number(3, multiplier, 32), e.number(4,
-        rescored, 32), e.number(5, points, 32)])
+    return b"%b%b%b%b%b" % (e.number(1, meld, 32), e.messages(2, tiles), e.number(3, multiplier, 32),
+        e.number(4, rescored, 32), e.number(5, points, 32))
 
 def ginny_o_line_score_tile(*, placement: bytes | None = None, value: int = 0, factor: int = 0) -> bytes:
-    return b"".join([e.message(1, placement), e.number(2, value, 32), e.number(3, factor, 32)])
+    return b"%b%b%b" % (e.message(1, placement), e.number(2, value, 32), e.number(3, factor, 32))
 
 _GINNY_O_EVENT_KIND: Final = {'first_chosen': 1, 'rack_drawn': 2, 'drew': 3, 'played': 4, 'exchanged': 5,
         'passed': 6, 'rack_subtracted': 7, 'done': 8}
@@ -102,12 +102,12 @@ def ginny_o_event(kind: Literal['first_chosen', 'rack_drawn', 'drew', 'played', 
     return e.message(_GINNY_O_EVENT_KIND[kind], value)
 
 def ginny_o_event_tiles(*, seat: int = 0, count: int = 0, tiles: list[int] | bytes = []) -> bytes:
-    return b"".join([e.number(1, seat, 32), e.number(2, count, 32), e.numbers(3, tiles)])
+    return b"%b%b%b" % (e.number(1, seat, 32), e.number(2, count, 32), e.numbers(3, tiles))
 
 def ginny_o_event_played(*, seat: int = 0, placements: list[bytes] = [], lines: list[bytes] = [],
         points: int = 0) -> bytes:
-    return b"".join([e.number(1, seat, 32), e.messages(2, placements), e.messages(3, lines), e.number(4,
-        points, 32)])
+    return b"%b%b%b%b" % (e.number(1, seat, 32), e.messages(2, placements), e.messages(3, lines), e.number(4,
+        points, 32))
 
 def struct(*, fields: list[bytes] = []) -> bytes:
     return e.messages(1, fields)
@@ -118,8 +118,8 @@ def struct_fields_entry(*, key: str = "", value: bytes | None = None) -> bytes:
 def list_value(*, values: list[bytes] = []) -> bytes:
     return e.messages(1, values)
 
-_VALUE_KIND: Final = {'struct_value': 5, 'list_value': 6}
-def value(kind: Literal['struct_value', 'list_value'], value: bytes) -> bytes:
+_VALUE_KIND: Final = {'string_value': 3, 'struct_value': 5, 'list_value': 6}
+def value(kind: Literal['string_value', 'struct_value', 'list_value'], value: bytes) -> bytes:
     return e.message(_VALUE_KIND[kind], value)
 
 def plugin_state(*, ruleset: str = "", data: bytes | None = None) -> bytes:
@@ -130,7 +130,7 @@ def plugin_event(kind: Literal['moved', 'dealt', 'happened'], value: bytes) -> b
     return e.message(_PLUGIN_EVENT_KIND[kind], value)
 
 def plugin_event_happened(*, name: str = "", seat: int | None = None, data: bytes | None = None) -> bytes:
-    return b"".join([e.text(1, name), e.optional_number(2, seat, 32), e.message(3, data)])
+    return b"%b%b%b" % (e.text(1, name), e.optional_number(2, seat, 32), e.message(3, data))
 
 _STATE_KIND: Final = {'sealed': 1, 'open': 2}
 def state(kind: Literal['sealed', 'open'], value: bytes) -> bytes:
@@ -141,13 +141,15 @@ _OPEN_STATE_GAME: Final = {'pepper': 16, 'ginny_o': 17, 'plugin': 18}
 def open_state(*, rules_version: int = 0, position: int = 0, players: list[str] = [],
         chance: tuple[Literal['seed', 'script', 'by_deal'], bytes], outcome: bytes | None = None,
         game: tuple[Literal['pepper', 'ginny_o', 'plugin'], bytes]) -> bytes:
-    return b"".join([e.number(1, rules_version, 32), e.number(2, position, 32), e.texts(3, players),
-        e.arm(_OPEN_STATE_CHANCE, 4, 5, chance[0], chance[1]), e.message(6, outcome),
+    return b"%b%b%b%b%b%b%b" % (e.number(1, rules_version, 32), e.number(2, position, 32), e.texts(3,
+        players), e.arm(_OPEN_STATE_CHANCE, 4, 5, chance[0], chance[1]), e.message(6, outcome),
         e.arm(_OPEN_STATE_CHANCE, 7, 7, chance[0], chance[1]), e.arm(_OPEN_STATE_GAME, 16, 18, game[0],
-        game[1])])
+        game[1]))
 
-_ACTION_KIND: Final = {'resign': 2, 'abort': 3, 'table': 4, 'pepper': 16, 'ginny_o': 17, 'plugin': 18}
-def action(kind: Literal['resign', 'abort', 'table', 'pepper', 'ginny_o', 'plugin'], value: bytes) -> bytes:
+_ACTION_KIND: Final = {'text': 1, 'resign': 2, 'abort': 3, 'table': 4, 'pepper': 16, 'ginny_o': 17,
+        'plugin': 18}
+def action(kind: Literal['text', 'resign', 'abort', 'table', 'pepper', 'ginny_o', 'plugin'],
+        value: bytes) -> bytes:
     return e.message(_ACTION_KIND[kind], value)
 
 _VIEW_GAME: Final = {'pepper': 16, 'ginny_o': 17, 'plugin': 18}
@@ -162,15 +164,16 @@ def entry(*, game_id: str = "", position: int = 0, previous_hash: bytes = b"", k
         salt: bytes = b"", time_ms: int = 0, setup: bytes | None = None, commitment: bytes = b"",
         sender: int = 0, seat: int | None = None, action: bytes | None = None, note: str = "",
         events: list[bytes] = [], scores: list[int] = [], seed: bytes = b"", needs: list[str] = []) -> bytes:
-    return b"".join([e.text(1, game_id), e.number(2, position, 32), e.data(3, previous_hash), e.text(4,
-        key_id), e.data(5, salt), e.number(6, time_ms, 64), e.message(7, setup), e.data(8, commitment),
-        e.number(9, sender, 32), e.optional_number(10, seat, 32), e.message(11, action), e.text(12, note),
-        e.messages(13, events), e.signed_numbers(14, scores), e.data(15, seed), e.texts(16, needs)])
+    return b"%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b" % (e.text(1, game_id), e.number(2, position, 32), e.data(3,
+        previous_hash), e.text(4, key_id), e.data(5, salt), e.number(6, time_ms, 64), e.message(7, setup),
+        e.data(8, commitment), e.number(9, sender, 32), e.optional_number(10, seat, 32), e.message(11,
+        action), e.text(12, note), e.messages(13, events), e.signed_numbers(14, scores), e.data(15, seed),
+        e.texts(16, needs))
 
 def receipt(*, game_id: str = "", position: int = 0, digest: bytes = b"", key_id: str = "",
         signature: bytes = b"") -> bytes:
-    return b"".join([e.text(1, game_id), e.number(2, position, 32), e.data(3, digest), e.text(4, key_id),
-        e.data(5, signature)])
+    return b"%b%b%b%b%b" % (e.text(1, game_id), e.number(2, position, 32), e.data(3, digest), e.text(4,
+        key_id), e.data(5, signature))
 
 def update(*, state: bytes | None = None, position: int = 0, scores: list[int] = [], turn: int | None = None,
         outcome: bytes | None = None, view: bytes | None = None, events: list[bytes] = [],
@@ -178,12 +181,13 @@ def update(*, state: bytes | None = None, position: int = 0, scores: list[int] =
         sheet_lines: list[str] = [], legal_actions: bytes | None = None, time_ms: int = 0, sender: int = 0,
         acting_seat: int | None = None, table_action: bytes | None = None, clocks: list[bytes] = [],
         deadline_ms: int | None = None, bot_seats: list[int] | bytes = [], paused: bool = False) -> bytes:
-    return b"".join([e.message(1, state), e.number(2, position, 32), e.signed_numbers(3, scores),
-        e.optional_number(4, turn, 32), e.message(5, outcome), e.message(6, view), e.messages(7, events),
-        e.messages(8, seat_views), e.data(9, commitment), e.message(10, receipt), e.texts(11, sheet_lines),
-        e.message(12, legal_actions), e.number(13, time_ms, 64), e.number(14, sender, 32),
-        e.optional_number(15, acting_seat, 32), e.message(16, table_action), e.messages(17, clocks),
-        e.optional_number(18, deadline_ms, 64), e.numbers(19, bot_seats), e.number(20, paused, 32)])
+    return b"%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b" % (e.message(1, state), e.number(2, position, 32),
+        e.signed_numbers(3, scores), e.optional_number(4, turn, 32), e.message(5, outcome), e.message(6,
+        view), e.messages(7, events), e.messages(8, seat_views), e.data(9, commitment), e.message(10,
+        receipt), e.texts(11, sheet_lines), e.message(12, legal_actions), e.number(13, time_ms, 64),
+        e.number(14, sender, 32), e.optional_number(15, acting_seat, 32), e.message(16, table_action),
+        e.messages(17, clocks), e.optional_number(18, deadline_ms, 64), e.numbers(19, bot_seats), e.number(20,
+        paused, 32))
 
 def seat_view(*, view: bytes | None = None, events: list[bytes] = []) -> bytes:
     return e.message(1, view) + e.messages(2, events)
@@ -192,7 +196,7 @@ def seat_clock(*, free_ms: int = 0, bank_ms: int = 0) -> bytes:
     return e.number(1, free_ms, 64) + e.number(2, bank_ms, 64)
 
 def legal_action(*, action: bytes | None = None, text: str = "", points: int = 0) -> bytes:
-    return b"".join([e.message(1, action), e.text(2, text), e.number(3, points, 32)])
+    return b"%b%b%b" % (e.message(1, action), e.text(2, text), e.number(3, points, 32))
 
 def legal_actions(*, actions: list[bytes] = [], next_page_token: str = "") -> bytes:
     return e.messages(1, actions) + e.text(2, next_page_token)
@@ -215,4 +219,4 @@ def watch_game_response(*, update: bytes | None = None, now_ms: int = 0) -> byte
 
 def list_legal_actions_response(*, legal_actions: bytes | None = None, commitment: bytes = b"",
         receipt: bytes | None = None) -> bytes:
-    return b"".join([e.message(1, legal_actions), e.data(2, commitment), e.message(3, receipt)])
+    return b"%b%b%b" % (e.message(1, legal_actions), e.data(2, commitment), e.message(3, receipt))

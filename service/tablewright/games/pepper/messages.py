@@ -2,8 +2,9 @@
 
 from typing import Any, Final
 
-from tablewright.games.card_messages import write_hands
-from tablewright.games.cards import Card, mask_of
+from mypy_extensions import i64
+
+from tablewright.games.cards import SUITS, Card, Cards, card_of, cards_in, mask_of
 from tablewright.games.pepper.actions import NAME_TRUMP, PLAY, SPEAK, NameTrump, Play, Speak
 from tablewright.games.pepper.auction import CALLS, AuctionCall
 from tablewright.games.pepper.events import (
@@ -55,6 +56,32 @@ def write_action(action: Action) -> bytes:
         )  # One that is too high is not listed.
     assert isinstance(action, NameTrump)
     return _TRUMPS[action.trump]
+
+
+_RANKS: Final = 0b111111
+"""A suit's cards in a hand, from its nine up."""
+_NINES: Final = [card_of(9, suit) for suit in SUITS]
+_HOLDINGS: Final = [
+    bytes(cards_in(ranks << nine)) for nine in _NINES for ranks in range(_RANKS + 1)
+]
+
+
+def listed(hand: Cards) -> bytes:
+    """As `cards_in`, but several times quicker."""
+    return b"%b%b%b%b" % (
+        _holding(hand, 0),
+        _holding(hand, 1),
+        _holding(hand, 2),
+        _holding(hand, 3),
+    )
+
+
+def _holding(hand: Cards, suit: i64) -> bytes:
+    return _HOLDINGS[suit * (_RANKS + 1) + (hand >> _NINES[suit] & _RANKS)]
+
+
+def write_hands(hands: list[Cards]) -> list[bytes]:
+    return [writers.cards(cards=listed(hand)) for hand in hands]
 
 
 def write_call(call: AuctionCall) -> bytes:

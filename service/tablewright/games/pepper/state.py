@@ -4,9 +4,10 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from tablewright.games.card_messages import read_piles, write_hands
+from tablewright.games.card_messages import read_piles
 from tablewright.games.cards import Card, Cards, card_name, count, holds, lowest, mask_of, only
 from tablewright.games.pepper.auction import PASS, Auction, Bid
+from tablewright.games.pepper.messages import write_hands
 from tablewright.games.pepper.table import PepperTable
 from tablewright.games.pepper.table_rules import (
     DEFAULT_RULES,

@@ -2,9 +2,8 @@
 
 from typing import Final
 
-from tablewright.games.card_messages import write_hands
-from tablewright.games.cards import cards_in, count
-from tablewright.games.pepper.messages import write_call, write_trick
+from tablewright.games.cards import count
+from tablewright.games.pepper.messages import listed, write_call, write_hands, write_trick
 from tablewright.games.pepper.state import read_hand, replay_hand, resume, seat_table, write_rules
 from tablewright.games.pepper.table import PepperTable, Phase
 from tablewright.games.pepper.tricks import Tricks
@@ -24,7 +23,7 @@ def write_view(table: PepperTable, viewer: Viewer) -> bytes:
         hand_number=table.hand_number,
         dealer=table.dealer,
         phase=_PHASE_NUMBERS[table.phase()],
-        hand=[] if viewer.seat is None else cards_in(table.hands[viewer.seat]),
+        hand=[] if viewer.seat is None else listed(table.hands[viewer.seat]),
         hand_sizes=[count(hand) for hand in table.hands],
         auction=[] if auction is None else [write_call(call) for call in auction.calls],
         contract=None if contract is None else write_call(contract),

@@ -5,6 +5,7 @@ library's deterministic order is another ("ab" before "a"), and may change from 
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, Final
 
 from google.protobuf.struct_pb2 import NULL_VALUE, Struct, Value
@@ -34,20 +35,25 @@ def write_data(data: Mapping[str, Any], depth: int = 1) -> bytes:
 def _write_value(value: object, depth: int) -> bytes:
     if depth > MAX_DEPTH:
         raise BadData(f"data may be nested {MAX_DEPTH} deep at most")
-    if value is None:
-        return Value(null_value=NULL_VALUE).SerializeToString()
-    if isinstance(value, bool):
-        return Value(bool_value=value).SerializeToString()
-    if isinstance(value, int):
-        return Value(number_value=_whole(value)).SerializeToString()
     if isinstance(value, str):
-        return Value(string_value=value).SerializeToString()
+        return writers.value("string_value", value.encode())
+    if value is None or isinstance(value, int):
+        return _write_constant(value)
     if isinstance(value, list | tuple):
         values = [_write_value(each, depth + 1) for each in value]
         return writers.value("list_value", writers.list_value(values=values))
     if isinstance(value, Mapping):
         return writers.value("struct_value", write_data(value, depth + 1))
     raise BadData(f"data cannot hold a {type(value).__name__}")
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _write_constant(value: object) -> bytes:
+    if value is None:
+        return Value(null_value=NULL_VALUE).SerializeToString()
+    if isinstance(value, bool):
+        return Value(bool_value=value).SerializeToString()
+    return Value(number_value=_whole(value)).SerializeToString()
 
 
 def read_data(struct: Struct) -> dict[str, Any]:
