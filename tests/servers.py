@@ -18,6 +18,7 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
 
 TABLEWRIGHT = [sys.executable, "-m", "tablewright"]
+WITH_KNOWN_SEEDS = [sys.executable, "-P", Path(__file__).with_name("seeds.py")]
 
 
 def clean_environment(**variables):
@@ -61,7 +62,7 @@ def metrics(port):
 class Server:
     """`tablewright serve --data DATA *arguments`, listening once this returns."""
 
-    def __init__(self, data, *arguments, port=0, env=None, command=TABLEWRIGHT, **options):
+    def __init__(self, data, *arguments, port=0, env=None, command=WITH_KNOWN_SEEDS, **options):
         self.data = Path(data)
         self.log = self.data / "log.sqlite"
         self._stderr = tempfile.NamedTemporaryFile()  # noqa: SIM115

@@ -68,7 +68,7 @@ class Club:
         keys = iter(signers or [self.keyring().active] * (1000 if to_the_end else moves + 1))
         rules = {"hand_limit": "1" if to_the_end else "100"}
         game = new_game(find_ruleset("pepper"), 4, [], rules)
-        game.chance = ByDeal(secrets.token_bytes(32))
+        game.chance = ByDeal(b"the seed of every game of a club")
         match = new_match(game, now_ms())
         links = [sign_creation(next(keys), game_id, setup_of(game, {}), match)]
         for key in keys:
@@ -100,12 +100,12 @@ def all_of(log):
 
 
 class Table:
-    """A refereed game of Pepper, as its players hold it."""
+    """A refereed game of Pepper, as its players hold it. No hand is thrown in, so each is long."""
 
     def __init__(self, server, hands=1):
         self.request = pb.CreateGameRequest(
             ruleset="pepper",
-            table_rules={"hand_limit": str(hands)},
+            table_rules={"hand_limit": str(hands), "stick_the_dealer": "true"},
             request_id=secrets.token_urlsafe(24),
         )
         created = server.stub.CreateGame(self.request)

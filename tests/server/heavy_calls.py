@@ -46,22 +46,22 @@ def long_sheet(moves):
 
 
 def scripted_table(server, deals=2000):
-    [dealt] = Table(server, open={}).update.events
+    [dealt] = Table(server, open={"seed": b"script"}).update.events
     return Table(server, open={"script": Script(events=[dealt] * deals)})
 
 
 def table_with_jokers(server, jokers):
-    """A refereed game of Ginny-O, dealt again and again until the seat to move has enough."""
-    while True:
-        table = Table(server, "ginny-o", player_count=4, include=pb.Include(seats=range(4)))
-        if jokers_to_move(table.update) >= jokers:
-            return table
+    """A refereed game of Ginny-O, in which the seat to move has one joker or two."""
+    labels = {"seed": {1: "9", 2: "21"}[jokers]}
+    table = Table(server, "ginny-o", player_count=4, labels=labels, include={"seats": range(4)})
+    assert jokers_to_move(table.update) == jokers
+    return table
 
 
-def wide_table(server):
+def wide_table(server, **fields):
     rules = {"board": _WIDEST_BOARD, "idle_round_limit": "1000"}
     seats = pb.Include(seats=range(4))
-    return Table(server, "ginny-o", player_count=4, table_rules=rules, include=seats)
+    return Table(server, "ginny-o", player_count=4, table_rules=rules, include=seats, **fields)
 
 
 def exchange(table):

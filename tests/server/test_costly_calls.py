@@ -28,8 +28,8 @@ OVERLOADED = "RESOURCE_EXHAUSTED OVERLOADED"
 IMPATIENT = [
     sys.executable,
     "-c",
-    "from tablewright import cli; from tablewright.server.calls import offloading; "
-    "offloading.STUCK_SECONDS = 8; cli.main()",
+    "import runpy; from tablewright.server.calls import offloading; "
+    "offloading.STUCK_SECONDS = 8; runpy.run_module('tests.seeds', run_name='__main__')",
 ]
 
 
@@ -55,12 +55,11 @@ def children_frozen(server):
 
 def move_to_a_joker(server):
     """A table, and a move that has been taken there, after which the seat to move has a joker."""
-    while True:
-        table = Table(server, "ginny-o", player_count=4, include={"seats": range(4)})
-        request = exchange(table)
-        table.update = server.stub.Apply(request).update
-        if jokers_to_move(table.update):
-            return table, request
+    table = table_with_jokers(server, 1)
+    request = exchange(table)
+    table.update = server.stub.Apply(request).update
+    assert jokers_to_move(table.update)
+    return table, request
 
 
 def test_every_call_that_only_reads_is_shed_and_a_move_is_not(server):

@@ -165,10 +165,9 @@ def test_a_batch_takes_just_the_refereed_moves_whose_results_a_default_client_ca
 
 
 def test_a_group_of_long_results_does_not_overflow_a_reply_that_is_nearly_full(server):
-    size = 0
-    while STREAM_WINDOW * size < 1.03 * (MAX_REPLY_BYTES - MAX_BATCH_REPLY_BYTES):
-        move = exchange(wide_table(server))
-        size = server.stub.Apply(move).ByteSize()
+    move = exchange(wide_table(server, labels={"seed": "95"}))
+    size = server.stub.Apply(move).ByteSize()
+    assert STREAM_WINDOW * size > 1.03 * (MAX_REPLY_BYTES - MAX_BATCH_REPLY_BYTES)
     nearly_filling = MAX_BATCH_REPLY_BYTES // (size + 50)
     to_whole_groups = [{}] * (-nearly_filling % STREAM_WINDOW)
     requests = [*to_whole_groups, *[move] * (nearly_filling + STREAM_WINDOW)]

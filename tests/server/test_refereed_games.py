@@ -11,7 +11,7 @@ from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Action, State
 from tablewright.v1.log_pb2 import SENDER_HOST, Entry
 from tests.server.calls import SHORT_RULES, Table, eventually, log_lines, query, refusal
-from tests.servers import Server, run_command
+from tests.servers import TABLEWRIGHT, Server, run_command
 
 STALE = "ABORTED STALE_STATE"
 NOT_PERMITTED = "PERMISSION_DENIED NOT_PERMITTED"
@@ -41,6 +41,14 @@ def test_a_game_goes_on_when_each_move_is_sent_to_a_different_process(server, re
     )
     assert table.latest().state == table.state
     assert table.refusal("resign", token=table.tokens.seats[0]) == "FAILED_PRECONDITION GAME_OVER"
+
+
+def test_a_real_server_repeats_no_seed_across_a_restart_and_takes_none_from_a_caller(tmp_path):
+    for _ in range(2):
+        with Server(tmp_path, command=TABLEWRIGHT) as server:
+            Table(server, labels={"seed": "1"})
+            Table(server, labels={"seed": "1"})
+    assert query(server, "SELECT count(DISTINCT seed), min(length(seed)) FROM games") == [(4, 32)]
 
 
 def test_a_game_goes_on_across_a_kill(tmp_path):

@@ -56,19 +56,18 @@ def test_a_strong_hint_needs_a_known_level_and_the_turn(server):
 def test_each_bot_seat_plays_at_its_level_from_its_view_alone(server):
     """Each move is chosen again here, in a game that shares nothing but the seat's view."""
     levels, told_apart = {0: "strong", 1: "quick"}, set()
-    while told_apart != set(levels):
-        bots = [*strong_seats(0), {"seat": 1}]
-        table = Table(server, player_count=2, table_rules=ONE_HAND, bots=bots)
-        replies = table.watch(table.tokens.host, include={"seats": [0, 1]})
-        updates = [reply.update for reply in replies]
-        for before, update in pairwise(updates):
-            seat = update.acting_seat
-            [game] = sample_games(before.seat_views[seat].view, 1)
-            moves = {level: game.suggest(level) for level in levels.values()}
-            game.apply(moves[levels[seat]])
-            assert (update.sender, update.events[0]) == (SENDER_BOT, game.events[0])
-            if moves["quick"] != moves["strong"]:
-                told_apart.add(seat)
+    bots = [*strong_seats(0), {"seat": 1}]
+    table = Table(server, player_count=2, table_rules=ONE_HAND, bots=bots, labels={"seed": "4"})
+    replies = table.watch(table.tokens.host, include={"seats": [0, 1]})
+    for before, update in pairwise(reply.update for reply in replies):
+        seat = update.acting_seat
+        [game] = sample_games(before.seat_views[seat].view, 1)
+        moves = {level: game.suggest(level) for level in levels.values()}
+        game.apply(moves[levels[seat]])
+        assert (update.sender, update.events[0]) == (SENDER_BOT, game.events[0])
+        if moves["quick"] != moves["strong"]:
+            told_apart.add(seat)
+    assert told_apart == {0, 1}, "in this deal, the levels should differ at each seat"
 
 
 @needs_proc
@@ -79,8 +78,8 @@ def test_only_a_search_waits_for_a_search(tmp_path):
             for call in [stub.SuggestAction.future(hint(asking, STRONG)) for _ in range(2)]:
                 call.result()
         with frozen(*workers_of(server)):
-            while (waiting := Table(server, bots=strong_seats(1, 2, 3))).update.turn == 0:
-                pass
+            waiting = Table(server, bots=strong_seats(1, 2, 3), labels={"seed": "3"})
+            assert waiting.update.turn != 0
             calls = [
                 stub.SuggestAction.future(hint(asking, STRONG)) for _ in range(MAX_WAITING + 5)
             ]

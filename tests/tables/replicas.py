@@ -14,10 +14,11 @@ from tablewright.match.match import BY_SEAT, Deed
 from tablewright.match.seating import stored_bots
 from tablewright.referee.keys.keyring import Keyring, Status, new_key
 from tablewright.referee.keys.roles import seat_role
-from tablewright.referee.running.referee import MAX_ENTRIES, Referee
+from tablewright.referee.running.referee import MAX_ENTRIES
 from tablewright.referee.running.runner import Runner
 from tablewright.v1.log_pb2 import Entry
 from tablewright.v1.table_pb2 import Bot, Clock
+from tests.seeds import SeededReferee
 
 START_MS = 1_800_000_000_000
 KEYS = Keyring([new_key(Status.ACTIVE)])
@@ -28,7 +29,7 @@ class Replica:
         self.store = open_log(world.log, writable=True)
         self.store.heartbeat.now_ms = lambda: world.now_ms + world.step_ms
         self.store.add_public_key(KEYS.active.key_id, KEYS.active.public_key)
-        self.referee = Referee(self.store, KEYS, max_entries, lambda: world.now_ms + skew_ms)
+        self.referee = SeededReferee(self.store, KEYS, max_entries, lambda: world.now_ms + skew_ms)
         self.stuck = []
         self.choose = self.quick_bot
         self.runner = Runner(
@@ -41,9 +42,9 @@ class Replica:
     async def quick_bot(self, game, level, duty):
         return suggest(game)
 
-    async def create(self, bots=(), level=None, **clock):
+    async def create(self, bots=(), level=None, seed="", **clock):
         game = new_game(find_ruleset("pepper"), 4, [], {"hand_limit": "1"})
-        setup = setup_of(game, {})
+        setup = setup_of(game, {"seed": seed} if seed else {})
         if clock:
             setup.clock.CopyFrom(stored_clock(Clock(**clock)))
         setup.bots.extend(stored_bots([Bot(seat=seat, level=level) for seat in bots], game))

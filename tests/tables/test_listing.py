@@ -138,7 +138,8 @@ def test_a_server_without_api_keys_lists_the_games_of_every_owner(tmp_path):
 
 def test_a_summary_is_what_a_spectator_knows_and_no_more(site):
     caller = site.caller("brief")
-    table = Table(caller, table_rules={"hand_limit": "1"}, clock={"move_ms": 3_600_000})
+    rules = {"hand_limit": "1", "stick_the_dealer": "true"}  # So somebody scores.
+    table = Table(caller, table_rules=rules, clock={"move_ms": 3_600_000})
     created_ms = table.update.time_ms
     for play in [lambda: None, table.do, table.finish]:
         play()

@@ -204,9 +204,8 @@ async def test_tables_of_bots_alone_leave_room_for_the_tables_of_people(world):
     replica.choose = slow_when_alone
     for _ in range(30):
         await replica.create(bots=ALL_SEATS)
-    # Several, since at one where seat 0 bids a Big Pepper, bots are soon alone.
-    of_people = [await replica.create(bots=[1, 2, 3], move_ms=100) for _ in range(3)]
-    while not any(BY_CLOCK in each and len(each) >= 4 for each in map(world.senders, of_people)):
+    of_people = await replica.create(bots=[1, 2, 3], seed="3", move_ms=100)
+    while world.senders(of_people)[:4] != [BY_BOT, BY_BOT, BY_CLOCK, BY_BOT]:
         await world.wait(200, working=False)
         await replica.runner.look()
     assert len(thinking) == 8
@@ -225,9 +224,9 @@ async def test_tables_that_wait_for_a_search_leave_room_for_quick_bots_and_time_
 
     replica.choose = never_done_searching
     for _ in range(70):
-        await replica.create(bots=[1, 2, 3], level="BOT_LEVEL_STRONG", move_ms=100)
-    for _ in range(3):  # At one where seat 0 opens with a Big Pepper, bots are soon alone.
-        quick = await replica.create(bots=[1, 2, 3], move_ms=100)
+        strong = await replica.create([1, 2, 3], "BOT_LEVEL_STRONG", seed="1", move_ms=100)
+    quick = await replica.create(bots=[1, 2, 3], seed="3", move_ms=100)
+    assert (strong.match.game.turn(), quick.match.game.turn()) == (0, 2)
     wanted = {(Duty.SEARCH, "strong"), (Duty.BOT, "quick"), (Duty.TIME_OUT, "quick")}
     while len(searching) < 64 or wanted - levels or {BY_CLOCK, BY_BOT} - set(world.senders(quick)):
         await world.wait(200, working=False)

@@ -209,13 +209,11 @@ def test_an_outage_is_not_counted_and_must_fit_between_its_entries():
 
 def with_two_plays_to_make():
     """A table whose first seat can play, and then play again."""
-    for seed in range(200):
-        table = Table(ruleset="ginny-o", players=2, seed=seed, several_plays="true")
-        game = table.match.game.copy()
-        game.apply(None, suggest(game))
-        if game.table.has_played() and isinstance(suggest(game), Play):
-            return table
-    raise AssertionError("no such deal")
+    table = Table(ruleset="ginny-o", players=2, seed=34, several_plays="true")
+    game = table.match.game.copy()
+    game.apply(None, suggest(game))
+    assert (game.table.has_played(), type(suggest(game))) == (True, Play)
+    return table
 
 
 def test_several_plays_share_one_free_time_and_one_increment():

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.server.calls import query
@@ -10,11 +11,19 @@ from tests.servers import Server, free_ports, run_command
 from tests.web.tables import Site, audit, confirm, download, press, prompt, setup_of
 
 
+@pytest.mark.parametrize(
+    ("seed", "winners", "headline"),
+    [
+        ("0", [0], "Your side wins"),
+        ("1", [1], "Bo & Di win"),
+        ("21", [0, 1], "Ann & Cy and Bo & Di share the win"),
+    ],
+)
 def test_a_finished_game_is_replayed_with_every_hand_audited_and_played_again(
-    site, visit, tmp_path
+    site, visit, tmp_path, seed, winners, headline
 ):
     rules = {"hand_limit": "1", "stick_the_dealer": "true"}
-    table = site.table(bots=[1, 2, 3], table_rules=rules, labels={"room": "7"})
+    table = site.table(bots=[1, 2, 3], table_rules=rules, labels={"seed": seed})
     page = visit(table.link(0, hosting=True))
     expect(prompt(page)).to_have_text("Your turn")
     expect(page.locator("#table .card .back")).not_to_have_count(0)
@@ -23,11 +32,8 @@ def test_a_finished_game_is_replayed_with_every_hand_audited_and_played_again(
 
     expect(page.locator("#winners")).to_be_focused()
     end = table.update()
-    headlines = {(0,): "Your side wins", (1,): "Bo & Di win"}
-    tie = "Ann & Cy and Bo & Di share the win"
-    expect(page.locator("#winners")).to_have_text(
-        headlines.get(tuple(end["outcome"]["winners"]), tie)
-    )
+    assert end["outcome"]["winners"] == winners
+    expect(page.locator("#winners")).to_have_text(headline)
     verdict = audit([page], tmp_path)
     assert (verdict["finished"], verdict["scores"]) == (True, end["scores"])
     [receipt] = tmp_path.glob("*.receipt.json")

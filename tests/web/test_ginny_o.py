@@ -1,15 +1,16 @@
 """Ginny-O, played at the web table."""
 
 import re
-from itertools import combinations
 
 from playwright.sync_api import expect
 
-from tests.web.people import Person, check_game, spoken, turns, written
+from tests.web.people import Person, cards_in, check_game, spoken, turns, written
 from tests.web.tables import NAMES
 
 PLAY = re.compile(r"^Play for \d+$")
 SMALL_BOARD = "R..B..R/.Y...Y./..G.G../B..*..B/..G.G../.Y...Y./R..B..R"
+POINTS = 3 * 2
+"""For the twos of `opening`. No square from g8 to i8 gives a bonus."""
 
 
 def square(person, name):
@@ -77,43 +78,18 @@ def known_to(who, entries):
         yield known | set(rack) | board
 
 
-def new_table(site, rules):
-    """Deals are secret, so a test looks through new tables for one that suits it."""
-    table = site.table("ginny-o", NAMES[:2], table_rules=rules)
+def opening(site, seed="173", cards=("2C", "2D", "2H"), **rules):
+    """A table whose first player holds these cards. With the twos, the first hint is a play."""
+    table = site.table("ginny-o", NAMES[:2], table_rules=rules, labels={"seed": seed})
     seat = table.update()["turn"]
-    return table, seat, table.update(seat)
-
-
-def opening_set(site, *, has_joker=False, **rules):
-    """A table whose first player holds three of a rank, or else two and a joker."""
-    while True:
-        table, seat, update = new_table(site, rules)
-        rack = update["view"]["ginnyO"]["rack"]
-        tiles = [name[-2:] for name in rack if name != "CARD_JOKER"]
-        for cards in combinations(tiles, 3 - has_joker):
-            if len({card[0] for card in cards}) == 1 and (len(tiles) < len(rack) or not has_joker):
-                return table, seat, cards
-
-
-def opening_hint(site, **rules):
-    """A table at which the first hint is a play."""
-    while True:
-        table, seat, update = new_table(site, rules)
-        hint = site.call("SuggestAction", state=update["state"], token=table.tokens[seat])["text"]
-        if hint.startswith("play"):
-            return table, seat, hint
-
-
-def set_points(cards):
-    """No square from g8 to i8 gives a bonus."""
-    rank = cards[0][0]
-    return 3 * (15 if rank == "A" else 10 if rank in "TJQK" else int(rank))
+    assert set(cards) <= cards_in(table.update(seat)["view"]["ginnyO"]["rack"])
+    return table, seat, cards
 
 
 def test_two_people_play_a_game_that_passes_the_audit_and_shows_no_hidden_tile(
     site, visit, tmp_path
 ):
-    table, _, _ = opening_hint(site, board=SMALL_BOARD, idle_round_limit="2")
+    table, _, _ = opening(site, board=SMALL_BOARD, idle_round_limit="2")
     people = [Person(visit, table, 0, "tap"), Person(visit, table, 1, "keyboard")]
     onlookers = [Person(visit, table, who, "watch") for who in ("spectator", "host")]
     for person, _, text in turns(table, people):
@@ -124,7 +100,7 @@ def test_two_people_play_a_game_that_passes_the_audit_and_shows_no_hidden_tile(
 
 
 def test_a_draft_shows_its_reason_or_its_points_and_can_be_taken_back(site, visit):
-    table, seat, cards = opening_set(site, several_plays="true")
+    table, seat, cards = opening(site, several_plays="true")
     person = Person(visit, table, seat)
     person.use(square(person, "a1"))
     person.use(square(person, "a1"))
@@ -141,23 +117,23 @@ def test_a_draft_shows_its_reason_or_its_points_and_can_be_taken_back(site, visi
     assert drafted(person) == [f"h8: {spoken(cards[1])}"]
     tile(person, cards[0]).drag_to(square(person, "g8"))
     tile(person, cards[2]).drag_to(square(person, "i8"))
-    expect(person.button(f"Play for {set_points(cards)}")).to_be_enabled()
+    expect(person.button(f"Play for {POINTS}")).to_be_enabled()
 
     table.apply("host", "pause")
     expect(person.page.locator("#controls")).to_be_empty()
     table.apply("host", "resume")
-    person.use(f"Play for {set_points(cards)}")
+    person.use(f"Play for {POINTS}")
     expect(said(person)).to_contain_text("Play again in the section at")
     expect(person.button("Exchange")).to_have_count(0)
     person.use("End turn")
 
-    expect(person.page.locator("#extra .reason")).to_contain_text(f"+{set_points(cards)}")
+    expect(person.page.locator("#extra .reason")).to_contain_text(f"+{POINTS}")
     expect(person.page.locator("#table .laid")).to_have_count(3)
     assert table.update()["turn"] == 1 - seat
 
 
 def test_a_keyboard_alone_lays_a_play_and_takes_a_tile_back(site, visit):
-    table, seat, cards = opening_set(site)
+    table, seat, cards = opening(site)
     person = Person(visit, table, seat, "keyboard")
     keyboard = person.page.keyboard
     person.button("Hint").press("Tab")
@@ -170,13 +146,13 @@ def test_a_keyboard_alone_lays_a_play_and_takes_a_tile_back(site, visit):
     person.use(tile(person, cards[2]))
     # A screen reader hears the points too.
     spoken_aloud = person.page.locator("body > [aria-live]")
-    expect(spoken_aloud).to_contain_text(f"This play scores {set_points(cards)} points.")
+    expect(spoken_aloud).to_contain_text(f"This play scores {POINTS} points.")
     square(person, "h8").press("Escape")
     assert drafted(person) == []
 
 
 def test_a_joker_is_offered_the_cards_that_fit_and_may_be_any_other(site, visit):
-    table, seat, pair = opening_set(site, has_joker=True)
+    table, seat, (*pair, _) = opening(site, "0", ("8C", "8H", "JK"))
     person = Person(visit, table, seat, "tap")
     person.use("Zoom")
     assert square(person, "h8").bounding_box()["width"] > 40
@@ -186,10 +162,9 @@ def test_a_joker_is_offered_the_cards_that_fit_and_may_be_any_other(site, visit)
     expect(square(person, "h8")).to_be_in_viewport()
 
     likely = person.page.get_by_role("group", name="Likely cards").get_by_role("img")
-    others = [pair[0][0] + suit for suit in "CDHS" if pair[0][0] + suit not in pair]
     expect(likely).to_have_count(2)
     assert [each.get_attribute("aria-label") for each in likely.all()] == [
-        f"joker as {spoken(card)}" for card in others
+        f"joker as {spoken(card)}" for card in ("8D", "8S")
     ]
     name_joker(person, pair[0])
     expect(said(person)).to_contain_text("It must be a set")
@@ -197,18 +172,19 @@ def test_a_joker_is_offered_the_cards_that_fit_and_may_be_any_other(site, visit)
 
 
 def test_a_hint_is_laid_as_a_draft_and_is_not_played(site, visit):
-    table, seat, hint = opening_hint(site)
+    table, seat, _ = opening(site)
+    hint = site.call("SuggestAction", state=table.update()["state"], token=table.tokens[seat])
     person = Person(visit, table, seat)
     person.use("Hint")
     expect(person.button(PLAY)).to_be_enabled()
-    assert [cell.split(":")[0] for cell in drafted(person)] == re.findall(r"@(\w+)", hint)
+    assert [cell.split(":")[0] for cell in drafted(person)] == re.findall(r"@(\w+)", hint["text"])
     assert "position" not in table.update()
     person.use("Take back")
     assert drafted(person) == []
 
 
 def test_a_click_survives_a_check_that_is_answered_while_the_button_is_down(site, visit):
-    table, seat, cards = opening_set(site)
+    table, seat, cards = opening(site)
     person = Person(visit, table, seat)
     held = []
     person.page.route("**/CheckAction", lambda route: held.append(route), times=1)

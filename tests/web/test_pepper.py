@@ -1,7 +1,6 @@
 """Pepper, played at the web table."""
 
-import re
-
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.people import SUITS, Person, check_game, spoken, turns, written
@@ -79,15 +78,12 @@ def test_four_people_play_a_game_that_passes_the_audit_and_shows_no_hidden_card(
 
 
 def test_the_left_bower_is_held_with_the_trumps_and_only_the_suit_led_is_offered(site, visit):
-    while True:
-        table = site.table(players=NAMES[:2])
-        declarer = win_auction(table, 3)
-        cards = held(table, 1 - declarer)
-        leads = [card for card in held(table, declarer) if card[1] == "H"]
-        if leads and {"JD", "AH"} <= set(cards):
-            break
+    table = site.table(players=NAMES[:2], labels={"seed": "48"})
+    declarer = win_auction(table, 3)
+    cards = held(table, 1 - declarer)
+    assert {"JD", "AH"} <= set(cards)
     table.apply(declarer, "trump H")
-    table.apply(declarer, f"play {leads[0]}")
+    table.apply(declarer, "play QH")
     person = Person(visit, table, 1 - declarer, "tap")
     person.await_turn()
 
@@ -101,22 +97,28 @@ def test_the_left_bower_is_held_with_the_trumps_and_only_the_suit_led_is_offered
     assert person.page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_the_last_trick_and_the_score_stay_in_view_after_the_next_deal(site, visit):
-    table = site.table()
+@pytest.mark.parametrize(
+    ("seed", "took", "why"),
+    [("0", 6, "Made, at 1 a trick.+6"), ("2", 4, "Falling short costs all 6.\u22126")],
+)
+def test_the_last_trick_and_the_score_stay_in_view_after_the_next_deal(
+    site, visit, seed, took, why
+):
+    table = site.table(labels={"seed": seed})
     declarer = win_auction(table, "small")
     update = table.update()
     while update["view"]["pepper"]["handNumber"] == 1:
         update = table.move()
     events = {kind: it for event in update["events"] for kind, it in event["pepper"].items()}
-    trick, took = events["trickWon"], events["handScored"]["tricksWon"][declarer % 2]
+    trick = events["trickWon"]
+    assert events["handScored"]["tricksWon"][declarer % 2] == took
 
     page = Person(visit, table, 0, "tap").page
     expect(page.locator("#status")).to_contain_text("Hand 2")
     last = page.get_by_role("group", name="Last trick")
     assert labels(last.get_by_role("img")) == [spoken(card[-2:]) for card in trick["cards"]]
     expect(last).to_contain_text(f"to {NAMES[trick['winner']]}")
-    why = r"Made, at 1 a trick\.\+6" if took == 6 else r"Falling short costs all 6\.\u22126"
-    expect(page.locator("#extra")).to_contain_text(re.compile(f"took {took} tricks?. {why}"))
+    expect(page.locator("#extra")).to_contain_text(f"took {took} tricks. {why}")
 
 
 def test_a_keyboard_reaches_the_calls_and_a_hint_marks_one(site, visit):

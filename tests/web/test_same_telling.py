@@ -73,7 +73,8 @@ def play_out(table):
     ],
 )
 def test_each_scene_is_the_same(site, folders, visit, tmp_path, game, players, rules):
-    table = site.table(game, NAMES[:players], bots=range(1, players), table_rules=rules)
+    bots, labels = range(1, players), {"seed": "1"}
+    table = site.table(game, NAMES[:players], bots, table_rules=rules, labels=labels)
     play_out(table)
     page = visit(site.url)
     for who, viewer in [(0, Viewer(0)), ("spectator", SPECTATOR)]:

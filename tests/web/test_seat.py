@@ -57,7 +57,7 @@ def test_the_story_tells_of_time_outs_and_of_the_bot_taking_the_seat(site, visit
 
 def frozen_at_my_turn(site, visit, **request):
     """Ann's page against three bots, on which no time passes unless a test lets it."""
-    table = site.table(bots=[1, 2, 3], **request)
+    table = site.table(bots=[1, 2, 3], labels={"seed": "1"}, **request)
     page = visit(table.link(0), pace=1600, before=lambda page: page.clock.install())
     expect(prompt(page)).to_have_text("Your turn")
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
