@@ -2,7 +2,7 @@
 
 import re
 from importlib import import_module
-from itertools import groupby
+from itertools import groupby, starmap
 from pathlib import Path
 from textwrap import fill
 from typing import Any
@@ -18,10 +18,18 @@ WRITTEN = """
     GinnyORules GinnyOBoard GinnyOState GinnyOView GinnyOPlacement GinnyOAction GinnyOAction.Play
     GinnyOLineScore GinnyOLineScore.Tile GinnyOEvent GinnyOEvent.Tiles GinnyOEvent.Played
     Struct Struct.FieldsEntry ListValue Value PluginState PluginEvent PluginEvent.Happened
-    State OpenState Action View Event Entry Receipt Update SeatView SeatClock LegalAction LegalActions
+    State OpenState Action View Event Receipt SeatView SeatClock LegalAction LegalActions
     ApplyResponse ApplyResult ApplyBatchResponse ApplyStreamResponse WatchGameResponse
     ListLegalActionsResponse
 """
+WRITTEN_IN_PARTS = {
+    "entry_heading": ("Entry", 1, 6),
+    "entry_deed": ("Entry", 9, 12),
+    "entry_result": ("Entry", 13, 16),
+    "update_start": ("Update", 1, 8),
+    "update_end": ("Update", 9, 20),
+}
+"""The first and last field of each. Parts add up to a message, and save passing over absent fields."""
 READ = """
     Cards PepperRules PepperState PepperView PepperCall PepperTrick
     GinnyORules GinnyOBoard GinnyOState GinnyOView State OpenState Entry ApplyRequest ApplyBatchRequest
@@ -73,17 +81,16 @@ def _oneof(field: Any) -> Any:
     return oneof if oneof and len(oneof.fields) > 1 else None
 
 
-def name_of(message: Any) -> str:
+def _name_of(message: Any) -> str:
     path = message.full_name.removeprefix(f"{message.file.package}.").replace(".", "")
     return re.sub("(?<=.)(?=[A-Z])", "_", path).lower()
 
 
-def writer(message: Any) -> str:
+def writer(name: str, message: Any, all_fields: list[Any]) -> str:
     """A oneof is one parameter, so two arms cannot be given. An arm is given as bytes, so is no number."""
-    name = name_of(message)
     parameters: dict[str, str] = {}
     tables, parts = {}, []
-    for oneof, run in groupby(_fields(message), _oneof):
+    for oneof, run in groupby(all_fields, _oneof):
         fields = list(run)
         if oneof is None:
             parameters |= {field.name: _forms(field)[0] for field in fields}
@@ -143,13 +150,22 @@ def messages(names: str) -> list[Any]:
     return [find(f"{package}.{name}") for name, package in packages.items()]
 
 
+def written() -> list[tuple[str, Any, list[Any]]]:
+    """Each writer's name, message and fields."""
+    found = [(_name_of(each), each, _fields(each)) for each in messages(WRITTEN)]
+    for name, (whole, first, last) in WRITTEN_IN_PARTS.items():
+        [message] = messages(whole)
+        found.append((name, message, [f for f in _fields(message) if first <= f.number <= last]))
+    return found
+
+
 def modules() -> dict[Path, str]:
     writing = "from typing import Final, Literal\nfrom tablewright.wire import encoding as e\n"
     reading = (
         "from mypy_extensions import mypyc_attr\nfrom tablewright.wire.decoding import Decoder\n"
     )
     return {
-        FOLDER / "writers.py": "\n".join([_HEADING + writing, *map(writer, messages(WRITTEN))]),
+        FOLDER / "writers.py": "\n".join([_HEADING + writing, *starmap(writer, written())]),
         FOLDER / "readers.py": "\n".join([_HEADING + reading, *map(reader, messages(READ))]),
     }
 

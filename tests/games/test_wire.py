@@ -14,6 +14,9 @@ from hypothesis import strategies as st
 
 from scripts import wire
 from tablewright.engine.open_state import read_state, write_state
+from tablewright.games.cards import mask_of
+from tablewright.games.pepper.messages import listed
+from tablewright.games.pepper.tricks import PACK
 from tablewright.v1.game_pb2 import OpenState
 from tablewright.v1.log_pb2 import Entry
 from tablewright.v1.pepper_pb2 import PepperCall, PepperView
@@ -57,7 +60,7 @@ def filled(descriptor, chance, depth=0):
             values = [2.0]
         else:
             pool = SCALARS.get(field.type) or chance.choice([INT32S, range(128)])
-            values = chance.choices(pool, k=chance.choice([1, 3, 130]))
+            values = chance.choices(pool, k=chance.choice([1, 2, 3, 4, 5, 130]))
         if field.is_repeated:
             getattr(message, field.name).extend(values[chance.randrange(2) :])
         elif field.message_type is not None:
@@ -84,19 +87,24 @@ def test_the_generated_modules_match_the_contract():
     assert not stale, "Run `python -m scripts.wire`."
 
 
-@pytest.mark.parametrize("descriptor", wire.messages(wire.WRITTEN), ids=lambda each: each.full_name)
-def test_a_writer_gives_the_librarys_bytes_in_whatever_order_it_is_given_the_fields(descriptor):
-    if descriptor.GetOptions().map_entry:
-        pytest.skip("The library has no class for an entry of a map.")
-    write, chance, compared = getattr(writers, wire.name_of(descriptor)), Random(1), 0
+WRITTEN = {name: rest for name, *rest in wire.written() if not rest[0].GetOptions().map_entry}
+
+
+@pytest.mark.parametrize("name", WRITTEN)
+def test_a_writer_gives_the_librarys_bytes_in_whatever_order_it_is_given_the_fields(name):
+    descriptor, fields = WRITTEN[name]
+    write, chance, compared = getattr(writers, name), Random(1), 0
     for _ in range(100):
         message, arguments = filled(descriptor, chance), {}
-        for field in chance.sample(list(descriptor.fields), len(descriptor.fields)):
+        for field in set(descriptor.fields) - set(fields):
+            message.ClearField(field.name)
+        for field in chance.sample(fields, len(fields)):
             oneof, value = field.containing_oneof, [] if is_map(field) else plain(message, field)
             if oneof is None or len(oneof.fields) == 1:
                 arguments[field.name] = value
-            elif isinstance(value, bytes) and len(oneof.fields) == len(descriptor.fields):
-                arguments = {oneof.name: field.name, "value": value}
+            elif isinstance(value, bytes | str) and len(oneof.fields) == len(descriptor.fields):
+                encoded = value.encode() if isinstance(value, str) else value
+                arguments = {oneof.name: field.name, "value": encoded}
             elif isinstance(value, bytes):
                 arguments[oneof.name] = field.name, value
         if arguments:
@@ -136,18 +144,29 @@ def test_any_field_number_is_written_and_read_as_the_library_does_it(number, val
         assert (decoder.number(number, 32) or decoder.data(number)) == given_value
 
 
+def test_a_hand_of_pepper_is_listed_in_ascending_order():
+    for cards in (Random(seed).sample(PACK, seed % 9) for seed in range(200)):
+        assert list(listed(mask_of(cards))) == sorted(cards)
+
+
 def test_bytes_given_for_a_list_stand_for_a_number_each():
     written = writers.pepper_view(hand_sizes=bytes([0, 127, 128, 255]))
     assert PepperView.FromString(written).hand_sizes == [0, 127, 128, 255]
 
 
 @pytest.mark.parametrize(
-    "fields",
-    [{"position": 2**31}, {"seat": -(2**31) - 1}, {"time_ms": 2**63}, {"scores": [0, 2**31]}],
+    "write",
+    [
+        lambda: writers.entry_heading(position=2**31),
+        lambda: writers.entry_heading(time_ms=2**63),
+        lambda: writers.entry_deed(seat=-(2**31) - 1),
+        lambda: writers.entry_result(scores=[0, 2**31]),
+        lambda: writers.cards(cards=[2**31]),
+    ],
 )
-def test_a_number_that_does_not_fit_its_field_is_not_written(fields):
+def test_a_number_that_does_not_fit_its_field_is_not_written(write):
     with pytest.raises(ValueError, match="does not fit"):
-        writers.entry(**fields)
+        write()
 
 
 def test_an_arm_that_the_oneof_lacks_is_not_written():
@@ -160,9 +179,9 @@ MISUSES = [
     "writers.pepper_call(1, 2)",
     "writers.pepper_call(seat=b'')",
     "writers.pepper_trick(cards=7)",
-    "writers.entry(note=b'')",
-    "writers.entry(salt='')",
-    "writers.entry(position=None)",
+    "writers.entry_deed(note=b'')",
+    "writers.entry_heading(salt='')",
+    "writers.entry_heading(position=None)",
     "writers.state('pepper', b'')",
     "writers.open_state(game=('pepper', b''))",
     "readers.PepperCall(b'').trump",

@@ -23,7 +23,7 @@ def write_heading(
     game_id: str, position: int, previous_hash: bytes, key_id: str, salt: bytes, time_ms: int
 ) -> bytes:
     """An entry is its heading, then its creation or its deed, then its result."""
-    return writers.entry(
+    return writers.entry_heading(
         game_id=game_id,
         position=position,
         previous_hash=previous_hash,
@@ -42,13 +42,13 @@ def write_deed(match: Match) -> bytes:
     deed = match.deed
     assert deed is not None, "only a creation has no deed"
     action = write_any_action(match.game.ruleset, deed.action)
-    return writers.entry(sender=deed.sender, seat=deed.seat, action=action, note=deed.note)
+    return writers.entry_deed(sender=deed.sender, seat=deed.seat, action=action, note=deed.note)
 
 
 def write_result(match: Match) -> bytes:
     """The entry that ends the game reveals its seed."""
     game = match.game
-    return writers.entry(
+    return writers.entry_result(
         events=write_events(game.ruleset, match.events, ALL_SEEING),
         scores=game.table.scores,
         seed=b"" if game.outcome is None else game.chance.reveal(),
@@ -79,7 +79,7 @@ def replay_exactly(before: Match, game_id: str, last_hash: bytes, stored: bytes)
         heading = write_heading(
             game_id, match.position, last_hash, entry.key_id, entry.salt, time_ms
         )
-        written = b"".join([heading, write_deed(match), write_result(match)])
+        written = heading + write_deed(match) + write_result(match)
     except (Refusal, DecodeError):
         return None
     return match if written == stored and time_ms >= 0 else None

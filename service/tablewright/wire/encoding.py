@@ -13,25 +13,25 @@ SMALL: Final = 128
 INT32_LIMIT: Final = 1 << 31
 
 _FEW: Final = 8
-"""Up to so many short parts are quicker to add up than to join."""
-_BYTES: Final = [bytes([value]) for value in range(256)]
-_PAIRS: Final = [first + second for first in _BYTES for second in _BYTES[:SMALL]]
+"""Up to so many items, a plain loop is quicker than a call such as `join`."""
+_BYTES: Final = tuple([bytes([value]) for value in range(256)])
+_PAIRS: Final = tuple([first + second for first in _BYTES for second in _BYTES[:SMALL]])
 """By `first * SMALL + second`. Most tags and numbers are two bytes, and a look-up beats making them."""
 
 
 def _varint(value: int) -> bytes:
-    if 0 <= value < SMALL:
+    if value < 0:
+        value += 1 << 64
+    if value < SMALL:
         return _BYTES[value]
-    if 0 <= value < SMALL * SMALL:
-        return _PAIRS[(value & 127 | 128) * SMALL + (value >> 7)]
-    rest = value >> 7 if value > 0 else (value + (1 << 64)) >> 7
-    return _BYTES[value & 127 | 128] + _varint(rest)
+    low = value & 127 | 128
+    if value < SMALL * SMALL:
+        return _PAIRS[low * SMALL + (value >> 7)]
+    return _BYTES[low] + _varint(value >> 7)
 
 
-def _tagged(tag: i64, value: int) -> bytes:
-    if tag < SMALL and 0 <= value < SMALL:
-        return _PAIRS[tag * SMALL + value]
-    return _varint(tag) + _varint(value)
+def _pair(first: i64, second: i64) -> bytes:
+    return _PAIRS[int(first * SMALL + second)]
 
 
 def _checked(value: int, bits: i64) -> int:
@@ -54,14 +54,17 @@ def optional_number(field: i64, value: int | None, bits: i64) -> bytes:
 
 
 def present_number(field: i64, value: int, bits: i64) -> bytes:
-    return _tagged(field << 3 | VARINT, value if 0 <= value < SMALL else _checked(value, bits))
+    if field < 16 and 0 <= value < SMALL:
+        return _pair(field << 3 | VARINT, value)
+    return _varint(field << 3 | VARINT) + _varint(_checked(value, bits))
 
 
 def numbers(field: i64, values: list[int] | bytes) -> bytes:
     """A repeated `int32` or enum. Bytes stand for a number each."""
     if isinstance(values, list):
         return _packed(field, values) if values else b""
-    return data(field, values) if values.isascii() else _packed(field, list(values))
+    is_small = values.isascii() if len(values) > _FEW else all(each < SMALL for each in values)
+    return data(field, values) if is_small else _packed(field, list(values))
 
 
 def _packed(field: i64, values: list[int]) -> bytes:
@@ -69,37 +72,37 @@ def _packed(field: i64, values: list[int]) -> bytes:
         if not 0 <= value < SMALL:
             return message(field, b"".join([_varint(_checked(each, 32)) for each in values]))
     count: i64 = len(values)
-    if count > 6:
-        return message(field, bytes(values))
-    return b"%b%b%b%b" % (
-        _header(field, count),
-        _pair(values, 0),
-        _pair(values, 2),
-        _pair(values, 4),
-    )
+    if count <= 2:
+        return _header(field, count) + _two(values, 0)
+    if count <= 4:
+        return b"%b%b%b" % (_header(field, count), _two(values, 0), _two(values, 2))
+    return message(field, bytes(values))
 
 
-def _pair(values: list[int], at: i64) -> bytes:
-    if at + 1 < len(values):
-        return _PAIRS[i64(values[at]) * SMALL + values[at + 1]]
-    return _BYTES[values[at]] if at < len(values) else b""
+def _two(values: list[int], at: int) -> bytes:
+    return _pair(values[at], values[at + 1]) if at + 1 < len(values) else _BYTES[values[at]]
 
 
 def signed_numbers(field: i64, values: list[int]) -> bytes:
     """A repeated `sint32`."""
-    packed = b""
-    for value in values:
-        written = _varint(zigzag(_checked(value, 32)))
-        packed = packed + written if len(packed) else written
-    return data(field, packed)
+    if len(values) == 2:  # As most scores are.
+        first, second = _varint(_signed(values[0])), _varint(_signed(values[1]))
+        return b"%b%b%b" % (_header(field, len(first) + len(second)), first, second)
+    return data(field, b"".join([_varint(_signed(value)) for value in values])) if values else b""
+
+
+def _signed(value: int) -> int:
+    return zigzag(_checked(value, 32))
 
 
 def double(field: i64, value: float) -> bytes:
     return _varint(field << 3 | DOUBLE) + struct.pack("<d", value)
 
 
-def _header(field: i64, length: int) -> bytes:
-    return _tagged(field << 3 | DELIMITED, length)
+def _header(field: i64, length: i64) -> bytes:
+    if field < 16 and length < SMALL:
+        return _pair(field << 3 | DELIMITED, length)
+    return _varint(field << 3 | DELIMITED) + _varint(length)
 
 
 def message(field: i64, value: bytes | None) -> bytes:
@@ -112,7 +115,7 @@ def messages(field: i64, values: list[bytes]) -> bytes:
         return b"".join([message(field, value) for value in values])
     written = b""
     for value in values:
-        written = b"%b%b%b" % (written, _header(field, len(value)), value)
+        written = written + message(field, value) if len(written) else message(field, value)
     return written
 
 

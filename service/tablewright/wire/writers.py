@@ -160,34 +160,10 @@ _EVENT_KIND: Final = {'ended': 1, 'pepper': 16, 'ginny_o': 17, 'plugin': 18}
 def event(kind: Literal['ended', 'pepper', 'ginny_o', 'plugin'], value: bytes) -> bytes:
     return e.message(_EVENT_KIND[kind], value)
 
-def entry(*, game_id: str = "", position: int = 0, previous_hash: bytes = b"", key_id: str = "",
-        salt: bytes = b"", time_ms: int = 0, setup: bytes | None = None, commitment: bytes = b"",
-        sender: int = 0, seat: int | None = None, action: bytes | None = None, note: str = "",
-        events: list[bytes] = [], scores: list[int] = [], seed: bytes = b"", needs: list[str] = []) -> bytes:
-    return b"%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b" % (e.text(1, game_id), e.number(2, position, 32), e.data(3,
-        previous_hash), e.text(4, key_id), e.data(5, salt), e.number(6, time_ms, 64), e.message(7, setup),
-        e.data(8, commitment), e.number(9, sender, 32), e.optional_number(10, seat, 32), e.message(11,
-        action), e.text(12, note), e.messages(13, events), e.signed_numbers(14, scores), e.data(15, seed),
-        e.texts(16, needs))
-
 def receipt(*, game_id: str = "", position: int = 0, digest: bytes = b"", key_id: str = "",
         signature: bytes = b"") -> bytes:
     return b"%b%b%b%b%b" % (e.text(1, game_id), e.number(2, position, 32), e.data(3, digest), e.text(4,
         key_id), e.data(5, signature))
-
-def update(*, state: bytes | None = None, position: int = 0, scores: list[int] = [], turn: int | None = None,
-        outcome: bytes | None = None, view: bytes | None = None, events: list[bytes] = [],
-        seat_views: list[bytes] = [], commitment: bytes = b"", receipt: bytes | None = None,
-        sheet_lines: list[str] = [], legal_actions: bytes | None = None, time_ms: int = 0, sender: int = 0,
-        acting_seat: int | None = None, table_action: bytes | None = None, clocks: list[bytes] = [],
-        deadline_ms: int | None = None, bot_seats: list[int] | bytes = [], paused: bool = False) -> bytes:
-    return b"%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b%b" % (e.message(1, state), e.number(2, position, 32),
-        e.signed_numbers(3, scores), e.optional_number(4, turn, 32), e.message(5, outcome), e.message(6,
-        view), e.messages(7, events), e.messages(8, seat_views), e.data(9, commitment), e.message(10,
-        receipt), e.texts(11, sheet_lines), e.message(12, legal_actions), e.number(13, time_ms, 64),
-        e.number(14, sender, 32), e.optional_number(15, acting_seat, 32), e.message(16, table_action),
-        e.messages(17, clocks), e.optional_number(18, deadline_ms, 64), e.numbers(19, bot_seats), e.number(20,
-        paused, 32))
 
 def seat_view(*, view: bytes | None = None, events: list[bytes] = []) -> bytes:
     return e.message(1, view) + e.messages(2, events)
@@ -220,3 +196,34 @@ def watch_game_response(*, update: bytes | None = None, now_ms: int = 0) -> byte
 def list_legal_actions_response(*, legal_actions: bytes | None = None, commitment: bytes = b"",
         receipt: bytes | None = None) -> bytes:
     return b"%b%b%b" % (e.message(1, legal_actions), e.data(2, commitment), e.message(3, receipt))
+
+def entry_heading(*, game_id: str = "", position: int = 0, previous_hash: bytes = b"", key_id: str = "",
+        salt: bytes = b"", time_ms: int = 0) -> bytes:
+    return b"%b%b%b%b%b%b" % (e.text(1, game_id), e.number(2, position, 32), e.data(3, previous_hash),
+        e.text(4, key_id), e.data(5, salt), e.number(6, time_ms, 64))
+
+def entry_deed(*, sender: int = 0, seat: int | None = None, action: bytes | None = None,
+        note: str = "") -> bytes:
+    return b"%b%b%b%b" % (e.number(9, sender, 32), e.optional_number(10, seat, 32), e.message(11, action),
+        e.text(12, note))
+
+def entry_result(*, events: list[bytes] = [], scores: list[int] = [], seed: bytes = b"",
+        needs: list[str] = []) -> bytes:
+    return b"%b%b%b%b" % (e.messages(13, events), e.signed_numbers(14, scores), e.data(15, seed), e.texts(16,
+        needs))
+
+def update_start(*, state: bytes | None = None, position: int = 0, scores: list[int] = [],
+        turn: int | None = None, outcome: bytes | None = None, view: bytes | None = None,
+        events: list[bytes] = [], seat_views: list[bytes] = []) -> bytes:
+    return b"%b%b%b%b%b%b%b%b" % (e.message(1, state), e.number(2, position, 32), e.signed_numbers(3, scores),
+        e.optional_number(4, turn, 32), e.message(5, outcome), e.message(6, view), e.messages(7, events),
+        e.messages(8, seat_views))
+
+def update_end(*, commitment: bytes = b"", receipt: bytes | None = None, sheet_lines: list[str] = [],
+        legal_actions: bytes | None = None, time_ms: int = 0, sender: int = 0, acting_seat: int | None = None,
+        table_action: bytes | None = None, clocks: list[bytes] = [], deadline_ms: int | None = None,
+        bot_seats: list[int] | bytes = [], paused: bool = False) -> bytes:
+    return b"%b%b%b%b%b%b%b%b%b%b%b%b" % (e.data(9, commitment), e.message(10, receipt), e.texts(11,
+        sheet_lines), e.message(12, legal_actions), e.number(13, time_ms, 64), e.number(14, sender, 32),
+        e.optional_number(15, acting_seat, 32), e.message(16, table_action), e.messages(17, clocks),
+        e.optional_number(18, deadline_ms, 64), e.numbers(19, bot_seats), e.number(20, paused, 32))

@@ -1,8 +1,8 @@
 """The `GinnyOAction` and `GinnyOEvent` messages."""
 
-from typing import Any
+from typing import Any, Final
 
-from tablewright.games.cards import Card
+from tablewright.games.cards import JOKER, Card
 from tablewright.games.ginny_o.actions import (
     DONE,
     PASS,
@@ -31,6 +31,11 @@ from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action, Event, Viewer
 from tablewright.v1.ginny_o_pb2 import GinnyOAction, GinnyOEvent
 from tablewright.wire import writers
+
+# The two halves of every placement, since a listing of plays writes thousands.
+_SQUARES: Final = [[writers.ginny_o_placement(square=name) for name in row] for row in SQUARE_NAMES]
+_CARDS: Final = [writers.ginny_o_placement(card=card) for card in range(JOKER + 1)]
+_JOKERS: Final = [writers.ginny_o_placement(card=card, joker=True) for card in range(JOKER + 1)]
 
 
 def read_action(message: GinnyOAction) -> Action:
@@ -67,8 +72,8 @@ def write_action(action: Action) -> bytes:
 
 
 def _write_placement(placement: Placement) -> bytes:
-    square = SQUARE_NAMES[placement.row][placement.column]
-    return writers.ginny_o_placement(square=square, card=placement.card, joker=placement.joker)
+    tile = (_JOKERS if placement.joker else _CARDS)[placement.card]
+    return _SQUARES[placement.row][placement.column] + tile
 
 
 def read_chance(message: GinnyOEvent) -> Event | None:

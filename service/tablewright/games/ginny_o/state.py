@@ -2,7 +2,6 @@
 
 from typing import Final
 
-from tablewright.games.card_messages import read_piles, write_racks
 from tablewright.games.cards import ACE, JOKER, SPADES, Card, card_name, card_of
 from tablewright.games.ginny_o.actions import find_square
 from tablewright.games.ginny_o.board import NO_SECTION, Board, Section
@@ -54,6 +53,10 @@ def turn_section_name(table: GinnyOTable) -> str:
     return table.board.name_of(table.turn_section) if table.has_played() else ""
 
 
+def write_racks(racks: list[list[Card]]) -> list[bytes]:
+    return [writers.cards(cards=rack) for rack in racks]
+
+
 def write_state(table: GinnyOTable) -> bytes:
     rules = _DEFAULT_RULES if table.rules is DEFAULT_RULES else write_rules(table.rules, False)
     return writers.ginny_o_state(
@@ -73,7 +76,7 @@ def write_state(table: GinnyOTable) -> bytes:
 def read_state(written: bytes) -> GinnyOTable:
     state = readers.GinnyOState(written)
     table = seat_table(len(state.racks), read_rules(state.rules), state.board)
-    give_racks(table, read_piles(state.racks))
+    give_racks(table, [readers.Cards(rack).cards for rack in state.racks])
     table.scores, table.seat, table.drew = state.scores, state.turn, state.drew
     table.idle_turns, table.passes = state.idle_turns, state.passes
     table.turn_section = read_turn_section(table, state.turn_section)

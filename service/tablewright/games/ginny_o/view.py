@@ -2,7 +2,6 @@
 
 from typing import Final
 
-from tablewright.games.card_messages import write_racks
 from tablewright.games.cards import Card
 from tablewright.games.ginny_o.board_message import write_board
 from tablewright.games.ginny_o.state import (
@@ -12,6 +11,7 @@ from tablewright.games.ginny_o.state import (
     read_turn_section,
     seat_table,
     turn_section_name,
+    write_racks,
     write_rules,
 )
 from tablewright.games.ginny_o.table import GinnyOTable

@@ -2,9 +2,20 @@
 
 from typing import Any, Final
 
-from mypy_extensions import i64
-
-from tablewright.games.cards import SUITS, Card, Cards, card_of, cards_in, mask_of
+from tablewright.games.cards import (
+    CLUBS,
+    DIAMONDS,
+    HEARTS,
+    JOKER,
+    SPADES,
+    SUITS,
+    Card,
+    Cards,
+    Suit,
+    card_of,
+    cards_in,
+    mask_of,
+)
 from tablewright.games.pepper.actions import NAME_TRUMP, PLAY, SPEAK, NameTrump, Play, Speak
 from tablewright.games.pepper.auction import CALLS, AuctionCall
 from tablewright.games.pepper.events import (
@@ -60,32 +71,42 @@ def write_action(action: Action) -> bytes:
 
 _RANKS: Final = 0b111111
 """A suit's cards in a hand, from its nine up."""
-_NINES: Final = [card_of(9, suit) for suit in SUITS]
-_HOLDINGS: Final = [
-    bytes(cards_in(ranks << nine)) for nine in _NINES for ranks in range(_RANKS + 1)
-]
+_HOLDINGS: Final = tuple(
+    [bytes(cards_in(ranks << card_of(9, suit))) for suit in SUITS for ranks in range(_RANKS + 1)]
+)
 
 
 def listed(hand: Cards) -> bytes:
     """As `cards_in`, but several times quicker."""
-    return b"%b%b%b%b" % (
-        _holding(hand, 0),
-        _holding(hand, 1),
-        _holding(hand, 2),
-        _holding(hand, 3),
-    )
+    clubs, diamonds = _holding(hand, CLUBS), _holding(hand, DIAMONDS)
+    return b"%b%b%b%b" % (clubs, diamonds, _holding(hand, HEARTS), _holding(hand, SPADES))
 
 
-def _holding(hand: Cards, suit: i64) -> bytes:
-    return _HOLDINGS[suit * (_RANKS + 1) + (hand >> _NINES[suit] & _RANKS)]
+def _holding(hand: Cards, suit: Suit) -> bytes:
+    return _HOLDINGS[int((suit - 1) * (_RANKS + 1) + (hand >> card_of(9, suit) & _RANKS))]
 
 
 def write_hands(hands: list[Cards]) -> list[bytes]:
     return [writers.cards(cards=listed(hand)) for hand in hands]
 
 
+_CALLS: Final = [
+    [writers.pepper_call(seat=call.seat, bid=call.bid) for call in own] for own in CALLS
+]
+
+
 def write_call(call: AuctionCall) -> bytes:
-    return writers.pepper_call(seat=call.seat, bid=call.bid)
+    return _CALLS[call.seat][call.bid]
+
+
+def _card_played(seat: int, card: int) -> bytes:
+    played = writers.pepper_event_card_played(seat=seat, card=card)
+    return writers.pepper_event("card_played", played)
+
+
+_CARDS_PLAYED: Final = [
+    [_card_played(seat, card) for card in range(JOKER)] for seat in range(len(CALLS))
+]
 
 
 def write_trick(trick: Trick) -> bytes:
@@ -112,8 +133,7 @@ def read_chance(message: PepperEvent) -> Event | None:
 
 def write_event(event: Event, viewer: Viewer) -> bytes:
     if isinstance(event, CardPlayed):
-        played = writers.pepper_event_card_played(seat=event.seat, card=event.card)
-        return writers.pepper_event("card_played", played)
+        return _CARDS_PLAYED[event.seat][event.card]
     if isinstance(event, TrickWon):
         return writers.pepper_event("trick_won", write_trick(event.trick))
     if isinstance(event, Called):

@@ -4,7 +4,6 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from tablewright.games.card_messages import read_piles
 from tablewright.games.cards import Card, Cards, card_name, count, holds, lowest, mask_of, only
 from tablewright.games.pepper.auction import PASS, Auction, Bid
 from tablewright.games.pepper.messages import write_hands
@@ -61,7 +60,7 @@ def write_state(table: PepperTable) -> bytes:
 def read_state(written: bytes) -> PepperTable:
     state = readers.PepperState(written)
     table = seat_table(len(state.hands), state.rules)
-    table.hands = [read_hand(hand) for hand in read_piles(state.hands)]
+    table.hands = [read_hand(readers.Cards(hand).cards) for hand in state.hands]
     resume(table, state.scores, state.hand_number, state.dealer)
     if state.auction or state.played or state.trump or any(table.hands):
         replay_hand(table, state.auction, state.trump, state.played)

@@ -66,7 +66,7 @@ def write_sealed_update(
     state, viewer = writers.state("sealed", sealed), viewer_at(game, seat)
     action = None if match.deed is None else match.deed.action
     start = _write(state, match.position, game, viewer, match.events, viewer, extras, faults)
-    return start + writers.update(
+    return start + writers.update_end(
         commitment=game.chance.commitment(),
         receipt=signed.write_receipt(),
         time_ms=match.time_ms,
@@ -83,11 +83,11 @@ def write_sealed_update(
 
 
 def sheet_lines_field(lines: list[str]) -> bytes:
-    return writers.update(sheet_lines=lines)
+    return writers.update_end(sheet_lines=lines)
 
 
 def legal_actions_field(page: bytes) -> bytes:
-    return writers.update(legal_actions=page)
+    return writers.update_end(legal_actions=page)
 
 
 def _write(
@@ -107,7 +107,7 @@ def _write(
         seat_views.append(
             writers.seat_view(view=write_view(game, its_viewer, faults), events=its_events)
         )
-    return writers.update(
+    return writers.update_start(
         state=state,
         position=position,
         scores=game.table.scores,

@@ -9,6 +9,7 @@ from tablewright.server.http.json_forms import (
     BOOL,
     DOUBLE,
     ENUM,
+    INT32,
     INT64,
     SINT32,
     STRING,
@@ -34,7 +35,8 @@ def _message(form: MessageForm, encoded: bytes) -> Any:
             fields.setdefault(field.name, {})[entry.get("key", "")] = entry.get("value", "")
         elif field.kind <= ENUM:
             numbers = decoder.numbers(number, field.kind == SINT32)
-            fields[field.name] = [_number(field, each) for each in numbers]
+            is_plain = field.kind == INT32 or field.kind == SINT32
+            fields[field.name] = numbers if is_plain else [_number(field, each) for each in numbers]
         else:
             fields.setdefault(field.name, []).append(_value(field, decoder))
     return _plain_data(form, fields) if form.is_data else fields
