@@ -29,19 +29,8 @@ _COMMANDS: Final = {
     "move-log": "tablewright.operation.move_log_command:move_log",
 }
 
-_USING_THE_RULES: Final = {
-    "demo",
-    "play",
-    "match",
-    "games",
-    "replay",
-    "review",
-    "audit",
-    "export",
-    "import",
-    "abort",
-}
-"""`serve` does too, but it logs what it leaves out."""
+_SILENT_ON_PLUGINS: Final = {"serve", "fetch", "health", "keys", "backup", "restore", "move-log"}
+"""`serve` logs the plug-ins that it leaves out, and the rest do without them."""
 
 
 class _LazyGroup(click.Group):
@@ -65,7 +54,7 @@ class _LazyGroup(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """A referee for card and tile games."""
-    if context.invoked_subcommand in _USING_THE_RULES:
+    if context.invoked_subcommand not in _SILENT_ON_PLUGINS:
         _report_broken_plugins()
 
 

@@ -45,7 +45,8 @@ def _protected_kind(path: Path, inputs: Iterable[str | Path]) -> str | None:
         return "a server's secret key file"
     if path.name == API_KEY_FILE_NAME:
         return "a server's API key"
-    if any(Path(each).exists() and path.samefile(each) for each in inputs):
+    # Path.exists would raise for a URL that is too long to be a name.
+    if any(os.path.exists(each) and path.samefile(each) for each in inputs):  # noqa: PTH110
         return "a file that this command reads"
     return None
 

@@ -1,11 +1,20 @@
 """What the sentences of all commands share."""
 
 import os
+import shlex
+from pathlib import Path
 
 
-def command_name() -> str:
-    """How the user starts this program, for a hint."""
-    return os.environ.get("TABLEWRIGHT_COMMAND") or "tablewright"
+def hint(*arguments: str | Path) -> str:
+    """A command line for the user to copy, which a shell reads back as these arguments."""
+    program = os.environ.get("TABLEWRIGHT_COMMAND") or "tablewright"
+    return shlex.join([program, *map(_word, arguments)])
+
+
+def _word(argument: str | Path) -> str:
+    """A path must not be taken for a flag, or for the home folder."""
+    is_misleading = isinstance(argument, Path) and str(argument).startswith(("-", "~"))
+    return f"./{argument}" if is_misleading else str(argument)
 
 
 def counted(number: int, noun: str) -> str:

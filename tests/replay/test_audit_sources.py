@@ -6,6 +6,7 @@ import pty
 import random
 import sqlite3
 import subprocess
+import threading
 from contextlib import closing, suppress
 
 import pytest
@@ -264,6 +265,23 @@ def test_every_kind_of_source_comes_through_a_pipe(log, record):
         assert len(ids("-", input=content)) == games
     piped = run_command("audit", "/dev/stdin", input=record.read_text(), env=operators_home())
     assert (piped.returncode, "1 sound" in piped.stdout) == (0, True)
+
+
+def test_standard_input_that_is_named_twice_is_audited_once():
+    code, report = run_json("audit", "-", "-", input=SHEET)
+    assert (code, len(report["games"]), len(report["errors"])) == (2, 1, 1)
+
+
+def test_a_record_that_trickles_through_a_pipe_is_known_for_one(record):
+    reading, writing = os.pipe()
+    content = record.read_bytes()
+    os.write(writing, content[:3])
+    rest = threading.Timer(0.2, lambda: (os.write(writing, content[3:4000]), os.close(writing)))
+    rest.start()
+    with open_source(f"/dev/fd/{reading}") as source:
+        assert isinstance(source, records.RecordSource)
+    rest.join()
+    os.close(reading)
 
 
 def test_reading_leaves_a_log_and_its_folder_as_they_were(tmp_path, log):

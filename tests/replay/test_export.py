@@ -210,7 +210,9 @@ def test_a_file_is_replaced_only_on_request_and_only_by_a_whole_export(tmp_path,
 def test_a_source_or_a_log_is_never_replaced(tmp_path, log):
     record = one_hand().save(tmp_path / "record")
     before = log.read_bytes(), record.read_bytes()
-    assert_one_error(run("export", record, "--format", "csv", "-o", record, "--force"), "a source")
+    assert_one_error(
+        run("export", record, "--format", "csv", "-o", record, "--force"), "this command reads"
+    )
     assert_one_error(run("export", record, "-o", log, "--force"), "a database")
     assert (log.read_bytes(), record.read_bytes()) == before
 

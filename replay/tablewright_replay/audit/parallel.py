@@ -7,33 +7,27 @@ from functools import cache, partial
 from itertools import groupby
 from typing import Final
 
+from tablewright.facade import audit
 from tablewright.facade.processes import parallel_map
-from tablewright.facade.recorded_games import (
-    LogGame,
-    LogSource,
-    LogUnreadable,
-    RecordedGame,
-    Trust,
-    Verdict,
-    open_log,
-)
 from tablewright_replay.sources.walk import Walk
 
 _GAMES_IN_BATCH: Final = 16
 
 
 def audit_games(
-    walk: Walk, games: Iterable[RecordedGame], trust: Trust, jobs: int
-) -> Iterator[Verdict]:
+    walk: Walk, games: Iterable[audit.RecordedGame], trust: audit.Trust, jobs: int
+) -> Iterator[audit.Verdict]:
     """A game that cannot be read is reported to the walk, and has no verdict."""
-    for log, run in groupby(games, lambda game: game.log if isinstance(game, LogGame) else None):
+    for log, run in groupby(
+        games, lambda game: game.log if isinstance(game, audit.LogGame) else None
+    ):
         if log is not None and jobs > 1:
-            rows = ((game.game_id, game.number) for game in run if isinstance(game, LogGame))
+            rows = ((game.game_id, game.number) for game in run if isinstance(game, audit.LogGame))
             work = partial(_audit_row, log.name, log.location, trust)
             with walk.carrying_on():
                 try:
                     for result in parallel_map(work, rows, jobs, _GAMES_IN_BATCH):
-                        if isinstance(result, Verdict):
+                        if isinstance(result, audit.Verdict):
                             yield result
                         else:
                             walk.fail(result)
@@ -46,18 +40,18 @@ def audit_games(
 
 
 @cache
-def _log_at(name: str, location: str) -> LogSource:
+def _log_at(name: str, location: str) -> audit.LogSource:
     """Open for the life of this process. A pool that is left open complains as Python exits."""
-    store = open_log(location, writable=False)
+    store = audit.open_log(location, writable=False)
     atexit.register(store.close)
-    return LogSource(name, location, store)
+    return audit.LogSource(name, location, store)
 
 
 def _audit_row(
-    name: str, location: str, trust: Trust, row: tuple[str, int | None]
-) -> Verdict | str:
+    name: str, location: str, trust: audit.Trust, row: tuple[str, int | None]
+) -> audit.Verdict | str:
     """The game's verdict, or the error that kept it from being read."""
     try:
-        return LogGame(_log_at(name, location), *row).audit(trust)
-    except LogUnreadable as error:
+        return audit.LogGame(_log_at(name, location), *row).audit(trust)
+    except audit.LogUnreadable as error:
         return str(error)

@@ -7,8 +7,8 @@ from typing import Final
 from rich.console import Console
 from rich.text import Text
 
+from tablewright.facade.audit import HostAction, Verdict
 from tablewright.facade.commands import counted
-from tablewright.facade.recorded_games import HostAction, Verdict
 from tablewright_replay.output.terminal import safe
 from tablewright_replay.output.times import duration
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from tablewright.facade.recorded_games import Trust, Verdict, missing_games
+from tablewright.facade.audit import Trust, Verdict, missing_games
 from tablewright_replay.audit.parallel import audit_games
 from tablewright_replay.audit.report import TextReport
 from tablewright_replay.audit.trust import read_trust

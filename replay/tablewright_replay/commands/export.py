@@ -7,14 +7,8 @@ from typing import Any, Final
 
 import click
 
+from tablewright.facade.audit import LogSource, RecordedGame, SignedGame, Trust, format_public_keys
 from tablewright.facade.commands import LOCATION, counted
-from tablewright.facade.recorded_games import (
-    LogSource,
-    RecordedGame,
-    SignedGame,
-    Trust,
-    format_public_keys,
-)
 from tablewright_replay.audit.report import finding_sentence
 from tablewright_replay.audit.trust import read_trust
 from tablewright_replay.commands import options
@@ -174,8 +168,7 @@ def _export_keys(places: list[str], output: str | None, force: bool) -> None:
                     f"{source.name} is no log. Keys taken from a record would prove nothing about it."
                 )
             keys |= source.keys()
-    with closing(
-        open_destination(output, OutputSettings(Joiner, force, False, places))
-    ) as destination:
+    settings = OutputSettings(Joiner, force, False, places)
+    with closing(open_destination(output, settings)) as destination:
         destination.write("public-keys.json", format_public_keys(keys).encode())
         destination.finish(is_whole=True)

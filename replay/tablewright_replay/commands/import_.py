@@ -10,8 +10,8 @@ import click
 from rich.console import Console
 from rich.text import Text
 
+from tablewright.facade.audit import Importer, RecordGame, Verdict
 from tablewright.facade.commands import log_options
-from tablewright.facade.recorded_games import Importer, RecordGame, Verdict
 from tablewright_replay.audit.report import verdict_text
 from tablewright_replay.audit.trust import read_trust
 from tablewright_replay.commands import options

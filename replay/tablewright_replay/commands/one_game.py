@@ -7,8 +7,8 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
+from tablewright.facade.audit import Trust, Verdict
 from tablewright.facade.commands import counted
-from tablewright.facade.recorded_games import Trust, Verdict
 from tablewright.facade.rules import Viewer, quote
 from tablewright_replay.audit.report import verdict_text
 from tablewright_replay.errors import BadInput

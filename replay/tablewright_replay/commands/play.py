@@ -3,30 +3,17 @@
 from contextlib import ExitStack
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
 import click
 from click.core import ParameterSource
 from rich.text import Text
 
-from tablewright.facade.commands import data_option
-from tablewright.facade.rules import (
-    BUILT_IN,
-    LEVELS,
-    QUICK,
-    Refusal,
-    Ruleset,
-    default_names,
-    find_ruleset,
-    name_key,
-    new_game,
-    setup_of,
-)
+from tablewright.facade.commands import data_option, hint
+from tablewright.facade.rules import BUILT_IN, LEVELS, QUICK, checked_setup, rules_played
 from tablewright.v1.game_pb2 import Setup
 from tablewright_client import Client, Clock, Game
 from tablewright_replay.commands.options import ReadingCommand, rule_option, table_rules
 from tablewright_replay.errors import BadInput
-from tablewright_replay.output.hints import hint
 from tablewright_replay.output.overwriting import check_output
 from tablewright_replay.output.terminal import open_console, safe
 from tablewright_replay.playing.clock_option import read_clock
@@ -91,7 +78,9 @@ def play(
     loopback, which logs the game in the data folder. With --server it plays there instead, and saves
     the game's record in the data folder.
     """
-    setup = _setup(ruleset, players, seat, name, table_rules(rules))
+    if any("\ud800" <= character <= "\udfff" for character in name or ""):
+        raise BadInput("--name is not valid text in this terminal's encoding.")
+    setup = checked_setup(ruleset, players, seat, name, table_rules(rules))
     clock = read_clock(clock_text, on_timeout)
     if web:
         _refuse_server_options()
@@ -125,7 +114,7 @@ def _play_in_the_terminal(
             data.mkdir(mode=0o700, parents=True, exist_ok=True)
             client = stack.enter_context(connection.client())
         host = _create_game(client, setup, seat, level, clock)
-        renderer = renderer_for(_rules_played(host.setup), list(setup.players))
+        renderer = renderer_for(rules_played(host.setup), list(setup.players))
         TerminalGame(client, host, seat, renderer, pen).play()
         if connection.server is None:
             again = _replay_from_log(host, data)
@@ -151,39 +140,9 @@ def _refuse_server_options() -> None:
 
 def _create_game(client: Client, setup: Setup, seat: int, level: str, clock: Clock | None) -> Game:
     bots = {other: level for other in range(len(setup.players)) if other != seat}
-    return client.create_game(
-        setup.ruleset,
-        list(setup.players),
-        table_rules=dict(setup.table_rules),
-        clock=clock,
-        bots=bots,
-    )
+    players, rules = list(setup.players), dict(setup.table_rules)
+    return client.create_game(setup.ruleset, players, table_rules=rules, clock=clock, bots=bots)
 
 
 def _replay_from_log(game: Game, data: Path) -> str:
     return hint("replay", "--game", game.id[:12], "--data", data)
-
-
-def _rules_played(setup: Setup) -> Ruleset[Any]:
-    """A server may have a version that is not installed here. It is the referee, so any will do."""
-    try:
-        return find_ruleset(setup.ruleset, setup.rules_version)
-    except Refusal:
-        return find_ruleset(setup.ruleset)
-
-
-def _setup(
-    game: str, players: int | None, seat: int, name: str | None, rules: dict[str, str]
-) -> Setup:
-    """The engine checks it here, so that a mistake needs no server and creates no folder."""
-    ruleset = find_ruleset(game)
-    players = ruleset.default_player_count if players is None else players
-    new_game(ruleset, players, [], rules).check_seat(seat)
-    names = default_names(players)
-    if name is not None:
-        if any("\ud800" <= character <= "\udfff" for character in name):
-            raise BadInput("--name is not valid text in this terminal's encoding.")
-        # The bot whose name is taken gets the one that this frees.
-        names = [names[seat] if name_key(other) == name_key(name) else other for other in names]
-        names[seat] = name
-    return setup_of(new_game(ruleset, players, names, rules), {})

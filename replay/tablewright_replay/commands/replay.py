@@ -9,27 +9,7 @@ import click
 from tablewright.facade.commands import LOCATION
 from tablewright.facade.rules import ALL_SEEING, SPECTATOR, quote
 from tablewright_replay.audit.trust import read_trust
-from tablewright_replay.commands.one_game import (
-    check_file,
-    end,
-    hidden_hands,
-    one_of,
-    print_verdict,
-    read_game,
-    remark,
-    save,
-    warn_of_open_hands,
-)
-from tablewright_replay.commands.options import (
-    ReadingCommand,
-    force_option,
-    game_option,
-    include_running_option,
-    json_option,
-    locations,
-    source_options,
-    trust_options,
-)
+from tablewright_replay.commands import one_game, options
 from tablewright_replay.errors import BadInput
 from tablewright_replay.export.destinations import STANDARD_OUTPUT
 from tablewright_replay.output.terminal import open_console
@@ -43,13 +23,13 @@ from tablewright_replay.viewing.stepper import Stepper
 
 
 @click.command(
-    cls=ReadingCommand,
+    cls=options.ReadingCommand,
     short_help="Show a recorded game, in the terminal or as a web page.",
     epilog="\b\nExamples:\n  tablewright replay\n  tablewright replay --step --seat North game.txt\n"
     "  tablewright replay --game 3fa8 --html game.html\n"
     "  tablewright replay --move 12 --state position.json",
 )
-@game_option
+@options.game_option
 @click.option("--move", metavar="N|end", help="The table after N moves. 0 is the first deal.")
 @click.option("--step", is_flag=True, help="Step back and forth by key.")
 @click.option("--seat", metavar="NAME|N", help="Show only what this seat saw. Seats count from 0.")
@@ -60,11 +40,11 @@ from tablewright_replay.viewing.stepper import Stepper
 @click.option(
     "--state", type=LOCATION, metavar="FILE", help="Write the position as an open state, in JSON."
 )
-@force_option
-@include_running_option
-@json_option
-@trust_options
-@source_options
+@options.force_option
+@options.include_running_option
+@options.json_option
+@options.trust_options
+@options.source_options
 def replay(
     sources: tuple[str, ...],
     data: Path,
@@ -90,7 +70,7 @@ def replay(
     is that of `audit --trust-signer`. A running game in a log is shown as a spectator sees it, unless
     you give --include-running. As a FILE, - is standard output.
     """
-    one_of(
+    one_game.one_of(
         {
             "--step": step,
             "--json": as_json,
@@ -98,18 +78,22 @@ def replay(
             "--state": state is not None,
         }
     )
-    one_of({"--seat": seat is not None, "--spectator": spectator, "--state": state is not None})
+    one_game.one_of(
+        {"--seat": seat is not None, "--spectator": spectator, "--state": state is not None}
+    )
     if step and not sys.stdout.isatty():
         raise BadInput("--step needs a terminal. Use --move N or --html FILE instead.")
-    places = locations(sources, data, log, log_url_file)
+    places = options.locations(sources, data, log, log_url_file)
     file = state if html is None else html
-    check_file(file, *places, *public_keys, *receipts)
+    one_game.check_file(file, *places, *public_keys, *receipts)
     trust = read_trust(data, public_keys, receipts)
-    recording, verdict = read_game(places, wanted, trust, include_running)
+    recording, verdict = one_game.read_game(places, wanted, trust, include_running)
     if verdict.is_live and not (include_running or spectator):
         if seat is not None or state is not None:
-            raise hidden_hands("--seat" if state is None else "--state")
-        remark("The game is still running, so this is a spectator's view: see --include-running.")
+            raise one_game.hidden_hands("--seat" if state is None else "--state")
+        one_game.remark(
+            "The game is still running, so this is a spectator's view: see --include-running."
+        )
         spectator = True
 
     viewer = SPECTATOR if spectator or seat is not None else ALL_SEEING
@@ -122,8 +106,8 @@ def replay(
         if as_json:
             moves = moves_as_json(recording, viewer, at)
         elif html is not None:
-            save(html, write_page(recording, viewer, at or 0), force, is_secret)
-            warn_of_open_hands(verdict, viewer, "--spectator")
+            one_game.save(html, write_page(recording, viewer, at or 0), force, is_secret)
+            one_game.warn_of_open_hands(verdict, viewer, "--spectator")
         elif state is not None:
             _save_state(
                 state, recording, recording.last_move if at is None else at, force, is_secret
@@ -135,16 +119,18 @@ def replay(
         else:
             transcript.print_move(recording, viewer, Pen(console, recording.names), at)
         for fault in recording.renderer.faults.values():
-            remark(fault)
+            one_game.remark(fault)
     elif not as_json:
-        remark("The audit vouches for no position of the game, so there is nothing to show.")
+        one_game.remark(
+            "The audit vouches for no position of the game, so there is nothing to show."
+        )
 
     shown = verdict_for(verdict, viewer)
     if as_json:
         click.echo(json.dumps(shown.as_json() | {"seat": viewer.seat, "moves": moves}, indent=2))
     else:
-        print_verdict(console, shown)
-    end(verdict, trust)
+        one_game.print_verdict(console, shown)
+    one_game.end(verdict, trust)
 
 
 def _move_number(text: str, last: int) -> int:
@@ -156,6 +142,8 @@ def _move_number(text: str, last: int) -> int:
 
 
 def _save_state(file: str, recording: Recording, move: int, force: bool, is_secret: bool) -> None:
-    save(file, open_state.state_json(recording, move), force, is_secret)
+    one_game.save(file, open_state.state_json(recording, move), force, is_secret)
     if open_state.is_partly_chance(recording, move):
-        remark("The sheet does not give every card of this position. Chance has placed the rest.")
+        one_game.remark(
+            "The sheet does not give every card of this position. Chance has placed the rest."
+        )

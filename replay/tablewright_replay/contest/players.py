@@ -9,26 +9,12 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Final, TypeAlias
 
+from tablewright.facade import rules
 from tablewright.facade.processes import TookTooLong
-from tablewright.facade.rules import (
-    ABORT,
-    LEVELS,
-    RESIGN,
-    Game,
-    Reason,
-    Refusal,
-    Viewer,
-    format_action,
-    one_line,
-    parse_action,
-    quote,
-    suggest,
-    write_view,
-)
 from tablewright.v1.game_pb2 import View
 from tablewright_replay.errors import BadInput
 
-Player: TypeAlias = Callable[[Game], None]
+Player: TypeAlias = Callable[[rules.Game], None]
 """It takes an action for the seat to move, and leaves any deal or draw due."""
 
 _IMPORTERS: Final = ("importlib", "pkgutil")
@@ -42,12 +28,12 @@ class Foul(Exception):
 
 @cache
 def load_player(name: str) -> Player:
-    if name in LEVELS:
+    if name in rules.LEVELS:
         return partial(_move_by_level, name)
     module, _, attribute = name.partition(":")
     if not module or not attribute:
         raise BadInput(
-            f"{quote(name)} is no player. Expected {', '.join(LEVELS)} or module:function."
+            f"{rules.quote(name)} is no player. Expected {', '.join(rules.LEVELS)} or module:function."
         )
     # An installed command does not look in the current folder, where an author's file is likely to be.
     if (here := str(Path.cwd())) not in sys.path:
@@ -61,13 +47,15 @@ def load_player(name: str) -> Player:
     return partial(_move_by_function, function)
 
 
-def _move_by_level(level: str, game: Game) -> None:
-    game.act(None, suggest(game, level))
+def _move_by_level(level: str, game: rules.Game) -> None:
+    game.act(None, rules.suggest(game, level))
 
 
-def _move_by_function(function: Callable[[View, list[str]], object], game: Game) -> None:
-    view = View.FromString(write_view(game, Viewer(game.turn())))
-    texts = [format_action(game.ruleset, each) for each in game.legal_actions(None, _MOST_ACTIONS)]
+def _move_by_function(function: Callable[[View, list[str]], object], game: rules.Game) -> None:
+    view = View.FromString(rules.write_view(game, rules.Viewer(game.turn())))
+    texts = [
+        rules.format_action(game.ruleset, each) for each in game.legal_actions(None, _MOST_ACTIONS)
+    ]
     try:
         chosen = function(view, texts)
     except TookTooLong as error:
@@ -77,19 +65,21 @@ def _move_by_function(function: Callable[[View, list[str]], object], game: Game)
     if not isinstance(chosen, str):
         raise Foul(f"returned {type(chosen).__name__}, and not the text of an action.")
     try:
-        action = parse_action(game.ruleset, str(chosen))
-        if action is RESIGN or action is ABORT:
-            raise Foul(f"chose {quote(chosen)}, but the games of a match are played to the end.")
+        action = rules.parse_action(game.ruleset, str(chosen))
+        if action is rules.RESIGN or action is rules.ABORT:
+            raise Foul(
+                f"chose {rules.quote(chosen)}, but the games of a match are played to the end."
+            )
         game.act(None, action)
-    except Refusal as refusal:
-        if refusal.reason is Reason.PLUGIN_FAULT:
+    except rules.Refusal as refusal:
+        if refusal.reason is rules.Reason.PLUGIN_FAULT:
             raise
-        raise Foul(f"chose {quote(chosen)}, which is not legal. {refusal.message}") from None
+        raise Foul(f"chose {rules.quote(chosen)}, which is not legal. {refusal.message}") from None
 
 
 def _described(error: BaseException) -> str:
     """With the deepest line of the traceback that is not this module's or the import system's."""
-    text = one_line(f"{type(error).__name__}: {error}").rstrip(".: ")
+    text = rules.one_line(f"{type(error).__name__}: {error}").rstrip(".: ")
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)

@@ -88,9 +88,7 @@ class _Device(_Stream):
 
 class _File(_Stream):
     def __init__(self, path: Path, settings: OutputSettings) -> None:
-        if any(_is_same_file(path, source) for source in settings.sources):
-            raise BadInput(f"{path} is a source, so it cannot be the output.")
-        check_output(path)
+        check_output(path, settings.sources)
         self._path = path
         self._draft = path.resolve().with_name(f".tablewright-{secrets.token_hex(8)}")
         mode = 0o600 if settings.secret else 0o666
@@ -139,10 +137,3 @@ class _Folder(Destination):
         self._path.mkdir(parents=True, exist_ok=True)
         save_file(self._path / file_name, content, self._settings)
         return str(self._path / file_name)
-
-
-def _is_same_file(path: Path, source: str) -> bool:
-    try:
-        return path.samefile(source)
-    except OSError:
-        return False

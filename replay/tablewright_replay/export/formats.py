@@ -6,14 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, BinaryIO, Final
 
-from tablewright.facade.recorded_games import (
-    Position,
-    RecordedGame,
-    SignedGame,
-    Verdict,
-    event_lines,
-    header_lines,
-)
+from tablewright.facade import audit
 from tablewright.facade.rules import ALL_SEEING, RESIGN, write_event
 from tablewright.v1 import game_pb2
 from tablewright_replay.errors import BadInput
@@ -36,28 +29,28 @@ _MOVE_FIELDS: Final = [
 @dataclass(frozen=True)
 class Format:
     suffix: str
-    write: Callable[[RecordedGame, Verdict], Iterator[bytes]]
+    write: Callable[[audit.RecordedGame, audit.Verdict], Iterator[bytes]]
     joiner: Callable[[BinaryIO], Joiner] = Joiner
     keeps_unsound_games: bool = False
     """Only a record does: in any other format, a tampered game would look like a shorter, sound one."""
 
 
-def _write_record(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
-    if not isinstance(game, SignedGame):
+def _write_record(game: audit.RecordedGame, verdict: audit.Verdict) -> Iterator[bytes]:
+    if not isinstance(game, audit.SignedGame):
         raise BadInput(
             f"{game.source} holds score sheets, which are not signed and make no record."
         )
     return game.record_lines(verdict)
 
 
-def _write_sheet(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
+def _write_sheet(game: audit.RecordedGame, verdict: audit.Verdict) -> Iterator[bytes]:
     scores, before = None, None
     for position in game.positions(verdict):
         lines = [f"# {position.sender}'s note: {safe(position.note)}"] if position.note else []
         if scores is None:
-            lines += header_lines(position.game) + _provenance(position, verdict)
+            lines += audit.header_lines(position.game) + _provenance(position, verdict)
             scores = position.game.table.scores
-        played = event_lines(position.game, position.events, scores, spaced=True)
+        played = audit.event_lines(position.game, position.events, scores, spaced=True)
         news = [
             safe(f"# {wording.plain(text, position.game.names())}")
             for text in clocks_and_seats.news(before, position)
@@ -67,7 +60,7 @@ def _write_sheet(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
         yield "".join(f"{line}\n" for line in lines).encode()
 
 
-def _attributed(lines: list[str], position: Position) -> list[str]:
+def _attributed(lines: list[str], position: audit.Position) -> list[str]:
     """The move's own line, if there is one, says who sent it if that was not the seat."""
     if not lines or position.sender in (None, "seat"):
         return lines
@@ -78,7 +71,7 @@ def _attributed(lines: list[str], position: Position) -> list[str]:
     return [f"# Time is up. {result}", sent]
 
 
-def _provenance(start: Position, verdict: Verdict) -> list[str]:
+def _provenance(start: audit.Position, verdict: audit.Verdict) -> list[str]:
     if verdict.game_id is None:
         return []
     return [
@@ -88,7 +81,7 @@ def _provenance(start: Position, verdict: Verdict) -> list[str]:
     ]
 
 
-def _move(position: Position, verdict: Verdict) -> dict[str, Any]:
+def _move(position: audit.Position, verdict: audit.Verdict) -> dict[str, Any]:
     game, seat, action = position.game, position.seat, position.action
     values = [
         *[verdict.game_id, verdict.number, game.ruleset.name, position.number],
@@ -100,7 +93,7 @@ def _move(position: Position, verdict: Verdict) -> dict[str, Any]:
     return dict(zip(_MOVE_FIELDS, values, strict=True))
 
 
-def _write_json_lines(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
+def _write_json_lines(game: audit.RecordedGame, verdict: audit.Verdict) -> Iterator[bytes]:
     positions = list(game.positions(verdict))
     has_table = clocks_and_seats.has_table(positions)
     renderer = renderer_for(positions[0].game.ruleset, verdict.players)
@@ -127,10 +120,10 @@ def _write_json_lines(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
         yield json.dumps(line).encode() + b"\n"
 
 
-def _write_csv(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
+def _write_csv(game: audit.RecordedGame, verdict: audit.Verdict) -> Iterator[bytes]:
     for position in game.positions(verdict):
         scores = position.game.table.scores
-        lines = event_lines(position.game, position.events, scores)
+        lines = audit.event_lines(position.game, position.events, scores)
         chances = lines if position.action is None else lines[1:]
         yield csv_row([*_move(position, verdict).values(), "; ".join(chances), *scores])
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Final
 
-from tablewright.facade.recorded_games import RecordedGame, Verdict
+from tablewright.facade.audit import RecordedGame, Verdict
 from tablewright_replay.audit.report import game_label
 from tablewright_replay.output.spreadsheet import csv_row, inert
 from tablewright_replay.output.times import moment_of

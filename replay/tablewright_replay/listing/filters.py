@@ -8,8 +8,8 @@ from typing import Final
 
 import click
 
+from tablewright.facade.audit import RecordedGame
 from tablewright.facade.commands import Command
-from tablewright.facade.recorded_games import RecordedGame
 from tablewright.facade.rules import Refusal, find_ruleset, latest_rulesets, quote, typed_name_key
 from tablewright_replay.listing.summary import CANNOT_JUDGE, Summary, summarise
 from tablewright_replay.sources.walk import Walk

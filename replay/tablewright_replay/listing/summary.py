@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Final
 
-from tablewright.facade.recorded_games import Outline, RecordedGame, SheetGame, SignedGame, Trust
+from tablewright.facade.audit import Outline, RecordedGame, SheetGame, SignedGame, Trust
 from tablewright.facade.rules import is_installed
 from tablewright.v1.game_pb2 import Ending
 from tablewright_replay.output.times import iso_time, moment_of

@@ -2,24 +2,16 @@
 
 from typing import Any
 
-from tablewright.facade.recorded_games import Position
-from tablewright.facade.rules import (
-    COME_BACK,
-    Action,
-    GiveTime,
-    Outage,
-    Ruleset,
-    TableAction,
-    format_action,
-)
+from tablewright.facade import rules
+from tablewright.facade.audit import Position
 
 
-def action_text(ruleset: Ruleset[Any], action: Action) -> str:
-    if isinstance(action, GiveTime | Outage):
+def action_text(ruleset: rules.Ruleset[Any], action: rules.Action) -> str:
+    if isinstance(action, rules.GiveTime | rules.Outage):
         return f"{action.kind} {action.time_ms}"
-    if isinstance(action, TableAction):
-        return "return" if action is COME_BACK else action.kind
-    return format_action(ruleset, action)
+    if isinstance(action, rules.TableAction):
+        return "return" if action is rules.COME_BACK else action.kind
+    return rules.format_action(ruleset, action)
 
 
 def table_fields(position: Position) -> dict[str, Any]:

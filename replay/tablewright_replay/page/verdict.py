@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from tablewright.facade.audit import Verdict
 from tablewright.facade.commands import counted
-from tablewright.facade.recorded_games import Verdict
 from tablewright_replay.audit.report import host_sentences
 from tablewright_replay.renderers.wording import listed, player
 

@@ -8,14 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import Final, NamedTuple
 
-from tablewright.facade.rules import (
-    MAX_ACTION_LENGTH,
-    Refusal,
-    parse_action,
-    plain_suits,
-    plain_verb,
-    split_words,
-)
+from tablewright.facade import rules
 from tablewright.v1.referee_pb2 import LegalAction
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
@@ -51,16 +44,16 @@ class Prompter(ABC):
         A short form that cannot be used raises a Refusal. Other text is left for the server to refuse.
         """
         text = self._renderer.complete(typed, self._legal_texts)
-        if len(text) > MAX_ACTION_LENGTH or self._is_notation(text):
+        if len(text) > rules.MAX_ACTION_LENGTH or self._is_notation(text):
             return text
-        words = " ".join(word.text for word in split_words(typed)).split()
+        words = " ".join(word.text for word in rules.split_words(typed)).split()
         return (words and self._expand(words, scene)) or text
 
     def is_move(self, typed: str) -> bool:
         """Whether it starts with one of the game's verbs, or only leaves that out."""
         ruleset = self._renderer.ruleset
         verb, *words = self._renderer.complete(typed, self._legal_texts).lower().split()
-        return plain_verb(ruleset, verb, words)[0] in ruleset.notation.action_verbs
+        return rules.plain_verb(ruleset, verb, words)[0] in ruleset.notation.action_verbs
 
     def listing(self, scene: Scene, words: list[str]) -> Iterable[Listed]:
         """The legal moves, or only those with these words."""
@@ -77,8 +70,8 @@ class Prompter(ABC):
 
     def _is_notation(self, text: str) -> bool:
         try:
-            parse_action(self._renderer.ruleset, text)
-        except Refusal:
+            rules.parse_action(self._renderer.ruleset, text)
+        except rules.Refusal:
             return False
         return True
 
@@ -103,4 +96,4 @@ def prompter_for(renderer: Renderer, legal: Callable[[int], list[LegalAction]]) 
 
 
 def _spelt_plainly(word: str) -> str:
-    return plain_suits(word).replace("10", "T")
+    return rules.plain_suits(word).replace("10", "T")

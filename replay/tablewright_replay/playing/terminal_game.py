@@ -17,14 +17,7 @@ from tablewright.v1.game_pb2 import Action
 from tablewright.v1.log_pb2 import SENDER_BOT
 from tablewright.v1.referee_pb2 import Update
 from tablewright.v1.table_pb2 import BOT_LEVEL_STRONG, ON_TIMEOUT_FORFEIT
-from tablewright_client import (
-    Client,
-    Game,
-    IllegalAction,
-    InvalidRequest,
-    ServerFault,
-    StaleState,
-)
+from tablewright_client import Client, Game, IllegalAction, InvalidRequest, ServerFault, StaleState
 from tablewright_client._tables import COME_BACK, LEAVE, PAUSE, RESUME, give_time
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.terminal import safe

@@ -10,13 +10,7 @@ from typing import Any
 import click
 
 from tablewright.facade.commands import FILE, read_first_api_key, setting
-from tablewright_client import (
-    Client,
-    TablewrightError,
-    Tls,
-    Unauthenticated,
-    Unavailable,
-)
+from tablewright_client import Client, TablewrightError, Tls, Unauthenticated, Unavailable
 from tablewright_client._channel import DEFAULT_ADDRESS
 from tablewright_replay.errors import BadInput
 

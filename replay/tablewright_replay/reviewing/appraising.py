@@ -2,18 +2,7 @@
 
 from typing import NamedTuple
 
-from tablewright.facade.rules import (
-    NO_SEED,
-    Action,
-    Game,
-    Refusal,
-    appraise,
-    format_action,
-    parse_action,
-    read_state,
-    solve,
-    write_state,
-)
+from tablewright.facade import rules
 from tablewright.v1.game_pb2 import OpenState
 
 
@@ -37,33 +26,35 @@ class Answer(NamedTuple):
     hindsight: Hindsight | None
 
 
-def question_of(before: Game, action: Action, wants_hindsight: bool) -> Question:
+def question_of(before: rules.Game, action: rules.Action, wants_hindsight: bool) -> Question:
     game = before.copy()
-    game.chance = NO_SEED  # No judgement may rest on the cards to come.
-    return Question(write_state(game), format_action(game.ruleset, action), wants_hindsight)
+    game.chance = rules.NO_SEED  # No judgement may rest on the cards to come.
+    return Question(
+        rules.write_state(game), rules.format_action(game.ruleset, action), wants_hindsight
+    )
 
 
 def answer_to(question: Question) -> Answer | None:
     """None for a forced move."""
-    game = read_state(OpenState.FromString(question.state))
+    game = rules.read_state(OpenState.FromString(question.state))
     if len(game.legal_actions(None, 2)) == 1:
         return None
-    action = parse_action(game.ruleset, question.action)
-    appraisals = appraise(game, action)
+    action = rules.parse_action(game.ruleset, question.action)
+    appraisals = rules.appraise(game, action)
     best, own = appraisals[0], next(each for each in appraisals if each.action == action)
     return Answer(
-        format_action(game.ruleset, best.action),
+        rules.format_action(game.ruleset, best.action),
         best.worth - own.worth,
         own.error,
         _hindsight(game, action) if question.wants_hindsight else None,
     )
 
 
-def _hindsight(game: Game, action: Action) -> Hindsight | None:
+def _hindsight(game: rules.Game, action: rules.Action) -> Hindsight | None:
     try:
-        tricks = dict(solve(game))
-    except Refusal:  # The solver is not for this game, table or phase.
+        tricks = dict(rules.solve(game))
+    except rules.Refusal:  # The solver is not for this game, table or phase.
         return None
     most = max(tricks.values())
-    best = [format_action(game.ruleset, each) for each in tricks if tricks[each] == most]
+    best = [rules.format_action(game.ruleset, each) for each in tricks if tricks[each] == most]
     return Hindsight(most - tricks[action], best)

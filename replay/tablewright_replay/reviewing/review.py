@@ -3,18 +3,12 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tablewright.facade.recorded_games import Position
+from tablewright.facade.audit import Position
 from tablewright.facade.rules import ABORT, RESIGN, Action, Game, Viewer, parse_action
 from tablewright_replay.errors import BadInput
 from tablewright_replay.jobs import share_out
 from tablewright_replay.renderers.wording import BOT_SEAT
-from tablewright_replay.reviewing.appraising import (
-    Answer,
-    Hindsight,
-    Question,
-    answer_to,
-    question_of,
-)
+from tablewright_replay.reviewing import appraising
 from tablewright_replay.reviewing.grades import Grade, Grading, Ungraded, grading_of
 from tablewright_replay.reviewing.known_cards import Knowledge
 from tablewright_replay.viewing import clocks_and_seats
@@ -47,7 +41,7 @@ class Decision(Move):
     seat: int
     grading: Grading
     best: Action
-    hindsight: Hindsight | None
+    hindsight: appraising.Hindsight | None
 
     @property
     def is_unlucky(self) -> bool:
@@ -79,15 +73,15 @@ class Review:
             if after.is_move and viewer.seat in (None, after.seat)
         ]
         plans = [_plan(move, knowledge) for move in moves]
-        questions = [plan for plan in plans if isinstance(plan, Question)]
-        answers = iter(share_out(answer_to, questions, jobs, "moves"))
+        questions = [plan for plan in plans if isinstance(plan, appraising.Question)]
+        answers = iter(share_out(appraising.answer_to, questions, jobs, "moves"))
         self.moves = [
-            self._judged(move, next(answers)) if isinstance(plan, Question) else plan
+            self._judged(move, next(answers)) if isinstance(plan, appraising.Question) else plan
             for move, plan in zip(moves, plans, strict=True)
         ]
         self.decisions = [move for move in self.moves if isinstance(move, Decision)]
 
-    def _judged(self, move: Move, answer: Answer | None) -> Decision | UngradedMove:
+    def _judged(self, move: Move, answer: appraising.Answer | None) -> Decision | UngradedMove:
         if answer is None:
             return UngradedMove(move.before, move.after, Ungraded.FORCED)
         game, made = move.game, move.after.action
@@ -98,10 +92,10 @@ class Review:
         return Decision(move.before, move.after, seat, grading, best, answer.hindsight)
 
 
-def _plan(move: Move, knowledge: Knowledge) -> Question | UngradedMove:
+def _plan(move: Move, knowledge: Knowledge) -> appraising.Question | UngradedMove:
     action, number = move.after.action, move.before.number
     if action is None or action is RESIGN or action is ABORT:
         return UngradedMove(move.before, move.after, Ungraded.ENDING)
     if not knowledge.has_hand(number, move.game.check_turn(None)):
         return UngradedMove(move.before, move.after, Ungraded.UNKNOWN_CARDS)
-    return question_of(move.game, action, knowledge.has_every_card(number))
+    return appraising.question_of(move.game, action, knowledge.has_every_card(number))

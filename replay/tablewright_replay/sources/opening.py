@@ -8,17 +8,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, Final
 
+from tablewright.facade import audit
 from tablewright.facade.commands import NotText, decode, unchecked_text
-from tablewright.facade.recorded_games import (
-    MAGIC,
-    NO_LOG,
-    LogSource,
-    SheetSource,
-    Source,
-    is_postgres,
-    json_lines,
-    open_log,
-)
 from tablewright_replay.errors import BadInput
 from tablewright_replay.sources.records import RecordSource
 
@@ -34,66 +25,70 @@ _OTHER_FORMATS: Final = {
 
 
 @contextmanager
-def open_source(location: str) -> Iterator[Source]:
+def open_source(location: str) -> Iterator[audit.Source]:
     """A file, a pipe, `-` for standard input, or a PostgreSQL URL. Nothing is changed or created."""
     with ExitStack() as stack:
         try:
             source = _open(location, stack)
         except FileNotFoundError:
-            hint = " `--log none` keeps no games." if location == NO_LOG else ""
+            hint = " `--log none` keeps no games." if location == audit.NO_LOG else ""
             raise BadInput(f"There is no file {location}.{hint}") from None
         except OSError as error:
             raise BadInput(f"Cannot read {location}: {error.strerror}.") from None
         yield source
 
 
-def _open(location: str, stack: ExitStack) -> Source:
-    if is_postgres(location):
-        store = stack.enter_context(open_log(location, writable=False))
-        return LogSource(store.location, location, store)
+def _open(location: str, stack: ExitStack) -> audit.Source:
+    if audit.is_postgres(location):
+        store = stack.enter_context(audit.open_log(location, writable=False))
+        return audit.LogSource(store.location, location, store)
     path = Path(location)
     if location == "-":
+        if sys.stdin.closed:
+            raise BadInput("Standard input can be read only once.")
         return _open_file("standard input", sys.stdin.buffer, None, stack)
     file = stack.enter_context(path.open("rb"))
     return _open_file(location, file, path if path.is_file() else None, stack)
 
 
-def _open_file(name: str, file: BinaryIO, path: Path | None, stack: ExitStack) -> Source:
+def _open_file(name: str, raw: Any, path: Path | None, stack: ExitStack) -> audit.Source:
     """`path` is None for a pipe."""
-    head = file.read(_HEAD_BYTES)
+    file = io.BufferedReader(raw, _HEAD_BYTES)  # A pipe cannot be rewound, but this can look ahead.
+    head = file.peek()
     if not head:
         raise BadInput(f"{name} is empty.")
-    if head.startswith(MAGIC):
+    if head.startswith(audit.MAGIC):
         if path is None:
-            path = _save_piped_log(name, head, file, stack)
+            path = _save_piped_log(name, file, stack)
         else:
             file.close()  # Closing it later would drop SQLite's locks on the file.
-        store = stack.enter_context(open_log(str(path), writable=False))
-        return LogSource(name, str(path.resolve()), store)
+        store = stack.enter_context(audit.open_log(str(path), writable=False))
+        return audit.LogSource(name, str(path.resolve()), store)
     text = unchecked_text(io.BytesIO(head), head).read().lstrip()
     if _is_record(text):
-        return RecordSource(name, unchecked_text(io.BufferedReader(_Rejoined(head, file)), head))
+        return RecordSource(name, unchecked_text(file, head))
     if text.startswith("{"):
         for other, description in _OTHER_FORMATS.items():
             if f'"{other}"' in text:
                 raise BadInput(f"{name} holds no game: it is {description}.")
-    return _read_sheet(name, head, file, path)
+    return _read_sheet(name, file, path)
 
 
 def _is_record(head: str) -> bool:
     """Even one that is wrapped in other text, so that the error can say so."""
     lines = [head, *head.split("\n")]
     return any(
-        line.lstrip("[ \t").startswith("{") and f'"{json_lines.FORMAT}"' in line for line in lines
+        line.lstrip("[ \t").startswith("{") and f'"{audit.json_lines.FORMAT}"' in line
+        for line in lines
     )
 
 
-def _read_sheet(name: str, head: bytes, file: BinaryIO, path: Path | None) -> SheetSource:
+def _read_sheet(name: str, file: BinaryIO, path: Path | None) -> audit.SheetSource:
     if path is None or path.stat().st_size <= MAX_SHEET_BYTES:
-        data = head + file.read(MAX_SHEET_BYTES + 1 - len(head))
+        data = file.read(MAX_SHEET_BYTES + 1)
         if len(data) <= MAX_SHEET_BYTES:
             try:
-                return SheetSource(name, decode(data))
+                return audit.SheetSource(name, decode(data))
             except NotText as error:
                 raise BadInput(f"Cannot read {name} as a sheet, record or log: {error}.") from None
     raise BadInput(
@@ -101,29 +96,12 @@ def _read_sheet(name: str, head: bytes, file: BinaryIO, path: Path | None) -> Sh
     )
 
 
-def _save_piped_log(name: str, head: bytes, file: BinaryIO, stack: ExitStack) -> Path:
+def _save_piped_log(name: str, file: BinaryIO, stack: ExitStack) -> Path:
     """SQLite cannot read a pipe."""
     path = Path(stack.enter_context(tempfile.TemporaryDirectory()), "piped.sqlite")
     with path.open("wb") as copy:
-        copy.write(head)
         while block := file.read(2**20):
             if copy.tell() + len(block) > MAX_PIPED_LOG_BYTES:
                 raise BadInput(f"{name} is too large a log for a pipe. Give its path instead.")
             copy.write(block)
     return path
-
-
-class _Rejoined(io.RawIOBase):
-    """A file with its first bytes put back, since a pipe cannot be rewound."""
-
-    def __init__(self, head: bytes, rest: BinaryIO) -> None:
-        self._head = io.BytesIO(head)
-        self._rest = rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from tablewright.facade.recorded_games import RecordedGame, Source
+from tablewright.facade.audit import RecordedGame, Source
 from tablewright.facade.rules import quote
 from tablewright_replay.errors import BadInput
 from tablewright_replay.sources.opening import open_source

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Final, TextIO
 
-from tablewright.facade.commands import NotText, checked
-from tablewright.facade.recorded_games import (
+from tablewright.facade.audit import (
     MAX_ENTRIES,
     Claim,
     Link,
@@ -13,6 +12,7 @@ from tablewright.facade.recorded_games import (
     is_id_of,
     json_lines,
 )
+from tablewright.facade.commands import NotText, checked
 from tablewright_replay.errors import BadInput
 from tablewright_replay.sources import json_fields
 

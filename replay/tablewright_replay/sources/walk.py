@@ -8,14 +8,8 @@ from typing import Self
 from rich.console import Console
 from rich.progress import Progress
 
+from tablewright.facade.audit import LogFinding, LogSource, LogUnavailable, RecordedGame, Source
 from tablewright.facade.commands import LogError
-from tablewright.facade.recorded_games import (
-    LogFinding,
-    LogSource,
-    LogUnavailable,
-    RecordedGame,
-    Source,
-)
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.progress import progress_bar
 from tablewright_replay.output.terminal import open_console, safe

@@ -1,6 +1,6 @@
 """What a recorded game's entries say of its clock and its seats."""
 
-from tablewright.facade.recorded_games import Position
+from tablewright.facade.audit import Position
 from tablewright.facade.rules import TableAction
 from tablewright.v1.table_pb2 import BotLevel
 from tablewright_replay.renderers import table_news

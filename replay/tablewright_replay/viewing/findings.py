@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Final
 
-from tablewright.facade.recorded_games import Finding, Verdict
+from tablewright.facade.audit import Finding, Verdict
 from tablewright.facade.rules import SPECTATOR, Viewer
 from tablewright_replay.viewing.recording import Recording
 

@@ -3,18 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from tablewright.facade.recorded_games import Position, Verdict
-from tablewright.facade.rules import (
-    ALL_SEEING,
-    SPECTATOR,
-    Event,
-    Roster,
-    Viewer,
-    changed_rules,
-    quote,
-    write_event,
-    write_view,
-)
+from tablewright.facade import rules
+from tablewright.facade.audit import Position, Verdict
 from tablewright.v1 import game_pb2
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.times import moment_of
@@ -37,8 +27,10 @@ class Recording:
         self.names = game.names()
         self.renderer = renderer_for(game.ruleset, self.names)
         self.sides = len(game.table.scores)
-        insiders = [] if is_public else [ALL_SEEING, *map(Viewer, range(len(self.names)))]
-        self.viewers = [*insiders, SPECTATOR]
+        insiders = (
+            [] if is_public else [rules.ALL_SEEING, *map(rules.Viewer, range(len(self.names)))]
+        )
+        self.viewers = [*insiders, rules.SPECTATOR]
         self.last_move = positions[-1].game.position
         self.has_table = clocks_and_seats.has_table(positions)
         self.stand_ins = {
@@ -55,19 +47,19 @@ class Recording:
         """The one that this move led to."""
         return bisect_left(self.positions, move, key=lambda position: position.game.position)
 
-    def viewer_called(self, text: str) -> Viewer:
+    def viewer_called(self, text: str) -> rules.Viewer:
         """A seat, by name or, if no player has that name, by number."""
         numbers = range(len(self.names))
-        seats = Roster(self.names).seats_called(text) or [
+        seats = rules.Roster(self.names).seats_called(text) or [
             seat for seat in numbers if str(seat) == text
         ]
         if len(seats) != 1:
-            known = ", ".join(f"{seat} {quote(self.names[seat])}" for seat in numbers)
+            known = ", ".join(f"{seat} {rules.quote(self.names[seat])}" for seat in numbers)
             how_many = "more than one" if seats else "no"
-            raise BadInput(f"There is {how_many} seat {quote(text)}. The seats are {known}.")
+            raise BadInput(f"There is {how_many} seat {rules.quote(text)}. The seats are {known}.")
         return next(viewer for viewer in self.viewers if viewer.seat == seats[0])
 
-    def title_of(self, viewer: Viewer) -> str:
+    def title_of(self, viewer: rules.Viewer) -> str:
         if viewer.sees_all:
             return "All hands"
         return "A spectator's view" if viewer.seat is None else f"{self.names[viewer.seat]}'s view"
@@ -75,14 +67,16 @@ class Recording:
     def facts(self) -> list[tuple[str, str]]:
         """What was fixed at the start, apart from the players. The labels are users' text."""
         facts = [("game", self.verdict.game_id)] if self.verdict.game_id else []
-        rules = changed_rules(self.positions[0].game)
-        facts += [(f"rule {name}", value) for name, value in rules.items()]
+        changed = rules.changed_rules(self.positions[0].game)
+        facts += [(f"rule {name}", value) for name, value in changed.items()]
         facts += clocks_and_seats.setup_facts(self.positions[0])
         return facts + [
             (f"label {name}", text) for name, text in sorted(self.verdict.labels.items())
         ]
 
-    def moves(self, viewer: Viewer, only: int | None = None) -> Iterator[tuple[Scene, list[Scene]]]:
+    def moves(
+        self, viewer: rules.Viewer, only: int | None = None
+    ) -> Iterator[tuple[Scene, list[Scene]]]:
         """Each position's scene, and its parts: more than one where a move clears the table.
 
         With `only`, just the positions of that move, and of the table actions that follow it.
@@ -96,19 +90,19 @@ class Recording:
             yield scene, self.renderer.split(before, scene)
             before = scene
 
-    def scenes(self, viewer: Viewer, only: int | None = None) -> Iterator[Scene]:
+    def scenes(self, viewer: rules.Viewer, only: int | None = None) -> Iterator[Scene]:
         return (part for _, parts in self.moves(viewer, only) for part in parts)
 
-    def scene(self, position: Position, viewer: Viewer) -> Scene:
+    def scene(self, position: Position, viewer: rules.Viewer) -> Scene:
         game, sender = position.game, clocks_and_seats.sender_of(position)
         before = self.positions[position.number - 1] if position.number else None
         # A seat reads a note only in the record, once the game is over.
         has_note = sender and position.note and (viewer.sees_all or self.verdict.finished)
-        viewer = Viewer(viewer.seat, viewer.sees_all or game.outcome is not None)
+        viewer = rules.Viewer(viewer.seat, viewer.sees_all or game.outcome is not None)
         scene = Scene(
             position.number,
             game.position,
-            game_pb2.View.FromString(write_view(game, viewer)),
+            game_pb2.View.FromString(rules.write_view(game, viewer)),
             [self._message(event, viewer) for event in position.events],
             game.table.scores,
             game.turn(),
@@ -124,7 +118,7 @@ class Recording:
         deal = self.partial_deals[position.number]
         return scene if deal is None else self.renderer.conceal(scene, self._message(deal, viewer))
 
-    def _partial_deals(self) -> Iterator[Event | None]:
+    def _partial_deals(self) -> Iterator[rules.Event | None]:
         partial = None
         for position in self.positions:
             if (start := self.ruleset.notation.start_of_deal(position.events)) is not None:
@@ -132,7 +126,7 @@ class Recording:
                 partial = None if known == position.events[start] else known
             yield partial
 
-    def _message(self, event: Event, viewer: Viewer) -> game_pb2.Event:
+    def _message(self, event: rules.Event, viewer: rules.Viewer) -> game_pb2.Event:
         return game_pb2.Event.FromString(
-            write_event(self.ruleset, self.ruleset.notation.as_known(event), viewer)
+            rules.write_event(self.ruleset, self.ruleset.notation.as_known(event), viewer)
         )

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
 from tablewright.audit.claim import Claim
@@ -32,7 +33,8 @@ class LogGame(SignedGame):
         verdict.is_live = not (self.claim.finished or verdict.finished)
         return verdict
 
-    def _read_claim(self) -> Claim:
+    @cached_property
+    def claim(self) -> Claim:  # type: ignore[override]
         rows = self.log.store.catalogue.rows_of(self.game_id, MAX_ENTRIES + 1)
         if len(rows.links) > MAX_ENTRIES:
             raise LogUnreadable(f"The game {self.game_id} has over {MAX_ENTRIES:,} entries.")

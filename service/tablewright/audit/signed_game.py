@@ -1,8 +1,6 @@
 """A game of a record or a log."""
 
-from abc import abstractmethod
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Final, NamedTuple
 
 from tablewright.audit.claim import Claim, audit_claim, find_seed
@@ -36,13 +34,7 @@ def outline_of(links: list[Link], is_running: bool) -> Outline | None:
 
 class SignedGame(RecordedGame):
     game_id: str
-
-    @abstractmethod
-    def _read_claim(self) -> Claim: ...
-
-    @cached_property
-    def claim(self) -> Claim:
-        return self._read_claim()
+    claim: Claim
 
     def outline(self) -> Outline | None:
         return outline_of(self.claim.chain, not self.claim.finished)
@@ -79,7 +71,4 @@ class RecordGame(SignedGame):
         self.source = source
         self.number = number
         self.game_id = claim.game_id
-        self._claim = claim
-
-    def _read_claim(self) -> Claim:
-        return self._claim
+        self.claim = claim

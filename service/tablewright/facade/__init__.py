@@ -5,7 +5,7 @@ A command loads only the modules for its own jobs, which is why this file import
 
 - `rules`: any game, through the engine.
 - `pepper`, `ginny_o` and `plugins`: showing one kind of game, and playing it at a prompt.
-- `recorded_games`: logs, sheets and records, and their audit.
+- `audit`: the games in logs, sheets and records, and their verdicts.
 - `commands`: shared options, users' files and wording.
 - `processes`: the process pool and the time limit.
 """

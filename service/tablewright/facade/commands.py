@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+import click
+
 from tablewright.command_line.log_options import (
     Command,
     data_option,
@@ -17,7 +19,7 @@ from tablewright.command_line.text_files import NotText, checked, decode, unchec
 from tablewright.log.errors import LogError
 from tablewright.protected_files import KEYS_FORMAT, check_replaceable
 from tablewright.record.chain import is_game_id
-from tablewright.wording import command_name, counted, either
+from tablewright.wording import counted, either, hint
 
 
 def own_public_keys(data: Path) -> dict[str, bytes]:
@@ -32,4 +34,5 @@ def own_public_keys(data: Path) -> dict[str, bytes]:
     try:
         return read_keys(path, text, "TABLEWRIGHT_KEYS").public_keys()
     except KeysError as error:
-        raise SecretFileError(str(error)) from None
+        click.echo(f"Warning: your own keys vouch for no game. {error}", err=True)
+        return {}

@@ -8,11 +8,7 @@ import click
 
 from tablewright.checks.filing import ids_starting
 from tablewright.command_line.log_options import log_location, log_options
-from tablewright.command_line.server_keys import (
-    keys_options,
-    keys_path,
-    read_keys,
-)
+from tablewright.command_line.server_keys import given_keys, keys_options
 from tablewright.log.errors import LogUnreadable
 from tablewright.log.location import open_log
 from tablewright.log.store import Store
@@ -73,7 +69,7 @@ def abort(
     """
     if game_id == "" or (game_id is None and (as_damaged or not lost_keys)):
         raise click.UsageError("Give the id of a game.")
-    keyring = read_keys(keys_path(data, keys_file, keys), keys)
+    keyring = given_keys(data, keys_file, keys)
     location = log_location(data, log, log_url_file)
     open_log(location, writable=False).close()  # Or a mistyped location would get a new log.
     with open_log(location, writable=True) as store:

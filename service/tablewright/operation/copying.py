@@ -29,9 +29,7 @@ from tablewright.wording import counted
 
 
 class Tally:
-    def __init__(self) -> None:
-        self.games = 0
-        self.running = 0
+    games = running = 0
 
     def add(self, game: StoredGame) -> None:
         self.games += 1

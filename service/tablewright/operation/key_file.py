@@ -8,31 +8,25 @@ from pathlib import Path
 
 from tablewright.command_line.server_keys import read_keys
 from tablewright.protected_files import check_replaceable
-from tablewright.referee.keys.keyring import (
-    Key,
-    Keyring,
-    KeysError,
-    Status,
-    format_keys,
-    new_key,
-    write_secret_file,
-)
+from tablewright.referee.keys import keyring
 
 
-def create_keys(path: Path) -> Key:
-    key = new_key(Status.ACTIVE)
+def create_keys(path: Path) -> keyring.Key:
+    key = keyring.new_key(keyring.Status.ACTIVE)
     if not os.path.lexists(path):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with _naming(path):
             check_replaceable(path)
-            write_secret_file(path, format_keys(Keyring([key])), replace=False)
+            keyring.write_secret_file(
+                path, keyring.format_keys(keyring.Keyring([key])), replace=False
+            )
         if key.key_id in read_keys(path).by_id:
             return key
-    raise KeysError(f"{path} already exists, and was left as it is.")
+    raise keyring.KeysError(f"{path} already exists, and was left as it is.")
 
 
 @contextmanager
-def changing_keys(path: Path) -> Iterator[list[Key]]:
+def changing_keys(path: Path) -> Iterator[list[keyring.Key]]:
     """Change the list in place. Commands take turns, so that none undoes another's change."""
     read_keys(path)  # For its errors, which name the path as it was given.
     path = path.resolve()
@@ -41,17 +35,19 @@ def changing_keys(path: Path) -> Iterator[list[Key]]:
         yield keys
         with _naming(path):
             before = path.stat()
-            write_secret_file(path, format_keys(Keyring(keys)), replace=True)
+            keyring.write_secret_file(
+                path, keyring.format_keys(keyring.Keyring(keys)), replace=True
+            )
             if path.stat().st_uid != before.st_uid:  # Or root would lock the server out.
                 os.chown(path, before.st_uid, before.st_gid)
 
 
-def find_key(keys: list[Key], prefix: str) -> Key:
+def find_key(keys: list[keyring.Key], prefix: str) -> keyring.Key:
     found = [key for key in keys if prefix and key.key_id.startswith(prefix.lower())]
     if len(found) != 1:
         ids = ", ".join(key.key_id for key in found or keys)
         many = "More than one" if found else "No"
-        raise KeysError(f"{many} key's id starts with {prefix[:40]!r}. Choose from: {ids}.")
+        raise keyring.KeysError(f"{many} key's id starts with {prefix[:40]!r}. Choose from: {ids}.")
     return found[0]
 
 
@@ -77,4 +73,4 @@ def _naming(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise KeysError(f"Cannot write {path}: {error.strerror}.") from None
+        raise keyring.KeysError(f"Cannot write {path}: {error.strerror}.") from None

@@ -8,17 +8,17 @@ import click
 from tablewright.audit.trust import format_public_keys
 from tablewright.command_line.log_options import data_option, log_location, log_options
 from tablewright.command_line.server_keys import (
+    given_keys,
     keys_file_option,
     keys_options,
     keys_path,
-    read_keys,
 )
 from tablewright.log.location import open_log
 from tablewright.operation.errors import one_line_errors
 from tablewright.operation.key_file import changing_keys, create_keys, find_key
 from tablewright.referee.keys.keyring import KeysError, Status, new_key
 from tablewright.referee.keys.needed import needed_keys
-from tablewright.wording import command_name, counted
+from tablewright.wording import counted, hint
 
 
 @click.group(
@@ -50,7 +50,7 @@ def init(data: Path, keys_file: Path | None) -> None:
 @one_line_errors()
 def list_(data: Path, keys_file: Path | None, keys: str | None, as_json: bool) -> None:
     """Print each key's id and status, oldest first."""
-    for key in read_keys(keys_path(data, keys_file, keys), keys).by_id.values():
+    for key in given_keys(data, keys_file, keys).by_id.values():
         fields = {"key_id": key.key_id, "status": key.status}
         click.echo(json.dumps(fields) if as_json else "  ".join(fields.values()))
 
@@ -68,8 +68,8 @@ def add(data: Path, keys_file: Path | None) -> None:
     with changing_keys(keys_path(data, keys_file)) as keys:
         keys.append(key)
     click.echo(key.key_id)
-    hint = f"`{command_name()} keys activate {key.key_id}`"
-    click.echo(f"Once every replica has this key, use {hint}.", err=True)
+    command = hint("keys", "activate", key.key_id)
+    click.echo(f"Once every replica has this key, use `{command}`.", err=True)
 
 
 @keys.command(epilog="\b\nExample:\n  tablewright keys activate 3fa8")
@@ -135,5 +135,4 @@ def public(data: Path, keys_file: Path | None, keys: str | None) -> None:
     They come from the key file, so a key that someone has slipped into the log is not among them.
     Nor is a removed one: keep the file from before each removal.
     """
-    keyring = read_keys(keys_path(data, keys_file, keys), keys)
-    click.echo(format_public_keys(keyring.public_keys()), nl=False)
+    click.echo(format_public_keys(given_keys(data, keys_file, keys).public_keys()), nl=False)

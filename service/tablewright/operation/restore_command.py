@@ -9,11 +9,7 @@ import click
 from tablewright.checks.breaks import has_ended
 from tablewright.command_line.log_options import log_location, log_options
 from tablewright.command_line.path_types import LOCATION
-from tablewright.command_line.server_keys import (
-    keys_options,
-    keys_path,
-    read_keys,
-)
+from tablewright.command_line.server_keys import given_keys, keys_options
 from tablewright.log.errors import LogUnreadable
 from tablewright.log.location import NO_LOG, is_postgres, open_log
 from tablewright.log.maintenance import Filling
@@ -60,7 +56,7 @@ def restore(
     Every running game is ended with a signed abort, since its players may have seen later draws.
     A damaged backup is restored too, with a line for each fault and the exit code 1.
     """
-    keyring = read_keys(keys_path(data, keys_file, keys), keys)
+    keyring = given_keys(data, keys_file, keys)
     location = log_location(data, log, log_url_file)
     if location == NO_LOG:
         raise click.UsageError("Give --log a file or a URL to restore into.")

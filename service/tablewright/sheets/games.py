@@ -7,12 +7,7 @@ from typing import Final
 from tablewright.engine.players import MAX_NAME_LENGTH, Roster
 from tablewright.engine.rulesets import find_ruleset, is_built_in, is_installed
 from tablewright.games.table import MAX_PLAYERS
-from tablewright.sheets.headings import (
-    could_be_a_move,
-    has_game_and_header,
-    is_title,
-    notation_in,
-)
+from tablewright.sheets.headings import could_be_a_move, has_game_and_header, is_title, notation_in
 from tablewright.sheets.lines import MAX_WORDS_IN_GAME, SheetLine, as_shown, read_line
 
 _TOO_MANY_WORDS: Final = f"A game has at most {MAX_WORDS_IN_GAME:,} words."

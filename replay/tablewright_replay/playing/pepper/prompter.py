@@ -28,10 +28,7 @@ class PepperPrompter(Prompter):
         return f"Follow suit: play {either([wording.card(parse_card(each)) for each in choices])}."
 
     def forms(self, scene: Scene) -> list[tuple[str, str]]:
-        return [
-            *super().forms(scene),
-            ("3, big, hearts, h", "the same, without `bid` or `trump`"),
-        ]
+        return [*super().forms(scene), ("3, big, hearts, h", "the same, without `bid` or `trump`")]
 
     def _expand(self, words: list[str], scene: Scene) -> str | None:
         """No word fits two verbs, so one out of its phase gets the rules' own refusal."""

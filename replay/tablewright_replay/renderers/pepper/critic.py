@@ -2,16 +2,7 @@
 
 from typing import Final
 
-from tablewright.facade.pepper import (
-    PASS,
-    HandScored,
-    NameTrump,
-    PepperTable,
-    Phase,
-    Play,
-    Speak,
-    tricks_in_hand,
-)
+from tablewright.facade import pepper
 from tablewright.facade.rules import Action, Event, Table, first_of
 from tablewright.v1.pepper_pb2 import PepperView
 from tablewright_replay.renderers.critic import POINTS, WIN_PERCENT, Critic, Scale
@@ -34,21 +25,23 @@ _FOR_THE_WIN: Final = Scale(
 
 class PepperCritic(Critic):
     def scale(self, table: Table) -> Scale:
-        assert isinstance(table, PepperTable)
-        can_end = max(table.scores) + tricks_in_hand(table.players) >= table.rules.target_score
+        assert isinstance(table, pepper.PepperTable)
+        can_end = (
+            max(table.scores) + pepper.tricks_in_hand(table.players) >= table.rules.target_score
+        )
         scale = _FOR_THE_WIN if can_end else _FOR_POINTS
-        if table.phase() is not Phase.AUCTION:
+        if table.phase() is not pepper.Phase.AUCTION:
             return scale
         # A call is judged by a guess at how the others would answer it.
         return scale._replace(doubt=2 * scale.doubt, mistake=1.5 * scale.mistake)
 
     def phrase(self, table: Table, action: Action) -> str:
-        if isinstance(action, Speak):
-            return "pass" if action.bid == PASS else f"bid {call_name(action.bid)}"
-        if isinstance(action, NameTrump):
+        if isinstance(action, pepper.Speak):
+            return "pass" if action.bid == pepper.PASS else f"bid {call_name(action.bid)}"
+        if isinstance(action, pepper.NameTrump):
             return f"name {as_trump(action.trump)}"
-        assert isinstance(action, Play)
-        assert isinstance(table, PepperTable)
+        assert isinstance(action, pepper.Play)
+        assert isinstance(table, pepper.PepperTable)
         follows = table.tricks is not None and table.tricks.current
         return f"{'play' if follows else 'lead'} {card(action.card)}"
 
@@ -58,11 +51,11 @@ class PepperCritic(Critic):
         return f"{player(seat)} held {cards(seating.hand_of(scene, seat))}. {_so_far(view)}"
 
     def is_played_out(self, events: list[Event]) -> bool:
-        return first_of(HandScored, events) is not None
+        return first_of(pepper.HandScored, events) is not None
 
 
 def _so_far(view: PepperView) -> str:
-    bids = [call for call in view.auction if call.bid != PASS]
+    bids = [call for call in view.auction if call.bid != pepper.PASS]
     if not bids:
         return "Nobody had bid."
     told = f"{player(bids[-1].seat)} had bid {call_name(bids[-1].bid)}"

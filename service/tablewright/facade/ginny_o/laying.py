@@ -7,13 +7,7 @@ from typing import Final
 
 from tablewright.facade.ginny_o.typed_line import Tile, TypedLine, unusable
 from tablewright.games.cards import JOKER, card_name
-from tablewright.games.ginny_o.actions import (
-    Play,
-    check_tile_count,
-    find_square,
-    placement_of,
-    play_of,
-)
+from tablewright.games.ginny_o import actions
 from tablewright.games.ginny_o.board import Board
 from tablewright.games.ginny_o.layout import ACROSS, AXES, DOWN, OFF, Axis, Square
 from tablewright.games.ginny_o.melds import LONGEST, MELDS
@@ -26,10 +20,10 @@ _DIRECTIONS: Final = {ACROSS: "across", DOWN: "down"}
 _NAMINGS_SHOWN: Final = 4
 
 
-def play_along(table: GinnyOTable, line: TypedLine) -> Play:
+def play_along(table: GinnyOTable, line: TypedLine) -> actions.Play:
     """A legal play, or else a Refusal that says why there is none, or what is still to be said."""
     start = _square(table.board, line.square)
-    legal: dict[str, tuple[Axis, Play]] = {}
+    legal: dict[str, tuple[Axis, actions.Play]] = {}
     reasons: dict[Axis, str] = {}
     for axis in AXES if line.axis is None else [line.axis]:
         try:
@@ -50,7 +44,7 @@ def play_along(table: GinnyOTable, line: TypedLine) -> Play:
 
 
 def _square(board: Board, name: str) -> Square:
-    layout, found = board.layout, find_square(name)
+    layout, found = board.layout, actions.find_square(name)
     if found is None or found[0] >= layout.height or found[1] >= layout.width:
         last = layout.name(layout.size - 1)
         raise unusable(f"The board has no square {quote(name)}: it runs from a1 to {last}.")
@@ -78,17 +72,17 @@ def _spread(board: Board, tiles: list[Tile], start: Square, axis: Axis) -> dict[
         square = onward[square]
     if not new:
         raise unusable("That is on the board already.")
-    check_tile_count("play", len(new))
+    actions.check_tile_count("play", len(new))
     return new
 
 
-def _legal_plays(table: GinnyOTable, new: dict[Square, Tile]) -> list[Play]:
+def _legal_plays(table: GinnyOTable, new: dict[Square, Tile]) -> list[actions.Play]:
     """One or more. With none, it raises the refusal of the first that was tried."""
     width = table.board.layout.width
     plays, refusals = [], []
     for cards in _namings(table.board, new):
-        play = play_of(
-            [placement_of(*divmod(at, width), cards[at], new[at].is_joker) for at in new]
+        play = actions.play_of(
+            [actions.placement_of(*divmod(at, width), cards[at], new[at].is_joker) for at in new]
         )
         try:
             table.copy().apply(play, [])
@@ -121,7 +115,7 @@ def _namings(board: Board, new: dict[Square, Tile]) -> list[dict[Square, int]]:
     return namings
 
 
-def _ask_for_names(plays: list[Play]) -> str:
+def _ask_for_names(plays: list[actions.Play]) -> str:
     namings = [
         " ".join(f"JK={card_name(each.card)}" for each in play.placements if each.joker)
         for play in plays
