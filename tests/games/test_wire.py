@@ -245,6 +245,12 @@ def test_garbled_bytes_are_refused_or_read_as_the_library_reads_them(data):
         assert (read.key_id, read.scores) == (entry.key_id, entry.scores)
 
 
+@pytest.mark.parametrize("tag", [b"\x10", b"\x30", b"\x50"])
+def test_a_number_of_more_than_64_bits_is_refused(tag):
+    with pytest.raises(DecodeError, match="too large"):
+        readers.Entry(tag + b"\xff" * 9 + b"\x7f")
+
+
 def test_a_state_whose_position_cannot_go_up_is_refused():
     state = OpenState.FromString(write_state(deal("pepper", 4, 1).game))
     state.position = 2**31 - 1

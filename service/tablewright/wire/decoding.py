@@ -116,7 +116,7 @@ class Decoder:
             self._at += 1
             return first
         value = self._varint()
-        if not -INT32_LIMIT <= value < INT32_LIMIT and value >> bits - 1 not in (0, -1):
+        if not -INT32_LIMIT <= value < INT32_LIMIT and value >> int(bits) - 1 not in (0, -1):
             raise DecodeError("A number is too large for its field.")
         return value
 

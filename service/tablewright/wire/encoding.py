@@ -35,7 +35,7 @@ def _pair(first: i64, second: i64) -> bytes:
 
 
 def _checked(value: int, bits: i64) -> int:
-    if not -INT32_LIMIT <= value < INT32_LIMIT and value >> bits - 1 not in (0, -1):
+    if not -INT32_LIMIT <= value < INT32_LIMIT and value >> int(bits) - 1 not in (0, -1):
         raise ValueError(f"{value} does not fit in a field of {bits} bits")
     return value
 
