@@ -16,7 +16,6 @@ from typing import Final, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tablewright.games.chance import Stream
 from tablewright.games.ginny_o.ruleset import GinnyO
 from tablewright.games.ginny_o.strong.candidates import Candidates
 from tablewright.games.ginny_o.strong.draws import BATCH
@@ -31,6 +30,7 @@ from tablewright.games.ginny_o.strong.valuation import (
 from tablewright.games.ginny_o.strong.weights import BOX_SIZES, MORE_PLAYERS, TWO_PLAYERS
 from tablewright.games.ginny_o.table import GinnyOTable
 from tablewright.games.ginny_o.view import read_view, write_view
+from tablewright.games.stream import Stream
 from tablewright.games.table import Viewer
 from tablewright.v1.ginny_o_pb2 import GinnyOView
 

@@ -7,7 +7,6 @@ It plays with two sides only.
 from functools import lru_cache
 
 from tablewright.games.cards import mask_of
-from tablewright.games.chance import Stream
 from tablewright.games.pepper.actions import NAME_TRUMP, PLAY, SPEAK
 from tablewright.games.pepper.auction import BIG_PEPPER, PASS
 from tablewright.games.pepper.hidden_cards import place
@@ -17,6 +16,7 @@ from tablewright.games.pepper.solver import Solver, solve
 from tablewright.games.pepper.table_rules import tricks_in_hand
 from tablewright.games.pepper.tricks import TRUMPS
 from tablewright.games.pepper.view import read_view
+from tablewright.games.stream import Stream
 
 SAMPLES = 16
 # A bid must be expected to gain this many points. The solver flatters a declarer, and with no margin

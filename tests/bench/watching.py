@@ -10,7 +10,6 @@ from tablewright.log.location import open_log
 from tablewright.log.values import StoredGame, new_identity
 from tablewright.match.match import Match
 from tablewright.record.snapshots import INTERVAL
-from tablewright.referee.keys.keyring import load_keys
 from tablewright.referee.keys.roles import SPECTATOR
 from tablewright.referee.keys.signing import now_ms, sign_creation
 from tablewright.referee.keys.tokens import issue_token
@@ -142,7 +141,7 @@ async def idle_watchers(folder, postgres, keys, watchers, seconds):
     All that the server asks counts, its health checks too. The yardstick is polling: the same `heads`
     query for the same games, ten times a second. That is timed in this run, once the server has stopped.
     """
-    location, key = postgres.new_database(), load_keys(keys).active
+    location, key = postgres.new_database()(keys).active
     game_ids = _fill_with_running_games(location, key, watchers)
     postgres.execute("VACUUM ANALYZE", location)  # Or autovacuum would do it during the count.
     with Server(

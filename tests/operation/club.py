@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from tablewright.cli import main
+from tablewright.command_line.server_keys import read_keys
 from tablewright.engine.chance import ByDeal
 from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
@@ -15,7 +16,6 @@ from tablewright.engine.setups import setup_of
 from tablewright.log.location import open_log
 from tablewright.log.values import StoredGame
 from tablewright.match.match import Deed, new_match
-from tablewright.referee.keys.keyring import load_keys
 from tablewright.referee.keys.needed import adopt_keys
 from tablewright.referee.keys.signing import now_ms, sign_creation, sign_deed
 from tablewright.v1 import referee_pb2 as pb
@@ -55,7 +55,7 @@ class Club:
         return Server(self.folder, "--log", self.log, "--keys-file", self.keys_file, *arguments)
 
     def keyring(self):
-        return load_keys(self.keys_file)
+        return read_keys(self.keys_file)
 
     def rotate(self):
         """Return the new key."""

@@ -12,9 +12,9 @@ from tablewright.engine.chance import Scripted
 from tablewright.engine.game import ABORT, RESIGN
 from tablewright.engine.open_state import read_state, write_state
 from tablewright.engine.views import viewer_at, write_events, write_outcome, write_view
-from tablewright.games.chance import Stream
 from tablewright.games.plugins.data import read_data, write_data
 from tablewright.games.refusal import Reason
+from tablewright.games.stream import Stream
 from tablewright.games.table import ALL_SEEING, SPECTATOR, Viewer
 from tablewright.plugin import Deal, Illegal
 from tablewright.sheets.open_start import start_from_sheet

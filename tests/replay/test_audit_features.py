@@ -6,7 +6,7 @@ import pytest
 
 from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
-from tablewright.games.chance import Stream
+from tablewright.games.stream import Stream
 from tests.compatibility.pebbles import ENTRY_POINT, PEBBLES, Pebbles
 from tests.plugins.installing import in_this_process, install
 from tests.programs import ROOT

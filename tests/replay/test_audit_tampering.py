@@ -6,7 +6,7 @@ import pytest
 
 from tablewright.engine.chance import ByMove
 from tablewright.games.cards import card_name
-from tablewright.games.chance import Stream
+from tablewright.games.stream import Stream
 from tablewright.record.chain import Link
 from tablewright.v1 import cards_pb2, game_pb2
 from tablewright.v1.log_pb2 import SENDER_HOST, SENDER_OPERATOR, SENDER_SEAT, Entry

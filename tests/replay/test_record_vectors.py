@@ -16,8 +16,8 @@ from tablewright.engine.chance import ByDeal, ByMove
 from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.games.cards import card_names, cards_in
-from tablewright.games.chance import Stream
 from tablewright.games.refusal import Refusal
+from tablewright.games.stream import Stream
 from tablewright.match.match import BY_CLOCK, Deed
 from tablewright.match.table_actions import read_any_action
 from tablewright.record.entries import match_from

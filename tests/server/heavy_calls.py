@@ -2,9 +2,9 @@
 
 import secrets
 
+from tablewright.command_line.server_keys import read_keys
 from tablewright.engine.game import RESIGN
 from tablewright.log.location import open_log
-from tablewright.referee.keys.keyring import load_keys
 from tablewright.sheets.writer import event_lines
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.cards_pb2 import CARD_JOKER
@@ -32,7 +32,7 @@ def long_game(server, entries):
     table = Table(server, **fields)
     moves = _reckless_moves(deal("pepper", 4, "long", **_ENDLESS).game, entries - 2)
     actions = [*[action for action, _ in moves], RESIGN]
-    key = load_keys(server.data / "keys.json").active
+    key = read_keys(server.data / "keys.json").active
     with open_log(str(server.log), writable=True) as log:
         game = signed_game(key, table.id, "pepper", 4, "long", actions, **_ENDLESS)
         assert log.maintenance.refile(*game, entries_read=1)

@@ -3,9 +3,9 @@
 import grpc
 import pytest
 
+from tablewright.command_line.server_keys import read_keys
 from tablewright.log.location import open_log
 from tablewright.log.values import Append
-from tablewright.referee.keys.keyring import load_keys
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.errors_pb2 import REASON_LIMIT_EXCEEDED
 from tablewright.v1.game_pb2 import ENDING_ABORTED, ENDING_RESIGNED
@@ -150,7 +150,7 @@ def test_no_state_is_sealed_from_an_entry_that_needs_an_unknown_feature(server):
         query(server, "DELETE FROM entries WHERE game_id = ? AND position = 1", table.id)
         entry = entry_of(last)
         entry.needs.append("teleport")
-        key = load_keys(server.data / "keys.json").active
+        key = read_keys(server.data / "keys.json").active
         assert store.append([Append(signed(entry, key), first.hash(), False)]) == [True]
     request = pb.GetGameRequest(game_id=table.id, token=table.mover)
     assert refusal(server.stub.GetGame, request) == "INVALID_ARGUMENT UNKNOWN_RULESET"

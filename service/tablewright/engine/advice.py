@@ -9,9 +9,9 @@ from tablewright.engine.game import ABORT, RESIGN, Game
 from tablewright.engine.rulesets import ruleset_of_view
 from tablewright.engine.views import write_view
 from tablewright.games.appraisal import Appraisal
-from tablewright.games.chance import Stream
 from tablewright.games.refusal import Reason, Refusal, nothing_hidden, quote
 from tablewright.games.ruleset import Ruleset
+from tablewright.games.stream import Stream
 from tablewright.games.table import Action, Viewer
 from tablewright.v1.game_pb2 import Event, View
 from tablewright.v1.table_pb2 import BOT_LEVEL_STRONG, BotLevel

@@ -8,8 +8,8 @@ import secrets
 from hashlib import sha256
 from typing import Final
 
-from tablewright.games.chance import Stream
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.stream import Stream
 from tablewright.games.table import Event, Table
 from tablewright.games.value import Value
 

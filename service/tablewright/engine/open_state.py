@@ -19,8 +19,6 @@ from tablewright.wire import readers, writers
 
 MAX_SCRIPT_EVENTS: Final = 2000
 
-_LAST_POSITION: Final = 2**31 - 1
-"""The most that the field holds, so no action could follow."""
 _GAMES: Final = [arm.name for arm in OpenState.DESCRIPTOR.oneofs_by_name["game"].fields]
 _LOSSES: Final = {ending.number: ending for ending in (RESIGNED, TIMED_OUT)}
 
@@ -81,7 +79,7 @@ def read_written_state(written: bytes) -> Game:
         check_names(names)
     if position < 0:
         raise impossible_state("its position is negative")
-    if position == _LAST_POSITION:
+    if position == MAX_POSITION:
         raise impossible_state("its position is too high to count on from")
     game.position = position
     if state.seed is not None:

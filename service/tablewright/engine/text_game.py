@@ -8,8 +8,8 @@ from mypy_extensions import mypyc_attr
 from tablewright.engine.actions import action_with_id, id_of, parse_action
 from tablewright.engine.advice import suggest
 from tablewright.engine.game import MAX_POSITION, Game
-from tablewright.games.chance import Stream
 from tablewright.games.refusal import Refusal
+from tablewright.games.stream import Stream
 from tablewright.games.table import Action, Event
 
 RANDOM: Final = "random"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeAlias
 
 from tablewright.games.appraisal import Appraisal
-from tablewright.games.chance import Stream
+from tablewright.games.stream import Stream
 from tablewright.games.table import Action, GameTable
 
 Choices: TypeAlias = Callable[[int], list[Action]]

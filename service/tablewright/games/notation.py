@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Generic
 
-from tablewright.games.chance import Stream
 from tablewright.games.statement import Statement
+from tablewright.games.stream import Stream
 from tablewright.games.table import Action, Event, GameTable
 
 

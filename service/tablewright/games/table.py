@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Final, TypeVar
 
-from tablewright.games.chance import Stream
+from tablewright.games.stream import Stream
 from tablewright.games.value import Value
 from tablewright.v1 import game_pb2
 

@@ -8,10 +8,10 @@ import pytest
 from tablewright.engine.actions import parse_action
 from tablewright.engine.game import new_game
 from tablewright.games.cards import JOKER, card_names
-from tablewright.games.chance import Stream
 from tablewright.games.ginny_o import drawing
 from tablewright.games.ginny_o.events import Drew, FirstChosen, RackDrawn
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.stream import Stream
 from tablewright.sheets.open_start import start_from_deal
 from tablewright.v1.ginny_o_pb2 import GinnyOEvent
 from tests.games.ginny_o.positions import GINNY_O, dealt, suit, tiles

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from tablewright.engine import open_state
 from tablewright.engine.game import ABORT, new_game
 from tablewright.games.cards import JOKER
-from tablewright.games.chance import Stream
 from tablewright.games.ginny_o.table import ALL_PASSED, IDLE_LIMIT, NO_PLAY_LEFT
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.stream import Stream
 from tablewright.games.table import ALL_SEEING, SPECTATOR, Viewer
 from tablewright.v1.game_pb2 import OpenState
 from tablewright.v1.ginny_o_pb2 import (

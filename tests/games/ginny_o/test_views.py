@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
-from tablewright.games.chance import Stream
 from tablewright.games.ginny_o.table import IDLE_LIMIT
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.stream import Stream
 from tablewright.games.table import ALL_SEEING, SPECTATOR, Viewer
 from tablewright.v1.ginny_o_pb2 import GINNY_O_MELD_RUN, GinnyOEvent, GinnyOView
 from tests.games.ginny_o.positions import GINNY_O, SMALL_BOARD, Position, across, tiles, walk

@@ -5,9 +5,9 @@ import pytest
 from tablewright.engine.advice import sample
 from tablewright.engine.views import viewer_at, write_view
 from tablewright.games.cards import cards_in, parse_card
-from tablewright.games.chance import Stream
 from tablewright.games.pepper.hidden_cards import place
 from tablewright.games.pepper.tricks import PACK, WHOLE_PACK
+from tablewright.games.stream import Stream
 from tablewright.v1.game_pb2 import View
 from tests.games.pepper.tables import Pepper
 from tests.games.playing import deal

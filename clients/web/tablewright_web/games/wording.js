@@ -12,7 +12,8 @@ export function readCard(name) {
 
 export const player = (seat = 0) => `<${seat}>`;
 export const card = (number, joker = false) => `[${joker ? "JK=" : ""}${cardText(number)}]`;
-export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+export const counted = (count, thing) =>
+  `${count.toLocaleString("en-US")} ${thing}${count === 1 ? "" : "s"}`;
 export const told = (text, points = null) => [text, points];
 
 export function side(number, sides, players) {

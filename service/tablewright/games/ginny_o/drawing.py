@@ -1,7 +1,7 @@
 """Drawing tiles by chance. Records depend on every step: docs/ginny-o.md specifies them."""
 
 from tablewright.games.cards import JOKER, Card, rank_of
-from tablewright.games.chance import Stream
+from tablewright.games.stream import Stream
 
 
 def draw_tiles(box: list[Card], count: int, stream: Stream) -> list[Card]:

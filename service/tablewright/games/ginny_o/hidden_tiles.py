@@ -7,12 +7,12 @@ is an event's place in the list.
 from typing import Any, Final
 
 from tablewright.games.cards import JOKER, Card
-from tablewright.games.chance import Stream
 from tablewright.games.ginny_o.state import resume
 from tablewright.games.ginny_o.table import GinnyOTable
 from tablewright.games.ginny_o.tiles import MOST_TILES
 from tablewright.games.ginny_o.view import read_view
 from tablewright.games.refusal import impossible_state
+from tablewright.games.stream import Stream
 from tablewright.v1.ginny_o_pb2 import GinnyOView
 
 _LONG_AGO: Final = -1

@@ -5,7 +5,6 @@ from typing import Any
 
 from tablewright.games.advisor import Advisor, Choices
 from tablewright.games.appraisal import Appraisal
-from tablewright.games.chance import Stream
 from tablewright.games.ginny_o import bot, hidden_tiles, messages, notation, state, view
 from tablewright.games.ginny_o.board import Board
 from tablewright.games.ginny_o.events import FirstChosen
@@ -22,6 +21,7 @@ from tablewright.games.notation import Notation
 from tablewright.games.refusal import nothing_hidden
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.statement import Statement
+from tablewright.games.stream import Stream
 from tablewright.games.table import Action, Event, Viewer, first_of
 
 

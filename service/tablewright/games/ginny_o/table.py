@@ -4,7 +4,6 @@ from enum import Enum, auto
 from typing import Final
 
 from tablewright.games.cards import JOKER, Card, card_name
-from tablewright.games.chance import Stream
 from tablewright.games.ginny_o.actions import DONE, PASS, Done, Exchange, Pass, Play, exchanges_from
 from tablewright.games.ginny_o.board import NO_SECTION, Board, Section
 from tablewright.games.ginny_o.drawing import draw_for_first, draw_tiles
@@ -26,6 +25,7 @@ from tablewright.games.ginny_o.slots import can_play
 from tablewright.games.ginny_o.table_rules import Rules
 from tablewright.games.ginny_o.tiles import RACK_SIZE, Pool, first_lacking, full_box, without
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.stream import Stream
 from tablewright.games.table import Action, Ending, Event, Table, highest_sides
 from tablewright.v1 import game_pb2
 

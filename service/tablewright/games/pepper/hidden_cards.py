@@ -6,8 +6,8 @@ from typing import Final
 from mypy_extensions import i64
 
 from tablewright.games.cards import Card, Cards, cards_in, holds, only
-from tablewright.games.chance import Stream
 from tablewright.games.pepper.tricks import PACK, WHOLE_PACK
+from tablewright.games.stream import Stream
 
 _CHOICES: Final = [[comb(size, part) for part in range(size + 1)] for size in range(len(PACK) + 1)]
 

@@ -7,7 +7,6 @@ from typing import Final
 from mypy_extensions import i64
 
 from tablewright.games.cards import Cards, only
-from tablewright.games.chance import Stream
 from tablewright.games.pepper.bidding import Bidder
 from tablewright.games.pepper.card_play import choose_card
 from tablewright.games.pepper.hidden_cards import Placings, any_below
@@ -17,6 +16,7 @@ from tablewright.games.pepper.table import PepperTable
 from tablewright.games.pepper.table_rules import tricks_in_hand
 from tablewright.games.pepper.temperaments import Reading
 from tablewright.games.refusal import impossible_state
+from tablewright.games.stream import Stream
 
 _ODD_CARD: Final = 3
 """A card that the quick bot would not have played makes a deal so many times less likely."""

@@ -6,7 +6,6 @@ from typing import Any
 from tablewright.games.advisor import Advisor, Choices
 from tablewright.games.appraisal import Appraisal
 from tablewright.games.cards import mask_of
-from tablewright.games.chance import Stream
 from tablewright.games.messages import Messages
 from tablewright.games.notation import Notation
 from tablewright.games.pepper import (
@@ -28,6 +27,7 @@ from tablewright.games.pepper.table_rules import TABLE_RULES, format_rules, pars
 from tablewright.games.refusal import Reason, Refusal, impossible_state, nothing_hidden
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.statement import Statement
+from tablewright.games.stream import Stream
 from tablewright.games.table import Action, Event, Viewer, first_of
 
 

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from tablewright.games.cards import Card, Cards, card_name, count, holds, only, parse_card
-from tablewright.games.chance import Stream
 from tablewright.games.pepper.actions import NameTrump, Play
 from tablewright.games.pepper.events import Dealt
 from tablewright.games.pepper.hidden_cards import place
@@ -18,6 +17,7 @@ from tablewright.games.pepper.table_rules import tricks_in_hand
 from tablewright.games.pepper.tricks import Tricks, in_pack
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.statement import Statement
+from tablewright.games.stream import Stream
 
 
 def parse_chance(

@@ -17,7 +17,6 @@ from tablewright.games.cards import (
     suit_of,
     without_lowest,
 )
-from tablewright.games.chance import Stream
 from tablewright.games.pepper.actions import BY_ID, NAME_TRUMP, PLAY, SPEAK, NameTrump, Play, Speak
 from tablewright.games.pepper.auction import Auction, AuctionCall, Bid
 from tablewright.games.pepper.events import (
@@ -34,6 +33,7 @@ from tablewright.games.pepper.scoring import score_hand
 from tablewright.games.pepper.table_rules import Rules, tricks_in_hand
 from tablewright.games.pepper.tricks import PACK, Tricks, in_pack
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.stream import Stream
 from tablewright.games.table import Action, Ending, Event, Table, highest_sides
 from tablewright.v1 import game_pb2, pepper_pb2
 

@@ -6,7 +6,6 @@ from typing import Any, Final
 
 from tablewright import plugin
 from tablewright.games.advisor import Advisor, Choices
-from tablewright.games.chance import Stream
 from tablewright.games.plugins.data import read_data, write_data
 from tablewright.games.plugins.faults import BrokenPromise, Contained
 from tablewright.games.plugins.game import PluginGame, impossible
@@ -18,6 +17,7 @@ from tablewright.games.refusal import (
     impossible_state,
     nothing_hidden,
 )
+from tablewright.games.stream import Stream
 from tablewright.games.table import Action
 
 _BOTS_CHOICES: Final = 1000

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Final
 
-from tablewright.games.chance import Stream
 from tablewright.games.notation import Notation
 from tablewright.games.plugins.game import PluginGame
 from tablewright.games.plugins.moves import Dealt, Move, Moved
 from tablewright.games.plugins.table import PluginTable
 from tablewright.games.statement import Statement
+from tablewright.games.stream import Stream
 from tablewright.games.table import Action, Event
 
 DEAL: Final = "deal"

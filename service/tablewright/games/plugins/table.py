@@ -14,7 +14,6 @@ from typing import Any, Final
 import msgspec
 
 from tablewright import plugin
-from tablewright.games.chance import Stream
 from tablewright.games.plugins.data import write_data
 from tablewright.games.plugins.faults import BrokenPromise, Contained
 from tablewright.games.plugins.moves import (
@@ -25,6 +24,7 @@ from tablewright.games.plugins.moves import (
     Moved,
 )
 from tablewright.games.refusal import Reason, Refusal, quote
+from tablewright.games.stream import Stream
 from tablewright.games.table import MAX_ACTION_LENGTH, Action, Ending, Event, Table
 from tablewright.v1 import errors_pb2, game_pb2
 

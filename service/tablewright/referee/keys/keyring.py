@@ -109,14 +109,6 @@ def _parse_key(fields: dict[str, str]) -> Key:
     return key
 
 
-def load_keys(path: Path) -> Keyring:
-    try:
-        with path.open("rb") as file:
-            return parse_keys(file.read(2**20), str(path))
-    except OSError as error:
-        raise KeysError(f"Cannot read the keys at {path}: {error.strerror}.") from None
-
-
 def write_secret_file(path: Path, text: str, *, replace: bool) -> None:
     """Write durably and whole, with mode 0600. Unless `replace`, a file that exists is kept."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")

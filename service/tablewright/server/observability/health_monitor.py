@@ -10,10 +10,11 @@ from typing import Final
 from grpc_health.v1 import health_pb2
 from grpc_health.v1.health import aio
 
+from tablewright.command_line.server_keys import read_keys
 from tablewright.games.refusal import Refusal
 from tablewright.log.errors import LogError
 from tablewright.log.store import Store
-from tablewright.referee.keys.keyring import KeysError, format_keys, load_keys
+from tablewright.referee.keys.keyring import KeysError, format_keys
 from tablewright.referee.keys.needed import adopt_keys
 from tablewright.referee.running.referee import Referee
 from tablewright.server.observability.stalls import STALL_SECONDS, Heartbeats, MonitoredExecutor
@@ -124,7 +125,7 @@ class HealthMonitor:
     async def _reload_keys(self, referee: Referee, path: Path) -> None:
         """Keys that cannot serve the running games are not taken: the old ones stay in use."""
         try:
-            keyring = await asyncio.to_thread(load_keys, path)
+            keyring = await asyncio.to_thread(read_keys, path)
             if format_keys(keyring) != format_keys(referee.keyring):
                 await asyncio.to_thread(adopt_keys, referee.store, keyring)
                 referee.keyring = keyring

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import Final, TypeAlias
 
 from tablewright.games.cards import JOKER, Card, count
-from tablewright.games.chance import Stream
 from tablewright.games.ginny_o.strong.openings import NO_TILE, Opening
 from tablewright.games.ginny_o.tiles import MOST_TILES
+from tablewright.games.stream import Stream
 
 Samples: TypeAlias = int
 

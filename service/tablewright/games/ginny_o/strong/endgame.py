@@ -8,7 +8,6 @@ from typing import Final
 
 from tablewright.games.appraisal import Appraisal, appraisals
 from tablewright.games.cards import JOKER, Card
-from tablewright.games.chance import Stream
 from tablewright.games.ginny_o.actions import Play
 from tablewright.games.ginny_o.board import NO_SECTION, Board, Section
 from tablewright.games.ginny_o.placing import judge
@@ -17,6 +16,7 @@ from tablewright.games.ginny_o.strong.options import Option, Options
 from tablewright.games.ginny_o.table import GinnyOTable
 from tablewright.games.ginny_o.table_rules import Rules
 from tablewright.games.ginny_o.tiles import without
+from tablewright.games.stream import Stream
 from tablewright.games.table import Action
 
 _WORK: Final = 50_000
