@@ -1,6 +1,6 @@
 """Makes the files that this release writes, for all later releases to be tested on.
 
-    python -m tests.compatibility.make v2
+    python -m tests.compatibility.make v4
 
 Run it whenever a format or the API gains something, with `RULES` set to games that use what is new.
 A set that has been released never changes. Its keys and tokens guard nothing.
@@ -15,6 +15,7 @@ from pathlib import Path
 
 from google.protobuf import json_format
 
+from tablewright.v1.game_pb2 import State
 from tablewright_client import Client
 from tests.compatibility import tables
 from tests.compatibility.pebbles import ENTRY_POINT
@@ -27,7 +28,7 @@ from tests.servers import Server, run_command
 SETS = Path(__file__).parent
 PLAYERS = ["Ann", "Bo Bo", "Žofie"]
 _ROLES = ("seats", "spectator", "host")
-RULES = {"ginny-o": SHORT_GAMES["ginny-o"] | {"several_plays": "true"}, "pebbles": {}}
+RULES = {"pepper": {"hand_limit": "3"}, "ginny-o": SHORT_GAMES["ginny-o"], "pebbles": {}}
 
 
 def with_pebbles(folder):
@@ -108,9 +109,9 @@ def _save_running_games(client, folder, ruleset, game):
     """Note how they go on, which depends on every later deal and draw."""
     running = game["running"]
     running |= _play_out(client.join_game(running["game_id"], running["tokens"]["host"]))
-    opened = client.create_open_game(ruleset, PLAYERS, table_rules=RULES[ruleset], seed=b"fixture")
-    for _ in range(4):
-        opened.apply(opened.suggest())
+    replay = "replay", folder / f"{ruleset}.record.jsonl", "--move", 4, "--state", "-"
+    state = _succeed(*replay, env=with_pebbles(folder.parent))
+    opened = client.resume_game(json_format.Parse(state, State()))
     (folder / f"{ruleset}.open.binpb").write_bytes(opened.state.open.SerializeToString())
     (folder / f"{ruleset}.open.json").write_text(
         json_format.MessageToJson(opened.state.open) + "\n"

@@ -62,7 +62,7 @@ def test_a_log_audits_and_its_sealed_states_play_on_with_their_tokens(files, gam
     def verdicts():
         return [each for each in audit(files, log) if each["game_id"] not in tables.ids_in(files)]
 
-    assert sorted(each["finished"] for each in verdicts()) == [False, False, True, True]
+    assert sorted(each["finished"] for each in verdicts()) == sorted([False, True] * len(games))
 
     arguments = ["--log", log, "--keys-file", files / "keys.json"]
     with (
@@ -114,6 +114,16 @@ def test_the_second_set_holds_what_was_new():
         assert Entry.FromString(b64decode(first["entry"])).needs == [needs]
         assert (folder / f"{ruleset}.sealed").read_bytes()[0] == 2
     assert " done " in (folder / "ginny-o.sheet.txt").read_text(encoding="utf-8")
+
+
+def test_the_third_set_holds_what_was_new():
+    folder = SETS / "v3"
+    for ruleset in ("pepper", "ginny-o", "pebbles"):
+        first = json.loads((folder / f"{ruleset}.record.jsonl").read_text().splitlines()[1])
+        assert "deal_streams" in Entry.FromString(b64decode(first["entry"])).needs
+        assert (folder / f"{ruleset}.sealed").read_bytes()[0] == 3
+        assert OpenState.FromString((folder / f"{ruleset}.open.binpb").read_bytes()).by_deal.deals
+    assert "COPY tablewright.snapshots" in (folder / "log.sql").read_text()
 
 
 def test_a_set_is_never_overwritten(files):

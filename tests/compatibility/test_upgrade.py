@@ -1,4 +1,4 @@
-"""A log of schema 1 in the hands of this release, and what schema 2 holds besides."""
+"""A log of schema 1 in the hands of this release, and what the later schemas hold besides."""
 
 import hmac
 import json
@@ -110,14 +110,17 @@ def test_the_second_set_has_a_record_with_every_table_action():
 
 
 @on_each_store
-def test_a_stored_table_goes_on_with_its_clocks_tokens_and_owner(tmp_path, store):
-    club = club_of("v2", store, tmp_path)
+@pytest.mark.parametrize(("version", "snapshots"), [(2, 0), (3, 1)])
+def test_a_stored_table_goes_on_with_its_clocks_tokens_and_owner(
+    tmp_path, store, version, snapshots
+):
+    club = club_of(f"v{version}", store, tmp_path)
     running = json.loads((club.folder / "tables.json").read_text())["running"]
     game_id, tokens = running["game_id"], running["tokens"]
     state = State(sealed=(club.folder / "table.sealed").read_bytes())
     with open_log(club.log, writable=False) as stored:
         rows = stored.catalogue.rows_of(game_id)
-    assert (schema_of(club.log), len(rows.due), rows.snapshots) == (2, 1, [])
+    assert (schema_of(club.log), len(rows.due), len(rows.snapshots)) == (version, 1, snapshots)
 
     with tables.serve(club.folder, "--log", club.log, "--keys-file", club.keys_file) as server:
         stub = server.stub
