@@ -15,6 +15,13 @@ from tests.servers import Server
 
 
 @pytest.fixture
+def server(tmp_path):
+    """In its first game, North opens: at Pepper, or at Ginny-O with a run on the rack."""
+    with Server(tmp_path / "server", env={"TEST_SEEDS": "578"}) as running:
+        yield running
+
+
+@pytest.fixture
 def play(server, tmp_path):
     where = ["--server", server.address, "--data", tmp_path]
     return lambda typed, *arguments: run("play", *where, *arguments, input=typed).stdout
@@ -53,7 +60,7 @@ def test_a_hint_and_auto_take_a_level_and_an_unknown_one_costs_no_turn(play, tmp
 
 
 def test_a_bare_suit_names_trump_after_the_question(play):
-    shown = play(("big\nherts\nhearts\n" + "auto\n" * 6) * 4, "--rule", "target_score=1000")
+    shown = play("big\nherts\nhearts\n")
     asked = "Name trump: clubs, diamonds, hearts, spades or none.\nYour move: "
     refusal = "Expected a suit (C, D, H, S) or `none` as trump, but found 'herts'."
     assert f"{asked}herts\n{refusal}\n{asked}hearts\n" in shown
@@ -69,8 +76,7 @@ def test_a_person_lays_a_listed_play_as_a_line(server, tmp_path):
             return terminal.expect(r"Lay tiles.*Your move")
 
         terminal.expect("Your move")
-        while not (best := re.search(r"play (.*?)  \((\d+ points?)", answer_to("moves"))):
-            answer_to("exchange all")
+        best = re.search(r"play (.*?)  \((\d+ points?)", answer_to("moves"))
         tiles, squares = zip(*(word.split("@") for word in best[1].split()), strict=True)
         direction = "down" if squares[0][0] == squares[-1][0] else "across"
         told = answer_to(f"{' '.join(tiles)} {squares[0]} {direction}".lower())

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests.replay.command_line import run
 from tests.replay.showing.games import lines, replay
 from tests.replay.showing.test_play import replayed
+from tests.servers import Server
 
 # The rules' example of one turn, worth 52.
 TURN = """game ginny-o
@@ -43,11 +44,13 @@ def test_the_page_says_while_a_turn_goes_on(visit):
     expect(page.locator(".section")).to_have_count(0)
 
 
-def test_a_person_and_a_bot_each_keep_the_turn_until_done(server, tmp_path):
-    where = ["ginny-o", "--server", server.address, "--data", tmp_path]
-    assert "done" not in run("play", *where, input="help\n").stdout.partition("Your move")[2]
-    rules = ["--rule", "several_plays=true"]
-    shown = run("play", *where, *rules, input="help\n" + "done\nauto\n" * 12).stdout
+def test_a_person_and_a_bot_each_keep_the_turn_until_done(tmp_path):
+    """In the second game of this series, both players get to make a play."""
+    with Server(tmp_path / "server", env={"TEST_SEEDS": "1"}) as server:
+        where = ["ginny-o", "--server", server.address, "--data", tmp_path]
+        assert "done" not in run("play", *where, input="help\n").stdout.partition("Your move")[2]
+        rules = ["--rule", "several_plays=true"]
+        shown = run("play", *where, *rules, input="help\n" + "done\nauto\n" * 12).stdout
     assert re.search("done +end your turn", shown)
     moves = replayed(shown)["moves"][1:-1]
     stories = [move["story"][0]["text"] for move in moves]
