@@ -28,14 +28,14 @@ def add_games(log):
 def work_in_sqlite(store, monkeypatch):
     """In steps of its virtual machine, of which a row takes at least three."""
     steps = []
-    for connection in (store._database._reader._connection, store._database.writer.connection):
+    for connection in (store._db._reader._connection, store._db.writer.connection):
         connection.set_progress_handler(lambda: steps.append(1), 3)
     return steps
 
 
 def work_in_postgres(store, monkeypatch):
     """In the rows that each part of a plan has handled."""
-    rows, query = [], store._database.pool.query
+    rows, query = [], store._db.query
 
     def count(plan):
         handled = plan["Actual Rows"] + plan.get("Rows Removed by Filter", 0)
@@ -48,7 +48,7 @@ def work_in_postgres(store, monkeypatch):
         count(report["Plan"])
         return query(statement, values)
 
-    monkeypatch.setattr(store._database.pool, "query", explained)
+    monkeypatch.setattr(store._db, "query", explained)
     return rows
 
 

@@ -1,6 +1,7 @@
 """The table `due`: the games that wait for a bot's move or a time-out, and who is working on each."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from tablewright.match.duties import Duty
@@ -14,6 +15,19 @@ class Job(NamedTuple):
     game_id: str
     position: int
     """Of the entry that it was written with."""
+
+
+def soonest_query(due: str, is_usable: str) -> str:
+    """One row, for `soonest_in`."""
+    return "SELECT " + ", ".join(
+        f"""(SELECT time_ms FROM {due} AS due WHERE duty = {duty.value} AND {is_usable}
+        ORDER BY time_ms LIMIT 1)"""
+        for duty in Duty
+    )
+
+
+def soonest_in(row: Sequence[int | None]) -> dict[Duty, int]:
+    return {duty: ms for duty, ms in zip(Duty, row, strict=True) if ms is not None}
 
 
 class Schedule(ABC):

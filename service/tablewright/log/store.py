@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Self
 
 from tablewright.log.catalogue import Catalogue
+from tablewright.log.database import Database
 from tablewright.log.heartbeat import Heartbeat
 from tablewright.log.listening import Audience
 from tablewright.log.maintenance import Maintenance
@@ -24,15 +25,18 @@ class Store(ABC):
     maintenance: Maintenance
     schedule: Schedule
     snapshots: Snapshots
-
-    location: str
-    """Where the log is, fit to show: it holds no password."""
     keeps_derived: bool
     """False for a log of schema 1 that is read as it is. It has no owner, due row or snapshot."""
+    _db: Database
 
     @property
-    @abstractmethod
-    def identity(self) -> Identity: ...
+    def identity(self) -> Identity:
+        return self._db.identity
+
+    @property
+    def location(self) -> str:
+        """Where the log is, fit to show: it holds no password."""
+        return self._db.location
 
     @abstractmethod
     def create(
@@ -77,12 +81,12 @@ class Store(ABC):
     @abstractmethod
     def public_keys(self) -> dict[str, bytes]: ...
 
-    @abstractmethod
     def check(self) -> None:
         """Raise LogError unless the log can be read and, as far as is known, written."""
+        self._db.check()
 
-    @abstractmethod
-    def close(self) -> None: ...
+    def close(self) -> None:
+        self._db.close()
 
     def links(self, game_id: str) -> Iterator[Link]:
         """All of a game's entries, a page at a time."""

@@ -1,11 +1,13 @@
 """Going through the games in PostgreSQL."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Final
 
 from tablewright.log.catalogue import Catalogue, is_id_prefix
+from tablewright.log.database import Part
 from tablewright.log.postgres.cells import GAME, OWNER, SIGNED
-from tablewright.log.postgres.database import Database
+from tablewright.log.postgres.database import PostgresDatabase
 from tablewright.log.postgres.schema import IS_ID, REPLICATED
 from tablewright.log.rows import (
     GameRows,
@@ -24,23 +26,19 @@ _QUICK_ROWS: Final = 4096
 """A longer game is read with no time limit, which takes a connection of its own."""
 
 
-class PostgresCatalogue(Catalogue):
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._rows = _rows_query(database.tables)
-
+class PostgresCatalogue(Part[PostgresDatabase], Catalogue):
     def games(self, prefix: str = "", running_only: bool = False) -> Iterator[StoredGame]:
         if not is_id_prefix(prefix):
             return
-        wanted = f"{self._database.games} WHERE {IS_ID} AND {starting_with(prefix)}"
+        wanted = f"{self._db.games} WHERE {IS_ID} AND {starting_with(prefix)}"
         wanted += " AND seed IS NOT NULL" if running_only else ""
         query = f"""{wanted} AND (created_ms, game_id) > (%s::bigint, %s)
             ORDER BY created_ms, game_id LIMIT {PAGE}"""
         after = (-(2**63), "")
-        while page := [StoredGame(*row) for row in self._database.pool.query(query, after)]:
+        while page := [StoredGame(*row) for row in self._db.query(query, after)]:
             yield from page
             after = page[-1].created_ms, page[-1].game_id
-        undated = self._database.pool.query(f"{wanted} AND created_ms IS NULL ORDER BY game_id")
+        undated = self._db.query(f"{wanted} AND created_ms IS NULL ORDER BY game_id")
         yield from map(StoredGame._make, undated)
 
     def newest(
@@ -54,11 +52,11 @@ class PostgresCatalogue(Catalogue):
                 AND (owner, created_ms, game_id) < (%(owner)s, {place})"""
             order = f"owner DESC, {order}"
         scans = " UNION ALL ".join(
-            f"""(SELECT * FROM {self._database.tables.games} AS games WHERE {wanted} AND {status} AND {IS_ID}
+            f"""(SELECT * FROM {self._db.tables.games} AS games WHERE {wanted} AND {status} AND {IS_ID}
             ORDER BY {order} LIMIT %(limit)s::bigint)"""
             for status in statuses(running)
         )
-        rows = self._database.pool.query(
+        rows = self._db.query(
             f"""SELECT {GAME} FROM ({scans}) AS games
             ORDER BY created_ms DESC, game_id DESC LIMIT %(limit)s::bigint""",
             {"owner": owner, "created_ms": before[0], "game_id": before[1], "limit": limit},
@@ -66,26 +64,24 @@ class PostgresCatalogue(Catalogue):
         return [StoredGame(*row) for row in rows]
 
     def count(self) -> int:
-        return int(
-            self._database.scan(f"SELECT count(*) FROM tablewright.games WHERE {IS_ID}")[0][0]
-        )
+        return int(self._db.scan(f"SELECT count(*) FROM tablewright.games WHERE {IS_ID}")[0][0])
 
     def strays(self, prefix: str = "") -> Strays:
         if not is_id_prefix(prefix):
             return Strays([], 0)
-        return strays_among(self._database.scan(strays_query(self._database.tables, IS_ID, prefix)))
+        return strays_among(self._db.scan(strays_query(self._db.tables, IS_ID, prefix)))
 
     def rows_of(self, game_id: str, limit: int = 2**62) -> GameRows:
-        rows = self._database.pool.query(
-            self._rows, {"game_id": game_id, "limit": min(limit, _QUICK_ROWS)}
-        )
+        query = _rows_query(self._db.tables)
+        rows = self._db.query(query, {"game_id": game_id, "limit": min(limit, _QUICK_ROWS)})
         if len(rows) >= _QUICK_ROWS:
-            rows = self._database.scan(self._rows, {"game_id": game_id, "limit": limit})
-        if self._database.writable:
-            self._database.pool.query(f"SELECT {REPLICATED}")
+            rows = self._db.scan(query, {"game_id": game_id, "limit": limit})
+        if self._db.writable:
+            self._db.query(f"SELECT {REPLICATED}")
         return game_rows(game_id, rows)
 
 
+@cache
 def _rows_query(tables: Tables) -> str:
     wanted = "WHERE game_id = %(game_id)s"
     in_order = f"{wanted} ORDER BY position LIMIT %(limit)s::bigint"

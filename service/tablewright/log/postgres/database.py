@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
+from tablewright.log.database import Database
 from tablewright.log.errors import LogUnavailable, LogUnreadable, newer_schema
 from tablewright.log.postgres.cells import GAME
 from tablewright.log.postgres.pool import Pool
@@ -31,9 +32,10 @@ _PROBE: Final = f"""BEGIN;
     {FLUSH}"""
 
 
-class Database:
+class PostgresDatabase(Database):
     def __init__(self, url: str, *, writable: bool) -> None:
         self.pool = Pool(url, writable=writable)
+        self.query = self.pool.query
         self.writable = writable
         self.needs_probe = False
         self.location = self.pool.location
@@ -49,7 +51,7 @@ class Database:
             raise
 
     def check(self) -> None:
-        rows = self.pool.query(
+        rows = self.query(
             """SELECT log_id, schema_version, current_setting('transaction_read_only')::boolean,
                 current_setting('synchronous_standby_names') <> ''
             FROM tablewright.identity"""
@@ -78,7 +80,7 @@ class Database:
     ) -> list[Any]:
         assert self.writable, "the log was opened for reading"
         try:
-            return self.pool.query(query, values)
+            return self.query(query, values)
         except LogUnavailable:
             self.needs_probe = True
             raise

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Final
 
+from tablewright.log.database import Part
 from tablewright.log.heartbeat import (
     ANY_SERVER,
     DOWNTIMES_KEPT,
@@ -12,7 +13,7 @@ from tablewright.log.heartbeat import (
     Downtime,
     Heartbeat,
 )
-from tablewright.log.postgres.database import AS_AN_APPEND, Database
+from tablewright.log.postgres.database import AS_AN_APPEND, PostgresDatabase
 from tablewright.log.postgres.schema import DURABLY
 
 _NOW_MS: Final = "SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
@@ -56,22 +57,19 @@ _AFTER_BEAT: Final = f"""
 """The rows of the heartbeat, and with no id the downtimes. BEAT cannot see those that it has waited for."""
 
 
-class PostgresHeartbeat(Heartbeat):
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class PostgresHeartbeat(Part[PostgresDatabase], Heartbeat):
     def now_ms(self) -> int:
-        return int(self._database.pool.query(_NOW_MS)[0][0])
+        return int(self._db.query(_NOW_MS)[0][0])
 
     def beat(self, now_ms: int, gap_ms: int, known_ms: int, abilities: Sequence[int] = ()) -> Beats:
-        if self._database.needs_probe:
-            self._database.check()  # A beat takes no new space, so it may fit where an entry does not.
+        if self._db.needs_probe:
+            self._db.check()  # A beat takes no new space, so it may fit where an entry does not.
         times = {"now_ms": now_ms, "gap_ms": gap_ms, "known_ms": known_ms}
-        server = {"log_id": self._database.identity.log_id, "abilities": list(abilities)}
-        [(is_ours, _)] = self._database.write(_BEAT, times | server)
+        server = {"log_id": self._db.identity.log_id, "abilities": list(abilities)}
+        [(is_ours, _)] = self._db.write(_BEAT, times | server)
         if not is_ours:
-            raise self._database.replaced()
-        rows = self._database.pool.query(_AFTER_BEAT, times)
+            raise self._db.replaced()
+        rows = self._db.query(_AFTER_BEAT, times)
         return Beats(
             {row: time_ms for row, _, time_ms in rows if row is not None},
             [Downtime(*span) for row, *span in rows if row is None],

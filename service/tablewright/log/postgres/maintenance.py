@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from tablewright.log.database import Part
 from tablewright.log.errors import not_empty
 from tablewright.log.maintenance import Filling, Maintenance
-from tablewright.log.postgres.database import Database
+from tablewright.log.postgres.database import PostgresDatabase
 from tablewright.log.postgres.inserting import ADD_PUBLIC_KEY, creation
 from tablewright.log.postgres.pool import Connection
 from tablewright.log.postgres.schema import DURABLY, allow_updating_identity
@@ -13,46 +14,41 @@ from tablewright.log.values import NOTHING_DERIVED, Derived, Identity, StoredGam
 from tablewright.record.chain import Link
 
 
-class PostgresMaintenance(Maintenance):
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class PostgresMaintenance(Part[PostgresDatabase], Maintenance):
     def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
-        with self._database.pool.long_transaction() as connection:
+        with self._db.pool.long_transaction() as connection:
             connection.execute("LOCK tablewright.entries IN EXCLUSIVE MODE")
             count = "SELECT count(*) FROM tablewright.entries WHERE game_id = %s"
             if connection.execute(count, [game.game_id]).fetchall() != [(entries_read,)]:
                 return False
-            for table in self._database.tables:
+            for table in self._db.tables:
                 connection.execute(f"DELETE FROM {table} WHERE game_id = %s", [game.game_id])
             [(is_ours, *_)] = connection.execute(
-                *creation(self._database.identity, game, links, NOTHING_DERIVED)
+                *creation(self._db.identity, game, links, NOTHING_DERIVED)
             )
             if not is_ours:
-                raise self._database.replaced()
+                raise self._db.replaced()
         return True
 
     @contextmanager
     def fill(self, identity: Identity) -> Iterator[Filling]:
-        if self._database.pool.query(
-            f"{self._database.games} LIMIT 1"
-        ):  # Before the lock, which holds up servers.
-            raise not_empty(self._database.location)
-        with self._database.pool.long_transaction() as connection:
+        if self._db.query(f"{self._db.games} LIMIT 1"):  # Before the lock, which holds up servers.
+            raise not_empty(self._db.location)
+        with self._db.pool.long_transaction() as connection:
             connection.execute("LOCK tablewright.games IN EXCLUSIVE MODE")
-            if connection.execute(f"{self._database.games} LIMIT 1").rowcount:
-                raise not_empty(self._database.location)
+            if connection.execute(f"{self._db.games} LIMIT 1").rowcount:
+                raise not_empty(self._db.location)
             allow_updating_identity(connection)
             if not connection.execute(
                 "UPDATE tablewright.identity SET log_id = %s, salt = %s WHERE log_id = %s",
-                (identity.log_id, identity.salt, self._database.identity.log_id),
+                (identity.log_id, identity.salt, self._db.identity.log_id),
             ).rowcount:
-                raise self._database.replaced()
+                raise self._db.replaced()
             connection.execute("DELETE FROM tablewright.heartbeat")
             connection.execute("DELETE FROM tablewright.downtimes")
             connection.execute(f"SELECT {DURABLY}")
             yield _Filling(connection, identity)
-        self._database.identity = identity
+        self._db.identity = identity
 
 
 class _Filling(Filling):

@@ -2,9 +2,10 @@
 
 from typing import Final
 
-from tablewright.log.postgres.database import Database
+from tablewright.log.database import Part
+from tablewright.log.postgres.database import PostgresDatabase
 from tablewright.log.postgres.schema import IS_ID
-from tablewright.log.schedule import LONGEST_HOLD_MS, Job, Schedule
+from tablewright.log.schedule import LONGEST_HOLD_MS, Job, Schedule, soonest_in, soonest_query
 from tablewright.log.values import PAGE
 from tablewright.match.duties import Duty
 
@@ -29,45 +30,24 @@ _HOLD: Final = f"""UPDATE tablewright.due SET held_until_ms = %s::bigint
     WHERE game_id = %s AND coalesce(position, 0) = %s::bigint RETURNING {_NOT_DURABLY}"""
 
 
-class PostgresSchedule(Schedule):
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class PostgresSchedule(Part[PostgresDatabase], Schedule):
     def soonest(self) -> dict[Duty, int]:
-        [times] = self._database.pool.query(_soonest(self._database.tables.due))
-        return {duty: ms for duty, ms in zip(Duty, times, strict=True) if ms is not None}
+        return soonest_in(self._db.query(soonest_query(self._db.tables.due, IS_ID))[0])
 
     def claim(
         self, duty: Duty, due_by_ms: int, now_ms: int, until_ms: int, limit: int
     ) -> list[Job]:
         wanted = {"duty": int(duty), "due_by_ms": due_by_ms, "now_ms": now_ms}
-        if not self._database.pool.query(_ANY_CLAIMABLE, wanted):
+        if not self._db.query(_ANY_CLAIMABLE, wanted):
             return []
-        rows = self._database.write(_CLAIM, wanted | {"until_ms": until_ms, "limit": limit})
+        rows = self._db.write(_CLAIM, wanted | {"until_ms": until_ms, "limit": limit})
         return [Job(game_id, position) for game_id, position, _ in rows]
 
     def hold(self, job: Job, until_ms: int) -> None:
-        self._database.write(_HOLD, [until_ms, *job])
+        self._db.write(_HOLD, [until_ms, *job])
 
     def timed_games(self, after_id: str) -> list[str]:
-        return [
-            row[0]
-            for row in self._database.pool.query(
-                _timed_games(self._database.tables.due), [after_id]
-            )
-        ]
-
-
-def _soonest(due: str) -> str:
-    """One row, with a column for each duty."""
-    return "SELECT " + ", ".join(
-        f"""(SELECT time_ms FROM {due} AS due WHERE duty = {duty.value} AND {IS_ID}
-        ORDER BY time_ms LIMIT 1)"""
-        for duty in Duty
-    )
-
-
-def _timed_games(due: str) -> str:
-    # The + keeps PostgreSQL from sorting all the time-outs for each page.
-    return f"""SELECT game_id FROM {due} AS due
-        WHERE game_id > %s AND +duty = {Duty.TIME_OUT.value} AND {IS_ID} ORDER BY game_id LIMIT {PAGE}"""
+        # The + keeps PostgreSQL from sorting all the time-outs for each page.
+        query = f"""SELECT game_id FROM {self._db.tables.due} AS due WHERE game_id > %s
+            AND +duty = {Duty.TIME_OUT.value} AND {IS_ID} ORDER BY game_id LIMIT {PAGE}"""
+        return [game_id for (game_id,) in self._db.query(query, [after_id])]

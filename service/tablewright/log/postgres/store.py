@@ -7,7 +7,7 @@ from typing import Final
 from tablewright.log.listening import Audience
 from tablewright.log.postgres.catalogue import PostgresCatalogue
 from tablewright.log.postgres.cells import SIGNED
-from tablewright.log.postgres.database import Database
+from tablewright.log.postgres.database import PostgresDatabase
 from tablewright.log.postgres.heartbeat import PostgresHeartbeat
 from tablewright.log.postgres.inserting import ADD_PUBLIC_KEY, compare_and_append, creation
 from tablewright.log.postgres.listener import listen
@@ -16,38 +16,36 @@ from tablewright.log.postgres.schedule import PostgresSchedule
 from tablewright.log.postgres.schema import REPLICATED
 from tablewright.log.postgres.snapshots import PostgresSnapshots
 from tablewright.log.store import Store
-from tablewright.log.values import NOTHING_DERIVED, PAGE, Append, Derived, Identity, StoredGame
+from tablewright.log.values import NOTHING_DERIVED, PAGE, Append, Derived, StoredGame
 from tablewright.record.chain import Link
 
 _LINKS: Final = f"SELECT game_id, position, {SIGNED} FROM tablewright.entries"
 
 
 class PostgresStore(Store):
+    _db: PostgresDatabase
+
     def __init__(self, url: str, *, writable: bool) -> None:
-        self._database = database = Database(url, writable=writable)
-        self.location, self.keeps_derived = database.location, database.keeps_derived
+        self._db = database = PostgresDatabase(url, writable=writable)
+        self.keeps_derived = database.keeps_derived
         self.catalogue = PostgresCatalogue(database)
         self.heartbeat = PostgresHeartbeat(database)
         self.maintenance = PostgresMaintenance(database)
         self.schedule = PostgresSchedule(database)
         self.snapshots = PostgresSnapshots(database)
 
-    @property
-    def identity(self) -> Identity:
-        return self._database.identity
-
     def create(
         self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
     ) -> bool:
-        [(is_ours, created, *_)] = self._database.write(
-            *creation(self._database.identity, game, links, derived)
+        [(is_ours, created, *_)] = self._db.write(
+            *creation(self._db.identity, game, links, derived)
         )
         if not is_ours:
-            raise self._database.replaced()
+            raise self._db.replaced()
         return bool(created)
 
     def append(self, appends: Sequence[Append]) -> list[bool]:
-        return list(self._database.write(*compare_and_append(appends))[0][0]) if appends else []
+        return list(self._db.write(*compare_and_append(appends))[0][0]) if appends else []
 
     def read(self, game_id: str, start: int, limit: int = PAGE) -> list[Link]:
         return self._links(
@@ -72,7 +70,7 @@ class PostgresStore(Store):
         )
 
     def heads(self, game_ids: Sequence[str]) -> dict[str, int]:
-        rows = self._database.pool.query(
+        rows = self._db.query(
             """SELECT id, (SELECT max(position) FROM tablewright.entries WHERE game_id = id)
             FROM unnest(%b::text[]) AS id""",
             [list(game_ids)],
@@ -80,33 +78,25 @@ class PostgresStore(Store):
         return {game_id: head for game_id, head in rows if head is not None}
 
     def listen(self, audience: Audience, stop: threading.Event) -> None:
-        listen(self._database.pool, audience, stop)
+        listen(self._db.pool, audience, stop)
 
     def game(self, game_id: str) -> StoredGame | None:
-        rows = self._database.pool.query(f"{self._database.games} WHERE game_id = %s", [game_id])
+        rows = self._db.query(f"{self._db.games} WHERE game_id = %s", [game_id])
         return StoredGame(*rows[0]) if rows else None
 
     def add_public_key(self, key_id: str, public_key: bytes) -> None:
-        self._database.write(ADD_PUBLIC_KEY, [key_id, public_key])
+        self._db.write(ADD_PUBLIC_KEY, [key_id, public_key])
 
     def public_keys(self) -> dict[str, bytes]:
         columns = "coalesce(key_id::text, ''), coalesce(public_key::bytea, '')"
-        return dict(self._database.pool.query(f"SELECT {columns} FROM tablewright.public_keys"))
-
-    def check(self) -> None:
-        self._database.check()
-
-    def close(self) -> None:
-        self._database.close()
+        return dict(self._db.query(f"SELECT {columns} FROM tablewright.public_keys"))
 
     def _links(self, query: str, *values: object) -> list[Link]:
         """A server tells what it reads, so that must be durable, and from the log that it opened."""
-        if not self._database.writable:
-            return [Link(*row) for row in self._database.pool.query(query, values)]
+        if not self._db.writable:
+            return [Link(*row) for row in self._db.query(query, values)]
         log_id = "(SELECT log_id FROM tablewright.identity LIMIT 1)"
-        rows = self._database.pool.query(
-            f"SELECT *, {log_id}, {REPLICATED} FROM ({query}) AS links", values
-        )
-        if rows and rows[0][4] != self._database.identity.log_id:
-            raise self._database.replaced()
+        rows = self._db.query(f"SELECT *, {log_id}, {REPLICATED} FROM ({query}) AS links", values)
+        if rows and rows[0][4] != self._db.identity.log_id:
+            raise self._db.replaced()
         return [Link(*row[:4]) for row in rows]

@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterator
+from functools import cache
 
 from tablewright.log.catalogue import Catalogue, is_id_prefix
+from tablewright.log.database import Part
 from tablewright.log.errors import LogUnreadable
 from tablewright.log.rows import (
     GameRows,
@@ -16,36 +18,30 @@ from tablewright.log.rows import (
     strays_query,
 )
 from tablewright.log.sqlite.cells import IS_ID, OWNER, if_of_type, in_one_row, typed
-from tablewright.log.sqlite.database import Database
+from tablewright.log.sqlite.database import SqliteDatabase
 from tablewright.log.tables import Tables
 from tablewright.log.values import PAGE, StoredGame
 
 
-class SqliteCatalogue(Catalogue):
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._rows = _rows_query(database.tables)
-
+class SqliteCatalogue(Part[SqliteDatabase], Catalogue):
     def games(self, prefix: str = "", running_only: bool = False) -> Iterator[StoredGame]:
         if not is_id_prefix(prefix):
             return
         # The + keeps SQLite from walking through all games by age to find those with a prefix.
         age = "+created_ms" if prefix else "created_ms"
-        wanted = f"{self._database.games} WHERE {IS_ID} AND {starting_with(prefix)}"
+        wanted = f"{self._db.games} WHERE {IS_ID} AND {starting_with(prefix)}"
         wanted += " AND seed IS NOT NULL" if running_only else ""
         query = f"""{wanted} AND typeof(created_ms) = 'integer' AND ({age}, game_id) > (?, ?)
             ORDER BY {age}, game_id LIMIT {PAGE}"""
         after = (-(2**63), "")
-        while page := [StoredGame(*row) for row in self._database.query(query, *after)]:
+        while page := [StoredGame(*row) for row in self._db.query(query, *after)]:
             if (page[-1].created_ms, page[-1].game_id) <= after:
                 raise LogUnreadable(
-                    f"The log {self._database.location} is damaged: its games are out of order."
+                    f"The log {self._db.location} is damaged: its games are out of order."
                 )
             yield from page
             after = page[-1].created_ms, page[-1].game_id
-        undated = self._database.query(
-            f"{wanted} AND typeof(created_ms) <> 'integer' ORDER BY +game_id"
-        )
+        undated = self._db.query(f"{wanted} AND typeof(created_ms) <> 'integer' ORDER BY +game_id")
         yield from map(StoredGame._make, undated)
 
     def newest(
@@ -53,7 +49,7 @@ class SqliteCatalogue(Catalogue):
     ) -> list[StoredGame]:
         scans = [
             f"""SELECT * FROM (
-                SELECT * FROM {self._database.tables.games} AS games
+                SELECT * FROM {self._db.tables.games} AS games
                 WHERE {"?1 IS NULL" if owner is None else "owner = ?1"} AND {status}
                 AND (created_ms, game_id) < (?2, ?3) AND typeof(created_ms) = 'integer' AND {IS_ID}
                 ORDER BY created_ms DESC, game_id DESC LIMIT ?4
@@ -61,7 +57,7 @@ class SqliteCatalogue(Catalogue):
             for status in statuses(running)
         ]
         columns = f"created_ms, game_id, CASE WHEN seed IS NOT NULL THEN hex(seed) END, {OWNER}"
-        [(rows,)] = self._database.query(
+        [(rows,)] = self._db.query(
             in_one_row(columns, " UNION ALL ".join(scans)), owner, *before, limit
         )
         newest = sorted(json.loads(rows), key=lambda row: row[:2], reverse=True)[:limit]
@@ -72,21 +68,18 @@ class SqliteCatalogue(Catalogue):
 
     def count(self) -> int:
         # No index holds the seed, so this reads the table itself.
-        return int(
-            self._database.query(f"SELECT count(typeof(seed)) FROM games WHERE {IS_ID}")[0][0]
-        )
+        return int(self._db.query(f"SELECT count(typeof(seed)) FROM games WHERE {IS_ID}")[0][0])
 
     def strays(self, prefix: str = "") -> Strays:
         if not is_id_prefix(prefix):
             return Strays([], 0)
-        return strays_among(
-            self._database.query(strays_query(self._database.tables, IS_ID, prefix))
-        )
+        return strays_among(self._db.query(strays_query(self._db.tables, IS_ID, prefix)))
 
     def rows_of(self, game_id: str, limit: int = 2**62) -> GameRows:
-        return game_rows(game_id, self._database.query(self._rows, game_id, limit))
+        return game_rows(game_id, self._db.query(_rows_query(self._db.tables), game_id, limit))
 
 
+@cache
 def _rows_query(tables: Tables) -> str:
     position = if_of_type("position", "integer")
     return f"""SELECT {Source.GAMES}, {if_of_type("created_ms", "integer")}, CAST(seed AS BLOB),

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from tablewright.log.database import Database
 from tablewright.log.errors import LogUnavailable, LogUnreadable
 from tablewright.log.sqlite import file as sqlite_file
 from tablewright.log.sqlite.cells import OWNER, typed
@@ -18,7 +19,7 @@ _IDENTITY = f"SELECT {typed(log_id='BLOB', salt='BLOB')} FROM identity"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
-class Database:
+class SqliteDatabase(Database):
     def __init__(self, path: Path, *, writable: bool, to_move: bool = False) -> None:
         self.location = str(path)
         self._read_lock = threading.Lock()

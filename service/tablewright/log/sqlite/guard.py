@@ -45,8 +45,8 @@ class FileGuard:
     """
 
     def __init__(self, path: Path, identity: list[Any]) -> None:
-        self._database = path.resolve()
-        self._files = [self._database, *(Path(f"{self._database}-{end}") for end in ("wal", "shm"))]
+        self._db = path.resolve()
+        self._files = [self._db, *(Path(f"{self._db}-{end}") for end in ("wal", "shm"))]
         self._inodes = [_inode(file.stat()) for file in self._files]
         self._identity = identity
         self._lock = threading.Lock()
@@ -67,7 +67,7 @@ class FileGuard:
                 self._check_content(index, database)
             if self.is_overwritten:
                 raise LogUnavailable(
-                    f"The log {self._database} or its -wal file has been overwritten while in use. "
+                    f"The log {self._db} or its -wal file has been overwritten while in use. "
                     "Stop the server, and restore a backup."
                 )
             if database is None or wal is None or shm is None:
@@ -104,7 +104,7 @@ class FileGuard:
             return False
         return old.st_size != new.st_size or (
             old.st_mtime_ns != new.st_mtime_ns
-            and sqlite_file.identity_at_rest(self._database) != self._identity
+            and sqlite_file.identity_at_rest(self._db) != self._identity
         )
 
     def _index(self) -> _Index | None:

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Final
 
+from tablewright.log.database import Part
 from tablewright.log.heartbeat import (
     ANY_SERVER,
     DOWNTIMES_KEPT,
@@ -13,7 +14,7 @@ from tablewright.log.heartbeat import (
     Downtime,
     Heartbeat,
 )
-from tablewright.log.sqlite.database import Database
+from tablewright.log.sqlite.database import SqliteDatabase
 
 _NOW_MS: Final = (
     "SELECT CAST(round((julianday('now') - julianday('1970-01-01')) * 864e5) AS INTEGER)"
@@ -26,17 +27,14 @@ _LATEST: Final = f"""SELECT start_ms, end_ms FROM downtimes
     AND end_ms > ?1 AND end_ms <= ?2 + {LATEST_BEAT_MS} ORDER BY end_ms DESC LIMIT {DOWNTIMES_KEPT}"""
 
 
-class SqliteHeartbeat(Heartbeat):
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class SqliteHeartbeat(Part[SqliteDatabase], Heartbeat):
     def now_ms(self) -> int:
-        return int(self._database.query(_NOW_MS)[0][0])
+        return int(self._db.query(_NOW_MS)[0][0])
 
     def beat(self, now_ms: int, gap_ms: int, known_ms: int, abilities: Sequence[int] = ()) -> Beats:
-        if self._database.writer is not None and self._database.writer.has_failed:
-            self._database.check()  # A beat is so small that it may fit where an entry does not.
-        with self._database.writing() as writer:
+        if self._db.writer is not None and self._db.writer.has_failed:
+            self._db.check()  # A beat is so small that it may fit where an entry does not.
+        with self._db.writing() as writer:
             return _beat(writer, now_ms, gap_ms, known_ms, abilities)
 
 

@@ -4,20 +4,18 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from tablewright.log.database import Part
 from tablewright.log.errors import not_empty
 from tablewright.log.maintenance import Filling, Maintenance
-from tablewright.log.sqlite.database import Database
+from tablewright.log.sqlite.database import SqliteDatabase
 from tablewright.log.sqlite.inserting import ADD_PUBLIC_KEY, insert_game
 from tablewright.log.values import NOTHING_DERIVED, Derived, Identity, StoredGame
 from tablewright.record.chain import Link
 
 
-class SqliteMaintenance(Maintenance):
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class SqliteMaintenance(Part[SqliteDatabase], Maintenance):
     def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
-        with self._database.writing() as writer:
+        with self._db.writing() as writer:
             for table in ("games", "due", "snapshots"):
                 writer.execute(f"DELETE FROM {table} WHERE game_id = ?", (game.game_id,))
             gone = writer.execute("DELETE FROM entries WHERE game_id = ?", (game.game_id,)).rowcount
@@ -29,19 +27,19 @@ class SqliteMaintenance(Maintenance):
     @contextmanager
     def fill(self, identity: Identity) -> Iterator[Filling]:
         # The clearer of two refusals, for a log in service.
-        if self._database.query(f"{self._database.games} LIMIT 1"):
-            raise not_empty(self._database.location)
-        self._database.shut_others_out()
-        with self._database.writing() as writer:
-            if self._database.query(f"{self._database.games} LIMIT 1"):
-                raise not_empty(self._database.location)
+        if self._db.query(f"{self._db.games} LIMIT 1"):
+            raise not_empty(self._db.location)
+        self._db.shut_others_out()
+        with self._db.writing() as writer:
+            if self._db.query(f"{self._db.games} LIMIT 1"):
+                raise not_empty(self._db.location)
             writer.execute(
                 "UPDATE identity SET log_id = ?, salt = ?", (identity.log_id, identity.salt)
             )
             writer.execute("DELETE FROM heartbeat")
             writer.execute("DELETE FROM downtimes")
             yield _Filling(writer)
-        self._database.identity = identity
+        self._db.identity = identity
 
 
 class _Filling(Filling):

@@ -19,18 +19,16 @@ class MovingSqliteStore(SqliteStore):
         SqliteStore(path, writable=False).close()  # Opening it for writing could create it.
         super().__init__(path, writable=True, to_move=True)
         try:
-            self._database.shut_others_out()
+            self._db.shut_others_out()
         except BaseException:
             self.close()
             raise
 
     def destination(self) -> Destination | None:
-        [(location, log_id)] = self._database.query(
-            "SELECT moved_to, moved_over_log_id FROM identity"
-        )
+        [(location, log_id)] = self._db.query("SELECT moved_to, moved_over_log_id FROM identity")
         return None if location is None else Destination(location, log_id)
 
     def mark_as_moved(self, destination: Destination) -> None:
         """From then on it cannot be served."""
-        with self._database.writing() as writer:
+        with self._db.writing() as writer:
             writer.execute("UPDATE identity SET moved_to = ?, moved_over_log_id = ?", destination)

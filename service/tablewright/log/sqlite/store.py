@@ -8,7 +8,7 @@ from pathlib import Path
 from tablewright.log.listening import Audience
 from tablewright.log.sqlite.catalogue import SqliteCatalogue
 from tablewright.log.sqlite.cells import IS_PLACED, typed
-from tablewright.log.sqlite.database import Database
+from tablewright.log.sqlite.database import SqliteDatabase
 from tablewright.log.sqlite.heartbeat import SqliteHeartbeat
 from tablewright.log.sqlite.inserting import ADD_PUBLIC_KEY, are_in_log, batch_of, insert_game
 from tablewright.log.sqlite.listener import listen
@@ -16,7 +16,7 @@ from tablewright.log.sqlite.maintenance import SqliteMaintenance
 from tablewright.log.sqlite.schedule import SqliteSchedule
 from tablewright.log.sqlite.snapshots import SqliteSnapshots
 from tablewright.log.store import Store
-from tablewright.log.values import NOTHING_DERIVED, PAGE, Append, Derived, Identity, StoredGame
+from tablewright.log.values import NOTHING_DERIVED, PAGE, Append, Derived, StoredGame
 from tablewright.record.chain import Link
 
 _LINKS = f"""SELECT position, {typed(entry="BLOB", signature="BLOB")}
@@ -25,43 +25,41 @@ _PUBLIC_KEYS = f"SELECT {typed(key_id='TEXT', public_key='BLOB')} FROM public_ke
 
 
 class SqliteStore(Store):
+    _db: SqliteDatabase
+
     def __init__(self, path: Path, *, writable: bool, to_move: bool = False) -> None:
-        self._database = database = Database(path, writable=writable, to_move=to_move)
-        self.location, self.keeps_derived = database.location, database.keeps_derived
+        self._db = database = SqliteDatabase(path, writable=writable, to_move=to_move)
+        self.keeps_derived = database.keeps_derived
         self.catalogue = SqliteCatalogue(database)
         self.heartbeat = SqliteHeartbeat(database)
         self.maintenance = SqliteMaintenance(database)
         self.schedule = SqliteSchedule(database)
         self.snapshots = SqliteSnapshots(database)
 
-    @property
-    def identity(self) -> Identity:
-        return self._database.identity
-
     def create(
         self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
     ) -> bool:
-        with self._database.writing() as writer:
+        with self._db.writing() as writer:
             return insert_game(writer, game, links, derived)
 
     def append(self, appends: Sequence[Append]) -> list[bool]:
         if not appends:
             return []
         batch = batch_of(appends)
-        with self._database.writing(batch.statement, batch.values) as writer:
-            assert self._database.writer is not None
-            if self._database.writer.changes() == batch.most_changes:
+        with self._db.writing(batch.statement, batch.values) as writer:
+            assert self._db.writer is not None
+            if self._db.writer.changes() == batch.most_changes:
                 return [True] * len(appends)
             return are_in_log(writer, [each.link for each in appends])
 
     def read(self, game_id: str, start: int, limit: int = PAGE) -> list[Link]:
-        rows = self._database.query(
+        rows = self._db.query(
             f"{_LINKS} AND position >= ? ORDER BY position LIMIT ?", game_id, start, limit
         )
         return [Link(game_id, position, entry, signature) for position, entry, signature in rows]
 
     def last(self, game_id: str) -> Link | None:
-        rows = self._database.query(f"{_LINKS} ORDER BY position DESC LIMIT 1", game_id)
+        rows = self._db.query(f"{_LINKS} ORDER BY position DESC LIMIT 1", game_id)
         return Link(game_id, *rows[0]) if rows else None
 
     def ends(self, game_ids: Sequence[str]) -> list[Link]:
@@ -70,7 +68,7 @@ class SqliteStore(Store):
 
     def heads(self, game_ids: Sequence[str]) -> dict[str, int]:
         # One row, since each costs a hand-over of the interpreter's lock.
-        [(heads,)] = self._database.query(
+        [(heads,)] = self._db.query(
             f"""SELECT json_group_object(
                 value, (SELECT max(position) FROM entries WHERE game_id = value AND {IS_PLACED})
             ) FROM json_each(?)""",
@@ -79,27 +77,21 @@ class SqliteStore(Store):
         return {game_id: head for game_id, head in json.loads(heads).items() if head is not None}
 
     def listen(self, audience: Audience, stop: threading.Event) -> None:
-        assert self._database.writer is not None, "the log was opened for reading"
-        listen(self._database.writer, audience, stop)
+        assert self._db.writer is not None, "the log was opened for reading"
+        listen(self._db.writer, audience, stop)
 
     def game(self, game_id: str) -> StoredGame | None:
-        rows = self._database.query(f"{self._database.games} WHERE game_id = ?", game_id)
+        rows = self._db.query(f"{self._db.games} WHERE game_id = ?", game_id)
         return StoredGame(*rows[0]) if rows else None
 
     def add_public_key(self, key_id: str, public_key: bytes) -> None:
-        with self._database.writing() as writer:
+        with self._db.writing() as writer:
             writer.execute(ADD_PUBLIC_KEY, (key_id, public_key))
 
     def public_keys(self) -> dict[str, bytes]:
-        return dict(self._database.query(_PUBLIC_KEYS))
+        return dict(self._db.query(_PUBLIC_KEYS))
 
     def mark_as_backup(self) -> None:
         """From then on it cannot be opened for writing."""
-        with self._database.writing() as writer:
+        with self._db.writing() as writer:
             writer.execute("UPDATE identity SET is_backup = 1")
-
-    def check(self) -> None:
-        self._database.check()
-
-    def close(self) -> None:
-        self._database.close()
