@@ -146,6 +146,17 @@ def test_a_log_that_is_given_as_a_target_by_mistake_is_refused_and_not_migrated(
     assert (version_of(source), version_of(log)) == (1, 1)
 
 
+def test_a_target_of_schema_2_that_holds_games_is_not_migrated_either(log, tmp_path):
+    files = shutil.copytree(SETS / "v2", tmp_path / "set")
+    target = str(stored_log(files, "postgres" if is_postgres(log) else "sqlite"))
+    source = released(str(tmp_path / "source.sqlite"))
+    commands = [("restore", source, "--log", target, "--data", files)]
+    commands += [("move-log", "--log", source, "--to", target)] * is_postgres(log)
+    for command in commands:
+        assert "already holds games" in run(*command).stderr
+        assert version_of(target) == 2
+
+
 def test_a_postgres_migration_gives_way_to_a_write_that_is_under_way(tmp_path):
     log = released(new_log("postgres", tmp_path))
     waiting = "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'games'::regclass"

@@ -133,6 +133,7 @@ def test_a_sheet_is_picked_by_number(tmp_path):
         (b"SQLite format 3\0", "cut off"),
         (b'{"format": "tablewright-record", "version": 2}\n{}\n', "later Tablewright"),
         (b'```\n{"format": "tablewright-record"}\n```', "line 1: expected a record's first line"),
+        (b'[\n {\n  "format": "tablewright-record"\n }\n]', "expected a record's first line"),
         (b'{"format": "tablewright-record", "version": "1"}', "without quotes"),
         (b'{"format": "tablewright-receipt"}', "--receipt"),
         (b'{"format": "tablewright-public-keys"}', "--public-key"),

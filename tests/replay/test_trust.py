@@ -9,7 +9,15 @@ from tablewright.referee.keys.keyring import Keyring, format_keys
 from tablewright.v1.log_pb2 import SENDER_HOST
 from tablewright.v1.table_pb2 import Clock
 from tests.replay.command_line import AS_A_STRANGER, run, run_json
-from tests.replay.signed_games import STRANGER, Signed, one_hand, rewritten, save_record
+from tests.replay.signed_games import (
+    SERVER,
+    STRANGER,
+    Signed,
+    one_hand,
+    rewritten,
+    save_keys,
+    save_record,
+)
 
 
 @pytest.fixture
@@ -38,6 +46,14 @@ def test_only_our_own_keys_vouch_by_default(ours, forged):
     assert "2 games: 1 sound, 0 unsound, 1 whose signer nobody vouches for." in lines
 
 
+def test_only_a_key_that_was_given_is_called_pinned(ours, tmp_path):
+    pin = "--public-key", save_keys(tmp_path / "pinned", SERVER)
+    assert "its key is your own server's." in run("audit", ours).stdout
+    assert "its key is pinned." in run("audit", ours, *pin).stdout
+    assert "s own server." in run("replay", ours, "--html", "-").stdout
+    assert "the one that was pinned." in run("replay", ours, "--html", "-", *pin).stdout
+
+
 def test_our_keys_are_found_as_serve_finds_them_and_never_beside_a_source(forged, tmp_path):
     keys = tmp_path / "keys.json"
     keys.write_text(format_keys(Keyring([STRANGER])))
@@ -48,6 +64,11 @@ def test_our_keys_are_found_as_serve_finds_them_and_never_beside_a_source(forged
     keys.write_text("{")
     result = run("audit", forged, "--data", tmp_path)
     assert (result.exit_code, "is damaged" in result.stderr) == (2, True)
+
+
+def test_the_warning_about_our_keys_spells_out_control_characters(ours):
+    result = run("audit", ours, env={"TABLEWRIGHT_KEYS_FILE": "keys\r.json"})
+    assert r"Cannot read the keys at keys\u{d}.json" in result.stderr
 
 
 def test_other_commands_give_the_verdict_and_exit_as_before(forged):

@@ -1,6 +1,7 @@
 """Snapshots make any position cheap to reach, and no fault in one changes an answer."""
 
 import asyncio
+import gc
 import sqlite3
 from contextlib import closing
 
@@ -8,6 +9,8 @@ import pytest
 
 from tablewright.games.refusal import Refusal
 from tablewright.log.errors import LogUnavailable
+from tablewright.log.values import PAGE
+from tablewright.match.match import Match
 from tablewright.record import chain
 from tablewright.record.chain import Link
 from tablewright.record.snapshots import Snapshot, signed_message, snapshot_of
@@ -57,6 +60,26 @@ def test_every_position_is_reached_from_the_snapshot_before_it_as_the_player_saw
             assert counts["entries"] <= MOST_READ
 
     on_a_long_game(log, check)
+
+
+def test_a_whole_replay_keeps_no_more_positions_as_it_goes_on(tmp_path):
+    async def run():
+        async with world_on(str(tmp_path / "log.sqlite")) as world:
+            referee = quiet_referee(world)
+            last = (await endless_game(referee, 3 * PAGE + 1))[-1]
+            reader, page, alive = referee.reader, referee.reader.page, []
+
+            def counting_page(*arguments):
+                gc.collect()
+                alive.append(sum(type(each) is Match for each in gc.get_objects()))
+                return page(*arguments)
+
+            reader.page = counting_page
+            await reader.replayed(await reader.find(last.game_id), last.position)
+            return alive
+
+    _, after_one_page, _, after_three_pages = asyncio.run(run())
+    assert after_three_pages <= after_one_page
 
 
 def test_a_false_snapshot_is_passed_over_and_replaced(tmp_path):

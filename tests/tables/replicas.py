@@ -61,7 +61,13 @@ class Replica:
 
     async def work(self):
         await self.runner.look()
-        await self.runner.finish_work()
+        await self.finish_work()
+
+    async def finish_work(self):
+        """The runner has not been started, and so has no task that goes on for ever."""
+        while self.runner._tasks:
+            await asyncio.gather(*self.runner._tasks)
+            await asyncio.sleep(0)
 
     async def stop(self):
         await self.runner.close()

@@ -160,7 +160,7 @@ async def test_a_replica_that_has_just_got_its_log_back_times_nobody_out(world):
 async def test_bots_move_at_once_and_another_replica_takes_over_from_one_that_died(world):
     first, second = world.replica(), world.replica()
     whole = await first.create(bots=ALL_SEATS)
-    await first.runner.finish_work()
+    await first.finish_work()
     assert (await second.latest(whole)).match.game.outcome is not None
 
     first.choose = lambda game, level, duty: asyncio.Event().wait()

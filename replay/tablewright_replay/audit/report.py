@@ -109,14 +109,16 @@ def _result(verdict: Verdict) -> str:
 class TextReport:
     def __init__(self, console: Console) -> None:
         self._console = console
-        self._games = self._pinned = 0
+        self._games = 0
+        self._verified: Counter[str] = Counter()
         self._standings: Counter[str] = Counter()
         self._caveats: Counter[str] = Counter()
 
     def add(self, verdict: Verdict) -> None:
         self._games += 1
         self._standings[verdict.standing()] += 1
-        self._pinned += verdict.finding is None and verdict.signer_verified
+        if verdict.finding is None and verdict.signer_verified:
+            self._verified["pinned" if verdict.signer_pinned else "your own server's"] += 1
         self._caveats.update(verdict.caveats())
         self._console.print(verdict_text(verdict), soft_wrap=True)
 
@@ -134,8 +136,8 @@ class TextReport:
         if log_findings:
             faults = counted(log_findings, "finding")
             self._console.print(f"The log itself is unsound: {faults}.", style="bold red")
-        if self._pinned:
-            self._remark("The signer is verified: its key is pinned.", self._pinned, "green")
+        for ground, games in self._verified.items():
+            self._remark(f"The signer is verified: its key is {ground}.", games, "green")
         for caveat, games in self._caveats.items():
             self._remark(safe(caveat), games, "yellow")
 

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Final
 
+import click
+
 from tablewright.facade.audit import PUBLIC_KEYS_FORMAT, Receipt, Trust, is_id_of, key_id_of
 from tablewright.facade.commands import KEYS_FORMAT, decode, hint, own_public_keys
 from tablewright.facade.rules import quote
 from tablewright_replay.audit import api_json
 from tablewright_replay.errors import BadInput
+from tablewright_replay.output.terminal import safe
 from tablewright_replay.sources import json_fields
 
 MAX_FILE_BYTES: Final = 2**20
@@ -26,7 +29,7 @@ def read_trust(
     receipts: Sequence[str] = (),
     any_signer: bool = False,
 ) -> Trust:
-    trust = Trust(own={} if public_keys else own_public_keys(data), any_signer=any_signer)
+    trust = Trust(own={} if public_keys else _own_keys(data), any_signer=any_signer)
     for given in public_keys:
         keys = [b64decode(given)] if _KEY_IN_BASE64.fullmatch(given) else _read_keys(given)
         trust.pinned.update({key_id_of(key): key for key in keys})
@@ -34,6 +37,14 @@ def read_trust(
         for receipt in _read_receipts(path):
             trust.receipts.setdefault(receipt.game_id, []).append(receipt)
     return trust
+
+
+def _own_keys(data: Path) -> dict[str, bytes]:
+    try:
+        return own_public_keys(data)
+    except ValueError as error:
+        click.echo(safe(f"Warning: your own keys vouch for no game. {error}"), err=True)
+        return {}
 
 
 def _read_keys(path: str) -> list[bytes]:

@@ -20,7 +20,6 @@ from tablewright_replay.export.destinations import (
     open_destination,
 )
 from tablewright_replay.export.formats import FORMATS, Format
-from tablewright_replay.export.joining import Joiner
 from tablewright_replay.listing.filters import Filters, filter_options
 from tablewright_replay.output.json_report import JsonReport
 from tablewright_replay.output.terminal import open_console
@@ -88,7 +87,7 @@ def export(
                 _export_keys(places, output, force)
             else:
                 form = FORMATS[format_name]
-                settings = OutputSettings(form.joiner, force, include_running, places)
+                settings = OutputSettings(force, include_running, places, form.joiner)
                 with closing(open_destination(output, settings)) as destination:
                     run.export_all(places, Filters(**filters), form, destination)
                 if run.written and not to_stdout and not as_json:
@@ -168,7 +167,7 @@ def _export_keys(places: list[str], output: str | None, force: bool) -> None:
                     f"{source.name} is no log. Keys taken from a record would prove nothing about it."
                 )
             keys |= source.keys()
-    settings = OutputSettings(Joiner, force, False, places)
+    settings = OutputSettings(force, sources=places)
     with closing(open_destination(output, settings)) as destination:
         destination.write("public-keys.json", format_public_keys(keys).encode())
         destination.finish(is_whole=True)

@@ -13,7 +13,6 @@ from tablewright.facade.rules import Viewer, quote
 from tablewright_replay.audit.report import verdict_text
 from tablewright_replay.errors import BadInput
 from tablewright_replay.export.destinations import STANDARD_OUTPUT, OutputSettings, save_file
-from tablewright_replay.export.joining import Joiner
 from tablewright_replay.output.overwriting import check_output
 from tablewright_replay.output.terminal import open_console, safe
 from tablewright_replay.sources.picking import pick_game
@@ -60,7 +59,7 @@ def save(file: str, text: str, force: bool, is_secret: bool) -> None:
         sys.stdout.buffer.write(text.encode())
         return
     try:
-        save_file(Path(file), text.encode(), OutputSettings(Joiner, force, is_secret, ()))
+        save_file(Path(file), text.encode(), OutputSettings(force, is_secret))
     except OSError as error:
         raise BadInput(f"Cannot write {file or quote(file)}: {error.strerror}.") from None
     remark(f"Wrote {file}.")

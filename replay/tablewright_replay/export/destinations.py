@@ -20,11 +20,11 @@ STANDARD_OUTPUT: Final = ("-", "/dev/stdout")
 
 @dataclass(frozen=True)
 class OutputSettings:
-    joiner: Callable[[BinaryIO], Joiner]
     force: bool
-    secret: bool
+    secret: bool = False
     """Whether files are for their owner's eyes only."""
-    sources: Sequence[str]
+    sources: Sequence[str] = ()
+    joiner: Callable[[BinaryIO], Joiner] = Joiner
 
 
 class Destination(ABC):

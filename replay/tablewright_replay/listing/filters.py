@@ -36,16 +36,11 @@ class Filters:
     since: datetime | None
     until: datetime | None
 
-    def wanted(self) -> str | None:
-        """The id or the number, if `--game` gives one."""
-        return None if self.game in latest_rulesets() else self.game
-
     def choose(self, walk: Walk, places: Sequence[str]) -> Iterator[tuple[RecordedGame, Summary]]:
-        wanted = self.wanted()
-        if wanted is None:
+        if self.game is None or self.game in latest_rulesets():
             games = walk.every_game(places, empty_log_is_fine=True)
-        else:
-            games = walk.wanted_game(places, wanted)
+        else:  # An id or a number.
+            games = walk.wanted_game(places, self.game)
         for game in games:
             with walk.carrying_on():
                 summary = summarise(game)

@@ -48,7 +48,8 @@ def sentences(verdict: Verdict) -> list[str]:
     else:
         said = ["Every move and score follows the rules."]
         said += ["The chain and its signature hold."] * (verdict.game_id is not None)
-        said += ["The signer is the one that was pinned."] * verdict.signer_verified
+        signer = "the one that was pinned" if verdict.signer_pinned else "the auditor's own server"
+        said += [f"The signer is {signer}."] * verdict.signer_verified
         said += ["Every deal and draw follows the commitment."] * verdict.deals_checked
         if verdict.receipts_checked:
             said.append(f"It agrees with {counted(verdict.receipts_checked, 'receipt')}.")

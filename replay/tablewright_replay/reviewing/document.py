@@ -4,7 +4,6 @@ from typing import Any, Final
 
 from tablewright.facade.rules import format_action
 from tablewright_replay.renderers.critic import POINTS, WIN_PERCENT
-from tablewright_replay.reviewing.appraising import Hindsight
 from tablewright_replay.reviewing.grades import Grade
 from tablewright_replay.reviewing.review import Decision, Review, UngradedMove
 from tablewright_replay.reviewing.summary import Tally, tallies
@@ -45,12 +44,8 @@ def _grade(decision: Decision) -> dict[str, Any]:
         "loss": loss,
         "noise": noise,
         "unit": scale.unit,
-        "hindsight": decision.hindsight and _hindsight(decision.hindsight),
+        "hindsight": decision.hindsight and decision.hindsight._asdict(),
     }
-
-
-def _hindsight(seen: Hindsight) -> dict[str, Any]:
-    return {"tricks_lost": seen.tricks_lost, "best": seen.best}
 
 
 def _tally(tally: Tally) -> dict[str, Any]:

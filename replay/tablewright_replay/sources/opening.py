@@ -78,7 +78,7 @@ def _is_record(head: str) -> bool:
     """Even one that is wrapped in other text, so that the error can say so."""
     lines = [head, *head.split("\n")]
     return any(
-        line.lstrip("[ \t").startswith("{") and f'"{audit.json_lines.FORMAT}"' in line
+        line.lstrip("[ \t\n").startswith("{") and f'"{audit.json_lines.FORMAT}"' in line
         for line in lines
     )
 

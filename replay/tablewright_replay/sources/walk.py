@@ -107,10 +107,5 @@ class Walk:
 def _progress_bar(console: Console | None) -> Progress:
     """A bar shares a terminal only with what is printed through its own console."""
     if console is not None and sys.stdout.isatty():
-        is_shown = sys.stderr.isatty()
-    else:
-        console, is_shown = (
-            open_console(stderr=True),
-            sys.stderr.isatty() and not sys.stdout.isatty(),
-        )
-    return progress_bar(console, is_shown)
+        return progress_bar(console, sys.stderr.isatty())
+    return progress_bar(open_console(stderr=True), sys.stderr.isatty() and not sys.stdout.isatty())

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from tablewright.audit.host_actions import host_action
 from tablewright.audit.receipts import contradiction
 from tablewright.audit.trust import Trust
-from tablewright.audit.verdict import SENDERS, Finding, Verdict, finding_of, move_at
+from tablewright.audit.verdict import SENDERS, Finding, Verdict, move_at
 from tablewright.checks.breaks import false_status, first_break, signer_of
 from tablewright.checks.closing import is_closed
 from tablewright.checks.derived import Derivation
@@ -60,6 +60,7 @@ def audit_claim(claim: Claim, trust: Trust, verdict: Verdict) -> Verdict:
     verdict.signer_verified = (
         verdict.key_id is not None and keys[verdict.key_id] in trust.vouched_keys().values()
     )
+    verdict.signer_pinned = verdict.key_id in trust.pinned
     verdict.signer_trusted = trust.any_signer
     faults = [stop, _false_key(claim), *_check_receipts(claim, stop, keys, trust, verdict)]
     if broken is None:
@@ -70,11 +71,11 @@ def audit_claim(claim: Claim, trust: Trust, verdict: Verdict) -> Verdict:
     if first is not None:
         if first.position <= playback.position:
             playback, finding, _ = _play(claim, first.position)
-        finding, unjudged = finding or finding_of(first), None
+        finding = finding or Finding(first.flaw.name, first.message, position=first.position)
+        unjudged = None
 
     verdict.finding, verdict.unjudged = finding, unjudged
-    if signer and is_closed(chain):
-        verdict.remarks.append("The operator has closed the game as damaged.")
+    verdict.is_closed = signer is not None and is_closed(chain)
     return _describe(claim, playback, verdict)
 
 

@@ -4,8 +4,8 @@ A server publishes every key in its log as its own, and players pin those. So a 
 only on the operator's word.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import zip_longest
 from pathlib import Path
 
 from tablewright.audit.signed_game import RecordGame
@@ -61,7 +61,7 @@ class Importer:
             self._add_keys(store, game, {entry.key_id for entry in entries})
             if store.create(StoredGame(game.game_id, entries[0].time_ms, None), links):
                 return True
-        if not all(_is_same(*pair) for pair in zip_longest(links, store.links(game.game_id))):
+        if _content(links) != _content(store.links(game.game_id)):
             raise NotImported(
                 f"{subject} is left out: the log holds a different game under its id."
             )
@@ -84,7 +84,5 @@ class Importer:
             self.added_keys.append(key_id)
 
 
-def _is_same(one: Link | None, other: Link | None) -> bool:
-    if one is None or other is None:
-        return False
-    return (one.entry, one.signature) == (other.entry, other.signature)
+def _content(links: Iterable[Link]) -> list[tuple[bytes, bytes]]:
+    return [(link.entry, link.signature) for link in links]

@@ -61,24 +61,17 @@ class SheetGame(RecordedGame):
         latest: Position | None = None
         with suppress(Refusal):  # The verdict tells of it.
             game = reader.start()
-            latest = Position(game.copy(), [], line=self._lines[0].number)
+            latest = Position(game.copy(), [])
             for step in reader.steps():
                 if step.action is None:
                     latest = replace(latest, game=game.copy(), events=latest.events + step.events)
                 else:
                     yield latest
-                    latest = Position(
-                        game.copy(),
-                        step.events,
-                        step.seat,
-                        step.action,
-                        step.sender,
-                        line=reader.line,
-                    )
+                    latest = Position(game.copy(), step.events, step.seat, step.action, step.sender)
         if latest is not None:
             yield latest
         elif reader.game is not None:
-            yield Position(reader.game, [], line=self._lines[0].number)
+            yield Position(reader.game, [])
 
 
 def _finding(refusal: Refusal, reader: SheetReader) -> Finding:

@@ -31,8 +31,6 @@ class Position:
     """Seat, host, operator, bot or clock. None at the start, and where a sheet does not say."""
     note: str = ""
     time_ms: int | None = None
-    line: int | None = None
-    """In a sheet."""
     match: Match | None = None
     """In a record or a log."""
 

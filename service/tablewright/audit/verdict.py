@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Final
 
 from tablewright.audit.host_actions import HostAction
-from tablewright.checks.flaws import Fault, Flaw
+from tablewright.checks.flaws import Flaw
 from tablewright.engine.actions import format_action
 from tablewright.engine.game import ABORT, Game, Outcome
 from tablewright.games.table import Action
@@ -87,10 +87,6 @@ class Finding:
         return {"reason": self.reason, **place, "message": self.message, **move}
 
 
-def finding_of(fault: Fault) -> Finding:
-    return Finding(fault.flaw.name, fault.message, position=fault.position)
-
-
 @dataclass(frozen=True)
 class LogFinding:
     """A fault of a log that belongs to none of its games."""
@@ -133,6 +129,8 @@ class Verdict:
     key_id: str | None = None
     """Of the last entry, if its signature and the chain hold."""
     signer_verified: bool = False
+    signer_pinned: bool = False
+    """A signer that is verified and not pinned is the user's own server."""
     signer_trusted: bool = False
     """Whether the user takes any signer, unverified."""
     is_live: bool = False
@@ -141,8 +139,8 @@ class Verdict:
     receipts_checked: int = 0
     receipt_errors: list[str] = field(default_factory=list)
     """Receipts that are forged or cannot be checked. They count neither for nor against the game."""
-    remarks: list[str] = field(default_factory=list)
-    """Caveats of the source's own."""
+    is_closed: bool = False
+    """Whether the operator has closed it as damaged."""
 
     def is_sound(self) -> bool:
         """Whoever has signed it."""
@@ -187,7 +185,9 @@ class Verdict:
             caveats.append(UNVERIFIED_SIGNER)
         if self.is_sound() and not self.deals_checked:
             caveats.append(UNCHECKED_DEALS)
-        return caveats + self.remarks
+        if self.is_closed:
+            caveats.append("The operator has closed the game as damaged.")
+        return caveats
 
     def as_json(self) -> dict[str, Any]:
         return {

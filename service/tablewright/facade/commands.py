@@ -3,8 +3,6 @@
 import os
 from pathlib import Path
 
-import click
-
 from tablewright.command_line.log_options import (
     Command,
     data_option,
@@ -23,7 +21,10 @@ from tablewright.wording import counted, either, hint
 
 
 def own_public_keys(data: Path) -> dict[str, bytes]:
-    """Those that `serve` would use. A key file beside a source is not looked for: it may be a stranger's."""
+    """Those that `serve` would use, or a ValueError if they cannot be read.
+
+    A key file beside a source is not looked for: it may be a stranger's.
+    """
     text, named = os.environ.get("TABLEWRIGHT_KEYS"), os.environ.get("TABLEWRIGHT_KEYS_FILE")
     path = Path(expand_home(named)) if named else data / "keys.json"
     if not (text or named or os.path.lexists(path)):
@@ -34,5 +35,4 @@ def own_public_keys(data: Path) -> dict[str, bytes]:
     try:
         return read_keys(path, text, "TABLEWRIGHT_KEYS").public_keys()
     except KeysError as error:
-        click.echo(f"Warning: your own keys vouch for no game. {error}", err=True)
-        return {}
+        raise ValueError(str(error)) from None

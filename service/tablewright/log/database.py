@@ -9,6 +9,7 @@ from tablewright.log.values import Identity
 
 class Database(ABC):
     identity: Identity
+    is_outdated: bool
     location: str
     tables: Tables
 

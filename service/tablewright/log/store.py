@@ -34,6 +34,11 @@ class Store(ABC):
         return self._db.identity
 
     @property
+    def is_outdated(self) -> bool:
+        """Whether it is of an older schema, so that opening it for writing would migrate it."""
+        return self._db.is_outdated
+
+    @property
     def location(self) -> str:
         """Where the log is, fit to show: it holds no password."""
         return self._db.location

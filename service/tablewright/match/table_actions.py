@@ -13,49 +13,38 @@ TABLE_ACTIONS: Final = "table_actions"
 
 
 class TableAction(Action):
-    def __init__(self, kind: str) -> None:
+    def __init__(self, kind: str, fields: dict[str, object]) -> None:
         self.kind = kind
         """Its arm of the message `TableAction`."""
+        self._fields = fields
 
     def message(self) -> table_pb2.TableAction:
-        arm: dict[str, Any] = {self.kind: self.fields()}
+        arm: dict[str, Any] = {self.kind: self._fields}
         return table_pb2.TableAction(**arm)
-
-    def fields(self) -> dict[str, object]:
-        return {}
 
 
 class GiveTime(TableAction):
     def __init__(self, time_ms: int) -> None:
-        super().__init__("give_time")
+        super().__init__("give_time", {"time_ms": time_ms})
         self.time_ms = time_ms
-
-    def fields(self) -> dict[str, object]:
-        return {"time_ms": self.time_ms}
 
 
 class Outage(TableAction):
     def __init__(self, time_ms: int) -> None:
-        super().__init__("outage")
+        super().__init__("outage", {"time_ms": time_ms})
         self.time_ms = time_ms
-
-    def fields(self) -> dict[str, object]:
-        return {"time_ms": self.time_ms}
 
 
 class TokenReplaced(TableAction):
     def __init__(self, request_hash: bytes) -> None:
-        super().__init__("token_replaced")
+        super().__init__("token_replaced", {"request_hash": request_hash})
         self.request_hash = request_hash
 
-    def fields(self) -> dict[str, object]:
-        return {"request_hash": self.request_hash}
 
-
-LEAVE: Final = TableAction("leave")
-COME_BACK: Final = TableAction("come_back")
-PAUSE: Final = TableAction("pause")
-RESUME: Final = TableAction("resume")
+LEAVE: Final = TableAction("leave", {})
+COME_BACK: Final = TableAction("come_back", {})
+PAUSE: Final = TableAction("pause", {})
+RESUME: Final = TableAction("resume", {})
 
 _BY_WORD: Final = {"leave": LEAVE, "return": COME_BACK, "pause": PAUSE, "resume": RESUME}
 _BY_KIND: Final = {action.kind: action for action in _BY_WORD.values()}

@@ -47,7 +47,7 @@ class Original:
         self._keys: dict[str, bytes] = {}
 
     def games(self) -> Iterator[tuple[StoredGame, list[Link], Derived]]:
-        """Each game as it stood at one moment. Entries are only ever added, so no snapshot is needed."""
+        """Each game as it stood at one moment. Entries are only ever added, so writers may go on."""
         inventory = Inventory(self.store)
         for game_id in inventory.game_ids():
             rows = self.store.catalogue.rows_of(game_id)
@@ -135,6 +135,6 @@ def _signed_afresh(rows: GameRows, keyring: Keyring) -> Sequence[Snapshot]:
 def open_log_to_fill(location: str) -> Store:
     """One that has games will refuse to be filled, and must not be migrated on the way to that."""
     with suppress(LogError), open_log(location, writable=False) as store:
-        if not store.keeps_derived and store.catalogue.count():
+        if store.is_outdated and store.catalogue.count():
             return open_log(location, writable=False)
     return open_log(location, writable=True)

@@ -15,11 +15,9 @@ _DIVIDES_A_LIST: Final = re.compile(r"\t|[^\s\ufeff\u200b]")
 def read_names(ruleset: Ruleset[Any], line: SheetLine, lines: list[SheetLine]) -> list[str]:
     """A word that may be no name, or half of one, stands if another of `lines` uses it as a name."""
     words = line.words[1:]
+    keywords = KEYWORDS + ruleset.notation.seat_keywords + ruleset.notation.chance_keywords
     for word in words:
-        if (
-            word.keyword
-            in KEYWORDS + ruleset.notation.seat_keywords + ruleset.notation.chance_keywords
-        ):
+        if word.keyword in keywords:
             raise unreadable(f"{quote(word.text)} is a keyword. As a name, it needs quotes.")
     joiners = [word for word in words[1:-1] if word.keyword in JOINERS]
     pairs = _pairs_in_one_item(words)

@@ -150,10 +150,12 @@ class SheetReader:
         if line.keyword() in ("players", "rule"):
             raise unreadable(f"A `{line.keyword()}` line goes before the first deal or draw.")
         statement = self._statement(ruleset, line)
-        if _is_chance(ruleset, statement.keyword):
+        notation = ruleset.notation
+        chance_words = notation.seat_keywords + notation.chance_verbs + notation.chance_keywords
+        if statement.keyword in chance_words:
             game.check_running()
             ahead, stream = self._ahead(ruleset, index), game.chance.stream(game.position)
-            chance = ruleset.notation.parse_chance(game.table, statement, ahead, stream)
+            chance = notation.parse_chance(game.table, statement, ahead, stream)
             if chance is None:
                 return None
             events: list[Event] = []
@@ -178,12 +180,8 @@ class SheetReader:
         if len(line.words) < 2:
             raise unreadable("Expected an action after the player's name.")
         verb, words = plain_verb(ruleset, line.words[1].text.lower(), line.texts(2))
-        prefix = (
-            None
-            if verb in VERBS or verb in ruleset.notation.action_verbs
-            else self._prefix_in(line)
-        )
-        if prefix is not None:
+        is_verb = verb in VERBS or verb in ruleset.notation.action_verbs
+        if not is_verb and (prefix := self._prefix_in(line)):
             raise unreadable(prefix)
         return Statement(verb, seat, words)
 
@@ -223,15 +221,6 @@ class SheetReader:
                 except Refusal:
                     return
                 yield statement
-
-
-def _is_chance(ruleset: Ruleset[Any], keyword: str) -> bool:
-    return (
-        keyword
-        in ruleset.notation.seat_keywords
-        + ruleset.notation.chance_verbs
-        + ruleset.notation.chance_keywords
-    )
 
 
 def _is_in_header(line: SheetLine) -> bool:

@@ -43,6 +43,7 @@ class PostgresDatabase(Database):
             self.pool.check_sessions()
             version, self.identity = self._open_schema()
             self.keeps_derived = version > 1
+            self.is_outdated = version < SCHEMA_VERSION
             self.tables = tables_of("tablewright.", version)
             self.games = f"SELECT {GAME} FROM {self.tables.games} AS games"
             self.pool.open()

@@ -11,6 +11,7 @@ from tablewright.log.database import Database
 from tablewright.log.errors import LogUnavailable, LogUnreadable
 from tablewright.log.sqlite import file as sqlite_file
 from tablewright.log.sqlite.cells import OWNER, typed
+from tablewright.log.sqlite.schema import SCHEMA_VERSION
 from tablewright.log.sqlite.writer import Writer
 from tablewright.log.tables import tables_of
 from tablewright.log.values import PROBE_BYTES, Identity
@@ -31,6 +32,7 @@ class SqliteDatabase(Database):
                 # A connection of its own, so that reads never wait for a write's fsync.
                 self._reader = sqlite_file.Reader(path)
             self.keeps_derived = self._reader.schema_version > 1
+            self.is_outdated = self._reader.schema_version < SCHEMA_VERSION
             self.tables = tables_of("", self._reader.schema_version)
             self.games = f"""SELECT {typed(game_id="TEXT", created_ms="INTEGER")},
                 CAST(seed AS BLOB), {OWNER} FROM {self.tables.games} AS games"""

@@ -139,6 +139,7 @@ class GameReader:
                     await backfill.add(link, signed.match)
             if signed.position == position:
                 return signed
+            playback.milestones.clear()  # They are for checking snapshots, and would pile up here.
 
     async def _play(
         self, playback: Playback, links: list[Link], pace: Pace

@@ -8,6 +8,7 @@ that has just written an entry moves the next bot itself, so the others leave it
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import Any, Final, TypeAlias
 
 from tablewright.engine.advice import QUICK
@@ -36,14 +37,14 @@ _MOVES_AT_A_TIME: Final = 128
 """Then a table of bots goes to the back of the queue, which also lets its host get a word in."""
 
 
+@dataclass(eq=False)
 class _Lane:
     """Each duty has its own places, so that no crowd of one kind keeps out another."""
 
-    def __init__(self, duty: Duty, places: int, head_start_ms: int) -> None:
-        self.duty = duty
-        self.places = places
-        self.head_start_ms = head_start_ms
-        self.has_backlog = False
+    duty: Duty
+    places: int
+    head_start_ms: int
+    has_backlog: bool = False
 
 
 class Runner:
@@ -123,12 +124,6 @@ class Runner:
                 await self._claim(lane)
                 ready_ms = self._time.now_ms() + _BUSY_POLL_MS
             self._look_by(ready_ms)
-
-    async def finish_work(self) -> None:
-        """For a runner that has not been started, and so has no task that goes on for ever."""
-        while self._tasks:
-            await asyncio.gather(*self._tasks)
-            await asyncio.sleep(0)
 
     async def _keep_time(self) -> None:
         while True:

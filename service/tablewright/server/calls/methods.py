@@ -1,7 +1,7 @@
 """What a transport needs to know of a call, and what a call needs of a transport."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any, Final, Protocol, TypeVar
 
@@ -16,48 +16,32 @@ SERVICE: Final = "tablewright.v1.RefereeService"
 Request = TypeVar("Request", bound=Message)
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class CallInfo:
     """What is known about one call, for its handler and its log line."""
 
-    __slots__ = (
-        "game_id",
-        "guest",
-        "is_guest",
-        "logged_as",
-        "method",
-        "owner",
-        "plugin_fault",
-        "scope",
-        "size",
-        "started",
-        "trace_id",
-        "unread_bytes",
-        "unsealed",
-    )
-
-    def __init__(self, method: str, scope: bytes = b"", trace_id: str | None = None) -> None:
-        self.method = method
-        self.scope = scope
-        """The hash of the caller's API key. Empty on a server without API keys."""
-        self.owner = ""
-        """The name of the caller's API key, if it has one."""
-        self.is_guest = False
-        """Whether it lacks the API key, so that only its token can admit it."""
-        self.guest: Role | None = None
-        """The role as which it has been admitted, if it is a guest."""
-        self.unread_bytes = 0
-        """Of a long reply that is on its way."""
-        self.unsealed: SignedMatch | None = None
-        """A guest's state, which was opened to check its token."""
-        self.trace_id = trace_id
-        self.game_id: str | None = None
-        self.size = 0
-        """The length of its request."""
-        self.logged_as: str | None = None
-        """What the operator is told of a refusal, if not its reason."""
-        self.plugin_fault: Refusal | None = None
-        """Why a part of its reply is left out. The operator is told of this in place of "OK"."""
-        self.started = perf_counter()
+    method: str
+    scope: bytes = b""
+    """The hash of the caller's API key. Empty on a server without API keys."""
+    trace_id: str | None = None
+    owner: str = ""
+    """The name of the caller's API key, if it has one."""
+    is_guest: bool = False
+    """Whether it lacks the API key, so that only its token can admit it."""
+    guest: Role | None = None
+    """The role as which it has been admitted, if it is a guest."""
+    unread_bytes: int = 0
+    """Of a long reply that is on its way."""
+    unsealed: SignedMatch | None = None
+    """A guest's state, which was opened to check its token."""
+    game_id: str | None = None
+    size: int = 0
+    """The length of its request."""
+    logged_as: str | None = None
+    """What the operator is told of a refusal, if not its reason."""
+    plugin_fault: Refusal | None = None
+    """Why a part of its reply is left out. The operator is told of this in place of "OK"."""
+    started: float = field(default_factory=perf_counter)
 
 
 class Replies(Protocol):
