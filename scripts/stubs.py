@@ -1,5 +1,6 @@
-"""Regenerates the stubs from proto/. Maven generates Java's at every build, so they are not here.
+"""Regenerates the stubs from proto/, and the fast codec with Python's.
 
+Maven generates Java's at every build, so they are not here.
 Each generator is pinned where its language keeps versions: pyproject.toml, clients/go/tools/go.mod
 and clients/typescript/package-lock.json.
 """
@@ -12,9 +13,13 @@ import sysconfig
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 import click
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
+from google.protobuf.descriptor_pool import DescriptorPool
+
+from scripts import wire
 
 ROOT = Path(__file__).resolve().parent.parent
 _GO_MODULE = "github.com/tablewright/tablewright/clients/go"
@@ -50,6 +55,22 @@ def _generate_python(out: Path) -> None:
         files="referee.proto",
     )
     _protoc(*messages, folder="service")
+    _generate_codec(out / "tablewright/wire")
+
+
+def _generate_codec(out: Path) -> None:
+    """From protoc's descriptors, since the stubs that an import would find may be stale."""
+    pool = DescriptorPool()
+    with NamedTemporaryFile() as described:
+        _protoc("--include_imports", f"--descriptor_set_out={described.name}")
+        for file in FileDescriptorSet.FromString(described.read()).file:
+            pool.Add(file)
+    try:
+        modules = wire.modules(pool)
+    except (KeyError, NotImplementedError) as error:
+        raise click.ClickException(f"scripts/wire.py does not fit proto/: {error}") from None
+    for name, source in modules.items():
+        _store(out / name, source.encode())
 
 
 def _generate_go(out: Path) -> None:
@@ -76,27 +97,34 @@ class Language:
     """What must be installed to generate its stubs."""
     generate: Callable[[Path], None]
     folder: str
-    pattern: str
+    patterns: list[str]
     """The files in the folder that are generated."""
 
     def fresh_stubs(self) -> Stubs:
         with TemporaryDirectory() as out:
             self.generate(Path(out))
-            return _read(Path(out), "**/*")
+            return _read(Path(out), ["**/*"])
 
     def stored_stubs(self) -> Stubs:
-        return _read(ROOT / self.folder, self.pattern)
+        return _read(ROOT / self.folder, self.patterns)
 
 
 LANGUAGES = {
-    "python": Language(sys.executable, _generate_python, "service", "tablewright/*/*_pb2*"),
-    "go": Language("go", _generate_go, "clients/go", "tablewrightv1/*.pb.go"),
-    "typescript": Language("npm", _generate_typescript, "clients/typescript/src/generated", "**/*"),
+    "python": Language(
+        sys.executable,
+        _generate_python,
+        "service",
+        ["tablewright/*/*_pb2*", "tablewright/wire/readers.py", "tablewright/wire/writers.py"],
+    ),
+    "go": Language("go", _generate_go, "clients/go", ["tablewrightv1/*.pb.go"]),
+    "typescript": Language(
+        "npm", _generate_typescript, "clients/typescript/src/generated", ["**/*"]
+    ),
 }
 
 
-def _read(folder: Path, pattern: str) -> Stubs:
-    files = (path for path in folder.glob(pattern) if path.is_file())
+def _read(folder: Path, patterns: list[str]) -> Stubs:
+    files = (path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
     return {path.relative_to(folder): path.read_bytes() for path in files}
 
 

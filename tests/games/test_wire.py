@@ -13,10 +13,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scripts import wire
-from tablewright.engine.open_state import read_state, write_state
+from tablewright.engine.open_state import read_own_state, read_state, write_state
 from tablewright.games.cards import mask_of
-from tablewright.games.pepper.messages import listed
+from tablewright.games.pepper.state import listed
 from tablewright.games.pepper.tricks import PACK
+from tablewright.v1 import referee_pb2
 from tablewright.v1.game_pb2 import OpenState
 from tablewright.v1.log_pb2 import Entry
 from tablewright.v1.pepper_pb2 import PepperCall, PepperView
@@ -25,6 +26,7 @@ from tablewright.wire.decoding import Decoder
 from tests.games.playing import deal, refusal_of
 from tests.programs import ROOT
 
+POOL = referee_pb2.DESCRIPTOR.pool
 INT32S = [0, 1, -1, 63, 64, -64, -65, 127, 128, 300, 2**31 - 1, -(2**31)]
 SCALARS = {
     Field.TYPE_BOOL: [False, True],
@@ -83,11 +85,12 @@ def plain(message, field):
 
 
 def test_the_generated_modules_match_the_contract():
-    stale = [path.name for path, source in wire.modules().items() if path.read_text() != source]
-    assert not stale, "Run `python -m scripts.wire`."
+    folder, modules = ROOT / "service/tablewright/wire", wire.modules(POOL)
+    stale = [name for name, source in modules.items() if (folder / name).read_text() != source]
+    assert not stale, "Run `./run stubs python`."
 
 
-WRITTEN = {name: rest for name, *rest in wire.written() if not rest[0].GetOptions().map_entry}
+WRITTEN = {name: rest for name, *rest in wire.written(POOL) if not rest[0].GetOptions().map_entry}
 
 
 @pytest.mark.parametrize("name", WRITTEN)
@@ -113,7 +116,7 @@ def test_a_writer_gives_the_librarys_bytes_in_whatever_order_it_is_given_the_fie
     assert compared
 
 
-@pytest.mark.parametrize("descriptor", wire.messages(wire.READ), ids=lambda each: each.name)
+@pytest.mark.parametrize("descriptor", wire.messages(POOL, wire.READ), ids=lambda each: each.name)
 def test_a_reader_gives_the_librarys_values_in_whatever_order_it_is_asked(descriptor):
     chance = Random(1)
     for _ in range(100):
@@ -251,7 +254,14 @@ def test_a_number_of_more_than_64_bits_is_refused(tag):
         readers.Entry(tag + b"\xff" * 9 + b"\x7f")
 
 
-def test_a_state_whose_position_cannot_go_up_is_refused():
-    state = OpenState.FromString(write_state(deal("pepper", 4, 1).game))
-    state.position = 2**31 - 1
-    assert refusal_of(read_state, state).code == "IMPOSSIBLE_STATE"
+def test_a_state_at_the_highest_position_is_read_and_takes_no_action():
+    game = deal("pepper", 4, 1).game
+    game.position = 2**31 - 2
+    game.apply(None, game.legal_actions()[0])
+    last = read_state(OpenState.FromString(write_state(game)))
+    assert refusal_of(last.apply, None, last.legal_actions()[0]).code == "LIMIT_EXCEEDED"
+
+
+def test_a_sealed_state_of_a_game_that_a_later_release_builds_in_is_refused():
+    written = OpenState(rules_version=1).SerializeToString() + encoding.message(99, b"")
+    assert "holds no game" in refusal_of(read_own_state, written).message

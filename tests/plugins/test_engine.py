@@ -1,5 +1,7 @@
 """What the engine does for a plug-in: chance, secrets, states, sheets and faults."""
 
+from dataclasses import dataclass, field
+
 import pytest
 from google.protobuf.json_format import MessageToDict, ParseDict
 from google.protobuf.struct_pb2 import Struct
@@ -11,6 +13,7 @@ from tablewright.engine.advice import sample, suggest, write_legal_actions
 from tablewright.engine.chance import Scripted
 from tablewright.engine.game import ABORT, RESIGN
 from tablewright.engine.open_state import read_state, write_state
+from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.views import viewer_at, write_events, write_outcome, write_view
 from tablewright.games.plugins.data import read_data, write_data
 from tablewright.games.refusal import Reason
@@ -31,7 +34,7 @@ SHEET = "game ladder\nplayers Ann Bo\nrule top 7\ndeal Ann 3\ndeal Bo 5\n"
 
 @pytest.fixture(autouse=True, scope="module")
 def _installed(tmp_path_factory):
-    games = {"ladder": "tests.plugins.ladder:BOTH_VERSIONS"}
+    games = {"ladder": "tests.plugins.ladder:BOTH_VERSIONS", "tally": f"{__name__}:Tally"}
     with in_this_process(install(tmp_path_factory.mktemp("games"), games)):
         yield
 
@@ -272,6 +275,30 @@ def test_a_state_that_is_too_large_never_reaches_the_game(monkeypatch):
     monkeypatch.setattr(Ladder, "check", lambda self: checked.append(self))
     assert "`state_size`" in refusal_of(read_state, state_with(secrets=["1"] * 1000)).message
     assert checked == []
+
+
+@dataclass
+class Tally(Ladder):
+    name = "tally"
+    counts: dict[str, int] = field(default_factory=lambda: {"": 1, "a": 2, "ab": 3})
+
+    def view(self, seats):
+        return self.counts
+
+
+def test_a_state_with_an_empty_key_may_take_all_of_its_size(monkeypatch):
+    """The library would write that key in two more bytes."""
+    table = deal("tally", 2, 1).game.table
+    monkeypatch.setattr(Tally, "state_size", len(table.position.state))
+    messages = find_ruleset("tally").messages
+    assert messages.read_state(messages.write_state(table)).position.state == table.position.state
+
+
+def test_a_view_has_its_keys_sorted():
+    """HTTP's JSON keeps the order of the bytes, and the library would put "ab" before "a"."""
+    written = write_view(deal("tally", 2, 1).game, SPECTATOR)
+    assert written.index(b"\x01a\x12") < written.index(b"\x02ab\x12")
+    assert written.index(b"colour") < written.index(b"swaps") < written.index(b"top")
 
 
 def spoil_then_raise(self, action):

@@ -58,10 +58,7 @@ def read_own_state(written: bytes) -> Game:
     try:
         return read_written_state(written)
     except Refusal as refusal:
-        message = OpenState.FromString(written)
-        field = message.WhichOneof("game") or ""
-        table = getattr(message, field).SerializeToString()
-        ruleset = ruleset_of_state(field, table, message.rules_version)
+        ruleset, _ = _game_in(readers.OpenState(written))
         if (blame := ruleset.blame("failed to read a state of its own")) is None:
             raise
         raise blame from refusal
@@ -70,8 +67,10 @@ def read_own_state(written: bytes) -> Game:
 def read_written_state(written: bytes) -> Game:
     """From bytes that `write_state` or the protobuf library has written."""
     state = readers.OpenState(written)
-    game, names, position = _read_game(state), state.players, state.position
-    table = game.table
+    ruleset, written_table = _game_in(state)
+    table: Table = ruleset.messages.read_state(written_table)
+    names, position = state.players, state.position
+    game = Game(ruleset, table, names)
 
     if names:
         if len(names) != table.players:
@@ -79,13 +78,11 @@ def read_written_state(written: bytes) -> Game:
         check_names(names)
     if position < 0:
         raise impossible_state("its position is negative")
-    if position == MAX_POSITION:
-        raise impossible_state("its position is too high to count on from")
     game.position = position
     if state.seed is not None:
         game.chance = ByMove(state.seed)
     if state.script is not None:
-        game.chance = read_script(game.ruleset, game_pb2.Script.FromString(state.script))
+        game.chance = read_script(ruleset, game_pb2.Script.FromString(state.script))
     if state.by_deal is not None:
         game.chance = _read_by_deal(DealChance.FromString(state.by_deal), position)
     if state.outcome is not None:
@@ -95,12 +92,12 @@ def read_written_state(written: bytes) -> Game:
     return game
 
 
-def _read_game(state: readers.OpenState) -> Game:
+def _game_in(state: readers.OpenState) -> tuple[Ruleset[Any], bytes]:
+    """Its rules, and its encoded table."""
     for name in _GAMES:
         arm: bytes | None = getattr(state, name)
         if arm is not None:
-            ruleset = ruleset_of_state(name, arm, state.rules_version or 1)
-            return Game(ruleset, ruleset.messages.read_state(arm), state.players)
+            return ruleset_of_state(name, arm, state.rules_version or 1), arm
     raise impossible_state("it holds no game")
 
 

@@ -3,6 +3,8 @@
 from enum import Enum, auto
 from typing import Final
 
+from mypy_extensions import i64
+
 _QUOTED_CHARACTERS: Final = 40
 _LONGEST_CAUSE: Final = 200
 
@@ -65,8 +67,19 @@ def one_line(cause: str) -> str:
     return "".join([each if each.isprintable() else " " for each in cause[:_LONGEST_CAUSE]])
 
 
+def expected(what: str, found: str) -> Refusal:
+    return Refusal(Reason.MALFORMED_ACTION, f"Expected {what}, but found {quote(found)}.")
+
+
 def impossible_state(message: str) -> Refusal:
     return Refusal(Reason.IMPOSSIBLE_STATE, f"This state is impossible: {message}.")
+
+
+def within(name: str, value: i64, low: i64, high: i64) -> i64:
+    """A number of a state, if it is in bounds."""
+    if not low <= value <= high:
+        raise impossible_state(f"{name} is {value}, and must be from {low} to {high}")
+    return value
 
 
 def nothing_hidden() -> Refusal:

@@ -7,10 +7,10 @@ another is given and taken in its encoded form. The bytes are those that the lib
     written = writers.pepper_call(seat=2, bid=3)
     readers.PepperCall(written).bid
 
-`scripts/wire.py` lists the messages and generates those two modules, as calls of `encoding.py` and
-`decoding.py`. The library still parses all that a caller sends. A reader takes the bytes that the library
-writes from it, and raises `DecodeError` if they are laid out in any other way.
+`./run stubs` generates those two modules, as calls of `encoding.py` and `decoding.py`, for the messages that
+`scripts/wire.py` lists. The library still parses all that a caller sends. A reader takes the bytes that the
+library writes from it, and raises `DecodeError` if they are laid out in any other way.
 
 Use the library for any other message. Add one here only if that saves 5% of a benchmarked path, or if it
-holds a plug-in's `Struct` that is signed or stored, whose keys the library cannot keep in order.
+holds a plug-in's `Struct`, whose keys the library cannot keep in order.
 """

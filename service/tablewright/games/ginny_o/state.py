@@ -17,7 +17,7 @@ from tablewright.games.ginny_o.tiles import (
     copies_in_game,
     is_tile,
 )
-from tablewright.games.refusal import Refusal, impossible_state, quote
+from tablewright.games.refusal import Refusal, impossible_state, quote, within
 from tablewright.v1 import ginny_o_pb2
 from tablewright.wire import readers, writers
 
@@ -94,7 +94,7 @@ def read_rules(written: bytes | None) -> Rules:
         except Refusal as refusal:
             raise impossible_state(f"its rules give no board ({refusal.message})") from None
     limit = given.idle_round_limit or DEFAULT_RULES.idle_round_limit
-    _check_within("idle_round_limit", limit, 1, MAX_IDLE_ROUNDS)
+    within("idle_round_limit", limit, 1, MAX_IDLE_ROUNDS)
     return Rules(layout, given.extensions_rescore, limit, given.several_plays)
 
 
@@ -161,9 +161,9 @@ def _take_one(left: list[int], tile: Card) -> None:
 def resume(table: GinnyOTable, phase: int) -> None:
     """Set the phase, and check that the turn, the counts and the scores agree with it."""
     idle_limit = table.rules.idle_round_limit * table.players
-    _check_within("turn", table.seat, 0, table.players - 1)
-    _check_within("idle_turns", table.idle_turns, 0, idle_limit)
-    _check_within("passes", table.passes, 0, table.players)
+    within("turn", table.seat, 0, table.players - 1)
+    within("idle_turns", table.idle_turns, 0, idle_limit)
+    within("passes", table.passes, 0, table.players)
     if phase == _AT_ACTION or phase == ginny_o_pb2.GINNY_O_PHASE_UNSPECIFIED:
         table.phase = Phase.ACTION
     elif phase == _AT_END:
@@ -228,7 +228,7 @@ def _check_scores(table: GinnyOTable) -> None:
     highest = _MOST_POINTS_A_TILE * (len(table.board.covered) + 1)
     lowest = -_DEAREST_RACK if table.phase is Phase.OVER else 0
     for score in table.scores:
-        _check_within("a score", score, lowest, highest)
+        within("a score", score, lowest, highest)
 
 
 def _settle_ending(table: GinnyOTable) -> None:
@@ -241,8 +241,3 @@ def _settle_ending(table: GinnyOTable) -> None:
         raise impossible_state("it is over, although no rule has ended the game")
     if table.phase is not Phase.OVER and table.ended_by is not None:
         raise impossible_state(f"the rules have ended the game ({table.ended_by.name})")
-
-
-def _check_within(name: str, value: int, low: int, high: int) -> None:
-    if not low <= value <= high:
-        raise impossible_state(f"{name} is {value}, and must be from {low} to {high}")

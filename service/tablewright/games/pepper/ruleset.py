@@ -1,34 +1,22 @@
 """Pepper as the engine sees it."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from tablewright.games.advisor import Advisor, Choices
 from tablewright.games.appraisal import Appraisal
 from tablewright.games.cards import mask_of
-from tablewright.games.messages import Messages
-from tablewright.games.notation import Notation
-from tablewright.games.pepper import (
-    bot,
-    messages,
-    notation,
-    search,
-    sheet_deal,
-    solver,
-    state,
-    view,
-)
+from tablewright.games.pepper import bot, search, solver, state, view
 from tablewright.games.pepper.actions import BY_ID, PLAY
-from tablewright.games.pepper.events import Dealt
 from tablewright.games.pepper.hidden_cards import place
+from tablewright.games.pepper.messages import PepperMessages
+from tablewright.games.pepper.notation import PepperNotation
 from tablewright.games.pepper.position import position_of
 from tablewright.games.pepper.table import PepperTable
 from tablewright.games.pepper.table_rules import TABLE_RULES, format_rules, parse_rules
 from tablewright.games.refusal import Reason, Refusal, impossible_state, nothing_hidden
 from tablewright.games.ruleset import Ruleset
-from tablewright.games.statement import Statement
 from tablewright.games.stream import Stream
-from tablewright.games.table import Action, Event, Viewer, first_of
+from tablewright.games.table import Action
 
 
 class Pepper(Ruleset[PepperTable]):
@@ -42,66 +30,15 @@ class Pepper(Ruleset[PepperTable]):
         self.has_hands = True
         self.table_rules = TABLE_RULES
         self.actions_by_id = BY_ID
-        self.messages, self.notation, self.advisor = _Messages(), _Notation(), _Advisor()
+        self.messages = PepperMessages()
+        self.notation = PepperNotation()
+        self.advisor = _Advisor()
 
     def new_table(self, players: int, rules: dict[str, str]) -> PepperTable:
         return PepperTable(parse_rules(players, rules), players)
 
     def rules_of(self, table: PepperTable) -> dict[str, str]:
         return format_rules(table.rules)
-
-
-class _Messages(Messages[PepperTable]):
-    def read_state(self, written: bytes) -> PepperTable:
-        return state.read_state(written)
-
-    def write_state(self, table: PepperTable) -> bytes:
-        return state.write_state(table)
-
-    def write_view(self, table: PepperTable, viewer: Viewer) -> bytes:
-        return view.write_view(table, viewer)
-
-    def read_action(self, message: Any) -> Action:
-        return messages.read_action(message)
-
-    def write_action(self, action: Action) -> bytes:
-        return messages.write_action(action)
-
-    def read_chance(self, message: Any) -> Event | None:
-        return messages.read_chance(message)
-
-    def write_event(self, event: Event, viewer: Viewer) -> bytes:
-        return messages.write_event(event, viewer)
-
-
-class _Notation(Notation[PepperTable]):
-    def __init__(self) -> None:
-        self.seat_keywords = ("dealer", "hand")
-        self.chance_verbs = ()
-        self.action_verbs = notation.ACTION_VERBS
-        self.actions_by_text = notation.ACTIONS_BY_TEXT
-
-    def parse_action(self, verb: str, words: list[str]) -> Action:
-        return notation.parse_action(verb, words)
-
-    def format_action(self, action: Action) -> str:
-        return notation.format_action(action)
-
-    def parse_chance(
-        self, table: PepperTable, statement: Statement, ahead: Iterator[Statement], stream: Stream
-    ) -> Event | None:
-        return sheet_deal.parse_chance(table, statement, ahead, stream)
-
-    def format_event(self, event: Event, names: list[str]) -> list[str]:
-        return notation.format_event(event, names)
-
-    def start_of_deal(self, events: list[Event]) -> int | None:
-        return first_of(Dealt, events)
-
-    def as_known(self, event: Event) -> Event:
-        if isinstance(event, Dealt):
-            return Dealt(event.dealer, [hand & ~event.guessed for hand in event.hands])
-        return event
 
 
 class _Advisor(Advisor[PepperTable]):

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from tablewright.games.cards import Card, Cards, card_name, count, holds, only, parse_card
+from tablewright.games.notation import Notation
 from tablewright.games.pepper.actions import NameTrump, Play
 from tablewright.games.pepper.events import Dealt
 from tablewright.games.pepper.hidden_cards import place
-from tablewright.games.pepper.notation import ACTION_VERBS, parse_action
 from tablewright.games.pepper.table import PepperTable
 from tablewright.games.pepper.table_rules import tricks_in_hand
 from tablewright.games.pepper.tricks import Tricks, in_pack
@@ -21,7 +21,11 @@ from tablewright.games.stream import Stream
 
 
 def parse_chance(
-    table: PepperTable, statement: Statement, ahead: Iterator[Statement], stream: Stream
+    notation: Notation[PepperTable],
+    table: PepperTable,
+    statement: Statement,
+    ahead: Iterator[Statement],
+    stream: Stream,
 ) -> Dealt | None:
     assert statement.seat is not None
     if statement.keyword == "hand":
@@ -32,7 +36,7 @@ def parse_chance(
             Reason.UNREADABLE_LINE,
             f"Expected nothing after the dealer's name, but found {quote(statement.words[0])}.",
         )
-    shown = _ShownCards(table.players)
+    shown = _ShownCards(notation, table.players)
     with suppress(Refusal):
         for later in ahead:
             if not shown.note(later):
@@ -67,7 +71,8 @@ def _confirm_hand(table: PepperTable, seat: int, words: list[str]) -> None:
 
 
 class _ShownCards:
-    def __init__(self, players: int) -> None:
+    def __init__(self, notation: Notation[PepperTable], players: int) -> None:
+        self._notation = notation
         self._players = players
         self._hands: list[Cards] = [0] * players
         self._shown: Cards = 0
@@ -84,10 +89,10 @@ class _ShownCards:
         if statement.keyword == "hand" and self._dealing:
             hand = _parse_hand(statement.words, self._players)
             return self._give(seat, hand & ~self._hands[seat])
-        if statement.keyword not in ACTION_VERBS:
+        if statement.keyword not in self._notation.action_verbs:
             return False
         self._dealing = False
-        action = parse_action(statement.keyword, statement.words)
+        action = self._notation.parse_action(statement.keyword, statement.words)
         if self._tricks is not None:
             return isinstance(action, Play) and self._play(self._tricks, seat, action.card)
         if isinstance(action, NameTrump):

@@ -2,11 +2,25 @@
 
 from typing import Final
 
-from mypy_extensions import i64
-
-from tablewright.games.cards import Card, Cards, card_name, count, holds, lowest, mask_of, only
+from tablewright.games.cards import (
+    CLUBS,
+    DIAMONDS,
+    HEARTS,
+    SPADES,
+    SUITS,
+    Card,
+    Cards,
+    Suit,
+    card_name,
+    card_of,
+    cards_in,
+    count,
+    holds,
+    lowest,
+    mask_of,
+    only,
+)
 from tablewright.games.pepper.auction import PASS, Auction, Bid
-from tablewright.games.pepper.messages import write_hands
 from tablewright.games.pepper.table import PepperTable
 from tablewright.games.pepper.table_rules import (
     DEFAULT_RULES,
@@ -17,13 +31,18 @@ from tablewright.games.pepper.table_rules import (
     tricks_in_hand,
 )
 from tablewright.games.pepper.tricks import RANKINGS, Tricks, Trump, in_pack
-from tablewright.games.refusal import Refusal, impossible_state
+from tablewright.games.refusal import Refusal, impossible_state, within
 from tablewright.wire import readers, writers
 
 _STYLES: Final[dict[int, AuctionStyle]] = {0: AuctionStyle.OPEN} | {
     style.value: style for style in AuctionStyle
 }
 _STYLE_NUMBERS: Final[dict[AuctionStyle, int]] = {style: style.value for style in AuctionStyle}
+_RANKS: Final = 0b111111
+"""A suit's cards in a hand, from its nine up."""
+_HOLDINGS: Final = tuple(
+    [bytes(cards_in(ranks << card_of(9, suit))) for suit in SUITS for ranks in range(_RANKS + 1)]
+)
 
 
 def write_rules(rules: Rules) -> bytes:
@@ -41,6 +60,20 @@ def _write_each_rule(rules: Rules) -> bytes:
 
 
 _DEFAULT_RULES: Final = _write_each_rule(DEFAULT_RULES)
+
+
+def listed(hand: Cards) -> bytes:
+    """As `cards_in`, but several times quicker."""
+    clubs, diamonds = _holding(hand, CLUBS), _holding(hand, DIAMONDS)
+    return b"%b%b%b%b" % (clubs, diamonds, _holding(hand, HEARTS), _holding(hand, SPADES))
+
+
+def _holding(hand: Cards, suit: Suit) -> bytes:
+    return _HOLDINGS[int((suit - 1) * (_RANKS + 1) + (hand >> card_of(9, suit) & _RANKS))]
+
+
+def write_hands(hands: list[Cards]) -> list[bytes]:
+    return [writers.cards(cards=listed(hand)) for hand in hands]
 
 
 def write_state(table: PepperTable) -> bytes:
@@ -81,18 +114,12 @@ def _read_rules(given: readers.PepperRules, players: int) -> Rules:
     if given.auction not in _STYLES:
         raise impossible_state(f"{given.auction} is no kind of auction")
     return Rules(
-        _within("target_score", given.target_score or DEFAULT_RULES.target_score, 1, MAX_TARGET),
-        _within("min_bid", given.min_bid or DEFAULT_RULES.min_bid, 1, tricks_in_hand(players) - 1),
+        within("target_score", given.target_score or DEFAULT_RULES.target_score, 1, MAX_TARGET),
+        within("min_bid", given.min_bid or DEFAULT_RULES.min_bid, 1, tricks_in_hand(players) - 1),
         _STYLES[given.auction],
         given.stick_the_dealer,
-        _within("hand_limit", given.hand_limit or DEFAULT_RULES.hand_limit, 1, MAX_HANDS),
+        within("hand_limit", given.hand_limit or DEFAULT_RULES.hand_limit, 1, MAX_HANDS),
     )
-
-
-def _within(name: str, value: i64, low: i64, high: i64) -> i64:
-    if not low <= value <= high:
-        raise impossible_state(f"{name} is {value}, and must be from {low} to {high}")
-    return value
 
 
 def read_hand(cards: list[Card]) -> Cards:
@@ -114,13 +141,13 @@ def resume(table: PepperTable, scores: list[int], hand_number: int, dealer: int)
     """Set what the earlier hands left behind."""
     if len(scores) != len(table.scores):
         raise impossible_state(f"{table.players} players keep {len(table.scores)} scores")
-    table.hand_number = _within("hand_number", hand_number, 0, table.rules.hand_limit)
-    table.dealer = _within("dealer", dealer, 0, table.players - 1)
+    table.hand_number = within("hand_number", hand_number, 0, table.rules.hand_limit)
+    table.dealer = within("dealer", dealer, 0, table.players - 1)
     # Wide enough for any puzzle, and for whatever the hands to come can add to it.
     most_in_a_hand = 2 * tricks_in_hand(table.players)
     lowest = -most_in_a_hand * (MAX_HANDS + hand_number - int(any(table.hands)))
     for score in scores:
-        _within("a score", score, lowest, table.rules.target_score + most_in_a_hand - 1)
+        within("a score", score, lowest, table.rules.target_score + most_in_a_hand - 1)
     table.scores = scores
 
 
@@ -154,7 +181,7 @@ def _replay_auction(table: PepperTable, bids: list[Bid]) -> Auction:
         if auction.is_over:
             raise impossible_state("the auction goes on after its end")
         try:
-            auction.call(_within("a bid's number", bid, 1, PASS))
+            auction.call(within("a bid's number", bid, 1, PASS))
         except Refusal as refusal:
             raise impossible_state(
                 f"call {len(auction.calls) + 1} of the auction is illegal ({refusal.message})"

@@ -3,16 +3,27 @@
 from typing import Final
 
 from tablewright.games.cards import count
-from tablewright.games.pepper.messages import listed, write_call, write_hands, write_trick
-from tablewright.games.pepper.state import read_hand, replay_hand, resume, seat_table, write_rules
+from tablewright.games.pepper.auction import CALLS, AuctionCall
+from tablewright.games.pepper.state import (
+    listed,
+    read_hand,
+    replay_hand,
+    resume,
+    seat_table,
+    write_hands,
+    write_rules,
+)
 from tablewright.games.pepper.table import PepperTable, Phase
-from tablewright.games.pepper.tricks import Tricks
+from tablewright.games.pepper.tricks import Trick, Tricks
 from tablewright.games.refusal import impossible_state
 from tablewright.games.table import Viewer
 from tablewright.v1.pepper_pb2 import PEPPER_PHASE_BETWEEN_HANDS, PepperView
 from tablewright.wire import readers, writers
 
 _PHASE_NUMBERS: Final[dict[Phase, int]] = {phase: phase.value for phase in Phase}
+_CALLS: Final = [
+    [writers.pepper_call(seat=call.seat, bid=call.bid) for call in own] for own in CALLS
+]
 
 
 def write_view(table: PepperTable, viewer: Viewer) -> bytes:
@@ -32,6 +43,14 @@ def write_view(table: PepperTable, viewer: Viewer) -> bytes:
         tricks_won=[] if tricks is None else tricks.won(len(table.scores)),
         revealed_hands=write_hands(table.hands) if viewer.sees_all else [],
     )
+
+
+def write_call(call: AuctionCall) -> bytes:
+    return _CALLS[call.seat][call.bid]
+
+
+def write_trick(trick: Trick) -> bytes:
+    return writers.pepper_trick(leader=trick.leader, cards=trick.cards, winner=trick.winner)
 
 
 def _write_tricks(tricks: Tricks) -> list[bytes]:

@@ -11,12 +11,7 @@ from tablewright.games.plugins.faults import BrokenPromise, Contained
 from tablewright.games.plugins.game import PluginGame, impossible
 from tablewright.games.plugins.moves import Move
 from tablewright.games.plugins.table import PluginTable, Position
-from tablewright.games.refusal import (
-    Reason,
-    Refusal,
-    impossible_state,
-    nothing_hidden,
-)
+from tablewright.games.refusal import Reason, Refusal, impossible_state, nothing_hidden
 from tablewright.games.stream import Stream
 from tablewright.games.table import Action
 

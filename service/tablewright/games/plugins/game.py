@@ -10,13 +10,7 @@ from tablewright.games.plugins.faults import BrokenPromise, Contained
 from tablewright.games.plugins.moves import Move
 from tablewright.games.plugins.table import PluginTable, Position
 from tablewright.games.plugins.table_rules import text_of, value_of
-from tablewright.games.refusal import (
-    Reason,
-    Refusal,
-    impossible_state,
-    one_line,
-    quote,
-)
+from tablewright.games.refusal import Reason, Refusal, impossible_state, one_line, quote
 
 
 class PluginGame:

@@ -1,4 +1,4 @@
-"""A plug-in's actions and events, and their messages."""
+"""A plug-in's actions and events."""
 
 import re
 from typing import Final
@@ -6,9 +6,8 @@ from typing import Final
 from tablewright import plugin
 from tablewright.games.plugins.data import read_data
 from tablewright.games.refusal import Reason, Refusal, quote
-from tablewright.games.table import MAX_ACTION_LENGTH, Action, Event, Viewer
-from tablewright.v1.plugin_pb2 import PluginAction, PluginEvent
-from tablewright.wire import writers
+from tablewright.games.table import MAX_ACTION_LENGTH, Action, Event
+from tablewright.v1.plugin_pb2 import PluginEvent
 
 WORD: Final = re.compile(r"[A-Za-z0-9@=+*/._-]{1,32}")
 """What a sheet reads back as one word."""
@@ -60,33 +59,9 @@ def checked_move(verb: str, words: list[str]) -> Move:
     return move
 
 
-def write_move(move: Move) -> bytes:
-    return PluginAction(verb=move.verb, words=move.words).SerializeToString()
-
-
-def write_event(event: Event, viewer: Viewer) -> bytes:
-    if isinstance(event, Moved):
-        is_seen = not event.is_secret or viewer.sees(event.seat)
-        action = PluginAction(verb=event.move.verb, words=event.move.words if is_seen else [])
-        moved = PluginEvent.Moved(seat=event.seat, action=action)
-        return PluginEvent(moved=moved).SerializeToString()
-    if isinstance(event, Dealt):
-        items = event.items if event.face_up or _is_for(viewer, event.seat) else []
-        dealt = PluginEvent.Dealt(seat=event.seat, count=len(event.items), items=items)
-        return PluginEvent(dealt=dealt).SerializeToString()
-    assert isinstance(event, Happened)
-    data = event.data if not event.is_private or _is_for(viewer, event.seat) else None
-    happened = writers.plugin_event_happened(name=event.name, seat=event.seat, data=data)
-    return writers.plugin_event("happened", happened)
-
-
 def as_told(happened: PluginEvent.Happened) -> plugin.Event:
     """For a game's `tell`. The event is private if this viewer was not given its data."""
     seat = happened.seat if happened.HasField("seat") else None
     return plugin.Event(
         happened.name, read_data(happened.data), seat, not happened.HasField("data")
     )
-
-
-def _is_for(viewer: Viewer, seat: int | None) -> bool:
-    return viewer.sees_all if seat is None else viewer.sees(seat)

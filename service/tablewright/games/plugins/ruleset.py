@@ -8,11 +8,7 @@ from tablewright.games.plugins.messages import PluginMessages
 from tablewright.games.plugins.notation import PluginNotation
 from tablewright.games.plugins.table import PluginTable, Position
 from tablewright.games.plugins.table_rules import as_listed
-from tablewright.games.refusal import (
-    Reason,
-    Refusal,
-    quote,
-)
+from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import PLUGINS, Ruleset
 
 

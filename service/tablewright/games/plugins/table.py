@@ -16,13 +16,7 @@ import msgspec
 from tablewright import plugin
 from tablewright.games.plugins.data import write_data
 from tablewright.games.plugins.faults import BrokenPromise, Contained
-from tablewright.games.plugins.moves import (
-    WORD,
-    Dealt,
-    Happened,
-    Move,
-    Moved,
-)
+from tablewright.games.plugins.moves import WORD, Dealt, Happened, Move, Moved
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.stream import Stream
 from tablewright.games.table import MAX_ACTION_LENGTH, Action, Ending, Event, Table
