@@ -1,7 +1,7 @@
 """What the codec saves: python -m tests.bench.codec
 
 Each path is timed whole, rules included. Beside it the protobuf library only writes the same result, from
-values that are ready, so the ratio is less than what the codec really gains.
+values that are ready, so the ratio understates what the codec really gains.
 """
 
 import time

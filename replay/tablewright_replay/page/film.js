@@ -8,7 +8,7 @@ function frameOf(move) {
   return game.moves.indexOf(Math.max(0, Math.min(move, game.moves[lastFrame])));
 }
 
-/** Where an item changes for one viewer: a list of [frame, value]. tracks.py writes them. */
+/** Where an item changes for one viewer: a list of [frame, value]. picture_changes.py writes them. */
 function changes(viewer, item) {
   const track = game.tracks[viewer.items[item]] ?? [];
   return Array.from({ length: track.length / 2 }, (_, index) => [

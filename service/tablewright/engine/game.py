@@ -132,6 +132,10 @@ class Game:
     def legal_actions(self, after: Action | None = None, limit: int = MAX_POSITION) -> list[Action]:
         return [] if self.turn() is None else self.table.legal_actions(after, limit)
 
+    def check_storable(self) -> None:
+        """Before a position is logged. One that could not be read back would stop even an abort."""
+        self.ruleset.check_storable(self.table)
+
     def check_seat(self, seat: int) -> None:
         if not 0 <= seat < self.table.players:
             raise Refusal(

@@ -53,6 +53,10 @@ class Ruleset(ABC, Generic[GameTable]):
         """What a reader must know, beyond the first release, to judge a game at this table."""
         return []
 
+    def check_storable(self, table: GameTable) -> None:
+        """Refuse a table whose state would not be read back. Our own games never make one."""
+        return
+
     def blame(self, fault: str) -> Refusal | None:
         """If its code is someone else's, the refusal that lays this fault on it."""
         return None

@@ -8,7 +8,7 @@ from tablewright.games.plugins.messages import PluginMessages
 from tablewright.games.plugins.notation import PluginNotation
 from tablewright.games.plugins.table import PluginTable, Position
 from tablewright.games.plugins.table_rules import as_listed
-from tablewright.games.refusal import Reason, Refusal, quote
+from tablewright.games.refusal import Reason, Refusal, impossible_state, quote
 from tablewright.games.ruleset import PLUGINS, Ruleset
 
 
@@ -43,5 +43,16 @@ class PluginRuleset(Ruleset[PluginTable]):
     def features(self, table: PluginTable) -> list[str]:
         return [PLUGINS]
 
-    def blame(self, fault: str) -> Refusal | None:
+    def check_storable(self, table: PluginTable) -> None:
+        try:
+            again = self._game.read_table(table.position.state)
+            if (again.position.turn, again.position.ending) != (
+                table.position.turn,
+                table.position.ending,
+            ):
+                raise impossible_state("it reads as another position")
+        except Refusal as refusal:
+            raise self.blame("failed to read a state of its own") from refusal
+
+    def blame(self, fault: str) -> Refusal:
         return Refusal(Reason.PLUGIN_FAULT, f"The plug-in for {quote(self.name)} {fault}.")

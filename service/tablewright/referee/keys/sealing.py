@@ -12,7 +12,6 @@ from typing import Final
 
 from cryptography.exceptions import InvalidTag
 
-from tablewright.engine.open_state import read_own_state, write_state
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.match.match import Match
 from tablewright.record.match_state import VERSION, padded_length, read_match, write_match
@@ -77,12 +76,6 @@ def unseal(keyring: Keyring, log_id: bytes, sealed: bytes) -> SignedMatch:
             raise cannot_referee(refusal.message) from None
         raise
     return SignedMatch(game_id.hex(), match, link_hash, digest, key_id.hex(), signature)
-
-
-def check_sealable(match: Match) -> None:
-    """A plug-in may reject a state of its own making. Once logged, that would stop even an abort."""
-    if match.game.ruleset.may_fail:
-        read_own_state(write_state(match.game))
 
 
 def _read_match(version: int, body: bytes) -> Match:

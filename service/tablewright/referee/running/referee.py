@@ -21,7 +21,7 @@ from tablewright.record.entries import match_from
 from tablewright.record.snapshots import has_snapshot
 from tablewright.referee.keys.keyring import Key, Keyring
 from tablewright.referee.keys.roles import HOST, SPECTATOR, Role, seat_role
-from tablewright.referee.keys.sealing import check_sealable, seal, unseal
+from tablewright.referee.keys.sealing import seal, unseal
 from tablewright.referee.keys.signing import sign_creation, sign_deed, sign_snapshot
 from tablewright.referee.keys.tokens import check_token, issue_token
 from tablewright.referee.pacing import Pacer
@@ -100,7 +100,7 @@ class Referee:
         if setup.HasField("clock"):
             await self.timekeeper.learn_outages()
         match = match_from(setup, game, self.timekeeper.now_ms())
-        check_sealable(match)
+        match.game.check_storable()
         link, due = sign_creation(key, game_id, setup, match), match.due()
         stored = row_for(game_id, match, owner)
         if await asyncio.to_thread(self.store.create, stored, [link], Derived(due)):
@@ -217,7 +217,7 @@ class Referee:
         match = before.after(deed, before.time_for_next(now_ms))
         if deed.action is COME_BACK:
             _check_time_to_return(match, deed.seat)
-        check_sealable(match)
+        match.game.check_storable()
         link, due = sign_deed(key, signed.game_id, signed.link_hash, match, salt), match.due()
         snapshot = sign_snapshot(key, link, match) if has_snapshot(match) else None
         ends_game, was_due = match.game.outcome is not None, before.due() is not None

@@ -31,8 +31,7 @@ def bots_move(state: bytes, level: str) -> bytes:
     """An `Action`. It is tried here first, in case a plug-in loops in taking it."""
     game = read_written_state(state)
     action = suggest(game, level)
-    if game.ruleset.may_fail:
-        game.apply(None, action)
+    game.apply(None, action)
     return write_action(game.ruleset, action)
 
 

@@ -18,7 +18,7 @@ from multiprocessing.connection import Connection
 from typing import Any, Final, NamedTuple, TypeVar, cast
 
 from tablewright.games.plugins.faults import limited_to
-from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.refusal import Refusal
 from tablewright.processes.orphans import die_with_parent
 from tablewright.referee.reasons import ServiceReason
 from tablewright.server.calls.limits import PLUGIN_SECONDS_ELSEWHERE
@@ -35,7 +35,7 @@ class _Refused(NamedTuple):
     reason: Enum
     message: str
     code: str
-    cause: FaultTrace | None
+    cause: FaultTrace
 
 
 class _Child:
@@ -137,7 +137,6 @@ def _attempt(work: Callable[..., object], arguments: tuple[Any, ...]) -> object:
     try:
         return work(*arguments)
     except Refusal as refusal:
-        cause = trace_of(refusal) if refusal.reason is Reason.PLUGIN_FAULT else None
-        return _Refused(refusal.reason, refusal.message, refusal.code, cause)
+        return _Refused(refusal.reason, refusal.message, refusal.code, trace_of(refusal))
     except Exception as error:
         return error
