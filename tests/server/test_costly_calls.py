@@ -25,6 +25,14 @@ from tests.servers import Server
 pytestmark = needs_proc
 
 OVERLOADED = "RESOURCE_EXHAUSTED OVERLOADED"
+FOUR_JOKERS = """game ginny-o
+players North East South
+first North
+rack North JK JK JK JK 7H 8H 9H
+rack East 2C 3C 4C 5C 6C 7C 8C
+rack South 2D 3D 4D 5D 6D 7D 8D
+North draw TH
+"""
 IMPATIENT = [
     sys.executable,
     "-c",
@@ -60,6 +68,21 @@ def move_to_a_joker(server):
     table.update = server.stub.Apply(request).update
     assert jokers_to_move(table.update)
     return table, request
+
+
+def test_other_calls_are_answered_while_costly_ones_are_worked_on(server):
+    jokers = Table(server, "", open={"sheet": FOUR_JOKERS})
+    cheap = Table(server, open={}).request("pass")
+    costly = pb.ListLegalActionsRequest(state=jokers.state, page_size=1000)
+    with children_frozen(server):  # So the count does not depend on how busy the machine is.
+        calls = [server.stub.ListLegalActions.future(costly) for _ in range(8)]
+        answered = 0
+        while not all(call.done() for call in calls) and answered < 100:
+            server.stub.Apply(cheap)
+            answered += 1
+    assert {len(call.result().legal_actions.actions) for call in calls} == {1000}
+    # If each costly call held the server, at most one cheap call would get in after each.
+    assert answered > 2 * len(calls)
 
 
 def test_every_call_that_only_reads_is_shed_and_a_move_is_not(server):

@@ -17,14 +17,6 @@ from tests.server.heavy_calls import scripted_table
 from tests.servers import Server
 
 PAST_A_LIMIT = "RESOURCE_EXHAUSTED LIMIT_EXCEEDED"
-FOUR_JOKERS = """game ginny-o
-players North East South
-first North
-rack North JK JK JK JK 7H 8H 9H
-rack East 2C 3C 4C 5C 6C 7C 8C
-rack South 2D 3D 4D 5D 6D 7D 8D
-North draw TH
-"""
 
 
 def reasons(server, method):
@@ -198,17 +190,3 @@ def test_a_stream_that_is_not_read_holds_up_no_other_call(tmp_path):
         eventually(lambda: reasons(server, "ApplyStream")["OK"] >= 64)
         assert table.do("pass").position == 1
         assert [reply.result.update.position for reply in stream] == [1] * 300
-
-
-def test_other_calls_are_answered_while_costly_ones_are_worked_on(server):
-    jokers = Table(server, "", open={"sheet": FOUR_JOKERS})
-    cheap = Table(server, open={}).request("pass")
-    costly = pb.ListLegalActionsRequest(state=jokers.state, page_size=1000)
-    calls = [server.stub.ListLegalActions.future(costly) for _ in range(8)]
-    answered = 0
-    while not all(call.done() for call in calls):
-        server.stub.Apply(cheap)
-        answered += 1
-    assert {len(call.result().legal_actions.actions) for call in calls} == {1000}
-    # If each costly call held the server, at most one cheap call would get in after each.
-    assert answered > 2 * len(calls)
