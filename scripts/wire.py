@@ -15,7 +15,7 @@ WRITTEN = """
     GinnyOLineScore GinnyOLineScore.Tile GinnyOEvent GinnyOEvent.Tiles GinnyOEvent.Played
     Struct Struct.FieldsEntry ListValue Value PluginState PluginView PluginView.TableRulesEntry
     PluginEvent PluginEvent.Happened
-    State OpenState Action View Event Receipt SeatView SeatClock LegalAction LegalActions
+    State OpenState Script Action View Event Receipt SeatView SeatClock LegalAction LegalActions
     ApplyResponse ApplyResult ApplyBatchResponse ApplyStreamResponse WatchGameResponse
     ListLegalActionsResponse
 """

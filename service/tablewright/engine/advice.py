@@ -8,6 +8,7 @@ from tablewright.engine.chance import ByMove, checked_seed
 from tablewright.engine.game import ABORT, RESIGN, Game
 from tablewright.engine.rulesets import ruleset_of_view
 from tablewright.engine.views import write_view
+from tablewright.games.advisor import Choices
 from tablewright.games.appraisal import Appraisal
 from tablewright.games.refusal import Reason, Refusal, nothing_hidden, quote
 from tablewright.games.ruleset import Ruleset
@@ -82,21 +83,17 @@ def suggest(game: Game, level: str = QUICK) -> Action:
         expected = " or ".join(LEVELS)
         raise Refusal(Reason.BAD_BOT, f"There is no level {quote(level)}. Expected {expected}.")
     seat = game.check_turn(None)
-    message = _own_view(game, seat)
+    advisor, message = game.ruleset.advisor, _own_view(game, seat)
     if level == STRONG:
-        return game.ruleset.advisor.search(
-            message, seat, lambda most: game.legal_actions(None, most)
-        )
-    return game.ruleset.advisor.suggest(message, seat, lambda most: game.legal_actions(None, most))
+        return advisor.search(message, seat, _choices(game))
+    return advisor.suggest(message, seat, _choices(game))
 
 
 def appraise(game: Game, also: Action) -> list[Appraisal]:
     """What the strong bot makes of its own candidates and of one more move, best first."""
     seat = game.check_turn(None)
     _check_move(game, also, "appraised")
-    return game.ruleset.advisor.appraise(
-        _own_view(game, seat), seat, lambda most: game.legal_actions(None, most), also
-    )
+    return game.ruleset.advisor.appraise(_own_view(game, seat), seat, _choices(game), also)
 
 
 def solve(game: Game) -> list[tuple[Action, int]]:
@@ -106,6 +103,10 @@ def solve(game: Game) -> list[tuple[Action, int]]:
     if solved is None:
         raise Refusal(Reason.WRONG_GAME, f"{game.ruleset.title} has no solver.")
     return solved
+
+
+def _choices(game: Game) -> Choices:
+    return lambda most: game.legal_actions(None, most)
 
 
 def _own_view(game: Game, seat: int) -> Any:

@@ -11,7 +11,6 @@ from typing import Final
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.stream import Stream
 from tablewright.games.table import Event, Table
-from tablewright.games.value import Value
 
 DEAL_STREAMS: Final = "deal_streams"
 """The feature that a game needs if its chance goes by deal."""
@@ -22,8 +21,8 @@ _BY_DEAL_LABEL: Final = b"tablewright/v2/chance"
 _COMMITMENT_LABEL: Final = b"tablewright/v1/commitment"
 
 
-class Chance(Value):
-    """All the deals and draws that follow one move come from one stream. `Game.settle` makes them."""
+class Chance:
+    """It never changes. All the deals and draws that follow one move come from one of its streams."""
 
     def __init__(self, seed: bytes) -> None:
         self._seed = checked_seed(seed)
@@ -48,9 +47,6 @@ class Chance(Value):
     def reveal(self) -> bytes:
         """The seed, which tells every card."""
         return self._seed
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}(...)"
 
 
 class ByMove(Chance):

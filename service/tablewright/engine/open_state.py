@@ -41,8 +41,7 @@ def _write_chance(game: Game) -> tuple[Literal["seed", "script", "by_deal"], byt
         return "by_deal", DealChance(seed=chance.reveal(), deals=chance.deals).SerializeToString()
     if isinstance(chance, Scripted):
         events = write_events(game.ruleset, chance.events, ALL_SEEING)
-        script = game_pb2.Script(events=map(game_pb2.Event.FromString, events))
-        return "script", script.SerializeToString()
+        return "script", writers.script(events=events)
     return "seed", chance.reveal()
 
 

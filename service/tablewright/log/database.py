@@ -10,6 +10,7 @@ from tablewright.log.values import Identity
 class Database(ABC):
     identity: Identity
     is_outdated: bool
+    keeps_derived: bool
     location: str
     tables: Tables
 

@@ -25,8 +25,6 @@ class Store(ABC):
     maintenance: Maintenance
     schedule: Schedule
     snapshots: Snapshots
-    keeps_derived: bool
-    """False for a log of schema 1 that is read as it is. It has no owner, due row or snapshot."""
     _db: Database
 
     @property
@@ -37,6 +35,11 @@ class Store(ABC):
     def is_outdated(self) -> bool:
         """Whether it is of an older schema, so that opening it for writing would migrate it."""
         return self._db.is_outdated
+
+    @property
+    def keeps_derived(self) -> bool:
+        """False for a log of schema 1 that is read as it is. It has no owner, due row or snapshot."""
+        return self._db.keeps_derived
 
     @property
     def location(self) -> str:

@@ -3,3 +3,7 @@
 `processes` starts and stops the workers. In each, `grpc` and `http` hand requests to `calls`, which knows no
 transport. `observability` tells the operator how that goes. Imports run in that order.
 """
+
+from typing import Final
+
+SERVICE: Final = "tablewright.v1.RefereeService"

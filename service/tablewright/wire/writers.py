@@ -156,6 +156,9 @@ def open_state(*, rules_version: int = 0, position: int = 0, players: list[str] 
         e.arm(_OPEN_STATE_CHANCE, 7, 7, chance[0], chance[1]), e.arm(_OPEN_STATE_GAME, 16, 18, game[0],
         game[1]))
 
+def script(*, events: list[bytes] = []) -> bytes:
+    return e.messages(1, events)
+
 _ACTION_KIND: Final = {'text': 1, 'resign': 2, 'abort': 3, 'table': 4, 'pepper': 16, 'ginny_o': 17,
         'plugin': 18}
 def action(kind: Literal['text', 'resign', 'abort', 'table', 'pepper', 'ginny_o', 'plugin'],

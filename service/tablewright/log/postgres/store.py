@@ -27,7 +27,6 @@ class PostgresStore(Store):
 
     def __init__(self, url: str, *, writable: bool) -> None:
         self._db = database = PostgresDatabase(url, writable=writable)
-        self.keeps_derived = database.keeps_derived
         self.catalogue = PostgresCatalogue(database)
         self.heartbeat = PostgresHeartbeat(database)
         self.maintenance = PostgresMaintenance(database)

@@ -29,7 +29,6 @@ class SqliteStore(Store):
 
     def __init__(self, path: Path, *, writable: bool, to_move: bool = False) -> None:
         self._db = database = SqliteDatabase(path, writable=writable, to_move=to_move)
-        self.keeps_derived = database.keeps_derived
         self.catalogue = SqliteCatalogue(database)
         self.heartbeat = SqliteHeartbeat(database)
         self.maintenance = SqliteMaintenance(database)

@@ -46,11 +46,9 @@ class LogTime:
 
     def read_store(self) -> Reading:
         """It blocks, and changes nothing."""
-        before_ms, stores_ms, after_ms = (
-            self._ticks_ms(),
-            self._store.heartbeat.now_ms(),
-            self._ticks_ms(),
-        )
+        before_ms = self._ticks_ms()
+        stores_ms = self._store.heartbeat.now_ms()
+        after_ms = self._ticks_ms()
         return Reading(stores_ms - after_ms - _ROUNDING_MS, stores_ms - before_ms + _ROUNDING_MS)
 
     def follow(self, reading: Reading, *, is_anything_due: bool) -> bool:

@@ -3,15 +3,13 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Any, Final, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from google.protobuf.message import DecodeError, Message
 
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.referee.keys.roles import Role
 from tablewright.referee.signed_match import SignedMatch
-
-SERVICE: Final = "tablewright.v1.RefereeService"
 
 Request = TypeVar("Request", bound=Message)
 

@@ -5,7 +5,7 @@ from typing import Final
 
 from tablewright.games.refusal import Refusal, quote
 from tablewright.referee.reasons import ServiceReason
-from tablewright.server.calls.methods import SERVICE
+from tablewright.server import SERVICE
 from tablewright.server.http.calls import HttpCall
 from tablewright.server.http.exchange import Exchange, Receive, Scope, Send
 from tablewright.server.http.origins import Origins, preflight

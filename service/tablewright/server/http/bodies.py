@@ -10,9 +10,10 @@ from google.protobuf import descriptor_pool
 
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.referee.reasons import ServiceReason
+from tablewright.server import SERVICE
 from tablewright.server.calls import limits
 from tablewright.server.calls.edge import Edge
-from tablewright.server.calls.methods import SERVICE, CallInfo
+from tablewright.server.calls.methods import CallInfo
 from tablewright.server.calls.offloading import Offloader
 from tablewright.server.http.exchange import Exchange
 from tablewright.server.http.json_forms import MessageForm, form_of

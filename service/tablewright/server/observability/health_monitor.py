@@ -17,14 +17,13 @@ from tablewright.log.store import Store
 from tablewright.referee.keys.keyring import KeysError, format_keys
 from tablewright.referee.keys.needed import adopt_keys
 from tablewright.referee.running.referee import Referee
+from tablewright.server import SERVICE
 from tablewright.server.observability.stalls import STALL_SECONDS, Heartbeats, MonitoredExecutor
 from tablewright.server.observability.telemetry import Telemetry
-from tablewright.v1 import referee_pb2
 
 LIVENESS: Final = "liveness"
 """The health of the processes alone: restarting them would not mend a log that is down."""
 
-_SERVICE: Final = referee_pb2.DESCRIPTOR.services_by_name["RefereeService"].full_name
 _INTERVAL_SECONDS: Final = 1.0
 _HESITATION_SECONDS: Final = 0.5
 
@@ -142,7 +141,7 @@ class HealthMonitor:
         is_live, is_ready = not self._stalled_workers, self.is_ready()
         self._telemetry.log_up.set(self._log_is_up)
         statuses = health_pb2.HealthCheckResponse
-        for name, serving in {LIVENESS: is_live, "": is_ready, _SERVICE: is_ready}.items():
+        for name, serving in {LIVENESS: is_live, "": is_ready, SERVICE: is_ready}.items():
             await self.health.set(name, statuses.SERVING if serving else statuses.NOT_SERVING)
 
 

@@ -17,12 +17,13 @@ from tablewright.processes.orphans import end_children
 from tablewright.referee.pacing import Pacer
 from tablewright.referee.running.referee import Referee
 from tablewright.referee.running.runner import Runner
+from tablewright.server import SERVICE
 from tablewright.server.calls import limits
 from tablewright.server.calls.bulk_calls import BulkCalls
 from tablewright.server.calls.edge import Edge
 from tablewright.server.calls.guests import Guests
 from tablewright.server.calls.listing import GameLister
-from tablewright.server.calls.methods import SERVICE, Streamed, Unary
+from tablewright.server.calls.methods import Streamed, Unary
 from tablewright.server.calls.offloading import Offloader
 from tablewright.server.calls.service import Service
 from tablewright.server.calls.watching import Watching
