@@ -17,7 +17,7 @@ WRITTEN = """
     PluginEvent PluginEvent.Happened
     State OpenState Script Action View Event Receipt SeatView SeatClock LegalAction LegalActions
     ApplyResponse ApplyResult ApplyBatchResponse ApplyStreamResponse WatchGameResponse
-    ListLegalActionsResponse
+    ListLegalActionsResponse Picture
 """
 WRITTEN_IN_PARTS = {
     "entry_heading": ("Entry", 1, 6),
@@ -25,6 +25,7 @@ WRITTEN_IN_PARTS = {
     "entry_result": ("Entry", 13, 16),
     "update_start": ("Update", 1, 8),
     "update_end": ("Update", 9, 20),
+    "update_telling": ("Update", 21, 22),
 }
 """The first and last field of each. Parts add up to a message, and save passing over absent fields."""
 READ = """

@@ -991,7 +991,9 @@ type Setup struct {
 	// Absent if the game has no clock. Its `on_timeout` is always given.
 	Clock *Clock `protobuf:"bytes,6,opt,name=clock,proto3" json:"clock,omitempty"`
 	// The seats that the server plays throughout, in seat order. Each has its `level`.
-	Bots          []*Bot `protobuf:"bytes,7,rep,name=bots,proto3" json:"bots,omitempty"`
+	Bots []*Bot `protobuf:"bytes,7,rep,name=bots,proto3" json:"bots,omitempty"`
+	// Whether the game was created paused.
+	StartPaused   bool `protobuf:"varint,8,opt,name=start_paused,json=startPaused,proto3" json:"start_paused,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1073,6 +1075,13 @@ func (x *Setup) GetBots() []*Bot {
 		return x.Bots
 	}
 	return nil
+}
+
+func (x *Setup) GetStartPaused() bool {
+	if x != nil {
+		return x.StartPaused
+	}
+	return false
 }
 
 // Giving up, for the seat's whole side.
@@ -1206,7 +1215,7 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\awinners\x18\x02 \x03(\x05R\awinners\x12(\n" +
 	"\rresigned_seat\x18\x03 \x01(\x05H\x00R\fresignedSeat\x88\x01\x01\x12#\n" +
 	"\rplugin_ending\x18\x04 \x01(\tR\fpluginEndingB\x10\n" +
-	"\x0e_resigned_seat\"\xb3\x03\n" +
+	"\x0e_resigned_seat\"\xd6\x03\n" +
 	"\x05Setup\x12\x18\n" +
 	"\aruleset\x18\x01 \x01(\tR\aruleset\x12#\n" +
 	"\rrules_version\x18\x02 \x01(\x05R\frulesVersion\x12\x18\n" +
@@ -1215,7 +1224,8 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	"tableRules\x129\n" +
 	"\x06labels\x18\x05 \x03(\v2!.tablewright.v1.Setup.LabelsEntryR\x06labels\x12+\n" +
 	"\x05clock\x18\x06 \x01(\v2\x15.tablewright.v1.ClockR\x05clock\x12'\n" +
-	"\x04bots\x18\a \x03(\v2\x13.tablewright.v1.BotR\x04bots\x1a=\n" +
+	"\x04bots\x18\a \x03(\v2\x13.tablewright.v1.BotR\x04bots\x12!\n" +
+	"\fstart_paused\x18\b \x01(\bR\vstartPaused\x1a=\n" +
 	"\x0fTableRulesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +

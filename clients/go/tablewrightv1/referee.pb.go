@@ -118,7 +118,12 @@ type Update struct {
 	// The seats that a bot holds now, in order.
 	BotSeats []int32 `protobuf:"varint,19,rep,packed,name=bot_seats,json=botSeats,proto3" json:"bot_seats,omitempty"`
 	// Whether the host has paused the game.
-	Paused        bool `protobuf:"varint,20,opt,name=paused,proto3" json:"paused,omitempty"`
+	Paused bool `protobuf:"varint,20,opt,name=paused,proto3" json:"paused,omitempty"`
+	// On request: `events` and `table_action` as sentences.
+	Story []*Sentence `protobuf:"bytes,21,rep,name=story,proto3" json:"story,omitempty"`
+	// On request: `view` as the web table draws it. If the move ended a hand of Pepper, a picture of
+	// that hand's end comes first.
+	Pictures      []*Picture `protobuf:"bytes,22,rep,name=pictures,proto3" json:"pictures,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -293,13 +298,29 @@ func (x *Update) GetPaused() bool {
 	return false
 }
 
+func (x *Update) GetStory() []*Sentence {
+	if x != nil {
+		return x.Story
+	}
+	return nil
+}
+
+func (x *Update) GetPictures() []*Picture {
+	if x != nil {
+		return x.Pictures
+	}
+	return nil
+}
+
 // One seat's share of an update.
 type SeatView struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The seat's view. `view.seat` says whose it is.
 	View *View `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
 	// The update's events as that seat may know them.
-	Events        []*Event `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
+	Events []*Event `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
+	// On request: the update's story as that seat may know it.
+	Story         []*Sentence `protobuf:"bytes,3,rep,name=story,proto3" json:"story,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -348,6 +369,13 @@ func (x *SeatView) GetEvents() []*Event {
 	return nil
 }
 
+func (x *SeatView) GetStory() []*Sentence {
+	if x != nil {
+		return x.Story
+	}
+	return nil
+}
+
 // What to add to an update.
 type Include struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -356,7 +384,11 @@ type Include struct {
 	// Whether to add `legal_actions`.
 	LegalActions bool `protobuf:"varint,2,opt,name=legal_actions,json=legalActions,proto3" json:"legal_actions,omitempty"`
 	// Whether to add `sheet_lines`. For open games only.
-	SheetLines    bool `protobuf:"varint,3,opt,name=sheet_lines,json=sheetLines,proto3" json:"sheet_lines,omitempty"`
+	SheetLines bool `protobuf:"varint,3,opt,name=sheet_lines,json=sheetLines,proto3" json:"sheet_lines,omitempty"`
+	// Whether to add `story`. Once the game is over, it hides nothing if `seats` names every seat.
+	Story bool `protobuf:"varint,4,opt,name=story,proto3" json:"story,omitempty"`
+	// Whether to add `pictures`. They hide what the story hides.
+	Pictures      bool `protobuf:"varint,5,opt,name=pictures,proto3" json:"pictures,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -408,6 +440,20 @@ func (x *Include) GetLegalActions() bool {
 func (x *Include) GetSheetLines() bool {
 	if x != nil {
 		return x.SheetLines
+	}
+	return false
+}
+
+func (x *Include) GetStory() bool {
+	if x != nil {
+		return x.Story
+	}
+	return false
+}
+
+func (x *Include) GetPictures() bool {
+	if x != nil {
+		return x.Pictures
 	}
 	return false
 }
@@ -609,7 +655,9 @@ type Ruleset struct {
 	// The number of players if none is given.
 	DefaultPlayerCount int32 `protobuf:"varint,5,opt,name=default_player_count,json=defaultPlayerCount,proto3" json:"default_player_count,omitempty"`
 	// Its table rules.
-	TableRules    []*Ruleset_TableRule `protobuf:"bytes,6,rep,name=table_rules,json=tableRules,proto3" json:"table_rules,omitempty"`
+	TableRules []*Ruleset_TableRule `protobuf:"bytes,6,rep,name=table_rules,json=tableRules,proto3" json:"table_rules,omitempty"`
+	// A few short paragraphs for someone who is new to the game. A plug-in may give none.
+	HowToPlay     []string `protobuf:"bytes,7,rep,name=how_to_play,json=howToPlay,proto3" json:"how_to_play,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -682,6 +730,13 @@ func (x *Ruleset) GetDefaultPlayerCount() int32 {
 func (x *Ruleset) GetTableRules() []*Ruleset_TableRule {
 	if x != nil {
 		return x.TableRules
+	}
+	return nil
+}
+
+func (x *Ruleset) GetHowToPlay() []string {
+	if x != nil {
+		return x.HowToPlay
 	}
 	return nil
 }
@@ -891,7 +946,10 @@ type CreateGameRequest struct {
 	// Refereed games: the time that each seat has. With none, a seat may take as long as it likes.
 	Clock *Clock `protobuf:"bytes,9,opt,name=clock,proto3" json:"clock,omitempty"`
 	// Refereed games: the seats that the server plays.
-	Bots          []*Bot `protobuf:"bytes,10,rep,name=bots,proto3" json:"bots,omitempty"`
+	Bots []*Bot `protobuf:"bytes,10,rep,name=bots,proto3" json:"bots,omitempty"`
+	// Refereed games: whether it is paused from the start, so that no clock runs and no bot moves until
+	// the host sends `resume`.
+	StartPaused   bool `protobuf:"varint,11,opt,name=start_paused,json=startPaused,proto3" json:"start_paused,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -994,6 +1052,13 @@ func (x *CreateGameRequest) GetBots() []*Bot {
 		return x.Bots
 	}
 	return nil
+}
+
+func (x *CreateGameRequest) GetStartPaused() bool {
+	if x != nil {
+		return x.StartPaused
+	}
+	return false
 }
 
 // The reply of CreateGame.
@@ -2564,10 +2629,13 @@ type ReplaceTokenRequest struct {
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
 	// The host's token.
 	Token string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
-	// The seat whose token to replace. Absent for the spectator's.
+	// The seat whose token to replace. Absent for the spectator's or the host's.
 	Seat *int32 `protobuf:"varint,3,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
 	// Makes the call safe to repeat, since the same id gives the same token. Up to 128 characters.
-	RequestId     string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Whether to replace the host's own token. The old one can still repeat this call, so `request_id`
+	// must then be a secret of 128 random bits or more (22 to 128 characters).
+	Host          bool `protobuf:"varint,5,opt,name=host,proto3" json:"host,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2628,6 +2696,13 @@ func (x *ReplaceTokenRequest) GetRequestId() string {
 		return x.RequestId
 	}
 	return ""
+}
+
+func (x *ReplaceTokenRequest) GetHost() bool {
+	if x != nil {
+		return x.Host
+	}
+	return false
 }
 
 // The reply of ReplaceToken.
@@ -3009,7 +3084,7 @@ var File_tablewright_v1_referee_proto protoreflect.FileDescriptor
 
 const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\n" +
-	"\x1ctablewright/v1/referee.proto\x12\x0etablewright.v1\x1a\x1btablewright/v1/errors.proto\x1a\x19tablewright/v1/game.proto\x1a\x18tablewright/v1/log.proto\x1a\x1atablewright/v1/table.proto\"\xe4\x06\n" +
+	"\x1ctablewright/v1/referee.proto\x12\x0etablewright.v1\x1a\x1btablewright/v1/errors.proto\x1a\x19tablewright/v1/game.proto\x1a\x18tablewright/v1/log.proto\x1a\x1atablewright/v1/story.proto\x1a\x1atablewright/v1/table.proto\"\xc9\a\n" +
 	"\x06Update\x12+\n" +
 	"\x05state\x18\x01 \x01(\v2\x15.tablewright.v1.StateR\x05state\x12\x1a\n" +
 	"\bposition\x18\x02 \x01(\x05R\bposition\x12\x16\n" +
@@ -3037,18 +3112,23 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\vdeadline_ms\x18\x12 \x01(\x03H\x02R\n" +
 	"deadlineMs\x88\x01\x01\x12\x1b\n" +
 	"\tbot_seats\x18\x13 \x03(\x05R\bbotSeats\x12\x16\n" +
-	"\x06paused\x18\x14 \x01(\bR\x06pausedB\a\n" +
+	"\x06paused\x18\x14 \x01(\bR\x06paused\x12.\n" +
+	"\x05story\x18\x15 \x03(\v2\x18.tablewright.v1.SentenceR\x05story\x123\n" +
+	"\bpictures\x18\x16 \x03(\v2\x17.tablewright.v1.PictureR\bpicturesB\a\n" +
 	"\x05_turnB\x0e\n" +
 	"\f_acting_seatB\x0e\n" +
-	"\f_deadline_ms\"c\n" +
+	"\f_deadline_ms\"\x93\x01\n" +
 	"\bSeatView\x12(\n" +
 	"\x04view\x18\x01 \x01(\v2\x14.tablewright.v1.ViewR\x04view\x12-\n" +
-	"\x06events\x18\x02 \x03(\v2\x15.tablewright.v1.EventR\x06events\"e\n" +
+	"\x06events\x18\x02 \x03(\v2\x15.tablewright.v1.EventR\x06events\x12.\n" +
+	"\x05story\x18\x03 \x03(\v2\x18.tablewright.v1.SentenceR\x05story\"\x97\x01\n" +
 	"\aInclude\x12\x14\n" +
 	"\x05seats\x18\x01 \x03(\x05R\x05seats\x12#\n" +
 	"\rlegal_actions\x18\x02 \x01(\bR\flegalActions\x12\x1f\n" +
 	"\vsheet_lines\x18\x03 \x01(\bR\n" +
-	"sheetLines\"i\n" +
+	"sheetLines\x12\x14\n" +
+	"\x05story\x18\x04 \x01(\bR\x05story\x12\x1a\n" +
+	"\bpictures\x18\x05 \x01(\bR\bpictures\"i\n" +
 	"\vLegalAction\x12.\n" +
 	"\x06action\x18\x01 \x01(\v2\x16.tablewright.v1.ActionR\x06action\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x16\n" +
@@ -3059,7 +3139,7 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\x06Tokens\x12\x14\n" +
 	"\x05seats\x18\x01 \x03(\tR\x05seats\x12\x1c\n" +
 	"\tspectator\x18\x02 \x01(\tR\tspectator\x12\x12\n" +
-	"\x04host\x18\x03 \x01(\tR\x04host\"\xdb\x02\n" +
+	"\x04host\x18\x03 \x01(\tR\x04host\"\xfb\x02\n" +
 	"\aRuleset\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12#\n" +
@@ -3067,7 +3147,8 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\rplayer_counts\x18\x04 \x03(\x05R\fplayerCounts\x120\n" +
 	"\x14default_player_count\x18\x05 \x01(\x05R\x12defaultPlayerCount\x12B\n" +
 	"\vtable_rules\x18\x06 \x03(\v2!.tablewright.v1.Ruleset.TableRuleR\n" +
-	"tableRules\x1af\n" +
+	"tableRules\x12\x1e\n" +
+	"\vhow_to_play\x18\a \x03(\tR\thowToPlay\x1af\n" +
 	"\tTableRule\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12#\n" +
 	"\rdefault_value\x18\x02 \x01(\tR\fdefaultValue\x12 \n" +
@@ -3079,7 +3160,7 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\x04seed\x18\x01 \x01(\fH\x00R\x04seed\x120\n" +
 	"\x06script\x18\x02 \x01(\v2\x16.tablewright.v1.ScriptH\x00R\x06script\x12\x14\n" +
 	"\x05sheet\x18\x03 \x01(\tR\x05sheetB\b\n" +
-	"\x06chance\"\xd6\x04\n" +
+	"\x06chance\"\xf9\x04\n" +
 	"\x11CreateGameRequest\x12\x18\n" +
 	"\aruleset\x18\x01 \x01(\tR\aruleset\x12\x18\n" +
 	"\aplayers\x18\x02 \x03(\tR\aplayers\x12!\n" +
@@ -3093,7 +3174,8 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\ainclude\x18\b \x01(\v2\x17.tablewright.v1.IncludeR\ainclude\x12+\n" +
 	"\x05clock\x18\t \x01(\v2\x15.tablewright.v1.ClockR\x05clock\x12'\n" +
 	"\x04bots\x18\n" +
-	" \x03(\v2\x13.tablewright.v1.BotR\x04bots\x1a=\n" +
+	" \x03(\v2\x13.tablewright.v1.BotR\x04bots\x12!\n" +
+	"\fstart_paused\x18\v \x01(\bR\vstartPaused\x1a=\n" +
 	"\x0fTableRulesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +
@@ -3209,13 +3291,14 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\areceipt\x18\x03 \x01(\v2\x17.tablewright.v1.ReceiptR\areceipt\"\x16\n" +
 	"\x14GetPublicKeysRequest\"F\n" +
 	"\x15GetPublicKeysResponse\x12-\n" +
-	"\x04keys\x18\x01 \x03(\v2\x19.tablewright.v1.PublicKeyR\x04keys\"\x85\x01\n" +
+	"\x04keys\x18\x01 \x03(\v2\x19.tablewright.v1.PublicKeyR\x04keys\"\x99\x01\n" +
 	"\x13ReplaceTokenRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x12\x17\n" +
 	"\x04seat\x18\x03 \x01(\x05H\x00R\x04seat\x88\x01\x01\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x04 \x01(\tR\trequestIdB\a\n" +
+	"request_id\x18\x04 \x01(\tR\trequestId\x12\x12\n" +
+	"\x04host\x18\x05 \x01(\bR\x04hostB\a\n" +
 	"\x05_seat\",\n" +
 	"\x14ReplaceTokenResponse\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\tR\x05token\"\xbd\x03\n" +
@@ -3341,15 +3424,17 @@ var file_tablewright_v1_referee_proto_goTypes = []any{
 	(Sender)(0),                      // 50: tablewright.v1.Sender
 	(*TableAction)(nil),              // 51: tablewright.v1.TableAction
 	(*SeatClock)(nil),                // 52: tablewright.v1.SeatClock
-	(*Action)(nil),                   // 53: tablewright.v1.Action
-	(*Script)(nil),                   // 54: tablewright.v1.Script
-	(*Clock)(nil),                    // 55: tablewright.v1.Clock
-	(*Bot)(nil),                      // 56: tablewright.v1.Bot
-	(*Setup)(nil),                    // 57: tablewright.v1.Setup
-	(*Refusal)(nil),                  // 58: tablewright.v1.Refusal
-	(*OpenState)(nil),                // 59: tablewright.v1.OpenState
-	(BotLevel)(0),                    // 60: tablewright.v1.BotLevel
-	(*PublicKey)(nil),                // 61: tablewright.v1.PublicKey
+	(*Sentence)(nil),                 // 53: tablewright.v1.Sentence
+	(*Picture)(nil),                  // 54: tablewright.v1.Picture
+	(*Action)(nil),                   // 55: tablewright.v1.Action
+	(*Script)(nil),                   // 56: tablewright.v1.Script
+	(*Clock)(nil),                    // 57: tablewright.v1.Clock
+	(*Bot)(nil),                      // 58: tablewright.v1.Bot
+	(*Setup)(nil),                    // 59: tablewright.v1.Setup
+	(*Refusal)(nil),                  // 60: tablewright.v1.Refusal
+	(*OpenState)(nil),                // 61: tablewright.v1.OpenState
+	(BotLevel)(0),                    // 62: tablewright.v1.BotLevel
+	(*PublicKey)(nil),                // 63: tablewright.v1.PublicKey
 }
 var file_tablewright_v1_referee_proto_depIdxs = []int32{
 	45, // 0: tablewright.v1.Update.state:type_name -> tablewright.v1.State
@@ -3362,97 +3447,100 @@ var file_tablewright_v1_referee_proto_depIdxs = []int32{
 	50, // 7: tablewright.v1.Update.sender:type_name -> tablewright.v1.Sender
 	51, // 8: tablewright.v1.Update.table_action:type_name -> tablewright.v1.TableAction
 	52, // 9: tablewright.v1.Update.clocks:type_name -> tablewright.v1.SeatClock
-	47, // 10: tablewright.v1.SeatView.view:type_name -> tablewright.v1.View
-	48, // 11: tablewright.v1.SeatView.events:type_name -> tablewright.v1.Event
-	53, // 12: tablewright.v1.LegalAction.action:type_name -> tablewright.v1.Action
-	4,  // 13: tablewright.v1.LegalActions.actions:type_name -> tablewright.v1.LegalAction
-	41, // 14: tablewright.v1.Ruleset.table_rules:type_name -> tablewright.v1.Ruleset.TableRule
-	7,  // 15: tablewright.v1.ListRulesetsResponse.rulesets:type_name -> tablewright.v1.Ruleset
-	54, // 16: tablewright.v1.OpenStart.script:type_name -> tablewright.v1.Script
-	42, // 17: tablewright.v1.CreateGameRequest.table_rules:type_name -> tablewright.v1.CreateGameRequest.TableRulesEntry
-	43, // 18: tablewright.v1.CreateGameRequest.labels:type_name -> tablewright.v1.CreateGameRequest.LabelsEntry
-	10, // 19: tablewright.v1.CreateGameRequest.open:type_name -> tablewright.v1.OpenStart
-	3,  // 20: tablewright.v1.CreateGameRequest.include:type_name -> tablewright.v1.Include
-	55, // 21: tablewright.v1.CreateGameRequest.clock:type_name -> tablewright.v1.Clock
-	56, // 22: tablewright.v1.CreateGameRequest.bots:type_name -> tablewright.v1.Bot
-	1,  // 23: tablewright.v1.CreateGameResponse.update:type_name -> tablewright.v1.Update
-	6,  // 24: tablewright.v1.CreateGameResponse.tokens:type_name -> tablewright.v1.Tokens
-	57, // 25: tablewright.v1.CreateGameResponse.setup:type_name -> tablewright.v1.Setup
-	45, // 26: tablewright.v1.ApplyRequest.state:type_name -> tablewright.v1.State
-	53, // 27: tablewright.v1.ApplyRequest.action:type_name -> tablewright.v1.Action
-	3,  // 28: tablewright.v1.ApplyRequest.include:type_name -> tablewright.v1.Include
-	49, // 29: tablewright.v1.ApplyRequest.receipt:type_name -> tablewright.v1.Receipt
-	1,  // 30: tablewright.v1.ApplyResponse.update:type_name -> tablewright.v1.Update
-	1,  // 31: tablewright.v1.ApplyResult.update:type_name -> tablewright.v1.Update
-	58, // 32: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
-	13, // 33: tablewright.v1.ApplyBatchRequest.requests:type_name -> tablewright.v1.ApplyRequest
-	59, // 34: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
-	15, // 35: tablewright.v1.ApplyBatchResponse.results:type_name -> tablewright.v1.ApplyResult
-	13, // 36: tablewright.v1.ApplyStreamRequest.request:type_name -> tablewright.v1.ApplyRequest
-	15, // 37: tablewright.v1.ApplyStreamResponse.result:type_name -> tablewright.v1.ApplyResult
-	45, // 38: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
-	3,  // 39: tablewright.v1.GetViewRequest.include:type_name -> tablewright.v1.Include
-	1,  // 40: tablewright.v1.GetViewResponse.update:type_name -> tablewright.v1.Update
-	45, // 41: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
-	5,  // 42: tablewright.v1.ListLegalActionsResponse.legal_actions:type_name -> tablewright.v1.LegalActions
-	49, // 43: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
-	45, // 44: tablewright.v1.CheckActionRequest.state:type_name -> tablewright.v1.State
-	53, // 45: tablewright.v1.CheckActionRequest.action:type_name -> tablewright.v1.Action
-	4,  // 46: tablewright.v1.CheckActionResponse.legal_action:type_name -> tablewright.v1.LegalAction
-	49, // 47: tablewright.v1.CheckActionResponse.receipt:type_name -> tablewright.v1.Receipt
-	45, // 48: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
-	60, // 49: tablewright.v1.SuggestActionRequest.level:type_name -> tablewright.v1.BotLevel
-	53, // 50: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
-	49, // 51: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
-	3,  // 52: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
-	49, // 53: tablewright.v1.GetGameRequest.receipt:type_name -> tablewright.v1.Receipt
-	1,  // 54: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
-	57, // 55: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
-	3,  // 56: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
-	49, // 57: tablewright.v1.WatchGameRequest.receipt:type_name -> tablewright.v1.Receipt
-	1,  // 58: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
-	49, // 59: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
-	61, // 60: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
-	0,  // 61: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
-	44, // 62: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
-	40, // 63: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
-	57, // 64: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
-	46, // 65: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
-	8,  // 66: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
-	11, // 67: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
-	13, // 68: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
-	16, // 69: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
-	18, // 70: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
-	20, // 71: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
-	22, // 72: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
-	24, // 73: tablewright.v1.RefereeService.CheckAction:input_type -> tablewright.v1.CheckActionRequest
-	26, // 74: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
-	28, // 75: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
-	30, // 76: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
-	32, // 77: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
-	34, // 78: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
-	36, // 79: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
-	38, // 80: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
-	9,  // 81: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
-	12, // 82: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
-	14, // 83: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
-	17, // 84: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
-	19, // 85: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
-	21, // 86: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
-	23, // 87: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
-	25, // 88: tablewright.v1.RefereeService.CheckAction:output_type -> tablewright.v1.CheckActionResponse
-	27, // 89: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
-	29, // 90: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
-	31, // 91: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
-	33, // 92: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
-	35, // 93: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
-	37, // 94: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
-	39, // 95: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
-	81, // [81:96] is the sub-list for method output_type
-	66, // [66:81] is the sub-list for method input_type
-	66, // [66:66] is the sub-list for extension type_name
-	66, // [66:66] is the sub-list for extension extendee
-	0,  // [0:66] is the sub-list for field type_name
+	53, // 10: tablewright.v1.Update.story:type_name -> tablewright.v1.Sentence
+	54, // 11: tablewright.v1.Update.pictures:type_name -> tablewright.v1.Picture
+	47, // 12: tablewright.v1.SeatView.view:type_name -> tablewright.v1.View
+	48, // 13: tablewright.v1.SeatView.events:type_name -> tablewright.v1.Event
+	53, // 14: tablewright.v1.SeatView.story:type_name -> tablewright.v1.Sentence
+	55, // 15: tablewright.v1.LegalAction.action:type_name -> tablewright.v1.Action
+	4,  // 16: tablewright.v1.LegalActions.actions:type_name -> tablewright.v1.LegalAction
+	41, // 17: tablewright.v1.Ruleset.table_rules:type_name -> tablewright.v1.Ruleset.TableRule
+	7,  // 18: tablewright.v1.ListRulesetsResponse.rulesets:type_name -> tablewright.v1.Ruleset
+	56, // 19: tablewright.v1.OpenStart.script:type_name -> tablewright.v1.Script
+	42, // 20: tablewright.v1.CreateGameRequest.table_rules:type_name -> tablewright.v1.CreateGameRequest.TableRulesEntry
+	43, // 21: tablewright.v1.CreateGameRequest.labels:type_name -> tablewright.v1.CreateGameRequest.LabelsEntry
+	10, // 22: tablewright.v1.CreateGameRequest.open:type_name -> tablewright.v1.OpenStart
+	3,  // 23: tablewright.v1.CreateGameRequest.include:type_name -> tablewright.v1.Include
+	57, // 24: tablewright.v1.CreateGameRequest.clock:type_name -> tablewright.v1.Clock
+	58, // 25: tablewright.v1.CreateGameRequest.bots:type_name -> tablewright.v1.Bot
+	1,  // 26: tablewright.v1.CreateGameResponse.update:type_name -> tablewright.v1.Update
+	6,  // 27: tablewright.v1.CreateGameResponse.tokens:type_name -> tablewright.v1.Tokens
+	59, // 28: tablewright.v1.CreateGameResponse.setup:type_name -> tablewright.v1.Setup
+	45, // 29: tablewright.v1.ApplyRequest.state:type_name -> tablewright.v1.State
+	55, // 30: tablewright.v1.ApplyRequest.action:type_name -> tablewright.v1.Action
+	3,  // 31: tablewright.v1.ApplyRequest.include:type_name -> tablewright.v1.Include
+	49, // 32: tablewright.v1.ApplyRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 33: tablewright.v1.ApplyResponse.update:type_name -> tablewright.v1.Update
+	1,  // 34: tablewright.v1.ApplyResult.update:type_name -> tablewright.v1.Update
+	60, // 35: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
+	13, // 36: tablewright.v1.ApplyBatchRequest.requests:type_name -> tablewright.v1.ApplyRequest
+	61, // 37: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
+	15, // 38: tablewright.v1.ApplyBatchResponse.results:type_name -> tablewright.v1.ApplyResult
+	13, // 39: tablewright.v1.ApplyStreamRequest.request:type_name -> tablewright.v1.ApplyRequest
+	15, // 40: tablewright.v1.ApplyStreamResponse.result:type_name -> tablewright.v1.ApplyResult
+	45, // 41: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
+	3,  // 42: tablewright.v1.GetViewRequest.include:type_name -> tablewright.v1.Include
+	1,  // 43: tablewright.v1.GetViewResponse.update:type_name -> tablewright.v1.Update
+	45, // 44: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
+	5,  // 45: tablewright.v1.ListLegalActionsResponse.legal_actions:type_name -> tablewright.v1.LegalActions
+	49, // 46: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
+	45, // 47: tablewright.v1.CheckActionRequest.state:type_name -> tablewright.v1.State
+	55, // 48: tablewright.v1.CheckActionRequest.action:type_name -> tablewright.v1.Action
+	4,  // 49: tablewright.v1.CheckActionResponse.legal_action:type_name -> tablewright.v1.LegalAction
+	49, // 50: tablewright.v1.CheckActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	45, // 51: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
+	62, // 52: tablewright.v1.SuggestActionRequest.level:type_name -> tablewright.v1.BotLevel
+	55, // 53: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
+	49, // 54: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	3,  // 55: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
+	49, // 56: tablewright.v1.GetGameRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 57: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
+	59, // 58: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
+	3,  // 59: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
+	49, // 60: tablewright.v1.WatchGameRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 61: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
+	49, // 62: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
+	63, // 63: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
+	0,  // 64: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
+	44, // 65: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
+	40, // 66: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
+	59, // 67: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
+	46, // 68: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
+	8,  // 69: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
+	11, // 70: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
+	13, // 71: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
+	16, // 72: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
+	18, // 73: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
+	20, // 74: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
+	22, // 75: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
+	24, // 76: tablewright.v1.RefereeService.CheckAction:input_type -> tablewright.v1.CheckActionRequest
+	26, // 77: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
+	28, // 78: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
+	30, // 79: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
+	32, // 80: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
+	34, // 81: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
+	36, // 82: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
+	38, // 83: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
+	9,  // 84: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
+	12, // 85: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
+	14, // 86: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
+	17, // 87: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
+	19, // 88: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
+	21, // 89: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
+	23, // 90: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
+	25, // 91: tablewright.v1.RefereeService.CheckAction:output_type -> tablewright.v1.CheckActionResponse
+	27, // 92: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
+	29, // 93: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
+	31, // 94: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
+	33, // 95: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
+	35, // 96: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
+	37, // 97: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
+	39, // 98: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
+	84, // [84:99] is the sub-list for method output_type
+	69, // [69:84] is the sub-list for method input_type
+	69, // [69:69] is the sub-list for extension type_name
+	69, // [69:69] is the sub-list for extension extendee
+	0,  // [0:69] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_referee_proto_init() }
@@ -3463,6 +3551,7 @@ func file_tablewright_v1_referee_proto_init() {
 	file_tablewright_v1_errors_proto_init()
 	file_tablewright_v1_game_proto_init()
 	file_tablewright_v1_log_proto_init()
+	file_tablewright_v1_story_proto_init()
 	file_tablewright_v1_table_proto_init()
 	file_tablewright_v1_referee_proto_msgTypes[0].OneofWrappers = []any{}
 	file_tablewright_v1_referee_proto_msgTypes[9].OneofWrappers = []any{

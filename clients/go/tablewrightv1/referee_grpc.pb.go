@@ -71,8 +71,8 @@ type RefereeServiceClient interface {
 	GetRecord(ctx context.Context, in *GetRecordRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[GetRecordResponse], error)
 	// Every key that has signed in this server's log.
 	GetPublicKeys(ctx context.Context, in *GetPublicKeysRequest, opts ...grpc.CallOption) (*GetPublicKeysResponse, error)
-	// A new token for a seat or for spectators. The old one gets nothing from here on, except that a seat's
-	// can read the game and its record once it is over.
+	// A new token for a seat, for spectators or for the host. The old one gets nothing from here on, except
+	// that a seat's can read the game and its record once it is over.
 	ReplaceToken(ctx context.Context, in *ReplaceTokenRequest, opts ...grpc.CallOption) (*ReplaceTokenResponse, error)
 	// The refereed games made under the name of the caller's API key, newest first. A key with no name
 	// may not list. A server without API keys lists all.
@@ -293,8 +293,8 @@ type RefereeServiceServer interface {
 	GetRecord(*GetRecordRequest, grpc.ServerStreamingServer[GetRecordResponse]) error
 	// Every key that has signed in this server's log.
 	GetPublicKeys(context.Context, *GetPublicKeysRequest) (*GetPublicKeysResponse, error)
-	// A new token for a seat or for spectators. The old one gets nothing from here on, except that a seat's
-	// can read the game and its record once it is over.
+	// A new token for a seat, for spectators or for the host. The old one gets nothing from here on, except
+	// that a seat's can read the game and its record once it is over.
 	ReplaceToken(context.Context, *ReplaceTokenRequest) (*ReplaceTokenResponse, error)
 	// The refereed games made under the name of the caller's API key, newest first. A key with no name
 	// may not list. A server without API keys lists all.

@@ -678,11 +678,13 @@ func (x *TableAction_GiveTime) GetTimeMs() int64 {
 	return 0
 }
 
-// The replacement of a seat's token or, with no seat, of the spectator's.
+// The replacement of a seat's token or, with no seat, of the spectator's or the host's.
 type TableAction_TokenReplaced struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// 16 bytes of a hash of the call's request id. Empty if it had none.
-	RequestHash   []byte `protobuf:"bytes,1,opt,name=request_hash,json=requestHash,proto3" json:"request_hash,omitempty"`
+	RequestHash []byte `protobuf:"bytes,1,opt,name=request_hash,json=requestHash,proto3" json:"request_hash,omitempty"`
+	// Whether it was the host's.
+	Host          bool `protobuf:"varint,2,opt,name=host,proto3" json:"host,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -722,6 +724,13 @@ func (x *TableAction_TokenReplaced) GetRequestHash() []byte {
 		return x.RequestHash
 	}
 	return nil
+}
+
+func (x *TableAction_TokenReplaced) GetHost() bool {
+	if x != nil {
+		return x.Host
+	}
+	return false
 }
 
 // Giving back time in which no server could take a move.
@@ -786,7 +795,7 @@ const file_tablewright_v1_table_proto_rawDesc = "" +
 	"\x05level\x18\x02 \x01(\x0e2\x18.tablewright.v1.BotLevelR\x05level\"=\n" +
 	"\tSeatClock\x12\x17\n" +
 	"\afree_ms\x18\x01 \x01(\x03R\x06freeMs\x12\x17\n" +
-	"\abank_ms\x18\x02 \x01(\x03R\x06bankMs\"\x89\x05\n" +
+	"\abank_ms\x18\x02 \x01(\x03R\x06bankMs\"\x9d\x05\n" +
 	"\vTableAction\x129\n" +
 	"\x05leave\x18\x01 \x01(\v2!.tablewright.v1.TableAction.LeaveH\x00R\x05leave\x12C\n" +
 	"\tcome_back\x18\x02 \x01(\v2$.tablewright.v1.TableAction.ComeBackH\x00R\bcomeBack\x129\n" +
@@ -801,9 +810,10 @@ const file_tablewright_v1_table_proto_rawDesc = "" +
 	"\x05Pause\x1a\b\n" +
 	"\x06Resume\x1a#\n" +
 	"\bGiveTime\x12\x17\n" +
-	"\atime_ms\x18\x01 \x01(\x03R\x06timeMs\x1a2\n" +
+	"\atime_ms\x18\x01 \x01(\x03R\x06timeMs\x1aF\n" +
 	"\rTokenReplaced\x12!\n" +
-	"\frequest_hash\x18\x01 \x01(\fR\vrequestHash\x1a!\n" +
+	"\frequest_hash\x18\x01 \x01(\fR\vrequestHash\x12\x12\n" +
+	"\x04host\x18\x02 \x01(\bR\x04host\x1a!\n" +
 	"\x06Outage\x12\x17\n" +
 	"\atime_ms\x18\x01 \x01(\x03R\x06timeMsB\x06\n" +
 	"\x04kind*Y\n" +

@@ -8,4 +8,5 @@ export * from "./generated/tablewright/v1/log_pb.js";
 export * from "./generated/tablewright/v1/pepper_pb.js";
 export * from "./generated/tablewright/v1/plugin_pb.js";
 export * from "./generated/tablewright/v1/referee_pb.js";
+export * from "./generated/tablewright/v1/story_pb.js";
 export * from "./generated/tablewright/v1/table_pb.js";

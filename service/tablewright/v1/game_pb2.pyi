@@ -504,10 +504,13 @@ class Setup(_message.Message):
     LABELS_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
+    START_PAUSED_FIELD_NUMBER: _builtins.int
     ruleset: _builtins.str
     """The game's name, as in ListRulesets."""
     rules_version: _builtins.int
     """The version of the rules under which it is played and audited."""
+    start_paused: _builtins.bool
+    """Whether the game was created paused."""
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The players' names in seat order."""
@@ -538,10 +541,11 @@ class Setup(_message.Message):
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         clock: _table_pb2.Clock | None = ...,
         bots: _abc.Iterable[_table_pb2.Bot] | None = ...,
+        start_paused: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "labels", b"labels", "players", b"players", "rules_version", b"rules_version", "ruleset", b"ruleset", "table_rules", b"table_rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "labels", b"labels", "players", b"players", "rules_version", b"rules_version", "ruleset", b"ruleset", "start_paused", b"start_paused", "table_rules", b"table_rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

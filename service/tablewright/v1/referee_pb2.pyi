@@ -11,6 +11,7 @@ from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from tablewright.v1 import errors_pb2 as _errors_pb2
 from tablewright.v1 import game_pb2 as _game_pb2
 from tablewright.v1 import log_pb2 as _log_pb2
+from tablewright.v1 import story_pb2 as _story_pb2
 from tablewright.v1 import table_pb2 as _table_pb2
 import builtins as _builtins
 import sys
@@ -73,6 +74,8 @@ class Update(_message.Message):
     DEADLINE_MS_FIELD_NUMBER: _builtins.int
     BOT_SEATS_FIELD_NUMBER: _builtins.int
     PAUSED_FIELD_NUMBER: _builtins.int
+    STORY_FIELD_NUMBER: _builtins.int
+    PICTURES_FIELD_NUMBER: _builtins.int
     position: _builtins.int
     """The number of actions taken so far, table actions included."""
     turn: _builtins.int
@@ -141,6 +144,16 @@ class Update(_message.Message):
     def bot_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The seats that a bot holds now, in order."""
 
+    @_builtins.property
+    def story(self) -> _containers.RepeatedCompositeFieldContainer[_story_pb2.Sentence]:
+        """On request: `events` and `table_action` as sentences."""
+
+    @_builtins.property
+    def pictures(self) -> _containers.RepeatedCompositeFieldContainer[_story_pb2.Picture]:
+        """On request: `view` as the web table draws it. If the move ended a hand of Pepper, a picture of
+        that hand's end comes first.
+        """
+
     def __init__(
         self,
         *,
@@ -164,10 +177,12 @@ class Update(_message.Message):
         deadline_ms: _builtins.int | None = ...,
         bot_seats: _abc.Iterable[_builtins.int] | None = ...,
         paused: _builtins.bool = ...,
+        story: _abc.Iterable[_story_pb2.Sentence] | None = ...,
+        pictures: _abc.Iterable[_story_pb2.Picture] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_acting_seat", b"_acting_seat", "_deadline_ms", b"_deadline_ms", "_turn", b"_turn", "acting_seat", b"acting_seat", "deadline_ms", b"deadline_ms", "legal_actions", b"legal_actions", "outcome", b"outcome", "receipt", b"receipt", "state", b"state", "table_action", b"table_action", "turn", b"turn", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_acting_seat", b"_acting_seat", "_deadline_ms", b"_deadline_ms", "_turn", b"_turn", "acting_seat", b"acting_seat", "bot_seats", b"bot_seats", "clocks", b"clocks", "commitment", b"commitment", "deadline_ms", b"deadline_ms", "events", b"events", "legal_actions", b"legal_actions", "outcome", b"outcome", "paused", b"paused", "position", b"position", "receipt", b"receipt", "scores", b"scores", "seat_views", b"seat_views", "sender", b"sender", "sheet_lines", b"sheet_lines", "state", b"state", "table_action", b"table_action", "time_ms", b"time_ms", "turn", b"turn", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_acting_seat", b"_acting_seat", "_deadline_ms", b"_deadline_ms", "_turn", b"_turn", "acting_seat", b"acting_seat", "bot_seats", b"bot_seats", "clocks", b"clocks", "commitment", b"commitment", "deadline_ms", b"deadline_ms", "events", b"events", "legal_actions", b"legal_actions", "outcome", b"outcome", "paused", b"paused", "pictures", b"pictures", "position", b"position", "receipt", b"receipt", "scores", b"scores", "seat_views", b"seat_views", "sender", b"sender", "sheet_lines", b"sheet_lines", "state", b"state", "story", b"story", "table_action", b"table_action", "time_ms", b"time_ms", "turn", b"turn", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__acting_seat: _TypeAlias = _typing.Literal["acting_seat"]  # noqa: Y015
     _WhichOneofArgType__acting_seat: _TypeAlias = _typing.Literal["_acting_seat", b"_acting_seat"]  # noqa: Y015
@@ -192,6 +207,7 @@ class SeatView(_message.Message):
 
     VIEW_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
+    STORY_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _game_pb2.View:
         """The seat's view. `view.seat` says whose it is."""
@@ -200,15 +216,20 @@ class SeatView(_message.Message):
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Event]:
         """The update's events as that seat may know them."""
 
+    @_builtins.property
+    def story(self) -> _containers.RepeatedCompositeFieldContainer[_story_pb2.Sentence]:
+        """On request: the update's story as that seat may know it."""
+
     def __init__(
         self,
         *,
         view: _game_pb2.View | None = ...,
         events: _abc.Iterable[_game_pb2.Event] | None = ...,
+        story: _abc.Iterable[_story_pb2.Sentence] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "story", b"story", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -223,10 +244,16 @@ class Include(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     LEGAL_ACTIONS_FIELD_NUMBER: _builtins.int
     SHEET_LINES_FIELD_NUMBER: _builtins.int
+    STORY_FIELD_NUMBER: _builtins.int
+    PICTURES_FIELD_NUMBER: _builtins.int
     legal_actions: _builtins.bool
     """Whether to add `legal_actions`."""
     sheet_lines: _builtins.bool
     """Whether to add `sheet_lines`. For open games only."""
+    story: _builtins.bool
+    """Whether to add `story`. Once the game is over, it hides nothing if `seats` names every seat."""
+    pictures: _builtins.bool
+    """Whether to add `pictures`. They hide what the story hides."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The seats whose views and events to add. A seat's token may name only its own."""
@@ -237,10 +264,12 @@ class Include(_message.Message):
         seats: _abc.Iterable[_builtins.int] | None = ...,
         legal_actions: _builtins.bool = ...,
         sheet_lines: _builtins.bool = ...,
+        story: _builtins.bool = ...,
+        pictures: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["legal_actions", b"legal_actions", "seats", b"seats", "sheet_lines", b"sheet_lines"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["legal_actions", b"legal_actions", "pictures", b"pictures", "seats", b"seats", "sheet_lines", b"sheet_lines", "story", b"story"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -378,6 +407,7 @@ class Ruleset(_message.Message):
     PLAYER_COUNTS_FIELD_NUMBER: _builtins.int
     DEFAULT_PLAYER_COUNT_FIELD_NUMBER: _builtins.int
     TABLE_RULES_FIELD_NUMBER: _builtins.int
+    HOW_TO_PLAY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The name to give CreateGame: "pepper", "ginny-o" or a plug-in's."""
     title: _builtins.str
@@ -394,6 +424,10 @@ class Ruleset(_message.Message):
     def table_rules(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ruleset.TableRule]:
         """Its table rules."""
 
+    @_builtins.property
+    def how_to_play(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A few short paragraphs for someone who is new to the game. A plug-in may give none."""
+
     def __init__(
         self,
         *,
@@ -403,10 +437,11 @@ class Ruleset(_message.Message):
         player_counts: _abc.Iterable[_builtins.int] | None = ...,
         default_player_count: _builtins.int = ...,
         table_rules: _abc.Iterable[Global___Ruleset.TableRule] | None = ...,
+        how_to_play: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["default_player_count", b"default_player_count", "name", b"name", "player_counts", b"player_counts", "rules_version", b"rules_version", "table_rules", b"table_rules", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["default_player_count", b"default_player_count", "how_to_play", b"how_to_play", "name", b"name", "player_counts", b"player_counts", "rules_version", b"rules_version", "table_rules", b"table_rules", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -545,6 +580,7 @@ class CreateGameRequest(_message.Message):
     INCLUDE_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
+    START_PAUSED_FIELD_NUMBER: _builtins.int
     ruleset: _builtins.str
     """The game: "pepper", "ginny-o" or another name from ListRulesets."""
     player_count: _builtins.int
@@ -552,6 +588,10 @@ class CreateGameRequest(_message.Message):
     request_id: _builtins.str
     """Refereed games: makes the call safe to repeat, since the same id gives the same game. Whoever knows
     it can get the tokens, so use 128 random bits or more (22 to 128 characters) and keep it secret.
+    """
+    start_paused: _builtins.bool
+    """Refereed games: whether it is paused from the start, so that no clock runs and no bot moves until
+    the host sends `resume`.
     """
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -597,10 +637,11 @@ class CreateGameRequest(_message.Message):
         include: Global___Include | None = ...,
         clock: _table_pb2.Clock | None = ...,
         bots: _abc.Iterable[_table_pb2.Bot] | None = ...,
+        start_paused: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "include", b"include", "open", b"open"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "include", b"include", "labels", b"labels", "open", b"open", "player_count", b"player_count", "players", b"players", "request_id", b"request_id", "ruleset", b"ruleset", "table_rules", b"table_rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "include", b"include", "labels", b"labels", "open", b"open", "player_count", b"player_count", "players", b"players", "request_id", b"request_id", "ruleset", b"ruleset", "start_paused", b"start_paused", "table_rules", b"table_rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1422,14 +1463,19 @@ class ReplaceTokenRequest(_message.Message):
     TOKEN_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    HOST_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The whole id of a running game."""
     token: _builtins.str
     """The host's token."""
     seat: _builtins.int
-    """The seat whose token to replace. Absent for the spectator's."""
+    """The seat whose token to replace. Absent for the spectator's or the host's."""
     request_id: _builtins.str
     """Makes the call safe to repeat, since the same id gives the same token. Up to 128 characters."""
+    host: _builtins.bool
+    """Whether to replace the host's own token. The old one can still repeat this call, so `request_id`
+    must then be a secret of 128 random bits or more (22 to 128 characters).
+    """
     def __init__(
         self,
         *,
@@ -1437,10 +1483,11 @@ class ReplaceTokenRequest(_message.Message):
         token: _builtins.str = ...,
         seat: _builtins.int | None = ...,
         request_id: _builtins.str = ...,
+        host: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "game_id", b"game_id", "request_id", b"request_id", "seat", b"seat", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "game_id", b"game_id", "host", b"host", "request_id", b"request_id", "seat", b"seat", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015

@@ -213,8 +213,8 @@ class RefereeServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ReplaceToken(self, request, context):
-        """A new token for a seat or for spectators. The old one gets nothing from here on, except that a seat's
-        can read the game and its record once it is over.
+        """A new token for a seat, for spectators or for the host. The old one gets nothing from here on, except
+        that a seat's can read the game and its record once it is over.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -65,8 +65,8 @@ class RefereeServiceStub:
     GetPublicKeys: _grpc.UnaryUnaryMultiCallable[_referee_pb2.GetPublicKeysRequest, _referee_pb2.GetPublicKeysResponse]
     """Every key that has signed in this server's log."""
     ReplaceToken: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ReplaceTokenRequest, _referee_pb2.ReplaceTokenResponse]
-    """A new token for a seat or for spectators. The old one gets nothing from here on, except that a seat's
-    can read the game and its record once it is over.
+    """A new token for a seat, for spectators or for the host. The old one gets nothing from here on, except
+    that a seat's can read the game and its record once it is over.
     """
     ListGames: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ListGamesRequest, _referee_pb2.ListGamesResponse]
     """The refereed games made under the name of the caller's API key, newest first. A key with no name
@@ -110,8 +110,8 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     GetPublicKeys: _aio.UnaryUnaryMultiCallable[_referee_pb2.GetPublicKeysRequest, _referee_pb2.GetPublicKeysResponse]  # type: ignore[assignment]
     """Every key that has signed in this server's log."""
     ReplaceToken: _aio.UnaryUnaryMultiCallable[_referee_pb2.ReplaceTokenRequest, _referee_pb2.ReplaceTokenResponse]  # type: ignore[assignment]
-    """A new token for a seat or for spectators. The old one gets nothing from here on, except that a seat's
-    can read the game and its record once it is over.
+    """A new token for a seat, for spectators or for the host. The old one gets nothing from here on, except
+    that a seat's can read the game and its record once it is over.
     """
     ListGames: _aio.UnaryUnaryMultiCallable[_referee_pb2.ListGamesRequest, _referee_pb2.ListGamesResponse]  # type: ignore[assignment]
     """The refereed games made under the name of the caller's API key, newest first. A key with no name
@@ -236,8 +236,8 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _referee_pb2.ReplaceTokenRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.ReplaceTokenResponse, _abc.Awaitable[_referee_pb2.ReplaceTokenResponse]]:
-        """A new token for a seat or for spectators. The old one gets nothing from here on, except that a seat's
-        can read the game and its record once it is over.
+        """A new token for a seat, for spectators or for the host. The old one gets nothing from here on, except
+        that a seat's can read the game and its record once it is over.
         """
 
     @_abc_1.abstractmethod

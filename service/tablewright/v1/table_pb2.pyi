@@ -243,21 +243,25 @@ class TableAction(_message.Message):
 
     @_typing.final
     class TokenReplaced(_message.Message):
-        """The replacement of a seat's token or, with no seat, of the spectator's."""
+        """The replacement of a seat's token or, with no seat, of the spectator's or the host's."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
         REQUEST_HASH_FIELD_NUMBER: _builtins.int
+        HOST_FIELD_NUMBER: _builtins.int
         request_hash: _builtins.bytes
         """16 bytes of a hash of the call's request id. Empty if it had none."""
+        host: _builtins.bool
+        """Whether it was the host's."""
         def __init__(
             self,
             *,
             request_hash: _builtins.bytes = ...,
+            host: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["request_hash", b"request_hash"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["host", b"host", "request_hash", b"request_hash"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -178,8 +178,8 @@ def receipt(*, game_id: str = "", position: int = 0, digest: bytes = b"", key_id
     return b"%b%b%b%b%b" % (e.text(1, game_id), e.number(2, position, 32), e.data(3, digest), e.text(4,
         key_id), e.data(5, signature))
 
-def seat_view(*, view: bytes | None = None, events: list[bytes] = []) -> bytes:
-    return e.message(1, view) + e.messages(2, events)
+def seat_view(*, view: bytes | None = None, events: list[bytes] = [], story: list[bytes] = []) -> bytes:
+    return b"%b%b%b" % (e.message(1, view), e.messages(2, events), e.messages(3, story))
 
 def seat_clock(*, free_ms: int = 0, bank_ms: int = 0) -> bytes:
     return e.number(1, free_ms, 64) + e.number(2, bank_ms, 64)
@@ -209,6 +209,9 @@ def watch_game_response(*, update: bytes | None = None, now_ms: int = 0) -> byte
 def list_legal_actions_response(*, legal_actions: bytes | None = None, commitment: bytes = b"",
         receipt: bytes | None = None) -> bytes:
     return b"%b%b%b" % (e.message(1, legal_actions), e.data(2, commitment), e.message(3, receipt))
+
+def picture(*, sentence_count: int = 0, data: bytes | None = None) -> bytes:
+    return e.number(1, sentence_count, 32) + e.message(2, data)
 
 def entry_heading(*, game_id: str = "", position: int = 0, previous_hash: bytes = b"", key_id: str = "",
         salt: bytes = b"", time_ms: int = 0) -> bytes:
@@ -240,3 +243,6 @@ def update_end(*, commitment: bytes = b"", receipt: bytes | None = None, sheet_l
         sheet_lines), e.message(12, legal_actions), e.number(13, time_ms, 64), e.number(14, sender, 32),
         e.optional_number(15, acting_seat, 32), e.message(16, table_action), e.messages(17, clocks),
         e.optional_number(18, deadline_ms, 64), e.numbers(19, bot_seats), e.number(20, paused, 32))
+
+def update_telling(*, story: list[bytes] = [], pictures: list[bytes] = []) -> bytes:
+    return e.messages(21, story) + e.messages(22, pictures)
