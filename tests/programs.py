@@ -11,6 +11,7 @@ _FOLDERS = [
     ROOT / ".tools/bin",
     ROOT / ".tools/conda/bin",
     *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True),
+    *Path("/usr/lib").glob("*/webkit2gtk-4.1"),
     Path("/usr/sbin"),
 ]
 
