@@ -14,11 +14,18 @@ from tests.compatibility import tables
 from tests.compatibility.make import SETS, make, stored_log, with_pebbles
 from tests.servers import Server, run_command
 
+SEALED_AS_TODAY = "v4"
+
 
 @pytest.fixture(params=["v1", *sorted(path.name for path in SETS.glob("v*") if path.name != "v1")])
-def files(request, tmp_path):
+def version(request):
+    return request.param
+
+
+@pytest.fixture
+def files(version, tmp_path):
     """A copy, since serving a log changes it."""
-    return shutil.copytree(SETS / request.param, tmp_path / "set")
+    return shutil.copytree(SETS / version, tmp_path / "set")
 
 
 @pytest.fixture
@@ -58,7 +65,7 @@ def test_records_receipts_and_sheets_audit_to_their_scores(files, games):
         assert (verdict["signer_verified"], verdict["receipts_checked"]) == (True, 1)
 
 
-def test_a_log_audits_and_its_sealed_states_play_on_with_their_tokens(files, games, log):
+def test_a_log_audits_and_its_sealed_states_play_on_with_their_tokens(version, files, games, log):
     def verdicts():
         return [each for each in audit(files, log) if each["game_id"] not in tables.ids_in(files)]
 
@@ -77,7 +84,7 @@ def test_a_log_audits_and_its_sealed_states_play_on_with_their_tokens(files, gam
             table = client.resume_game(state, tokens["spectator"])
             joined = client.join_game(table.id, tokens["host"])
             assert joined.receipt == table.receipt
-            if state.sealed[0] == joined.state.sealed[0]:
+            if version == SEALED_AS_TODAY:
                 assert joined.state == state
             # A state is sealed in the latest version, so an older one only opens to the same.
             assert client.resume_game(joined.state, tokens["spectator"]).receipt == table.receipt

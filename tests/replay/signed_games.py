@@ -60,6 +60,7 @@ class Signed:
         clock=None,
         bots=(),
         strong=(),
+        start_paused=False,
         **rules,
     ):
         """`clock` is a `Clock` message, and `bots` are the bots' seats: quick, but for the `strong`."""
@@ -71,6 +72,7 @@ class Signed:
         setup = setup_of(game, labels or {})
         seated = [Bot(seat=at, level="BOT_LEVEL_STRONG" if at in strong else None) for at in bots]
         setup.bots.extend(stored_bots(seated, game))
+        setup.start_paused = start_paused
         if clock is not None:
             setup.clock.CopyFrom(stored_clock(clock))
         self.match = match_from(setup, game, at or next(_TIMES))
@@ -110,6 +112,9 @@ class Signed:
     def replace_token(self, seat, request_hash=b""):
         """None stands for the spectator."""
         return self._sign(Deed(SENDER_HOST, seat, TokenReplaced(request_hash), ""))
+
+    def replace_host_token(self):
+        return self._sign(Deed(SENDER_HOST, None, TokenReplaced(b"h" * 16, is_host=True), ""))
 
     def time_out(self):
         """Wait for the deadline, and do what the table does then."""

@@ -1,5 +1,7 @@
 """Games with a clock, bots and table actions. The server's own signature excuses no broken rule."""
 
+import json
+
 import pytest
 
 from tablewright.v1.log_pb2 import SENDER_BOT, SENDER_CLOCK, SENDER_HOST, SENDER_SEAT
@@ -40,6 +42,12 @@ def bid_during_a_pause(sender):
     game = table().pause().wait(10 * TURN_MS)
     game.match.is_paused = False  # As a server would that has forgotten it.
     return game.act("bid 1", sender=sender)
+
+
+def bid_before_the_start():
+    game = Signed(start_paused=True)
+    game.match.is_paused = False
+    return game.act("bid 1")
 
 
 def leaving_at_the_deadline():
@@ -100,6 +108,33 @@ CHEATS = {
         "SEAT_HELD_BY_BOT",
     ),
     "a move during a pause": (lambda: bid_during_a_pause(SENDER_SEAT), "GAME_PAUSED"),
+    "a move before a paused start is resumed": (bid_before_the_start, "GAME_PAUSED"),
+    "a time-out that counts the wait for the start": (
+        lambda: changed(
+            Signed(clock=BOT_MOVES, start_paused=True).wait(700).resume().time_out(), 700
+        ),
+        "EARLY_TIMEOUT",
+    ),
+    "a paused start that is not named": (
+        lambda: changed(Signed(start_paused=True), needs=[]),
+        "MALFORMED_ENTRY",
+    ),
+    "a paused start that is only named": (
+        lambda: changed(Signed(), needs=["start_paused"]),
+        "MALFORMED_ENTRY",
+    ),
+    "a host's token for a seat": (
+        lambda: changed(table().replace_host_token(), seat=0),
+        "WRONG_SENDER",
+    ),
+    "a host's token that is not named": (
+        lambda: changed(table().replace_host_token(), needs=["table_actions"]),
+        "MALFORMED_ENTRY",
+    ),
+    "a host's token that is named twice": (
+        lambda: changed(table().replace_host_token().replace_host_token(), needs=["host_token"]),
+        "MALFORMED_ENTRY",
+    ),
     "leaving to dodge a forfeit": (leaving_at_the_deadline, "OUT_OF_TIME"),
     "a clock that is not named": (
         lambda: changed(Signed(clock=BOT_MOVES), needs=[]),
@@ -167,8 +202,31 @@ def test_a_forfeit_at_the_very_deadline_is_sound_and_counts_as_a_time_out(source
     assert (code, verdict["ending"], verdict["timeouts"]) == (0, "timed_out", [1, 0, 0])
 
 
-def test_such_a_game_is_imported(tmp_path):
-    record, log = eventful().save(tmp_path / "record"), tmp_path / "log.sqlite"
+def late_start():
+    game = Signed(clock=BOT_MOVES, start_paused=True).wait(9000).replace_host_token()
+    return game.replace_token(None).replace_host_token().resume().time_out().abort()
+
+
+def test_the_hosts_token_is_told_from_the_spectators(source):
+    game = late_start()
+    needs = [entry_of(link).needs for link in game.links]
+    assert needs == [["clock", "start_paused"], ["host_token", "table_actions"], *[[]] * 5]
+    path = source(game)
+    assert "The host replaced the host's own token 2 times." in run("audit", path).stdout
+    assert "The host replaced the spectator's token." in run("audit", path).stdout
+    rows = map(json.loads, run("export", "--format", "jsonl", path).stdout.splitlines())
+    assert [(row["table_action"], row["paused"]) for row in rows][:5] == [
+        (None, True),
+        ("host_token_replaced", True),
+        ("token_replaced", True),
+        ("host_token_replaced", True),
+        ("resume", False),
+    ]
+
+
+@pytest.mark.parametrize("game", [eventful, late_start])
+def test_such_a_game_is_imported(tmp_path, game):
+    record, log = game().save(tmp_path / "record"), tmp_path / "log.sqlite"
     keys = save_keys(tmp_path / "keys", SERVER)
     assert run("import", record, "--log", log, "--public-key", keys).exit_code == 0
     [imported], [recorded] = (run_json("audit", each)[1]["games"] for each in (log, record))

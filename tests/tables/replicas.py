@@ -42,9 +42,10 @@ class Replica:
     async def quick_bot(self, game, level, duty):
         return suggest(game)
 
-    async def create(self, bots=(), level=None, seed="", **clock):
+    async def create(self, bots=(), level=None, seed="", start_paused=False, **clock):
         game = new_game(find_ruleset("pepper"), 4, [], {"hand_limit": "1"})
         setup = setup_of(game, {"seed": seed} if seed else {})
+        setup.start_paused = start_paused
         if clock:
             setup.clock.CopyFrom(stored_clock(Clock(**clock)))
         setup.bots.extend(stored_bots([Bot(seat=seat, level=level) for seat in bots], game))

@@ -1,7 +1,5 @@
 """Tables through the API: two real servers on each store."""
 
-import sys
-from contextlib import ExitStack
 from itertools import pairwise
 
 import grpc
@@ -10,34 +8,10 @@ import pytest
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import ENDING_ABORTED, ENDING_TIMED_OUT, Action
 from tablewright.v1.log_pb2 import SENDER_BOT, SENDER_CLOCK, SENDER_HOST, SENDER_SEAT
-from tests.postgres import new_log
 from tests.server.calls import Table, eventually, refusal
-from tests.servers import Server, run_command
 
 HOUR = 3_600_000
 SHORT = {"hand_limit": "1"}
-A_MINUTE_FAST = """
-import runpy, time
-real = time.time_ns
-time.time_ns = lambda: real() + 60 * 10**9
-time.time = lambda: time.time_ns() / 1e9
-runpy.run_module("tablewright", run_name="__main__")
-"""
-
-
-@pytest.fixture(scope="module", params=["sqlite", "postgres"])
-def replicas(request, tmp_path_factory):
-    """The second one's own clock is a minute fast. All that they have done must audit as sound."""
-    folder = tmp_path_factory.mktemp("replicas")
-    log, keys = new_log(request.param, folder), folder / "keys.json"
-    run_command("keys", "init", "--keys-file", keys, check=True)
-    settings = ["--log", log, "--keys-file", keys, "--timeout-grace", 0]
-    with ExitStack() as stack:
-        one = stack.enter_context(Server(folder, *settings))
-        fast = [sys.executable, "-c", A_MINUTE_FAST]
-        yield one, stack.enter_context(Server(folder, *settings, command=fast))
-    audit = run_command("audit", "--log", log, "--data", folder)
-    assert audit.returncode == 0, audit.stdout + audit.stderr
 
 
 def by_host(table, action, **fields):
@@ -101,6 +75,20 @@ def test_an_update_tells_of_its_entry_by_every_call(replicas):
     viewed = table.stub.GetView(pb.GetViewRequest(state=paused.state, token=table.tokens.host))
     paused.ClearField("table_action")
     assert viewed.update == paused
+
+
+def test_a_game_that_starts_paused_waits_for_the_host(replicas):
+    table = Table(replicas[0], clock={"move_ms": HOUR}, start_paused=True)
+    table.stub, created = replicas[1].stub, table.update
+    assert (created.position, created.paused, created.HasField("deadline_ms")) == (0, True, False)
+    assert table.latest() == created
+    listed = table.stub.ListGames(pb.ListGamesRequest(page_size=1000)).games
+    assert [game.setup.start_paused for game in listed if game.game_id == table.id] == [True]
+    assert table.refusal() == "FAILED_PRECONDITION GAME_PAUSED"
+    assert table.refusal("pause", token=table.tokens.host) == "FAILED_PRECONDITION NO_EFFECT"
+    resumed = by_host(table, "resume")
+    assert (resumed.position, resumed.deadline_ms) == (1, resumed.time_ms + HOUR)
+    assert table.do().position == 2
 
 
 def test_entries_that_are_no_move_make_no_move_stale(replicas):
@@ -253,18 +241,20 @@ def test_bad_replacements_are_refused(server):
         ({"bots": [{"seat": seat % 4} for seat in range(5000)]}, "BAD_BOT"),
         ({"open": {}, "clock": {"move_ms": 1000}}, "REFEREED_GAMES_ONLY"),
         ({"open": {}, "bots": [{"seat": 0}]}, "REFEREED_GAMES_ONLY"),
+        ({"open": {}, "start_paused": True}, "REFEREED_GAMES_ONLY"),
     ],
 )
 def test_a_bad_table_is_refused(server, fields, reason):
     assert refusal(Table, server, **fields) == f"INVALID_ARGUMENT {reason}"
 
 
-def test_a_repeated_creation_compares_the_clock_and_the_bots(server):
+def test_a_repeated_creation_compares_the_clock_the_bots_and_the_pause(server):
     fields = {"request_id": "a request id for clocks and bots", "clock": {"move_ms": HOUR}}
     created = Table(server, **fields, bots=[{"seat": 2}, {"seat": 1}]).created
     spelt_out = [{"seat": seat, "level": "BOT_LEVEL_QUICK"} for seat in (1, 2)]
     assert Table(server, **fields, bots=spelt_out).created == created
-    assert refusal(Table, server, **fields) == "ALREADY_EXISTS REQUEST_ID_REUSED"
+    for other in [{}, {"bots": spelt_out, "start_paused": True}]:
+        assert refusal(Table, server, **fields, **other) == "ALREADY_EXISTS REQUEST_ID_REUSED"
 
 
 def test_bad_table_actions_are_refused(server):

@@ -44,6 +44,22 @@ async def test_a_time_out_comes_once_and_on_time_whatever_the_replicas_clocks_sa
 
 
 @in_a_world
+async def test_no_clock_runs_and_no_bot_moves_until_a_paused_start_is_resumed(world):
+    one, other = world.replica(), world.replica()
+    timed = await one.create(start_paused=True, move_ms=3000)
+    of_bots = await one.create(ALL_SEATS, start_paused=True)
+    await world.wait(10_000)
+    assert not one.store.schedule.soonest()
+    for game in (timed, of_bots):
+        assert world.senders(game) == []
+        await other.referee.apply(game, Deed(BY_HOST, None, RESUME, ""), HOST)
+    await world.wait(2990)
+    assert (world.senders(timed), world.senders(of_bots)[:2]) == ([BY_HOST], [BY_HOST, BY_BOT])
+    await world.wait(20)
+    assert world.senders(timed) == [BY_HOST, BY_CLOCK]
+
+
+@in_a_world
 async def test_of_a_move_and_its_time_out_exactly_one_stands(world):
     one, other = world.replica(), world.replica()
 

@@ -69,6 +69,10 @@ func deedOf(entry *pb.Entry) deed {
 
 func isTableAction(entry *pb.Entry) bool { return entry.GetAction().GetTable() != nil }
 
+func replacesHostToken(entry *pb.Entry) bool {
+	return entry.GetAction().GetTable().GetTokenReplaced().GetHost()
+}
+
 func checkSender(entry *pb.Entry, players int) *Finding {
 	kind, sender := deedOf(entry), entry.GetSender()
 	switch permit := permits[kind]; {
@@ -78,6 +82,8 @@ func checkSender(entry *pb.Entry, players int) *Finding {
 		return fault(entry, WrongSender, "`%s` must name a seat", kind)
 	case entry.Seat != nil && !permit.forSeat:
 		return fault(entry, WrongSender, "`%s` may not name a seat", kind)
+	case entry.Seat != nil && replacesHostToken(entry):
+		return fault(entry, WrongSender, "a replacement of the host's token may not name a seat")
 	case entry.GetNote() != "" && sender != byHost && sender != byOperator:
 		return fault(entry, WrongSender, "only the host or the operator adds a note")
 	case !isSeat(entry.GetSeat(), players):

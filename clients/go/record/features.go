@@ -11,12 +11,14 @@ const (
 	withBots     = "bots"
 	withClock    = "clock"
 	dealStreams  = "deal_streams"
+	hostToken    = "host_token"
 	plugins      = "plugins"
 	severalPlays = "several_plays" // Also the name of its table rule.
+	startPaused  = "start_paused"
 	tableActions = "table_actions"
 )
 
-var features = []string{withBots, withClock, dealStreams, plugins, severalPlays, tableActions}
+var features = []string{withBots, withClock, dealStreams, hostToken, plugins, severalPlays, startPaused, tableActions}
 
 func hasSeveralPlays(setup *pb.Setup) bool { return setup.GetTableRules()[severalPlays] == "true" }
 
@@ -26,13 +28,17 @@ func goesByDeal(first *pb.Entry) bool { return slices.Contains(first.GetNeeds(),
 // verifyNeeds is for a game that this package knows, which is never a plug-in's.
 func verifyNeeds(entries []*pb.Entry) *Finding {
 	firstTableAction := slices.IndexFunc(entries, isTableAction)
+	firstHostToken := slices.IndexFunc(entries, replacesHostToken)
 	for position, entry := range entries {
 		var due []string
 		switch position {
 		case 0:
 			due = featuresOf(entry)
-		case firstTableAction:
-			due = []string{tableActions}
+		case firstHostToken:
+			due = []string{hostToken}
+		}
+		if position > 0 && position == firstTableAction {
+			due = append(due, tableActions)
 		}
 		if !slices.Equal(entry.GetNeeds(), due) {
 			return fault(entry, MalformedEntry, "the features that the entry names must be %q", due)
@@ -55,6 +61,9 @@ func featuresOf(first *pb.Entry) (names []string) {
 	}
 	if hasSeveralPlays(setup) {
 		names = append(names, severalPlays)
+	}
+	if setup.GetStartPaused() {
+		names = append(names, startPaused)
 	}
 	return names
 }

@@ -45,7 +45,7 @@ func newMatch(creation *pb.Entry) (*match, *Finding) {
 		return nil, found
 	}
 	setup := creation.GetSetup()
-	m := &match{setup: setup, seats: make([]seat, len(setup.GetPlayers()))}
+	m := &match{setup: setup, seats: make([]seat, len(setup.GetPlayers())), paused: setup.GetStartPaused()}
 	if setting := setup.GetClock(); setting != nil {
 		if !isValidClock(setting) {
 			return nil, fault(creation, MalformedEntry, "the clock's times are out of range")

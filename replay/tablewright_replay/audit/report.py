@@ -22,6 +22,7 @@ _MARKS: Final = {
 _BY_THE_HOST: Final = {
     "give_time": "The host gave {who} {time} more{times}.",
     "token_replaced": "The host replaced {who}'s token{times}.",
+    "host_token_replaced": "The host replaced the host's own token{times}.",
     "leave": "The host handed {who}'s seat to the bot{times}.",
     "return": "The host gave {who} the seat back{times}.",
     "pause": "The host paused the game{times}.",

@@ -43,6 +43,7 @@ from tablewright.match.table_actions import (
     GiveTime,
     Outage,
     TableAction,
+    TokenReplaced,
     read_any_action,
 )
 from tablewright.v1.game_pb2 import Setup

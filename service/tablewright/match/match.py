@@ -19,6 +19,7 @@ from tablewright.match.reasons import Breach, TableReason
 from tablewright.match.seating import AS_DEALT, BOTS, Seating
 from tablewright.match.table_actions import (
     COME_BACK,
+    HOST_TOKEN,
     LEAVE,
     PAUSE,
     TABLE_ACTIONS,
@@ -35,7 +36,9 @@ BY_OPERATOR: Final[int] = log_pb2.SENDER_OPERATOR
 BY_BOT: Final[int] = log_pb2.SENDER_BOT
 BY_CLOCK: Final[int] = log_pb2.SENDER_CLOCK
 
-TABLE_FEATURES: Final = frozenset([CLOCK, BOTS, TABLE_ACTIONS])
+START_PAUSED: Final = "start_paused"
+"""The feature that a game which is created paused needs."""
+TABLE_FEATURES: Final = frozenset([CLOCK, BOTS, START_PAUSED, TABLE_ACTIONS, HOST_TOKEN])
 """All that `Match.needs` can name, beside the features of the game and of its chance."""
 
 
@@ -66,6 +69,9 @@ _LEAVING: Final = _Permit(
     [BY_SEAT, BY_HOST], True, "A seat leaves and returns by its own word or the host's."
 )
 _PAUSING: Final = _Permit([BY_HOST], False, "Only the host pauses and resumes, for no seat.")
+_NEW_HOST_TOKEN: Final = _Permit(
+    [BY_HOST], False, "Only the host replaces the host's token, for no seat."
+)
 _TABLE_ACTIONS: Final = {
     "leave": _LEAVING,
     "come_back": _LEAVING,
@@ -150,11 +156,16 @@ class Match:
 
     def needs(self) -> list[str]:
         """The features that the latest entry is the first to need."""
-        if self.deed is not None:
-            is_first = self.position == self.game.position + 1 and not self.deed.is_move()
-            return [TABLE_ACTIONS] if is_first else []
+        deed = self.deed
+        if deed is not None:
+            is_first = self.position == self.game.position + 1 and not deed.is_move()
+            features = [TABLE_ACTIONS] if is_first else []
+            if _replaces_host_token(deed.action) and len(self.seating.host_replacements) == 1:
+                return [HOST_TOKEN, *features]
+            return features
         features = self.game.ruleset.features(self.game.table) + self.game.chance.features()
         features = features + ([] if self.clock is None else [CLOCK])
+        features = features + ([START_PAUSED] if self.is_paused else [])
         return sorted(features + ([BOTS] if self.seating.levels else []))
 
     def time_for_next(self, now_ms: int) -> int:
@@ -271,7 +282,10 @@ class Match:
         seat = deed.seat
         if isinstance(action, TokenReplaced):
             self.seating = self.seating.copy()
-            self.seating.replace_token(seat, action.request_hash)
+            if action.is_host:
+                self.seating.replace_host_token(action.request_hash)
+            else:
+                self.seating.replace_token(seat, action.request_hash)
         elif isinstance(action, Outage):
             if self.timed_seat() is None:
                 raise Refusal(Breach.WRONG_TIME, "An outage is given back with no clock running.")
@@ -309,12 +323,16 @@ class Match:
 
 
 def new_match(
-    game: Game, time_ms: int, clock: Clock | None = None, seating: Seating = AS_DEALT
+    game: Game,
+    time_ms: int,
+    clock: Clock | None = None,
+    seating: Seating = AS_DEALT,
+    is_paused: bool = False,
 ) -> Match:
     """Position 0, from a game that has its chance and waits for its first deal."""
     dealt = game.copy()
     match = Match(dealt, 0, time_ms, None, dealt.settle([]))
-    match.clock, match.seating = clock, seating
+    match.clock, match.seating, match.is_paused = clock, seating, is_paused
     return match
 
 
@@ -325,9 +343,13 @@ def deed_in(game: Game, sender: int, seat: int | None, action: Action, note: str
     return Deed(sender, game.turn() if seat is None else seat, action, note)
 
 
+def _replaces_host_token(action: Action) -> bool:
+    return isinstance(action, TokenReplaced) and action.is_host
+
+
 def _permit_for(action: Action) -> _Permit:
     if isinstance(action, TableAction):
-        return _TABLE_ACTIONS[action.kind]
+        return _NEW_HOST_TOKEN if _replaces_host_token(action) else _TABLE_ACTIONS[action.kind]
     return _ABORT if action is ABORT else _RESIGNATION if action is RESIGN else _MOVE
 
 

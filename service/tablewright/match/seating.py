@@ -34,11 +34,14 @@ class Seating:
         """Since the last move, a seat for each time that it has left or returned."""
         self.replacements: list[tuple[int | None, bytes]] = []
         """For each token replaced, in order: its seat, or None for the spectator, and the request's hash."""
+        self.host_replacements: list[bytes] = []
+        """The request's hash for each replacement of the host's token, which those leave out."""
 
     def copy(self) -> "Seating":
         twin = Seating(self.levels)
         twin.away, twin.finishing, twin.timed_out = self.away, self.finishing, self.timed_out
         twin.changes, twin.replacements = self.changes, self.replacements
+        twin.host_replacements = self.host_replacements
         return twin
 
     def is_bot(self, seat: int) -> bool:
@@ -113,11 +116,18 @@ class Seating:
     def replace_token(self, seat: int | None, request_hash: bytes) -> None:
         if seat is not None:
             self.check_person(seat)
-        if len(self.replacements) >= MAX_REPLACEMENTS:
+        self._check_replacements()
+        self.replacements = [*self.replacements, (seat, request_hash)]
+
+    def replace_host_token(self, request_hash: bytes) -> None:
+        self._check_replacements()
+        self.host_replacements = [*self.host_replacements, request_hash]
+
+    def _check_replacements(self) -> None:
+        if len(self.replacements) + len(self.host_replacements) >= MAX_REPLACEMENTS:
             raise Refusal(
                 Reason.LIMIT_EXCEEDED, f"A game's tokens may be replaced {MAX_REPLACEMENTS} times."
             )
-        self.replacements = [*self.replacements, (seat, request_hash)]
 
 
 AS_DEALT: Final = Seating({})

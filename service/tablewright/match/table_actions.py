@@ -10,6 +10,8 @@ from tablewright.v1 import game_pb2, table_pb2
 
 TABLE_ACTIONS: Final = "table_actions"
 """The feature that a game's first such entry needs."""
+HOST_TOKEN: Final = "host_token"
+"""The feature that the first replacement of the host's token needs."""
 
 
 class TableAction(Action):
@@ -36,9 +38,11 @@ class Outage(TableAction):
 
 
 class TokenReplaced(TableAction):
-    def __init__(self, request_hash: bytes) -> None:
-        super().__init__("token_replaced", {"request_hash": request_hash})
+    def __init__(self, request_hash: bytes, is_host: bool = False) -> None:
+        super().__init__("token_replaced", {"request_hash": request_hash, "host": is_host})
         self.request_hash = request_hash
+        self.is_host = is_host
+        """Whether it was the host's. If not, it was that of the deed's seat or the spectator's."""
 
 
 LEAVE: Final = TableAction("leave", {})
@@ -78,5 +82,5 @@ def _read(message: table_pb2.TableAction) -> TableAction:
     if kind == "outage":
         return Outage(message.outage.time_ms)
     if kind == "token_replaced":
-        return TokenReplaced(message.token_replaced.request_hash)
+        return TokenReplaced(message.token_replaced.request_hash, message.token_replaced.host)
     return _BY_KIND[kind]

@@ -95,9 +95,9 @@ def replay_creation(entry: Entry, seed: bytes | None) -> Match:
 
 
 def match_from(setup: Setup, game: Game, time_ms: int) -> Match:
-    """Position 0, with the clock and the bots of the game's setup."""
+    """Position 0, with the clock, the bots and any pause of the game's setup."""
     clock = new_clock(setup.clock, game.table.players) if setup.HasField("clock") else None
-    return new_match(game, time_ms, clock, new_seating(setup.bots[:], game))
+    return new_match(game, time_ms, clock, new_seating(setup.bots[:], game), setup.start_paused)
 
 
 def script_from(entry: Entry, match: Match) -> Match:

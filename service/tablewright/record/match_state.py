@@ -14,7 +14,7 @@ from tablewright.match.seating import AS_DEALT, Seating
 from tablewright.record.match_state_pb2 import MatchState
 from tablewright.v1.game_pb2 import OpenState
 
-VERSION: Final = 1
+VERSION: Final = 2
 """Raise it when a match gains a part, or an entry after the first can need a new feature.
 
 Snapshots of any other version then count as absent, and an older server refuses the new sealed states.
@@ -108,6 +108,7 @@ def _write_seating(seating: Seating, message: MatchState.Seating) -> None:
     message.changes.extend(seating.changes)
     for holder, request_hash in seating.replacements:
         message.replacements.add(seat=holder, request_hash=request_hash)
+    message.host_replacements.extend(seating.host_replacements)
 
 
 def _read_seating(message: MatchState.Seating) -> Seating:
@@ -119,4 +120,5 @@ def _read_seating(message: MatchState.Seating) -> Seating:
         (each.seat if each.HasField("seat") else None, each.request_hash)
         for each in message.replacements
     ]
+    seating.host_replacements = message.host_replacements[:]
     return seating

@@ -92,6 +92,7 @@ class MatchState(_message.Message):
         TIMED_OUT_FIELD_NUMBER: _builtins.int
         CHANGES_FIELD_NUMBER: _builtins.int
         REPLACEMENTS_FIELD_NUMBER: _builtins.int
+        HOST_REPLACEMENTS_FIELD_NUMBER: _builtins.int
         finishing: _builtins.int
         @_builtins.property
         def bot_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -109,6 +110,10 @@ class MatchState(_message.Message):
         def changes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
         @_builtins.property
         def replacements(self) -> _containers.RepeatedCompositeFieldContainer[Global___MatchState.Seating.Replacement]: ...
+        @_builtins.property
+        def host_replacements(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+            """The request's hash for each replacement of the host's token."""
+
         def __init__(
             self,
             *,
@@ -119,10 +124,11 @@ class MatchState(_message.Message):
             timed_out: _abc.Iterable[_builtins.int] | None = ...,
             changes: _abc.Iterable[_builtins.int] | None = ...,
             replacements: _abc.Iterable[Global___MatchState.Seating.Replacement] | None = ...,
+            host_replacements: _abc.Iterable[_builtins.bytes] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["_finishing", b"_finishing", "finishing", b"finishing"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["_finishing", b"_finishing", "away", b"away", "bot_levels", b"bot_levels", "bot_seats", b"bot_seats", "changes", b"changes", "finishing", b"finishing", "replacements", b"replacements", "timed_out", b"timed_out"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_finishing", b"_finishing", "away", b"away", "bot_levels", b"bot_levels", "bot_seats", b"bot_seats", "changes", b"changes", "finishing", b"finishing", "host_replacements", b"host_replacements", "replacements", b"replacements", "timed_out", b"timed_out"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         _WhichOneofReturnType__finishing: _TypeAlias = _typing.Literal["finishing"]  # noqa: Y015
         _WhichOneofArgType__finishing: _TypeAlias = _typing.Literal["_finishing", b"_finishing"]  # noqa: Y015

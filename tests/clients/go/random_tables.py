@@ -47,7 +47,16 @@ class RandomTable:
                 clock.on_timeout = table_pb2.ON_TIMEOUT_FORFEIT
         bots = [seat for seat in range(self.players) if chance.random() < 0.2]
         strong = bots[seed % 2 :: 2]  # No audit asks how well they then play.
-        model = Signed(ruleset, self.players, seed, clock=clock, bots=bots, strong=strong, **rules)
+        model = Signed(
+            ruleset,
+            self.players,
+            seed,
+            clock=clock,
+            bots=bots,
+            strong=strong,
+            start_paused=seed % 5 == 0,
+            **rules,
+        )
         setup = entry_of(model.links[0]).setup
         game = new_game(model.game.ruleset, self.players, [], rules)
         game.chance = (ByDeal if seed % 4 < 2 else ByMove)(model.game.chance.reveal())
@@ -93,6 +102,7 @@ class RandomTable:
                 *[Deed(BY_HOST, None, RESUME, "")] * 3,
                 Deed(BY_HOST, seat, GiveTime(pick([0, 1, 7, 7, LONGEST_MS + 1])), ""),
                 Deed(BY_HOST, pick([seat, None]), TokenReplaced(pick([b"", b"r" * 16])), ""),
+                Deed(BY_HOST, pick([seat, None, None]), TokenReplaced(b"h" * 16, True), ""),
                 *[Deed(BY_CLOCK, None, Outage(pick([0, 1, 2, 5])), "")] * 2,
             ]
         )
@@ -172,8 +182,12 @@ def kind_of(entry):
 
 def _with_true_needs(entries):
     table_actions = [entry for entry in entries if _is_table_action(entry)]
+    host_tokens = [entry for entry in entries if entry.action.table.token_replaced.host]
     for entry in table_actions:
-        entry.needs[:] = ["table_actions"] if entry is table_actions[0] else []
+        entry.needs[:] = []
+    for feature, needing in [("host_token", host_tokens), ("table_actions", table_actions)]:
+        if needing:
+            needing[0].needs.append(feature)
     return entries
 
 
@@ -221,6 +235,17 @@ def _add_bot(entries, entry, pick):
     entry.needs[:] = sorted({"bots", *entry.needs})
 
 
+def _swap_start(entries, entry, pick):
+    entry.setup.start_paused ^= True
+    entry.needs[:] = pick([entry.needs[:], sorted({"start_paused"} ^ set(entry.needs))])
+
+
+def _swap_token(entries, entry, pick):
+    entry.action.table.token_replaced.host ^= True
+    if pick([False, True]):
+        _with_true_needs(entries)
+
+
 def _add_field(entries, entry, pick):
     fields = [
         Entry(events=entries[0].events[-1:]),
@@ -249,6 +274,8 @@ EDITS = {
     "other features": (lambda entry: entry.needs or entry.position == 2, _misname_needs),
     "another clock": (lambda entry: entry.setup.HasField("clock"), _change_clock),
     "another bot": (lambda entry: entry.position == 0, _add_bot),
+    "another start": (lambda entry: entry.position == 0, _swap_start),
+    "another's token": (lambda entry: kind_of(entry) == "token_replaced", _swap_token),
     "a stray field": (lambda entry: _is_table_action(entry) or _gives_up(entry), _add_field),
     "another ending": (_gives_up, _change_ending),
 }

@@ -4,7 +4,7 @@ from typing import Final
 
 from tablewright.games.refusal import Refusal
 from tablewright.match.match import Match
-from tablewright.match.seating import AS_DEALT
+from tablewright.match.seating import AS_DEALT, Seating
 from tablewright.referee.reasons import ServiceReason
 
 
@@ -19,20 +19,23 @@ class Role:
     def in_generation(self, generation: int) -> "Role":
         return Role(self.name, self.seat, self.is_host, generation)
 
+    def latest_in(self, seating: Seating) -> "Role":
+        """This role, in the generation that has not been replaced."""
+        count = len(seating.host_replacements) if self.is_host else seating.generation(self.seat)
+        return self.in_generation(count)
+
     def check_current(self, match: Match) -> None:
         """A token serves at every position before the one that replaces it. A bot's seat has none.
 
         At the end every token of a seat serves again, so that whoever has played can get the record.
         """
         seating = match.seating
-        if seating is AS_DEALT or self.is_host:
+        if seating is AS_DEALT:
             return
         has_played = self.seat is not None and match.game.outcome is not None
-        if self.generation < seating.generation(self.seat) and not has_played:
-            raise Refusal(
-                ServiceReason.BAD_TOKEN,
-                "The token has been replaced. Ask the host for the new one.",
-            )
+        if self.generation < self.latest_in(seating).generation and not has_played:
+            advice = "Use the new one." if self.is_host else "Ask the host for the new one."
+            raise Refusal(ServiceReason.BAD_TOKEN, f"The token has been replaced. {advice}")
         if self.seat is not None and self.seat in seating.levels:
             raise Refusal(ServiceReason.BAD_TOKEN, "A bot's seat has no token.")
 
@@ -60,3 +63,13 @@ SPECTATOR: Final = Role("spectator", None, is_host=False)
 
 def seat_role(seat: int) -> Role:
     return Role(f"seat{seat}", seat, is_host=False)
+
+
+def role_made_by(seating: Seating, request_hash: bytes) -> Role | None:
+    """The role and the generation of the token that a request has made, if it has."""
+    if request_hash in seating.host_replacements:
+        return HOST.in_generation(seating.host_replacements.index(request_hash) + 1)
+    made = seating.generation_from(request_hash)
+    if made is None:
+        return None
+    return (SPECTATOR if made[0] is None else seat_role(made[0])).in_generation(made[1])

@@ -60,9 +60,9 @@ class RetrySearch:
                         "The game has moved on from this state. Catch up with GetGame.",
                     )
                 self.latest = signed
-                self._role.check_current(signed.match)
-                if is_repeat:
+                if is_repeat:  # Even if it has replaced the caller's own token.
                     return True
+                self._role.check_current(signed.match)
                 await self._pace.step()
             if len(read) < limit:
                 break

@@ -20,7 +20,7 @@ from tablewright.match.table_actions import COME_BACK, Outage, TokenReplaced
 from tablewright.record.entries import match_from
 from tablewright.record.snapshots import has_snapshot
 from tablewright.referee.keys.keyring import Key, Keyring
-from tablewright.referee.keys.roles import HOST, SPECTATOR, Role, seat_role
+from tablewright.referee.keys.roles import Role, role_made_by
 from tablewright.referee.keys.sealing import seal, unseal
 from tablewright.referee.keys.signing import sign_creation, sign_deed, sign_snapshot
 from tablewright.referee.keys.tokens import check_token, issue_token
@@ -136,7 +136,7 @@ class Referee:
                 if search is None:
                     pace = self.pacer.pace(signed.game_id)
                     search = RetrySearch(self.store, signed, deed, salt, role, pace)
-                if await search.find_repeat(self.keyring.public_keys()):
+                if await self._is_repeat(search, deed, role):
                     return search.latest
                 if search.latest is signed:
                     raise
@@ -163,21 +163,37 @@ class Referee:
         await self.timekeeper.learn_outages(signed.match.time_ms)
         await self._give_back(signed, self.timekeeper.now_ms())
 
-    async def replace_token(self, stored: StoredGame, seat: int | None, request_id: str) -> str:
-        """Like the first tokens, it is made with the key of the game's first entry."""
+    async def replace_token(
+        self, stored: StoredGame, host: Role, holder: Role, request_id: str
+    ) -> str:
+        """Like the first tokens, it is made with the key of the game's first entry.
+
+        A host's token that has been replaced can only repeat the very request that replaced it.
+        """
         key = self.key_of((await self.reader.first(stored)).latest)
         signed = (await self.reader.latest(stored)).latest
         request_hash = _hash_of(stored.game_id, request_id)
-        made = signed.match.seating.generation_from(request_hash)
+        made = role_made_by(signed.match.seating, request_hash)
+        is_successor = made is not None and made.is_host and made.generation == host.generation + 1
+        if not (is_successor and holder.is_host):
+            host.check_current(signed.match)
         if made is None:
-            deed = Deed(BY_HOST, seat, TokenReplaced(request_hash), "")
-            made = seat, (await self.apply(signed, deed, HOST)).match.seating.generation(seat)
-        if made[0] != seat:
+            deed = Deed(BY_HOST, holder.seat, TokenReplaced(request_hash, holder.is_host), "")
+            made = holder.latest_in((await self.apply(signed, deed, host)).match.seating)
+        if made.name != holder.name:
             raise Refusal(
                 ServiceReason.REQUEST_ID_REUSED, "This request id has replaced another token."
             )
-        role = SPECTATOR if seat is None else seat_role(seat)
-        return issue_token(key, stored.game_id, role.in_generation(made[1]))
+        return issue_token(key, stored.game_id, made)
+
+    async def check_host(self, known: SignedMatch, role: Role) -> None:
+        """Refuse a host's token that any entry after a known one has replaced."""
+        if not role.is_host:
+            return
+        last = await asyncio.to_thread(self.store.last, known.game_id)
+        if last is not None and last.position > known.position:
+            stored = await self.reader.find(known.game_id)
+            role.check_current((await self.reader.at(stored, last.position)).latest.match)
 
     async def close(self) -> None:
         self.watchers.close()
@@ -188,6 +204,21 @@ class Referee:
         """An entry's salt stands for its request id, so the record needs no field for that."""
         request = f"tablewright/v1/table-action.{game_id}.{request_id}".encode()
         return hmac.digest(self.store.identity.salt, request, "sha256")[:16]
+
+    async def _is_repeat(self, search: RetrySearch, deed: Deed, role: Role) -> bool:
+        """A search can stop short of the entry that has replaced the host's token.
+
+        The old token would then walk from an old state up to that entry, and see every hand.
+        """
+        try:
+            is_repeat = await search.find_repeat(self.keyring.public_keys())
+        except Refusal as refusal:
+            if refusal.reason is ServiceReason.STALE_STATE:
+                await self.check_host(search.latest, role)
+            raise
+        if is_repeat and not isinstance(deed.action, TokenReplaced):
+            await self.check_host(search.latest, role)
+        return is_repeat
 
     async def _created_before(self, game_id: str) -> ReadGame:
         stored = await self.reader.find_in_turn(game_id)

@@ -71,8 +71,9 @@ def check_labels(labels: Mapping[str, str]) -> None:
         check_length("The label's value", value, MAX_LABEL_VALUE)
 
 
-def check_request_id(request_id: str) -> None:
-    if request_id and not MIN_REQUEST_ID <= len(request_id) <= MAX_REQUEST_ID:
+def check_secret_request_id(request_id: str) -> None:
+    """For a call whose repeat gives out the host's token."""
+    if not MIN_REQUEST_ID <= len(request_id) <= MAX_REQUEST_ID:
         raise Refusal(
             Reason.MALFORMED_REQUEST,
             f"A request id needs 128 random bits, in {MIN_REQUEST_ID} to {MAX_REQUEST_ID} characters.",

@@ -127,10 +127,10 @@ def create_open(encoded_request: bytes) -> bytes:
 def _start(request: CreateGameRequest) -> Start:
     if request.labels:
         raise Refusal(Reason.MALFORMED_REQUEST, "An open game is in no log, so it takes no labels.")
-    if request.HasField("clock") or request.bots:
+    if request.HasField("clock") or request.bots or request.start_paused:
         raise Refusal(
             Reason.REFEREED_GAMES_ONLY,
-            "Only a refereed game has a clock or bots: leave out `open`.",
+            "Only a refereed game has a clock, bots or a paused start: leave out `open`.",
         )
     script = request.open.script if request.open.HasField("script") else None
     seed = request.open.seed if request.open.WhichOneof("chance") else secrets.token_bytes(16)

@@ -88,7 +88,8 @@ class Service:
             return await self._create_open(request, call)
         referee, game = self.referee, await self._requested_game(request, call)
         limits.check_labels(request.labels)
-        limits.check_request_id(request.request_id)
+        if request.request_id:
+            limits.check_secret_request_id(request.request_id)
         setup = _requested_setup(request, game)
         extras = read_extras(request.include, game, HOST, is_open=False)
         if extras.legal_actions:
@@ -211,9 +212,11 @@ class Service:
         stored, role = await self.find(request.game_id, request.token, call)
         if not role.is_host:
             raise Refusal(ServiceReason.NOT_PERMITTED, "Only the host replaces a token.")
+        holder = _requested_holder(request)
+        if holder.is_host:
+            limits.check_secret_request_id(request.request_id)
         limits.check_length("The request id", request.request_id, limits.MAX_REQUEST_ID)
-        seat = request.seat if request.HasField("seat") else None
-        token = await self.referee.replace_token(stored, seat, request.request_id)
+        token = await self.referee.replace_token(stored, role, holder, request.request_id)
         return pb.ReplaceTokenResponse(token=token).SerializeToString()
 
     async def get_record(
@@ -369,7 +372,16 @@ def _requested_setup(request: pb.CreateGameRequest, game: Game) -> Setup:
         setup.clock.CopyFrom(stored_clock(request.clock))
     # One more than there are seats is enough to be refused, however many were sent.
     setup.bots.extend(stored_bots(request.bots[: game.table.players + 1], game))
+    setup.start_paused = request.start_paused
     return setup
+
+
+def _requested_holder(request: pb.ReplaceTokenRequest) -> Role:
+    if not request.HasField("seat"):
+        return HOST if request.host else SPECTATOR
+    if request.host:
+        raise Refusal(Reason.MALFORMED_REQUEST, "Give `seat` or `host`, and not both.")
+    return seat_role(request.seat)
 
 
 def _view_reply(update: bytes, now_ms: int = 0) -> bytes:
