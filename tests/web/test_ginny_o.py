@@ -167,7 +167,7 @@ def test_a_joker_is_offered_the_cards_that_fit_and_may_be_any_other(site, visit)
         f"joker as {spoken(card)}" for card in ("8D", "8S")
     ]
     name_joker(person, pair[0])
-    expect(said(person)).to_contain_text("It must be a set")
+    expect(said(person)).to_contain_text("A set cannot repeat a suit")
     assert person.page.evaluate("document.documentElement.scrollWidth") == 360
 
 

@@ -19,6 +19,19 @@ def test_no_other_number_may_be_bid(players, bid):
     assert Pepper(players).refusal(f"bid {bid}").reason is PepperReason.BID_OUT_OF_RANGE
 
 
+@pytest.mark.parametrize(
+    ("players", "bid", "cause"),
+    [
+        (4, 0, "at least one trick"),
+        (4, 6, "6 tricks, and the highest number bid is 5"),
+        (3, 10, "8 tricks, and the highest number bid is 7"),
+        (4, 2, "The lowest bid at this table is 3"),
+    ],
+)
+def test_a_refused_bid_is_told_its_own_cause(players, bid, cause):
+    assert cause in Pepper(players, min_bid=3).refusal(f"bid {bid}").message
+
+
 def test_a_bid_out_of_turn_is_refused_for_the_turn_and_not_for_its_number():
     assert Pepper().refusal("bid 9", seat=1).reason is Reason.NOT_YOUR_TURN
 

@@ -9,6 +9,7 @@ from tablewright.games.refusal import Reason
 from tests.games.pepper.tables import Pepper
 
 BOWER_IN_EAST = ["AH KH QH AD AS 9C", "JD 9D KS QS AC KC", "TH JH KD JS TS QC", "QD TD 9H 9S JC TC"]
+JD_IS_A_HEART = "With hearts as trump, JD belongs to hearts and not to diamonds."
 
 
 @pytest.mark.parametrize(
@@ -38,6 +39,21 @@ def test_left_bower_must_follow_a_trump_lead():
     refusal = Pepper(hands=BOWER_IN_EAST).declare("H").play("AH").refusal("play AC")
     assert refusal.reason is PepperReason.MUST_FOLLOW_SUIT
     assert refusal.message == "Hearts were led and you hold JD, a trump."
+
+
+@pytest.mark.parametrize(
+    ("hands", "led", "tried", "sentence"),
+    [
+        (None, "AH", "KS", "Hearts were led and you hold 9H."),
+        (None, "JD", "KS", f"Hearts were led and you hold 9H. {JD_IS_A_HEART}"),
+        (BOWER_IN_EAST, "AD", "JD", f"Diamonds were led and you hold 9D. {JD_IS_A_HEART}"),
+        (None, "AH", "AH", "You do not hold AH. It has been played already."),
+        (None, "AH", "2H", "You do not hold 2H. Pepper is played with the nines to the aces only."),
+        (None, "AH", "TH", "You do not hold TH."),
+    ],
+)
+def test_a_refused_card_is_told_its_own_cause(hands, led, tried, sentence):
+    assert Pepper(hands=hands).declare("H").play(led).refusal(f"play {tried}").message == sentence
 
 
 def test_left_bower_does_not_follow_its_printed_suit():

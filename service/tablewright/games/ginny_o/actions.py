@@ -93,8 +93,9 @@ def placement_at(square: str, card: Card, joker: bool) -> Placement:
     if not 1 <= card < JOKER:
         raise Refusal(
             Reason.MALFORMED_ACTION,
-            "Each tile of a play needs a rank and a suit. "
-            "A joker is given those of the card that it stands for, as in JK=9H@i8.",
+            f"The joker on {quote(square)} must name the card that it stands for, as in JK=9H@i8."
+            if joker or card == JOKER
+            else f"The tile on {quote(square)} needs a rank and a suit.",
         )
     found = find_square(square)
     if found is not None:

@@ -13,6 +13,7 @@ RUN: Final[Kind] = ginny_o_pb2.GINNY_O_MELD_RUN
 
 SHORTEST: Final = 3
 LONGEST: Final = 13
+LONGEST_SET: Final = 4
 
 _BITS_A_TILE: Final = 6
 
@@ -31,7 +32,7 @@ def _sets() -> list[Meld]:
     return [
         Meld(SET, [card_of(rank, suit) for suit in suits])
         for rank in range(2, ACE + 1)
-        for length in (SHORTEST, len(SUITS))
+        for length in (SHORTEST, LONGEST_SET)
         for suits in permutations(SUITS, length)
     ]
 

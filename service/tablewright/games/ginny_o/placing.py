@@ -1,9 +1,9 @@
 """Judging one play: where its tiles may lie, and what they score."""
 
-from tablewright.games.cards import card_names
 from tablewright.games.ginny_o.actions import Placement, Play
 from tablewright.games.ginny_o.board import NO_SECTION, Board, Section
 from tablewright.games.ginny_o.layout import ACROSS, DOWN, Axis, Square, other_axis
+from tablewright.games.ginny_o.line_faults import why_no_meld
 from tablewright.games.ginny_o.melds import kind_of
 from tablewright.games.ginny_o.reasons import GinnyOReason
 from tablewright.games.ginny_o.scoring import LineScore, LineScorer
@@ -88,11 +88,21 @@ def _axis_of(placements: list[Placement]) -> Axis:
         return ACROSS
     for placement in placements:
         if placement.column != first.column:
-            raise Refusal(
-                GinnyOReason.NOT_IN_ONE_LINE,
-                "The tiles of a play must lie in one row or one column.",
-            )
+            raise _not_in_one_line(placements)
     return DOWN
+
+
+def _not_in_one_line(placements: list[Placement]) -> Refusal:
+    apart = [
+        f"{one.square_name()} and {other.square_name()}"
+        for one in placements
+        for other in placements
+        if one.row != other.row and one.column != other.column
+    ]
+    return Refusal(
+        GinnyOReason.NOT_IN_ONE_LINE,
+        f"The tiles of a play must lie in one row or one column, but {apart[0]} share neither.",
+    )
 
 
 def _score(
@@ -110,14 +120,9 @@ def _score(
             raise Refusal(
                 GinnyOReason.GAP_IN_PLAY, f"The play leaves a gap at {board.layout.name(square)}."
             )
-    cards = [placement.card for placement in placements]
-    kind = kind_of(cards)
+    kind = kind_of([placement.card for placement in placements])
     if kind is None:
-        raise Refusal(
-            GinnyOReason.NOT_A_MELD,
-            f"The line from {placements[0].square_name()} to {placements[-1].square_name()} would "
-            f"be {card_names(cards)}. It must be a set of 3 or 4 tiles, or a run of 3 to 13.",
-        )
+        raise Refusal(GinnyOReason.NOT_A_MELD, why_no_meld(placements))
     return LineScorer(board, squares, axis, rescores).explain(kind, placements, new)
 
 
@@ -129,8 +134,8 @@ def _section_touched(board: Board, squares: list[Square]) -> Section:
             if section and touched and section != touched:
                 raise Refusal(
                     GinnyOReason.JOINS_SECTIONS,
-                    f"The tile on {board.layout.name(square)} would join two sections. "
-                    "A play may touch only one.",
+                    f"The play would join the section at {board.name_of(touched)} to the one at "
+                    f"{board.name_of(section)}. It may touch only one.",
                 )
             touched = touched or section
     return touched
@@ -146,5 +151,6 @@ def _check_new_section(board: Board, squares: list[Square]) -> None:
     if not any(layout.is_red[square] for square in squares):
         raise Refusal(
             GinnyOReason.NOT_CONNECTED,
-            "The play must touch a tile on the board, or cover a red square to start a new section.",
+            f"The play from {layout.name(squares[0])} to {layout.name(squares[-1])} touches no "
+            "tile on the board, so it must cover a red square to start a new section.",
         )

@@ -17,6 +17,9 @@ Bid: TypeAlias = i64
 SMALL_PEPPER: Final = 8
 BIG_PEPPER: Final = 9
 PASS: Final = 10
+# Numbers that a player can write, but that no table allows.
+NO_TRICKS: Final = 0
+TOO_MANY_TRICKS: Final = -1
 
 
 def bid_name(bid: Bid) -> str:
@@ -85,17 +88,25 @@ class Auction:
                     "All the others have passed, so the dealer must bid.",
                 )
         elif not self._exists(bid):
-            raise Refusal(
-                PepperReason.BID_OUT_OF_RANGE,
-                f"A number bid is from 1 to {tricks_in_hand(self.players) - 1}. "
-                "To promise every trick, bid small or big.",
-            )
+            raise Refusal(PepperReason.BID_OUT_OF_RANGE, self._why_no_such_bid(bid))
         elif bid < self._lowest_bid():
             if self.highest is None:
-                raise Refusal(PepperReason.BID_TOO_LOW, f"The lowest bid is {self.rules.min_bid}.")
+                raise Refusal(
+                    PepperReason.BID_TOO_LOW,
+                    f"The lowest bid at this table is {self.rules.min_bid}.",
+                )
             raise Refusal(
                 PepperReason.BID_TOO_LOW, f"Bid higher than {bid_name(self.highest.bid)}, or pass."
             )
+
+    def _why_no_such_bid(self, bid: Bid) -> str:
+        if bid == NO_TRICKS:
+            return "A bid must promise at least one trick."
+        tricks = tricks_in_hand(self.players)
+        return (
+            f"A hand has {tricks} tricks, and the highest number bid is {tricks - 1}. "
+            "To promise every trick, bid small or big."
+        )
 
     def _exists(self, bid: Bid) -> bool:
         return 1 <= bid < tricks_in_hand(self.players) or bid >= SMALL_PEPPER

@@ -72,7 +72,7 @@ class PepperMessages(Messages[PepperTable]):
             return _PLAYS[action.card]
         if isinstance(action, Speak):
             # A bid that no table allows is not listed.
-            return _BIDS.get(action.bid) or _written(bid=action.bid)
+            return _BIDS.get(action.bid) or _written(bid=0)
         assert isinstance(action, NameTrump)
         return _TRUMPS[action.trump]
 

@@ -14,7 +14,13 @@ from tablewright.games.cards import (
 from tablewright.games.notation import Notation
 from tablewright.games.pepper import sheet_deal
 from tablewright.games.pepper.actions import NAME_TRUMP, PLAY, SPEAK, Move, Speak
-from tablewright.games.pepper.auction import BIG_PEPPER, PASS, SMALL_PEPPER
+from tablewright.games.pepper.auction import (
+    BIG_PEPPER,
+    NO_TRICKS,
+    PASS,
+    SMALL_PEPPER,
+    TOO_MANY_TRICKS,
+)
 from tablewright.games.pepper.events import Called, CardPlayed, Dealt, TrumpNamed
 from tablewright.games.pepper.table import PepperTable
 from tablewright.games.pepper.tricks import NO_TRUMP, Trump
@@ -111,7 +117,7 @@ def _parse_bid(text: str) -> Action:
 
 def _no_such_bid(number: str) -> Action:
     """A number that no table allows is readable, so it is left for the rules to refuse in their turn."""
-    bid = Speak(0)
+    bid = Speak(TOO_MANY_TRICKS if number.strip("0") else NO_TRICKS)
     bid.text = f"bid {number}"
     return bid
 

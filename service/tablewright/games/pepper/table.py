@@ -5,20 +5,18 @@ from typing import Final
 
 from tablewright.games.cards import (
     JOKER,
-    SUIT_NAMES,
     Card,
     Cards,
-    card_name,
     count,
     holds,
     lowest,
     mask_of,
     only,
-    suit_of,
     without_lowest,
 )
 from tablewright.games.pepper.actions import BY_ID, NAME_TRUMP, PLAY, SPEAK, NameTrump, Play, Speak
 from tablewright.games.pepper.auction import Auction, AuctionCall, Bid
+from tablewright.games.pepper.card_faults import must_follow, not_held
 from tablewright.games.pepper.events import (
     CALLED,
     CARD_PLAYED,
@@ -28,7 +26,6 @@ from tablewright.games.pepper.events import (
     TrickWon,
     TrumpNamed,
 )
-from tablewright.games.pepper.reasons import PepperReason
 from tablewright.games.pepper.scoring import score_hand
 from tablewright.games.pepper.table_rules import Rules, tricks_in_hand
 from tablewright.games.pepper.tricks import PACK, Tricks, in_pack
@@ -202,9 +199,9 @@ class PepperTable(Table):
         seat = tricks.turn()
         hand = self.hands[seat]
         if not holds(hand, card):
-            raise Refusal(Reason.CARD_NOT_HELD, f"You do not hold {card_name(card)}.")
+            raise not_held(tricks, card)
         if not holds(tricks.playable(hand), card):
-            raise _must_follow(tricks, hand)
+            raise must_follow(tricks, hand, card)
         self.hands[seat] = hand & ~only(card)
         events.append(CARD_PLAYED[seat][card])
         trick = tricks.add(card)
@@ -229,12 +226,3 @@ def _ids_of(cards: Cards) -> list[int]:
         ids.append(_CARD_IDS[lowest(cards)])
         cards = without_lowest(cards)
     return ids
-
-
-def _must_follow(tricks: Tricks, hand: Cards) -> Refusal:
-    held = lowest(tricks.playable(hand))
-    aside = "" if suit_of(held) == tricks.led() else ", a trump"
-    return Refusal(
-        PepperReason.MUST_FOLLOW_SUIT,
-        f"{SUIT_NAMES[tricks.led()].capitalize()} were led and you hold {card_name(held)}{aside}.",
-    )
