@@ -3,8 +3,10 @@ import random
 import pytest
 
 from tablewright.engine import advice
+from tablewright.games.cards import JOKER
+from tablewright.games.ginny_o.actions import Play
 from tablewright.games.ginny_o.table import ALL_PASSED, NO_PLAY_LEFT
-from tests.games.ginny_o.positions import THREE_SUITS, Position, across, dealt, suit, texts
+from tests.games.ginny_o.positions import THREE_SUITS, Position, across, dealt, suit, texts, walk
 
 HEARTS = across("g8", "7H 8H 9H")
 
@@ -38,6 +40,24 @@ def test_bots_play_a_game_out_and_do_not_idle_it_away(players):
 def test_it_takes_a_rich_play():
     played = choice(HEARTS, "AC AD AS 2D 5C 9S JD 6S").split()[1:]
     assert sorted(word[:2] for word in played) == ["AC", "AD", "AS"]
+
+
+@pytest.mark.parametrize("meld", ["7C 8C 9C", "2C 3C 4C"])
+def test_it_opens_with_the_meld_that_it_holds(meld):
+    verb, *played = choice("", f"{meld} 2D 5H KS JD 3S").split()
+    assert (verb, sorted(word[:2] for word in played)) == ("play", meld.split())
+
+
+@pytest.mark.parametrize("rules", [{}, {"several_plays": "true"}])
+def test_it_never_passes_up_a_play_that_needs_no_joker(rules):
+    declined = 0
+    for seed in range(6):
+        for game, _ in walk(seed, **rules):
+            if game.outcome is None and not isinstance(advice.suggest(game), Play):
+                plays = [each for each in game.legal_actions() if isinstance(each, Play)]
+                assert all(JOKER in play.tiles() for play in plays)
+                declined += 1
+    assert declined > 20
 
 
 def test_it_does_not_spend_a_joker_on_a_few_points():

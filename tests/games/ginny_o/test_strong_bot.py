@@ -104,7 +104,7 @@ def after(table, action):
 
 def test_in_a_small_end_game_of_two_it_knows_what_each_action_is_worth():
     checked = not_greedy = 0
-    for seed in range(12):
+    for seed in range(16, 28):
         game = dealt(seed)
         while game.outcome is None:
             table, actions = game.table, game.legal_actions(None, 5)

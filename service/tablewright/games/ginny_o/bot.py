@@ -151,18 +151,32 @@ def suggest(table: GinnyOTable, seat: int, box_size: int) -> Action:
     board, rack = table.board, table.racks[seat]
     outlook = _Outlook(table, box_size)
     best = _Planner(table.rules, outlook).best(board, rack, table.turn_section, _PLAYS_TRIED)
+    if best is not None and not _saves_its_joker(table, rack, best, outlook):
+        return best.play(board)
     if table.has_played():
-        return DONE if best is None or outlook.rack_worth(rack) > best.worth else best.play(board)
-    if not table.drew:
-        return PASS if best is None else best.play(board)
-    discards = _discards(rack, outlook)
-    if best is None:
-        return Exchange(discards)
+        return DONE
+    return Exchange(_discards(rack, outlook)) if table.drew else PASS
+
+
+def _saves_its_joker(
+    table: GinnyOTable, rack: list[Card], best: _Choice, outlook: _Outlook
+) -> bool:
+    """The one reason to pass up a play: each needs a joker, and the best is not worth one.
+
+    Holding a meld back for a better square would score a little more, but is baffling as a hint.
+    """
+    if JOKER not in best.filling.tiles or best.points * _POINT >= _JOKER_WORTH:
+        return False
+    plain = [tile for tile in rack if tile != JOKER]
+    if fill_slots(table.board, plain, table.rules.extensions_rescore, table.turn_section):
+        return False
+    if table.has_played():
+        return outlook.rack_worth(rack) > best.worth
     # Waiting for a better play must end, or two patient seats would idle the game away.
-    may_wait = table.idle_turns < min(2, table.rules.idle_round_limit - 1) * table.players
-    if may_wait and outlook.rack_worth(without(rack, discards)) > best.worth:
-        return Exchange(discards)
-    return best.play(board)
+    patience = min(2, table.rules.idle_round_limit - 1) * table.players
+    if not table.drew or table.idle_turns >= patience:
+        return False
+    return outlook.rack_worth(without(rack, _discards(rack, outlook))) > best.worth
 
 
 def _discards(rack: list[Card], outlook: _Outlook) -> list[Card]:
