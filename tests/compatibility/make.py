@@ -1,6 +1,6 @@
 """Makes the files that this release writes, for all later releases to be tested on.
 
-    python -m tests.compatibility.make v4
+    python -m tests.compatibility.make v5
 
 Run it whenever a format or the API gains something, with `RULES` set to games that use what is new.
 A set that has been released never changes. Its keys and tokens guard nothing.

@@ -14,6 +14,7 @@ from tests.server.calls import Table, eventually
 from tests.servers import Server, run_command
 
 API_KEY, OWNER = "a-key-that-guards-nothing", "club"
+HOSTS_REQUEST_ID = "a-request-id-that-guards-nothing"
 PEOPLE, BOT = (0, 1), 2
 WEEK_MS = 7 * 24 * 3600 * 1000
 
@@ -37,7 +38,7 @@ def serve(data, *arguments, **options):
 
 def play(folder, data):
     with serve(data, "--timeout-grace", 0) as server:
-        (finished, _), (running, old_token) = _begin(server), _begin(server)
+        (finished, _), (running, old_tokens) = _begin(server), _begin(server)
     time.sleep(GAP_MS / 1000)  # An outage.
     with serve(data) as server:
         finished.stub = running.stub = server.stub
@@ -48,7 +49,7 @@ def play(folder, data):
     (folder / "table.sealed").write_bytes(running.state.sealed)
     record = "--game", finished.id, "--output", folder / "table.record.jsonl"
     run_command("export", "--data", data, *record, check=True)
-    tokens = {"seats": list(running.tokens.seats), "host": running.tokens.host, "old": old_token}
+    tokens = {"seats": list(running.tokens.seats), "host": running.tokens.host, **old_tokens}
     games = {
         "finished": {"game_id": finished.id, "scores": list(finished.update.scores)},
         "running": {
@@ -61,7 +62,7 @@ def play(folder, data):
 
 
 def _begin(server):
-    """The table, and the token that seat 0 had at first."""
+    """The table, and the tokens that seat 0 and the host had at first."""
     rules = {"hand_limit": "3", "target_score": "100"}
     clock = {"move_ms": 1500, "increment_ms": 100}
     table = Table(
@@ -70,20 +71,27 @@ def _begin(server):
         table_rules=rules,
         clock=clock,
         bots=[{"seat": BOT, "level": "BOT_LEVEL_STRONG"}],
+        start_paused=True,
     )
-    next(reply for reply in table.watch() if reply.update.sender == SENDER_CLOCK)
+    old_tokens = {"old": table.tokens.seats[0], "old_host": table.tokens.host}
+    table.tokens.host = _replace(table, host=True, request_id=HOSTS_REQUEST_ID)
     by_host = partial(table.do, token=table.tokens.host)
+    by_host("resume")
+    next(reply for reply in table.watch() if reply.update.sender == SENDER_CLOCK)
     by_host("pause")
     for seat in PEOPLE:
         by_host(Action(table={"give_time": {"time_ms": WEEK_MS}}), seat=seat)
     for word in ("leave", "return"):
         table.do(word, token=table.tokens.seats[1])
-    old_token = table.tokens.seats[0]
-    request = pb.ReplaceTokenRequest(game_id=table.id, token=table.tokens.host, seat=0)
-    table.tokens.seats[0] = table.stub.ReplaceToken(request).token
+    table.tokens.seats[0] = _replace(table, seat=0)
     by_host("resume")
     _on_turn(table)
-    return table, old_token
+    return table, old_tokens
+
+
+def _replace(table, **fields):
+    request = pb.ReplaceTokenRequest(game_id=table.id, token=table.tokens.host, **fields)
+    return table.stub.ReplaceToken(request).token
 
 
 def _on_turn(table):

@@ -15,6 +15,7 @@ from tests.compatibility.make import SETS, make, stored_log, with_pebbles
 from tests.servers import Server, run_command
 
 SEALED_AS_TODAY = "v4"
+"""The set whose states have the current `match_state.VERSION`."""
 
 
 @pytest.fixture(params=["v1", *sorted(path.name for path in SETS.glob("v*") if path.name != "v1")])

@@ -110,9 +110,31 @@ def test_the_second_set_has_a_record_with_every_table_action():
 
 
 @on_each_store
-@pytest.mark.parametrize(("version", "snapshots"), [(2, 0), (3, 1)])
+def test_the_fourth_set_starts_paused_and_keeps_the_hosts_new_token(tmp_path, store):
+    club = club_of("v4", store, tmp_path)
+    running = json.loads((club.folder / "tables.json").read_text())["running"]
+    game_id, tokens = running["game_id"], running["tokens"]
+    state = State(sealed=(club.folder / "table.sealed").read_bytes())
+    with open_log(club.log, writable=False) as stored:
+        entries = [Entry.FromString(link.entry) for link in stored.links(game_id)]
+    assert [entry.needs for entry in entries if entry.needs] == [
+        ["bots", "clock", "deal_streams", "start_paused"],
+        ["host_token", "table_actions"],
+    ]
+
+    with tables.serve(club.folder, "--log", club.log, "--keys-file", club.keys_file) as server:
+        stub, as_before = server.stub, {"game_id": game_id, "token": tokens["old_host"]}
+        assert refusal(stub.GetGame, pb.GetGameRequest(**as_before)).endswith("BAD_TOKEN")
+        assert refusal(move, stub, state, tokens["old_host"]).endswith("BAD_TOKEN")
+        repeat = pb.ReplaceTokenRequest(**as_before, host=True, request_id=tables.HOSTS_REQUEST_ID)
+        assert stub.ReplaceToken(repeat).token == tokens["host"]
+        assert move(stub, state, tokens["host"]).position >= len(entries)
+
+
+@on_each_store
+@pytest.mark.parametrize(("version", "schema", "snapshots"), [(2, 2, 0), (3, 3, 1), (4, 3, 1)])
 def test_a_stored_table_goes_on_with_its_clocks_tokens_and_owner(
-    tmp_path, store, version, snapshots
+    tmp_path, store, version, schema, snapshots
 ):
     club = club_of(f"v{version}", store, tmp_path)
     running = json.loads((club.folder / "tables.json").read_text())["running"]
@@ -120,7 +142,7 @@ def test_a_stored_table_goes_on_with_its_clocks_tokens_and_owner(
     state = State(sealed=(club.folder / "table.sealed").read_bytes())
     with open_log(club.log, writable=False) as stored:
         rows = stored.catalogue.rows_of(game_id)
-    assert (schema_of(club.log), len(rows.due), len(rows.snapshots)) == (version, 1, snapshots)
+    assert (schema_of(club.log), len(rows.due), len(rows.snapshots)) == (schema, 1, snapshots)
 
     with tables.serve(club.folder, "--log", club.log, "--keys-file", club.keys_file) as server:
         stub = server.stub

@@ -175,6 +175,18 @@ def test_a_replaced_token_loses_its_watch_and_its_calls_and_the_new_one_has_them
     assert table.do("pass", token=new).position == 2
 
 
+def test_the_hosts_replaced_token_only_repeats_the_call_that_replaced_it(server, player):
+    table = linked_table(server)
+    old = table.tokens.host
+    request = pb.ReplaceTokenRequest(game_id=table.id, token=old, host=True, request_id="r" * 22)
+    new = player.ReplaceToken(request).token
+    table.update = table.latest(new)
+    for question in questions(table, old):
+        assert refused(player.call, question) == BAD_TOKEN
+    assert player.ReplaceToken(request).token == new
+    assert table.do("pass", token=new).position == 2
+
+
 def test_a_body_that_a_key_may_send_is_too_long_for_a_token(server, player):
     body = encode(linked_table(server).request("pass"), "json") + b" " * 2**19
     for sent in (body, iter([body])):

@@ -174,9 +174,9 @@ def test_neither_judges_a_game_with_a_bot_of_an_unknown_level(go_findings, tmp_p
 
 
 def test_the_records_of_the_releases_are_sound_to_go(go_findings):
-    paths = ROOT.glob("tests/compatibility/v[12]/*.record.jsonl")
+    paths = ROOT.glob("tests/compatibility/v[1-4]/*.record.jsonl")
     built_in = [path for path in paths if not path.name.startswith("pebbles")]
-    assert go_findings(built_in) == [None] * 4
+    assert go_findings(built_in) == [None] * 10
 
 
 def test_the_tables_that_a_real_server_runs_are_sound_to_go(go_findings, tmp_path):
