@@ -2,7 +2,7 @@
 
 import click
 
-from tablewright_replay.output.terminal import safe
+from tablewright.facade.commands import safe
 
 
 class BadInput(click.ClickException):

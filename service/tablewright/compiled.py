@@ -58,7 +58,7 @@ _IMPORT = re.compile(rb"from tablewright\.([\w.]+) import ")
 def sources() -> list[Path]:
     """The modules to compile: the rules, and the rest of a move's path."""
     paths = [path for pattern in _PATTERNS for path in sorted(PACKAGE.glob(pattern))]
-    return [path for path in paths if path.name != "__init__.py"]
+    return [path for path in paths if path.name != "__init__.py" and path.parent.name != "telling"]
 
 
 def source_hash() -> str:

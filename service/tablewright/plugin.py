@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, ClassVar
 
-__all__ = ["Deal", "Event", "Illegal", "Table", "TableRule"]
+__all__ = ["Deal", "Event", "Illegal", "Layout", "Table", "TableRule"]
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,48 @@ class Illegal:
     """A sentence for the player."""
 
 
+@dataclass(frozen=True)
+class Layout:
+    """A view as the pages draw it. An item is one word, such as "QS", and "??" is one that is face down."""
+
+    @dataclass(frozen=True)
+    class Hand:
+        """What a seat holds. The viewer presses its own items to choose an action that names them."""
+
+        name: str
+        seat: int
+        items: Sequence[str]
+
+    @dataclass(frozen=True)
+    class Trick:
+        name: str
+        plays: Sequence[tuple[int, str]]
+        """Each seat that has played, with its item, in the order of play."""
+        winner: int | None = None
+
+    @dataclass(frozen=True)
+    class Pile:
+        """Items in the middle of the table."""
+
+        name: str
+        items: Sequence[str]
+        """Those that lie spread out, such as the top card."""
+        hidden: int = 0
+        """How many more lie under them."""
+
+    @dataclass(frozen=True)
+    class Counter:
+        name: str
+        values: Sequence[int]
+        """One for each seat."""
+
+    zones: Sequence[Hand | Trick | Pile | Counter]
+    prompt: str = ""
+    """What the viewer is to do. It is shown only in the viewer's turn."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """What a button says in place of a whole action, or of a verb."""
+
+
 @dataclass
 class Table(ABC):
     """A whole position of one game. It waits for a deal, waits for a seat, or is over.
@@ -84,6 +126,8 @@ class Table(ABC):
     secret_verbs: ClassVar[Sequence[str]] = ()
     """Of these actions, the other seats are told only the verb."""
     table_rules: ClassVar[Sequence[TableRule]] = ()
+    how_to_play: ClassVar[Sequence[str]] = ()
+    """A few short paragraphs for someone who is new to the game."""
     version: ClassVar[int] = 1
     state_size: ClassVar[int] = 2048
     """The most bytes that a state may take. A sealed one is padded to this, so its length tells nothing."""
@@ -162,12 +206,37 @@ class Table(ABC):
 
     @staticmethod
     def picture(view: Mapping[str, Any], names: Sequence[str]) -> list[str] | None:
-        """A view as lines of text, for `replay` and `play`. By default they list its data."""
+        """A view as lines of text, for a terminal, and for a page if there is no layout.
+
+        By default they give the layout or, without one, list the view's data.
+        """
+        return None
+
+    @staticmethod
+    def lay_out_view(
+        view: Mapping[str, Any], events: Sequence[Event], seat: int | None, names: Sequence[str]
+    ) -> Layout | None:
+        """The view of a seat, or of someone with none. `events` led to it, and are as `tell` gets them."""
+        return None
+
+    @staticmethod
+    def tell_move(
+        action: str, seat: int, view: Mapping[str, Any], names: Sequence[str]
+    ) -> str | None:
+        """What follows the mover's name, such as "calls a bluff". `view` is from before the move.
+
+        If its viewer may not see a secret action, that is just the verb.
+        """
+        return None
+
+    @staticmethod
+    def tell_deal(deal: Deal, names: Sequence[str]) -> str | None:
+        """A deal as a sentence. Its `items` are those dealt, or none if its viewer may not see them."""
         return None
 
     @staticmethod
     def tell(event: Event, names: Sequence[str]) -> str | None:
-        """An event as a sentence. By default it is the event's name and data.
+        """An event as a sentence. By default it is the event's name and data, and "" says nothing.
 
         If its viewer may not see the `data`, that is empty and `private` is true.
         """

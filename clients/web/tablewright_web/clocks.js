@@ -21,7 +21,7 @@ export function face(ms) {
 }
 
 /** As in a sentence: "30 s" or "2.5 min". */
-export function duration(ms) {
+function duration(ms) {
   const [size, unit] =
     ms >= 3_600_000 ? [3_600_000, "h"] : ms >= 60_000 ? [60_000, "min"] : [1000, "s"];
   return `${Number((ms / size).toFixed(1))} ${unit}`;

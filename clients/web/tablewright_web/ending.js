@@ -6,7 +6,6 @@ import { byId, sideName } from "./drawing/elements.js";
 import { sentence } from "./drawing/story.js";
 import { showReplay } from "./replay.js";
 import { attempt, redraw } from "./screen.js";
-import { endingOf } from "./story.js";
 
 export function showEnding(table) {
   const { gameId, hostToken } = table.link;
@@ -14,7 +13,7 @@ export function showEnding(table) {
   const rematch = { ruleset, players, tableRules, labels, clock, bots };
 
   redraw(byId("winners"), headline(table));
-  redraw(byId("ending"), sentence(endingOf(table.game, table.latest.outcome)));
+  redraw(byId("ending"), sentence(table.scene.story.at(-1)[0]));
   byId("audit-command").textContent = auditCommand(gameId);
   byId("play-again").hidden = !hostToken;
   byId("rematch").onclick = attempt(() => createTable(rematch, table.seat));

@@ -3,6 +3,7 @@
 import { call, stream } from "./api.js";
 import { backoffMs, setReached } from "./connection.js";
 import { keepReceipt, keptReceipts } from "./receipts.js";
+import { TOLD } from "./story.js";
 import { mayKeepWatch, tabs } from "./tabs.js";
 
 /** A dead connection looks just like a player who is thinking, so a silent watch is opened anew. */
@@ -75,7 +76,7 @@ export class Feed {
       // The update of the kept receipt comes again, to show if the game was changed meanwhile.
       const kept = keptReceipts(this.#access.gameId).at(-1)?.position ?? Infinity;
       const fromPosition = Math.max(0, Math.min(this.#next - 1, kept));
-      const request = { ...this.#access, fromPosition };
+      const request = { ...this.#access, fromPosition, include: TOLD };
       const replies = await stream("WatchGame", request, watch);
       setReached(this, true);
       listen();

@@ -6,15 +6,16 @@ import { byId } from "./drawing/elements.js";
 import { drawFelt } from "./felt.js";
 import { drawScoreboard } from "./scoreboard.js";
 import { redraw, say } from "./screen.js";
-import { scenesFor, storyEntry } from "./story.js";
+import { scenesFor, storyEntry, TOLD } from "./story.js";
 
 const MOVE_MS = 1000;
 const STORY_ENTRIES = 30;
 
 export async function showReplay(table) {
-  const request = { ...table.access, include: { seats: [...table.setup.players.keys()] } };
+  const request = { ...table.access, include: { ...TOLD, seats: [...table.setup.players.keys()] } };
   const updates = (await persist(() => collect("WatchGame", request))).map(({ update }) => update);
-  const scenes = updates.flatMap((update, at) => scenesFor(table.game, updates[at - 1], update));
+  const scenes = [];
+  for (const update of updates) scenes.push(...scenesFor(table.game, scenes.at(-1), update));
   const slider = byId("slider");
   let timer = null;
 

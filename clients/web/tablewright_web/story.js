@@ -1,54 +1,29 @@
-// The story of a game. Each game words its own moves; this words what any game has.
-//
-// In a sentence, `<2>` stands for the player in seat 2.
+// The scenes of an update. The server tells the game and pictures it, and the page only shows that.
 
-import { duration } from "./clocks.js";
 import { html } from "./drawing/elements.js";
 import { storyLine } from "./drawing/story.js";
+import { quoted } from "./games/wording.js";
 
-const BY_A_SEAT = {
-  leave: (who) => `${who} steps away, and the bot takes the seat.`,
-  comeBack: (who) => `${who} is back.`,
-};
-const BY_OTHERS = {
-  leave: (who) => `The host hands ${who}'s seat to the bot.`,
-  comeBack: (who) => `The host gives ${who} the seat back.`,
-  pause: () => "The host pauses the game.",
-  resume: () => "The host lets play go on.",
-  giveTime: (who, { timeMs }) => `The host gives ${who} ${duration(timeMs)} more.`,
-  tokenReplaced: (who) => `The host replaces the link for ${who}.`,
-  outage: (_, { timeMs }) =>
-    timeMs >= 1000 && `The server was down for ${duration(timeMs)}. No clock counts that.`,
-};
+/** What to ask for with every update that is to be shown. */
+export const TOLD = { story: true, pictures: true };
 
-/** The game's scenes for an update, with what happened at the table added to their story. */
-export function scenesFor(game, before, update) {
-  const scenes = game.scenes(before, update);
-  const lines = (...sentences) => sentences.filter(Boolean).map((text) => [text, null]);
-  scenes[0].story.unshift(...lines(tableNews(update)));
-  scenes.at(-1).story.push(...lines(handOver(before, update), endingOf(game, update.outcome)));
-  return scenes;
+/** As drawing/story.js reads it. */
+function marked({ text, seat, card }) {
+  if (seat !== undefined) return `<${seat}>`;
+  return card === undefined ? quoted(text) : `[${text}]`;
 }
 
-function tableNews({ tableAction, sender, actingSeat }) {
-  if (!tableAction) return null;
-  const [kind, details] = Object.entries(tableAction)[0] ?? [];
-  const who = actingSeat === undefined ? "spectators" : `<${actingSeat}>`;
-  return (sender === "SENDER_SEAT" ? BY_A_SEAT : BY_OTHERS)[kind]?.(who, details);
-}
-
-function handOver(before, { sender, actingSeat, botSeats }) {
-  const isNew = botSeats?.includes(actingSeat) && !before?.botSeats?.includes(actingSeat);
-  if (sender !== "SENDER_CLOCK" || !isNew) return null;
-  return `After two time-outs in a row, the bot takes <${actingSeat}>'s seat.`;
-}
-
-export function endingOf(game, outcome) {
-  if (!outcome) return null;
-  if (outcome.ending === "ENDING_RESIGNED") return `<${outcome.resignedSeat}> resigned.`;
-  if (outcome.ending === "ENDING_TIMED_OUT") return `<${outcome.resignedSeat}> ran out of time.`;
-  if (outcome.ending === "ENDING_ABORTED") return "The game was aborted.";
-  return game.ending(outcome);
+/** `earlier` is the scene before them, if the page has it. */
+export function scenesFor(game, earlier, update) {
+  const lines = (update.story ?? []).map(({ parts, points }) => [
+    parts.map(marked).join(""),
+    points ?? null,
+  ]);
+  return update.pictures.map(({ sentenceCount = 0, data: picture }) => {
+    const story = lines.splice(0, sentenceCount);
+    const scene = { update: { ...update, turn: picture.turn ?? undefined }, story, picture };
+    return (earlier = { ...scene, ...game.recall(scene, earlier) });
+  });
 }
 
 export function storyEntry(scene) {

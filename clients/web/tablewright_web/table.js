@@ -6,7 +6,7 @@ import { Feed } from "./feed.js";
 import { gameFor } from "./games/index.js";
 import { Pacer } from "./pacer.js";
 import { noteServerTime } from "./server-time.js";
-import { scenesFor } from "./story.js";
+import { scenesFor, TOLD } from "./story.js";
 import { Turn } from "./turn.js";
 
 /** After a reload, the story starts this many positions back. */
@@ -26,6 +26,7 @@ export class Table extends EventTarget {
 
   #feed;
   #openedAt;
+  #newestScene;
   #isDrawDue = false;
 
   /** Takes this page's link and the reply of GetGame. */
@@ -74,6 +75,7 @@ export class Table extends EventTarget {
       state,
       token,
       action: { text },
+      include: TOLD,
       requestId: randomId(),
     });
     // A reply to the host's token does not hold this seat's view.
@@ -103,7 +105,6 @@ export class Table extends EventTarget {
   }
 
   #receive(update) {
-    const before = this.latest;
     const position = update.position ?? 0;
     this.latest = update;
     noteServerTime(Number(update.timeMs));
@@ -120,7 +121,9 @@ export class Table extends EventTarget {
     const spareMs = isOnClock ? Math.min(4000, (update.deadlineMs - update.timeMs) / 8) : Infinity;
     this.pacer.catchUpBy = position > this.#openedAt ? Number(update.timeMs) + spareMs : 0;
     const isOwnMove = update.sender === "SENDER_SEAT" && update.actingSeat === this.seat;
-    this.pacer.add(scenesFor(this.game, before, update), isOwnMove);
+    const scenes = scenesFor(this.game, this.#newestScene, update);
+    this.#newestScene = scenes.at(-1);
+    this.pacer.add(scenes, isOwnMove);
     if (update.tableAction) this.draw();
   }
 

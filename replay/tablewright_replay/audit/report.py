@@ -8,9 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tablewright.facade.audit import HostAction, Verdict
-from tablewright.facade.commands import counted
-from tablewright_replay.output.terminal import safe
-from tablewright_replay.output.times import duration
+from tablewright.facade.commands import counted, duration, safe
 
 _NEXT_LINE: Final = "\n        "
 _MARKS: Final = {

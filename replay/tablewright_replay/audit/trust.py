@@ -9,11 +9,10 @@ from typing import Any, Final
 import click
 
 from tablewright.facade.audit import PUBLIC_KEYS_FORMAT, Receipt, Trust, is_id_of, key_id_of
-from tablewright.facade.commands import KEYS_FORMAT, decode, hint, own_public_keys
+from tablewright.facade.commands import KEYS_FORMAT, decode, hint, own_public_keys, safe
 from tablewright.facade.rules import quote
 from tablewright_replay.audit import api_json
 from tablewright_replay.errors import BadInput
-from tablewright_replay.output.terminal import safe
 from tablewright_replay.sources import json_fields
 
 MAX_FILE_BYTES: Final = 2**20

@@ -7,14 +7,14 @@ from pathlib import Path
 import click
 from rich.console import Console
 
-from tablewright.facade.commands import FOLDER, default_data_folder, hint, log_location
+from tablewright.facade.commands import FOLDER, default_data_folder, hint, log_location, safe
 from tablewright.facade.rules import BUILT_IN
 from tablewright_client import Client, Game
 from tablewright_replay.commands.audit import audit
 from tablewright_replay.commands.options import ReadingCommand
 from tablewright_replay.commands.replay import replay
 from tablewright_replay.output.overwriting import check_output
-from tablewright_replay.output.terminal import open_console, safe
+from tablewright_replay.output.terminal import open_console
 from tablewright_replay.remote.private_server import private_server
 from tablewright_replay.remote.server_options import one_line_errors
 

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import click
 
-from tablewright.facade.commands import FILE, FOLDER, hint, is_game_id, read_secret, setting
+from tablewright.facade.commands import FILE, FOLDER, hint, is_game_id, read_secret, safe, setting
 from tablewright_client._files import public_keys_file, write_whole
 from tablewright_replay.commands.options import ReadingCommand, json_option
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.overwriting import check_output
-from tablewright_replay.output.terminal import safe
 from tablewright_replay.remote.server_options import Connection, server_options
 
 

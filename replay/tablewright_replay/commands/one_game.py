@@ -8,13 +8,13 @@ from rich.console import Console
 from rich.text import Text
 
 from tablewright.facade.audit import Trust, Verdict
-from tablewright.facade.commands import counted
+from tablewright.facade.commands import counted, safe
 from tablewright.facade.rules import Viewer, quote
 from tablewright_replay.audit.report import verdict_text
 from tablewright_replay.errors import BadInput
 from tablewright_replay.export.destinations import STANDARD_OUTPUT, OutputSettings, save_file
 from tablewright_replay.output.overwriting import check_output
-from tablewright_replay.output.terminal import open_console, safe
+from tablewright_replay.output.terminal import open_console
 from tablewright_replay.sources.picking import pick_game
 from tablewright_replay.viewing.recording import Recording
 

@@ -8,14 +8,14 @@ import click
 from click.core import ParameterSource
 from rich.text import Text
 
-from tablewright.facade.commands import data_option, hint
+from tablewright.facade.commands import data_option, hint, safe
 from tablewright.facade.rules import BUILT_IN, LEVELS, QUICK, checked_setup, rules_played
 from tablewright.v1.game_pb2 import Setup
 from tablewright_client import Client, Clock, Game
 from tablewright_replay.commands.options import ReadingCommand, rule_option, table_rules
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.overwriting import check_output
-from tablewright_replay.output.terminal import open_console, safe
+from tablewright_replay.output.terminal import open_console
 from tablewright_replay.playing.clock_option import read_clock
 from tablewright_replay.playing.prompt import prepare_input
 from tablewright_replay.playing.terminal_game import TerminalGame
@@ -122,7 +122,7 @@ def _play_in_the_terminal(
             check_output(record := data / f"{host.id}.record.jsonl")
             host.save_record(record)
             again = hint("replay", record)
-    for fault in renderer.faults.values():
+    for fault in renderer.faults():
         click.echo(safe(fault), err=True)
     pen.put(Text(safe(f"To see it again: {again}")))
 

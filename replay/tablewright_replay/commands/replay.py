@@ -118,7 +118,7 @@ def replay(
             transcript.print_game(recording, viewer, Pen(console, recording.names))
         else:
             transcript.print_move(recording, viewer, Pen(console, recording.names), at)
-        for fault in recording.renderer.faults.values():
+        for fault in recording.renderer.faults():
             one_game.remark(fault)
     elif not as_json:
         one_game.remark(

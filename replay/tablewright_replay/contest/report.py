@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
+from tablewright.facade.commands import safe
 from tablewright_replay.contest.intervals import rate, share
 from tablewright_replay.contest.paired_games import Contest, Tally
-from tablewright_replay.output.terminal import safe
 
 
 def document(contest: Contest, tallies: list[Tally]) -> dict[str, Any]:

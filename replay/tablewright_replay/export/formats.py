@@ -7,16 +7,16 @@ from functools import partial
 from typing import Any, BinaryIO, Final
 
 from tablewright.facade import audit
+from tablewright.facade.commands import safe
 from tablewright.facade.rules import ALL_SEEING, RESIGN, write_event
+from tablewright.facade.telling import table_news, wording
 from tablewright.v1 import game_pb2
 from tablewright_replay.errors import BadInput
 from tablewright_replay.export import results
 from tablewright_replay.export.joining import Joiner, ScoreColumnsJoiner
 from tablewright_replay.output.clock_and_seat_fields import action_text, table_fields
 from tablewright_replay.output.spreadsheet import csv_row
-from tablewright_replay.output.terminal import safe
 from tablewright_replay.output.times import iso_time, moment_of
-from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.lookup import renderer_for
 from tablewright_replay.viewing import clocks_and_seats
 
@@ -44,7 +44,7 @@ def _write_record(game: audit.RecordedGame, verdict: audit.Verdict) -> Iterator[
 
 
 def _write_sheet(game: audit.RecordedGame, verdict: audit.Verdict) -> Iterator[bytes]:
-    scores, before = None, None
+    scores = None
     for position in game.positions(verdict):
         lines = [f"# {position.sender}'s note: {safe(position.note)}"] if position.note else []
         if scores is None:
@@ -53,10 +53,10 @@ def _write_sheet(game: audit.RecordedGame, verdict: audit.Verdict) -> Iterator[b
         played = audit.event_lines(position.game, position.events, scores, spaced=True)
         news = [
             safe(f"# {wording.plain(text, position.game.names())}")
-            for text in clocks_and_seats.news(before, position)
+            for text in ([] if position.match is None else table_news.news(position.match))
         ]
         lines += _attributed(played[:1], position) + news + played[1:]
-        scores, before = position.game.table.scores, position
+        scores = position.game.table.scores
         yield "".join(f"{line}\n" for line in lines).encode()
 
 

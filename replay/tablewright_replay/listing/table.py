@@ -7,10 +7,9 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from tablewright.facade.commands import counted
+from tablewright.facade.commands import counted, safe
 from tablewright_replay.listing.summary import Summary
 from tablewright_replay.output.spreadsheet import inert
-from tablewright_replay.output.terminal import safe
 
 _HEADINGS: Final = ["#", "Id", "Game", "Created (UTC)", "Status", "Score", "Players", "Labels"]
 _SCORE: Final = _HEADINGS.index("Score")

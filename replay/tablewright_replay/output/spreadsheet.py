@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable
 from typing import Final
 
-from tablewright_replay.output.terminal import safe
+from tablewright.facade.commands import safe
 
 _FORMULA_STARTS: Final = tuple("=+-@＝＋－＠")
 

@@ -3,29 +3,9 @@
 import io
 import os
 import sys
-import unicodedata
-from typing import Any, Final
+from typing import Any
 
 from rich.console import Console
-
-_JOINERS: Final = "\u200c\u200d"  # Persian and Indic names, and emoji, need them.
-
-
-def safe(text: str) -> str:
-    r"""Users' text with every control character spelt out, so that it cannot steer a terminal.
-
-    >>> print(safe("Bo\x1b[2J\n"))
-    Bo\u{1b}[2J\u{a}
-    """
-    if text.isprintable():
-        return text
-    return "".join([each if _is_harmless(each) else f"\\u{{{ord(each):x}}}" for each in text])
-
-
-def _is_harmless(character: str) -> bool:
-    return (
-        character.isprintable() or character in _JOINERS or unicodedata.category(character) == "Zs"
-    )
 
 
 class _Console(Console):

@@ -23,22 +23,6 @@ def utc_time(moment: datetime) -> str:
     return f"{moment.date()} {moment:%H:%M:%S} UTC"
 
 
-def duration(time_ms: int) -> str:
-    """Exact, in words.
-
-    >>> duration(90_500), duration(7_200_000), duration(10)
-    ('1 min 30.5 s', '2 h', '0.01 s')
-    """
-    minutes, rest_ms = divmod(time_ms, 60_000)
-    parts = {
-        "d": minutes // 1440,
-        "h": minutes // 60 % 24,
-        "min": minutes % 60,
-        "s": rest_ms / 1000,
-    }
-    return " ".join(f"{count:g} {unit}" for unit, count in parts.items() if count) or "0 s"
-
-
 def clock_face(time_ms: int) -> str:
     """Rounded up, so that only a clock that has run out shows 0:00.
 

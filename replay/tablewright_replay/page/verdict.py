@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from tablewright.facade.audit import Verdict
 from tablewright.facade.commands import counted
+from tablewright.facade.telling import listed, player
 from tablewright_replay.audit.report import host_sentences
-from tablewright_replay.renderers.wording import listed, player
 
 
 class Badge(NamedTuple):

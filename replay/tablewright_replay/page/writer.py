@@ -10,13 +10,13 @@ from importlib.resources import files
 from string import Template
 from typing import Any, Final
 
+from tablewright.facade.commands import safe
 from tablewright.facade.rules import Viewer
-from tablewright_replay.output.terminal import safe
+from tablewright.facade.telling import wording
 from tablewright_replay.output.times import utc_time
 from tablewright_replay.page.picture_changes import Tracks
 from tablewright_replay.page.review import review_data
 from tablewright_replay.page.verdict import badge, host_badge, senders, sentences, stand_ins
-from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Seats
 from tablewright_replay.reviewing.review import Review
@@ -119,9 +119,9 @@ def _pictures(recording: Recording, viewer: Viewer) -> Iterator[dict[str, Any]]:
     renderer, chapter = recording.renderer, None
     for scene in recording.scenes(viewer):
         chapter = renderer.chapter(scene) or chapter
-        yield renderer.picture(scene) | {
+        yield renderer.teller.picture(scene) | {
             "chapter": chapter,
-            "story": renderer.story(scene),
+            "story": renderer.teller.story(scene),
             "chapterEnd": renderer.chapter_end(scene),
             "sender": scene.is_move and scene.sender != wording.BOT_SEAT and scene.sender,
             "isAside": not scene.is_move,

@@ -3,10 +3,10 @@
 from rich.text import Text
 
 from tablewright.facade.rules import TableAction, read_any_action
+from tablewright.facade.telling import table_news
 from tablewright.v1.game_pb2 import Action
 from tablewright.v1.log_pb2 import SENDER_BOT, SENDER_CLOCK, SENDER_HOST
 from tablewright.v1.referee_pb2 import Update
-from tablewright_replay.renderers import table_news
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
@@ -29,21 +29,22 @@ class Narrator:
         is_own = update.HasField("acting_seat") and update.acting_seat == self._seat
         sender = {SENDER_CLOCK: "clock", SENDER_BOT: "bot"}.get(update.sender) if is_own else None
         scene = self.scene = Scene(
-            update.position,
-            0 if before is None else before.move + is_move,
-            update.view,
-            list(update.events),
-            list(update.scores),
-            update.turn if update.HasField("turn") else None,
-            None if before is None else before.scores,
+            position=update.position,
+            move=0 if before is None else before.move + is_move,
+            view=update.view,
+            events=list(update.events),
+            scores=list(update.scores),
+            turn=update.turn if update.HasField("turn") else None,
+            view_before=None if before is None else before.view,
+            scores_before=None if before is None else before.scores,
             sender=sender,
             is_move=is_move,
             news=self._news(update, is_own, sender),
         )
-        for number, part in enumerate(renderer.split(before, scene)):
+        for number, part in enumerate(renderer.teller.split(scene)):
             if (chapter := renderer.chapter(part)) is not None:
                 pen.put(Text(), pen.heading(chapter))
-            if story := renderer.story(part):
+            if story := renderer.teller.story(part):
                 pen.put(*pen.story(story, part.move if is_move and not number else 0))
             if part.turn is None and (part.outcome or renderer.is_landmark(part)):
                 pen.put(Text(), *renderer.draw(part, pen))

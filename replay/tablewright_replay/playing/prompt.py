@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
 
-from tablewright_replay.output.terminal import safe
+from tablewright.facade.commands import safe
 
 _TICK_S: Final = 0.05
 _LONGEST_LINE: Final = 1000

@@ -6,7 +6,7 @@ from typing import Final
 
 from rich.text import Text
 
-from tablewright_replay.output.terminal import safe
+from tablewright.facade.commands import safe
 from tablewright_replay.playing.prompter import Listed, Prompter
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.renderer import Renderer

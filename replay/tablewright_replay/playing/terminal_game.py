@@ -12,7 +12,9 @@ from typing import Final
 
 from rich.text import Text
 
+from tablewright.facade.commands import safe
 from tablewright.facade.rules import QUICK, Refusal
+from tablewright.facade.telling import table_news, wording
 from tablewright.v1.game_pb2 import Action
 from tablewright.v1.log_pb2 import SENDER_BOT
 from tablewright.v1.referee_pb2 import Update
@@ -20,7 +22,6 @@ from tablewright.v1.table_pb2 import BOT_LEVEL_STRONG, ON_TIMEOUT_FORFEIT
 from tablewright_client import Client, Game, IllegalAction, InvalidRequest, ServerFault, StaleState
 from tablewright_client._tables import COME_BACK, LEAVE, PAUSE, RESUME, give_time
 from tablewright_replay.errors import BadInput
-from tablewright_replay.output.terminal import safe
 from tablewright_replay.output.times import clock_face
 from tablewright_replay.playing.abandoning import abandon
 from tablewright_replay.playing.narrator import Narrator
@@ -28,7 +29,6 @@ from tablewright_replay.playing.prompt import Overtaken, ask, ask_until
 from tablewright_replay.playing.prompt_help import Guide
 from tablewright_replay.playing.prompter import prompter_for
 from tablewright_replay.playing.update_feed import Feed
-from tablewright_replay.renderers import table_news, wording
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene

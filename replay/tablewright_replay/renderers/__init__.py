@@ -1,5 +1,5 @@
-"""How each game is told and drawn.
+"""How each game is drawn in a terminal, and what else a command needs to know of it.
 
-A `Scene` holds the messages that the engine wrote for one viewer. The `Renderer` in a game's folder
-turns it into sentences, a table for the terminal, or a picture for the page. All plug-ins share one.
+The `Renderer` in a game's folder draws a `Scene`, and holds the game's teller, which gives the sentences
+and the page's picture. All plug-ins share one.
 """

@@ -4,10 +4,11 @@ from importlib import import_module
 from typing import Any
 
 from tablewright.facade.rules import Ruleset
+from tablewright.facade.telling import teller_for
 from tablewright_replay.renderers.renderer import Renderer
 
 
 def renderer_for(ruleset: Ruleset[Any], names: list[str]) -> Renderer:
     """Its folder has the name of the game's field in `game.proto`. All plug-ins share one."""
     kind: type[Renderer] = import_module(f"{__package__}.{ruleset.field}.renderer").RENDERER
-    return kind(ruleset, names)
+    return kind(teller_for(ruleset, names))

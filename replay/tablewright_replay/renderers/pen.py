@@ -7,12 +7,11 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from tablewright.facade.commands import safe
 from tablewright.facade.rules import DIAMONDS, HEARTS, JOKER, card_name, parse_card, suit_of
-from tablewright_replay.output.terminal import safe
-from tablewright_replay.renderers import wording
-from tablewright_replay.renderers.scene import FACE_DOWN, Scene, Seats
+from tablewright.facade.telling import FACE_DOWN, StoryLine, wording
+from tablewright_replay.renderers.scene import Scene, Seats
 from tablewright_replay.renderers.short_names import shortened
-from tablewright_replay.renderers.wording import StoryLine
 
 _SUIT_SYMBOLS: Final = str.maketrans("CDHS", "♣♦♥♠")
 _IN_ASCII: Final = str.maketrans("♣♦♥♠×·★─▸░…←→↑↓", "CDHSx.#->#~<>^v")

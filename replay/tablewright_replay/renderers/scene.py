@@ -1,15 +1,11 @@
-"""One viewer's share of one position."""
+"""A teller's scene, with what the commands show beside the game."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
-from tablewright.v1.game_pb2 import Event, Outcome, View
+from tablewright.facade import telling
 from tablewright_replay.output.times import clock_face
-
-FACE_DOWN: Final = 0
-"""In place of a card that the viewer does not know."""
 
 
 class TimeLeft(NamedTuple):
@@ -38,40 +34,20 @@ class Seats(NamedTuple):
         return "bot" if seat in self.bots else "away" if seat in self.away else "player"
 
 
-@dataclass(frozen=True)
-class Scene:
+@dataclass(frozen=True, kw_only=True)
+class Scene(telling.Scene):
     position: int
     """The number of entries since the start."""
-    move: int
-    """How many of them are moves."""
-    view: View
-    events: Sequence[Event]
-    """What led here."""
-    scores: list[int]
-    turn: int | None
-    scores_before: list[int] | None = None
-    """None at the start."""
-    sender: str | None = None
-    """Who sent the action, if it was not the seat itself. `wording.mover` lists the words."""
-    note: str | None = None
-    """That sender's note. It holds users' text."""
+    senders_note: str = ""
+    """Users' text."""
     time: datetime | None = None
     """By the clock of the server that signed it."""
-    stand_ins: Mapping[int, str] = field(default_factory=dict)
-    """The moves that were made for a person, each with its maker: the host or the bot."""
     is_move: bool = True
     """False for a table action, which has no events."""
-    news: Sequence[str] = ()
-    """What has happened at the table apart from the game, as sentences of `wording.py`."""
     seats: Seats | None = None
     """None in a game that has no clock, bot or table action."""
 
     @property
-    def seat(self) -> int | None:
-        """Whose view this is."""
-        return self.view.seat if self.view.HasField("seat") else None
-
-    @property
-    def outcome(self) -> Outcome | None:
-        has_ended = self.events and self.events[-1].HasField("ended")
-        return self.events[-1].ended if has_ended else None
+    def note(self) -> str | None:
+        has_note = self.sender and self.senders_note
+        return f"The {self.sender}'s note: {self.senders_note}" if has_note else None

@@ -4,8 +4,8 @@ from typing import Final
 
 from tablewright.facade.commands import counted
 from tablewright.facade.rules import Viewer, parse_action
+from tablewright.facade.telling import listed, player
 from tablewright_replay.renderers.critic import POINTS
-from tablewright_replay.renderers.wording import listed, player
 from tablewright_replay.reviewing.grades import Grade, Ungraded
 from tablewright_replay.reviewing.review import Decision, Review, UngradedMove
 from tablewright_replay.reviewing.summary import Tally, losing_decisions, worst_of

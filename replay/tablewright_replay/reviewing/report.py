@@ -5,7 +5,7 @@ from typing import Final
 
 from rich.text import Text
 
-from tablewright_replay.renderers import wording
+from tablewright.facade.telling import wording
 from tablewright_replay.renderers.pen import Pen, padded
 from tablewright_replay.renderers.scene import Scene
 from tablewright_replay.reviewing import comments
@@ -50,7 +50,9 @@ def _moves(review: Review, pen: Pen, shows_all: bool) -> Iterator[list[Text]]:
     for scene in review.recording.scenes(review.viewer):
         # A move that ends a hand has two scenes, and is told in the first.
         move = shown.pop(scene.position, None)
-        lines = [] if move is None else _move(review, move, renderer.story(scene)[0].text, pen)
+        lines = (
+            [] if move is None else _move(review, move, renderer.teller.story(scene)[0].text, pen)
+        )
         for news in scene.news if shows_all else ():
             lines += pen.hanging(Text(_INDENT), pen.write(news))
         heading = renderer.chapter(scene) or heading
@@ -78,7 +80,7 @@ def _move(review: Review, move: Decision | UngradedMove, deed: str, pen: Pen) ->
 
 def _conclusion(review: Review, last: Scene, pen: Pen) -> Iterator[Text]:
     if last.outcome is not None:
-        yield pen.write(review.recording.renderer.any_ending(last.outcome, last.sender))
+        yield pen.write(review.recording.renderer.teller.any_ending(last.outcome, last.sender))
     yield pen.result(last)
     yield from map(pen.write, filter(None, [comments.turning_point(review)]))
     for limit in comments.limits(review):

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from tablewright.facade.audit import Position
 from tablewright.facade.rules import ABORT, RESIGN, Action, Game, Viewer, parse_action
+from tablewright.facade.telling import BOT_SEAT
 from tablewright_replay.errors import BadInput
 from tablewright_replay.jobs import share_out
-from tablewright_replay.renderers.wording import BOT_SEAT
 from tablewright_replay.reviewing import appraising
 from tablewright_replay.reviewing.grades import Grade, Grading, Ungraded, grading_of
 from tablewright_replay.reviewing.known_cards import Knowledge

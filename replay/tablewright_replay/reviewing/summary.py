@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from statistics import fmean
 
-from tablewright_replay.renderers.wording import seats_of
+from tablewright.facade.telling import seats_of
 from tablewright_replay.reviewing.review import Decision, Review
 
 

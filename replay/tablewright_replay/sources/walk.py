@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.progress import Progress
 
 from tablewright.facade.audit import LogFinding, LogSource, LogUnavailable, RecordedGame, Source
-from tablewright.facade.commands import LogError
+from tablewright.facade.commands import LogError, safe
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.progress import progress_bar
-from tablewright_replay.output.terminal import open_console, safe
+from tablewright_replay.output.terminal import open_console
 from tablewright_replay.sources.opening import open_source
 from tablewright_replay.sources.picking import holds_no_game, no_such_game, tidy, unambiguous
 

@@ -1,11 +1,9 @@
 """What a recorded game's entries say of its clock and its seats."""
 
 from tablewright.facade.audit import Position
-from tablewright.facade.rules import TableAction
+from tablewright.facade.telling import table_news
 from tablewright.v1.table_pb2 import BotLevel
-from tablewright_replay.renderers import table_news
 from tablewright_replay.renderers.scene import Seats, TimeLeft
-from tablewright_replay.renderers.wording import BOT_SEAT
 
 
 def has_table(positions: list[Position]) -> bool:
@@ -17,8 +15,8 @@ def has_table(positions: list[Position]) -> bool:
 
 def sender_of(position: Position) -> str | None:
     """As `wording.mover` takes it."""
-    if position.match is not None and position.sender == "bot":
-        return BOT_SEAT if position.seat in position.match.seating.levels else "bot"
+    if position.match is not None:
+        return table_news.sender_of(position.match)
     return None if position.sender == "seat" else position.sender
 
 
@@ -32,18 +30,6 @@ def seats_at(position: Position) -> Seats | None:
         if clock is not None and seat not in bots
     }
     return Seats(clocks, bots, match.seating.away, match.is_paused and mover is not None)
-
-
-def news(before: Position | None, position: Position) -> list[str]:
-    """The sentence of an entry that is no move, or of the time-out that hands a seat over."""
-    if isinstance(position.action, TableAction):
-        return [table_news.tell(position.action, position.seat, position.sender)]
-    if before is None or before.match is None or position.match is None or position.game.outcome:
-        return []
-    was_away = before.match.seating.away
-    return [
-        table_news.handed_over(seat) for seat in position.match.seating.away if seat not in was_away
-    ]
 
 
 def setup_facts(start: Position) -> list[tuple[str, str]]:

@@ -3,9 +3,9 @@
 from typing import Any
 
 from tablewright.facade.rules import Viewer
+from tablewright.facade.telling import wording
 from tablewright_replay.output.clock_and_seat_fields import table_fields
 from tablewright_replay.output.times import iso_time
-from tablewright_replay.renderers import wording
 from tablewright_replay.viewing.recording import Recording
 
 
@@ -17,7 +17,7 @@ def moves_as_json(recording: Recording, viewer: Viewer, only: int | None) -> lis
         story = [
             {"text": wording.plain(line.text, names), "points": line.points}
             for part in parts
-            for line in renderer.story(part)
+            for line in renderer.teller.story(part)
         ]
         moves.append(
             {

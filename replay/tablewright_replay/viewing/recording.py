@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tablewright.facade import rules
 from tablewright.facade.audit import Position, Verdict
+from tablewright.facade.telling import table_news
 from tablewright.v1 import game_pb2
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.times import moment_of
@@ -86,33 +87,34 @@ class Recording:
             start, end = self.position_of(only), self.position_of(only + 1)
         before = self.scene(self.positions[start - 1], viewer) if start else None
         for position in self.positions[start:end]:
-            scene = self.scene(position, viewer)
-            yield scene, self.renderer.split(before, scene)
+            scene = self.scene(position, viewer, before)
+            yield scene, self.renderer.teller.split(scene)
             before = scene
 
     def scenes(self, viewer: rules.Viewer, only: int | None = None) -> Iterator[Scene]:
         return (part for _, parts in self.moves(viewer, only) for part in parts)
 
-    def scene(self, position: Position, viewer: rules.Viewer) -> Scene:
-        game, sender = position.game, clocks_and_seats.sender_of(position)
-        before = self.positions[position.number - 1] if position.number else None
+    def scene(self, position: Position, viewer: rules.Viewer, before: Scene | None = None) -> Scene:
+        """It can be told only if it is given the same viewer's scene `before`."""
+        game = position.game
         # A seat reads a note only in the record, once the game is over.
-        has_note = sender and position.note and (viewer.sees_all or self.verdict.finished)
+        has_note = viewer.sees_all or self.verdict.finished
         viewer = rules.Viewer(viewer.seat, viewer.sees_all or game.outcome is not None)
         scene = Scene(
-            position.number,
-            game.position,
-            game_pb2.View.FromString(rules.write_view(game, viewer)),
-            [self._message(event, viewer) for event in position.events],
-            game.table.scores,
-            game.turn(),
-            None if before is None else before.game.table.scores,
-            sender=sender,
-            note=f"The {sender}'s note: {position.note}" if has_note else None,
+            position=position.number,
+            move=game.position,
+            view=game_pb2.View.FromString(rules.write_view(game, viewer)),
+            events=[self._message(event, viewer) for event in position.events],
+            scores=game.table.scores,
+            turn=game.turn(),
+            view_before=None if before is None else before.view,
+            scores_before=None if before is None else before.scores,
+            sender=clocks_and_seats.sender_of(position),
+            senders_note=position.note if has_note else "",
             time=moment_of(position.time_ms),
             stand_ins=self.stand_ins,
             is_move=position.is_move,
-            news=clocks_and_seats.news(before, position),
+            news=[] if position.match is None else table_news.news(position.match),
             seats=clocks_and_seats.seats_at(position) if self.has_table else None,
         )
         deal = self.partial_deals[position.number]

@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.control import Control
 from rich.text import Text
 
+from tablewright.facade.commands import safe
 from tablewright.facade.rules import Viewer
-from tablewright_replay.output.terminal import safe
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.viewing.findings import stop_sentences
 from tablewright_replay.viewing.keyboard import IDLE, keyboard
@@ -30,7 +30,7 @@ class Stepper:
         self._scoring = [
             frame
             for frame, scene in enumerate(self._scenes)
-            if any(line.points is not None for line in recording.renderer.tell(scene))
+            if any(line.points is not None for line in recording.renderer.teller.tell(scene))
         ]
         self._frame = self._frame_of(move)
         self._typed = ""

@@ -4,13 +4,12 @@ from typing import Final
 
 from rich.text import Text
 
+from tablewright.facade.commands import safe
 from tablewright.facade.rules import Viewer
-from tablewright_replay.output.terminal import safe
+from tablewright.facade.telling import StoryLine, wording
 from tablewright_replay.output.times import clock_face, utc_time
-from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.scene import Scene
-from tablewright_replay.renderers.wording import StoryLine
 from tablewright_replay.viewing.recording import Recording
 
 _LINES_AT_ONCE: Final = 40
@@ -31,7 +30,7 @@ def print_game(recording: Recording, viewer: Viewer, pen: Pen) -> None:
             day = scene.time.date()
             lines.append(Text(f"      {day}, times in UTC", "dim"))
         is_new_move = scene.is_move and scene.position != position
-        story = renderer.story(scene)
+        story = renderer.teller.story(scene)
         if is_new_move:
             story = _with_reserve(story, scene, recording.positions[scene.position].seat)
         clock = "" if scene.time is None else f"{scene.time:%H:%M:%S}"
@@ -63,7 +62,9 @@ def still(recording: Recording, scene: Scene, pen: Pen, with_cards: bool = True)
         pen.heading(title + place + when),
         *table,
         Text(),
-        *pen.story(recording.renderer.story(scene), scene.move if scene.is_move else 0, scene.note),
+        *pen.story(
+            recording.renderer.teller.story(scene), scene.move if scene.is_move else 0, scene.note
+        ),
     ]
 
 

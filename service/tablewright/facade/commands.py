@@ -17,7 +17,7 @@ from tablewright.command_line.text_files import NotText, checked, decode, unchec
 from tablewright.log.errors import LogError
 from tablewright.protected_files import KEYS_FORMAT, check_replaceable
 from tablewright.record.chain import is_game_id
-from tablewright.wording import counted, either, hint
+from tablewright.wording import counted, duration, either, hint, safe
 
 
 def own_public_keys(data: Path) -> dict[str, bytes]:

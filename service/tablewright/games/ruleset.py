@@ -29,6 +29,8 @@ class Ruleset(ABC, Generic[GameTable]):
     player_counts: tuple[int, ...]
     default_player_count: int
     table_rules: tuple[TableRule, ...]
+    how_to_play: tuple[str, ...]
+    """A few short paragraphs for someone who is new to the game."""
     actions_by_id: list[Action]
     """All that can ever be legal, if those are few. An action's place here is its id, forever."""
     has_hands: bool = False

@@ -114,8 +114,8 @@ class Deed:
 class Match:
     """Its parts are never changed, here or by a caller, once `after` has returned it.
 
-    `time_ms`, `sender`, `actor`, `deed` and `events` are those of the latest entry. A sealed state and a
-    snapshot keep only the first three.
+    `time_ms`, `sender`, `actor`, `deed`, `events` and `game_before` are those of the latest entry. A
+    sealed state and a snapshot keep only the first three.
     """
 
     def __init__(
@@ -128,6 +128,7 @@ class Match:
         self.actor = None if deed is None else deed.seat
         self.deed = deed
         self.events = events
+        self.game_before: Game | None = None
         self.clock: Clock | None = None
         self.seating = AS_DEALT
         self.is_paused = False
@@ -139,6 +140,7 @@ class Match:
         if deed.seat is not None:
             self.game.check_seat(deed.seat)
         match = self._twin(self.game.copy(), self.position + 1, time_ms, deed, [])
+        match.game_before = self.game
         if self.clock is not None:
             match.clock = self._clock_at(self.clock, time_ms, deed)
         action = deed.action

@@ -16,8 +16,12 @@ from tablewright.v1.game_pb2 import Script
 class Start:
     """A game that is ready for its next action, with what led there."""
 
-    def __init__(self, game: Game, events: list[Event], sheet_lines: list[str]) -> None:
+    def __init__(
+        self, game: Game, events: list[Event], sheet_lines: list[str], before: Game | None = None
+    ) -> None:
         self.game = game
+        self.before = before
+        """The game before the last action, if there was one."""
         self.events = events
         self.sheet_lines = sheet_lines
 
@@ -37,17 +41,20 @@ def start_from_sheet(text: str, seed: bytes, script: Script | None = None) -> St
     reader = SheetReader(games[0], ByMove(seed))
     lines: list[str] = []
     events: list[Event] = []
-    scores: list[int] = []
+    before: Game | None = None
+    last: Game | None = None
     try:
         for step in reader.steps():
             assert reader.game is not None
-            events = step.events if step.action is not None else events + step.events
-            lines += event_lines(reader.game, step.events, scores or reader.game.table.scores)
-            scores = reader.game.table.scores
+            if step.action is not None:
+                events, before = [], last
+            events = events + step.events
+            lines += event_lines(reader.game, step.events, (last or reader.game).table.scores)
+            last = reader.game.copy()
     except Refusal as refusal:
         raise refusal.reworded(f"Line {reader.line}: {refusal.message}") from None
     assert reader.game is not None
-    return _go_on(Start(reader.game, events, header_lines(reader.game) + lines), script)
+    return _go_on(Start(reader.game, events, header_lines(reader.game) + lines, before), script)
 
 
 def _go_on(start: Start, script: Script | None) -> Start:
@@ -56,4 +63,5 @@ def _go_on(start: Start, script: Script | None) -> Start:
         game.chance = read_script(game.ruleset, script)
     scores = game.table.scores
     events = game.settle([])
-    return Start(game, start.events + events, start.sheet_lines + event_lines(game, events, scores))
+    lines = start.sheet_lines + event_lines(game, events, scores)
+    return Start(game, start.events + events, lines, start.before)

@@ -1,48 +1,39 @@
-"""A plug-in's `picture` and `tell` must cope with a hidden hand and a private event."""
+"""A plug-in's own words, picture and layout must cope with a hidden hand and a private event."""
 
-from tablewright import plugin
-from tablewright.games.plugins.data import read_data
-from tablewright.games.plugins.moves import as_told
 from tablewright.games.plugins.ruleset import PluginRuleset
+from tablewright.games.plugins.telling.teller import PluginTeller
 from tablewright.games.table import Viewer
+from tablewright.games.telling.scene import Scene
 from tablewright.testing._facts import events_for, view_of
 from tablewright.testing._playing import Playthrough, Step
-from tablewright.v1 import game_pb2
 
 __tracebackhide__ = True
 
+_LINE_BREAK = r"\u{a}"
+"""As a teller spells it out."""
+
 
 def check_showing(played: Playthrough, step: Step) -> None:
-    game, rules = step.after, played.ruleset
+    game, before = step.after, step.before
+    if not isinstance(played.ruleset, PluginRuleset):
+        return
+    teller = PluginTeller(played.ruleset, game.names())
     for seat in [None, *range(played.players)]:
-        view, events = view_of(game, seat), events_for(Viewer(seat), game, step.events)
-        if isinstance(rules, PluginRuleset):
-            _check_picture(rules.game, view, game.names())
-            for event in events:
-                if event.plugin.HasField("happened"):
-                    _check_telling(rules.game, event, game.names())
-
-
-def _check_picture(game: type[plugin.Table], view: game_pb2.View, names: list[str]) -> None:
-    try:
-        lines = game.picture(read_data(view.plugin.data), names)
-    except Exception as error:
-        viewer = f"seat {view.seat}" if view.HasField("seat") else "a spectator"
-        raise AssertionError(f"`picture` failed on the view of {viewer}.") from error
-    if not (lines is None or (isinstance(lines, list | tuple) and all(map(_is_text, lines)))):
-        raise AssertionError("`picture` must return a list of lines, or None.")
-
-
-def _check_telling(game: type[plugin.Table], event: game_pb2.Event, names: list[str]) -> None:
-    told = as_told(event.plugin.happened)
-    try:
-        sentence = game.tell(told, names)
-    except Exception as error:
-        hint = " A private event has no data for the other seats." if told.private else ""
-        raise AssertionError(f"`tell` failed on {told}.{hint}") from error
-    if not (sentence is None or _is_text(sentence)):
-        raise AssertionError("`tell` must return one line, or None.")
-
-
-def _is_text(line: object) -> bool:
-    return isinstance(line, str) and "\n" not in line
+        scene = Scene(
+            move=game.position,
+            view=view_of(game, seat),
+            events=events_for(Viewer(seat), game, step.events),
+            scores=game.table.scores,
+            turn=game.turn(),
+            view_before=view_of(before, seat) if step.action else None,
+        )
+        teller.picture(scene)
+        texts = [*(teller.lines(scene) or []), *(line.text for line in teller.tell(scene))]
+        viewer = "a spectator" if seat is None else f"seat {seat}"
+        for fault in teller.faults.values():
+            hint = "Others' hands, secret actions and private events are hidden from it."
+            raise AssertionError(f"{fault.message} That was for {viewer}. {hint}") from (
+                fault.__cause__
+            )
+        if any(_LINE_BREAK in text for text in texts):
+            raise AssertionError("A sentence, or a line of `picture`, may hold no line break.")

@@ -3,18 +3,25 @@
 import pytest
 
 from tablewright.engine.rulesets import find_ruleset
+from tablewright.facade.telling import plain
 from tablewright.games.refusal import Refusal
 from tablewright_client import TablewrightError
 from tablewright_replay.playing.prompter import prompter_for
 from tablewright_replay.renderers.lookup import renderer_for
 from tablewright_replay.renderers.scene import Scene
-from tablewright_replay.renderers.wording import plain
 
 
 class Prompt:
     def __init__(self, name, game):
         self.game = game
-        self._scene = Scene(0, 0, game.view_of(game.turn), [], game.scores, game.turn)
+        self._scene = Scene(
+            position=0,
+            move=0,
+            view=game.view_of(game.turn),
+            events=[],
+            scores=game.scores,
+            turn=game.turn,
+        )
         self._prompter = prompter_for(
             renderer_for(find_ruleset(name), []),
             lambda most: [game.check(text) for text in game.legal_actions(limit=most)],

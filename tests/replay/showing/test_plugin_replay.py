@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tablewright.v1.log_pb2 import SENDER_HOST
+from tablewright.wording import safe
 from tablewright_client import parse_state
-from tablewright_replay.output.terminal import safe
 from tests.plugins.installing import python_path
 from tests.replay.command_line import run
 from tests.replay.showing.games import ALIKE_NAMES, HOSTILE_NAMES, bot_sheet, lines, replay

@@ -15,7 +15,7 @@ function placeOf(seat, picture) {
   return PLACES[players][(seat - bottom + players) % players];
 }
 
-function tricksOf(picture) {
+export function tricksOf(picture) {
   const tricks = [];
   while (picture[`trick${tricks.length}`]) {
     const [leader, winner, ...cards] = picture[`trick${tricks.length}`];

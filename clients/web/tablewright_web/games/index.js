@@ -1,10 +1,9 @@
-// What the table needs of a game. Each has three functions:
+// What the table needs of a game. Each has two functions:
 //
-// scenes(before, update)  The scenes to show in turn for an update. A scene is `{update, story, dwell}`:
-//                         its sentences, and the time that it needs, counted in ordinary moves.
+// recall(scene, earlier)  A scene is `{update, story, picture}`. This gives what to add to it: `dwell`, the time
+//                         that it needs, counted in ordinary moves, and whatever it keeps from the scene before.
 // draw(scene, play)       `{table, controls, status, extra}`. `play` is null unless this seat may move.
 //                         It is the same object throughout a turn.
-// ending(outcome)         The sentence for an ending by the game's own rules.
 
 import { ginnyO } from "./ginny_o/game.js";
 import { pepper } from "./pepper/game.js";
@@ -16,5 +15,5 @@ const BUILT_IN = new Map([
 ]);
 
 export function gameFor(setup) {
-  return (BUILT_IN.get(setup.ruleset) ?? plugin)(setup);
+  return (BUILT_IN.get(setup.ruleset) ?? plugin)();
 }

@@ -4,9 +4,9 @@ from typing import Final
 
 from tablewright.facade.commands import either
 from tablewright.facade.rules import parse_card
+from tablewright.facade.telling import wording
 from tablewright.v1.pepper_pb2 import PEPPER_PHASE_AUCTION, PEPPER_PHASE_TRUMP
 from tablewright_replay.playing.prompter import Prompter
-from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.scene import Scene
 
 _NO_TRUMP: Final = ("n", "no", "no-trump", "no-trumps")

@@ -2,8 +2,7 @@
 
 from typing import Final
 
-from tablewright.facade.commands import either
-from tablewright_replay.output.terminal import safe
+from tablewright.facade.commands import either, safe
 from tablewright_replay.playing.prompter import Prompter
 from tablewright_replay.renderers.scene import Scene
 

@@ -1,1 +1,1 @@
-"""Ginny-O in words, in a terminal and on a page."""
+"""Ginny-O in a terminal, and in a review."""

@@ -3,12 +3,11 @@
 from typing import Final
 
 from tablewright.facade.commands import counted
-from tablewright.facade.ginny_o import Done, Exchange, Play
+from tablewright.facade.ginny_o import Done, Exchange, Play, tiles_laid
 from tablewright.facade.rules import Action, Table
+from tablewright.facade.telling import card, cards, player
 from tablewright_replay.renderers.critic import POINTS, Critic, Scale
-from tablewright_replay.renderers.ginny_o.story import laying
 from tablewright_replay.renderers.scene import Scene
-from tablewright_replay.renderers.wording import card, cards, player
 
 # The sampling error is a point or less, and none in an end game of two. The model's is far larger.
 _SCALE: Final = Scale(POINTS, 1, tie=0, doubt=7, mistake=15, blunder=30)
@@ -22,7 +21,7 @@ class GinnyOCritic(Critic):
         if isinstance(action, Play):
             tiles = [card(each.card, each.joker) for each in action.placements]
             squares = [each.square_name() for each in action.placements]
-            return f"play {laying(tiles, squares, table.points(action))}"
+            return f"play {tiles_laid(tiles, squares, table.points(action))}"
         if isinstance(action, Exchange):
             return f"put back {cards(action.tiles)}"
         return "end the turn" if isinstance(action, Done) else "pass"

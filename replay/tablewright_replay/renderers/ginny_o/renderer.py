@@ -1,17 +1,15 @@
 """Ginny-O's renderer."""
 
 from collections.abc import Callable
-from typing import Any, Final
+from typing import Final
 
 from rich.text import Text
 
-from tablewright.v1.game_pb2 import Outcome
-from tablewright_replay.renderers.ginny_o import story, terminal, tiles
+from tablewright_replay.renderers.ginny_o import terminal
 from tablewright_replay.renderers.ginny_o.critic import GinnyOCritic
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
-from tablewright_replay.renderers.wording import StoryLine
 
 
 class GinnyORenderer(Renderer):
@@ -27,31 +25,8 @@ class GinnyORenderer(Renderer):
             *[done] * scene.view.ginny_o.rules.several_plays,
         ]
 
-    def ending(self, outcome: Outcome) -> str:
-        return story.ENDINGS[outcome.ending]
-
-    def tell(self, scene: Scene) -> list[StoryLine]:
-        return [line for event in scene.events for line in story.tell(event.ginny_o, scene.sender)]
-
     def draw(self, scene: Scene, pen: Pen) -> list[Text]:
         return terminal.draw(scene, pen)
-
-    def picture(self, scene: Scene) -> dict[str, Any]:
-        view = scene.view.ginny_o
-        jokers = set(view.board.jokers)
-        return {
-            "layout": list(view.rules.board),
-            "box": view.box_size,
-            "section": tiles.section_in_play(scene),
-            "laid": tiles.just_laid(scene),
-            "scored": tiles.just_scored(scene),
-            **{f"rack{seat}": tiles.rack_of(scene, seat) for seat in range(len(view.rack_sizes))},
-            **{
-                f"square{square}": [card, square in jokers]
-                for square, card in enumerate(view.board.squares)
-                if card
-            },
-        }
 
     def is_landmark(self, scene: Scene) -> bool:
         return any(event.ginny_o.HasField("played") for event in scene.events)

@@ -7,11 +7,20 @@ from typing import Final
 from rich.text import Text
 
 from tablewright.facade.commands import counted
-from tablewright.facade.ginny_o import BLUE, CENTRE, GREEN, PLAIN, RED, YELLOW
-from tablewright_replay.renderers.ginny_o import tiles
+from tablewright.facade.ginny_o import (
+    BLUE,
+    CENTRE,
+    GREEN,
+    PLAIN,
+    RED,
+    YELLOW,
+    just_laid,
+    rack_of,
+    section_in_play,
+)
+from tablewright.facade.telling import player
 from tablewright_replay.renderers.pen import Pen, padded
 from tablewright_replay.renderers.scene import Scene
-from tablewright_replay.renderers.wording import player
 
 # Each square has its colour's initial as well as the colour.
 _SQUARES: Final = {
@@ -28,7 +37,7 @@ _RACK_WIDTH: Final = 28
 
 def draw(scene: Scene, pen: Pen) -> list[Text]:
     table = _board_and_racks(scene, pen)
-    if scene.turn is not None and (square := tiles.section_in_play(scene)):
+    if scene.turn is not None and (square := section_in_play(scene)):
         choice = f"{player(scene.turn)} may play again in the section at {square}, or say `done`."
         table += pen.hanging(Text("  "), pen.write(choice))
     return table
@@ -44,7 +53,7 @@ def _board_and_racks(scene: Scene, pen: Pen) -> list[Text]:
 
 
 def _board(scene: Scene, pen: Pen) -> list[Text]:
-    view, laid = scene.view.ginny_o, tiles.just_laid(scene)
+    view, laid = scene.view.ginny_o, just_laid(scene)
     width = len(view.rules.board[0])
     lines = [Text.assemble("  ", *((f"{letter:^3}", "dim") for letter in ascii_lowercase[:width]))]
     for row, marks in enumerate(view.rules.board):
@@ -63,7 +72,7 @@ def _racks(scene: Scene, pen: Pen) -> list[Text]:
     lines = [Text()]
     for seat, score in enumerate(scene.scores):
         name = padded(pen.name(seat, 16), 17)
-        rack = Text(" ").join(pen.face(tile) for tile in tiles.rack_of(scene, seat))
+        rack = Text(" ").join(pen.face(tile) for tile in rack_of(scene, seat))
         lines += [
             Text.assemble(pen.pointer(seat == scene.turn), name, (f"{score:>6}", "bold")),
             Text.assemble("  ", rack or ("no tiles", "dim")),

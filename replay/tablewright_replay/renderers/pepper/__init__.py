@@ -1,1 +1,1 @@
-"""Pepper in words, in a terminal and on a page."""
+"""Pepper in a terminal, and in a review."""

@@ -3,13 +3,12 @@
 from typing import Final
 
 from tablewright.facade import pepper
+from tablewright.facade.pepper import as_trump, call_name, seating
 from tablewright.facade.rules import Action, Event, Table, first_of
+from tablewright.facade.telling import card, cards, player
 from tablewright.v1.pepper_pb2 import PepperView
 from tablewright_replay.renderers.critic import POINTS, WIN_PERCENT, Critic, Scale
-from tablewright_replay.renderers.pepper import seating
-from tablewright_replay.renderers.pepper.story import as_trump, call_name
 from tablewright_replay.renderers.scene import Scene
-from tablewright_replay.renderers.wording import card, cards, player
 
 _HEAD_START: Final = 0.05
 """The search gives it to the quick bot's move, even over a card that is just the same."""

@@ -5,13 +5,10 @@ from typing import Final
 
 from rich.text import Text
 
-from tablewright.facade.pepper import PASS
+from tablewright.facade.pepper import PASS, Marks, call_name, marks_of, seating, trump_name
+from tablewright.facade.telling import wording
 from tablewright.v1.pepper_pb2 import PepperTrick, PepperView
-from tablewright_replay.renderers import wording
 from tablewright_replay.renderers.pen import Pen, padded
-from tablewright_replay.renderers.pepper import seating
-from tablewright_replay.renderers.pepper.stand_ins import Marks, marks_of
-from tablewright_replay.renderers.pepper.story import call_name, trump_name
 from tablewright_replay.renderers.scene import Scene
 
 _LABEL: Final = 11

@@ -1,1 +1,1 @@
-"""Any plug-in's game in words, in a terminal and on a page."""
+"""Any plug-in's game in a terminal."""

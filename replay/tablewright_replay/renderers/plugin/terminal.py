@@ -4,8 +4,8 @@ from typing import Final
 
 from rich.text import Text
 
+from tablewright.facade.plugins import Row
 from tablewright_replay.renderers.pen import Pen, padded
-from tablewright_replay.renderers.plugin.outline import Row
 from tablewright_replay.renderers.scene import Scene
 
 _MARGIN: Final = "  "

@@ -1,12 +1,13 @@
 """A game of Hearts. Each hand is dealt, passed and played, until a score reaches the target."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
 from random import Random
 from typing import Any
 
 from tablewright.plugin import Deal, Event, Illegal, Table, TableRule
+from tablewright_hearts import showing
 from tablewright_hearts.bot import card_to_play, danger
 from tablewright_hearts.sampling import possible_holders, share_out
 from tablewright_hearts.tricks import (
@@ -15,6 +16,7 @@ from tablewright_hearts.tricks import (
     Trick,
     fault,
     in_order,
+    passed_to,
     played_by,
     plays,
     points_taken,
@@ -22,7 +24,6 @@ from tablewright_hearts.tricks import (
 )
 
 DIRECTIONS = ["left", "right", "across", "none"]
-SEATS_AWAY = {"left": 1, "right": 3, "across": 2, "none": 0}
 MOON = 26
 
 
@@ -43,6 +44,7 @@ class Hearts(Table):
     verbs = ("pass", "play")
     secret_verbs = ("pass",)
     table_rules = (TableRule("target_score", 100, "The score that ends the game.", range(1, 1001)),)
+    how_to_play = showing.HOW_TO_PLAY
 
     hand_number: int = 1
     hands: list[list[str]] = field(default_factory=no_cards)
@@ -55,7 +57,7 @@ class Hearts(Table):
         return DIRECTIONS[(self.hand_number - 1) % 4]
 
     def receiver(self, seat: int) -> int:
-        return (seat + SEATS_AWAY[self.direction()]) % 4
+        return passed_to(seat, self.direction())
 
     def ending(self) -> str | None:
         return "TARGET_REACHED" if max(self.scores) >= self.rules["target_score"] else None
@@ -228,27 +230,7 @@ class Hearts(Table):
             held = self.hands[holder] + played_by(holder, self.tricks)
             self.passed[giver] = in_order(random.sample(held, 3)) if cards is None else cards
 
-    @staticmethod
-    def picture(view: Mapping[str, Any], names: Sequence[str]) -> list[str]:
-        lines = [f"Hand {view['hand_number']}, passing {view['direction']}"]
-        width = max(map(len, names))
-        for seat, hand in enumerate(view["hands"]):
-            cards = " ".join(["??"] * view["hand_sizes"][seat] if hand is None else hand)
-            lines.append(f"{names[seat]:{width}}  {view['points'][seat]:2} taken  {cards}")
-        for trick in [Trick(**each) for each in view["tricks"][-1:] if each["cards"]]:
-            shown = [f"{names[seat]} {card}" for seat, card, _ in plays([trick])]
-            lines.append(f"Trick: {', '.join(shown)}")
-        return lines
-
-    @staticmethod
-    def tell(event: Event, names: Sequence[str]) -> str:
-        if event.seat is None:
-            scored = zip(names, event.data["points"], strict=True)
-            return f"The hand scores: {', '.join(f'{name} {each}' for name, each in scored)}."
-        name, cards = names[event.seat], " ".join(event.data.get("cards", ["three cards"]))
-        return {
-            "received": f"{name} receives {cards}.",
-            "first_leader": f"{name} holds the two of clubs.",
-            "trick_won": f"{name} takes the trick: {cards}.",
-            "moon_shot": f"{name} shoots the moon.",
-        }[event.name]
+    picture = staticmethod(showing.picture)
+    lay_out_view = staticmethod(showing.lay_out_view)
+    tell_move = staticmethod(showing.tell_move)
+    tell = staticmethod(showing.tell)

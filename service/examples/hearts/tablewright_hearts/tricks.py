@@ -9,6 +9,11 @@ SEATS = range(4)
 RANKS = "23456789TJQKA"
 DECK = [rank + suit for suit in "CDHS" for rank in RANKS]
 SUIT_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", "CDHSCDHS", "\ufe0e\ufe0f")
+SEATS_AWAY = {"left": 1, "right": 3, "across": 2, "none": 0}
+
+
+def passed_to(seat: int, direction: str) -> int:
+    return (seat + SEATS_AWAY[direction]) % 4
 
 
 def read_card(word: str) -> str:

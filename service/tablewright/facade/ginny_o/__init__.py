@@ -1,4 +1,4 @@
-"""Ginny-O: the names that telling and drawing it take, and what a prompt may ask of a seat's turn."""
+"""Ginny-O: the names that drawing it takes, and what a prompt may ask of a seat's turn."""
 
 from collections.abc import Iterator
 
@@ -9,8 +9,9 @@ from tablewright.games.cards import Card
 from tablewright.games.ginny_o.actions import Done, Exchange, Play
 from tablewright.games.ginny_o.layout import BLUE, CENTRE, GREEN, PLAIN, RED, YELLOW, square_name
 from tablewright.games.ginny_o.notation import format_action
-from tablewright.games.ginny_o.scoring import SCORED_BEFORE
 from tablewright.games.ginny_o.table import Phase
+from tablewright.games.ginny_o.telling.story import tiles_laid
+from tablewright.games.ginny_o.telling.tiles import just_laid, rack_of, section_in_play
 from tablewright.games.ginny_o.view import read_view
 from tablewright.v1.game_pb2 import View
 

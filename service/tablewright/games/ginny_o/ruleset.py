@@ -1,6 +1,6 @@
 """Ginny-O as the engine sees it."""
 
-from typing import Any
+from typing import Any, Final
 
 from tablewright.games.advisor import Advisor, Choices
 from tablewright.games.appraisal import Appraisal
@@ -21,6 +21,23 @@ from tablewright.games.ruleset import Ruleset
 from tablewright.games.stream import Stream
 from tablewright.games.table import Action
 
+_HOW_TO_PLAY: Final = (
+    "Lay tiles in sets and runs that interlock like a crossword. Each turn you draw a tile, and then "
+    "lay tiles in one row or column, or exchange some. Once the box is empty, you lay tiles or pass.",
+    "A set is 3 or 4 tiles of one rank, all of different suits. A run is 3 or more of one suit, in "
+    "sequence. An ace can begin or end a run, as in A-2-3 and Q-K-A, but K-A-2 is no run. A joker "
+    "stands for any card that you name.",
+    "Every line of touching tiles must be a set or a run, so two alone may not touch. The first play "
+    "covers the centre. A later one builds on one group of tiles, or starts a new group on a red "
+    "square. No play may join two groups.",
+    "Numbers score their value, and jacks, queens and kings 10. An ace scores 1 in a run and 15 in a "
+    "set, and a joker nothing. A tile that you borrow from a crossing line scores too.",
+    "A square pays the play that covers it. Yellow doubles that tile and green triples it. Red "
+    "doubles the whole line and blue triples it. The centre pays nothing.",
+    "The game ends when nobody can play. Each player then loses the value of the tiles left on their "
+    "rack, with an ace at 15. The highest score wins.",
+)
+
 
 class GinnyO(Ruleset[GinnyOTable]):
     def __init__(self) -> None:
@@ -31,6 +48,7 @@ class GinnyO(Ruleset[GinnyOTable]):
         self.player_counts = (2, 3, 4)
         self.default_player_count = 2
         self.table_rules = TABLE_RULES
+        self.how_to_play = _HOW_TO_PLAY
         self.actions_by_id = []
         self.known_features = (SEVERAL_PLAYS.name,)
         self.messages = GinnyOMessages()

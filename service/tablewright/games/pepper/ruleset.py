@@ -1,6 +1,6 @@
 """Pepper as the engine sees it."""
 
-from typing import Any
+from typing import Any, Final
 
 from tablewright.games.advisor import Advisor, Choices
 from tablewright.games.appraisal import Appraisal
@@ -18,6 +18,20 @@ from tablewright.games.ruleset import Ruleset
 from tablewright.games.stream import Stream
 from tablewright.games.table import Action
 
+_HOW_TO_PLAY: Final = (
+    "Win tricks with a pack of 24 cards, nine to ace. Four players get 6 cards each, and those who "
+    "sit opposite are partners. Two or three get 8, and play for themselves.",
+    "First bid how many tricks your side will take, or pass. Small Pepper and Big Pepper both "
+    "promise every trick. The highest bidder names a suit as trump, or no trump, and leads.",
+    "Follow the suit that was led if you can, and otherwise play any card. The highest trump takes "
+    "the trick or, with none, the highest card of the suit led. Its player leads next.",
+    "Trumps rank from their jack, then the other jack of the same colour, then A, K, Q, 10, 9. That "
+    "other jack is a trump in every way. All other suits rank A, K, Q, J, 10, 9.",
+    "Each trick scores 1. But a side that falls short of its bid scores none, and loses as many "
+    "points as the hand has tricks. Big Pepper doubles both what the bidder gains and what it loses.",
+    "The game ends after the hand in which a side reaches the target score. The highest score wins.",
+)
+
 
 class Pepper(Ruleset[PepperTable]):
     def __init__(self) -> None:
@@ -29,6 +43,7 @@ class Pepper(Ruleset[PepperTable]):
         self.default_player_count = 4
         self.has_hands = True
         self.table_rules = TABLE_RULES
+        self.how_to_play = _HOW_TO_PLAY
         self.actions_by_id = BY_ID
         self.messages = PepperMessages()
         self.notation = PepperNotation()

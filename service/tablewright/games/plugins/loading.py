@@ -98,6 +98,11 @@ def _check_attributes(name: str, game: Any) -> None:
         "its `name` must be its entry point's, in up to 32 lower-case letters, digits and hyphens",
     )
     _need(isinstance(game.title, str) and game.title.isprintable(), "its `title` must be one line")
+    _need(
+        isinstance(game.how_to_play, list | tuple)
+        and all(isinstance(line, str) and line.isprintable() for line in game.how_to_play),
+        "its `how_to_play` must be a list of paragraphs, each on one line",
+    )
     _need(type(game.version) is int and 0 < game.version < 2**31, "its `version` must be 1 or more")
     _need(
         game.player_counts

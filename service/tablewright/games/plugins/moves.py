@@ -3,11 +3,8 @@
 import re
 from typing import Final
 
-from tablewright import plugin
-from tablewright.games.plugins.data import read_data
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.table import MAX_ACTION_LENGTH, Action, Event
-from tablewright.v1.plugin_pb2 import PluginEvent
 
 WORD: Final = re.compile(r"[A-Za-z0-9@=+*/._-]{1,32}")
 """What a sheet reads back as one word."""
@@ -57,11 +54,3 @@ def checked_move(verb: str, words: list[str]) -> Move:
     if len(move.text()) > MAX_ACTION_LENGTH:
         raise Refusal(Reason.MALFORMED_ACTION, f"{quote(move.text())} is too long to be an action.")
     return move
-
-
-def as_told(happened: PluginEvent.Happened) -> plugin.Event:
-    """For a game's `tell`. The event is private if this viewer was not given its data."""
-    seat = happened.seat if happened.HasField("seat") else None
-    return plugin.Event(
-        happened.name, read_data(happened.data), seat, not happened.HasField("data")
-    )

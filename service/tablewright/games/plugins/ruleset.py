@@ -23,6 +23,7 @@ class PluginRuleset(Ruleset[PluginTable]):
         self.player_counts = self._game.player_counts
         self.default_player_count = game.player_counts[0]
         self.table_rules = tuple([as_listed(rule) for rule in game.table_rules])
+        self.how_to_play = tuple(game.how_to_play)
         self.actions_by_id = []
         self.may_fail = True
         self.known_features = (PLUGINS,)

@@ -84,9 +84,9 @@ def _apply(request: readers.ApplyRequest, game: Game) -> Draft:
     if request.include is not None:
         extras = read_extras(Include.FromString(request.include), game, HOST, is_open=True)
     seat = game.turn() if request.seat is None else request.seat
-    scores = game.table.scores
+    scores, before = game.table.scores, game.copy() if extras.needs_teller() else None
     events = game.apply(seat, action)
-    update = write_open_update(game, None if action is ABORT else seat, events, extras)
+    update = write_open_update(game, None if action is ABORT else seat, events, extras, before)
     if extras.sheet_lines:
         update += sheet_lines_field(event_lines(game, events, scores))
     return _draft(update, game, extras)
@@ -114,7 +114,7 @@ def create_open(encoded_request: bytes) -> bytes:
     start = _start(request)
     game = start.game
     extras = read_extras(request.include, game, HOST, is_open=True)
-    update = write_open_update(game, game.turn(), start.events, extras)
+    update = write_open_update(game, game.turn(), start.events, extras, start.before)
     if extras.sheet_lines:
         update += sheet_lines_field(start.sheet_lines)
     return CreateGameResponse(

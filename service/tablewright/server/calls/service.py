@@ -39,6 +39,7 @@ from tablewright.server.calls.open_games import (
     requested_game,
     view_open,
 )
+from tablewright.server.calls.tellers import Tellers
 from tablewright.server.calls.updates import (
     NO_EXTRAS,
     Extras,
@@ -58,6 +59,7 @@ class Service:
         self.offloader = offloader
         self.pacer = offloader.pacer
         self._guests_reads: SharedWork[dict[str, bytes]] = SharedWork()
+        self._tellers = Tellers()
 
     @property
     def referee(self) -> Referee:
@@ -76,6 +78,7 @@ class Service:
                 rules_version=ruleset.version,
                 player_counts=ruleset.player_counts,
                 default_player_count=ruleset.default_player_count,
+                how_to_play=ruleset.how_to_play,
             )
             for rule in ruleset.table_rules:
                 listed.table_rules.add(
@@ -351,7 +354,14 @@ class Service:
         game = signed.match.game
         faults: list[Refusal] | None = None if call is None else []
         sealed = sealed or self.referee.seal(signed)
-        update = write_sealed_update(sealed, signed, role.seat, extras, faults)
+        teller = (
+            await self._tellers.of(signed, self.referee.reader) if extras.needs_teller() else None
+        )
+        update = write_sealed_update(sealed, signed, role.seat, extras, faults, teller)
+        while teller is not None and teller.faults:
+            _, fault = teller.faults.popitem()
+            if faults is not None:
+                faults.append(fault)
         if extras.legal_actions and (turn := game.turn()) is not None and role.may_see(turn):
             offloader = self.offloader
             listing = offloader.legal_actions_after_move if after_move else offloader.legal_actions

@@ -7,11 +7,14 @@ from tablewright.engine.open_state import write_state
 from tablewright.engine.views import viewer_at, write_events, write_outcome, write_view
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import ALL_SEEING, Event, Viewer
+from tablewright.games.telling.teller import Teller
 from tablewright.match.match import Match
 from tablewright.match.table_actions import TableAction
 from tablewright.referee.keys.roles import Role
 from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.signed_match import SignedMatch
+from tablewright.story.narration import Narration, narration_of
+from tablewright.story.tellers import teller_for
 from tablewright.v1.referee_pb2 import Include
 from tablewright.wire import writers
 
@@ -19,13 +22,24 @@ from tablewright.wire import writers
 class Extras:
     """An `Include` message that has been checked."""
 
-    def __init__(self, seats: list[int], legal_actions: bool, sheet_lines: bool) -> None:
+    def __init__(self, include: Include, seats: list[int], tells_all: bool) -> None:
         self.seats = seats
-        self.legal_actions = legal_actions
-        self.sheet_lines = sheet_lines
+        self.legal_actions: bool = include.legal_actions
+        self.sheet_lines: bool = include.sheet_lines
+        self.story: bool = include.story
+        self.pictures: bool = include.pictures
+        self.tells_all = tells_all
+        """Whether the story and the pictures hide nothing."""
+
+    def needs_teller(self) -> bool:
+        return self.story or self.pictures
+
+    def key(self) -> tuple[tuple[int, ...], bool, bool, bool, bool]:
+        """Equal for two that add the same to a refereed game's update."""
+        return tuple(self.seats), self.legal_actions, self.story, self.pictures, self.tells_all
 
 
-NO_EXTRAS: Final = Extras([], legal_actions=False, sheet_lines=False)
+NO_EXTRAS: Final = Extras(Include(), [], tells_all=False)
 
 
 def read_extras(include: Include, game: Game, role: Role, is_open: bool) -> Extras:
@@ -45,13 +59,21 @@ def read_extras(include: Include, game: Game, role: Role, is_open: bool) -> Extr
             Reason.MALFORMED_REQUEST,
             "Sheet lines show every card, so only an open game gives them.",
         )
-    return Extras(seats, include.legal_actions, include.sheet_lines)
+    return Extras(
+        include, seats, game.outcome is not None and len(set(seats)) == game.table.players
+    )
 
 
-def write_open_update(game: Game, seat: int | None, events: list[Event], extras: Extras) -> bytes:
-    """An open game has no entries, so its position is its count of moves."""
+def write_open_update(
+    game: Game, seat: int | None, events: list[Event], extras: Extras, before: Game | None = None
+) -> bytes:
+    """An open game has no entries, so its position is its count of moves. Only a story needs `before`."""
     state, viewer = writers.state("open", write_state(game)), viewer_at(game, seat)
-    return _write(state, game.position, game, viewer, events, ALL_SEEING, extras, None)
+    narration = None
+    if extras.needs_teller():
+        narration = Narration(teller_for(game.ruleset, game.names()), game, events, before)
+    start = _write(state, game.position, game, viewer, events, ALL_SEEING, extras, None, narration)
+    return start if narration is None else start + _tell(narration, viewer, ALL_SEEING, extras)
 
 
 def write_sealed_update(
@@ -60,13 +82,16 @@ def write_sealed_update(
     seat: int | None,
     extras: Extras,
     faults: list[Refusal] | None,
+    teller: Teller | None = None,
 ) -> bytes:
     """With a list of `faults`, a view that a plug-in fails to give goes without its data."""
     match, game = signed.match, signed.match.game
     state, viewer = writers.state("sealed", sealed), viewer_at(game, seat)
     action = None if match.deed is None else match.deed.action
-    start = _write(state, match.position, game, viewer, match.events, viewer, extras, faults)
-    return start + writers.update_end(
+    narration = None if teller is None else narration_of(match, teller)
+    update = _write(
+        state, match.position, game, viewer, match.events, viewer, extras, faults, narration
+    ) + writers.update_end(
         commitment=game.chance.commitment(),
         receipt=signed.write_receipt(),
         time_ms=match.time_ms,
@@ -80,6 +105,7 @@ def write_sealed_update(
         bot_seats=match.bot_seats(),
         paused=match.is_paused,
     )
+    return update if narration is None else update + _tell(narration, viewer, viewer, extras)
 
 
 def sheet_lines_field(lines: list[str]) -> bytes:
@@ -99,14 +125,17 @@ def _write(
     witness: Viewer,
     extras: Extras,
     faults: list[Refusal] | None,
+    narration: Narration | None,
 ) -> bytes:
     view, seat_views = write_view(game, viewer, faults), []
     for seat in extras.seats:
         its_viewer = viewer_at(game, seat)
-        its_events = write_events(game.ruleset, events, its_viewer)
-        seat_views.append(
-            writers.seat_view(view=write_view(game, its_viewer, faults), events=its_events)
+        seat_view = writers.seat_view(
+            view=write_view(game, its_viewer, faults),
+            events=write_events(game.ruleset, events, its_viewer),
+            story=narration.story_for(its_viewer) if narration is not None and extras.story else [],
         )
+        seat_views.append(seat_view)
     return writers.update_start(
         state=state,
         position=position,
@@ -117,6 +146,12 @@ def _write(
         events=write_events(game.ruleset, events, witness),
         seat_views=seat_views,
     )
+
+
+def _tell(narration: Narration, viewer: Viewer, witness: Viewer, extras: Extras) -> bytes:
+    if extras.tells_all:
+        viewer = witness = Viewer(viewer.seat, sees_all=True)
+    return narration.write(viewer, witness, extras.story, extras.pictures)
 
 
 def _write_clocks(match: Match) -> list[bytes]:

@@ -67,7 +67,7 @@ class Watching:
     ) -> bytes:
         referee, written = self._service.referee, self._written
         state_key = signed.link_hash, referee.key_of(signed).key_id
-        key = state_key, role.name, role.seat, tuple(extras.seats), extras.legal_actions
+        key = state_key, role.name, role.seat, extras.key()
         if (known := written.get(key)) is not None:
             return known
 
@@ -78,7 +78,7 @@ class Watching:
             fault = notes.plugin_fault
             return written.add(key, update) if fault is None else update, fault
 
-        # Only a listing may wait, and so be under way when the next watcher asks for it.
+        # Only a listing may wait long, and so be under way when the next watcher asks for it.
         update, fault = await (self._listing.run(key, write) if extras.legal_actions else write())
         call.plugin_fault = fault or call.plugin_fault
         return update

@@ -5,7 +5,7 @@ import { fill, svg } from "../../drawing/elements.js";
 import { drawBoard, PITCH, SQUARES } from "../../drawing/ginny_o.js";
 import { dragFrom } from "./dragging.js";
 import { pressKey } from "./keys.js";
-import { squareName } from "./picture.js";
+import { squareName } from "./squares.js";
 
 const corner = (square, { width }) => ({
   x: (square % width) * PITCH,

@@ -4,7 +4,7 @@
 // there, and then tiles one after another.
 
 import { cardNumber, cardText, JOKER } from "../../drawing/cards.js";
-import { squareName, squareNumber } from "./picture.js";
+import { squareName, squareNumber } from "./squares.js";
 
 export class Draft {
   /** By square, `{slot, card}`: the tile's place on the rack, and its card. An unnamed joker's is JOKER. */

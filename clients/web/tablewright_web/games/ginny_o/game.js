@@ -4,23 +4,26 @@ import { html } from "../../drawing/elements.js";
 import { drawBoard, drawExtra, drawTable } from "../../drawing/ginny_o.js";
 import { sentence, storyLine } from "../../drawing/story.js";
 import { button } from "../controls.js";
-import { counted, mover, player } from "../wording.js";
+import { counted, player } from "../wording.js";
 import { drawPlayableBoard } from "./board.js";
 import { drawKeys } from "./keys.js";
 import { drawControls } from "./moves.js";
-import { pictureOf } from "./picture.js";
 import { drawOwnRack } from "./rack.js";
-import { ENDINGS, tell } from "./story.js";
 import { Turn } from "./turn.js";
 import { Zoom } from "./zoom.js";
 
-/** In a replay, the seat that drew or put back tiles says which they were. */
-function eventsOf({ events = [], seatViews = [] }) {
-  const namesTiles = (event) => Object.values(event.ginnyO ?? {})[0]?.tiles;
-  return events.flatMap(
-    (event, at) =>
-      (seatViews.map((each) => each.events[at]).find(namesTiles) ?? event).ginnyO ?? [],
-  );
+/** The last play stays marked on the board until the next. */
+function recall({ update, story, picture }, earlier) {
+  const played = update.events?.[0].ginnyO?.played;
+  const { laid, scored } = picture;
+  const lastPlay = played
+    ? { played, laid, scored, story: story.slice(0, 1 + scored.length), position: update.position }
+    : earlier?.lastPlay;
+  return {
+    dwell: played ? 2.5 : Math.min(story.length, 1),
+    lastPlay,
+    picture: { ...picture, laid: lastPlay?.laid ?? [], scored: lastPlay?.scored ?? [] },
+  };
 }
 
 function drawStatus({ picture, lastPlay }) {
@@ -36,31 +39,10 @@ function drawStatus({ picture, lastPlay }) {
   );
 }
 
-export function ginnyO(setup) {
-  const lastPlays = new Map();
+export function ginnyO() {
   const zoom = new Zoom();
   let isByRank = false;
   let turn = null;
-
-  function scenes(before, update) {
-    const events = eventsOf(update);
-    const storyOf = (event) => tell(event, mover(update, setup));
-    const play = events.find((event) => event.played);
-    const lastPlay = play
-      ? { ...play, story: storyOf(play), position: update.position }
-      : before && lastPlays.get(before.position);
-    lastPlays.set(update.position, lastPlay);
-    const dwell = play ? 2.5 : Math.min(events.length, 1);
-    return [
-      {
-        update,
-        story: events.flatMap(storyOf),
-        dwell,
-        lastPlay,
-        picture: pictureOf(update, lastPlay?.played),
-      },
-    ];
-  }
 
   function tools({ draft, square }) {
     const sort = () => turn.change(() => (isByRank = !isByRank));
@@ -108,5 +90,5 @@ export function ginnyO(setup) {
     };
   }
 
-  return { scenes, draw, ending: (outcome) => ENDINGS[outcome.ending] };
+  return { recall, draw };
 }

@@ -3,7 +3,7 @@
 import { cardText, JOKER, rankOf, suitOf, tile } from "../../drawing/cards.js";
 import { html } from "../../drawing/elements.js";
 import { button, controls, focusOn, row } from "../controls.js";
-import { squareName } from "./picture.js";
+import { squareName } from "./squares.js";
 
 const DECK = Array.from({ length: 52 }, (_, at) => at + 1);
 const RUNS = ["A23456789TJQKA", "AKQJT98765432A"];

@@ -5,7 +5,7 @@ import { sentence } from "../../drawing/story.js";
 import { announce, redrawBetweenClicks } from "../controls.js";
 import { counted, quoted } from "../wording.js";
 import { Draft } from "./draft.js";
-import { squareName } from "./picture.js";
+import { squareName } from "./squares.js";
 
 export class Turn {
   /** `{text, words, points, isAllowed}` for the latest play that was checked. */

@@ -3,7 +3,6 @@
 import { cardText, icon, playingCard, SUITS } from "../../drawing/cards.js";
 import { classes, html } from "../../drawing/elements.js";
 import { controls, moveButton, row } from "../controls.js";
-import { suitInPlay } from "./ranking.js";
 
 const CALLS = {
   "bid small": ["Small Pepper", "every trick"],
@@ -54,33 +53,16 @@ function trumpButton(play, text) {
   );
 }
 
-function cardPrompt({ tricks, trump, hands, seat }) {
-  const trick = tricks.at(-1);
-  if (trick?.winner !== null) return "Your lead. Play any card.";
-  const led = suitInPlay(trick.cards[0], trump);
-  const suit = led === trump ? `trumps (${SUITS[led - 1]})` : SUITS[led - 1];
-  const canFollow = hands[seat].some((card) => suitInPlay(card, trump) === led);
-  return canFollow
-    ? `Play a card. You must follow ${suit}.`
-    : `You have no ${suit}. Play any card.`;
-}
-
-export function drawControls(view, play) {
+export function drawControls({ prompt }, play) {
   const [calls, trumps] = [legal(play, /^(bid|pass)/), legal(play, /^trump/)];
   if (trumps.length) {
     const buttons = trumps.map((text) => trumpButton(play, text));
-    return controls(
-      "You won the auction. Name trump.",
-      row({ class: "options trumps", "aria-label": "Trump" }, buttons),
-    );
+    return controls(prompt, row({ class: "options trumps", "aria-label": "Trump" }, buttons));
   }
-  if (!calls.length) return controls(cardPrompt(view));
+  if (!calls.length) return controls(prompt);
   // Pass comes first, so that a hasty Enter never bids.
   const buttons = calls
     .toSorted((one, other) => (other === "pass") - (one === "pass"))
     .map((text) => callButton(play, text));
-  const prompt = calls.includes("pass")
-    ? "How many tricks will you take?"
-    : "All have passed, so you must bid.";
   return controls(prompt, row({ class: "options calls", "aria-label": "Your call" }, buttons));
 }

@@ -10,9 +10,8 @@ import {
   sideName,
   sideOf,
 } from "../../drawing/elements.js";
+import { tricksOf } from "../../drawing/pepper.js";
 import { storyLine } from "../../drawing/story.js";
-import { callName } from "./story.js";
-import { PASS, SMALL_PEPPER } from "./view.js";
 
 /** Two names a side would not fit a phone. */
 function shortName(side, seat) {
@@ -21,54 +20,48 @@ function shortName(side, seat) {
   return side === sideOf(seat) ? "Us" : "Them";
 }
 
-function tricksWon({ contract, tricks, hands, seat }) {
-  const everyTrick = hands.length === 4 ? 6 : 8;
-  const needed = contract.bid >= SMALL_PEPPER ? everyTrick : contract.bid;
+function tricksWon(picture) {
+  const { contract, promised, seat } = picture;
   return lineUp.sides.map((seats, side) => {
-    const won = tricks.filter(({ winner }) => seats.includes(winner)).length;
-    const count = [html("b", {}, won), side === sideOf(contract.seat) && ` of ${needed}`];
+    const won = tricksOf(picture).filter(({ winner }) => seats.includes(winner)).length;
+    const count = [html("b", {}, won), side === sideOf(contract[0]) && ` of ${promised}`];
     return html("span", {}, sideMark(side), shortName(side, seat), html("span", {}, " ", count));
   });
 }
 
-export function drawStatus(view) {
-  const { contract, trump } = view;
+export function drawStatus(picture) {
+  const { contract, highest, trump, deal, target } = picture;
   const line = (...parts) => html("div", { class: "standing" }, parts);
-  const bid = (title, call, ...more) =>
+  const bid = (title, [seat, call], ...more) =>
     html(
       "span",
       {},
       html("span", { class: trump > 0 && "caption" }, `${title}: `),
-      html("b", {}, callName(call.bid), more),
+      html("b", {}, call, more),
       " by ",
-      playerName(call.seat),
+      playerName(seat),
     );
   if (trump) {
     const named = SUITS[trump - 1] ? ` in ${SUITS[trump - 1]}` : " at no trump";
     return line(
       bid("Contract", contract, named),
-      html("span", { class: "won-tricks" }, html("span", {}, "Tricks "), tricksWon(view)),
+      html("span", { class: "won-tricks" }, html("span", {}, "Tricks "), tricksWon(picture)),
     );
   }
-  const highest = view.auction.findLast((call) => call.bid !== PASS);
   return line(
     highest ? bid(contract ? "Contract" : "Highest bid", highest) : html("span", {}, "No bid yet"),
-    html("span", {}, `Hand ${view.handNumber} · game to ${view.target}`),
+    html("span", {}, `Hand ${deal[0]} · game to ${target}`),
   );
 }
 
 export function drawLastTrick({ leader, winner, cards }) {
   const drawCard = (card) =>
-    html(
-      "span",
-      { class: classes(card === cards.at(winner - leader) && "best") },
-      inlineCard(card),
-    );
+    html("span", { class: classes(card === cards[winner] && "best") }, inlineCard(card));
   return html(
     "div",
     { class: "last-trick", role: "group", "aria-label": "Last trick" },
     html("small", { "aria-hidden": "true" }, "Last trick"),
-    html("div", {}, cards.map(drawCard)),
+    html("div", {}, [...cards.slice(leader), ...cards.slice(0, leader)].map(drawCard)),
     html("small", {}, "to ", playerName(winner)),
   );
 }

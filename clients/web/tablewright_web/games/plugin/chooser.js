@@ -6,7 +6,6 @@ import { html } from "../../drawing/elements.js";
 import { sentence } from "../../drawing/story.js";
 import { button, controls, moveButton, redrawBetweenClicks, row } from "../controls.js";
 import { CARD, quoted } from "../wording.js";
-import { spaced } from "./outline.js";
 
 const FIRST_PAGE = 100;
 const SHORT_LIST = 20;
@@ -15,6 +14,7 @@ const FEW_LEFT = 6;
 const wordsOf = (text) => text.split(" ");
 const verbOf = (text) => wordsOf(text)[0];
 const unique = (items) => [...new Set(items)];
+const spaced = (verb) => verb.replaceAll("_", " ");
 const titled = (verb) => spaced(verb).replace(/^./, (letter) => letter.toUpperCase());
 
 export class Chooser {

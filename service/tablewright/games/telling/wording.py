@@ -1,4 +1,4 @@
-"""The sentences of a game, before a terminal, a page or JSON gives them their form.
+"""The sentences of a game, before a terminal, a page or a message gives them their form.
 
 `<2>` stands for the player in seat 2, `[JH]` or `[JK=9H]` for a card, and `[??]` for one that is face
 down. `<<>` and `<[>` are the brackets themselves. Names are filled in last, so no name is ever read as
@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
-from tablewright.facade.rules import card_name
+from tablewright.games.cards import card_name
 from tablewright.v1 import game_pb2
 
 MARK: Final = re.compile(

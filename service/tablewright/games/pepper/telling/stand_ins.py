@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from tablewright.facade.pepper import PASS
-from tablewright_replay.renderers.pepper import seating
-from tablewright_replay.renderers.scene import Scene
+from tablewright.games.pepper.auction import PASS
+from tablewright.games.pepper.telling import seating
+from tablewright.games.telling.scene import Scene
 
 
 class Marks(NamedTuple):

@@ -3,10 +3,11 @@
 import re
 from typing import Final
 
-from tablewright_replay.output.terminal import safe
-from tablewright_replay.renderers import wording
+from tablewright.games.telling import wording
+from tablewright.wording import safe
 
 CARD: Final = re.compile("[2-9TJQKA][CDHS]|JK")
+HIDDEN: Final = "??"
 
 
 class Marker:
@@ -27,6 +28,9 @@ class Marker:
         '<1> gives <0> [QS] <[>sic]'
         """
         return self._parts.sub(self._mark_part, safe(text))
+
+    def mark_item(self, item: str) -> str:
+        return f"[{item}]" if self.has_cards and (item == HIDDEN or CARD.fullmatch(item)) else item
 
     def _mark_part(self, part: re.Match[str]) -> str:
         if part["card"]:

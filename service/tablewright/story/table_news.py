@@ -2,10 +2,12 @@
 
 from typing import Final
 
-from tablewright.facade.rules import GiveTime, Outage, TableAction
-from tablewright_replay.output.times import duration
-from tablewright_replay.renderers.wording import player
+from tablewright.games.telling.wording import BOT_SEAT, player
+from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_OPERATOR, Match
+from tablewright.match.table_actions import GiveTime, Outage, TableAction, TokenReplaced
+from tablewright.wording import duration
 
+_SENDERS: Final = {BY_HOST: "host", BY_OPERATOR: "operator", BY_BOT: "bot", BY_CLOCK: "clock"}
 _FOR_A_SEAT: Final = {
     "leave": "{} leaves, and the bot takes the seat.",
     "come_back": "{} returns, and takes the seat back.",
@@ -15,12 +17,33 @@ _BY_THE_HOST: Final = {
     "come_back": "The host gives {} the seat back.",
     "pause": "The host pauses the game.",
     "resume": "The host resumes the game.",
-    "token_replaced": "The host replaces {}'s token. The old one no longer works.",
+    "token_replaced": "The host replaces {}'s token. A link with the old one no longer works.",
 }
+
+
+def sender_of(match: Match) -> str | None:
+    """Of the latest entry, as `wording.mover` takes it."""
+    is_bots_seat = match.sender == BY_BOT and match.actor in match.seating.levels
+    return BOT_SEAT if is_bots_seat else _SENDERS.get(match.sender)
+
+
+def news(match: Match) -> list[str]:
+    """The sentence of an entry that is no move, or of the time-out that hands a seat over."""
+    if (deed := match.deed) is None:
+        return []
+    if isinstance(deed.action, TableAction):
+        return [tell(deed.action, deed.seat, sender_of(match))]
+    # No clock runs for a seat that is away, so this time-out has sent it there.
+    is_handed_over = deed.sender == BY_CLOCK and deed.seat in match.seating.away
+    if deed.seat is None or not is_handed_over or match.game.outcome is not None:
+        return []
+    return [handed_over(deed.seat)]
 
 
 def tell(action: TableAction, seat: int | None, sender: str | None) -> str:
     who = "the spectator" if seat is None else player(seat)
+    if isinstance(action, TokenReplaced) and action.is_host:
+        return "The host's own token is replaced. A link with the old one no longer works."
     if isinstance(action, GiveTime):
         return f"The host gives {who} {duration(action.time_ms)} more."
     if isinstance(action, Outage):

@@ -2,11 +2,11 @@
 
 from typing import Final
 
-from tablewright.facade.commands import counted
-from tablewright.facade.ginny_o import SCORED_BEFORE
+from tablewright.games.ginny_o.scoring import SCORED_BEFORE
+from tablewright.games.telling.wording import StoryLine, card, cards, mover, player
 from tablewright.v1 import game_pb2
 from tablewright.v1.ginny_o_pb2 import GINNY_O_MELD_SET, GinnyOEvent, GinnyOLineScore
-from tablewright_replay.renderers.wording import StoryLine, card, cards, mover, player
+from tablewright.wording import counted
 
 ENDINGS: Final = {
     game_pb2.ENDING_ALL_PASSED: "The box is empty and everyone has passed.",
@@ -46,7 +46,7 @@ def _moved(verb: str, tiles: GinnyOEvent.Tiles, sender: str | None = None) -> St
     return StoryLine(f"{mover(tiles.seat, sender)} {verb} {which}.")
 
 
-def laying(tiles: list[str], squares: list[str], points: int) -> str:
+def tiles_laid(tiles: list[str], squares: list[str], points: int) -> str:
     where = f"from {squares[0]} to {squares[-1]}" if squares[1:] else f"on {squares[0]}"
     return f"{' '.join(tiles)} {where} for {counted(points, 'point')}"
 
@@ -54,7 +54,9 @@ def laying(tiles: list[str], squares: list[str], points: int) -> str:
 def _played(played: GinnyOEvent.Played, sender: str | None) -> StoryLine:
     tiles = [card(each.card, each.joker) for each in played.placements]
     squares = [each.square for each in played.placements]
-    return StoryLine(f"{mover(played.seat, sender)} plays {laying(tiles, squares, played.points)}.")
+    return StoryLine(
+        f"{mover(played.seat, sender)} plays {tiles_laid(tiles, squares, played.points)}."
+    )
 
 
 def _reason(line: GinnyOLineScore) -> StoryLine:

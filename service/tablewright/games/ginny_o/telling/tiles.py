@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from tablewright.facade.ginny_o import square_name
+from tablewright.games.ginny_o.layout import square_name
+from tablewright.games.telling.scene import FACE_DOWN, Scene
 from tablewright.v1.ginny_o_pb2 import GinnyOPlacement
-from tablewright_replay.renderers.scene import FACE_DOWN, Scene
 
 
 def rack_of(scene: Scene, seat: int) -> list[int]:

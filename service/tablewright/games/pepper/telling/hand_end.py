@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from tablewright.games.telling.scene import AnyScene, Scene
 from tablewright.v1.game_pb2 import View
 from tablewright.v1.pepper_pb2 import PEPPER_PHASE_BETWEEN_HANDS
-from tablewright_replay.renderers.scene import Scene
 
 
 def ends_hand(scene: Scene) -> bool:
@@ -13,21 +13,21 @@ def ends_hand(scene: Scene) -> bool:
     )
 
 
-def split(before: Scene | None, scene: Scene) -> list[Scene]:
-    if before is None or not ends_hand(scene):
+def split(scene: AnyScene) -> list[AnyScene]:
+    if scene.view_before is None or not ends_hand(scene):
         return [scene]
-    closed = replace(scene, view=_last_view(before, scene))
+    closed = replace(scene, view=_last_view(scene.view_before, scene))
     if not scene.events[-1].pepper.HasField("dealt"):
         return [closed]
     return [
         replace(closed, events=scene.events[:-1], turn=None),
-        replace(scene, events=scene.events[-1:], sender=None, note=None, news=()),
+        replace(scene, events=scene.events[-1:], sender=None, news=()),
     ]
 
 
-def _last_view(before: Scene, scene: Scene) -> View:
+def _last_view(before: View, scene: Scene) -> View:
     whole = View()
-    whole.CopyFrom(before.view)
+    whole.CopyFrom(before)
     view = whole.pepper
     view.phase = PEPPER_PHASE_BETWEEN_HANDS
     view.scores[:] = scene.scores

@@ -2,10 +2,10 @@
 
 from typing import Final
 
-from tablewright.facade.pepper import rank_in_play, suit_in_play
-from tablewright.facade.rules import CLUBS, DIAMONDS, HEARTS, SPADES
+from tablewright.games.cards import CLUBS, DIAMONDS, HEARTS, SPADES
+from tablewright.games.pepper.tricks import rank_in_play, suit_in_play
+from tablewright.games.telling.scene import FACE_DOWN, Scene
 from tablewright.v1.pepper_pb2 import PepperTrick, PepperView
-from tablewright_replay.renderers.scene import FACE_DOWN, Scene
 
 _SUITS_IN_HAND: Final = (SPADES, HEARTS, CLUBS, DIAMONDS)
 

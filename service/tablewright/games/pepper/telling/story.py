@@ -2,12 +2,13 @@
 
 from typing import Final
 
-from tablewright.facade.commands import counted
-from tablewright.facade.pepper import BIG_PEPPER, PASS, SMALL_PEPPER, suit_in_play
-from tablewright.facade.rules import SUIT_NAMES
+from tablewright.games.cards import SUIT_NAMES
+from tablewright.games.pepper.auction import BIG_PEPPER, PASS, SMALL_PEPPER
+from tablewright.games.pepper.tricks import suit_in_play
+from tablewright.games.telling.wording import StoryLine, card, mover, player, side
 from tablewright.v1 import game_pb2
 from tablewright.v1.pepper_pb2 import PepperEvent, PepperTrick, PepperView
-from tablewright_replay.renderers.wording import StoryLine, card, mover, player, side
+from tablewright.wording import counted
 
 ENDINGS: Final = {
     game_pb2.ENDING_TARGET_REACHED: "The target score is reached.",

@@ -1,0 +1,1 @@
+"""Ginny-O in words and pictures."""

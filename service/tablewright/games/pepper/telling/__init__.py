@@ -1,0 +1,1 @@
+"""Pepper in words and pictures."""

@@ -1,0 +1,1 @@
+"""Any plug-in's game in words and pictures: its own where it gives them, and otherwise its data."""
