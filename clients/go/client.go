@@ -125,7 +125,7 @@ func (c *Client) Close() error {
 	return c.conn.Close()
 }
 
-// Rulesets lists the games that the server referees, with their table rules.
+// Rulesets lists the games that the server referees, with their table rules and how to play.
 func (c *Client) Rulesets(ctx context.Context) ([]*pb.Ruleset, error) {
 	reply, err := call(ctx, c, c.stub.ListRulesets, &pb.ListRulesetsRequest{})
 	return reply.GetRulesets(), err
@@ -138,7 +138,8 @@ func (c *Client) PublicKeys(ctx context.Context) ([]*pb.PublicKey, error) {
 }
 
 // CreateGame starts a game: an open one if the request has Open, and otherwise a refereed one, whose
-// handle is the host's. The request of a refereed one may have a Clock, and Bots for the server to play.
+// handle is the host's. The request of a refereed one may have a Clock, Bots for the server to play,
+// and StartPaused.
 //
 // Retries never make a second game. To repeat the call yourself, after a crash or [ErrUnavailable],
 // give a RequestId of your own.
@@ -162,7 +163,7 @@ func (c *Client) CreateGame(ctx context.Context, request *pb.CreateGameRequest) 
 	game.setup, game.sides = reply.GetSetup(), reply.GetSides()
 	game.sheet = reply.GetUpdate().GetSheetLines()
 	if tokens := reply.GetTokens(); tokens != nil {
-		game.tokens.Store(&Tokens{Seats: tokens.GetSeats(), Spectator: tokens.GetSpectator(), Host: tokens.GetHost()})
+		game.tokens = &Tokens{Seats: tokens.GetSeats(), Spectator: tokens.GetSpectator(), Host: tokens.GetHost()}
 	}
 	return game, nil
 }

@@ -23,7 +23,7 @@ func (g *Game) Record(ctx context.Context) ([]byte, error) {
 	if g.isOpen() {
 		return nil, errOpenGame
 	}
-	whole, err := call(ctx, g.client, g.client.getWholeRecord, &pb.GetRecordRequest{GameId: g.id, Token: g.token})
+	whole, err := call(ctx, g.client, g.client.getWholeRecord, &pb.GetRecordRequest{GameId: g.id, Token: g.Token()})
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,6 @@ import (
 	"iter"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -20,7 +19,10 @@ import (
 
 const largestPage = 1000
 
-var errOpenGame = errors.New("tablewright: an open game is not in the log, so it has no watch, record or receipt")
+var (
+	errOpenGame = errors.New("tablewright: an open game is not in the log, so it has no watch, record or receipt")
+	errNoTokens = errors.New("tablewright: an open game has no tokens")
+)
 
 // Game is one caller's handle on one game. It carries the token, the latest update and the latest
 // receipt. It never goes back to an older position, and a failed call leaves it as it was.
@@ -30,8 +32,6 @@ var errOpenGame = errors.New("tablewright: an open game is not in the log, so it
 type Game struct {
 	client *Client
 	id     string
-	token  string
-	tokens atomic.Pointer[Tokens]
 	setup  *pb.Setup
 
 	// No log orders an open game's actions, so they take turns here, or its sheet would fork.
@@ -44,6 +44,10 @@ type Game struct {
 	spareID string    // The request id of the last action, if that has failed.
 	sides   []int32
 	sheet   []string // Nil unless this handle has seen an open game from its start.
+	token   string
+	tokens  *Tokens
+	// Kept until it succeeds, since only the same request can fetch a token that it has made.
+	hostReplacement *pb.ReplaceTokenRequest
 }
 
 func newGame(c *Client, token string, update *pb.Update, nowMs int64) *Game {
@@ -57,11 +61,19 @@ func newGame(c *Client, token string, update *pb.Update, nowMs int64) *Game {
 func (g *Game) ID() string { return g.id }
 
 // Token is the secret that this handle sends. It is empty for an open game.
-func (g *Game) Token() string { return g.token }
+func (g *Game) Token() string {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.token
+}
 
 // Tokens are all the tokens of a refereed game. Only the handle from [Client.CreateGame] has them.
 // Replacing one does not change the result of an earlier call.
-func (g *Game) Tokens() *Tokens { return g.tokens.Load() }
+func (g *Game) Tokens() *Tokens {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.tokens
+}
 
 // Setup is the game's name, players, table rules, clock and bots. A handle from [Client.ResumeGame] has none.
 func (g *Game) Setup() *pb.Setup { return g.setup }
@@ -140,7 +152,7 @@ func WithNote(note string) MoveOption { return func(m *move) { m.note = note } }
 // on a position that you have not seen.
 func At(update *pb.Update) MoveOption { return func(m *move) { m.state = update.GetState() } }
 
-// Including asks for more with an action's update: the legal actions, or some seats' views.
+// Including asks for more with an action's update: the story, the legal actions, or some seats' views.
 func Including(include *pb.Include) MoveOption { return func(m *move) { m.include = include } }
 
 // WithLevel says which bot [Game.Suggest] asks. By default it is the quick one.
@@ -187,7 +199,7 @@ func (g *Game) Apply(ctx context.Context, action *pb.Action, options ...MoveOpti
 		defer g.unlock()
 	}
 	m := g.move(options)
-	request := g.request(m, action, g.token)
+	request := g.request(m, action, g.Token())
 	if g.isOpen() {
 		if !proto.Equal(m.state, g.Update().GetState()) {
 			return nil, refusal(codes.Aborted, pb.Reason_REASON_STALE_STATE, "The game has moved on. To branch, resume the earlier state.")
@@ -207,7 +219,7 @@ func (g *Game) Apply(ctx context.Context, action *pb.Action, options ...MoveOpti
 
 // ViewOf is what a seat may see of the handle's position. A seat's token may ask only for its own.
 func (g *Game) ViewOf(ctx context.Context, seat int32) (*pb.View, error) {
-	request := &pb.GetViewRequest{State: g.Update().GetState(), Token: g.token, Include: &pb.Include{Seats: []int32{seat}}}
+	request := &pb.GetViewRequest{State: g.Update().GetState(), Token: g.Token(), Include: &pb.Include{Seats: []int32{seat}}}
 	reply, err := call(ctx, g.client, g.client.stub.GetView, request)
 	if err != nil {
 		return nil, err
@@ -224,7 +236,7 @@ func (g *Game) ViewOf(ctx context.Context, seat int32) (*pb.View, error) {
 func (g *Game) LegalActions(ctx context.Context, options ...MoveOption) iter.Seq2[*pb.LegalAction, error] {
 	m := g.move(options)
 	return func(yield func(*pb.LegalAction, error) bool) {
-		request := &pb.ListLegalActionsRequest{State: m.state, Token: g.token, Seat: m.seat}
+		request := &pb.ListLegalActionsRequest{State: m.state, Token: g.Token(), Seat: m.seat}
 		for {
 			reply, err := call(ctx, g.client, g.client.stub.ListLegalActions, request)
 			if err != nil {
@@ -242,7 +254,7 @@ func (g *Game) LegalActions(ctx context.Context, options ...MoveOption) iter.Seq
 			}
 			// A caller who reads past the first page is likely to want them all.
 			request = &pb.ListLegalActionsRequest{
-				State: m.state, Token: g.token, Seat: m.seat, PageSize: largestPage, PageToken: page.GetNextPageToken(),
+				State: m.state, Token: g.Token(), Seat: m.seat, PageSize: largestPage, PageToken: page.GetNextPageToken(),
 			}
 		}
 	}
@@ -252,7 +264,7 @@ func (g *Game) LegalActions(ctx context.Context, options ...MoveOption) iter.Seq
 // A move that the rules forbid gets the error that [Game.Apply] would.
 func (g *Game) Check(ctx context.Context, action *pb.Action, options ...MoveOption) (*pb.LegalAction, error) {
 	m := g.move(options)
-	request := &pb.CheckActionRequest{State: m.state, Action: action, Token: g.token, Seat: m.seat}
+	request := &pb.CheckActionRequest{State: m.state, Action: action, Token: g.Token(), Seat: m.seat}
 	reply, err := call(ctx, g.client, g.client.stub.CheckAction, request)
 	return reply.GetLegalAction(), err
 }
@@ -261,7 +273,7 @@ func (g *Game) Check(ctx context.Context, action *pb.Action, options ...MoveOpti
 // rules of thumb. For the strong one, which searches, add [WithLevel].
 func (g *Game) Suggest(ctx context.Context, options ...MoveOption) (*pb.Action, error) {
 	m := g.move(options)
-	request := &pb.SuggestActionRequest{State: m.state, Token: g.token, Seat: m.seat, Level: m.level}
+	request := &pb.SuggestActionRequest{State: m.state, Token: g.Token(), Seat: m.seat, Level: m.level}
 	reply, err := call(ctx, g.client, g.client.stub.SuggestAction, request)
 	return reply.GetAction(), err
 }
@@ -282,7 +294,7 @@ func (g *Game) CatchUpIncluding(ctx context.Context, include *pb.Include) (*pb.U
 		reply, err := call(ctx, g.client, g.client.stub.GetView, &pb.GetViewRequest{State: g.Update().GetState(), Include: include})
 		return reply.GetUpdate(), err
 	}
-	request := &pb.GetGameRequest{GameId: g.id, Token: g.token, Include: include, Receipt: g.Receipt()}
+	request := &pb.GetGameRequest{GameId: g.id, Token: g.Token(), Include: include, Receipt: g.Receipt()}
 	reply, err := call(ctx, g.client, g.client.stub.GetGame, request)
 	if err == nil {
 		err = g.take(reply.GetUpdate(), reply.GetNowMs())

@@ -25,7 +25,7 @@ func (g *Game) Relay(ctx context.Context, seat int32, action *pb.Action, options
 	if err != nil {
 		return nil, g.failed(request, err)
 	}
-	own, err := call(ctx, g.client, g.client.stub.GetView, &pb.GetViewRequest{State: reply.GetUpdate().GetState(), Token: g.token})
+	own, err := call(ctx, g.client, g.client.stub.GetView, &pb.GetViewRequest{State: reply.GetUpdate().GetState(), Token: g.Token()})
 	if err != nil {
 		return nil, g.failed(request, err)
 	}
@@ -61,21 +61,75 @@ func (g *Game) ReplaceSpectatorToken(ctx context.Context) (string, error) {
 
 func (g *Game) replaceToken(ctx context.Context, seat *int32) (string, error) {
 	if g.isOpen() {
-		return "", errors.New("tablewright: an open game has no tokens")
+		return "", errNoTokens
 	}
 	if err := g.lock(ctx); err != nil {
 		return "", err
 	}
 	defer g.unlock()
-	request := &pb.ReplaceTokenRequest{GameId: g.id, Token: g.token, Seat: seat, RequestId: rand.Text()}
+	request := &pb.ReplaceTokenRequest{GameId: g.id, Token: g.Token(), Seat: seat, RequestId: rand.Text()}
 	reply, err := call(ctx, g.client, g.client.stub.ReplaceToken, request)
 	if err != nil {
 		return "", err
 	}
-	if old := g.Tokens(); old != nil {
-		g.tokens.Store(old.with(seat, reply.GetToken()))
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.tokens != nil {
+		g.tokens = g.tokens.with(seat, reply.GetToken())
 	}
 	return reply.GetToken(), nil
+}
+
+// ReplaceHostToken is [Game.ReplaceToken] for the host's own token. This handle and its watches go on
+// with the new one. After [ErrUnavailable], call it again on this handle: no other can learn that token.
+func (g *Game) ReplaceHostToken(ctx context.Context) (string, error) {
+	if g.isOpen() {
+		return "", errNoTokens
+	}
+	g.mu.Lock()
+	if g.hostReplacement == nil {
+		g.hostReplacement = &pb.ReplaceTokenRequest{GameId: g.id, Token: g.token, Host: true, RequestId: rand.Text()}
+	}
+	request := g.hostReplacement
+	g.mu.Unlock()
+	return g.sendHostReplacement(ctx, request)
+}
+
+func (g *Game) sendHostReplacement(ctx context.Context, request *pb.ReplaceTokenRequest) (string, error) {
+	reply, err := call(ctx, g.client, g.client.stub.ReplaceToken, request)
+	if err != nil {
+		return "", err
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	// If another reply to it came first, the token may be newer by now.
+	if g.hostReplacement == request {
+		g.token, g.hostReplacement = reply.GetToken(), nil
+		if old := g.tokens; old != nil {
+			g.tokens = &Tokens{Seats: old.Seats, Spectator: old.Spectator, Host: g.token}
+		}
+	}
+	return reply.GetToken(), nil
+}
+
+// renewToken returns nil if the error is for a token that the handle has replaced itself.
+// That error can overtake the reply that has the new token, or the reply can be lost.
+func (g *Game) renewToken(ctx context.Context, sent string, err error) error {
+	if failure, ok := errors.AsType[*Error](err); !ok || failure.Reason != pb.Reason_REASON_BAD_TOKEN {
+		return err
+	}
+	g.mu.Lock()
+	token, request := g.token, g.hostReplacement
+	g.mu.Unlock()
+	if token != sent {
+		return nil
+	}
+	if request != nil {
+		if _, failure := g.sendHostReplacement(ctx, request); !errors.Is(failure, ErrPermissionDenied) {
+			return failure
+		}
+	}
+	return err
 }
 
 // with makes a copy, since a caller may be reading the old tokens. A nil seat stands for the spectator.

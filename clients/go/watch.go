@@ -12,7 +12,7 @@ import (
 // Watch yields every position of a refereed game once and in order, from the handle's present one
 // to the game's end, and moves the handle along. After a lost connection it resumes with no gap, for
 // as long as that takes. To stop it, leave the loop or cancel the context. An error ends it too,
-// such as [ErrPermissionDenied] when the token is replaced.
+// such as [ErrPermissionDenied] when another handle replaces the token.
 func (g *Game) Watch(ctx context.Context) iter.Seq2[*pb.Update, error] {
 	return g.WatchFrom(ctx, g.Update().GetPosition())
 }
@@ -45,23 +45,23 @@ func (w *watch) run(ctx context.Context) error {
 		return errOpenGame
 	}
 	for {
-		request := &pb.WatchGameRequest{GameId: w.game.id, Token: w.game.token, Include: w.include, FromPosition: w.next, Receipt: w.game.Receipt()}
-		switch err := w.follow(ctx, request); err {
+		request := &pb.WatchGameRequest{GameId: w.game.id, Token: w.game.Token(), Include: w.include, FromPosition: w.next, Receipt: w.game.Receipt()}
+		err := w.follow(ctx, request)
+		switch err {
 		case nil:
 			return nil
 		case io.EOF:
 			// The game ended before the position asked for, or a proxy closed the stream politely.
-			latest, err := w.game.CatchUp(ctx)
+			var latest *pb.Update
+			latest, err = w.game.CatchUp(ctx)
 			if err == nil && latest.GetOutcome() != nil && latest.GetPosition() < w.next {
 				return nil
 			}
-			if err != nil && !errors.Is(err, ErrUnavailable) {
-				return err
-			}
 		default:
-			if err := w.game.client.explain(ctx, request, err); !errors.Is(err, ErrUnavailable) {
-				return err
-			}
+			err = w.game.client.explain(ctx, request, err)
+		}
+		if err := w.game.renewToken(ctx, request.Token, err); err != nil && !errors.Is(err, ErrUnavailable) {
+			return err
 		}
 		if err := sleep(ctx, waitBefore(w.retry)); err != nil {
 			return err

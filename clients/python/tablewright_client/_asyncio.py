@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Iterable, Mapping, Sequence
 from contextlib import closing
-from typing import Any, Self, cast
+from typing import Any, Literal, Self, cast
 
 import grpc
 from google.protobuf.message import Message
@@ -63,7 +63,7 @@ class AsyncClient:
             await self._channel.close()
 
     async def rulesets(self) -> list[pb.Ruleset]:
-        """The games that the server referees, with their player counts and table rules."""
+        """The games that the server referees, with their player counts, table rules and how to play."""
         return list(
             (await self._run(call(self._retry, "ListRulesets", pb.ListRulesetsRequest()))).rulesets
         )
@@ -76,6 +76,7 @@ class AsyncClient:
         table_rules: TableRules = None,
         clock: Clock | None = None,
         bots: Bots = (),
+        start_paused: bool = False,
         labels: Mapping[str, str] | None = None,
         request_id: str | None = None,
         include: pb.Include | None = None,
@@ -83,9 +84,11 @@ class AsyncClient:
         """Start a refereed game, as its host. `players` is their number, or their names.
 
         The server plays the seats in `bots`: [1, 2, 3], or with levels, {1: "quick", 3: "strong"}.
+        With `start_paused`, no clock runs and nobody moves until the host calls `resume`.
         The same secret `request_id` gives the same game again. By default it is random.
         """
         request = _starting.new_game(ruleset, players, table_rules, include)
+        request.start_paused = start_paused
         plan = _starting.create_game(self._retry, request, labels, request_id, clock, bots)
         return AsyncGame(self, await self._run(plan))
 
@@ -261,10 +264,11 @@ class AsyncGame(Handle):
         """As the host, add milliseconds to a seat's reserve."""
         return await self.apply(_tables.give_time(ms), seat=seat, note=note)
 
-    async def replace_token(self, seat: int | None) -> str:
-        """As the host, get a new token for a seat or, with None, for spectators.
+    async def replace_token(self, seat: int | Literal["host"] | None) -> str:
+        """As the host, get a new token for a seat, for spectators (None) or for yourself ("host").
 
-        The old one gets nothing from here on. `tokens` has the new one in its place.
+        The old one gets nothing from here on. `tokens` has the new one in its place. This handle
+        and its watches go on with a new host's token. After Unavailable, call it again.
         """
         return await self._client._run(_hosting.replace_token(self._retry, self._progress, seat))
 

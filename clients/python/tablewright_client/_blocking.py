@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
-from typing import Any, Self, cast
+from typing import Any, Literal, Self, cast
 
 import grpc
 
@@ -61,7 +61,7 @@ class Client:
         self._channel.close()
 
     def rulesets(self) -> list[pb.Ruleset]:
-        """The games that the server referees, with their player counts and table rules."""
+        """The games that the server referees, with their player counts, table rules and how to play."""
         return list(self._run(call(self._retry, "ListRulesets", pb.ListRulesetsRequest())).rulesets)
 
     def create_game(
@@ -72,6 +72,7 @@ class Client:
         table_rules: TableRules = None,
         clock: Clock | None = None,
         bots: Bots = (),
+        start_paused: bool = False,
         labels: Mapping[str, str] | None = None,
         request_id: str | None = None,
         include: pb.Include | None = None,
@@ -79,9 +80,11 @@ class Client:
         """Start a refereed game, as its host. `players` is their number, or their names.
 
         The server plays the seats in `bots`: [1, 2, 3], or with levels, {1: "quick", 3: "strong"}.
+        With `start_paused`, no clock runs and nobody moves until the host calls `resume`.
         The same secret `request_id` gives the same game again. By default it is random.
         """
         request = _starting.new_game(ruleset, players, table_rules, include)
+        request.start_paused = start_paused
         plan = _starting.create_game(self._retry, request, labels, request_id, clock, bots)
         return Game(self, self._run(plan))
 
@@ -237,10 +240,11 @@ class Game(Handle):
         """As the host, add milliseconds to a seat's reserve."""
         return self.apply(_tables.give_time(ms), seat=seat, note=note)
 
-    def replace_token(self, seat: int | None) -> str:
-        """As the host, get a new token for a seat or, with None, for spectators.
+    def replace_token(self, seat: int | Literal["host"] | None) -> str:
+        """As the host, get a new token for a seat, for spectators (None) or for yourself ("host").
 
-        The old one gets nothing from here on. `tokens` has the new one in its place.
+        The old one gets nothing from here on. `tokens` has the new one in its place. This handle
+        and its watches go on with a new host's token. After Unavailable, call it again.
         """
         return self._client._run(_hosting.replace_token(self._retry, self._progress, seat))
 

@@ -6,8 +6,9 @@ from typing import Final
 from grpc import StatusCode
 
 from tablewright.v1 import referee_pb2 as pb
-from tablewright_client._errors import TablewrightError, cut_off
+from tablewright_client._errors import PermissionDenied, TablewrightError, cut_off
 from tablewright_client._handle import Progress
+from tablewright_client._hosting import renew_token
 from tablewright_client._retry import Attempts, Retry, call
 from tablewright_client._steps import Attempt, Plan, Read, SeriesPlan
 
@@ -32,14 +33,26 @@ def watch(
 ) -> SeriesPlan[pb.Update]:
     request = pb.WatchGameRequest(
         game_id=progress.refereed_id("watch"),
-        token=progress.token,
         include=include,
         from_position=progress.update.position if from_position is None else from_position,
     )
-    return _watch(retry, progress, request)
+    return _watch(Retry(retry.timeout, inf), progress, request)
 
 
 def _watch(retry: Retry, progress: Progress, request: pb.WatchGameRequest) -> SeriesPlan[pb.Update]:
+    while True:
+        request.token = progress.token
+        try:
+            return (yield from _watch_with_one_token(retry, progress, request))
+        except PermissionDenied as refusal:
+            is_void = refusal.reason == "BAD_TOKEN"
+            if not (is_void and (yield from renew_token(retry, progress, request.token))):
+                raise
+
+
+def _watch_with_one_token(
+    retry: Retry, progress: Progress, request: pb.WatchGameRequest
+) -> SeriesPlan[pb.Update]:
     attempts = Attempts(retry_for=inf)
     while True:
         request.receipt.CopyFrom(progress.update.receipt)
@@ -60,7 +73,7 @@ def _watch(retry: Retry, progress: Progress, request: pb.WatchGameRequest) -> Se
             stream.cancel()
         if not isinstance(reply, TablewrightError):
             # Either the watch began after the end, or a proxy closed it and said nothing.
-            latest = yield from catch_up(Retry(retry.timeout, inf), progress, None)
+            latest = yield from catch_up(retry, progress, None)
             if latest.HasField("outcome") and latest.position < request.from_position:
                 return
             reply = cut_off("watch")

@@ -11,7 +11,7 @@ from grpc import StatusCode
 
 from tablewright.v1.game_pb2 import Event, Outcome, Setup, State, View
 from tablewright.v1.log_pb2 import Receipt
-from tablewright.v1.referee_pb2 import Update
+from tablewright.v1.referee_pb2 import ReplaceTokenRequest, Update
 from tablewright.v1.table_pb2 import SeatClock
 from tablewright_client._errors import DataLoss, StaleState
 from tablewright_client._files import receipt_file
@@ -45,6 +45,8 @@ class Progress:
         self.sides = tuple(sides)
         self.token = token
         self.tokens: Tokens | None = None
+        self.host_replacement: ReplaceTokenRequest | None = None
+        """Kept until it succeeds, since only the same request can fetch a token that it has made."""
         self.sheet_lines: list[str] | None = None
         self._spare_request_id = ""
         self._lock = threading.Lock()
@@ -103,6 +105,25 @@ class Progress:
                 seats = list(self.tokens.seats)
                 seats[seat] = token
                 self.tokens = replace(self.tokens, seats=tuple(seats))
+
+    def begin_host_replacement(self) -> ReplaceTokenRequest:
+        with self._lock:
+            self.host_replacement = self.host_replacement or ReplaceTokenRequest(
+                game_id=self.refereed_id("tokens"),
+                token=self.token,
+                host=True,
+                request_id=new_request_id(),
+            )
+            return self.host_replacement
+
+    def end_host_replacement(self, request: ReplaceTokenRequest, token: str) -> None:
+        with self._lock:
+            if request is not self.host_replacement:
+                return  # Another reply to it came first, and the token may be newer by now.
+            self.token = token
+            self.host_replacement = None
+            if self.tokens is not None:
+                self.tokens = replace(self.tokens, host=token)
 
     def refereed_id(self, wanted: str) -> str:
         if not self.game_id:

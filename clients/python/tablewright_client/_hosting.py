@@ -1,10 +1,12 @@
 """The plans of a site that hosts games: relaying moves, replacing tokens, and listing its games."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Literal, TypeAlias
 
 from tablewright.v1 import referee_pb2 as pb
 from tablewright_client._actions import AnyAction
+from tablewright_client._errors import PermissionDenied
 from tablewright_client._handle import Progress, new_request_id
 from tablewright_client._playing import apply_request
 from tablewright_client._retry import Retry, call
@@ -29,7 +31,13 @@ def relay(
     return reply.update
 
 
-def replace_token(retry: Retry, progress: Progress, seat: int | None) -> Plan[str]:
+def replace_token(
+    retry: Retry, progress: Progress, seat: int | Literal["host"] | None
+) -> Plan[str]:
+    if seat == "host":
+        return (yield from _replace_host_token(retry, progress, progress.begin_host_replacement()))
+    if isinstance(seat, str):
+        raise ValueError("Expected a seat's number, 'host', or None for the spectators.")
     request = pb.ReplaceTokenRequest(
         game_id=progress.refereed_id("tokens"),
         token=progress.token,
@@ -38,6 +46,26 @@ def replace_token(retry: Retry, progress: Progress, seat: int | None) -> Plan[st
     )
     reply: pb.ReplaceTokenResponse = yield from call(retry, "ReplaceToken", request)
     progress.keep_token(seat, reply.token)
+    return reply.token
+
+
+def renew_token(retry: Retry, progress: Progress, refused: str) -> Plan[bool]:
+    """Whether the handle has replaced a refused token itself.
+
+    The refusal can overtake the reply that has the new token, or that reply can be lost.
+    """
+    request = progress.host_replacement
+    if request is not None and request.token == refused:
+        with suppress(PermissionDenied):
+            yield from _replace_host_token(retry, progress, request)
+    return progress.token != refused
+
+
+def _replace_host_token(
+    retry: Retry, progress: Progress, request: pb.ReplaceTokenRequest
+) -> Plan[str]:
+    reply: pb.ReplaceTokenResponse = yield from call(retry, "ReplaceToken", request)
+    progress.end_host_replacement(request, reply.token)
     return reply.token
 
 

@@ -177,6 +177,10 @@ const COMMANDS = {
     return { token: await gameOf(command).replaceToken(command.seat) };
   },
 
+  async replace_host_token(command: Command) {
+    return { token: await gameOf(command).replaceToken("host") };
+  },
+
   async list_games(command: Command) {
     const request = fromJson(v1.ListGamesRequestSchema, command.request);
     const status = ([undefined, "running", "finished"] as const)[request.status];

@@ -38,6 +38,8 @@ export interface GameOptions extends TableOptions {
   clock?: ClockOptions | undefined;
   /** The seats that the server plays, such as `[1, 2, { seat: 3, level: "quick" }]`. */
   bots?: (number | BotOptions)[] | undefined;
+  /** Whether no clock runs and nobody moves until the host calls `resume`. */
+  startPaused?: boolean | undefined;
   /** To search the log by, such as `{ room: "7" }`. */
   labels?: Record<string, string> | undefined;
   /** The same id gives the same game and tokens again, so keep it secret. By default a new one. */
@@ -86,7 +88,7 @@ export abstract class BaseClient<Game, HostedGame> {
     this.#handles = handles;
   }
 
-  /** The games that the server referees, with their table rules. */
+  /** The games that the server referees, with their table rules and how to play. */
   async rulesets(options: CallOptions = {}): Promise<Ruleset[]> {
     return (await this.#connection.call(method.listRulesets, {}, options)).rulesets;
   }
@@ -94,11 +96,12 @@ export abstract class BaseClient<Game, HostedGame> {
   /** Starts a refereed game of `"pepper"` or `"ginny-o"`. */
   async createGame(ruleset: string, options: GameOptions = {}): Promise<HostedGame> {
     const connection = this.#connection;
-    const { clock, bots = [], labels = {}, requestId } = options;
+    const { clock, bots = [], startPaused = false, labels = {}, requestId } = options;
     const request = {
       ...table(ruleset, options),
       clock: clock && clockMessage(clock),
       bots: bots.map(botMessage),
+      startPaused,
       include: includeOf(options),
       labels,
       // An empty id would let a retry create a second game.

@@ -3,7 +3,7 @@ import { base64Encode } from "@bufbuild/protobuf/wire";
 
 import { backoffMs, pause } from "./backoff.js";
 import { type CallOptions, type Connection, present } from "./connection.js";
-import { DataLossError, UnavailableError } from "./errors.js";
+import { DataLossError, PermissionDeniedError, UnavailableError } from "./errors.js";
 import { receiptFile } from "./proofs.js";
 import { formatState } from "./states.js";
 import { Status } from "./status.js";
@@ -41,6 +41,8 @@ export interface UpdateOptions extends CallOptions {
   seats?: number[] | undefined;
   /** Whether to add `legalActions`: the first page for the seat to move, if the token may see it. */
   legalActions?: boolean | undefined;
+  /** Whether to add `story`: what led to the update, as sentences. Each of `seatViews` has its own. */
+  story?: boolean | undefined;
 }
 
 export interface ApplyOptions extends SeatOptions, UpdateOptions {
@@ -68,12 +70,21 @@ export interface GameParts {
   nowMs?: bigint;
 }
 
+interface HostReplacement {
+  gameId: string;
+  token: string;
+  host: true;
+  requestId: string;
+}
+
 /** One caller's handle on a game. It carries the token, the state and the latest receipt. */
 export class Game {
   /** The game, its players and its table rules. Absent in a handle from `Client.resumeGame`. */
   readonly setup: Setup | undefined;
   readonly #connection: Connection;
-  readonly #token: string;
+  #token: string;
+  /** Kept until it succeeds, since only the same request can fetch a token that it has made. */
+  #hostReplacement: HostReplacement | undefined;
   #update: Update;
   /** When the seat to move runs out, by `performance.now`. */
   #runsOutAt: number | undefined;
@@ -247,10 +258,18 @@ export class Game {
   }
 
   /**
-   * The host only: gives a new token for a seat or, with `undefined`, for spectators. The old one
-   * gets nothing from here on.
+   * The host only: gives a new token for a seat, for spectators (`undefined`) or for the `"host"`.
+   * The old one gets nothing from here on. This handle and its watches go on with a new host's
+   * token. After an `UnavailableError`, call it again.
    */
-  async replaceToken(seat: number | undefined, options: CallOptions = {}): Promise<string> {
+  async replaceToken(
+    seat: number | "host" | undefined,
+    options: CallOptions = {},
+  ): Promise<string> {
+    if (seat === "host") {
+      this.#hostReplacement ??= { ...this.#inLog(), host: true, requestId: newRequestId() };
+      return this.#replaceHostToken(this.#hostReplacement, options);
+    }
     const request = { ...this.#inLog(), seat, requestId: newRequestId() };
     return (await this.#connection.call(method.replaceToken, request, options)).token;
   }
@@ -293,7 +312,8 @@ export class Game {
    */
   watch(options: WatchOptions = {}): AsyncGenerator<Update, void> {
     const { fromPosition = this.position, signal } = options;
-    return this.#follow({ ...this.#inLog(), fromPosition, include: includeOf(options) }, signal);
+    const { gameId } = this.#inLog();
+    return this.#follow({ gameId, fromPosition, include: includeOf(options) }, signal);
   }
 
   /**
@@ -378,15 +398,43 @@ export class Game {
     return present(reply.update);
   }
 
+  async #replaceHostToken(request: HostReplacement, options: CallOptions): Promise<string> {
+    const { token } = await this.#connection.call(method.replaceToken, request, options);
+    // If another reply to it came first, the token may be newer by now.
+    if (request === this.#hostReplacement) {
+      this.#token = token;
+      this.#hostReplacement = undefined;
+    }
+    return token;
+  }
+
+  /**
+   * Whether the error may be for a token that this handle has replaced itself. It can overtake the
+   * reply that has the new token, or that reply can be lost.
+   */
+  async #mayRenew(error: unknown, sent: string, signal: AbortSignal): Promise<boolean> {
+    if (!(error instanceof PermissionDeniedError && error.reason === Reason.BAD_TOKEN))
+      return false;
+    try {
+      const request = this.#hostReplacement;
+      if (request?.token === sent) await this.#replaceHostToken(request, { signal });
+      return this.#token !== sent;
+    } catch (failure) {
+      if (failure instanceof PermissionDeniedError) return false;
+      if (failure instanceof UnavailableError) return true;
+      throw failure;
+    }
+  }
+
   async *#follow(
-    request: { gameId: string; token: string; fromPosition: number; include: { seats: number[] } },
+    request: { gameId: string; fromPosition: number; include: { seats: number[] } },
     callers: AbortSignal | undefined,
   ): AsyncGenerator<Update, void> {
     const { signal, release } = this.#connection.scope(callers);
     try {
       for (let retry = 0; ; retry++) {
+        const resumed = { ...request, token: this.#token, receipt: this.receipt };
         try {
-          const resumed = { ...request, receipt: this.receipt };
           for await (const reply of this.#connection.stream(method.watchGame, resumed, signal)) {
             const update = this.#take(present(reply.update), reply.nowMs);
             request.fromPosition = update.position + 1;
@@ -398,7 +446,8 @@ export class Game {
           const latest = await this.catchUp({ signal });
           if (latest.outcome && latest.position < request.fromPosition) return;
         } catch (error) {
-          if (!(error instanceof UnavailableError)) throw error;
+          const isLost = error instanceof UnavailableError;
+          if (!isLost && !(await this.#mayRenew(error, resumed.token, signal))) throw error;
           if (error instanceof QuietStreamError) retry = 0;
         }
         await pause(backoffMs(retry), signal);
@@ -439,8 +488,8 @@ export class Game {
 }
 
 /** @internal */
-export function includeOf({ seats = [], legalActions = false }: UpdateOptions) {
-  return { seats, legalActions };
+export function includeOf({ seats = [], legalActions = false, story = false }: UpdateOptions) {
+  return { seats, legalActions, story };
 }
 
 /** @internal */

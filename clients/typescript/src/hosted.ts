@@ -41,6 +41,8 @@ export function withHosting<Handle extends Game & Hosting>(Base: typeof Game): H
     }
 
     get tokens(): Tokens {
+      // A watch may be the first to learn the host's new token.
+      if (this.#tokens.host !== this.token) this.#tokens = { ...this.#tokens, host: this.token };
       return this.#tokens;
     }
 
@@ -51,8 +53,9 @@ export function withHosting<Handle extends Game & Hosting>(Base: typeof Game): H
       return this.applyAs(token, action, options);
     }
 
-    override async replaceToken(seat: number | undefined, options: CallOptions = {}) {
+    override async replaceToken(seat: number | "host" | undefined, options: CallOptions = {}) {
       const token = await super.replaceToken(seat, options);
+      if (seat === "host") return token;
       const old = this.#tokens;
       this.#tokens =
         seat === undefined

@@ -117,6 +117,7 @@ class Driver:
             table_rules=asked.table_rules,
             clock=clock_of(asked),
             bots=bots_of(asked),
+            start_paused=asked.start_paused,
             labels=asked.labels,
             request_id=asked.request_id,
             include=asked.include,
@@ -163,6 +164,9 @@ class Driver:
 
     async def replace_token(self, game, seat=None):
         return {"token": await done(self.games[game].replace_token(seat))}
+
+    async def replace_host_token(self, game):
+        return {"token": await done(self.games[game].replace_token("host"))}
 
     async def list_games(self, request):
         asked = ParseDict(request, ListGamesRequest())

@@ -56,6 +56,23 @@ def test_a_mistyped_word_is_named(client, options, reason, expected):
     assert refusal.value.reason == reason
 
 
+def test_the_only_token_with_a_name_is_the_hosts(client):
+    with pytest.raises(ValueError, match="a seat's number, 'host', or None"):
+        client.create_game("pepper").replace_token("spectator")
+
+
+def test_a_slow_reply_does_not_give_the_host_a_void_token(proxy):
+    with Client(proxy.address) as client, ThreadPoolExecutor(1) as pool:
+        host = client.create_game("pepper")
+        proxy.faults["ReplaceToken"].append(Fault("hang", after="forwarding"))
+        slow = pool.submit(host.replace_token, "host")
+        assert next(host.watch(1)).table_action.token_replaced.host
+        second, third = host.token, host.replace_token("host")
+        proxy.relay.cut()
+        assert slow.result() == second
+    assert host.token == host.tokens.host == third != second
+
+
 def test_bots_are_seats_and_not_a_count(client):
     with pytest.raises(TypeError, match="lists the seats"):
         client.create_game("pepper", bots=3)

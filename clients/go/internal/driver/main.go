@@ -157,6 +157,9 @@ func (d *driver) do(ctx context.Context, c command) (answer, error) {
 	case "replace_token":
 		token, err := replaceToken(ctx, game, c.Seat)
 		return answer{"token": token}, err
+	case "replace_host_token":
+		token, err := game.ReplaceHostToken(ctx)
+		return answer{"token": token}, err
 	case "list_games":
 		games, err := encodeAll(d.client.ListGames(ctx, decode(c.Request, &pb.ListGamesRequest{})))
 		return answer{"games": games}, err

@@ -39,7 +39,7 @@ public final class Client implements AutoCloseable {
     return new Builder(address);
   }
 
-  /** Lists the games that the server referees, with their table rules. */
+  /** Lists the games that the server referees, with their table rules and how to play. */
   public List<Ruleset> rulesets() {
     var request = ListRulesetsRequest.getDefaultInstance();
     return connection.call(stub -> stub.listRulesets(request)).getRulesetsList();
@@ -47,8 +47,8 @@ public final class Client implements AutoCloseable {
 
   /**
    * Starts a game: an open one if the request has {@code open}, and otherwise a refereed one, whose
-   * handle is the host's. The request of a refereed one may have a clock, and bots for the server
-   * to play.
+   * handle is the host's. The request of a refereed one may have a clock, bots for the server to
+   * play, and a paused start.
    *
    * <p>Retries never make a second game. To repeat the call yourself, after a crash or an {@link
    * UnavailableException}, give a request id of your own.

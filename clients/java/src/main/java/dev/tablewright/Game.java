@@ -39,26 +39,23 @@ import java.util.stream.Stream;
 public final class Game {
   private final Connection connection;
   private final String id;
-  private final String token;
+  private final Credentials credentials;
   private final Setup setup;
   private final Progress progress;
   private final AtomicReference<String> spareRequestId = new AtomicReference<>();
-  private volatile GameTokens tokens;
   private volatile List<Integer> sides;
 
   // No log orders an open game's actions, so they take turns here, or its sheet would fork.
-  // So do replacements of tokens, or a slow reply could leave the handle with a void one.
   private final Object acting = new Object();
 
   Game(Connection connection, CreateGameResponse created) {
     var given = created.getTokens();
     this.connection = connection;
     this.id = created.getGameId();
-    this.token = given.getHost();
     this.setup = created.getSetup();
     this.sides = created.getSidesList();
-    this.tokens =
-        isOpen() ? null : new GameTokens(given.getSeatsList(), given.getSpectator(), token);
+    var tokens = new GameTokens(given.getSeatsList(), given.getSpectator(), given.getHost());
+    this.credentials = new Credentials(connection, id, tokens.host(), isOpen() ? null : tokens);
     this.progress = new Progress(created.getUpdate(), 0);
   }
 
@@ -71,7 +68,7 @@ public final class Game {
       List<Integer> sides) {
     this.connection = connection;
     this.id = update.getReceipt().getGameId();
-    this.token = token;
+    this.credentials = new Credentials(connection, id, token, null);
     this.setup = setup;
     this.sides = sides;
     this.progress = new Progress(update, nowMs);
@@ -84,7 +81,7 @@ public final class Game {
 
   /** Returns the secret that this handle sends. It is empty for an open game. */
   public String token() {
-    return token;
+    return credentials.token();
   }
 
   /**
@@ -92,7 +89,7 @@ public final class Game {
    * one does not change the result of an earlier call.
    */
   public Optional<GameTokens> tokens() {
-    return Optional.ofNullable(tokens);
+    return Optional.ofNullable(credentials.tokens());
   }
 
   /** Returns the game's name, players, table rules, clock and bots. A resumed handle has none. */
@@ -164,7 +161,7 @@ public final class Game {
   /** Takes an action for a given seat, with a note, or at a given position. */
   public Update apply(Action action, MoveOptions options) {
     if (!isOpen()) {
-      return act(options.toRequest(update()).setToken(token).setAction(action), this::send);
+      return act(options.toRequest(update()).setToken(token()).setAction(action), this::send);
     }
     synchronized (acting) {
       var request = options.toRequest(update()).setAction(action);
@@ -225,7 +222,7 @@ public final class Game {
 
   private Update sendAsSeat(ApplyRequest request) {
     Update theirs = connection.call(stub -> stub.apply(request)).getUpdate();
-    var own = GetViewRequest.newBuilder().setState(theirs.getState()).setToken(token).build();
+    var own = GetViewRequest.newBuilder().setState(theirs.getState()).setToken(token()).build();
     var seen = connection.call(stub -> stub.getView(own));
     progress.take(seen.getUpdate(), seen.getNowMs());
     return theirs;
@@ -287,29 +284,20 @@ public final class Game {
    * may be void, so call it again.
    */
   public String replaceToken(int seat) {
-    return replace(ReplaceTokenRequest.newBuilder().setSeat(seat));
+    return credentials.replace(ReplaceTokenRequest.newBuilder().setSeat(seat));
   }
 
   /** Replaces the token that spectators share, as {@link #replaceToken} does a seat's. */
   public String replaceSpectatorToken() {
-    return replace(ReplaceTokenRequest.newBuilder());
+    return credentials.replace(ReplaceTokenRequest.newBuilder());
   }
 
-  private String replace(ReplaceTokenRequest.Builder whose) {
-    if (isOpen()) {
-      throw new IllegalStateException("An open game has no tokens.");
-    }
-    var request = whose.setGameId(id).setToken(token).setRequestId(Secrets.requestId()).build();
-    synchronized (acting) {
-      String made = connection.call(stub -> stub.replaceToken(request)).getToken();
-      if (tokens != null) {
-        tokens =
-            request.hasSeat()
-                ? tokens.withSeat(request.getSeat(), made)
-                : tokens.withSpectator(made);
-      }
-      return made;
-    }
+  /**
+   * Replaces the host's own token. This handle and its watches go on with the new one. After an
+   * {@link UnavailableException}, call it again on this handle: no other can learn that token.
+   */
+  public String replaceHostToken() {
+    return credentials.replaceHost();
   }
 
   /** Returns what a seat may see of this position. A seat's token may ask only for its own. */
@@ -317,7 +305,7 @@ public final class Game {
     var request =
         GetViewRequest.newBuilder()
             .setState(update().getState())
-            .setToken(token)
+            .setToken(token())
             .setInclude(Include.newBuilder().addSeats(seat))
             .build();
     return connection.call(stub -> stub.getView(request)).getUpdate().getSeatViews(0).getView();
@@ -334,7 +322,7 @@ public final class Game {
   /** Returns the legal actions of a given seat, or at a given position. */
   public Stream<LegalAction> legalActions(MoveOptions options) {
     var move = options.toRequest(update());
-    var request = ListLegalActionsRequest.newBuilder().setState(move.getState()).setToken(token);
+    var request = ListLegalActionsRequest.newBuilder().setState(move.getState()).setToken(token());
     if (move.hasSeat()) {
       request.setSeat(move.getSeat());
     }
@@ -353,7 +341,10 @@ public final class Game {
   public LegalAction check(Action action, MoveOptions options) {
     var move = options.toRequest(update());
     var request =
-        CheckActionRequest.newBuilder().setState(move.getState()).setAction(action).setToken(token);
+        CheckActionRequest.newBuilder()
+            .setState(move.getState())
+            .setAction(action)
+            .setToken(token());
     if (move.hasSeat()) {
       request.setSeat(move.getSeat());
     }
@@ -368,7 +359,7 @@ public final class Game {
   /** Returns a bot's move at a given level, for a given seat, or at a given position. */
   public Action suggest(MoveOptions options) {
     var move = options.toRequest(update());
-    var request = SuggestActionRequest.newBuilder().setState(move.getState()).setToken(token);
+    var request = SuggestActionRequest.newBuilder().setState(move.getState()).setToken(token());
     request.setLevel(options.level());
     if (move.hasSeat()) {
       request.setSeat(move.getSeat());
@@ -398,7 +389,7 @@ public final class Game {
     var request =
         GetGameRequest.newBuilder()
             .setGameId(id)
-            .setToken(token)
+            .setToken(token())
             .setInclude(include)
             .setReceipt(update().getReceipt())
             .build();
@@ -424,13 +415,13 @@ public final class Game {
    */
   public Watch watchIncluding(int fromPosition, Include include) {
     requireRefereed();
-    return new Watch(connection, this, progress, fromPosition, include);
+    return new Watch(connection, this, credentials, progress, fromPosition, include);
   }
 
   /** Fetches the signed record of a refereed game that is over. */
   public byte[] record() {
     requireRefereed();
-    var request = GetRecordRequest.newBuilder().setGameId(id).setToken(token).build();
+    var request = GetRecordRequest.newBuilder().setGameId(id).setToken(token()).build();
     return connection.call(stub -> join(stub.getRecord(request))).toByteArray();
   }
 

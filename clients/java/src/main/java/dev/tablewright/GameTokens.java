@@ -37,6 +37,10 @@ public record GameTokens(List<String> seats, String spectator, String host) {
     return new GameTokens(seats, token, host);
   }
 
+  GameTokens withHost(String token) {
+    return new GameTokens(seats, spectator, token);
+  }
+
   /** Gives the number of seats, and no token. */
   @Override
   public String toString() {

@@ -43,7 +43,7 @@ public final class MoveOptions {
     return new MoveOptions(given.toBuilder().setState(update.getState()).build(), level);
   }
 
-  /** Asks for more with an action's update: the legal actions, or some seats' views. */
+  /** Asks for more with an action's update: the story, the legal actions, or some seats' views. */
   public MoveOptions including(Include include) {
     return new MoveOptions(given.toBuilder().setInclude(include).build(), level);
   }

@@ -1,6 +1,7 @@
 package dev.tablewright;
 
 import dev.tablewright.v1.Include;
+import dev.tablewright.v1.Reason;
 import dev.tablewright.v1.Update;
 import dev.tablewright.v1.WatchGameRequest;
 import dev.tablewright.v1.WatchGameResponse;
@@ -13,7 +14,8 @@ import java.util.concurrent.CancellationException;
 /**
  * Every position of a refereed game, once and in order, until it ends. The handle moves along as
  * you read. After a lost connection the watch resumes with no gap, for as long as that takes. A
- * refusal ends it, such as {@link PermissionDeniedException} when the token is replaced.
+ * refusal ends it, such as {@link PermissionDeniedException} when another handle replaces the
+ * token.
  *
  * <p>One thread reads it, and any thread may close it:
  *
@@ -26,6 +28,7 @@ import java.util.concurrent.CancellationException;
 public final class Watch implements Iterable<Update>, AutoCloseable {
   private final Connection connection;
   private final Game game;
+  private final Credentials credentials;
   private final Progress progress;
   private final Include include;
 
@@ -33,13 +36,21 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
   private final Context.CancellableContext context = Context.current().fork().withCancellation();
 
   private Iterator<WatchGameResponse> stream;
+  private String sentToken;
   private WatchGameResponse unread;
   private volatile boolean closed;
   private int nextPosition;
 
-  Watch(Connection connection, Game game, Progress progress, int fromPosition, Include include) {
+  Watch(
+      Connection connection,
+      Game game,
+      Credentials credentials,
+      Progress progress,
+      int fromPosition,
+      Include include) {
     this.connection = connection;
     this.game = game;
+    this.credentials = credentials;
     this.progress = progress;
     this.include = include;
     this.nextPosition = fromPosition;
@@ -84,7 +95,7 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
 
   private void receiveOrEnd() {
     try {
-      unread = receive();
+      unread = receiveWithLatestToken();
     } catch (CancellationException cancelled) {
       if (!context.isCancelled()) {
         throw cancelled;
@@ -96,11 +107,36 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
     }
   }
 
+  private WatchGameResponse receiveWithLatestToken() {
+    for (int retry = 0; ; retry++) {
+      try {
+        return receive();
+      } catch (PermissionDeniedException refusal) {
+        if (refusal.reason() != Reason.REASON_BAD_TOKEN || !mayHaveNewToken()) {
+          throw refusal;
+        }
+      }
+      stream = null;
+      Connection.pause(Connection.waitBefore(retry));
+    }
+  }
+
+  private boolean mayHaveNewToken() {
+    try {
+      return credentials.renew(sentToken);
+    } catch (PermissionDeniedException refused) {
+      return false;
+    } catch (UnavailableException unknown) {
+      return true;
+    }
+  }
+
   /** Returns null if the game ended before the position due. */
   private WatchGameResponse receive() {
     for (int retry = 0; ; retry++) {
       try {
         if (stream == null) {
+          sentToken = credentials.token();
           stream = connection.watch(request());
         }
         if (stream.hasNext()) {
@@ -132,7 +168,7 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
   private WatchGameRequest request() {
     return WatchGameRequest.newBuilder()
         .setGameId(game.id())
-        .setToken(game.token())
+        .setToken(sentToken)
         .setInclude(include)
         .setFromPosition(nextPosition)
         .setReceipt(progress.update().getReceipt())

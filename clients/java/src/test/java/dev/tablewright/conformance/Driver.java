@@ -142,6 +142,7 @@ public final class Driver {
               command.seat() == null
                   ? game.replaceSpectatorToken()
                   : game.replaceToken(command.seat()));
+      case "replace_host_token" -> Map.of("token", game.replaceHostToken());
       case "list_games" -> {
         var request = decode(command.request(), ListGamesRequest.newBuilder()).build();
         yield Map.of("games", client.listGames(request).map(Driver::encode).toList());
