@@ -14,7 +14,7 @@ SECRET, OTHER_SECRET = "the first secret request id", "the second secret request
 BAD_TOKEN = "PERMISSION_DENIED BAD_TOKEN"
 
 
-def test_the_old_token_gets_nothing_from_the_log_by_any_call(replicas):
+def test_the_old_token_gets_nothing_by_any_call(replicas):
     one, other = replicas
     table = Table(one, table_rules=SHORT)
     old, first = table.tokens.host, table.state
@@ -32,7 +32,7 @@ def test_the_old_token_gets_nothing_from_the_log_by_any_call(replicas):
     by_host(table, "resume")
 
     def check_every_call(stub):
-        by_id, newer = {"game_id": table.id, "token": old}, {"state": table.state, "token": old}
+        by_id, older = {"game_id": table.id, "token": old}, {"state": held, "token": old}
         moves = [
             pb.ApplyRequest(state=state, token=old, action={"text": word})
             for state in (first, held, table.state)
@@ -42,9 +42,9 @@ def test_the_old_token_gets_nothing_from_the_log_by_any_call(replicas):
             (stub.GetGame, pb.GetGameRequest(**by_id)),
             (stub.GetRecord, pb.GetRecordRequest(**by_id)),
             (stub.WatchGame, pb.WatchGameRequest(**by_id)),
-            (stub.GetView, pb.GetViewRequest(**newer)),
-            (stub.ListLegalActions, pb.ListLegalActionsRequest(**newer)),
-            (stub.SuggestAction, pb.SuggestActionRequest(**newer)),
+            (stub.GetView, pb.GetViewRequest(**older)),
+            (stub.ListLegalActions, pb.ListLegalActionsRequest(**older)),
+            (stub.SuggestAction, pb.SuggestActionRequest(**older)),
             (stub.ReplaceToken, pb.ReplaceTokenRequest(**by_id)),
             (stub.ReplaceToken, pb.ReplaceTokenRequest(**by_id, **seats_request)),
             (stub.ReplaceToken, pb.ReplaceTokenRequest(**by_id, request_id=SECRET)),

@@ -168,6 +168,7 @@ class Service:
                 return _view_reply(await self._elsewhere(costly_work.view, request))
             return _view_reply(await self.complete(view_open(request)))
         signed, role = await self._unseal(request.state, request.token, call)
+        await self.referee.check_host(signed, role)
         extras = read_extras(request.include, signed.match.game, role, is_open=False)
         viewer = Role(role.name, None, role.is_host) if request.spectator else role
         update = await self.sealed_update(signed, viewer, extras, None)
@@ -325,6 +326,7 @@ class Service:
             game, role, proof = read_state(state), HOST, {}
         else:
             signed, role = await self._unseal(request.state, request.token, call)
+            await self.referee.check_host(signed, role)
             game, proof = signed.match.game, _proof(signed)
         seat = role.seat_for(request.seat if request.HasField("seat") else None)
         if seat is not None:
