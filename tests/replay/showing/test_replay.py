@@ -272,9 +272,9 @@ def test_json_gives_the_verdict_and_each_move():
 def test_one_move_is_drawn_from_itself_and_the_position_before(monkeypatch, options):
     drawn, scene = [], Recording.scene
 
-    def noting(recording, position, viewer):
+    def noting(recording, position, *rest):
         drawn.append(position.number)
-        return scene(recording, position, viewer)
+        return scene(recording, position, *rest)
 
     monkeypatch.setattr(Recording, "scene", noting)
     assert replay(HAND, "--move", 20, *options).exit_code == 0
