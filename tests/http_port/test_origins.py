@@ -114,6 +114,22 @@ def test_with_a_key_any_host_is_served_but_only_to_its_own_page(tmp_path):
         assert caller.post("CreateGame", CREATE, {"origin": LISTED}).summary() == FOREIGN
 
 
+def test_behind_a_proxy_that_changes_the_host_only_the_browsers_word_makes_a_page_its_own(server):
+    def status(host, fetch_site):
+        headers = {"host": host, "origin": "http://localhost:1", "sec-fetch-site": fetch_site}
+        return Caller(server).post("CreateGame", CREATE, headers).status
+
+    sites = ["same-origin", "same-site", "cross-site", "none"]
+    assert [status("localhost", site) for site in sites] == [200, 403, 403, 403]
+    assert status("other.example", "same-origin") == 403
+
+
+def test_a_script_is_served_whatever_the_origin_but_no_foreign_page_may_read_it(server):
+    reply = Caller(server).send("GET", "/main.js", headers={"origin": "https://other.example"})
+    assert reply.status == 200
+    assert "access-control-allow-origin" not in reply.headers
+
+
 def test_a_listed_origin_may_read_why_its_connection_was_cut_off(server):
     def reader(headers):
         reply = reply_on(Caller(server).begin(Caller(server).head("Apply", headers)))

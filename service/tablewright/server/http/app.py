@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Final
+from urllib.parse import quote as escaped
 
 from tablewright.games.refusal import Refusal, quote
 from tablewright.referee.reasons import ServiceReason
@@ -31,7 +32,10 @@ class App:
             status, word = (200, b"SERVING\n") if self._is_ready() else (503, b"NOT_SERVING\n")
             return exchange.respond(status, b"text/plain", word, (b"cache-control", b"no-store"))
         try:
-            self._origins.check(exchange)
+            if verb in _READING and path in self._files:
+                self._origins.check_host(exchange)
+            else:
+                self._origins.check(exchange)
         except Refusal as refusal:
             return exchange.refuse(refusal)
         return self._serve_other(exchange, path, verb)
@@ -39,6 +43,10 @@ class App:
     async def _serve_other(self, exchange: Exchange, path: str, verb: str) -> None:
         if verb in _READING and path in self._files:
             await self._files[path].send(exchange)
+        elif verb in _READING and path.startswith("/#game="):
+            # A mail or chat program has escaped the `#` of a link to a table.
+            link = f"./#{escaped(path[2:], safe='=&')}".encode()
+            await exchange.respond(303, b"text/plain", b"", (b"location", link))
         elif verb == "OPTIONS":
             await exchange.start(204, preflight(exchange))
             await exchange.write(b"", is_last=True)

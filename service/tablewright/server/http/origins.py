@@ -58,26 +58,40 @@ class Origins:
 
     def check(self, exchange: Exchange) -> None:
         """Refuse a foreign page, and let a listed one read the response."""
+        self.check_host(exchange)
+        origin = exchange.headers.get(b"origin")
+        if origin is not None and origin not in self._listed and not _is_own(origin, exchange):
+            raise _foreign(f"Pages of {_quoted(origin)} may not call this server.")
+
+    def check_host(self, exchange: Exchange) -> None:
+        """Enough for the page's files, which are no secret.
+
+        A browser sends `Origin` for a module. If that were refused, no script could say why.
+        """
         host = exchange.headers.get(b"host", b"").lower()
         if self._is_unguarded and host != self._last_host:
             if host not in self._hosts and not _names_loopback(host):
                 raise _foreign(f"With no API key, this server does not answer to {_quoted(host)}.")
             self._last_host = host
         origin = exchange.headers.get(b"origin")
-        if origin is None:
-            return
-        if origin in self._listed:
+        if origin is not None and origin in self._listed:
             exchange.added_headers = (
                 (b"access-control-allow-origin", origin),
                 (b"access-control-expose-headers", b"date"),
                 (b"vary", b"origin"),
             )
-        # Behind a proxy that ends TLS, the server's own page has `https`.
-        elif origin not in (
-            b"https://" + host,
-            f"{exchange.scope['scheme']}://".encode() + host,
-        ):
-            raise _foreign(f"Pages of {_quoted(origin)} may not call this server.")
+
+
+def _is_own(origin: bytes, exchange: Exchange) -> bool:
+    """A proxy may change `Host`, but over HTTPS and on loopback the browser itself says so.
+
+    No page can set that header. Without it the ports must match, since another port is another site's.
+    """
+    if exchange.headers.get(b"sec-fetch-site") == b"same-origin":
+        return True
+    host = exchange.headers.get(b"host", b"").lower()
+    # Behind a proxy that ends TLS, the server's own page has `https`.
+    return origin in (b"https://" + host, f"{exchange.scope['scheme']}://".encode() + host)
 
 
 def _names_loopback(host: bytes) -> bool:
