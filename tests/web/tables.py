@@ -16,6 +16,10 @@ NAMES = ["Ann", "Bo", "Cy", "Di"]
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
     Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } })"""
 
+FILL_STORAGE = (
+    """Storage.prototype.setItem = () => { throw new DOMException("", "QuotaExceededError"); }"""
+)
+
 
 class Site:
     """A running server, called in JSON as the page calls it."""
@@ -86,6 +90,20 @@ def links(page):
         field.get_attribute("aria-label").removeprefix("Link for "): field.input_value()
         for field in page.locator("#links input").all()
     }
+
+
+def host_link(page):
+    """The link for another device, from the host's open dialog."""
+    expect(page.locator("#links")).to_be_visible()
+    if page.locator("#host-link").get_attribute("open") is None:
+        page.get_by_text("Host from another device").click()
+    return page.get_by_label("Host link", exact=True).input_value()
+
+
+def new_tab(page, url):
+    tab = page.context.new_page()
+    tab.goto(url)
+    return tab
 
 
 def setup_of(site, page):

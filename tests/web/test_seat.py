@@ -23,7 +23,7 @@ def test_a_player_takes_a_hint_steps_away_returns_and_resigns_with_no_storage(si
     expect(prompt(page)).to_have_text("The bot is playing for you")
     expect(page.locator("#scoreboard")).to_contain_text("away")
     page.locator("#prompt").get_by_role("button", name="Come back").click()
-    expect(page.locator("#story")).to_contain_text("is back")
+    expect(page.locator("#story")).to_contain_text("takes the seat back")
     assert "botSeats" not in table.update()
 
     press(page, "Resign")
@@ -53,6 +53,19 @@ def test_the_story_tells_of_time_outs_and_of_the_bot_taking_the_seat(site, visit
     story = visit(table.link(0)).locator("#story")
     expect(story).to_contain_text("Time is up")
     expect(story).to_contain_text("After two time-outs in a row, the bot takes Ann's seat.")
+
+
+def test_the_last_person_and_the_host_are_warned_after_one_time_out_until_she_moves(site, visit):
+    # Only her first turn is short, since each turn adds an hour to her reserve.
+    table = site.table(bots=[1, 2, 3], clock={"move_ms": 10, "increment_ms": HOUR_MS})
+    ann, host = visit(table.link(0)), visit(table.link("host"))
+    risk = "ran out of time. Once more in a row, and the bots will finish the game."
+    expect(ann.locator("#alerts")).to_contain_text(f"You {risk}")
+    expect(host.locator("#alerts")).to_contain_text(f"Ann {risk}")
+    expect(prompt(ann)).to_have_text("Your turn")
+    table.move()
+    for page in (ann, host):
+        expect(page.locator("#alerts")).not_to_contain_text(risk)
 
 
 def frozen_at_my_turn(site, visit, **request):
@@ -109,7 +122,7 @@ def test_hostile_names_stay_text_and_fit_a_phone(site, visit):
 
     press(page, "Go to the table")
     table.apply(1, "resign")
-    expect(page.locator("#ending")).to_have_text(f"{names[1]} resigned.")
+    expect(page.locator("#ending")).to_contain_text(f"{names[1]} resigns.")
     for name in names:
         expect(page.locator("#scoreboard")).to_contain_text(name)
     expect(page.locator("#game img")).to_have_count(0)

@@ -5,7 +5,17 @@ import json
 from playwright.sync_api import expect
 
 from tests.servers import Server
-from tests.web.tables import LAN_NAME, PHONE, confirm, links, press, prompt, setup_of
+from tests.web.tables import (
+    LAN_NAME,
+    PHONE,
+    confirm,
+    host_link,
+    links,
+    new_tab,
+    press,
+    prompt,
+    setup_of,
+)
 
 
 def seat(page, number, name, holder):
@@ -32,6 +42,7 @@ def test_the_form_sets_the_table_and_no_clock_runs_until_the_host_starts(site, v
     assert list(given) == ["Guest 1", "Bo", "spectators"]
     expect(host.get_by_text("These links work only on this computer")).to_be_visible()
     setup = setup_of(site, host)
+    assert setup["startPaused"]
     assert setup["players"] == ["Guest 1", "Bo", "Bot 3"]
     assert [bot["seat"] for bot in setup["bots"]] == [2]
     rules = {"target_score": "12", "auction": "one_round", "stick_the_dealer": "true"}
@@ -51,13 +62,18 @@ def test_the_form_sets_the_table_and_no_clock_runs_until_the_host_starts(site, v
 
     press(host, "Go to the table")
     expect(host.locator("#role")).to_have_text("You are Bo (host)")
-    press(host, "Start")
+    host.locator("#prompt").get_by_role("button", name="Start").click()
     expect(guest.locator(".clock.running")).to_have_count(1)
 
-    other_tab = host.context.new_page()
-    other_tab.goto(host.url)
+    other_tab = new_tab(host, host.url)
     press(other_tab, "Links")
     assert links(other_tab) == given
+
+    press(host, "Abort")
+    confirm(host, "Abort")
+    press(host, "Rematch")
+    assert links(host)["Guest 1"] != given["Guest 1"]
+    assert setup_of(site, host) == setup
 
 
 def test_each_bot_has_the_level_that_the_host_chose_and_keeps_it_in_a_rematch(site, visit):
@@ -95,11 +111,65 @@ def test_the_form_offers_a_plugin_and_says_why_a_table_is_refused(site, visit):
     seat(page, 1, "Ann", "Me")
     seat(page, 2, "ann", "Quick bot")
     press(page, "Start the table")
-    expect(page.locator("#problem")).to_contain_text("Two players are called")
+    expect(page.locator("#fault")).to_contain_text("Two players are called")
+    expect(page.get_by_label("Seat 2: name")).to_be_focused()
 
     seat(page, 2, "Bo", "Strong bot")
     press(page, "Start the table")
     expect(page.locator("#title")).to_have_text("Hearts")
+
+
+def test_each_fault_is_said_in_the_forms_words_at_its_field(site, visit):
+    page = visit(site.url)
+    page.get_by_label("Play with a clock").check()
+    page.get_by_label("Minutes in reserve").fill("")
+    for game, label, wrong, sentence in [
+        ("Pepper", "Seconds for each turn", "0", "Give some seconds for each turn"),
+        ("Pepper", "Seconds for each turn", "-1", "Seconds for each turn must be a number from 0"),
+        ("Pepper", "Minutes in reserve", "20161", "from 0 to 20,160 (14 days)"),
+        ("Pepper", "Seconds added", "1e30", "Seconds added to the reserve each turn must be"),
+        ("Pepper", "target score", "many", "The target score must be a whole number"),
+        ("Ginny-O", "idle round limit", "-1", "The idle round limit must be a whole number"),
+        ("Ginny-O", "board", "...", "The board must have"),
+    ]:
+        page.get_by_role("radio", name=game).check()
+        page.locator("#table-rules").evaluate("rules => rules.open = true")
+        field = page.get_by_label(label)
+        right = field.input_value()
+        field.fill(wrong)
+        page.locator("#table-rules").evaluate("rules => rules.open = false")
+        press(page, "Start the table")
+        expect(page.locator("#fault")).to_contain_text(sentence)
+        expect(field).to_be_focused()
+        field.fill(right)
+        expect(page.locator("#fault")).to_have_count(0)
+
+
+def test_the_start_screen_lists_this_browsers_tables_leads_back_and_forgets(site, visit):
+    start = visit(site.url)
+    expect(start.get_by_role("heading", name="Start a table")).to_be_visible()
+    expect(start.get_by_role("heading", name="Your tables")).to_be_hidden()
+    hosted, watched, joined, lost = (site.table(start_paused=n == 0) for n in range(4))
+    turn = joined.update()["turn"]
+    for link in (hosted.link("host"), watched.link("spectator"), joined.link(turn), lost.link(1)):
+        tab = new_tab(start, link)
+        expect(tab.locator("#game")).to_be_visible()
+        tab.close()
+    watched.apply(0, "resign")
+    site.call("ReplaceToken", game_id=lost.id, token=lost.tokens["host"], seat=1)
+
+    start.reload()
+    start.get_by_text("1 more").click()
+    states = ["Your link was replaced", "Your turn", "Won by Bo & Di", "Paused"]
+    expect(start.locator(".tables .state")).to_have_text(states)
+    other_tab = new_tab(start, site.url)
+    other_tab.get_by_role("button", name="Forget").first.click()
+    confirm(other_tab, "Forget")
+    expect(start.locator(".tables .state")).to_have_text(states[1:])
+    assert lost.id not in json.dumps(start.context.storage_state())
+
+    start.get_by_role("link", name="You host").click()
+    assert hosted.tokens["host"] in host_link(start)
 
 
 def test_over_plain_http_only_the_host_needs_the_api_key_and_the_tab_alone_keeps_it(

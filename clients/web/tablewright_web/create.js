@@ -3,21 +3,23 @@
 import { randomId } from "./api.js";
 import { ask } from "./connection.js";
 import { askForApiKey } from "./dialogs.js";
-import { keepTokens, writeLink } from "./links.js";
+import { keepTable, keepTokens } from "./kept-tables.js";
+import { addressOf } from "./links.js";
 import { inTab } from "./storage.js";
 
 /** `ownSeat` is where the host sits, if anywhere. */
 export async function createTable(request, ownSeat) {
-  const created = await createGame({ ...request, requestId: randomId() });
+  const isBot = (seat) => request.bots?.some((bot) => (bot.seat ?? 0) === seat);
+  const hasGuests = request.players.some((_, seat) => seat !== ownSeat && !isBot(seat));
+  // No clock may run until the guests have their links.
+  const startPaused = Boolean(request.clock) && hasGuests;
+  const created = await createGame({ ...request, startPaused, requestId: randomId() });
   if (!created) return;
-  const { gameId, tokens, update, setup } = created;
+  const { gameId, tokens } = created;
 
-  // The first clock starts with the game, and the guests have no links yet.
-  if (setup.clock && tokens.seats.some((token, seat) => token && seat !== ownSeat)) {
-    await ask("Apply", { state: update.state, token: tokens.host, action: { text: "pause" } });
-  }
-  const token = tokens.seats[ownSeat] ?? tokens.host;
-  history.pushState(null, "", writeLink({ gameId, token, hostToken: tokens.host }));
+  const token = tokens.seats[ownSeat];
+  history.pushState(null, "", addressOf({ gameId, token }));
+  keepTable(gameId, { token, hostToken: tokens.host });
   keepTokens(gameId, { ...tokens.seats, spectator: tokens.spectator });
   location.reload();
 }

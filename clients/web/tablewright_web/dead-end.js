@@ -2,25 +2,50 @@
 
 import { saveReceipt } from "./downloads.js";
 import { byId } from "./drawing/elements.js";
+import { wasReplaced } from "./hosting.js";
+import { keptTable } from "./kept-tables.js";
+import { addressOf } from "./links.js";
 import { keptReceipts } from "./receipts.js";
 import { attempt, showScreen } from "./screen.js";
 
 export function showDeadEnd(error, link) {
   const hasReceipt = Boolean(link) && keptReceipts(link.gameId).length > 0;
-  const [title, advice] = explain(error);
+  const [title, advice] = explain(error, link);
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  for (const notice of document.querySelectorAll(".notice")) notice.remove();
   document.title = byId("dead-end-title").textContent = title;
   byId("dead-end-advice").textContent = advice;
   byId("last-receipt").hidden = !hasReceipt;
   byId("last-receipt").onclick = attempt(() => saveReceipt(link.gameId));
+  const mayHost = wasReplaced(error) && link.token && keptTable(link.gameId).hostToken;
+  byId("as-host").hidden = !mayHost;
+  if (mayHost) byId("as-host").href = addressOf({ gameId: link.gameId });
   showScreen("dead-end");
   byId("dead-end-title").focus();
 }
 
-function explain({ reason, message }) {
-  // A wrong token and a replaced one have the same reason. Only the sentence tells them apart.
-  if (reason === "BAD_TOKEN" && message.includes("replaced")) {
-    return ["This link has been replaced", "Ask the host for the new one."];
+function explain(error, link) {
+  const { reason, message } = error;
+  if (wasReplaced(error)) {
+    if (link.token) return ["This link has been replaced", "Ask the host for the new one."];
+    return [
+      "The host link has been replaced",
+      "That was done on another device. To host from here again, open the new host link from there.",
+    ];
+  }
+  if (reason === "FOREIGN_ORIGIN") {
+    return [
+      "The server does not know this address",
+      "A proxy in front of it changes the Host header. Whoever runs it must pass that header on " +
+        `with its port, or start the server with --allow-origin ${location.origin}`,
+    ];
+  }
+  if (reason === "BAD_TOKEN" && link && !link.token && !link.hostToken) {
+    return [
+      "This link does not work",
+      "Check that all of it was copied. The host's own address opens only in the host's browser: " +
+        "links for others are under Links.",
+    ];
   }
   if (["BAD_TOKEN", "BAD_API_KEY", "UNKNOWN_GAME", "MALFORMED_REQUEST"].includes(reason)) {
     return [

@@ -1,6 +1,6 @@
-// Questions that need an answer before anything else happens.
+// Questions that need an answer before anything else happens, and notices that stay until read.
 
-import { byId } from "./drawing/elements.js";
+import { byId, html } from "./drawing/elements.js";
 
 /** Resolves to whether the dialog's form was sent, and not cancelled. */
 function answer(dialog) {
@@ -26,4 +26,19 @@ export async function askForApiKey(wasRefused) {
   const key = (await answer(byId("ask-key"))) ? byId("api-key").value.trim() : null;
   byId("api-key").value = "";
   return key;
+}
+
+/** A notice floats over the page, so that no control moves from under a finger. */
+export function showNotice(id, words, onRead) {
+  const button = html("button", { type: "button" }, "Got it");
+  button.onclick = () => {
+    hideNotice(id);
+    onRead?.();
+  };
+  hideNotice(id);
+  byId("alerts").append(html("p", { id, class: "warning notice" }, html("b", {}, words), button));
+}
+
+export function hideNotice(id) {
+  byId(id)?.remove();
 }

@@ -1,36 +1,81 @@
 // The host's list of links: copying, sharing and replacing them.
 
-import { randomId } from "./api.js";
-import { ask } from "./connection.js";
 import { confirmed } from "./dialogs.js";
 import { byId, html, playerName } from "./drawing/elements.js";
-import { keepTokens, keptTokens, linksAreLocal, writeLink } from "./links.js";
+import { isSaved, keptTokens } from "./kept-tables.js";
+import { generationOf, linksAreLocal, writeLink } from "./links.js";
+import { countReplacements, replacedHolder, replaceToken } from "./replacing.js";
 import { attempt, redraw } from "./screen.js";
+import { lasting } from "./storage.js";
 
-export function showInvitations(table) {
-  const seats = [...table.setup.players.keys()].filter((seat) => !table.isBot(seat));
-  const rows = [...seats, "spectator"].map((holder) => invitation(table, holder));
-  redraw(byId("links"), rows);
-  byId("local-links").hidden = !linksAreLocal();
-  byId("held-clocks").hidden = table.hasBegun || !table.latest.paused;
-  byId("close-invitations").onclick = () => byId("invitations").close();
-  if (!byId("invitations").open) byId("invitations").showModal();
+const dialog = byId("invitations");
+/** The holders whose links this page has replaced. */
+const renewed = new Set();
+
+export function setUpInvitations(table) {
+  const { gameId } = table.link;
+  byId("invite").onclick = attempt(() => showInvitations(table));
+  byId("close-invitations").onclick = () => dialog.close();
+  byId("host-link").ontoggle = ({ target }) => target.scrollIntoView({ block: "nearest" });
+  table.addEventListener("scene", () => {
+    if (dialog.open && replacedHolder(table.scene.update) !== null) drawLinks(table);
+  });
+  let { hostToken } = table.link;
+  table.addEventListener("draw", () => {
+    if (dialog.open && table.link.hostToken !== hostToken) drawLinks(table);
+    ({ hostToken } = table.link);
+  });
+  addEventListener("storage", ({ key }) => {
+    if (dialog.open && /\.(tokens|table)\./.test(key) && key.endsWith(gameId)) drawLinks(table);
+  });
+
+  // Replacing the token that the page itself goes by reloads the page.
+  const reloadedFor = lasting.get(`renewing.${gameId}`);
+  if (reloadedFor === null || !table.link.hostToken) return;
+  lasting.delete(`renewing.${gameId}`);
+  renewed.add(reloadedFor);
+  byId("host-link").open = reloadedFor === "host";
+  table.addEventListener("draw", () => showInvitations(table), { once: true });
 }
 
-/** `holder` is a seat or "spectator". */
-function invitation(table, holder) {
-  const { gameId, hostToken } = table.link;
-  const isOwn = holder === table.seat;
-  const token = isOwn ? table.link.token : keptTokens(gameId)[holder];
-  const url = token && writeLink({ gameId, token });
-  const name = table.setup.players[holder] ?? "spectators";
-  const field = html("input", { readonly: true, value: url, "aria-label": `Link for ${name}` });
+export async function showInvitations(table) {
+  await drawLinks(table);
+  byId("local-links").hidden = !linksAreLocal();
+  byId("held-clocks").hidden = table.hasBegun || !table.latest.paused;
+  byId("unsaved").hidden = isSaved(table.link.gameId);
+  byId("host-link-seat").hidden = table.seat === undefined;
+  if (!dialog.open && table.link.hostToken) dialog.showModal();
+}
+
+async function drawLinks(table) {
+  const counts = await countReplacements(table).catch((error) => {
+    // The host's token has just been replaced, which `hosting.js` is about to deal with.
+    if (error.reason !== "BAD_TOKEN") throw error;
+  });
+  if (!counts) return;
+  const row = (holder) => invitation(table, holder, counts[holder] ?? 0);
+  const seats = [...table.setup.players.keys()].filter((seat) => !table.isBot(seat));
+  redraw(byId("links"), [...seats, "spectator"].map(row));
+  redraw(byId("host-links"), row("host"));
+}
+
+/** `holder` is a seat, "spectator" or "host", and `generation` is that of its live token. */
+function invitation(table, holder, generation) {
+  const { link, seat, setup, latest } = table;
+  const kept = keptTokens(link.gameId)[holder];
+  const token = holder === "host" ? link.hostToken : holder === seat ? link.token : kept;
+  const isLive = token && generationOf(token) >= generation;
+  const url = isLive && writeLink(holder === "host" ? link : { gameId: link.gameId, token });
+  const what =
+    holder === "host" ? "host link" : `link for ${setup.players[holder] ?? "spectators"}`;
+  const label = what[0].toUpperCase() + what.slice(1);
+  const field = html("input", { readonly: true, value: url, "aria-label": label });
   field.onfocus = () => field.select();
-  const done = html("small", { role: "status" });
+  const done = html("small", { role: "status" }, isLive && renewed.has(holder) && "New link");
 
   function action(verb, work) {
-    const label = `${verb} the link for ${name}`;
-    const button = html("button", { "aria-label": label, "data-key": verb + holder }, verb);
+    const attributes = { "aria-label": `${verb} the ${what}`, "data-key": verb + holder };
+    const button = html("button", attributes, verb);
     button.onclick = attempt(work);
     return button;
   }
@@ -50,30 +95,48 @@ function invitation(table, holder) {
     return navigator.share({ title: document.title, url }).catch(() => {});
   }
 
-  async function replace() {
-    const question = ["Replace the link for ", html("bdi", {}, name), "?"];
-    if (!(await confirmed(question, "The old link stops working at once.", "Replace"))) return;
-    const seat = holder === "spectator" ? undefined : holder;
-    const request = { gameId, token: hostToken, seat, requestId: randomId() };
-    const { token } = await ask("ReplaceToken", request);
-    keepTokens(gameId, { ...keptTokens(gameId), [holder]: token });
-    if (isOwn) location.replace(writeLink({ gameId, token, hostToken }));
-    else showInvitations(table);
-  }
-
+  const absence = token
+    ? "This link was replaced on another device. Copy it there, or replace it again."
+    : "This link is on another device. Copy it there, or replace it.";
+  const heading = { spectator: "Spectators", host: "Host link" }[holder];
   return html(
     "li",
     {},
     html(
       "p",
       {},
-      holder === "spectator" ? html("b", {}, "Spectators") : playerName(holder),
-      isOwn && html("small", {}, "you"),
+      heading ? html("b", {}, heading) : playerName(holder),
+      holder === seat && html("small", {}, "you"),
       done,
     ),
-    url ? field : html("small", {}, "This browser does not have the link. Replace it to get one."),
+    url ? field : html("small", {}, absence),
     url && action("Copy", copy),
     url && navigator.share && action("Share", share),
-    !table.latest.outcome && action("Replace", replace),
+    !latest.outcome && action("Replace", () => replace(table, holder)),
   );
+}
+
+async function replace(table, holder) {
+  if (!(await confirmed(...warning(table, holder), "Replace"))) return;
+  const { link } = table;
+  const isOwn = holder === (table.seat ?? "host");
+  if (isOwn) lasting.set(`renewing.${link.gameId}`, holder);
+  const token = await replaceToken(link, holder).catch((error) => {
+    lasting.delete(`renewing.${link.gameId}`);
+    throw error;
+  });
+  if (isOwn) return;
+  if (holder === "host") link.hostToken = token;
+  renewed.add(holder);
+  await drawLinks(table);
+}
+
+function warning({ seat, setup }, holder) {
+  if (holder !== "host") {
+    const name = html("bdi", {}, setup.players[holder] ?? "spectators");
+    return [["Replace the link for ", name, "?"], "The old link stops working at once."];
+  }
+  const loss = "Every other device loses the host's controls at once.";
+  const rest = " They can still play your seat, unless you replace your own link too.";
+  return ["Replace the host link?", seat === undefined ? loss : loss + rest];
 }

@@ -1,21 +1,36 @@
 // A link is `#game=ID&token=TOKEN`, with `&host=TOKEN` if its player is also the host.
 // A browser never sends the fragment, so no token reaches a log or a Referer.
 
-import { inBrowser } from "./storage.js";
+/** An id, or a token's four parts. It stops short of a full stop, bracket or quote that follows. */
+const VALUE = /(?:[a-z0-9-]+\.){0,3}[a-z0-9]+/.source;
 
-/** This page's link, or null if it has none. */
+/** The link in the address, or null if it has none. A token that it lacks is null. */
 export function readLink() {
-  const fields = new URLSearchParams(location.hash.slice(1));
-  if (!fields.has("game") && !fields.has("token")) return null;
-  const token = fields.get("token") ?? "";
-  const hostToken = token.split(".")[1] === "host" ? token : fields.get("host");
-  return { gameId: fields.get("game") ?? "", token, hostToken };
+  let fragment = location.hash;
+  // Mail and chat programs escape a link, and some do it twice.
+  for (let before; fragment !== before;) {
+    before = fragment;
+    fragment = fragment
+      .replace(/%([2-7][0-9a-f])/gi, (_, code) => String.fromCharCode(parseInt(code, 16)))
+      .replaceAll("&amp;", "&");
+  }
+  if (!/[#&](game|token)=/.test(fragment)) return null;
+  const field = (name) => fragment.match(new RegExp(`[#&]${name}=(${VALUE})`))?.[1] ?? null;
+  const [gameId, token] = [field("game") ?? "", field("token")];
+  if (holderOf(token) === "host") return { gameId, token: null, hostToken: token };
+  return { gameId, token, hostToken: field("host") };
 }
 
 export function writeLink({ gameId, token, hostToken }) {
-  const fields = new URLSearchParams({ game: gameId, token });
-  if (hostToken && hostToken !== token) fields.set("host", hostToken);
+  const fields = new URLSearchParams({ game: gameId });
+  if (token ?? hostToken) fields.set("token", token ?? hostToken);
+  if (token && hostToken && hostToken !== token) fields.set("host", hostToken);
   return new URL(`#${fields}`, location.href).href;
+}
+
+/** A link without the host's token, which is safe to show in the address bar. */
+export function addressOf({ gameId, token }) {
+  return writeLink({ gameId, token: holderOf(token) === "host" ? null : token });
 }
 
 /** Whether this page's links would lead nowhere on another device. */
@@ -23,13 +38,20 @@ export function linksAreLocal() {
   return /^((.*\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
 }
 
-/** The tokens that the host hands out, by seat and as `spectator`. The server gives each only once. */
-export function keptTokens(gameId) {
-  return inBrowser.get(`tokens.${gameId}`) ?? history.state ?? {};
+// A token's second part is its role, such as `seat2`, or `seat2-1` after one replacement.
+const roleOf = (token) => (token?.split(".")[1] ?? "").split("-");
+
+/** Whose token it is: a seat, "spectator" or "host". */
+export function holderOf(token) {
+  const [name] = roleOf(token);
+  return name.startsWith("seat") ? Number(name.slice("seat".length)) : name;
 }
 
-/** They also go into the tab's history, which survives a reload where storage is blocked. */
-export function keepTokens(gameId, tokens) {
-  inBrowser.set(`tokens.${gameId}`, tokens);
-  history.replaceState(tokens, "");
+/** How many tokens its holder had before it. */
+export function generationOf(token) {
+  return Number(roleOf(token)[1] ?? 0);
+}
+
+export function replaces(token, older) {
+  return holderOf(token) === holderOf(older) && generationOf(token) > generationOf(older);
 }

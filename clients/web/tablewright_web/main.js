@@ -1,9 +1,11 @@
-// The page starts here: with the table that its link names, or else with the start form.
+// The page starts here: with the table that its link names, or else with the start screen.
 
 import { showDeadEnd } from "./dead-end.js";
 import { addShapes } from "./drawing/cards.js";
 import { byId } from "./drawing/elements.js";
-import { readLink } from "./links.js";
+import { openLink } from "./hosting.js";
+import { addressOf, readLink } from "./links.js";
+import { successorOf } from "./replacing.js";
 import { showProblem } from "./screen.js";
 import { showStart } from "./start.js";
 import { showTable } from "./table-screen.js";
@@ -13,8 +15,21 @@ addEventListener("hashchange", () => location.reload());
 byId("problem").onclick = () => showProblem(null);
 addShapes();
 
-const link = readLink();
-(link ? showTable(link) : showStart()).catch((error) => {
-  showDeadEnd(error, link);
+const address = readLink();
+(address ? sitDown() : showStart()).catch((error) => {
+  showDeadEnd(error, address);
   if (!error.reason) throw error;
 });
+
+/** If it was this browser that replaced the link, the page goes on with the new one. */
+async function sitDown() {
+  const link = await openLink(address);
+  try {
+    await showTable(link);
+  } catch (error) {
+    const token = error.reason === "BAD_TOKEN" && (await successorOf(link.gameId, link.token));
+    if (!token) throw error;
+    history.replaceState(history.state, "", addressOf({ gameId: link.gameId, token }));
+    location.reload();
+  }
+}

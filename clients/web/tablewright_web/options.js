@@ -4,19 +4,24 @@ import { clockRules } from "./clocks.js";
 import { confirmed } from "./dialogs.js";
 import { saveReceipt } from "./downloads.js";
 import { byId, html } from "./drawing/elements.js";
-import { showInvitations } from "./invitations.js";
+import { followHostToken } from "./hosting.js";
+import { setUpInvitations } from "./invitations.js";
+import { keepVisit } from "./kept-tables.js";
 import { attempt, redraw } from "./screen.js";
+import { drawStandIns, setUpStandIns } from "./stand-ins.js";
 import { inBrowser } from "./storage.js";
 
 export function setUpOptions(table) {
   const { setup, link } = table;
-  byId("leave").onclick = attempt(() => leave(table));
+  keepVisit(link, byId("title").textContent, setup.players);
+  followHostToken(table);
+  setUpInvitations(table);
+  setUpStandIns(table);
   byId("resign").onclick = attempt(() => resign(table));
   byId("pause").onclick = attempt(() =>
     table.apply(table.latest.paused ? "resume" : "pause", { token: link.hostToken }),
   );
   byId("abort").onclick = attempt(() => abort(table));
-  byId("invite").onclick = () => showInvitations(table);
   byId("to-options").onclick = () => {
     byId("options").scrollIntoView({ block: "nearest" });
     byId("options-title").focus();
@@ -47,20 +52,12 @@ export function drawOptions(table) {
   byId("first-notice").hidden = !isPlaying || link.hostToken || inBrowser.get(noticeKey(table));
   byId("invite").hidden = !link.hostToken;
   byId("seat-options").hidden = !isPlaying;
-  byId("leave").textContent = table.isAway ? "Come back" : "Let the bot play for me";
   byId("host-options").hidden = latest.outcome || !link.hostToken;
-  byId("pause").textContent = latest.paused ? "Resume" : "Pause";
+  byId("pause").textContent = !latest.paused ? "Pause" : table.hasBegun ? "Resume" : "Start";
+  drawStandIns(table);
 }
 
 const noticeKey = ({ link, seat }) => `noticed.${link.gameId}.${seat}`;
-
-async function leave(table) {
-  if (table.isAway) return table.apply("return");
-  const isLastPerson = table.latest.botSeats?.length === table.setup.players.length - 1;
-  const loss = "No other person is playing, so the bots will finish the game at once.";
-  if (isLastPerson && !(await confirmed("Leave it to the bots?", loss, "Leave"))) return;
-  await table.apply("leave");
-}
 
 async function resign(table) {
   const hasPartner = table.sides.filter((side) => side === table.sides[table.seat]).length > 1;

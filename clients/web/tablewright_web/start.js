@@ -3,7 +3,9 @@
 import { ask } from "./connection.js";
 import { createTable } from "./create.js";
 import { byId, html } from "./drawing/elements.js";
+import { clearFault, Fault, faultBehind, readClock, showFault } from "./form-faults.js";
 import { attempt, showScreen } from "./screen.js";
+import { showTableList } from "./table-list.js";
 
 const HOLDERS = {
   me: { word: "Me", stockName: "Host" },
@@ -23,11 +25,13 @@ export async function showStart() {
   byId("games").replaceChildren(...rulesets.map(gameChoice));
   byId("games").onchange = () => offerGame(chosen());
   fields.count.onchange = offerSeats;
-  fields.clocked.onchange = offerClock;
+  fields.clocked.onchange = fields.timeout.onchange = offerClock;
   byId("holders").onchange = ({ target }) => seatHolders(target);
-  form.onsubmit = attempt(() => start(chosen()));
+  form.oninput = clearFault;
+  form.onsubmit = attempt(() => submit(chosen()));
   offerGame(chosen());
   offerClock();
+  showTableList();
   showScreen("start");
 }
 
@@ -119,6 +123,18 @@ function ruleField(value, description) {
 
 function offerClock() {
   byId("clock").hidden = byId("clock").disabled = !fields.clocked.checked;
+  byId("time-outs").hidden = fields.timeout.value !== "ON_TIMEOUT_BOT_MOVES";
+}
+
+async function submit(ruleset) {
+  clearFault();
+  try {
+    await start(ruleset);
+  } catch (error) {
+    const fault = faultBehind(error);
+    if (!(fault instanceof Fault)) throw error;
+    showFault(fault);
+  }
 }
 
 function start(ruleset) {
@@ -133,13 +149,6 @@ function start(ruleset) {
     bots: botSeats(),
     tableRules: Object.fromEntries(rules.filter(([, value]) => value)),
   };
-  if (fields.clocked.checked) {
-    request.clock = {
-      moveMs: Math.round(fields.move.value * 1000),
-      bankMs: Math.round(fields.bank.value * 60_000),
-      incrementMs: Math.round(fields.increment.value * 1000),
-      onTimeout: fields.timeout.value,
-    };
-  }
+  if (fields.clocked.checked) request.clock = readClock();
   return createTable(request, holders.indexOf("me"));
 }

@@ -26,7 +26,6 @@ export async function showTable(link) {
 
   const table = new Table(link, game);
   byId("title").textContent = rulesets.find(({ name }) => name === ruleset)?.title ?? ruleset;
-  redraw(byId("role"), role(table));
   setUpOptions(table);
 
   table.addEventListener("scene", () => tell(table.scene));
@@ -60,5 +59,6 @@ function draw(table) {
   drawPrompt(table);
   drawFelt(table.game, table.scene, table.play);
   drawOptions(table);
+  redraw(byId("role"), role(table));
   if (table.latest.outcome && !table.pacer.isBehind && byId("result").hidden) showEnding(table);
 }
