@@ -129,6 +129,9 @@ class Stagehand:
     def between(self, least, most, values):
         assert all(least <= value <= most for value in values), values
 
+    def mentions(self, paragraphs, word):
+        assert any(word in paragraph for paragraph in paragraphs), paragraphs
+
     def hold_stream(self, game):
         """Take up one of the server's streams, until `release_stream`."""
 
