@@ -106,14 +106,14 @@ def replay(
         if as_json:
             moves = moves_as_json(recording, viewer, at)
         elif html is not None:
-            one_game.save(html, write_page(recording, viewer, at or 0), force, is_secret)
+            one_game.save(html, write_page(recording, viewer, at), force, is_secret)
             one_game.warn_of_open_hands(verdict, viewer, "--spectator")
         elif state is not None:
             _save_state(
                 state, recording, recording.last_move if at is None else at, force, is_secret
             )
         elif step:
-            viewer = Stepper(recording, viewer, console, at or 0).run()
+            viewer = Stepper(recording, viewer, console, at).run()
         elif at is None:
             transcript.print_game(recording, viewer, Pen(console, recording.names))
         else:

@@ -82,7 +82,7 @@ def review(
         if reviewed is None:
             one_game.remark("The audit vouches for no position, so there is nothing to review.")
         elif html is not None:
-            page = write_page(reviewed.recording, viewer, 0, reviewed)
+            page = write_page(reviewed.recording, viewer, None, reviewed)
             one_game.save(html, page, force, is_secret=verdict.is_live)
             one_game.warn_of_open_hands(verdict, viewer, "--seat")
         else:

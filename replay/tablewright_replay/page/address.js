@@ -23,11 +23,12 @@ function linkTo(frame, viewer) {
   return `${location.href.split("#")[0]}#${fields}`;
 }
 
-/** Whatever the address leaves out, or gets wrong, is as the page was written. */
+/** Whatever the address leaves out, or gets wrong, is as the page was written: with no `start`, on its finding. */
 function readAddress() {
   const fields = new URLSearchParams(location.hash.slice(1));
   const number = (name) => (/^\d+$/.test(fields.get(name)) ? Number(fields.get(name)) : null);
-  const first = frameOf(number("move") ?? game.start);
+  const move = number("move") ?? game.start;
+  const first = move === null ? lastFrame : frameOf(move);
   const later = first + (number("part") ?? 1) - 1;
   return {
     frame: game.moves[later] === game.moves[first] ? later : first,

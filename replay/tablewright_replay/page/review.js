@@ -10,7 +10,10 @@ if (game.review) {
 const faultFrames = framesWhere((at) => reviewedAt.get(at)?.mark);
 const unluckyFrames = framesWhere((at) => reviewedAt.get(at)?.hindsight && !reviewedAt.get(at).mark);
 const faultMarks = new Map();
-let currentMark = null;
+let currentFrame = null;
+
+const GRAVEST_FIRST = ["blunder", "mistake", "inaccuracy"];
+const MARK_ROOM_REM = 1.5;
 
 const nextFault = (from) => faultFrames.find((at) => at > from) ?? faultFrames[0] ?? from;
 const previousFault = (from) => faultFrames.findLast((at) => at < from) ?? faultFrames.at(-1) ?? from;
@@ -29,9 +32,23 @@ function showComment(at, viewer) {
   const comment = html("p", { class: classes("comment", grade) }, mark && gradeMark(grade, mark), html("span", {}, sentence(main || "")));
   byId("judgement").replaceChildren(...(main ? [comment] : []));
   byId("sequel").prepend(...more.filter(Boolean).map((text) => html("span", { class: "grounds" }, sentence(text))));
-  currentMark?.removeAttribute("aria-current");
-  currentMark = faultMarks.get(at);
-  currentMark?.setAttribute("aria-current", "true");
+  faultMarks.get(currentFrame)?.removeAttribute("aria-current");
+  currentFrame = at;
+  faultMarks.get(at)?.setAttribute("aria-current", "true");
+  spaceMarks();
+}
+
+/** Every fault has a tick. Where their marks would overlap, the current one shows, or else the gravest. */
+function spaceMarks() {
+  const room = MARK_ROOM_REM * parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const framesApart = (room / byId("faults").clientWidth) * lastFrame;
+  const rank = (at) => (at === currentFrame ? -1 : GRAVEST_FIRST.indexOf(reviewedAt.get(at).grade));
+  const shown = [];
+  for (const at of [...faultFrames].sort((one, other) => rank(one) - rank(other))) {
+    const fits = shown.every((other) => Math.abs(at - other) >= framesApart);
+    if (fits) shown.push(at);
+    faultMarks.get(at).hidden = !fits;
+  }
 }
 
 function markFaults(goTo) {
@@ -39,11 +56,13 @@ function markFaults(goTo) {
     const { move, seat, grade, mark, loss } = reviewedAt.get(at);
     const label = `Move ${move}, ${game.names[seat]}'s seat: ${grade}, about ${loss}`;
     const button = html("button", { type: "button", class: `grade ${grade}`, "aria-label": label, title: label }, mark);
-    button.style.left = `${(100 * at) / lastFrame}%`;
+    const tick = html("span", { class: `tick ${grade}` });
+    button.style.left = tick.style.left = `${(100 * at) / lastFrame}%`;
     button.addEventListener("click", () => goTo(at));
     faultMarks.set(at, button);
-    byId("faults").append(button);
+    byId("faults").append(tick, button);
   }
+  new ResizeObserver(spaceMarks).observe(byId("faults"));
 }
 
 function drawTallies({ columns, rows }) {

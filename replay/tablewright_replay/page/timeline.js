@@ -31,7 +31,7 @@ function show() {
 
 function showStory(picture) {
   const lines = picture.story.map(storyLine);
-  const stop = () => viewer.stop.map((text) => html("p", {}, text));
+  const stop = () => viewer.stop.map((text) => html("p", {}, sentence(text)));
   byId("move").textContent = heading(frame);
   byId("time").textContent = picture.lag ? `Position ${game.moves[frame] + picture.lag} · ${picture.time}` : picture.time;
   byId("deed").replaceChildren(...lines.slice(0, 1));
@@ -39,9 +39,8 @@ function showStory(picture) {
   byId("deed").classList.toggle("between", picture.isAside);
   byId("sequel").replaceChildren(...lines.slice(1));
   if (picture.note) byId("sequel").prepend(html("span", { class: "remark" }, picture.note));
-  if (isStopped && frame === lastFrame) {
-    byId("sequel").append(html("div", { class: "stop" }, html("b", {}, "The replay stops here."), stop()));
-  }
+  // The last sentence gives the place and the code, which only the verdict needs.
+  byId("stop").replaceChildren(...(frame === lastFrame ? stop().slice(0, -1) : []));
   byId("cause").replaceChildren(...stop());
 }
 
@@ -80,14 +79,13 @@ function visit(wanted) {
   jump(wanted);
   byId("table").focus({ preventScroll: true });
   byId("table").scrollIntoView();
-  document.querySelector("#sequel .stop")?.scrollIntoView({ block: "nearest" });
 }
 
 function setPlaying(playing) {
   clearInterval(timer);
   timer = playing ? setInterval(advance, PLAY_INTERVAL_MS) : null;
   byId("play").setAttribute("aria-pressed", playing);
-  for (const id of ["deed", "judgement", "sequel"]) byId(id).setAttribute("aria-live", playing ? "off" : "polite");
+  for (const id of ["deed", "judgement", "stop", "sequel"]) byId(id).setAttribute("aria-live", playing ? "off" : "polite");
 }
 
 function advance() {

@@ -20,8 +20,8 @@ from tablewright_replay.page.verdict import badge, host_badge, senders, sentence
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Seats
 from tablewright_replay.reviewing.review import Review
-from tablewright_replay.viewing.findings import stop_sentences
 from tablewright_replay.viewing.recording import Recording
+from tablewright_replay.viewing.stop import stop_sentences
 
 _ASSETS: Final = files("tablewright_replay.page")
 _DRAWING: Final = files("tablewright_web") / "drawing"
@@ -29,14 +29,18 @@ _MODULE_WORDS: Final = re.compile(r"^(import [^;]*;\n|export )", re.MULTILINE)
 
 
 def write_page(
-    recording: Recording, viewer: Viewer, start: int, review: Review | None = None
+    recording: Recording, viewer: Viewer, start: int | None, review: Review | None = None
 ) -> str:
-    """For a seat or a spectator, the page holds that one view and no other."""
+    """For a seat or a spectator, the page holds that one view and no other.
+
+    With no move to `start` at, it opens on the audit's finding, or else on the first deal.
+    """
     style, script = _style(recording.ruleset.field), _script(recording.renderer)
     verdict = recording.verdict
     standing, summary = badge(verdict)
     names = [f"<bdi>{_text(name)}</bdi>" for name in recording.names]
     line_up = wording.line_up(recording.sides, len(recording.names))
+    stop = [wording.plain(text, recording.names) for text in stop_sentences(recording, viewer)]
     reviewed = {} if review is None else {"review": review_data(review)}
     game = json.dumps(_game(recording, viewer, start) | reviewed, separators=(",", ":"))
     return Template((_ASSETS / "page.html").read_text("utf-8")).substitute(
@@ -52,7 +56,7 @@ def write_page(
         standing=standing,
         badge=summary,
         host_badge=host_badge(verdict),
-        stop=_paragraphs(stop_sentences(recording, viewer)),
+        stop=_paragraphs(stop),
         verdict=_paragraphs(sentences(verdict)),
         senders=wording.plain(" ".join([senders(verdict), *stand_ins(verdict)]), names),
         facts="".join(
@@ -93,14 +97,14 @@ def _pinned(content: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()}'"
 
 
-def _game(recording: Recording, viewer: Viewer, start: int) -> dict[str, Any]:
+def _game(recording: Recording, viewer: Viewer, start: int | None) -> dict[str, Any]:
     tracks = Tracks()
     players, sides = len(recording.names), recording.sides
     viewers = [
         {
             "title": safe(recording.title_of(each)),
             "seat": each.seat,
-            "stop": [safe(text) for text in stop_sentences(recording, each)],
+            "stop": stop_sentences(recording, each),
             "items": tracks.add(_pictures(recording, each)),
         }
         for each in (recording.viewers if viewer.sees_all else [viewer])
@@ -109,7 +113,7 @@ def _game(recording: Recording, viewer: Viewer, start: int) -> dict[str, Any]:
         "names": [safe(name) for name in recording.names],
         "sides": [list(wording.seats_of(side, sides, players)) for side in range(sides)],
         "moves": [scene.move for scene in recording.scenes(viewer)],
-        "start": start,
+        "start": 0 if start is None and recording.verdict.finding is None else start,
         "viewers": viewers,
         **tracks.stored(),
     }

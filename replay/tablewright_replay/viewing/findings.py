@@ -5,7 +5,6 @@ from typing import Final
 
 from tablewright.facade.audit import Finding, Verdict
 from tablewright.facade.rules import SPECTATOR, Viewer
-from tablewright_replay.viewing.recording import Recording
 
 WITHHELD: Final = "The cause may name hidden cards, so only a replay of all hands gives it."
 
@@ -30,22 +29,3 @@ def public_verdict(verdict: Verdict) -> Verdict:
 
 def _without_action(finding: Finding) -> Finding:
     return replace(finding, move=finding.move and replace(finding.move, action=None))
-
-
-def stop_sentences(recording: Recording, viewer: Viewer) -> list[str]:
-    """A headline and its grounds, which hold users' text. A sound game has none."""
-    verdict = verdict_for(recording.verdict, viewer)
-    cause = verdict.finding or verdict.unjudged
-    if cause is None:
-        return []
-    if verdict.finding is None:
-        headline = "This release of Tablewright cannot judge the game from"
-    elif cause.move is None:
-        headline = f"The {'record' if verdict.game_id else 'score sheet'} is not valid at"
-    else:
-        headline = "There is an illegal move at"
-    move = [] if cause.move is None else [cause.move.sentence()]
-    place = cause.place()
-    if recording.last_move < recording.positions[-1].number:
-        place += f", after move {recording.last_move}"
-    return [f"{headline} {place} ({cause.reason}).", *move, cause.message]

@@ -11,17 +11,19 @@ from rich.text import Text
 from tablewright.facade.commands import safe
 from tablewright.facade.rules import Viewer
 from tablewright_replay.renderers.pen import Pen
-from tablewright_replay.viewing.findings import stop_sentences
 from tablewright_replay.viewing.keyboard import IDLE, keyboard
 from tablewright_replay.viewing.recording import Recording
-from tablewright_replay.viewing.transcript import still
+from tablewright_replay.viewing.transcript import still, stop_lines
 
 _HELP: Final = "q quit  ← → move  [ ] score  s seat  g G ends  12 Enter go to"
 _QUIT: Final = ("q", "\x04")
 
 
 class Stepper:
-    def __init__(self, recording: Recording, viewer: Viewer, console: Console, move: int) -> None:
+    def __init__(
+        self, recording: Recording, viewer: Viewer, console: Console, move: int | None
+    ) -> None:
+        """With no `move`, it opens on the audit's finding, or else on the first deal."""
         self._recording = recording
         self._console = console
         self._pen = Pen(console, recording.names)
@@ -32,7 +34,8 @@ class Stepper:
             for frame, scene in enumerate(self._scenes)
             if any(line.points is not None for line in recording.renderer.teller.tell(scene))
         ]
-        self._frame = self._frame_of(move)
+        opens_on_finding = move is None and recording.verdict.finding is not None
+        self._frame = len(self._scenes) - 1 if opens_on_finding else self._frame_of(move or 0)
         self._typed = ""
         self._scroll = 0
 
@@ -96,8 +99,8 @@ class Stepper:
         size = width, height = self._console.size
         lines = still(self._recording, self._scenes[self._frame], self._pen)
         if self._frame == len(self._scenes) - 1:
-            for sentence in stop_sentences(self._recording, self._viewer):
-                lines += self._pen.hanging(Text(" " * 6), Text.assemble((safe(sentence), "red")))
+            # Above the table, so that a short terminal shows it without scrolling.
+            lines[1:1] = stop_lines(self._recording, self._viewer, self._pen)
         room = max(1, height - 1)
         self._scroll = max(0, min(self._scroll, len(lines) - room))
         shown = (lines + [Text()] * room)[self._scroll : self._scroll + room]

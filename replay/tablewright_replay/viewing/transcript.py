@@ -11,6 +11,7 @@ from tablewright_replay.output.times import clock_face, utc_time
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.scene import Scene
 from tablewright_replay.viewing.recording import Recording
+from tablewright_replay.viewing.stop import stop_sentences
 
 _LINES_AT_ONCE: Final = 40
 """To print a line by itself costs more than to write it."""
@@ -43,13 +44,25 @@ def print_game(recording: Recording, viewer: Viewer, pen: Pen) -> None:
             lines = []
     if not is_drawn:
         lines += [Text(), *_table(recording, scene, pen), Text()]
-    pen.put(*lines, pen.result(scene))
+    pen.put(*lines, *stop_lines(recording, viewer, pen), pen.result(scene))
 
 
 def print_move(recording: Recording, viewer: Viewer, pen: Pen, move: int) -> None:
     pen.put(*introduction(recording, viewer, pen), Text())
     for scene in recording.scenes(viewer, move):
         pen.put(*still(recording, scene, pen, with_cards=scene.is_move), Text())
+    if move == recording.last_move and (stop := stop_lines(recording, viewer, pen)):
+        pen.put(*stop)
+
+
+def stop_lines(recording: Recording, viewer: Viewer, pen: Pen) -> list[Text]:
+    """Why the replay stops early, and a blank line. A sound game has none."""
+    lines: list[Text] = []
+    for sentence, style in zip(
+        stop_sentences(recording, viewer), ("bold", "", "dim"), strict=False
+    ):
+        lines += pen.hanging(Text(), Text.assemble(pen.write(sentence), style=style))
+    return lines and [*lines, Text()]
 
 
 def still(recording: Recording, scene: Scene, pen: Pen, with_cards: bool = True) -> list[Text]:

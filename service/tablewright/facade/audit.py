@@ -9,7 +9,7 @@ from tablewright.audit.sheet_source import SheetGame, SheetSource
 from tablewright.audit.signed_game import MAX_ENTRIES, Outline, RecordGame, SignedGame
 from tablewright.audit.source import Position, RecordedGame, Source
 from tablewright.audit.trust import PUBLIC_KEYS_FORMAT, Receipt, Trust, format_public_keys
-from tablewright.audit.verdict import Finding, LogFinding, Verdict
+from tablewright.audit.verdict import Finding, LogFinding, Move, Verdict
 from tablewright.log.errors import LogUnavailable, LogUnreadable
 from tablewright.log.location import NO_LOG, is_postgres, open_log
 from tablewright.log.sqlite.file import MAGIC

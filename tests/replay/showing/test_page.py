@@ -171,18 +171,19 @@ def test_the_badge_is_in_plain_words(visit, sheet, badge):
 
 
 def test_a_finding_names_no_hidden_card_once_a_seat_is_chosen(visit):
-    page = visit(REVOKE, fragment="#move=6")
+    page = visit(REVOKE)
     for place in ("#now", "#verdict"):
-        expect(page.locator(place)).to_contain_text("an illegal move at line 14")
-        expect(page.locator(place)).to_contain_text(
-            "East made the move `play KS` in hand 1, trick 1."
-        )
-        expect(page.locator(place)).to_contain_text("Hearts were led and you hold 9H.")
+        expect(page.locator(place)).to_contain_text("East tried to play K, which the rules do not")
+        expect(page.locator(place)).to_contain_text("Hearts were led and you hold 9.")
+    assert labels(page, "#stop [role=img]") == ["king of spades", "9 of hearts"]
+    expect(page.locator("#now")).not_to_contain_text("MUST_FOLLOW_SUIT")
+    expect(page.locator("#verdict")).to_contain_text(re.compile("line 14.*MUST_FOLLOW_SUIT"))
     for view in ("North's view", "A spectator's view"):
         page.get_by_label("Show").select_option(view)
         for _ in ("chosen", "reloaded"):
-            expect(page.locator("#now")).to_contain_text("East made a move in hand 1, trick 1.")
-            assert not re.search("9H|KS", page.inner_text("body"))
+            expect(page.locator("#now")).to_contain_text("East tried a move that the rules do not")
+            assert labels(page, ":is(#stop, #verdict) [role=img]") == []
+            assert not re.search("9H|KS|you hold", page.inner_text("body"))
             page.reload()
 
 

@@ -47,10 +47,27 @@ def test_one_can_go_to_the_start_of_any_hand(visit, screen):
 @SCREENS
 @pytest.mark.parametrize("way", ["#badge", "#to-stop"])
 def test_one_can_go_to_the_finding(visit, screen, way):
-    page = visit(REVOKE, **screen)
+    page = visit(REVOKE, "--move", 0, **screen)
+    expect(page.locator("#move")).to_have_text("Hand 1 · Start")
     page.locator(way).click()
     expect(page.locator("#move")).to_have_text("Hand 1 · Move 6")
-    assert is_uncovered(page, "#sequel .stop")
+    assert is_uncovered(page, "#stop")
+
+
+@pytest.mark.parametrize("size", [(375, 553), (667, 331), (1366, 650)], ids=str)
+@pytest.mark.parametrize(
+    ("sheet", "told"),
+    [
+        (WORKED + "North play 3C@o8\n", "North tried to play 3 on o8, which"),
+        # The last move's first frame is the hand's end, and this was tried after the next deal.
+        (THROWN_IN + NEXT_DEAL + "East trump H\n", "East tried to name hearts as trump, which"),
+    ],
+    ids=["ginny-o", "pepper"],
+)
+def test_the_page_opens_on_an_illegal_move(visit, size, sheet, told):
+    page = visit(sheet, viewport=dict(zip(("width", "height"), size, strict=True)))
+    expect(page.locator("#stop")).to_contain_text(told)
+    assert is_uncovered(page, "#stop")
 
 
 @SCREENS

@@ -150,6 +150,7 @@ def test_a_bad_game_is_shown_up_to_its_finding():
     assert result.exit_code == 1
     assert "6 North leads J♥." in lines(result)
     assert "East plays" not in result.stdout
+    assert "East tried to play K♠, which the rules do not allow." in lines(result)
     assert "line 14: MUST_FOLLOW_SUIT: Hearts were led and you hold 9H." in lines(result)
 
 

@@ -1,13 +1,18 @@
 """`review --html`, in real Chromium."""
 
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.replay.reviewing import sheets
 from tests.replay.reviewing.judging import review
-from tests.replay.showing.games import HAND, HOSTILE_NAMES
+from tests.replay.showing.games import AUCTION, HAND, HOSTILE_NAMES
 from tests.replay.showing.test_page_layout import DESKTOP, PHONE
 from tests.replay.signed_games import Signed
+
+# Weak hands outbid each other, so that faults come in a row.
+RECKLESS = "North pass\nEast bid 3\nSouth bid 4\nWest bid 5\nNorth bid big\n"
 
 
 @pytest.mark.parametrize("screen", [DESKTOP, PHONE])
@@ -23,6 +28,23 @@ def test_a_mark_on_the_timeline_leads_to_the_blunder_and_the_better_move(visit, 
     expect(page.locator("#findings")).to_contain_text("was move 5, by North")
     expect(page.locator("#tallies tbody").first.locator("td").nth(5)).to_have_text("1")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_marks_never_cover_each_other_and_every_fault_can_be_reached(visit):
+    page = visit(HAND.replace(AUCTION, RECKLESS), command=review)
+    faults = page.locator("#faults .tick").count()
+    for width in (1280, 340):
+        page.set_viewport_size({"width": width, "height": 700})
+        reached = set()
+        for _ in range(faults):
+            page.keyboard.press("f")
+            reached.add(page.locator("#faults [aria-current]:visible").get_attribute("aria-label"))
+            boxes = page.locator("#faults button:visible").evaluate_all(
+                "all => all.map(each => each.getBoundingClientRect().toJSON())"
+            )
+            assert all(one["right"] <= other["left"] for one, other in pairwise(boxes))
+        assert len(reached) == faults
+    assert 1 < len(boxes) < faults
 
 
 def test_a_key_goes_to_the_fault_and_another_seats_view_keeps_the_cards_out(visit):

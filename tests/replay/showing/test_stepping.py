@@ -46,9 +46,11 @@ def test_a_step_gives_its_sender_and_its_time(tmp_path):
 
 def test_a_finding_follows_the_view_that_is_chosen(tmp_path):
     (sheet := tmp_path / "game.txt").write_text(REVOKE)
-    with PseudoTerminal("replay", "--step", "--move", "end", sheet) as terminal:
-        screen_after(terminal, "", "play KS.*you hold 9H")
-        assert not re.search("KS|9H", screen_after(terminal, "s", "East made a move.*North's view"))
+    with PseudoTerminal("replay", "--step", sheet) as terminal:
+        screen_after(terminal, "", "East tried to play K♠.*you hold 9♥")
+        assert not re.search(
+            "K♠|9♥", screen_after(terminal, "s", "East tried a move.*North's view")
+        )
         terminal.press("q")
         terminal.expect("UNSOUND.*may name hidden cards.*East made a move")
 
@@ -61,7 +63,7 @@ def test_a_small_terminal_scrolls_and_is_left_as_it_was(tmp_path, key):
         screen_after(terminal, DOWN * 3, r"\+24")
         terminal.resize((40, 100))
         screen_after(terminal, "", r"Move 1 of 6.*\+24")
-        screen_after(terminal, "G", "an illegal move at line 25")
+        screen_after(terminal, "G", "South tried to pass.*line 25")
         terminal.press(key)
         terminal.expect("UNSOUND")
         assert terminal.process.wait() == 1
