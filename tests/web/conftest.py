@@ -5,6 +5,7 @@ import pytest
 from tests.browsers import chromium
 from tests.plugins.installing import install_hearts, python_path
 from tests.servers import Server
+from tests.web.people import UNHURRIED
 from tests.web.tables import LAN_NAME, SERVICE, Site
 
 SET_PACE = "try {{ localStorage['tablewright.pace'] ??= {} }} catch {{}}"
@@ -32,7 +33,8 @@ def visit(browser):
     """`visit(link)` opens a page as another person would: in a browser context of its own.
 
     Moves are shown at once unless `pace` gives the milliseconds for each. `before(page)` runs before
-    the page loads. Other settings are those of Playwright's `new_context`.
+    the page loads. Unless it is `hasty`, the page takes no press for half of a double tap.
+    Other settings are those of Playwright's `new_context`.
     """
     contexts, strays = [], []
 
@@ -41,11 +43,13 @@ def visit(browser):
         if SERVICE not in message.location["url"]:
             strays.append(message.text)
 
-    def visit(link, *, pace=0, before=None, **settings):
+    def visit(link, *, pace=0, hasty=False, before=None, **settings):
         context = browser.new_context(**{"reduced_motion": "reduce"} | settings)
         contexts.append(context)
         context.add_init_script(SET_PACE.format(pace))
         context.add_init_script(REPORT_VIOLATIONS)
+        if not hasty:
+            context.add_init_script(UNHURRIED)
         context.on("console", note)
         context.on("weberror", lambda error: strays.append(error.error.stack))
         context.on("dialog", lambda dialog: strays.append(dialog.message))

@@ -23,6 +23,20 @@ OVERHEAR = """{
         return response;
     };
 }"""
+# The page ignores a press on a control that has only just come, and a test presses sooner than any
+# person. So as each press begins, the page's one look at its clock finds that seconds have passed.
+UNHURRIED = """{
+    let waited = 0;
+    for (const type of ["pointerdown", "keydown"])
+        addEventListener(type, ({ key = " " }) => {
+            if (key !== " " && key !== "Enter") return;
+            const { now } = performance;
+            performance.now = () => {
+                performance.now = now;
+                return performance.now() + (waited += 2000);
+            };
+        }, true);
+}"""
 # Painting is most of what a game costs, so the screens are no larger than they must be.
 SCREENS = {
     "tap": PHONE,

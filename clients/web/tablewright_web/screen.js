@@ -1,6 +1,9 @@
 // Changing what the page shows, without losing the place of a keyboard or a screen reader.
 
 import { byId, html } from "./drawing/elements.js";
+import { guardPresses } from "./presses.js";
+
+guardPresses();
 
 export function showScreen(name) {
   for (const screen of document.querySelectorAll("main")) screen.hidden = screen.id !== name;

@@ -57,7 +57,7 @@ function tell(scene) {
 function draw(table) {
   drawScoreboard(table, table.scene.update, table.latest);
   drawPrompt(table);
-  drawFelt(table.game, table.scene, table.play);
+  drawFelt(table.game, table.scene, table.play, table.turn?.isSending);
   drawOptions(table);
   redraw(byId("role"), role(table));
   if (table.latest.outcome && !table.pacer.isBehind && byId("result").hidden) showEnding(table);
