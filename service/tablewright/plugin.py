@@ -71,11 +71,13 @@ class Layout:
 
     @dataclass(frozen=True)
     class Hand:
-        """What a seat holds. The viewer presses its own items to choose an action that names them."""
+        """What a seat holds."""
 
         name: str
         seat: int
         items: Sequence[str]
+        verbs: Sequence[str] = ()
+        """Its holder chooses an action with one of these verbs by pressing the items that it names."""
 
     @dataclass(frozen=True)
     class Trick:

@@ -22,3 +22,42 @@ const room = (() => {
 })();
 
 for (const [name, value] of Object.entries(room)) byId("table").style.setProperty(name, value);
+
+/** A layout that no frame need have, in which each zone is as full as it ever is for this viewer. */
+function fullestLayout(viewer) {
+  const fullest = new Map();
+  const sizeOf = (zone) => JSON.stringify(zone).length;
+  const changed = Object.keys(viewer.items).filter((item) => /^zone/.test(item)).flatMap((item) => changes(viewer, item));
+  for (const at of new Set(changed.map(([frame]) => frame))) {
+    const seen = [];
+    for (const zone of zonesOf(pictureAt(viewer, at), "hand", "trick", "pile", "counter")) {
+      const role = `${zone.kind} ${zone.seat}`;
+      const key = `${role} ${seen.filter((each) => each === role).length}`;
+      seen.push(role);
+      if (!fullest.has(key) || sizeOf(zone) > sizeOf(fullest.get(key))) fullest.set(key, zone);
+    }
+  }
+  const zones = [...fullest.values()].map((zone, at) => [`zone${at}`, zone]);
+  return { ...pictureAt(viewer, lastFrame), ...Object.fromEntries(zones), zones: zones.length };
+}
+
+const fullestLayouts = game.viewers.filter(({ items }) => "zones" in items).map(fullestLayout);
+
+/** How items wrap depends on the screen, so the heights of a layout's three rows are measured. */
+function makeRoomForLayouts() {
+  const table = byId("table");
+  table.style.removeProperty("--room");
+  const heights = fullestLayouts.map((picture) => {
+    const drawn = table.appendChild(drawLayout(picture));
+    const rows = getComputedStyle(drawn).gridTemplateRows.split(" ").map(parseFloat);
+    drawn.remove();
+    return rows;
+  });
+  const rows = [0, 1, 2].map((row) => `minmax(${Math.max(...heights.map((each) => each[row]))}px, auto)`);
+  table.style.setProperty("--room", rows.join(" "));
+}
+
+if (fullestLayouts.length) {
+  queueMicrotask(makeRoomForLayouts);
+  addEventListener("resize", makeRoomForLayouts);
+}

@@ -25,6 +25,9 @@ from tablewright_replay.viewing.stop import stop_sentences
 
 _ASSETS: Final = files("tablewright_replay.page")
 _DRAWING: Final = files("tablewright_web") / "drawing"
+_MORE_STYLES: Final = {"plugin": ("pepper", "layout")}
+_MORE_MODULES: Final = {"plugin": ("items", "layout")}
+"""What a game's own drawing builds on, besides what all of them do."""
 _MODULE_WORDS: Final = re.compile(r"^(import [^;]*;\n|export )", re.MULTILINE)
 
 
@@ -66,16 +69,18 @@ def write_page(
 
 
 def _style(game: str) -> str:
-    theme, felt, cards, table = (
-        _DRAWING / f"{name}.css" for name in ("theme", "felt", "cards", game)
+    theme, felt, cards, *table = (
+        _DRAWING / f"{name}.css"
+        for name in ("theme", "felt", "cards", *_MORE_STYLES.get(game, ()), game)
     )
-    sheets = [theme, felt, cards, _ASSETS / "page.css", _ASSETS / "review.css", table]
+    sheets = [theme, felt, cards, _ASSETS / "page.css", _ASSETS / "review.css", *table]
     return "\n".join(sheet.read_text("utf-8") for sheet in sheets)
 
 
 def _script(renderer: Renderer) -> str:
     """The web table's modules and the page's own scripts, joined into one module."""
-    shared = ["elements", "shapes", "cards", "story", renderer.ruleset.field]
+    game = renderer.ruleset.field
+    shared = ["elements", "shapes", "cards", "story", *_MORE_MODULES.get(game, ()), game]
     own = ["film", *renderer.page_scripts]
     own += ["chart", "seats", "address", "contents", "review", "timeline"]
     scripts = [

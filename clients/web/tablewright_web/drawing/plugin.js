@@ -1,7 +1,8 @@
-// A plug-in's table: the seats, and below them the game's own picture or an outline of its data.
+// A plug-in's table: its layout, or else the seats above its picture or an outline of its data.
 
 import { tile } from "./cards.js";
 import { classes, html, lineUp, plate, sideOf, signed } from "./elements.js";
+import { drawLayout } from "./layout.js";
 import { sentence } from "./story.js";
 
 const HAND_AT_THE_END = /^(.*?)((?:\[[\w?]{2}\] ){4,}\[[\w?]{2}\])\s*$/;
@@ -40,7 +41,6 @@ function drawPicture(picture) {
 
 function drawOutline(picture) {
   const drawWord = (word) => {
-    if (word.caption) return html("span", { class: "caption" }, sentence(word.caption));
     if (/^\[[\w?]{2}\]$/.test(word)) return sentence(word, tile);
     return html("span", { class: classes("word", word === "-" && "nothing") }, sentence(word));
   };
@@ -59,7 +59,8 @@ function drawOutline(picture) {
   );
 }
 
-export function drawTable(picture) {
+export function drawTable(picture, drawOwn = null) {
+  if (Number.isInteger(picture.zones)) return drawLayout(picture, drawOwn);
   const drawSeat = (_, seat) =>
     plate(seat, picture, html("b", {}, signed(picture.scores[sideOf(seat)], "")));
   return html(

@@ -11,10 +11,10 @@ HOW_TO_PLAY = (
     "First pass three cards: to the left, then to the right, then across. Every fourth hand has no pass.",
     "The two of clubs opens. Follow the suit that was led if you can. The highest card of that suit "
     "takes the trick, and its player leads next.",
-    "No points may go to the first trick, and no heart may be led until one has been played, unless "
-    "you hold nothing else.",
+    "No points may go to the first trick, and no heart may be led until a heart or the queen of "
+    "spades has been played, unless you hold nothing else.",
     "Whoever takes all 26 points shoots the moon: they score nothing, and each of the others 26.",
-    "The game ends once someone reaches the target score. The lowest score wins.",
+    "The game ends after the hand in which someone reaches the target score. The lowest score wins.",
 )
 SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
@@ -40,8 +40,8 @@ def lay_out_view(
     view: Mapping[str, Any], events: Sequence[Event], seat: int | None, names: Sequence[str]
 ) -> Layout:
     zones: list[Layout.Hand | Layout.Trick | Layout.Counter] = [
-        *(Layout.Hand("Hand", each, cards_of(each, view)) for each in SEATS),
-        *trick_in_view(view, events),
+        *(Layout.Hand("Hand", each, cards_of(each, view), ["pass", "play"]) for each in SEATS),
+        trick_in_view(view, events),
         Layout.Counter("Taken", view["points"]),
     ]
     if seat is None:
@@ -52,7 +52,7 @@ def lay_out_view(
     return Layout(zones, prompt_to_play(view["hands"][seat], view["tricks"]))
 
 
-def trick_in_view(view: Mapping[str, Any], events: Sequence[Event]) -> list[Layout.Trick]:
+def trick_in_view(view: Mapping[str, Any], events: Sequence[Event]) -> Layout.Trick:
     """It stays until the next is led. The deal clears a hand's last, so that comes from the events."""
     tricks = [Trick(**trick) for trick in view["tricks"] if trick["cards"]]
     name = f"Trick {len(tricks)}"
@@ -61,10 +61,10 @@ def trick_in_view(view: Mapping[str, Any], events: Sequence[Event]) -> list[Layo
             place = Trick(0, event.data["cards"]).winner()
             name, tricks = "Last trick", [Trick((event.seat - place) % 4, event.data["cards"])]
     if not tricks:
-        return []
+        return Layout.Trick("Trick 1" if view["tricks"] else f"Passing {view['direction']}", [])
     trick = tricks[-1]
     played = [(trick.seat_of(place), card) for place, card in enumerate(trick.cards)]
-    return [Layout.Trick(name, played, trick.winner() if len(played) == 4 else None)]
+    return Layout.Trick(name, played, trick.winner() if len(played) == 4 else None)
 
 
 def prompt_to_play(hand: list[str], tricks: list[dict[str, Any]]) -> str:
@@ -72,8 +72,8 @@ def prompt_to_play(hand: list[str], tricks: list[dict[str, Any]]) -> str:
         return "Your lead." if tricks[1:] else "Lead the two of clubs."
     led = suit(tricks[-1]["cards"][0])
     if any(suit(card) == led for card in hand):
-        return f"Play a card. You must follow {SUIT_NAMES[led]}."
-    return f"You have no {SUIT_NAMES[led]}. Play another suit."
+        return f"You must follow {SUIT_NAMES[led]}."
+    return f"No {SUIT_NAMES[led]}: play another suit."
 
 
 def tell_move(action: str, seat: int, view: Mapping[str, Any], names: Sequence[str]) -> str:

@@ -1,140 +1,123 @@
-// Choosing one of a plug-in's legal actions. A short list is a button for each. A long one is narrowed by
-// picking words, in any order, until few are left.
+// Choosing one of a plug-in's legal actions: in the hand if they name its items, and otherwise by a
+// button for each, or word by word if a verb has many.
 
-import { cardNumber, tile } from "../../drawing/cards.js";
 import { html } from "../../drawing/elements.js";
-import { sentence } from "../../drawing/story.js";
-import { button, controls, moveButton, redrawBetweenClicks, row } from "../controls.js";
-import { CARD, quoted } from "../wording.js";
+import { isCard } from "../../drawing/items.js";
+import { zonesOf } from "../../drawing/layout.js";
+import { moveButton, redrawBetweenClicks, row } from "../controls.js";
+import { HandChooser } from "./hand.js";
+import { labelOf, unique, verbOf, wordsOf } from "./labels.js";
+import { drawWheels } from "./wheels.js";
 
 const FIRST_PAGE = 100;
-const SHORT_LIST = 20;
-const FEW_LEFT = 6;
+const LONGEST_LIST = 1000;
+const MOST_BUTTONS = 12;
 
-const wordsOf = (text) => text.split(" ");
-const verbOf = (text) => wordsOf(text)[0];
-const unique = (items) => [...new Set(items)];
-const spaced = (verb) => verb.replaceAll("_", " ");
-const titled = (verb) => spaced(verb).replace(/^./, (letter) => letter.toUpperCase());
+export const ownHands = (picture) =>
+  zonesOf(picture, "hand").filter(({ seat }) => seat === picture.seat);
+
+/** For a game with no layout: the cards that its actions name, as if they were a hand. */
+function handOfActions(texts, hasCards) {
+  const ofCards = texts.filter((text) => wordsOf(text).every((word) => isCard(word, hasCards)));
+  const items = [];
+  for (const words of ofCards.map(wordsOf)) {
+    const count = (among, word) => among.filter((each) => each === word).length;
+    for (const word of words) if (count(items, word) < count(words, word)) items.push(word);
+  }
+  return items.length ? [{ items, verbs: unique(ofCards.map(verbOf)) }] : [];
+}
 
 export class Chooser {
-  #picked = new Set();
+  /** What draws the viewer's hands. */
+  hand;
+
+  #picture;
+  #texts;
+  #others;
+  #isWhole;
+  #isFetching = false;
+  #wanted = new Map();
   #typed = "";
   #hint = null;
-  #texts;
-  #hasCards;
 
-  constructor(play, hasCards) {
+  constructor(play, picture) {
     this.play = play;
-    this.#hasCards = hasCards;
-    this.#texts = play.legalActions.map(({ text }) => text);
-    if (this.#texts.length >= FIRST_PAGE) this.#fetchMore();
+    this.#picture = picture;
+    this.#list(play.legalActions, FIRST_PAGE);
+    if (!this.#isWhole) this.#fetchMore();
   }
 
+  #list(actions, pageSize) {
+    const picture = this.#picture;
+    this.#texts = actions.map(({ text }) => text);
+    this.#isWhole = actions.length < pageSize;
+    const hands = this.#hasLayout
+      ? ownHands(picture)
+      : handOfActions(this.#texts, picture.hasCards);
+    const isSame = JSON.stringify(hands) === JSON.stringify(this.hand?.hands);
+    if (!isSame) [this.hand, this.#hint] = [new HandChooser(this.play, picture, hands), null];
+    this.#others = this.hand.offer(this.#texts, this.#isWhole);
+  }
+
+  get #hasLayout() {
+    return Number.isInteger(this.#picture.zones);
+  }
+
+  /** If that fails, the first page is still there, and any move can be typed. */
   async #fetchMore() {
-    // If that fails, the first page is still there, and any move can be typed.
-    const all = await this.play.moreLegalActions().catch(() => this.play.legalActions);
-    this.#texts = all.map(({ text }) => text);
+    this.#isFetching = true;
+    const all = await this.play.moreLegalActions().catch(() => null);
+    this.#isFetching = false;
+    if (all) this.#list(all, LONGEST_LIST);
     redrawBetweenClicks(this.play);
   }
 
+  /** Call it before the hand is drawn, since a hint picks items there. */
   draw() {
     const { hint } = this.play;
     if (hint && hint !== this.#hint) {
-      this.#texts = unique([...this.#texts, hint.text]);
-      this.#picked = new Set(wordsOf(hint.text));
+      this.#others = this.hand.offer(unique([...this.#texts, hint.text]), this.#isWhole);
+      this.hand.showHint(hint.text);
+      this.#wanted.set(verbOf(hint.text), wordsOf(hint.text));
     }
     this.#hint = hint;
-    if (this.#texts.length > SHORT_LIST) return this.#drawLong();
-    return controls(
-      "Choose your move.",
-      unique(this.#texts.map(verbOf)).map((verb) => this.#drawVerb(verb)),
+    const byVerb = unique(this.#others.map(verbOf)).map((verb) =>
+      this.#others.filter((text) => verbOf(text) === verb),
+    );
+    const few = byVerb.filter((texts) => texts.length <= MOST_BUTTONS).flat();
+    const many = byVerb.filter((texts) => texts.length > MOST_BUTTONS);
+    const buttons = [
+      ...this.hand.drawButtons(),
+      ...few.map((text) => moveButton(this.play, text, {}, labelOf(text, this.#picture))),
+    ];
+    return html(
+      "div",
+      { class: "moving chooser" },
+      !this.#hasLayout && this.hand.hands.length > 0 && this.#drawOwnHand(),
+      many.map((texts) => this.#drawWheels(texts)),
+      buttons.length > 0 && row({ class: "options", "aria-label": "Your move" }, buttons),
+      !this.#isWhole && !this.#isFetching && this.#drawField(),
     );
   }
 
-  #isCard(word) {
-    return this.#hasCards && CARD.test(word);
+  #drawOwnHand() {
+    const attributes = { class: "felt", role: "group", "aria-label": "Your cards" };
+    return html("div", attributes, this.hand.drawHand(0));
   }
 
-  #drawMove(text, attributes = {}) {
-    const [verb, ...words] = wordsOf(text);
-    return moveButton(
-      this.play,
-      text,
-      attributes,
-      sentence(quoted([titled(verb), ...words].join(" "), this.#hasCards)),
-    );
-  }
-
-  /** Moves of one card each are those cards. */
-  #drawVerb(verb) {
-    const texts = this.#texts.filter((text) => verbOf(text) === verb);
-    const rest = (text) => text.slice(verb.length + 1);
-    const asCard = (text) =>
-      moveButton(
-        this.play,
-        text,
-        { class: "piece" },
-        html("span", { class: "unseen" }, titled(verb)),
-        tile(cardNumber(rest(text))),
-      );
-    const areCards = texts.every((text) => this.#isCard(rest(text)));
-    const buttons = areCards
-      ? [html("b", { "aria-hidden": "true" }, titled(verb)), ...texts.map(asCard)]
-      : texts.map((text) => this.#drawMove(text));
-    return row({ class: "options words", "aria-label": titled(verb) }, buttons);
-  }
-
-  #drawWord(word, isPossible) {
-    const toggle = () => {
-      if (!this.#picked.delete(word)) this.#picked.add(word);
+  #drawWheels(texts) {
+    const verb = verbOf(texts[0]);
+    return drawWheels(this.play, this.#picture, texts, this.#wanted.get(verb) ?? [], (words) => {
+      this.#wanted.set(verb, words);
       this.play.redraw();
-    };
-    const attributes = {
-      class: this.#isCard(word) && "piece",
-      "aria-pressed": String(this.#picked.has(word)),
-    };
-    return button(
-      `word ${word}`,
-      isPossible && toggle,
-      attributes,
-      this.#isCard(word) ? tile(cardNumber(word)) : word,
-    );
+    });
   }
 
-  #drawLong() {
-    const verbs = unique(this.#texts.map(verbOf));
-    // A lone verb needs no picking.
-    const choices = (text) => wordsOf(text).slice(verbs.length === 1 ? 1 : 0);
-    const left = this.#texts.filter((text) =>
-      [...this.#picked].every((word) => wordsOf(text).includes(word)),
-    );
-    const possible = new Set(left.flatMap(choices));
-    const whole = left.filter((text) => choices(text).every((word) => this.#picked.has(word)));
-    const offered = left.length <= FEW_LEFT ? left : whole;
-    const all = unique([...(verbs.length > 1 ? verbs : []), ...this.#texts.flatMap(choices)]);
-    const what =
-      verbs.length === 1 ? `Pick what to ${spaced(verbs[0])}.` : "Pick the words of your move.";
-    return controls(
-      `${what} ${left.length === 1 ? "One move fits" : `${left.length} moves fit`}.`,
-      row(
-        { class: "options words", "aria-label": "Words" },
-        all.map((word) => this.#drawWord(word, possible.has(word))),
-      ),
-      offered.length > 0
-        ? row(
-            { class: "options", "aria-label": "Your move" },
-            offered.map((text) => this.#drawMove(text, { class: "commit" })),
-          )
-        : this.#drawField(left[0]),
-    );
-  }
-
-  #drawField(example) {
+  #drawField() {
     const field = html("input", {
       "data-key": "typed",
       "aria-label": "Or type a move",
-      placeholder: `Or type: ${example}`,
+      placeholder: `Or type: ${this.#texts[0]}`,
       value: this.#typed,
       autocapitalize: "none",
       required: "",

@@ -1,24 +1,74 @@
-// Any plug-in's game at the web table: its picture, and its legal actions.
+// Any plug-in's game at the web table: its layout or its picture, and its legal actions.
 
-import { html } from "../../drawing/elements.js";
+import { cardNumber, inlineCard } from "../../drawing/cards.js";
+import { classes, html, playerName } from "../../drawing/elements.js";
+import { isCard } from "../../drawing/items.js";
+import { zonesOf } from "../../drawing/layout.js";
 import { drawTable } from "../../drawing/plugin.js";
 import { sentence } from "../../drawing/story.js";
-import { Chooser } from "./chooser.js";
+import { announce } from "../controls.js";
+import { Chooser, ownHands } from "./chooser.js";
+import { drawHeld } from "./hand.js";
 
-function recall({ update, story }, earlier) {
+/** A longer trick would not fit the corner. */
+const LONGEST_LAST_TRICK = 4;
+
+const wonTrick = (picture) => zonesOf(picture, "trick").findLast(({ winner }) => winner !== null);
+
+function recall({ update, story, picture }, earlier) {
   const isMove = update.events?.[0].plugin?.moved;
-  return { dwell: Math.min(story.length, 3), lastMove: isMove ? story[0][0] : earlier?.lastMove };
+  return {
+    dwell: Math.min(story.length, story.some(([, points]) => points !== null) ? 4 : 3),
+    lastMove: isMove && story.length ? story[0][0] : earlier?.lastMove,
+    lastTrick: wonTrick(picture) ?? earlier?.lastTrick,
+  };
+}
+
+function drawLastTrick({ plays, winner }) {
+  const drawPlay = ([seat, item]) =>
+    html("span", { class: classes(seat === winner && "best") }, inlineCard(cardNumber(item)));
+  return html(
+    "div",
+    { class: "last-trick", role: "group", "aria-label": "Last trick" },
+    html("small", { "aria-hidden": "true" }, "Last trick"),
+    html("div", {}, plays.map(drawPlay)),
+    html("small", {}, "to ", playerName(winner)),
+  );
+}
+
+/** In the corner, once it has left a round trick's place in the middle. */
+function showsLastTrick(table, picture, trick) {
+  return (
+    trick?.plays.length <= LONGEST_LAST_TRICK &&
+    trick.plays.every(([, item]) => isCard(item, picture.hasCards)) &&
+    !wonTrick(picture) &&
+    table.querySelector(".middle")
+  );
 }
 
 export function plugin() {
   let chooser = null;
 
-  function draw({ picture, lastMove }, play) {
-    if (play && play !== chooser?.play) chooser = new Chooser(play, picture.hasCards);
+  function draw({ picture, lastMove, lastTrick }, play) {
+    const prompt = play && (picture.prompt || "Choose your move.");
+    if (play && play !== chooser?.play) {
+      chooser = new Chooser(play, picture);
+      announce(sentence(prompt));
+    }
+    const controls = play && chooser.draw();
+    const table = drawTable(picture, (at) =>
+      play ? chooser.hand.drawHand(at) : drawHeld(ownHands(picture)[at], picture.hasCards),
+    );
+    if (showsLastTrick(table, picture, lastTrick)) table.append(drawLastTrick(lastTrick));
     return {
-      table: html("div", { class: "live" }, drawTable(picture)),
-      controls: play && html("div", { class: "chooser" }, chooser.draw()),
-      status: html("div", { class: "last-move" }, sentence(lastMove ?? "No move yet")),
+      table: html("div", { class: "live" }, table),
+      controls,
+      status: html(
+        "div",
+        { class: "asked" },
+        prompt && html("b", {}, sentence(prompt)),
+        html("span", {}, sentence(lastMove ?? "No move yet")),
+      ),
       extra: null,
     };
   }

@@ -42,7 +42,7 @@ class Hooks:
             seat = view.seat if view.HasField("seat") else None
             told = [_as_told(each.plugin.happened) for each in events if _has_happened(each)]
             layout = self._game.lay_out_view(read_data(view.plugin.data), told, seat, self._names)
-            return None if layout is None else read_layout(layout, self._marker)
+            return None if layout is None else read_layout(layout, self._marker, self._game.verbs)
 
         return self._contained("lay out the table", call) if _has_data(view) else None
 

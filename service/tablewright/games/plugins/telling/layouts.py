@@ -1,5 +1,6 @@
 """A plug-in's `Layout`, checked and turned into the data that the pages draw, or into lines of text."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tablewright.games.plugins.faults import BrokenPromise
@@ -17,18 +18,21 @@ class Drawn(NamedTuple):
     labels: dict[str, str]
 
 
-def read_layout(layout: object, marker: Marker) -> Drawn:
+def read_layout(layout: object, marker: Marker, verbs: Sequence[str]) -> Drawn:
     if not isinstance(layout, Layout):
         raise BrokenPromise("`lay_out_view` must give a `Layout`")
     players = len(marker.names)
     return Drawn(
-        [_zone(zone, players) | {"name": marker.mark(_text(zone.name))} for zone in layout.zones],
+        [
+            _zone(zone, players, verbs) | {"name": marker.mark(_text(zone.name))}
+            for zone in layout.zones
+        ],
         marker.mark(_text(layout.prompt)),
         {_text(key): marker.mark(_text(label)) for key, label in layout.labels.items()},
     )
 
 
-def _zone(zone: object, players: int) -> dict[str, Any]:
+def _zone(zone: object, players: int, game_verbs: Sequence[str]) -> dict[str, Any]:
     def seat(number: object) -> int:
         if type(number) is not int or not 0 <= number < players:
             raise BrokenPromise("a zone names a seat that the table does not have")
@@ -36,7 +40,8 @@ def _zone(zone: object, players: int) -> dict[str, Any]:
 
     match zone:
         case Layout.Hand():
-            return {"kind": "hand", "seat": seat(zone.seat), "items": _items(zone.items)}
+            items, verbs = _items(zone.items), _verbs(zone.verbs, game_verbs)
+            return {"kind": "hand", "seat": seat(zone.seat), "items": items, "verbs": verbs}
         case Layout.Trick():
             plays = [[seat(by), _item(item)] for by, item in zone.plays]
             winner = None if zone.winner is None else seat(zone.winner)
@@ -54,6 +59,14 @@ def _text(text: object) -> str:
     if type(text) is not str or not text.isprintable():
         raise BrokenPromise("a layout's names, prompt and labels must be one line of text each")
     return text
+
+
+def _verbs(verbs: Sequence[str], game_verbs: Sequence[str]) -> list[str]:
+    if isinstance(verbs, str) or not all(
+        type(verb) is str and verb in game_verbs for verb in verbs
+    ):
+        raise BrokenPromise("a hand's verbs must be a list of the game's verbs")
+    return list(verbs)
 
 
 def _items(items: Any) -> list[str]:
