@@ -25,7 +25,7 @@ from tablewright_replay.viewing.stop import stop_sentences
 
 _ASSETS: Final = files("tablewright_replay.page")
 _DRAWING: Final = files("tablewright_web") / "drawing"
-_MORE_STYLES: Final = {"plugin": ("pepper", "layout")}
+_IMPORTED_SHEET: Final = re.compile(r'^@import "(.*)";', re.MULTILINE)
 _MORE_MODULES: Final = {"plugin": ("items", "layout")}
 """What a game's own drawing builds on, besides what all of them do."""
 _MODULE_WORDS: Final = re.compile(r"^(import [^;]*;\n|export )", re.MULTILINE)
@@ -69,12 +69,12 @@ def write_page(
 
 
 def _style(game: str) -> str:
-    theme, felt, cards, *table = (
-        _DRAWING / f"{name}.css"
-        for name in ("theme", "felt", "cards", *_MORE_STYLES.get(game, ()), game)
+    theme, felt, cards, table = (
+        _DRAWING / f"{name}.css" for name in ("theme", "felt", "cards", game)
     )
-    sheets = [theme, felt, cards, _ASSETS / "page.css", _ASSETS / "review.css", *table]
-    return "\n".join(sheet.read_text("utf-8") for sheet in sheets)
+    sheets = [theme, felt, cards, _ASSETS / "page.css", _ASSETS / "review.css", table]
+    style = "\n".join(sheet.read_text("utf-8") for sheet in sheets)
+    return _IMPORTED_SHEET.sub(lambda found: (_DRAWING / found[1]).read_text("utf-8"), style)
 
 
 def _script(renderer: Renderer) -> str:
