@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.people import Person, cards_in, check_game, spoken, turns, written
@@ -120,7 +121,7 @@ def test_a_draft_shows_its_reason_or_its_points_and_can_be_taken_back(site, visi
     expect(person.button(f"Play for {POINTS}")).to_be_enabled()
 
     table.apply("host", "pause")
-    expect(person.page.locator("#controls")).to_be_empty()
+    expect(person.page.locator("#controls button")).to_have_count(0)
     table.apply("host", "resume")
     person.use(f"Play for {POINTS}")
     expect(said(person)).to_contain_text("Play again in the section at")
@@ -150,6 +151,14 @@ def test_a_keyboard_alone_lays_a_play_and_takes_a_tile_back(site, visit):
     square(person, "h8").press("Escape")
     assert drafted(person) == []
 
+    expect(person.page.locator("#extra .keyboard")).to_contain_text("Ctrl Enter")
+    keyboard.press("Control+Enter")
+    keyboard.type("".join(cards))
+    with person.sends():
+        keyboard.press("Control+Enter")
+    update = table.update()
+    assert (update["position"], update["scores"][seat]) == (1, POINTS)
+
 
 def test_a_joker_is_offered_the_cards_that_fit_and_may_be_any_other(site, visit):
     table, seat, (*pair, _) = opening(site, "0", ("8C", "8H", "JK"))
@@ -178,9 +187,55 @@ def test_a_hint_is_laid_as_a_draft_and_is_not_played(site, visit):
     person.use("Hint")
     expect(person.button(PLAY)).to_be_enabled()
     assert [cell.split(":")[0] for cell in drafted(person)] == re.findall(r"@(\w+)", hint["text"])
+    expect(said(person)).to_contain_text(re.compile(r"Hint: play .+ from \w+ to \w+\."))
     assert "position" not in table.update()
     person.use("Take back")
     assert drafted(person) == []
+    expect(said(person)).not_to_contain_text("Hint")
+
+
+def lay_opening(person, cards):
+    person.use(square(person, "g8"))
+    for card in cards:
+        person.use(tile(person, card))
+
+
+@pytest.mark.parametrize(
+    "fail",
+    [
+        lambda route: route.abort(),
+        lambda route: route.fulfill(status=500, json={"reason": "INTERNAL_ERROR", "message": "!"}),
+    ],
+    ids=["unreachable", "broken"],
+)
+def test_a_failed_check_says_so_leaves_play_on_and_is_tried_again(site, visit, fail):
+    table, seat, cards = opening(site)
+    person = Person(visit, table, seat)
+    person.page.route("**/CheckAction", fail)
+    lay_opening(person, cards)
+    expect(said(person)).to_have_text("This play could not be checked yet. You can still send it.")
+    expect(person.button("Play")).to_be_enabled()
+    person.page.unroute("**/CheckAction")
+    expect(person.button(f"Play for {POINTS}")).to_be_enabled()
+
+
+def test_take_back_and_end_turn_each_keep_a_place_of_their_own(site, visit):
+    table, seat, cards = opening(site, several_plays="true")
+    person = Person(visit, table, seat, "tap")
+    lay_opening(person, cards)
+    places = [person.button(name).bounding_box() for name in ("Take back", "Exchange")]
+    person.use(f"Play for {POINTS}")
+    expect(person.button("End turn")).to_be_enabled()
+    expect(person.button("Take back")).to_be_disabled()
+    assert [person.button(name).bounding_box() for name in ("Take back", "End turn")] == places
+
+    person.use(person.page.locator(".rack.own button").first)
+    person.use(square(person, "a1"))
+    expect(person.button("End turn")).to_be_disabled()
+    for _ in range(2):
+        person.page.touchscreen.tap(places[0]["x"] + 20, places[0]["y"] + 20)
+    assert drafted(person) == []
+    assert sum(bool(asked.count("requestId")) for asked, _ in person.replies()) == 1
 
 
 def test_a_click_survives_a_check_that_is_answered_while_the_button_is_down(site, visit):

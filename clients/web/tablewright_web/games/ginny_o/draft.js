@@ -40,6 +40,10 @@ export class Draft {
     return this.squareOf(slot) === undefined;
   }
 
+  get isBlank() {
+    return !this.isExchange && !this.laid.size && !this.picked.size && this.cursor === null;
+  }
+
   /** The square of the first joker that has no name yet. */
   get unnamed() {
     return [...this.laid.keys()].find((square) => this.cardOn(square) === JOKER);

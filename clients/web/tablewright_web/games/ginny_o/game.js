@@ -3,39 +3,39 @@
 import { html } from "../../drawing/elements.js";
 import { drawBoard, drawExtra, drawTable } from "../../drawing/ginny_o.js";
 import { sentence, storyLine } from "../../drawing/story.js";
-import { button } from "../controls.js";
-import { counted, player } from "../wording.js";
+import { button, controls } from "../controls.js";
+import { player } from "../wording.js";
 import { drawPlayableBoard } from "./board.js";
-import { drawKeys } from "./keys.js";
+import { drawKeys, pressPlayKey } from "./keys.js";
 import { drawControls } from "./moves.js";
+import { drawNews } from "./news.js";
 import { drawOwnRack } from "./rack.js";
 import { Turn } from "./turn.js";
 import { Zoom } from "./zoom.js";
 
-/** The last play stays marked on the board until the next. */
+/** The last play stays marked on the board until the next, and `news` tells of the last move. */
 function recall({ update, story, picture }, earlier) {
   const played = update.events?.[0].ginnyO?.played;
   const { laid, scored } = picture;
+  const news = update.events ? story.slice(0, 1 + scored.length) : (earlier?.news ?? []);
   const lastPlay = played
-    ? { played, laid, scored, story: story.slice(0, 1 + scored.length), position: update.position }
+    ? { played, laid, scored, story: news, position: update.position }
     : earlier?.lastPlay;
   return {
     dwell: played ? 2.5 : Math.min(story.length, 1),
     lastPlay,
+    news,
     picture: { ...picture, laid: lastPlay?.laid ?? [], scored: lastPlay?.scored ?? [] },
   };
 }
 
 function drawStatus({ picture, lastPlay }) {
-  const last =
-    lastPlay &&
-    `Last play: ${counted(lastPlay.played.points ?? 0, "point")} for ${player(lastPlay.played.seat)}`;
-  const box = `${counted(picture.box, "tile")} in the box`;
+  const last = lastPlay && `${player(lastPlay.played.seat)} scored ${lastPlay.played.points ?? 0}`;
   return html(
     "div",
     { class: "standing" },
     html("span", {}, sentence(last || "No play yet")),
-    html("span", {}, box),
+    html("span", {}, `${picture.box} in the box`),
   );
 }
 
@@ -43,6 +43,8 @@ export function ginnyO() {
   const zoom = new Zoom();
   let isByRank = false;
   let turn = null;
+  let hint;
+  document.addEventListener("keydown", pressPlayKey);
 
   function tools({ draft, square }) {
     const sort = () => turn.change(() => (isByRank = !isByRank));
@@ -62,14 +64,17 @@ export function ginnyO() {
   }
 
   function draw(scene, play) {
-    const { picture, lastPlay, update } = scene;
+    const { picture, lastPlay, news, update } = scene;
     if (play && play !== turn?.play) {
       turn = new Turn(picture, play);
       zoom.isOn = false;
     }
     if (play) turn.refresh();
+    // The hinted play may lie anywhere on the board.
+    if (play?.hint !== hint) zoom.isOn = false;
+    hint = play?.hint;
     const board = play
-      ? zoom.frame(drawPlayableBoard(turn))
+      ? zoom.frame(drawPlayableBoard(turn), turn.draft.cursor)
       : html("div", { class: "lens" }, drawBoard(picture));
     const rack =
       picture.seat !== null && drawOwnRack(picture[`rack${picture.seat}`], play && turn, isByRank);
@@ -84,7 +89,7 @@ export function ginnyO() {
       );
     return {
       table: html("div", { class: "live" }, drawTable(picture, board, rack)),
-      controls: play && drawControls(turn, update.view.ginnyO, tools(turn)),
+      controls: play ? drawControls(turn, news, tools(turn)) : controls(drawNews(news)),
       status: drawStatus(scene),
       extra: html("div", {}, recap, drawExtra({ laidIn: "the last play" }), rack && drawKeys()),
     };

@@ -62,10 +62,10 @@ export function drawJokerNames(turn) {
   );
   all.addEventListener("toggle", () => (turn.isDeckOpen = all.open));
   return controls(
-    `What does the joker on ${squareName(square, draft.width)} stand for?`,
-    likely.length
-      ? choices("Likely cards", likely)
-      : html("p", { class: "advice" }, "Lay the tiles beside it to see the cards that fit."),
-    all,
+    [
+      `What does the joker on ${squareName(square, draft.width)} stand for?`,
+      !likely.length && " Lay the tiles beside it to see the cards that fit.",
+    ],
+    html("div", { class: "naming" }, likely.length > 0 && choices("Likely cards", likely), all),
   );
 }

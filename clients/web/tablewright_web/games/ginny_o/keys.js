@@ -28,8 +28,18 @@ export function drawKeys() {
         " a joker.",
       ),
       entry(key("Backspace"), " takes a tile back, and ", key("Esc"), " takes all."),
+      entry(key("Ctrl"), " ", key("Enter"), " or ", key("⌘"), " ", key("Enter"), " presses Play."),
     ),
   );
+}
+
+/** It takes two keys, since a move cannot be undone and the letters are for laying tiles. */
+export function pressPlayKey(event) {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.repeat) return;
+  const play = document.querySelector("#controls .commit");
+  if (!play || document.querySelector("dialog[open]")) return;
+  event.preventDefault();
+  play.click();
 }
 
 export function pressKey(event, square, turn) {

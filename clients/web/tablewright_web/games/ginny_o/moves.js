@@ -1,10 +1,13 @@
 // The controls below the board: what the draft would score or why it would be refused, and the buttons.
 
-import { html } from "../../drawing/elements.js";
+import { classes, html } from "../../drawing/elements.js";
 import { sentence } from "../../drawing/story.js";
 import { button, controls, focusOn, moveButton, row } from "../controls.js";
 import { counted } from "../wording.js";
 import { drawJokerNames } from "./joker.js";
+import { drawNews } from "./news.js";
+
+const SENDS = { "aria-keyshortcuts": "Control+Enter Meta+Enter" };
 
 const options = (...buttons) => row({ class: "options", "aria-label": "Your move" }, buttons);
 
@@ -15,65 +18,73 @@ function drawExchange(turn) {
     focusOn("exchange");
   };
   const label = draft.picked.size ? `Exchange ${counted(draft.picked.size, "tile")}` : "Exchange";
+  const send = draft.text && (() => play.send(draft.text));
   return controls(
-    "Pick tiles to put back. You then draw up to 7.",
+    [sentence(turn.hintWords ?? "Pick tiles to put back."), " You then fill your rack."],
     options(
-      button("commit", draft.text && (() => play.send(draft.text)), { class: "commit" }, label),
+      button("put back", send, { class: "commit", ...SENDS }, label),
       button("cancel", cancel, {}, "Cancel"),
     ),
   );
 }
 
-function advice({ draft }, { turnSection }) {
+function advice({ draft }, news) {
   if (draft.picked.size) return "Now pick its square.";
   if (draft.cursor !== null)
     return `Pick tiles to lay ${draft.isDown ? "down" : "across"}. Pick the arrow to turn it.`;
-  if (turnSection) return `Play again in the section at ${turnSection}, or end your turn.`;
-  if (
-    !draft.picture.layout
-      .join("")
-      .split("")
-      .some((_, square) => draft.cardOn(square))
-  )
-    return "Lay a set or a run of three or more over the star.";
-  return "Pick a tile and a square, in either order.";
+  // The bar above the table has the play's player and total, so its reasons are enough here.
+  const lines = news.length > 1 ? news.slice(1) : news;
+  const how = lines.length < 2 && "Pick a tile and a square, in either order.";
+  return [drawNews(lines), draft.picture.prompt ?? how];
 }
 
-/** The one thing that the rules allow in place of a play. */
-function otherMove(turn, { turnSection, drew }) {
-  if (turnSection) return moveButton(turn.play, "done", {}, "End turn");
-  if (!drew) return moveButton(turn.play, "pass", {}, "Pass");
+function words(turn, news) {
+  const { verdict, hintWords } = turn;
+  if (!verdict) return hintWords ? sentence(hintWords) : advice(turn, news);
+  return [
+    hintWords && [sentence(hintWords), " "],
+    verdict.isRefused && html("b", { class: "no" }, "Not yet. "),
+    verdict.points !== null && html("b", { class: "yes" }, "✓ "),
+    sentence(verdict.words),
+  ];
+}
+
+/** The one thing that the rules allow in place of a play. It is off while tiles are out. */
+function otherMove(turn) {
+  const { instead } = turn.draft.picture;
+  const label = { done: "End turn", pass: "Pass", exchange: "Exchange" }[instead];
+  if (turn.draft.laid.size) return button(instead, null, {}, label);
+  if (instead !== "exchange") return moveButton(turn.play, instead, {}, label);
   const begin = () => {
     turn.change((draft) => draft.clear({ isExchange: true }));
     focusOn("slot 0");
   };
-  return button("exchange", begin, {}, "Exchange");
+  return button(instead, begin, {}, label);
 }
 
-/** `tools` are the buttons that change only how the table looks. */
-export function drawControls(turn, view, tools) {
+/** Each button keeps its place all turn. `tools` are those that change only how the table looks. */
+export function drawControls(turn, news, tools) {
   const { draft, verdict, play } = turn;
   if (draft.isExchange) return drawExchange(turn);
   if (draft.unnamed !== undefined) return drawJokerNames(turn);
-  const hasPoints = verdict?.points !== undefined;
-  const sign =
-    verdict?.isAllowed !== undefined &&
-    html("b", { class: hasPoints ? "yes" : "no" }, hasPoints ? "✓ " : "Not yet. ");
+  const points = verdict?.points ?? null;
   const takeBack = () => {
     turn.change(() => draft.clear());
     focusOn(turn.keyOf(turn.square));
   };
   return controls(
-    verdict ? [sign, ...sentence(verdict.words)] : advice(turn, view),
+    words(turn, news),
     options(
+      // Only a refusal turns it off: a clock does not wait for a check.
       button(
         "commit",
-        verdict?.isAllowed && (() => play.send(verdict.text)),
-        { class: "commit" },
-        hasPoints ? `Play for ${verdict.points}` : "Play",
+        verdict && !verdict.isRefused && (() => play.send(verdict.text)),
+        { class: classes("commit", points === null && "unchecked"), ...SENDS },
+        points === null ? "Play" : `Play for ${points}`,
       ),
-      draft.laid.size ? button("take back", takeBack, {}, "Take back") : otherMove(turn, view),
+      button("take back", draft.laid.size > 0 && takeBack, {}, "Take back"),
       ...tools,
+      otherMove(turn),
     ),
   );
 }

@@ -3,17 +3,28 @@
 import { cardName } from "../../drawing/cards.js";
 import { sentence } from "../../drawing/story.js";
 import { announce, redrawBetweenClicks } from "../controls.js";
-import { counted, quoted } from "../wording.js";
 import { Draft } from "./draft.js";
 import { squareName } from "./squares.js";
+import { Verdict } from "./verdict.js";
+
+function inWords(move) {
+  const [verb, ...words] = move.split(" ");
+  const tiles = words.map((word) => `[${word.split("@")[0]}]`).join(" ");
+  if (verb !== "play") return { done: "end your turn", pass: "pass" }[verb] ?? `put back ${tiles}`;
+  const squares = words.map((word) => word.split("@")[1]);
+  return `play ${tiles} ${squares[1] ? `from ${squares[0]} to` : "on"} ${squares.at(-1)}`;
+}
 
 export class Turn {
-  /** `{text, words, points, isAllowed}` for the latest play that was checked. */
+  /** Null unless the draft is a whole play. */
   verdict = null;
   /** The board's one stop for the Tab key. */
   square;
   typedRank = "";
   isDeckOpen = false;
+
+  #hint = null;
+  #hintedDraft = null;
 
   constructor(picture, play) {
     this.play = play;
@@ -21,33 +32,29 @@ export class Turn {
     this.square = picture.laid[0] ?? picture.layout.join("").indexOf("*");
   }
 
+  /** What the hint advises, until the player drafts something else. */
+  get hintWords() {
+    const { draft } = this;
+    const isAsHinted = draft.text === this.#hintedDraft && (draft.text || draft.isBlank);
+    return this.#hint && isAsHinted ? `Hint: ${inWords(this.#hint.text)}.` : null;
+  }
+
   /** Call it before each drawing. */
   refresh() {
     const { hint } = this.play;
-    if (hint && hint !== this.hint) this.draft.adopt(hint.text);
-    this.hint = hint;
-    const text = this.draft.isExchange ? null : this.draft.text;
-    if (text === (this.verdict?.text ?? null)) return;
-    this.verdict = text && { text, words: "Checking…" };
-    if (text) this.check(this.verdict);
-  }
-
-  async check(verdict) {
-    try {
-      const { points = 0 } = await this.play.check(verdict.text);
-      Object.assign(verdict, {
-        points,
-        isAllowed: true,
-        words: `This play scores ${counted(points, "point")}.`,
-      });
-    } catch ({ isPassing, message }) {
-      const words = quoted(message.replace("send `done`", "end your turn"), true);
-      // A failure to get through says nothing of the move, so the player may still send it.
-      Object.assign(verdict, { words, isAllowed: isPassing });
+    if (hint && hint !== this.#hint) {
+      this.draft.adopt(hint.text);
+      this.#hintedDraft = this.draft.text;
     }
-    if (verdict !== this.verdict) return;
-    announce(sentence(verdict.words));
-    redrawBetweenClicks(this.play);
+    this.#hint = hint;
+    const text = this.draft.isExchange ? null : this.draft.text;
+    if (text !== this.verdict?.text) this.verdict = text && new Verdict(text);
+    const { verdict } = this;
+    verdict?.seek(this.play, (words) => {
+      if (verdict !== this.verdict) return;
+      if (words) announce(sentence(words));
+      redrawBetweenClicks(this.play);
+    });
   }
 
   keyOf(square) {
@@ -65,7 +72,7 @@ export class Turn {
         .map(
           ([square, { card }]) => `${cardName(card)} ${verb} ${squareName(square, draft.width)}. `,
         );
-    const question = draft.unnamed !== undefined && "Name the joker, below the board.";
+    const question = draft.unnamed !== undefined && "Name the joker, after the rack.";
     announce(
       ...news(before, draft.laid, "taken back from"),
       ...news(draft.laid, before, "laid on"),

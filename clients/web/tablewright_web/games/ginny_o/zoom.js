@@ -6,6 +6,7 @@ export class Zoom {
   isOn = false;
   /** The point in the middle of the frame, as shares of the board's width and height. */
   #middle = [0.5, 0.5];
+  #cursor = null;
 
   toggle(square, { layout }) {
     const width = layout[0].length;
@@ -16,7 +17,10 @@ export class Zoom {
     ];
   }
 
-  frame(board) {
+  /** The frame follows the draft's cursor when that moves. */
+  frame(board, cursor) {
+    const hasMoved = cursor !== this.#cursor;
+    this.#cursor = cursor;
     const frame = html("div", { class: classes("lens", this.isOn && "zoomed") }, board);
     if (!this.isOn) return frame;
     // It can scroll only once it is on the page.
@@ -26,6 +30,8 @@ export class Zoom {
         across * frame.scrollWidth - frame.clientWidth / 2,
         down * frame.scrollHeight - frame.clientHeight / 2,
       );
+      if (hasMoved)
+        frame.querySelector(".cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     });
     frame.addEventListener("scroll", () => {
       if (!frame.isConnected) return;

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tablewright.games.ginny_o.telling import story, tiles
+from tablewright.games.ginny_o.telling import choices, story, tiles
 from tablewright.games.telling.scene import Scene
 from tablewright.games.telling.teller import Teller
 from tablewright.games.telling.wording import StoryLine
@@ -23,6 +23,8 @@ class GinnyOTeller(Teller):
             "layout": list(view.rules.board),
             "box": view.box_size,
             "section": tiles.section_in_play(scene),
+            "prompt": choices.prompt(scene),
+            "instead": choices.instead_of_a_play(scene),
             "laid": tiles.just_laid(scene),
             "scored": tiles.just_scored(scene),
             **{f"rack{seat}": tiles.rack_of(scene, seat) for seat in range(len(view.rack_sizes))},
