@@ -53,7 +53,8 @@ function words(turn, news) {
 function otherMove(turn) {
   const { instead } = turn.draft.picture;
   const label = { done: "End turn", pass: "Pass", exchange: "Exchange" }[instead];
-  if (turn.draft.laid.size) return button(instead, null, {}, label);
+  // With a key of its own, it is a new control when it comes on, and ignores a hasty press.
+  if (turn.draft.laid.size) return button("no other move", null, {}, label);
   if (instead !== "exchange") return moveButton(turn.play, instead, {}, label);
   const begin = () => {
     turn.change((draft) => draft.clear({ isExchange: true }));
@@ -77,7 +78,7 @@ export function drawControls(turn, news, tools) {
     options(
       // Only a refusal turns it off: a clock does not wait for a check.
       button(
-        "commit",
+        turn.hintWords ? "play the hint" : "commit",
         verdict && !verdict.isRefused && (() => play.send(verdict.text)),
         { class: classes("commit", points === null && "unchecked"), ...SENDS },
         points === null ? "Play" : `Play for ${points}`,
