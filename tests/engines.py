@@ -13,7 +13,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from selenium import webdriver
@@ -31,9 +31,11 @@ _REDRAWN = (
     exceptions.ElementClickInterceptedException,
     exceptions.ElementNotInteractableException,
 )
-# A promise's rejection would reach Python without its message.
+# A rejection would reach Python without its message, and WebKit's driver hangs if nothing comes.
 _EVALUATE = """const given = [...arguments], done = given.pop();
-    (async () => {{ const it = ({}); return typeof it === "function" ? it(...given) : it; }})()
+    window.patience = AbortSignal.timeout({ms});
+    window.patience.onabort = () => done({{ error: "The script never finished." }});
+    (async () => {{ const it = ({script}); return typeof it === "function" ? it(...given) : it; }})()
         .then((value) => done({{ value }}), (error) => done({{ error: `${{error}}` }}));"""
 _FIND = """(selector, name) => [...document.querySelectorAll(selector)].find((each) =>
     each.getClientRects().length && !each.disabled && each.ariaDisabled !== "true" &&
@@ -68,7 +70,7 @@ class Window:
         self.driver = driver
         self._set_viewport = set_viewport
         self._earlier_errors = []
-        driver.set_script_timeout(PATIENCE_S)
+        driver.set_script_timeout(2 * PATIENCE_S)
 
     def visit(self, url, size=PHONE):
         self._earlier_errors = self.errors()
@@ -87,7 +89,8 @@ class Window:
 
     def evaluate(self, script, *arguments):
         """As in Playwright, it is an expression or a function, and a promise is awaited."""
-        result = self.driver.execute_async_script(_EVALUATE.format(script), *arguments)
+        whole = _EVALUATE.format(script=script, ms=PATIENCE_S * 1000)
+        result = self.driver.execute_async_script(whole, *arguments)
         assert "error" not in result, result["error"]
         return result.get("value")
 
@@ -107,13 +110,15 @@ class Window:
 
     def click(self, selector, name=None):
         """With the pointer, on the first such control that is shown and enabled."""
+        self.until(lambda: self._try_click(selector, name))
+
+    def click_until(self, selector, has_worked):
+        """For a control that may ignore a click, as one does that has only just appeared."""
 
         def attempt():
-            try:
-                self.until(_FIND, selector, name).click()
-            except _REDRAWN:
-                return False
-            return True
+            self._try_click(selector)
+            time.sleep(0.1)
+            return has_worked()
 
         self.until(attempt)
 
@@ -123,6 +128,13 @@ class Window:
 
     def screenshot(self, path):
         Path(path).write_bytes(self.driver.get_screenshot_as_png())
+
+    def _try_click(self, selector, name=None):
+        with suppress(*_REDRAWN):
+            if control := self.evaluate(_FIND, selector, name):
+                control.click()
+                return True
+        return False
 
 
 @contextmanager

@@ -23,6 +23,14 @@ RULESETS = """([address, options]) => new tablewright.Client(address ?? undefine
   (all) => all[0].name,
   (error) => `${error.name} ${tablewright.Status[error.code]}: ${error.message}`,
 )"""
+PAUSE_AND_WATCH = """async ([address, pauses]) => {
+  const host = await new tablewright.Client(address).createGame("pepper");
+  for (let count = 0; count < pauses; count++) await host.pause().then(() => host.resume());
+  await host.abort();
+  const seen = [];
+  for await (const { position } of host.watch({ fromPosition: 0 })) seen.push(position);
+  return seen;
+}"""
 NO_RETRIES = {"retryForMs": 0}
 FIRST_WAIT_MS = (25, 50)
 
@@ -220,13 +228,29 @@ def test_a_watch_that_is_never_answered_is_tried_again_after_10_s(watcher, proxy
 def test_a_quiet_watch_never_backs_off_and_holds_one_stream(watcher, proxy):
     watcher.start()
     watcher.await_seen(0, 1)
-    for _ in range(4):
-        watcher.sit_out(30_000)
+    # A stream that has brought nothing has not even shown its headers.
+    for quiet_ms in (30_000, 10_000, 10_000, 10_000):
+        watcher.sit_out(quiet_ms)
         watcher.sit_out(*FIRST_WAIT_MS)
     wait_until(lambda: len(watcher.starts()) == 5 and len(proxy.calls_under_way) == 1)
     watcher.page.evaluate("host.abort().then(() => ended)")
     assert watcher.page.evaluate("seen") == [0, 1, 2]
     assert watcher.starts() == [0, 2, 2, 2, 2]
+
+
+def test_a_long_watch_goes_on_in_a_new_stream_so_that_the_old_one_is_freed(visit, web_server):
+    page, streams = visit(), []
+    page.on("request", lambda sent: sent.url.endswith("WatchGame") and streams.append(sent))
+    assert page.evaluate(PAUSE_AND_WATCH, [web_server.url, 130]) == list(range(262))
+    starts = [pb.WatchGameRequest.FromString(each.post_data_buffer[5:]) for each in streams]
+    assert [each.from_position for each in starts] == [0, 250]
+    assert {each.resource_type for each in streams} == {"xhr"}
+
+
+def test_a_watch_works_where_there_is_only_fetch(visit, web_server):
+    page = visit()
+    page.evaluate("delete window.XMLHttpRequest")
+    assert page.evaluate(PAUSE_AND_WATCH, [web_server.url, 1]) == [0, 1, 2, 3]
 
 
 @pytest.mark.parametrize(

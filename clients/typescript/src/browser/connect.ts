@@ -1,4 +1,4 @@
-/** The transport of a browser: the Connect protocol over `fetch`, in binary. */
+/** The transport of a browser: the Connect protocol, in binary. */
 
 import {
   type DescMessage,
@@ -14,20 +14,31 @@ import { errorOf } from "../failures.js";
 import { Status } from "../status.js";
 import type { Attempt, Transport } from "../transport.js";
 import { Watchdog } from "./watchdog.js";
+import { fetchByXhr } from "./xhr.js";
 
 /** A browser's timer fires at once if it is set for longer. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** `XMLHttpRequest` keeps all that it has brought, so a long watch goes on in a new stream. */
+const UPDATES_PER_STREAM = 250;
 
 /** @internal */
 export class ConnectTransport implements Transport {
   readonly #baseUrl: string;
   readonly #headers: Record<string, string>;
   readonly #connect: ReturnType<typeof createConnectTransport>;
+  /** Other streams end by themselves, which brings out whatever `fetch` has held back. */
+  readonly #watches: ReturnType<typeof createConnectTransport>;
 
   constructor(baseUrl: string, headers: Record<string, string>) {
     this.#baseUrl = baseUrl;
     this.#headers = headers;
-    this.#connect = createConnectTransport({ baseUrl, useBinaryFormat: true });
+    const options = { baseUrl, useBinaryFormat: true };
+    this.#connect = createConnectTransport(options);
+    // A service worker has only `fetch`, as have Node.js and Deno.
+    this.#watches =
+      typeof XMLHttpRequest === "undefined"
+        ? this.#connect
+        : createConnectTransport({ ...options, fetch: fetchByXhr });
   }
 
   async call<Reply extends DescMessage>({ method, request, signal, timeoutMs }: Attempt<Reply>) {
@@ -47,10 +58,10 @@ export class ConnectTransport implements Transport {
 
   async *stream<Reply extends DescMessage>({ method, request, signal, timeoutMs }: Attempt<Reply>) {
     const watchdog = new Watchdog(signal);
-    const isWatch = timeoutMs === Infinity;
+    const isWatch = method.name === "WatchGame";
     try {
       if (isWatch) watchdog.expectAnswer();
-      const replies = await this.#connect.stream(
+      const replies = await (isWatch ? this.#watches : this.#connect).stream(
         method as DescMethodStreaming<DescMessage, Reply>,
         watchdog.signal,
         timerMs(timeoutMs),
@@ -58,10 +69,14 @@ export class ConnectTransport implements Transport {
         createAsyncIterable([fromBinary(method.input, request)]),
       );
       if (isWatch) watchdog.expectUpdate();
+      let count = 0;
       for await (const reply of replies.message) {
         watchdog.rest();
         yield reply;
-        if (isWatch) watchdog.expectUpdate();
+        if (!isWatch) continue;
+        if (++count === UPDATES_PER_STREAM) watchdog.renew();
+        watchdog.signal.throwIfAborted();
+        watchdog.expectUpdate();
       }
     } catch (error) {
       watchdog.signal.throwIfAborted();
@@ -74,7 +89,7 @@ export class ConnectTransport implements Transport {
   #typed(error: unknown): Error {
     const { code, rawMessage, details, cause } = ConnectError.from(error);
     if (cause instanceof TypeError) {
-      // That is all that `fetch` tells a page, whether the network failed or CORS refused.
+      // That is all that a browser tells a page, whether the network failed or CORS refused.
       const causes = "It may be down, or it may not list this page's origin in --allow-origin.";
       return errorOf(
         Status.UNAVAILABLE,

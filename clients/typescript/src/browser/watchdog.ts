@@ -3,7 +3,6 @@
  * as a dead one. The watchdog gives up both, and the watch opens another from the next position.
  */
 
-import { errorOf } from "../failures.js";
 import { Status } from "../status.js";
 import { QuietStreamError } from "../transport.js";
 import { Reason } from "../v1.js";
@@ -29,18 +28,13 @@ export class Watchdog {
     callers.addEventListener("abort", this.end);
   }
 
-  /** The server sends its headers as soon as it accepts a watch. */
+  /** A browser may show no headers before the first update, so having none is no failure either. */
   expectAnswer(): void {
-    this.#timer = setTimeout(() => {
-      this.#stream.abort(errorOf(Status.DEADLINE_EXCEEDED, "The server did not answer the watch."));
-    }, ANSWER_MS);
+    this.#renewAfter(ANSWER_MS);
   }
 
   expectUpdate(): void {
-    this.rest();
-    this.#timer = setTimeout(this.#renew, QUIET_MS);
-    if (typeof document === "undefined") return; // A worker has only the timer.
-    for (const event of WAKING_EVENTS) addEventListener(event, this.#wake);
+    this.#renewAfter(QUIET_MS);
   }
 
   /** While the caller is busy with an update, silence says nothing of the connection. */
@@ -56,12 +50,19 @@ export class Watchdog {
     this.#stream.abort();
   };
 
-  readonly #wake = (): void => {
-    if (!document.hidden) this.#renew();
+  readonly renew = (): void => {
+    const message = "The watch goes on in a new stream.";
+    this.#stream.abort(new QuietStreamError(message, Status.UNAVAILABLE, Reason.UNSPECIFIED));
   };
 
-  readonly #renew = (): void => {
-    const message = "The watch has been quiet.";
-    this.#stream.abort(new QuietStreamError(message, Status.UNAVAILABLE, Reason.UNSPECIFIED));
+  #renewAfter(ms: number): void {
+    this.rest();
+    this.#timer = setTimeout(this.renew, ms);
+    if (typeof document === "undefined") return; // A worker has only the timer.
+    for (const event of WAKING_EVENTS) addEventListener(event, this.#wake);
+  }
+
+  readonly #wake = (): void => {
+    if (!document.hidden) this.renew();
   };
 }
