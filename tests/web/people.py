@@ -22,6 +22,22 @@ OVERHEAR = """{
         response.clone().body.pipeTo(new WritableStream({ write })).catch(() => {});
         return response;
     };
+    window.XMLHttpRequest = class extends XMLHttpRequest {
+        reply = { asked: "", bytes: "" };
+        constructor() {
+            super();
+            // Ahead of the page's own listeners, which may end the call and so empty its text.
+            const hear = () => {
+                for (const character of this.responseText.slice(this.reply.bytes.length))
+                    this.reply.bytes += String.fromCharCode(character.charCodeAt(0) & 255);
+            };
+            for (const event of ["readystatechange", "progress"]) this.addEventListener(event, hear);
+        }
+        open(method, url) {
+            overheard.push(Object.assign(this.reply, { url }));
+            super.open(method, url);
+        }
+    };
 }"""
 # The page ignores a press on a control that has only just come, and a test presses sooner than any
 # person. So as each press begins, the page's one look at its clock finds that seconds have passed.

@@ -67,6 +67,18 @@ def test_a_hidden_tab_gives_up_its_watch_and_still_learns_of_its_turn(site, visi
         page.evaluate(SET_HIDDEN, False)
 
 
+def test_a_long_watch_goes_on_in_a_new_stream_so_that_the_old_one_is_freed(site, visit):
+    table = site.table()
+    page = visit(table.link(table.update()["turn"]), before=lambda page: page.clock.install())
+    expect(prompt(page)).to_have_text("Your turn")
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 5"))  # So silence renews nothing.
+    with page.expect_request("**/WatchGame") as renewed:
+        for text in ["pause", "resume"] * 126:
+            table.apply("host", text)
+    assert renewed.value.resource_type == "xhr"
+    assert b'"fromPosition":250' in renewed.value.post_data_buffer
+
+
 def test_seven_tabs_in_view_leave_a_connection_for_a_move(site, visit):
     table = site.table()
     first = visit(table.link(table.update()["turn"]))

@@ -2,10 +2,13 @@
 //
 // In this JSON a field at its default (0, false, empty) is left out, and a 64-bit number is a string.
 
+/* global XMLHttpRequest */
+
 import { noteServerTime } from "./server-time.js";
 
+// A call's URL is relative, so that the page works under a proxy's path prefix.
 const SERVICE = "tablewright.v1.RefereeService";
-const PATIENCE_MS = 8000;
+export const PATIENCE_MS = 8000;
 const WORTH_REPEATING = [
   "UNREACHABLE",
   "OVERLOADED",
@@ -27,15 +30,6 @@ function unreachable() {
   throw new Refusal();
 }
 
-async function post(name, body, headers, signal) {
-  // The URL is relative, so that the page works under a proxy's path prefix.
-  const options = { method: "POST", body, headers, signal };
-  const response = await fetch(`${SERVICE}/${name}`, options).catch(unreachable);
-  // An error that is not JSON comes from a proxy.
-  if (!response.ok) throw new Refusal(await response.json().catch(unreachable));
-  return response;
-}
-
 function noted(reply) {
   if (reply.nowMs) noteServerTime(Number(reply.nowMs));
   return reply;
@@ -46,57 +40,91 @@ export async function call(name, request = {}, apiKey = null) {
   const headers = { "content-type": "application/json" };
   if (apiKey) headers.authorization = `Bearer ${apiKey}`;
   const signal = AbortSignal.timeout(PATIENCE_MS);
-  const response = await post(name, JSON.stringify(request), headers, signal);
-  return noted(await response.json().catch(unreachable));
+  const options = { method: "POST", body: JSON.stringify(request), headers, signal };
+  const response = await fetch(`${SERVICE}/${name}`, options).catch(unreachable);
+  // An error that is not JSON comes from a proxy.
+  const reply = await response.json().catch(unreachable);
+  if (!response.ok) throw new Refusal(reply);
+  return noted(reply);
 }
 
-/** Opens a streaming call, and resolves to its replies once the server has accepted it. */
-export async function stream(name, request, cancel = new AbortController()) {
-  const json = new TextEncoder().encode(JSON.stringify(request));
-  const envelope = new Uint8Array(5 + json.length);
-  new DataView(envelope.buffer).setUint32(1, json.length);
-  envelope.set(json, 5);
+/**
+ * The replies of a streaming call. It waits for each until `signal` aborts, since a browser does
+ * not tell a quiet stream from one that was never answered.
+ *
+ * It is not read with `fetch`, which in WebKit holds back the end of a burst until more bytes come
+ * (bug 322545). The price is that all the replies stay in memory until the call ends.
+ */
+export async function* stream(name, request, signal) {
+  const xhr = new XMLHttpRequest();
+  const abort = () => xhr.abort();
+  let wake;
+  xhr.onreadystatechange = xhr.onprogress = () => wake?.();
+  const change = () => new Promise((resolve) => (wake = resolve));
+  const isUnderWay = () => xhr.readyState !== xhr.DONE && xhr.readyState !== xhr.UNSENT;
 
-  const headers = { "content-type": "application/connect+json" };
-  const timer = setTimeout(() => cancel.abort(), PATIENCE_MS);
+  let taken = 0;
+  async function take(count) {
+    while (xhr.responseText.length < taken + count) {
+      if (!isUnderWay()) unreachable();
+      await change();
+    }
+    const text = xhr.responseText.slice(taken, (taken += count));
+    return Uint8Array.from(text, (character) => character.charCodeAt(0));
+  }
+
+  if (signal?.aborted) unreachable();
+  signal?.addEventListener("abort", abort);
   try {
-    return replies((await post(name, envelope, headers, cancel.signal)).body.getReader());
+    xhr.open("POST", `${SERVICE}/${name}`);
+    xhr.setRequestHeader("content-type", "application/connect+json");
+    // Only text can be read as it comes. In this encoding, a character's low byte is the byte sent.
+    xhr.overrideMimeType("application/octet-stream; charset=x-user-defined");
+    xhr.send(enveloped(request));
+
+    while (isUnderWay() && xhr.status !== 200) await change();
+    if (xhr.status !== 200) throw new Refusal(parsed(await take(xhr.responseText.length)));
+    for (;;) {
+      const head = new DataView((await take(5)).buffer);
+      const message = parsed(await take(head.getUint32(1)));
+      if (message.error) throw new Refusal(message.error);
+      if (head.getUint8(0) & 2) return;
+      yield noted(message);
+    }
   } finally {
-    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
+    abort();
   }
 }
 
 /** An envelope is a byte of flags, four of length, and JSON. The last has flag 2, and any error. */
-async function* replies(reader) {
-  let bytes = new Uint8Array();
-  async function take(count) {
-    while (bytes.length < count) {
-      const { value } = await reader.read().catch(unreachable);
-      if (!value) unreachable();
-      const joined = new Uint8Array(bytes.length + value.length);
-      joined.set(bytes);
-      joined.set(value, bytes.length);
-      bytes = joined;
-    }
-    const taken = bytes.subarray(0, count);
-    bytes = bytes.subarray(count);
-    return taken;
-  }
+function enveloped(message) {
+  const json = new TextEncoder().encode(JSON.stringify(message));
+  const envelope = new Uint8Array(5 + json.length);
+  new DataView(envelope.buffer).setUint32(1, json.length);
+  envelope.set(json, 5);
+  return envelope;
+}
 
-  for (;;) {
-    const head = new DataView((await take(5)).slice().buffer);
-    const message = JSON.parse(new TextDecoder().decode(await take(head.getUint32(1))));
-    if (message.error) throw new Refusal(message.error);
-    if (head.getUint8(0) & 2) return;
-    yield noted(message);
+function parsed(bytes) {
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    unreachable();
   }
 }
 
-/** All the replies of a streaming call that ends by itself. */
+/** All the replies of a streaming call that answers at once, and ends by itself. */
 export async function collect(name, request) {
   const all = [];
-  for await (const reply of await stream(name, request)) all.push(reply);
-  return all;
+  const cancel = new AbortController();
+  const timer = setTimeout(() => all.length || cancel.abort(), PATIENCE_MS);
+  try {
+    for await (const reply of stream(name, request, cancel.signal)) all.push(reply);
+    return all;
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /** 128 random bits. `crypto.randomUUID` is missing over plain HTTP, which is how phones may come. */

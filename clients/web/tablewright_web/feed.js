@@ -1,6 +1,6 @@
 // Every update of a game, once and in order, through sleep, dead connections and restarts.
 
-import { call, stream } from "./api.js";
+import { call, PATIENCE_MS, stream } from "./api.js";
 import { backoffMs, setReached } from "./connection.js";
 import { keepReceipt, keptReceipts } from "./receipts.js";
 import { TOLD } from "./story.js";
@@ -8,6 +8,8 @@ import { mayKeepWatch, tabs } from "./tabs.js";
 
 /** A dead connection looks just like a player who is thinking, so a silent watch is opened anew. */
 const SILENCE_MS = 15_000;
+/** A stream keeps all that it has brought, so a long watch is opened anew too. */
+const UPDATES_PER_WATCH = 250;
 const POLL_MS = 2000;
 
 export class Feed {
@@ -41,7 +43,7 @@ export class Feed {
     while (!this.#isOver) {
       const round = (this.#round = new AbortController());
       try {
-        if (mayKeepWatch()) await this.#watch(round, Infinity);
+        if (mayKeepWatch()) await this.#watch(round, this.#next + UPDATES_PER_WATCH);
         else await this.#poll(round);
         failures = 0;
       } catch (error) {
@@ -67,27 +69,22 @@ export class Feed {
   async #watch(round, lastPosition) {
     const watch = new AbortController();
     round.signal.addEventListener("abort", () => watch.abort());
-    let silence;
-    const listen = () => {
-      clearTimeout(silence);
-      silence = setTimeout(() => round.abort(), SILENCE_MS);
-    };
+    // A watch starts at an update that exists already, so a server that is there answers at once.
+    let silence = setTimeout(() => watch.abort(), PATIENCE_MS);
     try {
       // The update of the kept receipt comes again, to show if the game was changed meanwhile.
       const kept = keptReceipts(this.#access.gameId).at(-1)?.position ?? Infinity;
       const fromPosition = Math.max(0, Math.min(this.#next - 1, kept));
       const request = { ...this.#access, fromPosition, include: TOLD };
-      const replies = await stream("WatchGame", request, watch);
-      setReached(this, true);
-      listen();
-      for await (const { update } of replies) {
-        listen();
+      for await (const { update } of stream("WatchGame", request, watch.signal)) {
+        setReached(this, true);
+        clearTimeout(silence);
+        silence = setTimeout(() => round.abort(), SILENCE_MS);
         this.offer(update);
         if (this.#next > lastPosition) return;
       }
     } finally {
       clearTimeout(silence);
-      watch.abort();
     }
   }
 }

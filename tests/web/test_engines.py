@@ -1,0 +1,101 @@
+"""The table in WebKit and Firefox, whose streams differ from Chromium's."""
+
+import re
+
+import pytest
+
+from tests.engines import ENGINES
+from tests.programs import ROOT
+
+# The page opens a silent watch anew, which would hide that an update had been held back.
+NO_SECOND_WATCH = """() => {
+    const set = window.setTimeout.bind(window);
+    window.setTimeout = (wake, ms) => (ms > 10_000 ? 0 : set(wake, ms));
+}"""
+
+
+@pytest.fixture(scope="module", params=ENGINES)
+def running(request):
+    with ENGINES[request.param]() as window:
+        yield window
+
+
+@pytest.fixture
+def window(running, site):
+    """It shows moves at once."""
+    running.visit(site.url)
+    running.evaluate("() => localStorage.setItem('tablewright.pace', 0)")
+    yield running
+    assert running.errors() == []
+
+
+def play_to_the_end(window, table, seat):
+    """Against bots, with the moves that hints would give. Each must be one button."""
+    while "outcome" not in (update := window.until(lambda: turn_or_end(table, seat))):
+        request = {"state": update["state"], "token": table.tokens[seat]}
+        text = table.site.call("SuggestAction", **request)["text"]
+        window.until(lambda: window.text("#waiting-for") == "Your turn")
+        window.click_until(f'[data-key="{text}"]', lambda: has_moved_on(table, update))
+    window.until("!document.querySelector('#result').hidden")
+
+
+def turn_or_end(table, seat):
+    update = table.update()
+    return update if update.get("turn", seat) == seat else None
+
+
+def has_moved_on(table, update):
+    return table.update().get("position") != update.get("position")
+
+
+def test_a_person_sees_every_turn_of_a_game_against_bots(window, site):
+    players = ["Zoë", "Bø", "思远", "🂡 Di"]
+    table = site.table(players=players, bots=[1, 2, 3], table_rules={"hand_limit": "1"})
+    window.visit(table.link(0))
+    window.evaluate(NO_SECOND_WATCH)
+    play_to_the_end(window, table, 0)
+    assert table.update()["outcome"]["ending"] == "ENDING_HAND_LIMIT"
+
+
+def test_a_quiet_stream_waits_and_a_busy_reader_gets_all_of_a_burst(window, site):
+    table = site.table(players=["Zoë", "Bø", "思远", "🂡 Di"])
+    request = {"gameId": table.id, "token": table.tokens[0], "fromPosition": 1}
+    window.evaluate(
+        """async (request) => {
+          const { stream } = await import("./api.js");
+          const set = window.setTimeout;
+          window.setTimeout = (wake) => set(wake);  // Any patience runs out at once.
+          window.replies = await stream("WatchGame", request);
+          window.first = replies.next();
+          await new Promise((resolve) => set(resolve, 50));
+          window.setTimeout = set;
+        }""",
+        request,
+    )
+    sent = []
+    for _ in range(8):
+        table.move()
+        sent.append(table.update(0))
+    read = window.evaluate("""async () => {
+      const read = [await first];
+      while (read.length < 8) read.push(await replies.next());
+      return read.map(({ value }) => value.update);
+    }""")
+    assert [each["view"] for each in read] == [each["view"] for each in sent]
+
+
+def test_a_refused_stream_keeps_every_letter_of_its_message(window):
+    refusal = """async (name, request) => (await import("./api.js")).collect(name, request)
+        .catch(({ reason, message }) => [reason, message])"""
+    reason, message = window.evaluate(refusal, "WatchGame", {"Zoë思": 1})
+    assert reason == "MALFORMED_REQUEST"
+    assert "Zoë思" in message
+    assert window.evaluate(refusal, "WatchNothing", {})[0] == "UNSUPPORTED_CALL"
+
+
+def test_the_styles_need_nothing_that_safari_16_lacks():
+    folders = [ROOT / "clients/web/tablewright_web", ROOT / "replay/tablewright_replay/page"]
+    styles = "".join(path.read_text() for folder in folders for path in folder.rglob("*.css"))
+    rules = re.sub(r"/\*.*?\*/", "", styles, flags=re.DOTALL)
+    assert "light-dark(" not in rules
+    assert rules.count("user-select:") == 2 * rules.count("-webkit-user-select:")
