@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from tablewright.plugin import Deal, Event, Illegal, Table
+from tablewright.plugin import Deal, Event, Illegal, Layout, Table
 
 DECK = list("ABCDEFGHIJKLMN")
 GAMES = {}
@@ -339,3 +339,66 @@ class TellNeedsPrivateData(Sound):
     @staticmethod
     def tell(event, names):
         return " ".join(event.data["cards"])
+
+
+@game
+class LayoutNeedsASeat(Sound):
+    @staticmethod
+    def lay_out_view(view, events, seat, names):
+        return Layout([Layout.Hand("Hand", seat, [])])
+
+
+@game
+class LayoutNeedsEveryHand(Sound):
+    @staticmethod
+    def lay_out_view(view, events, seat, names):
+        return Layout([Layout.Pile("Hand", list(hand)) for hand in view["hands"]])
+
+
+@game
+class LayoutHasASentenceForAnItem(Sound):
+    @staticmethod
+    def lay_out_view(view, events, seat, names):
+        return Layout([Layout.Pile("Aside", ["face down"])])
+
+
+@game
+class LayoutNamesAnUnknownVerb(Sound):
+    @staticmethod
+    def lay_out_view(view, events, seat, names):
+        return Layout([Layout.Hand("Hand", 0, [], ["play"])])
+
+
+@game
+class LayoutCountsForTwo(Sound):
+    @staticmethod
+    def lay_out_view(view, events, seat, names):
+        return Layout([Layout.Counter("Won", [0, 0])])
+
+
+@game
+class TellMoveNeedsTheSecret(Sound):
+    @staticmethod
+    def tell_move(action, seat, view, names):
+        return f"chooses {action.split()[1]}"
+
+
+@game
+class TellMoveGivesTwoLines(Sound):
+    @staticmethod
+    def tell_move(action, seat, view, names):
+        return "chooses\na card"
+
+
+@game
+class TellDealNeedsASeat(Sound):
+    @staticmethod
+    def tell_deal(deal, names):
+        return f"{names[deal.seat]} is dealt to."
+
+
+@game
+class TellDealGivesAList(Sound):
+    @staticmethod
+    def tell_deal(deal, names):
+        return list(deal.items)

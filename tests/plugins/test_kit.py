@@ -52,8 +52,17 @@ FAULTS = {
     "resigns": {"ResignerWins": "Seat 0 resigned here, and its side won"},
     "sample": {"SampleForgetsTheChoices": r"`sample` made of its view: view\['chosen'\]"},
     "shown": {
-        "PictureNeedsEveryHand": "`picture` failed on the view of a spectator",
-        "TellNeedsPrivateData": "A private event has no data for the other seats",
+        "PictureNeedsEveryHand": "draw the table: it raised TypeError. That was for a spectator",
+        "TellNeedsPrivateData": "tell an event: it raised KeyError.*private events are hidden",
+        "LayoutNeedsASeat": "a seat that the table does not have. That was for a spectator",
+        "LayoutNeedsEveryHand": "lay out the table: it raised TypeError",
+        "LayoutHasASentenceForAnItem": "an item must be one word",
+        "LayoutNamesAnUnknownVerb": "a hand's verbs must be a list of the game's verbs",
+        "LayoutCountsForTwo": "a counter must have a value for each seat",
+        "TellMoveNeedsTheSecret": "tell a move: it raised IndexError.*secret actions",
+        "TellMoveGivesTwoLines": "may hold no line break",
+        "TellDealNeedsASeat": "tell a deal: it raised TypeError",
+        "TellDealGivesAList": "`tell_deal` must give a string",
     },
 }
 

@@ -18,7 +18,9 @@ from tests.servers import Server, clean_environment
 PAGE = (ROOT / "docs/writing-a-game.md").read_text()
 FILES = dict(re.findall(r"ave this as `(\S+)`:\n\n```\w+\n(.*?)```", PAGE, re.DOTALL))
 INSTALL, TEST, PLAY, REPLAY = re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)
-LEAK, _, REPLAYED = re.findall(r"```text\n(.*?)```", PAGE, re.DOTALL)
+LEAK, _, REPLAYED, REWORDED = re.findall(r"```text\n(.*?)```", PAGE, re.DOTALL)
+ADDED = re.search(r"import `Layout` too:\n\n```python\n(.*?)```", PAGE, re.DOTALL)[1]
+LAID_OUT = f"from tablewright.plugin import Layout\n{FILES['duel.py']}\n{ADDED}"
 
 
 class Author:
@@ -98,6 +100,16 @@ def test_the_sheet_replays_as_the_page_shows(author):
     assert one_line(REPLAYED) in one_line(author.type(REPLAY))
 
 
+def test_with_a_layout_and_words_it_passes_the_kit_and_reads_as_the_page_shows(author):
+    author.save("duel.py", LAID_OUT)
+    try:
+        printed = author.type(f"pytest -k shown\n{REPLAY}")
+    finally:
+        author.save("duel.py", FILES["duel.py"])
+    assert one_line(REWORDED) in one_line(printed)
+    assert "Shown: Ann 5, Bo 6 (won)" in printed
+
+
 def test_the_reference_names_all_of_the_interface():
     reference = PAGE[PAGE.index("## The interface") :]
     for name in [*plugin.Table.__annotations__, *GameTests.__annotations__]:
@@ -105,6 +117,8 @@ def test_the_reference_names_all_of_the_interface():
     for name, method in inspect.getmembers(plugin.Table, inspect.isfunction):
         arguments = [each for each in inspect.signature(method).parameters if each != "self"]
         assert name.startswith("_") or f"| `{name}({', '.join(arguments)})`" in reference
-    for value in (plugin.Deal, plugin.Event, plugin.Illegal, plugin.TableRule):
-        given = re.search(rf"\| `{value.__name__}\((.*?)\)` \|", reference)[1]
+    layout = plugin.Layout
+    zones = (layout.Hand, layout.Trick, layout.Pile, layout.Counter)
+    for value in (plugin.Deal, plugin.Event, plugin.Illegal, plugin.TableRule, layout, *zones):
+        given = re.search(rf"^(?:\| )?`{value.__qualname__}\((.*?)\)` ", reference, re.M)[1]
         assert re.findall(r"(?:^|, )(\w+)", given) == [f.name for f in dataclasses.fields(value)]

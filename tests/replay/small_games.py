@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from tablewright.plugin import Deal, Event, Table
 from tests.plugins import installing
+from tests.plugins.eights import Eights
 
 GEMS = [f"{colour}{value}" for colour in ("jade", "onyx", "opal", "ruby") for value in range(1, 10)]
 
@@ -108,6 +109,18 @@ class Clumsy(Gems):
         raise SystemExit(view)
 
     @staticmethod
+    def lay_out_view(view, events, seat, names):
+        return view
+
+    @staticmethod
+    def tell_move(action, seat, view, names):
+        raise KeyError(view)
+
+    @staticmethod
+    def tell_deal(deal, names):
+        return deal
+
+    @staticmethod
     def tell(event, names):
         return 7
 
@@ -142,7 +155,7 @@ class Leaver(Gems):
         return super().apply(f"show {self.hands[self.turn()][0]}")
 
 
-GAMES = [Gems, TeamGems, Scribbler, Clumsy, Blind, Brittle, Leaver]
+GAMES = [Gems, TeamGems, Scribbler, Clumsy, Blind, Brittle, Leaver, Eights]
 
 # Ann has 1 + 2 and 3 + 1. Bo has 9 + 6 and 4 + 5.
 SHEET = """game gems
@@ -165,4 +178,5 @@ score 7 24
 def install(folder):
     """These and Hearts. It returns the folders to put on the path."""
     targets = {game.name: f"{__name__}:{game.__name__}" for game in GAMES}
+    targets["pictured-hearts"] = "tests.plugins.pictured_hearts:PicturedHearts"
     return installing.install(folder, targets) + installing.install_hearts(folder)

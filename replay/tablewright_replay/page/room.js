@@ -46,7 +46,7 @@ const fullestLayouts = game.viewers.filter(({ items }) => "zones" in items).map(
 /** How items wrap depends on the screen, so the heights of a layout's three rows are measured. */
 function makeRoomForLayouts() {
   const table = byId("table");
-  table.style.removeProperty("--room");
+  table.style.removeProperty("--layout-rows");
   const heights = fullestLayouts.map((picture) => {
     const drawn = table.appendChild(drawLayout(picture));
     const rows = getComputedStyle(drawn).gridTemplateRows.split(" ").map(parseFloat);
@@ -54,7 +54,7 @@ function makeRoomForLayouts() {
     return rows;
   });
   const rows = [0, 1, 2].map((row) => `minmax(${Math.max(...heights.map((each) => each[row]))}px, auto)`);
-  table.style.setProperty("--room", rows.join(" "));
+  table.style.setProperty("--layout-rows", rows.join(" "));
 }
 
 if (fullestLayouts.length) {

@@ -30,6 +30,7 @@ HEARTS = "\n".join(
         "Bo play 2C\nCy play 2D\nDi play 5S\nAnn play AC\n",
     ]
 )
+PICTURED = HEARTS.replace("game hearts", "game pictured-hearts")
 RUNNING = SHEET[: SHEET.index("Bo show")]
 
 
@@ -55,11 +56,30 @@ def test_a_game_that_gives_only_its_rules_is_told_and_drawn():
 
 def test_hearts_is_shown_in_its_own_words_and_picture():
     shown = lines(replay(HEARTS, "--seat", "Cy"))
-    assert "1 Ann passes in secret." in shown
-    assert "3 Cy passes 2♥ 3♥ 4♥ in secret." in shown
+    assert "1 Ann passes three cards to Bo." in shown
+    assert "3 Cy passes 2♥ 3♥ 4♥ to Di." in shown
+    assert "5 Bo leads 2♣." in shown
     assert "Cy receives 2♦ 3♦ 4♦." in shown
     assert "Ann takes the trick: 2♣ 2♦ 5♠ A♣." in shown
     assert "Di 0 taken" + " ░░" * 12 in shown
+
+
+def test_a_game_with_only_a_picture_and_tell_gets_plain_moves():
+    shown = lines(replay(PICTURED, "--seat", "Cy"))
+    assert "1 Ann passes in secret." in shown
+    assert "3 Cy passes 2♥ 3♥ 4♥ in secret." in shown
+    assert "Cy receives 2♦ 3♦ 4♦." in shown
+    assert "Di 0 taken" + " ░░" * 12 in shown
+
+
+def test_a_game_words_the_moves_and_deals_that_it_cares_to():
+    sheet = "game eights\nplayers Ann Bo\nchance 4C\nAnn play 2C\nBo draw\ndeal Bo 9H\n"
+    for viewer, drawn in [("Ann", "a card"), ("Bo", "9♥")]:
+        shown = lines(replay(sheet, "--seat", viewer))
+        assert "The table is dealt 4♣." in shown
+        assert "1 Ann plays 2♣." in shown
+        assert "2 Bo cannot follow 2♣." in shown
+        assert f"Bo picks up {drawn}." in shown
 
 
 @pytest.mark.parametrize("form", [[], ["--json"], ["--html", "-"]], ids=str)
@@ -133,9 +153,13 @@ def test_what_a_game_writes_stays_text(visit):
 def test_if_a_games_own_picture_and_words_fail_the_plain_ones_stand_in():
     result = replay(of_game("clumsy"))
     assert (result.exit_code, lines(result)[:-2]) == (0, lines(replay(SHEET))[:-2])
-    told, drawn = sorted(result.stderr.splitlines(), reverse=True)
-    assert "failed to tell an event: `tell` must give a string" in told
-    assert "failed to draw the table: it raised SystemExit" in drawn
+    assert sorted(re.findall(r"failed to (.*?)\. ", result.stderr)) == [
+        "draw the table: it raised SystemExit",
+        "lay out the table: `lay_out_view` must give a `Layout`",
+        "tell a deal: `tell_deal` must give a string",
+        "tell a move: it raised KeyError",
+        "tell an event: `tell` must give a string",
+    ]
 
 
 def test_a_view_that_fails_is_one_line_that_names_nothing_hidden():
@@ -160,10 +184,13 @@ def test_stepping_goes_from_score_to_score(plugin_folders, tmp_path, monkeypatch
 def test_the_page_draws_a_games_cards_as_cards_for_each_viewer(visit):
     page = visit(HEARTS, "--move", 5)
     expect(page.locator("#deed .chip")).to_have_attribute("aria-label", "2 of clubs")
-    expect(page.locator(".picture .tile:not(.down)")).to_have_count(52)
+    expect(page.locator(".layout .card:not(.down)")).to_have_count(52)
     page.locator("#viewer").select_option("Cy's view")
-    expect(page.locator(".picture .tile:not(.down)")).to_have_count(13 + 1)
-    expect(page.locator(".picture .tile.down")).to_have_count(13 + 12 + 13)
+    expect(page.locator(".layout .card:not(.down)")).to_have_count(13 + 1)
+    # Clockwise from Cy, who is at the bottom: Di, Ann, and Bo, who has led.
+    expect(page.locator(".layout .plate .name")).to_have_text(["Di", "Ann", "Bo", "Cy"])
+    expect(page.locator(".layout .backs b")).to_have_text(["13", "13", "12"])
+    expect(page.locator(".played.east")).to_have_attribute("aria-label", "Bo")
 
 
 def test_the_page_outlines_a_view_and_marks_the_lowest_score_as_the_winner(visit):
@@ -187,8 +214,19 @@ def test_the_page_fits_any_number_of_seats_and_tells_their_lines_apart(visit):
         assert len(set(marks)) == players
 
 
-def test_a_whole_hand_of_hearts_fits_a_phone(visit):
-    page = visit(HEARTS, **PHONE)
+def test_a_layout_keeps_one_size_on_a_phone(visit):
+    page = visit(bot_sheet("hearts", 4, tuple(SUITS)), **PHONE)
+    sizes = page.evaluate(
+        """() => Array.from({ length: 60 }, () => {
+            document.getElementById("next").click();
+            return [document.getElementById("table").offsetHeight, document.body.scrollWidth];
+        })"""
+    )
+    assert sizes == [[sizes[0][0], PHONE["viewport"]["width"]]] * 60
+
+
+def test_a_whole_hand_in_a_picture_fits_a_phone(visit):
+    page = visit(PICTURED, **PHONE)
     assert page.locator(".picture").evaluate("it => it.scrollWidth <= it.clientWidth")
     assert page.locator(".picture .tile").first.bounding_box()["width"] >= 20
 

@@ -57,8 +57,11 @@ export class HandChooser {
     const fitting = this.#fitting(this.#picked);
     const texts = fitting.filter((move) => move.items.length === items.length).map((it) => it.text);
     if (!texts.length && !this.#isWhole) texts.push(...this.#guesses(items));
-    const commit = (text) =>
-      moveButton(this.play, text, { class: "commit" }, labelOf(text, this.picture, items));
+    const commit = (text) => {
+      const key = texts.length > 1 || this.#isOneItemEach ? text : `verb ${verbOf(text)}`;
+      const label = labelOf(text, this.picture, items);
+      return moveButton(this.play, text, { class: "commit", "data-key": key }, label);
+    };
     if (texts.length || this.#isOneItemEach) return texts.map(commit);
     const waiting = (verb) => button(`verb ${verb}`, null, {}, labelOf(verb, this.picture));
     return unique(this.#moves.map(({ text }) => verbOf(text))).map(waiting);

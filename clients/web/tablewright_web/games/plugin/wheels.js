@@ -25,6 +25,11 @@ export function drawWheels(play, picture, texts, wanted, choose) {
     wheel.addEventListener("change", () => choose(wheels.map(({ value }) => value)));
     return wheel;
   });
-  const commit = moveButton(play, left[0], { class: "commit" }, labelOf(left[0], picture));
+  const commit = moveButton(
+    play,
+    left[0],
+    { class: "commit", "data-key": `verb ${verb}` },
+    labelOf(left[0], picture),
+  );
   return html("div", { class: "options" }, wheels, commit);
 }
