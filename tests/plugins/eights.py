@@ -80,7 +80,9 @@ class Eights(Table):
     def lay_out_view(view, events, seat, names):
         zones = [Layout.Hand("Hand", *each, ["play", "pair"]) for each in enumerate(view["hands"])]
         zones.append(Layout.Pile("<b>Pile</b> <0>", view["pile"][-1:], len(view["pile"][:-1])))
-        return Layout(zones, "Play <i>or</i> draw.", {"draw": "Draw a card", "pair": "Lay the pair"})
+        return Layout(
+            zones, "Play <i>or</i> draw.", {"draw": "Draw a card", "pair": "Lay the pair"}
+        )
 
     @staticmethod
     def tell_move(action, seat, view, names):

@@ -1,4 +1,4 @@
-"""Plug-ins' games, played at the web table from their lists of legal actions."""
+"""Plug-ins' games at the web table: with a layout, with a picture, and with neither."""
 
 import pytest
 from playwright.sync_api import expect
@@ -36,6 +36,21 @@ def install_for_audit(monkeypatch):
     return lambda folders: monkeypatch.setenv("PYTHONPATH", python_path(folders))
 
 
+def picked(person):
+    return person.page.locator("#play-area [aria-pressed=true]")
+
+
+def is_in_reach(control):
+    """Whether a finger can land on it, with no scrolling."""
+    return control.evaluate(
+        """(it) => {
+            const { x, y, width, height } = it.getBoundingClientRect();
+            const isHit = (dx, dy) => it.contains(document.elementFromPoint(x + dx, y + dy));
+            return scrollY === 0 && [2, width - 2].every((dx) => isHit(dx, 8) && isHit(dx, 32));
+        }"""
+    )
+
+
 def test_hearts_is_played_against_bots_and_shows_no_hidden_card(
     site, visit, tmp_path, install_for_audit
 ):
@@ -43,35 +58,128 @@ def test_hearts_is_played_against_bots_and_shows_no_hidden_card(
     table = site.table("hearts", bots=[1, 2, 3], table_rules={"target_score": "1"})
     people = [Person(visit, table, 0, "tap")]
     onlookers = [Person(visit, table, who, "watch") for who in ("spectator", "host")]
-    for person, _, text in turns(table, people):
+    for person, update, text in turns(table, people):
         verb, *cards = text.split()
         if verb == "pass":
-            # Three of thirteen cards, which is more than the first page holds.
-            expect(person.page.locator("#controls")).to_contain_text("286 moves fit")
+            expect(person.page.locator("#status")).to_contain_text("Pass three cards to Bo.")
             for card in reversed(cards):
+                expect(person.button("Pass to Bo")).to_be_disabled()
                 person.use(spoken(card))
-        person.use(" ".join([verb.title(), *map(spoken, cards)]))
+            person.use("Pass to Bo")
+            continue
+        trick = update["view"]["plugin"]["data"]["tricks"][-1]
+        for place, card in enumerate(trick["cards"]):
+            edge = ["south", "west", "north", "east"][(int(trick["leader"]) + place) % 4]
+            shown = person.page.locator(f".played.{edge} .card")
+            expect(shown).to_have_attribute("aria-label", spoken(card))
+        person.use(f"Play {spoken(cards[0])}")
     check_game(people + onlookers, tmp_path, known_to)
 
 
-def test_a_long_list_takes_a_hint_or_a_typed_move(site, visit):
+def test_thirteen_cards_and_the_hands_last_trick_are_in_view_on_a_phone(site, visit):
     table = site.table("hearts")
-    first = Person(visit, table, 0)
-    first.use("Hint")
-    expect(first.page.locator("#controls [aria-pressed=true]")).to_have_count(3)
-    first.use(first.page.locator("#controls .hinted"))
+    for _ in range(4 + 52):
+        table.move()
+    person = Person(visit, table, 0, "tap")
+    person.await_turn()
+    cards = person.page.locator(".held button")
+    expect(cards).to_have_count(13)
+    for width, height in [(375, 553), (667, 331)]:
+        person.page.set_viewport_size({"width": width, "height": height})
+        assert all(card.bounding_box()["width"] >= 44 for card in cards.all())
+        assert all(map(is_in_reach, [*cards.all(), person.button("Pass to Di")]))
+        for played in person.page.locator(".played").all():
+            expect(played).to_be_in_viewport(ratio=1)
+    expect(person.page.locator(".played")).to_have_count(4)
+    expect(person.page.locator(".winning")).to_have_count(1)
 
-    second = Person(visit, table, 1, "keyboard")
-    cards = table.update(1)["view"]["plugin"]["data"]["hands"][1][-3:]
-    field = second.page.get_by_label("Or type a move")
+
+def test_a_hint_picks_its_cards_and_only_legal_cards_can_be_pressed(site, visit):
+    table = site.table("hearts")
+    first = Person(visit, table, 0, "keyboard")
+    first.await_turn()
+    first.use(first.page.locator("#prompt-action"))
+    expect(picked(first)).to_have_count(3)
+    expect(first.page.locator(".held [aria-disabled]")).to_have_count(10)
+    with first.sends():
+        first.use(first.page.locator("#controls .hinted"))
+    for _ in range(3):
+        table.move()
+
+    leader = Person(visit, table, table.update()["turn"])
+    expect(leader.page.locator(".held button")).to_have_accessible_name("Play 2 of clubs")
+    expect(leader.page.locator(".held .barred")).to_have_count(12)
+
+
+@pytest.fixture(scope="module")
+def small_games(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("small-games")
+    games = {
+        "eights": "tests.plugins.eights:Eights",
+        "pictured-hearts": "tests.plugins.pictured_hearts:PicturedHearts",
+    }
+    env = {"PYTHONPATH": python_path(install(folder, games) + install_hearts(folder))}
+    with Server(folder / "data", "--http-port", 0, env=env) as server:
+        yield Site(server)
+
+
+def test_each_kind_of_action_in_a_layout_can_be_chosen(small_games, visit):
+    person = Person(visit, small_games.table("eights", ["Ann"]), 0, "tap")
+    page = person.page
+
+    def sends(name, text):
+        with person.sends() as sent:
+            person.use(name)
+        assert (sent.value.request.post_data_json["action"]["text"], sent.value.ok) == (text, True)
+
+    expect(page.locator("#status")).to_contain_text("Play <i>or</i> draw.")
+    expect(page.locator(".centre small")).to_have_text("<b>Pile</b> <0>")
+    for five in (1, 0):
+        person.use(person.button("5 of diamonds").nth(five))
+    sends("Lay the pair", "pair 5D 5D")
+    expect(page.locator(".held .piece")).to_have_count(3)
+    # The last of 144 bets, which the first page of actions does not hold.
+    for word in (1, 2):
+        page.get_by_label(f"Bet: word {word}").select_option("12")
+    sends("Bet 12 12", "bet 12 12")
+    expect(page.locator("#status")).to_contain_text("Ann bets 12 12.")
+    person.use("8 of hearts")
+    sends("Play 8 of hearts spades", "play 8H spades")
+    sends("Play king of spades", "play KS")
+    expect(page.locator(".held .piece")).to_have_count(1)
+    sends("Draw a card", "draw")
+
+
+def test_a_game_with_no_layout_shows_its_picture_and_takes_a_typed_move_if_the_list_fails(
+    small_games, visit
+):
+    def refuse_long_lists(route):
+        if route.request.post_data_json.get("pageSize"):
+            return route.fulfill(status=400, json={"code": "invalid_argument", "message": "No."})
+        return route.continue_()
+
+    table = small_games.table("pictured-hearts")
+    hands = [table.update(seat)["view"]["plugin"]["data"]["hands"][seat] for seat in (0, 1)]
+    first = Person(visit, table, 0, "tap")
+    expect(first.page.locator(".picture .line").first).to_have_text("Hand 1, passing left")
+    for card in hands[0][-3:]:
+        first.use(spoken(card))
+    with first.sends():
+        first.use(" ".join(["Pass", *map(spoken, hands[0][-3:])]))
+
+    page = visit(
+        table.link(1), before=lambda page: page.route("**/ListLegalActions", refuse_long_lists)
+    )
+    field = page.get_by_label("Or type a move")
     field.fill("pass 2C")
     field.press("Enter")
-    expect(second.page.locator("#problem")).to_contain_text("A pass is three different cards")
+    expect(page.locator("#problem")).to_contain_text("A pass is three different cards")
     expect(field).to_have_value("pass 2C")
-    field.fill(f"pass {' '.join(cards)}")
-    with second.sends():
+    field.fill(f"pass {' '.join(hands[1][-3:])}")
+    with page.expect_response("**/Apply"):
         field.press("Enter")
-    assert table.update(1)["view"]["plugin"]["data"]["passed"][1] == cards
+    for seat, hand in enumerate(hands):
+        assert table.update(seat)["view"]["plugin"]["data"]["passed"][seat] == hand[-3:]
 
 
 def test_the_tutorials_game_is_played_and_its_data_stays_text(visit, tmp_path, install_for_audit):
@@ -83,9 +191,9 @@ def test_the_tutorials_game_is_played_and_its_data_stays_text(visit, tmp_path, i
         people = [Person(visit, table, 0, "tap"), Person(visit, table, 1)]
         for person, _, text in turns(table, people):
             hand = table.update(person.who)["view"]["plugin"]["data"]["hands"][person.who]
-            name = ["<b>Ann</b>", "<1>"][person.who]
-            expect(person.page.locator("#table dt")).to_have_text([MARKUP, "hands", name])
-            expect(person.page.locator("#table .word")).to_have_text([MARKUP, *hand])
+            words = ["-", *hand] if person.who else [*hand, "-"]
+            expect(person.page.locator("#table dt")).to_have_text([MARKUP, "hands", "0", "1"])
+            expect(person.page.locator("#table .word")).to_have_text([MARKUP, *words])
             expect(person.page.locator("#controls button")).to_have_count(len(hand))
             person.use(text.title())
         assert sum(audit([person.page for person in people], tmp_path)["scores"]) == 3

@@ -1,27 +1,16 @@
-// A plug-in's table keeps one size through the game.
+// A plug-in's table keeps one size through the game. Measuring waits until the page has set the players' names.
 
-/** In characters. A card takes two, as it did in the game's own text. */
-function lengthOf(line) {
-  return sentence(line, () => "..").reduce((sum, part) => sum + [...(part.textContent ?? part)].length, 0);
+/** Each value that the items of such names ever have, for any viewer. */
+function valuesOf(names) {
+  return game.viewers.flatMap((each) =>
+    Object.keys(each.items).filter((item) => names.test(item)).flatMap((item) => changes(each, item).map(([, value]) => value)),
+  );
 }
 
-/** The room that the largest picture needs. */
-const room = (() => {
-  const valuesOf = (name) =>
-    game.viewers.flatMap((each) =>
-      Object.keys(each.items).filter((item) => name.test(item)).flatMap((item) => changes(each, item).map(([, value]) => value)),
-    );
-  const most = (numbers) => numbers.reduce((one, other) => Math.max(one, other ?? 0), 1);
-  const lines = [...new Set(valuesOf(/^line\d+$/))].filter(Boolean);
-  return {
-    "--lines": most(valuesOf(/^lines$/)),
-    "--rows": most(valuesOf(/^rows$/)),
-    "--columns": most(lines.map(lengthOf)),
-    "--folded-columns": most(lines.flatMap(partsOf).map(lengthOf)),
-  };
-})();
+const mostOf = (names) => valuesOf(names).reduce((one, other) => Math.max(one, other ?? 0), 1);
 
-for (const [name, value] of Object.entries(room)) byId("table").style.setProperty(name, value);
+byId("table").style.setProperty("--rows", mostOf(/^rows$/));
+queueMicrotask(() => makeRoomForLines(byId("table"), [...new Set(valuesOf(/^line\d+$/))].filter(Boolean), mostOf(/^lines$/)));
 
 /** A layout that no frame need have, in which each zone is as full as it ever is for this viewer. */
 function fullestLayout(viewer) {

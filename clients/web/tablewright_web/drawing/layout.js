@@ -90,7 +90,7 @@ function drawPlays({ plays, winner }, hasCards, edges) {
   const won = plays.findLastIndex(([seat]) => seat === winner);
   return plays.map(([seat, item], at) => {
     const edge = edges && Object.keys(edges).find((each) => edges[each].includes(seat));
-    const label = at === won ? "wins" : at === 0 && "led";
+    const label = at === won ? "wins" : at === 0 && isCard(item, hasCards) && "led";
     return html(
       "div",
       {

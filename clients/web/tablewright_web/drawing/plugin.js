@@ -11,7 +11,23 @@ const numbered = (picture, kind) =>
   Array.from({ length: picture[`${kind}s`] ?? 0 }, (_, at) => picture[kind + at]);
 
 /** A line and, if it ends in a hand of cards, that hand. On a phone the hand goes below. */
-export const partsOf = (line) => line.match(HAND_AT_THE_END)?.slice(1) ?? [line];
+const partsOf = (line) => line.match(HAND_AT_THE_END)?.slice(1) ?? [line];
+
+/** In characters. A card takes two, as it did in the game's own text. */
+function lengthOf(line) {
+  const parts = sentence(line, () => "..");
+  return parts.reduce((sum, part) => sum + [...(part.textContent ?? part)].length, 0);
+}
+
+export const linesOf = (picture) => numbered(picture, "line");
+
+/** Sizes the picture within `element` for `count` lines, none of which is longer than these. */
+export function makeRoomForLines(element, lines, count = lines.length) {
+  const longest = (texts) => texts.reduce((most, text) => Math.max(most, lengthOf(text)), 1);
+  element.style.setProperty("--lines", Math.max(count, 1));
+  element.style.setProperty("--columns", longest(lines));
+  element.style.setProperty("--folded-columns", longest(lines.flatMap(partsOf)));
+}
 
 /** A card is drawn over the spaces beside it, so that columns stay in line. It makes room for a comma. */
 function drawLine(line) {
@@ -35,7 +51,7 @@ function drawPicture(picture) {
       "aria-label": "The position",
       tabindex: 0,
     },
-    html("div", {}, numbered(picture, "line").map(drawLine)),
+    html("div", {}, linesOf(picture).map(drawLine)),
   );
 }
 

@@ -81,8 +81,9 @@ export class Chooser {
       this.#wanted.set(verbOf(hint.text), wordsOf(hint.text));
     }
     this.#hint = hint;
-    const byVerb = unique(this.#others.map(verbOf)).map((verb) =>
-      this.#others.filter((text) => verbOf(text) === verb),
+    const others = this.hand.isAsking ? [] : this.#others;
+    const byVerb = unique(others.map(verbOf)).map((verb) =>
+      others.filter((text) => verbOf(text) === verb),
     );
     const few = byVerb.filter((texts) => texts.length <= MOST_BUTTONS).flat();
     const many = byVerb.filter((texts) => texts.length > MOST_BUTTONS);

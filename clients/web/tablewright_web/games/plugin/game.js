@@ -4,7 +4,7 @@ import { cardNumber, inlineCard } from "../../drawing/cards.js";
 import { classes, html, playerName } from "../../drawing/elements.js";
 import { isCard } from "../../drawing/items.js";
 import { zonesOf } from "../../drawing/layout.js";
-import { drawTable } from "../../drawing/plugin.js";
+import { drawTable, linesOf, makeRoomForLines } from "../../drawing/plugin.js";
 import { sentence } from "../../drawing/story.js";
 import { announce } from "../controls.js";
 import { Chooser, ownHands } from "./chooser.js";
@@ -60,8 +60,9 @@ export function plugin() {
       play ? chooser.hand.drawHand(at) : drawHeld(ownHands(picture)[at], picture.hasCards),
     );
     if (showsLastTrick(table, picture, lastTrick)) table.append(drawLastTrick(lastTrick));
+    makeRoomForLines(table, linesOf(picture));
     return {
-      table: html("div", { class: "live" }, table),
+      table: html("div", { class: "plugin-table" }, table),
       controls,
       status: html(
         "div",

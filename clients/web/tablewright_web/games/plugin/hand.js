@@ -54,8 +54,7 @@ export class HandChooser {
   /** The moves that the picked items make. Until there is one, a button that is off keeps its place. */
   drawButtons() {
     const items = this.#picked.map(({ item }) => item);
-    const fitting = this.#fitting(this.#picked);
-    const texts = fitting.filter((move) => move.items.length === items.length).map((it) => it.text);
+    const texts = this.#made();
     if (!texts.length && !this.#isWhole) texts.push(...this.#guesses(items));
     const commit = (text) => {
       const key = texts.length > 1 || this.#isOneItemEach ? text : `verb ${verbOf(text)}`;
@@ -65,6 +64,18 @@ export class HandChooser {
     if (texts.length || this.#isOneItemEach) return texts.map(commit);
     const waiting = (verb) => button(`verb ${verb}`, null, {}, labelOf(verb, this.picture));
     return unique(this.#moves.map(({ text }) => verbOf(text))).map(waiting);
+  }
+
+  /** Whether the picked items make several moves, as does an eight that calls a suit. */
+  get isAsking() {
+    return this.#made().length > 1;
+  }
+
+  #made() {
+    const isMade = ({ items }) => items.length === this.#picked.length;
+    return this.#fitting(this.#picked)
+      .filter(isMade)
+      .map(({ text }) => text);
   }
 
   get #isOneItemEach() {

@@ -28,7 +28,7 @@ export function drawWheels(play, picture, texts, wanted, choose) {
   const commit = moveButton(
     play,
     left[0],
-    { class: "commit", "data-key": `verb ${verb}` },
+    { "data-key": `verb ${verb}` },
     labelOf(left[0], picture),
   );
   return html("div", { class: "options" }, wheels, commit);
