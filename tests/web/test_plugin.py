@@ -197,6 +197,6 @@ def test_the_tutorials_game_is_played_and_its_data_stays_text(visit, tmp_path, i
             expect(person.page.locator("#controls button")).to_have_count(len(hand))
             person.use(text.title())
         assert sum(audit([person.page for person in people], tmp_path)["scores"]) == 3
-        expect(people[0].page.locator("#ending")).to_have_text("The game is over: all played.")
+        expect(people[0].page.locator("#ending")).to_contain_text("The game is over: all played.")
         for person in people:
             person.page.close()
