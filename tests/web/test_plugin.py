@@ -155,7 +155,7 @@ def test_a_game_with_no_layout_shows_its_picture_and_takes_a_typed_move_if_the_l
 ):
     def refuse_long_lists(route):
         if route.request.post_data_json.get("pageSize"):
-            return route.fulfill(status=400, json={"code": "invalid_argument", "message": "No."})
+            return route.fulfill(status=400, json={"reason": "BAD_REQUEST", "message": "No."})
         return route.continue_()
 
     table = small_games.table("pictured-hearts")

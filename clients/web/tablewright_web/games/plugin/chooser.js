@@ -6,7 +6,7 @@ import { isCard } from "../../drawing/items.js";
 import { zonesOf } from "../../drawing/layout.js";
 import { moveButton, redrawBetweenClicks, row } from "../controls.js";
 import { HandChooser } from "./hand.js";
-import { labelOf, unique, verbOf, wordsOf } from "./labels.js";
+import { labelOf, spaced, unique, verbOf, wordsOf } from "./labels.js";
 import { drawWheels } from "./wheels.js";
 
 const FIRST_PAGE = 100;
@@ -55,8 +55,15 @@ export class Chooser {
       ? ownHands(picture)
       : handOfActions(this.#texts, picture.hasCards);
     const isSame = JSON.stringify(hands) === JSON.stringify(this.hand?.hands);
-    if (!isSame) [this.hand, this.#hint] = [new HandChooser(this.play, picture, hands), null];
+    if (!isSame) this.hand = new HandChooser(this.play, picture, hands);
+    this.#hint = null;
     this.#others = this.hand.offer(this.#texts, this.#isWhole);
+  }
+
+  /** A press may make a move, so with no prompt from the game, this names the verb. */
+  get prompt() {
+    const verbs = this.hand.verbs.map(spaced).join(" or ");
+    return this.#picture.prompt || (verbs ? `Pick what to ${verbs}.` : "Choose your move.");
   }
 
   get #hasLayout() {

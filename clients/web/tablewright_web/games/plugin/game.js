@@ -50,10 +50,9 @@ export function plugin() {
   let chooser = null;
 
   function draw({ picture, lastMove, lastTrick }, play) {
-    const prompt = play && (picture.prompt || "Choose your move.");
     if (play && play !== chooser?.play) {
       chooser = new Chooser(play, picture);
-      announce(sentence(prompt));
+      announce(sentence(chooser.prompt));
     }
     const controls = play && chooser.draw();
     const table = drawTable(picture, (at) =>
@@ -67,7 +66,7 @@ export function plugin() {
       status: html(
         "div",
         { class: "asked" },
-        prompt && html("b", {}, sentence(prompt)),
+        play && html("b", {}, sentence(chooser.prompt)),
         html("span", {}, sentence(lastMove ?? "No move yet")),
       ),
       extra: null,

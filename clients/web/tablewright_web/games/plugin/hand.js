@@ -63,7 +63,12 @@ export class HandChooser {
     };
     if (texts.length || this.#isOneItemEach) return texts.map(commit);
     const waiting = (verb) => button(`verb ${verb}`, null, {}, labelOf(verb, this.picture));
-    return unique(this.#moves.map(({ text }) => verbOf(text))).map(waiting);
+    return this.verbs.map(waiting);
+  }
+
+  /** Of the actions that it offers. */
+  get verbs() {
+    return unique(this.#moves.map(({ text }) => verbOf(text)));
   }
 
   /** Whether the picked items make several moves, as does an eight that calls a suit. */

@@ -6,8 +6,9 @@ import { quoted } from "../wording.js";
 export const verbOf = (text) => text.split(" ")[0];
 export const wordsOf = (text) => text.split(" ").slice(1);
 export const unique = (items) => [...new Set(items)];
+export const spaced = (verb) => verb.replaceAll("_", " ");
 
-const titled = (verb) => verb.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+const titled = (verb) => spaced(verb).replace(/^./, (first) => first.toUpperCase());
 
 /** The game's label for the action, or else for its verb. That stands for the `pressed` words too. */
 export function labelOf(text, { labels = {}, hasCards }, pressed = []) {

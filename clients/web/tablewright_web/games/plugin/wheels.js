@@ -14,7 +14,7 @@ export function drawWheels(play, picture, texts, wanted, choose) {
   const wheels = Array.from({ length: longest }, (_, at) => {
     const wordOf = (text) => wordsOf(text)[at] ?? NO_MORE;
     const words = unique(left.map(wordOf));
-    const chosen = words.includes(wanted[at]) ? wanted[at] : words[0];
+    const chosen = words.find((word) => word === (wanted[at] ?? NO_MORE)) ?? words[0];
     left = left.filter((text) => wordOf(text) === chosen);
     const name = html("span", {}, labelOf(verb, picture)).textContent;
     const wheel = html(
