@@ -82,6 +82,7 @@ def test_thirteen_cards_and_the_hands_last_trick_are_in_view_on_a_phone(site, vi
         table.move()
     person = Person(visit, table, 0, "tap")
     person.await_turn()
+    person.use(person.page.get_by_role("button", name="Got it"))
     cards = person.page.locator(".held button")
     expect(cards).to_have_count(13)
     for width, height in [(375, 553), (667, 331)]:
