@@ -149,6 +149,15 @@ def test_a_second_device_hosts_and_the_first_offers_no_link_that_it_has_replaced
     assert links(second)["Host"] == second.url
 
 
+def test_a_host_whose_seat_was_given_a_new_link_elsewhere_goes_on_as_the_host(site, visit):
+    table = site.table()
+    page = visit(table.link(0, hosting=True))
+    assert list(links(page)) == ["Ann"]
+    site.call("ReplaceToken", game_id=table.id, token=table.tokens["host"], seat=0)
+    page.get_by_role("link", name="Go on as the host").click()
+    expect(page.locator("#role")).to_have_text("You are the host")
+
+
 def test_a_host_who_closes_the_tab_before_the_new_token_comes_still_gets_it(site, visit):
     table = site.table()
     host, other_device = visit(table.link("host")), visit(table.link("host"))

@@ -1,6 +1,6 @@
 // Replacing a token, and finding out which have been replaced.
 
-import { randomId, stream } from "./api.js";
+import { PATIENCE_MS, randomId, stream } from "./api.js";
 import { ask, persist } from "./connection.js";
 import { keepReplacement, keptTable } from "./kept-tables.js";
 import { holderOf, replaces } from "./links.js";
@@ -45,22 +45,23 @@ export async function successorOf(gameId, token) {
  */
 export function countReplacements({ link, latest }) {
   const key = `replaced.${link.gameId}`;
+  const tally = structuredClone(inBrowser.get(key)) ?? { position: 0, counts: {} };
   return persist(async () => {
-    const { position, counts } = structuredClone(inBrowser.get(key)) ?? { position: 0, counts: {} };
-    if (position >= (latest.position ?? 0)) return counts;
-    const request = { gameId: link.gameId, token: link.hostToken, fromPosition: position + 1 };
-    const watch = new AbortController();
-    try {
-      for await (const { update } of await stream("WatchGame", request, watch)) {
-        const holder = replacedHolder(update);
-        if (holder !== null) counts[holder] = (counts[holder] ?? 0) + 1;
-        if (update.position === latest.position) break;
-      }
-    } finally {
-      watch.abort();
+    if (tally.position >= (latest.position ?? 0)) return tally.counts;
+    const request = {
+      gameId: link.gameId,
+      token: link.hostToken,
+      fromPosition: tally.position + 1,
+    };
+    // An attempt that runs out of time leaves the next one less to read.
+    for await (const { update } of stream("WatchGame", request, AbortSignal.timeout(PATIENCE_MS))) {
+      const holder = replacedHolder(update);
+      if (holder !== null) tally.counts[holder] = (tally.counts[holder] ?? 0) + 1;
+      tally.position = update.position;
+      if (tally.position === latest.position) break;
     }
-    inBrowser.set(key, { position: latest.position, counts });
-    return counts;
+    inBrowser.set(key, tally);
+    return tally.counts;
   });
 }
 
