@@ -3,11 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.engines import webkit
 from tests.web.people import Person
 from tests.web.tables import NAMES, press
-from tests.web.test_ginny_o import POINTS, name_joker, opening, said, square, tile
+from tests.web.test_ginny_o import POINTS, SMALL_BOARD, name_joker, opening, said, square, tile
 
-SCREENS = [(375, 553), (375, 667), (667, 331), (1366, 650)]
+SCREENS = [(375, 553), (375, 667), (667, 331), (844, 340), (768, 950), (1366, 650)]
 OUT_OF_VIEW = """(selectors) => selectors.filter((selector) => {
     const all = [...document.querySelectorAll(selector)];
     return !all.length || all.some((each) => {
@@ -75,3 +76,29 @@ def test_everyone_sees_why_a_play_scored_and_the_replay_shows_every_rack(site, v
     expect(page.locator("#story")).not_to_contain_text(" tiles.")
     shown = ["#table .board", "#table .rack .tile", "#controls .prompt", "#timeline"]
     assert page.evaluate(OUT_OF_VIEW, shown) == []
+
+
+def test_a_person_finishes_a_game_under_a_clock_in_webkit_on_a_phone(site):
+    rules = {"board": SMALL_BOARD, "idle_round_limit": "1"}
+    settings = {"table_rules": rules, "labels": {"seed": "173"}, "clock": {"move_ms": 60_000}}
+    table = site.table("ginny-o", NAMES[:2], bots=[1], **settings)
+
+    def own_turn_or_end():
+        update = table.update()
+        return update.get("turn", 0) == 0 and update
+
+    with webkit() as window:
+        window.visit(table.link(0))
+        while "outcome" not in (update := window.until(own_turn_or_end)):
+            window.until(lambda: window.text("#waiting-for") == "Your turn")
+            assert window.evaluate(OUT_OF_VIEW, TO_PLAY) == []
+            window.click_until("#prompt-action", lambda: "Hint:" in window.text("#controls"))
+            window.click_until(
+                "#controls .commit, #controls .hinted",
+                lambda before=update: table.update().get("position") != before.get("position"),
+            )
+            assert window.evaluate("scrollY") == 0
+        window.until("!document.querySelector('#result').hidden")
+        assert "is left with" in window.text("#story")
+        assert update["botSeats"] == [1]
+        assert window.errors() == []
