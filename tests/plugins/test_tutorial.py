@@ -19,7 +19,7 @@ PAGE = (ROOT / "docs/writing-a-game.md").read_text()
 FILES = dict(re.findall(r"ave this as `(\S+)`:\n\n```\w+\n(.*?)```", PAGE, re.DOTALL))
 INSTALL, TEST, PLAY, REPLAY = re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)
 LEAK, _, REPLAYED, REWORDED = re.findall(r"```text\n(.*?)```", PAGE, re.DOTALL)
-ADDED = re.search(r"import `Layout` too:\n\n```python\n(.*?)```", PAGE, re.DOTALL)[1]
+ADDED = re.search(r"# All that it had, and then:\n(.*?)```", PAGE, re.DOTALL)[1]
 LAID_OUT = f"from tablewright.plugin import Layout\n{FILES['duel.py']}\n{ADDED}"
 
 

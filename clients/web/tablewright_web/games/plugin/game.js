@@ -36,13 +36,14 @@ function drawLastTrick({ plays, winner }) {
   );
 }
 
-/** In the corner, once it has left a round trick's place in the middle. */
+/** In the corner, once it has left the middle, unless an open hand needs that room. */
 function showsLastTrick(table, picture, trick) {
   return (
     trick?.plays.length <= LONGEST_LAST_TRICK &&
     trick.plays.every(([, item]) => isCard(item, picture.hasCards)) &&
     !wonTrick(picture) &&
-    table.querySelector(".middle")
+    table.querySelector(".middle") &&
+    !table.querySelector(".at-north .items > *")
   );
 }
 
