@@ -57,6 +57,21 @@ def test_a_finished_game_is_replayed_with_every_hand_audited_and_played_again(
     assert setup_of(site, page) == setup
 
 
+def test_a_replay_that_is_started_again_stops_the_one_before(site, visit):
+    table = site.table()
+    table.move()
+    table.apply(0, "resign")
+    page = visit(table.link(0), before=lambda page: page.clock.install())
+    press(page, "Watch the replay")
+    expect(prompt(page)).to_have_text("Move 0 of 2")
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+    press(page, "Play")
+    press(page, "Watch the replay")
+    expect(page.locator("#autoplay")).to_have_text("Play")
+    page.clock.run_for(5000)
+    assert prompt(page).text_content() == "Move 0 of 2"
+
+
 def test_the_kept_receipt_convicts_a_server_that_goes_back_and_plays_on(visit, tmp_path):
     data, old, port = tmp_path / "data", tmp_path / "old", *free_ports(1)
     with Server(data, "--http-port", port) as server:

@@ -2,10 +2,11 @@
 
 import { createTable } from "./create.js";
 import { auditCommand, savePublicKeys, saveReceipt, saveRecord } from "./downloads.js";
-import { byId, sideName } from "./drawing/elements.js";
-import { sentence } from "./drawing/story.js";
+import { byId, html, sideName } from "./drawing/elements.js";
+import { sentence, storyLine } from "./drawing/story.js";
 import { showReplay } from "./replay.js";
 import { attempt, redraw } from "./screen.js";
+import { isReason } from "./story.js";
 
 export function showEnding(table) {
   const { gameId, hostToken } = table.link;
@@ -13,7 +14,11 @@ export function showEnding(table) {
   const rematch = { ruleset, players, tableRules, labels, clock, bots };
 
   redraw(byId("winners"), headline(table));
-  redraw(byId("ending"), sentence(table.scene.story.at(-1)[0]));
+  const { closing } = table.scene;
+  redraw(byId("ending"), sentence(closing.at(-1)[0]));
+  byId("ending").before(
+    html("div", { id: "last-reasons" }, closing.filter(isReason).map(storyLine)),
+  );
   byId("audit-command").textContent = auditCommand(gameId);
   byId("play-again").hidden = !hostToken;
   byId("rematch").onclick = attempt(() => createTable(rematch, table.seat));

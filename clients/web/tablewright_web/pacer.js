@@ -52,12 +52,14 @@ export class Pacer {
     }
   }
 
+  /** Short of time, the scenes that matter most, such as a trick's end, give up the least. */
   #waitMs() {
     if (document.hidden || this.#dwell === 0) return 0;
     const shownFor = performance.now() - this.#shownAt;
-    const toShow = this.#dwell + this.backlog - this.#waiting.at(-1).dwell;
+    const dwells = [this.#dwell, ...this.#waiting.slice(0, -1).map(({ dwell }) => dwell)];
+    const share = this.#dwell ** 2 / dwells.reduce((sum, dwell) => sum + dwell ** 2, 0);
     const spare = Math.min(this.moveMs * LONGEST_BACKLOG, this.catchUpBy - serverTime() + shownFor);
-    return this.#dwell * Math.min(this.moveMs, spare / toShow) - shownFor;
+    return Math.min(this.#dwell * this.moveMs, share * spare) - shownFor;
   }
 
   #showNext() {

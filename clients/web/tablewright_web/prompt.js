@@ -1,6 +1,9 @@
 // The bar above the table: what the game is waiting for, and the one button that goes with that.
 
-import { byId, playerName } from "./drawing/elements.js";
+import { byId, html, playerName } from "./drawing/elements.js";
+import { sentence } from "./drawing/story.js";
+import { announce } from "./games/controls.js";
+import { quoted } from "./games/wording.js";
 import { attempt, say } from "./screen.js";
 
 /** With this many moves' worth of scenes still to show, the viewer may skip them. */
@@ -14,7 +17,8 @@ export function drawPrompt(table) {
   button.hidden = !label;
   button.onclick = attempt(work);
   button.classList.toggle("primary", Boolean(table.latest.paused || table.isAway));
-  say(button, label);
+  say(button, label, label === "Hint" && html("small", {}, "quick bot"));
+  button.ariaLabel = label || null;
   byId("prompt").classList.toggle("yours", Boolean(table.play));
   document.title = `${table.play ? "Your turn · " : ""}${byId("title").textContent}`;
 }
@@ -31,12 +35,20 @@ function prompt(table) {
     return ["The bot is playing for you", "Come back", () => table.apply("return")];
   }
   if (turn?.isSending) return ["Sending your move…"];
-  if (table.play) return ["Your turn", "Hint", () => turn.hint()];
+  if (table.play) return ["Your turn", "Hint", () => hint(table)];
+  if (turn?.trouble && !turn.play) return [`Asking again for your moves. ${turn.trouble}`];
   return [
     waitingFor(table, scene.update),
     pacer.backlog > LONG_BACKLOG && "Skip ahead",
     () => pacer.skip(),
   ];
+}
+
+/** The game marks it on the table, and a screen reader is told. */
+async function hint({ turn, game }) {
+  const text = await turn.hint();
+  const words = game.nameOf?.(text) ?? text.replaceAll("@", " on ");
+  announce("The quick bot suggests: ", sentence(quoted(words, true)), ".");
 }
 
 function waitingFor({ seat, isAway }, { turn, outcome }) {

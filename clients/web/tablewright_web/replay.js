@@ -5,11 +5,15 @@ import { persist } from "./connection.js";
 import { byId } from "./drawing/elements.js";
 import { drawFelt } from "./felt.js";
 import { drawScoreboard } from "./scoreboard.js";
+import { drawScoring } from "./scoring.js";
 import { redraw, say } from "./screen.js";
 import { scenesFor, storyEntry, TOLD } from "./story.js";
 
 const MOVE_MS = 1000;
 const STORY_ENTRIES = 30;
+
+/** There is one for the page, so that a replay that starts again stops the one before. */
+let timer = null;
 
 export async function showReplay(table) {
   const request = { ...table.access, include: { ...TOLD, seats: [...table.setup.players.keys()] } };
@@ -17,7 +21,6 @@ export async function showReplay(table) {
   const scenes = [];
   for (const update of updates) scenes.push(...scenesFor(table.game, scenes.at(-1), update));
   const slider = byId("slider");
-  let timer = null;
 
   function goTo(index, keepsPlaying = false) {
     slider.value = index;
@@ -28,6 +31,7 @@ export async function showReplay(table) {
     say(byId("waiting-for"), place);
     drawFelt(table.game, scene, null);
     drawScoreboard(table, scene.update, { ...scene.update, deadlineMs: null });
+    drawScoring(table, scene, null);
     const told = scenes.slice(Math.max(0, at + 1 - STORY_ENTRIES), at + 1);
     redraw(byId("story"), told.reverse().map(storyEntry));
     say(byId("replay-story"), storyEntry(scene)?.textContent);

@@ -13,6 +13,14 @@ function marked({ text, seat, card }) {
   return card === undefined ? quoted(text) : `[${text}]`;
 }
 
+export const isReason = ([, points]) => points !== null;
+
+/** The lines that explain the latest score, and how many scenes ago that was. */
+function latestReasons(story, earlier) {
+  if (story.some(isReason)) return { lines: story.filter(isReason), age: 0 };
+  return earlier?.reasons && { ...earlier.reasons, age: earlier.reasons.age + 1 };
+}
+
 /** `earlier` is the scene before them, if the page has it. */
 export function scenesFor(game, earlier, update) {
   const lines = (update.story ?? []).map(({ parts, points }) => [
@@ -21,7 +29,8 @@ export function scenesFor(game, earlier, update) {
   ]);
   return update.pictures.map(({ sentenceCount = 0, data: picture }) => {
     const story = lines.splice(0, sentenceCount);
-    const scene = { update: { ...update, turn: picture.turn ?? undefined }, story, picture };
+    const shown = { ...update, turn: picture.turn ?? undefined };
+    const scene = { update: shown, story, picture, reasons: latestReasons(story, earlier) };
     return (earlier = { ...scene, ...game.recall(scene, earlier) });
   });
 }

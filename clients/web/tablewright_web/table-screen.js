@@ -7,7 +7,9 @@ import { drawFelt } from "./felt.js";
 import { showInvitations } from "./invitations.js";
 import { drawOptions, setUpOptions } from "./options.js";
 import { drawPrompt } from "./prompt.js";
+import { setUpRules } from "./rules.js";
 import { drawScoreboard, tickClocks } from "./scoreboard.js";
+import { drawScoring } from "./scoring.js";
 import { redraw, showScreen } from "./screen.js";
 import { storyEntry } from "./story.js";
 import { Table } from "./table.js";
@@ -25,7 +27,9 @@ export async function showTable(link) {
   setLineUp({ names: players, sides: game.update.scores.map(seatsOf) });
 
   const table = new Table(link, game);
-  byId("title").textContent = rulesets.find(({ name }) => name === ruleset)?.title ?? ruleset;
+  const described = rulesets.find(({ name }) => name === ruleset);
+  byId("title").textContent = described?.title ?? ruleset;
+  setUpRules(table, described);
   setUpOptions(table);
 
   table.addEventListener("scene", () => tell(table.scene));
@@ -58,7 +62,8 @@ function draw(table) {
   drawScoreboard(table, table.scene.update, table.latest);
   drawPrompt(table);
   drawFelt(table.game, table.scene, table.play, table.turn?.isSending);
+  drawScoring(table, table.scene, table.play);
   drawOptions(table);
   redraw(byId("role"), role(table));
-  if (table.latest.outcome && !table.pacer.isBehind && byId("result").hidden) showEnding(table);
+  if (table.scene.closing && byId("result").hidden) showEnding(table);
 }

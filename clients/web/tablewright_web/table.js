@@ -4,7 +4,9 @@ import { randomId } from "./api.js";
 import { ask } from "./connection.js";
 import { Feed } from "./feed.js";
 import { gameFor } from "./games/index.js";
+import { HandScores } from "./hand-scores.js";
 import { Pacer } from "./pacer.js";
+import { showProblem } from "./screen.js";
 import { noteServerTime } from "./server-time.js";
 import { scenesFor, TOLD } from "./story.js";
 import { Turn } from "./turn.js";
@@ -23,9 +25,11 @@ export class Table extends EventTarget {
   /** Whether any person has moved, or the host has started the clocks. */
   hasBegun;
   pacer = new Pacer((scene) => this.#show(scene));
+  handScores = new HandScores();
 
   #feed;
   #openedAt;
+  #from;
   #newestScene;
   #isDrawDue = false;
 
@@ -41,9 +45,9 @@ export class Table extends EventTarget {
     this.seat = update.view.seat;
 
     this.#openedAt = update.position ?? 0;
-    const from = Math.max(0, this.#openedAt - STORY_POSITIONS);
-    this.hasBegun = from > 0;
-    this.#feed = new Feed(this.access, from, (next) => this.#receive(next));
+    this.#from = Math.max(0, this.#openedAt - STORY_POSITIONS);
+    this.hasBegun = this.#from > 0;
+    this.#feed = new Feed(this.access, this.#from, (next) => this.#receive(next));
   }
 
   get isAway() {
@@ -66,6 +70,8 @@ export class Table extends EventTarget {
   }
 
   follow() {
+    if (this.#from > 0)
+      this.handScores.noteUpTo(this.#from, this.access).then(() => this.draw(), showProblem);
     return this.#feed.run();
   }
 
@@ -96,7 +102,7 @@ export class Table extends EventTarget {
 
   /** Draws once, however many changes come together. */
   draw() {
-    if (this.#isDrawDue || (this.latest.position ?? 0) < this.#openedAt) return;
+    if (this.#isDrawDue || !this.scene || (this.latest.position ?? 0) < this.#openedAt) return;
     this.#isDrawDue = true;
     queueMicrotask(() => {
       this.#isDrawDue = false;
@@ -107,6 +113,7 @@ export class Table extends EventTarget {
   #receive(update) {
     const position = update.position ?? 0;
     this.latest = update;
+    this.handScores.note(update);
     noteServerTime(Number(update.timeMs));
     this.hasBegun ||= update.tableAction
       ? Boolean(update.tableAction.resume)
@@ -116,13 +123,16 @@ export class Table extends EventTarget {
     if (!update.tableAction) this.turn = null;
     if (isOwnTurn && !this.isAway && position >= this.#openedAt) this.turn ??= new Turn(this);
 
-    // Watching the bots may cost a player an eighth of the time left, and 4 seconds at most.
+    // Watching the bots may cost a player a fifth of the time left, and 4 seconds at most.
     const isOnClock = isOwnTurn && update.deadlineMs;
-    const spareMs = isOnClock ? Math.min(4000, (update.deadlineMs - update.timeMs) / 8) : Infinity;
+    const spareMs = isOnClock ? Math.min(4000, (update.deadlineMs - update.timeMs) / 5) : Infinity;
     this.pacer.catchUpBy = position > this.#openedAt ? Number(update.timeMs) + spareMs : 0;
     const isOwnMove = update.sender === "SENDER_SEAT" && update.actingSeat === this.seat;
     const scenes = scenesFor(this.game, this.#newestScene, update);
     this.#newestScene = scenes.at(-1);
+    // The result waits until the last move has been seen.
+    const { story } = this.#newestScene;
+    if (update.outcome) scenes.push({ ...this.#newestScene, story: [], closing: story, dwell: 0 });
     this.pacer.add(scenes, isOwnMove);
     if (update.tableAction) this.draw();
   }

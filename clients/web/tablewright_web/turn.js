@@ -1,7 +1,7 @@
 // One turn of the viewer's seat: its legal actions, its hint and its move.
 
 import { call } from "./api.js";
-import { ask } from "./connection.js";
+import { ask, backoffMs } from "./connection.js";
 import { showProblem } from "./screen.js";
 
 const MOST_LEGAL_ACTIONS = 1000;
@@ -9,35 +9,54 @@ const MOST_LEGAL_ACTIONS = 1000;
 export class Turn {
   /** What a game's `draw` is given, once the legal actions have come. */
   play = null;
+  /** Until then, why they have not. */
+  trouble = null;
   isSending = false;
 
   #table;
   #request;
-  #moreLegalActions;
 
   /** Pauses and the like make no state stale, so one state serves for the whole turn. */
   constructor(table) {
     this.#table = table;
     this.#request = { state: table.latest.state, token: table.link.token };
-    this.#begin().catch(showProblem);
+    this.#begin();
   }
 
+  /** Resolves to the quick bot's move, as text. */
   async hint() {
     this.play.hint = await ask("SuggestAction", this.#request);
     this.#table.draw();
+    return this.play.hint.text;
   }
 
   async #begin() {
+    const legalActions = await this.#firstPage();
+    if (!legalActions) return;
     this.play = {
-      legalActions: await this.#list(0),
+      legalActions,
       hint: null,
       send: (text) => this.#send(text),
       check: async (text) =>
         (await call("CheckAction", { ...this.#request, action: { text } })).legalAction,
-      moreLegalActions: () => (this.#moreLegalActions ??= this.#list(MOST_LEGAL_ACTIONS)),
+      moreLegalActions: () => this.#list(MOST_LEGAL_ACTIONS),
       redraw: () => this.#table.draw(),
     };
     this.#table.draw();
+  }
+
+  /** No move can be made without it, so whatever goes wrong, it is asked for until the turn is over. */
+  async #firstPage() {
+    for (let failures = 0; ; failures++) {
+      try {
+        return await this.#list(0);
+      } catch (error) {
+        if (failures > 0) this.trouble = error.message;
+        this.#table.draw();
+      }
+      await new Promise((resolve) => setTimeout(resolve, backoffMs(failures)));
+      if (this.#table.turn !== this) return null;
+    }
   }
 
   async #list(pageSize) {

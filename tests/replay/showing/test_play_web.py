@@ -16,6 +16,7 @@ from tablewright.cli import main
 from tests.replay.showing.pseudo_terminal import PseudoTerminal
 from tests.replay.showing.test_play import replayed
 from tests.server.calls import eventually
+from tests.web.people import UNHURRIED
 from tests.web.tables import confirm, press, prompt
 
 NO_SCREEN = {"DISPLAY": "", "WAYLAND_DISPLAY": "", "BROWSER": ""}
@@ -81,6 +82,7 @@ def test_a_person_plays_as_seat_and_host_and_it_serves_on_after_the_game(browser
     table = ["--players", 2, "--seat", 1, "--name", "Ada", "--rule", "hand_limit=1"]
     with playing(tmp_path, *table, "--level", "strong", BROWSER=str(program)) as (terminal, link):
         with browser.new_page() as page:
+            page.add_init_script(UNHURRIED)
             page.goto(arguments())
             expect(page.locator("#role")).to_contain_text("You are Ada")
             expect(prompt(page)).to_have_text("Your turn")

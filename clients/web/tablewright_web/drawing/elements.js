@@ -27,12 +27,33 @@ export function byId(id) {
 /** The players' names by seat, and the seats of each side. */
 export const lineUp = { names: [], sides: [] };
 
+/** By seat: how a name begins like another at the table, and the rest of it. */
+let nameParts = [];
+
 export function setLineUp({ names, sides }) {
   Object.assign(lineUp, { names, sides });
+  const lettersOf = (name) => Array.from(new Intl.Segmenter().segment(name), (it) => it.segment);
+  const spelt = names.map(lettersOf);
+  nameParts = spelt.map((letters, seat) => {
+    const alike = spelt.map((other, its) => (its === seat ? 0 : sharedLength(letters, other)));
+    const length = Math.max(...alike);
+    return [letters.slice(0, length).join(""), letters.slice(length).join("")];
+  });
 }
 
+/** A word that differs within its first letters is left whole. */
+function sharedLength(letters, other) {
+  let length = 0;
+  while (length < letters.length && letters[length] === other[length]) length++;
+  const wordStart = letters.slice(0, length).lastIndexOf(" ") + 1;
+  return length - wordStart < 3 ? wordStart : length;
+}
+
+/** Short of room, a name loses first what it shares with another, as in "Al… Petrova". */
 export function playerName(seat) {
-  return html("bdi", { class: "name" }, lineUp.names[seat]);
+  const [shared, own] = nameParts[seat];
+  const parts = [shared, own].map((part) => html("span", {}, part));
+  return html("bdi", { class: "name" }, shared ? html("span", { class: "alike" }, parts) : own);
 }
 
 export function sideOf(seat) {

@@ -2,31 +2,39 @@
 
 import { classes, html } from "../../drawing/elements.js";
 import { drawExtra, drawTable, tricksOf } from "../../drawing/pepper.js";
-import { drawControls, drawHand } from "./moves.js";
+import { drawControls, drawHand, nameOf } from "./moves.js";
 import { drawLastScore, drawLastTrick, drawStatus } from "./standing.js";
 
-/** A picture forgets the last trick and the last score when the next hand is dealt. */
-function recall({ story, picture }, earlier) {
-  const reasons = story.filter(([, points]) => points !== null);
+/** A picture forgets the last trick when the next hand is dealt. */
+function recall({ story, picture, reasons }, earlier) {
   return {
-    dwell: reasons.length ? 4 : Math.min(story.length, 2),
+    dwell: reasons?.age === 0 ? 4 : Math.min(story.length, 2),
     lastTrick: tricksOf(picture).findLast(({ winner }) => winner !== null) ?? earlier?.lastTrick,
-    lastScore: reasons.length ? reasons : earlier?.lastScore,
   };
 }
 
-function draw({ update, picture, lastTrick, lastScore }, play) {
+let drawn = null;
+
+function draw({ update, picture, lastTrick, reasons }, play) {
   const { seat } = picture;
   const table = drawTable(picture, seat === null ? null : drawHand(picture[`hand${seat}`], play));
+  // A card lands once, however often its scene is drawn.
+  if (picture === drawn) table.querySelector(".fresh")?.classList.remove("fresh");
+  drawn = picture;
   if (lastTrick) table.append(drawLastTrick(lastTrick));
-  const extra = [...drawExtra(picture), lastScore && drawLastScore(lastScore)].filter(Boolean);
+  const extra = [...drawExtra(picture), reasons && drawLastScore(reasons.lines)].filter(Boolean);
   const isOpen = update.seatViews || update.view.pepper.revealedHands?.some(({ cards }) => cards);
+  const phase = reasons?.age === 0 ? "hand-over" : picture.trump ? "playing" : "bidding";
   return {
-    table: html("div", { class: classes("live", isOpen && "open") }, table),
+    table: html(
+      "div",
+      { class: classes("pepper-table", phase, isOpen ? "open" : "closed") },
+      table,
+    ),
     controls: play && drawControls(picture, play),
     status: drawStatus(picture),
     extra: extra.length ? html("div", {}, extra) : null,
   };
 }
 
-export const pepper = () => ({ recall, draw });
+export const pepper = () => ({ recall, draw, nameOf });

@@ -43,8 +43,14 @@ function callButton(play, text) {
   return moveButton(play, text, {}, name, meaning && html("small", {}, meaning));
 }
 
+const suitNamed = (text) => SUITS["CDHS".indexOf(text.slice(6))];
+
+export function nameOf(text) {
+  return text.startsWith("trump") ? (suitNamed(text) ?? "no trump") : CALLS[text]?.[0];
+}
+
 function trumpButton(play, text) {
-  const suit = SUITS["CDHS".indexOf(text.slice(6))];
+  const suit = suitNamed(text);
   return moveButton(
     play,
     text,

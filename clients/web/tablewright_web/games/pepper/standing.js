@@ -35,7 +35,7 @@ export function drawStatus(picture) {
   const bid = (title, [seat, call], ...more) =>
     html(
       "span",
-      {},
+      { class: "contract" },
       html("span", { class: trump > 0 && "caption" }, `${title}: `),
       html("b", {}, call, more),
       " by ",

@@ -1,7 +1,8 @@
 """What the seat to move is asked at the web table."""
 
 from tablewright.games.cards import SUIT_NAMES
-from tablewright.games.pepper.auction import PASS
+from tablewright.games.pepper.auction import BIG_PEPPER, PASS, SMALL_PEPPER
+from tablewright.games.pepper.scoring import declarer_points
 from tablewright.games.pepper.table_rules import tricks_in_hand
 from tablewright.games.pepper.tricks import suit_in_play
 from tablewright.v1.pepper_pb2 import PEPPER_PHASE_AUCTION, PEPPER_PHASE_TRUMP, PepperView
@@ -26,4 +27,6 @@ def _for_a_call(view: PepperView) -> str:
     have_all_passed = [call.bid for call in view.auction] == [PASS] * (players - 1)
     is_stuck = view.rules.stick_the_dealer and have_all_passed
     question = "All have passed, so you must bid." if is_stuck else "How many tricks will you take?"
-    return f"{question} Falling short costs {tricks_in_hand(players)}."
+    tricks = tricks_in_hand(players)
+    loss, big_loss = (-declarer_points(bid, 0, tricks) for bid in (SMALL_PEPPER, BIG_PEPPER))
+    return f"{question} Falling short of any bid costs {loss} points, or {big_loss} for Big Pepper."
