@@ -57,6 +57,10 @@ class Renderer(ABC):
         """A sheet has given only part of this deal. Take the rest out, to be drawn face down."""
         return scene
 
+    def deed(self, action: str) -> str | None:
+        """What follows "tried to", for an action whose notation does not read as English."""
+        return None
+
     def complete(self, typed: str, legal: Callable[[], list[str]]) -> str:
         """The action that a player means by a short form. `legal` lists what that player may do."""
         return typed

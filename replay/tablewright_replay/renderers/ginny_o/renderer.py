@@ -5,6 +5,7 @@ from typing import Final
 
 from rich.text import Text
 
+from tablewright.facade.telling import listed
 from tablewright_replay.renderers.ginny_o import terminal
 from tablewright_replay.renderers.ginny_o.critic import GinnyOCritic
 from tablewright_replay.renderers.pen import Pen
@@ -30,6 +31,12 @@ class GinnyORenderer(Renderer):
 
     def is_landmark(self, scene: Scene) -> bool:
         return any(event.ginny_o.HasField("played") for event in scene.events)
+
+    def deed(self, action: str) -> str | None:
+        if "@" not in action:
+            return "end the turn" if action == "done" else None
+        placements = [word.split("@") for word in action.split()[1:]]
+        return "play " + listed([f"[{tile}] on {square}" for tile, square in placements])
 
     def complete(self, typed: str, legal: Callable[[], list[str]]) -> str:
         return f"play {typed}" if "@" in typed.partition(" ")[0] else typed

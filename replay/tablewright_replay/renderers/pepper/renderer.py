@@ -6,13 +6,20 @@ from typing import Final
 from rich.text import Text
 
 from tablewright.facade.pepper import ends_hand
-from tablewright.facade.rules import Refusal, parse_card
+from tablewright.facade.rules import SUIT_NAMES, Refusal, parse_card
 from tablewright.v1.game_pb2 import Event
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.pepper import terminal
 from tablewright_replay.renderers.pepper.critic import PepperCritic
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
+
+_DEEDS: Final = {
+    "bid small": "bid Small Pepper",
+    "bid big": "bid Big Pepper",
+    "trump none": "name no trump",
+    **{f"trump {name[0].upper()}": f"name {name} as trump" for name in SUIT_NAMES.values()},
+}
 
 
 class PepperRenderer(Renderer):
@@ -48,6 +55,9 @@ class PepperRenderer(Renderer):
         for cards in [view.hand, *(hand.cards for hand in view.revealed_hands)]:
             cards[:] = [card for card in cards if card in known]
         return scene
+
+    def deed(self, action: str) -> str | None:
+        return _DEEDS.get(action)
 
     def complete(self, typed: str, legal: Callable[[], list[str]]) -> str:
         if typed.isdecimal():
