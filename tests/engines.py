@@ -9,9 +9,11 @@ Playwright drives only its own builds of them, so these go by WebDriver:
 """
 
 import os
+import signal
 import socket
 import subprocess
 import tempfile
+import threading
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -25,6 +27,7 @@ PHONE = (375, 553)
 """What Safari leaves for the page on the smallest iPhone."""
 DESKTOP = (1366, 650)
 PATIENCE_S = 60
+START_S = 20
 
 _REDRAWN = (
     exceptions.StaleElementReferenceException,
@@ -158,14 +161,35 @@ def webkit(*, dark=False):
             "NO_AT_BRIDGE": "1",
             "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
         }
-        service = webdriver.WebKitGTKService(program, env=env)
-        driver = stack.enter_context(webdriver.WebKitGTK(options, service))
+        driver = stack.enter_context(_started_webkit(program, options, env))
 
         def set_viewport(width, height):
             bars = driver.execute_script("return outerHeight - innerHeight")
             driver.set_window_size(width, height + bars)
 
         yield Window(driver, set_viewport)
+
+
+def _started_webkit(program, options, env, tries=5):
+    """On a busy machine, about one start in twenty hangs for good, before any page has loaded."""
+    own_group = {"start_new_session": True}
+    service = webdriver.WebKitGTKService(program, env=env, popen_kw=own_group)
+    has_hung = threading.Event()
+
+    def give_up():
+        has_hung.set()
+        os.killpg(service.process.pid, signal.SIGKILL)
+
+    giving_up = threading.Timer(START_S, give_up)
+    giving_up.start()
+    try:
+        return webdriver.WebKitGTK(options, service)
+    except Exception:
+        if tries == 1 or not has_hung.is_set():
+            raise
+    finally:
+        giving_up.cancel()
+    return _started_webkit(program, options, env, tries - 1)
 
 
 @contextmanager

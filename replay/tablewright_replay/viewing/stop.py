@@ -1,6 +1,5 @@
 """Why a replay stops early, in plain words. Codes come last, for those who look them up."""
 
-
 from tablewright.facade.audit import Move
 from tablewright.facade.plugins import Marker, PluginTeller
 from tablewright.facade.rules import Viewer

@@ -7,13 +7,19 @@ export const JOKER = 53;
 export const SUITS = ["clubs", "diamonds", "hearts", "spades"];
 const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
 const RANK_NAMES = { J: "jack", Q: "queen", K: "king", A: "ace" };
-const FOUR_PIPS = [
-  [39, 36],
-  [61, 36],
-  [39, 59],
-  [61, 59],
-];
-const PIPS = { 9: FOUR_PIPS, 10: [...FOUR_PIPS, [50, 47]] };
+const rowAt = (y) => [[39, y], [61, y]]; // prettier-ignore
+/** Those of a card's upper half, by rank. An odd rank has one more. */
+const PIPS = {
+  2: [[50, 36]],
+  3: [[50, 36]],
+  4: rowAt(36),
+  5: rowAt(36),
+  6: [...rowAt(36), [39, 70]],
+  7: [...rowAt(36), [39, 70]],
+  8: [...rowAt(36), [39, 70], [50, 53]],
+  9: [...rowAt(36), ...rowAt(59)],
+  10: [...rowAt(36), ...rowAt(59), [50, 47]],
+}; // prettier-ignore
 
 export const rankOf = (card) => RANKS[(card - 1) % 13];
 export const suitOf = (card) => SUITS[Math.floor((card - 1) / 13)];
@@ -79,7 +85,7 @@ export function inlineCard(card, joker = false) {
   return html("span", described("chip", card, joker), face);
 }
 
-/** A playing card from nine to ace. Its lower half is the upper half, turned round. */
+/** A playing card from two to ace. Its lower half is the upper half, turned round. */
 export function playingCard(card) {
   const attributes = { ...described("card", card), viewBox: "0 0 100 140" };
   const paper = svg("rect", { class: "paper", x: 0.5, y: 0.5, width: 99, height: 139, rx: 9 });
@@ -103,7 +109,7 @@ export function playingCard(card) {
     half(null),
     half("rotate(180 50 70)"),
     rank === "A" && shape(suit, 50, 70, 44),
-    rank === "9" && shape(suit, 50, 70, 14),
+    rank % 2 === 1 && shape(suit, 50, rank === "7" ? 53 : 70, 14),
   );
 }
 

@@ -88,7 +88,7 @@ export function ginnyO() {
         lastPlay.story.map(storyLine),
       );
     return {
-      table: html("div", { class: "live" }, drawTable(picture, board, rack)),
+      table: html("div", { class: "ginny-table" }, drawTable(picture, board, rack)),
       controls: play ? drawControls(turn, news, tools(turn)) : controls(drawNews(news)),
       status: drawStatus(scene),
       extra: html("div", {}, recap, drawExtra({ laidIn: "the last play" }), rack && drawKeys()),
