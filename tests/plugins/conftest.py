@@ -1,0 +1,2 @@
+# It can be imported only once a test has installed Hearts.
+collect_ignore = ["pictured_hearts.py"]
