@@ -233,6 +233,15 @@ def test_a_plug_ins_failed_words_are_replaced_by_plain_ones_and_its_move_stands(
     assert "secret" not in server.stderr()
 
 
+def test_a_layout_may_name_any_player(server):
+    names = [NAMES[3], "Bo\N{NO-BREAK SPACE}Li", "Cy", "Ann"]
+    table = Table(server, "hearts", players=names)
+    for receiver in (1, 2, 3, 0):
+        [picture] = drawn(table.latest(table.mover, include=BOTH))
+        assert picture["prompt"] == f"Pass three cards to <{receiver}>."
+        table.do()
+
+
 def test_each_game_says_how_it_is_played(server):
     listed = server.stub.ListRulesets(pb.ListRulesetsRequest()).rulesets
     has_words = {ruleset.name: bool(ruleset.how_to_play) for ruleset in listed}

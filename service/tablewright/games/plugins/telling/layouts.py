@@ -8,6 +8,7 @@ from tablewright.games.plugins.moves import WORD
 from tablewright.games.plugins.telling.marking import HIDDEN, Marker
 from tablewright.games.telling.wording import player
 from tablewright.plugin import Layout
+from tablewright.wording import safe
 
 
 class Drawn(NamedTuple):
@@ -56,7 +57,8 @@ def _zone(zone: object, players: int, game_verbs: Sequence[str]) -> dict[str, An
 
 
 def _text(text: object) -> str:
-    if type(text) is not str or not text.isprintable():
+    """It may hold a player's name, which need not be `isprintable`."""
+    if type(text) is not str or safe(text) != text:
         raise BrokenPromise("a layout's names, prompt and labels must be one line of text each")
     return text
 
