@@ -12,7 +12,7 @@ from tablewright.v1 import cards_pb2
 from tablewright.v1 import referee_pb2 as pb
 from tests.compatibility.pebbles import Pebbles
 from tests.plugins.installing import install, install_hearts, python_path
-from tests.server.calls import SHORT_RULES, Table, eventually, log_lines
+from tests.server.calls import SHORT_RULES, Table, eventually, log_lines, query
 from tests.servers import Server, run_command
 
 STORY, BOTH = pb.Include(story=True), pb.Include(story=True, pictures=True)
@@ -240,6 +240,15 @@ def test_a_layout_may_name_any_player(server):
         [picture] = drawn(table.latest(table.mover, include=BOTH))
         assert picture["prompt"] == f"Pass three cards to <{receiver}>."
         table.do()
+
+
+def test_a_move_is_not_logged_if_the_names_for_its_story_cannot_be_read(server):
+    table = Table(server)
+    table.do("pass")
+    damage = "UPDATE entries SET signature = zeroblob(64) WHERE game_id = ? AND position = 0"
+    query(server, damage, table.id)
+    assert table.refusal("pass", include=STORY).startswith("DATA_LOSS")
+    assert query(server, "SELECT max(position) FROM entries WHERE game_id = ?", table.id) == [(1,)]
 
 
 def test_each_game_says_how_it_is_played(server):

@@ -149,6 +149,8 @@ class Service:
         limits.check_length("The request id", request_id, limits.MAX_REQUEST_ID)
         if request.HasField("receipt"):
             await self.check_receipt(request.receipt, signed, call)
+        if extras.needs_teller():  # It may read the log, and so must fail before the move is in it.
+            await self._tellers.of(signed, self.referee.reader)
         if pace is None:
             self.pacer.last_move = call.started
         signed = await self.referee.apply(signed, deed, role, request_id)
