@@ -2,6 +2,8 @@
 
 import json
 import re
+import sys
+import time
 from dataclasses import dataclass
 
 import pytest
@@ -57,11 +59,22 @@ class Tongue(Pebbles):
         return Layout([Layout.Hand("Hand", 9, [])])
 
 
+@dataclass
+class Stammer(Pebbles):
+    name = "stammer"
+
+    @staticmethod
+    def tell_deal(deal, names):
+        print("stammering", file=sys.stderr, flush=True)
+        while True:
+            time.sleep(0.01)
+
+
 @pytest.fixture(scope="module")
 def env(tmp_path_factory):
     folder = tmp_path_factory.mktemp("games")
-    folders = install(folder, {"pebbles": f"{__name__}:Tongue"}) + install_hearts(folder)
-    return {"PYTHONPATH": python_path(folders)}
+    games = {"pebbles": f"{__name__}:Tongue", "stammer": f"{__name__}:Stammer"}
+    return {"PYTHONPATH": python_path(install(folder, games) + install_hearts(folder))}
 
 
 @pytest.fixture(scope="module")
@@ -233,6 +246,13 @@ def test_a_plug_ins_failed_words_are_replaced_by_plain_ones_and_its_move_stands(
     assert "secret" not in server.stderr()
 
 
+def test_words_that_never_end_are_waited_for_once_in_an_update(server):
+    include = pb.Include(story=True, seats=[0, 1])
+    update = Table(server, "stammer", players=["Ann", "Bo"], include=include).update
+    assert texts(update.story) == [f"Chance gives {name} 2 hidden items." for name in ("Ann", "Bo")]
+    assert server.stderr().count("stammering") == 1
+
+
 def test_a_layout_may_name_any_player(server):
     names = [NAMES[3], "Bo\N{NO-BREAK SPACE}Li", "Cy", "Ann"]
     table = Table(server, "hearts", players=names)
@@ -254,4 +274,10 @@ def test_a_move_is_not_logged_if_the_names_for_its_story_cannot_be_read(server):
 def test_each_game_says_how_it_is_played(server):
     listed = server.stub.ListRulesets(pb.ListRulesetsRequest()).rulesets
     has_words = {ruleset.name: bool(ruleset.how_to_play) for ruleset in listed}
-    assert has_words == {"pepper": True, "ginny-o": True, "hearts": True, "pebbles": False}
+    assert has_words == {
+        "pepper": True,
+        "ginny-o": True,
+        "hearts": True,
+        "pebbles": False,
+        "stammer": False,
+    }

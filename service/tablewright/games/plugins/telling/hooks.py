@@ -9,6 +9,7 @@ from tablewright.games.plugins.faults import BrokenPromise, Contained
 from tablewright.games.plugins.telling.layouts import Drawn, read_layout
 from tablewright.games.plugins.telling.marking import Marker
 from tablewright.games.refusal import Refusal
+from tablewright.processes.time_limit import TookTooLong
 from tablewright.v1.game_pb2 import Event, View
 from tablewright.v1.plugin_pb2 import PluginEvent
 
@@ -77,12 +78,20 @@ class Hooks:
         return self._contained(doing, call)
 
     def _contained(self, doing: str, call: Callable[[], _Given | None]) -> _Given | None:
+        """One that has run out of time is not called again until its fault has been taken."""
+        if doing in self._faults and _took_too_long(self._faults[doing]):
+            return None
         try:
             with Contained(self._game.title, doing):
                 return call()
         except Refusal as refusal:
-            self._faults.setdefault(doing, refusal)
+            if doing not in self._faults or _took_too_long(refusal):
+                self._faults[doing] = refusal
         return None
+
+
+def _took_too_long(fault: Refusal) -> bool:
+    return isinstance(fault.__cause__, TookTooLong)
 
 
 def _has_data(view: View) -> bool:
