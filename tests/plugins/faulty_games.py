@@ -74,7 +74,7 @@ class Sound(Table):
 
 @game
 class SoundWithExtras(Sound):
-    """It prints, caches what follows from its fields, and samples."""
+    """It prints, caches what follows from its fields, has a line break in an event, and samples."""
 
     @cached_property
     def everyone(self):
@@ -82,7 +82,7 @@ class SoundWithExtras(Sound):
 
     def apply(self, action):
         print(action, self.everyone)
-        return super().apply(action)
+        return [*super().apply(action), Event("chanted", {"verse": "one\ntwo"})]
 
     def view(self, seats):
         chosen = [card if seat in seats else None for seat, card in enumerate(self.chosen)]

@@ -47,7 +47,18 @@ class Hooks:
 
         return self._contained("lay out the table", call) if _has_data(view) else None
 
-    def tell_move(self, moved: PluginEvent.Moved, view: View | None) -> str | None:
+    def tell(self, event: PluginEvent, view_before: View | None) -> str | None:
+        """Of a move, only what follows the mover's name."""
+        match event.WhichOneof("kind"):
+            case "moved":
+                return self._tell_move(event.moved, view_before)
+            case "dealt":
+                return self._tell_deal(event.dealt)
+            case "happened":
+                return self._tell_event(event.happened)
+        return None
+
+    def _tell_move(self, moved: PluginEvent.Moved, view: View | None) -> str | None:
         if view is None or not _has_data(view):
             return None
         action, data = " ".join([moved.action.verb, *moved.action.words]), view.plugin.data
@@ -57,14 +68,14 @@ class Hooks:
             lambda: self._game.tell_move(action, moved.seat, read_data(data), self._names),
         )
 
-    def tell_deal(self, dealt: PluginEvent.Dealt) -> str | None:
+    def _tell_deal(self, dealt: PluginEvent.Dealt) -> str | None:
         seat = dealt.seat if dealt.HasField("seat") else None
         deal = plugin.Deal(dealt.items[:], dealt.count, seat)
         return self._sentence(
             "tell a deal", "tell_deal", lambda: self._game.tell_deal(deal, self._names)
         )
 
-    def tell(self, happened: PluginEvent.Happened) -> str | None:
+    def _tell_event(self, happened: PluginEvent.Happened) -> str | None:
         event = _as_told(happened)
         return self._sentence("tell an event", "tell", lambda: self._game.tell(event, self._names))
 

@@ -81,18 +81,18 @@ class PluginTeller(Teller):
         ]
 
     def _sentence(self, event: PluginEvent, scene: Scene) -> str:
+        own = self._hooks.tell(event, scene.view_before)
         match event.WhichOneof("kind"):
             case "moved":
-                return self._moved(event.moved, scene)
+                return self._moved(event.moved, own, scene)
             case "dealt":
-                return self._dealt(event.dealt)
+                return self._dealt(event.dealt) if own is None else own
             case "happened":
-                return self._happened(event.happened)
+                return self._happened(event.happened) if own is None else own
         return ""
 
-    def _moved(self, moved: PluginEvent.Moved, scene: Scene) -> str:
+    def _moved(self, moved: PluginEvent.Moved, deed: str | None, scene: Scene) -> str:
         """The game may word the deed, but not who did it: that may have been the host or the bot."""
-        deed = self._hooks.tell_move(moved, scene.view_before)
         if not deed:
             verb, words = moved.action.verb, self._marker.mark(" ".join(moved.action.words))
             manner = "in secret" if verb in self._secret_verbs else ""
@@ -102,8 +102,6 @@ class PluginTeller(Teller):
         return f"{mover(moved.seat, scene.sender)} {deed}."
 
     def _dealt(self, dealt: PluginEvent.Dealt) -> str:
-        if (own := self._hooks.tell_deal(dealt)) is not None:
-            return own
         items, has_seat = self._marker.mark(" ".join(dealt.items)), dealt.HasField("seat")
         if self.has_cards:
             receiver = player(dealt.seat) if has_seat else "The table"
@@ -112,8 +110,6 @@ class PluginTeller(Teller):
         return f"Chance gives {receiver}{items or counted(dealt.count, 'hidden item')}."
 
     def _happened(self, happened: PluginEvent.Happened) -> str:
-        if (own := self._hooks.tell(happened)) is not None:
-            return own
         whom = f" ({player(happened.seat)})" if happened.HasField("seat") else ""
         details = self._marker.mark(phrase(read_data(happened.data)))
         return f"{spaced(happened.name).capitalize()}{whom}{details and ': '}{details}."
