@@ -1,7 +1,7 @@
 """Pepper: the names that drawing and reviewing it take."""
 
 from tablewright.games.pepper.actions import NameTrump, Play, Speak
-from tablewright.games.pepper.auction import BIG_PEPPER, PASS, SMALL_PEPPER
+from tablewright.games.pepper.auction import PASS
 from tablewright.games.pepper.events import HandScored
 from tablewright.games.pepper.table import PepperTable, Phase
 from tablewright.games.pepper.table_rules import tricks_in_hand

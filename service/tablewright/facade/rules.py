@@ -13,11 +13,9 @@ from tablewright.engine.setups import changed_rules, setup_of
 from tablewright.engine.views import write_event, write_view
 from tablewright.engine.words import split_words
 from tablewright.games.cards import (
-    CLUBS,
     DIAMONDS,
     HEARTS,
     JOKER,
-    SPADES,
     SUIT_NAMES,
     card_name,
     card_names,

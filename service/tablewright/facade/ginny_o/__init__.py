@@ -7,7 +7,7 @@ from tablewright.facade.ginny_o.laying import play_along
 from tablewright.facade.ginny_o.typed_line import is_line, read_line
 from tablewright.games.cards import Card
 from tablewright.games.ginny_o.actions import Done, Exchange, Play
-from tablewright.games.ginny_o.layout import BLUE, CENTRE, GREEN, PLAIN, RED, YELLOW, square_name
+from tablewright.games.ginny_o.layout import BLUE, CENTRE, GREEN, PLAIN, RED, YELLOW
 from tablewright.games.ginny_o.notation import format_action
 from tablewright.games.ginny_o.table import Phase
 from tablewright.games.ginny_o.telling.story import tiles_laid
