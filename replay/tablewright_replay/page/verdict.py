@@ -34,7 +34,7 @@ def host_badge(verdict: Verdict) -> str:
     moves = sum(verdict.host_moves)
     if moves:
         return f"Host sent {counted(moves, 'move')}"
-    # The web table's host pauses every game that has a clock, until its players have come.
+    # The web table starts a game with a clock and guests paused, so its host has to resume it.
     is_partial = any(each.seat is not None for each in verdict.host_actions)
     return "Host stepped in" if is_partial else ""
 
