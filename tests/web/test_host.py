@@ -108,10 +108,13 @@ def test_only_the_hosts_own_link_has_the_controls_and_no_false_link_takes_them_a
     for role in ("host-9", "seat0-9"):
         false = table.link(0).replace("seat0", role)
         expect(new_tab(host, false).locator("#loading")).to_be_hidden()
+    guests = new_tab(host, f"{table.link(1)}&host={table.tokens[1]}")
+    expect(guests.locator("#role")).to_have_text("You are Bo")
 
     page = new_tab(host, site.url)
     page.get_by_role("link", name="Pepper").click()
-    expect(page.locator("#role")).to_have_text("You are Ann (host)")
+    press(page, "Links")
+    assert host_link(page) == table.link(0, hosting=True)
 
 
 def test_a_second_device_hosts_and_the_first_offers_no_link_that_it_has_replaced(site, visit):

@@ -34,6 +34,8 @@ export async function openLink({ gameId, token, hostToken: offered }) {
 
 /** The host's token if it still works, or else the one that this browser replaced it with. */
 async function current(gameId, token) {
+  // GetGame would accept a guest's token too.
+  if (holderOf(token) !== "host") throw new Refusal({ reason: "BAD_TOKEN" });
   try {
     await ask("GetGame", { gameId, token });
     return token;
