@@ -99,6 +99,23 @@ def test_a_control_that_comes_as_another_player_moves_waits_to_be_seen(site, vis
     assert person.applied() == []
 
 
+def test_each_click_with_no_finger_and_no_key_is_a_press_of_its_own(site, visit):
+    table, seat = last_to_bid(site)
+    person = Hasty(visit, table.link(seat))
+    devtools = person.page.context.new_cdp_session(person.page)
+    for text in ("bid big", "trump H"):
+        control = person.page.locator(f'[data-key="{text}"]')
+        expect(control).to_be_enabled()
+        person.wait()
+        # An access key's character alone gives a bare click, as a screen reader may.
+        control.evaluate("(control) => (control.accessKey = 'x')")
+        devtools.send(
+            "Input.dispatchKeyEvent",
+            {"type": "char", "modifiers": 1, "text": "x", "unmodifiedText": "x"},
+        )
+    assert person.applied() == ["bid big", "trump H"]
+
+
 def test_a_double_tap_on_take_back_does_not_press_what_takes_its_place(site, visit):
     person = laying_twos(site, visit)
     while "Checking" in person.page.locator("#controls").text_content():

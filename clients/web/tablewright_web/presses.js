@@ -102,11 +102,12 @@ function onClick(event) {
   if (!event.isTrusted) return;
   const control = event.target.closest(CONTROLS);
   // A screen reader clicks with no finger and no key.
-  if (!press) begin(control, false);
+  const isBare = !press;
+  if (isBare) begin(control, false);
   if (control && !counts(control, press)) drop(event);
   else if (event.detail)
     last = { at: press.at, identity: control && identityOf(control), point: [event.x, event.y] };
-  if (event.detail) press = null;
+  if (event.detail || isBare) press = null;
 }
 
 export function guardPresses() {
