@@ -116,6 +116,18 @@ def test_each_click_with_no_finger_and_no_key_is_a_press_of_its_own(site, visit)
     assert person.applied() == ["bid big", "trump H"]
 
 
+def test_a_tap_to_hand_a_seat_over_does_not_give_it_back_if_its_guest_has_just_left(site, visit):
+    table, _ = last_to_bid(site)
+    table.apply("host", "pause")
+    host = Hasty(visit, table.link("host"))
+    host.page.locator("#absent-guests").evaluate("(details) => (details.open = true)")
+    host.button("Let the bot play for Bo").scroll_into_view_if_needed()
+    host.wait()
+    table.apply(1, "leave")
+    host.tap(host.button("Give Bo the seat back"))
+    assert host.applied() == []
+
+
 def test_a_double_tap_on_take_back_does_not_press_what_takes_its_place(site, visit):
     person = laying_twos(site, visit)
     while "Checking" in person.page.locator("#controls").text_content():

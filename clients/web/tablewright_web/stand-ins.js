@@ -58,7 +58,8 @@ function drawGuests(table) {
     const words = isAway
       ? ["Give ", playerName(seat), " the seat back"]
       : ["Let the bot play for ", playerName(seat)];
-    const button = html("button", { type: "button", "data-key": `guest${seat}` }, words);
+    const key = `${isAway ? "return" : "leave"}${seat}`;
+    const button = html("button", { type: "button", "data-key": key }, words);
     button.onclick = attempt(() =>
       isAway ? actFor(table, seat, "return") : handOver(table, seat),
     );
