@@ -46,7 +46,8 @@ def test_the_host_pauses_resumes_and_aborts_and_never_asks_for_a_seat(site, visi
     spectator = visit(table.link("spectator"))
     expect(host.locator("#role")).to_have_text("You are the host")
     expect(spectator.locator("#role")).to_have_text("You are watching")
-    expect(spectator.locator("#options").get_by_role("button")).to_have_count(0)
+    options = spectator.locator("#options").get_by_role("button")
+    expect(options).to_have_text(["Save my receipt so far"])
     assert host.locator("#table").inner_html() == spectator.locator("#table").inner_html()
 
     press(host, "Pause")

@@ -1,13 +1,12 @@
-// What a player and the host can do besides moving, and what they should know of the table.
+// What a player and the host can do besides moving.
 
-import { clockRules } from "./clocks.js";
 import { confirmed } from "./dialogs.js";
 import { saveReceipt } from "./downloads.js";
-import { byId, html } from "./drawing/elements.js";
+import { byId } from "./drawing/elements.js";
 import { followHostToken } from "./hosting.js";
 import { setUpInvitations } from "./invitations.js";
 import { keepVisit } from "./kept-tables.js";
-import { attempt, redraw } from "./screen.js";
+import { attempt } from "./screen.js";
 import { drawStandIns, setUpStandIns } from "./stand-ins.js";
 import { inBrowser } from "./storage.js";
 
@@ -36,14 +35,6 @@ export function setUpOptions(table) {
   pace.value = inBrowser.get("pace") ?? pace.value;
   table.pacer.moveMs = Number(pace.value);
   pace.onchange = () => inBrowser.set("pace", (table.pacer.moveMs = Number(pace.value)));
-
-  const rules = Object.entries(setup.tableRules ?? {}).sort();
-  if (setup.clock) rules.unshift(["clock", clockRules(setup.clock)]);
-  const fact = ([name, value]) => [
-    html("dt", {}, name.replaceAll("_", " ")),
-    html("dd", {}, value),
-  ];
-  redraw(byId("facts"), rules.map(fact));
 }
 
 export function drawOptions(table) {
