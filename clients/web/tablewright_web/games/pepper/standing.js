@@ -1,15 +1,7 @@
-// Where a hand stands: the contract, the tricks won, the last trick, and the last hand's score.
+// Where a hand stands: the contract, the tricks won, and the last hand's score.
 
-import { inlineCard, SUITS } from "../../drawing/cards.js";
-import {
-  classes,
-  html,
-  lineUp,
-  playerName,
-  sideMark,
-  sideName,
-  sideOf,
-} from "../../drawing/elements.js";
+import { SUITS } from "../../drawing/cards.js";
+import { html, lineUp, playerName, sideMark, sideName, sideOf } from "../../drawing/elements.js";
 import { tricksOf } from "../../drawing/pepper.js";
 import { storyLine } from "../../drawing/story.js";
 
@@ -51,18 +43,6 @@ export function drawStatus(picture) {
   return line(
     highest ? bid(contract ? "Contract" : "Highest bid", highest) : html("span", {}, "No bid yet"),
     html("span", {}, `Hand ${deal[0]} · game to ${target}`),
-  );
-}
-
-export function drawLastTrick({ leader, winner, cards }) {
-  const drawCard = (card) =>
-    html("span", { class: classes(card === cards[winner] && "best") }, inlineCard(card));
-  return html(
-    "div",
-    { class: "last-trick", role: "group", "aria-label": "Last trick" },
-    html("small", { "aria-hidden": "true" }, "Last trick"),
-    html("div", {}, [...cards.slice(leader), ...cards.slice(0, leader)].map(drawCard)),
-    html("small", {}, "to ", playerName(winner)),
   );
 }
 

@@ -1,12 +1,13 @@
 // Any plug-in's game at the web table: its layout or its picture, and its legal actions.
 
-import { cardNumber, inlineCard } from "../../drawing/cards.js";
-import { classes, html, playerName } from "../../drawing/elements.js";
+import { cardNumber } from "../../drawing/cards.js";
+import { html } from "../../drawing/elements.js";
 import { isCard } from "../../drawing/items.js";
 import { zonesOf } from "../../drawing/layout.js";
 import { drawTable, linesOf, makeRoomForLines } from "../../drawing/plugin.js";
 import { sentence } from "../../drawing/story.js";
 import { announce } from "../controls.js";
+import { drawLastTrick } from "../last-trick.js";
 import { Chooser, ownHands } from "./chooser.js";
 import { drawHeld } from "./hand.js";
 
@@ -22,18 +23,6 @@ function recall({ update, story, picture }, earlier) {
     lastMove: isMove && story.length ? story[0][0] : earlier?.lastMove,
     lastTrick: wonTrick(picture) ?? earlier?.lastTrick,
   };
-}
-
-function drawLastTrick({ plays, winner }) {
-  const drawPlay = ([seat, item]) =>
-    html("span", { class: classes(seat === winner && "best") }, inlineCard(cardNumber(item)));
-  return html(
-    "div",
-    { class: "last-trick", role: "group", "aria-label": "Last trick" },
-    html("small", { "aria-hidden": "true" }, "Last trick"),
-    html("div", {}, plays.map(drawPlay)),
-    html("small", {}, "to ", playerName(winner)),
-  );
 }
 
 /** In the corner, once it has left the middle, unless an open hand needs that room. */
@@ -59,7 +48,10 @@ export function plugin() {
     const table = drawTable(picture, (at) =>
       play ? chooser.hand.drawHand(at) : drawHeld(ownHands(picture)[at], picture.hasCards),
     );
-    if (showsLastTrick(table, picture, lastTrick)) table.append(drawLastTrick(lastTrick));
+    if (showsLastTrick(table, picture, lastTrick)) {
+      const plays = lastTrick.plays.map(([seat, item]) => [seat, cardNumber(item)]);
+      table.append(drawLastTrick(plays, lastTrick.winner));
+    }
     makeRoomForLines(table, linesOf(picture));
     return {
       table: html("div", { class: "plugin-table" }, table),
