@@ -14,7 +14,7 @@ import { plugin } from "./plugin/game.js";
 
 const BUILT_IN = new Map([
   ["pepper", pepper],
-  ["ginny-o", () => ({ ...ginnyO(), drawsReasons: true })],
+  ["ginny-o", ginnyO],
 ]);
 
 export function gameFor(setup) {

@@ -1,6 +1,6 @@
 // The page's own words about a game, in the form that drawing/story.js reads.
 
-export const CARD = /^([2-9TJQKA][CDHS]|JK)$/;
+const CARD = /^([2-9TJQKA][CDHS]|JK)$/;
 
 export const player = (seat = 0) => `<${seat}>`;
 export const counted = (count, thing) =>

@@ -95,5 +95,5 @@ export function ginnyO() {
     };
   }
 
-  return { recall, draw };
+  return { recall, draw, drawsReasons: true };
 }
