@@ -4,28 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.engines import webkit
+from tests.web.in_view import OUT_OF_VIEW, assert_in_view
 from tests.web.people import Person
 from tests.web.tables import NAMES, press
 from tests.web.test_ginny_o import POINTS, SMALL_BOARD, name_joker, opening, said, square, tile
 
-SCREENS = [(375, 553), (375, 667), (667, 331), (844, 340), (768, 950), (1366, 650)]
-OUT_OF_VIEW = """(selectors) => selectors.filter((selector) => {
-    const all = [...document.querySelectorAll(selector)];
-    return !all.length || all.some((each) => {
-        const { top, left, right, bottom, height } = each.getBoundingClientRect();
-        const isCut = each.matches(".prompt") && each.scrollHeight > each.clientHeight + 1;
-        return isCut || !height || Math.min(top, left, innerWidth - right, innerHeight - bottom) < -1;
-    });
-})"""
 TO_FOLLOW = ["#scoreboard", "#prompt", "#table .board", "#controls .prompt"]
 TO_PLAY = [*TO_FOLLOW, ".rack.own .tile", "#controls .commit"]
-
-
-def assert_in_view(page, selectors):
-    for width, height in SCREENS:
-        page.set_viewport_size({"width": width, "height": height})
-        assert page.evaluate(OUT_OF_VIEW, selectors) == [], (width, height)
-        assert page.evaluate("[scrollY, document.documentElement.scrollWidth]") == [0, width]
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -33,10 +18,10 @@ def test_the_board_the_rack_and_play_are_in_view(site, visit, players):
     table = site.table("ginny-o", NAMES[:players], clock={"move_ms": 600_000})
     person = Person(visit, table, table.update()["turn"])
     person.await_turn()
-    assert_in_view(person.page, [*TO_PLAY, "#first-notice"])
+    assert_in_view(person.page, *TO_PLAY, "#first-notice")
     press(person.page, "Got it")
     person.use("Exchange")
-    assert_in_view(person.page, TO_PLAY)
+    assert_in_view(person.page, *TO_PLAY)
 
 
 def test_a_joker_is_named_and_refused_in_view_and_the_board_stays_put(site, visit):
@@ -49,10 +34,10 @@ def test_a_joker_is_named_and_refused_in_view_and_the_board_stays_put(site, visi
         person.use(tile(person, card))
     person.use(person.page.locator("#controls summary"))
     assert square(person, "a1").bounding_box() == place
-    assert_in_view(person.page, [*TO_FOLLOW, "#controls button"])
+    assert_in_view(person.page, *TO_FOLLOW, "#controls button")
     name_joker(person, "8C")
     expect(said(person)).to_contain_text("Not yet.")
-    assert_in_view(person.page, TO_PLAY)
+    assert_in_view(person.page, *TO_PLAY)
 
 
 def test_everyone_sees_why_a_play_scored_and_the_replay_shows_every_rack(site, visit):
@@ -63,7 +48,7 @@ def test_everyone_sees_why_a_play_scored_and_the_replay_shows_every_rack(site, v
         expect(page.locator("#controls .prompt")).to_contain_text(f"+{POINTS} Set")
         expect(page.locator("#controls .prompt")).to_contain_text("2 + 2 + 2")
         expect(page.locator("#table .laid")).to_have_count(3)
-        assert_in_view(page, TO_FOLLOW)
+        assert_in_view(page, *TO_FOLLOW)
 
     table.apply("host", "abort")
     page = pages[-1]

@@ -3,15 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.in_view import assert_in_view
 from tests.web.tables import press
 
-SCREENS = [(375, 553), (375, 667), (667, 331), (1366, 650)]
 ALIKE = ["Alexandra Petrova", "Alexandra Popova", "Cy", "Di"]
 CLOCK = {"move_ms": 3_600_000}
-OUT_OF_VIEW = """(all) => all.every((it) => it.isConnected) && all.filter((it) => {
-    const { top, bottom, left, right } = it.getBoundingClientRect();
-    return top === bottom || top < 0 || left < 0 || bottom > innerHeight || right > innerWidth;
-}).map((it) => it.ariaLabel ?? it.textContent)"""
 # The letters of an element that are drawn, and not cut off.
 LEGIBLE = """([element]) => {
     if (!element?.isConnected) return false;
@@ -37,17 +33,9 @@ def measured(elements, script):
     return result
 
 
-def check_in_view(page, *selectors):
-    for selector in selectors:
-        expect(page.locator(selector)).not_to_have_count(0)
-    for width, height in SCREENS:
-        page.set_viewport_size({"width": width, "height": height})
-        page.evaluate("scrollTo(0, 0)")
-        assert measured(page.locator(", ".join(selectors)), OUT_OF_VIEW) == [], (width, height)
-
-
 def stop_time(page, pace):
     page.get_by_label("Pace of moves").select_option(pace)
+    page.evaluate("scrollTo(0, 0)")
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
 
 
@@ -60,12 +48,12 @@ def test_a_hand_of_pepper_from_the_bids_to_the_reasons_for_its_score(site, visit
     expect(page.locator("#controls")).to_contain_text(
         f"costs {tricks} points, or {2 * tricks} for Big Pepper."
     )
-    check_in_view(page, *always, ".held .card", "#controls .prompt", ".calls button")
+    assert_in_view(page, *always, ".held .card", "#controls .prompt", ".calls button")
     table.move("bid big")
-    check_in_view(page, *always, ".held .card", ".trumps button")
+    assert_in_view(page, *always, ".held .card", ".trumps button")
     for _ in range(1 + players):
         table.move()
-    check_in_view(page, *always, ".held .card", ".played", ".winning .label", ".last-trick")
+    assert_in_view(page, *always, ".held .card", ".played", ".winning .label", ".last-trick")
 
     for _ in range(players * (tricks - 1) - 1):
         table.move()
@@ -73,10 +61,10 @@ def test_a_hand_of_pepper_from_the_bids_to_the_reasons_for_its_score(site, visit
     expect(page.locator(".played")).to_have_count(players - 1)
     stop_time(page, "Normal")
     table.move()
-    check_in_view(page, *always, ".played", "#reasons .reason")
+    assert_in_view(page, *always, ".played", "#reasons .reason")
     expect(page.locator("#result")).to_be_hidden()
     page.clock.run_for(4000)
-    check_in_view(page, "#winners", "#result .reason")
+    assert_in_view(page, "#winners", "#result .reason")
 
 
 def test_the_end_of_ginny_o_shows_what_each_rack_cost(site, visit):
@@ -84,7 +72,7 @@ def test_the_end_of_ginny_o_shows_what_each_rack_cost(site, visit):
     table.apply(0, "leave")
     page = visit(table.link(0))
     expect(page.locator("#result .reason", has_text="is left with")).to_have_count(4)
-    check_in_view(page, "#winners", "#result .reason:has-text('is left with')")
+    assert_in_view(page, "#winners", "#result .reason")
 
 
 def test_names_that_begin_alike_differ_where_they_are_cut(site, visit):
@@ -104,7 +92,7 @@ def test_the_rules_tell_of_the_game_this_table_and_the_running_clock(site, visit
     for words in ("Big Pepper doubles", "target score: 17", "10 min a turn"):
         expect(rules).to_contain_text(words)
     expect(rules.get_by_role("status")).to_have_text("It is your turn, and your clock is running.")
-    check_in_view(page, "#rules-sheet .warning", "#rules-sheet button")
+    assert_in_view(page, "#rules-sheet .warning", "#rules-sheet button")
     table.move()
     expect(rules.get_by_role("status")).to_be_empty()
 
