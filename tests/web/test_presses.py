@@ -198,3 +198,21 @@ def test_a_tap_does_not_go_through_a_dialog_and_next_repeats_at_any_speed(site, 
     person.tap(person.button("Next"))
     person.tap(person.button("Next"))
     expect(prompt(person.page)).to_have_text("Move 2 of 2")
+
+
+def test_a_tap_that_was_meant_for_ones_own_cards_does_not_pass_the_hints(site, visit):
+    person = Hasty(visit, site.table("hearts").link(0), **PHONE)
+    cards = person.page.locator(".held button")
+    expect(cards).to_have_count(13)
+    person.wait()
+    for at in range(3):
+        person.tap(cards.nth(at))
+    person.wait()
+    person.tap(person.page.locator("#prompt-action"))
+    while not person.page.locator(".held .hinted").count():
+        person.wait(1)
+    person.tap(person.page.locator("#controls .commit"))
+    assert person.applied() == []
+    person.wait()
+    person.tap(person.page.locator("#controls .commit"))
+    assert len(person.applied()) == 1

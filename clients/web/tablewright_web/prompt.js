@@ -45,8 +45,10 @@ function prompt(table) {
 }
 
 /** The game marks it on the table, and a screen reader is told. */
-async function hint({ turn, game }) {
+async function hint(table) {
+  const { turn, game } = table;
   const text = await turn.hint();
+  if (table.turn !== turn) return;
   const words = game.nameOf?.(text) ?? text.replaceAll("@", " on ");
   announce("The quick bot suggests: ", sentence(quoted(words, true)), ".");
 }

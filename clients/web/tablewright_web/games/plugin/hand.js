@@ -57,7 +57,10 @@ export class HandChooser {
     const texts = this.#made();
     if (!texts.length && !this.#isWhole) texts.push(...this.#guesses(items));
     const commit = (text) => {
-      const key = texts.length > 1 || this.#isOneItemEach ? text : `verb ${verbOf(text)}`;
+      // It goes on from the button that was off, unless a hint has changed the items under the finger.
+      const isOwnPick = this.#picked !== this.#hinted;
+      const isSame = isOwnPick && texts.length === 1 && !this.#isOneItemEach;
+      const key = isSame ? `verb ${verbOf(text)}` : text;
       const label = labelOf(text, this.picture, items);
       return moveButton(this.play, text, { class: "commit", "data-key": key }, label);
     };
