@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, Final
 from tablewright.facade import audit
 from tablewright.facade.commands import safe
 from tablewright.facade.rules import ALL_SEEING, RESIGN, write_event
-from tablewright.facade.telling import table_news, wording
+from tablewright.facade.telling import wording
 from tablewright.v1 import game_pb2
 from tablewright_replay.errors import BadInput
 from tablewright_replay.export import results
@@ -53,7 +53,7 @@ def _write_sheet(game: audit.RecordedGame, verdict: audit.Verdict) -> Iterator[b
         played = audit.event_lines(position.game, position.events, scores, spaced=True)
         news = [
             safe(f"# {wording.plain(text, position.game.names())}")
-            for text in ([] if position.match is None else table_news.news(position.match))
+            for text in clocks_and_seats.news(position)
         ]
         lines += _attributed(played[:1], position) + news + played[1:]
         scores = position.game.table.scores

@@ -9,10 +9,8 @@ from tablewright.facade.audit import Position
 def action_text(ruleset: rules.Ruleset[Any], action: rules.Action) -> str:
     if isinstance(action, rules.GiveTime | rules.Outage):
         return f"{action.kind} {action.time_ms}"
-    if isinstance(action, rules.TokenReplaced) and action.is_host:
-        return "host_token_replaced"
     if isinstance(action, rules.TableAction):
-        return "return" if action is rules.COME_BACK else action.kind
+        return action.name()
     return rules.format_action(ruleset, action)
 
 

@@ -32,6 +32,11 @@ def seats_at(position: Position) -> Seats | None:
     return Seats(clocks, bots, match.seating.away, match.is_paused and mover is not None)
 
 
+def news(position: Position) -> list[str]:
+    """A sheet has none."""
+    return [] if position.match is None else table_news.news(position.match)
+
+
 def setup_facts(start: Position) -> list[tuple[str, str]]:
     """The clock and the bots. The bots' names are users' text."""
     if (match := start.match) is None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from tablewright.facade import rules
 from tablewright.facade.audit import Position, Verdict
-from tablewright.facade.telling import table_news
 from tablewright.v1 import game_pb2
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.times import moment_of
@@ -114,7 +113,7 @@ class Recording:
             time=moment_of(position.time_ms),
             stand_ins=self.stand_ins,
             is_move=position.is_move,
-            news=[] if position.match is None else table_news.news(position.match),
+            news=clocks_and_seats.news(position),
             seats=clocks_and_seats.seats_at(position) if self.has_table else None,
         )
         deal = self.partial_deals[position.number]

@@ -31,10 +31,13 @@ def stop_sentences(recording: Recording, viewer: Viewer) -> list[str]:
     maker = _maker(move, len(recording.names))
     if move.action is None:
         return [f"{maker} tried a move that the rules do not allow.", why, where]
-    action = "abort the game" if move.action == "abort" else mark(move.action)
-    deed = f"to {recording.renderer.deed(move.action) or action}"
+    action = mark(move.action)
     if is_plugin:  # Its verbs need not be English verbs.
-        deed = f'the move "{mark(move.action)}"'
+        deed = f'the move "{action}"'
+    elif move.action == "abort":
+        deed = "to abort the game"
+    else:
+        deed = f"to {recording.renderer.deed(move.action) or action}"
     return [
         f"{maker} tried {deed}, which the rules do not allow.",
         f'The referee says: "{why}"',

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from tablewright.audit.host_actions import host_action
 from tablewright.audit.receipts import contradiction
 from tablewright.audit.trust import Trust
-from tablewright.audit.verdict import SENDERS, Finding, Verdict, move_at
+from tablewright.audit.verdict import Finding, Verdict, move_at
 from tablewright.checks.breaks import false_status, first_break, signer_of
 from tablewright.checks.closing import is_closed
 from tablewright.checks.derived import Derivation
@@ -20,7 +20,7 @@ from tablewright.checks.playback import Playback, read_entry
 from tablewright.engine.chance import opens
 from tablewright.games.refusal import quote
 from tablewright.log.rows import GameRows
-from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT
+from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT, SENDERS
 from tablewright.record.chain import Link, is_id_of
 
 

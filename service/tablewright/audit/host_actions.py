@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from tablewright.engine.game import RESIGN
 from tablewright.games.table import Action
-from tablewright.match.table_actions import COME_BACK, GiveTime, TableAction, TokenReplaced
+from tablewright.match.table_actions import GiveTime, TableAction
 
 
 @dataclass(frozen=True)
 class HostAction:
     position: int
     action: str
-    """The kind of a table action, or "host_token_replaced", "return", "resign" or "abort"."""
+    """The name of a table action, or "resign" or "abort"."""
     seat: int | None
     time_ms: int | None
     """What it gave."""
@@ -19,12 +19,8 @@ class HostAction:
 
 def host_action(position: int, action: Action, seat: int | None) -> HostAction:
     """`action` is a table action, a resignation or an abort."""
-    if isinstance(action, TokenReplaced) and action.is_host:
-        word = "host_token_replaced"
-    elif isinstance(action, TableAction):
-        word = "return" if action is COME_BACK else action.kind
-    else:
-        word = "resign" if action is RESIGN else "abort"
+    giving_up = "resign" if action is RESIGN else "abort"
+    word = action.name() if isinstance(action, TableAction) else giving_up
     return HostAction(
         position, word, seat, action.time_ms if isinstance(action, GiveTime) else None
     )

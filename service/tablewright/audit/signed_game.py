@@ -6,8 +6,9 @@ from typing import Final, NamedTuple
 from tablewright.audit.claim import Claim, audit_claim, find_seed
 from tablewright.audit.source import Position, RecordedGame
 from tablewright.audit.trust import Trust
-from tablewright.audit.verdict import SENDERS, Verdict
+from tablewright.audit.verdict import Verdict
 from tablewright.checks.playback import Playback, read_entry
+from tablewright.match.match import SENDERS
 from tablewright.record import json_lines
 from tablewright.record.chain import Link
 from tablewright.v1.log_pb2 import Entry

@@ -8,15 +8,6 @@ from tablewright.checks.flaws import Flaw
 from tablewright.engine.actions import format_action
 from tablewright.engine.game import ABORT, Game, Outcome
 from tablewright.games.table import Action
-from tablewright.v1 import log_pb2
-
-SENDERS: Final[dict[int, str]] = {
-    log_pb2.SENDER_SEAT: "seat",
-    log_pb2.SENDER_HOST: "host",
-    log_pb2.SENDER_OPERATOR: "operator",
-    log_pb2.SENDER_BOT: "bot",
-    log_pb2.SENDER_CLOCK: "clock",
-}
 
 UNVERIFIED_SIGNER: Final = (
     "The signer is unverified: anyone can make a key. Pin the server's with --public-key."

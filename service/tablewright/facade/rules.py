@@ -37,11 +37,9 @@ from tablewright.games.table import (
 )
 from tablewright.match.clock import LONGEST_MS
 from tablewright.match.table_actions import (
-    COME_BACK,
     GiveTime,
     Outage,
     TableAction,
-    TokenReplaced,
     read_any_action,
 )
 from tablewright.v1.game_pb2 import Setup

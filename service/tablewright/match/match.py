@@ -20,6 +20,7 @@ from tablewright.match.seating import AS_DEALT, BOTS, Seating
 from tablewright.match.table_actions import (
     COME_BACK,
     HOST_TOKEN,
+    HOST_TOKEN_REPLACED,
     LEAVE,
     PAUSE,
     TABLE_ACTIONS,
@@ -35,6 +36,13 @@ BY_HOST: Final[int] = log_pb2.SENDER_HOST
 BY_OPERATOR: Final[int] = log_pb2.SENDER_OPERATOR
 BY_BOT: Final[int] = log_pb2.SENDER_BOT
 BY_CLOCK: Final[int] = log_pb2.SENDER_CLOCK
+SENDERS: Final[dict[int, str]] = {
+    BY_SEAT: "seat",
+    BY_HOST: "host",
+    BY_OPERATOR: "operator",
+    BY_BOT: "bot",
+    BY_CLOCK: "clock",
+}
 
 START_PAUSED: Final = "start_paused"
 """The feature that a game which is created paused needs."""
@@ -69,16 +77,16 @@ _LEAVING: Final = _Permit(
     [BY_SEAT, BY_HOST], True, "A seat leaves and returns by its own word or the host's."
 )
 _PAUSING: Final = _Permit([BY_HOST], False, "Only the host pauses and resumes, for no seat.")
-_NEW_HOST_TOKEN: Final = _Permit(
-    [BY_HOST], False, "Only the host replaces the host's token, for no seat."
-)
 _TABLE_ACTIONS: Final = {
     "leave": _LEAVING,
-    "come_back": _LEAVING,
+    "return": _LEAVING,
     "pause": _PAUSING,
     "resume": _PAUSING,
     "give_time": _Permit([BY_HOST], True, "Only the host gives time, to a seat."),
     "token_replaced": _Permit([BY_HOST], None, "Only the host replaces a token."),
+    HOST_TOKEN_REPLACED: _Permit(
+        [BY_HOST], False, "Only the host replaces the host's token, for no seat."
+    ),
     "outage": _Permit([BY_CLOCK], False, "Only the server gives back an outage, for no seat."),
 }
 _MAY_ADD_NOTE: Final = [BY_HOST, BY_OPERATOR]
@@ -162,7 +170,9 @@ class Match:
         if deed is not None:
             is_first = self.position == self.game.position + 1 and not deed.is_move()
             features = [TABLE_ACTIONS] if is_first else []
-            if _replaces_host_token(deed.action) and len(self.seating.host_replacements) == 1:
+            action = deed.action
+            is_hosts = isinstance(action, TokenReplaced) and action.is_host
+            if is_hosts and len(self.seating.host_replacements) == 1:
                 return [HOST_TOKEN, *features]
             return features
         features = self.game.ruleset.features(self.game.table) + self.game.chance.features()
@@ -345,13 +355,9 @@ def deed_in(game: Game, sender: int, seat: int | None, action: Action, note: str
     return Deed(sender, game.turn() if seat is None else seat, action, note)
 
 
-def _replaces_host_token(action: Action) -> bool:
-    return isinstance(action, TokenReplaced) and action.is_host
-
-
 def _permit_for(action: Action) -> _Permit:
     if isinstance(action, TableAction):
-        return _NEW_HOST_TOKEN if _replaces_host_token(action) else _TABLE_ACTIONS[action.kind]
+        return _TABLE_ACTIONS[action.name()]
     return _ABORT if action is ABORT else _RESIGNATION if action is RESIGN else _MOVE
 
 

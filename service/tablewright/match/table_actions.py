@@ -12,6 +12,7 @@ TABLE_ACTIONS: Final = "table_actions"
 """The feature that a game's first such entry needs."""
 HOST_TOKEN: Final = "host_token"
 """The feature that the first replacement of the host's token needs."""
+HOST_TOKEN_REPLACED: Final = "host_token_replaced"
 
 
 class TableAction(Action):
@@ -19,6 +20,10 @@ class TableAction(Action):
         self.kind = kind
         """Its arm of the message `TableAction`."""
         self._fields = fields
+
+    def name(self) -> str:
+        """What reports call it. Unlike `kind`, it tells the host's token from the others."""
+        return "return" if self.kind == "come_back" else self.kind
 
     def message(self) -> table_pb2.TableAction:
         arm: dict[str, Any] = {self.kind: self._fields}
@@ -43,6 +48,9 @@ class TokenReplaced(TableAction):
         self.request_hash = request_hash
         self.is_host = is_host
         """Whether it was the host's. If not, it was that of the deed's seat or the spectator's."""
+
+    def name(self) -> str:
+        return HOST_TOKEN_REPLACED if self.is_host else self.kind
 
 
 LEAVE: Final = TableAction("leave", {})

@@ -3,28 +3,29 @@
 from typing import Final
 
 from tablewright.games.telling.wording import BOT_SEAT, player
-from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_OPERATOR, Match
-from tablewright.match.table_actions import GiveTime, Outage, TableAction, TokenReplaced
+from tablewright.match.match import BY_BOT, BY_CLOCK, BY_SEAT, SENDERS, Match
+from tablewright.match.table_actions import HOST_TOKEN_REPLACED, GiveTime, Outage, TableAction
 from tablewright.wording import duration
 
-_SENDERS: Final = {BY_HOST: "host", BY_OPERATOR: "operator", BY_BOT: "bot", BY_CLOCK: "clock"}
 _FOR_A_SEAT: Final = {
     "leave": "{} leaves, and the bot takes the seat.",
-    "come_back": "{} returns, and takes the seat back.",
+    "return": "{} returns, and takes the seat back.",
 }
 _BY_THE_HOST: Final = {
     "leave": "The host hands {}'s seat to the bot.",
-    "come_back": "The host gives {} the seat back.",
+    "return": "The host gives {} the seat back.",
     "pause": "The host pauses the game.",
     "resume": "The host resumes the game.",
     "token_replaced": "The host replaces {}'s token. A link with the old one no longer works.",
+    HOST_TOKEN_REPLACED: "The host's own token is replaced. A link with the old one no longer works.",
 }
 
 
 def sender_of(match: Match) -> str | None:
     """Of the latest entry, as `wording.mover` takes it."""
-    is_bots_seat = match.sender == BY_BOT and match.actor in match.seating.levels
-    return BOT_SEAT if is_bots_seat else _SENDERS.get(match.sender)
+    if match.sender == BY_BOT and match.actor in match.seating.levels:
+        return BOT_SEAT
+    return None if match.sender == BY_SEAT else SENDERS.get(match.sender)
 
 
 def news(match: Match) -> list[str]:
@@ -42,13 +43,11 @@ def news(match: Match) -> list[str]:
 
 def tell(action: TableAction, seat: int | None, sender: str | None) -> str:
     who = "the spectator" if seat is None else player(seat)
-    if isinstance(action, TokenReplaced) and action.is_host:
-        return "The host's own token is replaced. A link with the old one no longer works."
     if isinstance(action, GiveTime):
         return f"The host gives {who} {duration(action.time_ms)} more."
     if isinstance(action, Outage):
         return f"The service was down for {duration(action.time_ms)}. No clock counts that time."
-    return (_BY_THE_HOST if sender == "host" else _FOR_A_SEAT)[action.kind].format(who)
+    return (_BY_THE_HOST if sender == "host" else _FOR_A_SEAT)[action.name()].format(who)
 
 
 def handed_over(seat: int) -> str:
