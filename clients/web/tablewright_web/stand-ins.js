@@ -2,8 +2,6 @@
 //
 // Once the bot holds every seat, the game is played out in a moment. So each way there has a warning.
 
-import { randomId } from "./api.js";
-import { ask } from "./connection.js";
 import { confirmed, hideNotice, showNotice } from "./dialogs.js";
 import { byId, html, playerName } from "./drawing/elements.js";
 import { attempt, redraw } from "./screen.js";
@@ -30,11 +28,9 @@ export function drawStandIns(table) {
   warnOfLastTimeOut(table);
 }
 
-const isHeldByBot = ({ latest }, seat) => (latest.botSeats ?? []).includes(seat);
-
 /** The seat of the one person who is still playing, if there is just one. */
 function lastPerson(table) {
-  const people = [...table.setup.players.keys()].filter((seat) => !isHeldByBot(table, seat));
+  const people = [...table.setup.players.keys()].filter((seat) => !table.isHeldByBot(seat));
   return people.length === 1 ? people[0] : null;
 }
 
@@ -54,7 +50,7 @@ function drawGuests(table) {
   const isGuest = (seat) => seat !== table.seat && !table.isBot(seat);
   const guests = link.hostToken && !latest.outcome ? [...setup.players.keys()].filter(isGuest) : [];
   const buttons = guests.map((seat) => {
-    const isAway = isHeldByBot(table, seat);
+    const isAway = table.isHeldByBot(seat);
     const words = isAway
       ? ["Give ", playerName(seat), " the seat back"]
       : ["Let the bot play for ", playerName(seat)];
@@ -80,10 +76,7 @@ async function handOver(table, seat) {
   if (await confirmed(question, result, "Hand over")) await actFor(table, seat, "leave");
 }
 
-function actFor({ latest, link }, seat, text) {
-  const request = { state: latest.state, token: link.hostToken, seat, action: { text } };
-  return ask("Apply", { ...request, requestId: randomId() });
-}
+const actFor = (table, seat, text) => table.apply(text, { token: table.link.hostToken, seat });
 
 function warnOfLastTimeOut(table) {
   const last = lastPerson(table);

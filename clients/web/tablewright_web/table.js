@@ -51,7 +51,12 @@ export class Table extends EventTarget {
   }
 
   get isAway() {
-    return (this.latest.botSeats ?? []).includes(this.seat);
+    return this.isHeldByBot(this.seat);
+  }
+
+  /** Now, whether or not from the start. */
+  isHeldByBot(seat) {
+    return (this.latest.botSeats ?? []).includes(seat);
   }
 
   /** What the game needs to offer moves, if this seat may move in the scene in view. */
@@ -75,11 +80,12 @@ export class Table extends EventTarget {
     return this.#feed.run();
   }
 
-  /** Takes an action, given as text. */
-  async apply(text, { state = this.latest.state, token = this.link.token } = {}) {
+  /** Takes an action, given as text. The host may name the `seat` that it is for. */
+  async apply(text, { state = this.latest.state, token = this.link.token, seat } = {}) {
     const { update } = await ask("Apply", {
       state,
       token,
+      seat,
       action: { text },
       include: TOLD,
       requestId: randomId(),

@@ -1,6 +1,6 @@
 // The page's own words about a game, in the form that drawing/story.js reads.
 
-const CARD = /^([2-9TJQKA][CDHS]|JK)$/;
+import { isCard } from "../drawing/items.js";
 
 export const player = (seat = 0) => `<${seat}>`;
 export const counted = (count, thing) =>
@@ -10,6 +10,6 @@ export const counted = (count, thing) =>
 export function quoted(text, hasCards) {
   return text.replace(/[<[]|\w+/g, (part) => {
     if ("<[".includes(part)) return `<${part}>`;
-    return hasCards && CARD.test(part) ? `[${part}]` : part;
+    return isCard(part, hasCards) ? `[${part}]` : part;
   });
 }

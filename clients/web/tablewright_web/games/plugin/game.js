@@ -16,10 +16,10 @@ const LONGEST_LAST_TRICK = 4;
 
 const wonTrick = (picture) => zonesOf(picture, "trick").findLast(({ winner }) => winner !== null);
 
-function recall({ update, story, picture }, earlier) {
+function recall({ update, story, picture, reasons }, earlier) {
   const isMove = update.events?.[0].plugin?.moved;
   return {
-    dwell: Math.min(story.length, story.some(([, points]) => points !== null) ? 4 : 3),
+    dwell: Math.min(story.length, reasons?.age === 0 ? 4 : 3),
     lastMove: isMove && story.length ? story[0][0] : earlier?.lastMove,
     lastTrick: wonTrick(picture) ?? earlier?.lastTrick,
   };
