@@ -17,21 +17,23 @@ WRITTEN = """
     PluginEvent PluginEvent.Happened
     State OpenState Script Action View Event Receipt SeatView SeatClock LegalAction LegalActions
     ApplyResponse ApplyResult ApplyBatchResponse ApplyStreamResponse WatchGameResponse
-    ListLegalActionsResponse Picture
+    ListLegalActionsResponse Picture PlayerSignature Roster Roster.Place
 """
 WRITTEN_IN_PARTS = {
     "entry_heading": ("Entry", 1, 6),
     "entry_deed": ("Entry", 9, 12),
     "entry_result": ("Entry", 13, 16),
+    "entry_signed": ("Entry", 17, 17),
     "update_start": ("Update", 1, 8),
     "update_end": ("Update", 9, 20),
     "update_telling": ("Update", 21, 22),
+    "update_roster": ("Update", 23, 23),
 }
 """The first and last field of each. Parts add up to a message, and save passing over absent fields."""
 READ = """
     Cards PepperRules PepperState PepperView PepperCall PepperTrick
     GinnyORules GinnyOBoard GinnyOState GinnyOView PluginState
-    State OpenState Entry ApplyRequest ApplyBatchRequest
+    State OpenState Entry PlayerSignature ApplyRequest ApplyBatchRequest
 """
 _LEFT_PACKED = "tablewright.v1.GinnyOBoard.squares"
 """A board keeps its squares as bytes, so they are read as `packed_squares` and never as a list."""

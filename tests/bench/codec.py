@@ -14,7 +14,7 @@ from tablewright import compiled
 from tablewright.checks.playback import Playback
 from tablewright.engine.advice import write_legal_actions
 from tablewright.engine.open_state import read_written_state
-from tablewright.record.entries import write_deed, write_result
+from tablewright.record.entries import write_body
 from tablewright.referee.keys.keyring import Status, new_key
 from tablewright.referee.signed_match import signed_match
 from tablewright.server.calls.open_games import apply_open
@@ -66,7 +66,7 @@ def paths(ruleset):
     playback = Playback(game.game_id, Entry.FromString(links[-1].entry).seed)
     positions = [signed_match(playback.take(link), link, key.key_id) for link in links][1:]
     matches = [each.match for each in positions]
-    yield "An entry", compare(lambda each: write_deed(each) + write_result(each), matches, Entry)
+    yield "An entry", compare(write_body, matches, Entry)
 
     def update(signed):
         return write_sealed_update(bytes(300), signed, 0, NO_EXTRAS, None)

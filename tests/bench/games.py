@@ -7,7 +7,8 @@ from tablewright.engine.actions import format_action, write_action
 from tablewright.engine.advice import suggest
 from tablewright.engine.open_state import write_state
 from tablewright.engine.setups import setup_of
-from tablewright.match.match import BY_SEAT, Deed, Match
+from tablewright.match.deeds import BY_SEAT, Deed
+from tablewright.match.match import Match
 from tablewright.referee.keys.signing import now_ms, sign_creation, sign_deed
 from tests.games.playing import deal
 

@@ -12,7 +12,8 @@ from tablewright.engine.game import RESIGN, new_game
 from tablewright.engine.open_state import chances_among, write_state
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
-from tablewright.match.match import Deed, new_match
+from tablewright.match.deeds import Deed
+from tablewright.match.match import new_match
 from tablewright.record import json_lines
 from tablewright.referee.keys.keyring import Key, Status
 from tablewright.referee.keys.signing import now_ms, sign_creation, sign_deed

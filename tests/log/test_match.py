@@ -6,7 +6,8 @@ from tablewright.engine.advice import suggest
 from tablewright.engine.game import ABORT, RESIGN
 from tablewright.engine.open_state import write_state
 from tablewright.games.refusal import Refusal
-from tablewright.match.match import Deed, Match
+from tablewright.match.deeds import Deed
+from tablewright.match.match import Match
 from tablewright.referee.keys.keyring import Keyring
 from tablewright.referee.keys.sealing import seal, unseal
 from tablewright.referee.keys.signing import sign_deed

@@ -15,7 +15,8 @@ from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
 from tablewright.log.location import open_log
 from tablewright.log.values import StoredGame
-from tablewright.match.match import Deed, new_match
+from tablewright.match.deeds import Deed
+from tablewright.match.match import new_match
 from tablewright.referee.keys.needed import adopt_keys
 from tablewright.referee.keys.signing import now_ms, sign_creation, sign_deed
 from tablewright.v1 import referee_pb2 as pb

@@ -14,7 +14,7 @@ from tablewright.engine.setups import setup_of
 from tablewright.log.location import open_log
 from tablewright.log.values import Derived, StoredGame
 from tablewright.match.clock import stored_clock
-from tablewright.match.match import Deed, deed_in
+from tablewright.match.deeds import Deed, deed_in
 from tablewright.match.seating import stored_bots
 from tablewright.match.table_actions import GiveTime, Outage, TokenReplaced, read_any_action
 from tablewright.record import json_lines

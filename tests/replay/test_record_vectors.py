@@ -18,7 +18,7 @@ from tablewright.engine.rulesets import find_ruleset
 from tablewright.games.cards import card_names, cards_in
 from tablewright.games.refusal import Refusal
 from tablewright.games.stream import Stream
-from tablewright.match.match import BY_CLOCK, Deed
+from tablewright.match.deeds import BY_CLOCK, Deed
 from tablewright.match.table_actions import read_any_action
 from tablewright.record.entries import match_from
 from tablewright.v1.game_pb2 import Action, Setup

@@ -8,7 +8,7 @@ from tablewright.engine.setups import setup_of
 from tablewright.games.pepper.actions import SPEAK
 from tablewright.games.pepper.auction import PASS
 from tablewright.match.clock import stored_clock
-from tablewright.match.match import BY_SEAT, Deed
+from tablewright.match.deeds import BY_SEAT, Deed
 from tablewright.referee.keys.roles import HOST
 from tablewright.v1.table_pb2 import Clock
 

@@ -10,7 +10,7 @@ from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
 from tablewright.log.location import open_log
 from tablewright.match.clock import stored_clock
-from tablewright.match.match import BY_SEAT, Deed
+from tablewright.match.deeds import BY_SEAT, Deed
 from tablewright.match.seating import stored_bots
 from tablewright.referee.keys.keyring import Keyring, Status, new_key
 from tablewright.referee.keys.roles import seat_role

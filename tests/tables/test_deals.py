@@ -13,7 +13,7 @@ from tablewright.engine.setups import setup_of
 from tablewright.games.pepper.events import Dealt
 from tablewright.games.refusal import Refusal
 from tablewright.log.location import open_log
-from tablewright.match.match import BY_HOST, BY_SEAT, Deed
+from tablewright.match.deeds import BY_HOST, BY_SEAT, Deed
 from tablewright.match.table_actions import PAUSE, RESUME
 from tablewright.referee.keys.keyring import Keyring, Status, new_key
 from tablewright.referee.keys.roles import HOST

@@ -7,8 +7,8 @@ import pytest
 from tablewright.engine.advice import suggest
 from tablewright.games.refusal import Refusal
 from tablewright.log.errors import LogUnavailable
+from tablewright.match.deeds import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT, Deed
 from tablewright.match.duties import Duty
-from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT, Deed
 from tablewright.match.table_actions import PAUSE, RESUME
 from tablewright.referee.keys.roles import HOST
 from tablewright.referee.running.timekeeper import BEAT_MS

@@ -13,8 +13,8 @@ from tablewright.engine.open_state import write_state
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.games.ginny_o.actions import Play
 from tablewright.games.refusal import Refusal
+from tablewright.match.deeds import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT, Deed
 from tablewright.match.duties import Due, Duty
-from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT, Deed
 from tablewright.match.table_actions import COME_BACK, LEAVE, PAUSE, RESUME, GiveTime, Outage
 from tablewright.record.entries import match_from
 from tablewright.record.match_state import read_match, write_match

@@ -59,8 +59,14 @@ const (
 	Reason_REASON_BAD_CLOCK Reason = 14
 	// INVALID_ARGUMENT. A bot's level is unknown, or a seat has two bots.
 	Reason_REASON_BAD_BOT Reason = 15
-	// INVALID_ARGUMENT. An open game has no clock, no bots and no table actions.
+	// INVALID_ARGUMENT. An open game has no clock, bots, table actions, signatures or limit on hints.
 	Reason_REASON_REFEREED_GAMES_ONLY Reason = 16
+	// INVALID_ARGUMENT. A player's key is malformed or weak, or `player_keys` does not fit the seats.
+	Reason_REASON_BAD_PLAYER_KEY Reason = 17
+	// INVALID_ARGUMENT. A signed action must be typed, or be spelt as ListLegalActions spells it.
+	Reason_REASON_UNCLEAR_SPELLING Reason = 18
+	// INVALID_ARGUMENT. The cut is not the one whose hash the seat has promised.
+	Reason_REASON_CUT_MISMATCH Reason = 19
 	// FAILED_PRECONDITION. The game has ended.
 	Reason_REASON_GAME_OVER Reason = 20
 	// FAILED_PRECONDITION. Another seat is to move.
@@ -83,6 +89,14 @@ const (
 	Reason_REASON_OUT_OF_TIME Reason = 29
 	// FAILED_PRECONDITION. The table action would change nothing, such as pausing a paused game.
 	Reason_REASON_NO_EFFECT Reason = 30
+	// FAILED_PRECONDITION. Nothing is dealt until the players have all sat down and cut.
+	Reason_REASON_AWAITING_PLAYERS Reason = 31
+	// FAILED_PRECONDITION. Another key sits in the seat.
+	Reason_REASON_SEAT_TAKEN Reason = 32
+	// FAILED_PRECONDITION. The roster has closed, and may not change before the first deal.
+	Reason_REASON_ROSTER_CLOSED Reason = 33
+	// FAILED_PRECONDITION. Players do not sign at this table, so it takes no sitting, cut or signature.
+	Reason_REASON_NO_SIGNING Reason = 34
 	// FAILED_PRECONDITION. Pepper: the bid does not beat the highest bid, or is under `min_bid`.
 	Reason_REASON_BID_TOO_LOW Reason = 40
 	// FAILED_PRECONDITION. Pepper: the number is not between 1 and one less than the tricks.
@@ -147,6 +161,14 @@ const (
 	Reason_REASON_FOREIGN_ORIGIN Reason = 114
 	// DEADLINE_EXCEEDED. Over HTTP: the call ran out of time. Repeat the identical call.
 	Reason_REASON_DEADLINE_PASSED Reason = 115
+	// PERMISSION_DENIED. Players sign at this table, and the action has no signature.
+	Reason_REASON_UNSIGNED_ACTION Reason = 116
+	// PERMISSION_DENIED. The signature is not the key's, for this action, game, seat and position.
+	Reason_REASON_WRONG_SIGNATURE Reason = 117
+	// PERMISSION_DENIED. The seat is kept for another key, or this key does not sit there.
+	Reason_REASON_WRONG_PLAYER_KEY Reason = 118
+	// PERMISSION_DENIED. The game's `hints` do not allow this bot to be asked.
+	Reason_REASON_HINT_FORBIDDEN Reason = 119
 )
 
 // Enum value maps for Reason.
@@ -169,6 +191,9 @@ var (
 		14:  "REASON_BAD_CLOCK",
 		15:  "REASON_BAD_BOT",
 		16:  "REASON_REFEREED_GAMES_ONLY",
+		17:  "REASON_BAD_PLAYER_KEY",
+		18:  "REASON_UNCLEAR_SPELLING",
+		19:  "REASON_CUT_MISMATCH",
 		20:  "REASON_GAME_OVER",
 		21:  "REASON_NOT_YOUR_TURN",
 		22:  "REASON_WRONG_PHASE",
@@ -180,6 +205,10 @@ var (
 		28:  "REASON_SEAT_HELD_BY_BOT",
 		29:  "REASON_OUT_OF_TIME",
 		30:  "REASON_NO_EFFECT",
+		31:  "REASON_AWAITING_PLAYERS",
+		32:  "REASON_SEAT_TAKEN",
+		33:  "REASON_ROSTER_CLOSED",
+		34:  "REASON_NO_SIGNING",
 		40:  "REASON_BID_TOO_LOW",
 		41:  "REASON_BID_OUT_OF_RANGE",
 		42:  "REASON_DEALER_MUST_BID",
@@ -212,6 +241,10 @@ var (
 		113: "REASON_UNSUPPORTED_CALL",
 		114: "REASON_FOREIGN_ORIGIN",
 		115: "REASON_DEADLINE_PASSED",
+		116: "REASON_UNSIGNED_ACTION",
+		117: "REASON_WRONG_SIGNATURE",
+		118: "REASON_WRONG_PLAYER_KEY",
+		119: "REASON_HINT_FORBIDDEN",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":         0,
@@ -231,6 +264,9 @@ var (
 		"REASON_BAD_CLOCK":           14,
 		"REASON_BAD_BOT":             15,
 		"REASON_REFEREED_GAMES_ONLY": 16,
+		"REASON_BAD_PLAYER_KEY":      17,
+		"REASON_UNCLEAR_SPELLING":    18,
+		"REASON_CUT_MISMATCH":        19,
 		"REASON_GAME_OVER":           20,
 		"REASON_NOT_YOUR_TURN":       21,
 		"REASON_WRONG_PHASE":         22,
@@ -242,6 +278,10 @@ var (
 		"REASON_SEAT_HELD_BY_BOT":    28,
 		"REASON_OUT_OF_TIME":         29,
 		"REASON_NO_EFFECT":           30,
+		"REASON_AWAITING_PLAYERS":    31,
+		"REASON_SEAT_TAKEN":          32,
+		"REASON_ROSTER_CLOSED":       33,
+		"REASON_NO_SIGNING":          34,
 		"REASON_BID_TOO_LOW":         40,
 		"REASON_BID_OUT_OF_RANGE":    41,
 		"REASON_DEALER_MUST_BID":     42,
@@ -274,6 +314,10 @@ var (
 		"REASON_UNSUPPORTED_CALL":    113,
 		"REASON_FOREIGN_ORIGIN":      114,
 		"REASON_DEADLINE_PASSED":     115,
+		"REASON_UNSIGNED_ACTION":     116,
+		"REASON_WRONG_SIGNATURE":     117,
+		"REASON_WRONG_PLAYER_KEY":    118,
+		"REASON_HINT_FORBIDDEN":      119,
 	}
 )
 
@@ -386,7 +430,7 @@ const file_tablewright_v1_errors_proto_rawDesc = "" +
 	"\x04code\x18\x01 \x01(\x05R\x04code\x12.\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x16.tablewright.v1.ReasonR\x06reason\x12\x18\n" +
 	"\amessage\x18\x03 \x01(\tR\amessage\x12#\n" +
-	"\rplugin_reason\x18\x04 \x01(\tR\fpluginReason*\xa9\f\n" +
+	"\rplugin_reason\x18\x04 \x01(\tR\fpluginReason*\xcf\x0e\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18REASON_MALFORMED_REQUEST\x10\x01\x12\x1b\n" +
@@ -405,7 +449,10 @@ const file_tablewright_v1_errors_proto_rawDesc = "" +
 	"\x12REASON_WRONG_SCORE\x10\r\x12\x14\n" +
 	"\x10REASON_BAD_CLOCK\x10\x0e\x12\x12\n" +
 	"\x0eREASON_BAD_BOT\x10\x0f\x12\x1e\n" +
-	"\x1aREASON_REFEREED_GAMES_ONLY\x10\x10\x12\x14\n" +
+	"\x1aREASON_REFEREED_GAMES_ONLY\x10\x10\x12\x19\n" +
+	"\x15REASON_BAD_PLAYER_KEY\x10\x11\x12\x1b\n" +
+	"\x17REASON_UNCLEAR_SPELLING\x10\x12\x12\x17\n" +
+	"\x13REASON_CUT_MISMATCH\x10\x13\x12\x14\n" +
 	"\x10REASON_GAME_OVER\x10\x14\x12\x18\n" +
 	"\x14REASON_NOT_YOUR_TURN\x10\x15\x12\x16\n" +
 	"\x12REASON_WRONG_PHASE\x10\x16\x12\x18\n" +
@@ -416,7 +463,11 @@ const file_tablewright_v1_errors_proto_rawDesc = "" +
 	"\x12REASON_GAME_PAUSED\x10\x1b\x12\x1b\n" +
 	"\x17REASON_SEAT_HELD_BY_BOT\x10\x1c\x12\x16\n" +
 	"\x12REASON_OUT_OF_TIME\x10\x1d\x12\x14\n" +
-	"\x10REASON_NO_EFFECT\x10\x1e\x12\x16\n" +
+	"\x10REASON_NO_EFFECT\x10\x1e\x12\x1b\n" +
+	"\x17REASON_AWAITING_PLAYERS\x10\x1f\x12\x15\n" +
+	"\x11REASON_SEAT_TAKEN\x10 \x12\x18\n" +
+	"\x14REASON_ROSTER_CLOSED\x10!\x12\x15\n" +
+	"\x11REASON_NO_SIGNING\x10\"\x12\x16\n" +
 	"\x12REASON_BID_TOO_LOW\x10(\x12\x1b\n" +
 	"\x17REASON_BID_OUT_OF_RANGE\x10)\x12\x1a\n" +
 	"\x16REASON_DEALER_MUST_BID\x10*\x12\x1b\n" +
@@ -448,7 +499,11 @@ const file_tablewright_v1_errors_proto_rawDesc = "" +
 	"\x13REASON_PLUGIN_FAULT\x10p\x12\x1b\n" +
 	"\x17REASON_UNSUPPORTED_CALL\x10q\x12\x19\n" +
 	"\x15REASON_FOREIGN_ORIGIN\x10r\x12\x1a\n" +
-	"\x16REASON_DEADLINE_PASSED\x10sBr\n" +
+	"\x16REASON_DEADLINE_PASSED\x10s\x12\x1a\n" +
+	"\x16REASON_UNSIGNED_ACTION\x10t\x12\x1a\n" +
+	"\x16REASON_WRONG_SIGNATURE\x10u\x12\x1b\n" +
+	"\x17REASON_WRONG_PLAYER_KEY\x10v\x12\x19\n" +
+	"\x15REASON_HINT_FORBIDDEN\x10wBr\n" +
 	"\x12dev.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3"
 
 var (

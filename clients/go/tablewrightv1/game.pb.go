@@ -673,7 +673,7 @@ type View struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Whose view this is. Absent in the public view.
 	Seat *int32 `protobuf:"varint,1,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
-	// The table as the viewer sees it.
+	// The table as the viewer sees it. Absent while players who sign have yet to sit and cut.
 	//
 	// Types that are valid to be assigned to Game:
 	//
@@ -993,7 +993,13 @@ type Setup struct {
 	// The seats that the server plays throughout, in seat order. Each has its `level`.
 	Bots []*Bot `protobuf:"bytes,7,rep,name=bots,proto3" json:"bots,omitempty"`
 	// Whether the game was created paused.
-	StartPaused   bool `protobuf:"varint,8,opt,name=start_paused,json=startPaused,proto3" json:"start_paused,omitempty"`
+	StartPaused bool `protobuf:"varint,8,opt,name=start_paused,json=startPaused,proto3" json:"start_paused,omitempty"`
+	// Whether each person sits down with a key, helps to shuffle, and signs each action.
+	PlayersSign bool `protobuf:"varint,9,opt,name=players_sign,json=playersSign,proto3" json:"players_sign,omitempty"`
+	// By seat, the only key that may sit there, or nothing. Empty if no seat has one.
+	PlayerKeys [][]byte `protobuf:"bytes,10,rep,name=player_keys,json=playerKeys,proto3" json:"player_keys,omitempty"`
+	// Which hints the server gives. It is always given if players sign.
+	Hints         Hints `protobuf:"varint,11,opt,name=hints,proto3,enum=tablewright.v1.Hints" json:"hints,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1082,6 +1088,27 @@ func (x *Setup) GetStartPaused() bool {
 		return x.StartPaused
 	}
 	return false
+}
+
+func (x *Setup) GetPlayersSign() bool {
+	if x != nil {
+		return x.PlayersSign
+	}
+	return false
+}
+
+func (x *Setup) GetPlayerKeys() [][]byte {
+	if x != nil {
+		return x.PlayerKeys
+	}
+	return nil
+}
+
+func (x *Setup) GetHints() Hints {
+	if x != nil {
+		return x.Hints
+	}
+	return Hints_HINTS_UNSPECIFIED
 }
 
 // Giving up, for the seat's whole side.
@@ -1215,7 +1242,7 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\awinners\x18\x02 \x03(\x05R\awinners\x12(\n" +
 	"\rresigned_seat\x18\x03 \x01(\x05H\x00R\fresignedSeat\x88\x01\x01\x12#\n" +
 	"\rplugin_ending\x18\x04 \x01(\tR\fpluginEndingB\x10\n" +
-	"\x0e_resigned_seat\"\xd6\x03\n" +
+	"\x0e_resigned_seat\"\xc7\x04\n" +
 	"\x05Setup\x12\x18\n" +
 	"\aruleset\x18\x01 \x01(\tR\aruleset\x12#\n" +
 	"\rrules_version\x18\x02 \x01(\x05R\frulesVersion\x12\x18\n" +
@@ -1225,7 +1252,12 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\x06labels\x18\x05 \x03(\v2!.tablewright.v1.Setup.LabelsEntryR\x06labels\x12+\n" +
 	"\x05clock\x18\x06 \x01(\v2\x15.tablewright.v1.ClockR\x05clock\x12'\n" +
 	"\x04bots\x18\a \x03(\v2\x13.tablewright.v1.BotR\x04bots\x12!\n" +
-	"\fstart_paused\x18\b \x01(\bR\vstartPaused\x1a=\n" +
+	"\fstart_paused\x18\b \x01(\bR\vstartPaused\x12!\n" +
+	"\fplayers_sign\x18\t \x01(\bR\vplayersSign\x12\x1f\n" +
+	"\vplayer_keys\x18\n" +
+	" \x03(\fR\n" +
+	"playerKeys\x12+\n" +
+	"\x05hints\x18\v \x01(\x0e2\x15.tablewright.v1.HintsR\x05hints\x1a=\n" +
 	"\x0fTableRulesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +
@@ -1289,6 +1321,7 @@ var file_tablewright_v1_game_proto_goTypes = []any{
 	(*PluginEvent)(nil),   // 26: tablewright.v1.PluginEvent
 	(*Clock)(nil),         // 27: tablewright.v1.Clock
 	(*Bot)(nil),           // 28: tablewright.v1.Bot
+	(Hints)(0),            // 29: tablewright.v1.Hints
 }
 var file_tablewright_v1_game_proto_depIdxs = []int32{
 	2,  // 0: tablewright.v1.State.open:type_name -> tablewright.v1.OpenState
@@ -1317,11 +1350,12 @@ var file_tablewright_v1_game_proto_depIdxs = []int32{
 	13, // 23: tablewright.v1.Setup.labels:type_name -> tablewright.v1.Setup.LabelsEntry
 	27, // 24: tablewright.v1.Setup.clock:type_name -> tablewright.v1.Clock
 	28, // 25: tablewright.v1.Setup.bots:type_name -> tablewright.v1.Bot
-	26, // [26:26] is the sub-list for method output_type
-	26, // [26:26] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	29, // 26: tablewright.v1.Setup.hints:type_name -> tablewright.v1.Hints
+	27, // [27:27] is the sub-list for method output_type
+	27, // [27:27] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_game_proto_init() }

@@ -105,7 +105,7 @@ type Entry struct {
 	TimeMs int64 `protobuf:"varint,6,opt,name=time_ms,json=timeMs,proto3" json:"time_ms,omitempty"`
 	// The game, its players and its table rules. At position 0 only.
 	Setup *Setup `protobuf:"bytes,7,opt,name=setup,proto3" json:"setup,omitempty"`
-	// The commitment to the seed. At position 0 only.
+	// The commitment to `seed`. At position 0 only.
 	Commitment []byte `protobuf:"bytes,8,opt,name=commitment,proto3" json:"commitment,omitempty"`
 	// Who sent the action.
 	Sender Sender `protobuf:"varint,9,opt,name=sender,proto3,enum=tablewright.v1.Sender" json:"sender,omitempty"`
@@ -119,11 +119,14 @@ type Entry struct {
 	Events []*Event `protobuf:"bytes,13,rep,name=events,proto3" json:"events,omitempty"`
 	// The totals by side afterwards.
 	Scores []int32 `protobuf:"zigzag32,14,rep,packed,name=scores,proto3" json:"scores,omitempty"`
-	// The seed of every deal and draw. In the entry that ends the game only.
+	// The seed of every deal and draw or, where players sign, the server's part of it. In the entry that
+	// ends the game only.
 	Seed []byte `protobuf:"bytes,15,opt,name=seed,proto3" json:"seed,omitempty"`
 	// The features that this entry is the first of its game to need, in ascending order. A reader that
 	// lacks one cannot judge the game from here on.
-	Needs         []string `protobuf:"bytes,16,rep,name=needs,proto3" json:"needs,omitempty"`
+	Needs []string `protobuf:"bytes,16,rep,name=needs,proto3" json:"needs,omitempty"`
+	// Where players sign: in every entry from SENDER_SEAT, and in no other.
+	Signed        *PlayerSignature `protobuf:"bytes,17,opt,name=signed,proto3" json:"signed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -270,6 +273,77 @@ func (x *Entry) GetNeeds() []string {
 	return nil
 }
 
+func (x *Entry) GetSigned() *PlayerSignature {
+	if x != nil {
+		return x.Signed
+	}
+	return nil
+}
+
+// A player's word for one entry. docs/records.md gives the message that is signed.
+type PlayerSignature struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The position whose receipt the player signed.
+	Answers int32 `protobuf:"varint,1,opt,name=answers,proto3" json:"answers,omitempty"`
+	// The encoded `Action`, as the player sent it. Empty for a sitting and for a cut.
+	Spelling []byte `protobuf:"bytes,2,opt,name=spelling,proto3" json:"spelling,omitempty"`
+	// By the Ed25519 key of the entry's seat.
+	Signature     []byte `protobuf:"bytes,3,opt,name=signature,proto3" json:"signature,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlayerSignature) Reset() {
+	*x = PlayerSignature{}
+	mi := &file_tablewright_v1_log_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlayerSignature) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlayerSignature) ProtoMessage() {}
+
+func (x *PlayerSignature) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_log_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlayerSignature.ProtoReflect.Descriptor instead.
+func (*PlayerSignature) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_log_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *PlayerSignature) GetAnswers() int32 {
+	if x != nil {
+		return x.Answers
+	}
+	return 0
+}
+
+func (x *PlayerSignature) GetSpelling() []byte {
+	if x != nil {
+		return x.Spelling
+	}
+	return nil
+}
+
+func (x *PlayerSignature) GetSignature() []byte {
+	if x != nil {
+		return x.Signature
+	}
+	return nil
+}
+
 // The server's signed word that a game's log holds a certain entry, and so all the entries before it.
 // Keep the latest: with it, `tablewright audit --receipt` shows if the game was later changed or cut short.
 type Receipt struct {
@@ -290,7 +364,7 @@ type Receipt struct {
 
 func (x *Receipt) Reset() {
 	*x = Receipt{}
-	mi := &file_tablewright_v1_log_proto_msgTypes[1]
+	mi := &file_tablewright_v1_log_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -302,7 +376,7 @@ func (x *Receipt) String() string {
 func (*Receipt) ProtoMessage() {}
 
 func (x *Receipt) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_log_proto_msgTypes[1]
+	mi := &file_tablewright_v1_log_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -315,7 +389,7 @@ func (x *Receipt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Receipt.ProtoReflect.Descriptor instead.
 func (*Receipt) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_log_proto_rawDescGZIP(), []int{1}
+	return file_tablewright_v1_log_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Receipt) GetGameId() string {
@@ -366,7 +440,7 @@ type PublicKey struct {
 
 func (x *PublicKey) Reset() {
 	*x = PublicKey{}
-	mi := &file_tablewright_v1_log_proto_msgTypes[2]
+	mi := &file_tablewright_v1_log_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -378,7 +452,7 @@ func (x *PublicKey) String() string {
 func (*PublicKey) ProtoMessage() {}
 
 func (x *PublicKey) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_log_proto_msgTypes[2]
+	mi := &file_tablewright_v1_log_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -391,7 +465,7 @@ func (x *PublicKey) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PublicKey.ProtoReflect.Descriptor instead.
 func (*PublicKey) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_log_proto_rawDescGZIP(), []int{2}
+	return file_tablewright_v1_log_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *PublicKey) GetKeyId() string {
@@ -412,7 +486,7 @@ var File_tablewright_v1_log_proto protoreflect.FileDescriptor
 
 const file_tablewright_v1_log_proto_rawDesc = "" +
 	"\n" +
-	"\x18tablewright/v1/log.proto\x12\x0etablewright.v1\x1a\x19tablewright/v1/game.proto\"\xf9\x03\n" +
+	"\x18tablewright/v1/log.proto\x12\x0etablewright.v1\x1a\x19tablewright/v1/game.proto\"\xb2\x04\n" +
 	"\x05Entry\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1a\n" +
 	"\bposition\x18\x02 \x01(\x05R\bposition\x12#\n" +
@@ -432,8 +506,13 @@ const file_tablewright_v1_log_proto_rawDesc = "" +
 	"\x06events\x18\r \x03(\v2\x15.tablewright.v1.EventR\x06events\x12\x16\n" +
 	"\x06scores\x18\x0e \x03(\x11R\x06scores\x12\x12\n" +
 	"\x04seed\x18\x0f \x01(\fR\x04seed\x12\x14\n" +
-	"\x05needs\x18\x10 \x03(\tR\x05needsB\a\n" +
-	"\x05_seat\"\x8b\x01\n" +
+	"\x05needs\x18\x10 \x03(\tR\x05needs\x127\n" +
+	"\x06signed\x18\x11 \x01(\v2\x1f.tablewright.v1.PlayerSignatureR\x06signedB\a\n" +
+	"\x05_seat\"e\n" +
+	"\x0fPlayerSignature\x12\x18\n" +
+	"\aanswers\x18\x01 \x01(\x05R\aanswers\x12\x1a\n" +
+	"\bspelling\x18\x02 \x01(\fR\bspelling\x12\x1c\n" +
+	"\tsignature\x18\x03 \x01(\fR\tsignature\"\x8b\x01\n" +
 	"\aReceipt\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1a\n" +
 	"\bposition\x18\x02 \x01(\x05R\bposition\x12\x16\n" +
@@ -467,26 +546,28 @@ func file_tablewright_v1_log_proto_rawDescGZIP() []byte {
 }
 
 var file_tablewright_v1_log_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tablewright_v1_log_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
+var file_tablewright_v1_log_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
 var file_tablewright_v1_log_proto_goTypes = []any{
-	(Sender)(0),       // 0: tablewright.v1.Sender
-	(*Entry)(nil),     // 1: tablewright.v1.Entry
-	(*Receipt)(nil),   // 2: tablewright.v1.Receipt
-	(*PublicKey)(nil), // 3: tablewright.v1.PublicKey
-	(*Setup)(nil),     // 4: tablewright.v1.Setup
-	(*Action)(nil),    // 5: tablewright.v1.Action
-	(*Event)(nil),     // 6: tablewright.v1.Event
+	(Sender)(0),             // 0: tablewright.v1.Sender
+	(*Entry)(nil),           // 1: tablewright.v1.Entry
+	(*PlayerSignature)(nil), // 2: tablewright.v1.PlayerSignature
+	(*Receipt)(nil),         // 3: tablewright.v1.Receipt
+	(*PublicKey)(nil),       // 4: tablewright.v1.PublicKey
+	(*Setup)(nil),           // 5: tablewright.v1.Setup
+	(*Action)(nil),          // 6: tablewright.v1.Action
+	(*Event)(nil),           // 7: tablewright.v1.Event
 }
 var file_tablewright_v1_log_proto_depIdxs = []int32{
-	4, // 0: tablewright.v1.Entry.setup:type_name -> tablewright.v1.Setup
+	5, // 0: tablewright.v1.Entry.setup:type_name -> tablewright.v1.Setup
 	0, // 1: tablewright.v1.Entry.sender:type_name -> tablewright.v1.Sender
-	5, // 2: tablewright.v1.Entry.action:type_name -> tablewright.v1.Action
-	6, // 3: tablewright.v1.Entry.events:type_name -> tablewright.v1.Event
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	6, // 2: tablewright.v1.Entry.action:type_name -> tablewright.v1.Action
+	7, // 3: tablewright.v1.Entry.events:type_name -> tablewright.v1.Event
+	2, // 4: tablewright.v1.Entry.signed:type_name -> tablewright.v1.PlayerSignature
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_log_proto_init() }
@@ -502,7 +583,7 @@ func file_tablewright_v1_log_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tablewright_v1_log_proto_rawDesc), len(file_tablewright_v1_log_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   3,
+			NumMessages:   4,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -83,7 +83,7 @@ type Update struct {
 	Position int32 `protobuf:"varint,2,opt,name=position,proto3" json:"position,omitempty"`
 	// The totals by side.
 	Scores []int32 `protobuf:"zigzag32,3,rep,packed,name=scores,proto3" json:"scores,omitempty"`
-	// The seat to move. Absent once the game has ended.
+	// The seat to move. Absent before the first deal, and once the game has ended.
 	Turn *int32 `protobuf:"varint,4,opt,name=turn,proto3,oneof" json:"turn,omitempty"`
 	// How the game ended, and who won. Absent while it runs.
 	Outcome *Outcome `protobuf:"bytes,5,opt,name=outcome,proto3" json:"outcome,omitempty"`
@@ -123,7 +123,9 @@ type Update struct {
 	Story []*Sentence `protobuf:"bytes,21,rep,name=story,proto3" json:"story,omitempty"`
 	// On request: `view` as the web table draws it. If the move ended a hand of Pepper, a picture of
 	// that hand's end comes first.
-	Pictures      []*Picture `protobuf:"bytes,22,rep,name=pictures,proto3" json:"pictures,omitempty"`
+	Pictures []*Picture `protobuf:"bytes,22,rep,name=pictures,proto3" json:"pictures,omitempty"`
+	// Where players sign: who sits where.
+	Roster        *Roster `protobuf:"bytes,23,opt,name=roster,proto3" json:"roster,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -308,6 +310,13 @@ func (x *Update) GetStory() []*Sentence {
 func (x *Update) GetPictures() []*Picture {
 	if x != nil {
 		return x.Pictures
+	}
+	return nil
+}
+
+func (x *Update) GetRoster() *Roster {
+	if x != nil {
+		return x.Roster
 	}
 	return nil
 }
@@ -580,11 +589,13 @@ func (x *LegalActions) GetNextPageToken() string {
 // The secrets that say who a caller is in one refereed game. Hand each only to its owner.
 type Tokens struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// By seat. Each acts for its seat and sees what that seat may know. A bot's is empty.
+	// By seat. Each acts for its seat and sees what that seat may know. A bot's is empty. Where
+	// players sign, each is only an invitation: it sees what is public, and is for the call Sit.
 	Seats []string `protobuf:"bytes,1,rep,name=seats,proto3" json:"seats,omitempty"`
 	// Sees what is public.
 	Spectator string `protobuf:"bytes,2,opt,name=spectator,proto3" json:"spectator,omitempty"`
-	// Acts for any seat, aborts, and sees any seat's view on request.
+	// Acts for any seat, aborts, and sees any seat's view on request. Where players sign, it sees only
+	// what is public, and can do nothing for a seat but give it time or hand an empty one to the bot.
 	Host          string `protobuf:"bytes,3,opt,name=host,proto3" json:"host,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -949,7 +960,15 @@ type CreateGameRequest struct {
 	Bots []*Bot `protobuf:"bytes,10,rep,name=bots,proto3" json:"bots,omitempty"`
 	// Refereed games: whether it is paused from the start, so that no clock runs and no bot moves until
 	// the host sends `resume`.
-	StartPaused   bool `protobuf:"varint,11,opt,name=start_paused,json=startPaused,proto3" json:"start_paused,omitempty"`
+	StartPaused bool `protobuf:"varint,11,opt,name=start_paused,json=startPaused,proto3" json:"start_paused,omitempty"`
+	// Refereed games: whether each person sits down with a key, helps to shuffle, and signs each action.
+	// Nothing is dealt, and no clock runs, until they all have sat down and cut.
+	PlayersSign bool `protobuf:"varint,12,opt,name=players_sign,json=playersSign,proto3" json:"players_sign,omitempty"`
+	// With `players_sign`: for every seat, the only Ed25519 key that may sit there, or nothing for a seat
+	// that is open to the holder of its token.
+	PlayerKeys [][]byte `protobuf:"bytes,13,rep,name=player_keys,json=playerKeys,proto3" json:"player_keys,omitempty"`
+	// Refereed games: which bots SuggestAction may ask.
+	Hints         Hints `protobuf:"varint,14,opt,name=hints,proto3,enum=tablewright.v1.Hints" json:"hints,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1061,6 +1080,27 @@ func (x *CreateGameRequest) GetStartPaused() bool {
 	return false
 }
 
+func (x *CreateGameRequest) GetPlayersSign() bool {
+	if x != nil {
+		return x.PlayersSign
+	}
+	return false
+}
+
+func (x *CreateGameRequest) GetPlayerKeys() [][]byte {
+	if x != nil {
+		return x.PlayerKeys
+	}
+	return nil
+}
+
+func (x *CreateGameRequest) GetHints() Hints {
+	if x != nil {
+		return x.Hints
+	}
+	return Hints_HINTS_UNSPECIFIED
+}
+
 // The reply of CreateGame.
 type CreateGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1143,6 +1183,153 @@ func (x *CreateGameResponse) GetSides() []int32 {
 	return nil
 }
 
+// The request of Sit. docs/records.md gives the messages that are signed.
+type SitRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The whole id, from CreateGame.
+	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	// The seat's invitation. The key that already sits there may send any token that the seat has had.
+	Token string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
+	// The player's Ed25519 key.
+	PublicKey []byte `protobuf:"bytes,3,opt,name=public_key,json=publicKey,proto3" json:"public_key,omitempty"`
+	// The key's signature of a claim to `token`. It earns the seat's real token, so show it to nobody.
+	Claim []byte `protobuf:"bytes,4,opt,name=claim,proto3" json:"claim,omitempty"`
+	// The hash of a fresh cut. To get the token of a seat that the key holds, you may leave out this and
+	// the next two.
+	CutHash []byte `protobuf:"bytes,5,opt,name=cut_hash,json=cutHash,proto3" json:"cut_hash,omitempty"`
+	// The receipt of the position that the sitting answers, from GetGame.
+	Receipt *Receipt `protobuf:"bytes,6,opt,name=receipt,proto3" json:"receipt,omitempty"`
+	// The key's signature of the sitting.
+	Signature     []byte `protobuf:"bytes,7,opt,name=signature,proto3" json:"signature,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SitRequest) Reset() {
+	*x = SitRequest{}
+	mi := &file_tablewright_v1_referee_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SitRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SitRequest) ProtoMessage() {}
+
+func (x *SitRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_referee_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SitRequest.ProtoReflect.Descriptor instead.
+func (*SitRequest) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *SitRequest) GetGameId() string {
+	if x != nil {
+		return x.GameId
+	}
+	return ""
+}
+
+func (x *SitRequest) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+func (x *SitRequest) GetPublicKey() []byte {
+	if x != nil {
+		return x.PublicKey
+	}
+	return nil
+}
+
+func (x *SitRequest) GetClaim() []byte {
+	if x != nil {
+		return x.Claim
+	}
+	return nil
+}
+
+func (x *SitRequest) GetCutHash() []byte {
+	if x != nil {
+		return x.CutHash
+	}
+	return nil
+}
+
+func (x *SitRequest) GetReceipt() *Receipt {
+	if x != nil {
+		return x.Receipt
+	}
+	return nil
+}
+
+func (x *SitRequest) GetSignature() []byte {
+	if x != nil {
+		return x.Signature
+	}
+	return nil
+}
+
+// The reply of Sit.
+type SitResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The seat's real token. The sitting is durably in the log.
+	Token         string `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SitResponse) Reset() {
+	*x = SitResponse{}
+	mi := &file_tablewright_v1_referee_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SitResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SitResponse) ProtoMessage() {}
+
+func (x *SitResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_referee_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SitResponse.ProtoReflect.Descriptor instead.
+func (*SitResponse) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *SitResponse) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
 // The request of Apply.
 type ApplyRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1163,14 +1350,16 @@ type ApplyRequest struct {
 	// A move ignores it.
 	RequestId string `protobuf:"bytes,7,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	// Refereed games: the caller's latest receipt, if that is later than `state`. See GetGameRequest.
-	Receipt       *Receipt `protobuf:"bytes,8,opt,name=receipt,proto3" json:"receipt,omitempty"`
+	Receipt *Receipt `protobuf:"bytes,8,opt,name=receipt,proto3" json:"receipt,omitempty"`
+	// Where players sign: the seat's signature of `action`, with the receipt that came with `state`.
+	Signature     []byte `protobuf:"bytes,9,opt,name=signature,proto3" json:"signature,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ApplyRequest) Reset() {
 	*x = ApplyRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[12]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1182,7 +1371,7 @@ func (x *ApplyRequest) String() string {
 func (*ApplyRequest) ProtoMessage() {}
 
 func (x *ApplyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[12]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1195,7 +1384,7 @@ func (x *ApplyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyRequest.ProtoReflect.Descriptor instead.
 func (*ApplyRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{12}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ApplyRequest) GetState() *State {
@@ -1254,6 +1443,13 @@ func (x *ApplyRequest) GetReceipt() *Receipt {
 	return nil
 }
 
+func (x *ApplyRequest) GetSignature() []byte {
+	if x != nil {
+		return x.Signature
+	}
+	return nil
+}
+
 // The reply of Apply.
 type ApplyResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1265,7 +1461,7 @@ type ApplyResponse struct {
 
 func (x *ApplyResponse) Reset() {
 	*x = ApplyResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[13]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1277,7 +1473,7 @@ func (x *ApplyResponse) String() string {
 func (*ApplyResponse) ProtoMessage() {}
 
 func (x *ApplyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[13]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1290,7 +1486,7 @@ func (x *ApplyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyResponse.ProtoReflect.Descriptor instead.
 func (*ApplyResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{13}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ApplyResponse) GetUpdate() *Update {
@@ -1316,7 +1512,7 @@ type ApplyResult struct {
 
 func (x *ApplyResult) Reset() {
 	*x = ApplyResult{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[14]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1328,7 +1524,7 @@ func (x *ApplyResult) String() string {
 func (*ApplyResult) ProtoMessage() {}
 
 func (x *ApplyResult) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[14]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1341,7 +1537,7 @@ func (x *ApplyResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyResult.ProtoReflect.Descriptor instead.
 func (*ApplyResult) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{14}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ApplyResult) GetKind() isApplyResult_Kind {
@@ -1400,7 +1596,7 @@ type ApplyBatchRequest struct {
 
 func (x *ApplyBatchRequest) Reset() {
 	*x = ApplyBatchRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[15]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1412,7 +1608,7 @@ func (x *ApplyBatchRequest) String() string {
 func (*ApplyBatchRequest) ProtoMessage() {}
 
 func (x *ApplyBatchRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[15]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1425,7 +1621,7 @@ func (x *ApplyBatchRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyBatchRequest.ProtoReflect.Descriptor instead.
 func (*ApplyBatchRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{15}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ApplyBatchRequest) GetRequests() []*ApplyRequest {
@@ -1453,7 +1649,7 @@ type ApplyBatchResponse struct {
 
 func (x *ApplyBatchResponse) Reset() {
 	*x = ApplyBatchResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[16]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1465,7 +1661,7 @@ func (x *ApplyBatchResponse) String() string {
 func (*ApplyBatchResponse) ProtoMessage() {}
 
 func (x *ApplyBatchResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[16]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1478,7 +1674,7 @@ func (x *ApplyBatchResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyBatchResponse.ProtoReflect.Descriptor instead.
 func (*ApplyBatchResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{16}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ApplyBatchResponse) GetResults() []*ApplyResult {
@@ -1499,7 +1695,7 @@ type ApplyStreamRequest struct {
 
 func (x *ApplyStreamRequest) Reset() {
 	*x = ApplyStreamRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[17]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1511,7 +1707,7 @@ func (x *ApplyStreamRequest) String() string {
 func (*ApplyStreamRequest) ProtoMessage() {}
 
 func (x *ApplyStreamRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[17]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1524,7 +1720,7 @@ func (x *ApplyStreamRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyStreamRequest.ProtoReflect.Descriptor instead.
 func (*ApplyStreamRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{17}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ApplyStreamRequest) GetRequest() *ApplyRequest {
@@ -1545,7 +1741,7 @@ type ApplyStreamResponse struct {
 
 func (x *ApplyStreamResponse) Reset() {
 	*x = ApplyStreamResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[18]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1557,7 +1753,7 @@ func (x *ApplyStreamResponse) String() string {
 func (*ApplyStreamResponse) ProtoMessage() {}
 
 func (x *ApplyStreamResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[18]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1570,7 +1766,7 @@ func (x *ApplyStreamResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyStreamResponse.ProtoReflect.Descriptor instead.
 func (*ApplyStreamResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{18}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ApplyStreamResponse) GetResult() *ApplyResult {
@@ -1597,7 +1793,7 @@ type GetViewRequest struct {
 
 func (x *GetViewRequest) Reset() {
 	*x = GetViewRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[19]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1609,7 +1805,7 @@ func (x *GetViewRequest) String() string {
 func (*GetViewRequest) ProtoMessage() {}
 
 func (x *GetViewRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[19]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1622,7 +1818,7 @@ func (x *GetViewRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetViewRequest.ProtoReflect.Descriptor instead.
 func (*GetViewRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{19}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *GetViewRequest) GetState() *State {
@@ -1666,7 +1862,7 @@ type GetViewResponse struct {
 
 func (x *GetViewResponse) Reset() {
 	*x = GetViewResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[20]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1678,7 +1874,7 @@ func (x *GetViewResponse) String() string {
 func (*GetViewResponse) ProtoMessage() {}
 
 func (x *GetViewResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[20]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1691,7 +1887,7 @@ func (x *GetViewResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetViewResponse.ProtoReflect.Descriptor instead.
 func (*GetViewResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{20}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *GetViewResponse) GetUpdate() *Update {
@@ -1727,7 +1923,7 @@ type ListLegalActionsRequest struct {
 
 func (x *ListLegalActionsRequest) Reset() {
 	*x = ListLegalActionsRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[21]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1739,7 +1935,7 @@ func (x *ListLegalActionsRequest) String() string {
 func (*ListLegalActionsRequest) ProtoMessage() {}
 
 func (x *ListLegalActionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[21]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1752,7 +1948,7 @@ func (x *ListLegalActionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLegalActionsRequest.ProtoReflect.Descriptor instead.
 func (*ListLegalActionsRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{21}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ListLegalActionsRequest) GetState() *State {
@@ -1805,7 +2001,7 @@ type ListLegalActionsResponse struct {
 
 func (x *ListLegalActionsResponse) Reset() {
 	*x = ListLegalActionsResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[22]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1817,7 +2013,7 @@ func (x *ListLegalActionsResponse) String() string {
 func (*ListLegalActionsResponse) ProtoMessage() {}
 
 func (x *ListLegalActionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[22]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1830,7 +2026,7 @@ func (x *ListLegalActionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLegalActionsResponse.ProtoReflect.Descriptor instead.
 func (*ListLegalActionsResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{22}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ListLegalActionsResponse) GetLegalActions() *LegalActions {
@@ -1871,7 +2067,7 @@ type CheckActionRequest struct {
 
 func (x *CheckActionRequest) Reset() {
 	*x = CheckActionRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[23]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1883,7 +2079,7 @@ func (x *CheckActionRequest) String() string {
 func (*CheckActionRequest) ProtoMessage() {}
 
 func (x *CheckActionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[23]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1896,7 +2092,7 @@ func (x *CheckActionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CheckActionRequest.ProtoReflect.Descriptor instead.
 func (*CheckActionRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{23}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *CheckActionRequest) GetState() *State {
@@ -1942,7 +2138,7 @@ type CheckActionResponse struct {
 
 func (x *CheckActionResponse) Reset() {
 	*x = CheckActionResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[24]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1954,7 +2150,7 @@ func (x *CheckActionResponse) String() string {
 func (*CheckActionResponse) ProtoMessage() {}
 
 func (x *CheckActionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[24]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1967,7 +2163,7 @@ func (x *CheckActionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CheckActionResponse.ProtoReflect.Descriptor instead.
 func (*CheckActionResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{24}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *CheckActionResponse) GetLegalAction() *LegalAction {
@@ -2008,7 +2204,7 @@ type SuggestActionRequest struct {
 
 func (x *SuggestActionRequest) Reset() {
 	*x = SuggestActionRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[25]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2020,7 +2216,7 @@ func (x *SuggestActionRequest) String() string {
 func (*SuggestActionRequest) ProtoMessage() {}
 
 func (x *SuggestActionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[25]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2033,7 +2229,7 @@ func (x *SuggestActionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SuggestActionRequest.ProtoReflect.Descriptor instead.
 func (*SuggestActionRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{25}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *SuggestActionRequest) GetState() *State {
@@ -2081,7 +2277,7 @@ type SuggestActionResponse struct {
 
 func (x *SuggestActionResponse) Reset() {
 	*x = SuggestActionResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[26]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2093,7 +2289,7 @@ func (x *SuggestActionResponse) String() string {
 func (*SuggestActionResponse) ProtoMessage() {}
 
 func (x *SuggestActionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[26]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2106,7 +2302,7 @@ func (x *SuggestActionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SuggestActionResponse.ProtoReflect.Descriptor instead.
 func (*SuggestActionResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{26}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *SuggestActionResponse) GetAction() *Action {
@@ -2154,7 +2350,7 @@ type GetGameRequest struct {
 
 func (x *GetGameRequest) Reset() {
 	*x = GetGameRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[27]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2166,7 +2362,7 @@ func (x *GetGameRequest) String() string {
 func (*GetGameRequest) ProtoMessage() {}
 
 func (x *GetGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[27]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2179,7 +2375,7 @@ func (x *GetGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetGameRequest.ProtoReflect.Descriptor instead.
 func (*GetGameRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{27}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *GetGameRequest) GetGameId() string {
@@ -2220,14 +2416,16 @@ type GetGameResponse struct {
 	// By seat, its side: its place in `scores` and its number in `winners`.
 	Sides []int32 `protobuf:"varint,3,rep,packed,name=sides,proto3" json:"sides,omitempty"`
 	// If a clock runs: the time now, by the clock of `update.deadline_ms`.
-	NowMs         int64 `protobuf:"varint,4,opt,name=now_ms,json=nowMs,proto3" json:"now_ms,omitempty"`
+	NowMs int64 `protobuf:"varint,4,opt,name=now_ms,json=nowMs,proto3" json:"now_ms,omitempty"`
+	// The seat that the token is for, or is an invitation to.
+	Seat          *int32 `protobuf:"varint,5,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GetGameResponse) Reset() {
 	*x = GetGameResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[28]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2239,7 +2437,7 @@ func (x *GetGameResponse) String() string {
 func (*GetGameResponse) ProtoMessage() {}
 
 func (x *GetGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[28]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2252,7 +2450,7 @@ func (x *GetGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetGameResponse.ProtoReflect.Descriptor instead.
 func (*GetGameResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{28}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *GetGameResponse) GetUpdate() *Update {
@@ -2283,6 +2481,13 @@ func (x *GetGameResponse) GetNowMs() int64 {
 	return 0
 }
 
+func (x *GetGameResponse) GetSeat() int32 {
+	if x != nil && x.Seat != nil {
+		return *x.Seat
+	}
+	return 0
+}
+
 // The request of WatchGame.
 type WatchGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2302,7 +2507,7 @@ type WatchGameRequest struct {
 
 func (x *WatchGameRequest) Reset() {
 	*x = WatchGameRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[29]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2314,7 +2519,7 @@ func (x *WatchGameRequest) String() string {
 func (*WatchGameRequest) ProtoMessage() {}
 
 func (x *WatchGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[29]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2327,7 +2532,7 @@ func (x *WatchGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchGameRequest.ProtoReflect.Descriptor instead.
 func (*WatchGameRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{29}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *WatchGameRequest) GetGameId() string {
@@ -2378,7 +2583,7 @@ type WatchGameResponse struct {
 
 func (x *WatchGameResponse) Reset() {
 	*x = WatchGameResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[30]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2390,7 +2595,7 @@ func (x *WatchGameResponse) String() string {
 func (*WatchGameResponse) ProtoMessage() {}
 
 func (x *WatchGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[30]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2403,7 +2608,7 @@ func (x *WatchGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchGameResponse.ProtoReflect.Descriptor instead.
 func (*WatchGameResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{30}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *WatchGameResponse) GetUpdate() *Update {
@@ -2433,7 +2638,7 @@ type GetRecordRequest struct {
 
 func (x *GetRecordRequest) Reset() {
 	*x = GetRecordRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[31]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2445,7 +2650,7 @@ func (x *GetRecordRequest) String() string {
 func (*GetRecordRequest) ProtoMessage() {}
 
 func (x *GetRecordRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[31]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2458,7 +2663,7 @@ func (x *GetRecordRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRecordRequest.ProtoReflect.Descriptor instead.
 func (*GetRecordRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{31}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *GetRecordRequest) GetGameId() string {
@@ -2490,7 +2695,7 @@ type GetRecordResponse struct {
 
 func (x *GetRecordResponse) Reset() {
 	*x = GetRecordResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[32]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2502,7 +2707,7 @@ func (x *GetRecordResponse) String() string {
 func (*GetRecordResponse) ProtoMessage() {}
 
 func (x *GetRecordResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[32]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2515,7 +2720,7 @@ func (x *GetRecordResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRecordResponse.ProtoReflect.Descriptor instead.
 func (*GetRecordResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{32}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *GetRecordResponse) GetChunk() []byte {
@@ -2548,7 +2753,7 @@ type GetPublicKeysRequest struct {
 
 func (x *GetPublicKeysRequest) Reset() {
 	*x = GetPublicKeysRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2560,7 +2765,7 @@ func (x *GetPublicKeysRequest) String() string {
 func (*GetPublicKeysRequest) ProtoMessage() {}
 
 func (x *GetPublicKeysRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2573,7 +2778,7 @@ func (x *GetPublicKeysRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPublicKeysRequest.ProtoReflect.Descriptor instead.
 func (*GetPublicKeysRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{33}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{35}
 }
 
 // The reply of GetPublicKeys.
@@ -2587,7 +2792,7 @@ type GetPublicKeysResponse struct {
 
 func (x *GetPublicKeysResponse) Reset() {
 	*x = GetPublicKeysResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[34]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2599,7 +2804,7 @@ func (x *GetPublicKeysResponse) String() string {
 func (*GetPublicKeysResponse) ProtoMessage() {}
 
 func (x *GetPublicKeysResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[34]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2612,7 +2817,7 @@ func (x *GetPublicKeysResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPublicKeysResponse.ProtoReflect.Descriptor instead.
 func (*GetPublicKeysResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{34}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *GetPublicKeysResponse) GetKeys() []*PublicKey {
@@ -2642,7 +2847,7 @@ type ReplaceTokenRequest struct {
 
 func (x *ReplaceTokenRequest) Reset() {
 	*x = ReplaceTokenRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[35]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2654,7 +2859,7 @@ func (x *ReplaceTokenRequest) String() string {
 func (*ReplaceTokenRequest) ProtoMessage() {}
 
 func (x *ReplaceTokenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[35]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2667,7 +2872,7 @@ func (x *ReplaceTokenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReplaceTokenRequest.ProtoReflect.Descriptor instead.
 func (*ReplaceTokenRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{35}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *ReplaceTokenRequest) GetGameId() string {
@@ -2716,7 +2921,7 @@ type ReplaceTokenResponse struct {
 
 func (x *ReplaceTokenResponse) Reset() {
 	*x = ReplaceTokenResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[36]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2728,7 +2933,7 @@ func (x *ReplaceTokenResponse) String() string {
 func (*ReplaceTokenResponse) ProtoMessage() {}
 
 func (x *ReplaceTokenResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[36]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2741,7 +2946,7 @@ func (x *ReplaceTokenResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReplaceTokenResponse.ProtoReflect.Descriptor instead.
 func (*ReplaceTokenResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{36}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *ReplaceTokenResponse) GetToken() string {
@@ -2776,7 +2981,7 @@ type ListGamesRequest struct {
 
 func (x *ListGamesRequest) Reset() {
 	*x = ListGamesRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[37]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2788,7 +2993,7 @@ func (x *ListGamesRequest) String() string {
 func (*ListGamesRequest) ProtoMessage() {}
 
 func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[37]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2801,7 +3006,7 @@ func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesRequest.ProtoReflect.Descriptor instead.
 func (*ListGamesRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{37}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *ListGamesRequest) GetRuleset() string {
@@ -2874,7 +3079,7 @@ type ListGamesResponse struct {
 
 func (x *ListGamesResponse) Reset() {
 	*x = ListGamesResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[38]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2886,7 +3091,7 @@ func (x *ListGamesResponse) String() string {
 func (*ListGamesResponse) ProtoMessage() {}
 
 func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[38]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2899,7 +3104,7 @@ func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesResponse.ProtoReflect.Descriptor instead.
 func (*ListGamesResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{38}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *ListGamesResponse) GetGames() []*GameSummary {
@@ -2939,7 +3144,7 @@ type GameSummary struct {
 
 func (x *GameSummary) Reset() {
 	*x = GameSummary{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[39]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2951,7 +3156,7 @@ func (x *GameSummary) String() string {
 func (*GameSummary) ProtoMessage() {}
 
 func (x *GameSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[39]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2964,7 +3169,7 @@ func (x *GameSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameSummary.ProtoReflect.Descriptor instead.
 func (*GameSummary) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{39}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *GameSummary) GetGameId() string {
@@ -3031,7 +3236,7 @@ type Ruleset_TableRule struct {
 
 func (x *Ruleset_TableRule) Reset() {
 	*x = Ruleset_TableRule{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[40]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3043,7 +3248,7 @@ func (x *Ruleset_TableRule) String() string {
 func (*Ruleset_TableRule) ProtoMessage() {}
 
 func (x *Ruleset_TableRule) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[40]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3084,7 +3289,7 @@ var File_tablewright_v1_referee_proto protoreflect.FileDescriptor
 
 const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\n" +
-	"\x1ctablewright/v1/referee.proto\x12\x0etablewright.v1\x1a\x1btablewright/v1/errors.proto\x1a\x19tablewright/v1/game.proto\x1a\x18tablewright/v1/log.proto\x1a\x1atablewright/v1/story.proto\x1a\x1atablewright/v1/table.proto\"\xc9\a\n" +
+	"\x1ctablewright/v1/referee.proto\x12\x0etablewright.v1\x1a\x1btablewright/v1/errors.proto\x1a\x19tablewright/v1/game.proto\x1a\x18tablewright/v1/log.proto\x1a\x1atablewright/v1/story.proto\x1a\x1atablewright/v1/table.proto\"\xf9\a\n" +
 	"\x06Update\x12+\n" +
 	"\x05state\x18\x01 \x01(\v2\x15.tablewright.v1.StateR\x05state\x12\x1a\n" +
 	"\bposition\x18\x02 \x01(\x05R\bposition\x12\x16\n" +
@@ -3114,7 +3319,8 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\tbot_seats\x18\x13 \x03(\x05R\bbotSeats\x12\x16\n" +
 	"\x06paused\x18\x14 \x01(\bR\x06paused\x12.\n" +
 	"\x05story\x18\x15 \x03(\v2\x18.tablewright.v1.SentenceR\x05story\x123\n" +
-	"\bpictures\x18\x16 \x03(\v2\x17.tablewright.v1.PictureR\bpicturesB\a\n" +
+	"\bpictures\x18\x16 \x03(\v2\x17.tablewright.v1.PictureR\bpictures\x12.\n" +
+	"\x06roster\x18\x17 \x01(\v2\x16.tablewright.v1.RosterR\x06rosterB\a\n" +
 	"\x05_turnB\x0e\n" +
 	"\f_acting_seatB\x0e\n" +
 	"\f_deadline_ms\"\x93\x01\n" +
@@ -3160,7 +3366,7 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\x04seed\x18\x01 \x01(\fH\x00R\x04seed\x120\n" +
 	"\x06script\x18\x02 \x01(\v2\x16.tablewright.v1.ScriptH\x00R\x06script\x12\x14\n" +
 	"\x05sheet\x18\x03 \x01(\tR\x05sheetB\b\n" +
-	"\x06chance\"\xf9\x04\n" +
+	"\x06chance\"\xea\x05\n" +
 	"\x11CreateGameRequest\x12\x18\n" +
 	"\aruleset\x18\x01 \x01(\tR\aruleset\x12\x18\n" +
 	"\aplayers\x18\x02 \x03(\tR\aplayers\x12!\n" +
@@ -3175,7 +3381,11 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\x05clock\x18\t \x01(\v2\x15.tablewright.v1.ClockR\x05clock\x12'\n" +
 	"\x04bots\x18\n" +
 	" \x03(\v2\x13.tablewright.v1.BotR\x04bots\x12!\n" +
-	"\fstart_paused\x18\v \x01(\bR\vstartPaused\x1a=\n" +
+	"\fstart_paused\x18\v \x01(\bR\vstartPaused\x12!\n" +
+	"\fplayers_sign\x18\f \x01(\bR\vplayersSign\x12\x1f\n" +
+	"\vplayer_keys\x18\r \x03(\fR\n" +
+	"playerKeys\x12+\n" +
+	"\x05hints\x18\x0e \x01(\x0e2\x15.tablewright.v1.HintsR\x05hints\x1a=\n" +
 	"\x0fTableRulesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +
@@ -3187,7 +3397,19 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\agame_id\x18\x02 \x01(\tR\x06gameId\x12.\n" +
 	"\x06tokens\x18\x03 \x01(\v2\x16.tablewright.v1.TokensR\x06tokens\x12+\n" +
 	"\x05setup\x18\x04 \x01(\v2\x15.tablewright.v1.SetupR\x05setup\x12\x14\n" +
-	"\x05sides\x18\x05 \x03(\x05R\x05sides\"\xbc\x02\n" +
+	"\x05sides\x18\x05 \x03(\x05R\x05sides\"\xdc\x01\n" +
+	"\n" +
+	"SitRequest\x12\x17\n" +
+	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x14\n" +
+	"\x05token\x18\x02 \x01(\tR\x05token\x12\x1d\n" +
+	"\n" +
+	"public_key\x18\x03 \x01(\fR\tpublicKey\x12\x14\n" +
+	"\x05claim\x18\x04 \x01(\fR\x05claim\x12\x19\n" +
+	"\bcut_hash\x18\x05 \x01(\fR\acutHash\x121\n" +
+	"\areceipt\x18\x06 \x01(\v2\x17.tablewright.v1.ReceiptR\areceipt\x12\x1c\n" +
+	"\tsignature\x18\a \x01(\fR\tsignature\"#\n" +
+	"\vSitResponse\x12\x14\n" +
+	"\x05token\x18\x01 \x01(\tR\x05token\"\xda\x02\n" +
 	"\fApplyRequest\x12+\n" +
 	"\x05state\x18\x01 \x01(\v2\x15.tablewright.v1.StateR\x05state\x12.\n" +
 	"\x06action\x18\x02 \x01(\v2\x16.tablewright.v1.ActionR\x06action\x12\x14\n" +
@@ -3197,7 +3419,8 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\ainclude\x18\x06 \x01(\v2\x17.tablewright.v1.IncludeR\ainclude\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\a \x01(\tR\trequestId\x121\n" +
-	"\areceipt\x18\b \x01(\v2\x17.tablewright.v1.ReceiptR\areceiptB\a\n" +
+	"\areceipt\x18\b \x01(\v2\x17.tablewright.v1.ReceiptR\areceipt\x12\x1c\n" +
+	"\tsignature\x18\t \x01(\fR\tsignatureB\a\n" +
 	"\x05_seat\"?\n" +
 	"\rApplyResponse\x12.\n" +
 	"\x06update\x18\x01 \x01(\v2\x16.tablewright.v1.UpdateR\x06update\"|\n" +
@@ -3265,12 +3488,14 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x121\n" +
 	"\ainclude\x18\x03 \x01(\v2\x17.tablewright.v1.IncludeR\ainclude\x121\n" +
-	"\areceipt\x18\x04 \x01(\v2\x17.tablewright.v1.ReceiptR\areceipt\"\x9b\x01\n" +
+	"\areceipt\x18\x04 \x01(\v2\x17.tablewright.v1.ReceiptR\areceipt\"\xbd\x01\n" +
 	"\x0fGetGameResponse\x12.\n" +
 	"\x06update\x18\x01 \x01(\v2\x16.tablewright.v1.UpdateR\x06update\x12+\n" +
 	"\x05setup\x18\x02 \x01(\v2\x15.tablewright.v1.SetupR\x05setup\x12\x14\n" +
 	"\x05sides\x18\x03 \x03(\x05R\x05sides\x12\x15\n" +
-	"\x06now_ms\x18\x04 \x01(\x03R\x05nowMs\"\xcc\x01\n" +
+	"\x06now_ms\x18\x04 \x01(\x03R\x05nowMs\x12\x17\n" +
+	"\x04seat\x18\x05 \x01(\x05H\x00R\x04seat\x88\x01\x01B\a\n" +
+	"\x05_seat\"\xcc\x01\n" +
 	"\x10WatchGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x121\n" +
@@ -3334,12 +3559,13 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"GameStatus\x12\x1b\n" +
 	"\x17GAME_STATUS_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13GAME_STATUS_RUNNING\x10\x01\x12\x18\n" +
-	"\x14GAME_STATUS_FINISHED\x10\x022\x9f\n" +
+	"\x14GAME_STATUS_FINISHED\x10\x022\xdf\n" +
 	"\n" +
 	"\x0eRefereeService\x12Y\n" +
 	"\fListRulesets\x12#.tablewright.v1.ListRulesetsRequest\x1a$.tablewright.v1.ListRulesetsResponse\x12S\n" +
 	"\n" +
-	"CreateGame\x12!.tablewright.v1.CreateGameRequest\x1a\".tablewright.v1.CreateGameResponse\x12D\n" +
+	"CreateGame\x12!.tablewright.v1.CreateGameRequest\x1a\".tablewright.v1.CreateGameResponse\x12>\n" +
+	"\x03Sit\x12\x1a.tablewright.v1.SitRequest\x1a\x1b.tablewright.v1.SitResponse\x12D\n" +
 	"\x05Apply\x12\x1c.tablewright.v1.ApplyRequest\x1a\x1d.tablewright.v1.ApplyResponse\x12S\n" +
 	"\n" +
 	"ApplyBatch\x12!.tablewright.v1.ApplyBatchRequest\x1a\".tablewright.v1.ApplyBatchResponse\x12Z\n" +
@@ -3369,7 +3595,7 @@ func file_tablewright_v1_referee_proto_rawDescGZIP() []byte {
 }
 
 var file_tablewright_v1_referee_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tablewright_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 44)
+var file_tablewright_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 46)
 var file_tablewright_v1_referee_proto_goTypes = []any{
 	(GameStatus)(0),                  // 0: tablewright.v1.GameStatus
 	(*Update)(nil),                   // 1: tablewright.v1.Update
@@ -3384,163 +3610,172 @@ var file_tablewright_v1_referee_proto_goTypes = []any{
 	(*OpenStart)(nil),                // 10: tablewright.v1.OpenStart
 	(*CreateGameRequest)(nil),        // 11: tablewright.v1.CreateGameRequest
 	(*CreateGameResponse)(nil),       // 12: tablewright.v1.CreateGameResponse
-	(*ApplyRequest)(nil),             // 13: tablewright.v1.ApplyRequest
-	(*ApplyResponse)(nil),            // 14: tablewright.v1.ApplyResponse
-	(*ApplyResult)(nil),              // 15: tablewright.v1.ApplyResult
-	(*ApplyBatchRequest)(nil),        // 16: tablewright.v1.ApplyBatchRequest
-	(*ApplyBatchResponse)(nil),       // 17: tablewright.v1.ApplyBatchResponse
-	(*ApplyStreamRequest)(nil),       // 18: tablewright.v1.ApplyStreamRequest
-	(*ApplyStreamResponse)(nil),      // 19: tablewright.v1.ApplyStreamResponse
-	(*GetViewRequest)(nil),           // 20: tablewright.v1.GetViewRequest
-	(*GetViewResponse)(nil),          // 21: tablewright.v1.GetViewResponse
-	(*ListLegalActionsRequest)(nil),  // 22: tablewright.v1.ListLegalActionsRequest
-	(*ListLegalActionsResponse)(nil), // 23: tablewright.v1.ListLegalActionsResponse
-	(*CheckActionRequest)(nil),       // 24: tablewright.v1.CheckActionRequest
-	(*CheckActionResponse)(nil),      // 25: tablewright.v1.CheckActionResponse
-	(*SuggestActionRequest)(nil),     // 26: tablewright.v1.SuggestActionRequest
-	(*SuggestActionResponse)(nil),    // 27: tablewright.v1.SuggestActionResponse
-	(*GetGameRequest)(nil),           // 28: tablewright.v1.GetGameRequest
-	(*GetGameResponse)(nil),          // 29: tablewright.v1.GetGameResponse
-	(*WatchGameRequest)(nil),         // 30: tablewright.v1.WatchGameRequest
-	(*WatchGameResponse)(nil),        // 31: tablewright.v1.WatchGameResponse
-	(*GetRecordRequest)(nil),         // 32: tablewright.v1.GetRecordRequest
-	(*GetRecordResponse)(nil),        // 33: tablewright.v1.GetRecordResponse
-	(*GetPublicKeysRequest)(nil),     // 34: tablewright.v1.GetPublicKeysRequest
-	(*GetPublicKeysResponse)(nil),    // 35: tablewright.v1.GetPublicKeysResponse
-	(*ReplaceTokenRequest)(nil),      // 36: tablewright.v1.ReplaceTokenRequest
-	(*ReplaceTokenResponse)(nil),     // 37: tablewright.v1.ReplaceTokenResponse
-	(*ListGamesRequest)(nil),         // 38: tablewright.v1.ListGamesRequest
-	(*ListGamesResponse)(nil),        // 39: tablewright.v1.ListGamesResponse
-	(*GameSummary)(nil),              // 40: tablewright.v1.GameSummary
-	(*Ruleset_TableRule)(nil),        // 41: tablewright.v1.Ruleset.TableRule
-	nil,                              // 42: tablewright.v1.CreateGameRequest.TableRulesEntry
-	nil,                              // 43: tablewright.v1.CreateGameRequest.LabelsEntry
-	nil,                              // 44: tablewright.v1.ListGamesRequest.LabelsEntry
-	(*State)(nil),                    // 45: tablewright.v1.State
-	(*Outcome)(nil),                  // 46: tablewright.v1.Outcome
-	(*View)(nil),                     // 47: tablewright.v1.View
-	(*Event)(nil),                    // 48: tablewright.v1.Event
-	(*Receipt)(nil),                  // 49: tablewright.v1.Receipt
-	(Sender)(0),                      // 50: tablewright.v1.Sender
-	(*TableAction)(nil),              // 51: tablewright.v1.TableAction
-	(*SeatClock)(nil),                // 52: tablewright.v1.SeatClock
-	(*Sentence)(nil),                 // 53: tablewright.v1.Sentence
-	(*Picture)(nil),                  // 54: tablewright.v1.Picture
-	(*Action)(nil),                   // 55: tablewright.v1.Action
-	(*Script)(nil),                   // 56: tablewright.v1.Script
-	(*Clock)(nil),                    // 57: tablewright.v1.Clock
-	(*Bot)(nil),                      // 58: tablewright.v1.Bot
-	(*Setup)(nil),                    // 59: tablewright.v1.Setup
-	(*Refusal)(nil),                  // 60: tablewright.v1.Refusal
-	(*OpenState)(nil),                // 61: tablewright.v1.OpenState
-	(BotLevel)(0),                    // 62: tablewright.v1.BotLevel
-	(*PublicKey)(nil),                // 63: tablewright.v1.PublicKey
+	(*SitRequest)(nil),               // 13: tablewright.v1.SitRequest
+	(*SitResponse)(nil),              // 14: tablewright.v1.SitResponse
+	(*ApplyRequest)(nil),             // 15: tablewright.v1.ApplyRequest
+	(*ApplyResponse)(nil),            // 16: tablewright.v1.ApplyResponse
+	(*ApplyResult)(nil),              // 17: tablewright.v1.ApplyResult
+	(*ApplyBatchRequest)(nil),        // 18: tablewright.v1.ApplyBatchRequest
+	(*ApplyBatchResponse)(nil),       // 19: tablewright.v1.ApplyBatchResponse
+	(*ApplyStreamRequest)(nil),       // 20: tablewright.v1.ApplyStreamRequest
+	(*ApplyStreamResponse)(nil),      // 21: tablewright.v1.ApplyStreamResponse
+	(*GetViewRequest)(nil),           // 22: tablewright.v1.GetViewRequest
+	(*GetViewResponse)(nil),          // 23: tablewright.v1.GetViewResponse
+	(*ListLegalActionsRequest)(nil),  // 24: tablewright.v1.ListLegalActionsRequest
+	(*ListLegalActionsResponse)(nil), // 25: tablewright.v1.ListLegalActionsResponse
+	(*CheckActionRequest)(nil),       // 26: tablewright.v1.CheckActionRequest
+	(*CheckActionResponse)(nil),      // 27: tablewright.v1.CheckActionResponse
+	(*SuggestActionRequest)(nil),     // 28: tablewright.v1.SuggestActionRequest
+	(*SuggestActionResponse)(nil),    // 29: tablewright.v1.SuggestActionResponse
+	(*GetGameRequest)(nil),           // 30: tablewright.v1.GetGameRequest
+	(*GetGameResponse)(nil),          // 31: tablewright.v1.GetGameResponse
+	(*WatchGameRequest)(nil),         // 32: tablewright.v1.WatchGameRequest
+	(*WatchGameResponse)(nil),        // 33: tablewright.v1.WatchGameResponse
+	(*GetRecordRequest)(nil),         // 34: tablewright.v1.GetRecordRequest
+	(*GetRecordResponse)(nil),        // 35: tablewright.v1.GetRecordResponse
+	(*GetPublicKeysRequest)(nil),     // 36: tablewright.v1.GetPublicKeysRequest
+	(*GetPublicKeysResponse)(nil),    // 37: tablewright.v1.GetPublicKeysResponse
+	(*ReplaceTokenRequest)(nil),      // 38: tablewright.v1.ReplaceTokenRequest
+	(*ReplaceTokenResponse)(nil),     // 39: tablewright.v1.ReplaceTokenResponse
+	(*ListGamesRequest)(nil),         // 40: tablewright.v1.ListGamesRequest
+	(*ListGamesResponse)(nil),        // 41: tablewright.v1.ListGamesResponse
+	(*GameSummary)(nil),              // 42: tablewright.v1.GameSummary
+	(*Ruleset_TableRule)(nil),        // 43: tablewright.v1.Ruleset.TableRule
+	nil,                              // 44: tablewright.v1.CreateGameRequest.TableRulesEntry
+	nil,                              // 45: tablewright.v1.CreateGameRequest.LabelsEntry
+	nil,                              // 46: tablewright.v1.ListGamesRequest.LabelsEntry
+	(*State)(nil),                    // 47: tablewright.v1.State
+	(*Outcome)(nil),                  // 48: tablewright.v1.Outcome
+	(*View)(nil),                     // 49: tablewright.v1.View
+	(*Event)(nil),                    // 50: tablewright.v1.Event
+	(*Receipt)(nil),                  // 51: tablewright.v1.Receipt
+	(Sender)(0),                      // 52: tablewright.v1.Sender
+	(*TableAction)(nil),              // 53: tablewright.v1.TableAction
+	(*SeatClock)(nil),                // 54: tablewright.v1.SeatClock
+	(*Sentence)(nil),                 // 55: tablewright.v1.Sentence
+	(*Picture)(nil),                  // 56: tablewright.v1.Picture
+	(*Roster)(nil),                   // 57: tablewright.v1.Roster
+	(*Action)(nil),                   // 58: tablewright.v1.Action
+	(*Script)(nil),                   // 59: tablewright.v1.Script
+	(*Clock)(nil),                    // 60: tablewright.v1.Clock
+	(*Bot)(nil),                      // 61: tablewright.v1.Bot
+	(Hints)(0),                       // 62: tablewright.v1.Hints
+	(*Setup)(nil),                    // 63: tablewright.v1.Setup
+	(*Refusal)(nil),                  // 64: tablewright.v1.Refusal
+	(*OpenState)(nil),                // 65: tablewright.v1.OpenState
+	(BotLevel)(0),                    // 66: tablewright.v1.BotLevel
+	(*PublicKey)(nil),                // 67: tablewright.v1.PublicKey
 }
 var file_tablewright_v1_referee_proto_depIdxs = []int32{
-	45, // 0: tablewright.v1.Update.state:type_name -> tablewright.v1.State
-	46, // 1: tablewright.v1.Update.outcome:type_name -> tablewright.v1.Outcome
-	47, // 2: tablewright.v1.Update.view:type_name -> tablewright.v1.View
-	48, // 3: tablewright.v1.Update.events:type_name -> tablewright.v1.Event
+	47, // 0: tablewright.v1.Update.state:type_name -> tablewright.v1.State
+	48, // 1: tablewright.v1.Update.outcome:type_name -> tablewright.v1.Outcome
+	49, // 2: tablewright.v1.Update.view:type_name -> tablewright.v1.View
+	50, // 3: tablewright.v1.Update.events:type_name -> tablewright.v1.Event
 	2,  // 4: tablewright.v1.Update.seat_views:type_name -> tablewright.v1.SeatView
-	49, // 5: tablewright.v1.Update.receipt:type_name -> tablewright.v1.Receipt
+	51, // 5: tablewright.v1.Update.receipt:type_name -> tablewright.v1.Receipt
 	5,  // 6: tablewright.v1.Update.legal_actions:type_name -> tablewright.v1.LegalActions
-	50, // 7: tablewright.v1.Update.sender:type_name -> tablewright.v1.Sender
-	51, // 8: tablewright.v1.Update.table_action:type_name -> tablewright.v1.TableAction
-	52, // 9: tablewright.v1.Update.clocks:type_name -> tablewright.v1.SeatClock
-	53, // 10: tablewright.v1.Update.story:type_name -> tablewright.v1.Sentence
-	54, // 11: tablewright.v1.Update.pictures:type_name -> tablewright.v1.Picture
-	47, // 12: tablewright.v1.SeatView.view:type_name -> tablewright.v1.View
-	48, // 13: tablewright.v1.SeatView.events:type_name -> tablewright.v1.Event
-	53, // 14: tablewright.v1.SeatView.story:type_name -> tablewright.v1.Sentence
-	55, // 15: tablewright.v1.LegalAction.action:type_name -> tablewright.v1.Action
-	4,  // 16: tablewright.v1.LegalActions.actions:type_name -> tablewright.v1.LegalAction
-	41, // 17: tablewright.v1.Ruleset.table_rules:type_name -> tablewright.v1.Ruleset.TableRule
-	7,  // 18: tablewright.v1.ListRulesetsResponse.rulesets:type_name -> tablewright.v1.Ruleset
-	56, // 19: tablewright.v1.OpenStart.script:type_name -> tablewright.v1.Script
-	42, // 20: tablewright.v1.CreateGameRequest.table_rules:type_name -> tablewright.v1.CreateGameRequest.TableRulesEntry
-	43, // 21: tablewright.v1.CreateGameRequest.labels:type_name -> tablewright.v1.CreateGameRequest.LabelsEntry
-	10, // 22: tablewright.v1.CreateGameRequest.open:type_name -> tablewright.v1.OpenStart
-	3,  // 23: tablewright.v1.CreateGameRequest.include:type_name -> tablewright.v1.Include
-	57, // 24: tablewright.v1.CreateGameRequest.clock:type_name -> tablewright.v1.Clock
-	58, // 25: tablewright.v1.CreateGameRequest.bots:type_name -> tablewright.v1.Bot
-	1,  // 26: tablewright.v1.CreateGameResponse.update:type_name -> tablewright.v1.Update
-	6,  // 27: tablewright.v1.CreateGameResponse.tokens:type_name -> tablewright.v1.Tokens
-	59, // 28: tablewright.v1.CreateGameResponse.setup:type_name -> tablewright.v1.Setup
-	45, // 29: tablewright.v1.ApplyRequest.state:type_name -> tablewright.v1.State
-	55, // 30: tablewright.v1.ApplyRequest.action:type_name -> tablewright.v1.Action
-	3,  // 31: tablewright.v1.ApplyRequest.include:type_name -> tablewright.v1.Include
-	49, // 32: tablewright.v1.ApplyRequest.receipt:type_name -> tablewright.v1.Receipt
-	1,  // 33: tablewright.v1.ApplyResponse.update:type_name -> tablewright.v1.Update
-	1,  // 34: tablewright.v1.ApplyResult.update:type_name -> tablewright.v1.Update
-	60, // 35: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
-	13, // 36: tablewright.v1.ApplyBatchRequest.requests:type_name -> tablewright.v1.ApplyRequest
-	61, // 37: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
-	15, // 38: tablewright.v1.ApplyBatchResponse.results:type_name -> tablewright.v1.ApplyResult
-	13, // 39: tablewright.v1.ApplyStreamRequest.request:type_name -> tablewright.v1.ApplyRequest
-	15, // 40: tablewright.v1.ApplyStreamResponse.result:type_name -> tablewright.v1.ApplyResult
-	45, // 41: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
-	3,  // 42: tablewright.v1.GetViewRequest.include:type_name -> tablewright.v1.Include
-	1,  // 43: tablewright.v1.GetViewResponse.update:type_name -> tablewright.v1.Update
-	45, // 44: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
-	5,  // 45: tablewright.v1.ListLegalActionsResponse.legal_actions:type_name -> tablewright.v1.LegalActions
-	49, // 46: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
-	45, // 47: tablewright.v1.CheckActionRequest.state:type_name -> tablewright.v1.State
-	55, // 48: tablewright.v1.CheckActionRequest.action:type_name -> tablewright.v1.Action
-	4,  // 49: tablewright.v1.CheckActionResponse.legal_action:type_name -> tablewright.v1.LegalAction
-	49, // 50: tablewright.v1.CheckActionResponse.receipt:type_name -> tablewright.v1.Receipt
-	45, // 51: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
-	62, // 52: tablewright.v1.SuggestActionRequest.level:type_name -> tablewright.v1.BotLevel
-	55, // 53: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
-	49, // 54: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
-	3,  // 55: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
-	49, // 56: tablewright.v1.GetGameRequest.receipt:type_name -> tablewright.v1.Receipt
-	1,  // 57: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
-	59, // 58: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
-	3,  // 59: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
-	49, // 60: tablewright.v1.WatchGameRequest.receipt:type_name -> tablewright.v1.Receipt
-	1,  // 61: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
-	49, // 62: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
-	63, // 63: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
-	0,  // 64: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
-	44, // 65: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
-	40, // 66: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
-	59, // 67: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
-	46, // 68: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
-	8,  // 69: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
-	11, // 70: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
-	13, // 71: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
-	16, // 72: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
-	18, // 73: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
-	20, // 74: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
-	22, // 75: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
-	24, // 76: tablewright.v1.RefereeService.CheckAction:input_type -> tablewright.v1.CheckActionRequest
-	26, // 77: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
-	28, // 78: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
-	30, // 79: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
-	32, // 80: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
-	34, // 81: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
-	36, // 82: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
-	38, // 83: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
-	9,  // 84: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
-	12, // 85: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
-	14, // 86: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
-	17, // 87: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
-	19, // 88: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
-	21, // 89: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
-	23, // 90: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
-	25, // 91: tablewright.v1.RefereeService.CheckAction:output_type -> tablewright.v1.CheckActionResponse
-	27, // 92: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
-	29, // 93: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
-	31, // 94: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
-	33, // 95: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
-	35, // 96: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
-	37, // 97: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
-	39, // 98: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
-	84, // [84:99] is the sub-list for method output_type
-	69, // [69:84] is the sub-list for method input_type
-	69, // [69:69] is the sub-list for extension type_name
-	69, // [69:69] is the sub-list for extension extendee
-	0,  // [0:69] is the sub-list for field type_name
+	52, // 7: tablewright.v1.Update.sender:type_name -> tablewright.v1.Sender
+	53, // 8: tablewright.v1.Update.table_action:type_name -> tablewright.v1.TableAction
+	54, // 9: tablewright.v1.Update.clocks:type_name -> tablewright.v1.SeatClock
+	55, // 10: tablewright.v1.Update.story:type_name -> tablewright.v1.Sentence
+	56, // 11: tablewright.v1.Update.pictures:type_name -> tablewright.v1.Picture
+	57, // 12: tablewright.v1.Update.roster:type_name -> tablewright.v1.Roster
+	49, // 13: tablewright.v1.SeatView.view:type_name -> tablewright.v1.View
+	50, // 14: tablewright.v1.SeatView.events:type_name -> tablewright.v1.Event
+	55, // 15: tablewright.v1.SeatView.story:type_name -> tablewright.v1.Sentence
+	58, // 16: tablewright.v1.LegalAction.action:type_name -> tablewright.v1.Action
+	4,  // 17: tablewright.v1.LegalActions.actions:type_name -> tablewright.v1.LegalAction
+	43, // 18: tablewright.v1.Ruleset.table_rules:type_name -> tablewright.v1.Ruleset.TableRule
+	7,  // 19: tablewright.v1.ListRulesetsResponse.rulesets:type_name -> tablewright.v1.Ruleset
+	59, // 20: tablewright.v1.OpenStart.script:type_name -> tablewright.v1.Script
+	44, // 21: tablewright.v1.CreateGameRequest.table_rules:type_name -> tablewright.v1.CreateGameRequest.TableRulesEntry
+	45, // 22: tablewright.v1.CreateGameRequest.labels:type_name -> tablewright.v1.CreateGameRequest.LabelsEntry
+	10, // 23: tablewright.v1.CreateGameRequest.open:type_name -> tablewright.v1.OpenStart
+	3,  // 24: tablewright.v1.CreateGameRequest.include:type_name -> tablewright.v1.Include
+	60, // 25: tablewright.v1.CreateGameRequest.clock:type_name -> tablewright.v1.Clock
+	61, // 26: tablewright.v1.CreateGameRequest.bots:type_name -> tablewright.v1.Bot
+	62, // 27: tablewright.v1.CreateGameRequest.hints:type_name -> tablewright.v1.Hints
+	1,  // 28: tablewright.v1.CreateGameResponse.update:type_name -> tablewright.v1.Update
+	6,  // 29: tablewright.v1.CreateGameResponse.tokens:type_name -> tablewright.v1.Tokens
+	63, // 30: tablewright.v1.CreateGameResponse.setup:type_name -> tablewright.v1.Setup
+	51, // 31: tablewright.v1.SitRequest.receipt:type_name -> tablewright.v1.Receipt
+	47, // 32: tablewright.v1.ApplyRequest.state:type_name -> tablewright.v1.State
+	58, // 33: tablewright.v1.ApplyRequest.action:type_name -> tablewright.v1.Action
+	3,  // 34: tablewright.v1.ApplyRequest.include:type_name -> tablewright.v1.Include
+	51, // 35: tablewright.v1.ApplyRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 36: tablewright.v1.ApplyResponse.update:type_name -> tablewright.v1.Update
+	1,  // 37: tablewright.v1.ApplyResult.update:type_name -> tablewright.v1.Update
+	64, // 38: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
+	15, // 39: tablewright.v1.ApplyBatchRequest.requests:type_name -> tablewright.v1.ApplyRequest
+	65, // 40: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
+	17, // 41: tablewright.v1.ApplyBatchResponse.results:type_name -> tablewright.v1.ApplyResult
+	15, // 42: tablewright.v1.ApplyStreamRequest.request:type_name -> tablewright.v1.ApplyRequest
+	17, // 43: tablewright.v1.ApplyStreamResponse.result:type_name -> tablewright.v1.ApplyResult
+	47, // 44: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
+	3,  // 45: tablewright.v1.GetViewRequest.include:type_name -> tablewright.v1.Include
+	1,  // 46: tablewright.v1.GetViewResponse.update:type_name -> tablewright.v1.Update
+	47, // 47: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
+	5,  // 48: tablewright.v1.ListLegalActionsResponse.legal_actions:type_name -> tablewright.v1.LegalActions
+	51, // 49: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
+	47, // 50: tablewright.v1.CheckActionRequest.state:type_name -> tablewright.v1.State
+	58, // 51: tablewright.v1.CheckActionRequest.action:type_name -> tablewright.v1.Action
+	4,  // 52: tablewright.v1.CheckActionResponse.legal_action:type_name -> tablewright.v1.LegalAction
+	51, // 53: tablewright.v1.CheckActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	47, // 54: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
+	66, // 55: tablewright.v1.SuggestActionRequest.level:type_name -> tablewright.v1.BotLevel
+	58, // 56: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
+	51, // 57: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	3,  // 58: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
+	51, // 59: tablewright.v1.GetGameRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 60: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
+	63, // 61: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
+	3,  // 62: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
+	51, // 63: tablewright.v1.WatchGameRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 64: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
+	51, // 65: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
+	67, // 66: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
+	0,  // 67: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
+	46, // 68: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
+	42, // 69: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
+	63, // 70: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
+	48, // 71: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
+	8,  // 72: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
+	11, // 73: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
+	13, // 74: tablewright.v1.RefereeService.Sit:input_type -> tablewright.v1.SitRequest
+	15, // 75: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
+	18, // 76: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
+	20, // 77: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
+	22, // 78: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
+	24, // 79: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
+	26, // 80: tablewright.v1.RefereeService.CheckAction:input_type -> tablewright.v1.CheckActionRequest
+	28, // 81: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
+	30, // 82: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
+	32, // 83: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
+	34, // 84: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
+	36, // 85: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
+	38, // 86: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
+	40, // 87: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
+	9,  // 88: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
+	12, // 89: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
+	14, // 90: tablewright.v1.RefereeService.Sit:output_type -> tablewright.v1.SitResponse
+	16, // 91: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
+	19, // 92: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
+	21, // 93: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
+	23, // 94: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
+	25, // 95: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
+	27, // 96: tablewright.v1.RefereeService.CheckAction:output_type -> tablewright.v1.CheckActionResponse
+	29, // 97: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
+	31, // 98: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
+	33, // 99: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
+	35, // 100: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
+	37, // 101: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
+	39, // 102: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
+	41, // 103: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
+	88, // [88:104] is the sub-list for method output_type
+	72, // [72:88] is the sub-list for method input_type
+	72, // [72:72] is the sub-list for extension type_name
+	72, // [72:72] is the sub-list for extension extendee
+	0,  // [0:72] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_referee_proto_init() }
@@ -3558,23 +3793,24 @@ func file_tablewright_v1_referee_proto_init() {
 		(*OpenStart_Seed)(nil),
 		(*OpenStart_Script)(nil),
 	}
-	file_tablewright_v1_referee_proto_msgTypes[12].OneofWrappers = []any{}
-	file_tablewright_v1_referee_proto_msgTypes[14].OneofWrappers = []any{
+	file_tablewright_v1_referee_proto_msgTypes[14].OneofWrappers = []any{}
+	file_tablewright_v1_referee_proto_msgTypes[16].OneofWrappers = []any{
 		(*ApplyResult_Update)(nil),
 		(*ApplyResult_Refusal)(nil),
 	}
-	file_tablewright_v1_referee_proto_msgTypes[21].OneofWrappers = []any{}
 	file_tablewright_v1_referee_proto_msgTypes[23].OneofWrappers = []any{}
 	file_tablewright_v1_referee_proto_msgTypes[25].OneofWrappers = []any{}
-	file_tablewright_v1_referee_proto_msgTypes[35].OneofWrappers = []any{}
+	file_tablewright_v1_referee_proto_msgTypes[27].OneofWrappers = []any{}
+	file_tablewright_v1_referee_proto_msgTypes[30].OneofWrappers = []any{}
 	file_tablewright_v1_referee_proto_msgTypes[37].OneofWrappers = []any{}
+	file_tablewright_v1_referee_proto_msgTypes[39].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tablewright_v1_referee_proto_rawDesc), len(file_tablewright_v1_referee_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   44,
+			NumMessages:   46,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

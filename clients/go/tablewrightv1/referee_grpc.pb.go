@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	RefereeService_ListRulesets_FullMethodName     = "/tablewright.v1.RefereeService/ListRulesets"
 	RefereeService_CreateGame_FullMethodName       = "/tablewright.v1.RefereeService/CreateGame"
+	RefereeService_Sit_FullMethodName              = "/tablewright.v1.RefereeService/Sit"
 	RefereeService_Apply_FullMethodName            = "/tablewright.v1.RefereeService/Apply"
 	RefereeService_ApplyBatch_FullMethodName       = "/tablewright.v1.RefereeService/ApplyBatch"
 	RefereeService_ApplyStream_FullMethodName      = "/tablewright.v1.RefereeService/ApplyStream"
@@ -48,6 +49,9 @@ type RefereeServiceClient interface {
 	ListRulesets(ctx context.Context, in *ListRulesetsRequest, opts ...grpc.CallOption) (*ListRulesetsResponse, error)
 	// Starts a game.
 	CreateGame(ctx context.Context, in *CreateGameRequest, opts ...grpc.CallOption) (*CreateGameResponse, error)
+	// Takes a seat at a table where players sign, or gives its token again to the key that sits there.
+	// It is safe to repeat.
+	Sit(ctx context.Context, in *SitRequest, opts ...grpc.CallOption) (*SitResponse, error)
 	// Takes one action. It is safe to repeat: the same action on the same state gives the same result.
 	Apply(ctx context.Context, in *ApplyRequest, opts ...grpc.CallOption) (*ApplyResponse, error)
 	// Apply for many independent calls at once.
@@ -72,7 +76,8 @@ type RefereeServiceClient interface {
 	// Every key that has signed in this server's log.
 	GetPublicKeys(ctx context.Context, in *GetPublicKeysRequest, opts ...grpc.CallOption) (*GetPublicKeysResponse, error)
 	// A new token for a seat, for spectators or for the host. The old one gets nothing from here on, except
-	// that a seat's can read the game and its record once it is over.
+	// that a seat's can read the game and its record once it is over. Where players sign, a seat gets a
+	// new invitation, and is emptied unless `player_keys` names its key.
 	ReplaceToken(ctx context.Context, in *ReplaceTokenRequest, opts ...grpc.CallOption) (*ReplaceTokenResponse, error)
 	// The refereed games made under the name of the caller's API key, newest first. A key with no name
 	// may not list. A server without API keys lists all.
@@ -101,6 +106,16 @@ func (c *refereeServiceClient) CreateGame(ctx context.Context, in *CreateGameReq
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(CreateGameResponse)
 	err := c.cc.Invoke(ctx, RefereeService_CreateGame_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *refereeServiceClient) Sit(ctx context.Context, in *SitRequest, opts ...grpc.CallOption) (*SitResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SitResponse)
+	err := c.cc.Invoke(ctx, RefereeService_Sit_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -270,6 +285,9 @@ type RefereeServiceServer interface {
 	ListRulesets(context.Context, *ListRulesetsRequest) (*ListRulesetsResponse, error)
 	// Starts a game.
 	CreateGame(context.Context, *CreateGameRequest) (*CreateGameResponse, error)
+	// Takes a seat at a table where players sign, or gives its token again to the key that sits there.
+	// It is safe to repeat.
+	Sit(context.Context, *SitRequest) (*SitResponse, error)
 	// Takes one action. It is safe to repeat: the same action on the same state gives the same result.
 	Apply(context.Context, *ApplyRequest) (*ApplyResponse, error)
 	// Apply for many independent calls at once.
@@ -294,7 +312,8 @@ type RefereeServiceServer interface {
 	// Every key that has signed in this server's log.
 	GetPublicKeys(context.Context, *GetPublicKeysRequest) (*GetPublicKeysResponse, error)
 	// A new token for a seat, for spectators or for the host. The old one gets nothing from here on, except
-	// that a seat's can read the game and its record once it is over.
+	// that a seat's can read the game and its record once it is over. Where players sign, a seat gets a
+	// new invitation, and is emptied unless `player_keys` names its key.
 	ReplaceToken(context.Context, *ReplaceTokenRequest) (*ReplaceTokenResponse, error)
 	// The refereed games made under the name of the caller's API key, newest first. A key with no name
 	// may not list. A server without API keys lists all.
@@ -314,6 +333,9 @@ func (UnimplementedRefereeServiceServer) ListRulesets(context.Context, *ListRule
 }
 func (UnimplementedRefereeServiceServer) CreateGame(context.Context, *CreateGameRequest) (*CreateGameResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreateGame not implemented")
+}
+func (UnimplementedRefereeServiceServer) Sit(context.Context, *SitRequest) (*SitResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Sit not implemented")
 }
 func (UnimplementedRefereeServiceServer) Apply(context.Context, *ApplyRequest) (*ApplyResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Apply not implemented")
@@ -407,6 +429,24 @@ func _RefereeService_CreateGame_Handler(srv interface{}, ctx context.Context, de
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(RefereeServiceServer).CreateGame(ctx, req.(*CreateGameRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _RefereeService_Sit_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SitRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(RefereeServiceServer).Sit(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: RefereeService_Sit_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(RefereeServiceServer).Sit(ctx, req.(*SitRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -634,6 +674,10 @@ var RefereeService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "CreateGame",
 			Handler:    _RefereeService_CreateGame_Handler,
+		},
+		{
+			MethodName: "Sit",
+			Handler:    _RefereeService_Sit_Handler,
 		},
 		{
 			MethodName: "Apply",

@@ -127,6 +127,63 @@ func (BotLevel) EnumDescriptor() ([]byte, []int) {
 	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{1}
 }
 
+// Which bots SuggestAction may ask in a refereed game.
+type Hints int32
+
+const (
+	// HINTS_NONE if players sign, and otherwise HINTS_ANY.
+	Hints_HINTS_UNSPECIFIED Hints = 0
+	// Neither.
+	Hints_HINTS_NONE Hints = 1
+	// Only the quick bot.
+	Hints_HINTS_QUICK Hints = 2
+	// Either.
+	Hints_HINTS_ANY Hints = 3
+)
+
+// Enum value maps for Hints.
+var (
+	Hints_name = map[int32]string{
+		0: "HINTS_UNSPECIFIED",
+		1: "HINTS_NONE",
+		2: "HINTS_QUICK",
+		3: "HINTS_ANY",
+	}
+	Hints_value = map[string]int32{
+		"HINTS_UNSPECIFIED": 0,
+		"HINTS_NONE":        1,
+		"HINTS_QUICK":       2,
+		"HINTS_ANY":         3,
+	}
+)
+
+func (x Hints) Enum() *Hints {
+	p := new(Hints)
+	*p = x
+	return p
+}
+
+func (x Hints) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Hints) Descriptor() protoreflect.EnumDescriptor {
+	return file_tablewright_v1_table_proto_enumTypes[2].Descriptor()
+}
+
+func (Hints) Type() protoreflect.EnumType {
+	return &file_tablewright_v1_table_proto_enumTypes[2]
+}
+
+func (x Hints) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Hints.Descriptor instead.
+func (Hints) EnumDescriptor() ([]byte, []int) {
+	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{2}
+}
+
 // The time that each seat has. Each figure is at most 14 days, and `move_ms` and `bank_ms` come to 10
 // milliseconds or more.
 type Clock struct {
@@ -201,6 +258,70 @@ func (x *Clock) GetOnTimeout() OnTimeout {
 	return OnTimeout_ON_TIMEOUT_UNSPECIFIED
 }
 
+// Who has sat down at a table where players sign, and how far the shuffle has come.
+type Roster struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// By seat.
+	Places []*Roster_Place `protobuf:"bytes,1,rep,name=places,proto3" json:"places,omitempty"`
+	// Whether the promised cuts are fixed. They are once a key or the bot holds every seat.
+	Closed bool `protobuf:"varint,2,opt,name=closed,proto3" json:"closed,omitempty"`
+	// Whether every promised cut has come, and the first deal is made.
+	Dealt         bool `protobuf:"varint,3,opt,name=dealt,proto3" json:"dealt,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Roster) Reset() {
+	*x = Roster{}
+	mi := &file_tablewright_v1_table_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Roster) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Roster) ProtoMessage() {}
+
+func (x *Roster) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_table_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Roster.ProtoReflect.Descriptor instead.
+func (*Roster) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Roster) GetPlaces() []*Roster_Place {
+	if x != nil {
+		return x.Places
+	}
+	return nil
+}
+
+func (x *Roster) GetClosed() bool {
+	if x != nil {
+		return x.Closed
+	}
+	return false
+}
+
+func (x *Roster) GetDealt() bool {
+	if x != nil {
+		return x.Dealt
+	}
+	return false
+}
+
 // A seat that the server plays throughout a game.
 type Bot struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -214,7 +335,7 @@ type Bot struct {
 
 func (x *Bot) Reset() {
 	*x = Bot{}
-	mi := &file_tablewright_v1_table_proto_msgTypes[1]
+	mi := &file_tablewright_v1_table_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -226,7 +347,7 @@ func (x *Bot) String() string {
 func (*Bot) ProtoMessage() {}
 
 func (x *Bot) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_table_proto_msgTypes[1]
+	mi := &file_tablewright_v1_table_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -239,7 +360,7 @@ func (x *Bot) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Bot.ProtoReflect.Descriptor instead.
 func (*Bot) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{1}
+	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Bot) GetSeat() int32 {
@@ -269,7 +390,7 @@ type SeatClock struct {
 
 func (x *SeatClock) Reset() {
 	*x = SeatClock{}
-	mi := &file_tablewright_v1_table_proto_msgTypes[2]
+	mi := &file_tablewright_v1_table_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -281,7 +402,7 @@ func (x *SeatClock) String() string {
 func (*SeatClock) ProtoMessage() {}
 
 func (x *SeatClock) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_table_proto_msgTypes[2]
+	mi := &file_tablewright_v1_table_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -294,7 +415,7 @@ func (x *SeatClock) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SeatClock.ProtoReflect.Descriptor instead.
 func (*SeatClock) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{2}
+	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *SeatClock) GetFreeMs() int64 {
@@ -311,8 +432,8 @@ func (x *SeatClock) GetBankMs() int64 {
 	return 0
 }
 
-// An action in a refereed game that is no move. It is an entry, so it adds one to the position, but it
-// changes no card and no deal, and makes no state stale.
+// An action in a refereed game that is no move. It is an entry, so it adds one to the position. Apart
+// from the last cut, which makes the first deal, it changes no card and makes no state stale.
 type TableAction struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Exactly one.
@@ -326,6 +447,8 @@ type TableAction struct {
 	//	*TableAction_GiveTime_
 	//	*TableAction_TokenReplaced_
 	//	*TableAction_Outage_
+	//	*TableAction_Sit_
+	//	*TableAction_Cut_
 	Kind          isTableAction_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -333,7 +456,7 @@ type TableAction struct {
 
 func (x *TableAction) Reset() {
 	*x = TableAction{}
-	mi := &file_tablewright_v1_table_proto_msgTypes[3]
+	mi := &file_tablewright_v1_table_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -345,7 +468,7 @@ func (x *TableAction) String() string {
 func (*TableAction) ProtoMessage() {}
 
 func (x *TableAction) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_table_proto_msgTypes[3]
+	mi := &file_tablewright_v1_table_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -358,7 +481,7 @@ func (x *TableAction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TableAction.ProtoReflect.Descriptor instead.
 func (*TableAction) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{3}
+	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *TableAction) GetKind() isTableAction_Kind {
@@ -431,6 +554,24 @@ func (x *TableAction) GetOutage() *TableAction_Outage {
 	return nil
 }
 
+func (x *TableAction) GetSit() *TableAction_Sit {
+	if x != nil {
+		if x, ok := x.Kind.(*TableAction_Sit_); ok {
+			return x.Sit
+		}
+	}
+	return nil
+}
+
+func (x *TableAction) GetCut() *TableAction_Cut {
+	if x != nil {
+		if x, ok := x.Kind.(*TableAction_Cut_); ok {
+			return x.Cut
+		}
+	}
+	return nil
+}
+
 type isTableAction_Kind interface {
 	isTableAction_Kind()
 }
@@ -470,6 +611,16 @@ type TableAction_Outage_ struct {
 	Outage *TableAction_Outage `protobuf:"bytes,7,opt,name=outage,proto3,oneof"`
 }
 
+type TableAction_Sit_ struct {
+	// Made by the call Sit. Apply does not take it.
+	Sit *TableAction_Sit `protobuf:"bytes,8,opt,name=sit,proto3,oneof"`
+}
+
+type TableAction_Cut_ struct {
+	// From a seat, once the roster has closed.
+	Cut *TableAction_Cut `protobuf:"bytes,9,opt,name=cut,proto3,oneof"`
+}
+
 func (*TableAction_Leave_) isTableAction_Kind() {}
 
 func (*TableAction_ComeBack_) isTableAction_Kind() {}
@@ -484,6 +635,74 @@ func (*TableAction_TokenReplaced_) isTableAction_Kind() {}
 
 func (*TableAction_Outage_) isTableAction_Kind() {}
 
+func (*TableAction_Sit_) isTableAction_Kind() {}
+
+func (*TableAction_Cut_) isTableAction_Kind() {}
+
+// One seat.
+type Roster_Place struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The Ed25519 key that sits here. Empty for an empty seat, and for a bot's.
+	PublicKey []byte `protobuf:"bytes,1,opt,name=public_key,json=publicKey,proto3" json:"public_key,omitempty"`
+	// The hash of the cut that this key has promised. Empty if it came after the roster closed.
+	CutHash []byte `protobuf:"bytes,2,opt,name=cut_hash,json=cutHash,proto3" json:"cut_hash,omitempty"`
+	// Whether it has revealed that cut.
+	HasCut        bool `protobuf:"varint,3,opt,name=has_cut,json=hasCut,proto3" json:"has_cut,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Roster_Place) Reset() {
+	*x = Roster_Place{}
+	mi := &file_tablewright_v1_table_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Roster_Place) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Roster_Place) ProtoMessage() {}
+
+func (x *Roster_Place) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_table_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Roster_Place.ProtoReflect.Descriptor instead.
+func (*Roster_Place) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{1, 0}
+}
+
+func (x *Roster_Place) GetPublicKey() []byte {
+	if x != nil {
+		return x.PublicKey
+	}
+	return nil
+}
+
+func (x *Roster_Place) GetCutHash() []byte {
+	if x != nil {
+		return x.CutHash
+	}
+	return nil
+}
+
+func (x *Roster_Place) GetHasCut() bool {
+	if x != nil {
+		return x.HasCut
+	}
+	return false
+}
+
 // Handing a seat to the quick bot.
 type TableAction_Leave struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -493,7 +712,7 @@ type TableAction_Leave struct {
 
 func (x *TableAction_Leave) Reset() {
 	*x = TableAction_Leave{}
-	mi := &file_tablewright_v1_table_proto_msgTypes[4]
+	mi := &file_tablewright_v1_table_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -505,7 +724,7 @@ func (x *TableAction_Leave) String() string {
 func (*TableAction_Leave) ProtoMessage() {}
 
 func (x *TableAction_Leave) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_table_proto_msgTypes[4]
+	mi := &file_tablewright_v1_table_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -518,7 +737,7 @@ func (x *TableAction_Leave) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TableAction_Leave.ProtoReflect.Descriptor instead.
 func (*TableAction_Leave) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{3, 0}
+	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{4, 0}
 }
 
 // Taking it back.
@@ -530,7 +749,7 @@ type TableAction_ComeBack struct {
 
 func (x *TableAction_ComeBack) Reset() {
 	*x = TableAction_ComeBack{}
-	mi := &file_tablewright_v1_table_proto_msgTypes[5]
+	mi := &file_tablewright_v1_table_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -542,7 +761,7 @@ func (x *TableAction_ComeBack) String() string {
 func (*TableAction_ComeBack) ProtoMessage() {}
 
 func (x *TableAction_ComeBack) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_table_proto_msgTypes[5]
+	mi := &file_tablewright_v1_table_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -555,7 +774,7 @@ func (x *TableAction_ComeBack) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TableAction_ComeBack.ProtoReflect.Descriptor instead.
 func (*TableAction_ComeBack) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{3, 1}
+	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{4, 1}
 }
 
 // Stopping the moves and the clocks.
@@ -567,7 +786,7 @@ type TableAction_Pause struct {
 
 func (x *TableAction_Pause) Reset() {
 	*x = TableAction_Pause{}
-	mi := &file_tablewright_v1_table_proto_msgTypes[6]
+	mi := &file_tablewright_v1_table_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -579,7 +798,7 @@ func (x *TableAction_Pause) String() string {
 func (*TableAction_Pause) ProtoMessage() {}
 
 func (x *TableAction_Pause) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_table_proto_msgTypes[6]
+	mi := &file_tablewright_v1_table_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -592,7 +811,7 @@ func (x *TableAction_Pause) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TableAction_Pause.ProtoReflect.Descriptor instead.
 func (*TableAction_Pause) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{3, 2}
+	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{4, 2}
 }
 
 // Starting them again.
@@ -604,7 +823,7 @@ type TableAction_Resume struct {
 
 func (x *TableAction_Resume) Reset() {
 	*x = TableAction_Resume{}
-	mi := &file_tablewright_v1_table_proto_msgTypes[7]
+	mi := &file_tablewright_v1_table_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -616,7 +835,7 @@ func (x *TableAction_Resume) String() string {
 func (*TableAction_Resume) ProtoMessage() {}
 
 func (x *TableAction_Resume) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_table_proto_msgTypes[7]
+	mi := &file_tablewright_v1_table_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -629,7 +848,7 @@ func (x *TableAction_Resume) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TableAction_Resume.ProtoReflect.Descriptor instead.
 func (*TableAction_Resume) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{3, 3}
+	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{4, 3}
 }
 
 // Adding to a seat's reserve.
@@ -643,7 +862,7 @@ type TableAction_GiveTime struct {
 
 func (x *TableAction_GiveTime) Reset() {
 	*x = TableAction_GiveTime{}
-	mi := &file_tablewright_v1_table_proto_msgTypes[8]
+	mi := &file_tablewright_v1_table_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -655,7 +874,7 @@ func (x *TableAction_GiveTime) String() string {
 func (*TableAction_GiveTime) ProtoMessage() {}
 
 func (x *TableAction_GiveTime) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_table_proto_msgTypes[8]
+	mi := &file_tablewright_v1_table_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -668,7 +887,7 @@ func (x *TableAction_GiveTime) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TableAction_GiveTime.ProtoReflect.Descriptor instead.
 func (*TableAction_GiveTime) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{3, 4}
+	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{4, 4}
 }
 
 func (x *TableAction_GiveTime) GetTimeMs() int64 {
@@ -691,7 +910,7 @@ type TableAction_TokenReplaced struct {
 
 func (x *TableAction_TokenReplaced) Reset() {
 	*x = TableAction_TokenReplaced{}
-	mi := &file_tablewright_v1_table_proto_msgTypes[9]
+	mi := &file_tablewright_v1_table_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -703,7 +922,7 @@ func (x *TableAction_TokenReplaced) String() string {
 func (*TableAction_TokenReplaced) ProtoMessage() {}
 
 func (x *TableAction_TokenReplaced) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_table_proto_msgTypes[9]
+	mi := &file_tablewright_v1_table_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -716,7 +935,7 @@ func (x *TableAction_TokenReplaced) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TableAction_TokenReplaced.ProtoReflect.Descriptor instead.
 func (*TableAction_TokenReplaced) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{3, 5}
+	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{4, 5}
 }
 
 func (x *TableAction_TokenReplaced) GetRequestHash() []byte {
@@ -744,7 +963,7 @@ type TableAction_Outage struct {
 
 func (x *TableAction_Outage) Reset() {
 	*x = TableAction_Outage{}
-	mi := &file_tablewright_v1_table_proto_msgTypes[10]
+	mi := &file_tablewright_v1_table_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -756,7 +975,7 @@ func (x *TableAction_Outage) String() string {
 func (*TableAction_Outage) ProtoMessage() {}
 
 func (x *TableAction_Outage) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_table_proto_msgTypes[10]
+	mi := &file_tablewright_v1_table_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -769,7 +988,7 @@ func (x *TableAction_Outage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TableAction_Outage.ProtoReflect.Descriptor instead.
 func (*TableAction_Outage) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{3, 6}
+	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{4, 6}
 }
 
 func (x *TableAction_Outage) GetTimeMs() int64 {
@@ -777,6 +996,107 @@ func (x *TableAction_Outage) GetTimeMs() int64 {
 		return x.TimeMs
 	}
 	return 0
+}
+
+// Taking a seat at a table where players sign.
+type TableAction_Sit struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The player's Ed25519 key.
+	PublicKey []byte `protobuf:"bytes,1,opt,name=public_key,json=publicKey,proto3" json:"public_key,omitempty"`
+	// The hash of the cut that it promises.
+	CutHash       []byte `protobuf:"bytes,2,opt,name=cut_hash,json=cutHash,proto3" json:"cut_hash,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TableAction_Sit) Reset() {
+	*x = TableAction_Sit{}
+	mi := &file_tablewright_v1_table_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TableAction_Sit) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TableAction_Sit) ProtoMessage() {}
+
+func (x *TableAction_Sit) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_table_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TableAction_Sit.ProtoReflect.Descriptor instead.
+func (*TableAction_Sit) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{4, 7}
+}
+
+func (x *TableAction_Sit) GetPublicKey() []byte {
+	if x != nil {
+		return x.PublicKey
+	}
+	return nil
+}
+
+func (x *TableAction_Sit) GetCutHash() []byte {
+	if x != nil {
+		return x.CutHash
+	}
+	return nil
+}
+
+// Revealing a promised cut.
+type TableAction_Cut struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 32 random bytes. An update leaves them out.
+	Cut           []byte `protobuf:"bytes,1,opt,name=cut,proto3" json:"cut,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TableAction_Cut) Reset() {
+	*x = TableAction_Cut{}
+	mi := &file_tablewright_v1_table_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TableAction_Cut) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TableAction_Cut) ProtoMessage() {}
+
+func (x *TableAction_Cut) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_table_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TableAction_Cut.ProtoReflect.Descriptor instead.
+func (*TableAction_Cut) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_table_proto_rawDescGZIP(), []int{4, 8}
+}
+
+func (x *TableAction_Cut) GetCut() []byte {
+	if x != nil {
+		return x.Cut
+	}
+	return nil
 }
 
 var File_tablewright_v1_table_proto protoreflect.FileDescriptor
@@ -789,13 +1109,22 @@ const file_tablewright_v1_table_proto_rawDesc = "" +
 	"\abank_ms\x18\x02 \x01(\x03R\x06bankMs\x12!\n" +
 	"\fincrement_ms\x18\x03 \x01(\x03R\vincrementMs\x128\n" +
 	"\n" +
-	"on_timeout\x18\x04 \x01(\x0e2\x19.tablewright.v1.OnTimeoutR\tonTimeout\"I\n" +
+	"on_timeout\x18\x04 \x01(\x0e2\x19.tablewright.v1.OnTimeoutR\tonTimeout\"\xc8\x01\n" +
+	"\x06Roster\x124\n" +
+	"\x06places\x18\x01 \x03(\v2\x1c.tablewright.v1.Roster.PlaceR\x06places\x12\x16\n" +
+	"\x06closed\x18\x02 \x01(\bR\x06closed\x12\x14\n" +
+	"\x05dealt\x18\x03 \x01(\bR\x05dealt\x1aZ\n" +
+	"\x05Place\x12\x1d\n" +
+	"\n" +
+	"public_key\x18\x01 \x01(\fR\tpublicKey\x12\x19\n" +
+	"\bcut_hash\x18\x02 \x01(\fR\acutHash\x12\x17\n" +
+	"\ahas_cut\x18\x03 \x01(\bR\x06hasCut\"I\n" +
 	"\x03Bot\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12.\n" +
 	"\x05level\x18\x02 \x01(\x0e2\x18.tablewright.v1.BotLevelR\x05level\"=\n" +
 	"\tSeatClock\x12\x17\n" +
 	"\afree_ms\x18\x01 \x01(\x03R\x06freeMs\x12\x17\n" +
-	"\abank_ms\x18\x02 \x01(\x03R\x06bankMs\"\x9d\x05\n" +
+	"\abank_ms\x18\x02 \x01(\x03R\x06bankMs\"\xe1\x06\n" +
 	"\vTableAction\x129\n" +
 	"\x05leave\x18\x01 \x01(\v2!.tablewright.v1.TableAction.LeaveH\x00R\x05leave\x12C\n" +
 	"\tcome_back\x18\x02 \x01(\v2$.tablewright.v1.TableAction.ComeBackH\x00R\bcomeBack\x129\n" +
@@ -803,7 +1132,9 @@ const file_tablewright_v1_table_proto_rawDesc = "" +
 	"\x06resume\x18\x04 \x01(\v2\".tablewright.v1.TableAction.ResumeH\x00R\x06resume\x12C\n" +
 	"\tgive_time\x18\x05 \x01(\v2$.tablewright.v1.TableAction.GiveTimeH\x00R\bgiveTime\x12R\n" +
 	"\x0etoken_replaced\x18\x06 \x01(\v2).tablewright.v1.TableAction.TokenReplacedH\x00R\rtokenReplaced\x12<\n" +
-	"\x06outage\x18\a \x01(\v2\".tablewright.v1.TableAction.OutageH\x00R\x06outage\x1a\a\n" +
+	"\x06outage\x18\a \x01(\v2\".tablewright.v1.TableAction.OutageH\x00R\x06outage\x123\n" +
+	"\x03sit\x18\b \x01(\v2\x1f.tablewright.v1.TableAction.SitH\x00R\x03sit\x123\n" +
+	"\x03cut\x18\t \x01(\v2\x1f.tablewright.v1.TableAction.CutH\x00R\x03cut\x1a\a\n" +
 	"\x05Leave\x1a\n" +
 	"\n" +
 	"\bComeBack\x1a\a\n" +
@@ -815,7 +1146,13 @@ const file_tablewright_v1_table_proto_rawDesc = "" +
 	"\frequest_hash\x18\x01 \x01(\fR\vrequestHash\x12\x12\n" +
 	"\x04host\x18\x02 \x01(\bR\x04host\x1a!\n" +
 	"\x06Outage\x12\x17\n" +
-	"\atime_ms\x18\x01 \x01(\x03R\x06timeMsB\x06\n" +
+	"\atime_ms\x18\x01 \x01(\x03R\x06timeMs\x1a?\n" +
+	"\x03Sit\x12\x1d\n" +
+	"\n" +
+	"public_key\x18\x01 \x01(\fR\tpublicKey\x12\x19\n" +
+	"\bcut_hash\x18\x02 \x01(\fR\acutHash\x1a\x17\n" +
+	"\x03Cut\x12\x10\n" +
+	"\x03cut\x18\x01 \x01(\fR\x03cutB\x06\n" +
 	"\x04kind*Y\n" +
 	"\tOnTimeout\x12\x1a\n" +
 	"\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\x18\n" +
@@ -824,7 +1161,13 @@ const file_tablewright_v1_table_proto_rawDesc = "" +
 	"\bBotLevel\x12\x19\n" +
 	"\x15BOT_LEVEL_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fBOT_LEVEL_QUICK\x10\x01\x12\x14\n" +
-	"\x10BOT_LEVEL_STRONG\x10\x02Br\n" +
+	"\x10BOT_LEVEL_STRONG\x10\x02*N\n" +
+	"\x05Hints\x12\x15\n" +
+	"\x11HINTS_UNSPECIFIED\x10\x00\x12\x0e\n" +
+	"\n" +
+	"HINTS_NONE\x10\x01\x12\x0f\n" +
+	"\vHINTS_QUICK\x10\x02\x12\r\n" +
+	"\tHINTS_ANY\x10\x03Br\n" +
 	"\x12dev.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3"
 
 var (
@@ -839,38 +1182,46 @@ func file_tablewright_v1_table_proto_rawDescGZIP() []byte {
 	return file_tablewright_v1_table_proto_rawDescData
 }
 
-var file_tablewright_v1_table_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_tablewright_v1_table_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_tablewright_v1_table_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_tablewright_v1_table_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_tablewright_v1_table_proto_goTypes = []any{
 	(OnTimeout)(0),                    // 0: tablewright.v1.OnTimeout
 	(BotLevel)(0),                     // 1: tablewright.v1.BotLevel
-	(*Clock)(nil),                     // 2: tablewright.v1.Clock
-	(*Bot)(nil),                       // 3: tablewright.v1.Bot
-	(*SeatClock)(nil),                 // 4: tablewright.v1.SeatClock
-	(*TableAction)(nil),               // 5: tablewright.v1.TableAction
-	(*TableAction_Leave)(nil),         // 6: tablewright.v1.TableAction.Leave
-	(*TableAction_ComeBack)(nil),      // 7: tablewright.v1.TableAction.ComeBack
-	(*TableAction_Pause)(nil),         // 8: tablewright.v1.TableAction.Pause
-	(*TableAction_Resume)(nil),        // 9: tablewright.v1.TableAction.Resume
-	(*TableAction_GiveTime)(nil),      // 10: tablewright.v1.TableAction.GiveTime
-	(*TableAction_TokenReplaced)(nil), // 11: tablewright.v1.TableAction.TokenReplaced
-	(*TableAction_Outage)(nil),        // 12: tablewright.v1.TableAction.Outage
+	(Hints)(0),                        // 2: tablewright.v1.Hints
+	(*Clock)(nil),                     // 3: tablewright.v1.Clock
+	(*Roster)(nil),                    // 4: tablewright.v1.Roster
+	(*Bot)(nil),                       // 5: tablewright.v1.Bot
+	(*SeatClock)(nil),                 // 6: tablewright.v1.SeatClock
+	(*TableAction)(nil),               // 7: tablewright.v1.TableAction
+	(*Roster_Place)(nil),              // 8: tablewright.v1.Roster.Place
+	(*TableAction_Leave)(nil),         // 9: tablewright.v1.TableAction.Leave
+	(*TableAction_ComeBack)(nil),      // 10: tablewright.v1.TableAction.ComeBack
+	(*TableAction_Pause)(nil),         // 11: tablewright.v1.TableAction.Pause
+	(*TableAction_Resume)(nil),        // 12: tablewright.v1.TableAction.Resume
+	(*TableAction_GiveTime)(nil),      // 13: tablewright.v1.TableAction.GiveTime
+	(*TableAction_TokenReplaced)(nil), // 14: tablewright.v1.TableAction.TokenReplaced
+	(*TableAction_Outage)(nil),        // 15: tablewright.v1.TableAction.Outage
+	(*TableAction_Sit)(nil),           // 16: tablewright.v1.TableAction.Sit
+	(*TableAction_Cut)(nil),           // 17: tablewright.v1.TableAction.Cut
 }
 var file_tablewright_v1_table_proto_depIdxs = []int32{
 	0,  // 0: tablewright.v1.Clock.on_timeout:type_name -> tablewright.v1.OnTimeout
-	1,  // 1: tablewright.v1.Bot.level:type_name -> tablewright.v1.BotLevel
-	6,  // 2: tablewright.v1.TableAction.leave:type_name -> tablewright.v1.TableAction.Leave
-	7,  // 3: tablewright.v1.TableAction.come_back:type_name -> tablewright.v1.TableAction.ComeBack
-	8,  // 4: tablewright.v1.TableAction.pause:type_name -> tablewright.v1.TableAction.Pause
-	9,  // 5: tablewright.v1.TableAction.resume:type_name -> tablewright.v1.TableAction.Resume
-	10, // 6: tablewright.v1.TableAction.give_time:type_name -> tablewright.v1.TableAction.GiveTime
-	11, // 7: tablewright.v1.TableAction.token_replaced:type_name -> tablewright.v1.TableAction.TokenReplaced
-	12, // 8: tablewright.v1.TableAction.outage:type_name -> tablewright.v1.TableAction.Outage
-	9,  // [9:9] is the sub-list for method output_type
-	9,  // [9:9] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	8,  // 1: tablewright.v1.Roster.places:type_name -> tablewright.v1.Roster.Place
+	1,  // 2: tablewright.v1.Bot.level:type_name -> tablewright.v1.BotLevel
+	9,  // 3: tablewright.v1.TableAction.leave:type_name -> tablewright.v1.TableAction.Leave
+	10, // 4: tablewright.v1.TableAction.come_back:type_name -> tablewright.v1.TableAction.ComeBack
+	11, // 5: tablewright.v1.TableAction.pause:type_name -> tablewright.v1.TableAction.Pause
+	12, // 6: tablewright.v1.TableAction.resume:type_name -> tablewright.v1.TableAction.Resume
+	13, // 7: tablewright.v1.TableAction.give_time:type_name -> tablewright.v1.TableAction.GiveTime
+	14, // 8: tablewright.v1.TableAction.token_replaced:type_name -> tablewright.v1.TableAction.TokenReplaced
+	15, // 9: tablewright.v1.TableAction.outage:type_name -> tablewright.v1.TableAction.Outage
+	16, // 10: tablewright.v1.TableAction.sit:type_name -> tablewright.v1.TableAction.Sit
+	17, // 11: tablewright.v1.TableAction.cut:type_name -> tablewright.v1.TableAction.Cut
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_table_proto_init() }
@@ -878,7 +1229,7 @@ func file_tablewright_v1_table_proto_init() {
 	if File_tablewright_v1_table_proto != nil {
 		return
 	}
-	file_tablewright_v1_table_proto_msgTypes[3].OneofWrappers = []any{
+	file_tablewright_v1_table_proto_msgTypes[4].OneofWrappers = []any{
 		(*TableAction_Leave_)(nil),
 		(*TableAction_ComeBack_)(nil),
 		(*TableAction_Pause_)(nil),
@@ -886,14 +1237,16 @@ func file_tablewright_v1_table_proto_init() {
 		(*TableAction_GiveTime_)(nil),
 		(*TableAction_TokenReplaced_)(nil),
 		(*TableAction_Outage_)(nil),
+		(*TableAction_Sit_)(nil),
+		(*TableAction_Cut_)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tablewright_v1_table_proto_rawDesc), len(file_tablewright_v1_table_proto_rawDesc)),
-			NumEnums:      2,
-			NumMessages:   11,
+			NumEnums:      3,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

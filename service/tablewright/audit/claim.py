@@ -20,7 +20,7 @@ from tablewright.checks.playback import Playback, read_entry
 from tablewright.engine.chance import opens
 from tablewright.games.refusal import quote
 from tablewright.log.rows import GameRows
-from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT, SENDERS
+from tablewright.match.deeds import BY_BOT, BY_CLOCK, BY_HOST, BY_SEAT, SENDERS
 from tablewright.record.chain import Link, is_id_of
 
 

@@ -8,7 +8,7 @@ from tablewright.audit.source import Position, RecordedGame
 from tablewright.audit.trust import Trust
 from tablewright.audit.verdict import Verdict
 from tablewright.checks.playback import Playback, read_entry
-from tablewright.match.match import SENDERS
+from tablewright.match.deeds import SENDERS
 from tablewright.record import json_lines
 from tablewright.record.chain import Link
 from tablewright.v1.log_pb2 import Entry

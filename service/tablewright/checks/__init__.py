@@ -1,6 +1,7 @@
 """Whether stored entries are what an honest referee would have written.
 
-breaks.py checks the chain and its signatures, and needs no rules. playback.py plays the entries through the
-match, and compares all that each one claims. filing.py and derived.py check a log's other rows against the
-entries. What a later release has written is never called unsound: see unknown.py.
+breaks.py checks the chain and the server's signatures, and needs no rules. playback.py plays the entries
+through the match and compares all that each one claims, with signatures.py for what players have signed.
+filing.py and derived.py check a log's other rows against the entries. What a later release has written is
+never called unsound: see unknown.py.
 """

@@ -17,6 +17,7 @@ class Flaw(Enum):
     WRONG_SEED = auto()
     WRONG_DEAL = auto()
     WRONG_EVENTS = auto()
+    ALTERED_ACTION = auto()
     CUT_SHORT = auto()
     REWRITTEN = auto()
     GAME_MISSING = auto()

@@ -3,7 +3,7 @@
 The audit, the operator's commands and a server that reads its log all do it here.
 
 An entry is sound if it says what the referee would have written. Nearly always its bytes are the very
-same, so it is compared field by field only when they are not. Signatures are the caller's to check.
+same, so it is compared field by field only when they are not. The caller checks the server's signatures.
 """
 
 from typing import Final
@@ -11,14 +11,16 @@ from typing import Final
 from google.protobuf.message import DecodeError
 
 from tablewright.checks.flaws import CannotJudge, Flaw, Unsound
+from tablewright.checks.signatures import Signatures
 from tablewright.checks.unknown import check_known
 from tablewright.engine.chance import opens
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import chances_among
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import MAX_PLAYERS
-from tablewright.match.match import BY_CLOCK, BY_HOST, Deed, Match
-from tablewright.match.reasons import Breach
+from tablewright.match.deeds import BY_CLOCK, BY_HOST, Deed
+from tablewright.match.match import Match
+from tablewright.match.reasons import Breach, SigningReason
 from tablewright.record.chain import Link
 from tablewright.record.entries import (
     read_deed,
@@ -33,7 +35,12 @@ from tablewright.v1.log_pb2 import Entry
 
 SIGNATURE_BYTES: Final = 64
 
-_NO_FAULT_OF_THE_MOVE: Final = (Reason.IMPOSSIBLE_CHANCE, Reason.SCRIPT_EXHAUSTED, *Breach)
+_NO_FAULT_OF_THE_MOVE: Final = (
+    Reason.IMPOSSIBLE_CHANCE,
+    Reason.SCRIPT_EXHAUSTED,
+    *Breach,
+    *SigningReason,
+)
 _END_OF_TIME_MS: Final = 253_402_300_800_000  # The year 10000, which no date can be written for.
 
 
@@ -53,11 +60,17 @@ def read_entry(link: Link) -> Entry | None:
 
 
 class Playback:
-    """With no `seed`, deals are taken on the entries' word."""
+    """With no `seed`, deals are taken on the entries' word.
 
-    def __init__(self, game_id: str, seed: bytes | None) -> None:
+    `is_own` is for a server that reads what it has signed: it has checked the players' signatures before.
+    """
+
+    def __init__(self, game_id: str, seed: bytes | None, is_own: bool = False) -> None:
         self.game_id = game_id
         self.seed = seed
+        self._is_own = is_own
+        self.signatures: Signatures | None = None
+        """If players sign."""
         self.match: Match | None = None
         """As the last sound entry left it."""
         self.last_hash = b""
@@ -90,6 +103,8 @@ class Playback:
         """Raises Unsound, or CannotJudge. An entry that is known only in part is never unsound."""
         match = self._take_exactly(link) or self._take_by_fields(link)
         self.match, self.last_hash = match, link.hash()
+        if self.signatures is not None:
+            self.signatures.note(match, link.digest())
         if has_snapshot(match):
             self.milestones[match.position] = match
         deed = match.deed
@@ -107,6 +122,11 @@ class Playback:
         match = replay_exactly(before, self.game_id, self.last_hash, link.entry)
         if match is None or match.game.outcome is not None or match.time_ms >= _END_OF_TIME_MS:
             return None
+        if self.signatures is not None and match.deed is not None:
+            try:
+                self.signatures.check(before, match.deed)
+            except Refusal:
+                return None
         return match
 
     def _take_by_fields(self, link: Link) -> Match:
@@ -132,6 +152,7 @@ class Playback:
 
     def _take_creation(self, entry: Entry) -> Match:
         has_deed = entry.sender or entry.note or entry.HasField("seat") or entry.HasField("action")
+        has_deed = has_deed or entry.HasField("signed")
         if has_deed or not entry.HasField("setup") or len(entry.commitment) != 32:
             raise Unsound(
                 Flaw.MALFORMED_ENTRY.name,
@@ -140,11 +161,15 @@ class Playback:
         match = replay_creation(entry, self.seed)
         self._compare(match, entry)
         self.setup = entry.setup
+        if match.roster is not None and not self._is_own:
+            self.signatures = Signatures(self.game_id, entry.commitment)
         return match
 
     def _take_deed(self, before: Match, entry: Entry) -> Match:
         before.game.check_running()  # An entry after the end is that, whatever its action.
         deed = read_deed(before, entry)
+        if self.signatures is not None:
+            self.signatures.check(before, deed)
         try:
             match = script_from(entry, before).after(deed, entry.time_ms)
         except Refusal as refusal:

@@ -1,7 +1,7 @@
 """Where a game's deals and draws come from: a seed, by move or by deal, or a script.
 
-A refereed game commits to its seed in its first entry, and reveals it in its last. docs/records.md
-specifies both, and the streams.
+A refereed game commits to a secret in its first entry, and reveals it in its last. That is its seed,
+unless players have cut. docs/records.md specifies all this, and the streams.
 """
 
 import secrets
@@ -19,16 +19,18 @@ MAX_SEED_BYTES: Final = 64
 
 _BY_DEAL_LABEL: Final = b"tablewright/v2/chance"
 _COMMITMENT_LABEL: Final = b"tablewright/v1/commitment"
+_SHUFFLE_LABEL: Final = b"tablewright/v1/shuffle"
 
 
 class Chance:
     """It never changes. All the deals and draws that follow one move come from one of its streams."""
 
-    def __init__(self, seed: bytes) -> None:
-        self._seed = checked_seed(seed)
+    def __init__(self, seed: bytes, secret: bytes = b"") -> None:
+        self.seed = checked_seed(seed)
+        self._secret = secret or seed
 
     def stream(self, moves: int) -> Stream:
-        return Stream(self._seed, moves)
+        return Stream(self.seed, moves)
 
     def choose(self, table: Table, stream: Stream, made: int) -> Event:
         """The deal or draw that is due, after `made` others from the same stream."""
@@ -38,15 +40,21 @@ class Chance:
         """What is left once a stream has served for so many."""
         return self
 
+    def cut(self, game_id: str, cuts: list[bytes]) -> "Chance":
+        """Once the players have cut. `cuts` is by seat, and empty for a seat that had no part."""
+        parts = [_SHUFFLE_LABEL, game_id.encode(), bytes([len(self._secret)]), self._secret]
+        parts += [bytes([seat]) + cut for seat, cut in enumerate(cuts) if cut]
+        return ByDeal(sha256(b"".join(parts)).digest(), 0, self._secret)
+
     def features(self) -> list[str]:
         return []
 
     def commitment(self) -> bytes:
-        return _commitment_to(self._seed)
+        return _commitment_to(self._secret)
 
     def reveal(self) -> bytes:
-        """The seed, which tells every card."""
-        return self._seed
+        """The secret, which with any cuts tells every card."""
+        return self._secret
 
 
 class ByMove(Chance):
@@ -59,15 +67,15 @@ class ByMove(Chance):
 class ByDeal(Chance):
     """The count of streams used so far picks the next, so a longer auction changes no later hand."""
 
-    def __init__(self, seed: bytes, deals: int = 0) -> None:
-        super().__init__(seed)
+    def __init__(self, seed: bytes, deals: int = 0, secret: bytes = b"") -> None:
+        super().__init__(seed, secret)
         self.deals = deals
 
     def stream(self, moves: int) -> Stream:
-        return Stream(self._seed, self.deals, _BY_DEAL_LABEL)
+        return Stream(self.seed, self.deals, _BY_DEAL_LABEL)
 
     def after(self, made: int) -> Chance:
-        return ByDeal(self._seed, self.deals + 1)
+        return ByDeal(self.seed, self.deals + 1, self._secret)
 
     def features(self) -> list[str]:
         return [DEAL_STREAMS]
@@ -90,6 +98,9 @@ class Scripted(Chance):
 
     def after(self, made: int) -> Chance:
         return Scripted(self.events[made:], self._stands_for)
+
+    def cut(self, game_id: str, cuts: list[bytes]) -> Chance:
+        return self
 
     def features(self) -> list[str]:
         return [] if self._stands_for is None else self._stands_for.features()

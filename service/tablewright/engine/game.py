@@ -52,6 +52,8 @@ class Game:
         """The number of actions taken."""
         self.chance: Chance = NO_SEED
         self.outcome: Outcome | None = None
+        self.awaits_players = False
+        """Whether they have yet to sit and cut. There is then nothing to see, and only an abort to do."""
 
     def names(self) -> list[str]:
         return self.given_names or default_names(self.table.players)
@@ -60,16 +62,17 @@ class Game:
         return [self.table.side_of(seat) for seat in range(self.table.players)]
 
     def turn(self) -> int | None:
-        return self.table.turn() if self.outcome is None else None
+        return self.table.turn() if self.outcome is None and not self.awaits_players else None
 
     def awaits_chance(self) -> bool:
-        return self.outcome is None and self.table.turn() is None
+        return self.outcome is None and self.table.turn() is None and not self.awaits_players
 
     def copy(self) -> "Game":
         twin = Game(self.ruleset, self.table.copy(), self.given_names)
         twin.position = self.position
         twin.chance = self.chance
         twin.outcome = self.outcome
+        twin.awaits_players = self.awaits_players
         return twin
 
     def apply(self, seat: int | None, action: Action) -> list[Event]:
@@ -134,7 +137,8 @@ class Game:
 
     def check_storable(self) -> None:
         """Before a position is logged. One that could not be read back would stop even an abort."""
-        self.ruleset.check_storable(self.table)
+        if not self.awaits_players:
+            self.ruleset.check_storable(self.table)
 
     def check_seat(self, seat: int) -> None:
         if not 0 <= seat < self.table.players:
@@ -150,6 +154,10 @@ class Game:
     def check_turn(self, seat: int | None) -> int:
         """Return the seat to move, if it is this one or none is named."""
         self.check_running()
+        if self.awaits_players:
+            raise Refusal(
+                Reason.AWAITING_PLAYERS, "Nothing is dealt until every player has sat down and cut."
+            )
         turn = self.table.turn()
         if turn is None:
             raise Refusal(Reason.WRONG_PHASE, "A deal or a draw is due before this action.")

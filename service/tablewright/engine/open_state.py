@@ -38,11 +38,11 @@ def write_state(game: Game) -> bytes:
 def _write_chance(game: Game) -> tuple[Literal["seed", "script", "by_deal"], bytes]:
     chance = game.chance
     if isinstance(chance, ByDeal):
-        return "by_deal", DealChance(seed=chance.reveal(), deals=chance.deals).SerializeToString()
+        return "by_deal", DealChance(seed=chance.seed, deals=chance.deals).SerializeToString()
     if isinstance(chance, Scripted):
         events = write_events(game.ruleset, chance.events, ALL_SEEING)
         return "script", writers.script(events=events)
-    return "seed", chance.reveal()
+    return "seed", chance.seed
 
 
 def read_state(message: OpenState) -> Game:

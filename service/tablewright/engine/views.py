@@ -17,6 +17,8 @@ def viewer_at(game: Game, seat: int | None) -> Viewer:
 
 def write_view(game: Game, viewer: Viewer, faults: list[Refusal] | None = None) -> bytes:
     """With a list for `faults`, a view that the game fails to give goes without its data."""
+    if game.awaits_players:
+        return game_pb2.View(seat=viewer.seat).SerializeToString()
     try:
         view = game.ruleset.messages.write_view(game.table, viewer)
     except Refusal as fault:

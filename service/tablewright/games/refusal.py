@@ -32,6 +32,7 @@ class Reason(Enum):
     WRONG_PHASE = auto()
     CARD_NOT_HELD = auto()
     ILLEGAL_ACTION = auto()
+    AWAITING_PLAYERS = auto()
 
     LIMIT_EXCEEDED = auto()
     PLUGIN_FAULT = auto()

@@ -1,7 +1,7 @@
-"""A refereed game as its entries leave it, and who may add which entry.
+"""A refereed game as its entries leave it.
 
 The referee, a server's replay, the audit and the operator's abort all advance a game by `Match.after`.
-A match never changes, and knows no I/O or key. It is told the time.
+A match never changes, and knows no I/O or private key. It is told the time.
 
 Two counts are kept apart. `Match.position` counts entries, and the log, receipts and watches go by it.
 `Game.position` counts moves, and an open state holds it.
@@ -12,111 +12,33 @@ from typing import Final
 from tablewright.engine.chance import Scripted
 from tablewright.engine.game import ABORT, RESIGN, Game
 from tablewright.games.refusal import Refusal
-from tablewright.games.table import TIMED_OUT, Action, Event
+from tablewright.games.table import TIMED_OUT, Event
 from tablewright.match.clock import CLOCK, Clock
+from tablewright.match.deeds import BY_BOT, BY_CLOCK, BY_SEAT, Deed
 from tablewright.match.duties import Due, Duty
+from tablewright.match.hints import HINTS
 from tablewright.match.reasons import Breach, TableReason
-from tablewright.match.seating import AS_DEALT, BOTS, Seating
+from tablewright.match.roster import PLAYERS_SIGN, Roster, no_signing
+from tablewright.match.seating import AS_DEALT, BOTS
 from tablewright.match.table_actions import (
     COME_BACK,
     HOST_TOKEN,
-    HOST_TOKEN_REPLACED,
-    LEAVE,
     PAUSE,
     TABLE_ACTIONS,
+    Cut,
     GiveTime,
     Outage,
+    Sit,
     TableAction,
     TokenReplaced,
 )
-from tablewright.v1 import log_pb2
-
-BY_SEAT: Final[int] = log_pb2.SENDER_SEAT
-BY_HOST: Final[int] = log_pb2.SENDER_HOST
-BY_OPERATOR: Final[int] = log_pb2.SENDER_OPERATOR
-BY_BOT: Final[int] = log_pb2.SENDER_BOT
-BY_CLOCK: Final[int] = log_pb2.SENDER_CLOCK
-SENDERS: Final[dict[int, str]] = {
-    BY_SEAT: "seat",
-    BY_HOST: "host",
-    BY_OPERATOR: "operator",
-    BY_BOT: "bot",
-    BY_CLOCK: "clock",
-}
 
 START_PAUSED: Final = "start_paused"
 """The feature that a game which is created paused needs."""
-TABLE_FEATURES: Final = frozenset([CLOCK, BOTS, START_PAUSED, TABLE_ACTIONS, HOST_TOKEN])
+TABLE_FEATURES: Final = frozenset(
+    [CLOCK, BOTS, START_PAUSED, TABLE_ACTIONS, HOST_TOKEN, PLAYERS_SIGN, HINTS]
+)
 """All that `Match.needs` can name, beside the features of the game and of its chance."""
-
-
-class _Permit:
-    """Who may send one kind of deed, and whether it names a seat. None leaves that open."""
-
-    def __init__(self, senders: list[int], names_seat: bool | None, rule: str) -> None:
-        self.senders = senders
-        self.names_seat = names_seat
-        self.rule = rule
-
-
-# The table of who may send what.
-_MOVE: Final = _Permit(
-    [BY_SEAT, BY_HOST, BY_BOT, BY_CLOCK],
-    True,
-    "A move names its seat, and comes from that seat, the host, a bot or the clock.",
-)
-_RESIGNATION: Final = _Permit(
-    [BY_SEAT, BY_HOST, BY_CLOCK],
-    True,
-    "A resignation names its seat, and comes from that seat, the host or the clock.",
-)
-_ABORT: Final = _Permit(
-    [BY_HOST, BY_OPERATOR], False, "An abort comes from the host or the operator, for no seat."
-)
-_LEAVING: Final = _Permit(
-    [BY_SEAT, BY_HOST], True, "A seat leaves and returns by its own word or the host's."
-)
-_PAUSING: Final = _Permit([BY_HOST], False, "Only the host pauses and resumes, for no seat.")
-_TABLE_ACTIONS: Final = {
-    "leave": _LEAVING,
-    "return": _LEAVING,
-    "pause": _PAUSING,
-    "resume": _PAUSING,
-    "give_time": _Permit([BY_HOST], True, "Only the host gives time, to a seat."),
-    "token_replaced": _Permit([BY_HOST], None, "Only the host replaces a token."),
-    HOST_TOKEN_REPLACED: _Permit(
-        [BY_HOST], False, "Only the host replaces the host's token, for no seat."
-    ),
-    "outage": _Permit([BY_CLOCK], False, "Only the server gives back an outage, for no seat."),
-}
-_MAY_ADD_NOTE: Final = [BY_HOST, BY_OPERATOR]
-
-
-class Deed:
-    """An action, and who sent it for which seat."""
-
-    def __init__(self, sender: int, seat: int | None, action: Action, note: str) -> None:
-        self.sender = sender
-        """A value of `Sender`."""
-        self.seat = seat
-        self.action = action
-        self.note = note
-
-    def is_move(self) -> bool:
-        """A resignation and an abort are moves."""
-        return not isinstance(self.action, TableAction)
-
-    def gives_up(self) -> bool:
-        return self.action is RESIGN or self.action is ABORT
-
-    def broken_rule(self) -> str | None:
-        """Why its sender may not send such a deed, for whichever seat."""
-        permit = _permit_for(self.action)
-        if self.sender not in permit.senders:
-            return permit.rule
-        if self.note and self.sender not in _MAY_ADD_NOTE:
-            return "Only the host or the operator adds a note."
-        return None
 
 
 class Match:
@@ -140,20 +62,30 @@ class Match:
         self.clock: Clock | None = None
         self.seating = AS_DEALT
         self.is_paused = False
+        self.roster: Roster | None = None
+        """If players sign."""
+        self.hints = 0
+        """As in the setup."""
 
     def after(self, deed: Deed, time_ms: int) -> "Match":
         """The match one entry later. Raises Refusal if the sender, the table or the rules forbid it."""
         self.game.check_running()
-        _check_sender(deed)
+        deed.check_sender()
         if deed.seat is not None:
             self.game.check_seat(deed.seat)
         match = self._twin(self.game.copy(), self.position + 1, time_ms, deed, [])
-        match.game_before = self.game
+        match.game_before = None if self.game.awaits_players else self.game
+        if self.roster is not None:
+            match.roster = self.roster.admit(deed, match.position)
+        elif deed.signed is not None:
+            raise no_signing()
         if self.clock is not None:
             match.clock = self._clock_at(self.clock, time_ms, deed)
         action = deed.action
         if isinstance(action, TableAction):
             match._take_table_action(action, deed)
+        elif action is ABORT and self.game.awaits_players:
+            match.events = match.game.act(None, ABORT)
         else:
             match._take_move(deed)
         return match
@@ -178,6 +110,8 @@ class Match:
         features = self.game.ruleset.features(self.game.table) + self.game.chance.features()
         features = features + ([] if self.clock is None else [CLOCK])
         features = features + ([START_PAUSED] if self.is_paused else [])
+        features = features + ([] if self.roster is None else [PLAYERS_SIGN])
+        features = features + ([HINTS] if self.hints else [])
         return sorted(features + ([BOTS] if self.seating.levels else []))
 
     def time_for_next(self, now_ms: int) -> int:
@@ -222,6 +156,7 @@ class Match:
     ) -> "Match":
         twin = Match(game, position, time_ms, deed, events)
         twin.clock, twin.seating, twin.is_paused = self.clock, self.seating, self.is_paused
+        twin.roster, twin.hints = self.roster, self.hints
         return twin
 
     def _clock_at(self, clock: Clock, time_ms: int, deed: Deed) -> Clock:
@@ -293,11 +228,7 @@ class Match:
     def _take_table_action(self, action: TableAction, deed: Deed) -> None:
         seat = deed.seat
         if isinstance(action, TokenReplaced):
-            self.seating = self.seating.copy()
-            if action.is_host:
-                self.seating.replace_host_token(action.request_hash)
-            else:
-                self.seating.replace_token(seat, action.request_hash)
+            self._replace_token(seat, action)
         elif isinstance(action, Outage):
             if self.timed_seat() is None:
                 raise Refusal(Breach.WRONG_TIME, "An outage is given back with no clock running.")
@@ -305,13 +236,50 @@ class Match:
             self._set_paused(action is PAUSE)
         elif isinstance(action, GiveTime):
             self._give_time(seat, action.time_ms)
+        elif isinstance(action, Sit):
+            self._sit(seat, action)
+        elif isinstance(action, Cut):
+            self._cut(seat, action)
         else:
-            if action is LEAVE:
-                self._check_no_forfeit_is_due(seat)
-            elif self.clock is not None and seat == self.game.turn():
-                self.clock.take_back(seat)
-            self.seating = self.seating.copy()
-            self.seating.set_away(seat, action is not COME_BACK, deed.sender == BY_SEAT)
+            self._set_away(seat, action is not COME_BACK, deed.sender == BY_SEAT)
+        if self.roster is not None:
+            self.roster.close_if_full(self.seating)
+
+    def _replace_token(self, seat: int | None, action: TokenReplaced) -> None:
+        self.seating = self.seating.copy()
+        if action.is_host:
+            self.seating.replace_host_token(action.request_hash)
+        else:
+            self.seating.replace_token(seat, action.request_hash)
+        if self.roster is not None and seat is not None:
+            self.roster.invite_again(seat)
+
+    def _set_away(self, seat: int, is_away: bool, by_itself: bool) -> None:
+        if is_away:
+            self._check_no_forfeit_is_due(seat)
+        elif self.clock is not None and seat == self.game.turn():
+            self.clock.take_back(seat)
+        self.seating = self.seating.copy()
+        self.seating.set_away(seat, is_away, by_itself)
+
+    def _sit(self, seat: int, sitting: Sit) -> None:
+        """A player who takes an empty seat takes it from the bot, too."""
+        roster = self.roster
+        if roster is None:
+            raise no_signing()
+        self.seating.check_person(seat)
+        if not roster.keys[seat] and seat in self.seating.away:
+            self._set_away(seat, is_away=False, by_itself=False)
+        roster.seat(seat, sitting.public_key, sitting.cut_hash)
+
+    def _cut(self, seat: int, action: Cut) -> None:
+        roster, game = self.roster, self.game
+        if roster is None:
+            raise no_signing()
+        cuts = roster.take_cut(seat, action.cut, self.position)
+        if cuts is not None:
+            game.chance, game.awaits_players = game.chance.cut(roster.game_id, cuts), False
+            self.events = game.settle([])
 
     def _set_paused(self, is_paused: bool) -> None:
         if is_paused == self.is_paused:
@@ -334,36 +302,10 @@ class Match:
             )
 
 
-def new_match(
-    game: Game,
-    time_ms: int,
-    clock: Clock | None = None,
-    seating: Seating = AS_DEALT,
-    is_paused: bool = False,
-) -> Match:
+def new_match(game: Game, time_ms: int, roster: Roster | None = None) -> Match:
     """Position 0, from a game that has its chance and waits for its first deal."""
-    dealt = game.copy()
-    match = Match(dealt, 0, time_ms, None, dealt.settle([]))
-    match.clock, match.seating, match.is_paused = clock, seating, is_paused
+    first = game.copy()
+    first.awaits_players = roster is not None
+    match = Match(first, 0, time_ms, None, first.settle([]))
+    match.roster = roster
     return match
-
-
-def deed_in(game: Game, sender: int, seat: int | None, action: Action, note: str) -> Deed:
-    """A caller's deed, as the log has it. With no seat, it is for the one to move."""
-    if not _permit_for(action).names_seat:
-        return Deed(sender, None, action, note)
-    return Deed(sender, game.turn() if seat is None else seat, action, note)
-
-
-def _permit_for(action: Action) -> _Permit:
-    if isinstance(action, TableAction):
-        return _TABLE_ACTIONS[action.name()]
-    return _ABORT if action is ABORT else _RESIGNATION if action is RESIGN else _MOVE
-
-
-def _check_sender(deed: Deed) -> None:
-    permit = _permit_for(deed.action)
-    if permit.names_seat is not None and permit.names_seat != (deed.seat is not None):
-        raise Refusal(Breach.WRONG_SENDER, permit.rule)
-    if rule := deed.broken_rule():
-        raise Refusal(Breach.WRONG_SENDER, rule)

@@ -29,6 +29,10 @@ class TableAction(Action):
         arm: dict[str, Any] = {self.kind: self._fields}
         return table_pb2.TableAction(**arm)
 
+    def shown(self) -> table_pb2.TableAction:
+        """As an update has it."""
+        return self.message()
+
 
 class GiveTime(TableAction):
     def __init__(self, time_ms: int) -> None:
@@ -51,6 +55,22 @@ class TokenReplaced(TableAction):
 
     def name(self) -> str:
         return HOST_TOKEN_REPLACED if self.is_host else self.kind
+
+
+class Sit(TableAction):
+    def __init__(self, public_key: bytes, cut_hash: bytes) -> None:
+        super().__init__("sit", {"public_key": public_key, "cut_hash": cut_hash})
+        self.public_key = public_key
+        self.cut_hash = cut_hash
+
+
+class Cut(TableAction):
+    def __init__(self, cut: bytes) -> None:
+        super().__init__("cut", {"cut": cut})
+        self.cut = cut
+
+    def shown(self) -> table_pb2.TableAction:
+        return Cut(b"").message()
 
 
 LEAVE: Final = TableAction("leave", {})
@@ -91,4 +111,8 @@ def _read(message: table_pb2.TableAction) -> TableAction:
         return Outage(message.outage.time_ms)
     if kind == "token_replaced":
         return TokenReplaced(message.token_replaced.request_hash, message.token_replaced.host)
+    if kind == "sit":
+        return Sit(message.sit.public_key, message.sit.cut_hash)
+    if kind == "cut":
+        return Cut(message.cut.cut)
     return _BY_KIND[kind]

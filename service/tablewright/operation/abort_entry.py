@@ -14,7 +14,7 @@ from tablewright.games.ruleset import PLUGINS
 from tablewright.log.errors import LogUnreadable
 from tablewright.log.store import Store
 from tablewright.log.values import PAGE, Append
-from tablewright.match.match import BY_OPERATOR, Deed
+from tablewright.match.deeds import BY_OPERATOR, Deed
 from tablewright.record.chain import Link
 from tablewright.referee.keys.keyring import Key, Keyring, KeysError
 from tablewright.referee.keys.signing import now_ms, sign, sign_deed

@@ -3,7 +3,7 @@
 from google.protobuf.message import DecodeError
 
 from tablewright.engine.actions import listed_action
-from tablewright.engine.chance import Scripted, chance_named
+from tablewright.engine.chance import ByDeal, Scripted, chance_named
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import chances_among
 from tablewright.engine.setups import game_from
@@ -11,7 +11,10 @@ from tablewright.engine.views import write_events
 from tablewright.games.refusal import Refusal
 from tablewright.games.table import ALL_SEEING
 from tablewright.match.clock import new_clock
-from tablewright.match.match import Deed, Match, new_match
+from tablewright.match.deeds import Deed, Signature
+from tablewright.match.hints import stored_hints
+from tablewright.match.match import Match, new_match
+from tablewright.match.roster import new_roster, no_signing
 from tablewright.match.seating import new_seating
 from tablewright.match.table_actions import read_any_action, write_any_action
 from tablewright.v1.game_pb2 import Action, Setup
@@ -22,7 +25,7 @@ from tablewright.wire import readers, writers
 def write_heading(
     game_id: str, position: int, previous_hash: bytes, key_id: str, salt: bytes, time_ms: int
 ) -> bytes:
-    """An entry is its heading, then its creation or its deed, then its result."""
+    """An entry is its heading, then its creation or its deed, then its result, then any signature."""
     return writers.entry_heading(
         game_id=game_id,
         position=position,
@@ -38,11 +41,20 @@ def write_creation(setup: Setup, match: Match) -> bytes:
     return entry.SerializeToString(deterministic=True)
 
 
-def write_deed(match: Match) -> bytes:
+def write_body(match: Match) -> bytes:
+    """All but the heading, of any entry after the first."""
     deed = match.deed
     assert deed is not None, "only a creation has no deed"
     action = write_any_action(match.game.ruleset, deed.action)
-    return writers.entry_deed(sender=deed.sender, seat=deed.seat, action=action, note=deed.note)
+    body = writers.entry_deed(sender=deed.sender, seat=deed.seat, action=action, note=deed.note)
+    body += write_result(match)
+    if (signed := deed.signed) is None:
+        return body
+    return body + writers.entry_signed(
+        signed=writers.player_signature(
+            answers=signed.answers, spelling=signed.spelling, signature=signed.signature
+        )
+    )
 
 
 def write_result(match: Match) -> bytes:
@@ -58,7 +70,10 @@ def write_result(match: Match) -> bytes:
 
 def read_deed(match: Match, entry: Entry) -> Deed:
     seat = entry.seat if entry.HasField("seat") else None
-    return Deed(entry.sender, seat, read_any_action(match.game.ruleset, entry.action), entry.note)
+    deed = Deed(entry.sender, seat, read_any_action(match.game.ruleset, entry.action), entry.note)
+    if entry.HasField("signed"):
+        deed.signed = Signature(entry.signed.answers, entry.signed.spelling, entry.signed.signature)
+    return deed
 
 
 def replay_exactly(before: Match, game_id: str, last_hash: bytes, stored: bytes) -> Match | None:
@@ -75,11 +90,15 @@ def replay_exactly(before: Match, game_id: str, last_hash: bytes, stored: bytes)
             action = read_any_action(ruleset, Action.FromString(encoded))
         if isinstance(before.game.chance, Scripted):
             before = script_from(Entry.FromString(stored), before)
-        match = before.after(Deed(entry.sender, entry.seat, action, entry.note), time_ms)
+        deed = Deed(entry.sender, entry.seat, action, entry.note)
+        if entry.signed is not None:
+            signed = readers.PlayerSignature(entry.signed)
+            deed.signed = Signature(signed.answers, signed.spelling, signed.signature)
+        match = before.after(deed, time_ms)
         heading = write_heading(
             game_id, match.position, last_hash, entry.key_id, entry.salt, time_ms
         )
-        written = heading + write_deed(match) + write_result(match)
+        written = heading + write_body(match)
     except (Refusal, DecodeError):
         return None
     return match if written == stored and time_ms >= 0 else None
@@ -89,15 +108,25 @@ def replay_creation(entry: Entry, seed: bytes | None) -> Match:
     """With no seed, the match takes its deals and draws on the entries' word."""
     game = game_from(entry.setup)
     game.chance = chance_named(entry.needs[:], seed or b"")
+    if entry.setup.players_sign:  # The cuts go by deal, so its `needs` must say so.
+        game.chance = ByDeal(seed or b"")
     if seed is None:
         game.chance = Scripted(chances_among(game.ruleset, entry.events), game.chance)
-    return match_from(entry.setup, game, entry.time_ms)
+    return match_from(entry.setup, game, entry.time_ms, entry.game_id)
 
 
-def match_from(setup: Setup, game: Game, time_ms: int) -> Match:
-    """Position 0, with the clock, the bots and any pause of the game's setup."""
-    clock = new_clock(setup.clock, game.table.players) if setup.HasField("clock") else None
-    return new_match(game, time_ms, clock, new_seating(setup.bots[:], game), setup.start_paused)
+def match_from(setup: Setup, game: Game, time_ms: int, game_id: str = "") -> Match:
+    """Position 0, at the table that the setup describes. Only where players sign does it need the id."""
+    players, seating, roster = game.table.players, new_seating(setup.bots[:], game), None
+    if setup.players_sign:
+        roster = new_roster(game_id, setup.player_keys[:], players, seating)
+    elif setup.player_keys:
+        raise no_signing().reworded("`player_keys` is only for a table with `players_sign`.")
+    match = new_match(game, time_ms, roster)
+    match.clock = new_clock(setup.clock, players) if setup.HasField("clock") else None
+    match.seating, match.is_paused = seating, setup.start_paused
+    match.hints = stored_hints(setup.hints, setup.players_sign)
+    return match
 
 
 def script_from(entry: Entry, match: Match) -> Match:

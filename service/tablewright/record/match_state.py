@@ -7,14 +7,19 @@ from typing import Final
 
 from google.protobuf.message import DecodeError
 
+from tablewright.engine.chance import ByDeal
+from tablewright.engine.game import ABORT, Game
 from tablewright.engine.open_state import read_own_state, write_state
+from tablewright.engine.players import default_names
+from tablewright.engine.setups import game_from, setup_of
 from tablewright.match.clock import Clock
 from tablewright.match.match import Match
+from tablewright.match.roster import Roster
 from tablewright.match.seating import AS_DEALT, Seating
 from tablewright.record.match_state_pb2 import MatchState
-from tablewright.v1.game_pb2 import OpenState
+from tablewright.v1.game_pb2 import OpenState, Setup
 
-VERSION: Final = 2
+VERSION: Final = 3
 """Raise it when a match gains a part, or an entry after the first can need a new feature.
 
 Snapshots of any other version then count as absent, and an older server refuses the new sealed states.
@@ -35,13 +40,18 @@ def padded_length(match: Match) -> int:
 
 
 def read_match(message: MatchState) -> Match:
-    match = Match(read_own_state(message.game), message.position, message.time_ms, None, [])
+    written = message.game
+    game = read_own_state(written) if written else _read_undealt(message.roster.undealt)
+    match = Match(game, message.position, message.time_ms, None, [])
+    match.hints = message.hints
     match.sender, match.is_paused = message.sender, message.is_paused
     match.actor = message.actor if message.HasField("actor") else None
     if message.HasField("clock"):
         match.clock = _read_clock(message.clock)
     if message.HasField("seating"):
         match.seating = _read_seating(message.seating)
+    if message.HasField("roster"):
+        match.roster = _read_roster(message.roster, game)
     return match
 
 
@@ -60,6 +70,8 @@ def is_state_of(match: Match, state: MatchState) -> bool:
 def _write_game(match: Match) -> bytes:
     """The players' names are left out. They are in the setup, and would only lengthen every state."""
     game = match.game
+    if game.awaits_players:
+        return b""
     if game.given_names:
         game = game.copy()
         game.given_names = []
@@ -75,11 +87,14 @@ def _message(match: Match, game: bytes) -> MatchState:
         actor=match.actor,
         is_paused=match.is_paused,
         game=game,
+        hints=match.hints,
     )
     if match.clock is not None:
         _write_clock(match.clock, message.clock)
     if match.seating is not AS_DEALT:
         _write_seating(match.seating, message.seating)
+    if match.roster is not None:
+        _write_roster(match.roster, match.game, message.roster)
     return message
 
 
@@ -122,3 +137,41 @@ def _read_seating(message: MatchState.Seating) -> Seating:
     ]
     seating.host_replacements = message.host_replacements[:]
     return seating
+
+
+def _write_roster(roster: Roster, game: Game, message: MatchState.Roster) -> None:
+    message.named_keys.extend(roster.named_keys)
+    message.keys.extend(roster.keys)
+    message.cut_hashes.extend(roster.cut_hashes)
+    message.signed_at.extend(roster.signed_at)
+    message.moved_at, message.is_closed = roster.moved_at, roster.is_closed
+    message.secret = game.chance.reveal()
+    if roster.cuts is not None:
+        setup, undealt = setup_of(game, {}), message.undealt
+        setup.players[:] = default_names(game.table.players)
+        undealt.game_id, undealt.setup = roster.game_id, setup.SerializeToString(deterministic=True)
+        undealt.cuts.extend(roster.cuts)
+        undealt.is_aborted = game.outcome is not None
+
+
+def _read_roster(message: MatchState.Roster, game: Game) -> Roster:
+    """It also gives the game's chance its secret, which an open state does not hold."""
+    roster, chance = Roster("", message.named_keys[:]), game.chance
+    roster.keys, roster.cut_hashes = message.keys[:], message.cut_hashes[:]
+    roster.signed_at, roster.moved_at = message.signed_at[:], message.moved_at
+    roster.is_closed = message.is_closed
+    if not game.awaits_players:
+        assert isinstance(chance, ByDeal)
+        roster.cuts, game.chance = None, ByDeal(chance.seed, chance.deals, message.secret)
+    else:
+        roster.game_id, roster.cuts = message.undealt.game_id, message.undealt.cuts[:]
+        game.chance = ByDeal(message.secret)
+    return roster
+
+
+def _read_undealt(message: MatchState.Undealt) -> Game:
+    game = game_from(Setup.FromString(message.setup))
+    game.given_names, game.awaits_players = [], True
+    if message.is_aborted:
+        game.act(None, ABORT)
+    return game

@@ -134,6 +134,82 @@ class MatchState(_message.Message):
         _WhichOneofArgType__finishing: _TypeAlias = _typing.Literal["_finishing", b"_finishing"]  # noqa: Y015
         def WhichOneof(self, oneof_group: _WhichOneofArgType__finishing) -> _WhichOneofReturnType__finishing | None: ...
 
+    @_typing.final
+    class Roster(_message.Message):
+        """Each list is by seat."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        NAMED_KEYS_FIELD_NUMBER: _builtins.int
+        KEYS_FIELD_NUMBER: _builtins.int
+        CUT_HASHES_FIELD_NUMBER: _builtins.int
+        SIGNED_AT_FIELD_NUMBER: _builtins.int
+        MOVED_AT_FIELD_NUMBER: _builtins.int
+        IS_CLOSED_FIELD_NUMBER: _builtins.int
+        SECRET_FIELD_NUMBER: _builtins.int
+        UNDEALT_FIELD_NUMBER: _builtins.int
+        moved_at: _builtins.int
+        is_closed: _builtins.bool
+        secret: _builtins.bytes
+        """The server's part of the seed."""
+        @_builtins.property
+        def named_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
+        @_builtins.property
+        def keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
+        @_builtins.property
+        def cut_hashes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
+        @_builtins.property
+        def signed_at(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+        @_builtins.property
+        def undealt(self) -> Global___MatchState.Undealt: ...
+        def __init__(
+            self,
+            *,
+            named_keys: _abc.Iterable[_builtins.bytes] | None = ...,
+            keys: _abc.Iterable[_builtins.bytes] | None = ...,
+            cut_hashes: _abc.Iterable[_builtins.bytes] | None = ...,
+            signed_at: _abc.Iterable[_builtins.int] | None = ...,
+            moved_at: _builtins.int = ...,
+            is_closed: _builtins.bool = ...,
+            secret: _builtins.bytes = ...,
+            undealt: Global___MatchState.Undealt | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["undealt", b"undealt"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["cut_hashes", b"cut_hashes", "is_closed", b"is_closed", "keys", b"keys", "moved_at", b"moved_at", "named_keys", b"named_keys", "secret", b"secret", "signed_at", b"signed_at", "undealt", b"undealt"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Undealt(_message.Message):
+        """It stands in for `game` before the first deal, which an open state cannot hold."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        GAME_ID_FIELD_NUMBER: _builtins.int
+        SETUP_FIELD_NUMBER: _builtins.int
+        CUTS_FIELD_NUMBER: _builtins.int
+        IS_ABORTED_FIELD_NUMBER: _builtins.int
+        game_id: _builtins.str
+        setup: _builtins.bytes
+        """An encoded `tablewright.v1.Setup`, with only the game's rules and default names."""
+        is_aborted: _builtins.bool
+        @_builtins.property
+        def cuts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
+        def __init__(
+            self,
+            *,
+            game_id: _builtins.str = ...,
+            setup: _builtins.bytes = ...,
+            cuts: _abc.Iterable[_builtins.bytes] | None = ...,
+            is_aborted: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["cuts", b"cuts", "game_id", b"game_id", "is_aborted", b"is_aborted", "setup", b"setup"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     VERSION_FIELD_NUMBER: _builtins.int
     POSITION_FIELD_NUMBER: _builtins.int
     TIME_MS_FIELD_NUMBER: _builtins.int
@@ -143,6 +219,8 @@ class MatchState(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     SEATING_FIELD_NUMBER: _builtins.int
     GAME_FIELD_NUMBER: _builtins.int
+    ROSTER_FIELD_NUMBER: _builtins.int
+    HINTS_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     position: _builtins.int
     """Of the latest entry, as are the next three."""
@@ -152,11 +230,16 @@ class MatchState(_message.Message):
     is_paused: _builtins.bool
     game: _builtins.bytes
     """An encoded `tablewright.v1.OpenState`, without the players' names."""
+    hints: _builtins.int
     @_builtins.property
     def clock(self) -> Global___MatchState.Clock: ...
     @_builtins.property
     def seating(self) -> Global___MatchState.Seating:
         """Absent while people hold every seat, with their first tokens."""
+
+    @_builtins.property
+    def roster(self) -> Global___MatchState.Roster:
+        """Present if players sign."""
 
     def __init__(
         self,
@@ -170,10 +253,12 @@ class MatchState(_message.Message):
         clock: Global___MatchState.Clock | None = ...,
         seating: Global___MatchState.Seating | None = ...,
         game: _builtins.bytes = ...,
+        roster: Global___MatchState.Roster | None = ...,
+        hints: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_actor", b"_actor", "actor", b"actor", "clock", b"clock", "seating", b"seating"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_actor", b"_actor", "actor", b"actor", "clock", b"clock", "roster", b"roster", "seating", b"seating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_actor", b"_actor", "actor", b"actor", "clock", b"clock", "game", b"game", "is_paused", b"is_paused", "position", b"position", "seating", b"seating", "sender", b"sender", "time_ms", b"time_ms", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_actor", b"_actor", "actor", b"actor", "clock", b"clock", "game", b"game", "hints", b"hints", "is_paused", b"is_paused", "position", b"position", "roster", b"roster", "seating", b"seating", "sender", b"sender", "time_ms", b"time_ms", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__actor: _TypeAlias = _typing.Literal["actor"]  # noqa: Y015
     _WhichOneofArgType__actor: _TypeAlias = _typing.Literal["_actor", b"_actor"]  # noqa: Y015

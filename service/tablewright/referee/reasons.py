@@ -29,6 +29,12 @@ def overloaded(cause: str) -> Refusal:
     return Refusal(ServiceReason.OVERLOADED, f"{cause} Try again shortly.")
 
 
+def stale_state() -> Refusal:
+    return Refusal(
+        ServiceReason.STALE_STATE, "The game has moved on from this state. Catch up with GetGame."
+    )
+
+
 def cannot_referee(cause: str) -> Refusal:
     """For a game that another server has begun, with a plug-in or a release that this one lacks."""
     return Refusal(

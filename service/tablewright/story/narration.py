@@ -32,6 +32,8 @@ class Narration:
 
     def write(self, viewer: Viewer, witness: Viewer, story: bool, pictures: bool) -> bytes:
         """The update's fields. The view is the viewer's, and the events are the witness's."""
+        if self.game.awaits_players:
+            return writers.update_telling(story=self.story_for(viewer) if story else [])
         scenes = self._scenes(viewer, witness)
         told = [self.teller.story(scene) for scene in scenes]
         return writers.update_telling(
@@ -40,6 +42,8 @@ class Narration:
         )
 
     def story_for(self, viewer: Viewer) -> list[bytes]:
+        if self.game.awaits_players:
+            return [self._sentence(StoryLine(text)) for text in self.news]
         scenes = self._scenes(viewer, viewer)
         return [self._sentence(line) for scene in scenes for line in self.teller.story(scene)]
 

@@ -3,8 +3,18 @@
 from typing import Final
 
 from tablewright.games.telling.wording import BOT_SEAT, player
-from tablewright.match.match import BY_BOT, BY_CLOCK, BY_SEAT, SENDERS, Match
-from tablewright.match.table_actions import HOST_TOKEN_REPLACED, GiveTime, Outage, TableAction
+from tablewright.match.deeds import BY_BOT, BY_CLOCK, BY_SEAT, SENDERS, Deed
+from tablewright.match.match import Match
+from tablewright.match.roster import Roster, fingerprint
+from tablewright.match.table_actions import (
+    HOST_TOKEN_REPLACED,
+    Cut,
+    GiveTime,
+    Outage,
+    Sit,
+    TableAction,
+    TokenReplaced,
+)
 from tablewright.wording import duration
 
 _FOR_A_SEAT: Final = {
@@ -32,13 +42,35 @@ def news(match: Match) -> list[str]:
     """The sentence of an entry that is no move, or of the time-out that hands a seat over."""
     if (deed := match.deed) is None:
         return []
+    if sentence := _at_signing_table(deed, match.roster):
+        return [sentence]
     if isinstance(deed.action, TableAction):
         return [tell(deed.action, deed.seat, sender_of(match))]
+    if match.game.awaits_players:
+        return [f"The {sender_of(match)} aborts the game before the first deal."]
     # No clock runs for a seat that is away, so this time-out has sent it there.
     is_handed_over = deed.sender == BY_CLOCK and deed.seat in match.seating.away
     if deed.seat is None or not is_handed_over or match.game.outcome is not None:
         return []
     return [handed_over(deed.seat)]
+
+
+def _at_signing_table(deed: Deed, roster: Roster | None) -> str | None:
+    action, seat = deed.action, deed.seat
+    if roster is None or seat is None:
+        return None
+    who = player(seat)
+    if isinstance(action, Sit):
+        sits = f"{who} sits down with the key {fingerprint(action.public_key)}"
+        return f"{sits}." if roster.cut_hashes[seat] else f"{sits}, and has no part in the shuffle."
+    if isinstance(action, Cut):
+        return f"{who} made the last cut before this deal." if roster.is_dealt() else f"{who} cuts."
+    if isinstance(action, TokenReplaced) and not roster.named_keys[seat]:
+        return (
+            f"The host makes a new invitation to {who}'s seat. Whoever sits down with it, "
+            "even the host, sees that seat's cards."
+        )
+    return None
 
 
 def tell(action: TableAction, seat: int | None, sender: str | None) -> str:

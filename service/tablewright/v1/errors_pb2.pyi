@@ -55,7 +55,13 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_BAD_BOT: _Reason.ValueType  # 15
     """INVALID_ARGUMENT. A bot's level is unknown, or a seat has two bots."""
     REASON_REFEREED_GAMES_ONLY: _Reason.ValueType  # 16
-    """INVALID_ARGUMENT. An open game has no clock, no bots and no table actions."""
+    """INVALID_ARGUMENT. An open game has no clock, bots, table actions, signatures or limit on hints."""
+    REASON_BAD_PLAYER_KEY: _Reason.ValueType  # 17
+    """INVALID_ARGUMENT. A player's key is malformed or weak, or `player_keys` does not fit the seats."""
+    REASON_UNCLEAR_SPELLING: _Reason.ValueType  # 18
+    """INVALID_ARGUMENT. A signed action must be typed, or be spelt as ListLegalActions spells it."""
+    REASON_CUT_MISMATCH: _Reason.ValueType  # 19
+    """INVALID_ARGUMENT. The cut is not the one whose hash the seat has promised."""
     REASON_GAME_OVER: _Reason.ValueType  # 20
     """FAILED_PRECONDITION. The game has ended."""
     REASON_NOT_YOUR_TURN: _Reason.ValueType  # 21
@@ -78,6 +84,14 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """FAILED_PRECONDITION. The seat has no time left, so it may not leave to escape a forfeit, or return."""
     REASON_NO_EFFECT: _Reason.ValueType  # 30
     """FAILED_PRECONDITION. The table action would change nothing, such as pausing a paused game."""
+    REASON_AWAITING_PLAYERS: _Reason.ValueType  # 31
+    """FAILED_PRECONDITION. Nothing is dealt until the players have all sat down and cut."""
+    REASON_SEAT_TAKEN: _Reason.ValueType  # 32
+    """FAILED_PRECONDITION. Another key sits in the seat."""
+    REASON_ROSTER_CLOSED: _Reason.ValueType  # 33
+    """FAILED_PRECONDITION. The roster has closed, and may not change before the first deal."""
+    REASON_NO_SIGNING: _Reason.ValueType  # 34
+    """FAILED_PRECONDITION. Players do not sign at this table, so it takes no sitting, cut or signature."""
     REASON_BID_TOO_LOW: _Reason.ValueType  # 40
     """FAILED_PRECONDITION. Pepper: the bid does not beat the highest bid, or is under `min_bid`."""
     REASON_BID_OUT_OF_RANGE: _Reason.ValueType  # 41
@@ -142,6 +156,14 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """PERMISSION_DENIED. Over HTTP: the server does not answer this `Origin` or `Host`."""
     REASON_DEADLINE_PASSED: _Reason.ValueType  # 115
     """DEADLINE_EXCEEDED. Over HTTP: the call ran out of time. Repeat the identical call."""
+    REASON_UNSIGNED_ACTION: _Reason.ValueType  # 116
+    """PERMISSION_DENIED. Players sign at this table, and the action has no signature."""
+    REASON_WRONG_SIGNATURE: _Reason.ValueType  # 117
+    """PERMISSION_DENIED. The signature is not the key's, for this action, game, seat and position."""
+    REASON_WRONG_PLAYER_KEY: _Reason.ValueType  # 118
+    """PERMISSION_DENIED. The seat is kept for another key, or this key does not sit there."""
+    REASON_HINT_FORBIDDEN: _Reason.ValueType  # 119
+    """PERMISSION_DENIED. The game's `hints` do not allow this bot to be asked."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why a call was refused. A failed call carries a `google.rpc.ErrorInfo` detail whose domain is
@@ -182,7 +204,13 @@ REASON_BAD_CLOCK: Reason.ValueType  # 14
 REASON_BAD_BOT: Reason.ValueType  # 15
 """INVALID_ARGUMENT. A bot's level is unknown, or a seat has two bots."""
 REASON_REFEREED_GAMES_ONLY: Reason.ValueType  # 16
-"""INVALID_ARGUMENT. An open game has no clock, no bots and no table actions."""
+"""INVALID_ARGUMENT. An open game has no clock, bots, table actions, signatures or limit on hints."""
+REASON_BAD_PLAYER_KEY: Reason.ValueType  # 17
+"""INVALID_ARGUMENT. A player's key is malformed or weak, or `player_keys` does not fit the seats."""
+REASON_UNCLEAR_SPELLING: Reason.ValueType  # 18
+"""INVALID_ARGUMENT. A signed action must be typed, or be spelt as ListLegalActions spells it."""
+REASON_CUT_MISMATCH: Reason.ValueType  # 19
+"""INVALID_ARGUMENT. The cut is not the one whose hash the seat has promised."""
 REASON_GAME_OVER: Reason.ValueType  # 20
 """FAILED_PRECONDITION. The game has ended."""
 REASON_NOT_YOUR_TURN: Reason.ValueType  # 21
@@ -205,6 +233,14 @@ REASON_OUT_OF_TIME: Reason.ValueType  # 29
 """FAILED_PRECONDITION. The seat has no time left, so it may not leave to escape a forfeit, or return."""
 REASON_NO_EFFECT: Reason.ValueType  # 30
 """FAILED_PRECONDITION. The table action would change nothing, such as pausing a paused game."""
+REASON_AWAITING_PLAYERS: Reason.ValueType  # 31
+"""FAILED_PRECONDITION. Nothing is dealt until the players have all sat down and cut."""
+REASON_SEAT_TAKEN: Reason.ValueType  # 32
+"""FAILED_PRECONDITION. Another key sits in the seat."""
+REASON_ROSTER_CLOSED: Reason.ValueType  # 33
+"""FAILED_PRECONDITION. The roster has closed, and may not change before the first deal."""
+REASON_NO_SIGNING: Reason.ValueType  # 34
+"""FAILED_PRECONDITION. Players do not sign at this table, so it takes no sitting, cut or signature."""
 REASON_BID_TOO_LOW: Reason.ValueType  # 40
 """FAILED_PRECONDITION. Pepper: the bid does not beat the highest bid, or is under `min_bid`."""
 REASON_BID_OUT_OF_RANGE: Reason.ValueType  # 41
@@ -269,6 +305,14 @@ REASON_FOREIGN_ORIGIN: Reason.ValueType  # 114
 """PERMISSION_DENIED. Over HTTP: the server does not answer this `Origin` or `Host`."""
 REASON_DEADLINE_PASSED: Reason.ValueType  # 115
 """DEADLINE_EXCEEDED. Over HTTP: the call ran out of time. Repeat the identical call."""
+REASON_UNSIGNED_ACTION: Reason.ValueType  # 116
+"""PERMISSION_DENIED. Players sign at this table, and the action has no signature."""
+REASON_WRONG_SIGNATURE: Reason.ValueType  # 117
+"""PERMISSION_DENIED. The signature is not the key's, for this action, game, seat and position."""
+REASON_WRONG_PLAYER_KEY: Reason.ValueType  # 118
+"""PERMISSION_DENIED. The seat is kept for another key, or this key does not sit there."""
+REASON_HINT_FORBIDDEN: Reason.ValueType  # 119
+"""PERMISSION_DENIED. The game's `hints` do not allow this bot to be asked."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

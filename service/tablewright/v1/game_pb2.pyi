@@ -505,12 +505,19 @@ class Setup(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     START_PAUSED_FIELD_NUMBER: _builtins.int
+    PLAYERS_SIGN_FIELD_NUMBER: _builtins.int
+    PLAYER_KEYS_FIELD_NUMBER: _builtins.int
+    HINTS_FIELD_NUMBER: _builtins.int
     ruleset: _builtins.str
     """The game's name, as in ListRulesets."""
     rules_version: _builtins.int
     """The version of the rules under which it is played and audited."""
     start_paused: _builtins.bool
     """Whether the game was created paused."""
+    players_sign: _builtins.bool
+    """Whether each person sits down with a key, helps to shuffle, and signs each action."""
+    hints: _table_pb2.Hints.ValueType
+    """Which hints the server gives. It is always given if players sign."""
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The players' names in seat order."""
@@ -531,6 +538,10 @@ class Setup(_message.Message):
     def bots(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Bot]:
         """The seats that the server plays throughout, in seat order. Each has its `level`."""
 
+    @_builtins.property
+    def player_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """By seat, the only key that may sit there, or nothing. Empty if no seat has one."""
+
     def __init__(
         self,
         *,
@@ -542,10 +553,13 @@ class Setup(_message.Message):
         clock: _table_pb2.Clock | None = ...,
         bots: _abc.Iterable[_table_pb2.Bot] | None = ...,
         start_paused: _builtins.bool = ...,
+        players_sign: _builtins.bool = ...,
+        player_keys: _abc.Iterable[_builtins.bytes] | None = ...,
+        hints: _table_pb2.Hints.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "labels", b"labels", "players", b"players", "rules_version", b"rules_version", "ruleset", b"ruleset", "start_paused", b"start_paused", "table_rules", b"table_rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "hints", b"hints", "labels", b"labels", "player_keys", b"player_keys", "players", b"players", "players_sign", b"players_sign", "rules_version", b"rules_version", "ruleset", b"ruleset", "start_paused", b"start_paused", "table_rules", b"table_rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -84,6 +84,7 @@ class Entry(_message.Message):
     SCORES_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     NEEDS_FIELD_NUMBER: _builtins.int
+    SIGNED_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id: 32 lower-case hexadecimal digits."""
     position: _builtins.int
@@ -97,7 +98,7 @@ class Entry(_message.Message):
     time_ms: _builtins.int
     """When it was made, in milliseconds since 1970 UTC. In a game with a clock it never runs backwards."""
     commitment: _builtins.bytes
-    """The commitment to the seed. At position 0 only."""
+    """The commitment to `seed`. At position 0 only."""
     sender: Global___Sender.ValueType
     """Who sent the action."""
     seat: _builtins.int
@@ -105,7 +106,9 @@ class Entry(_message.Message):
     note: _builtins.str
     """The host's or the operator's note."""
     seed: _builtins.bytes
-    """The seed of every deal and draw. In the entry that ends the game only."""
+    """The seed of every deal and draw or, where players sign, the server's part of it. In the entry that
+    ends the game only.
+    """
     @_builtins.property
     def setup(self) -> _game_pb2.Setup:
         """The game, its players and its table rules. At position 0 only."""
@@ -128,6 +131,10 @@ class Entry(_message.Message):
         lacks one cannot judge the game from here on.
         """
 
+    @_builtins.property
+    def signed(self) -> Global___PlayerSignature:
+        """Where players sign: in every entry from SENDER_SEAT, and in no other."""
+
     def __init__(
         self,
         *,
@@ -147,16 +154,47 @@ class Entry(_message.Message):
         scores: _abc.Iterable[_builtins.int] | None = ...,
         seed: _builtins.bytes = ...,
         needs: _abc.Iterable[_builtins.str] | None = ...,
+        signed: Global___PlayerSignature | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "seat", b"seat", "setup", b"setup"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "seat", b"seat", "setup", b"setup", "signed", b"signed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "commitment", b"commitment", "events", b"events", "game_id", b"game_id", "key_id", b"key_id", "needs", b"needs", "note", b"note", "position", b"position", "previous_hash", b"previous_hash", "salt", b"salt", "scores", b"scores", "seat", b"seat", "seed", b"seed", "sender", b"sender", "setup", b"setup", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "commitment", b"commitment", "events", b"events", "game_id", b"game_id", "key_id", b"key_id", "needs", b"needs", "note", b"note", "position", b"position", "previous_hash", b"previous_hash", "salt", b"salt", "scores", b"scores", "seat", b"seat", "seed", b"seed", "sender", b"sender", "setup", b"setup", "signed", b"signed", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___Entry: _TypeAlias = Entry  # noqa: Y015
+
+@_typing.final
+class PlayerSignature(_message.Message):
+    """A player's word for one entry. docs/records.md gives the message that is signed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ANSWERS_FIELD_NUMBER: _builtins.int
+    SPELLING_FIELD_NUMBER: _builtins.int
+    SIGNATURE_FIELD_NUMBER: _builtins.int
+    answers: _builtins.int
+    """The position whose receipt the player signed."""
+    spelling: _builtins.bytes
+    """The encoded `Action`, as the player sent it. Empty for a sitting and for a cut."""
+    signature: _builtins.bytes
+    """By the Ed25519 key of the entry's seat."""
+    def __init__(
+        self,
+        *,
+        answers: _builtins.int = ...,
+        spelling: _builtins.bytes = ...,
+        signature: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "signature", b"signature", "spelling", b"spelling"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayerSignature: _TypeAlias = PlayerSignature  # noqa: Y015
 
 @_typing.final
 class Receipt(_message.Message):

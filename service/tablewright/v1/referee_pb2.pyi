@@ -76,10 +76,11 @@ class Update(_message.Message):
     PAUSED_FIELD_NUMBER: _builtins.int
     STORY_FIELD_NUMBER: _builtins.int
     PICTURES_FIELD_NUMBER: _builtins.int
+    ROSTER_FIELD_NUMBER: _builtins.int
     position: _builtins.int
     """The number of actions taken so far, table actions included."""
     turn: _builtins.int
-    """The seat to move. Absent once the game has ended."""
+    """The seat to move. Absent before the first deal, and once the game has ended."""
     commitment: _builtins.bytes
     """Refereed games: the commitment to the seed, the same throughout the game."""
     time_ms: _builtins.int
@@ -154,6 +155,10 @@ class Update(_message.Message):
         that hand's end comes first.
         """
 
+    @_builtins.property
+    def roster(self) -> _table_pb2.Roster:
+        """Where players sign: who sits where."""
+
     def __init__(
         self,
         *,
@@ -179,10 +184,11 @@ class Update(_message.Message):
         paused: _builtins.bool = ...,
         story: _abc.Iterable[_story_pb2.Sentence] | None = ...,
         pictures: _abc.Iterable[_story_pb2.Picture] | None = ...,
+        roster: _table_pb2.Roster | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_acting_seat", b"_acting_seat", "_deadline_ms", b"_deadline_ms", "_turn", b"_turn", "acting_seat", b"acting_seat", "deadline_ms", b"deadline_ms", "legal_actions", b"legal_actions", "outcome", b"outcome", "receipt", b"receipt", "state", b"state", "table_action", b"table_action", "turn", b"turn", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_acting_seat", b"_acting_seat", "_deadline_ms", b"_deadline_ms", "_turn", b"_turn", "acting_seat", b"acting_seat", "deadline_ms", b"deadline_ms", "legal_actions", b"legal_actions", "outcome", b"outcome", "receipt", b"receipt", "roster", b"roster", "state", b"state", "table_action", b"table_action", "turn", b"turn", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_acting_seat", b"_acting_seat", "_deadline_ms", b"_deadline_ms", "_turn", b"_turn", "acting_seat", b"acting_seat", "bot_seats", b"bot_seats", "clocks", b"clocks", "commitment", b"commitment", "deadline_ms", b"deadline_ms", "events", b"events", "legal_actions", b"legal_actions", "outcome", b"outcome", "paused", b"paused", "pictures", b"pictures", "position", b"position", "receipt", b"receipt", "scores", b"scores", "seat_views", b"seat_views", "sender", b"sender", "sheet_lines", b"sheet_lines", "state", b"state", "story", b"story", "table_action", b"table_action", "time_ms", b"time_ms", "turn", b"turn", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_acting_seat", b"_acting_seat", "_deadline_ms", b"_deadline_ms", "_turn", b"_turn", "acting_seat", b"acting_seat", "bot_seats", b"bot_seats", "clocks", b"clocks", "commitment", b"commitment", "deadline_ms", b"deadline_ms", "events", b"events", "legal_actions", b"legal_actions", "outcome", b"outcome", "paused", b"paused", "pictures", b"pictures", "position", b"position", "receipt", b"receipt", "roster", b"roster", "scores", b"scores", "seat_views", b"seat_views", "sender", b"sender", "sheet_lines", b"sheet_lines", "state", b"state", "story", b"story", "table_action", b"table_action", "time_ms", b"time_ms", "turn", b"turn", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__acting_seat: _TypeAlias = _typing.Literal["acting_seat"]  # noqa: Y015
     _WhichOneofArgType__acting_seat: _TypeAlias = _typing.Literal["_acting_seat", b"_acting_seat"]  # noqa: Y015
@@ -347,10 +353,14 @@ class Tokens(_message.Message):
     spectator: _builtins.str
     """Sees what is public."""
     host: _builtins.str
-    """Acts for any seat, aborts, and sees any seat's view on request."""
+    """Acts for any seat, aborts, and sees any seat's view on request. Where players sign, it sees only
+    what is public, and can do nothing for a seat but give it time or hand an empty one to the bot.
+    """
     @_builtins.property
     def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """By seat. Each acts for its seat and sees what that seat may know. A bot's is empty."""
+        """By seat. Each acts for its seat and sees what that seat may know. A bot's is empty. Where
+        players sign, each is only an invitation: it sees what is public, and is for the call Sit.
+        """
 
     def __init__(
         self,
@@ -581,6 +591,9 @@ class CreateGameRequest(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     START_PAUSED_FIELD_NUMBER: _builtins.int
+    PLAYERS_SIGN_FIELD_NUMBER: _builtins.int
+    PLAYER_KEYS_FIELD_NUMBER: _builtins.int
+    HINTS_FIELD_NUMBER: _builtins.int
     ruleset: _builtins.str
     """The game: "pepper", "ginny-o" or another name from ListRulesets."""
     player_count: _builtins.int
@@ -593,6 +606,12 @@ class CreateGameRequest(_message.Message):
     """Refereed games: whether it is paused from the start, so that no clock runs and no bot moves until
     the host sends `resume`.
     """
+    players_sign: _builtins.bool
+    """Refereed games: whether each person sits down with a key, helps to shuffle, and signs each action.
+    Nothing is dealt, and no clock runs, until they all have sat down and cut.
+    """
+    hints: _table_pb2.Hints.ValueType
+    """Refereed games: which bots SuggestAction may ask."""
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The players' names in seat order: up to 64 characters each. They must differ in more than letter
@@ -624,6 +643,12 @@ class CreateGameRequest(_message.Message):
     def bots(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Bot]:
         """Refereed games: the seats that the server plays."""
 
+    @_builtins.property
+    def player_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """With `players_sign`: for every seat, the only Ed25519 key that may sit there, or nothing for a seat
+        that is open to the holder of its token.
+        """
+
     def __init__(
         self,
         *,
@@ -638,10 +663,13 @@ class CreateGameRequest(_message.Message):
         clock: _table_pb2.Clock | None = ...,
         bots: _abc.Iterable[_table_pb2.Bot] | None = ...,
         start_paused: _builtins.bool = ...,
+        players_sign: _builtins.bool = ...,
+        player_keys: _abc.Iterable[_builtins.bytes] | None = ...,
+        hints: _table_pb2.Hints.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "include", b"include", "open", b"open"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "include", b"include", "labels", b"labels", "open", b"open", "player_count", b"player_count", "players", b"players", "request_id", b"request_id", "ruleset", b"ruleset", "start_paused", b"start_paused", "table_rules", b"table_rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "hints", b"hints", "include", b"include", "labels", b"labels", "open", b"open", "player_count", b"player_count", "player_keys", b"player_keys", "players", b"players", "players_sign", b"players_sign", "request_id", b"request_id", "ruleset", b"ruleset", "start_paused", b"start_paused", "table_rules", b"table_rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -694,6 +722,78 @@ class CreateGameResponse(_message.Message):
 Global___CreateGameResponse: _TypeAlias = CreateGameResponse  # noqa: Y015
 
 @_typing.final
+class SitRequest(_message.Message):
+    """The request of Sit. docs/records.md gives the messages that are signed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    TOKEN_FIELD_NUMBER: _builtins.int
+    PUBLIC_KEY_FIELD_NUMBER: _builtins.int
+    CLAIM_FIELD_NUMBER: _builtins.int
+    CUT_HASH_FIELD_NUMBER: _builtins.int
+    RECEIPT_FIELD_NUMBER: _builtins.int
+    SIGNATURE_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The whole id, from CreateGame."""
+    token: _builtins.str
+    """The seat's invitation. The key that already sits there may send any token that the seat has had."""
+    public_key: _builtins.bytes
+    """The player's Ed25519 key."""
+    claim: _builtins.bytes
+    """The key's signature of a claim to `token`. It earns the seat's real token, so show it to nobody."""
+    cut_hash: _builtins.bytes
+    """The hash of a fresh cut. To get the token of a seat that the key holds, you may leave out this and
+    the next two.
+    """
+    signature: _builtins.bytes
+    """The key's signature of the sitting."""
+    @_builtins.property
+    def receipt(self) -> _log_pb2.Receipt:
+        """The receipt of the position that the sitting answers, from GetGame."""
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        token: _builtins.str = ...,
+        public_key: _builtins.bytes = ...,
+        claim: _builtins.bytes = ...,
+        cut_hash: _builtins.bytes = ...,
+        receipt: _log_pb2.Receipt | None = ...,
+        signature: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["receipt", b"receipt"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["claim", b"claim", "cut_hash", b"cut_hash", "game_id", b"game_id", "public_key", b"public_key", "receipt", b"receipt", "signature", b"signature", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SitRequest: _TypeAlias = SitRequest  # noqa: Y015
+
+@_typing.final
+class SitResponse(_message.Message):
+    """The reply of Sit."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    """The seat's real token. The sitting is durably in the log."""
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SitResponse: _TypeAlias = SitResponse  # noqa: Y015
+
+@_typing.final
 class ApplyRequest(_message.Message):
     """The request of Apply."""
 
@@ -707,6 +807,7 @@ class ApplyRequest(_message.Message):
     INCLUDE_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     RECEIPT_FIELD_NUMBER: _builtins.int
+    SIGNATURE_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """Refereed games: a seat's token or the host's."""
     seat: _builtins.int
@@ -718,6 +819,8 @@ class ApplyRequest(_message.Message):
     only a retry is a repeat. Without it, so is any action that is the same as one since `state`.
     A move ignores it.
     """
+    signature: _builtins.bytes
+    """Where players sign: the seat's signature of `action`, with the receipt that came with `state`."""
     @_builtins.property
     def state(self) -> _game_pb2.State:
         """The position to act on."""
@@ -745,10 +848,11 @@ class ApplyRequest(_message.Message):
         include: Global___Include | None = ...,
         request_id: _builtins.str = ...,
         receipt: _log_pb2.Receipt | None = ...,
+        signature: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "include", b"include", "receipt", b"receipt", "seat", b"seat", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "include", b"include", "note", b"note", "receipt", b"receipt", "request_id", b"request_id", "seat", b"seat", "state", b"state", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "action", b"action", "include", b"include", "note", b"note", "receipt", b"receipt", "request_id", b"request_id", "seat", b"seat", "signature", b"signature", "state", b"state", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -1254,8 +1358,11 @@ class GetGameResponse(_message.Message):
     SETUP_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
     NOW_MS_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
     now_ms: _builtins.int
     """If a clock runs: the time now, by the clock of `update.deadline_ms`."""
+    seat: _builtins.int
+    """The seat that the token is for, or is an invitation to."""
     @_builtins.property
     def update(self) -> Global___Update:
         """The latest position, with the events of the last action."""
@@ -1275,12 +1382,15 @@ class GetGameResponse(_message.Message):
         setup: _game_pb2.Setup | None = ...,
         sides: _abc.Iterable[_builtins.int] | None = ...,
         now_ms: _builtins.int = ...,
+        seat: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "setup", b"setup", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["now_ms", b"now_ms", "setup", b"setup", "sides", b"sides", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "now_ms", b"now_ms", "seat", b"seat", "setup", b"setup", "sides", b"sides", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___GetGameResponse: _TypeAlias = GetGameResponse  # noqa: Y015
 

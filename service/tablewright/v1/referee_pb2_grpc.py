@@ -47,6 +47,11 @@ class RefereeServiceStub:
                 request_serializer=tablewright_dot_v1_dot_referee__pb2.CreateGameRequest.SerializeToString,
                 response_deserializer=tablewright_dot_v1_dot_referee__pb2.CreateGameResponse.FromString,
                 _registered_method=True)
+        self.Sit = channel.unary_unary(
+                '/tablewright.v1.RefereeService/Sit',
+                request_serializer=tablewright_dot_v1_dot_referee__pb2.SitRequest.SerializeToString,
+                response_deserializer=tablewright_dot_v1_dot_referee__pb2.SitResponse.FromString,
+                _registered_method=True)
         self.Apply = channel.unary_unary(
                 '/tablewright.v1.RefereeService/Apply',
                 request_serializer=tablewright_dot_v1_dot_referee__pb2.ApplyRequest.SerializeToString,
@@ -134,6 +139,14 @@ class RefereeServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Sit(self, request, context):
+        """Takes a seat at a table where players sign, or gives its token again to the key that sits there.
+        It is safe to repeat.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Apply(self, request, context):
         """Takes one action. It is safe to repeat: the same action on the same state gives the same result.
         """
@@ -214,7 +227,8 @@ class RefereeServiceServicer:
 
     def ReplaceToken(self, request, context):
         """A new token for a seat, for spectators or for the host. The old one gets nothing from here on, except
-        that a seat's can read the game and its record once it is over.
+        that a seat's can read the game and its record once it is over. Where players sign, a seat gets a
+        new invitation, and is emptied unless `player_keys` names its key.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -240,6 +254,11 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     servicer.CreateGame,
                     request_deserializer=tablewright_dot_v1_dot_referee__pb2.CreateGameRequest.FromString,
                     response_serializer=tablewright_dot_v1_dot_referee__pb2.CreateGameResponse.SerializeToString,
+            ),
+            'Sit': grpc.unary_unary_rpc_method_handler(
+                    servicer.Sit,
+                    request_deserializer=tablewright_dot_v1_dot_referee__pb2.SitRequest.FromString,
+                    response_serializer=tablewright_dot_v1_dot_referee__pb2.SitResponse.SerializeToString,
             ),
             'Apply': grpc.unary_unary_rpc_method_handler(
                     servicer.Apply,
@@ -364,6 +383,33 @@ class RefereeService:
             '/tablewright.v1.RefereeService/CreateGame',
             tablewright_dot_v1_dot_referee__pb2.CreateGameRequest.SerializeToString,
             tablewright_dot_v1_dot_referee__pb2.CreateGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Sit(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tablewright.v1.RefereeService/Sit',
+            tablewright_dot_v1_dot_referee__pb2.SitRequest.SerializeToString,
+            tablewright_dot_v1_dot_referee__pb2.SitResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -40,6 +40,10 @@ class RefereeServiceStub:
     """The games that this server referees."""
     CreateGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.CreateGameRequest, _referee_pb2.CreateGameResponse]
     """Starts a game."""
+    Sit: _grpc.UnaryUnaryMultiCallable[_referee_pb2.SitRequest, _referee_pb2.SitResponse]
+    """Takes a seat at a table where players sign, or gives its token again to the key that sits there.
+    It is safe to repeat.
+    """
     Apply: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ApplyRequest, _referee_pb2.ApplyResponse]
     """Takes one action. It is safe to repeat: the same action on the same state gives the same result."""
     ApplyBatch: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ApplyBatchRequest, _referee_pb2.ApplyBatchResponse]
@@ -66,7 +70,8 @@ class RefereeServiceStub:
     """Every key that has signed in this server's log."""
     ReplaceToken: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ReplaceTokenRequest, _referee_pb2.ReplaceTokenResponse]
     """A new token for a seat, for spectators or for the host. The old one gets nothing from here on, except
-    that a seat's can read the game and its record once it is over.
+    that a seat's can read the game and its record once it is over. Where players sign, a seat gets a
+    new invitation, and is emptied unless `player_keys` names its key.
     """
     ListGames: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ListGamesRequest, _referee_pb2.ListGamesResponse]
     """The refereed games made under the name of the caller's API key, newest first. A key with no name
@@ -85,6 +90,10 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     """The games that this server referees."""
     CreateGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.CreateGameRequest, _referee_pb2.CreateGameResponse]  # type: ignore[assignment]
     """Starts a game."""
+    Sit: _aio.UnaryUnaryMultiCallable[_referee_pb2.SitRequest, _referee_pb2.SitResponse]  # type: ignore[assignment]
+    """Takes a seat at a table where players sign, or gives its token again to the key that sits there.
+    It is safe to repeat.
+    """
     Apply: _aio.UnaryUnaryMultiCallable[_referee_pb2.ApplyRequest, _referee_pb2.ApplyResponse]  # type: ignore[assignment]
     """Takes one action. It is safe to repeat: the same action on the same state gives the same result."""
     ApplyBatch: _aio.UnaryUnaryMultiCallable[_referee_pb2.ApplyBatchRequest, _referee_pb2.ApplyBatchResponse]  # type: ignore[assignment]
@@ -111,7 +120,8 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     """Every key that has signed in this server's log."""
     ReplaceToken: _aio.UnaryUnaryMultiCallable[_referee_pb2.ReplaceTokenRequest, _referee_pb2.ReplaceTokenResponse]  # type: ignore[assignment]
     """A new token for a seat, for spectators or for the host. The old one gets nothing from here on, except
-    that a seat's can read the game and its record once it is over.
+    that a seat's can read the game and its record once it is over. Where players sign, a seat gets a
+    new invitation, and is emptied unless `player_keys` names its key.
     """
     ListGames: _aio.UnaryUnaryMultiCallable[_referee_pb2.ListGamesRequest, _referee_pb2.ListGamesResponse]  # type: ignore[assignment]
     """The refereed games made under the name of the caller's API key, newest first. A key with no name
@@ -139,6 +149,16 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.CreateGameResponse, _abc.Awaitable[_referee_pb2.CreateGameResponse]]:
         """Starts a game."""
+
+    @_abc_1.abstractmethod
+    def Sit(
+        self,
+        request: _referee_pb2.SitRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.SitResponse, _abc.Awaitable[_referee_pb2.SitResponse]]:
+        """Takes a seat at a table where players sign, or gives its token again to the key that sits there.
+        It is safe to repeat.
+        """
 
     @_abc_1.abstractmethod
     def Apply(
@@ -237,7 +257,8 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.ReplaceTokenResponse, _abc.Awaitable[_referee_pb2.ReplaceTokenResponse]]:
         """A new token for a seat, for spectators or for the host. The old one gets nothing from here on, except
-        that a seat's can read the game and its record once it is over.
+        that a seat's can read the game and its record once it is over. Where players sign, a seat gets a
+        new invitation, and is emptied unless `player_keys` names its key.
         """
 
     @_abc_1.abstractmethod

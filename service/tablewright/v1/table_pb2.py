@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atablewright/v1/table.proto\x12\x0etablewright.v1\"n\n\x05\x43lock\x12\x0f\n\x07move_ms\x18\x01 \x01(\x03\x12\x0f\n\x07\x62\x61nk_ms\x18\x02 \x01(\x03\x12\x14\n\x0cincrement_ms\x18\x03 \x01(\x03\x12-\n\non_timeout\x18\x04 \x01(\x0e\x32\x19.tablewright.v1.OnTimeout\"<\n\x03\x42ot\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\'\n\x05level\x18\x02 \x01(\x0e\x32\x18.tablewright.v1.BotLevel\"-\n\tSeatClock\x12\x0f\n\x07\x66ree_ms\x18\x01 \x01(\x03\x12\x0f\n\x07\x62\x61nk_ms\x18\x02 \x01(\x03\"\xb9\x04\n\x0bTableAction\x12\x32\n\x05leave\x18\x01 \x01(\x0b\x32!.tablewright.v1.TableAction.LeaveH\x00\x12\x39\n\tcome_back\x18\x02 \x01(\x0b\x32$.tablewright.v1.TableAction.ComeBackH\x00\x12\x32\n\x05pause\x18\x03 \x01(\x0b\x32!.tablewright.v1.TableAction.PauseH\x00\x12\x34\n\x06resume\x18\x04 \x01(\x0b\x32\".tablewright.v1.TableAction.ResumeH\x00\x12\x39\n\tgive_time\x18\x05 \x01(\x0b\x32$.tablewright.v1.TableAction.GiveTimeH\x00\x12\x43\n\x0etoken_replaced\x18\x06 \x01(\x0b\x32).tablewright.v1.TableAction.TokenReplacedH\x00\x12\x34\n\x06outage\x18\x07 \x01(\x0b\x32\".tablewright.v1.TableAction.OutageH\x00\x1a\x07\n\x05Leave\x1a\n\n\x08\x43omeBack\x1a\x07\n\x05Pause\x1a\x08\n\x06Resume\x1a\x1b\n\x08GiveTime\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x1a\x33\n\rTokenReplaced\x12\x14\n\x0crequest_hash\x18\x01 \x01(\x0c\x12\x0c\n\x04host\x18\x02 \x01(\x08\x1a\x19\n\x06Outage\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x42\x06\n\x04kind*Y\n\tOnTimeout\x12\x1a\n\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\x18\n\x14ON_TIMEOUT_BOT_MOVES\x10\x01\x12\x16\n\x12ON_TIMEOUT_FORFEIT\x10\x02*P\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x42OT_LEVEL_QUICK\x10\x01\x12\x14\n\x10\x42OT_LEVEL_STRONG\x10\x02\x42r\n\x12\x64\x65v.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atablewright/v1/table.proto\x12\x0etablewright.v1\"n\n\x05\x43lock\x12\x0f\n\x07move_ms\x18\x01 \x01(\x03\x12\x0f\n\x07\x62\x61nk_ms\x18\x02 \x01(\x03\x12\x14\n\x0cincrement_ms\x18\x03 \x01(\x03\x12-\n\non_timeout\x18\x04 \x01(\x0e\x32\x19.tablewright.v1.OnTimeout\"\x95\x01\n\x06Roster\x12,\n\x06places\x18\x01 \x03(\x0b\x32\x1c.tablewright.v1.Roster.Place\x12\x0e\n\x06\x63losed\x18\x02 \x01(\x08\x12\r\n\x05\x64\x65\x61lt\x18\x03 \x01(\x08\x1a>\n\x05Place\x12\x12\n\npublic_key\x18\x01 \x01(\x0c\x12\x10\n\x08\x63ut_hash\x18\x02 \x01(\x0c\x12\x0f\n\x07has_cut\x18\x03 \x01(\x08\"<\n\x03\x42ot\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\'\n\x05level\x18\x02 \x01(\x0e\x32\x18.tablewright.v1.BotLevel\"-\n\tSeatClock\x12\x0f\n\x07\x66ree_ms\x18\x01 \x01(\x03\x12\x0f\n\x07\x62\x61nk_ms\x18\x02 \x01(\x03\"\xda\x05\n\x0bTableAction\x12\x32\n\x05leave\x18\x01 \x01(\x0b\x32!.tablewright.v1.TableAction.LeaveH\x00\x12\x39\n\tcome_back\x18\x02 \x01(\x0b\x32$.tablewright.v1.TableAction.ComeBackH\x00\x12\x32\n\x05pause\x18\x03 \x01(\x0b\x32!.tablewright.v1.TableAction.PauseH\x00\x12\x34\n\x06resume\x18\x04 \x01(\x0b\x32\".tablewright.v1.TableAction.ResumeH\x00\x12\x39\n\tgive_time\x18\x05 \x01(\x0b\x32$.tablewright.v1.TableAction.GiveTimeH\x00\x12\x43\n\x0etoken_replaced\x18\x06 \x01(\x0b\x32).tablewright.v1.TableAction.TokenReplacedH\x00\x12\x34\n\x06outage\x18\x07 \x01(\x0b\x32\".tablewright.v1.TableAction.OutageH\x00\x12.\n\x03sit\x18\x08 \x01(\x0b\x32\x1f.tablewright.v1.TableAction.SitH\x00\x12.\n\x03\x63ut\x18\t \x01(\x0b\x32\x1f.tablewright.v1.TableAction.CutH\x00\x1a\x07\n\x05Leave\x1a\n\n\x08\x43omeBack\x1a\x07\n\x05Pause\x1a\x08\n\x06Resume\x1a\x1b\n\x08GiveTime\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x1a\x33\n\rTokenReplaced\x12\x14\n\x0crequest_hash\x18\x01 \x01(\x0c\x12\x0c\n\x04host\x18\x02 \x01(\x08\x1a\x19\n\x06Outage\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x1a+\n\x03Sit\x12\x12\n\npublic_key\x18\x01 \x01(\x0c\x12\x10\n\x08\x63ut_hash\x18\x02 \x01(\x0c\x1a\x12\n\x03\x43ut\x12\x0b\n\x03\x63ut\x18\x01 \x01(\x0c\x42\x06\n\x04kind*Y\n\tOnTimeout\x12\x1a\n\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\x18\n\x14ON_TIMEOUT_BOT_MOVES\x10\x01\x12\x16\n\x12ON_TIMEOUT_FORFEIT\x10\x02*P\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x42OT_LEVEL_QUICK\x10\x01\x12\x14\n\x10\x42OT_LEVEL_STRONG\x10\x02*N\n\x05Hints\x12\x15\n\x11HINTS_UNSPECIFIED\x10\x00\x12\x0e\n\nHINTS_NONE\x10\x01\x12\x0f\n\x0bHINTS_QUICK\x10\x02\x12\r\n\tHINTS_ANY\x10\x03\x42r\n\x12\x64\x65v.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,30 +32,40 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tablewright.v1.table_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\022dev.tablewright.v1P\001ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\252\002\016Tablewright.V1'
-  _globals['_ONTIMEOUT']._serialized_start=839
-  _globals['_ONTIMEOUT']._serialized_end=928
-  _globals['_BOTLEVEL']._serialized_start=930
-  _globals['_BOTLEVEL']._serialized_end=1010
+  _globals['_ONTIMEOUT']._serialized_start=1152
+  _globals['_ONTIMEOUT']._serialized_end=1241
+  _globals['_BOTLEVEL']._serialized_start=1243
+  _globals['_BOTLEVEL']._serialized_end=1323
+  _globals['_HINTS']._serialized_start=1325
+  _globals['_HINTS']._serialized_end=1403
   _globals['_CLOCK']._serialized_start=46
   _globals['_CLOCK']._serialized_end=156
-  _globals['_BOT']._serialized_start=158
-  _globals['_BOT']._serialized_end=218
-  _globals['_SEATCLOCK']._serialized_start=220
-  _globals['_SEATCLOCK']._serialized_end=265
-  _globals['_TABLEACTION']._serialized_start=268
-  _globals['_TABLEACTION']._serialized_end=837
-  _globals['_TABLEACTION_LEAVE']._serialized_start=682
-  _globals['_TABLEACTION_LEAVE']._serialized_end=689
-  _globals['_TABLEACTION_COMEBACK']._serialized_start=691
-  _globals['_TABLEACTION_COMEBACK']._serialized_end=701
-  _globals['_TABLEACTION_PAUSE']._serialized_start=703
-  _globals['_TABLEACTION_PAUSE']._serialized_end=710
-  _globals['_TABLEACTION_RESUME']._serialized_start=712
-  _globals['_TABLEACTION_RESUME']._serialized_end=720
-  _globals['_TABLEACTION_GIVETIME']._serialized_start=722
-  _globals['_TABLEACTION_GIVETIME']._serialized_end=749
-  _globals['_TABLEACTION_TOKENREPLACED']._serialized_start=751
-  _globals['_TABLEACTION_TOKENREPLACED']._serialized_end=802
-  _globals['_TABLEACTION_OUTAGE']._serialized_start=804
-  _globals['_TABLEACTION_OUTAGE']._serialized_end=829
+  _globals['_ROSTER']._serialized_start=159
+  _globals['_ROSTER']._serialized_end=308
+  _globals['_ROSTER_PLACE']._serialized_start=246
+  _globals['_ROSTER_PLACE']._serialized_end=308
+  _globals['_BOT']._serialized_start=310
+  _globals['_BOT']._serialized_end=370
+  _globals['_SEATCLOCK']._serialized_start=372
+  _globals['_SEATCLOCK']._serialized_end=417
+  _globals['_TABLEACTION']._serialized_start=420
+  _globals['_TABLEACTION']._serialized_end=1150
+  _globals['_TABLEACTION_LEAVE']._serialized_start=930
+  _globals['_TABLEACTION_LEAVE']._serialized_end=937
+  _globals['_TABLEACTION_COMEBACK']._serialized_start=939
+  _globals['_TABLEACTION_COMEBACK']._serialized_end=949
+  _globals['_TABLEACTION_PAUSE']._serialized_start=951
+  _globals['_TABLEACTION_PAUSE']._serialized_end=958
+  _globals['_TABLEACTION_RESUME']._serialized_start=960
+  _globals['_TABLEACTION_RESUME']._serialized_end=968
+  _globals['_TABLEACTION_GIVETIME']._serialized_start=970
+  _globals['_TABLEACTION_GIVETIME']._serialized_end=997
+  _globals['_TABLEACTION_TOKENREPLACED']._serialized_start=999
+  _globals['_TABLEACTION_TOKENREPLACED']._serialized_end=1050
+  _globals['_TABLEACTION_OUTAGE']._serialized_start=1052
+  _globals['_TABLEACTION_OUTAGE']._serialized_end=1077
+  _globals['_TABLEACTION_SIT']._serialized_start=1079
+  _globals['_TABLEACTION_SIT']._serialized_end=1122
+  _globals['_TABLEACTION_CUT']._serialized_start=1124
+  _globals['_TABLEACTION_CUT']._serialized_end=1142
 # @@protoc_insertion_point(module_scope)

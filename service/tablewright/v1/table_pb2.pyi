@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
@@ -65,6 +67,34 @@ BOT_LEVEL_STRONG: BotLevel.ValueType  # 2
 """By a search over the cards that it cannot see. A game with only one bot plays it at both levels."""
 Global___BotLevel: _TypeAlias = BotLevel  # noqa: Y015
 
+class _Hints:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _HintsEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Hints.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    HINTS_UNSPECIFIED: _Hints.ValueType  # 0
+    """HINTS_NONE if players sign, and otherwise HINTS_ANY."""
+    HINTS_NONE: _Hints.ValueType  # 1
+    """Neither."""
+    HINTS_QUICK: _Hints.ValueType  # 2
+    """Only the quick bot."""
+    HINTS_ANY: _Hints.ValueType  # 3
+    """Either."""
+
+class Hints(_Hints, metaclass=_HintsEnumTypeWrapper):
+    """Which bots SuggestAction may ask in a refereed game."""
+
+HINTS_UNSPECIFIED: Hints.ValueType  # 0
+"""HINTS_NONE if players sign, and otherwise HINTS_ANY."""
+HINTS_NONE: Hints.ValueType  # 1
+"""Neither."""
+HINTS_QUICK: Hints.ValueType  # 2
+"""Only the quick bot."""
+HINTS_ANY: Hints.ValueType  # 3
+"""Either."""
+Global___Hints: _TypeAlias = Hints  # noqa: Y015
+
 @_typing.final
 class Clock(_message.Message):
     """The time that each seat has. Each figure is at most 14 days, and `move_ms` and `bank_ms` come to 10
@@ -100,6 +130,66 @@ class Clock(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Clock: _TypeAlias = Clock  # noqa: Y015
+
+@_typing.final
+class Roster(_message.Message):
+    """Who has sat down at a table where players sign, and how far the shuffle has come."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Place(_message.Message):
+        """One seat."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PUBLIC_KEY_FIELD_NUMBER: _builtins.int
+        CUT_HASH_FIELD_NUMBER: _builtins.int
+        HAS_CUT_FIELD_NUMBER: _builtins.int
+        public_key: _builtins.bytes
+        """The Ed25519 key that sits here. Empty for an empty seat, and for a bot's."""
+        cut_hash: _builtins.bytes
+        """The hash of the cut that this key has promised. Empty if it came after the roster closed."""
+        has_cut: _builtins.bool
+        """Whether it has revealed that cut."""
+        def __init__(
+            self,
+            *,
+            public_key: _builtins.bytes = ...,
+            cut_hash: _builtins.bytes = ...,
+            has_cut: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["cut_hash", b"cut_hash", "has_cut", b"has_cut", "public_key", b"public_key"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    PLACES_FIELD_NUMBER: _builtins.int
+    CLOSED_FIELD_NUMBER: _builtins.int
+    DEALT_FIELD_NUMBER: _builtins.int
+    closed: _builtins.bool
+    """Whether the promised cuts are fixed. They are once a key or the bot holds every seat."""
+    dealt: _builtins.bool
+    """Whether every promised cut has come, and the first deal is made."""
+    @_builtins.property
+    def places(self) -> _containers.RepeatedCompositeFieldContainer[Global___Roster.Place]:
+        """By seat."""
+
+    def __init__(
+        self,
+        *,
+        places: _abc.Iterable[Global___Roster.Place] | None = ...,
+        closed: _builtins.bool = ...,
+        dealt: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["closed", b"closed", "dealt", b"dealt", "places", b"places"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Roster: _TypeAlias = Roster  # noqa: Y015
 
 @_typing.final
 class Bot(_message.Message):
@@ -155,8 +245,8 @@ Global___SeatClock: _TypeAlias = SeatClock  # noqa: Y015
 
 @_typing.final
 class TableAction(_message.Message):
-    """An action in a refereed game that is no move. It is an entry, so it adds one to the position, but it
-    changes no card and no deal, and makes no state stale.
+    """An action in a refereed game that is no move. It is an entry, so it adds one to the position. Apart
+    from the last cut, which makes the first deal, it changes no card and makes no state stale.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -285,6 +375,50 @@ class TableAction(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class Sit(_message.Message):
+        """Taking a seat at a table where players sign."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PUBLIC_KEY_FIELD_NUMBER: _builtins.int
+        CUT_HASH_FIELD_NUMBER: _builtins.int
+        public_key: _builtins.bytes
+        """The player's Ed25519 key."""
+        cut_hash: _builtins.bytes
+        """The hash of the cut that it promises."""
+        def __init__(
+            self,
+            *,
+            public_key: _builtins.bytes = ...,
+            cut_hash: _builtins.bytes = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["cut_hash", b"cut_hash", "public_key", b"public_key"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Cut(_message.Message):
+        """Revealing a promised cut."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CUT_FIELD_NUMBER: _builtins.int
+        cut: _builtins.bytes
+        """32 random bytes. An update leaves them out."""
+        def __init__(
+            self,
+            *,
+            cut: _builtins.bytes = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["cut", b"cut"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     LEAVE_FIELD_NUMBER: _builtins.int
     COME_BACK_FIELD_NUMBER: _builtins.int
     PAUSE_FIELD_NUMBER: _builtins.int
@@ -292,6 +426,8 @@ class TableAction(_message.Message):
     GIVE_TIME_FIELD_NUMBER: _builtins.int
     TOKEN_REPLACED_FIELD_NUMBER: _builtins.int
     OUTAGE_FIELD_NUMBER: _builtins.int
+    SIT_FIELD_NUMBER: _builtins.int
+    CUT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def leave(self) -> Global___TableAction.Leave:
         """From a seat, or from the host for a seat. As text: `leave`."""
@@ -320,6 +456,14 @@ class TableAction(_message.Message):
     def outage(self) -> Global___TableAction.Outage:
         """Made by the server. Apply does not take it."""
 
+    @_builtins.property
+    def sit(self) -> Global___TableAction.Sit:
+        """Made by the call Sit. Apply does not take it."""
+
+    @_builtins.property
+    def cut(self) -> Global___TableAction.Cut:
+        """From a seat, once the roster has closed."""
+
     def __init__(
         self,
         *,
@@ -330,12 +474,14 @@ class TableAction(_message.Message):
         give_time: Global___TableAction.GiveTime | None = ...,
         token_replaced: Global___TableAction.TokenReplaced | None = ...,
         outage: Global___TableAction.Outage | None = ...,
+        sit: Global___TableAction.Sit | None = ...,
+        cut: Global___TableAction.Cut | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["come_back", b"come_back", "give_time", b"give_time", "kind", b"kind", "leave", b"leave", "outage", b"outage", "pause", b"pause", "resume", b"resume", "token_replaced", b"token_replaced"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["come_back", b"come_back", "cut", b"cut", "give_time", b"give_time", "kind", b"kind", "leave", b"leave", "outage", b"outage", "pause", b"pause", "resume", b"resume", "sit", b"sit", "token_replaced", b"token_replaced"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["come_back", b"come_back", "give_time", b"give_time", "kind", b"kind", "leave", b"leave", "outage", b"outage", "pause", b"pause", "resume", b"resume", "token_replaced", b"token_replaced"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["come_back", b"come_back", "cut", b"cut", "give_time", b"give_time", "kind", b"kind", "leave", b"leave", "outage", b"outage", "pause", b"pause", "resume", b"resume", "sit", b"sit", "token_replaced", b"token_replaced"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["leave", "come_back", "pause", "resume", "give_time", "token_replaced", "outage"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["leave", "come_back", "pause", "resume", "give_time", "token_replaced", "outage", "sit", "cut"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

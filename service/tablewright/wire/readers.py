@@ -176,7 +176,17 @@ class Entry:
         self.scores = d.numbers(14, True)
         self.seed = d.data(15)
         self.needs = d.texts(16)
+        self.signed = d.message(17)
         d.finish('tablewright.v1.Entry')
+
+@mypyc_attr(acyclic=True, free_list_len=1)
+class PlayerSignature:
+    def __init__(self, written: bytes) -> None:
+        d = Decoder(written)
+        self.answers = d.number(1, 32)
+        self.spelling = d.data(2)
+        self.signature = d.data(3)
+        d.finish('tablewright.v1.PlayerSignature')
 
 @mypyc_attr(acyclic=True, free_list_len=1)
 class ApplyRequest:
@@ -190,6 +200,7 @@ class ApplyRequest:
         self.include = d.message(6)
         self.request_id = d.text(7)
         self.receipt = d.message(8)
+        self.signature = d.data(9)
         d.finish('tablewright.v1.ApplyRequest')
 
 @mypyc_attr(acyclic=True, free_list_len=1)

@@ -213,6 +213,15 @@ def list_legal_actions_response(*, legal_actions: bytes | None = None, commitmen
 def picture(*, sentence_count: int = 0, data: bytes | None = None) -> bytes:
     return e.number(1, sentence_count, 32) + e.message(2, data)
 
+def player_signature(*, answers: int = 0, spelling: bytes = b"", signature: bytes = b"") -> bytes:
+    return b"%b%b%b" % (e.number(1, answers, 32), e.data(2, spelling), e.data(3, signature))
+
+def roster(*, places: list[bytes] = [], closed: bool = False, dealt: bool = False) -> bytes:
+    return b"%b%b%b" % (e.messages(1, places), e.number(2, closed, 32), e.number(3, dealt, 32))
+
+def roster_place(*, public_key: bytes = b"", cut_hash: bytes = b"", has_cut: bool = False) -> bytes:
+    return b"%b%b%b" % (e.data(1, public_key), e.data(2, cut_hash), e.number(3, has_cut, 32))
+
 def entry_heading(*, game_id: str = "", position: int = 0, previous_hash: bytes = b"", key_id: str = "",
         salt: bytes = b"", time_ms: int = 0) -> bytes:
     return b"%b%b%b%b%b%b" % (e.text(1, game_id), e.number(2, position, 32), e.data(3, previous_hash),
@@ -227,6 +236,9 @@ def entry_result(*, events: list[bytes] = [], scores: list[int] = [], seed: byte
         needs: list[str] = []) -> bytes:
     return b"%b%b%b%b" % (e.messages(13, events), e.signed_numbers(14, scores), e.data(15, seed), e.texts(16,
         needs))
+
+def entry_signed(*, signed: bytes | None = None) -> bytes:
+    return e.message(17, signed)
 
 def update_start(*, state: bytes | None = None, position: int = 0, scores: list[int] = [],
         turn: int | None = None, outcome: bytes | None = None, view: bytes | None = None,
@@ -246,3 +258,6 @@ def update_end(*, commitment: bytes = b"", receipt: bytes | None = None, sheet_l
 
 def update_telling(*, story: list[bytes] = [], pictures: list[bytes] = []) -> bytes:
     return e.messages(21, story) + e.messages(22, pictures)
+
+def update_roster(*, roster: bytes | None = None) -> bytes:
+    return e.message(23, roster)

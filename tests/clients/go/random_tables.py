@@ -7,7 +7,7 @@ from tablewright.engine.chance import ByDeal, ByMove
 from tablewright.engine.game import ABORT, RESIGN, new_game
 from tablewright.games.refusal import Refusal
 from tablewright.match.clock import LONGEST_MS
-from tablewright.match.match import BY_BOT, BY_CLOCK, BY_HOST, BY_OPERATOR, BY_SEAT, Deed
+from tablewright.match.deeds import BY_BOT, BY_CLOCK, BY_HOST, BY_OPERATOR, BY_SEAT, Deed
 from tablewright.match.table_actions import (
     COME_BACK,
     LEAVE,

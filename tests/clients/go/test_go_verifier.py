@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from tablewright.checks.playback import Playback
-from tablewright.match.match import BY_CLOCK
+from tablewright.match.deeds import BY_CLOCK
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Action
 from tablewright.v1.table_pb2 import BOT_LEVEL_QUICK, BOT_LEVEL_STRONG

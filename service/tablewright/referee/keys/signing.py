@@ -6,7 +6,7 @@ import time
 from tablewright.match.match import Match
 from tablewright.record import snapshots
 from tablewright.record.chain import Link, signed_message
-from tablewright.record.entries import write_creation, write_deed, write_heading, write_result
+from tablewright.record.entries import write_body, write_creation, write_heading, write_result
 from tablewright.record.match_state import write_match
 from tablewright.referee.keys.keyring import Key
 from tablewright.v1.game_pb2 import Setup
@@ -25,8 +25,7 @@ def sign_deed(
     key: Key, game_id: str, previous_hash: bytes, match: Match, salt: bytes = b""
 ) -> Link:
     """The entry that has led to `match`. With no salt it gets a random one."""
-    body = write_deed(match) + write_result(match)
-    return sign(key, game_id, match.position, previous_hash, match.time_ms, body, salt)
+    return sign(key, game_id, match.position, previous_hash, match.time_ms, write_body(match), salt)
 
 
 def sign_snapshot(key: Key, link: Link, match: Match) -> snapshots.Snapshot:

@@ -8,14 +8,13 @@ import hmac
 from typing import Final
 
 from tablewright.games.refusal import Refusal
-from tablewright.games.table import MAX_PLAYERS
 from tablewright.referee.keys.keyring import Key, Keyring
-from tablewright.referee.keys.roles import HOST, SPECTATOR, Role, seat_role
+from tablewright.referee.keys.roles import ROLES, Role
 from tablewright.referee.reasons import ServiceReason
 
 _MAC_BYTES: Final = 16
 _GENERATION_DIGITS: Final = 6
-_ROLES: Final = {role.name: role for role in [HOST, SPECTATOR, *map(seat_role, range(MAX_PLAYERS))]}
+_ROLES: Final = {role.name: role for role in ROLES}
 
 
 def issue_token(key: Key, game_id: str, role: Role) -> str:

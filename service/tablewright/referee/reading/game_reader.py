@@ -121,7 +121,7 @@ class GameReader:
 
     async def _replay(self, game: StoredGame, position: int) -> ReadGame:
         seed = game.seed or parse_entry(await self._last_link(game.game_id)).seed
-        playback = Playback(game.game_id, seed)
+        playback = Playback(game.game_id, seed, is_own=True)
         latest = await self._play_through(position, playback)
         assert playback.setup is not None, "the first entry has been played"
         return ReadGame(playback.setup, latest)

@@ -5,16 +5,15 @@ from collections.abc import Mapping
 from typing import Final
 
 from tablewright.engine.game import ABORT
-from tablewright.games.refusal import Refusal
 from tablewright.log.store import Store
 from tablewright.log.values import PAGE
-from tablewright.match.match import Deed
+from tablewright.match.deeds import Deed
 from tablewright.match.table_actions import write_any_action
 from tablewright.record.chain import Link
 from tablewright.referee.keys.roles import Role
 from tablewright.referee.pacing import Pace
 from tablewright.referee.reading.trusted import parse_entry, play_signed, playback_after
-from tablewright.referee.reasons import ServiceReason, entry_lost
+from tablewright.referee.reasons import entry_lost, stale_state
 from tablewright.referee.signed_match import SignedMatch
 
 MAX_ENTRIES_BEHIND: Final = 1024
@@ -55,10 +54,7 @@ class RetrySearch:
                 if (is_too_old and not is_abort) or (
                     is_move and logged.is_move() and not is_repeat
                 ):
-                    raise Refusal(
-                        ServiceReason.STALE_STATE,
-                        "The game has moved on from this state. Catch up with GetGame.",
-                    )
+                    raise stale_state()
                 self.latest = signed
                 if is_repeat:  # Even if it has replaced the caller's own token.
                     return True
@@ -72,6 +68,8 @@ class RetrySearch:
     def _is_same(self, other: Deed) -> bool:
         deed, ruleset = self._deed, self._sent.match.game.ruleset
         if (deed.sender, deed.seat) != (other.sender, other.seat):
+            return False
+        if (deed.signed is None) != (other.signed is None):
             return False
         return write_any_action(ruleset, deed.action) == write_any_action(ruleset, other.action)
 

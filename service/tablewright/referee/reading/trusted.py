@@ -18,7 +18,7 @@ from tablewright.v1.log_pb2 import Entry
 
 
 def playback_after(signed: SignedMatch) -> Playback:
-    playback = Playback(signed.game_id, signed.match.game.chance.reveal())
+    playback = Playback(signed.game_id, signed.match.game.chance.reveal(), is_own=True)
     playback.skip_to(signed.match, signed.link_hash)
     return playback
 

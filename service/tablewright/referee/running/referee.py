@@ -10,12 +10,12 @@ from typing import Final
 from tablewright.engine.chance import ByDeal, random_seed
 from tablewright.engine.game import Game
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.games.table import Action
 from tablewright.log.store import Store
 from tablewright.log.values import Append, Derived, StoredGame, row_for
 from tablewright.match.clock import SHORTEST_TURN_MS
-from tablewright.match.match import BY_CLOCK, BY_HOST, BY_SEAT, Deed, Match, deed_in
-from tablewright.match.reasons import TableReason
+from tablewright.match.deeds import BY_CLOCK, BY_HOST, Deed
+from tablewright.match.match import Match
+from tablewright.match.reasons import Breach, TableReason
 from tablewright.match.table_actions import COME_BACK, Outage, TokenReplaced
 from tablewright.record.entries import match_from
 from tablewright.record.snapshots import has_snapshot
@@ -29,7 +29,7 @@ from tablewright.referee.reading.game_reader import GameReader, ReadGame
 from tablewright.referee.reading.retries import RetrySearch
 from tablewright.referee.reading.trusted import parse_entry
 from tablewright.referee.reading.watchers import Watchers
-from tablewright.referee.reasons import ServiceReason, damaged
+from tablewright.referee.reasons import ServiceReason, damaged, stale_state
 from tablewright.referee.running.abilities import abilities_of, has_room
 from tablewright.referee.running.appender import Appender
 from tablewright.referee.running.log_time import monotonic_ms
@@ -40,16 +40,6 @@ from tablewright.v1.game_pb2 import Setup
 MAX_ENTRIES: Final = 100_000
 
 _CANNOT_BE_FOLLOWED: Final = "is stored under a wrong hash, so that nothing can follow it"
-
-
-def deed_of(game: Game, role: Role, seat: int | None, action: Action, note: str) -> Deed:
-    """`seat` is from `role.seat_for`."""
-    deed = deed_in(game, BY_HOST if role.is_host else BY_SEAT, seat, action, note)
-    if rule := deed.broken_rule():
-        raise Refusal(ServiceReason.NOT_PERMITTED, rule)
-    if isinstance(action, TokenReplaced):
-        raise Refusal(ServiceReason.NOT_PERMITTED, "To replace a token, call ReplaceToken.")
-    return deed
 
 
 class Referee:
@@ -99,7 +89,7 @@ class Referee:
         game.chance = ByDeal(self._new_seed())
         if setup.HasField("clock"):
             await self.timekeeper.learn_outages()
-        match = match_from(setup, game, self.timekeeper.now_ms())
+        match = match_from(setup, game, self.timekeeper.now_ms(), game_id)
         match.game.check_storable()
         link, due = sign_creation(key, game_id, setup, match), match.due()
         stored = row_for(game_id, match, owner)
@@ -132,13 +122,17 @@ class Referee:
                 if (made := await self.attempt(signed, deed, salt)) is not None:
                     return made
                 raise damaged(signed.match.position, _CANNOT_BE_FOLLOWED)  # Unless it has been.
-            except Refusal:
+            except Refusal as refusal:
                 if search is None:
                     pace = self.pacer.pace(signed.game_id)
                     search = RetrySearch(self.store, signed, deed, salt, role, pace)
                 if await self._is_repeat(search, deed, role):
                     return search.latest
                 if search.latest is signed:
+                    if refusal.reason is Breach.STALE_SIGNATURE:
+                        raise stale_state() from None
+                    if refusal.reason is Breach.WRONG_SENDER:
+                        raise Refusal(ServiceReason.NOT_PERMITTED, refusal.message) from None
                     raise
             signed = search.latest
 
@@ -166,11 +160,8 @@ class Referee:
     async def replace_token(
         self, stored: StoredGame, host: Role, holder: Role, request_id: str
     ) -> str:
-        """Like the first tokens, it is made with the key of the game's first entry.
-
-        A host's token that has been replaced can only repeat the very request that replaced it.
-        """
-        key = self.key_of((await self.reader.first(stored)).latest)
+        """A host's token that has been replaced can only repeat the very request that replaced it."""
+        key = await self.token_key(stored)
         signed = (await self.reader.latest(stored)).latest
         request_hash = _hash_of(stored.game_id, request_id)
         made = role_made_by(signed.match.seating, request_hash)
@@ -184,7 +175,11 @@ class Referee:
             raise Refusal(
                 ServiceReason.REQUEST_ID_REUSED, "This request id has replaced another token."
             )
-        return issue_token(key, stored.game_id, made)
+        return issue_token(key, stored.game_id, made.as_handed_out(signed.match))
+
+    async def token_key(self, stored: StoredGame) -> Key:
+        """All of a game's tokens are made with the key of its first entry."""
+        return self.key_of((await self.reader.first(stored)).latest)
 
     async def check_host(self, known: SignedMatch, role: Role) -> None:
         """Refuse a host's token that any entry after a known one has replaced."""

@@ -16,8 +16,8 @@ from tablewright.engine.game import RESIGN, Game
 from tablewright.games.table import Action
 from tablewright.log.errors import LogError, LogUnavailable
 from tablewright.log.schedule import LONGEST_HOLD_MS, Job
+from tablewright.match.deeds import BY_BOT, BY_CLOCK, Deed
 from tablewright.match.duties import Duty
-from tablewright.match.match import BY_BOT, BY_CLOCK, Deed
 from tablewright.referee.running.referee import Referee
 from tablewright.referee.running.timekeeper import BEAT_MS, GAP_AT_START_MS, GAP_MS
 from tablewright.referee.signed_match import SignedMatch

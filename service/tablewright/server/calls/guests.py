@@ -17,7 +17,7 @@ from tablewright.server.calls.service import Service
 
 _PUBLIC: Final = {"ListRulesets", "GetPublicKeys"}
 _BY_STATE: Final = {"Apply", "GetView", "ListLegalActions", "CheckAction", "SuggestAction"}
-_BY_GAME_ID: Final = {"GetGame", "WatchGame", "GetRecord", "ReplaceToken"}
+_BY_GAME_ID: Final = {"Sit", "GetGame", "WatchGame", "GetRecord", "ReplaceToken"}
 _STREAMS: Final = {"WatchGame", "GetRecord"}
 GUESTS_METHODS: Final = _PUBLIC | _BY_STATE | _BY_GAME_ID
 

@@ -79,6 +79,8 @@ def apply_open(written_request: bytes, shared: SharedState | None = None) -> Dra
 
 
 def _apply(request: readers.ApplyRequest, game: Game) -> Draft:
+    if request.signature:
+        raise Refusal(Reason.REFEREED_GAMES_ONLY, "Only a refereed game takes a signature.")
     action = read_written_action(game.ruleset, request.action or b"")
     extras = NO_EXTRAS
     if request.include is not None:
@@ -131,6 +133,11 @@ def _start(request: CreateGameRequest) -> Start:
         raise Refusal(
             Reason.REFEREED_GAMES_ONLY,
             "Only a refereed game has a clock, bots or a paused start: leave out `open`.",
+        )
+    if request.players_sign or request.player_keys or request.hints:
+        raise Refusal(
+            Reason.REFEREED_GAMES_ONLY,
+            "Only a refereed game has players who sign, or a limit on hints: leave out `open`.",
         )
     script = request.open.script if request.open.HasField("script") else None
     seed = request.open.seed if request.open.WhichOneof("chance") else secrets.token_bytes(16)

@@ -12,23 +12,22 @@ from tablewright.engine.advice import read_level, write_checked
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import read_state
 from tablewright.engine.rulesets import latest_rulesets
-from tablewright.engine.setups import game_from, setup_of
+from tablewright.engine.setups import game_from
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.log.values import StoredGame
-from tablewright.match.clock import stored_clock
-from tablewright.match.seating import stored_bots
-from tablewright.match.table_actions import read_any_action
+from tablewright.match.hints import check_hint
 from tablewright.record import json_lines
 from tablewright.record.chain import signed_message, verifies
-from tablewright.referee.keys.roles import HOST, SPECTATOR, Role, seat_role
+from tablewright.referee.keys.roles import HOST, SPECTATOR, USHER, Role, seat_role
 from tablewright.referee.keys.sealing import OtherLog
-from tablewright.referee.keys.tokens import issue_token
 from tablewright.referee.pacing import Pace
 from tablewright.referee.reading.shared_work import SharedWork
 from tablewright.referee.reasons import ServiceReason, entry_lost
-from tablewright.referee.running.referee import Referee, deed_of
+from tablewright.referee.running.referee import Referee
+from tablewright.referee.running.sitting import sit
 from tablewright.referee.signed_match import SignedMatch
 from tablewright.server.calls import costly_work, limits
+from tablewright.server.calls.deeds import requested_deed
 from tablewright.server.calls.limits import LARGE_REQUEST_BYTES
 from tablewright.server.calls.methods import CallInfo, Replies
 from tablewright.server.calls.offloading import Offloader
@@ -39,6 +38,7 @@ from tablewright.server.calls.open_games import (
     requested_game,
     view_open,
 )
+from tablewright.server.calls.setups import first_tokens, requested_setup
 from tablewright.server.calls.tellers import Tellers
 from tablewright.server.calls.updates import (
     NO_EXTRAS,
@@ -93,32 +93,31 @@ class Service:
         limits.check_labels(request.labels)
         if request.request_id:
             limits.check_secret_request_id(request.request_id)
-        setup = _requested_setup(request, game)
-        extras = read_extras(request.include, game, HOST, is_open=False)
+        setup, host = requested_setup(request, game), USHER if request.players_sign else HOST
+        extras = read_extras(request.include, game, host, is_open=False)
         if extras.legal_actions:
             self.offloader.admit_move(game)
         request_id = call.scope.hex().encode() + b"." + request.request_id.encode()
         signed = await referee.create(
             game, setup, request_id if request.request_id else None, call.owner
         )
-        game_id = call.game_id = signed.game_id
-        key, bots = referee.key_of(signed), signed.match.seating.levels
-        tokens = pb.Tokens(
-            seats=[
-                "" if seat in bots else issue_token(key, game_id, seat_role(seat))
-                for seat in range(len(setup.players))
-            ],
-            spectator=issue_token(key, game_id, SPECTATOR),
-            host=issue_token(key, game_id, HOST),
-        )
-        update = await self.sealed_update(signed, HOST, extras, call, after_move=True)
+        call.game_id = signed.game_id
+        update = await self.sealed_update(signed, host, extras, call, after_move=True)
         return pb.CreateGameResponse(
             update=pb.Update.FromString(update),
-            game_id=game_id,
-            tokens=tokens,
+            game_id=signed.game_id,
+            tokens=first_tokens(referee.key_of(signed), signed),
             setup=setup,
             sides=game.sides(),
         ).SerializeToString(deterministic=True)
+
+    async def sit(self, request: pb.SitRequest, call: CallInfo) -> bytes:
+        stored, role = await self.find(request.game_id, request.token, call)
+        head = (await self.referee.reader.latest(stored)).latest
+        if request.HasField("receipt"):
+            await self.check_receipt(request.receipt, head, call)
+        token = await sit(self.referee, stored, head, role, request)
+        return pb.SitResponse(token=token).SerializeToString()
 
     async def apply(
         self, request: pb.ApplyRequest, call: CallInfo, pace: Pace | None = None
@@ -135,11 +134,7 @@ class Service:
             update = draft.update if draft.to_list is None else await self.complete(draft)
             return writers.apply_response(update=update)
         signed, role = await self._unseal(state, request.token, call)
-        game = signed.match.game
-        seat = role.seat_for(request.seat if request.HasField("seat") else None)
-        action = read_any_action(game.ruleset, request.action)
-        deed = deed_of(game, role, seat, action, request.note)
-        limits.check_length("The note", deed.note, limits.MAX_NOTE)
+        game, deed = signed.match.game, requested_deed(request, signed, role)
         extras = NO_EXTRAS
         if request.HasField("include"):
             extras = read_extras(request.include, game, role, is_open=False)
@@ -172,7 +167,7 @@ class Service:
         signed, role = await self._unseal(request.state, request.token, call)
         await self.referee.check_host(signed, role)
         extras = read_extras(request.include, signed.match.game, role, is_open=False)
-        viewer = Role(role.name, None, role.is_host) if request.spectator else role
+        viewer = role.without_seat() if request.spectator else role
         update = await self.sealed_update(signed, viewer, extras, None)
         return _view_reply(update, self.now_ms_for(signed))
 
@@ -212,6 +207,7 @@ class Service:
             setup=setup,
             sides=game.sides(),
             now_ms=self.now_ms_for(signed),
+            seat=role.place,
         ).SerializeToString(deterministic=True)
 
     async def replace_token(self, request: pb.ReplaceTokenRequest, call: CallInfo) -> bytes:
@@ -290,7 +286,8 @@ class Service:
         game_id, position, digest = receipt.game_id, receipt.position, receipt.digest
         if game_id != known.game_id or position < 0:
             raise Refusal(Reason.MALFORMED_REQUEST, "The receipt is not one of this game's.")
-        if digest == known.digest or await self.referee.reader.holds(game_id, position, digest):
+        is_known = (position, digest) == (known.position, known.digest)
+        if is_known or await self.referee.reader.holds(game_id, position, digest):
             return
         key = self.referee.keyring.public_keys().get(receipt.key_id, b"")
         if not verifies(key, receipt.signature, signed_message(game_id, position, digest)):
@@ -330,7 +327,9 @@ class Service:
             signed, role = await self._unseal(request.state, request.token, call)
             await self.referee.check_host(signed, role)
             game, proof = signed.match.game, _proof(signed)
-        seat = role.seat_for(request.seat if request.HasField("seat") else None)
+            if isinstance(request, pb.SuggestActionRequest):
+                check_hint(signed.match.hints, read_level(request.level))
+        seat = role.seat_to_advise(request.seat if request.HasField("seat") else None)
         if seat is not None:
             game.check_seat(seat)
         return game, seat, proof
@@ -378,16 +377,6 @@ class Service:
         if faults and call is not None:
             call.plugin_fault = faults[0]
         return update
-
-
-def _requested_setup(request: pb.CreateGameRequest, game: Game) -> Setup:
-    setup = setup_of(game, request.labels)
-    if request.HasField("clock"):
-        setup.clock.CopyFrom(stored_clock(request.clock))
-    # One more than there are seats is enough to be refused, however many were sent.
-    setup.bots.extend(stored_bots(request.bots[: game.table.players + 1], game))
-    setup.start_paused = request.start_paused
-    return setup
 
 
 def _requested_holder(request: pb.ReplaceTokenRequest) -> Role:

@@ -7,7 +7,7 @@ from google.rpc import error_details_pb2, status_pb2
 from grpc import StatusCode
 
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.match.reasons import TableReason
+from tablewright.match.reasons import SigningReason, TableReason
 from tablewright.referee.reasons import ServiceReason
 from tablewright.v1 import errors_pb2, referee_pb2
 
@@ -29,6 +29,9 @@ _REASONS_BY_STATUS: Final[dict[StatusCode, list[Enum]]] = {
         TableReason.BAD_CLOCK,
         Reason.BAD_BOT,
         Reason.REFEREED_GAMES_ONLY,
+        SigningReason.BAD_PLAYER_KEY,
+        SigningReason.UNCLEAR_SPELLING,
+        SigningReason.CUT_MISMATCH,
     ],
     StatusCode.ABORTED: [ServiceReason.STALE_STATE],
     StatusCode.UNAUTHENTICATED: [ServiceReason.BAD_API_KEY],
@@ -36,6 +39,10 @@ _REASONS_BY_STATUS: Final[dict[StatusCode, list[Enum]]] = {
         ServiceReason.BAD_TOKEN,
         ServiceReason.NOT_PERMITTED,
         ServiceReason.FOREIGN_ORIGIN,
+        SigningReason.UNSIGNED_ACTION,
+        SigningReason.WRONG_SIGNATURE,
+        SigningReason.WRONG_PLAYER_KEY,
+        TableReason.HINT_FORBIDDEN,
     ],
     StatusCode.NOT_FOUND: [ServiceReason.UNKNOWN_GAME],
     StatusCode.ALREADY_EXISTS: [ServiceReason.REQUEST_ID_REUSED],

@@ -9,6 +9,7 @@ from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import ALL_SEEING, Event, Viewer
 from tablewright.games.telling.teller import Teller
 from tablewright.match.match import Match
+from tablewright.match.roster import Roster
 from tablewright.match.table_actions import TableAction
 from tablewright.referee.keys.roles import Role
 from tablewright.referee.reasons import ServiceReason
@@ -97,7 +98,7 @@ def write_sealed_update(
         time_ms=match.time_ms,
         sender=match.sender,
         acting_seat=match.actor,
-        table_action=action.message().SerializeToString()
+        table_action=action.shown().SerializeToString()
         if isinstance(action, TableAction)
         else None,
         clocks=_write_clocks(match),
@@ -105,7 +106,9 @@ def write_sealed_update(
         bot_seats=match.bot_seats(),
         paused=match.is_paused,
     )
-    return update if narration is None else update + _tell(narration, viewer, viewer, extras)
+    if narration is not None:
+        update += _tell(narration, viewer, viewer, extras)
+    return update if match.roster is None else update + _write_roster(match.roster)
 
 
 def sheet_lines_field(lines: list[str]) -> bytes:
@@ -159,3 +162,14 @@ def _write_clocks(match: Match) -> list[bytes]:
         return []
     times = [match.time_left(seat) for seat in range(len(match.clock.banks))]
     return [writers.seat_clock(free_ms=free_ms, bank_ms=bank_ms) for free_ms, bank_ms in times]
+
+
+def _write_roster(roster: Roster) -> bytes:
+    places = [
+        writers.roster_place(
+            public_key=key, cut_hash=roster.cut_hashes[seat], has_cut=roster.has_cut(seat)
+        )
+        for seat, key in enumerate(roster.keys)
+    ]
+    written = writers.roster(places=places, closed=roster.is_closed, dealt=roster.is_dealt())
+    return writers.update_roster(roster=written)

@@ -199,6 +199,7 @@ def _methods(service: Service, bulk_calls: BulkCalls) -> dict[str, Unary | Strea
     return {
         "ListRulesets": Unary(pb.ListRulesetsRequest, service.list_rulesets),
         "CreateGame": Unary(pb.CreateGameRequest, service.create_game),
+        "Sit": Unary(pb.SitRequest, service.sit),
         "Apply": Unary(pb.ApplyRequest, service.apply),
         "ApplyBatch": Unary(pb.ApplyBatchRequest, bulk_calls.apply_batch),
         "GetView": Unary(pb.GetViewRequest, service.get_view),

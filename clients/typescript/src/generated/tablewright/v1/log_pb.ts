@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tablewright/v1/log.proto.
  */
 export const file_tablewright_v1_log: GenFile = /*@__PURE__*/
-  fileDesc("Chh0YWJsZXdyaWdodC92MS9sb2cucHJvdG8SDnRhYmxld3JpZ2h0LnYxIvgCCgVFbnRyeRIPCgdnYW1lX2lkGAEgASgJEhAKCHBvc2l0aW9uGAIgASgFEhUKDXByZXZpb3VzX2hhc2gYAyABKAwSDgoGa2V5X2lkGAQgASgJEgwKBHNhbHQYBSABKAwSDwoHdGltZV9tcxgGIAEoAxIkCgVzZXR1cBgHIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlNldHVwEhIKCmNvbW1pdG1lbnQYCCABKAwSJgoGc2VuZGVyGAkgASgOMhYudGFibGV3cmlnaHQudjEuU2VuZGVyEhEKBHNlYXQYCiABKAVIAIgBARImCgZhY3Rpb24YCyABKAsyFi50YWJsZXdyaWdodC52MS5BY3Rpb24SDAoEbm90ZRgMIAEoCRIlCgZldmVudHMYDSADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudBIOCgZzY29yZXMYDiADKBESDAoEc2VlZBgPIAEoDBINCgVuZWVkcxgQIAMoCUIHCgVfc2VhdCJfCgdSZWNlaXB0Eg8KB2dhbWVfaWQYASABKAkSEAoIcG9zaXRpb24YAiABKAUSDgoGZGlnZXN0GAMgASgMEg4KBmtleV9pZBgEIAEoCRIRCglzaWduYXR1cmUYBSABKAwiLwoJUHVibGljS2V5Eg4KBmtleV9pZBgBIAEoCRISCgpwdWJsaWNfa2V5GAIgASgMKnkKBlNlbmRlchIWChJTRU5ERVJfVU5TUEVDSUZJRUQQABIPCgtTRU5ERVJfU0VBVBABEg8KC1NFTkRFUl9IT1NUEAISEwoPU0VOREVSX09QRVJBVE9SEAMSDgoKU0VOREVSX0JPVBAEEhAKDFNFTkRFUl9DTE9DSxAFQnIKEmRldi50YWJsZXdyaWdodC52MVABWklnaXRodWIuY29tL3RhYmxld3JpZ2h0L3RhYmxld3JpZ2h0L2NsaWVudHMvZ28vdGFibGV3cmlnaHR2MTt0YWJsZXdyaWdodHYxqgIOVGFibGV3cmlnaHQuVjFiBnByb3RvMw", [file_tablewright_v1_game]);
+  fileDesc("Chh0YWJsZXdyaWdodC92MS9sb2cucHJvdG8SDnRhYmxld3JpZ2h0LnYxIqkDCgVFbnRyeRIPCgdnYW1lX2lkGAEgASgJEhAKCHBvc2l0aW9uGAIgASgFEhUKDXByZXZpb3VzX2hhc2gYAyABKAwSDgoGa2V5X2lkGAQgASgJEgwKBHNhbHQYBSABKAwSDwoHdGltZV9tcxgGIAEoAxIkCgVzZXR1cBgHIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlNldHVwEhIKCmNvbW1pdG1lbnQYCCABKAwSJgoGc2VuZGVyGAkgASgOMhYudGFibGV3cmlnaHQudjEuU2VuZGVyEhEKBHNlYXQYCiABKAVIAIgBARImCgZhY3Rpb24YCyABKAsyFi50YWJsZXdyaWdodC52MS5BY3Rpb24SDAoEbm90ZRgMIAEoCRIlCgZldmVudHMYDSADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudBIOCgZzY29yZXMYDiADKBESDAoEc2VlZBgPIAEoDBINCgVuZWVkcxgQIAMoCRIvCgZzaWduZWQYESABKAsyHy50YWJsZXdyaWdodC52MS5QbGF5ZXJTaWduYXR1cmVCBwoFX3NlYXQiRwoPUGxheWVyU2lnbmF0dXJlEg8KB2Fuc3dlcnMYASABKAUSEAoIc3BlbGxpbmcYAiABKAwSEQoJc2lnbmF0dXJlGAMgASgMIl8KB1JlY2VpcHQSDwoHZ2FtZV9pZBgBIAEoCRIQCghwb3NpdGlvbhgCIAEoBRIOCgZkaWdlc3QYAyABKAwSDgoGa2V5X2lkGAQgASgJEhEKCXNpZ25hdHVyZRgFIAEoDCIvCglQdWJsaWNLZXkSDgoGa2V5X2lkGAEgASgJEhIKCnB1YmxpY19rZXkYAiABKAwqeQoGU2VuZGVyEhYKElNFTkRFUl9VTlNQRUNJRklFRBAAEg8KC1NFTkRFUl9TRUFUEAESDwoLU0VOREVSX0hPU1QQAhITCg9TRU5ERVJfT1BFUkFUT1IQAxIOCgpTRU5ERVJfQk9UEAQSEAoMU0VOREVSX0NMT0NLEAVCcgoSZGV2LnRhYmxld3JpZ2h0LnYxUAFaSWdpdGh1Yi5jb20vdGFibGV3cmlnaHQvdGFibGV3cmlnaHQvY2xpZW50cy9nby90YWJsZXdyaWdodHYxO3RhYmxld3JpZ2h0djGqAg5UYWJsZXdyaWdodC5WMWIGcHJvdG8z", [file_tablewright_v1_game]);
 
 /**
  * One entry of a game's log. Hashes and signatures cover the stored bytes of this message, so never
@@ -71,7 +71,7 @@ export type Entry = Message<"tablewright.v1.Entry"> & {
   setup?: Setup | undefined;
 
   /**
-   * The commitment to the seed. At position 0 only.
+   * The commitment to `seed`. At position 0 only.
    *
    * @generated from field: bytes commitment = 8;
    */
@@ -120,7 +120,8 @@ export type Entry = Message<"tablewright.v1.Entry"> & {
   scores: number[];
 
   /**
-   * The seed of every deal and draw. In the entry that ends the game only.
+   * The seed of every deal and draw or, where players sign, the server's part of it. In the entry that
+   * ends the game only.
    *
    * @generated from field: bytes seed = 15;
    */
@@ -133,6 +134,13 @@ export type Entry = Message<"tablewright.v1.Entry"> & {
    * @generated from field: repeated string needs = 16;
    */
   needs: string[];
+
+  /**
+   * Where players sign: in every entry from SENDER_SEAT, and in no other.
+   *
+   * @generated from field: tablewright.v1.PlayerSignature signed = 17;
+   */
+  signed?: PlayerSignature | undefined;
 };
 
 /**
@@ -141,6 +149,41 @@ export type Entry = Message<"tablewright.v1.Entry"> & {
  */
 export const EntrySchema: GenMessage<Entry> = /*@__PURE__*/
   messageDesc(file_tablewright_v1_log, 0);
+
+/**
+ * A player's word for one entry. docs/records.md gives the message that is signed.
+ *
+ * @generated from message tablewright.v1.PlayerSignature
+ */
+export type PlayerSignature = Message<"tablewright.v1.PlayerSignature"> & {
+  /**
+   * The position whose receipt the player signed.
+   *
+   * @generated from field: int32 answers = 1;
+   */
+  answers: number;
+
+  /**
+   * The encoded `Action`, as the player sent it. Empty for a sitting and for a cut.
+   *
+   * @generated from field: bytes spelling = 2;
+   */
+  spelling: Uint8Array;
+
+  /**
+   * By the Ed25519 key of the entry's seat.
+   *
+   * @generated from field: bytes signature = 3;
+   */
+  signature: Uint8Array;
+};
+
+/**
+ * Describes the message tablewright.v1.PlayerSignature.
+ * Use `create(PlayerSignatureSchema)` to create a new message.
+ */
+export const PlayerSignatureSchema: GenMessage<PlayerSignature> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_log, 1);
 
 /**
  * The server's signed word that a game's log holds a certain entry, and so all the entries before it.
@@ -190,7 +233,7 @@ export type Receipt = Message<"tablewright.v1.Receipt"> & {
  * Use `create(ReceiptSchema)` to create a new message.
  */
 export const ReceiptSchema: GenMessage<Receipt> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_log, 1);
+  messageDesc(file_tablewright_v1_log, 2);
 
 /**
  * A key that verifies entries and receipts.
@@ -218,7 +261,7 @@ export type PublicKey = Message<"tablewright.v1.PublicKey"> & {
  * Use `create(PublicKeySchema)` to create a new message.
  */
 export const PublicKeySchema: GenMessage<PublicKey> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_log, 2);
+  messageDesc(file_tablewright_v1_log, 3);
 
 /**
  * Who sent an action.

@@ -12,7 +12,7 @@ import type { PublicKey, Receipt, Sender } from "./log_pb.js";
 import { file_tablewright_v1_log } from "./log_pb.js";
 import type { Picture, Sentence } from "./story_pb.js";
 import { file_tablewright_v1_story } from "./story_pb.js";
-import type { Bot, BotLevel, Clock, SeatClock, TableAction } from "./table_pb.js";
+import type { Bot, BotLevel, Clock, Hints, Roster, SeatClock, TableAction } from "./table_pb.js";
 import { file_tablewright_v1_table } from "./table_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -20,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tablewright/v1/referee.proto.
  */
 export const file_tablewright_v1_referee: GenFile = /*@__PURE__*/
-  fileDesc("Chx0YWJsZXdyaWdodC92MS9yZWZlcmVlLnByb3RvEg50YWJsZXdyaWdodC52MSL5BQoGVXBkYXRlEiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSEAoIcG9zaXRpb24YAiABKAUSDgoGc2NvcmVzGAMgAygREhEKBHR1cm4YBCABKAVIAIgBARIoCgdvdXRjb21lGAUgASgLMhcudGFibGV3cmlnaHQudjEuT3V0Y29tZRIiCgR2aWV3GAYgASgLMhQudGFibGV3cmlnaHQudjEuVmlldxIlCgZldmVudHMYByADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudBIsCgpzZWF0X3ZpZXdzGAggAygLMhgudGFibGV3cmlnaHQudjEuU2VhdFZpZXcSEgoKY29tbWl0bWVudBgJIAEoDBIoCgdyZWNlaXB0GAogASgLMhcudGFibGV3cmlnaHQudjEuUmVjZWlwdBITCgtzaGVldF9saW5lcxgLIAMoCRIzCg1sZWdhbF9hY3Rpb25zGAwgASgLMhwudGFibGV3cmlnaHQudjEuTGVnYWxBY3Rpb25zEg8KB3RpbWVfbXMYDSABKAMSJgoGc2VuZGVyGA4gASgOMhYudGFibGV3cmlnaHQudjEuU2VuZGVyEhgKC2FjdGluZ19zZWF0GA8gASgFSAGIAQESMQoMdGFibGVfYWN0aW9uGBAgASgLMhsudGFibGV3cmlnaHQudjEuVGFibGVBY3Rpb24SKQoGY2xvY2tzGBEgAygLMhkudGFibGV3cmlnaHQudjEuU2VhdENsb2NrEhgKC2RlYWRsaW5lX21zGBIgASgDSAKIAQESEQoJYm90X3NlYXRzGBMgAygFEg4KBnBhdXNlZBgUIAEoCBInCgVzdG9yeRgVIAMoCzIYLnRhYmxld3JpZ2h0LnYxLlNlbnRlbmNlEikKCHBpY3R1cmVzGBYgAygLMhcudGFibGV3cmlnaHQudjEuUGljdHVyZUIHCgVfdHVybkIOCgxfYWN0aW5nX3NlYXRCDgoMX2RlYWRsaW5lX21zIn4KCFNlYXRWaWV3EiIKBHZpZXcYASABKAsyFC50YWJsZXdyaWdodC52MS5WaWV3EiUKBmV2ZW50cxgCIAMoCzIVLnRhYmxld3JpZ2h0LnYxLkV2ZW50EicKBXN0b3J5GAMgAygLMhgudGFibGV3cmlnaHQudjEuU2VudGVuY2UiZQoHSW5jbHVkZRINCgVzZWF0cxgBIAMoBRIVCg1sZWdhbF9hY3Rpb25zGAIgASgIEhMKC3NoZWV0X2xpbmVzGAMgASgIEg0KBXN0b3J5GAQgASgIEhAKCHBpY3R1cmVzGAUgASgIIlMKC0xlZ2FsQWN0aW9uEiYKBmFjdGlvbhgBIAEoCzIWLnRhYmxld3JpZ2h0LnYxLkFjdGlvbhIMCgR0ZXh0GAIgASgJEg4KBnBvaW50cxgDIAEoBSJVCgxMZWdhbEFjdGlvbnMSLAoHYWN0aW9ucxgBIAMoCzIbLnRhYmxld3JpZ2h0LnYxLkxlZ2FsQWN0aW9uEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI4CgZUb2tlbnMSDQoFc2VhdHMYASADKAkSEQoJc3BlY3RhdG9yGAIgASgJEgwKBGhvc3QYAyABKAkihgIKB1J1bGVzZXQSDAoEbmFtZRgBIAEoCRINCgV0aXRsZRgCIAEoCRIVCg1ydWxlc192ZXJzaW9uGAMgASgFEhUKDXBsYXllcl9jb3VudHMYBCADKAUSHAoUZGVmYXVsdF9wbGF5ZXJfY291bnQYBSABKAUSNgoLdGFibGVfcnVsZXMYBiADKAsyIS50YWJsZXdyaWdodC52MS5SdWxlc2V0LlRhYmxlUnVsZRITCgtob3dfdG9fcGxheRgHIAMoCRpFCglUYWJsZVJ1bGUSDAoEbmFtZRgBIAEoCRIVCg1kZWZhdWx0X3ZhbHVlGAIgASgJEhMKC2Rlc2NyaXB0aW9uGAMgASgJIhUKE0xpc3RSdWxlc2V0c1JlcXVlc3QiQQoUTGlzdFJ1bGVzZXRzUmVzcG9uc2USKQoIcnVsZXNldHMYASADKAsyFy50YWJsZXdyaWdodC52MS5SdWxlc2V0Il4KCU9wZW5TdGFydBIOCgRzZWVkGAEgASgMSAASKAoGc2NyaXB0GAIgASgLMhYudGFibGV3cmlnaHQudjEuU2NyaXB0SAASDQoFc2hlZXQYAyABKAlCCAoGY2hhbmNlIvoDChFDcmVhdGVHYW1lUmVxdWVzdBIPCgdydWxlc2V0GAEgASgJEg8KB3BsYXllcnMYAiADKAkSFAoMcGxheWVyX2NvdW50GAMgASgFEkYKC3RhYmxlX3J1bGVzGAQgAygLMjEudGFibGV3cmlnaHQudjEuQ3JlYXRlR2FtZVJlcXVlc3QuVGFibGVSdWxlc0VudHJ5Ej0KBmxhYmVscxgFIAMoCzItLnRhYmxld3JpZ2h0LnYxLkNyZWF0ZUdhbWVSZXF1ZXN0LkxhYmVsc0VudHJ5EhIKCnJlcXVlc3RfaWQYBiABKAkSJwoEb3BlbhgHIAEoCzIZLnRhYmxld3JpZ2h0LnYxLk9wZW5TdGFydBIoCgdpbmNsdWRlGAggASgLMhcudGFibGV3cmlnaHQudjEuSW5jbHVkZRIkCgVjbG9jaxgJIAEoCzIVLnRhYmxld3JpZ2h0LnYxLkNsb2NrEiEKBGJvdHMYCiADKAsyEy50YWJsZXdyaWdodC52MS5Cb3QSFAoMc3RhcnRfcGF1c2VkGAsgASgIGjEKD1RhYmxlUnVsZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBGi0KC0xhYmVsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiqgEKEkNyZWF0ZUdhbWVSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFi50YWJsZXdyaWdodC52MS5VcGRhdGUSDwoHZ2FtZV9pZBgCIAEoCRImCgZ0b2tlbnMYAyABKAsyFi50YWJsZXdyaWdodC52MS5Ub2tlbnMSJAoFc2V0dXAYBCABKAsyFS50YWJsZXdyaWdodC52MS5TZXR1cBINCgVzaWRlcxgFIAMoBSL9AQoMQXBwbHlSZXF1ZXN0EiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSJgoGYWN0aW9uGAIgASgLMhYudGFibGV3cmlnaHQudjEuQWN0aW9uEg0KBXRva2VuGAMgASgJEhEKBHNlYXQYBCABKAVIAIgBARIMCgRub3RlGAUgASgJEigKB2luY2x1ZGUYBiABKAsyFy50YWJsZXdyaWdodC52MS5JbmNsdWRlEhIKCnJlcXVlc3RfaWQYByABKAkSKAoHcmVjZWlwdBgIIAEoCzIXLnRhYmxld3JpZ2h0LnYxLlJlY2VpcHRCBwoFX3NlYXQiNwoNQXBwbHlSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFi50YWJsZXdyaWdodC52MS5VcGRhdGUiawoLQXBwbHlSZXN1bHQSKAoGdXBkYXRlGAEgASgLMhYudGFibGV3cmlnaHQudjEuVXBkYXRlSAASKgoHcmVmdXNhbBgCIAEoCzIXLnRhYmxld3JpZ2h0LnYxLlJlZnVzYWxIAEIGCgRraW5kIm0KEUFwcGx5QmF0Y2hSZXF1ZXN0Ei4KCHJlcXVlc3RzGAEgAygLMhwudGFibGV3cmlnaHQudjEuQXBwbHlSZXF1ZXN0EigKBXN0YXRlGAIgASgLMhkudGFibGV3cmlnaHQudjEuT3BlblN0YXRlIkIKEkFwcGx5QmF0Y2hSZXNwb25zZRIsCgdyZXN1bHRzGAEgAygLMhsudGFibGV3cmlnaHQudjEuQXBwbHlSZXN1bHQiQwoSQXBwbHlTdHJlYW1SZXF1ZXN0Ei0KB3JlcXVlc3QYASABKAsyHC50YWJsZXdyaWdodC52MS5BcHBseVJlcXVlc3QiQgoTQXBwbHlTdHJlYW1SZXNwb25zZRIrCgZyZXN1bHQYASABKAsyGy50YWJsZXdyaWdodC52MS5BcHBseVJlc3VsdCKCAQoOR2V0Vmlld1JlcXVlc3QSJAoFc3RhdGUYASABKAsyFS50YWJsZXdyaWdodC52MS5TdGF0ZRINCgV0b2tlbhgCIAEoCRIoCgdpbmNsdWRlGAMgASgLMhcudGFibGV3cmlnaHQudjEuSW5jbHVkZRIRCglzcGVjdGF0b3IYBCABKAgiSQoPR2V0Vmlld1Jlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlVwZGF0ZRIOCgZub3dfbXMYAiABKAMikQEKF0xpc3RMZWdhbEFjdGlvbnNSZXF1ZXN0EiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSDQoFdG9rZW4YAiABKAkSEQoEc2VhdBgDIAEoBUgAiAEBEhEKCXBhZ2Vfc2l6ZRgEIAEoBRISCgpwYWdlX3Rva2VuGAUgASgJQgcKBV9zZWF0Io0BChhMaXN0TGVnYWxBY3Rpb25zUmVzcG9uc2USMwoNbGVnYWxfYWN0aW9ucxgBIAEoCzIcLnRhYmxld3JpZ2h0LnYxLkxlZ2FsQWN0aW9ucxISCgpjb21taXRtZW50GAIgASgMEigKB3JlY2VpcHQYAyABKAsyFy50YWJsZXdyaWdodC52MS5SZWNlaXB0Io0BChJDaGVja0FjdGlvblJlcXVlc3QSJAoFc3RhdGUYASABKAsyFS50YWJsZXdyaWdodC52MS5TdGF0ZRImCgZhY3Rpb24YAiABKAsyFi50YWJsZXdyaWdodC52MS5BY3Rpb24SDQoFdG9rZW4YAyABKAkSEQoEc2VhdBgEIAEoBUgAiAEBQgcKBV9zZWF0IoYBChNDaGVja0FjdGlvblJlc3BvbnNlEjEKDGxlZ2FsX2FjdGlvbhgBIAEoCzIbLnRhYmxld3JpZ2h0LnYxLkxlZ2FsQWN0aW9uEhIKCmNvbW1pdG1lbnQYAiABKAwSKAoHcmVjZWlwdBgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLlJlY2VpcHQikAEKFFN1Z2dlc3RBY3Rpb25SZXF1ZXN0EiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSDQoFdG9rZW4YAiABKAkSEQoEc2VhdBgDIAEoBUgAiAEBEicKBWxldmVsGAQgASgOMhgudGFibGV3cmlnaHQudjEuQm90TGV2ZWxCBwoFX3NlYXQiiwEKFVN1Z2dlc3RBY3Rpb25SZXNwb25zZRImCgZhY3Rpb24YASABKAsyFi50YWJsZXdyaWdodC52MS5BY3Rpb24SEgoKY29tbWl0bWVudBgCIAEoDBIoCgdyZWNlaXB0GAMgASgLMhcudGFibGV3cmlnaHQudjEuUmVjZWlwdBIMCgR0ZXh0GAQgASgJIoQBCg5HZXRHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEg0KBXRva2VuGAIgASgJEigKB2luY2x1ZGUYAyABKAsyFy50YWJsZXdyaWdodC52MS5JbmNsdWRlEigKB3JlY2VpcHQYBCABKAsyFy50YWJsZXdyaWdodC52MS5SZWNlaXB0In4KD0dldEdhbWVSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFi50YWJsZXdyaWdodC52MS5VcGRhdGUSJAoFc2V0dXAYAiABKAsyFS50YWJsZXdyaWdodC52MS5TZXR1cBINCgVzaWRlcxgDIAMoBRIOCgZub3dfbXMYBCABKAMinQEKEFdhdGNoR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCRIoCgdpbmNsdWRlGAMgASgLMhcudGFibGV3cmlnaHQudjEuSW5jbHVkZRIVCg1mcm9tX3Bvc2l0aW9uGAQgASgFEigKB3JlY2VpcHQYBSABKAsyFy50YWJsZXdyaWdodC52MS5SZWNlaXB0IksKEVdhdGNoR2FtZVJlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlVwZGF0ZRIOCgZub3dfbXMYAiABKAMiMgoQR2V0UmVjb3JkUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEg0KBXRva2VuGAIgASgJImAKEUdldFJlY29yZFJlc3BvbnNlEg0KBWNodW5rGAEgASgMEhIKCmNvbW1pdG1lbnQYAiABKAwSKAoHcmVjZWlwdBgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLlJlY2VpcHQiFgoUR2V0UHVibGljS2V5c1JlcXVlc3QiQAoVR2V0UHVibGljS2V5c1Jlc3BvbnNlEicKBGtleXMYASADKAsyGS50YWJsZXdyaWdodC52MS5QdWJsaWNLZXkicwoTUmVwbGFjZVRva2VuUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEg0KBXRva2VuGAIgASgJEhEKBHNlYXQYAyABKAVIAIgBARISCgpyZXF1ZXN0X2lkGAQgASgJEgwKBGhvc3QYBSABKAhCBwoFX3NlYXQiJQoUUmVwbGFjZVRva2VuUmVzcG9uc2USDQoFdG9rZW4YASABKAki2wIKEExpc3RHYW1lc1JlcXVlc3QSDwoHcnVsZXNldBgBIAEoCRIqCgZzdGF0dXMYAiABKA4yGi50YWJsZXdyaWdodC52MS5HYW1lU3RhdHVzEg4KBnBsYXllchgDIAEoCRI8CgZsYWJlbHMYBCADKAsyLC50YWJsZXdyaWdodC52MS5MaXN0R2FtZXNSZXF1ZXN0LkxhYmVsc0VudHJ5EhwKD2NyZWF0ZWRfZnJvbV9tcxgFIAEoA0gAiAEBEh4KEWNyZWF0ZWRfYmVmb3JlX21zGAYgASgDSAGIAQESEQoJcGFnZV9zaXplGAcgASgFEhIKCnBhZ2VfdG9rZW4YCCABKAkaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4AUISChBfY3JlYXRlZF9mcm9tX21zQhQKEl9jcmVhdGVkX2JlZm9yZV9tcyJYChFMaXN0R2FtZXNSZXNwb25zZRIqCgVnYW1lcxgBIAMoCzIbLnRhYmxld3JpZ2h0LnYxLkdhbWVTdW1tYXJ5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSK4AQoLR2FtZVN1bW1hcnkSDwoHZ2FtZV9pZBgBIAEoCRIkCgVzZXR1cBgCIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlNldHVwEhIKCmNyZWF0ZWRfbXMYAyABKAMSEgoKdXBkYXRlZF9tcxgEIAEoAxIQCghwb3NpdGlvbhgFIAEoBRIOCgZzY29yZXMYBiADKBESKAoHb3V0Y29tZRgHIAEoCzIXLnRhYmxld3JpZ2h0LnYxLk91dGNvbWUqXAoKR2FtZVN0YXR1cxIbChdHQU1FX1NUQVRVU19VTlNQRUNJRklFRBAAEhcKE0dBTUVfU1RBVFVTX1JVTk5JTkcQARIYChRHQU1FX1NUQVRVU19GSU5JU0hFRBACMp8KCg5SZWZlcmVlU2VydmljZRJZCgxMaXN0UnVsZXNldHMSIy50YWJsZXdyaWdodC52MS5MaXN0UnVsZXNldHNSZXF1ZXN0GiQudGFibGV3cmlnaHQudjEuTGlzdFJ1bGVzZXRzUmVzcG9uc2USUwoKQ3JlYXRlR2FtZRIhLnRhYmxld3JpZ2h0LnYxLkNyZWF0ZUdhbWVSZXF1ZXN0GiIudGFibGV3cmlnaHQudjEuQ3JlYXRlR2FtZVJlc3BvbnNlEkQKBUFwcGx5EhwudGFibGV3cmlnaHQudjEuQXBwbHlSZXF1ZXN0Gh0udGFibGV3cmlnaHQudjEuQXBwbHlSZXNwb25zZRJTCgpBcHBseUJhdGNoEiEudGFibGV3cmlnaHQudjEuQXBwbHlCYXRjaFJlcXVlc3QaIi50YWJsZXdyaWdodC52MS5BcHBseUJhdGNoUmVzcG9uc2USWgoLQXBwbHlTdHJlYW0SIi50YWJsZXdyaWdodC52MS5BcHBseVN0cmVhbVJlcXVlc3QaIy50YWJsZXdyaWdodC52MS5BcHBseVN0cmVhbVJlc3BvbnNlKAEwARJKCgdHZXRWaWV3Eh4udGFibGV3cmlnaHQudjEuR2V0Vmlld1JlcXVlc3QaHy50YWJsZXdyaWdodC52MS5HZXRWaWV3UmVzcG9uc2USZQoQTGlzdExlZ2FsQWN0aW9ucxInLnRhYmxld3JpZ2h0LnYxLkxpc3RMZWdhbEFjdGlvbnNSZXF1ZXN0GigudGFibGV3cmlnaHQudjEuTGlzdExlZ2FsQWN0aW9uc1Jlc3BvbnNlElYKC0NoZWNrQWN0aW9uEiIudGFibGV3cmlnaHQudjEuQ2hlY2tBY3Rpb25SZXF1ZXN0GiMudGFibGV3cmlnaHQudjEuQ2hlY2tBY3Rpb25SZXNwb25zZRJcCg1TdWdnZXN0QWN0aW9uEiQudGFibGV3cmlnaHQudjEuU3VnZ2VzdEFjdGlvblJlcXVlc3QaJS50YWJsZXdyaWdodC52MS5TdWdnZXN0QWN0aW9uUmVzcG9uc2USSgoHR2V0R2FtZRIeLnRhYmxld3JpZ2h0LnYxLkdldEdhbWVSZXF1ZXN0Gh8udGFibGV3cmlnaHQudjEuR2V0R2FtZVJlc3BvbnNlElIKCVdhdGNoR2FtZRIgLnRhYmxld3JpZ2h0LnYxLldhdGNoR2FtZVJlcXVlc3QaIS50YWJsZXdyaWdodC52MS5XYXRjaEdhbWVSZXNwb25zZTABElIKCUdldFJlY29yZBIgLnRhYmxld3JpZ2h0LnYxLkdldFJlY29yZFJlcXVlc3QaIS50YWJsZXdyaWdodC52MS5HZXRSZWNvcmRSZXNwb25zZTABElwKDUdldFB1YmxpY0tleXMSJC50YWJsZXdyaWdodC52MS5HZXRQdWJsaWNLZXlzUmVxdWVzdBolLnRhYmxld3JpZ2h0LnYxLkdldFB1YmxpY0tleXNSZXNwb25zZRJZCgxSZXBsYWNlVG9rZW4SIy50YWJsZXdyaWdodC52MS5SZXBsYWNlVG9rZW5SZXF1ZXN0GiQudGFibGV3cmlnaHQudjEuUmVwbGFjZVRva2VuUmVzcG9uc2USUAoJTGlzdEdhbWVzEiAudGFibGV3cmlnaHQudjEuTGlzdEdhbWVzUmVxdWVzdBohLnRhYmxld3JpZ2h0LnYxLkxpc3RHYW1lc1Jlc3BvbnNlQnIKEmRldi50YWJsZXdyaWdodC52MVABWklnaXRodWIuY29tL3RhYmxld3JpZ2h0L3RhYmxld3JpZ2h0L2NsaWVudHMvZ28vdGFibGV3cmlnaHR2MTt0YWJsZXdyaWdodHYxqgIOVGFibGV3cmlnaHQuVjFiBnByb3RvMw", [file_tablewright_v1_errors, file_tablewright_v1_game, file_tablewright_v1_log, file_tablewright_v1_story, file_tablewright_v1_table]);
+  fileDesc("Chx0YWJsZXdyaWdodC92MS9yZWZlcmVlLnByb3RvEg50YWJsZXdyaWdodC52MSKhBgoGVXBkYXRlEiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSEAoIcG9zaXRpb24YAiABKAUSDgoGc2NvcmVzGAMgAygREhEKBHR1cm4YBCABKAVIAIgBARIoCgdvdXRjb21lGAUgASgLMhcudGFibGV3cmlnaHQudjEuT3V0Y29tZRIiCgR2aWV3GAYgASgLMhQudGFibGV3cmlnaHQudjEuVmlldxIlCgZldmVudHMYByADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudBIsCgpzZWF0X3ZpZXdzGAggAygLMhgudGFibGV3cmlnaHQudjEuU2VhdFZpZXcSEgoKY29tbWl0bWVudBgJIAEoDBIoCgdyZWNlaXB0GAogASgLMhcudGFibGV3cmlnaHQudjEuUmVjZWlwdBITCgtzaGVldF9saW5lcxgLIAMoCRIzCg1sZWdhbF9hY3Rpb25zGAwgASgLMhwudGFibGV3cmlnaHQudjEuTGVnYWxBY3Rpb25zEg8KB3RpbWVfbXMYDSABKAMSJgoGc2VuZGVyGA4gASgOMhYudGFibGV3cmlnaHQudjEuU2VuZGVyEhgKC2FjdGluZ19zZWF0GA8gASgFSAGIAQESMQoMdGFibGVfYWN0aW9uGBAgASgLMhsudGFibGV3cmlnaHQudjEuVGFibGVBY3Rpb24SKQoGY2xvY2tzGBEgAygLMhkudGFibGV3cmlnaHQudjEuU2VhdENsb2NrEhgKC2RlYWRsaW5lX21zGBIgASgDSAKIAQESEQoJYm90X3NlYXRzGBMgAygFEg4KBnBhdXNlZBgUIAEoCBInCgVzdG9yeRgVIAMoCzIYLnRhYmxld3JpZ2h0LnYxLlNlbnRlbmNlEikKCHBpY3R1cmVzGBYgAygLMhcudGFibGV3cmlnaHQudjEuUGljdHVyZRImCgZyb3N0ZXIYFyABKAsyFi50YWJsZXdyaWdodC52MS5Sb3N0ZXJCBwoFX3R1cm5CDgoMX2FjdGluZ19zZWF0Qg4KDF9kZWFkbGluZV9tcyJ+CghTZWF0VmlldxIiCgR2aWV3GAEgASgLMhQudGFibGV3cmlnaHQudjEuVmlldxIlCgZldmVudHMYAiADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudBInCgVzdG9yeRgDIAMoCzIYLnRhYmxld3JpZ2h0LnYxLlNlbnRlbmNlImUKB0luY2x1ZGUSDQoFc2VhdHMYASADKAUSFQoNbGVnYWxfYWN0aW9ucxgCIAEoCBITCgtzaGVldF9saW5lcxgDIAEoCBINCgVzdG9yeRgEIAEoCBIQCghwaWN0dXJlcxgFIAEoCCJTCgtMZWdhbEFjdGlvbhImCgZhY3Rpb24YASABKAsyFi50YWJsZXdyaWdodC52MS5BY3Rpb24SDAoEdGV4dBgCIAEoCRIOCgZwb2ludHMYAyABKAUiVQoMTGVnYWxBY3Rpb25zEiwKB2FjdGlvbnMYASADKAsyGy50YWJsZXdyaWdodC52MS5MZWdhbEFjdGlvbhIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiOAoGVG9rZW5zEg0KBXNlYXRzGAEgAygJEhEKCXNwZWN0YXRvchgCIAEoCRIMCgRob3N0GAMgASgJIoYCCgdSdWxlc2V0EgwKBG5hbWUYASABKAkSDQoFdGl0bGUYAiABKAkSFQoNcnVsZXNfdmVyc2lvbhgDIAEoBRIVCg1wbGF5ZXJfY291bnRzGAQgAygFEhwKFGRlZmF1bHRfcGxheWVyX2NvdW50GAUgASgFEjYKC3RhYmxlX3J1bGVzGAYgAygLMiEudGFibGV3cmlnaHQudjEuUnVsZXNldC5UYWJsZVJ1bGUSEwoLaG93X3RvX3BsYXkYByADKAkaRQoJVGFibGVSdWxlEgwKBG5hbWUYASABKAkSFQoNZGVmYXVsdF92YWx1ZRgCIAEoCRITCgtkZXNjcmlwdGlvbhgDIAEoCSIVChNMaXN0UnVsZXNldHNSZXF1ZXN0IkEKFExpc3RSdWxlc2V0c1Jlc3BvbnNlEikKCHJ1bGVzZXRzGAEgAygLMhcudGFibGV3cmlnaHQudjEuUnVsZXNldCJeCglPcGVuU3RhcnQSDgoEc2VlZBgBIAEoDEgAEigKBnNjcmlwdBgCIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlNjcmlwdEgAEg0KBXNoZWV0GAMgASgJQggKBmNoYW5jZSLLBAoRQ3JlYXRlR2FtZVJlcXVlc3QSDwoHcnVsZXNldBgBIAEoCRIPCgdwbGF5ZXJzGAIgAygJEhQKDHBsYXllcl9jb3VudBgDIAEoBRJGCgt0YWJsZV9ydWxlcxgEIAMoCzIxLnRhYmxld3JpZ2h0LnYxLkNyZWF0ZUdhbWVSZXF1ZXN0LlRhYmxlUnVsZXNFbnRyeRI9CgZsYWJlbHMYBSADKAsyLS50YWJsZXdyaWdodC52MS5DcmVhdGVHYW1lUmVxdWVzdC5MYWJlbHNFbnRyeRISCgpyZXF1ZXN0X2lkGAYgASgJEicKBG9wZW4YByABKAsyGS50YWJsZXdyaWdodC52MS5PcGVuU3RhcnQSKAoHaW5jbHVkZRgIIAEoCzIXLnRhYmxld3JpZ2h0LnYxLkluY2x1ZGUSJAoFY2xvY2sYCSABKAsyFS50YWJsZXdyaWdodC52MS5DbG9jaxIhCgRib3RzGAogAygLMhMudGFibGV3cmlnaHQudjEuQm90EhQKDHN0YXJ0X3BhdXNlZBgLIAEoCBIUCgxwbGF5ZXJzX3NpZ24YDCABKAgSEwoLcGxheWVyX2tleXMYDSADKAwSJAoFaGludHMYDiABKA4yFS50YWJsZXdyaWdodC52MS5IaW50cxoxCg9UYWJsZVJ1bGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ARotCgtMYWJlbHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIqoBChJDcmVhdGVHYW1lUmVzcG9uc2USJgoGdXBkYXRlGAEgASgLMhYudGFibGV3cmlnaHQudjEuVXBkYXRlEg8KB2dhbWVfaWQYAiABKAkSJgoGdG9rZW5zGAMgASgLMhYudGFibGV3cmlnaHQudjEuVG9rZW5zEiQKBXNldHVwGAQgASgLMhUudGFibGV3cmlnaHQudjEuU2V0dXASDQoFc2lkZXMYBSADKAUingEKClNpdFJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCRISCgpwdWJsaWNfa2V5GAMgASgMEg0KBWNsYWltGAQgASgMEhAKCGN1dF9oYXNoGAUgASgMEigKB3JlY2VpcHQYBiABKAsyFy50YWJsZXdyaWdodC52MS5SZWNlaXB0EhEKCXNpZ25hdHVyZRgHIAEoDCIcCgtTaXRSZXNwb25zZRINCgV0b2tlbhgBIAEoCSKQAgoMQXBwbHlSZXF1ZXN0EiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSJgoGYWN0aW9uGAIgASgLMhYudGFibGV3cmlnaHQudjEuQWN0aW9uEg0KBXRva2VuGAMgASgJEhEKBHNlYXQYBCABKAVIAIgBARIMCgRub3RlGAUgASgJEigKB2luY2x1ZGUYBiABKAsyFy50YWJsZXdyaWdodC52MS5JbmNsdWRlEhIKCnJlcXVlc3RfaWQYByABKAkSKAoHcmVjZWlwdBgIIAEoCzIXLnRhYmxld3JpZ2h0LnYxLlJlY2VpcHQSEQoJc2lnbmF0dXJlGAkgASgMQgcKBV9zZWF0IjcKDUFwcGx5UmVzcG9uc2USJgoGdXBkYXRlGAEgASgLMhYudGFibGV3cmlnaHQudjEuVXBkYXRlImsKC0FwcGx5UmVzdWx0EigKBnVwZGF0ZRgBIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlVwZGF0ZUgAEioKB3JlZnVzYWwYAiABKAsyFy50YWJsZXdyaWdodC52MS5SZWZ1c2FsSABCBgoEa2luZCJtChFBcHBseUJhdGNoUmVxdWVzdBIuCghyZXF1ZXN0cxgBIAMoCzIcLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVxdWVzdBIoCgVzdGF0ZRgCIAEoCzIZLnRhYmxld3JpZ2h0LnYxLk9wZW5TdGF0ZSJCChJBcHBseUJhdGNoUmVzcG9uc2USLAoHcmVzdWx0cxgBIAMoCzIbLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVzdWx0IkMKEkFwcGx5U3RyZWFtUmVxdWVzdBItCgdyZXF1ZXN0GAEgASgLMhwudGFibGV3cmlnaHQudjEuQXBwbHlSZXF1ZXN0IkIKE0FwcGx5U3RyZWFtUmVzcG9uc2USKwoGcmVzdWx0GAEgASgLMhsudGFibGV3cmlnaHQudjEuQXBwbHlSZXN1bHQiggEKDkdldFZpZXdSZXF1ZXN0EiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSDQoFdG9rZW4YAiABKAkSKAoHaW5jbHVkZRgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLkluY2x1ZGUSEQoJc3BlY3RhdG9yGAQgASgIIkkKD0dldFZpZXdSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFi50YWJsZXdyaWdodC52MS5VcGRhdGUSDgoGbm93X21zGAIgASgDIpEBChdMaXN0TGVnYWxBY3Rpb25zUmVxdWVzdBIkCgVzdGF0ZRgBIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlN0YXRlEg0KBXRva2VuGAIgASgJEhEKBHNlYXQYAyABKAVIAIgBARIRCglwYWdlX3NpemUYBCABKAUSEgoKcGFnZV90b2tlbhgFIAEoCUIHCgVfc2VhdCKNAQoYTGlzdExlZ2FsQWN0aW9uc1Jlc3BvbnNlEjMKDWxlZ2FsX2FjdGlvbnMYASABKAsyHC50YWJsZXdyaWdodC52MS5MZWdhbEFjdGlvbnMSEgoKY29tbWl0bWVudBgCIAEoDBIoCgdyZWNlaXB0GAMgASgLMhcudGFibGV3cmlnaHQudjEuUmVjZWlwdCKNAQoSQ2hlY2tBY3Rpb25SZXF1ZXN0EiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSJgoGYWN0aW9uGAIgASgLMhYudGFibGV3cmlnaHQudjEuQWN0aW9uEg0KBXRva2VuGAMgASgJEhEKBHNlYXQYBCABKAVIAIgBAUIHCgVfc2VhdCKGAQoTQ2hlY2tBY3Rpb25SZXNwb25zZRIxCgxsZWdhbF9hY3Rpb24YASABKAsyGy50YWJsZXdyaWdodC52MS5MZWdhbEFjdGlvbhISCgpjb21taXRtZW50GAIgASgMEigKB3JlY2VpcHQYAyABKAsyFy50YWJsZXdyaWdodC52MS5SZWNlaXB0IpABChRTdWdnZXN0QWN0aW9uUmVxdWVzdBIkCgVzdGF0ZRgBIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlN0YXRlEg0KBXRva2VuGAIgASgJEhEKBHNlYXQYAyABKAVIAIgBARInCgVsZXZlbBgEIAEoDjIYLnRhYmxld3JpZ2h0LnYxLkJvdExldmVsQgcKBV9zZWF0IosBChVTdWdnZXN0QWN0aW9uUmVzcG9uc2USJgoGYWN0aW9uGAEgASgLMhYudGFibGV3cmlnaHQudjEuQWN0aW9uEhIKCmNvbW1pdG1lbnQYAiABKAwSKAoHcmVjZWlwdBgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLlJlY2VpcHQSDAoEdGV4dBgEIAEoCSKEAQoOR2V0R2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCRIoCgdpbmNsdWRlGAMgASgLMhcudGFibGV3cmlnaHQudjEuSW5jbHVkZRIoCgdyZWNlaXB0GAQgASgLMhcudGFibGV3cmlnaHQudjEuUmVjZWlwdCKaAQoPR2V0R2FtZVJlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlVwZGF0ZRIkCgVzZXR1cBgCIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlNldHVwEg0KBXNpZGVzGAMgAygFEg4KBm5vd19tcxgEIAEoAxIRCgRzZWF0GAUgASgFSACIAQFCBwoFX3NlYXQinQEKEFdhdGNoR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCRIoCgdpbmNsdWRlGAMgASgLMhcudGFibGV3cmlnaHQudjEuSW5jbHVkZRIVCg1mcm9tX3Bvc2l0aW9uGAQgASgFEigKB3JlY2VpcHQYBSABKAsyFy50YWJsZXdyaWdodC52MS5SZWNlaXB0IksKEVdhdGNoR2FtZVJlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlVwZGF0ZRIOCgZub3dfbXMYAiABKAMiMgoQR2V0UmVjb3JkUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEg0KBXRva2VuGAIgASgJImAKEUdldFJlY29yZFJlc3BvbnNlEg0KBWNodW5rGAEgASgMEhIKCmNvbW1pdG1lbnQYAiABKAwSKAoHcmVjZWlwdBgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLlJlY2VpcHQiFgoUR2V0UHVibGljS2V5c1JlcXVlc3QiQAoVR2V0UHVibGljS2V5c1Jlc3BvbnNlEicKBGtleXMYASADKAsyGS50YWJsZXdyaWdodC52MS5QdWJsaWNLZXkicwoTUmVwbGFjZVRva2VuUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEg0KBXRva2VuGAIgASgJEhEKBHNlYXQYAyABKAVIAIgBARISCgpyZXF1ZXN0X2lkGAQgASgJEgwKBGhvc3QYBSABKAhCBwoFX3NlYXQiJQoUUmVwbGFjZVRva2VuUmVzcG9uc2USDQoFdG9rZW4YASABKAki2wIKEExpc3RHYW1lc1JlcXVlc3QSDwoHcnVsZXNldBgBIAEoCRIqCgZzdGF0dXMYAiABKA4yGi50YWJsZXdyaWdodC52MS5HYW1lU3RhdHVzEg4KBnBsYXllchgDIAEoCRI8CgZsYWJlbHMYBCADKAsyLC50YWJsZXdyaWdodC52MS5MaXN0R2FtZXNSZXF1ZXN0LkxhYmVsc0VudHJ5EhwKD2NyZWF0ZWRfZnJvbV9tcxgFIAEoA0gAiAEBEh4KEWNyZWF0ZWRfYmVmb3JlX21zGAYgASgDSAGIAQESEQoJcGFnZV9zaXplGAcgASgFEhIKCnBhZ2VfdG9rZW4YCCABKAkaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4AUISChBfY3JlYXRlZF9mcm9tX21zQhQKEl9jcmVhdGVkX2JlZm9yZV9tcyJYChFMaXN0R2FtZXNSZXNwb25zZRIqCgVnYW1lcxgBIAMoCzIbLnRhYmxld3JpZ2h0LnYxLkdhbWVTdW1tYXJ5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSK4AQoLR2FtZVN1bW1hcnkSDwoHZ2FtZV9pZBgBIAEoCRIkCgVzZXR1cBgCIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlNldHVwEhIKCmNyZWF0ZWRfbXMYAyABKAMSEgoKdXBkYXRlZF9tcxgEIAEoAxIQCghwb3NpdGlvbhgFIAEoBRIOCgZzY29yZXMYBiADKBESKAoHb3V0Y29tZRgHIAEoCzIXLnRhYmxld3JpZ2h0LnYxLk91dGNvbWUqXAoKR2FtZVN0YXR1cxIbChdHQU1FX1NUQVRVU19VTlNQRUNJRklFRBAAEhcKE0dBTUVfU1RBVFVTX1JVTk5JTkcQARIYChRHQU1FX1NUQVRVU19GSU5JU0hFRBACMt8KCg5SZWZlcmVlU2VydmljZRJZCgxMaXN0UnVsZXNldHMSIy50YWJsZXdyaWdodC52MS5MaXN0UnVsZXNldHNSZXF1ZXN0GiQudGFibGV3cmlnaHQudjEuTGlzdFJ1bGVzZXRzUmVzcG9uc2USUwoKQ3JlYXRlR2FtZRIhLnRhYmxld3JpZ2h0LnYxLkNyZWF0ZUdhbWVSZXF1ZXN0GiIudGFibGV3cmlnaHQudjEuQ3JlYXRlR2FtZVJlc3BvbnNlEj4KA1NpdBIaLnRhYmxld3JpZ2h0LnYxLlNpdFJlcXVlc3QaGy50YWJsZXdyaWdodC52MS5TaXRSZXNwb25zZRJECgVBcHBseRIcLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVxdWVzdBodLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVzcG9uc2USUwoKQXBwbHlCYXRjaBIhLnRhYmxld3JpZ2h0LnYxLkFwcGx5QmF0Y2hSZXF1ZXN0GiIudGFibGV3cmlnaHQudjEuQXBwbHlCYXRjaFJlc3BvbnNlEloKC0FwcGx5U3RyZWFtEiIudGFibGV3cmlnaHQudjEuQXBwbHlTdHJlYW1SZXF1ZXN0GiMudGFibGV3cmlnaHQudjEuQXBwbHlTdHJlYW1SZXNwb25zZSgBMAESSgoHR2V0VmlldxIeLnRhYmxld3JpZ2h0LnYxLkdldFZpZXdSZXF1ZXN0Gh8udGFibGV3cmlnaHQudjEuR2V0Vmlld1Jlc3BvbnNlEmUKEExpc3RMZWdhbEFjdGlvbnMSJy50YWJsZXdyaWdodC52MS5MaXN0TGVnYWxBY3Rpb25zUmVxdWVzdBooLnRhYmxld3JpZ2h0LnYxLkxpc3RMZWdhbEFjdGlvbnNSZXNwb25zZRJWCgtDaGVja0FjdGlvbhIiLnRhYmxld3JpZ2h0LnYxLkNoZWNrQWN0aW9uUmVxdWVzdBojLnRhYmxld3JpZ2h0LnYxLkNoZWNrQWN0aW9uUmVzcG9uc2USXAoNU3VnZ2VzdEFjdGlvbhIkLnRhYmxld3JpZ2h0LnYxLlN1Z2dlc3RBY3Rpb25SZXF1ZXN0GiUudGFibGV3cmlnaHQudjEuU3VnZ2VzdEFjdGlvblJlc3BvbnNlEkoKB0dldEdhbWUSHi50YWJsZXdyaWdodC52MS5HZXRHYW1lUmVxdWVzdBofLnRhYmxld3JpZ2h0LnYxLkdldEdhbWVSZXNwb25zZRJSCglXYXRjaEdhbWUSIC50YWJsZXdyaWdodC52MS5XYXRjaEdhbWVSZXF1ZXN0GiEudGFibGV3cmlnaHQudjEuV2F0Y2hHYW1lUmVzcG9uc2UwARJSCglHZXRSZWNvcmQSIC50YWJsZXdyaWdodC52MS5HZXRSZWNvcmRSZXF1ZXN0GiEudGFibGV3cmlnaHQudjEuR2V0UmVjb3JkUmVzcG9uc2UwARJcCg1HZXRQdWJsaWNLZXlzEiQudGFibGV3cmlnaHQudjEuR2V0UHVibGljS2V5c1JlcXVlc3QaJS50YWJsZXdyaWdodC52MS5HZXRQdWJsaWNLZXlzUmVzcG9uc2USWQoMUmVwbGFjZVRva2VuEiMudGFibGV3cmlnaHQudjEuUmVwbGFjZVRva2VuUmVxdWVzdBokLnRhYmxld3JpZ2h0LnYxLlJlcGxhY2VUb2tlblJlc3BvbnNlElAKCUxpc3RHYW1lcxIgLnRhYmxld3JpZ2h0LnYxLkxpc3RHYW1lc1JlcXVlc3QaIS50YWJsZXdyaWdodC52MS5MaXN0R2FtZXNSZXNwb25zZUJyChJkZXYudGFibGV3cmlnaHQudjFQAVpJZ2l0aHViLmNvbS90YWJsZXdyaWdodC90YWJsZXdyaWdodC9jbGllbnRzL2dvL3RhYmxld3JpZ2h0djE7dGFibGV3cmlnaHR2MaoCDlRhYmxld3JpZ2h0LlYxYgZwcm90bzM", [file_tablewright_v1_errors, file_tablewright_v1_game, file_tablewright_v1_log, file_tablewright_v1_story, file_tablewright_v1_table]);
 
 /**
  * A game at one position, as the caller may know it.
@@ -50,7 +50,7 @@ export type Update = Message<"tablewright.v1.Update"> & {
   scores: number[];
 
   /**
-   * The seat to move. Absent once the game has ended.
+   * The seat to move. Absent before the first deal, and once the game has ended.
    *
    * @generated from field: optional int32 turn = 4;
    */
@@ -184,6 +184,13 @@ export type Update = Message<"tablewright.v1.Update"> & {
    * @generated from field: repeated tablewright.v1.Picture pictures = 22;
    */
   pictures: Picture[];
+
+  /**
+   * Where players sign: who sits where.
+   *
+   * @generated from field: tablewright.v1.Roster roster = 23;
+   */
+  roster?: Roster | undefined;
 };
 
 /**
@@ -347,7 +354,8 @@ export const LegalActionsSchema: GenMessage<LegalActions> = /*@__PURE__*/
  */
 export type Tokens = Message<"tablewright.v1.Tokens"> & {
   /**
-   * By seat. Each acts for its seat and sees what that seat may know. A bot's is empty.
+   * By seat. Each acts for its seat and sees what that seat may know. A bot's is empty. Where
+   * players sign, each is only an invitation: it sees what is public, and is for the call Sit.
    *
    * @generated from field: repeated string seats = 1;
    */
@@ -361,7 +369,8 @@ export type Tokens = Message<"tablewright.v1.Tokens"> & {
   spectator: string;
 
   /**
-   * Acts for any seat, aborts, and sees any seat's view on request.
+   * Acts for any seat, aborts, and sees any seat's view on request. Where players sign, it sees only
+   * what is public, and can do nothing for a seat but give it time or hand an empty one to the bot.
    *
    * @generated from field: string host = 3;
    */
@@ -640,6 +649,29 @@ export type CreateGameRequest = Message<"tablewright.v1.CreateGameRequest"> & {
    * @generated from field: bool start_paused = 11;
    */
   startPaused: boolean;
+
+  /**
+   * Refereed games: whether each person sits down with a key, helps to shuffle, and signs each action.
+   * Nothing is dealt, and no clock runs, until they all have sat down and cut.
+   *
+   * @generated from field: bool players_sign = 12;
+   */
+  playersSign: boolean;
+
+  /**
+   * With `players_sign`: for every seat, the only Ed25519 key that may sit there, or nothing for a seat
+   * that is open to the holder of its token.
+   *
+   * @generated from field: repeated bytes player_keys = 13;
+   */
+  playerKeys: Uint8Array[];
+
+  /**
+   * Refereed games: which bots SuggestAction may ask.
+   *
+   * @generated from field: tablewright.v1.Hints hints = 14;
+   */
+  hints: Hints;
 };
 
 /**
@@ -697,6 +729,91 @@ export type CreateGameResponse = Message<"tablewright.v1.CreateGameResponse"> & 
  */
 export const CreateGameResponseSchema: GenMessage<CreateGameResponse> = /*@__PURE__*/
   messageDesc(file_tablewright_v1_referee, 11);
+
+/**
+ * The request of Sit. docs/records.md gives the messages that are signed.
+ *
+ * @generated from message tablewright.v1.SitRequest
+ */
+export type SitRequest = Message<"tablewright.v1.SitRequest"> & {
+  /**
+   * The whole id, from CreateGame.
+   *
+   * @generated from field: string game_id = 1;
+   */
+  gameId: string;
+
+  /**
+   * The seat's invitation. The key that already sits there may send any token that the seat has had.
+   *
+   * @generated from field: string token = 2;
+   */
+  token: string;
+
+  /**
+   * The player's Ed25519 key.
+   *
+   * @generated from field: bytes public_key = 3;
+   */
+  publicKey: Uint8Array;
+
+  /**
+   * The key's signature of a claim to `token`. It earns the seat's real token, so show it to nobody.
+   *
+   * @generated from field: bytes claim = 4;
+   */
+  claim: Uint8Array;
+
+  /**
+   * The hash of a fresh cut. To get the token of a seat that the key holds, you may leave out this and
+   * the next two.
+   *
+   * @generated from field: bytes cut_hash = 5;
+   */
+  cutHash: Uint8Array;
+
+  /**
+   * The receipt of the position that the sitting answers, from GetGame.
+   *
+   * @generated from field: tablewright.v1.Receipt receipt = 6;
+   */
+  receipt?: Receipt | undefined;
+
+  /**
+   * The key's signature of the sitting.
+   *
+   * @generated from field: bytes signature = 7;
+   */
+  signature: Uint8Array;
+};
+
+/**
+ * Describes the message tablewright.v1.SitRequest.
+ * Use `create(SitRequestSchema)` to create a new message.
+ */
+export const SitRequestSchema: GenMessage<SitRequest> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_referee, 12);
+
+/**
+ * The reply of Sit.
+ *
+ * @generated from message tablewright.v1.SitResponse
+ */
+export type SitResponse = Message<"tablewright.v1.SitResponse"> & {
+  /**
+   * The seat's real token. The sitting is durably in the log.
+   *
+   * @generated from field: string token = 1;
+   */
+  token: string;
+};
+
+/**
+ * Describes the message tablewright.v1.SitResponse.
+ * Use `create(SitResponseSchema)` to create a new message.
+ */
+export const SitResponseSchema: GenMessage<SitResponse> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_referee, 13);
 
 /**
  * The request of Apply.
@@ -761,6 +878,13 @@ export type ApplyRequest = Message<"tablewright.v1.ApplyRequest"> & {
    * @generated from field: tablewright.v1.Receipt receipt = 8;
    */
   receipt?: Receipt | undefined;
+
+  /**
+   * Where players sign: the seat's signature of `action`, with the receipt that came with `state`.
+   *
+   * @generated from field: bytes signature = 9;
+   */
+  signature: Uint8Array;
 };
 
 /**
@@ -768,7 +892,7 @@ export type ApplyRequest = Message<"tablewright.v1.ApplyRequest"> & {
  * Use `create(ApplyRequestSchema)` to create a new message.
  */
 export const ApplyRequestSchema: GenMessage<ApplyRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 12);
+  messageDesc(file_tablewright_v1_referee, 14);
 
 /**
  * The reply of Apply.
@@ -789,7 +913,7 @@ export type ApplyResponse = Message<"tablewright.v1.ApplyResponse"> & {
  * Use `create(ApplyResponseSchema)` to create a new message.
  */
 export const ApplyResponseSchema: GenMessage<ApplyResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 13);
+  messageDesc(file_tablewright_v1_referee, 15);
 
 /**
  * The result of one call in a batch or a stream.
@@ -826,7 +950,7 @@ export type ApplyResult = Message<"tablewright.v1.ApplyResult"> & {
  * Use `create(ApplyResultSchema)` to create a new message.
  */
 export const ApplyResultSchema: GenMessage<ApplyResult> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 14);
+  messageDesc(file_tablewright_v1_referee, 16);
 
 /**
  * The request of ApplyBatch.
@@ -854,7 +978,7 @@ export type ApplyBatchRequest = Message<"tablewright.v1.ApplyBatchRequest"> & {
  * Use `create(ApplyBatchRequestSchema)` to create a new message.
  */
 export const ApplyBatchRequestSchema: GenMessage<ApplyBatchRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 15);
+  messageDesc(file_tablewright_v1_referee, 17);
 
 /**
  * The reply of ApplyBatch.
@@ -875,7 +999,7 @@ export type ApplyBatchResponse = Message<"tablewright.v1.ApplyBatchResponse"> & 
  * Use `create(ApplyBatchResponseSchema)` to create a new message.
  */
 export const ApplyBatchResponseSchema: GenMessage<ApplyBatchResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 16);
+  messageDesc(file_tablewright_v1_referee, 18);
 
 /**
  * One request of ApplyStream.
@@ -896,7 +1020,7 @@ export type ApplyStreamRequest = Message<"tablewright.v1.ApplyStreamRequest"> & 
  * Use `create(ApplyStreamRequestSchema)` to create a new message.
  */
 export const ApplyStreamRequestSchema: GenMessage<ApplyStreamRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 17);
+  messageDesc(file_tablewright_v1_referee, 19);
 
 /**
  * One reply of ApplyStream.
@@ -917,7 +1041,7 @@ export type ApplyStreamResponse = Message<"tablewright.v1.ApplyStreamResponse"> 
  * Use `create(ApplyStreamResponseSchema)` to create a new message.
  */
 export const ApplyStreamResponseSchema: GenMessage<ApplyStreamResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 18);
+  messageDesc(file_tablewright_v1_referee, 20);
 
 /**
  * The request of GetView.
@@ -959,7 +1083,7 @@ export type GetViewRequest = Message<"tablewright.v1.GetViewRequest"> & {
  * Use `create(GetViewRequestSchema)` to create a new message.
  */
 export const GetViewRequestSchema: GenMessage<GetViewRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 19);
+  messageDesc(file_tablewright_v1_referee, 21);
 
 /**
  * The reply of GetView.
@@ -987,7 +1111,7 @@ export type GetViewResponse = Message<"tablewright.v1.GetViewResponse"> & {
  * Use `create(GetViewResponseSchema)` to create a new message.
  */
 export const GetViewResponseSchema: GenMessage<GetViewResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 20);
+  messageDesc(file_tablewright_v1_referee, 22);
 
 /**
  * The request of ListLegalActions.
@@ -1036,7 +1160,7 @@ export type ListLegalActionsRequest = Message<"tablewright.v1.ListLegalActionsRe
  * Use `create(ListLegalActionsRequestSchema)` to create a new message.
  */
 export const ListLegalActionsRequestSchema: GenMessage<ListLegalActionsRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 21);
+  messageDesc(file_tablewright_v1_referee, 23);
 
 /**
  * The reply of ListLegalActions.
@@ -1071,7 +1195,7 @@ export type ListLegalActionsResponse = Message<"tablewright.v1.ListLegalActionsR
  * Use `create(ListLegalActionsResponseSchema)` to create a new message.
  */
 export const ListLegalActionsResponseSchema: GenMessage<ListLegalActionsResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 22);
+  messageDesc(file_tablewright_v1_referee, 24);
 
 /**
  * The request of CheckAction.
@@ -1113,7 +1237,7 @@ export type CheckActionRequest = Message<"tablewright.v1.CheckActionRequest"> & 
  * Use `create(CheckActionRequestSchema)` to create a new message.
  */
 export const CheckActionRequestSchema: GenMessage<CheckActionRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 23);
+  messageDesc(file_tablewright_v1_referee, 25);
 
 /**
  * The reply of CheckAction.
@@ -1148,7 +1272,7 @@ export type CheckActionResponse = Message<"tablewright.v1.CheckActionResponse"> 
  * Use `create(CheckActionResponseSchema)` to create a new message.
  */
 export const CheckActionResponseSchema: GenMessage<CheckActionResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 24);
+  messageDesc(file_tablewright_v1_referee, 26);
 
 /**
  * The request of SuggestAction.
@@ -1190,7 +1314,7 @@ export type SuggestActionRequest = Message<"tablewright.v1.SuggestActionRequest"
  * Use `create(SuggestActionRequestSchema)` to create a new message.
  */
 export const SuggestActionRequestSchema: GenMessage<SuggestActionRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 25);
+  messageDesc(file_tablewright_v1_referee, 27);
 
 /**
  * The reply of SuggestAction.
@@ -1232,7 +1356,7 @@ export type SuggestActionResponse = Message<"tablewright.v1.SuggestActionRespons
  * Use `create(SuggestActionResponseSchema)` to create a new message.
  */
 export const SuggestActionResponseSchema: GenMessage<SuggestActionResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 26);
+  messageDesc(file_tablewright_v1_referee, 28);
 
 /**
  * The request of GetGame.
@@ -1274,7 +1398,7 @@ export type GetGameRequest = Message<"tablewright.v1.GetGameRequest"> & {
  * Use `create(GetGameRequestSchema)` to create a new message.
  */
 export const GetGameRequestSchema: GenMessage<GetGameRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 27);
+  messageDesc(file_tablewright_v1_referee, 29);
 
 /**
  * The reply of GetGame.
@@ -1309,6 +1433,13 @@ export type GetGameResponse = Message<"tablewright.v1.GetGameResponse"> & {
    * @generated from field: int64 now_ms = 4;
    */
   nowMs: bigint;
+
+  /**
+   * The seat that the token is for, or is an invitation to.
+   *
+   * @generated from field: optional int32 seat = 5;
+   */
+  seat?: number | undefined;
 };
 
 /**
@@ -1316,7 +1447,7 @@ export type GetGameResponse = Message<"tablewright.v1.GetGameResponse"> & {
  * Use `create(GetGameResponseSchema)` to create a new message.
  */
 export const GetGameResponseSchema: GenMessage<GetGameResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 28);
+  messageDesc(file_tablewright_v1_referee, 30);
 
 /**
  * The request of WatchGame.
@@ -1365,7 +1496,7 @@ export type WatchGameRequest = Message<"tablewright.v1.WatchGameRequest"> & {
  * Use `create(WatchGameRequestSchema)` to create a new message.
  */
 export const WatchGameRequestSchema: GenMessage<WatchGameRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 29);
+  messageDesc(file_tablewright_v1_referee, 31);
 
 /**
  * One reply of WatchGame.
@@ -1393,7 +1524,7 @@ export type WatchGameResponse = Message<"tablewright.v1.WatchGameResponse"> & {
  * Use `create(WatchGameResponseSchema)` to create a new message.
  */
 export const WatchGameResponseSchema: GenMessage<WatchGameResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 30);
+  messageDesc(file_tablewright_v1_referee, 32);
 
 /**
  * The request of GetRecord.
@@ -1421,7 +1552,7 @@ export type GetRecordRequest = Message<"tablewright.v1.GetRecordRequest"> & {
  * Use `create(GetRecordRequestSchema)` to create a new message.
  */
 export const GetRecordRequestSchema: GenMessage<GetRecordRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 31);
+  messageDesc(file_tablewright_v1_referee, 33);
 
 /**
  * One reply of GetRecord.
@@ -1456,7 +1587,7 @@ export type GetRecordResponse = Message<"tablewright.v1.GetRecordResponse"> & {
  * Use `create(GetRecordResponseSchema)` to create a new message.
  */
 export const GetRecordResponseSchema: GenMessage<GetRecordResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 32);
+  messageDesc(file_tablewright_v1_referee, 34);
 
 /**
  * The request of GetPublicKeys.
@@ -1471,7 +1602,7 @@ export type GetPublicKeysRequest = Message<"tablewright.v1.GetPublicKeysRequest"
  * Use `create(GetPublicKeysRequestSchema)` to create a new message.
  */
 export const GetPublicKeysRequestSchema: GenMessage<GetPublicKeysRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 33);
+  messageDesc(file_tablewright_v1_referee, 35);
 
 /**
  * The reply of GetPublicKeys.
@@ -1492,7 +1623,7 @@ export type GetPublicKeysResponse = Message<"tablewright.v1.GetPublicKeysRespons
  * Use `create(GetPublicKeysResponseSchema)` to create a new message.
  */
 export const GetPublicKeysResponseSchema: GenMessage<GetPublicKeysResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 34);
+  messageDesc(file_tablewright_v1_referee, 36);
 
 /**
  * The request of ReplaceToken.
@@ -1542,7 +1673,7 @@ export type ReplaceTokenRequest = Message<"tablewright.v1.ReplaceTokenRequest"> 
  * Use `create(ReplaceTokenRequestSchema)` to create a new message.
  */
 export const ReplaceTokenRequestSchema: GenMessage<ReplaceTokenRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 35);
+  messageDesc(file_tablewright_v1_referee, 37);
 
 /**
  * The reply of ReplaceToken.
@@ -1563,7 +1694,7 @@ export type ReplaceTokenResponse = Message<"tablewright.v1.ReplaceTokenResponse"
  * Use `create(ReplaceTokenResponseSchema)` to create a new message.
  */
 export const ReplaceTokenResponseSchema: GenMessage<ReplaceTokenResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 36);
+  messageDesc(file_tablewright_v1_referee, 38);
 
 /**
  * The request of ListGames. A game is listed if it passes every filter that is given.
@@ -1633,7 +1764,7 @@ export type ListGamesRequest = Message<"tablewright.v1.ListGamesRequest"> & {
  * Use `create(ListGamesRequestSchema)` to create a new message.
  */
 export const ListGamesRequestSchema: GenMessage<ListGamesRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 37);
+  messageDesc(file_tablewright_v1_referee, 39);
 
 /**
  * The reply of ListGames.
@@ -1662,7 +1793,7 @@ export type ListGamesResponse = Message<"tablewright.v1.ListGamesResponse"> & {
  * Use `create(ListGamesResponseSchema)` to create a new message.
  */
 export const ListGamesResponseSchema: GenMessage<ListGamesResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 38);
+  messageDesc(file_tablewright_v1_referee, 40);
 
 /**
  * What a spectator may know of a refereed game, without its cards.
@@ -1725,7 +1856,7 @@ export type GameSummary = Message<"tablewright.v1.GameSummary"> & {
  * Use `create(GameSummarySchema)` to create a new message.
  */
 export const GameSummarySchema: GenMessage<GameSummary> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 39);
+  messageDesc(file_tablewright_v1_referee, 41);
 
 /**
  * Whether a game is over.
@@ -1788,6 +1919,17 @@ export const RefereeService: GenService<{
     methodKind: "unary";
     input: typeof CreateGameRequestSchema;
     output: typeof CreateGameResponseSchema;
+  },
+  /**
+   * Takes a seat at a table where players sign, or gives its token again to the key that sits there.
+   * It is safe to repeat.
+   *
+   * @generated from rpc tablewright.v1.RefereeService.Sit
+   */
+  sit: {
+    methodKind: "unary";
+    input: typeof SitRequestSchema;
+    output: typeof SitResponseSchema;
   },
   /**
    * Takes one action. It is safe to repeat: the same action on the same state gives the same result.
@@ -1902,7 +2044,8 @@ export const RefereeService: GenService<{
   },
   /**
    * A new token for a seat, for spectators or for the host. The old one gets nothing from here on, except
-   * that a seat's can read the game and its record once it is over.
+   * that a seat's can read the game and its record once it is over. Where players sign, a seat gets a
+   * new invitation, and is emptied unless `player_keys` names its key.
    *
    * @generated from rpc tablewright.v1.RefereeService.ReplaceToken
    */

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tablewright/v1/table.proto.
  */
 export const file_tablewright_v1_table: GenFile = /*@__PURE__*/
-  fileDesc("Chp0YWJsZXdyaWdodC92MS90YWJsZS5wcm90bxIOdGFibGV3cmlnaHQudjEibgoFQ2xvY2sSDwoHbW92ZV9tcxgBIAEoAxIPCgdiYW5rX21zGAIgASgDEhQKDGluY3JlbWVudF9tcxgDIAEoAxItCgpvbl90aW1lb3V0GAQgASgOMhkudGFibGV3cmlnaHQudjEuT25UaW1lb3V0IjwKA0JvdBIMCgRzZWF0GAEgASgFEicKBWxldmVsGAIgASgOMhgudGFibGV3cmlnaHQudjEuQm90TGV2ZWwiLQoJU2VhdENsb2NrEg8KB2ZyZWVfbXMYASABKAMSDwoHYmFua19tcxgCIAEoAyK5BAoLVGFibGVBY3Rpb24SMgoFbGVhdmUYASABKAsyIS50YWJsZXdyaWdodC52MS5UYWJsZUFjdGlvbi5MZWF2ZUgAEjkKCWNvbWVfYmFjaxgCIAEoCzIkLnRhYmxld3JpZ2h0LnYxLlRhYmxlQWN0aW9uLkNvbWVCYWNrSAASMgoFcGF1c2UYAyABKAsyIS50YWJsZXdyaWdodC52MS5UYWJsZUFjdGlvbi5QYXVzZUgAEjQKBnJlc3VtZRgEIAEoCzIiLnRhYmxld3JpZ2h0LnYxLlRhYmxlQWN0aW9uLlJlc3VtZUgAEjkKCWdpdmVfdGltZRgFIAEoCzIkLnRhYmxld3JpZ2h0LnYxLlRhYmxlQWN0aW9uLkdpdmVUaW1lSAASQwoOdG9rZW5fcmVwbGFjZWQYBiABKAsyKS50YWJsZXdyaWdodC52MS5UYWJsZUFjdGlvbi5Ub2tlblJlcGxhY2VkSAASNAoGb3V0YWdlGAcgASgLMiIudGFibGV3cmlnaHQudjEuVGFibGVBY3Rpb24uT3V0YWdlSAAaBwoFTGVhdmUaCgoIQ29tZUJhY2saBwoFUGF1c2UaCAoGUmVzdW1lGhsKCEdpdmVUaW1lEg8KB3RpbWVfbXMYASABKAMaMwoNVG9rZW5SZXBsYWNlZBIUCgxyZXF1ZXN0X2hhc2gYASABKAwSDAoEaG9zdBgCIAEoCBoZCgZPdXRhZ2USDwoHdGltZV9tcxgBIAEoA0IGCgRraW5kKlkKCU9uVGltZW91dBIaChZPTl9USU1FT1VUX1VOU1BFQ0lGSUVEEAASGAoUT05fVElNRU9VVF9CT1RfTU9WRVMQARIWChJPTl9USU1FT1VUX0ZPUkZFSVQQAipQCghCb3RMZXZlbBIZChVCT1RfTEVWRUxfVU5TUEVDSUZJRUQQABITCg9CT1RfTEVWRUxfUVVJQ0sQARIUChBCT1RfTEVWRUxfU1RST05HEAJCcgoSZGV2LnRhYmxld3JpZ2h0LnYxUAFaSWdpdGh1Yi5jb20vdGFibGV3cmlnaHQvdGFibGV3cmlnaHQvY2xpZW50cy9nby90YWJsZXdyaWdodHYxO3RhYmxld3JpZ2h0djGqAg5UYWJsZXdyaWdodC5WMWIGcHJvdG8z");
+  fileDesc("Chp0YWJsZXdyaWdodC92MS90YWJsZS5wcm90bxIOdGFibGV3cmlnaHQudjEibgoFQ2xvY2sSDwoHbW92ZV9tcxgBIAEoAxIPCgdiYW5rX21zGAIgASgDEhQKDGluY3JlbWVudF9tcxgDIAEoAxItCgpvbl90aW1lb3V0GAQgASgOMhkudGFibGV3cmlnaHQudjEuT25UaW1lb3V0IpUBCgZSb3N0ZXISLAoGcGxhY2VzGAEgAygLMhwudGFibGV3cmlnaHQudjEuUm9zdGVyLlBsYWNlEg4KBmNsb3NlZBgCIAEoCBINCgVkZWFsdBgDIAEoCBo+CgVQbGFjZRISCgpwdWJsaWNfa2V5GAEgASgMEhAKCGN1dF9oYXNoGAIgASgMEg8KB2hhc19jdXQYAyABKAgiPAoDQm90EgwKBHNlYXQYASABKAUSJwoFbGV2ZWwYAiABKA4yGC50YWJsZXdyaWdodC52MS5Cb3RMZXZlbCItCglTZWF0Q2xvY2sSDwoHZnJlZV9tcxgBIAEoAxIPCgdiYW5rX21zGAIgASgDItoFCgtUYWJsZUFjdGlvbhIyCgVsZWF2ZRgBIAEoCzIhLnRhYmxld3JpZ2h0LnYxLlRhYmxlQWN0aW9uLkxlYXZlSAASOQoJY29tZV9iYWNrGAIgASgLMiQudGFibGV3cmlnaHQudjEuVGFibGVBY3Rpb24uQ29tZUJhY2tIABIyCgVwYXVzZRgDIAEoCzIhLnRhYmxld3JpZ2h0LnYxLlRhYmxlQWN0aW9uLlBhdXNlSAASNAoGcmVzdW1lGAQgASgLMiIudGFibGV3cmlnaHQudjEuVGFibGVBY3Rpb24uUmVzdW1lSAASOQoJZ2l2ZV90aW1lGAUgASgLMiQudGFibGV3cmlnaHQudjEuVGFibGVBY3Rpb24uR2l2ZVRpbWVIABJDCg50b2tlbl9yZXBsYWNlZBgGIAEoCzIpLnRhYmxld3JpZ2h0LnYxLlRhYmxlQWN0aW9uLlRva2VuUmVwbGFjZWRIABI0CgZvdXRhZ2UYByABKAsyIi50YWJsZXdyaWdodC52MS5UYWJsZUFjdGlvbi5PdXRhZ2VIABIuCgNzaXQYCCABKAsyHy50YWJsZXdyaWdodC52MS5UYWJsZUFjdGlvbi5TaXRIABIuCgNjdXQYCSABKAsyHy50YWJsZXdyaWdodC52MS5UYWJsZUFjdGlvbi5DdXRIABoHCgVMZWF2ZRoKCghDb21lQmFjaxoHCgVQYXVzZRoICgZSZXN1bWUaGwoIR2l2ZVRpbWUSDwoHdGltZV9tcxgBIAEoAxozCg1Ub2tlblJlcGxhY2VkEhQKDHJlcXVlc3RfaGFzaBgBIAEoDBIMCgRob3N0GAIgASgIGhkKBk91dGFnZRIPCgd0aW1lX21zGAEgASgDGisKA1NpdBISCgpwdWJsaWNfa2V5GAEgASgMEhAKCGN1dF9oYXNoGAIgASgMGhIKA0N1dBILCgNjdXQYASABKAxCBgoEa2luZCpZCglPblRpbWVvdXQSGgoWT05fVElNRU9VVF9VTlNQRUNJRklFRBAAEhgKFE9OX1RJTUVPVVRfQk9UX01PVkVTEAESFgoST05fVElNRU9VVF9GT1JGRUlUEAIqUAoIQm90TGV2ZWwSGQoVQk9UX0xFVkVMX1VOU1BFQ0lGSUVEEAASEwoPQk9UX0xFVkVMX1FVSUNLEAESFAoQQk9UX0xFVkVMX1NUUk9ORxACKk4KBUhpbnRzEhUKEUhJTlRTX1VOU1BFQ0lGSUVEEAASDgoKSElOVFNfTk9ORRABEg8KC0hJTlRTX1FVSUNLEAISDQoJSElOVFNfQU5ZEANCcgoSZGV2LnRhYmxld3JpZ2h0LnYxUAFaSWdpdGh1Yi5jb20vdGFibGV3cmlnaHQvdGFibGV3cmlnaHQvY2xpZW50cy9nby90YWJsZXdyaWdodHYxO3RhYmxld3JpZ2h0djGqAg5UYWJsZXdyaWdodC5WMWIGcHJvdG8z");
 
 /**
  * The time that each seat has. Each figure is at most 14 days, and `move_ms` and `bank_ms` come to 10
@@ -56,6 +56,76 @@ export const ClockSchema: GenMessage<Clock> = /*@__PURE__*/
   messageDesc(file_tablewright_v1_table, 0);
 
 /**
+ * Who has sat down at a table where players sign, and how far the shuffle has come.
+ *
+ * @generated from message tablewright.v1.Roster
+ */
+export type Roster = Message<"tablewright.v1.Roster"> & {
+  /**
+   * By seat.
+   *
+   * @generated from field: repeated tablewright.v1.Roster.Place places = 1;
+   */
+  places: Roster_Place[];
+
+  /**
+   * Whether the promised cuts are fixed. They are once a key or the bot holds every seat.
+   *
+   * @generated from field: bool closed = 2;
+   */
+  closed: boolean;
+
+  /**
+   * Whether every promised cut has come, and the first deal is made.
+   *
+   * @generated from field: bool dealt = 3;
+   */
+  dealt: boolean;
+};
+
+/**
+ * Describes the message tablewright.v1.Roster.
+ * Use `create(RosterSchema)` to create a new message.
+ */
+export const RosterSchema: GenMessage<Roster> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_table, 1);
+
+/**
+ * One seat.
+ *
+ * @generated from message tablewright.v1.Roster.Place
+ */
+export type Roster_Place = Message<"tablewright.v1.Roster.Place"> & {
+  /**
+   * The Ed25519 key that sits here. Empty for an empty seat, and for a bot's.
+   *
+   * @generated from field: bytes public_key = 1;
+   */
+  publicKey: Uint8Array;
+
+  /**
+   * The hash of the cut that this key has promised. Empty if it came after the roster closed.
+   *
+   * @generated from field: bytes cut_hash = 2;
+   */
+  cutHash: Uint8Array;
+
+  /**
+   * Whether it has revealed that cut.
+   *
+   * @generated from field: bool has_cut = 3;
+   */
+  hasCut: boolean;
+};
+
+/**
+ * Describes the message tablewright.v1.Roster.Place.
+ * Use `create(Roster_PlaceSchema)` to create a new message.
+ */
+export const Roster_PlaceSchema: GenMessage<Roster_Place> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_table, 1, 0);
+
+/**
  * A seat that the server plays throughout a game.
  *
  * @generated from message tablewright.v1.Bot
@@ -81,7 +151,7 @@ export type Bot = Message<"tablewright.v1.Bot"> & {
  * Use `create(BotSchema)` to create a new message.
  */
 export const BotSchema: GenMessage<Bot> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_table, 1);
+  messageDesc(file_tablewright_v1_table, 2);
 
 /**
  * The time that one seat has left, as of `Update.time_ms`.
@@ -109,11 +179,11 @@ export type SeatClock = Message<"tablewright.v1.SeatClock"> & {
  * Use `create(SeatClockSchema)` to create a new message.
  */
 export const SeatClockSchema: GenMessage<SeatClock> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_table, 2);
+  messageDesc(file_tablewright_v1_table, 3);
 
 /**
- * An action in a refereed game that is no move. It is an entry, so it adds one to the position, but it
- * changes no card and no deal, and makes no state stale.
+ * An action in a refereed game that is no move. It is an entry, so it adds one to the position. Apart
+ * from the last cut, which makes the first deal, it changes no card and makes no state stale.
  *
  * @generated from message tablewright.v1.TableAction
  */
@@ -179,6 +249,22 @@ export type TableAction = Message<"tablewright.v1.TableAction"> & {
      */
     value: TableAction_Outage;
     case: "outage";
+  } | {
+    /**
+     * Made by the call Sit. Apply does not take it.
+     *
+     * @generated from field: tablewright.v1.TableAction.Sit sit = 8;
+     */
+    value: TableAction_Sit;
+    case: "sit";
+  } | {
+    /**
+     * From a seat, once the roster has closed.
+     *
+     * @generated from field: tablewright.v1.TableAction.Cut cut = 9;
+     */
+    value: TableAction_Cut;
+    case: "cut";
   } | { case: undefined; value?: undefined };
 };
 
@@ -187,7 +273,7 @@ export type TableAction = Message<"tablewright.v1.TableAction"> & {
  * Use `create(TableActionSchema)` to create a new message.
  */
 export const TableActionSchema: GenMessage<TableAction> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_table, 3);
+  messageDesc(file_tablewright_v1_table, 4);
 
 /**
  * Handing a seat to the quick bot.
@@ -202,7 +288,7 @@ export type TableAction_Leave = Message<"tablewright.v1.TableAction.Leave"> & {
  * Use `create(TableAction_LeaveSchema)` to create a new message.
  */
 export const TableAction_LeaveSchema: GenMessage<TableAction_Leave> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_table, 3, 0);
+  messageDesc(file_tablewright_v1_table, 4, 0);
 
 /**
  * Taking it back.
@@ -217,7 +303,7 @@ export type TableAction_ComeBack = Message<"tablewright.v1.TableAction.ComeBack"
  * Use `create(TableAction_ComeBackSchema)` to create a new message.
  */
 export const TableAction_ComeBackSchema: GenMessage<TableAction_ComeBack> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_table, 3, 1);
+  messageDesc(file_tablewright_v1_table, 4, 1);
 
 /**
  * Stopping the moves and the clocks.
@@ -232,7 +318,7 @@ export type TableAction_Pause = Message<"tablewright.v1.TableAction.Pause"> & {
  * Use `create(TableAction_PauseSchema)` to create a new message.
  */
 export const TableAction_PauseSchema: GenMessage<TableAction_Pause> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_table, 3, 2);
+  messageDesc(file_tablewright_v1_table, 4, 2);
 
 /**
  * Starting them again.
@@ -247,7 +333,7 @@ export type TableAction_Resume = Message<"tablewright.v1.TableAction.Resume"> & 
  * Use `create(TableAction_ResumeSchema)` to create a new message.
  */
 export const TableAction_ResumeSchema: GenMessage<TableAction_Resume> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_table, 3, 3);
+  messageDesc(file_tablewright_v1_table, 4, 3);
 
 /**
  * Adding to a seat's reserve.
@@ -268,7 +354,7 @@ export type TableAction_GiveTime = Message<"tablewright.v1.TableAction.GiveTime"
  * Use `create(TableAction_GiveTimeSchema)` to create a new message.
  */
 export const TableAction_GiveTimeSchema: GenMessage<TableAction_GiveTime> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_table, 3, 4);
+  messageDesc(file_tablewright_v1_table, 4, 4);
 
 /**
  * The replacement of a seat's token or, with no seat, of the spectator's or the host's.
@@ -296,7 +382,7 @@ export type TableAction_TokenReplaced = Message<"tablewright.v1.TableAction.Toke
  * Use `create(TableAction_TokenReplacedSchema)` to create a new message.
  */
 export const TableAction_TokenReplacedSchema: GenMessage<TableAction_TokenReplaced> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_table, 3, 5);
+  messageDesc(file_tablewright_v1_table, 4, 5);
 
 /**
  * Giving back time in which no server could take a move.
@@ -317,7 +403,56 @@ export type TableAction_Outage = Message<"tablewright.v1.TableAction.Outage"> & 
  * Use `create(TableAction_OutageSchema)` to create a new message.
  */
 export const TableAction_OutageSchema: GenMessage<TableAction_Outage> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_table, 3, 6);
+  messageDesc(file_tablewright_v1_table, 4, 6);
+
+/**
+ * Taking a seat at a table where players sign.
+ *
+ * @generated from message tablewright.v1.TableAction.Sit
+ */
+export type TableAction_Sit = Message<"tablewright.v1.TableAction.Sit"> & {
+  /**
+   * The player's Ed25519 key.
+   *
+   * @generated from field: bytes public_key = 1;
+   */
+  publicKey: Uint8Array;
+
+  /**
+   * The hash of the cut that it promises.
+   *
+   * @generated from field: bytes cut_hash = 2;
+   */
+  cutHash: Uint8Array;
+};
+
+/**
+ * Describes the message tablewright.v1.TableAction.Sit.
+ * Use `create(TableAction_SitSchema)` to create a new message.
+ */
+export const TableAction_SitSchema: GenMessage<TableAction_Sit> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_table, 4, 7);
+
+/**
+ * Revealing a promised cut.
+ *
+ * @generated from message tablewright.v1.TableAction.Cut
+ */
+export type TableAction_Cut = Message<"tablewright.v1.TableAction.Cut"> & {
+  /**
+   * 32 random bytes. An update leaves them out.
+   *
+   * @generated from field: bytes cut = 1;
+   */
+  cut: Uint8Array;
+};
+
+/**
+ * Describes the message tablewright.v1.TableAction.Cut.
+ * Use `create(TableAction_CutSchema)` to create a new message.
+ */
+export const TableAction_CutSchema: GenMessage<TableAction_Cut> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_table, 4, 8);
 
 /**
  * What happens when a seat runs out of time.
@@ -386,4 +521,45 @@ export enum BotLevel {
  */
 export const BotLevelSchema: GenEnum<BotLevel> = /*@__PURE__*/
   enumDesc(file_tablewright_v1_table, 1);
+
+/**
+ * Which bots SuggestAction may ask in a refereed game.
+ *
+ * @generated from enum tablewright.v1.Hints
+ */
+export enum Hints {
+  /**
+   * HINTS_NONE if players sign, and otherwise HINTS_ANY.
+   *
+   * @generated from enum value: HINTS_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Neither.
+   *
+   * @generated from enum value: HINTS_NONE = 1;
+   */
+  NONE = 1,
+
+  /**
+   * Only the quick bot.
+   *
+   * @generated from enum value: HINTS_QUICK = 2;
+   */
+  QUICK = 2,
+
+  /**
+   * Either.
+   *
+   * @generated from enum value: HINTS_ANY = 3;
+   */
+  ANY = 3,
+}
+
+/**
+ * Describes the enum tablewright.v1.Hints.
+ */
+export const HintsSchema: GenEnum<Hints> = /*@__PURE__*/
+  enumDesc(file_tablewright_v1_table, 2);
 
