@@ -30,7 +30,7 @@ PAGE = (Path(__file__).parents[2] / "docs/records.md").read_text(encoding="utf-8
 SEED = bytes(range(32))
 BY_DEAL = b"tablewright/v2/chance"
 VALUES = dict(re.findall(r"^\| ([^|]+) \| `([0-9a-f]{64,})` \|$", PAGE, re.MULTILINE))
-KEYS, RECEIPT = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
+KEYS, RECEIPT, _ = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
 [RECORD] = re.findall(r"```jsonl\n(.*?)```", PAGE, re.DOTALL)
 
 
