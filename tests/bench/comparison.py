@@ -14,6 +14,8 @@ TARGETS = {
     "batch": ("echo", 10),
     "open_stream": ("boardgame_io", 2.3),
     "refereed_stream": ("boardgame_io", 1.0),
+    "signed_unary": ("refereed_unary", 0.667),
+    "signed_stream": ("refereed_stream", 0.667),
     **http_load.TARGETS,
     "pepper_step": ("euchre_step", 0.42),
     "ginny_o_step": ("euchre_step", 0.12),
@@ -46,10 +48,12 @@ async def compare(folder, rounds, moves):
         channels = [load.connect(server.address)]
         open_lanes = [load.OpenLane([game]) for game in pepper]
         refereed = [load.RefereedLane(server, server.log) for _ in pepper]
+        signed = [load.SignedLane(server, server.log) for _ in pepper]
         sizes = await _message_sizes(server, open_lanes[0], 200)
         echo = peer_servers.start_echo(stack)
         results = await alternate(
             {
+                "signed_unary": load.unary(server, channels, signed, moves),
                 "refereed_unary": load.unary(server, channels, refereed, moves),
                 "open_unary": load.unary(server, channels, open_lanes, moves),
                 "echo": peer_servers.echoed(*echo, sizes, moves),
@@ -57,6 +61,7 @@ async def compare(folder, rounds, moves):
                 "open_stream": load.streamed(server, channels, open_lanes, moves),
                 "boardgame_io": await peer_servers.boardgame_io(stack, moves),
                 "refereed_stream": load.streamed(server, channels, refereed, moves),
+                "signed_stream": load.streamed(server, channels, signed, moves),
                 **http_load.contestants(stack, folder, pepper, moves),
                 "pepper_step": in_process.steps(pepper),
                 "euchre_step": peer_libraries.euchre_steps(pepper),

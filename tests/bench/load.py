@@ -7,13 +7,13 @@ from time import perf_counter
 
 import grpc
 
+from tablewright.checks.playback import Playback
 from tablewright.log.location import open_log
-from tablewright.record.entries import replay_creation
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Action, OpenState, State
-from tablewright.v1.log_pb2 import Entry
 from tests.bench.games import bot_moves
 from tests.bench.measuring import time_server
+from tests.signing import players
 
 GAMES_AT_ONCE = 32
 BATCH = 256
@@ -66,14 +66,11 @@ class RefereedLane:
                 ruleset="pepper", table_rules=self._rules, clock=self._clock
             )
             self.game = created = self._stub.CreateGame(request)
-            with open_log(str(self._location), writable=False) as log:
-                entry = Entry.FromString(log.read(created.game_id, 0, 1)[0].entry)
-                game = replay_creation(entry, log.game(created.game_id).seed).game
             requests = [
                 pb.ApplyRequest(
                     action=Action.FromString(move.action), token=created.tokens.seats[move.seat]
                 )
-                for move in bot_moves(game)
+                for move in _moves_to_come(self._location, created.game_id)
             ]
             requests[0].state.CopyFrom(created.update.state)
             self._coming += requests
@@ -87,6 +84,40 @@ class RefereedLane:
     def take(self, update):
         assert update.position, "the move was refused"
         self._state = update.state.sealed
+
+
+class SignedLane:
+    """One game after another in which players sign. Sitting and cutting are not timed."""
+
+    def __init__(self, server, location):
+        self._stub, self._location = server.stub, location
+        self._coming = deque()
+        self._update = None
+
+    async def prepare(self, moves):
+        while len(self._coming) < moves:
+            created = players.create(self._stub)
+            seated = players.dealt(self._stub, created)
+            first = seated[0].update()
+            for move in _moves_to_come(self._location, created.game_id):
+                self._coming.append((seated[move.seat], Action.FromString(move.action), first))
+                first = None
+
+    def request(self):
+        player, action, first = self._coming.popleft()
+        return player.acting(action, first or self._update)
+
+    def take(self, update):
+        assert update.position, "the move was refused"
+        self._update = update
+
+
+def _moves_to_come(location, game_id):
+    with open_log(str(location), writable=False) as log:
+        playback = Playback(game_id, log.game(game_id).seed)
+        for link in log.links(game_id):
+            playback.take(link)
+    return bot_moves(playback.match.game.copy())
 
 
 async def all_lanes(play, lanes):
