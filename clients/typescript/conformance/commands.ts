@@ -1,6 +1,7 @@
 /** The commands of clients/conformance/README.md that are the same in Node.js and in a page. */
 
 import { fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
+import { base64Encode } from "@bufbuild/protobuf/wire";
 import * as tablewright from "tablewright-client";
 import * as v1 from "tablewright-client/v1";
 
@@ -8,6 +9,7 @@ import * as v1 from "tablewright-client/v1";
 export interface Command {
   do: keyof typeof COMMANDS | keyof Platform;
   game: string;
+  key: string;
   address: string;
   apiKey?: string;
   tls?: Record<string, string>;
@@ -30,7 +32,10 @@ export interface Command {
 }
 
 /** The commands that each driver has in its own way. */
-type Platform = Record<"connect" | "save" | "save_public_keys", (command: Command) => unknown>;
+type Platform = Record<
+  "connect" | "save" | "save_public_keys" | "save_key" | "load_key",
+  (command: Command) => unknown
+>;
 
 const CLASSES = {
   invalid_request: tablewright.InvalidRequestError,
@@ -54,6 +59,7 @@ const TEXTS = {
 
 export let client = new tablewright.Client();
 const games = new Map<string, tablewright.Game>();
+const keys = new Map<string, tablewright.PlayerKey>();
 const watches = new Map<string, AsyncGenerator<v1.Update, void>>();
 
 function named<T>(all: Map<string, T>, name: string): T {
@@ -70,12 +76,18 @@ export function reconnect(address: string, options: tablewright.ClientOptions): 
 }
 
 export const gameOf = (command: Command) => named(games, command.game);
+export const keyOf = (command: Command) => named(keys, command.key);
 export const textOf = async (command: Command) => TEXTS[command.kind](gameOf(command));
 const tell = (update: v1.Update) => ({ update: toJson(v1.UpdateSchema, update) });
 
 function keep({ game: name }: Command, game: tablewright.Game) {
   games.set(name, game);
   return { ...tell(game.update), sides: game.sides };
+}
+
+export function keepKey({ key: name }: Command, key: tablewright.PlayerKey) {
+  keys.set(name, key);
+  return { publicKey: base64Encode(key.publicKey) };
 }
 
 function actionOf(command: Command) {
@@ -114,7 +126,7 @@ const COMMANDS = {
 
   async create(command: Command) {
     const request = fromJson(v1.CreateGameRequestSchema, command.request);
-    const { ruleset, open, clock, bots, include, ...rest } = request;
+    const { ruleset, open, clock, bots, hints, include, ...rest } = request;
     const options = { ...rest, ...include };
     if (open) {
       const { chance, sheet } = open;
@@ -125,12 +137,20 @@ const COMMANDS = {
       ...options,
       clock: clock && clockOf(clock),
       bots: bots.map(botOf),
+      hints: ([undefined, "none", "quick", "any"] as const)[hints],
     });
     return { ...keep(command, game), gameId: game.id, tokens: tokensOf(game) };
   },
 
   async join(command: Command) {
     return keep(command, await client.joinGame(command.gameId, command.token, command.include));
+  },
+
+  new_key: async (command: Command) => keepKey(command, await tablewright.PlayerKey.generate()),
+
+  async sit(command: Command) {
+    const { gameId, token, include } = command;
+    return keep(command, await client.sit(gameId, token, keyOf(command), include));
   },
 
   async resume(command: Command) {

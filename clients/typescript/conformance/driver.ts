@@ -3,7 +3,9 @@
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
-import { answer, client, type Command, gameOf, reconnect } from "./commands.js";
+import { PlayerKey } from "tablewright-client";
+
+import { answer, client, type Command, gameOf, keepKey, keyOf, reconnect } from "./commands.js";
 
 const SAVERS = { record: "saveRecord", receipt: "saveReceipt", sheet: "saveSheet" } as const;
 
@@ -18,6 +20,10 @@ const NODE = {
     gameOf(command)[SAVERS[command.kind as keyof typeof SAVERS]](command.path),
 
   save_public_keys: (command: Command) => client.savePublicKeys(command.path),
+
+  save_key: (command: Command) => keyOf(command).save(command.path),
+
+  load_key: async (command: Command) => keepKey(command, await PlayerKey.load(command.path)),
 };
 
 for await (const line of createInterface({ input: process.stdin })) {

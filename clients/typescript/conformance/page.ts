@@ -1,6 +1,8 @@
-/** The driver in a page. What it saves it hands out as a `download`, for Python to write. */
+/** The driver in a page. Python writes what it hands out as a `download`, and reads a key as `text`. */
 
-import { answer, client, type Command, reconnect, textOf } from "./commands.js";
+import { PlayerKey } from "tablewright-client";
+
+import { answer, client, type Command, keepKey, keyOf, reconnect, textOf } from "./commands.js";
 
 const PAGE = {
   connect({ address, tls, ...options }: Command) {
@@ -10,6 +12,10 @@ const PAGE = {
   save: async (command: Command) => ({ download: await textOf(command) }),
 
   save_public_keys: async () => ({ download: await client.publicKeysText() }),
+
+  save_key: (command: Command) => ({ download: keyOf(command).text() }),
+
+  load_key: async (command: Command) => keepKey(command, await PlayerKey.parse(command.text ?? "")),
 };
 
 Object.assign(globalThis, { answer: (line: string) => answer(line, PAGE) });

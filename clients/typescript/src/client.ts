@@ -1,13 +1,19 @@
 import { type CallOptions, type Connection, present } from "./connection.js";
-import { type GameParts, includeOf, newRequestId, type UpdateOptions } from "./game.js";
+import { type Game as AnyGame, type GameParts, newRequestId } from "./game.js";
+import type { PlayerKey } from "./keys.js";
+import { includeOf, type UpdateOptions } from "./options.js";
 import { publicKeysFile } from "./proofs.js";
+import { Sittings } from "./sitting.js";
 import {
   botMessage,
   type BotOptions,
   chosen,
   clockMessage,
   type ClockOptions,
+  type Hints,
+  hintsNumber,
   int64,
+  namedKey,
 } from "./tables.js";
 import {
   GameStatus,
@@ -40,6 +46,12 @@ export interface GameOptions extends TableOptions {
   bots?: (number | BotOptions)[] | undefined;
   /** Whether no clock runs and nobody moves until the host calls `resume`. */
   startPaused?: boolean | undefined;
+  /** Whether each person sits down with a key, helps to shuffle, and signs each action. */
+  playersSign?: boolean | undefined;
+  /** By seat, the `publicKey` that alone may sit there, or `undefined` for a seat that is open. */
+  playerKeys?: (Uint8Array | undefined)[] | undefined;
+  /** By default `"none"` if players sign, and otherwise `"any"`. */
+  hints?: Hints | undefined;
   /** To search the log by, such as `{ room: "7" }`. */
   labels?: Record<string, string> | undefined;
   /** The same id gives the same game and tokens again, so keep it secret. By default a new one. */
@@ -78,14 +90,16 @@ export interface Handles<Game, HostedGame> {
 }
 
 /** All of a `Client` but what its platform gives: the transport, and the classes of its handles. */
-export abstract class BaseClient<Game, HostedGame> {
+export abstract class BaseClient<Game extends AnyGame, HostedGame> {
   readonly #connection: Connection;
   readonly #handles: Handles<Game, HostedGame>;
+  readonly #sittings: Sittings;
 
   /** @internal */
   constructor(connection: Connection, handles: Handles<Game, HostedGame>) {
     this.#connection = connection;
     this.#handles = handles;
+    this.#sittings = new Sittings(connection);
   }
 
   /** The games that the server referees, with their table rules and how to play. */
@@ -102,6 +116,9 @@ export abstract class BaseClient<Game, HostedGame> {
       clock: clock && clockMessage(clock),
       bots: bots.map(botMessage),
       startPaused,
+      playersSign: options.playersSign ?? false,
+      playerKeys: Array.from(options.playerKeys ?? [], namedKey),
+      hints: hintsNumber(options.hints),
       include: includeOf(options),
       labels,
       // An empty id would let a retry create a second game.
@@ -141,6 +158,22 @@ export abstract class BaseClient<Game, HostedGame> {
       sides,
       nowMs,
     });
+  }
+
+  /**
+   * Takes a seat at a table where players sign, or returns to one that the key holds. The handle signs
+   * what it applies, and cuts as it watches or catches up. Until the deal, only it has the cut.
+   */
+  async sit(
+    gameId: string,
+    token: string,
+    key: PlayerKey,
+    options: UpdateOptions = {},
+  ): Promise<Game> {
+    const game = new this.#handles.Game(await this.#sittings.sit(gameId, token, key, options));
+    // To fail now would lose the cut. The next watch or catch-up sends it again, and tells any error.
+    await game.cutIfDue(options).catch(() => undefined);
+    return game;
   }
 
   /** A handle at a state that was stored or built. A refereed game's needs a token. */

@@ -53,6 +53,17 @@ export function errorOf(
   return new (Class ?? errors.ServerFaultError)(message, code, reason, name);
 }
 
+/** What the client raises itself, when the server has told it two things that cannot both be true. */
+export function contradiction(what: string): errors.DataLossError {
+  const message = `${what} Keep the receipt, as the proof.`;
+  return new errors.DataLossError(
+    message,
+    Status.DATA_LOSS,
+    Reason.LOG_LOST_ENTRIES,
+    "LOG_LOST_ENTRIES",
+  );
+}
+
 /** The details in an encoded `google.rpc.Status`. */
 export function* detailsOf(status: Uint8Array): Generator<Detail, void> {
   for (const any of field(status, STATUS_DETAILS)) {

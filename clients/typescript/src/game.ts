@@ -3,11 +3,20 @@ import { base64Encode } from "@bufbuild/protobuf/wire";
 
 import { backoffMs, pause } from "./backoff.js";
 import { type CallOptions, type Connection, present } from "./connection.js";
-import { DataLossError, PermissionDeniedError, UnavailableError } from "./errors.js";
+import { PermissionDeniedError, RefusalError, UnavailableError } from "./errors.js";
+import { contradiction } from "./failures.js";
+import {
+  type ApplyOptions,
+  includeOf,
+  type SeatOptions,
+  type SuggestOptions,
+  type UpdateOptions,
+  type WatchOptions,
+} from "./options.js";
 import { receiptFile } from "./proofs.js";
+import type { Signer } from "./signer.js";
 import { formatState } from "./states.js";
-import { Status } from "./status.js";
-import { botLevel, int64, type Level, tableAction } from "./tables.js";
+import { botLevel, int64, tableAction } from "./tables.js";
 import { QuietStreamError } from "./transport.js";
 import {
   type Action,
@@ -17,6 +26,7 @@ import {
   Reason,
   type Receipt,
   RefereeService,
+  type Roster,
   type SeatClock,
   type Setup,
   type State,
@@ -25,40 +35,8 @@ import {
 } from "./v1.js";
 
 const { method } = RefereeService;
-
-export interface SeatOptions extends CallOptions {
-  /** By default the token's seat or, for the host and in an open game, the one to move. */
-  seat?: number | undefined;
-}
-
-export interface SuggestOptions extends SeatOptions {
-  /** Which bot to ask. By default, `"quick"`. */
-  level?: Level | undefined;
-}
-
-export interface UpdateOptions extends CallOptions {
-  /** The seats whose views and events to add, as `seatViews`. The host may name any. */
-  seats?: number[] | undefined;
-  /** Whether to add `legalActions`: the first page for the seat to move, if the token may see it. */
-  legalActions?: boolean | undefined;
-  /** Whether to add `story`: what led to the update, as sentences. Each of `seatViews` has its own. */
-  story?: boolean | undefined;
-}
-
-export interface ApplyOptions extends SeatOptions, UpdateOptions {
-  /** The host only: why it acted, such as "timed out". It is kept in the record. */
-  note?: string | undefined;
-  /**
-   * Refereed games: the position for which the action was chosen, if a watch may have moved the
-   * handle since. The action then gets a `StaleStateError`, and is never taken at a later one.
-   */
-  at?: Update | undefined;
-}
-
-export interface WatchOptions extends UpdateOptions {
-  /** The first position to give. By default, the one that the handle is at. */
-  fromPosition?: number | undefined;
-}
+/** A cut that is refused so has been overtaken, and the next update tells by what. */
+const OVERTAKEN = [Reason.NO_EFFECT, Reason.STALE_STATE, Reason.GAME_OVER];
 
 /** @internal */
 export interface GameParts {
@@ -68,6 +46,8 @@ export interface GameParts {
   setup?: Setup | undefined;
   sides?: number[];
   nowMs?: bigint;
+  /** It has witnessed `update`. */
+  signer?: Signer;
 }
 
 interface HostReplacement {
@@ -82,6 +62,7 @@ export class Game {
   /** The game, its players and its table rules. Absent in a handle from `Client.resumeGame`. */
   readonly setup: Setup | undefined;
   readonly #connection: Connection;
+  readonly #signer: Signer | undefined;
   #token: string;
   /** Kept until it succeeds, since only the same request can fetch a token that it has made. */
   #hostReplacement: HostReplacement | undefined;
@@ -94,7 +75,8 @@ export class Game {
   #sides: number[] | undefined;
 
   /** @internal */
-  constructor({ connection, update, token = "", setup, sides, nowMs = 0n }: GameParts) {
+  constructor({ connection, update, token = "", setup, sides, nowMs = 0n, signer }: GameParts) {
+    this.#signer = signer;
     this.#sides = sides;
     this.setup = setup;
     this.#connection = connection;
@@ -139,7 +121,7 @@ export class Game {
     return this.#sides;
   }
 
-  /** The seat to move. Absent once the game has ended. */
+  /** The seat to move. Absent before the first deal, and once the game has ended. */
   get turn(): number | undefined {
     return this.#update.turn;
   }
@@ -179,6 +161,11 @@ export class Game {
   /** Whether the host has paused the game. */
   get paused(): boolean {
     return this.#update.paused;
+  }
+
+  /** Who has sat down, and how far the shuffle has come. Absent unless players sign. */
+  get roster(): Roster | undefined {
+    return this.#update.roster;
   }
 
   /** What the token may see. In an open game, what the seat that last acted may see. */
@@ -298,12 +285,13 @@ export class Game {
     return present((await this.#connection.call(method.suggestAction, request, options)).action);
   }
 
-  /** Moves to the latest position in the log, as after a `StaleStateError`. */
+  /** Moves to the latest position in the log, as after a `StaleStateError`. It cuts if that is due. */
   async catchUp(options: UpdateOptions = {}): Promise<Update> {
     const request = { ...this.#inLog(), include: includeOf(options), receipt: this.receipt };
     const { update, sides, nowMs } = await this.#connection.call(method.getGame, request, options);
     this.#sides = sides;
-    return this.#take(present(update), nowMs);
+    const latest = this.#take(present(update), nowMs);
+    return (await this.cutIfDue(options)) ?? latest;
   }
 
   /**
@@ -324,10 +312,13 @@ export class Game {
     return formatState(this.state);
   }
 
-  /** The receipt, as the text of the file that `tablewright audit --receipt` reads. */
+  /**
+   * The receipt, and before it every one that this handle has signed, as the text of the file that
+   * `tablewright audit --receipt` reads.
+   */
   receiptText(): string {
     if (!this.receipt) throw new TypeError("An open game has no receipt.");
-    return receiptFile(this.receipt);
+    return (this.#signer?.receiptsWith(this.receipt) ?? [this.receipt]).map(receiptFile).join("");
   }
 
   /** The signed record of a refereed game that is over, as the text of its file. */
@@ -341,6 +332,31 @@ export class Game {
       for await (const { chunk } of replies) text += decoder.decode(chunk, { stream: true });
       return text + decoder.decode();
     });
+  }
+
+  /**
+   * Gives the cut's own update, if it has made one.
+   * @internal
+   */
+  async cutIfDue(options: UpdateOptions): Promise<Update | undefined> {
+    const at = this.#update;
+    const cutting = await this.#signer?.cutting(at);
+    if (!cutting) return undefined;
+    const request = {
+      ...cutting,
+      state: at.state,
+      token: this.#token,
+      requestId: newRequestId(),
+      include: includeOf(options),
+    };
+    try {
+      const { update } = await this.#connection.call(method.apply, request, options);
+      return this.#take(present(update), 0n);
+    } catch (error) {
+      if (!(error instanceof RefusalError && OVERTAKEN.includes(error.reason))) throw error;
+      if (error.reason === Reason.NO_EFFECT) this.#signer?.cutIsIn();
+      return undefined;
+    }
   }
 
   /** @internal */
@@ -381,12 +397,14 @@ export class Game {
     if (!this.id && at !== this.#update) {
       throw new TypeError("To act on another position of an open game, use Client.resumeGame.");
     }
+    const typed = actionOf(action);
+    const deed = this.#signer ? await this.#signer.acting(at, typed) : { action: typed };
     const reply = await this.#connection.call(
       method.apply,
       {
+        ...deed,
         state: at.state,
         token,
-        action: actionOf(action),
         seat,
         note,
         requestId,
@@ -431,12 +449,15 @@ export class Game {
     callers: AbortSignal | undefined,
   ): AsyncGenerator<Update, void> {
     const { signal, release } = this.#connection.scope(callers);
+    const cutIfDue = () => this.cutIfDue({ ...request.include, signal });
     try {
       for (let retry = 0; ; retry++) {
         const resumed = { ...request, token: this.#token, receipt: this.receipt };
         try {
+          await cutIfDue(); // No update may come until a cut that has failed is in.
           for await (const reply of this.#connection.stream(method.watchGame, resumed, signal)) {
             const update = this.#take(present(reply.update), reply.nowMs);
+            await cutIfDue();
             request.fromPosition = update.position + 1;
             retry = 0;
             yield update;
@@ -461,14 +482,9 @@ export class Game {
     const ahead = update.position - this.position;
     const isOther = ahead === 0 && String(update.receipt?.digest) !== String(this.receipt?.digest);
     if (this.id && (isOther || (ahead < 0 && update.outcome))) {
-      const message = "The server contradicts this handle's receipt. Keep it, as the proof.";
-      throw new DataLossError(
-        message,
-        Status.DATA_LOSS,
-        Reason.LOG_LOST_ENTRIES,
-        "LOG_LOST_ENTRIES",
-      );
+      throw contradiction("The server contradicts this handle's receipt.");
     }
+    this.#signer?.witness(update);
     if (ahead >= 0 || update.outcome) {
       this.#update = update;
       this.#runsOutAt = runsOutAt(update, nowMs);
@@ -485,11 +501,6 @@ export class Game {
     if (!this.id) throw new TypeError("An open game is in no log: only a refereed game has this.");
     return { gameId: this.id, token: this.#token };
   }
-}
-
-/** @internal */
-export function includeOf({ seats = [], legalActions = false, story = false }: UpdateOptions) {
-  return { seats, legalActions, story };
 }
 
 /** @internal */

@@ -1,5 +1,6 @@
 import type { CallOptions } from "./connection.js";
-import type { ApplyOptions, Game, GameParts } from "./game.js";
+import type { Game, GameParts } from "./game.js";
+import type { ApplyOptions } from "./options.js";
 import type { Action, Tokens, Update } from "./v1.js";
 
 export type RelayOptions = Omit<ApplyOptions, "seat" | "note">;

@@ -4,14 +4,14 @@ export { ginnyO, pepper } from "./actions.js";
 export type { GameOptions, ListOptions, OpenGameOptions, TableOptions } from "./client.js";
 export type { CallOptions } from "./connection.js";
 export * from "./errors.js";
+export type { RelayOptions } from "./hosted.js";
 export type {
   ApplyOptions,
   SeatOptions,
   SuggestOptions,
   UpdateOptions,
   WatchOptions,
-} from "./game.js";
-export type { RelayOptions } from "./hosted.js";
+} from "./options.js";
 export { parseState } from "./states.js";
 export { Status } from "./status.js";
-export type { BotOptions, ClockOptions, Level } from "./tables.js";
+export type { BotOptions, ClockOptions, Hints, Level } from "./tables.js";

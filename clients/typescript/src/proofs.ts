@@ -20,6 +20,6 @@ export function publicKeysFile(keys: PublicKey[]): string {
   });
 }
 
-function jsonFile(format: string, fields: object): string {
+export function jsonFile(format: string, fields: object): string {
   return `${JSON.stringify({ format, version: 1, ...fields }, null, 2)}\n`;
 }

@@ -8,6 +8,7 @@ import {
   type Action,
   ActionSchema,
   BotLevel,
+  Hints as HintsNumber,
   OnTimeout,
   Reason,
   type TableActionSchema,
@@ -15,6 +16,10 @@ import {
 
 const ON_TIMEOUT = { botMoves: OnTimeout.BOT_MOVES, forfeit: OnTimeout.FORFEIT };
 const LEVELS = { quick: BotLevel.QUICK, strong: BotLevel.STRONG };
+const HINTS = { none: HintsNumber.NONE, quick: HintsNumber.QUICK, any: HintsNumber.ANY };
+
+/** Which bots `Game.suggest` may ask: neither, only the quick one, or either. */
+export type Hints = "none" | "quick" | "any";
 
 /** The quick bot goes by rules of thumb, and the strong one searches. */
 export type Level = keyof typeof LEVELS;
@@ -63,6 +68,21 @@ export function botLevel(level: Level = "quick"): BotLevel {
   const refusal = (message: string) =>
     new InvalidRequestError(message, Status.INVALID_ARGUMENT, Reason.BAD_BOT, "BAD_BOT");
   return chosen("level", level, LEVELS, refusal);
+}
+
+/** @internal */
+export function hintsNumber(hints: Hints | undefined): HintsNumber {
+  return hints === undefined ? HintsNumber.UNSPECIFIED : chosen("hints", hints, HINTS);
+}
+
+/**
+ * Plain JavaScript may give a whole `PlayerKey`, or base64.
+ * @internal
+ */
+export function namedKey(key: unknown): Uint8Array {
+  if (key === undefined || key === null) return new Uint8Array();
+  if (key instanceof Uint8Array) return key;
+  throw new TypeError("Each of playerKeys must be the bytes of a publicKey, or undefined.");
 }
 
 /** @internal */

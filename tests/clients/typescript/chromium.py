@@ -9,8 +9,9 @@ from pathlib import Path
 
 from tests.browsers import chromium
 
+SITE = "http://site.localhost"
 # Unlike localhost, a name on plain HTTP is no secure context, so the page lacks some of `crypto`.
-SITE = "http://site.test"
+PLAIN_SITE = "http://site.test"
 UNLISTED_SITE = "http://unlisted.test"
 
 
@@ -27,11 +28,13 @@ class _EmptyPage(BaseHTTPRequestHandler):
 
 @contextmanager
 def launched():
-    """A browser that finds both sites."""
+    """A browser that finds these sites."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _EmptyPage) as site:
         threading.Thread(target=site.serve_forever, args=[0.05], daemon=True).start()
         try:
-            with chromium(f"MAP *.test 127.0.0.1:{site.server_port}") as browser:
+            port = site.server_port
+            rules = [f"MAP {names} 127.0.0.1:{port}" for names in ("*.test", "site.localhost")]
+            with chromium(*rules) as browser:
                 yield browser
         finally:
             site.shutdown()
@@ -51,9 +54,12 @@ def _drive(bundle):
         page = browser.new_page()
         uncaught = load(page, SITE, bundle)
         for line in sys.stdin:
-            answer = json.loads(page.evaluate("line => answer(line)", line))
+            command = json.loads(line)
+            if command["do"] == "load_key" and Path(command["path"]).is_file():
+                command["text"] = Path(command["path"]).read_bytes().decode()
+            answer = json.loads(page.evaluate("line => answer(line)", json.dumps(command)))
             if "download" in answer:
-                Path(json.loads(line)["path"]).write_bytes(answer.pop("download").encode())
+                Path(command["path"]).write_bytes(answer.pop("download").encode())
             assert not uncaught, uncaught
             print(json.dumps(answer), flush=True)
 

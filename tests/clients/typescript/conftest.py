@@ -1,6 +1,6 @@
 import pytest
 
-from tests.clients.typescript.chromium import SITE, launched, load
+from tests.clients.typescript.chromium import PLAIN_SITE, launched, load
 from tests.clients.typescript.toolchain import built
 from tests.servers import Server
 
@@ -13,7 +13,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def web_server(tmp_path_factory):
-    arguments = ["--http-port", 0, "--allow-origin", SITE]
+    arguments = ["--http-port", 0, "--allow-origin", PLAIN_SITE]
     with Server(tmp_path_factory.mktemp("server"), *arguments) as running:
         yield running
 
@@ -23,7 +23,7 @@ def visit(browser):
     """Opens a page that has the globals of `test/page.ts`, and must leave no exception uncaught."""
     opened = []
 
-    def visit(url=SITE, **settings):
+    def visit(url=PLAIN_SITE, **settings):
         page = browser.new_page(**settings)
         opened.append((page, load(page, url, built() / "libraries.js")))
         return page

@@ -14,7 +14,7 @@ from tests.certificates import make_certificates
 from tests.clients.http_proxy import HttpProxy
 from tests.clients.proxy import Fault
 from tests.clients.stagehand import wait_until
-from tests.clients.typescript.chromium import SITE, UNLISTED_SITE
+from tests.clients.typescript.chromium import PLAIN_SITE, UNLISTED_SITE
 from tests.clients.typescript.toolchain import built, bundle, readme_programs
 from tests.clients.venues import API_KEY
 from tests.servers import Server
@@ -142,7 +142,7 @@ def test_over_tls_a_player_needs_only_a_token_and_a_certificate_that_the_browser
     visit, tmp_path
 ):
     pem = make_certificates(tmp_path / "certificates")
-    arguments = ["--http-port", 0, "--allow-origin", SITE, "--api-key", API_KEY]
+    arguments = ["--http-port", 0, "--allow-origin", PLAIN_SITE, "--api-key", API_KEY]
     arguments += ["--tls-cert", pem.server_cert, "--tls-key", pem.server_key]
     with Server(tmp_path / "data", *arguments) as server:
         assert server.url.startswith("https://")

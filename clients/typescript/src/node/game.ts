@@ -10,7 +10,7 @@ export class Game extends GameWithoutFiles {
     await replaceFile(path, "record", await this.recordText(options));
   }
 
-  /** Saves the receipt, for `tablewright audit --receipt`. */
+  /** Saves the receipt, and any that this handle has signed, for `tablewright audit --receipt`. */
   async saveReceipt(path: string): Promise<void> {
     await replaceFile(path, "receipt", this.receiptText());
   }

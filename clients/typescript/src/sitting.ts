@@ -1,0 +1,88 @@
+/** Sitting down at a table where players sign, as far as the seat's real token. */
+
+import { type Connection, present } from "./connection.js";
+import { PermissionDeniedError } from "./errors.js";
+import type { GameParts } from "./game.js";
+import { PlayerKey } from "./keys.js";
+import { claimMessage, hashOfCut } from "./messages.js";
+import { includeOf, type UpdateOptions } from "./options.js";
+import { type Cut, Signer } from "./signer.js";
+import { Reason, RefereeService } from "./v1.js";
+
+const { method } = RefereeService;
+
+export class Sittings {
+  readonly #connection: Connection;
+  /**
+   * The cuts of sittings that have failed, none ever revealed. The server may have the promise, and
+   * could then deal with no other cut, so a repeated call promises the same one.
+   */
+  readonly #spareCuts = new Map<string, Cut>();
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  async sit(
+    gameId: string,
+    invitation: string,
+    key: PlayerKey,
+    options: UpdateOptions,
+  ): Promise<GameParts> {
+    if (!(key instanceof PlayerKey)) {
+      throw new TypeError("The key must be a PlayerKey. Await the call that makes one.");
+    }
+    const connection = this.#connection;
+    const { claim, seen } = await this.#approach(gameId, invitation, key, options);
+    const update = present(seen.update);
+    if (!update.roster || seen.seat === undefined) {
+      await connection.call(method.sit, claim, options); // The server says why there is no seat.
+    }
+    const seat = { gameId, commitment: update.commitment, seat: present(seen.seat) };
+    const setup = present(seen.setup);
+    const name = `${gameId} ${seat.seat} ${key.fingerprint}`;
+    const spare = this.#spareCuts.get(name);
+    this.#spareCuts.delete(name); // No two handles may hold one cut.
+    const cut = spare ?? (await newCut());
+    try {
+      const signer = new Signer(key, seat, setup, cut);
+      const sitting = { ...claim, ...(await signer.sitting(update)) };
+      const { token } = await connection.call(method.sit, sitting, options);
+      const request = { gameId, token, include: includeOf(options), receipt: update.receipt };
+      const joined = await connection.call(method.getGame, request, options);
+      const { sides, nowMs } = joined;
+      signer.witness(present(joined.update));
+      return { connection, update: present(joined.update), token, setup, sides, nowMs, signer };
+    } catch (error) {
+      this.#spareCuts.set(name, cut);
+      throw error;
+    }
+  }
+
+  /** A look at the game, and a claim to a token that still serves. */
+  async #approach(gameId: string, invitation: string, key: PlayerKey, options: UpdateOptions) {
+    const claimTo = async (token: string) => {
+      const claim = await key.sign(claimMessage(gameId, token));
+      return { gameId, token, publicKey: key.publicKey, claim };
+    };
+    const lookWith = async (token: string) => ({
+      seen: await this.#connection.call(method.getGame, { gameId, token }, options),
+      claim: await claimTo(token),
+    });
+    try {
+      return await lookWith(invitation);
+    } catch (error) {
+      if (!(error instanceof PermissionDeniedError && error.reason === Reason.BAD_TOKEN)) {
+        throw error;
+      }
+      // The key that sits there may claim the seat's token with one that has been replaced.
+      const { token } = await this.#connection.call(method.sit, await claimTo(invitation), options);
+      return lookWith(token);
+    }
+  }
+}
+
+async function newCut(): Promise<Cut> {
+  const bytes = crypto.getRandomValues(new Uint8Array(32));
+  return { bytes, hash: await hashOfCut(bytes) };
+}
