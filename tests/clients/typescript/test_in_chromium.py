@@ -14,7 +14,7 @@ from tests.certificates import make_certificates
 from tests.clients.http_proxy import HttpProxy
 from tests.clients.proxy import Fault
 from tests.clients.stagehand import wait_until
-from tests.clients.typescript.chromium import PLAIN_SITE, UNLISTED_SITE
+from tests.clients.typescript.chromium import PLAIN_SITE, SITE, UNLISTED_SITE
 from tests.clients.typescript.toolchain import built, bundle, readme_programs
 from tests.clients.venues import API_KEY
 from tests.servers import Server
@@ -293,8 +293,19 @@ def site(tmp_path):
     return tmp_path
 
 
+def test_a_page_that_cannot_sign_says_why(visit):
+    generate = "tablewright.PlayerKey.generate().catch(String)"
+    assert "only on HTTPS or on localhost" in visit(PLAIN_SITE).evaluate(generate)
+    old = visit(SITE)
+    old.evaluate("""() => {
+      const generateKey = crypto.subtle.generateKey.bind(crypto.subtle);
+      crypto.subtle.generateKey = (_, ...rest) => generateKey("Unknown", ...rest);
+    }""")
+    assert "needs Ed25519" in old.evaluate(generate)
+
+
 def test_the_readmes_page_plays_its_game(site, visit, web_server):
-    _, program = readme_programs()
+    program = readme_programs()[-1]
     shown = '\ndocument.title = `Over at ${game.scores.join(" to ")}: ${!!game.outcome}`;'
     (site / "main.ts").write_text(program.replace("http://localhost:8080", web_server.url) + shown)
     bundle(built(), site / "main.ts", site / "main.js", "--format=esm")
@@ -306,7 +317,7 @@ def test_the_readmes_page_plays_its_game(site, visit, web_server):
 
 
 def test_the_browsers_types_have_no_files_and_nothing_of_node(site):
-    (site / "readme.ts").write_text(readme_programs()[1])
+    (site / "readme.ts").write_text(readme_programs()[-1])
     (site / "wrong.ts").write_text("""
         import { Client, type Game } from "tablewright-client/browser";
         import { Client as ByCondition } from "tablewright-client";

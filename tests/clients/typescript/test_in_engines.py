@@ -1,4 +1,4 @@
-"""A watch in WebKit and Firefox, whose streams differ from Chromium's."""
+"""The client in WebKit and Firefox, whose streams and WebCrypto differ from Chromium's."""
 
 import shutil
 import threading
@@ -96,3 +96,29 @@ def test_a_quiet_watch_never_backs_off_and_gets_a_lone_update(window, address):
     )
     assert max(pauses) <= 50
     assert position == 1
+
+
+def test_two_players_with_loaded_keys_sign_a_whole_game(window, address):
+    ends = window.evaluate(
+        """async (address) => {
+          const { Client, PlayerKey } = tablewright, client = new Client(address);
+          const keys = [await PlayerKey.generate(), await PlayerKey.generate()];
+          const host = await client.createGame("pepper", {
+            playerCount: 2,
+            tableRules: { hand_limit: 1 },
+            playersSign: true,
+            playerKeys: keys.map((key) => key.publicKey),
+            hints: "quick",
+          });
+          return Promise.all(keys.map(async (key, seat) => {
+            const loaded = await PlayerKey.parse(key.text());
+            const game = await client.sit(host.id, host.tokens.seats[seat], loaded);
+            for await (const _ of game.watch()) {
+              if (game.mayMove) await game.apply(await game.suggest());
+            }
+            return [game.roster.places[seat].hasCut, game.outcome !== undefined];
+          }));
+        }""",
+        address,
+    )
+    assert ends == [[True, True]] * 2

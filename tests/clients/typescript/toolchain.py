@@ -71,7 +71,7 @@ def bundle(build, script, output, *options):
 
 
 def readme_programs():
-    """One for Node.js, and one for a page."""
+    """Two for Node.js, and one for a page."""
     return re.findall(r"```ts\n(.*?)```", (SOURCE / "README.md").read_text(), re.DOTALL)
 
 
