@@ -44,7 +44,7 @@ class _Run:
         error = (
             error_for(fields.pop("refused")) if "refused" in fields else fields.pop("error", None)
         )
-        if fields.get("do") in ("create", "join", "resume"):
+        if fields.get("do") in ("create", "join", "resume", "sit"):
             name = name or fields["game"]
 
         answer = self._harness(**fields) if "harness" in fields else self._command(**fields)
@@ -91,6 +91,8 @@ class _Run:
 
 def _mover(answer):
     """Chance decides who starts a refereed game, so a scenario cannot name that seat itself."""
-    if "gameId" not in answer:
+    turn = answer.get("update", {}).get("turn")
+    if turn is None:
         return {}
-    return {"mover": answer["tokens"]["seats"][answer["update"]["turn"]]}
+    token = {"mover": answer["tokens"]["seats"][turn]} if "gameId" in answer else {}
+    return token | {"seatToMove": f"seat{turn}"}

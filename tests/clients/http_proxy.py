@@ -10,7 +10,7 @@ from http.client import HTTPConnection, HTTPException
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice
 
-from tests.clients.proxy import without_receipt
+from tests.clients.proxy import Forgery, without_receipt
 from tests.clients.relay import Relay
 from tests.http_port.connect import envelope
 
@@ -36,6 +36,7 @@ class HttpProxy:
 
     def __init__(self, to_url):
         self.faults = defaultdict(deque)
+        self.forgeries = {}
         self.requests = defaultdict(list)
         self.calls_under_way = set()
         self.drops_receipts = False
@@ -67,10 +68,11 @@ class _Call(BaseHTTPRequestHandler):
         self._is_stream, self._has_started = self.headers["content-type"] == _STREAM, False
         message = request[5:] if self._is_stream else request
         proxy.requests[method].append(message)
-        if proxy.drops_receipts:
-            message = without_receipt(method, message)
-            request = envelope(message) if self._is_stream else message
-            self.headers.replace_header("content-length", str(len(request)))
+        self._method, self._forgery = method, proxy.forgeries.pop(method, Forgery())
+        message = without_receipt(method, message) if proxy.drops_receipts else message
+        message = self._forgery.of_request(method, message)
+        request = envelope(message) if self._is_stream else message
+        self.headers.replace_header("content-length", str(len(request)))
         fault = proxy.faults[method].popleft() if proxy.faults[method] else None
         proxy.calls_under_way.add(self)
         try:
@@ -99,6 +101,7 @@ class _Call(BaseHTTPRequestHandler):
         if fault is None or fault.after:
             reply = self._ask(upstream, request)
             parts = _envelopes(reply) if self._is_stream else iter([reply.read()])
+            parts = map(self._forged, parts) if reply.status == 200 else parts
             if fault and fault.after == "forwarding":
                 next(parts)
             else:
@@ -109,6 +112,11 @@ class _Call(BaseHTTPRequestHandler):
                     self._write(part)
         if fault and fault.how not in ("cut", "hang", "truncate"):
             self._refuse(fault)
+
+    def _forged(self, part):
+        if not self._is_stream:
+            return self._forgery.of_reply(self._method, part)
+        return part if part[0] else envelope(self._forgery.of_reply(self._method, part[5:]))
 
     def _see_off(self, upstream):
         """When the caller leaves, so does the proxy."""

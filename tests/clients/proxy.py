@@ -3,10 +3,13 @@
 import threading
 from collections import defaultdict, deque
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial, reduce
 from itertools import islice
+from operator import getitem
 
 import grpc
+from google.protobuf.json_format import MessageToDict, ParseDict
 from google.rpc import error_details_pb2, status_pb2
 
 from tablewright.v1 import referee_pb2 as pb
@@ -32,6 +35,30 @@ class Fault:
         ]
 
 
+@dataclass(frozen=True)
+class Forgery:
+    """Fields to change in one call, each as in `{"update.roster.places.1.cutHash": "AQ=="}`."""
+
+    request: dict = field(default_factory=dict)
+    replies: dict = field(default_factory=dict)
+
+    def of_request(self, method, content):
+        return _changed(getattr(pb, f"{method}Request"), content, self.request)
+
+    def of_reply(self, method, content):
+        return _changed(getattr(pb, f"{method}Response"), content, self.replies)
+
+
+def _changed(kind, content, changes):
+    if not changes:
+        return content
+    document = MessageToDict(kind.FromString(content))
+    for path, value in changes.items():
+        *outer, last = [int(key) if key.isdigit() else key for key in path.split(".")]
+        reduce(getitem, outer, document)[last] = value
+    return ParseDict(document, kind()).SerializeToString()
+
+
 def without_receipt(method, request):
     """So that the server is one which does not check it."""
     message = getattr(pb, f"{method}Request").FromString(request)
@@ -43,6 +70,7 @@ def without_receipt(method, request):
 class Proxy(grpc.GenericRpcHandler):
     def __init__(self, channel):
         self.faults = defaultdict(deque)
+        self.forgeries = {}
         self.requests = defaultdict(list)
         self.calls_under_way = set()
         self.drops_receipts = False
@@ -74,7 +102,9 @@ class Proxy(grpc.GenericRpcHandler):
         try:
             if not context.add_callback(ended.set):
                 return
-            replies = self._forward(path, request, context)
+            forgery = self.forgeries.pop(method, Forgery())
+            replies = self._forward(path, forgery.of_request(method, request), context)
+            replies = map(partial(forgery.of_reply, method), replies)
             if fault is None:
                 yield from replies
                 return

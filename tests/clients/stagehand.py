@@ -1,6 +1,7 @@
 """The steps that the harness takes itself. Each public method is one."""
 
 import json
+import re
 import sqlite3
 import time
 from base64 import b64encode
@@ -19,7 +20,7 @@ from tablewright.v1.game_pb2 import State
 from tablewright_client.engine import LocalGame
 from tests.clients.drivers import as_json
 from tests.clients.http_proxy import HttpProxy
-from tests.clients.proxy import Fault, Proxy
+from tests.clients.proxy import Fault, Forgery, Proxy
 from tests.plugins.installing import in_this_process
 
 _PATIENCE_SECONDS = 60
@@ -195,6 +196,10 @@ class Stagehand:
         """Have the proxy fail the next attempts at a method, as a `Fault` says."""
         self._proxy.faults[method].extend([Fault(**fault)] * times)
 
+    def forge(self, method, **changes):
+        """Have the proxy change the next attempt at a method, as a `Forgery` says."""
+        self._proxy.forgeries[method] = Forgery(**changes)
+
     def drop_receipts(self):
         self._proxy.drops_receipts = True
 
@@ -208,6 +213,9 @@ class Stagehand:
         kind = getattr(pb, f"{method}Request")
         first, *others = map(kind.FromString, requests)
         return {"identical": all(other == first for other in others)}
+
+    def no_attempts(self, method):
+        assert not self._proxy.requests[method]
 
     def await_no_calls(self):
         wait_until(lambda: not self._proxy.calls_under_way)
@@ -227,6 +235,14 @@ class Stagehand:
     def read(self, file):
         text = (self._folder / file).read_bytes().decode()
         return {"text": text, "json": json.loads(text) if file.endswith(".json") else None}
+
+    def read_receipts(self, file):
+        """Their `text` and `positions`. Each must be laid out as a lone receipt is."""
+        texts = re.findall(r"\{.*?\}\n", (self._folder / file).read_text(), re.DOTALL)
+        receipts = [json.loads(text) for text in texts]
+        laid_out = "".join(json.dumps(receipt, indent=2) + "\n" for receipt in receipts)
+        assert (self._folder / file).read_text() == laid_out
+        return {"text": laid_out, "positions": [receipt["position"] for receipt in receipts]}
 
     def write(self, file, text):
         (self._folder / file).write_bytes(text.encode())

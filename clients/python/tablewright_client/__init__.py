@@ -26,6 +26,7 @@ from tablewright_client._errors import (
     Unavailable,
 )
 from tablewright_client._handle import Tokens
+from tablewright_client._player_key import PlayerKey
 from tablewright_client._plugin_data import plugin_data
 from tablewright_client._states import parse_state
 from tablewright_client._tables import Clock
@@ -44,6 +45,7 @@ __all__ = [
     "LimitExceeded",
     "NotFound",
     "PermissionDenied",
+    "PlayerKey",
     "Refusal",
     "ServerFault",
     "StaleState",

@@ -12,16 +12,17 @@ from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Event, OpenState, State, View
 from tablewright.v1.log_pb2 import PublicKey
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
-from tablewright_client import _following, _hosting, _playing, _starting, _tables
+from tablewright_client import _following, _hosting, _playing, _sitting, _starting, _tables
 from tablewright_client._actions import AnyAction
 from tablewright_client._channel import DEFAULT_ADDRESS, Target, Tls
 from tablewright_client._errors import TablewrightError, closed, from_status
 from tablewright_client._files import FileName, public_keys_file, save
 from tablewright_client._handle import Handle, Progress
+from tablewright_client._player_key import PlayerKey
 from tablewright_client._retry import Retry, call
 from tablewright_client._setup import Players, Seed, TableRules
 from tablewright_client._steps import Attempt, Item, Pause, Plan, Result, SeriesPlan, Step
-from tablewright_client._tables import Bots, Clock
+from tablewright_client._tables import Bots, Clock, Hints, PlayerKeys
 
 
 class AsyncClient:
@@ -43,6 +44,7 @@ class AsyncClient:
         """
         self._target = Target(address, api_key, tls)
         self._retry = Retry(timeout, retry_for)
+        self._sittings: _sitting.Unfinished = {}
         self._channel: grpc.aio.Channel | None = None
         self._stub: Any = None
         self._is_closed = False
@@ -77,6 +79,9 @@ class AsyncClient:
         clock: Clock | None = None,
         bots: Bots = (),
         start_paused: bool = False,
+        players_sign: bool = False,
+        player_keys: PlayerKeys = (),
+        hints: Hints = None,
         labels: Mapping[str, str] | None = None,
         request_id: str | None = None,
         include: pb.Include | None = None,
@@ -86,10 +91,16 @@ class AsyncClient:
         The server plays the seats in `bots`: [1, 2, 3], or with levels, {1: "quick", 3: "strong"}.
         With `start_paused`, no clock runs and nobody moves until the host calls `resume`.
         The same secret `request_id` gives the same game again. By default it is random.
+
+        With `players_sign`, the seats' tokens are invitations for `sit`, and the host sees no hand.
+        `player_keys` then keeps seats for certain public keys: [key, None], or {0: key}.
+        `hints` limits `suggest`: "none", "quick" or "any". It is "none" by default if players sign.
         """
         request = _starting.new_game(ruleset, players, table_rules, include)
-        request.start_paused = start_paused
-        plan = _starting.create_game(self._retry, request, labels, request_id, clock, bots)
+        request.start_paused, request.players_sign = start_paused, players_sign
+        plan = _starting.create_game(
+            self._retry, request, labels, request_id, clock, bots, player_keys, hints
+        )
         return AsyncGame(self, await self._run(plan))
 
     async def create_open_game(
@@ -122,6 +133,17 @@ class AsyncClient:
         return AsyncGame(
             self, await self._run(_starting.join_game(self._retry, game_id, token, include))
         )
+
+    async def sit(
+        self, game_id: str, token: str, key: PlayerKey, *, include: pb.Include | None = None
+    ) -> "AsyncGame":
+        """Take the seat of an invitation, at a table where players sign, or go back to one's own.
+
+        The handle signs each action. Keep it until the first deal, and watch or catch up: it alone
+        has this player's cut. After Unavailable, repeat the call on this client.
+        """
+        plan = _sitting.sit(self._retry, self._sittings, game_id, token, key, include)
+        return AsyncGame(self, await self._run(plan))
 
     def list_games(
         self,
@@ -333,7 +355,7 @@ class AsyncGame(Handle):
         await asyncio.to_thread(save, path, "record", await self.record())
 
     async def save_receipt(self, path: FileName) -> None:
-        """Write the latest receipt, for `tablewright audit --receipt`."""
+        """Write the latest receipt and any that this handle has signed, for `audit --receipt`."""
         await asyncio.to_thread(save, path, "receipt", self.receipt_text().encode())
 
     async def save_sheet(self, path: FileName) -> None:

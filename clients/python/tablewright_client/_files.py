@@ -6,7 +6,9 @@ import os
 import re
 import secrets
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Final, Literal, TypeAlias
 
@@ -19,7 +21,7 @@ _SHEET_START: Final = r"game [^\n]*\nplayers "
 
 
 def receipt_file(receipt: Receipt) -> bytes:
-    return _document(
+    return document(
         "tablewright-receipt",
         game_id=receipt.game_id,
         position=receipt.position,
@@ -31,10 +33,10 @@ def receipt_file(receipt: Receipt) -> bytes:
 
 def public_keys_file(keys: Iterable[PublicKey]) -> bytes:
     listed = [{"key_id": k.key_id, "public_key": b64encode(k.public_key).decode()} for k in keys]
-    return _document("tablewright-public-keys", keys=listed)
+    return document("tablewright-public-keys", keys=listed)
 
 
-def _document(format_name: str, **fields: object) -> bytes:
+def document(format_name: str, **fields: object) -> bytes:
     return json.dumps({"format": format_name, "version": 1, **fields}, indent=2).encode() + b"\n"
 
 
@@ -56,16 +58,26 @@ def write_whole(name: FileName, content: bytes) -> None:
     if path.exists() and not path.is_file():
         path.write_bytes(content)  # A pipe or a device must not be replaced.
         return
-    path = path.resolve()
+    mode = path.stat().st_mode if path.exists() else None
+    with draft_beside(name, content, mode) as (draft, target):
+        draft.replace(target)
+
+
+@contextmanager
+def draft_beside(name: FileName, content: bytes, mode: int | None) -> Iterator[tuple[Path, Path]]:
+    """A new file with all of `content`, and the path to move it to. An error names the caller's path."""
+    path = Path(name).resolve()
     draft = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        with draft.open("xb") as file:
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
+        with open(
+            draft, "xb", opener=partial(os.open, mode=0o666 if mode is None else 0o600)
+        ) as file:
+            if mode is not None:
+                draft.chmod(mode)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        yield draft, path
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(name)) from None
     finally:

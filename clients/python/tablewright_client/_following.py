@@ -9,6 +9,7 @@ from tablewright.v1 import referee_pb2 as pb
 from tablewright_client._errors import PermissionDenied, TablewrightError, cut_off
 from tablewright_client._handle import Progress
 from tablewright_client._hosting import renew_token
+from tablewright_client._playing import cut_if_due
 from tablewright_client._retry import Attempts, Retry, call
 from tablewright_client._steps import Attempt, Plan, Read, SeriesPlan
 
@@ -16,6 +17,12 @@ _END_OF_RECORD: Final = b'{"end": "tablewright-record"}\n'
 
 
 def catch_up(retry: Retry, progress: Progress, include: pb.Include | None) -> Plan[pb.Update]:
+    yield from read_latest(retry, progress, include)
+    yield from cut_if_due(retry, progress, include)
+    return progress.update
+
+
+def read_latest(retry: Retry, progress: Progress, include: pb.Include | None) -> Plan[None]:
     request = pb.GetGameRequest(
         game_id=progress.refereed_id("later position"),
         token=progress.token,
@@ -25,7 +32,6 @@ def catch_up(retry: Retry, progress: Progress, include: pb.Include | None) -> Pl
     reply: pb.GetGameResponse = yield from call(retry, "GetGame", request)
     progress.advance(reply.update, reply.now_ms)
     progress.setup, progress.sides = reply.setup, tuple(reply.sides)
-    return progress.update
 
 
 def watch(
@@ -55,6 +61,7 @@ def _watch_with_one_token(
 ) -> SeriesPlan[pb.Update]:
     attempts = Attempts(retry_for=inf)
     while True:
+        yield from cut_if_due(retry, progress, request.include)
         request.receipt.CopyFrom(progress.update.receipt)
         stream = yield Attempt("WatchGame", request, None, streams=True)
         try:
@@ -66,6 +73,7 @@ def _watch_with_one_token(
                     request.from_position += 1
                     attempts = Attempts(retry_for=inf)
                     progress.advance(update, reply.now_ms)
+                    yield from cut_if_due(retry, progress, request.include)
                     yield update
                     if update.HasField("outcome"):
                         return

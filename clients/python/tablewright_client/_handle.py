@@ -9,12 +9,13 @@ from time import monotonic
 
 from grpc import StatusCode
 
-from tablewright.v1.game_pb2 import Event, Outcome, Setup, State, View
+from tablewright.v1.game_pb2 import Action, Event, Outcome, Setup, State, View
 from tablewright.v1.log_pb2 import Receipt
-from tablewright.v1.referee_pb2 import ReplaceTokenRequest, Update
-from tablewright.v1.table_pb2 import SeatClock
+from tablewright.v1.referee_pb2 import ApplyRequest, ReplaceTokenRequest, Update
+from tablewright.v1.table_pb2 import Roster, SeatClock
 from tablewright_client._errors import DataLoss, StaleState
 from tablewright_client._files import receipt_file
+from tablewright_client._signer import Signer
 from tablewright_client._states import format_state
 
 
@@ -48,6 +49,7 @@ class Progress:
         self.host_replacement: ReplaceTokenRequest | None = None
         """Kept until it succeeds, since only the same request can fetch a token that it has made."""
         self.sheet_lines: list[str] | None = None
+        self.signer: Signer | None = None
         self._spare_request_id = ""
         self._lock = threading.Lock()
 
@@ -65,6 +67,8 @@ class Progress:
             message = "The server contradicts this handle's receipt. Keep it, as the proof."
             raise DataLoss(StatusCode.DATA_LOSS, "LOG_LOST_ENTRIES", message)
         if update.position >= held.position:
+            if self.signer is not None:
+                self.signer.admit(update)
             self.update, self.runs_out_at = update, _runs_out_at(update, now_ms)
 
     def _advance_open(self, update: Update) -> None:
@@ -74,6 +78,26 @@ class Progress:
         self.update = update
         if self.sheet_lines is not None:
             self.sheet_lines += update.sheet_lines
+
+    def acting(self, action: Action) -> ApplyRequest:
+        """The state and the signed receipt are of one update, even if a watch moves the handle."""
+        with self._lock:
+            request = ApplyRequest(state=self.update.state, action=action, token=self.token)
+            if self.signer is not None:
+                request.signature = self.signer.sign(request.action, self.update.receipt)
+            return request
+
+    def cutting(self) -> ApplyRequest | None:
+        """None unless this handle's cut is due."""
+        with self._lock:
+            return None if self.signer is None else self.signer.cutting(self.update)
+
+    def receipts(self) -> list[Receipt]:
+        """Those that this handle has signed, and its latest, in order."""
+        with self._lock:
+            signed = {} if self.signer is None else self.signer.receipts
+            kept = signed | {self.update.receipt.position: self.update.receipt}
+        return [kept[position] for position in sorted(kept)]
 
     @contextmanager
     def request_id(self) -> Iterator[str]:
@@ -205,7 +229,7 @@ class Handle:
 
     @property
     def turn(self) -> int | None:
-        """The seat to move. None once the game has ended."""
+        """The seat to move. None before the first deal, and once the game has ended."""
         update = self.update
         return update.turn if update.HasField("turn") else None
 
@@ -249,6 +273,12 @@ class Handle:
         return self.update.paused
 
     @property
+    def roster(self) -> Roster | None:
+        """Who has sat down, and who has cut. None unless players sign."""
+        update = self.update
+        return update.roster if update.HasField("roster") else None
+
+    @property
     def outcome(self) -> Outcome | None:
         """How the game ended. None while it runs."""
         update = self.update
@@ -286,6 +316,6 @@ class Handle:
         return format_state(self.state)
 
     def receipt_text(self) -> str:
-        """The latest receipt, as `save_receipt` writes it."""
+        """The latest receipt, after any that this handle has signed, as `save_receipt` writes them."""
         self._progress.refereed_id("receipt")
-        return receipt_file(self.update.receipt).decode()
+        return b"".join(map(receipt_file, self._progress.receipts())).decode()

@@ -6,7 +6,7 @@ from typing import Final
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import View
 from tablewright_client._actions import AnyAction, action_message
-from tablewright_client._errors import TablewrightError, from_item
+from tablewright_client._errors import Refusal, TablewrightError, from_item
 from tablewright_client._handle import Progress, new_request_id
 from tablewright_client._integers import plain_int
 from tablewright_client._retry import Attempts, Retry, attempt, call, may_repeat
@@ -16,6 +16,8 @@ from tablewright_client._tables import bot_level
 Results = list[pb.Update | TablewrightError]
 
 _LARGEST_PAGE: Final = 1000
+_OVERTAKEN: Final = ("NO_EFFECT", "GAME_OVER", "STALE_STATE")
+"""A cut with such a refusal has been overtaken by an entry. The next update says if it is still due."""
 
 
 def apply_request(
@@ -25,14 +27,8 @@ def apply_request(
     note: str = "",
     include: pb.Include | None = None,
 ) -> pb.ApplyRequest:
-    request = pb.ApplyRequest(
-        state=progress.update.state,
-        action=action_message(action),
-        token=progress.token,
-        seat=seat,
-        note=note,
-        include=include,
-    )
+    request = progress.acting(action_message(action))
+    request.MergeFrom(pb.ApplyRequest(seat=seat, note=note, include=include))
     if progress.sheet_lines is not None:
         request.include.sheet_lines = True
     return request
@@ -44,6 +40,20 @@ def apply(retry: Retry, progress: Progress, request: pb.ApplyRequest) -> Plan[pb
         reply: pb.ApplyResponse = yield from call(retry, "Apply", request)
     progress.advance(reply.update)
     return reply.update
+
+
+def cut_if_due(retry: Retry, progress: Progress, include: pb.Include | None) -> Plan[None]:
+    request = progress.cutting()
+    if request is None:
+        return
+    request.MergeFrom(pb.ApplyRequest(token=progress.token, include=include))
+    try:
+        reply: pb.ApplyResponse = yield from call(retry, "Apply", request)
+    except Refusal as refusal:
+        if refusal.reason not in _OVERTAKEN:
+            raise
+    else:
+        progress.advance(reply.update)
 
 
 def apply_batch(retry: Retry, moves: Sequence[tuple[Progress, AnyAction]]) -> Plan[Results]:

@@ -17,7 +17,17 @@ from tablewright_client._setup import (
     rule_texts,
 )
 from tablewright_client._steps import Plan
-from tablewright_client._tables import Bots, Clock, bot_messages, clock_message
+from tablewright_client._tables import (
+    Bots,
+    Clock,
+    Hints,
+    PlayerKeys,
+    bot_messages,
+    clock_message,
+    hints_value,
+    keys_by_seat,
+    public_keys,
+)
 
 
 def new_game(
@@ -40,16 +50,32 @@ def create_game(
     request_id: str | None,
     clock: Clock | None,
     bots: Bots,
+    player_keys: PlayerKeys,
+    hints: Hints,
 ) -> Plan[Progress]:
     if clock is not None:
         request.clock.CopyFrom(clock_message(clock))
     request.bots.extend(bot_messages(bots))
+    if isinstance(player_keys, Mapping):
+        player_keys = keys_by_seat(player_keys, (yield from _seats(retry, request)))
+    request.player_keys.extend(public_keys(player_keys))
+    request.hints = hints_value(hints)
     request.labels.update(labels or {})
     request.request_id = request_id or new_request_id()
     reply: pb.CreateGameResponse = yield from call(retry, "CreateGame", request)
     progress = Progress(reply.update, reply.setup, reply.tokens.host, reply.sides)
     progress.tokens = Tokens(tuple(reply.tokens.seats), reply.tokens.spectator, reply.tokens.host)
     return progress
+
+
+def _seats(retry: Retry, request: pb.CreateGameRequest) -> Plan[int]:
+    """How many the game will have. It is 0 for a game that the server does not know."""
+    if count := len(request.players) or request.player_count:
+        return count
+    reply: pb.ListRulesetsResponse = yield from call(
+        retry, "ListRulesets", pb.ListRulesetsRequest()
+    )
+    return next((r.default_player_count for r in reply.rulesets if r.name == request.ruleset), 0)
 
 
 def create_open_game(
@@ -80,6 +106,16 @@ def resume_game(retry: Retry, state: State | OpenState, token: str) -> Plan[Prog
 
 
 def join_game(retry: Retry, game_id: str, token: str, include: pb.Include | None) -> Plan[Progress]:
+    return progress_from((yield from get_game(retry, game_id, token, include)), token)
+
+
+def progress_from(reply: pb.GetGameResponse, token: str) -> Progress:
+    return Progress(reply.update, reply.setup, token, reply.sides, reply.now_ms)
+
+
+def get_game(
+    retry: Retry, game_id: str, token: str, include: pb.Include | None
+) -> Plan[pb.GetGameResponse]:
     request = pb.GetGameRequest(game_id=game_id, token=token, include=include)
     try:
         reply: pb.GetGameResponse = yield from call(retry, "GetGame", request)
@@ -89,4 +125,4 @@ def join_game(retry: Retry, game_id: str, token: str, include: pb.Include | None
         # The server's sentence quotes the id, and this one may be a token in the wrong place.
         message = "There is no such game. An id is 32 lower-case hexadecimal digits."
         raise NotFound(error.code, error.reason, message) from None
-    return Progress(reply.update, reply.setup, token, reply.sides, reply.now_ms)
+    return reply

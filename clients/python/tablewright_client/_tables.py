@@ -1,6 +1,6 @@
 """The table around a refereed game: its clock, its bots, and the actions that are no move."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, Literal, TypeAlias
 
@@ -10,6 +10,7 @@ from tablewright.v1 import table_pb2
 from tablewright.v1.game_pb2 import Action
 from tablewright.v1.table_pb2 import TableAction
 from tablewright_client._errors import InvalidRequest
+from tablewright_client._player_key import PlayerKey
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +28,12 @@ class Clock:
 
 Bots: TypeAlias = Iterable[int] | Mapping[int, str]
 """The seats that the server plays, or each with its level, as in {1: "strong"}."""
+
+NamedKey: TypeAlias = bytes | PlayerKey | None
+"""A public key, or the `PlayerKey` that has it. None leaves a seat open."""
+PlayerKeys: TypeAlias = Sequence[NamedKey] | Mapping[int, NamedKey]
+"""One for each seat, or for some, as in {0: key.public_key}."""
+Hints: TypeAlias = Literal["none", "quick", "any"] | int | None
 
 LEAVE: Final = Action(table=TableAction(leave=TableAction.Leave()))
 COME_BACK: Final = Action(table=TableAction(come_back=TableAction.ComeBack()))
@@ -59,6 +66,34 @@ def bot_messages(bots: Bots) -> list[table_pb2.Bot]:
 
 def bot_level(word: str) -> Any:
     return enum_value(table_pb2.BotLevel, "level", word, "BAD_BOT")
+
+
+def keys_by_seat(keys: Mapping[int, NamedKey], seats: int) -> list[NamedKey]:
+    """With no `seats` the game is unknown, and the server says so."""
+    if seats and any(seat not in range(seats) for seat in keys):
+        message = f"`player_keys` names a seat that is not one of 0 to {seats - 1}."
+        raise InvalidRequest(StatusCode.INVALID_ARGUMENT, "BAD_PLAYER_KEY", message)
+    return [keys.get(seat) for seat in range(seats)]
+
+
+def public_keys(keys: Sequence[NamedKey]) -> list[bytes]:
+    if isinstance(keys, str | bytes) or not isinstance(keys, Iterable):
+        raise TypeError("`player_keys` is a list by seat, or a dict such as {0: key.public_key}.")
+    return [_public_key(key) for key in keys]
+
+
+def _public_key(key: NamedKey) -> bytes:
+    if not isinstance(key, bytes | PlayerKey | None):
+        raise TypeError(
+            f"An item of `player_keys` is a public key's 32 bytes or None, not {type(key).__name__}."
+        )
+    return key.public_key if isinstance(key, PlayerKey) else key or b""
+
+
+def hints_value(hints: Hints) -> Any:
+    if hints is None or (isinstance(hints, int) and not isinstance(hints, bool)):
+        return hints or table_pb2.HINTS_UNSPECIFIED
+    return enum_value(table_pb2.Hints, "value of `hints`", str(hints), "MALFORMED_REQUEST")
 
 
 def enum_value(enum: Any, what: str, word: str, reason: str) -> Any:

@@ -5,6 +5,7 @@ import inspect
 import json
 import re
 import sys
+from base64 import b64encode
 
 from google.protobuf.json_format import MessageToDict, ParseDict
 
@@ -17,6 +18,7 @@ from tablewright_client import (
     Client,
     Clock,
     Include,
+    PlayerKey,
     TablewrightError,
     Tls,
     parse_state,
@@ -80,6 +82,7 @@ class Driver:
         self.client_type = client_type
         self.client = None
         self.games = {}
+        self.keys = {}
         self.watches = {}
 
     async def close(self):
@@ -118,6 +121,9 @@ class Driver:
             clock=clock_of(asked),
             bots=bots_of(asked),
             start_paused=asked.start_paused,
+            players_sign=asked.players_sign,
+            player_keys=asked.player_keys,
+            hints=asked.hints,
             labels=asked.labels,
             request_id=asked.request_id,
             include=asked.include,
@@ -129,6 +135,19 @@ class Driver:
         return await self._keep(
             game, self.client.join_game(game_id, token, include=included(include))
         )
+
+    async def sit(self, game, game_id, token, key, include=None):
+        sitting = self.client.sit(game_id, token, self.keys[key], include=included(include))
+        return await self._keep(game, sitting)
+
+    async def new_key(self, key):
+        return self._keep_key(key, PlayerKey.generate())
+
+    async def load_key(self, key, path):
+        return self._keep_key(key, PlayerKey.load(path))
+
+    async def save_key(self, key, path):
+        self.keys[key].save(path)
 
     async def resume(self, game, state=None, text=None, token=""):
         stored = ParseDict(state, State()) if text is None else parse_state(text)
@@ -226,6 +245,10 @@ class Driver:
 
     async def save_public_keys(self, path):
         await done(self.client.save_public_keys(path))
+
+    def _keep_key(self, name, key):
+        self.keys[name] = key
+        return {"publicKey": b64encode(key.public_key).decode()}
 
     async def _keep(self, game, handle):
         self.games[game] = await done(handle)

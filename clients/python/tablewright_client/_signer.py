@@ -1,0 +1,124 @@
+"""What a seated player signs, and when its cut may be revealed. It does no I/O.
+
+docs/records.md specifies both. Nothing here trusts the server beyond its first reply.
+"""
+
+import secrets
+from hashlib import sha256
+from itertools import zip_longest
+from typing import Final
+
+from grpc import StatusCode
+
+from tablewright.v1.game_pb2 import Action
+from tablewright.v1.log_pb2 import Receipt
+from tablewright.v1.referee_pb2 import ApplyRequest, GetGameResponse, SitRequest, Update
+from tablewright.v1.table_pb2 import Roster, TableAction
+from tablewright_client._errors import DataLoss
+from tablewright_client._player_key import KEY_BYTES, PlayerKey
+
+_CUT_BYTES: Final = 32
+"""Of a cut, and of its hash."""
+
+
+def claim(key: PlayerKey, game_id: str, token: str) -> SitRequest:
+    """A request for the real token of a seat that the key holds."""
+    signature = key._sign(b"tablewright/v1/claim" + game_id.encode() + token.encode())
+    return SitRequest(game_id=game_id, token=token, public_key=key.public_key, claim=signature)
+
+
+class Signer:
+    """One key in one seat, with one cut. Its handle's lock guards it."""
+
+    def __init__(self, key: PlayerKey, game_id: str, invited: GetGameResponse) -> None:
+        self.receipts: dict[int, Receipt] = {}
+        """Each one that has been signed, by position."""
+        self._key, self._game_id, self._seat = key, game_id, invited.seat
+        self._setup, self._commitment = invited.setup, invited.update.commitment
+        self._cut = secrets.token_bytes(_CUT_BYTES)
+        self._cut_hash = sha256(b"tablewright/v1/cut-hash" + self._cut).digest()
+        self._cut_request_id = secrets.token_urlsafe(24)
+        """One for every attempt, so that a watch and a catch-up that both cut get the same reply."""
+        self._revealed_for = b""
+        self._has_seen_deal = invited.update.roster.dealt
+        self._fault = ""
+
+    def sitting(self, token: str, receipt: Receipt) -> SitRequest:
+        request = claim(self._key, self._game_id, token)
+        request.cut_hash = self._cut_hash
+        request.receipt.CopyFrom(receipt)
+        request.signature = self._sign(b"sitting", receipt, request.public_key + self._cut_hash)
+        return request
+
+    def sign(self, action: Action, receipt: Receipt) -> bytes:
+        return self._sign(b"action", receipt, action.SerializeToString())
+
+    def cutting(self, update: Update) -> ApplyRequest | None:
+        """The request that reveals the cut, if that is due in an update which has been admitted."""
+        if not self._is_cut_due(update):
+            return None
+        self._revealed_for = _promises(update.roster)
+        return ApplyRequest(
+            state=update.state,
+            action=Action(table=TableAction(cut=TableAction.Cut(cut=self._cut))),
+            request_id=self._cut_request_id,
+            signature=self._sign(b"cutting", update.receipt, self._cut + self._revealed_for),
+        )
+
+    def admit(self, update: Update) -> None:
+        """Check the handle's next update. After one that fails, nothing is admitted or signed."""
+        self._fault = self._fault or self._fault_in(update)
+        self._stop_at_fault()
+        self._has_seen_deal |= update.roster.dealt
+
+    def _fault_in(self, update: Update) -> str:
+        if update.commitment != self._commitment:
+            return "The server has changed the commitment that this player signed."
+        if update.roster.dealt:
+            return ""
+        if self._has_seen_deal:
+            return "The server has gone back to before the first deal."
+        if self._revealed_for and _promises(update.roster) != self._revealed_for:
+            return "The server has changed the roster for which this player revealed its cut."
+        return self._fault_in_roster(update.roster) if self._is_cut_due(update) else ""
+
+    def _fault_in_roster(self, roster: Roster) -> str:
+        if len(roster.places) != len(self._setup.players):
+            return "The server's roster does not have one place for each player."
+        if roster.places[self._seat].public_key != self._key.public_key:
+            return "The server's roster has another key in this player's seat."
+        named_keys = self._setup.player_keys[: len(roster.places)]
+        for seat, (place, named) in enumerate(zip_longest(roster.places, named_keys)):
+            if not place.cut_hash:
+                continue
+            if (len(place.public_key), len(place.cut_hash)) != (KEY_BYTES, _CUT_BYTES):
+                return f"The server's roster has a malformed place for seat {seat}."
+            if named and place.public_key != named:
+                return f"The server's roster has another key than the one named for seat {seat}."
+        return ""
+
+    def _is_cut_due(self, update: Update) -> bool:
+        roster = update.roster
+        if not roster.closed or self._has_seen_deal or update.HasField("outcome"):
+            return False
+        own = roster.places[self._seat : self._seat + 1]
+        return any(place.cut_hash == self._cut_hash and not place.has_cut for place in own)
+
+    def _sign(self, kind: bytes, receipt: Receipt, body: bytes) -> bytes:
+        self._stop_at_fault()
+        if receipt.position not in self.receipts:
+            # A part of a message would keep the whole update in memory.
+            self.receipts[receipt.position] = Receipt.FromString(receipt.SerializeToString())
+        seat = self._game_id.encode() + self._commitment + self._seat.to_bytes(1)
+        place = seat + receipt.position.to_bytes(4) + receipt.digest
+        return self._key._sign(b"tablewright/v1/" + kind + place + body)
+
+    def _stop_at_fault(self) -> None:
+        if self._fault:
+            message = f"{self._fault} Keep this handle's receipts, as the proof."
+            raise DataLoss(StatusCode.DATA_LOSS, "LOG_LOST_ENTRIES", message)
+
+
+def _promises(roster: Roster) -> bytes:
+    places = [b"\1" + p.public_key + p.cut_hash if p.cut_hash else b"\0" for p in roster.places]
+    return bytes([len(places) % 256]) + b"".join(places)
