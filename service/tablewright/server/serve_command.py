@@ -58,6 +58,11 @@ _SECONDS = click.IntRange(0, 3600)
 @setting("--api-key-file", type=FILE, help="A file of API keys. A line is KEY or KEY NAME.")
 @setting("--make-api-key", is_flag=True, help="If no API key is given, make and use DIR/api-key.")
 @setting("--allow-no-api-key", is_flag=True, help="Serve beyond loopback without an API key.")
+@setting(
+    "--admit-tokens",
+    is_flag=True,
+    help="Over gRPC, as over HTTP, let a game's token stand for the API key in calls on that game.",
+)
 @setting("--tls-cert", type=FILE, help="The server's certificate chain, in PEM.")
 @setting("--tls-key", type=FILE, help="Its private key, in PEM.")
 @setting("--tls-client-ca", type=FILE, help="Ask callers for a certificate from this authority.")
@@ -131,6 +136,8 @@ def _serve(options: dict[str, Any]) -> None:
         secrets_at_start.make_api_key(made)
         notes.append(f"Calls need the API key. Read it with: cat {made}")
     settings = _settings(options, log)
+    if settings.admit_tokens and not settings.api_keys:
+        notes.append("--admit-tokens changes nothing: with no API key, every caller is admitted.")
 
     with ExitStack() as claims:
 
@@ -185,7 +192,7 @@ def _settings(options: dict[str, Any], log: str) -> Settings:
     if options["workers"] > 1 and not can_share_ports:
         raise StartError("More than one worker needs Linux. Leave out --workers.")
     plain = "port http_port health_port metrics_port max_calls max_streams max_entries"
-    plain += " timeout_grace drain_delay grace verbosity"
+    plain += " admit_tokens timeout_grace drain_delay grace verbosity"
     return Settings(
         host=host,
         origins=tuple(map(_origin, " ".join(options["allow_origin"]).replace(",", " ").split())),

@@ -31,6 +31,8 @@ class Settings:
     """If given, it stands for the file."""
     api_keys: dict[str, str] = field(repr=False)
     """Each key, with its name or an empty one."""
+    admit_tokens: bool
+    """Whether the gRPC port takes guests, as the HTTP port always does."""
     tls: Tls | None
     max_calls: int
     max_streams: int

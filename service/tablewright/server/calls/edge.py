@@ -12,13 +12,15 @@ from tablewright.games.refusal import Reason, Refusal
 from tablewright.log.errors import LogError, LogUnreadable
 from tablewright.referee.reasons import ServiceReason, overloaded
 from tablewright.server.calls.guests import GUESTS_METHODS, Guests
-from tablewright.server.calls.limits import MAX_BYTES_IN_FLIGHT
+from tablewright.server.calls.limits import MAX_BYTES_IN_FLIGHT, is_long
 from tablewright.server.calls.methods import CallInfo, Replies, Streamed, Unary, parse
 from tablewright.server.observability.faults import trace_of
 from tablewright.server.observability.telemetry import Telemetry
 
 Read: TypeAlias = Callable[[], Awaitable[object]]
 """Gives the next encoded request, or anything but bytes if there is none."""
+Source: TypeAlias = bytes | Read | None
+"""An encoded request, or what reads it once its call is admitted. None if the caller sent none."""
 
 # As W3C Trace Context has it: only a later version may go on past the flags.
 _TRACEPARENT: Final = re.compile(
@@ -56,9 +58,7 @@ class Edge:
         telemetry.calls.set_function(lambda: self.calls)
         telemetry.streams.set_function(lambda: self._streams)
 
-    def identify(
-        self, call: CallInfo, headers: Iterable[Any], *, takes_guests: bool = False
-    ) -> None:
+    def identify(self, call: CallInfo, headers: Iterable[Any], *, takes_guests: bool) -> None:
         """`headers` are pairs of a lower-case name and a value."""
         for name, value in headers:
             if name == "authorization" and self._owners:
@@ -77,11 +77,10 @@ class Edge:
                 "Send a valid API key in the header `authorization: Bearer KEY`.",
             )
 
-    async def answer(self, method: Unary, call: CallInfo, source: bytes | Read) -> bytes:
-        """`source` is the encoded request, or reads it once the call is admitted."""
+    async def answer(self, method: Unary, call: CallInfo, source: Source) -> bytes:
         self.admit()
         try:
-            data = source if isinstance(source, bytes) else await source()
+            data = await source() if callable(source) else source
             call.size = self.hold(data)
             request = parse(method.request_type, data)
             if call.is_guest:
@@ -92,10 +91,10 @@ class Edge:
             self.release(call.size)
 
     async def stream(
-        self, method: Streamed, call: CallInfo, source: bytes | Read, replies: Replies
+        self, method: Streamed, call: CallInfo, source: Source, replies: Replies
     ) -> None:
         with self.open_stream():
-            data = source if isinstance(source, bytes) else await source()
+            data = await source() if callable(source) else source
             request = parse(method.request_type, data)
             del data  # A watch may last for hours.
             if call.is_guest:
@@ -134,6 +133,14 @@ class Edge:
             yield
         finally:
             self._count_unread(call, -len(reply))
+
+    def counted(self, call: CallInfo, reply: bytes, sending: Awaitable[None]) -> Awaitable[None]:
+        """A long reply stays counted until it is sent, since a caller may not read it."""
+        return self._counted(call, reply, sending) if is_long(reply) else sending
+
+    async def _counted(self, call: CallInfo, reply: bytes, sending: Awaitable[None]) -> None:
+        with self.holding_reply(call, reply):
+            await sending
 
     def _count_unread(self, call: CallInfo, size: int) -> None:
         call.unread_bytes += size

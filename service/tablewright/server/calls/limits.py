@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Final
 
 from tablewright.games.refusal import Reason, Refusal, quote
+from tablewright.referee.reasons import ServiceReason, overloaded
 
 MAX_MESSAGE_BYTES: Final = 2 * 2**20
 MAX_BYTES_IN_FLIGHT: Final = 64 * 2**20
@@ -39,12 +40,14 @@ SPECTATOR_STREAMS: Final = 256
 TOKEN_CALLS_A_SECOND: Final = 100
 TOKEN_BURST: Final = 1000
 
+MAX_UNFINISHED_REQUESTS: Final = 1024
+"""On each port. Over gRPC, this and the next are only for callers with no API key."""
+PATIENCE_SECONDS: Final = 10
+"""For a whole request to arrive, and over HTTP for a caller to go on reading its reply."""
+
 LARGE_JSON_BYTES: Final = 32 * 2**10
 """A longer body is turned into a message in another process."""
 MAX_HTTP_HEAD_BYTES: Final = 16 * 2**10
-MAX_UNFINISHED_REQUESTS: Final = 1024
-HTTP_PATIENCE_SECONDS: Final = 10
-"""For a whole request to arrive, and for a caller to go on reading its reply."""
 HTTP_IDLE_SECONDS: Final = 120
 """Longer than proxies keep an idle connection, so that none reuses one that is just being closed."""
 GRPC_HANDSHAKE_SECONDS: Final = 10
@@ -52,6 +55,25 @@ GRPC_IDLE_SECONDS: Final = 3600
 """gRPC's clients leave by themselves after half an hour. Closed before that, some print a complaint."""
 GRPC_IDLE_SECONDS_IF_FEW: Final = 20
 FEW_CONNECTIONS: Final = 4096
+
+
+def is_long(reply: bytes) -> bool:
+    """Whether it counts as unread until it has been sent."""
+    return len(reply) > MAX_SEALED_UPDATE_BYTES
+
+
+def too_long(most: int, *, is_guest: bool) -> Refusal:
+    whose = " with no API key" if is_guest else ""
+    return Refusal(Reason.LIMIT_EXCEEDED, f"A request{whose} has at most {most} bytes.")
+
+
+def too_slow() -> Refusal:
+    late = f"A request must arrive whole within {PATIENCE_SECONDS} seconds."
+    return Refusal(ServiceReason.DEADLINE_PASSED, late)
+
+
+def too_many_arriving() -> Refusal:
+    return overloaded("Too many requests are arriving.")
 
 
 def check_length(what: str, text: str, most: int) -> None:

@@ -2,7 +2,6 @@
 
 import struct
 import zlib
-from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Final
 
@@ -47,7 +46,7 @@ class Bodies:
         may_hold_gzip = _is_gzip(headers.get(b"connect-content-encoding"))
         # The parser lets any number of leading zeros through, and `int` does not.
         if int(headers.get(b"content-length", b"").lstrip(b"0") or 0) > room:
-            raise _too_long(call, most)
+            raise limits.too_long(most, is_guest=call.is_guest)
         body, is_more = await exchange.read()
         if is_more:
             body = await self._rest(exchange, call, body, room)
@@ -56,7 +55,7 @@ class Bodies:
         if is_stream and len(body) <= room:
             body, room = _opened(body, may_hold_gzip, most), most
         if len(body) > room:
-            raise _too_long(call, most)
+            raise limits.too_long(most, is_guest=call.is_guest)
         if is_json and (call.is_guest or len(body) <= limits.LARGE_JSON_BYTES):
             return read_json(self._request_form, body)
         return await self._read_elsewhere(body) if is_json else body
@@ -83,20 +82,11 @@ class Bodies:
             self._edge.release(held)
 
     async def as_json(self, call: CallInfo, reply: bytes) -> bytes:
-        if len(reply) <= limits.MAX_SEALED_UPDATE_BYTES:
+        if not limits.is_long(reply):
             return write_json(self._reply_form, reply)
         # The call has been made, so it cannot be shed now.
         with self._edge.holding_reply(call, reply):
             return await self._elsewhere.run_admitted(_write_reply, self._name, reply)
-
-    def counted(self, call: CallInfo, reply: bytes, sending: Awaitable[None]) -> Awaitable[None]:
-        """A long reply stays counted until it is sent, since a caller may not read it."""
-        is_short = len(reply) <= limits.MAX_SEALED_UPDATE_BYTES
-        return sending if is_short else self._counted(call, reply, sending)
-
-    async def _counted(self, call: CallInfo, reply: bytes, sending: Awaitable[None]) -> None:
-        with self._edge.holding_reply(call, reply):
-            await sending
 
 
 def enveloped(message: bytes, flags: int = 0) -> bytes:
@@ -155,8 +145,3 @@ def _unzipped(data: bytes, most: int) -> bytes:
         Reason.MALFORMED_REQUEST,
         "The request is said to be gzip, but is not one whole gzip stream.",
     )
-
-
-def _too_long(call: CallInfo, most: int) -> Refusal:
-    whose = " with no API key" if call.is_guest else ""
-    return Refusal(Reason.LIMIT_EXCEEDED, f"A request{whose} has at most {most} bytes.")

@@ -58,7 +58,7 @@ class HttpCall:
                 await self._refuse_kind(exchange, call)
                 return
             if self._kinds is _STREAM_KINDS:
-                stream = Stream(exchange, call, kind, self._bodies)
+                stream = Stream(exchange, call, kind, self._bodies, edge)
             edge.identify(call, _named_headers(headers), takes_guests=True)
             deadline = _deadline(headers[_TIMEOUT]) if _TIMEOUT in headers else None
             data = await self._bodies.read(
@@ -84,7 +84,7 @@ class HttpCall:
         else:
             edge.finish(call, "OK")
             if stream is None:
-                sending = self._bodies.counted(call, reply, exchange.respond(200, kind, reply))
+                sending = edge.counted(call, reply, exchange.respond(200, kind, reply))
             else:
                 sending = stream.end(None)
         await sending

@@ -17,7 +17,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.server import ServerState
 
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.referee.reasons import ServiceReason, overloaded
+from tablewright.referee.reasons import overloaded
 from tablewright.server.calls import limits
 from tablewright.server.http.errors import error_of
 from tablewright.server.http.exchange import CUT_OFF
@@ -56,7 +56,7 @@ class Connection(HttpToolsProtocol):
     def __init__(self, connections: Connections) -> None:
         super().__init__(connections.config, connections, {})
         self._all = connections
-        self._read_by = monotonic() + limits.HTTP_PATIENCE_SECONDS
+        self._read_by = monotonic() + limits.PATIENCE_SECONDS
         self._written_by = inf
         self._is_mid_request = False
         self._head_room: int | None = limits.MAX_HTTP_HEAD_BYTES
@@ -107,12 +107,11 @@ class Connection(HttpToolsProtocol):
             unfinished = self._all.unfinished
             unfinished[self] = None
             if len(unfinished) > limits.MAX_UNFINISHED_REQUESTS:
-                next(iter(unfinished))._cut_off(429, overloaded("Too many requests are arriving."))
+                next(iter(unfinished))._cut_off(429, limits.too_many_arriving())
 
     def check_time(self, now: float) -> None:
         if now > self._read_by and self._is_mid_request and not self._is_deaf:
-            late = f"A request must arrive whole within {limits.HTTP_PATIENCE_SECONDS} seconds."
-            self._cut_off(408, Refusal(ServiceReason.DEADLINE_PASSED, late))
+            self._cut_off(408, limits.too_slow())
         elif now > self._read_by or now > self._written_by:
             self.drop()
 
@@ -129,7 +128,7 @@ class Connection(HttpToolsProtocol):
             raise ConnectionError("pipelined")
         super().on_message_begin()
         self._is_mid_request = True
-        self._read_by = monotonic() + limits.HTTP_PATIENCE_SECONDS
+        self._read_by = monotonic() + limits.PATIENCE_SECONDS
 
     def on_headers_complete(self) -> None:
         if not self.parser.should_upgrade():
@@ -161,7 +160,7 @@ class Connection(HttpToolsProtocol):
 
     def pause_writing(self) -> None:
         super().pause_writing()
-        self._written_by = monotonic() + limits.HTTP_PATIENCE_SECONDS
+        self._written_by = monotonic() + limits.PATIENCE_SECONDS
 
     def resume_writing(self) -> None:
         super().resume_writing()

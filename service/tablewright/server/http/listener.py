@@ -59,7 +59,7 @@ class HttpListener:
             sock=self._socket,
             backlog=_BACKLOG,
             ssl=self._tls,
-            ssl_handshake_timeout=None if self._tls is None else limits.HTTP_PATIENCE_SECONDS,
+            ssl_handshake_timeout=None if self._tls is None else limits.PATIENCE_SECONDS,
         )
 
     async def stop(self, grace: float | None) -> None:

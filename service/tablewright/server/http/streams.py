@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 
 from tablewright.games.refusal import Refusal
+from tablewright.server.calls.edge import Edge
 from tablewright.server.calls.methods import CallInfo
 from tablewright.server.http.bodies import END_OF_STREAM, Bodies, enveloped
 from tablewright.server.http.errors import error_of
@@ -16,11 +17,14 @@ from tablewright.server.http.exchange import Exchange
 class Stream:
     """Its status is always 200, and any refusal is in its last message."""
 
-    def __init__(self, exchange: Exchange, call: CallInfo, kind: bytes, bodies: Bodies) -> None:
+    def __init__(
+        self, exchange: Exchange, call: CallInfo, kind: bytes, bodies: Bodies, edge: Edge
+    ) -> None:
         self._exchange = exchange
         self._call = call
         self._kind = kind
         self._bodies = bodies
+        self._edge = edge
         self._is_accepted = False
 
     async def accept(self) -> None:
@@ -35,7 +39,7 @@ class Stream:
             reply = await self._bodies.as_json(self._call, reply)
         await self.accept()
         sending = self._exchange.write(enveloped(reply), is_last=False)
-        await self._bodies.counted(self._call, reply, sending)
+        await self._edge.counted(self._call, reply, sending)
 
     async def end(self, refusal: Refusal | None) -> None:
         await self.accept()

@@ -103,7 +103,7 @@ async def _serve(
     room = room_for_connections(len(ports) - ports.count(None))
     server = _listen(settings, settings.port, room, monitor, _credentials(settings))
     methods = _methods(service, bulk_calls)
-    handlers = grpc_handlers(edge, methods, bulk_calls)
+    handlers = grpc_handlers(edge, methods, bulk_calls, takes_guests=settings.admit_tokens)
     add_service(server, SERVICE, handlers)
     # A registered method has its own queue of new calls, so no flood of others stands before a move.
     server.add_registered_method_handlers(SERVICE, {"Apply": handlers["Apply"]})
@@ -237,6 +237,7 @@ def _listen(
 ) -> grpc.aio.Server:
     are_few = most_connections < limits.FEW_CONNECTIONS
     idle_seconds = limits.GRPC_IDLE_SECONDS_IF_FEW if are_few else limits.GRPC_IDLE_SECONDS
+    arriving = limits.MAX_UNFINISHED_REQUESTS if settings.admit_tokens else 0
     # By default gRPC shares its port with any other gRPC server, and takes half of its calls.
     server = grpc.aio.server(
         options=[
@@ -246,7 +247,7 @@ def _listen(
             ("grpc.max_connection_idle_ms", idle_seconds * 1000),
         ],
         # The edge sheds our own calls first, with a reason. This bounds health and reflection too.
-        maximum_concurrent_rpcs=_most_callers(settings),
+        maximum_concurrent_rpcs=_most_callers(settings) + arriving,
     )
     health_pb2_grpc.add_HealthServicer_to_server(monitor.health, generic_only(server))
     where = address(settings.host, port)
@@ -267,4 +268,4 @@ def _serve_metrics(host: str, port: int, telemetry: Telemetry) -> None:
         raise StartError(
             f"Cannot serve metrics on {address(host, port)}: {error.strerror}."
         ) from None
-    server.RequestHandlerClass.timeout = limits.HTTP_PATIENCE_SECONDS  # type: ignore[attr-defined]
+    server.RequestHandlerClass.timeout = limits.PATIENCE_SECONDS  # type: ignore[attr-defined]
