@@ -13,6 +13,7 @@ from tablewright.v1.game_pb2 import Action
 from tests.fuzz.mutations import mutate_bytes, mutate_encoded
 from tests.fuzz.samples import samples
 from tests.servers import Server, run_command
+from tests.signing import messages, players
 
 SERVICE = pb.DESCRIPTOR.services_by_name["RefereeService"]
 HOUR = 3_600_000
@@ -60,6 +61,7 @@ def valid_requests(server):
             pb.GetRecordRequest(**in_log),
             *[pb.CheckActionRequest(state=e.state, action=e.action, token=e.token) for e in moves],
             *table_requests(server, create),
+            *signing_requests(server, ruleset),
         ]
         for kind in (pb.GetViewRequest, pb.ListLegalActionsRequest, pb.SuggestActionRequest):
             requests += [kind(**sealed), kind(state=move.state)]
@@ -88,6 +90,21 @@ def table_requests(server, plain):
     in_log = {"game_id": created.game_id, "token": created.tokens.host}
     yield pb.ReplaceTokenRequest(**in_log)
     yield pb.ReplaceTokenRequest(seat=0, request_id="a request id, long enough", **in_log)
+
+
+def signing_requests(server, ruleset):
+    """Each step of sitting down and signing, at a table that waits for just that step."""
+    stub, key = server.stub, messages.key_numbered(1)
+    named = {"player_count": 2, "player_keys": [messages.public(key), b""], "hints": "HINTS_QUICK"}
+    yield pb.CreateGameRequest(ruleset=ruleset, players_sign=True, **named)
+    yield players.Player(stub, players.create(stub, ruleset, **named), 0, key).sitting()
+    first, _ = players.seated(stub, players.create(stub, ruleset, player_count=2))
+    yield from (first.claim(), first.cutting())
+    for action in ("pass", "leave", Action(resign={})):
+        both = players.dealt(stub, players.create(stub, ruleset, player_count=2))
+        yield (signed := both[both[0].update().turn].acting(action))
+    yield pb.ApplyBatchRequest(requests=[signed])
+    yield pb.ApplyStreamRequest(request=signed)
 
 
 def list_requests(server):

@@ -6,6 +6,7 @@ from tablewright.v1 import referee_pb2 as pb
 from tests.plugins.installing import install, install_hearts, python_path
 from tests.server.calls import Table, log_lines
 from tests.servers import Server
+from tests.signing.players import Player, create
 
 EVERYTHING = pb.Include(seats=[0, 1], legal_actions=True)
 
@@ -39,6 +40,7 @@ def requests(server):
     each = [
         pb.ListRulesetsRequest(),
         pb.CreateGameRequest(ruleset="pepper", **creation),
+        Player(server.stub, create(server.stub), 0).sitting(),
         move,
         pb.ApplyBatchRequest(requests=[hearts.request(), hearts.request("play QS"), {}]),
         pb.GetViewRequest(**seated),

@@ -5,7 +5,7 @@ import re
 from tablewright.games.ginny_o.reasons import GinnyOReason
 from tablewright.games.pepper.reasons import PepperReason
 from tablewright.games.refusal import Reason
-from tablewright.match.reasons import TableReason
+from tablewright.match.reasons import SigningReason, TableReason
 from tablewright.referee.reasons import ServiceReason
 from tablewright.server.calls.statuses import status_of
 from tablewright.v1 import referee_pb2 as pb
@@ -17,7 +17,7 @@ def test_each_reason_has_the_status_that_its_comment_promises():
     promised = {
         name: status for status, name in re.findall(r"// ([A-Z_]+)\..*\n +REASON_(\w+)", proto)
     }
-    reasons = [*Reason, *ServiceReason, *TableReason, *PepperReason, *GinnyOReason]
+    reasons = [*Reason, *ServiceReason, *TableReason, *SigningReason, *PepperReason, *GinnyOReason]
     assert promised == {reason.name: status_of(reason).name for reason in reasons}
 
 
