@@ -12,9 +12,14 @@ from typing import Final
 from tablewright.command_line.text_files import unchecked_text
 
 KEYS_FORMAT: Final = "tablewright-keys"
+PLAYER_KEY_FORMAT: Final = "tablewright-player-key"
 API_KEY_FILE_NAME: Final = "api-key"
 
-_START_OF_KEYS: Final = re.compile(rf'\s*{{\s*"format"\s*:\s*"{KEYS_FORMAT}"')
+_KEY_FILES: Final = {
+    KEYS_FORMAT: "a server's secret key file",
+    PLAYER_KEY_FORMAT: "a player's key file",
+}
+_FIRST_FORMAT: Final = re.compile(r'\s*{[^{}]*?"format"\s*:\s*"([^"]*)"')
 _SIDE_FILE: Final = re.compile(r"(.+)-(?:wal|shm|journal)", re.DOTALL)
 _SQLITE_MAGICS: Final = (b"SQLite format 3\0", b"\x37\x7f\x06\x82", b"\x37\x7f\x06\x83")
 """Of a database, and of its write-ahead log in each byte order."""
@@ -41,8 +46,8 @@ def _protected_kind(path: Path, inputs: Iterable[str | Path]) -> str | None:
     content = _start_of(path)
     if content.startswith(_SQLITE_MAGICS):
         return "a database, perhaps a log"
-    if _holds_secret_keys(unchecked_text(io.BytesIO(content), content).read()):
-        return "a server's secret key file"
+    if kind := _KEY_FILES.get(_format_of(unchecked_text(io.BytesIO(content), content).read())):
+        return kind
     if path.name == API_KEY_FILE_NAME:
         return "a server's API key"
     # Path.exists would raise for a URL that is too long to be a name.
@@ -51,11 +56,12 @@ def _protected_kind(path: Path, inputs: Iterable[str | Path]) -> str | None:
     return None
 
 
-def _holds_secret_keys(text: str) -> bool:
+def _format_of(text: str) -> str:
     try:
-        return bool(json.loads(text)["format"] == KEYS_FORMAT)
+        return str(json.loads(text)["format"])
     except (ValueError, LookupError, TypeError, RecursionError):
-        return _START_OF_KEYS.match(text) is not None  # Damaged, but its secrets may yet be saved.
+        damaged = _FIRST_FORMAT.match(text)  # Its secrets may yet be saved.
+        return "" if damaged is None else damaged[1]
 
 
 def _start_of(path: Path) -> bytes:

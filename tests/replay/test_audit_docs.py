@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from tablewright.checks.flaws import Flaw, Unknown
-from tablewright.match.reasons import Breach
+from tablewright.match.reasons import Breach, SigningReason
 from tests.replay.command_line import run, run_json
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -24,8 +24,9 @@ def test_the_example_sheets_are_sound():
 def test_every_reason_and_every_field_of_a_verdict_is_explained():
     page = read("findings.md")
     explained = set(re.findall(r"^\| `([A-Z_]+)` \|", page, re.MULTILINE))
-    reasons = {reason.name for kind in (Flaw, Breach, Unknown) for reason in kind}
-    assert explained == {*reasons, "UNKNOWN_RULESET", "PLUGIN_FAULT"}
+    reasons = {reason.name for kind in (Flaw, Breach, SigningReason, Unknown) for reason in kind}
+    reasons.remove("UNCLEAR_SPELLING")  # In a record it is an ALTERED_ACTION.
+    assert explained == {*reasons, "UNKNOWN_RULESET", "PLUGIN_FAULT", "AWAITING_PLAYERS"}
     [verdict] = run_json("audit", "-", input="game pepper")[1]["games"]
     assert [field for field in verdict if f"`{field}`" not in page] == []
 

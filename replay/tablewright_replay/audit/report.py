@@ -7,8 +7,9 @@ from typing import Final
 from rich.console import Console
 from rich.text import Text
 
-from tablewright.facade.audit import HostAction, Verdict
+from tablewright.facade.audit import Verdict
 from tablewright.facade.commands import counted, duration, safe
+from tablewright_replay.audit.signing_report import Remark, key_remarks, signing_remarks
 
 _NEXT_LINE: Final = "\n        "
 _MARKS: Final = {
@@ -17,6 +18,9 @@ _MARKS: Final = {
     "unsound": ("UNSOUND", "bold red"),
     "cannot_judge": ("CANNOT JUDGE", "bold yellow"),
 }
+_PLAYERS_DID_NOT_SIGN: Final = (
+    "Players did not sign, so nothing shows who chose the moves, or that the seed was fair."
+)
 _BY_THE_HOST: Final = {
     "give_time": "The host gave {who} {time} more{times}.",
     "token_replaced": "The host replaced {who}'s token{times}.",
@@ -54,8 +58,10 @@ def _unchosen_moves(verdict: Verdict) -> Iterator[str]:
             yield f"{opening} {', '.join(shares)}."
 
 
-def host_sentences(actions: Sequence[HostAction], names: Sequence[str]) -> Iterator[str]:
+def host_sentences(verdict: Verdict, names: Sequence[str]) -> Iterator[str]:
     """One for each kind of action and each seat, in the order in which they first came."""
+    told = {each.position for each in verdict.signing.invitations} if verdict.signing else set()
+    actions = [each for each in verdict.host_actions if each.position not in told]
     counts, given_ms = Counter[tuple[str, int | None]](), Counter[int | None]()
     for each in actions:
         counts[each.action, each.seat] += 1
@@ -85,19 +91,24 @@ def verdict_text(verdict: Verdict) -> Text:
         text.append(f": {safe(cause.message)}")
         if cause.move is not None:
             text.append(_NEXT_LINE + safe(cause.move.sentence()))
-    for sentence in [
-        *_unchosen_moves(verdict),
-        *host_sentences(verdict.host_actions, verdict.players),
-    ]:
-        text.append(_NEXT_LINE + safe(sentence), "yellow")
+    for sentence, is_warning in _remarks(verdict):
+        text.append(_NEXT_LINE + safe(sentence), "yellow" if is_warning else None)
     return text
+
+
+def _remarks(verdict: Verdict) -> Iterator[Remark]:
+    yield from signing_remarks(verdict, verdict.players)
+    unchosen = _unchosen_moves(verdict) if verdict.signing is None else []
+    for sentence in [*unchosen, *host_sentences(verdict, verdict.players)]:
+        yield Remark(sentence, True)
+    yield from key_remarks(verdict)
 
 
 def _result(verdict: Verdict) -> str:
     if not verdict.finished:
-        if verdict.finding is not None:
-            return "before the finding"
-        return "unfinished" if verdict.is_sound() else "as far as it can be judged"
+        if not verdict.is_told_in_part():
+            return "unfinished"
+        return "as far as it can be judged" if verdict.finding is None else "before the finding"
     sides = len(verdict.scores)
     names = [name for seat, name in enumerate(verdict.players) if seat % sides in verdict.winners]
     if not names:
@@ -119,6 +130,8 @@ class TextReport:
         if verdict.finding is None and verdict.signer_verified:
             self._verified["pinned" if verdict.signer_pinned else "your own server's"] += 1
         self._caveats.update(verdict.caveats())
+        if verdict.game_id is not None and verdict.signing is None and verdict.is_sound():
+            self._caveats[_PLAYERS_DID_NOT_SIGN] += 1
         self._console.print(verdict_text(verdict), soft_wrap=True)
 
     def close(self, log_findings: int = 0) -> None:

@@ -8,7 +8,14 @@ from typing import Any, Final
 
 import click
 
-from tablewright.facade.audit import PUBLIC_KEYS_FORMAT, Receipt, Trust, is_id_of, key_id_of
+from tablewright.facade.audit import (
+    PLAYER_KEY_FORMAT,
+    PUBLIC_KEYS_FORMAT,
+    Receipt,
+    Trust,
+    is_id_of,
+    key_id_of,
+)
 from tablewright.facade.commands import KEYS_FORMAT, decode, hint, own_public_keys, safe
 from tablewright.facade.rules import quote
 from tablewright_replay.audit import api_json
@@ -16,10 +23,10 @@ from tablewright_replay.errors import BadInput
 from tablewright_replay.sources import json_fields
 
 MAX_FILE_BYTES: Final = 2**20
+KEY_IN_BASE64: Final = re.compile("[A-Za-z0-9+/]{43}=")
 
 _RECEIPT_FORMAT: Final = "tablewright-receipt"
 _VERSION: Final = 1
-_KEY_IN_BASE64: Final = re.compile("[A-Za-z0-9+/]{43}=")
 
 
 def read_trust(
@@ -30,7 +37,7 @@ def read_trust(
 ) -> Trust:
     trust = Trust(own={} if public_keys else _own_keys(data), any_signer=any_signer)
     for given in public_keys:
-        keys = [b64decode(given)] if _KEY_IN_BASE64.fullmatch(given) else _read_keys(given)
+        keys = [b64decode(given)] if KEY_IN_BASE64.fullmatch(given) else _read_keys(given)
         trust.pinned.update({key_id_of(key): key for key in keys})
     for path in receipts:
         for receipt in _read_receipts(path):
@@ -50,7 +57,7 @@ def _read_keys(path: str) -> list[bytes]:
     try:
         keys = [
             key
-            for document in _read_documents(path, PUBLIC_KEYS_FORMAT)
+            for document in read_documents(path, PUBLIC_KEYS_FORMAT)
             for key in json_fields.keys_field(
                 document if "format" in document else api_json.public_keys_in(document)
             )
@@ -65,11 +72,11 @@ def _read_keys(path: str) -> list[bytes]:
 
 
 def _read_receipts(path: str) -> list[Receipt]:
-    """The replies of a stream or a batch hold several."""
+    """A signing client's file holds several, as do the replies of a stream or a batch."""
     try:
         receipts = [
             _receipt(path, fields)
-            for document in _read_documents(path, _RECEIPT_FORMAT)
+            for document in read_documents(path, _RECEIPT_FORMAT)
             for fields in ([document] if "format" in document else api_json.receipts_in(document))
         ]
         if not receipts:
@@ -90,7 +97,7 @@ def _receipt(path: str, fields: dict[str, Any]) -> Receipt:
     )
 
 
-def _read_documents(path: str, expected_format: str) -> list[dict[str, Any]]:
+def read_documents(path: str, expected_format: str) -> list[dict[str, Any]]:
     """Each is a file of that format, or else has no `format` and may be a reply of the API."""
     documents = json_fields.parse_objects(_read_text(path))
     if not documents:
@@ -123,6 +130,8 @@ def _check_format(path: str, document: dict[str, Any], expected: str) -> None:
             f"it holds a server's secret keys ('{found}'), so give it to nobody. "
             f"Make the public ones with `{command} > public-keys.json`"
         )
+    if found == PLAYER_KEY_FORMAT != expected:
+        raise ValueError("it is a player's secret key, which only `audit --player-key` takes")
     if found != expected:
         raise ValueError(f"its format is {quote(found)}, not '{expected}'")
     json_fields.check_version(document, _VERSION)

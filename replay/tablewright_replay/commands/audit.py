@@ -9,6 +9,7 @@ import click
 
 from tablewright.facade.audit import Trust, Verdict, missing_games
 from tablewright_replay.audit.parallel import audit_games
+from tablewright_replay.audit.player_keys import KeyTally, read_player_keys
 from tablewright_replay.audit.report import TextReport
 from tablewright_replay.audit.trust import read_trust
 from tablewright_replay.commands import options
@@ -23,10 +24,19 @@ from tablewright_replay.viewing.findings import public_verdict
     cls=options.ReadingCommand,
     epilog="\b\nExamples:\n"
     "  tablewright audit\n"
-    "  tablewright audit game.record.jsonl --public-key public-keys.json --receipt receipt.json",
+    "  tablewright audit game.record.jsonl --public-key public-keys.json --receipt receipt.json\n"
+    "  tablewright audit game.record.jsonl --public-key public-keys.json --player-key Ann=ann.key.json",
 )
 @options.game_option
 @options.trust_options
+@click.option(
+    "--player-key",
+    "player_keys",
+    multiple=True,
+    metavar="[NAME=]FILE|KEY",
+    help="Check that this key signed every move in its player's name, and that its cut went into "
+    "the deals: a player's key file, or a public key in base64. May be repeated.",
+)
 @click.option("--trust-signer", is_flag=True, help="Call a game sound whichever key has signed it.")
 @click.option(
     "--jobs",
@@ -45,6 +55,7 @@ def audit(
     wanted: str | None,
     public_keys: tuple[str, ...],
     receipts: tuple[str, ...],
+    player_keys: tuple[str, ...],
     trust_signer: bool,
     jobs: int,
     as_json: bool,
@@ -57,25 +68,34 @@ def audit(
     A game's signer must be one of your own server's keys, or be given with --public-key.
 
     The exit code is 0 if all is sound, and 1 for a finding. It is 2 if nobody vouches for a game's
-    signer, if this release cannot judge a game, or if a source cannot be read.
+    signer, if this release cannot judge a game, if a source cannot be read, or if a --player-key
+    has nothing to be checked against.
     """
     console = open_console()
     text, document = TextReport(console), JsonReport()
-    worst = 0
+    worst, unanswered = 0, list[str]()
     with Walk(None if as_json else console) as walk, walk.carrying_on():
         places = options.locations(sources, data, log, log_url_file)
         trust = read_trust(data, public_keys, receipts, trust_signer)
+        trust.player_keys.extend(read_player_keys(player_keys))
+        tally = KeyTally(trust.player_keys)
         for verdict in map(public_verdict, _verdicts(walk, places, wanted, trust, jobs)):
             worst = max(worst, 2 if verdict.is_unverified() else verdict.exit_code())
             if as_json:
                 document.add(verdict.as_json())
             else:
                 text.add(verdict)
+            tally.add(verdict)
+        unanswered += tally.unanswered()
+    # A finding may be the very reason why a key is not seen, so these errors do not outrank it.
+    code = 2 if walk.errors else max(worst, int(bool(walk.findings))) or 2 * bool(unanswered)
+    for error in unanswered:
+        walk.fail(error)
     if as_json:
         document.close(walk.errors, log_findings=list(map(asdict, walk.findings)))
     else:
         text.close(len(walk.findings))
-    sys.exit(2 if walk.errors else max(worst, int(bool(walk.findings))))
+    sys.exit(code)
 
 
 def _verdicts(

@@ -73,7 +73,7 @@ def senders(verdict: Verdict) -> str:
 
 def stand_ins(verdict: Verdict) -> list[str]:
     """Sentences of `wording.py`, on the host's other actions, time-outs and bots' moves."""
-    said = list(host_sentences(verdict.host_actions, [*map(player, range(len(verdict.players)))]))
+    said = list(host_sentences(verdict, [*map(player, range(len(verdict.players)))]))
     for opening, noun, counts in verdict.by_the_server():
         shares = [f"{counted(n, noun)} for {player(seat)}" for seat, n in enumerate(counts) if n]
         if shares:

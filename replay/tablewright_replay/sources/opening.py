@@ -20,6 +20,7 @@ _HEAD_BYTES: Final = 2**16
 _OTHER_FORMATS: Final = {
     "tablewright-receipt": "a receipt. Give it with --receipt",
     "tablewright-public-keys": "a file of public keys. Give it with --public-key",
+    "tablewright-player-key": "a player's secret key. Give it with --player-key",
     "tablewright-keys": "a server's secret keys",
 }
 

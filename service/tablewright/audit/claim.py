@@ -9,7 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tablewright.audit.host_actions import host_action
+from tablewright.audit.player_keys import check_keys
 from tablewright.audit.receipts import contradiction
+from tablewright.audit.signing import SeatHistory
 from tablewright.audit.trust import Trust
 from tablewright.audit.verdict import Finding, Verdict, move_at
 from tablewright.checks.breaks import false_status, first_break, signer_of
@@ -49,7 +51,7 @@ def audit_claim(claim: Claim, trust: Trust, verdict: Verdict) -> Verdict:
     chain = claim.chain
     keys = {key_id: key for key_id, key in claim.keys if is_id_of(key_id, key)} | trust.pinned
     signer = signer_of(chain[-1], keys) if chain else None
-    playback, finding, unjudged = _play(claim, len(chain))
+    playback, history, finding, unjudged = _play(claim, len(chain))
     broken = None if playback.position == len(chain) and signer else first_break(chain, keys)
     if trust.pinned and (broken or signer not in trust.pinned):
         stop = _first_untrusted(chain, broken, keys, trust.pinned) or broken
@@ -70,13 +72,15 @@ def audit_claim(claim: Claim, trust: Trust, verdict: Verdict) -> Verdict:
     first = min(filter(None, faults), key=lambda fault: fault.position, default=None)
     if first is not None:
         if first.position <= playback.position:
-            playback, finding, _ = _play(claim, first.position)
+            playback, history, finding, _ = _play(claim, first.position)
         finding = finding or Finding(first.flaw.name, first.message, position=first.position)
         unjudged = None
 
     verdict.finding, verdict.unjudged = finding, unjudged
     verdict.is_closed = signer is not None and is_closed(chain)
-    return _describe(claim, playback, verdict)
+    _describe(claim, playback, history, verdict)
+    _check_player_keys(trust, verdict)
+    return verdict
 
 
 def find_seed(claim: Claim) -> bytes | None:
@@ -90,21 +94,22 @@ def find_seed(claim: Claim) -> bytes | None:
     return next((seed for seed in seeds if opens(first.commitment, seed)), None)
 
 
-def _play(claim: Claim, end: int) -> tuple[Playback, Finding | None, Finding | None]:
+def _play(claim: Claim, end: int) -> tuple[Playback, SeatHistory, Finding | None, Finding | None]:
     """Play the entries before `end`. Also return what is unsound in them, or what cannot be judged."""
-    playback = Playback(claim.game_id, find_seed(claim))
+    playback, history = Playback(claim.game_id, find_seed(claim)), SeatHistory()
     try:
         for link in claim.chain[:end]:
-            playback.take(link)
+            history.note(playback.take(link))
     except CannotJudge as unknown:
-        return playback, None, Finding(unknown.reason, unknown.message, position=playback.position)
+        cause = Finding(unknown.reason, unknown.message, position=playback.position)
+        return playback, history, None, cause
     except Unsound as unsound:
         match, deed, move = playback.match, playback.illegal, None
         if match is not None and deed is not None:
             move = move_at(match.game, deed.seat, deed.action, SENDERS[deed.sender])
         finding = Finding(unsound.reason, unsound.message, position=playback.position, move=move)
-        return playback, finding, None
-    return playback, None, None
+        return playback, history, finding, None
+    return playback, history, None, None
 
 
 def _first_untrusted(
@@ -151,7 +156,17 @@ def _check_receipts(
             yield contradiction(receipt, claim.chain)
 
 
-def _describe(claim: Claim, playback: Playback, verdict: Verdict) -> Verdict:
+def _check_player_keys(trust: Trust, verdict: Verdict) -> None:
+    """Only sound entries are looked at, so what it finds comes before any other finding."""
+    if verdict.positions:
+        verdict.key_checks = list(check_keys(trust.player_keys, verdict.players, verdict.signing))
+    faults = [fault for check in verdict.key_checks for fault in check.faults()]
+    if first := min(faults, key=lambda fault: fault.position, default=None):
+        verdict.finding = Finding(first.flaw.name, first.message, position=first.position)
+        verdict.unjudged = None
+
+
+def _describe(claim: Claim, playback: Playback, history: SeatHistory, verdict: Verdict) -> None:
     first = read_entry(claim.chain[0]) if claim.chain else None
     if first is not None and first.HasField("setup"):
         verdict.ruleset = first.setup.ruleset
@@ -168,4 +183,6 @@ def _describe(claim: Claim, playback: Playback, verdict: Verdict) -> Verdict:
     if playback.match is not None:
         verdict.scores = playback.match.game.table.scores
         verdict.note_outcome(playback.match.game.outcome)
-    return verdict
+        if playback.signatures is not None:
+            signers = playback.signatures.signers.values()
+            verdict.signing = history.signing(playback.match, signers, verdict.deals_checked)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from tablewright.audit.host_actions import host_action
+from tablewright.audit.player_keys import check_keys
 from tablewright.audit.source import Position, RecordedGame, Source
 from tablewright.audit.trust import Trust
 from tablewright.audit.verdict import Finding, Verdict, move_at
@@ -54,6 +55,7 @@ class SheetGame(RecordedGame):
                 for sender in ("seat", "host", "clock", "bot")
             )
             verdict.note_outcome(game.outcome)
+            verdict.key_checks = list(check_keys(trust.player_keys, verdict.players, None))
         return verdict
 
     def positions(self, verdict: Verdict) -> Iterator[Position]:

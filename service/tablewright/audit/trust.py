@@ -1,4 +1,4 @@
-"""What the auditor brings from elsewhere: the keys that it pins or owns, and players' receipts."""
+"""What the auditor brings from elsewhere: the keys that it pins or owns, and players' receipts and keys."""
 
 import json
 from base64 import b64encode
@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Final
 
+from tablewright.audit.player_keys import PlayerKey
 from tablewright.games.refusal import quote
 from tablewright.record.chain import signed_message, verifies
 
@@ -30,7 +31,10 @@ class Receipt:
             )
         message = signed_message(self.game_id, self.position, self.digest)
         if not verifies(keys[self.key_id], self.signature, message):
-            return f"The receipt {self.path} is forged or damaged: its signature does not hold."
+            return (
+                f"The receipt {self.path} is forged or damaged: its signature for position "
+                f"{self.position} does not hold."
+            )
         return None
 
 
@@ -43,6 +47,7 @@ class Trust:
     own: dict[str, bytes] = field(default_factory=dict)
     """The keys of the user's own server, unless others are pinned. They rule out no other server's."""
     any_signer: bool = False
+    player_keys: list[PlayerKey] = field(default_factory=list)
 
     def vouched_keys(self) -> dict[str, bytes]:
         return self.pinned or self.own

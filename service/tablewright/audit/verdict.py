@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Final
 
 from tablewright.audit.host_actions import HostAction
+from tablewright.audit.player_keys import KeyCheck
+from tablewright.audit.signing import Signing
 from tablewright.checks.flaws import Flaw
 from tablewright.engine.actions import format_action
 from tablewright.engine.game import ABORT, Game, Outcome
@@ -11,6 +13,9 @@ from tablewright.games.table import Action
 
 UNVERIFIED_SIGNER: Final = (
     "The signer is unverified: anyone can make a key. Pin the server's with --public-key."
+)
+TRUSTED_SIGNER: Final = (
+    "The signer is taken on trust, as --trust-signer asks: anyone can make a key."
 )
 UNCHECKED_DEALS: Final = (
     "The seed is not revealed, so the deals and draws are not checked against the commitment."
@@ -117,6 +122,9 @@ class Verdict:
     """By seat, how often its time ran out, whether the bot then moved or the seat forfeited."""
     bot_moves: list[int] = field(default_factory=list)
     """By seat, the moves that a bot made while it held the seat."""
+    signing: Signing | None = None
+    """If players sign."""
+    key_checks: list[KeyCheck] = field(default_factory=list)
     key_id: str | None = None
     """Of the last entry, if its signature and the chain hold."""
     signer_verified: bool = False
@@ -136,6 +144,11 @@ class Verdict:
     def is_sound(self) -> bool:
         """Whoever has signed it."""
         return self.finding is None and self.unjudged is None
+
+    def is_told_in_part(self) -> bool:
+        """A move by another player's key is a finding, but does not stop the playback."""
+        cause = self.finding or self.unjudged
+        return cause is not None and (cause.position is None or cause.position >= self.positions)
 
     def is_unverified(self) -> bool:
         """Whether it would be sound, if anybody vouched for its signer."""
@@ -173,8 +186,9 @@ class Verdict:
         # With a finding too: a stranger could sign a cheat, to frame a server.
         is_told = self.finding is not None and self.finding.reason == Flaw.UNTRUSTED_KEY.name
         if self.key_id is not None and not self.signer_verified and not is_told:
-            caveats.append(UNVERIFIED_SIGNER)
-        if self.is_sound() and not self.deals_checked:
+            caveats.append(TRUSTED_SIGNER if self.signer_trusted else UNVERIFIED_SIGNER)
+        is_dealt = self.signing is None or self.signing.is_dealt
+        if self.is_sound() and is_dealt and not self.deals_checked:
             caveats.append(UNCHECKED_DEALS)
         if self.is_closed:
             caveats.append("The operator has closed the game as damaged.")
@@ -200,9 +214,16 @@ class Verdict:
             "host_actions": [asdict(each) for each in self.host_actions],
             "timeouts": self.timeouts,
             "bot_moves": self.bot_moves,
+            "signing": self.signing and self.signing.as_json(),
+            "player_keys": [self._key_json(check) for check in self.key_checks],
             "key_id": self.key_id,
             "signer_verified": self.signer_verified,
             "deals_checked": self.deals_checked,
             "receipts_checked": self.receipts_checked,
             "caveats": self.caveats(),
         }
+
+    def _key_json(self, check: KeyCheck) -> dict[str, Any]:
+        unsigned = check.others_moves() + self.bot_moves[check.seat] + self.timeouts[check.seat]
+        is_whole = check.has_sat() and not unsigned and not self.is_told_in_part()
+        return {**check.as_json(), "signed_every_move": is_whole}

@@ -18,6 +18,7 @@ class Flaw(Enum):
     WRONG_DEAL = auto()
     WRONG_EVENTS = auto()
     ALTERED_ACTION = auto()
+    OTHER_PLAYER_KEY = auto()
     CUT_SHORT = auto()
     REWRITTEN = auto()
     GAME_MISSING = auto()

@@ -4,15 +4,19 @@ from tablewright.audit.claim import Claim
 from tablewright.audit.host_actions import HostAction
 from tablewright.audit.importer import Importer
 from tablewright.audit.log_source import LogGame, LogSource
+from tablewright.audit.player_keys import KeyCheck, PlayerKey, public_half
 from tablewright.audit.receipts import missing_games
 from tablewright.audit.sheet_source import SheetGame, SheetSource
 from tablewright.audit.signed_game import MAX_ENTRIES, Outline, RecordGame, SignedGame
+from tablewright.audit.signing import CutStatus, Invitation, SeatKey, Signing
 from tablewright.audit.source import Position, RecordedGame, Source
 from tablewright.audit.trust import PUBLIC_KEYS_FORMAT, Receipt, Trust, format_public_keys
 from tablewright.audit.verdict import Finding, LogFinding, Move, Verdict
 from tablewright.log.errors import LogUnavailable, LogUnreadable
 from tablewright.log.location import NO_LOG, is_postgres, open_log
 from tablewright.log.sqlite.file import MAGIC
+from tablewright.protected_files import PLAYER_KEY_FORMAT
 from tablewright.record import json_lines
 from tablewright.record.chain import Link, is_id_of, key_id_of
+from tablewright.record.player_signatures import check_player_key
 from tablewright.sheets.writer import event_lines, header_lines
