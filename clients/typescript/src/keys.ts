@@ -6,8 +6,8 @@ import { jsonFile } from "./proofs.js";
 
 const FORMAT = "tablewright-player-key";
 const ALGORITHM = "Ed25519";
-/** WebCrypto takes no bare private key. With this before it, one is PKCS #8 (RFC 8410). */
-const PKCS8_START = base64Decode("MC4CAQAwBQYDK2VwBCIEIA==");
+/** WebKit on Linux fails to make about one key in 200. */
+const ATTEMPTS_TO_GENERATE = 8;
 const PROBE = new TextEncoder().encode(FORMAT);
 
 /** @internal */
@@ -32,7 +32,7 @@ export class PlayerKey {
 
   /** A new key. It fails in a page that has no WebCrypto, or no Ed25519. */
   static async generate<Class extends typeof PlayerKey>(this: Class): Promise<Class["prototype"]> {
-    const pair = await withEd25519((subtle) => subtle.generateKey(ALGORITHM, true, ["sign"]));
+    const pair = await withEd25519(newPair);
     const { x = "", d = "" } = await crypto.subtle.exportKey("jwk", pair.privateKey);
     return new this(await partsOf(base64Decode(x), base64Decode(d)));
   }
@@ -43,9 +43,14 @@ export class PlayerKey {
     text: string,
   ): Promise<Class["prototype"]> {
     const file = fieldsOf(text);
-    const parts = await partsOf(bytesIn(file, "public_key"), bytesIn(file, "private_key"));
-    if (!(await halvesMatch(parts))) throw notAKey("its public_key is not that of its private_key");
-    return new this(parts);
+    const halves = [bytesIn(file, "public_key"), bytesIn(file, "private_key")] as const;
+    try {
+      const parts = await partsOf(...halves);
+      if (await halvesMatch(parts)) return new this(parts);
+    } catch (error) {
+      if ((error as Error).name !== "DataError") throw error; // Some engines check as they import.
+    }
+    throw notAKey("its public_key is not that of its private_key");
   }
 
   /** The 32 bytes to give to others, as for `playerKeys`. */
@@ -73,10 +78,27 @@ export async function sha256(bytes: Uint8Array): Promise<Uint8Array> {
   return new Uint8Array(await crypto.subtle.digest("SHA-256", bytes.slice()));
 }
 
+async function newPair(subtle: SubtleCrypto): Promise<CryptoKeyPair> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await subtle.generateKey(ALGORITHM, true, ["sign"]);
+    } catch (error) {
+      if ((error as Error).name !== "OperationError" || attempt === ATTEMPTS_TO_GENERATE)
+        throw error;
+    }
+  }
+}
+
 async function partsOf(publicKey: Uint8Array, privateKey: Uint8Array): Promise<KeyParts> {
-  const pkcs8 = Uint8Array.of(...PKCS8_START, ...privateKey);
+  // Not PKCS #8, in which WebKit on Linux refuses a private key that starts with a zero.
+  const jwk = {
+    kty: "OKP",
+    crv: ALGORITHM,
+    x: base64Encode(publicKey, "url"),
+    d: base64Encode(privateKey, "url"),
+  };
   const signingKey = await withEd25519((subtle) =>
-    subtle.importKey("pkcs8", pkcs8, ALGORITHM, false, ["sign"]),
+    subtle.importKey("jwk", jwk, ALGORITHM, false, ["sign"]),
   );
   const start = (await sha256(publicKey)).subarray(0, 8);
   const fingerprint = Array.from(start, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -86,12 +108,8 @@ async function partsOf(publicKey: Uint8Array, privateKey: Uint8Array): Promise<K
 async function halvesMatch({ publicKey, signingKey }: KeyParts): Promise<boolean> {
   const { subtle } = crypto;
   const signature = await subtle.sign(ALGORITHM, signingKey, PROBE);
-  try {
-    const key = await subtle.importKey("raw", publicKey.slice(), ALGORITHM, false, ["verify"]);
-    return await subtle.verify(ALGORITHM, key, signature, PROBE);
-  } catch {
-    return false; // Some engines refuse bytes that are no point of the curve.
-  }
+  const key = await subtle.importKey("raw", publicKey.slice(), ALGORITHM, false, ["verify"]);
+  return subtle.verify(ALGORITHM, key, signature, PROBE);
 }
 
 async function withEd25519<T>(use: (subtle: SubtleCrypto) => Promise<T>): Promise<T> {

@@ -24,6 +24,12 @@ test("printing a key shows only its fingerprint", async () => {
   assert.equal(JSON.stringify(key), `{"fingerprint":"${key.fingerprint}"}`);
 });
 
+test("a key is made though the engine fails once, as WebKit's does by chance", async (t) => {
+  const fail = () => Promise.reject(new DOMException("", "OperationError"));
+  t.mock.method(crypto.subtle, "generateKey", fail, { times: 1 });
+  assert.equal((await PlayerKey.generate()).publicKey.length, 32);
+});
+
 test("a saved key is its owner's alone, and loads however an editor saves it", async (t) => {
   const [key, path] = [await PlayerKey.generate(), join(await folderFor(t), "ann.key.json")];
   await key.save(path);

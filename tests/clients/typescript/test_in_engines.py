@@ -1,11 +1,14 @@
 """The client in WebKit and Firefox, whose streams and WebCrypto differ from Chromium's."""
 
+import json
 import shutil
 import threading
+from base64 import b64encode
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from nacl.signing import SigningKey
 
 from tests.clients.typescript.toolchain import built
 from tests.engines import ENGINES
@@ -96,6 +99,22 @@ def test_a_quiet_watch_never_backs_off_and_gets_a_lone_update(window, address):
     )
     assert max(pauses) <= 50
     assert position == 1
+
+
+def test_a_key_that_starts_with_a_zero_loads_but_only_with_its_own_public_key(window):
+    key = SigningKey(bytes(range(32)))
+
+    def parsed(public_key):
+        halves = {"private_key": bytes(key), "public_key": bytes(public_key)}
+        file = {name: b64encode(half).decode() for name, half in halves.items()}
+        return window.evaluate(
+            "(text) => tablewright.PlayerKey.parse(text).then((key) => [...key.publicKey], String)",
+            json.dumps({"format": "tablewright-player-key", "version": 1, **file}),
+        )
+
+    assert parsed(key.verify_key) == list(bytes(key.verify_key))
+    for other in (SigningKey(bytes(32)).verify_key, bytes(32), b"\2" + bytes(31)):
+        assert "not that of its private_key" in parsed(other)
 
 
 def test_two_players_with_loaded_keys_sign_a_whole_game(window, address):
