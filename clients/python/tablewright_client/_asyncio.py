@@ -80,7 +80,7 @@ class AsyncClient:
         bots: Bots = (),
         start_paused: bool = False,
         players_sign: bool = False,
-        player_keys: PlayerKeys = (),
+        player_keys: PlayerKeys = None,
         hints: Hints = None,
         labels: Mapping[str, str] | None = None,
         request_id: str | None = None,

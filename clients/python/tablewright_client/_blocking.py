@@ -76,7 +76,7 @@ class Client:
         bots: Bots = (),
         start_paused: bool = False,
         players_sign: bool = False,
-        player_keys: PlayerKeys = (),
+        player_keys: PlayerKeys = None,
         hints: Hints = None,
         labels: Mapping[str, str] | None = None,
         request_id: str | None = None,

@@ -11,7 +11,7 @@ from grpc import StatusCode
 
 from tablewright.v1.game_pb2 import Action, Event, Outcome, Setup, State, View
 from tablewright.v1.log_pb2 import Receipt
-from tablewright.v1.referee_pb2 import ApplyRequest, ReplaceTokenRequest, Update
+from tablewright.v1.referee_pb2 import ApplyRequest, Include, ReplaceTokenRequest, Update
 from tablewright.v1.table_pb2 import Roster, SeatClock
 from tablewright_client._errors import DataLoss, StaleState
 from tablewright_client._files import receipt_file
@@ -79,10 +79,19 @@ class Progress:
         if self.sheet_lines is not None:
             self.sheet_lines += update.sheet_lines
 
-    def acting(self, action: Action) -> ApplyRequest:
+    def acting(
+        self, action: Action, seat: int | None, note: str, include: Include | None
+    ) -> ApplyRequest:
         """The state and the signed receipt are of one update, even if a watch moves the handle."""
         with self._lock:
-            request = ApplyRequest(state=self.update.state, action=action, token=self.token)
+            request = ApplyRequest(
+                state=self.update.state,
+                action=action,
+                token=self.token,
+                seat=seat,
+                note=note,
+                include=include,
+            )
             if self.signer is not None:
                 request.signature = self.signer.sign(request.action, self.update.receipt)
             return request
@@ -173,8 +182,9 @@ class Handle:
         self._progress = progress
 
     def __repr__(self) -> str:
-        view = self.view
-        ruleset = view.plugin.ruleset or (view.WhichOneof("game") or "game").replace("_", "-")
+        view, setup = self.view, self._progress.setup
+        shown = view.plugin.ruleset or (view.WhichOneof("game") or "game").replace("_", "-")
+        ruleset = shown if setup is None else setup.ruleset
         return f"<{type(self).__name__} {ruleset} {self.id or 'open'} at position {self.position}>"
 
     @property

@@ -91,14 +91,18 @@ class PlayerKey:
 
 def _read(content: bytes) -> Ed25519PrivateKey:
     """No error quotes the file, which may hold a secret."""
+    if not content.strip():
+        raise ValueError("it is empty")
     try:
         fields = json.loads(content)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"it is not JSON, at line {error.lineno}, column {error.colno}") from None
     except (ValueError, RecursionError):
-        raise ValueError("it is not JSON" if content.strip() else "it is empty") from None
+        raise ValueError("it is not JSON") from None
     if not isinstance(fields, dict) or fields.get("format") != _FORMAT:
         raise ValueError(f'its "format" is not "{_FORMAT}"')
     if fields.get("version") != 1 or fields["version"] is True:
-        raise ValueError('its "version" is not 1, the only one that this release reads')
+        raise ValueError('its "version" is not the number 1, the only one that this release reads')
     key = Ed25519PrivateKey.from_private_bytes(_key_in(fields, "private_key"))
     if key.public_key().public_bytes_raw() != _key_in(fields, "public_key"):
         raise ValueError('its "public_key" does not belong to its "private_key"')

@@ -6,7 +6,7 @@ from typing import Final
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import View
 from tablewright_client._actions import AnyAction, action_message
-from tablewright_client._errors import Refusal, TablewrightError, from_item
+from tablewright_client._errors import DataLoss, Refusal, TablewrightError, from_item
 from tablewright_client._handle import Progress, new_request_id
 from tablewright_client._integers import plain_int
 from tablewright_client._retry import Attempts, Retry, attempt, call, may_repeat
@@ -27,8 +27,7 @@ def apply_request(
     note: str = "",
     include: pb.Include | None = None,
 ) -> pb.ApplyRequest:
-    request = progress.acting(action_message(action))
-    request.MergeFrom(pb.ApplyRequest(seat=seat, note=note, include=include))
+    request = progress.acting(action_message(action), seat, note, include)
     if progress.sheet_lines is not None:
         request.include.sheet_lines = True
     return request
@@ -57,18 +56,23 @@ def cut_if_due(retry: Retry, progress: Progress, include: pb.Include | None) -> 
 
 
 def apply_batch(retry: Retry, moves: Sequence[tuple[Progress, AnyAction]]) -> Plan[Results]:
-    batch = pb.ApplyBatchRequest(requests=[apply_request(*move) for move in moves])
-    for request in batch.requests:
-        if request.state.sealed:
-            request.request_id = new_request_id()
-    results = yield from _batch(retry, batch)
-    for place, ((progress, _), result) in enumerate(zip(moves, results, strict=True)):
+    requests, results = dict[int, pb.ApplyRequest](), dict[int, pb.Update | TablewrightError]()
+    for place, move in enumerate(moves):
+        try:
+            request = requests[place] = apply_request(*move)
+        except DataLoss as error:  # That handle signs no more.
+            results[place] = error
+        else:
+            request.request_id = new_request_id() if request.state.sealed else ""
+    sent = yield from _batch(retry, pb.ApplyBatchRequest(requests=requests.values()))
+    for place, result in zip(requests, sent, strict=True):
+        results[place] = result
         try:
             if isinstance(result, pb.Update):
-                progress.advance(result)
+                moves[place][0].advance(result)
         except TablewrightError as error:
             results[place] = error
-    return results
+    return [results[place] for place in range(len(moves))]
 
 
 def try_actions(retry: Retry, progress: Progress, actions: Iterable[AnyAction]) -> Plan[Results]:

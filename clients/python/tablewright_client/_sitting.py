@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import TypeAlias
 
 from tablewright.v1 import referee_pb2 as pb
-from tablewright_client._errors import PermissionDenied, Refusal, TablewrightError
+from tablewright_client._errors import DataLoss, PermissionDenied, Refusal, TablewrightError
 from tablewright_client._following import read_latest
 from tablewright_client._handle import Progress
 from tablewright_client._player_key import PlayerKey
@@ -44,7 +44,7 @@ def sit(
         with suppress(TablewrightError):
             yield from cut_if_due(retry, progress, include)
     except BaseException as failure:
-        if is_seated or not isinstance(failure, Refusal):
+        if not isinstance(failure, DataLoss if is_seated else Refusal):
             unfinished[asked] = progress, request
         raise
     return progress

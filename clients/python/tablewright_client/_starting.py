@@ -58,7 +58,7 @@ def create_game(
     request.bots.extend(bot_messages(bots))
     if isinstance(player_keys, Mapping):
         player_keys = keys_by_seat(player_keys, (yield from _seats(retry, request)))
-    request.player_keys.extend(public_keys(player_keys))
+    request.player_keys.extend(public_keys(player_keys or ()))
     request.hints = hints_value(hints)
     request.labels.update(labels or {})
     request.request_id = request_id or new_request_id()

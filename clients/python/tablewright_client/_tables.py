@@ -31,7 +31,7 @@ Bots: TypeAlias = Iterable[int] | Mapping[int, str]
 
 NamedKey: TypeAlias = bytes | PlayerKey | None
 """A public key, or the `PlayerKey` that has it. None leaves a seat open."""
-PlayerKeys: TypeAlias = Sequence[NamedKey] | Mapping[int, NamedKey]
+PlayerKeys: TypeAlias = Sequence[NamedKey] | Mapping[int, NamedKey] | None
 """One for each seat, or for some, as in {0: key.public_key}."""
 Hints: TypeAlias = Literal["none", "quick", "any"] | int | None
 

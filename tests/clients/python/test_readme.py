@@ -17,16 +17,17 @@ def python(*arguments, cwd):
     )
 
 
-def test_the_readmes_code_runs_and_its_game_audits(plugin_server, tmp_path):
+def test_the_readmes_code_runs_and_its_games_audit(plugin_server, tmp_path):
     readme = (FOLDER / "README.md").read_text().replace("127.0.0.1:50051", plugin_server.address)
     blocks = re.findall(r"```python\n(.*?)```", readme, re.DOTALL)
-    assert len(blocks) == 8
+    assert len(blocks) == 9
     program = f"for block in {blocks!r}: exec(block, {{}})"
     assert re.search("# (WRONG_PHASE.*)", readme)[1] in python("-c", program, cwd=tmp_path)
-    audit = run_command(
-        *re.search("^tablewright (audit .*)", readme, re.M)[1].split(), cwd=tmp_path
-    )
-    assert audit.returncode == 0, audit.stdout + audit.stderr
+    commands = re.findall("^tablewright (audit .*)", readme, re.M)
+    assert len(commands) == 2
+    for command in commands:
+        audit = run_command(*command.split(), cwd=tmp_path)
+        assert audit.returncode == 0, audit.stdout + audit.stderr
 
 
 def test_the_example_plays_both_games_to_the_scores_that_an_audit_gives(server, tmp_path):
