@@ -392,6 +392,31 @@ def edges_of_ed25519():
     yield aborted("r-mixed-accepted", about, table, SOUND)
 
 
+def players_keys():
+    table = dealt().act("bid 1").act("bid 2").abort()
+    about = "Each player's key has signed all of its seat's moves."
+    yield Case("own-keys", about, table, SOUND, player_keys=(ANN, BO))
+
+    table = dealt().replace_invitation(0).sit_late(0, EVE).act("bid big").abort()
+    about = "Eve takes Ann's seat and bids. Ann's key shows that the move is not hers."
+    yield Case("other-player-key", about, table, unsound("OTHER_PLAYER_KEY", 7), player_keys=(ANN,))
+    about = "Eve takes Ann's seat and bids, which is nothing to Bo's key."
+    yield Case("other-players-seat", about, table, SOUND, player_keys=(BO,))
+
+    table = dealt().replace_invitation(0).sit_late(0, EVE).replace_invitation(0).sit_late(0)
+    about = "Eve sits in Ann's seat for a while, and makes no move there."
+    yield Case("other-key-looks", about, table.act("bid 1").abort(), SOUND, player_keys=(ANN,))
+
+    table = Table().sit(0, EVE).sit(1).cut(0).cut(1).act("bid 1")
+    table.replace_invitation(0).sit_late(0).abort()
+    about = "Eve has cut and bid in the seat before Ann gets it."
+    yield Case("other-key-first", about, table, unsound("OTHER_PLAYER_KEY", 5), player_keys=(ANN,))
+
+    table = dealt().act("leave", 0).act("bid big", sender=BOT).abort()
+    about = "The bot bids for Ann once she has left. That is no other key's move."
+    yield Case("key-and-bot", about, table, SOUND, player_keys=(ANN,))
+
+
 def all_cases():
     for group in (
         sound_games,
@@ -400,5 +425,6 @@ def all_cases():
         unclear_spellings,
         crooked_shuffles,
         edges_of_ed25519,
+        players_keys,
     ):
         yield from group()
