@@ -1,6 +1,6 @@
 // Package tablewright is the Go client of Tablewright, a referee for card and tile games.
 //
-// A [Client] creates or joins a game, and a [Game] plays it. Every call has a deadline, and is sent
+// A [Client] creates, joins or sits down at a game, and a [Game] plays it. Every call has a deadline, and is sent
 // again, unchanged, while its outcome is unknown. A refusal is an [*Error].
 //
 // The messages are those of package tablewrightv1. Package record verifies a finished game offline.
@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"google.golang.org/grpc"
@@ -32,6 +33,8 @@ type Client struct {
 	stub     pb.RefereeServiceClient
 	timeout  time.Duration
 	retryFor time.Duration
+	// The signer of each [Client.Sit] whose outcome is unknown, since the log may have the promise of its cut.
+	unsettled sync.Map
 }
 
 // ClientOption is a setting for [NewClient].
@@ -106,7 +109,7 @@ func NewClient(address string, options ...ClientOption) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("tablewright: %w", err)
 	}
-	return &Client{conn, pb.NewRefereeServiceClient(conn), s.timeout, s.retryFor}, nil
+	return &Client{conn: conn, stub: pb.NewRefereeServiceClient(conn), timeout: s.timeout, retryFor: s.retryFor}, nil
 }
 
 type bearer string
@@ -139,7 +142,7 @@ func (c *Client) PublicKeys(ctx context.Context) ([]*pb.PublicKey, error) {
 
 // CreateGame starts a game: an open one if the request has Open, and otherwise a refereed one, whose
 // handle is the host's. The request of a refereed one may have a Clock, Bots for the server to play,
-// and StartPaused.
+// StartPaused, a limit on Hints, and PlayersSign with any PlayerKeys.
 //
 // Retries never make a second game. To repeat the call yourself, after a crash or [ErrUnavailable],
 // give a RequestId of your own.

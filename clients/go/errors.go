@@ -113,6 +113,14 @@ func fromStatus(err error) *Error {
 	return e
 }
 
+// reasonOf is unspecified for anything but an [Error].
+func reasonOf(err error) pb.Reason {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return failure.Reason
+	}
+	return pb.Reason_REASON_UNSPECIFIED
+}
+
 // refusal is one that the client can give without asking the server.
 func refusal(code codes.Code, reason pb.Reason, message string) *Error {
 	return &Error{code, reason, reason.String()[len("REASON_"):], message}

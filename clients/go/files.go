@@ -11,12 +11,15 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"google.golang.org/grpc"
 
 	"github.com/tablewright/tablewright/clients/go/internal/formats"
 	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
 )
+
+var errNotRegular = errors.New("it is not a regular file")
 
 // Record fetches the signed record of a refereed game that is over.
 func (g *Game) Record(ctx context.Context) ([]byte, error) {
@@ -55,12 +58,25 @@ func (g *Game) RecordText(ctx context.Context) (string, error) {
 	return string(record), err
 }
 
-// ReceiptText is [Game.Receipt] as text, as [Game.SaveReceipt] writes it.
+// ReceiptText is [Game.Receipt] as text, as [Game.SaveReceipt] writes it. A handle from [Client.Sit]
+// also gives every receipt that it has signed, one after another in the order of their positions.
 func (g *Game) ReceiptText() (string, error) {
 	if g.isOpen() {
 		return "", errOpenGame
 	}
-	return jsonText(formats.FromReceipt(g.Receipt()))
+	receipts := []*pb.Receipt{g.Receipt()}
+	if g.signer != nil {
+		receipts = g.signer.receiptsWith(receipts[0])
+	}
+	var all strings.Builder
+	for _, receipt := range receipts {
+		text, err := jsonText(formats.FromReceipt(receipt))
+		if err != nil {
+			return "", err
+		}
+		all.WriteString(text)
+	}
+	return all.String(), nil
 }
 
 // SaveRecord saves [Game.Record] for `tablewright audit`. The usual name is GAME_ID.record.jsonl.
@@ -74,7 +90,7 @@ func (g *Game) SaveRecord(ctx context.Context, path string) error {
 	return save(path, "record", record)
 }
 
-// SaveReceipt saves [Game.Receipt] for `tablewright audit --receipt`.
+// SaveReceipt saves [Game.ReceiptText] for `tablewright audit --receipt`.
 func (g *Game) SaveReceipt(path string) error {
 	receipt, err := g.ReceiptText()
 	if err != nil {
@@ -113,7 +129,7 @@ func jsonText(document any) (string, error) {
 func save(path, kind, text string) error {
 	err := checkReplaceable(path, kind)
 	if err == nil {
-		err = writeWhole(path, text)
+		err = writeWhole(path, text, 0o666, os.Rename)
 	}
 	if err != nil {
 		return fmt.Errorf("tablewright: cannot save %s: %w", path, err)
@@ -129,7 +145,7 @@ func checkReplaceable(path, kind string) error {
 	case err != nil:
 		return err
 	case !info.Mode().IsRegular():
-		return errors.New("it is not a regular file")
+		return errNotRegular
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -147,10 +163,10 @@ func checkReplaceable(path, kind string) error {
 	return err
 }
 
-func writeWhole(path, text string) error {
-	// Not os.CreateTemp, whose mode ignores the umask: these files are meant to be handed on.
+func writeWhole(path, text string, mode fs.FileMode, putInPlace func(draft, path string) error) error {
+	// Not os.CreateTemp, whose mode ignores the umask: most of these files are meant to be handed on.
 	draft := filepath.Join(filepath.Dir(path), ".tablewright-"+rand.Text())
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
@@ -159,5 +175,5 @@ func writeWhole(path, text string) error {
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft, path)
+	return putInPlace(draft, path)
 }

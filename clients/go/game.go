@@ -33,9 +33,11 @@ type Game struct {
 	client *Client
 	id     string
 	setup  *pb.Setup
+	signer *signer // Nil unless the handle is from [Client.Sit].
 
 	// No log orders an open game's actions, so they take turns here, or its sheet would fork.
 	// So do replacements of tokens, or a slow reply could leave the handle with a void one.
+	// So do a watch and a catch-up that both find the cut due.
 	acting chan struct{}
 
 	mu      sync.Mutex
@@ -135,6 +137,7 @@ type MoveOption func(*move)
 
 type move struct {
 	state   *pb.State
+	receipt *pb.Receipt // The one that came with the state.
 	seat    *int32
 	note    string
 	include *pb.Include
@@ -150,7 +153,9 @@ func WithNote(note string) MoveOption { return func(m *move) { m.note = note } }
 // At uses this update's position in place of the handle's latest. Give it when a watch may have moved
 // the handle on since you chose the action: Apply then fails with [ErrStaleState], rather than act
 // on a position that you have not seen.
-func At(update *pb.Update) MoveOption { return func(m *move) { m.state = update.GetState() } }
+func At(update *pb.Update) MoveOption {
+	return func(m *move) { m.state, m.receipt = update.GetState(), update.GetReceipt() }
+}
 
 // Including asks for more with an action's update: the story, the legal actions, or some seats' views.
 func Including(include *pb.Include) MoveOption { return func(m *move) { m.include = include } }
@@ -159,7 +164,8 @@ func Including(include *pb.Include) MoveOption { return func(m *move) { m.includ
 func WithLevel(level pb.BotLevel) MoveOption { return func(m *move) { m.level = level } }
 
 func (g *Game) move(options []MoveOption) move {
-	m := move{state: g.Update().GetState()}
+	var m move
+	At(g.Update())(&m)
 	for _, option := range options {
 		option(&m)
 	}
@@ -200,6 +206,12 @@ func (g *Game) Apply(ctx context.Context, action *pb.Action, options ...MoveOpti
 	}
 	m := g.move(options)
 	request := g.request(m, action, g.Token())
+	if g.signer != nil {
+		var err error
+		if request.Signature, err = g.signer.signAction(action, m.receipt); err != nil {
+			return nil, err
+		}
+	}
 	if g.isOpen() {
 		if !proto.Equal(m.state, g.Update().GetState()) {
 			return nil, refusal(codes.Aborted, pb.Reason_REASON_STALE_STATE, "The game has moved on. To branch, resume the earlier state.")
@@ -299,6 +311,9 @@ func (g *Game) CatchUpIncluding(ctx context.Context, include *pb.Include) (*pb.U
 	if err == nil {
 		err = g.take(reply.GetUpdate(), reply.GetNowMs())
 	}
+	if err == nil {
+		err = g.cutOrPutOff(ctx, include)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -328,6 +343,11 @@ func (g *Game) take(update *pb.Update, nowMs int64) error {
 	isOther := ahead == 0 && !bytes.Equal(update.GetReceipt().GetDigest(), g.update.GetReceipt().GetDigest())
 	if isOther || ahead < 0 && update.GetOutcome() != nil {
 		return refusal(codes.DataLoss, pb.Reason_REASON_LOG_LOST_ENTRIES, "The server contradicts this handle's receipt. Keep it, as the proof.")
+	}
+	if g.signer != nil {
+		if err := g.signer.admit(update, g.setup); err != nil {
+			return err
+		}
 	}
 	if ahead >= 0 {
 		g.update, g.runsOut = update, runsOut(update, nowMs)

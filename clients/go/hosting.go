@@ -115,7 +115,7 @@ func (g *Game) sendHostReplacement(ctx context.Context, request *pb.ReplaceToken
 // renewToken returns nil if the error is for a token that the handle has replaced itself.
 // That error can overtake the reply that has the new token, or the reply can be lost.
 func (g *Game) renewToken(ctx context.Context, sent string, err error) error {
-	if failure, ok := errors.AsType[*Error](err); !ok || failure.Reason != pb.Reason_REASON_BAD_TOKEN {
+	if reasonOf(err) != pb.Reason_REASON_BAD_TOKEN {
 		return err
 	}
 	g.mu.Lock()

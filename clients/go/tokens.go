@@ -9,10 +9,12 @@ import (
 // Packages fmt and log/slog do not show them; encoding/json does, so that you can store them.
 type Tokens struct {
 	// Seats has one for each seat, which acts for it and sees what it may know. A bot's is empty.
+	// Where players sign, each is only an invitation, for [Client.Sit].
 	Seats []string `json:"seats"`
 	// Spectator sees what is public.
 	Spectator string `json:"spectator"`
-	// Host acts for any seat, aborts, and sees any seat's view on request.
+	// Host acts for any seat, aborts, and sees any seat's view on request. Where players sign, it
+	// moves for nobody and sees only what is public.
 	Host string `json:"host"`
 }
 

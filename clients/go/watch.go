@@ -79,6 +79,10 @@ func (w *watch) follow(ctx context.Context, request *pb.WatchGameRequest) error 
 		return err
 	}
 	for {
+		// No update may ever come while the cut is owed, so a failure starts the stream again.
+		if err := w.game.cut(ctx, w.include); err != nil {
+			return err
+		}
 		reply, err := stream.Recv()
 		if err != nil {
 			return err
@@ -86,6 +90,9 @@ func (w *watch) follow(ctx context.Context, request *pb.WatchGameRequest) error 
 		update := reply.GetUpdate()
 		w.next, w.retry = update.GetPosition()+1, 0
 		if err := w.game.take(update, reply.GetNowMs()); err != nil {
+			return err
+		}
+		if err := w.game.cutOrPutOff(ctx, w.include); err != nil {
 			return err
 		}
 		if !w.yield(update, nil) || update.GetOutcome() != nil {

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.clients.building import run
-from tests.clients.go.saved_games import assert_both_games_audit
+from tests.clients.go.saved_games import assert_both_games_audit, assert_the_signed_game_audits
 from tests.clients.go.toolchain import MODULE
 from tests.programs import require
 
@@ -55,11 +55,14 @@ def test_the_go_tests_pass_against_a_real_server(plugin_server):
 
 
 def test_the_readme_program_plays_its_games_in_a_fresh_project(server, project):
-    first, table, *_ = re.findall(r"```go\n(.*?)```", (MODULE / "README.md").read_text(), re.DOTALL)
-    program = first.replace("defer client.Close()\n", f"defer client.Close()\n{table}")
+    first, table, signing, *_ = re.findall(
+        r"```go\n(.*?)```", (MODULE / "README.md").read_text(), re.DOTALL
+    )
+    program = first.replace("defer client.Close()\n", f"defer client.Close()\n{table}{signing}")
     folder = project(program.replace("localhost:50051", server.address))
     assert re.match(r"Ann's score -?\d+\nscores \[", go("run", ".", cwd=folder))
-    assert len(list(folder.glob("*.record.jsonl"))) == 1
+    assert len(list(folder.glob("*.record.jsonl"))) == 2
+    assert_the_signed_game_audits(folder)
 
 
 def test_the_example_plays_both_games_in_a_fresh_project_and_they_audit(server, project):

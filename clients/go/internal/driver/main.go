@@ -25,7 +25,7 @@ import (
 )
 
 type command struct {
-	Do, Game, GameID, Token, Note, Kind, Path, Address, APIKey string
+	Do, Game, GameID, Token, Key, Note, Kind, Path, Address, APIKey string
 
 	Text                            *string
 	TLS                             *tlsFiles
@@ -49,6 +49,7 @@ type driver struct {
 	client  *tablewright.Client
 	games   map[string]*tablewright.Game
 	watches map[string]watch
+	keys    map[string]*tablewright.PlayerKey
 }
 
 var classes = map[string]error{
@@ -66,7 +67,7 @@ var classes = map[string]error{
 }
 
 func main() {
-	var d driver
+	d := driver{keys: map[string]*tablewright.PlayerKey{}}
 	in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
 	for {
 		var c command
@@ -124,6 +125,23 @@ func (d *driver) do(ctx context.Context, c command) (answer, error) {
 			return hold(d.client.JoinGameIncluding(ctx, c.GameID, c.Token, include))
 		}
 		return hold(d.client.JoinGame(ctx, c.GameID, c.Token))
+	case "new_key":
+		d.keys[c.Key] = tablewright.GeneratePlayerKey()
+		return answer{"publicKey": d.keys[c.Key].PublicKey()}, nil
+	case "load_key":
+		key, err := tablewright.LoadPlayerKey(c.Path)
+		if err != nil {
+			return nil, err
+		}
+		d.keys[c.Key] = key
+		return answer{"publicKey": key.PublicKey()}, nil
+	case "save_key":
+		return answer{}, d.keys[c.Key].Save(c.Path)
+	case "sit":
+		if include != nil {
+			return hold(d.client.SitIncluding(ctx, c.GameID, c.Token, d.keys[c.Key], include))
+		}
+		return hold(d.client.Sit(ctx, c.GameID, c.Token, d.keys[c.Key]))
 	case "resume":
 		state, err := c.storedState()
 		if err != nil {

@@ -1,0 +1,186 @@
+package tablewright
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/ed25519"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"sync"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/tablewright/tablewright/clients/go/internal/signed"
+	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
+)
+
+// signer is one key's part in one game: it signs, keeps each receipt that it has signed, and reveals
+// its cut under one roster only. It makes no call. docs/records.md specifies it.
+type signer struct {
+	key        *PlayerKey
+	gameID     string
+	seat       int32
+	commitment []byte
+	cut        []byte
+	cutHash    []byte
+
+	mu       sync.Mutex
+	receipts []*pb.Receipt
+	// The only roster that the cut may go to. Nil until one has asked for it.
+	roster []byte
+	// The first positions seen with that roster, and with a deal.
+	rosterAt, dealtAt    int32
+	hasSeenDeal, isCutIn bool
+	// Once an update has been refused, nothing more is admitted or signed.
+	stopped error
+}
+
+func newSigner(key *PlayerKey, gameID string, seat int32, commitment, cut []byte) *signer {
+	return &signer{key: key, gameID: gameID, seat: seat, commitment: commitment, cut: cut, cutHash: signed.CutHash(cut)}
+}
+
+// claim is a request for the seat's token alone.
+func claim(key *PlayerKey, gameID, token string) *pb.SitRequest {
+	return &pb.SitRequest{GameId: gameID, Token: token, PublicKey: key.PublicKey(), Claim: key.sign(signed.Claim(gameID, token))}
+}
+
+func (s *signer) sitting(token string, receipt *pb.Receipt) *pb.SitRequest {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	request := claim(s.key, s.gameID, token)
+	request.CutHash, request.Receipt = s.cutHash, receipt
+	request.Signature = s.key.sign(s.answer(receipt).Sitting(request.PublicKey, s.cutHash))
+	return request
+}
+
+// signAction takes the receipt that came with the action's state.
+func (s *signer) signAction(action *pb.Action, receipt *pb.Receipt) ([]byte, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	spelling, err := proto.Marshal(action)
+	if err != nil || s.stopped != nil {
+		return nil, s.stopped // An action that cannot be encoded cannot be sent, and the call says why.
+	}
+	return s.key.sign(s.answer(receipt).Action(spelling)), nil
+}
+
+// cutting returns nil unless the cut is due at an update that [signer.admit] has passed.
+func (s *signer) cutting(update *pb.Update) *pb.ApplyRequest {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.stopped != nil || !s.isDue(update) || !s.isRemembered(update.GetRoster()) {
+		return nil
+	}
+	cut := &pb.TableAction{Kind: &pb.TableAction_Cut_{Cut: &pb.TableAction_Cut{Cut: s.cut}}}
+	return &pb.ApplyRequest{
+		State:     update.GetState(),
+		Action:    &pb.Action{Kind: &pb.Action_Table{Table: cut}},
+		Signature: s.key.sign(s.answer(update.GetReceipt()).Cutting(s.cut, s.roster)),
+	}
+}
+
+func (s *signer) cutIsIn() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.isCutIn = true
+}
+
+// admit checks an update, and remembers the first roster that asks for the cut.
+func (s *signer) admit(update *pb.Update, setup *pb.Setup) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.stopped != nil {
+		return s.stopped
+	}
+	switch fault := s.faultIn(update, setup); {
+	case fault != "":
+		s.stopped = refusal(codes.DataLoss, pb.Reason_REASON_LOG_LOST_ENTRIES, fault+" Keep this handle's receipts, as the proof.")
+	case update.GetRoster().GetDealt():
+		if !s.hasSeenDeal {
+			s.hasSeenDeal, s.dealtAt = true, update.GetPosition()
+		}
+	case s.roster == nil && s.isDue(update):
+		s.roster, s.rosterAt = signed.Roster(update.GetRoster().GetPlaces()), update.GetPosition()
+	}
+	return s.stopped
+}
+
+func (s *signer) faultIn(update *pb.Update, setup *pb.Setup) string {
+	roster := update.GetRoster()
+	// A watch may start from before the roster closed.
+	isEarlier := !roster.GetClosed() && update.GetPosition() < s.rosterAt
+	switch {
+	case !bytes.Equal(update.GetCommitment(), s.commitment):
+		return "The server has changed the commitment that this player signed."
+	case roster.GetDealt():
+		return ""
+	case s.hasSeenDeal && update.GetPosition() >= s.dealtAt:
+		return "The server has gone back to before the first deal."
+	case s.roster != nil && !isEarlier && !s.isRemembered(roster):
+		return "The server has changed the roster for which this player revealed its cut."
+	case s.isDue(update):
+		return s.faultInPlaces(roster.GetPlaces(), setup)
+	}
+	return ""
+}
+
+func (s *signer) faultInPlaces(places []*pb.Roster_Place, setup *pb.Setup) string {
+	if len(places) != len(setup.GetPlayers()) {
+		return "The server's roster does not have one place for each player."
+	}
+	if !bytes.Equal(places[s.seat].GetPublicKey(), s.key.PublicKey()) {
+		return "The server's roster has another key in this player's seat."
+	}
+	named := setup.GetPlayerKeys()
+	for seat, place := range places {
+		switch key, promised := place.GetPublicKey(), place.GetCutHash(); {
+		case len(promised) == 0:
+		case len(key) != ed25519.PublicKeySize || len(promised) != sha256.Size:
+			return fmt.Sprintf("The server's roster has a malformed place for seat %d.", seat)
+		case seat < len(named) && len(named[seat]) > 0 && !bytes.Equal(key, named[seat]):
+			return fmt.Sprintf("The server's roster has another key than the one named for seat %d.", seat)
+		}
+	}
+	return ""
+}
+
+func (s *signer) isDue(update *pb.Update) bool {
+	places := update.GetRoster().GetPlaces()
+	isOpenToCuts := update.GetRoster().GetClosed() && !s.hasSeenDeal && update.GetOutcome() == nil
+	if !isOpenToCuts || s.isCutIn || s.seat < 0 || int(s.seat) >= len(places) {
+		return false
+	}
+	return bytes.Equal(places[s.seat].GetCutHash(), s.cutHash) && !places[s.seat].GetHasCut()
+}
+
+func (s *signer) isRemembered(roster *pb.Roster) bool {
+	return roster.GetClosed() && bytes.Equal(signed.Roster(roster.GetPlaces()), s.roster)
+}
+
+// answer keeps a receipt that is about to be signed. Even a refusal leaves the server with the signature.
+func (s *signer) answer(receipt *pb.Receipt) signed.Place {
+	if receipt.GetGameId() == s.gameID {
+		s.receipts = withReceipt(s.receipts, receipt)
+	}
+	return signed.Place{GameID: s.gameID, Commitment: s.commitment, Seat: s.seat, Answers: receipt.GetPosition(), Digest: receipt.GetDigest()}
+}
+
+// receiptsWith gives those that it has signed and one more, each once, in the order of their positions.
+func (s *signer) receiptsWith(latest *pb.Receipt) []*pb.Receipt {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return withReceipt(slices.Clone(s.receipts), latest)
+}
+
+// withReceipt keeps both of two receipts that differ at one position, since they prove a rewritten log.
+func withReceipt(receipts []*pb.Receipt, receipt *pb.Receipt) []*pb.Receipt {
+	index, isKept := slices.BinarySearchFunc(receipts, receipt, func(a, b *pb.Receipt) int {
+		return cmp.Or(cmp.Compare(a.GetPosition(), b.GetPosition()), bytes.Compare(a.GetDigest(), b.GetDigest()))
+	})
+	if isKept {
+		return receipts
+	}
+	return slices.Insert(receipts, index, receipt)
+}
