@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from tests.clients.building import ROOT, run
-from tests.clients.go.saved_games import assert_both_games_audit
+from tests.clients.go.saved_games import assert_both_games_audit, assert_the_signed_game_audits
 from tests.clients.java.toolchain import built_project, copy_project, java_command, maven
 
 PROJECT = ROOT / "clients/java"
@@ -32,6 +32,11 @@ def test_the_readme_program_plays_a_game(server, tmp_path):
 
 def test_the_readme_table_plays_to_its_end(server, tmp_path):
     assert re.fullmatch(r"Ann's score -?\d+\n", run_readme_program("FirstTable", server, tmp_path))
+
+
+def test_the_readme_player_signs_a_game_that_audits(server, tmp_path):
+    run_readme_program("SignedGame", server, tmp_path)
+    assert_the_signed_game_audits(tmp_path)
 
 
 def repository_without_the_client(folder):

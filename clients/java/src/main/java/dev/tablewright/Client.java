@@ -29,9 +29,11 @@ import java.util.stream.Stream;
 /** A connection to a referee. Share one among all games and threads. */
 public final class Client implements AutoCloseable {
   private final Connection connection;
+  private final Sittings sittings;
 
   private Client(Connection connection) {
     this.connection = connection;
+    this.sittings = new Sittings(connection);
   }
 
   /** Starts the settings for the referee at an address such as "localhost:50051". */
@@ -48,7 +50,7 @@ public final class Client implements AutoCloseable {
   /**
    * Starts a game: an open one if the request has {@code open}, and otherwise a refereed one, whose
    * handle is the host's. The request of a refereed one may have a clock, bots for the server to
-   * play, and a paused start.
+   * play, a paused start, a limit on hints, and players who sign.
    *
    * <p>Retries never make a second game. To repeat the call yourself, after a crash or an {@link
    * UnavailableException}, give a request id of your own.
@@ -84,6 +86,26 @@ public final class Client implements AutoCloseable {
         reply.getNowMs(),
         reply.getSetup(),
         reply.getSidesList());
+  }
+
+  /**
+   * Takes the seat that a token invites to, at a table where players sign. The handle signs all
+   * that it applies. It also cuts by itself, here or as it catches up or watches, and nothing is
+   * dealt until every player has: so keep the handle, and watch. A roster that is not as it should
+   * be gets a {@link DataLossException}, and the handle then signs nothing more.
+   *
+   * <p>The key that holds a seat can sit again, from any program and with any token that the seat
+   * has had. But only the first handle has the cut, so if that is lost between the roster's closing
+   * and the cut, the host must abort. After an {@link UnavailableException}, sit again on this
+   * client, which keeps the cut.
+   */
+  public Game sit(String gameId, String token, PlayerKey key) {
+    return sitIncluding(gameId, token, key, Include.getDefaultInstance());
+  }
+
+  /** Sits, and asks for more with the first update, as {@link MoveOptions#including} does. */
+  public Game sitIncluding(String gameId, String token, PlayerKey key, Include include) {
+    return sittings.sit(gameId, token, Objects.requireNonNull(key, "key"), include);
   }
 
   /** Returns a handle on the state of a refereed game that you stored. */

@@ -1,6 +1,7 @@
 package dev.tablewright;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.protobuf.ByteString;
 import dev.tablewright.v1.Action;
@@ -8,6 +9,7 @@ import dev.tablewright.v1.ApplyRequest;
 import dev.tablewright.v1.CheckActionRequest;
 import dev.tablewright.v1.CreateGameResponse;
 import dev.tablewright.v1.GetGameRequest;
+import dev.tablewright.v1.GetGameResponse;
 import dev.tablewright.v1.GetRecordRequest;
 import dev.tablewright.v1.GetRecordResponse;
 import dev.tablewright.v1.GetViewRequest;
@@ -16,6 +18,7 @@ import dev.tablewright.v1.LegalAction;
 import dev.tablewright.v1.ListLegalActionsRequest;
 import dev.tablewright.v1.Receipt;
 import dev.tablewright.v1.ReplaceTokenRequest;
+import dev.tablewright.v1.Roster;
 import dev.tablewright.v1.Setup;
 import dev.tablewright.v1.SuggestActionRequest;
 import dev.tablewright.v1.Update;
@@ -45,7 +48,11 @@ public final class Game {
   private final AtomicReference<String> spareRequestId = new AtomicReference<>();
   private volatile List<Integer> sides;
 
+  /** Null unless the handle is from {@link Client#sit}. */
+  private final Signer signer;
+
   // No log orders an open game's actions, so they take turns here, or its sheet would fork.
+  // So do a watch and a catch-up that both find the cut due.
   private final Object acting = new Object();
 
   Game(Connection connection, CreateGameResponse created) {
@@ -57,6 +64,7 @@ public final class Game {
     var tokens = new GameTokens(given.getSeatsList(), given.getSpectator(), given.getHost());
     this.credentials = new Credentials(connection, id, tokens.host(), isOpen() ? null : tokens);
     this.progress = new Progress(created.getUpdate(), 0);
+    this.signer = null;
   }
 
   Game(
@@ -72,6 +80,19 @@ public final class Game {
     this.setup = setup;
     this.sides = sides;
     this.progress = new Progress(update, nowMs);
+    this.signer = null;
+  }
+
+  /** The game as it was joined must follow from the update that the sitting has answered. */
+  Game(Connection connection, String token, Update invited, GetGameResponse joined, Signer signer) {
+    this.connection = connection;
+    this.id = invited.getReceipt().getGameId();
+    this.credentials = new Credentials(connection, id, token, null);
+    this.setup = joined.getSetup();
+    this.sides = joined.getSidesList();
+    this.progress = new Progress(invited, 0, update -> signer.admit(update, joined.getSetup()));
+    this.signer = signer;
+    progress.take(joined.getUpdate(), joined.getNowMs());
   }
 
   /** Returns a refereed game's id, which is no secret. It is empty for an open game. */
@@ -119,6 +140,11 @@ public final class Game {
     return isOpen() ? Optional.empty() : Optional.of(update().getReceipt());
   }
 
+  /** Returns who has sat down and who has cut, as far as the handle has seen, if players sign. */
+  public Optional<Roster> roster() {
+    return Optional.of(update()).filter(Update::hasRoster).map(Update::getRoster);
+  }
+
   /** Returns how long the seat to move has from now, if a clock runs. */
   public Optional<Duration> timeLeft() {
     return progress.timeLeft();
@@ -161,7 +187,12 @@ public final class Game {
   /** Takes an action for a given seat, with a note, or at a given position. */
   public Update apply(Action action, MoveOptions options) {
     if (!isOpen()) {
-      return act(options.toRequest(update()).setToken(token()).setAction(action), this::send);
+      Update at = options.position(update());
+      var request = options.toRequest(at).setToken(token()).setAction(action);
+      if (signer != null) {
+        request.setSignature(signer.signAction(action, at.getReceipt()));
+      }
+      return act(request, this::send);
     }
     synchronized (acting) {
       var request = options.toRequest(update()).setAction(action);
@@ -178,6 +209,38 @@ public final class Game {
     Update next = connection.call(stub -> stub.apply(request)).getUpdate();
     progress.take(next, 0);
     return next;
+  }
+
+  /** Reveals the handle's cut, if that is due at its position. */
+  void cut(Include include) {
+    if (signer == null) {
+      return;
+    }
+    synchronized (acting) {
+      try {
+        signer
+            .cutting(update())
+            .ifPresent(cut -> send(cut.setToken(token()).setInclude(include).build()));
+      } catch (TablewrightException refusal) {
+        switch (refusal.reason()) {
+          case REASON_NO_EFFECT -> signer.cutIsIn();
+          case REASON_STALE_STATE, REASON_GAME_OVER -> {
+            // A later update says whether it is still due.
+          }
+          default -> throw refusal;
+        }
+      }
+    }
+  }
+
+  /** Cuts, and returns false if the server is out of reach, so that the cut is still owed. */
+  boolean tryToCut(Include include) {
+    try {
+      cut(include);
+      return true;
+    } catch (UnavailableException unknown) {
+      return false;
+    }
   }
 
   /** An action gets a new id, unless the last has failed: the caller may be repeating that. */
@@ -396,6 +459,7 @@ public final class Game {
     var reply = connection.call(stub -> stub.getGame(request));
     sides = reply.getSidesList();
     progress.take(reply.getUpdate(), reply.getNowMs());
+    tryToCut(include);
     return update();
   }
 
@@ -438,10 +502,16 @@ public final class Game {
     return new String(record(), UTF_8);
   }
 
-  /** Returns the receipt as text, as {@link #saveReceipt} writes it. */
+  /**
+   * Returns the receipt as text, as {@link #saveReceipt} writes it. A handle from {@link
+   * Client#sit} also gives every receipt that it has signed, one after another in the order of
+   * their positions.
+   */
   public String receiptText() {
     requireRefereed();
-    return SavedFiles.receiptText(update().getReceipt());
+    Receipt latest = update().getReceipt();
+    List<Receipt> all = signer == null ? List.of(latest) : signer.receiptsWith(latest);
+    return all.stream().map(SavedFiles::receiptText).collect(joining());
   }
 
   /**
@@ -457,7 +527,7 @@ public final class Game {
     SavedFiles.save(path, "record", recordText());
   }
 
-  /** Saves the receipt, whole or not at all, for {@code tablewright audit --receipt}. */
+  /** Saves {@link #receiptText}, whole or not at all, for {@code tablewright audit --receipt}. */
   public void saveReceipt(Path path) throws IOException {
     SavedFiles.save(path, "receipt", receiptText());
   }

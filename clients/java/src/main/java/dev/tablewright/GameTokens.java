@@ -6,9 +6,11 @@ import java.util.List;
 /**
  * The secrets that say who a caller is in one refereed game. Hand each only to its owner.
  *
- * @param seats one for each seat, which acts for it and sees what it may know. A bot's is empty
+ * @param seats one for each seat, which acts for it and sees what it may know. A bot's is empty.
+ *     Where players sign, each is only an invitation, for {@link Client#sit}
  * @param spectator sees what is public
- * @param host acts for any seat, aborts, and sees any seat's view on request
+ * @param host acts for any seat, aborts, and sees any seat's view on request. Where players sign,
+ *     it moves for nobody and sees only what is public
  */
 public record GameTokens(List<String> seats, String spectator, String host) {
   /** Copies the list. */

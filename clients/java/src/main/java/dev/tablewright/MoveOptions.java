@@ -11,14 +11,18 @@ import java.util.Objects;
 public final class MoveOptions {
   /** The usual seat, no note, the handle's latest position, and the quick bot. */
   public static final MoveOptions DEFAULT =
-      new MoveOptions(ApplyRequest.getDefaultInstance(), BotLevel.BOT_LEVEL_UNSPECIFIED);
+      new MoveOptions(ApplyRequest.getDefaultInstance(), BotLevel.BOT_LEVEL_UNSPECIFIED, null);
 
   private final ApplyRequest given;
   private final BotLevel level;
 
-  private MoveOptions(ApplyRequest given, BotLevel level) {
+  /** Null for the handle's latest. */
+  private final Update at;
+
+  private MoveOptions(ApplyRequest given, BotLevel level, Update at) {
     this.given = given;
     this.level = level;
+    this.at = at;
   }
 
   /**
@@ -26,12 +30,12 @@ public final class MoveOptions {
    * move.
    */
   public MoveOptions forSeat(int seat) {
-    return new MoveOptions(given.toBuilder().setSeat(seat).build(), level);
+    return new MoveOptions(given.toBuilder().setSeat(seat).build(), level, at);
   }
 
   /** Gives the host's reason for an action, such as "timed out". The record keeps it. */
   public MoveOptions withNote(String note) {
-    return new MoveOptions(given.toBuilder().setNote(note).build(), level);
+    return new MoveOptions(given.toBuilder().setNote(note).build(), level, at);
   }
 
   /**
@@ -40,12 +44,12 @@ public final class MoveOptions {
    * StaleStateException}, rather than act on a position that you have not seen.
    */
   public MoveOptions at(Update update) {
-    return new MoveOptions(given.toBuilder().setState(update.getState()).build(), level);
+    return new MoveOptions(given, level, Objects.requireNonNull(update, "update"));
   }
 
   /** Asks for more with an action's update: the story, the legal actions, or some seats' views. */
   public MoveOptions including(Include include) {
-    return new MoveOptions(given.toBuilder().setInclude(include).build(), level);
+    return new MoveOptions(given.toBuilder().setInclude(include).build(), level, at);
   }
 
   /**
@@ -59,15 +63,19 @@ public final class MoveOptions {
       String message = "There is no such level. Expected BOT_LEVEL_QUICK or BOT_LEVEL_STRONG.";
       throw new Failure(Status.Code.INVALID_ARGUMENT, "BAD_BOT", message, null).toException();
     }
-    return new MoveOptions(given, level);
+    return new MoveOptions(given, level, at);
   }
 
   BotLevel level() {
     return level;
   }
 
+  Update position(Update latest) {
+    return at == null ? latest : at;
+  }
+
   /** A request that lacks only the token and the action. */
   ApplyRequest.Builder toRequest(Update latest) {
-    return given.hasState() ? given.toBuilder() : given.toBuilder().setState(latest.getState());
+    return given.toBuilder().setState(position(latest).getState());
   }
 }

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * The furthest that a handle has seen, in whatever order replies and watches bring their updates.
@@ -19,7 +20,16 @@ final class Progress {
   /** Empty unless the handle has seen an open game from its start. */
   private final List<String> sheet;
 
+  /** It throws for an update that the handle must not take. */
+  private final Consumer<Update> admit;
+
   Progress(Update first, long nowMs) {
+    this(first, nowMs, any -> {});
+  }
+
+  Progress(Update first, long nowMs, Consumer<Update> admit) {
+    this.admit = admit;
+    admit.accept(first);
     moveTo(first, nowMs);
     sheet = new ArrayList<>(first.getSheetLinesList());
   }
@@ -45,6 +55,7 @@ final class Progress {
       String message = "The server contradicts this handle's receipt. Keep it, as the proof.";
       throw new Failure(Status.Code.DATA_LOSS, "LOG_LOST_ENTRIES", message, null).toException();
     }
+    admit.accept(next);
     if (ahead >= 0) {
       moveTo(next, nowMs);
       if (!sheet.isEmpty()) {

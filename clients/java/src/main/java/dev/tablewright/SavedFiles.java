@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.nio.file.attribute.PosixFilePermission.OWNER_READ;
+import static java.nio.file.attribute.PosixFilePermission.OWNER_WRITE;
+import static java.nio.file.attribute.PosixFilePermissions.asFileAttribute;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
@@ -12,15 +16,26 @@ import dev.tablewright.v1.PublicKey;
 import dev.tablewright.v1.Receipt;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
 import java.util.Base64;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** The files that the command line reads. */
 final class SavedFiles {
+  interface FileTest {
+    boolean test(Path path) throws IOException;
+  }
+
+  private interface Placing {
+    void putInPlace(Path draft) throws IOException;
+  }
+
   private SavedFiles() {}
 
   static String receiptText(Receipt receipt) {
@@ -46,15 +61,46 @@ final class SavedFiles {
     return JsonText.format(file);
   }
 
-  /** Writes beside the path and renames, so that a failure leaves no part of a file. */
+  /** Replaces only an empty file or one of the same kind, so a wrong path costs no key or log. */
   static void save(Path path, String kind, String text) throws IOException {
-    checkReplaceable(path, kind);
-    // Not Files.createTempFile, whose mode ignores the umask: these files are meant to be handed
-    // on.
+    checkReplaceable(path, "a " + kind + " file", existing -> isOfKind(existing, kind));
+    write(path, text, draft -> Files.move(draft, path, ATOMIC_MOVE));
+  }
+
+  static void saveKey(Path path, String text, FileTest holdsThisKey) throws IOException {
+    FileAttribute<?>[] ownerOnly =
+        path.getFileSystem().supportedFileAttributeViews().contains("posix")
+            ? new FileAttribute<?>[] {asFileAttribute(Set.of(OWNER_READ, OWNER_WRITE))}
+            : new FileAttribute<?>[0];
+    if (!Files.exists(path)) {
+      write(path, text, draft -> linkNew(draft, path), ownerOnly);
+      return;
+    }
+    checkReplaceable(path, "this same key", holdsThisKey);
+    // Renaming over a link would put the secret in a second place.
+    Path real = path.toRealPath();
+    write(real, text, draft -> Files.move(draft, real, ATOMIC_MOVE), ownerOnly);
+  }
+
+  /** Fails where a rename would cost the key that another program has just saved. */
+  private static void linkNew(Path draft, Path path) throws IOException {
+    try {
+      Files.createLink(path, draft);
+    } catch (IOException | UnsupportedOperationException perhapsNoLinks) {
+      Files.move(draft, path); // This too refuses a file that is there.
+    }
+  }
+
+  /** Writes beside the path first, so that a failure leaves no part of a file. */
+  private static void write(Path path, String text, Placing placing, FileAttribute<?>... attributes)
+      throws IOException {
+    // Not Files.createTempFile, whose mode ignores the umask: most files are meant to be handed on.
     Path draft = path.resolveSibling(".tablewright-" + UUID.randomUUID());
     try {
-      Files.write(draft, text.getBytes(UTF_8), CREATE_NEW, SYNC);
-      Files.move(draft, path, ATOMIC_MOVE);
+      try (var file = Files.newByteChannel(draft, Set.of(CREATE_NEW, WRITE, SYNC), attributes)) {
+        Channels.newOutputStream(file).write(text.getBytes(UTF_8));
+      }
+      placing.putInPlace(draft);
     } catch (IOException cause) {
       throw new IOException("Cannot save " + path + ": " + cause, cause);
     } finally {
@@ -62,38 +108,42 @@ final class SavedFiles {
     }
   }
 
-  /** Allows only an empty file or one of the same kind, so a wrong path costs no key or log. */
-  private static void checkReplaceable(Path path, String kind) throws IOException {
+  private static void checkReplaceable(Path path, String own, FileTest isOwn) throws IOException {
     if (!Files.exists(path)) {
       return;
     }
     if (!Files.isRegularFile(path)) {
       throw new IOException("Cannot save " + path + ": it is not a regular file.");
     }
-    String start;
-    try (InputStream file = Files.newInputStream(path)) {
-      start = new String(file.readNBytes(256), UTF_8);
+    try {
+      if (Files.size(path) == 0 || isOwn.test(path)) {
+        return;
+      }
     } catch (IOException cause) {
       throw new IOException("Cannot save " + path + ": " + cause, cause);
     }
+    String why = "it is neither empty nor " + own + ", so it is not replaced";
+    throw new IOException("Cannot save " + path + ": " + why + ".");
+  }
+
+  private static boolean isOfKind(Path path, String kind) throws IOException {
     String own =
         kind.equals("sheet")
             ? "game [^\n]*\nplayers "
             : "\\{\\s*\"format\":\\s*\"tablewright-" + kind + "\"";
-    if (!start.isEmpty() && !Pattern.compile(own).matcher(start).lookingAt()) {
-      String why = "it is neither empty nor a " + kind + " file, so it is not replaced";
-      throw new IOException("Cannot save " + path + ": " + why + ".");
+    try (InputStream file = Files.newInputStream(path)) {
+      return Pattern.compile(own).matcher(new String(file.readNBytes(256), UTF_8)).lookingAt();
     }
   }
 
-  private static JsonObject heading(String format) {
+  static JsonObject heading(String format) {
     JsonObject file = new JsonObject();
     file.addProperty("format", format);
     file.addProperty("version", 1);
     return file;
   }
 
-  private static String base64(ByteString bytes) {
+  static String base64(ByteString bytes) {
     return Base64.getEncoder().encodeToString(bytes.toByteArray());
   }
 }

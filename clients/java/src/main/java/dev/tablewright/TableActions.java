@@ -2,6 +2,7 @@ package dev.tablewright;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.protobuf.ByteString;
 import dev.tablewright.v1.Action;
 import dev.tablewright.v1.TableAction;
 import java.time.Duration;
@@ -23,6 +24,10 @@ final class TableActions {
     // Unlike toMillis, this cannot overflow, so an absurd time gets the server's own refusal.
     var gift = TableAction.GiveTime.newBuilder().setTimeMs(MILLISECONDS.convert(extra));
     return action(TableAction.newBuilder().setGiveTime(gift));
+  }
+
+  static Action cut(ByteString cut) {
+    return action(TableAction.newBuilder().setCut(TableAction.Cut.newBuilder().setCut(cut)));
   }
 
   private static Action action(TableAction.Builder action) {

@@ -77,9 +77,10 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
         unread = null;
         try {
           progress.take(reply.getUpdate(), reply.getNowMs());
-        } catch (DataLossException contradicted) {
+          context.run(Watch.this::cutUnlessClosed);
+        } catch (RuntimeException failure) {
           close();
-          throw contradicted;
+          throw failure;
         }
         return reply.getUpdate();
       }
@@ -91,6 +92,16 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
   public void close() {
     closed = true;
     context.cancel(null);
+  }
+
+  private void cutUnlessClosed() {
+    try {
+      game.tryToCut(include);
+    } catch (CancellationException cancelled) {
+      if (!context.isCancelled()) {
+        throw cancelled;
+      }
+    }
   }
 
   private void receiveOrEnd() {
@@ -133,6 +144,10 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
 
   /** Returns null if the game ended before the position due. */
   private WatchGameResponse receive() {
+    // No update may ever come while the cut is owed.
+    for (int retry = 0; !game.tryToCut(include); retry++) {
+      Connection.pause(Connection.waitBefore(retry));
+    }
     for (int retry = 0; ; retry++) {
       try {
         if (stream == null) {

@@ -12,6 +12,7 @@ import com.google.protobuf.util.JsonFormat;
 import dev.tablewright.Client;
 import dev.tablewright.Game;
 import dev.tablewright.MoveOptions;
+import dev.tablewright.PlayerKey;
 import dev.tablewright.States;
 import dev.tablewright.TablewrightException;
 import dev.tablewright.Watch;
@@ -28,6 +29,7 @@ import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -37,6 +39,7 @@ import java.util.Objects;
 public final class Driver {
   private final Map<String, Game> games = new HashMap<>();
   private final Map<String, Watch> watches = new HashMap<>();
+  private final Map<String, PlayerKey> keys = new HashMap<>();
   private Client client;
 
   private record TlsFiles(String ca, String cert, String key) {}
@@ -46,6 +49,7 @@ public final class Driver {
       String game,
       String gameId,
       String token,
+      String key,
       String note,
       String kind,
       String text,
@@ -110,6 +114,20 @@ public final class Driver {
               include == null
                   ? client.joinGame(command.gameId(), command.token())
                   : client.joinGameIncluding(command.gameId(), command.token(), include));
+      case "new_key" -> hold(command, PlayerKey.generate());
+      case "load_key" -> hold(command, PlayerKey.load(Path.of(command.path())));
+      case "save_key" -> {
+        keys.get(command.key()).save(Path.of(command.path()));
+        yield Map.of();
+      }
+      case "sit" -> {
+        PlayerKey key = keys.get(command.key());
+        yield hold(
+            command,
+            include == null
+                ? client.sit(command.gameId(), command.token(), key)
+                : client.sitIncluding(command.gameId(), command.token(), key, include));
+      }
       case "resume" -> {
         State state =
             command.text() == null
@@ -218,6 +236,11 @@ public final class Driver {
   private Map<String, Object> hold(Command command, Game game) {
     games.put(command.game(), game);
     return holdings(game);
+  }
+
+  private Map<String, ?> hold(Command command, PlayerKey key) {
+    keys.put(command.key(), key);
+    return Map.of("publicKey", Base64.getEncoder().encodeToString(key.publicKey().toByteArray()));
   }
 
   private static Map<String, Object> holdings(Game game) {

@@ -1,0 +1,193 @@
+package dev.tablewright;
+
+import com.google.protobuf.ByteString;
+import dev.tablewright.v1.Action;
+import dev.tablewright.v1.ApplyRequest;
+import dev.tablewright.v1.Receipt;
+import dev.tablewright.v1.Roster;
+import dev.tablewright.v1.Setup;
+import dev.tablewright.v1.SitRequest;
+import dev.tablewright.v1.Update;
+import io.grpc.Status;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/**
+ * One key's part in one game: it signs, keeps each receipt that it has signed, and reveals its cut
+ * under one roster only. It makes no call. docs/records.md specifies it.
+ */
+final class Signer {
+  /** Two receipts that differ at one position are both kept, since they prove a rewritten log. */
+  private static final Comparator<Receipt> IN_ORDER =
+      Comparator.comparingInt(Receipt::getPosition)
+          .thenComparing(Receipt::getDigest, ByteString.unsignedLexicographicalComparator());
+
+  /** Of a key, and of a cut's hash. */
+  private static final int PROMISE_BYTES = 32;
+
+  private final PlayerKey key;
+  private final String gameId;
+  private final int seat;
+  private final ByteString commitment;
+  private final ByteString cut;
+  private final ByteString cutHash;
+  private final SortedSet<Receipt> receipts = new TreeSet<>(IN_ORDER);
+
+  /** The only roster that the cut may go to. Null until one has asked for it. */
+  private ByteString roster;
+
+  // The first positions seen with that roster, and with a deal.
+  private int rosterAt;
+  private Integer dealtAt;
+
+  private boolean isCutIn;
+
+  /** Null until an update is refused. Then nothing more is admitted or signed. */
+  private String fault;
+
+  Signer(PlayerKey key, String gameId, int seat, ByteString commitment, ByteString cut) {
+    this.key = key;
+    this.gameId = gameId;
+    this.seat = seat;
+    this.commitment = commitment;
+    this.cut = cut;
+    this.cutHash = SignedMessages.cutHash(cut);
+  }
+
+  /** A request for the seat's token alone. */
+  static SitRequest claim(PlayerKey key, String gameId, String token) {
+    return SitRequest.newBuilder()
+        .setGameId(gameId)
+        .setToken(token)
+        .setPublicKey(key.publicKey())
+        .setClaim(key.sign(SignedMessages.claim(gameId, token)))
+        .build();
+  }
+
+  SitRequest sitting(String token, Receipt receipt) {
+    return claim(key, gameId, token).toBuilder()
+        .setCutHash(cutHash)
+        .setReceipt(receipt)
+        .setSignature(key.sign(SignedMessages.sitting(answer(receipt), key.publicKey(), cutHash)))
+        .build();
+  }
+
+  /** Takes the receipt that came with the action's state. */
+  ByteString signAction(Action action, Receipt receipt) {
+    return key.sign(SignedMessages.action(answer(receipt), action));
+  }
+
+  /** Empty unless the cut is due at an update that {@link #admit} has passed. */
+  synchronized Optional<ApplyRequest.Builder> cutting(Update update) {
+    if (fault != null || !isDue(update) || !isRemembered(update.getRoster())) {
+      return Optional.empty();
+    }
+    ByteString message = SignedMessages.cutting(answer(update.getReceipt()), cut, roster);
+    var request = ApplyRequest.newBuilder().setState(update.getState());
+    return Optional.of(request.setAction(TableActions.cut(cut)).setSignature(key.sign(message)));
+  }
+
+  synchronized void cutIsIn() {
+    isCutIn = true;
+  }
+
+  /** Checks an update, and remembers the first roster that asks for the cut. */
+  synchronized void admit(Update update, Setup setup) {
+    stopAtFault();
+    Roster shown = update.getRoster();
+    int position = update.getPosition();
+    require(
+        update.getCommitment().equals(commitment),
+        "The server has changed the commitment that this player signed.");
+    if (shown.getDealt()) {
+      dealtAt = Objects.requireNonNullElse(dealtAt, position);
+      return;
+    }
+    require(
+        dealtAt == null || position < dealtAt,
+        "The server has gone back to before the first deal.");
+    if (roster != null) {
+      // A watch may start from before the roster closed.
+      boolean isEarlier = !shown.getClosed() && position < rosterAt;
+      require(
+          isEarlier || isRemembered(shown),
+          "The server has changed the roster for which this player revealed its cut.");
+    } else if (isDue(update)) {
+      checkPlaces(shown.getPlacesList(), setup);
+      roster = SignedMessages.roster(shown);
+      rosterAt = position;
+    }
+  }
+
+  /** Those that it has signed and one more, each once, in the order of their positions. */
+  synchronized List<Receipt> receiptsWith(Receipt latest) {
+    var all = new TreeSet<>(receipts);
+    all.add(latest);
+    return List.copyOf(all);
+  }
+
+  private boolean isDue(Update update) {
+    Roster shown = update.getRoster();
+    boolean isOpenToCuts = shown.getClosed() && dealtAt == null && !update.hasOutcome();
+    if (!isOpenToCuts || isCutIn || seat < 0 || seat >= shown.getPlacesCount()) {
+      return false;
+    }
+    Roster.Place own = shown.getPlaces(seat);
+    return own.getCutHash().equals(cutHash) && !own.getHasCut();
+  }
+
+  private boolean isRemembered(Roster shown) {
+    return shown.getClosed() && SignedMessages.roster(shown).equals(roster);
+  }
+
+  private void checkPlaces(List<Roster.Place> places, Setup setup) {
+    require(
+        places.size() == setup.getPlayersCount(),
+        "The server's roster does not have one place for each player.");
+    require(
+        places.get(seat).getPublicKey().equals(key.publicKey()),
+        "The server's roster has another key in this player's seat.");
+    for (int each = 0; each < places.size(); each++) {
+      Roster.Place place = places.get(each);
+      if (place.getCutHash().isEmpty()) {
+        continue;
+      }
+      require(
+          place.getPublicKey().size() == PROMISE_BYTES
+              && place.getCutHash().size() == PROMISE_BYTES,
+          "The server's roster has a malformed place for seat " + each + ".");
+      ByteString named =
+          each < setup.getPlayerKeysCount() ? setup.getPlayerKeys(each) : ByteString.EMPTY;
+      require(
+          named.isEmpty() || named.equals(place.getPublicKey()),
+          "The server's roster has another key than the one named for seat " + each + ".");
+    }
+  }
+
+  private void require(boolean holds, String otherwise) {
+    if (!holds) {
+      fault = otherwise;
+      stopAtFault();
+    }
+  }
+
+  private void stopAtFault() {
+    if (fault != null) {
+      String message = fault + " Keep this handle's receipts, as the proof.";
+      throw new Failure(Status.Code.DATA_LOSS, "LOG_LOST_ENTRIES", message, null).toException();
+    }
+  }
+
+  /** Keeps a receipt that is about to be signed. Even a refusal leaves the server the signature. */
+  private synchronized ByteString answer(Receipt receipt) {
+    stopAtFault();
+    if (receipt.getGameId().equals(gameId)) {
+      receipts.add(receipt);
+    }
+    return SignedMessages.place(gameId, commitment, seat, receipt);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.tablewright;
+
+import com.google.protobuf.ByteString;
+import dev.tablewright.v1.GetGameRequest;
+import dev.tablewright.v1.GetGameResponse;
+import dev.tablewright.v1.Include;
+import dev.tablewright.v1.Reason;
+import dev.tablewright.v1.SitRequest;
+import dev.tablewright.v1.Update;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The calls by which a client's players sit down. */
+final class Sittings {
+  private record Attempt(String gameId, String token, ByteString publicKey) {}
+
+  private final Connection connection;
+
+  /** Those whose outcome is unknown, since the log may have the promise of their cuts. */
+  private final Map<Attempt, Signer> unsettled = new ConcurrentHashMap<>();
+
+  Sittings(Connection connection) {
+    this.connection = connection;
+  }
+
+  Game sit(String gameId, String token, PlayerKey key, Include include) {
+    var attempt = new Attempt(gameId, token, key.publicKey());
+    var request = GetGameRequest.newBuilder().setGameId(gameId).setToken(token);
+    GetGameResponse invited = lookAtSeat(request, key);
+    Update first = invited.getUpdate();
+    Signer signer = unsettled.remove(attempt);
+    if (signer == null) {
+      signer = new Signer(key, gameId, invited.getSeat(), first.getCommitment(), Secrets.seed());
+    }
+    Game game;
+    try {
+      String seated = tokenFor(signer.sitting(request.getToken(), first.getReceipt()));
+      request.setToken(seated).setInclude(include).setReceipt(first.getReceipt());
+      game = new Game(connection, seated, first, getGame(request), signer);
+    } catch (UnavailableException | CancellationException unknown) {
+      unsettled.put(attempt, signer);
+      throw unknown;
+    }
+    try {
+      game.cut(include);
+    } catch (TablewrightException | CancellationException putOff) {
+      // The server may have the cut even so, and then the caller needs the handle's receipts.
+      // Whatever has failed is tried again, and thrown, by the next catch-up or watch.
+    }
+    return game;
+  }
+
+  /** If the request's token has been replaced, it gets the one that the key has earned. */
+  private GetGameResponse lookAtSeat(GetGameRequest.Builder request, PlayerKey key) {
+    try {
+      return getGame(request);
+    } catch (PermissionDeniedException refusal) {
+      if (refusal.reason() != Reason.REASON_BAD_TOKEN) {
+        throw refusal;
+      }
+    }
+    return getGame(
+        request.setToken(tokenFor(Signer.claim(key, request.getGameId(), request.getToken()))));
+  }
+
+  private GetGameResponse getGame(GetGameRequest.Builder request) {
+    return connection.call(stub -> stub.getGame(request.build()));
+  }
+
+  private String tokenFor(SitRequest request) {
+    return connection.call(stub -> stub.sit(request)).getToken();
+  }
+}
