@@ -128,7 +128,8 @@ def test_a_roster_that_changes_in_the_reply_to_a_cut_leaves_a_handle_with_the_pr
 
 def test_threads_that_share_a_handle_cut_once_and_sign_the_state_that_they_send(server):
     with Client(server.address) as client, ThreadPoolExecutor(4) as threads:
-        host = client.create_game("pepper", 2, players_sign=True)
+        # While it is paused, no bot moves for a seat that has left.
+        host = client.create_game("pepper", 2, players_sign=True, start_paused=True)
         game = sit(client, host)
         sit(client, host, 1, BO)
         watched = threads.submit(lambda: [update.position for update in game.watch(0)])
@@ -136,10 +137,10 @@ def test_threads_that_share_a_handle_cut_once_and_sign_the_state_that_they_send(
         assert [each.result().position for each in caught_up] == [4, 4, 4]
 
         # The host's entries move the handle while it signs. Any refusal would be raised.
-        pausing = threads.submit(lambda: [(host.pause(), host.resume()) for _ in range(20)])
+        hosting = threads.submit(lambda: [host.replace_token(None) for _ in range(40)])
         for _ in range(2):
             game.leave()
             game.come_back()
-        pausing.result()
+        hosting.result()
         game.apply("resign")
         assert watched.result() == list(range(4 + 40 + 4 + 2))
