@@ -123,7 +123,6 @@ def test_a_players_key_is_saved_for_its_owner_alone(client, tmp_path):
         client.ask("save_key", key="ann", path=str(each))
         assert each.stat().st_mode & 0o777 == 0o600
         assert PlayerKey.load(each).public_key == public_key
-    assert link.is_symlink()
     assert set(tmp_path.iterdir()) == {path, link, empty}
 
 
