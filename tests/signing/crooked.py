@@ -72,8 +72,8 @@ class Books:
         self._store, self._key = operator.store, operator.key
         self.secret = self._store.game(game_id).seed
         playback = Playback(game_id, self.secret, is_own=True)
-        for self._last in self._store.links(game_id):
-            self.match = playback.take(self._last)
+        for link in self._store.links(game_id):
+            self.match, self._last = playback.take(link), link
 
     def write(self, deed):
         self.match, last = self.match.after(deed, self.match.time_ms), self._last

@@ -8,6 +8,7 @@ from tablewright.games.table import Viewer
 from tablewright.match.deeds import BY_SEAT, Deed, Signature
 from tablewright.match.table_actions import Cut
 from tablewright.v1 import referee_pb2 as pb
+from tablewright.v1.cards_pb2 import Card
 from tablewright.v1.game_pb2 import View
 from tablewright_client import DataLoss, Unavailable
 from tests.server.calls import refusal
@@ -172,7 +173,10 @@ def test_the_best_of_20_games_is_dealt_otherwise_once_the_player_has_cut(operato
 
     tables = [new_table() for _ in range(20)]
     assert not any(each.created.update.events for each in tables)
-    best = min(tables, key=lambda table: sum(card % 13 == 0 for card in foreseen(table)))  # Aces.
+    def anns_aces(table):
+        return sum(Card.Name(card).startswith("CARD_A") for card in foreseen(table))
+
+    best = min(tables, key=anns_aces)
 
     best.ann_has_cut()
     [anns_cut] = [each.action.table.cut.cut for each in anns_cuts(operator)]
