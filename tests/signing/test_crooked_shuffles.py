@@ -173,6 +173,7 @@ def test_the_best_of_20_games_is_dealt_otherwise_once_the_player_has_cut(operato
 
     tables = [new_table() for _ in range(20)]
     assert not any(each.created.update.events for each in tables)
+
     def anns_aces(table):
         return sum(Card.Name(card).startswith("CARD_A") for card in foreseen(table))
 
