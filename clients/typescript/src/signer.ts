@@ -48,7 +48,11 @@ export class Signer {
   readonly #cut: Cut;
   /** The roster that the cut is for, and where it was seen. */
   #agreed: { promises: Uint8Array; position: number } | undefined;
-  #mayReveal = true;
+  /** The earliest position at which it has seen a deal. */
+  #dealtAt = Infinity;
+  #isCutIn = false;
+  /** What the server has done wrong. From then on, nothing is taken or signed. */
+  #fault: string | undefined;
   readonly #signed = new Map<string, Receipt>();
 
   constructor(key: PlayerKey, seat: Seat, setup: Setup, cut: Cut) {
@@ -84,55 +88,63 @@ export class Signer {
     const cut = this.#cut.bytes;
     const message = cuttingMessage(this.#answering(at), cut, this.#agreed.promises);
     const signature = await this.#key.sign(message);
-    if (!this.#isDue(at)) return undefined; // A deal may have been seen meanwhile.
+    this.#stopAtFault(); // Other updates may have come meanwhile.
+    if (!this.#isDue(at)) return undefined;
     return { action: tableAction({ case: "cut", value: { cut } }), signature };
   }
 
   cutIsIn(): void {
-    this.#mayReveal = false;
+    this.#isCutIn = true;
   }
 
-  /** Sees each update before the handle takes it. One that it refuses changes nothing. */
+  /** Sees each update before the handle takes it, and throws if the server is crooked. */
   witness(update: Update): void {
+    this.#fault ??= this.#faultIn(update);
+    this.#stopAtFault();
     const { roster, position } = update;
-    if (!roster) throw contradiction("The server no longer shows this table's roster.");
-    if (!isSame(update.commitment, this.#seat.commitment)) {
-      throw contradiction("The server shows another commitment than the one that was signed.");
-    }
+    if (roster?.dealt) this.#dealtAt = Math.min(this.#dealtAt, position);
+    if (roster && this.#isDue(update)) this.#agreed ??= { promises: promisesOf(roster), position };
+  }
+
+  #stopAtFault(): void {
+    if (this.#fault) throw contradiction(`The server ${this.#fault}.`);
+  }
+
+  #faultIn(update: Update): string | undefined {
+    const { roster, position, commitment } = update;
+    if (!isSame(commitment, this.#seat.commitment)) return "has changed the commitment";
+    if (!roster) return "shows no roster";
+    if (roster.dealt) return undefined;
+    if (position >= this.#dealtAt) return "has taken back the first deal";
     const agreed = this.#agreed;
-    if (roster.dealt) {
-      this.#mayReveal = false;
-    } else if (agreed) {
-      // A watch of past positions shows the roster as it filled.
-      const isEarlier = !roster.closed && position < agreed.position;
-      if (!isEarlier && !(roster.closed && isSame(promisesOf(roster), agreed.promises))) {
-        throw contradiction("The server shows another roster than the one that had closed.");
-      }
-    } else if (this.#isDue(update)) {
-      const fault = this.#faultIn(roster);
-      if (fault) throw contradiction(`The server's roster ${fault}, so the cut is withheld.`);
-      this.#agreed = { promises: promisesOf(roster), position };
-    }
+    if (!agreed) return this.#isDue(update) ? this.#faultInPlaces(roster) : undefined;
+    // A watch of past positions shows the roster as it filled.
+    const isKept = roster.closed
+      ? isSame(promisesOf(roster), agreed.promises)
+      : position < agreed.position;
+    return isKept ? undefined : "has changed a roster that had closed";
   }
 
   #isDue({ roster, outcome }: Update): boolean {
-    if (!this.#mayReveal || outcome || !roster?.closed || roster.dealt) return false;
+    if (this.#isCutIn || this.#dealtAt < Infinity) return false;
+    if (outcome || !roster?.closed || roster.dealt) return false;
     const own = roster.places[this.#seat.seat];
     return own !== undefined && isSame(own.cutHash, this.#cut.hash) && !own.hasCut;
   }
 
-  #faultIn({ places }: Roster): string | undefined {
-    if (places.length !== this.#setup.players.length) return "has not one place for each player";
+  #faultInPlaces({ places }: Roster): string | undefined {
+    if (places.length !== this.#setup.players.length)
+      return "does not show one place for each player";
     for (const [seat, { publicKey, cutHash }] of places.entries()) {
       if (!cutHash.length) continue;
       // Or two rosters could have the same bytes.
       if (publicKey.length !== KEY_BYTES || cutHash.length !== this.#cut.hash.length) {
-        return `has a malformed promise in seat ${seat}`;
+        return `shows a malformed promise in seat ${seat}`;
       }
       const own = seat === this.#seat.seat ? this.#key.publicKey : undefined;
       const expected = [own, this.#setup.playerKeys[seat]];
       if (expected.some((key) => key?.length && !isSame(key, publicKey))) {
-        return `has the wrong key in seat ${seat}`;
+        return `shows the wrong key in seat ${seat}`;
       }
     }
     return undefined;
@@ -140,6 +152,7 @@ export class Signer {
 
   /** The receipt is kept from here on, since the server may use a signature that it has refused. */
   #answering(at: Update): Uint8Array {
+    this.#stopAtFault();
     const receipt = present(at.receipt);
     this.#signed.set(nameOf(receipt), receipt);
     return placeOf(this.#seat, receipt);

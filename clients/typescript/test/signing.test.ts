@@ -131,61 +131,74 @@ test("it signs the vectors of docs/records.md", async (t) => {
   );
 });
 
-test("it withholds its cut from a roster that fails a check, and stays as it was", async (t) => {
-  const table = await scripted(t, updateAt(1, stillOpen));
-  table.namedKeys = [new Uint8Array(), new Uint8Array(), vector("seat 2, public key")];
-  const game = await table.sit();
-  const receipts = game.receiptText();
-  const faults: Parameters<typeof updateAt>[1][] = [
-    (_, update) => (update.commitment = filled(9)),
-    (roster) => roster.places.pop(),
-    (roster) => (placeIn(roster, 1).publicKey = filled(9)),
-    (roster) => (placeIn(roster, 2).publicKey = filled(9)),
-    (roster) => (placeIn(roster, 2).cutHash = Uint8Array.of(9)),
-  ];
-  for (const fault of faults) {
-    table.shown = updateAt(2, fault);
-    await assert.rejects(game.catchUp(), CROOKED);
-  }
-  assert.deepEqual([game.position, game.receiptText(), table.applied], [1, receipts, []]);
-});
+type Change = Parameters<typeof updateAt>[1];
 
-test("a watch and a catch-up that are shown two rosters at once cut for only one", async (t) => {
+const FAILED_CHECKS: Record<string, Change> = {
+  "another commitment": (_, update) => (update.commitment = filled(9)),
+  "too few places": (roster) => roster.places.pop(),
+  "another key in its seat": (roster) => (placeIn(roster, 1).publicKey = filled(9)),
+  "another key in a named seat": (roster) => (placeIn(roster, 2).publicKey = filled(9)),
+  "a short hash": (roster) => (placeIn(roster, 2).cutHash = Uint8Array.of(9)),
+};
+
+for (const [name, change] of Object.entries(FAILED_CHECKS)) {
+  test(`it stops for good at a roster with ${name}, and keeps its proof`, async (t) => {
+    const table = await scripted(t, updateAt(1, stillOpen));
+    table.namedKeys = [new Uint8Array(), new Uint8Array(), vector("seat 2, public key")];
+    const game = await table.sit();
+    const receipts = game.receiptText();
+    for (table.shown of [updateAt(2, change), updateAt(2)]) {
+      await assert.rejects(game.catchUp(), CROOKED);
+    }
+    await assert.rejects(game.resign(), CROOKED);
+    assert.deepEqual([game.position, game.receiptText(), table.applied], [1, receipts, []]);
+  });
+}
+
+test("no cut is sent if a catch-up is shown a second roster while a watch signs for the first", async (t) => {
   const table = await scripted(t, updateAt(1, stillOpen));
   const game = await table.sit();
-  // The first cut is still being signed when the second roster comes.
   const sign = crypto.subtle.sign.bind(crypto.subtle);
   const slowSign = async (...request: Parameters<typeof sign>) => {
-    table.streamed = updateAt(3, withOtherCut);
-    table.shown = updateAt(3);
-    await assert.rejects(watch.next(), CROOKED);
+    table.shown = updateAt(3, withOtherCut);
+    await assert.rejects(game.catchUp(), CROOKED);
     return sign(...request);
   };
-  table.streamed = updateAt(1, stillOpen);
-  const watch = game.watch();
-  table.shown = updateAt(2);
+  table.streamed = updateAt(2);
   t.mock.method(crypto.subtle, "sign", slowSign, { times: 1 });
-  await game.catchUp();
-  for (const { signature } of table.applied) {
-    assert.deepEqual(signature, vector("signature of the `cutting`"));
-  }
-  assert(table.applied.length);
+  await assert.rejects(game.watch().next(), CROOKED);
+  assert(!table.applied.length);
 });
 
-test("a cut that has failed is sent again, but not for another roster or after a deal", async (t) => {
+const GOINGS_BACK: Record<string, Change[]> = {
+  "another roster": [withOtherCut],
+  "a roster that has opened again": [stillOpen],
+  "a deal that is taken back": [(roster) => (roster.dealt = true), undefined],
+};
+
+for (const [name, changes] of Object.entries(GOINGS_BACK)) {
+  test(`a cut that has failed is sent again, but not for ${name}`, async (t) => {
+    const table = await scripted(t, updateAt(2));
+    table.failures.apply = Infinity;
+    const game = await table.sit();
+    await assert.rejects(game.catchUp(), UnavailableError);
+    await assert.rejects(async () => {
+      for (const change of changes) {
+        table.shown = updateAt(game.position + 1, change);
+        await game.catchUp();
+      }
+    }, CROOKED);
+    assert.equal(table.applied.length, 2);
+  });
+}
+
+test("a watch sends a cut again until it is in, though no update comes", async (t) => {
   const table = await scripted(t, updateAt(2));
-  table.failures.apply = Infinity;
+  table.failures.apply = 2;
   const game = await table.sit();
-  await assert.rejects(game.catchUp(), UnavailableError);
-  assert.equal(table.applied.length, 2);
-  for (const change of [withOtherCut, stillOpen]) {
-    table.shown = updateAt(3, change);
-    await assert.rejects(game.catchUp(), CROOKED);
-  }
-  for (table.shown of [updateAt(3, (roster) => (roster.dealt = true)), updateAt(4)]) {
-    await game.catchUp();
-  }
-  assert.equal(table.applied.length, 2);
+  table.shown = table.streamed = updateAt(3, (roster) => (placeIn(roster, 1).hasCut = true));
+  assert.equal((await game.watch({ fromPosition: 3 }).next()).value?.position, 3);
+  assert.equal(table.applied.length, 3);
 });
 
 test("a sitting whose outcome is unknown is repeated with the same cut", async (t) => {
