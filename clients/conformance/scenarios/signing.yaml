@@ -114,12 +114,15 @@ scenarios:
       - {harness: attempts, method: Apply, least: 2, expect: {identical: true}}
       - {harness: count_entries, game: host, expect: {entries: 3}}
 
-  - name: a cut that cannot be sent does not cost the handle, which sends it later
+  - name: a promised cut is not lost when the retries run out
     proxy: true
     steps:
       - {do: connect, retryForMs: 0}
       - {do: new_key, key: ann}
       - {do: create, game: host, request: {ruleset: pepper, playerCount: 2, bots: [{seat: 1}], playersSign: true, startPaused: true}}
+      - {harness: fail, method: Sit, how: UNAVAILABLE, after: forwarding}
+      - {do: sit, game: north, gameId: $host.gameId, token: $host.tokens.seats.0, key: ann, error: {class: unavailable}}
+      # The roster has closed, so the repeated call must have the same cut.
       - {harness: fail, method: Apply, how: UNAVAILABLE}
       - {do: sit, game: north, gameId: $host.gameId, token: $host.tokens.seats.0, key: ann, expect: {update: {position: 1}}}
       - {do: catch_up, game: north, expect: {update: {position: 2, roster: {dealt: true}}}}
@@ -261,6 +264,25 @@ scenarios:
       - {harness: abort, game: host}
       - {do: save, game: south, kind: record, path: rewritten.jsonl}
       - {harness: audit, file: rewritten.jsonl, receipt: receipts.json, finding: REWRITTEN}
+
+  - name: a handle stops for good if the roster changes after its cut, or the deal is taken back
+    proxy: true
+    steps:
+      - {do: new_key, key: ann, as: ann}
+      - {do: new_key, key: bo}
+      - {do: create, game: host, request: {ruleset: pepper, playerCount: 2, playersSign: true}}
+      - {do: sit, game: north, gameId: $host.gameId, token: $host.tokens.seats.0, key: ann}
+      # The cut is out, so the caller must still get the handle that has the proof.
+      - {harness: forge, method: Apply, replies: {update.roster.places.0.cutHash: $ann.publicKey}}
+      - {do: sit, game: south, gameId: $host.gameId, token: $host.tokens.seats.1, key: bo, expect: {update: {position: 2}}}
+      - {do: catch_up, game: south, refused: LOG_LOST_ENTRIES}
+      - {do: leave, game: south, refused: LOG_LOST_ENTRIES}
+      - {do: save, game: south, kind: receipt, path: receipts.json}
+      - {harness: read_receipts, file: receipts.json, expect: {positions: [1, 2]}}
+      - {do: catch_up, game: north, expect: {update: {position: 4, roster: {dealt: true}}}}
+      - {do: replace_token, game: host}
+      - {harness: forge, method: GetGame, replies: {update.roster.dealt: false, update.roster.places.0.hasCut: false}}
+      - {do: catch_up, game: north, refused: LOG_LOST_ENTRIES}
 
   - name: a key's file is the one that every client reads and writes
     steps:
