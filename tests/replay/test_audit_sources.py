@@ -210,7 +210,16 @@ def test_files_saved_again_on_windows_read_the_same(tmp_path, record, encoding):
     assert (code, report["games"][0]["receipts_checked"]) == (0, 1)
 
 
-@pytest.mark.parametrize("spoilt", ["record", "keys", "receipt"])
+@pytest.mark.parametrize("byte", [b"\xeb", b"\0"])
+def test_a_corrupted_byte_in_a_record_is_a_finding_at_its_entry(tmp_path, byte):
+    lines = one_hand().save(tmp_path / "record").read_bytes().splitlines(keepends=True)
+    lines[4] = lines[4][:30] + byte + lines[4][31:]
+    code, report = run_json("audit", write(tmp_path / "record", b"".join(lines)))
+    [finding] = report["games"][0]["findings"]
+    assert (code, finding["reason"], finding["position"]) == (1, "UNREADABLE_ENTRY", 3)
+
+
+@pytest.mark.parametrize("spoilt", ["keys", "receipt"])
 def test_a_file_that_is_not_unicode_is_refused_with_its_line(tmp_path, spoilt):
     record = one_hand().save(tmp_path / "record")
     keys = save_keys(tmp_path / "keys", SERVER)

@@ -3,6 +3,7 @@ import os
 import re
 import shlex
 import socket
+from base64 import b64encode
 from contextlib import closing
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from tablewright_client import Client, Tls
 from tests.certificates import make_certificates
 from tests.clients.proxy import Fault, Proxy
 from tests.servers import Server
+from tests.signing.players import create, dealt
 
 
 @pytest.fixture(autouse=True)
@@ -160,3 +162,13 @@ def test_it_reaches_a_server_with_mutual_tls_and_an_api_key(tmp_path):
         assert "--api-key-file" in failure(fetch(server.address, game, *secure))
         result = fetch(server.address, game, *secure, "--api-key-file", tmp_path / "api-key")
         assert result.exit_code == 0
+
+
+def test_a_player_who_signed_fetches_the_game_and_checks_it_with_their_key(server):
+    ann, *_ = dealt(server.stub, create(server.stub))
+    ann.apply("resign")
+    tablewright("fetch", ann.game_id, "--server", server.address, "--token", ann.token)
+    files = [f"{ann.game_id}.record.jsonl", "--public-key", f"{ann.game_id}.keys.json"]
+    result = tablewright("audit", *files, "--player-key", b64encode(ann.public_key).decode())
+    assert result.exit_code == 0
+    assert "name, 1 in all. Its cut went into the deals." in result.stdout

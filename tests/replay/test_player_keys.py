@@ -90,7 +90,7 @@ def test_the_bots_moves_and_a_cut_with_no_part_are_no_finding(tmp_path):
     assert result.exit_code == 0
     assert (
         f"did not sign every move in Bo's name: it signed {len(game.moves_of(1))}. "
-        f"A bot made {len(game.moves_of(1, BY_BOT))} moves. It had no part in the shuffle."
+        f"It had no part in the shuffle. A bot made {len(game.moves_of(1, BY_BOT))} moves."
     ) in result.stdout
 
 
@@ -103,6 +103,14 @@ def test_a_key_vouches_for_nothing_past_a_finding(tmp_path):
         "Before position 8, your key" in run("audit", record, "--player-key", in_text(ANN)).stdout
     )
     assert only_finding(record, "--player-key", in_text(EVE)) == ("WRONG_SCORE", 8)
+
+
+def test_an_earlier_move_by_another_key_does_not_hide_that_the_audit_stopped(tmp_path):
+    links = rewritten(taken_over().links, 16, lambda entry: entry.scores.append(1))
+    keys = ["--player-key", in_text(ANN), "--player-key", in_text(BO)]
+    [game] = run_json("audit", save_record(tmp_path / "game", links), *keys)[1]["games"]
+    assert (game["findings"][0]["reason"], game["positions"]) == ("OTHER_PLAYER_KEY", 16)
+    assert [check["signed_every_move"] for check in game["player_keys"]] == [False, False]
 
 
 @pytest.mark.parametrize(
@@ -145,8 +153,8 @@ def test_a_bad_key_is_named_and_its_secret_is_never_printed(record):
         (text, "44 characters"),
         ("Ann=lost.json", "There is no file lost.json"),
         ("mixed.json", "does not belong"),
-        ("short.json", "does not belong"),
-        ("cut.json", "not whole JSON"),
+        ("short.json", "not 32 bytes"),
+        ("cut.json", "not JSON"),
         (".", "Is a directory"),
     ]:
         result = run("audit", record, "--player-key", given)

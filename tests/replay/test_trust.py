@@ -41,6 +41,8 @@ def test_only_our_own_keys_vouch_by_default(ours, forged):
     assert verdicts(ours, forged) == (2, ["sound", "unverified"])
     assert verdicts(ours, env=AS_A_STRANGER) == (2, ["unverified"])
     assert verdicts(forged, "--trust-signer") == (0, ["sound"])
+    trusted = run("audit", forged, "--trust-signer").stdout
+    assert ("taken on trust" in trusted, "unverified" in trusted) == (True, False)
     lines = run("audit", ours, forged).stdout.splitlines()
     assert lines[1].startswith("UNVERIFIED ")
     assert "2 games: 1 sound, 0 unsound, 1 whose signer nobody vouches for." in lines

@@ -10,18 +10,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from tablewright.facade.audit import (
-    PLAYER_KEY_FORMAT,
-    PlayerKey,
-    Verdict,
-    check_player_key,
-    public_half,
-)
+from tablewright.facade.audit import PlayerKey, Verdict, check_player_key
 from tablewright.facade.commands import counted, expand_home
 from tablewright.facade.rules import Refusal, quote
-from tablewright_replay.audit.trust import KEY_IN_BASE64, read_documents
+from tablewright_replay.audit.trust import KEY_IN_BASE64
 from tablewright_replay.errors import BadInput
-from tablewright_replay.sources import json_fields
 
 _NAME_AND_KEY: Final = re.compile(f"(?:(.*)=)?({KEY_IN_BASE64.pattern})", re.DOTALL)
 _FILE_NAME: Final = re.compile(r'[^{"]*\.\w{1,8}')
@@ -69,17 +62,14 @@ def _name_and_path(given: str) -> tuple[str | None, str]:
 
 
 def _read_file(path: str) -> bytes:
+    import tablewright_client  # Other audits need not load gRPC.
+
     try:
-        document, *others = read_documents(path, PLAYER_KEY_FORMAT)
-        if others:
-            raise ValueError("it holds more than one JSON object")
-        json_fields.text_field(document, "format")
-        key = json_fields.bytes_field(document, "public_key")
-        if public_half(json_fields.bytes_field(document, "private_key")) != key:
-            raise ValueError("its `public_key` does not belong to its `private_key`")
+        return tablewright_client.PlayerKey.load(path).public_key
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
     except ValueError as error:
-        raise BadInput(f"Cannot use {path} as a player's key: {error}.") from None
-    return key
+        raise BadInput(str(error)) from None
 
 
 class KeyTally:

@@ -43,10 +43,9 @@ def key_remarks(verdict: Verdict) -> Iterator[Remark]:
             yield Remark(f"{subject} shows nothing of {name}'s moves: players did not sign.", True)
             continue
         others = _moves_of_others(verdict, check)
-        sentences = [f"{subject} {_share(check, name, others)}.", *others]
         if verdict.is_told_in_part():
-            sentences[0] = f"Before position {verdict.positions}, y{sentences[0][1:]}"
-        sentences.append(_CUTS[check.cut()])
+            subject = f"Before position {verdict.positions}, {subject.lower()}"
+        sentences = [f"{subject} {_share(check, name, others)}.", _CUTS[check.cut()], *others]
         yield Remark(" ".join(sentences), bool(others) or check.cut() is not CutStatus.IN_DEALS)
 
 

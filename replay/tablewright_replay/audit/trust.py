@@ -57,7 +57,7 @@ def _read_keys(path: str) -> list[bytes]:
     try:
         keys = [
             key
-            for document in read_documents(path, PUBLIC_KEYS_FORMAT)
+            for document in _read_documents(path, PUBLIC_KEYS_FORMAT)
             for key in json_fields.keys_field(
                 document if "format" in document else api_json.public_keys_in(document)
             )
@@ -76,7 +76,7 @@ def _read_receipts(path: str) -> list[Receipt]:
     try:
         receipts = [
             _receipt(path, fields)
-            for document in read_documents(path, _RECEIPT_FORMAT)
+            for document in _read_documents(path, _RECEIPT_FORMAT)
             for fields in ([document] if "format" in document else api_json.receipts_in(document))
         ]
         if not receipts:
@@ -97,7 +97,7 @@ def _receipt(path: str, fields: dict[str, Any]) -> Receipt:
     )
 
 
-def read_documents(path: str, expected_format: str) -> list[dict[str, Any]]:
+def _read_documents(path: str, expected_format: str) -> list[dict[str, Any]]:
     """Each is a file of that format, or else has no `format` and may be a reply of the API."""
     documents = json_fields.parse_objects(_read_text(path))
     if not documents:
@@ -130,7 +130,7 @@ def _check_format(path: str, document: dict[str, Any], expected: str) -> None:
             f"it holds a server's secret keys ('{found}'), so give it to nobody. "
             f"Make the public ones with `{command} > public-keys.json`"
         )
-    if found == PLAYER_KEY_FORMAT != expected:
+    if found == PLAYER_KEY_FORMAT:
         raise ValueError("it is a player's secret key, which only `audit --player-key` takes")
     if found != expected:
         raise ValueError(f"its format is {quote(found)}, not '{expected}'")

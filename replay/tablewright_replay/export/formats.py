@@ -55,13 +55,21 @@ def _write_sheet(game: audit.RecordedGame, verdict: audit.Verdict) -> Iterator[b
             safe(f"# {wording.plain(text, position.game.names())}")
             for text in clocks_and_seats.news(position)
         ]
-        lines += _attributed(played[:1], position) + news + played[1:]
+        own = _own_lines(position)
+        lines += _attributed(played[:own], position) + news + played[own:]
         scores = position.game.table.scores
         yield "".join(f"{line}\n" for line in lines).encode()
 
 
+def _own_lines(position: audit.Position) -> int:
+    """How many of a position's lines tell its action. The rest are the deals and draws after it."""
+    return int(position.action is not None and position.is_move)
+
+
 def _attributed(lines: list[str], position: audit.Position) -> list[str]:
     """The move's own line, if there is one, says who sent it if that was not the seat."""
+    if lines and position.is_by_other_key:
+        return [f"{lines[0]}  # signed by another key than the seat's, {position.signed_by}"]
     if not lines or position.sender in (None, "seat"):
         return lines
     sent = f"{lines[0]}  # sent by the {position.sender}"
@@ -124,7 +132,7 @@ def _write_csv(game: audit.RecordedGame, verdict: audit.Verdict) -> Iterator[byt
     for position in game.positions(verdict):
         scores = position.game.table.scores
         lines = audit.event_lines(position.game, position.events, scores)
-        chances = lines if position.action is None else lines[1:]
+        chances = lines[_own_lines(position) :]
         yield csv_row([*_move(position, verdict).values(), "; ".join(chances), *scores])
 
 

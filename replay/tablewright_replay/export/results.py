@@ -25,9 +25,10 @@ def write_results(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
         for seat, player in enumerate(verdict.players):
             side = start.game.table.side_of(seat)
             won = int(side in verdict.winners) if is_decided else None
-            own = verdict.own_moves[seat]
+            sent = verdict.own_moves[seat]
+            own = sent - verdict.other_keys_moves()[seat]
             moves = (
-                own + verdict.host_moves[seat] + verdict.timeouts[seat] + verdict.bot_moves[seat]
+                sent + verdict.host_moves[seat] + verdict.timeouts[seat] + verdict.bot_moves[seat]
             )
             yield csv_row([*about, player, side, verdict.scores[side], won, ending, moves, own])
 

@@ -9,6 +9,8 @@ from tablewright.facade.audit import Position
 def action_text(ruleset: rules.Ruleset[Any], action: rules.Action) -> str:
     if isinstance(action, rules.GiveTime | rules.Outage):
         return f"{action.kind} {action.time_ms}"
+    if isinstance(action, rules.Sit):
+        return f"{action.name()} {rules.fingerprint(action.public_key)}"
     if isinstance(action, rules.TableAction):
         return action.name()
     return rules.format_action(ruleset, action)
@@ -29,6 +31,8 @@ def table_fields(position: Position) -> dict[str, Any]:
         "bot_seats": match.bot_seats(),
         "paused": match.is_paused,
     }
+    if match.roster is not None:
+        fields |= {"signed_by": position.signed_by, "by_other_key": position.is_by_other_key}
     if action is None and clock is not None:
         fields["clock"] = {
             "move_ms": clock.move_ms,

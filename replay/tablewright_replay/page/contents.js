@@ -77,7 +77,7 @@ function drawContents() {
   offer("sheet", scoringFrames, listScores);
   markTimeline();
   byId("sent-key").hidden = !sentFrames.length;
-  if (sentFrames.some((at) => ["bot", "clock"].includes(valueAt(anyone, "sender", at)))) {
+  if (sentFrames.some((at) => valueAt(anyone, "sender", at) !== "host")) {
     byId("sent-key").lastChild.textContent = " stand-in's move";
   }
   byId("to-stop").hidden = !isStopped;

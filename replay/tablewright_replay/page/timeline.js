@@ -12,8 +12,8 @@ const moveCursor = drawChart(changes(viewer, "scores"), (move) => visit(frameOf(
 
 function show() {
   const picture = pictureAt(viewer, frame);
-  byId("table").replaceChildren(drawTable(picture));
-  byId("extra").replaceChildren(...drawExtra(picture));
+  byId("table").replaceChildren(picture.isUndealt ? html("p", { class: "undealt" }, "Nothing is dealt.") : drawTable(picture));
+  byId("extra").replaceChildren(...(picture.isUndealt ? [] : drawExtra(picture)));
   showSeats(picture);
   showStory(picture);
   showComment(frame, viewer);

@@ -6,6 +6,7 @@ from tablewright.facade.audit import Verdict
 from tablewright.facade.commands import counted
 from tablewright.facade.telling import listed, player
 from tablewright_replay.audit.report import host_sentences
+from tablewright_replay.audit.signing_report import signing_remarks
 
 
 class Badge(NamedTuple):
@@ -34,6 +35,8 @@ def host_badge(verdict: Verdict) -> str:
     moves = sum(verdict.host_moves)
     if moves:
         return f"Host sent {counted(moves, 'move')}"
+    if moves := sum(verdict.other_keys_moves()):
+        return f"Another key signed {counted(moves, 'move')}"
     # The web table starts a game with a clock and guests paused, so its host has to resume it.
     is_partial = any(each.seat is not None for each in verdict.host_actions)
     return "Host stepped in" if is_partial else ""
@@ -50,15 +53,24 @@ def sentences(verdict: Verdict) -> list[str]:
         said += ["The chain and its signature hold."] * (verdict.game_id is not None)
         signer = "the one that was pinned" if verdict.signer_pinned else "the auditor's own server"
         said += [f"The signer is {signer}."] * verdict.signer_verified
-        said += ["Every deal and draw follows the commitment."] * verdict.deals_checked
+        has_deals = verdict.deals_checked and (verdict.signing is None or verdict.signing.is_dealt)
+        said += ["Every deal and draw follows the commitment."] * has_deals
         if verdict.receipts_checked:
             said.append(f"It agrees with {counted(verdict.receipts_checked, 'receipt')}.")
         said += ["The game is not finished."] * (not verdict.finished)
     return [" ".join(said), *verdict.receipt_errors, *verdict.caveats()]
 
 
-def senders(verdict: Verdict) -> str:
-    """A sentence of `wording.py`."""
+def who_moved(verdict: Verdict) -> list[str]:
+    """Lines of sentences of `wording.py`."""
+    players = [*map(player, range(len(verdict.players)))]
+    by_host = list(host_sentences(verdict, players))
+    if verdict.signing is not None:
+        return [sentence for sentence, _ in signing_remarks(verdict, players)] + by_host
+    return [" ".join([_senders(verdict), *by_host, *_stand_ins(verdict)])]
+
+
+def _senders(verdict: Verdict) -> str:
     if verdict.game_id is None and not any(verdict.host_moves):
         return "Only a signed record shows who sent each move."
     host = "The host" if verdict.is_sound() else "Before that point, the host"
@@ -71,9 +83,9 @@ def senders(verdict: Verdict) -> str:
     return f"{host} sent {listed(shares)}."
 
 
-def stand_ins(verdict: Verdict) -> list[str]:
-    """Sentences of `wording.py`, on the host's other actions, time-outs and bots' moves."""
-    said = list(host_sentences(verdict, [*map(player, range(len(verdict.players)))]))
+def _stand_ins(verdict: Verdict) -> list[str]:
+    """The time-outs and the bots' moves."""
+    said = []
     for opening, noun, counts in verdict.by_the_server():
         shares = [f"{counted(n, noun)} for {player(seat)}" for seat, n in enumerate(counts) if n]
         if shares:

@@ -16,7 +16,7 @@ from tablewright.facade.telling import wording
 from tablewright_replay.output.times import utc_time
 from tablewright_replay.page.picture_changes import Tracks
 from tablewright_replay.page.review import review_data
-from tablewright_replay.page.verdict import badge, host_badge, senders, sentences, stand_ins
+from tablewright_replay.page.verdict import badge, host_badge, sentences, who_moved
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Seats
 from tablewright_replay.reviewing.review import Review
@@ -61,11 +61,23 @@ def write_page(
         host_badge=host_badge(verdict),
         stop=_paragraphs(stop),
         verdict=_paragraphs(sentences(verdict)),
-        senders=wording.plain(" ".join([senders(verdict), *stand_ins(verdict)]), names),
+        senders="<br>".join(wording.plain(line, names) for line in who_moved(verdict)),
+        unsent="not sent by a player"
+        if verdict.signing is None
+        else "not signed by their seat's key",
+        prologue=_prologue(recording, viewer, names),
         facts="".join(
             f"<dt>{_text(name)}</dt><dd>{_text(text)}</dd>" for name, text in _facts(recording)
         ),
     )
+
+
+def _prologue(recording: Recording, viewer: Viewer, names: list[str]) -> str:
+    """`names` are markup. The sentences hold no other users' text."""
+    told = [text for scene in recording.prologue(viewer) for text in scene.news]
+    items = "".join(f"<li>{wording.plain(text, names)}</li>" for text in told)
+    summary = "<summary>How the players sat down</summary>"
+    return items and f'<details id="prologue">{summary}<ol>{items}</ol></details>'
 
 
 def _style(game: str) -> str:
@@ -128,9 +140,10 @@ def _pictures(recording: Recording, viewer: Viewer) -> Iterator[dict[str, Any]]:
     renderer, chapter = recording.renderer, None
     for scene in recording.scenes(viewer):
         chapter = renderer.chapter(scene) or chapter
-        yield renderer.teller.picture(scene) | {
+        table = renderer.teller.picture(scene) if scene.is_dealt else {"isUndealt": True}
+        yield table | {
             "chapter": chapter,
-            "story": renderer.teller.story(scene),
+            "story": recording.story(scene),
             "chapterEnd": renderer.chapter_end(scene),
             "sender": scene.is_move and scene.sender != wording.BOT_SEAT and scene.sender,
             "isAside": not scene.is_move,

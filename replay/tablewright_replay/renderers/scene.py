@@ -48,6 +48,11 @@ class Scene(telling.Scene):
     """None in a game that has no clock, bot or table action."""
 
     @property
+    def is_dealt(self) -> bool:
+        """False until the players have sat down and cut, when there is no table to draw."""
+        return self.view.WhichOneof("game") is not None
+
+    @property
     def note(self) -> str | None:
         has_note = self.sender and self.senders_note
         return f"The {self.sender}'s note: {self.senders_note}" if has_note else None

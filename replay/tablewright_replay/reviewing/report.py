@@ -1,6 +1,7 @@
 """A review in print. The summary comes last, where a terminal leaves it in sight."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Final
 
 from rich.text import Text
@@ -40,22 +41,21 @@ def print_review(review: Review, pen: Pen, shows_all: bool) -> None:
 
 
 def _moves(review: Review, pen: Pen, shows_all: bool) -> Iterator[list[Text]]:
-    renderer = review.recording.renderer
+    recording, viewer = review.recording, review.viewer
     shown = {
         move.after.number: move
         for move in review.moves
         if shows_all or (isinstance(move, Decision) and move.grading.is_fault)
     }
     heading: str | None = "Moves"
-    for scene in review.recording.scenes(review.viewer):
+    for scene in chain(recording.prologue(viewer), recording.scenes(viewer)):
         # A move that ends a hand has two scenes, and is told in the first.
         move = shown.pop(scene.position, None)
-        lines = (
-            [] if move is None else _move(review, move, renderer.teller.story(scene)[0].text, pen)
-        )
-        for news in scene.news if shows_all else ():
+        lines = [] if move is None else _move(review, move, recording.story(scene)[0].text, pen)
+        # Before the first deal, a move is told by its news.
+        for news in scene.news if shows_all and (scene.is_dealt or not lines) else ():
             lines += pen.hanging(Text(_INDENT), pen.write(news))
-        heading = renderer.chapter(scene) or heading
+        heading = recording.renderer.chapter(scene) or heading
         if lines:
             yield lines if heading is None else [Text(), pen.heading(heading), *lines]
             heading = None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Final
 
 from tablewright.facade.audit import Position
 from tablewright.facade.rules import ABORT, RESIGN, Action, Game, Viewer, parse_action
@@ -13,6 +14,8 @@ from tablewright_replay.reviewing.grades import Grade, Grading, Ungraded, gradin
 from tablewright_replay.reviewing.known_cards import Knowledge
 from tablewright_replay.viewing import clocks_and_seats
 from tablewright_replay.viewing.recording import Recording
+
+STAND_INS: Final = ("host", "bot", "other key")
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,9 @@ class Move:
 
     @property
     def stand_in(self) -> str | None:
-        """The host or the bot, if it moved for a person. A time-out's move is the bot's."""
+        """One of `STAND_INS`, if it moved for a person. A time-out's move is the bot's."""
+        if self.after.is_by_other_key:
+            return "other key"
         sender = clocks_and_seats.sender_of(self.after)
         return None if sender in (None, BOT_SEAT) else "bot" if sender == "clock" else sender
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from statistics import fmean
 
 from tablewright.facade.telling import seats_of
-from tablewright_replay.reviewing.review import Decision, Review
+from tablewright_replay.reviewing.review import STAND_INS, Decision, Review
 
 
 class Tally:
@@ -35,7 +35,7 @@ def tallies(review: Review) -> list[Tally]:
     return [
         Tally(seat, stand_in, made[seat, stand_in])
         for seat in range(len(review.recording.names))
-        for stand_in in (None, "host", "bot")
+        for stand_in in (None, *STAND_INS)
         if review.viewer.seat in (None, seat) and (stand_in is None or made[seat, stand_in])
     ]
 

@@ -12,7 +12,6 @@ from tablewright.facade.audit import (
     is_id_of,
     json_lines,
 )
-from tablewright.facade.commands import NotText, checked
 from tablewright_replay.errors import BadInput
 from tablewright_replay.sources import json_fields
 
@@ -38,6 +37,7 @@ class RecordSource(Source):
             yield RecordGame(self.name, number, self._read_record(line, lines))
 
     def _lines(self) -> Iterator[str]:
+        """A byte that is no text comes as a NUL, which spoils its line's JSON as any damage does."""
         while line := self._file.readline(MAX_LINE_BYTES + 1):
             self._line_number += 1
             self._bytes_in_record += len(line)
@@ -45,10 +45,6 @@ class RecordSource(Source):
                 raise self._bad(f"a line has at most {MAX_LINE_BYTES // 2**20} MiB")
             if self._bytes_in_record > MAX_RECORD_BYTES:
                 raise self._bad(f"a record has at most {MAX_RECORD_BYTES // 2**20} MiB")
-            try:
-                checked(line, self._line_number)
-            except NotText as error:
-                raise BadInput(f"Cannot read {self.name}: {error}.") from None
             # Joining files that each start with a byte order mark leaves some in the middle.
             if text := line.lstrip("\ufeff").strip(" \t\r\n"):
                 yield text

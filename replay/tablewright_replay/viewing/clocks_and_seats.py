@@ -1,6 +1,6 @@
 """What a recorded game's entries say of its clock and its seats."""
 
-from tablewright.facade.audit import Position
+from tablewright.facade.audit import Position, hints_name
 from tablewright.facade.telling import table_news
 from tablewright.v1.table_pb2 import BotLevel
 from tablewright_replay.renderers.scene import Seats, TimeLeft
@@ -15,6 +15,8 @@ def has_table(positions: list[Position]) -> bool:
 
 def sender_of(position: Position) -> str | None:
     """As `wording.mover` takes it."""
+    if position.is_by_other_key and position.is_move:
+        return f"other key {position.signed_by}"
     if position.match is not None:
         return table_news.sender_of(position.match)
     return None if position.sender == "seat" else position.sender
@@ -38,7 +40,7 @@ def news(position: Position) -> list[str]:
 
 
 def setup_facts(start: Position) -> list[tuple[str, str]]:
-    """The clock and the bots. The bots' names are users' text."""
+    """The clock, the bots and the hints. The bots' names are users' text."""
     if (match := start.match) is None:
         return []
     facts, names = [], start.game.names()
@@ -48,6 +50,8 @@ def setup_facts(start: Position) -> list[tuple[str, str]]:
     if levels := match.seating.levels:
         bots = [f"{names[seat]} ({_level_name(levels[seat])})" for seat in sorted(levels)]
         facts.append(("bots", ", ".join(bots)))
+    if match.hints:
+        facts.append(("hints", hints_name(match)))
     return facts
 
 

@@ -1,5 +1,6 @@
 """A game as the document of `replay --json`."""
 
+from itertools import chain
 from typing import Any
 
 from tablewright.facade.rules import Viewer
@@ -11,13 +12,14 @@ from tablewright_replay.viewing.recording import Recording
 
 def moves_as_json(recording: Recording, viewer: Viewer, only: int | None) -> list[dict[str, Any]]:
     renderer, names = recording.renderer, recording.names
+    prologue = [] if only else [(scene, [scene]) for scene in recording.prologue(viewer)]
     moves = []
-    for scene, parts in recording.moves(viewer, only):
+    for scene, parts in chain(prologue, recording.moves(viewer, only)):
         position = recording.positions[scene.position]
         story = [
             {"text": wording.plain(line.text, names), "points": line.points}
             for part in parts
-            for line in renderer.teller.story(part)
+            for line in recording.story(part)
         ]
         moves.append(
             {

@@ -2,6 +2,7 @@
 
 from tablewright.facade.rules import NO_SEED, Scripted, write_state
 from tablewright.v1.game_pb2 import OpenState, State
+from tablewright_replay.errors import BadInput
 from tablewright_replay.viewing.recording import Recording
 
 
@@ -10,6 +11,8 @@ def state_json(recording: Recording, move: int) -> str:
     from tablewright_client._states import format_state  # Other replays need not load gRPC.
 
     game = recording.positions[recording.position_of(move)].game.copy()
+    if game.awaits_players:
+        raise BadInput("Nothing was dealt in this game, so it has no position to write.")
     if not recording.verdict.finished or isinstance(game.chance, Scripted):
         game.chance = NO_SEED  # A running game's seed would tell every deal and draw to come.
     game.settle([])

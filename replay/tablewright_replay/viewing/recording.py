@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tablewright.facade import rules
 from tablewright.facade.audit import Position, Verdict
+from tablewright.facade.telling import StoryLine
 from tablewright.v1 import game_pb2
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.times import moment_of
@@ -31,6 +32,8 @@ class Recording:
             [] if is_public else [rules.ALL_SEEING, *map(rules.Viewer, range(len(self.names)))]
         )
         self.viewers = [*insiders, rules.SPECTATOR]
+        self.start = _start_of(positions)
+        """The position of the first scene. Before it, players only sit down and cut."""
         self.last_move = positions[-1].game.position
         self.has_table = clocks_and_seats.has_table(positions)
         self.stand_ins = {
@@ -45,7 +48,7 @@ class Recording:
 
     def position_of(self, move: int) -> int:
         """The one that this move led to."""
-        return bisect_left(self.positions, move, key=lambda position: position.game.position)
+        return bisect_left(self.positions, move, self.start, key=lambda each: each.game.position)
 
     def viewer_called(self, text: str) -> rules.Viewer:
         """A seat, by name or, if no player has that name, by number."""
@@ -81,14 +84,23 @@ class Recording:
 
         With `only`, just the positions of that move, and of the table actions that follow it.
         """
-        start, end = 0, len(self.positions)
+        start, end = self.start, len(self.positions)
         if only is not None:
             start, end = self.position_of(only), self.position_of(only + 1)
-        before = self.scene(self.positions[start - 1], viewer) if start else None
+        before = self.scene(self.positions[start - 1], viewer) if start > self.start else None
         for position in self.positions[start:end]:
             scene = self.scene(position, viewer, before)
-            yield scene, self.renderer.teller.split(scene)
+            yield scene, self.renderer.teller.split(scene) if scene.is_dealt else [scene]
             before = scene
+
+    def prologue(self, viewer: rules.Viewer) -> list[Scene]:
+        """The positions before `start`, which have news and no table."""
+        return [self.scene(position, viewer) for position in self.positions[: self.start]]
+
+    def story(self, scene: Scene) -> list[StoryLine]:
+        if scene.is_dealt:
+            return self.renderer.teller.story(scene)
+        return list(map(StoryLine, scene.news))
 
     def scenes(self, viewer: rules.Viewer, only: int | None = None) -> Iterator[Scene]:
         return (part for _, parts in self.moves(viewer, only) for part in parts)
@@ -112,12 +124,16 @@ class Recording:
             senders_note=position.note if has_note else "",
             time=moment_of(position.time_ms),
             stand_ins=self.stand_ins,
-            is_move=position.is_move,
+            is_move=position.is_move or self._is_first_deal(position),
             news=clocks_and_seats.news(position),
             seats=clocks_and_seats.seats_at(position) if self.has_table else None,
         )
         deal = self.partial_deals[position.number]
         return scene if deal is None else self.renderer.conceal(scene, self._message(deal, viewer))
+
+    def _is_first_deal(self, position: Position) -> bool:
+        """It counts as move 0, even where it comes with the last cut."""
+        return position.number == self.start and not position.game.awaits_players
 
     def _partial_deals(self) -> Iterator[rules.Event | None]:
         partial = None
@@ -131,3 +147,9 @@ class Recording:
         return game_pb2.Event.FromString(
             rules.write_event(self.ruleset, self.ruleset.notation.as_known(event), viewer)
         )
+
+
+def _start_of(positions: list[Position]) -> int:
+    """The first deal or, if there was none, the last position before any abort."""
+    dealt = (each.number for each in positions if not each.game.awaits_players)
+    return next(dealt, positions[-1].number - positions[-1].game.position)

@@ -13,7 +13,7 @@ from tablewright.facade.rules import Viewer
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.viewing.keyboard import IDLE, keyboard
 from tablewright_replay.viewing.recording import Recording
-from tablewright_replay.viewing.transcript import still, stop_lines
+from tablewright_replay.viewing.transcript import prologue_lines, still, stop_lines
 
 _HELP: Final = "q quit  ← → move  [ ] score  s seat  g G ends  12 Enter go to"
 _QUIT: Final = ("q", "\x04")
@@ -32,7 +32,7 @@ class Stepper:
         self._scoring = [
             frame
             for frame, scene in enumerate(self._scenes)
-            if any(line.points is not None for line in recording.renderer.teller.tell(scene))
+            if any(line.points is not None for line in recording.story(scene))
         ]
         opens_on_finding = move is None and recording.verdict.finding is not None
         self._frame = len(self._scenes) - 1 if opens_on_finding else self._frame_of(move or 0)
@@ -98,6 +98,8 @@ class Stepper:
         """Return the size of the terminal that it was drawn for."""
         size = width, height = self._console.size
         lines = still(self._recording, self._scenes[self._frame], self._pen)
+        if not self._frame:
+            lines += prologue_lines(self._recording, self._viewer, self._pen)
         if self._frame == len(self._scenes) - 1:
             # Above the table, so that a short terminal shows it without scrolling.
             lines[1:1] = stop_lines(self._recording, self._viewer, self._pen)

@@ -1,5 +1,6 @@
 """A game in print: move by move, or the table at one move."""
 
+from itertools import chain
 from typing import Final
 
 from rich.text import Text
@@ -22,7 +23,7 @@ def print_game(recording: Recording, viewer: Viewer, pen: Pen) -> None:
     pen.put(*introduction(recording, viewer, pen), Text())
     position, day, is_drawn = 0, None, False
     lines: list[Text] = []
-    for scene in recording.scenes(viewer):
+    for scene in chain(recording.prologue(viewer), recording.scenes(viewer)):
         if (chapter := renderer.chapter(scene)) is not None:
             if position and not is_drawn:
                 lines.append(Text())
@@ -30,13 +31,13 @@ def print_game(recording: Recording, viewer: Viewer, pen: Pen) -> None:
         if scene.time is not None and scene.time.date() != day:
             day = scene.time.date()
             lines.append(Text(f"      {day}, times in UTC", "dim"))
-        is_new_move = scene.is_move and scene.position != position
-        story = renderer.teller.story(scene)
+        is_new_move = scene.is_move and scene.move > 0 and scene.position != position
+        story = recording.story(scene)
         if is_new_move:
             story = _with_reserve(story, scene, recording.positions[scene.position].seat)
         clock = "" if scene.time is None else f"{scene.time:%H:%M:%S}"
         lines += pen.story(story, scene.move if is_new_move else 0, scene.note, clock)
-        position, is_drawn = scene.position, renderer.is_landmark(scene)
+        position, is_drawn = scene.position, scene.is_dealt and renderer.is_landmark(scene)
         if is_drawn:
             lines += [Text(), *_table(recording, scene, pen), Text()]
         if len(lines) >= _LINES_AT_ONCE:
@@ -51,8 +52,16 @@ def print_move(recording: Recording, viewer: Viewer, pen: Pen, move: int) -> Non
     pen.put(*introduction(recording, viewer, pen), Text())
     for scene in recording.scenes(viewer, move):
         pen.put(*still(recording, scene, pen, with_cards=scene.is_move), Text())
+    if not move and (prologue := prologue_lines(recording, viewer, pen)):
+        pen.put(*prologue[1:], Text())
     if move == recording.last_move and (stop := stop_lines(recording, viewer, pen)):
         pen.put(*stop)
+
+
+def prologue_lines(recording: Recording, viewer: Viewer, pen: Pen) -> list[Text]:
+    """How the players sat down, after a blank line. It goes below the first table."""
+    story = [line for scene in recording.prologue(viewer) for line in recording.story(scene)]
+    return [Text(), pen.heading("Before that"), *pen.story(story, 0)] if story else []
 
 
 def stop_lines(recording: Recording, viewer: Viewer, pen: Pen) -> list[Text]:
@@ -68,6 +77,7 @@ def stop_lines(recording: Recording, viewer: Viewer, pen: Pen) -> list[Text]:
 def still(recording: Recording, scene: Scene, pen: Pen, with_cards: bool = True) -> list[Text]:
     """One scene by itself: the table, and what led to it."""
     title = f"{'Move' if scene.is_move else 'After move'} {scene.move} of {recording.last_move}"
+    title = title if scene.is_dealt else "Before the first deal"
     place = "" if scene.position == scene.move else f" · position {scene.position}"
     when = "" if scene.time is None else f" · {utc_time(scene.time)}"
     table = _table(recording, scene, pen) if with_cards else pen.seats(scene.seats)
@@ -75,14 +85,13 @@ def still(recording: Recording, scene: Scene, pen: Pen, with_cards: bool = True)
         pen.heading(title + place + when),
         *table,
         Text(),
-        *pen.story(
-            recording.renderer.teller.story(scene), scene.move if scene.is_move else 0, scene.note
-        ),
+        *pen.story(recording.story(scene), scene.move if scene.is_move else 0, scene.note),
     ]
 
 
 def _table(recording: Recording, scene: Scene, pen: Pen) -> list[Text]:
-    return [*recording.renderer.draw(scene, pen), *pen.seats(scene.seats)]
+    table = recording.renderer.draw(scene, pen) if scene.is_dealt else [Text("  Nothing is dealt.")]
+    return [*table, *pen.seats(scene.seats)]
 
 
 def _with_reserve(story: list[StoryLine], scene: Scene, mover: int | None) -> list[StoryLine]:

@@ -162,6 +162,7 @@ def _check_player_keys(trust: Trust, verdict: Verdict) -> None:
         verdict.key_checks = list(check_keys(trust.player_keys, verdict.players, verdict.signing))
     faults = [fault for check in verdict.key_checks for fault in check.faults()]
     if first := min(faults, key=lambda fault: fault.position, default=None):
+        verdict.is_otherwise_sound = verdict.is_sound()
         verdict.finding = Finding(first.flaw.name, first.message, position=first.position)
         verdict.unjudged = None
 

@@ -4,12 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from nacl.signing import SigningKey
-
 from tablewright.audit.signing import CutStatus, SeatKey, Signing
 from tablewright.checks.flaws import Fault, Flaw
 from tablewright.engine.players import typed_name_key
-from tablewright.match.roster import KEY_BYTES, fingerprint
+from tablewright.match.roster import fingerprint
 
 
 @dataclass(frozen=True)
@@ -68,11 +66,6 @@ class KeyCheck:
             "other_keys_moves": self.others_moves(),
             "cut": self.cut(),
         }
-
-
-def public_half(private_key: bytes) -> bytes | None:
-    """None if it is no private key."""
-    return bytes(SigningKey(private_key).verify_key) if len(private_key) == KEY_BYTES else None
 
 
 def check_keys(

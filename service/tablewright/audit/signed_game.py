@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from tablewright.audit.claim import Claim, audit_claim, find_seed
+from tablewright.audit.signing import SeatHistory
 from tablewright.audit.source import Position, RecordedGame
 from tablewright.audit.trust import Trust
 from tablewright.audit.verdict import Verdict
 from tablewright.checks.playback import Playback, read_entry
 from tablewright.match.deeds import SENDERS
+from tablewright.match.roster import fingerprint
 from tablewright.record import json_lines
 from tablewright.record.chain import Link
 from tablewright.v1.log_pb2 import Entry
@@ -51,10 +53,11 @@ class SignedGame(RecordedGame):
         return audit_claim(self.claim, trust, Verdict(self.source, self.number, self.game_id))
 
     def positions(self, verdict: Verdict) -> Iterator[Position]:
-        playback = Playback(self.game_id, find_seed(self.claim))
+        playback, history = Playback(self.game_id, find_seed(self.claim)), SeatHistory()
         for link in self.claim.chain[: verdict.positions]:
             match = playback.take(link)
-            deed = match.deed
+            history.note(match)
+            deed, (signer, own_key) = match.deed, history.keys_behind(match)
             yield Position(
                 match.game,
                 match.events,
@@ -64,6 +67,8 @@ class SignedGame(RecordedGame):
                 note="" if deed is None else deed.note,
                 time_ms=match.time_ms,
                 match=match,
+                signed_by=fingerprint(signer) if signer else None,
+                is_by_other_key=signer != own_key,
             )
 
 

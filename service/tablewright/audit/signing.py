@@ -118,9 +118,12 @@ class SeatHistory:
             held = {seat: key for seat, key in enumerate(roster.keys) if key}
             self._own_keys = held | self._own_keys
 
-    def own_key(self, roster: Roster, seat: int) -> bytes:
-        """Until the roster closes, it is whichever sits there. Empty if there is none."""
-        return roster.named_keys[seat] or self._own_keys.get(seat) or roster.keys[seat]
+    def keys_behind(self, match: Match) -> tuple[bytes, bytes]:
+        """The key that has signed the latest entry, and its seat's own. Both are empty if none has."""
+        roster, deed = match.roster, match.deed
+        if roster is None or deed is None or deed.signed is None or deed.seat is None:
+            return b"", b""
+        return roster.keys[deed.seat], self._own_key(roster, deed.seat)
 
     def signing(self, match: Match, signers: Iterable[Signer], deals_checked: bool) -> Signing:
         """As far as `match`, the last that it was shown."""
@@ -136,11 +139,15 @@ class SeatHistory:
             keys[seat][key] = SeatKey(key, signer.position, signer.moves, first_move_at, cut)
         seats = []
         for seat, held in enumerate(keys):
-            own = held.pop(self.own_key(roster, seat), None)
+            own = held.pop(self._own_key(roster, seat), None)
             is_bots, is_named = seat in match.seating.levels, bool(roster.named_keys[seat])
             seats.append(SigningSeat(is_bots, is_named, own, list(held.values())))
-        hints = Hints.Name(Hints.ValueType(match.hints)).removeprefix("HINTS_").lower()
+        hints = hints_name(match)
         return Signing(hints, roster.is_closed, roster.is_dealt(), seats, self._invitations)
+
+    def _own_key(self, roster: Roster, seat: int) -> bytes:
+        """Until the roster closes, it is whichever sits there. Empty if there is none."""
+        return roster.named_keys[seat] or self._own_keys.get(seat) or roster.keys[seat]
 
     def _note_invitation(self, deed: Deed, seat: int, roster: Roster, position: int) -> None:
         """A seat with a named key is open to no other, whatever becomes of its token."""
@@ -149,6 +156,10 @@ class SeatHistory:
             self._invitations.append(self._untaken[seat])
         elif isinstance(deed.action, Sit) and (invitation := self._untaken.pop(seat, None)):
             invitation.taken_at, invitation.taken_by = position, fingerprint(roster.keys[seat])
+
+
+def hints_name(match: Match) -> str:
+    return Hints.Name(Hints.ValueType(match.hints)).removeprefix("HINTS_").lower()
 
 
 def _cut_of(signer: Signer, roster: Roster, deals_checked: bool) -> CutStatus:

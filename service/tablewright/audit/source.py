@@ -33,6 +33,10 @@ class Position:
     time_ms: int | None = None
     match: Match | None = None
     """In a record or a log."""
+    signed_by: str | None = None
+    """The fingerprint of the player's key, if one has signed the action."""
+    is_by_other_key: bool = False
+    """Whether that key is not the seat's own."""
 
     @property
     def number(self) -> int:

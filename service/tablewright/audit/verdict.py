@@ -125,6 +125,8 @@ class Verdict:
     signing: Signing | None = None
     """If players sign."""
     key_checks: list[KeyCheck] = field(default_factory=list)
+    is_otherwise_sound: bool = False
+    """Whether its only fault is a move by another player's key, which does not stop the playback."""
     key_id: str | None = None
     """Of the last entry, if its signature and the chain hold."""
     signer_verified: bool = False
@@ -146,9 +148,7 @@ class Verdict:
         return self.finding is None and self.unjudged is None
 
     def is_told_in_part(self) -> bool:
-        """A move by another player's key is a finding, but does not stop the playback."""
-        cause = self.finding or self.unjudged
-        return cause is not None and (cause.position is None or cause.position >= self.positions)
+        return not (self.is_sound() or self.is_otherwise_sound)
 
     def is_unverified(self) -> bool:
         """Whether it would be sound, if anybody vouched for its signer."""
@@ -165,6 +165,12 @@ class Verdict:
 
     def exit_code(self) -> int:
         return 2 if self.unjudged is not None else int(self.finding is not None)
+
+    def other_keys_moves(self) -> list[int]:
+        """By seat, those of its `own_moves` that its own key did not sign."""
+        if self.signing is None:
+            return [0] * len(self.own_moves)
+        return [sum(key.moves for key in seat.other_keys) for seat in self.signing.seats]
 
     def by_the_server(self) -> list[tuple[str, str, list[int]]]:
         """For the clock and for the bots: a sentence's opening, what it counts, and the counts by seat."""

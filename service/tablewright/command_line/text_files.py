@@ -22,16 +22,13 @@ def decode(data: bytes) -> str:
     >>> decode("Zoë\r\n".encode("utf-16"))
     'Zoë\n'
     """
-    return checked(unchecked_text(io.BytesIO(data), data).read())
+    text = unchecked_text(io.BytesIO(data), data).read()
+    if "\0" in text:
+        line = 1 + text.count("\n", 0, text.index("\0"))
+        raise NotText(f"line {line} is not Unicode text. Save the file as UTF-8")
+    return text
 
 
 def unchecked_text(file: BinaryIO, first_bytes: bytes) -> TextIO:
-    """For a file that is read in parts. Pass each part to `checked` before relying on it."""
+    """For a file that is read in parts. What is no text comes as a NUL."""
     return io.TextIOWrapper(file, json.detect_encoding(first_bytes), "tablewright.nul")
-
-
-def checked(text: str, first_line: int = 1) -> str:
-    if "\0" in text:
-        line = first_line + text.count("\n", 0, text.index("\0"))
-        raise NotText(f"line {line} is not Unicode text. Save the file as UTF-8")
-    return text

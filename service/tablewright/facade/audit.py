@@ -4,11 +4,11 @@ from tablewright.audit.claim import Claim
 from tablewright.audit.host_actions import HostAction
 from tablewright.audit.importer import Importer
 from tablewright.audit.log_source import LogGame, LogSource
-from tablewright.audit.player_keys import KeyCheck, PlayerKey, public_half
+from tablewright.audit.player_keys import KeyCheck, PlayerKey
 from tablewright.audit.receipts import missing_games
 from tablewright.audit.sheet_source import SheetGame, SheetSource
 from tablewright.audit.signed_game import MAX_ENTRIES, Outline, RecordGame, SignedGame
-from tablewright.audit.signing import CutStatus, Invitation, SeatKey, Signing
+from tablewright.audit.signing import CutStatus, Invitation, SeatKey, Signing, hints_name
 from tablewright.audit.source import Position, RecordedGame, Source
 from tablewright.audit.trust import PUBLIC_KEYS_FORMAT, Receipt, Trust, format_public_keys
 from tablewright.audit.verdict import Finding, LogFinding, Move, Verdict

@@ -13,7 +13,7 @@ from tablewright.command_line.log_options import (
 )
 from tablewright.command_line.path_types import FILE, FOLDER, LOCATION, expand_home, given_files
 from tablewright.command_line.secret_files import SecretFileError, read_first_api_key, read_secret
-from tablewright.command_line.text_files import NotText, checked, decode, unchecked_text
+from tablewright.command_line.text_files import NotText, decode, unchecked_text
 from tablewright.log.errors import LogError
 from tablewright.protected_files import KEYS_FORMAT, check_replaceable
 from tablewright.record.chain import is_game_id

@@ -36,9 +36,11 @@ from tablewright.games.table import (
     first_of,
 )
 from tablewright.match.clock import LONGEST_MS
+from tablewright.match.roster import fingerprint
 from tablewright.match.table_actions import (
     GiveTime,
     Outage,
+    Sit,
     TableAction,
     read_any_action,
 )

@@ -31,7 +31,7 @@ class PluginRenderer(Renderer):
         return [*table, *[Text()] * bool(table), *terminal.draw_seats(scene, pen)]
 
     def is_landmark(self, scene: Scene) -> bool:
-        return not scene.position or start_of_hand(scene) is not None
+        return scene.view_before is None or start_of_hand(scene) is not None
 
     def complete(self, typed: str, legal: Callable[[], list[str]]) -> str:
         """The verb may be left out, if only one that takes words is legal."""
