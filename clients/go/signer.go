@@ -28,10 +28,11 @@ type signer struct {
 
 	mu       sync.Mutex
 	receipts []*pb.Receipt
-	// The only roster that the cut may go to. Nil until one has asked for it.
-	roster []byte
-	// The first positions seen with that roster, and with a deal.
-	rosterAt, dealtAt    int32
+	// The only update that the cut answers, whose receipt proves that its roster had closed. Nil
+	// until one has asked for the cut.
+	closing *pb.Update
+	// The first position seen with a deal.
+	dealtAt              int32
 	hasSeenDeal, isCutIn bool
 	// Once an update has been refused, nothing more is admitted or signed.
 	stopped error
@@ -70,14 +71,14 @@ func (s *signer) signAction(action *pb.Action, receipt *pb.Receipt) ([]byte, err
 func (s *signer) cutting(update *pb.Update) *pb.ApplyRequest {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.stopped != nil || !s.isDue(update) || !s.isRemembered(update.GetRoster()) {
+	if s.stopped != nil || !s.isDue(update) || !s.isRemembered(update) {
 		return nil
 	}
 	cut := &pb.TableAction{Kind: &pb.TableAction_Cut_{Cut: &pb.TableAction_Cut{Cut: s.cut}}}
 	return &pb.ApplyRequest{
-		State:     update.GetState(),
+		State:     s.closing.GetState(),
 		Action:    &pb.Action{Kind: &pb.Action_Table{Table: cut}},
-		Signature: s.key.sign(s.answer(update.GetReceipt()).Cutting(s.cut, s.roster)),
+		Signature: s.key.sign(s.answer(s.closing.GetReceipt()).Cutting(s.cut, promises(s.closing))),
 	}
 }
 
@@ -101,8 +102,8 @@ func (s *signer) admit(update *pb.Update, setup *pb.Setup) error {
 		if !s.hasSeenDeal {
 			s.hasSeenDeal, s.dealtAt = true, update.GetPosition()
 		}
-	case s.roster == nil && s.isDue(update):
-		s.roster, s.rosterAt = signed.Roster(update.GetRoster().GetPlaces()), update.GetPosition()
+	case s.closing == nil && s.isDue(update):
+		s.closing = proto.Clone(update).(*pb.Update)
 	}
 	return s.stopped
 }
@@ -110,7 +111,7 @@ func (s *signer) admit(update *pb.Update, setup *pb.Setup) error {
 func (s *signer) faultIn(update *pb.Update, setup *pb.Setup) string {
 	roster := update.GetRoster()
 	// A watch may start from before the roster closed.
-	isEarlier := !roster.GetClosed() && update.GetPosition() < s.rosterAt
+	isEarlier := !roster.GetClosed() && update.GetPosition() < s.closing.GetPosition()
 	switch {
 	case !bytes.Equal(update.GetCommitment(), s.commitment):
 		return "The server has changed the commitment that this player signed."
@@ -118,7 +119,7 @@ func (s *signer) faultIn(update *pb.Update, setup *pb.Setup) string {
 		return ""
 	case s.hasSeenDeal && update.GetPosition() >= s.dealtAt:
 		return "The server has gone back to before the first deal."
-	case s.roster != nil && !isEarlier && !s.isRemembered(roster):
+	case s.closing != nil && !isEarlier && !s.isRemembered(update):
 		return "The server has changed the roster for which this player revealed its cut."
 	case s.isDue(update):
 		return s.faultInPlaces(roster.GetPlaces(), setup)
@@ -155,9 +156,11 @@ func (s *signer) isDue(update *pb.Update) bool {
 	return bytes.Equal(places[s.seat].GetCutHash(), s.cutHash) && !places[s.seat].GetHasCut()
 }
 
-func (s *signer) isRemembered(roster *pb.Roster) bool {
-	return roster.GetClosed() && bytes.Equal(signed.Roster(roster.GetPlaces()), s.roster)
+func (s *signer) isRemembered(update *pb.Update) bool {
+	return s.closing != nil && update.GetRoster().GetClosed() && bytes.Equal(promises(update), promises(s.closing))
 }
+
+func promises(update *pb.Update) []byte { return signed.Roster(update.GetRoster().GetPlaces()) }
 
 // answer keeps a receipt that is about to be signed. Even a refusal leaves the server with the signature.
 func (s *signer) answer(receipt *pb.Receipt) signed.Place {

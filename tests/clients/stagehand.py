@@ -17,6 +17,7 @@ from tablewright.cli import main
 from tablewright.server.calls.listing import MAX_GAMES_SCANNED
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import State
+from tablewright.v1.log_pb2 import Entry
 from tablewright_client.engine import LocalGame
 from tests.clients.drivers import as_json
 from tests.clients.http_proxy import HttpProxy
@@ -177,6 +178,11 @@ class Stagehand:
     def count_entries(self, game):
         [(entries,)] = self._sql("SELECT count(*) FROM entries WHERE game_id = ?", game["gameId"])
         return {"entries": entries}
+
+    def read_entry(self, game, position):
+        query = "SELECT entry FROM entries WHERE game_id = ? AND position = ?"
+        [(entry,)] = self._sql(query, game["gameId"], position)
+        return as_json(Entry.FromString(entry))
 
     def roll_back(self, game, to):
         self._sql("DELETE FROM entries WHERE game_id = ? AND position > ?", game["gameId"], to)

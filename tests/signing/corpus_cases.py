@@ -277,6 +277,13 @@ def crooked_shuffles():
     about = "Ann has signed her cut for a roster with another key in seat 1."
     yield aborted("other-roster", about, table, wrong_signature(3))
 
+    table = Table().seated().cut(0, answers=1).cut(1)
+    about = "Ann was shown the roster, and has cut, before the log had closed it."
+    yield aborted("cut-before-closing", about, table, unsound("STALE_SIGNATURE", 3))
+
+    table = Table().seated().act("leave", 0).cut(0, answers=2).cut(1)
+    yield aborted("cut-sent-again", "Ann's cut gets in only after she has left.", table, SOUND)
+
     table = Table().seated().cut(0, signed=None).cut(1)
     yield aborted("unsigned-cut", "Ann's cut is not signed.", table, unsound("UNSIGNED_ACTION", 3))
 

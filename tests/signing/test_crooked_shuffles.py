@@ -10,6 +10,7 @@ from tablewright.match.table_actions import Cut
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.cards_pb2 import Card
 from tablewright.v1.game_pb2 import View
+from tablewright.v1.table_pb2 import Roster
 from tablewright_client import DataLoss, Unavailable
 from tests.server.calls import refusal
 from tests.signing import messages
@@ -143,8 +144,37 @@ def test_a_roster_that_is_only_shown_gets_a_cut_that_serves_for_no_other(operato
     with pytest.raises(DataLoss):
         table.ann.catch_up()
     assert anns_cuts(operator) == []
-    operator.books(table.id).write(cutting(0, learnt, 1))
+    books = operator.books(table.id)
+    books.match.roster.moved_at = 0
+    books.write(cutting(0, learnt, 1))
     assert operator.findings(table.id) == [("WRONG_SIGNATURE", 3)]
+
+
+def test_a_cut_that_is_got_before_its_roster_is_logged_never_serves(operator, new_table):
+    table = new_table().ann_sits()
+    eves = {"public_key": table.eve.public_key, "cut_hash": messages.cut_hash(table.eve.cut)}
+
+    def showing_the_roster_to_come(request, forward):
+        reply = losing_actions(request, forward)
+        if isinstance(reply, pb.GetGameResponse):
+            reply.update.roster.closed = True
+            reply.update.roster.places[1].CopyFrom(Roster.Place(**eves))
+        return reply
+
+    operator.front.meddle = showing_the_roster_to_come
+    with pytest.raises(Unavailable):
+        table.ann.catch_up()
+
+    table.eve.sit()  # She likes the deals, and logs the very roster that she has shown.
+    operator.front.meddle = losing_actions
+    with pytest.raises(Unavailable):
+        table.ann.catch_up()
+    first, again = anns_cuts(operator)
+    assert again.signature == first.signature
+    books = operator.books(table.id)
+    books.match.roster.moved_at = 0
+    books.write(cutting(0, first, 1))
+    assert operator.findings(table.id) == [("STALE_SIGNATURE", 3)]
 
 
 def test_a_deal_without_a_promised_cut_is_a_finding(operator, new_table):

@@ -114,6 +114,18 @@ scenarios:
       - {harness: attempts, method: Apply, least: 2, expect: {identical: true}}
       - {harness: count_entries, game: host, expect: {entries: 3}}
 
+  - name: a cut that is sent again answers the same receipt
+    proxy: true
+    steps:
+      - {do: connect, retryForMs: 0}
+      - {do: new_key, key: ann}
+      - {do: create, game: host, request: {ruleset: pepper, playerCount: 2, bots: [{seat: 1}], playersSign: true}}
+      - {harness: fail, method: Apply, how: UNAVAILABLE}
+      - {do: sit, game: north, gameId: $host.gameId, token: $host.tokens.seats.0, key: ann, expect: {update: {position: 1}}}
+      - {do: pause, game: host, expect: {update: {position: 2}}}
+      - {do: catch_up, game: north, expect: {update: {position: 3, roster: {dealt: true}}}}
+      - {harness: read_entry, game: host, position: 3, expect: {signed: {answers: 1}}}
+
   - name: a promised cut is not lost when the retries run out
     proxy: true
     steps:

@@ -39,7 +39,8 @@ class Signer:
         self._cut_hash = sha256(b"tablewright/v1/cut-hash" + self._cut).digest()
         self._cut_request_id = secrets.token_urlsafe(24)
         """One for every attempt, so that a watch and a catch-up that both cut get the same reply."""
-        self._revealed_for = b""
+        self._closing: Update | None = None
+        """The only update that the cut answers. Its receipt is the proof that the roster had closed."""
         self._has_seen_deal = invited.update.roster.dealt
         self._fault = ""
 
@@ -57,12 +58,14 @@ class Signer:
         """The request that reveals the cut, if that is due in an update which has been admitted."""
         if not self._is_cut_due(update):
             return None
-        self._revealed_for = _promises(update.roster)
+        closing = self._closing = self._closing or update
         return ApplyRequest(
-            state=update.state,
+            state=closing.state,
             action=Action(table=TableAction(cut=TableAction.Cut(cut=self._cut))),
             request_id=self._cut_request_id,
-            signature=self._sign(b"cutting", update.receipt, self._cut + self._revealed_for),
+            signature=self._sign(
+                b"cutting", closing.receipt, self._cut + _promises(closing.roster)
+            ),
         )
 
     def admit(self, update: Update) -> None:
@@ -78,7 +81,7 @@ class Signer:
             return ""
         if self._has_seen_deal:
             return "The server has gone back to before the first deal."
-        if self._revealed_for and _promises(update.roster) != self._revealed_for:
+        if self._closing and _promises(update.roster) != _promises(self._closing.roster):
             return "The server has changed the roster for which this player revealed its cut."
         return self._fault_in_roster(update.roster) if self._is_cut_due(update) else ""
 

@@ -339,12 +339,10 @@ export class Game {
    * @internal
    */
   async cutIfDue(options: UpdateOptions): Promise<Update | undefined> {
-    const at = this.#update;
-    const cutting = await this.#signer?.cutting(at);
+    const cutting = await this.#signer?.cutting(this.#update);
     if (!cutting) return undefined;
     const request = {
       ...cutting,
-      state: at.state,
       token: this.#token,
       requestId: newRequestId(),
       include: includeOf(options),

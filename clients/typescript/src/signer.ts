@@ -5,7 +5,7 @@
  * roster for which the cut may be revealed before anything is signed.
  */
 
-import { fromBinary, toBinary } from "@bufbuild/protobuf";
+import { clone, fromBinary, toBinary } from "@bufbuild/protobuf";
 
 import { present } from "./connection.js";
 import { contradiction } from "./failures.js";
@@ -26,6 +26,7 @@ import {
   type Roster,
   type Setup,
   type Update,
+  UpdateSchema,
 } from "./v1.js";
 
 const KEY_BYTES = 32;
@@ -46,8 +47,8 @@ export class Signer {
   readonly #seat: Seat;
   readonly #setup: Setup;
   readonly #cut: Cut;
-  /** The roster that the cut is for, and where it was seen. */
-  #agreed: { promises: Uint8Array; position: number } | undefined;
+  /** The roster that the cut is for, and the only update that it answers, as the proof of that. */
+  #agreed: { promises: Uint8Array; closing: Update } | undefined;
   /** The earliest position at which it has seen a deal. */
   #dealtAt = Infinity;
   #isCutIn = false;
@@ -83,14 +84,19 @@ export class Signer {
   }
 
   /** The cut, if an update that it has witnessed calls for it. */
-  async cutting(at: Update): Promise<SignedAction | undefined> {
+  async cutting(at: Update): Promise<(SignedAction & Pick<Update, "state">) | undefined> {
     if (!this.#agreed || !this.#isDue(at)) return undefined;
     const cut = this.#cut.bytes;
-    const message = cuttingMessage(this.#answering(at), cut, this.#agreed.promises);
+    const { closing, promises } = this.#agreed;
+    const message = cuttingMessage(this.#answering(closing), cut, promises);
     const signature = await this.#key.sign(message);
     this.#stopAtFault(); // Other updates may have come meanwhile.
     if (!this.#isDue(at)) return undefined;
-    return { action: tableAction({ case: "cut", value: { cut } }), signature };
+    return {
+      action: tableAction({ case: "cut", value: { cut } }),
+      signature,
+      state: closing.state,
+    };
   }
 
   cutIsIn(): void {
@@ -103,7 +109,8 @@ export class Signer {
     this.#stopAtFault();
     const { roster, position } = update;
     if (roster?.dealt) this.#dealtAt = Math.min(this.#dealtAt, position);
-    if (roster && this.#isDue(update)) this.#agreed ??= { promises: promisesOf(roster), position };
+    if (roster && this.#isDue(update))
+      this.#agreed ??= { promises: promisesOf(roster), closing: clone(UpdateSchema, update) };
   }
 
   #stopAtFault(): void {
@@ -121,7 +128,7 @@ export class Signer {
     // A watch of past positions shows the roster as it filled.
     const isKept = roster.closed
       ? isSame(promisesOf(roster), agreed.promises)
-      : position < agreed.position;
+      : position < agreed.closing.position;
     return isKept ? undefined : "has changed a roster that had closed";
   }
 

@@ -243,7 +243,7 @@ class Match:
         else:
             self._set_away(seat, action is not COME_BACK, deed.sender == BY_SEAT)
         if self.roster is not None:
-            self.roster.close_if_full(self.seating)
+            self.roster.close_if_full(self.seating, self.position)
 
     def _replace_token(self, seat: int | None, action: TokenReplaced) -> None:
         self.seating = self.seating.copy()

@@ -10,7 +10,7 @@ from tablewright.games.refusal import Reason, Refusal
 from tablewright.match.deeds import BY_HOST, BY_SEAT, Deed
 from tablewright.match.reasons import Breach, SigningReason, TableReason
 from tablewright.match.seating import Seating
-from tablewright.match.table_actions import COME_BACK, LEAVE
+from tablewright.match.table_actions import COME_BACK, LEAVE, Cut
 
 PLAYERS_SIGN: Final = "players_sign"
 """The feature that such a game needs."""
@@ -39,7 +39,7 @@ class Roster:
         self.signed_at = [0] * len(named_keys)
         """The position of the seat's last signed entry."""
         self.moved_at = 0
-        """The position of the last move, or of the first deal."""
+        """The position of the last move, the first deal or the closing, whichever came last."""
 
     def is_dealt(self) -> bool:
         return self.cuts is None
@@ -94,14 +94,15 @@ class Roster:
         if not self.is_closed:
             self.cut_hashes = _with(self.cut_hashes, seat, cut_hash)
 
-    def close_if_full(self, seating: Seating) -> None:
-        if self.is_closed:
+    def close_if_full(self, seating: Seating, position: int) -> None:
+        is_full = all(key or seating.is_bot(seat) for seat, key in enumerate(self.keys))
+        if self.is_closed or not is_full:
             return
-        self.is_closed = all(key or seating.is_bot(seat) for seat, key in enumerate(self.keys))
-        if self.is_closed and not any(self.keys):
+        if not any(self.keys):
             raise Refusal(
                 Reason.AWAITING_PLAYERS, "The bot may not hold every seat: a player must cut."
             )
+        self.is_closed, self.moved_at = True, position
 
     def take_cut(self, seat: int, cut: bytes, position: int) -> list[bytes] | None:
         """All the cuts, if this was the last."""
@@ -142,13 +143,19 @@ class Roster:
             )
 
     def _check_answer(self, deed: Deed, seat: int, position: int) -> None:
-        """A table action may lag behind moves, since a seat that has left cannot keep up with bots."""
+        """A table action may lag behind moves, since a seat that has left cannot keep up with bots.
+
+        A cut may not lag behind the closing. Or an operator could get it for a roster that it has not
+        logged, and then log that roster only if it liked the deals.
+        """
         if deed.signed is None:
             raise Refusal(
                 SigningReason.UNSIGNED_ACTION,
                 "Players sign at this table, and the action has no signature. Sit down with a key.",
             )
         earliest = max(self.signed_at[seat], self.moved_at if deed.is_move() else 0)
+        if isinstance(deed.action, Cut) and not self.is_dealt():
+            earliest = self.moved_at  # It serves once anyway, and is repeated until it is taken.
         if not earliest <= deed.signed.answers < position:
             raise Refusal(
                 Breach.STALE_SIGNATURE,

@@ -37,11 +37,13 @@ final class Signer {
   private final ByteString cutHash;
   private final SortedSet<Receipt> receipts = new TreeSet<>(IN_ORDER);
 
-  /** The only roster that the cut may go to. Null until one has asked for it. */
-  private ByteString roster;
+  /**
+   * The only update that the cut answers, whose receipt proves that its roster had closed. Null
+   * until one has asked for the cut.
+   */
+  private Update closing;
 
-  // The first positions seen with that roster, and with a deal.
-  private int rosterAt;
+  /** The first position seen with a deal. */
   private Integer dealtAt;
 
   private boolean isCutIn;
@@ -86,8 +88,9 @@ final class Signer {
     if (fault != null || !isDue(update) || !isRemembered(update.getRoster())) {
       return Optional.empty();
     }
-    ByteString message = SignedMessages.cutting(answer(update.getReceipt()), cut, roster);
-    var request = ApplyRequest.newBuilder().setState(update.getState());
+    ByteString roster = SignedMessages.roster(closing.getRoster());
+    ByteString message = SignedMessages.cutting(answer(closing.getReceipt()), cut, roster);
+    var request = ApplyRequest.newBuilder().setState(closing.getState());
     return Optional.of(request.setAction(TableActions.cut(cut)).setSignature(key.sign(message)));
   }
 
@@ -110,16 +113,15 @@ final class Signer {
     require(
         dealtAt == null || position < dealtAt,
         "The server has gone back to before the first deal.");
-    if (roster != null) {
+    if (closing != null) {
       // A watch may start from before the roster closed.
-      boolean isEarlier = !shown.getClosed() && position < rosterAt;
+      boolean isEarlier = !shown.getClosed() && position < closing.getPosition();
       require(
           isEarlier || isRemembered(shown),
           "The server has changed the roster for which this player revealed its cut.");
     } else if (isDue(update)) {
       checkPlaces(shown.getPlacesList(), setup);
-      roster = SignedMessages.roster(shown);
-      rosterAt = position;
+      closing = update;
     }
   }
 
@@ -141,7 +143,9 @@ final class Signer {
   }
 
   private boolean isRemembered(Roster shown) {
-    return shown.getClosed() && SignedMessages.roster(shown).equals(roster);
+    return closing != null
+        && shown.getClosed()
+        && SignedMessages.roster(shown).equals(SignedMessages.roster(closing.getRoster()));
   }
 
   private void checkPlaces(List<Roster.Place> places, Setup setup) {
