@@ -19,17 +19,22 @@ type chance struct {
 	byDeal bool
 }
 
-// verifyChance checks the seed that a finished game reveals, and then all that was dealt from it.
-func verifyChance(table table, entries []*pb.Entry) *Finding {
-	first, last := entries[0], entries[len(entries)-1]
-	if !endsGame(last) {
-		return nil // The seed is still secret.
+// findSecret returns the revealed seed that opens the game's commitment. That of a running game is nil.
+func findSecret(entries []*pb.Entry) []byte {
+	for _, entry := range slices.Backward(entries) {
+		if (chance{seed: entry.GetSeed()}).opens(entries[0].GetCommitment()) {
+			return entry.GetSeed()
+		}
 	}
-	revealed := chance{seed: last.GetSeed(), byDeal: goesByDeal(first)}
-	if !revealed.opens(first.GetCommitment()) {
-		return fault(last, BrokenCommitment, "the revealed seed does not give the first entry's commitment")
+	return nil
+}
+
+// verifyChance redoes all that was dealt, if it has both the game's table and the secret.
+func verifyChance(table table, entries []*pb.Entry, roster *roster, secret []byte) *Finding {
+	if table == nil || secret == nil {
+		return nil
 	}
-	return revealed.verifyDeals(table, entries)
+	return chance{seed: roster.seed(secret), byDeal: goesByDeal(entries[0])}.verifyDeals(table, entries, roster)
 }
 
 func (c chance) commitment() []byte { return hash([]byte("tablewright/v1/commitment"), c.seed) }
@@ -46,22 +51,22 @@ func (c chance) stream(moves, deals int) *stream {
 	return newStream("tablewright/v1/chance", c.seed, moves)
 }
 
-func (c chance) verifyDeals(table table, entries []*pb.Entry) *Finding {
+func (c chance) verifyDeals(table table, entries []*pb.Entry, roster *roster) *Finding {
 	moves, deals := 0, 0
 	for position, entry := range entries {
 		var due []*pb.Event
-		if position == 0 {
+		if roster.holdsFirstDeal(position) {
 			due = table.start(c.stream(moves, deals))
-		} else if !isTableAction(entry) {
+		} else if position > 0 && !isTableAction(entry) {
 			moves++
-			var err error
-			if due, err = table.follow(entry, c.stream(moves, deals)); err != nil {
-				return finding(position, WrongChance, err.Error())
+			var found *Finding
+			if due, found = table.follow(entry, c.stream(moves, deals)); found != nil {
+				return found
 			}
 		}
 		recorded := slices.DeleteFunc(slices.Clone(entry.GetEvents()), func(event *pb.Event) bool { return !isChance(event) })
 		if !slices.EqualFunc(due, recorded, func(a, b *pb.Event) bool { return proto.Equal(a, b) }) {
-			return finding(position, WrongChance, "the entry's deals and draws are not those that the seed gives")
+			return finding(position, wrongDeal, "the entry's deals and draws are not those that the seed gives")
 		}
 		if len(due) > 0 {
 			deals++
@@ -72,6 +77,6 @@ func (c chance) verifyDeals(table table, entries []*pb.Entry) *Finding {
 
 func isChance(event *pb.Event) bool {
 	ginnyO := event.GetGinnyO()
-	return event.GetPepper().GetDealt() != nil ||
+	return event.GetPepper().GetDealt() != nil || event.GetPlugin().GetDealt() != nil ||
 		ginnyO.GetFirstChosen() != nil || ginnyO.GetRackDrawn() != nil || ginnyO.GetDrew() != nil
 }

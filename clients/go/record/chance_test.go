@@ -30,7 +30,7 @@ func threeDeals(between ...*pb.Entry) (entries []*pb.Entry) {
 func TestByDealTheSeedAloneFixesEveryHand(t *testing.T) {
 	call, pause := entryOf(0, "SEAT", "0", "pepper {}"), entryOf(0, "HOST", "", "table {pause {}}")
 	for _, between := range [][]*pb.Entry{nil, {call}, {call, pause, call, call}} {
-		if found := byDeal.verifyDeals(&pepperTable{players: 4}, threeDeals(between...)); found != nil {
+		if found := byDeal.verifyDeals(&pepperTable{players: 4}, threeDeals(between...), nil); found != nil {
 			t.Errorf("with %d entries between the deals: %v", len(between), found)
 		}
 	}

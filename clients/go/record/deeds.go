@@ -1,7 +1,6 @@
 package record
 
 import (
-	"fmt"
 	"slices"
 
 	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
@@ -29,6 +28,8 @@ const (
 	giveTime      deed = "give_time"
 	tokenReplaced deed = "token_replaced"
 	outage        deed = "outage"
+	sit           deed = "sit"
+	cut           deed = "cut"
 )
 
 // permits say who may send each deed, and whether it may name a seat and may name none.
@@ -46,6 +47,8 @@ var permits = map[deed]struct {
 	giveTime:      {senders: []pb.Sender{byHost}, forSeat: true},
 	tokenReplaced: {senders: []pb.Sender{byHost}, forSeat: true, forNoSeat: true},
 	outage:        {senders: []pb.Sender{byClock}, forNoSeat: true},
+	sit:           {senders: []pb.Sender{bySeat}, forSeat: true},
+	cut:           {senders: []pb.Sender{bySeat}, forSeat: true},
 }
 
 // deedOf is empty if the entry has no typed action.
@@ -77,24 +80,21 @@ func checkSender(entry *pb.Entry, players int) *Finding {
 	kind, sender := deedOf(entry), entry.GetSender()
 	switch permit := permits[kind]; {
 	case !slices.Contains(permit.senders, sender):
-		return fault(entry, WrongSender, "%v may not send `%s`", sender, kind)
+		return fault(entry, wrongSender, "%v may not send `%s`", sender, kind)
 	case entry.Seat == nil && !permit.forNoSeat:
-		return fault(entry, WrongSender, "`%s` must name a seat", kind)
+		return fault(entry, wrongSender, "`%s` must name a seat", kind)
 	case entry.Seat != nil && !permit.forSeat:
-		return fault(entry, WrongSender, "`%s` may not name a seat", kind)
+		return fault(entry, wrongSender, "`%s` may not name a seat", kind)
 	case entry.Seat != nil && replacesHostToken(entry):
-		return fault(entry, WrongSender, "a replacement of the host's token may not name a seat")
+		return fault(entry, wrongSender, "a replacement of the host's token may not name a seat")
 	case entry.GetNote() != "" && sender != byHost && sender != byOperator:
-		return fault(entry, WrongSender, "only the host or the operator adds a note")
+		return fault(entry, wrongSender, "only the host or the operator adds a note")
+	case entry.GetSigned() != nil && sender != bySeat:
+		return fault(entry, wrongSender, "only a seat signs an action")
 	case !isSeat(entry.GetSeat(), players):
-		return fault(entry, MalformedEntry, "there is no seat %d", entry.GetSeat())
+		return fault(entry, noSuchSeat, "there is no seat %d", entry.GetSeat())
 	}
 	return nil
 }
 
 func isSeat(seat int32, players int) bool { return 0 <= seat && int(seat) < players }
-
-// fault is for an entry whose position the chain has confirmed.
-func fault(entry *pb.Entry, cause Cause, format string, values ...any) *Finding {
-	return finding(int(entry.GetPosition()), cause, fmt.Sprintf(format, values...))
-}

@@ -11,21 +11,28 @@ const (
 	withBots     = "bots"
 	withClock    = "clock"
 	dealStreams  = "deal_streams"
+	withHints    = "hints"
 	hostToken    = "host_token"
+	playersSign  = "players_sign"
 	plugins      = "plugins"
 	severalPlays = "several_plays" // Also the name of its table rule.
 	startPaused  = "start_paused"
 	tableActions = "table_actions"
 )
 
-var features = []string{withBots, withClock, dealStreams, hostToken, plugins, severalPlays, startPaused, tableActions}
+var features = []string{withBots, withClock, dealStreams, withHints, hostToken, playersSign, plugins, severalPlays, startPaused, tableActions}
 
 func hasSeveralPlays(setup *pb.Setup) bool { return setup.GetTableRules()[severalPlays] == "true" }
 
 // goesByDeal takes the entry's word, since the setup does not say. A false claim shows in the deals.
 func goesByDeal(first *pb.Entry) bool { return slices.Contains(first.GetNeeds(), dealStreams) }
 
-// verifyNeeds is for a game that this package knows, which is never a plug-in's.
+// isPlugins takes the entry's word for a game that is not built in.
+func isPlugins(first *pb.Entry) bool {
+	_, isBuiltIn := tableRules[first.GetSetup().GetRuleset()]
+	return !isBuiltIn && slices.Contains(first.GetNeeds(), plugins)
+}
+
 func verifyNeeds(entries []*pb.Entry) *Finding {
 	firstTableAction := slices.IndexFunc(entries, isTableAction)
 	firstHostToken := slices.IndexFunc(entries, replacesHostToken)
@@ -41,7 +48,7 @@ func verifyNeeds(entries []*pb.Entry) *Finding {
 			due = append(due, tableActions)
 		}
 		if !slices.Equal(entry.GetNeeds(), due) {
-			return fault(entry, MalformedEntry, "the features that the entry names must be %q", due)
+			return fault(entry, malformedEntry, "the features that the entry names must be %q", due)
 		}
 	}
 	return nil
@@ -56,8 +63,17 @@ func featuresOf(first *pb.Entry) (names []string) {
 	if setup.GetClock() != nil {
 		names = append(names, withClock)
 	}
-	if goesByDeal(first) {
+	if goesByDeal(first) || setup.GetPlayersSign() {
 		names = append(names, dealStreams)
+	}
+	if setup.GetHints() != pb.Hints_HINTS_UNSPECIFIED || setup.GetPlayersSign() {
+		names = append(names, withHints)
+	}
+	if setup.GetPlayersSign() {
+		names = append(names, playersSign)
+	}
+	if isPlugins(first) {
+		names = append(names, plugins)
 	}
 	if hasSeveralPlays(setup) {
 		names = append(names, severalPlays)

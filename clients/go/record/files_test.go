@@ -18,7 +18,7 @@ func TestAForeignOrDamagedFileIsUnreadable(t *testing.T) {
 	lines := strings.SplitAfter(sound, "\n")
 	for want, text := range map[string]string{
 		"is empty":          "\n",
-		"invalid character": "game pepper\n",
+		"whole JSON object": "game pepper\n",
 		"format is not":     `{"format": "tablewright-receipt", "version": 1}`,
 		"version 2":         strings.Replace(sound, `"version": 1`, `"version": 2`, 1),
 		"game_id":           strings.Replace(sound, "aabb", "AABB", 1),
@@ -26,7 +26,7 @@ func TestAForeignOrDamagedFileIsUnreadable(t *testing.T) {
 		"base64":            strings.Replace(sound, `Bw=="`, `Bx=="`, 1),
 		"no entry":          lines[0] + lines[3],
 		"expected a signed": lines[0] + "{}\n" + lines[3],
-		"signed entry or":   strings.Replace(sound, `{"end"`, `{"entry": "AA==", "end"`, 1),
+		"end line is lost":  strings.Replace(sound, `{"end"`, `{"entry": "AA==", "end"`, 1),
 		"more after":        sound + sound,
 		"too long":          strings.Repeat("x", longestLine+1),
 	} {

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"fmt"
 	"slices"
 
 	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
@@ -29,17 +28,17 @@ func (t *ginnyOTable) start(from *stream) []*pb.Event {
 	return append(events, t.drawForTurn(from, 1)...)
 }
 
-func (t *ginnyOTable) follow(entry *pb.Entry, from *stream) ([]*pb.Event, error) {
+func (t *ginnyOTable) follow(entry *pb.Entry, from *stream) ([]*pb.Event, *Finding) {
 	action := entry.GetAction().GetGinnyO()
 	if action == nil {
 		return nil, nil // A resignation or an abort.
 	}
 	if int(entry.GetSeat()) != t.turn {
-		return nil, fmt.Errorf("seat %d acts, but the turn and its draws are seat %d's", entry.GetSeat(), t.turn)
+		return nil, fault(entry, notYourTurn, "seat %d acts, but the turn and its draws are seat %d's", entry.GetSeat(), t.turn)
 	}
 	exchanged := action.GetExchange().GetCards()
-	if err := giveUp(t.racks, entry.GetSeat(), append(tilesLaid(action.GetPlay()), exchanged...)...); err != nil {
-		return nil, err
+	if found := giveUp(t.racks, entry, append(tilesLaid(action.GetPlay()), exchanged...)...); found != nil {
+		return nil, found
 	}
 	if t.severalPlays && action.GetPlay() != nil {
 		return nil, nil // The seat keeps the turn, and draws once it is done.

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"crypto/ed25519"
 	"encoding/binary"
-	"encoding/hex"
 	"fmt"
+	"maps"
+	"slices"
 
 	"filippo.io/edwards25519"
 
+	"github.com/tablewright/tablewright/clients/go/internal/signed"
 	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
 )
 
@@ -25,13 +27,23 @@ func newKeyring(keys []*pb.PublicKey) (keyring, error) {
 	return ring, nil
 }
 
-func keyID(key []byte) string { return hex.EncodeToString(hash(key)[:8]) }
+func (ring keyring) messages() (keys []*pb.PublicKey) {
+	for _, id := range slices.Sorted(maps.Keys(ring)) {
+		keys = append(keys, &pb.PublicKey{KeyId: id, PublicKey: ring[id]})
+	}
+	return keys
+}
+
+func keyID(key []byte) string { return signed.Fingerprint(key) }
 
 // vouchesFor reports whether a key of the ring signed the receipt. An entry's signature is that of its receipt.
 func (ring keyring) vouchesFor(receipt *pb.Receipt) bool {
-	key, known := ring[receipt.GetKeyId()]
-	signature := receipt.GetSignature()
-	return known && ed25519.Verify(key, signedMessage(receipt), signature) && isStrong(key) && isStrong(signature[:32])
+	return receipt.GetPosition() >= 0 && verifies(ring[receipt.GetKeyId()], signedMessage(receipt), receipt.GetSignature())
+}
+
+// verifies accepts just the signatures that libsodium does.
+func verifies(key, message, signature []byte) bool {
+	return isStrong(key) && ed25519.Verify(key, message, signature) && isStrong(signature[:32])
 }
 
 // isStrong makes the checks that libsodium adds to RFC 8032, for a key and for a signature's point.

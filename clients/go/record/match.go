@@ -1,6 +1,8 @@
 package record
 
 import (
+	"cmp"
+
 	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
 )
 
@@ -20,6 +22,9 @@ type match struct {
 	replacements int
 	// mover is the seat whose turn it is just before the entry in hand, or unknownMover.
 	mover int32
+	// roster is nil where players do not sign.
+	roster   *roster
+	digestAt func(position int32) []byte
 }
 
 type seat struct {
@@ -27,59 +32,68 @@ type seat struct {
 	changes             int
 }
 
-// verifyMatch checks all that needs neither the seed nor the game's rules.
-func verifyMatch(entries []*pb.Entry) *Finding {
+// verifyMatch checks all that needs neither the seed nor the game's rules. digestAt gives an entry's digest.
+// The roster is as the sound entries leave it.
+func verifyMatch(entries []*pb.Entry, digestAt func(position int32) []byte) (*roster, *Finding) {
 	m, found := newMatch(entries[0])
 	if found != nil {
-		return found
+		return nil, found
 	}
+	m.digestAt = digestAt
 	movers := findMovers(entries)
 	for position := 1; position < len(entries) && found == nil; position++ {
 		found = m.take(entries[position], entries[position-1], movers[position])
 	}
-	return found
+	return m.roster, found
 }
 
-func newMatch(creation *pb.Entry) (*match, *Finding) {
-	if found := checkFields(creation); found != nil {
+func newMatch(creation *pb.Entry) (m *match, found *Finding) {
+	if found = checkFields(creation); found != nil {
 		return nil, found
 	}
 	setup := creation.GetSetup()
-	m := &match{setup: setup, seats: make([]seat, len(setup.GetPlayers())), paused: setup.GetStartPaused()}
-	if setting := setup.GetClock(); setting != nil {
-		if !isValidClock(setting) {
-			return nil, fault(creation, MalformedEntry, "the clock's times are out of range")
-		}
-		m.clock = newClock(setting, len(m.seats))
-	}
+	m = &match{setup: setup, seats: make([]seat, len(setup.GetPlayers())), paused: setup.GetStartPaused()}
 	for _, bot := range setup.GetBots() {
-		if !isSeat(bot.GetSeat(), len(m.seats)) || m.seats[bot.GetSeat()].isBot {
-			return nil, fault(creation, MalformedEntry, "a bot's seat %d does not exist, or is named twice", bot.GetSeat())
+		switch seat := bot.GetSeat(); {
+		case !isSeat(seat, len(m.seats)):
+			return nil, fault(creation, noSuchSeat, "a bot's seat %d does not exist", seat)
+		case m.seats[seat].isBot:
+			return nil, fault(creation, badBot, "a bot's seat %d is named twice", seat)
 		}
 		m.seats[bot.GetSeat()].isBot = true
+	}
+	if m.roster, found = newRoster(creation, m.seats); found != nil {
+		return nil, found
+	}
+	if setting := setup.GetClock(); setting != nil {
+		if !isValidClock(setting) {
+			return nil, fault(creation, badClock, "the clock's times are out of range")
+		}
+		m.clock = newClock(setting, len(m.seats))
 	}
 	return m, nil
 }
 
 func (m *match) take(entry, before *pb.Entry, mover int32) *Finding {
-	m.mover = mover
-	if found := checkFields(entry); found != nil {
+	if endsGame(before) {
+		return fault(entry, gameOver, "the game has already ended")
+	}
+	if m.mover = mover; m.roster.awaitsDeal() {
+		m.mover = unknownMover
+	}
+	if found := cmp.Or(checkFields(entry), m.roster.checkSignature(entry, m.digestAt), checkSender(entry, len(m.seats))); found != nil {
 		return found
 	}
-	if found := checkSender(entry, len(m.seats)); found != nil {
+	if found := cmp.Or(m.roster.admit(entry), m.runClock(entry, entry.GetTimeMs()-before.GetTimeMs())); found != nil {
 		return found
 	}
-	if found := m.runClock(entry, entry.GetTimeMs()-before.GetTimeMs()); found != nil {
+	if !isTableAction(entry) {
+		return m.takeMove(entry)
+	}
+	if found := m.takeTableAction(entry); found != nil {
 		return found
 	}
-	takeAction := m.takeMove
-	if isTableAction(entry) {
-		takeAction = m.takeTableAction
-	}
-	if found := takeAction(entry); found != nil {
-		return found
-	}
-	return checkResult(entry, before)
+	return m.roster.closeIfFull(entry, m.botHolds)
 }
 
 func (m *match) botHolds(seat int32) bool {
@@ -88,7 +102,7 @@ func (m *match) botHolds(seat int32) bool {
 
 // clockRuns gives an unknown mover the benefit of the doubt.
 func (m *match) clockRuns() bool {
-	return m.clock != nil && !m.paused && (m.mover == unknownMover || !m.seats[m.mover].isBot)
+	return m.clock != nil && !m.paused && !m.roster.awaitsDeal() && (m.mover == unknownMover || !m.seats[m.mover].isBot)
 }
 
 func (m *match) runClock(entry *pb.Entry, passed int64) *Finding {
@@ -96,12 +110,12 @@ func (m *match) runClock(entry *pb.Entry, passed int64) *Finding {
 		return nil
 	}
 	if passed < 0 {
-		return fault(entry, WrongTime, "the entry is %d ms older than the one before it", -passed)
+		return fault(entry, wrongTime, "the entry is %d ms older than the one before it", -passed)
 	}
 	if deedOf(entry) == outage {
 		lost := entry.GetAction().GetTable().GetOutage().GetTimeMs()
 		if lost < 1 || lost > passed {
-			return fault(entry, WrongTime, "an outage of %d ms does not fit in the %d ms since the entry before", lost, passed)
+			return fault(entry, wrongTime, "an outage of %d ms does not fit in the %d ms since the entry before", lost, passed)
 		}
 		passed -= lost
 	}
@@ -116,33 +130,42 @@ func (m *match) runClock(entry *pb.Entry, passed int64) *Finding {
 }
 
 func (m *match) takeTableAction(entry *pb.Entry) *Finding {
-	if entry.Seat != nil && m.seats[entry.GetSeat()].isBot {
+	kind, seat := deedOf(entry), entry.GetSeat()
+	switch {
+	case kind == giveTime && m.clock == nil:
+		return fault(entry, noEffect, "time is given in a game with no clock")
+	case entry.Seat != nil && m.seats[seat].isBot:
 		return botSeat(entry)
 	}
-	switch kind := deedOf(entry); kind {
+	switch kind {
+	case sit:
+		if m.roster.places[seat].key == nil && m.seats[seat].away {
+			m.comeBack(seat)
+		}
+		return m.roster.sit(entry)
+	case cut:
+		return m.roster.takeCut(entry)
 	case leave, comeBack:
 		return m.setAway(entry, kind == leave)
 	case pause, resume:
 		if m.paused == (kind == pause) {
-			return fault(entry, ForbiddenAction, "`%s` changes nothing here", kind)
+			return fault(entry, noEffect, "`%s` changes nothing here", kind)
 		}
 		m.paused = kind == pause
 	case giveTime:
 		given := entry.GetAction().GetTable().GetGiveTime().GetTimeMs()
-		if m.clock == nil {
-			return fault(entry, ForbiddenAction, "time is given in a game with no clock")
-		}
 		if given < 1 || given > longestTime {
-			return fault(entry, MalformedEntry, "the %d ms given are out of range", given)
+			return fault(entry, badClock, "the %d ms given are out of range", given)
 		}
-		m.clock.banks[entry.GetSeat()] += given
+		m.clock.banks[seat] += given
 	case tokenReplaced:
 		if m.replacements++; m.replacements > mostReplacements {
-			return fault(entry, ForbiddenAction, "a game's tokens may be replaced %d times", mostReplacements)
+			return fault(entry, limitExceeded, "a game's tokens may be replaced %d times", mostReplacements)
 		}
+		return m.roster.inviteAgain(entry)
 	case outage:
 		if !m.clockRuns() {
-			return fault(entry, WrongTime, "an outage is given back with no clock running")
+			return fault(entry, wrongTime, "an outage is given back with no clock running")
 		}
 	}
 	return nil
@@ -156,22 +179,31 @@ func (m *match) setAway(entry *pb.Entry, away bool) *Finding {
 	}
 	switch {
 	case seat.away == away:
-		return fault(entry, ForbiddenAction, "`%s` changes nothing for seat %d", deedOf(entry), number)
+		return fault(entry, noEffect, "`%s` changes nothing for seat %d", deedOf(entry), number)
 	case away && m.clock != nil && m.clock.forfeits() && number == m.mover && m.clock.left(number) == 0:
-		return fault(entry, ForbiddenAction, "seat %d leaves when its forfeit is due", number)
+		return fault(entry, outOfTime, "seat %d leaves when its forfeit is due", number)
 	case seat.changes > mostChanges:
-		return fault(entry, ForbiddenAction, "a seat may leave or return %d times between two moves", mostChanges)
+		return fault(entry, limitExceeded, "a seat may leave or return %d times between two moves", mostChanges)
+	case away:
+		seat.away = true
+	default:
+		m.comeBack(number)
 	}
-	if !away && m.clock != nil && number == m.mover {
-		m.clock.takeBack(number)
-	}
-	seat.away = away
 	return nil
+}
+
+func (m *match) comeBack(seat int32) {
+	if m.clock != nil && seat == m.mover {
+		m.clock.takeBack(seat)
+	}
+	m.seats[seat].away = false
 }
 
 func (m *match) takeMove(entry *pb.Entry) *Finding {
 	kind, sender, seat := deedOf(entry), entry.GetSender(), entry.GetSeat()
 	switch {
+	case kind != abort && m.roster.awaitsDeal():
+		return fault(entry, awaitingPlayers, "seat %d moves before the first deal", seat)
 	case sender == byClock:
 		if found := m.checkTimeOut(entry); found != nil {
 			return found
@@ -181,11 +213,11 @@ func (m *match) takeMove(entry *pb.Entry) *Finding {
 			return botSeat(entry)
 		}
 	case m.paused:
-		return fault(entry, ForbiddenAction, "seat %d moves while the game is paused", seat)
+		return fault(entry, gamePaused, "seat %d moves while the game is paused", seat)
 	case sender == byBot && !m.botHolds(seat):
-		return fault(entry, WrongSender, "a bot moves for seat %d, which no bot holds", seat)
+		return fault(entry, wrongSender, "a bot moves for seat %d, which no bot holds", seat)
 	case sender != byBot && m.botHolds(seat):
-		return fault(entry, ForbiddenAction, "a person moves for seat %d, which the bot holds", seat)
+		return fault(entry, heldByBot, "a person moves for seat %d, which the bot holds", seat)
 	}
 	if kind == gameMove {
 		m.afterMove(sender, endsTurn(m.setup, entry))
@@ -196,11 +228,11 @@ func (m *match) takeMove(entry *pb.Entry) *Finding {
 func (m *match) checkTimeOut(entry *pb.Entry) *Finding {
 	switch seat := entry.GetSeat(); {
 	case !m.clockRuns() || seat != m.mover || m.botHolds(seat):
-		return fault(entry, EarlyTimeout, "seat %d times out, but has no deadline", seat)
+		return fault(entry, earlyTimeout, "seat %d times out, but has no deadline", seat)
 	case m.clock.left(seat) > 0:
-		return fault(entry, EarlyTimeout, "seat %d times out with %d ms left", seat, m.clock.left(seat))
+		return fault(entry, earlyTimeout, "seat %d times out with %d ms left", seat, m.clock.left(seat))
 	case m.clock.forfeits() != (deedOf(entry) == resign):
-		return fault(entry, WrongSender, "the time-out does not do what the clock's `on_timeout` says")
+		return fault(entry, wrongSender, "the time-out does not do what the clock's `on_timeout` says")
 	}
 	return nil
 }
@@ -225,5 +257,5 @@ func (m *match) afterMove(sender pb.Sender, endsTurn bool) {
 }
 
 func botSeat(entry *pb.Entry) *Finding {
-	return fault(entry, ForbiddenAction, "seat %d is a bot's for the whole game", entry.GetSeat())
+	return fault(entry, heldByBot, "seat %d is a bot's for the whole game", entry.GetSeat())
 }

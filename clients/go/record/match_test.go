@@ -20,7 +20,9 @@ func parseEntry(format string, values ...any) *pb.Entry {
 }
 
 // creation is for two players, at time 0.
-func creation(setup string) *pb.Entry { return parseEntry(`setup {players: ["N", "S"] %s}`, setup) }
+func creation(setup string) *pb.Entry {
+	return parseEntry(`commitment: "%032d" setup {players: ["N", "S"] %s}`, 0, setup)
+}
 
 func entryOf(time int, sender, seat, action string) *pb.Entry {
 	if seat != "" {
@@ -36,7 +38,11 @@ func wantLast(t *testing.T, cause Cause, entries ...*pb.Entry) {
 		entries[position] = proto.CloneOf(entry)
 		entries[position].Position = int32(position)
 	}
-	found := verifyMatch(entries)
+	_, found := verifyMatch(entries, nil)
+	if endsGame(entries[len(entries)-1]) {
+		entries[len(entries)-1].Seed = docsSeed
+	}
+	found = earliest(found, verifyResults(entries, nil, docsSeed))
 	if (found == nil) != (cause == "") || found != nil && (found.Cause != cause || int(found.Position) != len(entries)-1) {
 		t.Errorf("got %v, want %q at the last of %d entries", found, cause, len(entries))
 	}

@@ -17,10 +17,10 @@ func (t *pepperTable) start(from *stream) []*pb.Event {
 	return t.deal(from)
 }
 
-func (t *pepperTable) follow(entry *pb.Entry, from *stream) ([]*pb.Event, error) {
+func (t *pepperTable) follow(entry *pb.Entry, from *stream) ([]*pb.Event, *Finding) {
 	if play, ok := entry.GetAction().GetPepper().GetKind().(*pb.PepperAction_Play); ok {
-		if err := giveUp(t.hands, entry.GetSeat(), play.Play); err != nil {
-			return nil, err
+		if found := giveUp(t.hands, entry, play.Play); found != nil {
+			return nil, found
 		}
 	}
 	if endsGame(entry) || !slices.ContainsFunc(entry.GetEvents(), endsHand) {

@@ -89,6 +89,10 @@ func sign(entries []*pb.Entry, keys ...ed25519.PrivateKey) *recordFile {
 	return file
 }
 
+func receiptOf(file *recordFile, entry *pb.Entry) *pb.Receipt {
+	return file.links[entry.GetPosition()].receipt(entry)
+}
+
 func verify(file *recordFile, trust Trust) (*Game, error) {
 	first := firstLine{formats.FromPublicKeys([]*pb.PublicKey{public(operatorKey), public(otherKey)}), file.gameID, &file.finished}
 	first.Format = formats.RecordFormat
@@ -132,7 +136,7 @@ func TestOpeningsAgreeWithTheServerForSeedsOfEveryLength(t *testing.T) {
 			game := must(client.CreateGame(t.Context(), &pb.CreateGameRequest{
 				Ruleset: ruleset, PlayerCount: int32(2 + length%3), Open: &pb.OpenStart{Chance: &pb.OpenStart_Seed{Seed: seed}},
 			}))
-			if err := (chance{seed: seed}).verifyDeals(must(newTable(game.Setup())), []*pb.Entry{{Events: game.Update().Events}}); err != nil {
+			if err := (chance{seed: seed}).verifyDeals(newTable(game.Setup()), []*pb.Entry{{Events: game.Update().Events}}, nil); err != nil {
 				t.Errorf("%s, seed %x: %v", ruleset, seed, err)
 			}
 		}
@@ -146,8 +150,7 @@ func TestChangingAnySignedByteIsFoundAtItsEntry(t *testing.T) {
 			for i := range signed {
 				signed[i] ^= 1
 				_, err := verify(file, Trust{})
-				// With its key's id changed, an entry's own signature cannot be checked: the next link breaks.
-				if found, ok := errors.AsType[*Finding](err); !ok || int(found.Position) != position && found.Cause != BrokenChain {
+				if found, ok := errors.AsType[*Finding](err); !ok || int(found.Position) != position {
 					t.Fatalf("entry %d, byte %d: got %v", position, i, err)
 				}
 				signed[i] ^= 1
@@ -188,7 +191,7 @@ func TestAHistoryRehashedWithoutTheKeyIsFoundWhereItChanges(t *testing.T) {
 
 func TestOnlyAPinnedKeyExposesAnotherSigner(t *testing.T) {
 	file := sign(history(t, "pepper"), otherKey)
-	wantFinding(t, file, pinned(), UnknownSigner, len(file.links)-1)
+	wantFinding(t, file, pinned(), UnknownSigner, 0)
 	if must(verify(file, Trust{})).SignerPinned {
 		t.Fatal("the signer counts as pinned")
 	}
@@ -278,7 +281,7 @@ func TestAForgedOrForeignReceiptIsNoEvidence(t *testing.T) {
 func TestAnEntryEndsTheGameWhereverItsEndedEventStands(t *testing.T) {
 	entries := history(t, "pepper")
 	entries[5].Events = slices.Insert(entries[5].Events, 0, &pb.Event{Kind: &pb.Event_Ended{Ended: &pb.Outcome{}}})
-	wantFinding(t, sign(entries, operatorKey), pinned(), BrokenChain, 6)
+	wantFinding(t, sign(entries, operatorKey), pinned(), BrokenCommitment, 5)
 }
 
 func TestATrueEntryLaterInTheFileDoesNotVouchForAForgedOne(t *testing.T) {

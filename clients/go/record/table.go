@@ -1,7 +1,6 @@
 package record
 
 import (
-	"fmt"
 	"slices"
 
 	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
@@ -12,31 +11,33 @@ type table interface {
 	// start returns the chance events of position 0.
 	start(from *stream) []*pb.Event
 	// follow returns those that are due after the entry's move, or says why the seat lacked the cards for it.
-	follow(entry *pb.Entry, from *stream) ([]*pb.Event, error)
+	follow(entry *pb.Entry, from *stream) ([]*pb.Event, *Finding)
 }
 
-func newTable(setup *pb.Setup) (table, error) {
+// newTable is nil for a game that this package cannot deal.
+func newTable(setup *pb.Setup) table {
 	players := len(setup.GetPlayers())
 	if setup.GetRulesVersion() == 1 && 2 <= players && players <= 4 {
 		switch setup.GetRuleset() {
 		case "pepper":
-			return &pepperTable{players: players}, nil
+			return &pepperTable{players: players}
 		case "ginny-o":
-			return &ginnyOTable{players: players, severalPlays: hasSeveralPlays(setup)}, nil
+			return &ginnyOTable{players: players, severalPlays: hasSeveralPlays(setup)}
 		}
 	}
-	return nil, fmt.Errorf("version %d of %.32q for %d players is unknown", setup.GetRulesVersion(), setup.GetRuleset(), players)
+	return nil
 }
 
 // giveUp removes cards from the hand or rack of the seat that acted.
-func giveUp(holdings [][]pb.Card, seat int32, cards ...pb.Card) error {
+func giveUp(holdings [][]pb.Card, entry *pb.Entry, cards ...pb.Card) *Finding {
+	seat := entry.GetSeat()
 	for _, card := range cards {
 		index := -1
 		if 0 <= seat && int(seat) < len(holdings) {
 			index = slices.Index(holdings[seat], card)
 		}
 		if index < 0 {
-			return fmt.Errorf("seat %d does not hold %v", seat, card)
+			return fault(entry, cardNotHeld, "seat %d does not hold %s", seat, cardText(card))
 		}
 		holdings[seat] = slices.Delete(holdings[seat], index, index+1)
 	}

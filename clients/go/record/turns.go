@@ -13,7 +13,7 @@ const unknownMover = -1
 func findMovers(entries []*pb.Entry) []int32 {
 	setup := entries[0].GetSetup()
 	movers, players := make([]int32, len(entries)), len(setup.GetPlayers())
-	if mover := firstChosen(entries[0]); isSeat(mover, players) {
+	if mover := firstChosen(entries); isSeat(mover, players) {
 		for position, entry := range entries {
 			movers[position] = mover
 			if deedOf(entry) == gameMove && endsTurn(setup, entry) {
@@ -22,7 +22,7 @@ func findMovers(entries []*pb.Entry) []int32 {
 		}
 		return movers
 	}
-	// Pepper's turns depend on its rules, so they are taken on the word of the next move.
+	// The turns of Pepper and of a plug-in depend on their rules, so they are taken on the word of the next move.
 	mover := int32(unknownMover)
 	for position, entry := range slices.Backward(entries) {
 		if kind := deedOf(entry); kind == gameMove || kind == resign && entry.GetSender() == byClock {
@@ -36,10 +36,15 @@ func findMovers(entries []*pb.Entry) []int32 {
 }
 
 // firstChosen is the seat that starts a game of Ginny-O.
-func firstChosen(creation *pb.Entry) int32 {
-	for _, event := range creation.GetEvents() {
-		if first := event.GetGinnyO().GetFirstChosen(); first != nil {
-			return first.GetSeat()
+func firstChosen(entries []*pb.Entry) int32 {
+	for _, entry := range entries {
+		for _, event := range entry.GetEvents() {
+			if first := event.GetGinnyO().GetFirstChosen(); first != nil {
+				return first.GetSeat()
+			}
+		}
+		if deedOf(entry) == gameMove {
+			break
 		}
 	}
 	return unknownMover

@@ -66,7 +66,7 @@ func TestAPluginsGameIsCheckedForForgeryAndThenNotJudged(t *testing.T) {
 
 	file := must(readRecord(bytes.NewReader(text)))
 	links := file.links
-	wantFinding(t, file, pinned(), UnknownSigner, 10)
+	wantFinding(t, file, pinned(), UnknownSigner, 0)
 	file.links = slices.Concat(links[:5], links[6:])
 	wantFinding(t, file, trust, BrokenChain, 5)
 	file.links, file.finished = links[:7], false
@@ -81,7 +81,7 @@ func TestWhatIsUnknownHidesNoForgery(t *testing.T) {
 		last := len(entries) - 1
 		receipt := receiptOf(sign(entries, operatorKey), entries[9])
 		introduce(entries)
-		wantFinding(t, sign(entries, otherKey), pinned(), UnknownSigner, last)
+		wantFinding(t, sign(entries, otherKey), pinned(), UnknownSigner, 0)
 
 		file := sign(entries, operatorKey)
 		wantFinding(t, file, pinned(receipt), ReceiptMismatch, 9)

@@ -85,7 +85,7 @@ func TestPepperIsDealtAsInTheDocs(t *testing.T) {
 		table := pepperTable{players: must(strconv.Atoi(row[0]))}
 		events := table.start(byMove.stream(0, 0))
 		if position := must(strconv.Atoi(row[1])); position > 0 {
-			events = must(table.follow(thrownIn, byMove.stream(position, 1)))
+			events, _ = table.follow(thrownIn, byMove.stream(position, 1))
 		}
 		dealt := events[0].GetPepper().GetDealt()
 		got := fmt.Sprint(dealt.Dealer)

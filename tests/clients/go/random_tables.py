@@ -60,11 +60,15 @@ class RandomTable:
         setup = entry_of(model.links[0]).setup
         game = new_game(model.game.ruleset, self.players, [], rules)
         game.chance = (ByDeal if seed % 4 < 2 else ByMove)(model.game.chance.reveal())
-        self.id, self.match = model.id, match_from(setup, game, 1000)
+        self.id = model.id
+        self.match = self._new_match(setup, game)
         self.links = [sign_creation(SERVER, self.id, setup, self.match)]
         self.refused = {}
         """By the kind of refusal: the entries that would have made it."""
         self._play(moves=chance.randint(5, 60 if ruleset == "pepper" else 25))
+
+    def _new_match(self, setup, game):
+        return match_from(setup, game, 1000)
 
     def _play(self, moves):
         while self.match.game.outcome is None and self.match.game.position < moves:
@@ -133,21 +137,24 @@ class RandomTable:
         try:
             self.match = self.match.after(deed, time_ms)
         except Refusal as refusal:
-            action = write_any_action(self.match.game.ruleset, deed.action)
-            entry = Entry(
-                game_id=self.id,
-                position=len(self.links),
-                time_ms=time_ms,
-                sender=deed.sender,
-                seat=deed.seat,
-                action=game_pb2.Action.FromString(action),
-                note=deed.note,
-                scores=self.match.game.table.scores,
-            )
-            sentence = "".join(filter(str.isalpha, refusal.message))
-            self.refused.setdefault((sentence, kind_of(entry)), []).append(entry)
+            self._note_refused("".join(filter(str.isalpha, refusal.message)), deed, time_ms)
         else:
             self.links.append(sign_deed(SERVER, self.id, self.links[-1].hash(), self.match))
+
+    def _note_refused(self, why, deed, time_ms):
+        action = write_any_action(self.match.game.ruleset, deed.action)
+        entry = Entry(
+            game_id=self.id,
+            position=len(self.links),
+            time_ms=time_ms,
+            sender=deed.sender,
+            seat=deed.seat,
+            action=game_pb2.Action.FromString(action),
+            note=deed.note,
+            scores=self.match.game.table.scores,
+            signed=deed.signed and _fields_of(deed.signed),
+        )
+        self.refused.setdefault((why, kind_of(entry)), []).append(entry)
 
     def with_refused(self, kind):
         """The game, had the server signed a deed that it should have refused."""
@@ -178,6 +185,10 @@ class RandomTable:
 
 def kind_of(entry):
     return entry.action.table.WhichOneof("kind") or entry.action.WhichOneof("kind")
+
+
+def _fields_of(signature):
+    return {name: getattr(signature, name) for name in ["answers", "spelling", "signature"]}
 
 
 def _with_true_needs(entries):

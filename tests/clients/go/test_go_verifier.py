@@ -5,54 +5,41 @@ from collections import Counter
 
 import pytest
 
+from tablewright.audit.player_keys import PlayerKey
 from tablewright.checks.playback import Playback
 from tablewright.match.deeds import BY_CLOCK
+from tablewright.record.chain import Link
 from tablewright.v1 import referee_pb2 as pb
-from tablewright.v1.game_pb2 import Action
+from tablewright.v1.game_pb2 import Action, Setup
 from tablewright.v1.table_pb2 import BOT_LEVEL_QUICK, BOT_LEVEL_STRONG
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.sources.picking import pick_game
-from tests.clients.building import ROOT, run
+from tests.clients.building import ROOT
+from tests.clients.go.random_signing_tables import KEYS, RandomSigningTable
 from tests.clients.go.random_tables import EDITS, GAMES, RandomTable, kind_of
-from tests.clients.go.toolchain import MODULE
-from tests.programs import require
-from tests.replay.signed_games import Signed, entry_of, rewritten, save_record, signed
+from tests.clients.go.toolchain import verify
+from tests.replay.signed_games import (
+    SERVER,
+    STRANGER,
+    Signed,
+    entry_of,
+    in_base64,
+    one_hand,
+    rewritten,
+    save_record,
+    signed,
+)
 from tests.server.calls import Table
 from tests.servers import Server
+from tests.signing.messages import public
 
 SEEDS = range(48)
+SIGNING_SEEDS = range(24)
 CHEATS_OF_A_KIND = 2
-CAUSES = {
-    "wrong sender": ["WRONG_SENDER"],
-    "wrong time": ["WRONG_TIME"],
-    "early timeout": ["EARLY_TIMEOUT"],
-    "forbidden action": [
-        "GAME_PAUSED",
-        "SEAT_HELD_BY_BOT",
-        "NO_EFFECT",
-        "OUT_OF_TIME",
-        "LIMIT_EXCEEDED",
-    ],
-    "malformed entry": [
-        "MALFORMED_ENTRY",
-        "NO_SUCH_SEAT",
-        "BAD_CLOCK",
-        "BAD_BOT",
-        "WRONG_SCORE",
-        "WRONG_EVENTS",
-        "WRONG_DEAL",
-        "WRONG_SEED",
-    ],
-    "wrong chance": ["WRONG_DEAL"],
-}
-"""The findings of `audit` that each of Go's causes stands for, in a cheat at the table."""
-
-
-@pytest.fixture(scope="module")
-def go_findings(tmp_path_factory):
-    program = tmp_path_factory.mktemp("go") / "verdicts"
-    run(require("go"), "build", "-o", program, "./record/internal/verdicts", cwd=MODULE)
-    return lambda paths: [json.loads(line) for line in run(program, *paths).splitlines()]
+BY_THE_MOVER = ["EARLY_TIMEOUT", "WRONG_TIME", "OUT_OF_TIME"]
+DESCRIPTION = """game players finished ending scores winners positions own_moves host_moves timeouts
+    bot_moves host_actions signing player_keys key_id signer_verified receipts_checked"""
+"""The fields of the two reports that must be the same."""
 
 
 @pytest.fixture(scope="module")
@@ -60,20 +47,35 @@ def tables():
     return [RandomTable(seed) for seed in SEEDS]
 
 
-def audit_finding(path):
+@pytest.fixture(scope="module")
+def signing_tables():
+    return [RandomSigningTable(seed) for seed in SIGNING_SEEDS]
+
+
+def go_games(paths, *options):
+    return json.loads(verify(*paths, *options, "--json").stdout)["games"]
+
+
+def go_verdicts(paths):
+    """With no key pinned, the best is `unverified`."""
+    return [game["verdict"] for game in go_games(paths)]
+
+
+def audit(path, trust):
     with pick_game([str(path)], None) as game:
-        verdict = game.audit(Trust())
-    assert verdict.unjudged is None
-    return verdict.finding
+        return game.audit(trust)
 
 
 def save(path, links):
     return save_record(path, links, finished=bool(entry_of(links[-1]).seed))
 
 
-def needs_peppers_rules(links, finding):
+def needs_the_rules(links, finding):
     """What "Without the game's rules" in docs/records.md leaves to `audit`."""
-    if entry_of(links[0]).setup.ruleset != "pepper" or finding.position == 0:
+    if finding.reason == "WRONG_SCORE":
+        entry = entry_of(links[finding.position])
+        return kind_of(entry) == "cut" and bool(entry.events)
+    if entry_of(links[0]).setup.ruleset != "pepper" or finding.reason not in BY_THE_MOVER:
         return False
     playback = Playback(links[0].game_id, None)
     *_, before = map(playback.take, links[: finding.position])
@@ -89,28 +91,33 @@ def needs_peppers_rules(links, finding):
     return not names_mover and (is_stray_outage or finding.reason == "OUT_OF_TIME")
 
 
-def compare(records, go_findings, folder):
+def compare(records, folder):
     """Return how often `audit` gave each finding that Go must share, with None for a sound record."""
     paths = [save(folder / f"{number}.jsonl", links) for number, links in enumerate(records)]
+    player_key = public(KEYS[0])
+    trust = Trust({SERVER.key_id: SERVER.public_key}, player_keys=[PlayerKey(player_key)])
+    options = ["--public-key", in_base64(SERVER.public_key), "--player-key", in_base64(player_key)]
     agreed = Counter()
-    for links, path, theirs in zip(records, paths, go_findings(paths), strict=True):
-        ours = audit_finding(path)
-        if ours is None:
-            assert theirs is None, path
-        elif needs_peppers_rules(links, ours):
+    for links, path, theirs in zip(records, paths, go_games(paths, *options), strict=True):
+        verdict = audit(path, trust)
+        ours, finding = verdict.as_json(), verdict.finding
+        if finding and needs_the_rules(links, finding):
             continue
-        else:
-            assert theirs is not None, (path, ours)
-            assert theirs["Position"] == ours.position, (path, ours, theirs)
-            assert ours.reason in CAUSES[theirs["Cause"]], (path, ours, theirs)
-        agreed[ours and ours.reason] += 1
+        assert _stated(theirs) == _stated(ours), (path, ours["findings"], theirs["findings"])
+        for field in DESCRIPTION.split() if verdict.positions else []:
+            assert theirs[field] == ours[field], (path, field)
+        agreed[finding and finding.reason] += 1
     return agreed
 
 
-def test_honest_tables_are_sound_to_both_whole_or_in_part(tables, go_findings, tmp_path):
+def _stated(game):
+    return game["verdict"], [(each["reason"], each["position"]) for each in game["findings"]]
+
+
+def test_honest_tables_are_sound_to_both_whole_or_in_part(tables, tmp_path):
     whole = [table.links for table in tables]
     records = whole + [links[: len(links) // 2] for links in whole]
-    assert compare(records, go_findings, tmp_path) == {None: len(records)}
+    assert compare(records, tmp_path) == {None: len(records)}
     levels = {bot.level for links in whole for bot in entry_of(links[0]).setup.bots}
     assert levels == {BOT_LEVEL_QUICK, BOT_LEVEL_STRONG}
 
@@ -128,28 +135,88 @@ def _name_of(creation):
     return "several_plays" if "several_plays" in creation.needs else creation.setup.ruleset
 
 
-def test_both_find_a_signed_deed_that_the_table_refuses(tables, go_findings, tmp_path):
-    records, tried = [], Counter()
+def refused_deeds(tables, of_a_kind):
+    tried = Counter()
     for table in tables:
         game = _name_of(entry_of(table.links[0]))
         for kind in table.refused:
             tried[game, kind] += 1
-            if tried[game, kind] <= CHEATS_OF_A_KIND:
-                records.append(table.with_refused(kind))
-    found = compare(records, go_findings, tmp_path)
-    assert found.keys() == {
+            if tried[game, kind] <= of_a_kind:
+                yield table.with_refused(kind)
+
+
+def edited(tables):
+    return [links for table in tables for edit in EDITS if (links := table.with_edit(edit))]
+
+
+def test_both_find_a_signed_deed_that_the_table_refuses(tables, tmp_path):
+    assert compare(list(refused_deeds(tables, CHEATS_OF_A_KIND)), tmp_path).keys() == {
         *["WRONG_SENDER", "WRONG_TIME", "EARLY_TIMEOUT", "NO_SUCH_SEAT", "BAD_CLOCK"],
-        *CAUSES["forbidden action"],
+        *["GAME_PAUSED", "SEAT_HELD_BY_BOT", "NO_EFFECT", "OUT_OF_TIME", "LIMIT_EXCEEDED"],
     }
 
 
-def test_both_judge_an_edited_history_alike(tables, go_findings, tmp_path):
-    records = [links for table in tables for edit in EDITS if (links := table.with_edit(edit))]
-    found = compare(records, go_findings, tmp_path)
-    assert found.keys() >= {None, "EARLY_TIMEOUT", "BAD_BOT", *CAUSES["malformed entry"][-4:]}
+def test_both_judge_an_edited_history_alike(tables, tmp_path):
+    assert compare(edited(tables), tmp_path).keys() >= {
+        *[None, "EARLY_TIMEOUT", "BAD_BOT"],
+        *["WRONG_SCORE", "WRONG_EVENTS", "WRONG_DEAL", "WRONG_SEED"],
+    }
 
 
-def test_both_find_a_game_that_names_the_other_kind_of_chance(tables, go_findings, tmp_path):
+def test_both_tell_the_same_of_honest_tables_at_which_players_sign(signing_tables, tmp_path):
+    whole = [table.links for table in signing_tables]
+    parts = [links[:end] for links in whole for end in (3, 7, len(links) // 2)]
+    assert compare(whole + parts, tmp_path).keys() == {None, "OTHER_PLAYER_KEY"}
+
+
+def test_both_find_a_spoilt_signature_sitting_or_cut(signing_tables, tmp_path):
+    assert compare(list(refused_deeds(signing_tables, 1)), tmp_path).keys() >= {
+        *["UNSIGNED_ACTION", "WRONG_SIGNATURE", "ALTERED_ACTION", "STALE_SIGNATURE"],
+        *["WRONG_PLAYER_KEY", "SEAT_TAKEN", "ROSTER_CLOSED", "CUT_MISMATCH", "AWAITING_PLAYERS"],
+        *["WRONG_SENDER", "WRONG_TIME", "EARLY_TIMEOUT", "MALFORMED_REQUEST"],
+    }
+
+
+def test_both_judge_an_edited_history_alike_where_players_sign(signing_tables, tmp_path):
+    assert compare(edited(signing_tables[:12]), tmp_path).keys() >= {"WRONG_SIGNATURE"}
+
+
+def test_both_refuse_a_setup_that_no_signing_table_has(tmp_path):
+    key = public(KEYS[0])
+    reasons = {
+        "NO_SIGNING": {"player_keys": [key, b""]},
+        "BAD_PLAYER_KEY": {"players_sign": True, "player_keys": [key]},
+        "BAD_BOT": {"players_sign": True, "bots": [{"seat": 0}, {"seat": 1}]},
+        "MALFORMED_ENTRY": {"hints": "HINTS_QUICK"},
+    }
+    links = Signed(players=2).links
+    for reason, fields in reasons.items():
+        creation = entry_of(links[0])
+        creation.setup.MergeFrom(Setup(**fields))
+        assert compare([[signed(creation)]], tmp_path) == {reason: 1}
+
+
+def test_both_place_a_break_in_the_chain_alike(tmp_path):
+    links, other = one_hand().links, one_hand(2).links
+    fork = rewritten(links, 5, lambda entry: setattr(entry, "salt", b"x" * 16))
+    records = {
+        "MISPLACED_ENTRY": links[:5] + links[6:],
+        "FOREIGN_ENTRY": [*links[:5], other[5], *links[6:]],
+        "BROKEN_CHAIN": [*links[:5], fork[5], *links[6:]],
+        "BAD_SIGNATURE": rewritten(links, 5, lambda entry: entry.scores.append(1), key=None),
+        "UNKNOWN_KEY": rewritten(links, 5, key=STRANGER),
+        "UNREADABLE_ENTRY": [*links[:5], Link(links[5].game_id, 5, b"\xff", bytes(64)), *links[6:]],
+        "GAME_OVER": rewritten([*links, signed(_moved_on(entry_of(links[-1])))], len(links)),
+    }
+    assert compare(list(records.values()), tmp_path) == dict.fromkeys(records, 1)
+
+
+def _moved_on(entry):
+    entry.position += 1
+    return entry
+
+
+def test_both_find_a_game_that_names_the_other_kind_of_chance(tables, tmp_path):
     def misname(creation):
         creation.needs[:] = sorted({"deal_streams"} ^ set(creation.needs))
 
@@ -158,28 +225,27 @@ def test_both_find_a_game_that_names_the_other_kind_of_chance(tables, go_finding
     kinds = {(_name_of(each), "deal_streams" in each.needs) for each in creations}
     assert len(kinds) == 2 * len(GAMES)
     records = [rewritten(links, 0, misname) for links in finished]
-    assert compare(records, go_findings, tmp_path) == {"WRONG_DEAL": len(records)}
+    assert compare(records, tmp_path) == {"WRONG_DEAL": len(records)}
 
 
-def test_neither_judges_a_game_with_a_bot_of_an_unknown_level(go_findings, tmp_path):
+def test_neither_judges_a_game_with_a_bot_of_an_unknown_level(tmp_path):
     creation = entry_of(Signed(bots=[1]).links[0])
     creation.setup.bots[0].level = 9
     path = save(tmp_path / "later.jsonl", [signed(creation)])
-    with pick_game([str(path)], None) as game:
-        verdict = game.audit(Trust())
+    verdict = audit(path, Trust())
     assert verdict.finding is None
     assert "value 9 of `BotLevel`" in verdict.unjudged.message
-    with pytest.raises(AssertionError, match="unknown value 9 in level"):
-        go_findings([path])
+    [game] = go_games([path])
+    assert "unknown value 9 in level" in game["cannot_judge"]["message"]
 
 
-def test_the_records_of_the_releases_are_sound_to_go(go_findings):
+def test_the_records_of_the_releases_are_sound_to_go():
     paths = ROOT.glob("tests/compatibility/v[1-4]/*.record.jsonl")
     built_in = [path for path in paths if not path.name.startswith("pebbles")]
-    assert go_findings(built_in) == [None] * 10
+    assert go_verdicts(built_in) == ["unverified"] * 10
 
 
-def test_the_tables_that_a_real_server_runs_are_sound_to_go(go_findings, tmp_path):
+def test_the_tables_that_a_real_server_runs_are_sound_to_go(tmp_path):
     """Seat 0 never moves. It runs out of time, or else the host hands it to the bot."""
     gift = Action(table={"give_time": {"time_ms": 5}})
     with Server(tmp_path, "--timeout-grace", 0) as server:
@@ -205,7 +271,7 @@ def test_the_tables_that_a_real_server_runs_are_sound_to_go(go_findings, tmp_pat
             request = pb.GetRecordRequest(game_id=table.id, token=table.tokens.host)
             chunks = [reply.chunk for reply in server.stub.GetRecord(request)]
             (tmp_path / table.id).write_bytes(b"".join(chunks))
-    assert go_findings([tmp_path / table.id for table in tables]) == [None] * 9
+    assert go_verdicts([tmp_path / table.id for table in tables]) == ["unverified"] * 9
 
 
 def _seat_for(action):

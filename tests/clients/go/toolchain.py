@@ -1,4 +1,7 @@
-"""Building the Go client."""
+"""Building the Go client, and its verifier."""
+
+import subprocess
+from functools import cache
 
 from tests.clients.building import ROOT, build_once, run
 from tests.programs import require
@@ -13,3 +16,17 @@ def driver_command():
         run(go, "build", "-o", folder / "driver", "./internal/driver", cwd=MODULE)
 
     return [build_once("go", ["clients/go"], build) / "driver"]
+
+
+@cache
+def _verifier():
+    def build(folder):
+        run(require("go"), "build", "-o", folder, "./cmd/tablewright-verify", cwd=MODULE)
+
+    return build_once("go-verify", ["clients/go"], build) / "tablewright-verify"
+
+
+def verify(*arguments, **options):
+    """Run `tablewright-verify`, which may fail."""
+    command = [_verifier(), *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)

@@ -5,6 +5,10 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
 )
@@ -18,6 +22,11 @@ const (
 
 // Version is that of every format.
 const Version = 1
+
+// Text undoes what Windows' editors and shells do to a file: a byte order mark, or UTF-16.
+func Text(file io.Reader) io.Reader {
+	return transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+}
 
 // Heading starts every file.
 type Heading struct {
