@@ -183,6 +183,8 @@ def test_every_receipt_in_a_file_is_checked(record):
 
     path, links = record.with_name("receipts.json"), fair().links
     assert "agrees with 3 receipts" in run("audit", record, "--receipt", save(links[2:5])).stdout
+    elsewhere = run("replay", record, "--receipt", save(taken_over().links[2:5]))
+    assert elsewhere.stderr.count("is for another game") == 1
     other = Signing(hand_limit="1").deal(ANN, EVE).links
     mixed = save([links[1], other[2], links[5]])
     assert only_finding(record, "--receipt", mixed) == ("REWRITTEN", 2)

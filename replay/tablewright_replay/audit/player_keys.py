@@ -48,10 +48,11 @@ def _decoded(text: str) -> bytes:
 
 
 def _name_and_path(given: str) -> tuple[str | None, str]:
-    splits = [(given[: each.start()], given[each.end() :]) for each in re.finditer("=", given)]
-    for name, written in [(None, given), *splits]:
-        if os.path.lexists(path := expand_home(written)):
-            return name, path
+    if os.path.lexists(given):
+        return None, given
+    for equals in re.finditer("=", given):
+        if os.path.lexists(path := expand_home(given[equals.end() :])):
+            return given[: equals.start()], path
     missing = given.rpartition("=")[2]
     if _FILE_NAME.fullmatch(missing):
         raise BadInput(f"There is no file {missing}.")

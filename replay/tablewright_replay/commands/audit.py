@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from tablewright.facade.audit import Trust, Verdict, missing_games
+from tablewright.facade.commands import LOCATION
 from tablewright_replay.audit.parallel import audit_games
 from tablewright_replay.audit.player_keys import KeyTally, read_player_keys
 from tablewright_replay.audit.report import TextReport
@@ -32,6 +33,7 @@ from tablewright_replay.viewing.findings import public_verdict
 @click.option(
     "--player-key",
     "player_keys",
+    type=LOCATION,
     multiple=True,
     metavar="[NAME=]FILE|KEY",
     help="Check that this key signed every move in its player's name, and that its cut went into "

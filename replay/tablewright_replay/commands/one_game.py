@@ -89,5 +89,5 @@ def end(verdict: Verdict, trust: Trust) -> None:
         if game_id != verdict.game_id
     ]
     if errors:
-        raise BadInput(" ".join(errors))
+        raise BadInput(" ".join(dict.fromkeys(errors)))
     sys.exit(verdict.exit_code())

@@ -36,7 +36,7 @@ def host_badge(verdict: Verdict) -> str:
     if moves:
         return f"Host sent {counted(moves, 'move')}"
     if moves := sum(verdict.other_keys_moves()):
-        return f"Another key signed {counted(moves, 'move')}"
+        return f"Other key: {counted(moves, 'move')}"
     # The web table starts a game with a clock and guests paused, so its host has to resume it.
     is_partial = any(each.seat is not None for each in verdict.host_actions)
     return "Host stepped in" if is_partial else ""
@@ -58,7 +58,7 @@ def sentences(verdict: Verdict) -> list[str]:
         if verdict.receipts_checked:
             said.append(f"It agrees with {counted(verdict.receipts_checked, 'receipt')}.")
         said += ["The game is not finished."] * (not verdict.finished)
-    return [" ".join(said), *verdict.receipt_errors, *verdict.caveats()]
+    return [" ".join(said), *dict.fromkeys(verdict.receipt_errors), *verdict.caveats()]
 
 
 def who_moved(verdict: Verdict) -> list[str]:

@@ -61,7 +61,7 @@ def write_page(
         host_badge=host_badge(verdict),
         stop=_paragraphs(stop),
         verdict=_paragraphs(sentences(verdict)),
-        senders="<br>".join(wording.plain(line, names) for line in who_moved(verdict)),
+        senders="".join(f"<p>{wording.plain(line, names)}</p>" for line in who_moved(verdict)),
         unsent="not sent by a player"
         if verdict.signing is None
         else "not signed by their seat's key",

@@ -1,5 +1,6 @@
 """A teller's scene, with what the commands show beside the game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -29,9 +30,12 @@ class Seats(NamedTuple):
     away: list[int]
     """The seats that the bot holds until they return."""
     is_paused: bool
+    keyless: Sequence[int] = ()
+    """Where players sign, the seats in which no key sits."""
 
     def holder(self, seat: int) -> str:
-        return "bot" if seat in self.bots else "away" if seat in self.away else "player"
+        holders = {"bot": self.bots, "away": self.away, "empty": self.keyless}
+        return next((holder for holder, seats in holders.items() if seat in seats), "player")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -31,7 +31,9 @@ def seats_at(position: Position) -> Seats | None:
         for seat in range(match.game.table.players)
         if clock is not None and seat not in bots
     }
-    return Seats(clocks, bots, match.seating.away, match.is_paused and mover is not None)
+    keys = [] if match.roster is None else match.roster.keys
+    keyless = [seat for seat, key in enumerate(keys) if not key]
+    return Seats(clocks, bots, match.seating.away, match.is_paused and mover is not None, keyless)
 
 
 def news(position: Position) -> list[str]:
