@@ -2,12 +2,14 @@
 
 import json
 from contextlib import ExitStack
+from functools import partial
 from urllib.parse import urlsplit
 
 import pytest
 
 from tablewright_client import Client, PlayerKey, Unauthenticated
 from tests.clients.drivers import Driver, driver_command
+from tests.clients.go.toolchain import verify
 from tests.clients.typescript.chromium import SITE
 from tests.clients.typescript.toolchain import chromium_driver_command
 from tests.postgres import new_log
@@ -72,11 +74,12 @@ def test_four_players_sign_a_game_and_each_checks_its_record(guarded_server, tmp
             f"--receipt={name}.receipts.json",
             f"--player-key={name}={name}.key.json",
         ]
-        audit = run_command("audit", "--json", *files, cwd=tmp_path)
-        assert audit.returncode == 0, audit.stdout + audit.stderr
-        [game] = json.loads(audit.stdout)["games"]
-        [own] = game["player_keys"]
-        assert (game["finished"], game["scores"]) == (True, endings[seat]["scores"])
-        assert (own["seat"], own["signed_every_move"], own["cut"]) == (seat, True, "in_deals")
-        # One for the sitting, one for the cut, one for each move, and the last.
-        assert game["receipts_checked"] == own["moves"] + 3
+        for check in (partial(run_command, "audit"), verify):
+            result = check("--json", *files, cwd=tmp_path)
+            assert result.returncode == 0, result.stdout + result.stderr
+            [game] = json.loads(result.stdout)["games"]
+            [own] = game["player_keys"]
+            assert (game["finished"], game["scores"]) == (True, endings[seat]["scores"])
+            assert (own["seat"], own["signed_every_move"], own["cut"]) == (seat, True, "in_deals")
+            # One for the sitting, one for the cut, one for each move, and the last.
+            assert game["receipts_checked"] == own["moves"] + 3
