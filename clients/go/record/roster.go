@@ -116,6 +116,8 @@ func (r *roster) admit(entry *pb.Entry) *Finding {
 		oldest := place.signedAt
 		if isMove {
 			oldest = max(oldest, r.movedAt)
+		} else if kind == cut && r.awaitsDeal() {
+			oldest = r.movedAt
 		}
 		if answers := entry.GetSigned().GetAnswers(); answers < oldest || answers >= entry.GetPosition() {
 			return fault(entry, staleSignature, "the signature answers position %d, and must answer one from %d to %d", answers, oldest, entry.GetPosition()-1)
@@ -188,7 +190,7 @@ func (r *roster) closeIfFull(entry *pb.Entry, botHolds func(seat int32) bool) *F
 	if !slices.ContainsFunc(r.places, (*place).owesCut) {
 		return fault(entry, awaitingPlayers, "the bot holds every seat, so that no player cuts")
 	}
-	r.closedAt = entry.GetPosition()
+	r.closedAt, r.movedAt = entry.GetPosition(), entry.GetPosition()
 	return nil
 }
 
