@@ -10,7 +10,7 @@ from tablewright.games.refusal import Reason, Refusal
 from tablewright.match.deeds import BY_HOST, BY_SEAT, Deed
 from tablewright.match.reasons import Breach, SigningReason, TableReason
 from tablewright.match.seating import Seating
-from tablewright.match.table_actions import COME_BACK, LEAVE, Cut
+from tablewright.match.table_actions import COME_BACK, LEAVE, Cut, Sit
 
 PLAYERS_SIGN: Final = "players_sign"
 """The feature that such a game needs."""
@@ -68,6 +68,8 @@ class Roster:
         if seat is not None and deed.sender == BY_HOST:
             self._check_host(deed, seat)
         if seat is not None and deed.sender == BY_SEAT:
+            if isinstance(deed.action, Sit):
+                self._check_free(seat, deed.action.public_key)
             self._check_answer(deed, seat, position)
             twin.signed_at = self.signed_at[:]
             twin.signed_at[seat] = position
@@ -78,12 +80,6 @@ class Roster:
     def seat(self, seat: int, key: bytes, cut_hash: bytes) -> None:
         if len(key) != KEY_BYTES or len(cut_hash) != CUT_BYTES:
             raise Refusal(Reason.MALFORMED_REQUEST, "A key and a cut's hash have 32 bytes each.")
-        if self.named_keys[seat] not in (b"", key):
-            raise Refusal(
-                SigningReason.WRONG_PLAYER_KEY, f"Seat {seat} is kept for another player's key."
-            )
-        if self.keys[seat] not in (b"", key):
-            raise Refusal(SigningReason.SEAT_TAKEN, f"Another key has sat down in seat {seat}.")
         if self.keys[seat] and self.is_closed:
             raise Refusal(
                 SigningReason.ROSTER_CLOSED,
@@ -130,6 +126,15 @@ class Roster:
                 f"The roster has closed, so seat {seat} keeps its key until the first deal.",
             )
         self.keys, self.cut_hashes = _with(self.keys, seat, b""), _with(self.cut_hashes, seat, b"")
+
+    def _check_free(self, seat: int, key: bytes) -> None:
+        """It comes first, so that the loser of a race for a seat is not told to try again."""
+        if self.named_keys[seat] not in (b"", key):
+            raise Refusal(
+                SigningReason.WRONG_PLAYER_KEY, f"Seat {seat} is kept for another player's key."
+            )
+        if self.keys[seat] not in (b"", key):
+            raise Refusal(SigningReason.SEAT_TAKEN, f"Another key has sat down in seat {seat}.")
 
     def _check_host(self, deed: Deed, seat: int) -> None:
         """It may not move for an empty seat either, since a refusal would tell it of the cards."""
