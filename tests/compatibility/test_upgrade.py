@@ -12,7 +12,8 @@ from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import State
 from tablewright.v1.log_pb2 import SENDER_BOT, SENDER_CLOCK, Entry
 from tablewright.v1.table_pb2 import TableAction
-from tests.compatibility import tables
+from tablewright_client import Client, PlayerKey
+from tests.compatibility import signing, tables
 from tests.compatibility.make import SETS, stored_log
 from tests.log.editing import edit
 from tests.operation.club import Club, all_of
@@ -98,6 +99,7 @@ def test_the_second_set_has_a_record_with_every_table_action():
     lines = [json.loads(line) for line in path.read_text().splitlines()[1:-1]]
     entries = [Entry.FromString(b64decode(line["entry"])) for line in lines]
     kinds = {field.name for field in TableAction.DESCRIPTOR.oneofs_by_name["kind"].fields}
+    kinds -= {"sit", "cut"}  # They came with the fifth set.
     assert {entry.action.table.WhichOneof("kind") for entry in entries} == {None, *kinds}
     assert {entry.sender for entry in entries if entry.events} >= {SENDER_BOT, SENDER_CLOCK}
     assert [entry.needs for entry in entries if entry.needs] == [
@@ -132,7 +134,9 @@ def test_the_fourth_set_starts_paused_and_keeps_the_hosts_new_token(tmp_path, st
 
 
 @on_each_store
-@pytest.mark.parametrize(("version", "schema", "snapshots"), [(2, 2, 0), (3, 3, 1), (4, 3, 1)])
+@pytest.mark.parametrize(
+    ("version", "schema", "snapshots"), [(2, 2, 0), (3, 3, 1), (4, 3, 1), (5, 3, 1)]
+)
 def test_a_stored_table_goes_on_with_its_clocks_tokens_and_owner(
     tmp_path, store, version, schema, snapshots
 ):
@@ -156,3 +160,35 @@ def test_a_stored_table_goes_on_with_its_clocks_tokens_and_owner(
         stub.GetGame(pb.GetGameRequest(game_id=game_id, token=tokens["seats"][0]))
         assert move(stub, state, tokens["seats"][update.turn]).position > update.position
     assert f"sound   {game_id}" in club.run("audit", "--game", game_id)
+
+
+@on_each_store
+def test_the_fifth_sets_players_go_on_with_their_keys_tokens_and_cuts(tmp_path, store):
+    club = club_of("v5", store, tmp_path)
+    games = json.loads((club.folder / "signing.json").read_text())
+    running, key_files = games["running"], sorted(club.folder.glob("player*.key.json"))
+    with club.serve() as server, Client(server.address) as client:
+        last_cut = pb.ApplyRequest.FromString(b64decode(games["undealt"]["last_cut"]))
+        assert server.stub.Apply(last_cut).update.roster.dealt
+        seats = [
+            client.sit(running["game_id"], invitation, PlayerKey.load(path))
+            for invitation, path in zip(running["invitations"], key_files, strict=True)
+        ]
+        assert seats[0].token == running["token"]
+        stored = client.resume_game(State(sealed=b64decode(running["sealed"])), running["token"])
+        assert (stored.receipt, stored.view) == (seats[0].receipt, seats[0].view)
+        while signing.play_one(seats):
+            pass
+    for game in games.values():
+        assert f"sound   {game['game_id']}" in club.run("audit", "--game", game["game_id"])
+
+    code, report = run_json(
+        "audit",
+        club.folder / "signing.record.jsonl",
+        f"--public-key={club.folder / 'public-keys.json'}",
+        f"--receipt={club.folder / 'signing.receipts.json'}",
+        f"--player-key={key_files[0]}",
+    )
+    [verdict] = report["games"]
+    assert (code, verdict["scores"]) == (0, games["finished"]["scores"])
+    assert verdict["receipts_checked"] > verdict["own_moves"][0]
