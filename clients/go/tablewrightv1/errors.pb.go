@@ -159,7 +159,7 @@ const (
 	Reason_REASON_UNSUPPORTED_CALL Reason = 113
 	// PERMISSION_DENIED. Over HTTP: the server does not answer this `Origin` or `Host`.
 	Reason_REASON_FOREIGN_ORIGIN Reason = 114
-	// DEADLINE_EXCEEDED. Over HTTP: the call ran out of time. Repeat the identical call.
+	// DEADLINE_EXCEEDED. Over HTTP, or with no API key: the call ran out of time. Repeat the identical call.
 	Reason_REASON_DEADLINE_PASSED Reason = 115
 	// PERMISSION_DENIED. Players sign at this table, and the action has no signature.
 	Reason_REASON_UNSIGNED_ACTION Reason = 116

@@ -155,7 +155,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_FOREIGN_ORIGIN: _Reason.ValueType  # 114
     """PERMISSION_DENIED. Over HTTP: the server does not answer this `Origin` or `Host`."""
     REASON_DEADLINE_PASSED: _Reason.ValueType  # 115
-    """DEADLINE_EXCEEDED. Over HTTP: the call ran out of time. Repeat the identical call."""
+    """DEADLINE_EXCEEDED. Over HTTP, or with no API key: the call ran out of time. Repeat the identical call."""
     REASON_UNSIGNED_ACTION: _Reason.ValueType  # 116
     """PERMISSION_DENIED. Players sign at this table, and the action has no signature."""
     REASON_WRONG_SIGNATURE: _Reason.ValueType  # 117
@@ -304,7 +304,7 @@ REASON_UNSUPPORTED_CALL: Reason.ValueType  # 113
 REASON_FOREIGN_ORIGIN: Reason.ValueType  # 114
 """PERMISSION_DENIED. Over HTTP: the server does not answer this `Origin` or `Host`."""
 REASON_DEADLINE_PASSED: Reason.ValueType  # 115
-"""DEADLINE_EXCEEDED. Over HTTP: the call ran out of time. Repeat the identical call."""
+"""DEADLINE_EXCEEDED. Over HTTP, or with no API key: the call ran out of time. Repeat the identical call."""
 REASON_UNSIGNED_ACTION: Reason.ValueType  # 116
 """PERMISSION_DENIED. Players sign at this table, and the action has no signature."""
 REASON_WRONG_SIGNATURE: Reason.ValueType  # 117

@@ -524,7 +524,7 @@ export enum Reason {
   FOREIGN_ORIGIN = 114,
 
   /**
-   * DEADLINE_EXCEEDED. Over HTTP: the call ran out of time. Repeat the identical call.
+   * DEADLINE_EXCEEDED. Over HTTP, or with no API key: the call ran out of time. Repeat the identical call.
    *
    * @generated from enum value: REASON_DEADLINE_PASSED = 115;
    */
