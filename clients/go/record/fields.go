@@ -29,6 +29,16 @@ func checkFields(entry *pb.Entry) *Finding {
 	return nil
 }
 
+// checkGame refuses a move of another game, which might have the same text as the one that was signed.
+func checkGame(entry *pb.Entry, setup *pb.Setup) *Finding {
+	action, ruleset := entry.GetAction(), setup.GetRuleset()
+	isPepper, isGinnyO := action.GetPepper() != nil, action.GetGinnyO() != nil
+	if deedOf(entry) == gameMove && (isPepper != (ruleset == "pepper") || isGinnyO != (ruleset == "ginny-o")) {
+		return fault(entry, wrongGame, "the move is one of another game")
+	}
+	return nil
+}
+
 // verifyResults checks the events, scores and seed that follow from each action whatever the game.
 // The secret is nil unless some entry reveals the one that the game commits to.
 func verifyResults(entries []*pb.Entry, roster *roster, secret []byte) *Finding {

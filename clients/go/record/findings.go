@@ -84,6 +84,7 @@ var (
 var (
 	malformedEntry  = flaw{MalformedEntry, "MALFORMED_ENTRY"}
 	malformedAction = flaw{MalformedEntry, "MALFORMED_ACTION"}
+	wrongGame       = flaw{MalformedEntry, "WRONG_GAME"}
 	noSuchSeat      = flaw{MalformedEntry, "NO_SUCH_SEAT"}
 	badClock        = flaw{MalformedEntry, "BAD_CLOCK"}
 	badBot          = flaw{MalformedEntry, "BAD_BOT"}

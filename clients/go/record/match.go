@@ -81,7 +81,7 @@ func (m *match) take(entry, before *pb.Entry, mover int32) *Finding {
 	if m.mover = mover; m.roster.awaitsDeal() {
 		m.mover = unknownMover
 	}
-	if found := cmp.Or(checkFields(entry), m.roster.checkSignature(entry, m.digestAt), checkSender(entry, len(m.seats))); found != nil {
+	if found := cmp.Or(checkFields(entry), checkGame(entry, m.setup), m.roster.checkSignature(entry, m.digestAt), checkSender(entry, len(m.seats))); found != nil {
 		return found
 	}
 	if found := cmp.Or(m.roster.admit(entry), m.runClock(entry, entry.GetTimeMs()-before.GetTimeMs())); found != nil {

@@ -21,7 +21,7 @@ func parseEntry(format string, values ...any) *pb.Entry {
 
 // creation is for two players, at time 0.
 func creation(setup string) *pb.Entry {
-	return parseEntry(`commitment: "%032d" setup {players: ["N", "S"] %s}`, 0, setup)
+	return parseEntry(`commitment: "%032d" setup {ruleset: "pepper" players: ["N", "S"] %s}`, 0, setup)
 }
 
 func entryOf(time int, sender, seat, action string) *pb.Entry {
@@ -56,6 +56,7 @@ const (
 // severalPlaysFromSeat0 gives each turn 10 ms and then a bank of 20, to which a turn adds 3.
 func severalPlaysFromSeat0(entries ...*pb.Entry) []*pb.Entry {
 	first := creation(`table_rules {key: "several_plays" value: "true"} clock {move_ms: 10 bank_ms: 20 increment_ms: 3}`)
+	first.Setup.Ruleset = "ginny-o"
 	first.Events = parseEntry("events {ginny_o {first_chosen {}}}").Events
 	return append([]*pb.Entry{first}, entries...)
 }
@@ -103,6 +104,12 @@ func TestAGamesTokensAreReplacedAtMost256Times(t *testing.T) {
 func TestAnActionMustBeTyped(t *testing.T) {
 	for _, action := range []string{"", `text: "pause"`, "table {}"} {
 		wantLast(t, MalformedEntry, creation(""), entryOf(0, "HOST", "", action))
+	}
+}
+
+func TestAMoveMustBeOfTheGameThatIsPlayed(t *testing.T) {
+	for _, action := range []string{ginnyODone, `plugin {verb: "pass"}`} {
+		wantLast(t, MalformedEntry, creation(""), entryOf(0, "SEAT", "0", action))
 	}
 }
 

@@ -30,3 +30,11 @@ def verify(*arguments, **options):
     """Run `tablewright-verify`, which may fail."""
     command = [_verifier(), *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+
+
+def verifier_page():
+    def build(folder):
+        page = run(require("go"), "run", "./cmd/tablewright-verify/page", cwd=MODULE)
+        (folder / "verify.html").write_text(page)
+
+    return build_once("go-verify-page", ["clients/go"], build) / "verify.html"

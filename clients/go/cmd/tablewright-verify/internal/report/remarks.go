@@ -10,6 +10,7 @@ import (
 const (
 	verifiedSigner   = "The signer is verified: its key is pinned."
 	unverifiedSigner = "The signer is unverified: anyone can make a key. Give the server's public keys too."
+	unsignedTable    = "Players do not sign, so the record cannot show who chose each move, or that the seed was fair."
 	uncheckedDeals   = "The seed is not revealed, so the deals and draws are not checked against the commitment."
 	uncheckedRules   = "The game's rules are not checked: only `tablewright audit` tells whether each move was legal, and the score right."
 )
@@ -60,8 +61,8 @@ func (g *Game) Tell() Telling {
 	}
 	if g.Signing != nil {
 		t.Table = g.signingRemarks()
-	} else {
-		t.Table = g.unchosenMoves()
+	} else if g.Positions > 0 {
+		t.Table = append([]Remark{remark(false, unsignedTable)}, g.unchosenMoves()...)
 	}
 	t.Table = append(t.Table, g.hostRemarks()...)
 	return t

@@ -57,7 +57,9 @@ func New(request Request) *Report {
 }
 
 func (r *Report) fail(format string, values ...any) {
-	r.Errors, r.ExitCode = append(r.Errors, Safe(capitalised(fmt.Sprintf(format, values...)))), 2
+	if message := Safe(capitalised(fmt.Sprintf(format, values...))); !slices.Contains(r.Errors, message) {
+		r.Errors, r.ExitCode = append(r.Errors, message), 2
+	}
 }
 
 func (r *Report) checkFile(request Request, name string, given *evidence) error {
@@ -82,8 +84,8 @@ func (r *Report) checkFile(request Request, name string, given *evidence) error 
 
 func (r *Report) doubt(receipts []*pb.Receipt, given *evidence) {
 	for _, receipt := range receipts {
-		r.fail("The receipt for position %d in %s is no evidence. It is forged or damaged, or its key %.16q is not one that you gave.",
-			receipt.GetPosition(), given.fileOf[receipt], receipt.GetKeyId())
+		r.fail("A receipt in %s is no evidence. It is forged or damaged, or its key %.16q is not one that you gave.",
+			given.fileOf[receipt], receipt.GetKeyId())
 	}
 }
 
