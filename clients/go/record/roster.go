@@ -105,6 +105,11 @@ func (r *roster) admit(entry *pb.Entry) *Finding {
 	}
 	seat, isMove := entry.GetSeat(), !isTableAction(entry)
 	place, kind := r.places[seat], deedOf(entry)
+	if kind == sit {
+		if found := r.checkFree(entry); found != nil {
+			return found
+		}
+	}
 	switch sender := entry.GetSender(); {
 	case sender == byHost && (kind == gameMove || kind == resign):
 		return fault(entry, wrongSender, "the host moves for seat %d, at a table where players sign", seat)
@@ -130,16 +135,24 @@ func (r *roster) admit(entry *pb.Entry) *Finding {
 	return nil
 }
 
+// checkFree checks that a sitting's seat is open to its key.
+func (r *roster) checkFree(entry *pb.Entry) *Finding {
+	seat, key := entry.GetSeat(), entry.GetAction().GetTable().GetSit().GetPublicKey()
+	switch place := r.places[seat]; {
+	case place.namedKey != nil && !bytes.Equal(place.namedKey, key):
+		return fault(entry, wrongPlayerKey, "key %s sits in seat %d, which is kept for key %s", keyID(key), seat, keyID(place.namedKey))
+	case place.key != nil && !bytes.Equal(place.key, key):
+		return fault(entry, seatTaken, "key %s sits in seat %d, which key %s has taken", keyID(key), seat, keyID(place.key))
+	}
+	return nil
+}
+
 func (r *roster) sit(entry *pb.Entry) *Finding {
 	seat, sitting := entry.GetSeat(), entry.GetAction().GetTable().GetSit()
 	place, key := r.places[seat], sitting.GetPublicKey()
 	switch {
 	case len(key) != ed25519.PublicKeySize || len(sitting.GetCutHash()) != sha256.Size:
 		return fault(entry, malformedSitting, "a key and a cut's hash must have 32 bytes each")
-	case place.namedKey != nil && !bytes.Equal(place.namedKey, key):
-		return fault(entry, wrongPlayerKey, "key %s sits in seat %d, which is kept for key %s", keyID(key), seat, keyID(place.namedKey))
-	case place.key != nil && !bytes.Equal(place.key, key):
-		return fault(entry, seatTaken, "key %s sits in seat %d, which key %s has taken", keyID(key), seat, keyID(place.key))
 	case place.key != nil && r.isClosed():
 		return fault(entry, rosterClosed, "seat %d sits down again after the roster has closed", seat)
 	}
