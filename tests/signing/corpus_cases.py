@@ -259,7 +259,7 @@ def unclear_spellings():
     table = hearts()
     table.act(table.hint(), spelling=text(backwards(table.hint())))
     about = "A plug-in's words are signed in another order, which only Ginny-O's tiles may be."
-    yield aborted("plug-in-reordered", about, table, altered, NO_PLUGIN)
+    yield aborted("plug-in-reordered", about, table, altered)
 
     signed = Table().sit(0).entry(1).signed
     signed.spelling = Action(table=Table().sit(0).entry(1).action.table).SerializeToString()

@@ -9,6 +9,5 @@ CASES = json.loads((FOLDER / "verdicts.json").read_text())
 
 
 def expected(case):
-    """A spelling is matched without the rules, even in a plug-in's game."""
-    stated = case if case.get("reason") == "ALTERED_ACTION" else case.get("without_rules", case)
+    stated = case.get("without_rules", case)
     return stated["verdict"], stated.get("reason"), stated.get("position")
