@@ -111,6 +111,16 @@ class Window:
         """What the first such element shows now, or None."""
         return self.evaluate("(it) => document.querySelector(it)?.innerText", selector)
 
+    def await_reload(self, selector, words):
+        """Until the page that comes has these words. A script would be lost with the one that goes."""
+
+        def has_words():
+            with suppress(exceptions.WebDriverException):
+                return self.driver.find_element("css selector", selector).text == words
+
+        self.until(has_words)
+        self.evaluate(_COLLECT_ERRORS)
+
     def click(self, selector, name=None):
         """With the pointer, on the first such control that is shown and enabled."""
         self.until(lambda: self._try_click(selector, name))

@@ -1,7 +1,7 @@
 // For the tests only. It imports nothing, so that the page needs no package of its own.
 
 const browser = `AbortController AbortSignal Blob BroadcastChannel CSS Event EventTarget FormData Option
-  TextDecoder TextEncoder URL URLSearchParams addEventListener atob clearInterval clearTimeout crypto
+  TextDecoder TextEncoder URL URLSearchParams addEventListener atob btoa clearInterval clearTimeout crypto
   document fetch history location matchMedia navigator performance queueMicrotask setInterval
   setTimeout structuredClone window`;
 

@@ -1,14 +1,12 @@
 """People at the web table, each with one way to work it, and the checks that follow a whole game."""
 
-import base64
 import json
 import re
 import time
 
 from playwright.sync_api import expect
 
-from tablewright.v1.log_pb2 import Entry
-from tests.web.tables import PHONE, audit, prompt
+from tests.web.tables import PHONE, audit, entries_in, prompt, sit_down
 
 # Keeps every byte of every reply, streams too, as it arrives.
 OVERHEAR = """{
@@ -76,7 +74,10 @@ def written(number):
 
 
 class Person:
-    """`who` is a seat, "spectator" or "host". `way` is a key of SCREENS."""
+    """`who` is a seat, "spectator" or "host". `way` is a key of SCREENS.
+
+    Where players sign, it sits down, and the table is given the seat's real token.
+    """
 
     def __init__(self, visit, table, who, way="mouse"):
         self.who, self.way = who, way
@@ -88,6 +89,9 @@ class Person:
         self.page.set_default_timeout(60_000)
         if who == "host":
             self.page.locator("#close-invitations").click()
+        if ".invited" in table.tokens[who]:
+            sit_down(self.page)
+            table.tokens[who] = next(reply["token"] for _, reply in self.replies("Sit"))
         if way == "watch":
             # Only its replies matter until the end.
             self.page.locator("#play-area").evaluate("(area) => (area.hidden = true)")
@@ -112,9 +116,11 @@ class Person:
         """A context that ends once the server has answered this page's move."""
         return self.page.expect_response("**/Apply")
 
-    def replies(self):
+    def replies(self, call=""):
         """Each with its request, unless it is part of a stream."""
         for reply in self.page.evaluate("overheard"):
+            if not reply["url"].endswith(call):
+                continue
             data = reply["bytes"].encode("latin-1")
             if not reply["url"].endswith(("WatchGame", "GetRecord")):
                 yield reply["asked"], json.loads(data)
@@ -127,7 +133,7 @@ class Person:
 def turns(table, people):
     """Each person in turn, with the update and the move that a hint would give, until the game ends."""
     while "outcome" not in (update := table.update()):
-        if update["turn"] in update.get("botSeats", []):
+        if "turn" not in update or update["turn"] in update.get("botSeats", []):
             time.sleep(0.02)
             continue
         person = people[update["turn"]]
@@ -162,9 +168,10 @@ def check_game(people, folder, known_to):
     """
     verdict = audit([person.page for person in people], folder)
     assert verdict["finished"]
+    if verdict["signing"]:
+        assert [check["signed_every_move"] for check in verdict["player_keys"]] == [True]
     [record] = folder.glob("*.record.jsonl")
-    lines = [json.loads(line) for line in record.read_text().splitlines()[1:-1]]
-    entries = [Entry.FromString(base64.b64decode(line["entry"])) for line in lines]
+    entries = entries_in(record)
     for person in people:
         known, positions, named = list(known_to(person.who, entries)), set(), set()
         for asked, reply in person.replies():

@@ -1,24 +1,30 @@
 """Setting up tables behind the page's back, and reading what the page shows of them."""
 
+import base64
 import json
+import re
 import urllib.request
 from urllib.parse import parse_qsl, urlsplit
 
+from google.protobuf.json_format import MessageToDict, ParseDict
 from playwright.sync_api import expect
 
+from tablewright.v1 import referee_pb2 as pb
+from tablewright.v1.log_pb2 import Entry
 from tests.servers import run_command
+from tests.signing.players import Player
 
 SERVICE = "tablewright.v1.RefereeService"
 LAN_NAME = "table.test"
 """The browser takes it to loopback, but treats it as any plain HTTP site on a home network."""
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 NAMES = ["Ann", "Bo", "Cy", "Di"]
-BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
+BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage", "indexedDB"])
     Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } })"""
 
-FILL_STORAGE = (
-    """Storage.prototype.setItem = () => { throw new DOMException("", "QuotaExceededError"); }"""
-)
+FILL_STORAGE = """
+    Storage.prototype.setItem = () => { throw new DOMException("", "QuotaExceededError"); };
+    IDBObjectStore.prototype.put = function () { this.transaction.abort(); }"""
 
 
 class Site:
@@ -43,6 +49,21 @@ class Site:
         created = self.call("CreateGame", ruleset=ruleset, players=players, bots=seats, **request)
         return Table(self, created)
 
+    def signing_table(self, ruleset="pepper", players=NAMES, **request):
+        """As the form makes it for several people."""
+        return self.table(ruleset, players, players_sign=True, hints="HINTS_QUICK", **request)
+
+
+class _Stub:
+    """A site's calls, as `Player` makes them."""
+
+    def __init__(self, site):
+        self._site = site
+
+    def __getattr__(self, name):
+        reply_type = getattr(pb, f"{name}Response")
+        return lambda asked: ParseDict(self._site.call(name, **MessageToDict(asked)), reply_type())
+
 
 class Table:
     """A refereed game. `who` is a seat, "spectator" or "host"."""
@@ -55,11 +76,16 @@ class Table:
         host = f"&host={self.tokens['host']}" if hosting else ""
         return f"{self.site.url}/#game={self.id}&token={self.tokens[who]}{host}"
 
+    def player(self, seat, key=None):
+        """Someone who signs for a seat with no page."""
+        created = pb.CreateGameResponse(game_id=self.id)
+        return Player(_Stub(self.site), created, seat, key, self.tokens[seat])
+
     def update(self, who="host"):
         return self.site.call("GetGame", game_id=self.id, token=self.tokens[who])["update"]
 
-    def apply(self, who, text):
-        request = {"state": self.update()["state"], "token": self.tokens[who]}
+    def apply(self, who, text, **fields):
+        request = {"state": self.update()["state"], "token": self.tokens[who]} | fields
         return self.site.call("Apply", action={"text": text}, **request)["update"]
 
     def move(self, text=None):
@@ -81,6 +107,12 @@ def press(page, name):
 
 def confirm(page, verb):
     page.locator("#confirm").get_by_role("button", name=verb).click()
+
+
+def sit_down(page):
+    press(page, "Take my seat")
+    expect(page.locator("#role")).not_to_have_text(re.compile("^$|watching"))
+    return page
 
 
 def links(page):
@@ -120,11 +152,18 @@ def download(page, button, folder):
     return path
 
 
+def entries_in(record):
+    lines = [json.loads(line) for line in record.read_text().splitlines()[1:-1]]
+    return [Entry.FromString(base64.b64decode(line["entry"])) for line in lines]
+
+
 def audit(pages, folder):
     """Run the end screen's command on its downloads, with every page's receipt. Return the verdict."""
     expect(pages[0].locator("#result")).to_be_visible()
     for button in ("Record", "Receipt", "Public keys"):
         download(pages[0], button, folder)
+    if pages[0].locator("#save-key").is_visible():
+        download(pages[0], "My key", folder)
     program, *arguments = pages[0].locator("#audit-command").text_content().split()
     assert program == "tablewright"
     for number, page in enumerate(pages[1:]):

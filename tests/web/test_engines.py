@@ -12,6 +12,11 @@ NO_SECOND_WATCH = """() => {
     const set = window.setTimeout.bind(window);
     window.setTimeout = (wake, ms) => (ms > 10_000 ? 0 : set(wake, ms));
 }"""
+CLAIM = """async (gameId, token) => {
+    const signer = new (await import("./signing/signer.js")).Signer({ gameId, token });
+    await signer.kept.read();
+    return signer.claim();
+}"""
 
 
 @pytest.fixture(scope="module", params=ENGINES)
@@ -55,6 +60,30 @@ def test_a_person_sees_every_turn_of_a_game_against_bots(window, site):
     window.evaluate(NO_SECOND_WATCH)
     play_to_the_end(window, table, 0)
     assert table.update()["outcome"]["ending"] == "ENDING_HAND_LIMIT"
+
+
+def test_a_person_sits_cuts_and_signs_a_whole_game(window, site):
+    rules = {"hand_limit": "1", "stick_the_dealer": "true"}
+    table = site.signing_table(bots=[1, 2], table_rules=rules)
+    window.visit(table.link(0))
+    window.until(lambda: window.text("#prompt-action") == "Take my seat")
+    window.evaluate("document.querySelector('#prompt-action').click()")
+    window.await_reload("#role", "You are Ann")
+    table.apply("host", "leave", seat=3)
+    window.until(lambda: "dealt" in table.update()["roster"])
+    table.tokens[0] = window.evaluate(CLAIM, table.id, table.tokens[0])
+    play_to_the_end(window, table, 0)
+    assert table.update()["outcome"]["ending"] == "ENDING_HAND_LIMIT"
+
+
+def test_every_key_that_the_page_makes_can_sign_and_be_read_back(window):
+    """WebKit on Linux stumbles on about one in 200."""
+    assert window.evaluate("""async () => {
+      const { generateKey, inLinkForm, keyInLink } = await import("./signing/player-key.js");
+      for (let count = 0; count < 600; count++)
+        if (!(await keyInLink(inLinkForm(await generateKey())))) return false;
+      return true;
+    }""")
 
 
 def test_a_quiet_stream_waits_and_a_busy_reader_gets_all_of_a_burst(window, site):

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.people import Person, cards_in, check_game, spoken, turns, written
-from tests.web.tables import NAMES
+from tests.web.tables import NAMES, confirm, press
 
 PLAY = re.compile(r"^Play for \d+$")
 SMALL_BOARD = "R..B..R/.Y...Y./..G.G../B..*..B/..G.G../.Y...Y./R..B..R"
@@ -98,6 +98,25 @@ def test_two_people_play_a_game_that_passes_the_audit_and_shows_no_hidden_tile(
             make(person, text)
         assert sorted(asked.value.post_data_json["action"]["text"].split()) == sorted(text.split())
     check_game(people + onlookers, tmp_path, known_to)
+
+
+def test_where_players_sign_the_tiles_are_signed_in_the_order_that_they_were_laid(
+    site, visit, tmp_path
+):
+    table = site.signing_table("ginny-o", NAMES[:2], table_rules={"board": SMALL_BOARD})
+    people = [Person(visit, table, 0, "tap"), Person(visit, table, 1)]
+    has_played = False
+    for person, _, text in turns(table, people):
+        verb, *words = text.split()
+        if has_played:
+            press(person.page, "Resign")
+            confirm(person.page, "Resign")
+            continue
+        with person.page.expect_request("**/Apply") as asked:
+            make(person, " ".join([verb, *reversed(words)]))
+        assert asked.value.post_data_json["action"]["text"].split() == [verb, *reversed(words)]
+        has_played = verb == "play"
+    check_game(people, tmp_path, known_to)
 
 
 def test_a_draft_shows_its_reason_or_its_points_and_can_be_taken_back(site, visit):

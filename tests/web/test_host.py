@@ -22,7 +22,7 @@ def test_a_replaced_link_says_so_and_the_new_one_survives_a_reload_with_no_stora
     press(host, "Start the table")
     before = links(host)
     guest = visit(before["Guest 2"])
-    expect(guest.locator("#role")).to_have_text("You are Guest 2")
+    expect(prompt(guest)).to_have_text("This seat is for Guest 2")
 
     press(host, "Replace the link for Guest 2")
     confirm(host, "Replace")
@@ -33,7 +33,7 @@ def test_a_replaced_link_says_so_and_the_new_one_survives_a_reload_with_no_stora
     assert [name for name in before if before[name] != after[name]] == ["Guest 2"]
 
     guest.goto(after["Guest 2"])
-    expect(guest.locator("#story")).to_contain_text("The host replaces Guest 2's")
+    expect(guest.locator("#story")).to_contain_text("a new invitation to Guest 2's")
 
 
 def test_the_host_pauses_resumes_and_aborts_and_never_asks_for_a_seat(site, visit):
@@ -148,7 +148,7 @@ def test_a_second_device_hosts_and_the_first_offers_no_link_that_it_has_replaced
 
     press(second, "Replace the link for Host")
     confirm(second, "Replace")
-    expect(first.get_by_role("heading", name="This link has been replaced")).to_be_visible()
+    expect(first.get_by_role("heading", name="The host has taken your seat away")).to_be_visible()
     second.wait_for_url(lambda url: url != first.url)
     assert links(second)["Host"] == second.url
 

@@ -57,10 +57,10 @@ def known_to(who, entries):
 def test_four_people_play_a_game_that_passes_the_audit_and_shows_no_hidden_card(
     site, visit, tmp_path
 ):
-    table = site.table(table_rules={"target_score": "1"})
+    table = site.signing_table(table_rules={"target_score": "1"})
     ways = ["tap", "mouse", "keyboard", "tap"]
-    people = [Person(visit, table, seat, way) for seat, way in enumerate(ways)]
     onlookers = [Person(visit, table, who, "watch") for who in ("spectator", "host")]
+    people = [Person(visit, table, seat, way) for seat, way in enumerate(ways)]
     sent = []
     for person, update, text in turns(table, people):
         request = {"state": update["state"], "token": table.tokens[person.who]}
@@ -74,7 +74,7 @@ def test_four_people_play_a_game_that_passes_the_audit_and_shows_no_hidden_card(
         person.use(button_for(opening[len(sent)] if len(sent) < len(opening) else text))
         sent.append(person.who)
     entries = check_game(people + onlookers, tmp_path, known_to)
-    assert [entry.seat for entry in entries[1:]] == sent
+    assert [entry.seat for entry in entries[9:]] == sent  # After four sittings and four cuts.
 
 
 def test_the_left_bower_is_held_with_the_trumps_and_only_the_suit_led_is_offered(site, visit):

@@ -7,13 +7,22 @@ from tests.plugins.installing import install, install_hearts, python_path
 from tests.plugins.test_tutorial import FILES
 from tests.servers import Server
 from tests.web.people import Person, check_game, spoken, turns
-from tests.web.tables import Site, audit
+from tests.web.tables import Site, audit, confirm, press
 
 MARKUP = "<img src=x> <0> [JH]"
 RUDE_DUEL = f"""
 class Rude(Duel):
     def view(self, seats):
         return super().view(seats) | {{{MARKUP!r}: {MARKUP!r}}}
+"""
+EIGHTS_WITH_LEAVING = """
+from tests.plugins.eights import Eights
+
+class Leaving(Eights):
+    verbs = (*Eights.verbs, "leave")
+
+    def legal_actions(self):
+        return ["leave", "draw"]
 """
 
 
@@ -55,9 +64,9 @@ def test_hearts_is_played_against_bots_and_shows_no_hidden_card(
     site, visit, tmp_path, install_for_audit
 ):
     install_for_audit(install_hearts(tmp_path / "plugins"))
-    table = site.table("hearts", bots=[1, 2, 3], table_rules={"target_score": "1"})
-    people = [Person(visit, table, 0, "tap")]
+    table = site.signing_table("hearts", bots=[1, 2, 3], table_rules={"target_score": "1"})
     onlookers = [Person(visit, table, who, "watch") for who in ("spectator", "host")]
+    people = [Person(visit, table, 0, "tap")]
     for person, update, text in turns(table, people):
         verb, *cards = text.split()
         if verb == "pass":
@@ -125,7 +134,7 @@ def small_games(tmp_path_factory):
 
 
 def test_each_kind_of_action_in_a_layout_can_be_chosen(small_games, visit):
-    person = Person(visit, small_games.table("eights", ["Ann"]), 0, "tap")
+    person = Person(visit, small_games.signing_table("eights", ["Ann"]), 0, "tap")
     page = person.page
 
     def sends(name, text):
@@ -181,6 +190,27 @@ def test_a_game_with_no_layout_shows_its_picture_and_takes_a_typed_move_if_the_l
         field.press("Enter")
     for seat, hand in enumerate(hands):
         assert table.update(seat)["view"]["plugin"]["data"]["passed"][seat] == hand[-3:]
+
+
+def test_a_move_that_is_called_leave_is_signed_as_that_move(visit, tmp_path):
+    folders = install(tmp_path / "plugins", {"eights": "leaving:Leaving"})
+    (folders[0] / "leaving.py").write_text(EIGHTS_WITH_LEAVING)
+    with Server(
+        tmp_path / "data", "--http-port", 0, env={"PYTHONPATH": python_path(folders)}
+    ) as it:
+        table = Site(it).signing_table("eights", ["Ann"])
+        person = Person(visit, table, 0)
+        with person.sends() as sent:
+            person.use("Leave")
+        assert sent.value.json()["update"]["events"][0]["plugin"]["moved"]["action"] == {
+            "verb": "leave"
+        }
+        person.await_turn()
+        table.apply("host", "pause")
+        press(person.page, "Let the bot play for me")
+        confirm(person.page, "Leave")
+        expect(person.page.locator("#scoreboard")).to_contain_text("away")
+        person.page.close()
 
 
 def test_the_tutorials_game_is_played_and_its_data_stays_text(visit, tmp_path, install_for_audit):

@@ -44,7 +44,7 @@ def test_it_works_where_the_browser_vouches_for_the_page(site, visit):
         page = visit(f"http://127.0.0.1:{port}/")
         press(page, "Start the table")
         press(page, "Go to the table")
-        expect(prompt(page)).to_contain_text(re.compile("Your turn|to move"))
+        expect(prompt(page)).to_contain_text("Waiting for 3 players to sit down")
 
 
 def test_over_plain_http_it_names_the_cause_and_the_cure(visit, tmp_path):

@@ -23,11 +23,13 @@ def seat(page, number, name, holder):
     page.get_by_label(f"Seat {number}: played by").select_option(holder)
 
 
-def test_the_form_sets_the_table_and_no_clock_runs_until_the_host_starts(site, visit):
+def test_the_form_sets_an_unsigned_table_and_no_clock_runs_until_the_host_starts(site, visit):
     host = visit(site.url, **PHONE)
     seat(host, 2, " Bo ", "Me")
     host.get_by_label("Number of players").select_option("3")
     host.get_by_label("Seat 3: played by").select_option("Quick bot")
+    host.get_by_label("Players sign their moves").uncheck()
+    expect(host.get_by_text("The players must trust the host")).to_be_visible()
     host.get_by_label("Play with a clock").check()
     host.get_by_label("Seconds for each turn").fill("45")
     host.get_by_label("Minutes in reserve").fill("1.5")
@@ -95,6 +97,7 @@ def test_each_bot_has_the_level_that_the_host_chose_and_keeps_it_in_a_rematch(si
         {"seat": 3, "level": "BOT_LEVEL_STRONG"},
     ]
     assert setup_of(site, host)["bots"] == bots
+    assert not setup_of(site, host).keys() & {"playersSign", "hints"}
 
     first_game = host.url
     press(host, "Abort")
@@ -180,6 +183,8 @@ def test_over_plain_http_only_the_host_needs_the_api_key_and_the_tab_alone_keeps
     with Server(tmp_path / "data", "--http-port", 0, "--api-key-file", tmp_path / "keys") as server:
         host = visit(server.url.replace("127.0.0.1", LAN_NAME))
         assert host.evaluate("[navigator.clipboard, crypto.randomUUID]") == [None, None]
+        expect(host.locator("#cannot-sign")).to_contain_text("must serve it over HTTPS")
+        expect(host.get_by_label("Players sign their moves")).to_be_disabled()
         press(host, "Start the table")
         host.get_by_label("API key", exact=True).fill("wrong")
         press(host, "Continue")

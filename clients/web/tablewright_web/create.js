@@ -5,14 +5,15 @@ import { ask } from "./connection.js";
 import { askForApiKey } from "./dialogs.js";
 import { keepTable, keepTokens } from "./kept-tables.js";
 import { addressOf } from "./links.js";
+import { Signer } from "./signing/signer.js";
 import { inTab } from "./storage.js";
 
 /** `ownSeat` is where the host sits, if anywhere. */
 export async function createTable(request, ownSeat) {
   const isBot = (seat) => request.bots?.some((bot) => (bot.seat ?? 0) === seat);
   const hasGuests = request.players.some((_, seat) => seat !== ownSeat && !isBot(seat));
-  // No clock may run until the guests have their links.
-  const startPaused = Boolean(request.clock) && hasGuests;
+  // No clock may run until the guests have their links. Where players sign, the deal waits for them.
+  const startPaused = Boolean(request.clock) && hasGuests && !request.playersSign;
   const created = await createGame({ ...request, startPaused, requestId: randomId() });
   if (!created) return;
   const { gameId, tokens } = created;
@@ -21,6 +22,10 @@ export async function createTable(request, ownSeat) {
   history.pushState(null, "", addressOf({ gameId, token }));
   keepTable(gameId, { token, hostToken: tokens.host });
   keepTokens(gameId, { ...tokens.seats, spectator: tokens.spectator });
+  if (token && request.playersSign && !request.playerKeys?.[ownSeat]) {
+    // If this fails, the table offers the host the seat, or says what is in the way.
+    await new Signer({ gameId, token }).sit().catch(() => {});
+  }
   location.reload();
 }
 

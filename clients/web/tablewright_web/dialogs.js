@@ -28,6 +28,17 @@ export async function askForApiKey(wasRefused) {
   return key;
 }
 
+/** Copies a field's link, and says in `report` whether that worked. */
+export async function copyField(field, report) {
+  field.select();
+  // Over plain HTTP there is no `navigator.clipboard`, but the older command still works.
+  const isCopied = await (navigator.clipboard?.writeText(field.value) ?? Promise.reject()).then(
+    () => true,
+    () => document.execCommand("copy"),
+  );
+  report.textContent = isCopied ? "✓ Copied" : "Copy the selected link";
+}
+
 /** A notice floats over the page, so that no control moves from under a finger. */
 export function showNotice(id, words, onRead) {
   const button = html("button", { type: "button" }, "Got it");

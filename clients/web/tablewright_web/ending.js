@@ -1,17 +1,26 @@
 // The end of a game: the result, its files, the replay and a rematch.
 
 import { createTable } from "./create.js";
-import { auditCommand, savePublicKeys, saveReceipt, saveRecord } from "./downloads.js";
+import {
+  auditCommand,
+  savePlayerKeys,
+  savePublicKeys,
+  saveReceipt,
+  saveRecord,
+} from "./downloads.js";
 import { byId, html, sideName } from "./drawing/elements.js";
 import { sentence, storyLine } from "./drawing/story.js";
 import { showReplay } from "./replay.js";
 import { attempt, redraw } from "./screen.js";
 import { isReason } from "./story.js";
 
+const KEPT_IN_REMATCH =
+  "ruleset players tableRules labels clock bots playersSign playerKeys hints".split(" ");
+
 export function showEnding(table) {
   const { gameId, hostToken } = table.link;
-  const { ruleset, players, tableRules, labels, clock, bots } = table.setup;
-  const rematch = { ruleset, players, tableRules, labels, clock, bots };
+  const rematch = Object.fromEntries(KEPT_IN_REMATCH.map((name) => [name, table.setup[name]]));
+  const playerKeys = table.signer?.kept.value?.keys ?? [];
 
   redraw(byId("winners"), headline(table));
   const { closing } = table.scene;
@@ -19,12 +28,15 @@ export function showEnding(table) {
   byId("ending").before(
     html("div", { id: "last-reasons" }, closing.filter(isReason).map(storyLine)),
   );
-  byId("audit-command").textContent = auditCommand(gameId);
+  byId("audit-command").textContent = auditCommand(gameId, playerKeys);
+  byId("save-key").hidden = byId("own-check").hidden = playerKeys.length === 0;
+  byId("watch-replay").hidden = !table.isDealt;
   byId("play-again").hidden = !hostToken;
-  byId("rematch").onclick = attempt(() => createTable(rematch, table.seat));
+  byId("rematch").onclick = attempt(() => createTable(rematch, table.ownSeat));
   byId("watch-replay").onclick = attempt(() => showReplay(table));
   byId("save-record").onclick = attempt(() => saveRecord(table.access));
-  byId("save-receipt").onclick = attempt(() => saveReceipt(gameId));
+  byId("save-receipt").onclick = attempt(() => saveReceipt(table.link));
+  byId("save-key").onclick = attempt(() => savePlayerKeys(table.link));
   byId("save-keys").onclick = attempt(() => savePublicKeys(gameId));
 
   byId("result").hidden = false;

@@ -17,6 +17,7 @@ export class Feed {
   #next;
   #onUpdate;
   #isOver = false;
+  #failure = null;
   #round = new AbortController();
 
   /** `access` is `{gameId, token}`. */
@@ -37,10 +38,16 @@ export class Feed {
     this.#onUpdate(update);
   }
 
+  /** Makes `run` reject. */
+  stop(error) {
+    this.#failure = error;
+    this.#round.abort();
+  }
+
   /** Resolves when the game is over. Rejects with a refusal that waiting cannot mend. */
   async run() {
     let failures = 0;
-    while (!this.#isOver) {
+    while (!this.#isOver && !this.#failure) {
       const round = (this.#round = new AbortController());
       try {
         if (mayKeepWatch()) await this.#watch(round, this.#next + UPDATES_PER_WATCH);
@@ -57,6 +64,7 @@ export class Feed {
       }
     }
     setReached(this, true);
+    if (this.#failure) throw this.#failure;
   }
 
   async #poll(round) {

@@ -1,6 +1,6 @@
 // The host's list of links: copying, sharing and replacing them.
 
-import { confirmed } from "./dialogs.js";
+import { confirmed, copyField } from "./dialogs.js";
 import { byId, html, playerName } from "./drawing/elements.js";
 import { isSaved, keptTokens } from "./kept-tables.js";
 import { generationOf, linksAreLocal, writeLink } from "./links.js";
@@ -18,7 +18,11 @@ export function setUpInvitations(table) {
   byId("close-invitations").onclick = () => dialog.close();
   byId("host-link").ontoggle = ({ target }) => target.scrollIntoView({ block: "nearest" });
   table.addEventListener("scene", () => {
-    if (dialog.open && replacedHolder(table.scene.update) !== null) drawLinks(table);
+    const { update } = table.scene;
+    if (dialog.open && (replacedHolder(update) !== null || update.tableAction?.sit))
+      drawLinks(table);
+    // The first deal starts the clock, so nothing may then cover the table.
+    if (update.tableAction?.cut && update.roster.dealt) dialog.close();
   });
   let { hostToken } = table.link;
   table.addEventListener("draw", () => {
@@ -43,7 +47,7 @@ export async function showInvitations(table) {
   byId("local-links").hidden = !linksAreLocal();
   byId("held-clocks").hidden = table.hasBegun || !table.latest.paused;
   byId("unsaved").hidden = isSaved(table.link.gameId);
-  byId("host-link-seat").hidden = table.seat === undefined;
+  byId("host-link-seat").hidden = table.ownSeat === undefined;
   if (!dialog.open && table.link.hostToken) dialog.showModal();
 }
 
@@ -61,7 +65,7 @@ async function drawLinks(table) {
 
 /** `holder` is a seat, "spectator" or "host", and `generation` is that of its live token. */
 function invitation(table, holder, generation) {
-  const { link, seat, setup, latest } = table;
+  const { link, ownSeat: seat, setup, latest } = table;
   const kept = keptTokens(link.gameId)[holder];
   const token = holder === "host" ? link.hostToken : holder === seat ? link.token : kept;
   const isLive = token && generationOf(token) >= generation;
@@ -78,16 +82,6 @@ function invitation(table, holder, generation) {
     const button = html("button", attributes, verb);
     button.onclick = attempt(work);
     return button;
-  }
-
-  async function copy() {
-    field.select();
-    // Over plain HTTP there is no `navigator.clipboard`, but the older command still works.
-    const isCopied = await (navigator.clipboard?.writeText(url) ?? Promise.reject()).then(
-      () => true,
-      () => document.execCommand("copy"),
-    );
-    done.textContent = isCopied ? "✓ Copied" : "Copy the selected link";
   }
 
   function share() {
@@ -107,19 +101,25 @@ function invitation(table, holder, generation) {
       {},
       heading ? html("b", {}, heading) : playerName(holder),
       holder === seat && html("small", {}, "you"),
+      latest.roster?.places[holder]?.publicKey && html("small", {}, "has sat down"),
       done,
     ),
     url ? field : html("small", {}, absence),
-    url && action("Copy", copy),
+    url && action("Copy", () => copyField(field, done)),
     url && navigator.share && action("Share", share),
-    !latest.outcome && action("Replace", () => replace(table, holder)),
+    mayReplace(table, holder) && action("Replace", () => replace(table, holder)),
   );
+}
+
+/** Between the roster's closing and the deal, a seat that has promised a cut keeps its key. */
+function mayReplace({ latest: { outcome, roster } }, holder) {
+  return !outcome && !(roster?.closed && !roster.dealt && roster.places[holder]?.cutHash);
 }
 
 async function replace(table, holder) {
   if (!(await confirmed(...warning(table, holder), "Replace"))) return;
   const { link } = table;
-  const isOwn = holder === (table.seat ?? "host");
+  const isOwn = holder === (table.ownSeat ?? "host");
   if (isOwn) lasting.set(`renewing.${link.gameId}`, holder);
   const token = await replaceToken(link, holder).catch((error) => {
     lasting.delete(`renewing.${link.gameId}`);
@@ -131,12 +131,18 @@ async function replace(table, holder) {
   await drawLinks(table);
 }
 
-function warning({ seat, setup }, holder) {
+function warning({ ownSeat: seat, setup, latest }, holder) {
   if (holder !== "host") {
     const name = html("bdi", {}, setup.players[holder] ?? "spectators");
-    return [["Replace the link for ", name, "?"], "The old link stops working at once."];
+    const place = latest.roster?.places[holder];
+    const results = [
+      "The old link stops working at once.",
+      place?.publicKey && !setup.playerKeys?.[holder] && "Whoever has sat down loses the seat.",
+      place && "Every player is told, and so is anyone who checks the record.",
+    ];
+    return [["Replace the link for ", name, "?"], results.filter(Boolean).join(" ")];
   }
   const loss = "Every other device loses the host's controls at once.";
   const rest = " They can still play your seat, unless you replace your own link too.";
-  return ["Replace the host link?", seat === undefined ? loss : loss + rest];
+  return ["Replace the host link?", seat === undefined || setup.playersSign ? loss : loss + rest];
 }

@@ -1,4 +1,5 @@
 // A link is `#game=ID&token=TOKEN`, with `&host=TOKEN` if its player is also the host.
+// One that moves a seat to another device has `&key=KEY`.
 // A browser never sends the fragment, so no token reaches a log or a Referer.
 
 /** An id, or a token's four parts. It stops short of a full stop, bracket or quote that follows. */
@@ -18,17 +19,18 @@ export function readLink() {
   const field = (name) => fragment.match(new RegExp(`[#&]${name}=(${VALUE})`))?.[1] ?? null;
   const [gameId, token] = [field("game") ?? "", field("token")];
   if (holderOf(token) === "host") return { gameId, token: null, hostToken: token };
-  return { gameId, token, hostToken: field("host") };
+  return { gameId, token, hostToken: field("host"), key: field("key") };
 }
 
-export function writeLink({ gameId, token, hostToken }) {
+export function writeLink({ gameId, token, hostToken, key }) {
   const fields = new URLSearchParams({ game: gameId });
   if (token ?? hostToken) fields.set("token", token ?? hostToken);
   if (token && hostToken && hostToken !== token) fields.set("host", hostToken);
+  if (key) fields.set("key", key);
   return new URL(`#${fields}`, location.href).href;
 }
 
-/** A link without the host's token, which is safe to show in the address bar. */
+/** A link without the host's token or a key, which is safe to show in the address bar. */
 export function addressOf({ gameId, token }) {
   return writeLink({ gameId, token: holderOf(token) === "host" ? null : token });
 }
@@ -39,12 +41,19 @@ export function linksAreLocal() {
 }
 
 // A token's second part is its role, such as `seat2`, or `seat2-1` after one replacement.
+// Where players sign, a seat's is `invited2` or `player2`, and the host's is `usher`.
 const roleOf = (token) => (token?.split(".")[1] ?? "").split("-");
 
 /** Whose token it is: a seat, "spectator" or "host". */
 export function holderOf(token) {
   const [name] = roleOf(token);
-  return name.startsWith("seat") ? Number(name.slice("seat".length)) : name;
+  const seat = name.match(/^(?:seat|invited|player)(\d+)$/)?.[1];
+  return seat ? Number(seat) : name === "usher" ? "host" : name;
+}
+
+/** Whether it is for a seat at a table where players sign. */
+export function needsKey(token) {
+  return /^(invited|player)\d/.test(roleOf(token)[0]);
 }
 
 /** How many tokens its holder had before it. */

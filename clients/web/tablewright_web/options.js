@@ -1,8 +1,8 @@
 // What a player and the host can do besides moving.
 
 import { confirmed } from "./dialogs.js";
-import { saveReceipt } from "./downloads.js";
-import { byId } from "./drawing/elements.js";
+import { savePlayerKeys, savePublicKeys, saveReceipt } from "./downloads.js";
+import { byId, html, playerName } from "./drawing/elements.js";
 import { followHostToken } from "./hosting.js";
 import { setUpInvitations } from "./invitations.js";
 import { keepVisit } from "./kept-tables.js";
@@ -16,6 +16,7 @@ export function setUpOptions(table) {
   followHostToken(table);
   setUpInvitations(table);
   setUpStandIns(table);
+  setUpGivingTime(table);
   byId("resign").onclick = attempt(() => resign(table));
   byId("pause").onclick = attempt(() =>
     table.apply(table.latest.paused ? "resume" : "pause", { token: link.hostToken }),
@@ -25,7 +26,9 @@ export function setUpOptions(table) {
     byId("options").scrollIntoView({ block: "nearest" });
     byId("options-title").focus();
   };
-  byId("receipt-so-far").onclick = attempt(() => saveReceipt(link.gameId));
+  byId("receipt-so-far").onclick = attempt(() => saveReceipt(link));
+  byId("key-so-far").onclick = attempt(() => savePlayerKeys(link));
+  byId("keys-so-far").onclick = attempt(() => savePublicKeys(link.gameId));
   byId("got-it").onclick = () => {
     inBrowser.set(noticeKey(table), true);
     byId("first-notice").hidden = true;
@@ -40,12 +43,25 @@ export function setUpOptions(table) {
 export function drawOptions(table) {
   const { latest, link, seat } = table;
   const isPlaying = !latest.outcome && seat !== undefined;
-  byId("first-notice").hidden = !isPlaying || link.hostToken || inBrowser.get(noticeKey(table));
+  const mayBeWatched = isPlaying && !link.hostToken && !table.setup.playersSign;
+  byId("first-notice").hidden = !mayBeWatched || inBrowser.get(noticeKey(table));
+  byId("key-options").hidden = !table.signer?.key;
   byId("invite").hidden = !link.hostToken;
-  byId("seat-options").hidden = !isPlaying;
+  byId("seat-options").hidden = !isPlaying || !table.isDealt;
   byId("host-options").hidden = latest.outcome || !link.hostToken;
   byId("pause").textContent = !latest.paused ? "Pause" : table.hasBegun ? "Resume" : "Start";
+  byId("giving-time").hidden = byId("host-options").hidden || !table.setup.clock;
   drawStandIns(table);
+}
+
+function setUpGivingTime(table) {
+  const gift = { table: { giveTime: { timeMs: 60_000 } } };
+  for (const seat of table.setup.players.keys()) {
+    if (table.isBot(seat)) continue;
+    const button = html("button", { type: "button" }, "Give ", playerName(seat), " a minute");
+    button.onclick = attempt(() => table.apply(gift, { token: table.link.hostToken, seat }));
+    byId("time-gifts").append(button);
+  }
 }
 
 const noticeKey = ({ link, seat }) => `noticed.${link.gameId}.${seat}`;

@@ -23,6 +23,13 @@ export function keepReceipt(fromReply) {
   }
 }
 
+/** Those that the page has signed too, each once, in order of position. */
+export function allReceipts(gameId, signed) {
+  const all = [...signed.map(inFileForm), ...keptReceipts(gameId)];
+  const distinct = new Map(all.map((receipt) => [receipt.digest, receipt]));
+  return [...distinct.values()].sort((one, other) => one.position - other.position);
+}
+
 export function keptReceipts(gameId) {
   return [inBrowser.get(`disputed.${gameId}`), inBrowser.get(`receipt.${gameId}`)].filter(Boolean);
 }

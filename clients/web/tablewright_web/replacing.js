@@ -43,14 +43,14 @@ export async function successorOf(gameId, token) {
  * By holder, how often its token has been replaced, on whichever device. This reads the updates that
  * no earlier count has, since trying a guest's token would fetch that guest's cards.
  */
-export function countReplacements({ link, latest }) {
+export function countReplacements({ link, access, latest }) {
   const key = `replaced.${link.gameId}`;
   const tally = structuredClone(inBrowser.get(key)) ?? { position: 0, counts: {} };
   return persist(async () => {
     if (tally.position >= (latest.position ?? 0)) return tally.counts;
     const request = {
       gameId: link.gameId,
-      token: link.hostToken,
+      token: link.hostToken ?? access.token,
       fromPosition: tally.position + 1,
     };
     // An attempt that runs out of time leaves the next one less to read.

@@ -20,6 +20,10 @@ export async function showReplay(table) {
   const updates = (await persist(() => collect("WatchGame", request))).map(({ update }) => update);
   const scenes = [];
   for (const update of updates) scenes.push(...scenesFor(table.game, scenes.at(-1), update));
+  scenes.splice(
+    0,
+    scenes.findIndex(({ picture }) => picture),
+  );
   const slider = byId("slider");
 
   function goTo(index, keepsPlaying = false) {

@@ -6,7 +6,7 @@ import { say } from "./screen.js";
 
 /** `ruleset` is from ListRulesets. A server that has lost a plug-in has none. */
 export function setUpRules(table, { howToPlay = [], tableRules: known = [] } = {}) {
-  const { clock, tableRules = {} } = table.setup;
+  const { clock, hints, tableRules = {} } = table.setup;
   const ownRule = ([name, value]) => [
     html("dt", {}, `${name.replaceAll("_", " ")}: `, html("b", {}, spelt(value))),
     html("dd", {}, known.find((rule) => rule.name === name)?.description),
@@ -24,6 +24,7 @@ export function setUpRules(table, { howToPlay = [], tableRules: known = [] } = {
       paragraphs.map((words) => html("p", {}, words)),
       html("h3", {}, "At this table"),
       html("p", {}, clock ? `The clock gives you ${clockRules(clock)}` : "There is no clock."),
+      hints === "HINTS_NONE" && html("p", {}, "There are no hints."),
       html("dl", {}, Object.entries(tableRules).sort().map(ownRule)),
     ),
     notice,

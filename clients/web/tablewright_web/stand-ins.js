@@ -49,7 +49,9 @@ function drawGuests(table) {
   const { link, latest, setup } = table;
   const isGuest = (seat) => seat !== table.seat && !table.isBot(seat);
   const guests = link.hostToken && !latest.outcome ? [...setup.players.keys()].filter(isGuest) : [];
-  const buttons = guests.map((seat) => {
+  // Only a seat's own key leaves it or returns to it.
+  const hasNoKey = (seat) => !latest.roster?.places[seat].publicKey;
+  const buttons = guests.filter(hasNoKey).map((seat) => {
     const isAway = table.isHeldByBot(seat);
     const words = isAway
       ? ["Give ", playerName(seat), " the seat back"]
@@ -67,12 +69,12 @@ function drawGuests(table) {
   if (words !== byId("guests").textContent) redraw(byId("guests"), buttons);
 }
 
-async function handOver(table, seat) {
+export async function handOver(table, seat) {
   const question = ["Let the bot play for ", playerName(seat), "?"];
   const result =
     lastPerson(table) === seat
       ? botsWillFinish(table)
-      : "Their link still works, and they can take the seat back.";
+      : `Their link still works, and they can ${table.setup.playersSign ? "sit down later" : "take the seat back"}.`;
   if (await confirmed(question, result, "Hand over")) await actFor(table, seat, "leave");
 }
 

@@ -5,6 +5,7 @@ import { createTable } from "./create.js";
 import { byId, html } from "./drawing/elements.js";
 import { clearFault, Fault, faultBehind, readClock, showFault } from "./form-faults.js";
 import { attempt, showScreen } from "./screen.js";
+import { obstacleToSigning } from "./signing/player-key.js";
 import { showTableList } from "./table-list.js";
 
 const HOLDERS = {
@@ -19,7 +20,7 @@ const fields = form.elements;
 const all = (name) => [...form.querySelectorAll(`[name="${name}"]`)];
 
 export async function showStart() {
-  const { rulesets } = await ask("ListRulesets");
+  const [{ rulesets }, obstacle] = await Promise.all([ask("ListRulesets"), obstacleToSigning()]);
   const chosen = () => rulesets.find(({ name }) => name === new FormData(form).get("game"));
 
   byId("games").replaceChildren(...rulesets.map(gameChoice));
@@ -27,6 +28,11 @@ export async function showStart() {
   fields.count.onchange = offerSeats;
   fields.clocked.onchange = fields.timeout.onchange = offerClock;
   byId("holders").onchange = ({ target }) => seatHolders(target);
+  fields.signed.onchange = offerSigning;
+  fields.signed.checked = !obstacle;
+  fields.signed.disabled = Boolean(obstacle);
+  byId("cannot-sign").hidden = !obstacle;
+  byId("obstacle").textContent = obstacle;
   form.oninput = clearFault;
   form.onsubmit = attempt(() => submit(chosen()));
   offerGame(chosen());
@@ -88,6 +94,17 @@ function seatHolders(changed) {
     all("player")[seat].placeholder = HOLDERS[holder.value].stockName + number;
   });
   byId("levels").hidden = botSeats().length === 0;
+  offerSigning();
+}
+
+function hasSeveralPeople() {
+  return all("holder").length - botSeats().length > 1;
+}
+
+function offerSigning() {
+  byId("fair-play").hidden = !hasSeveralPeople();
+  byId("if-signed").hidden = !fields.signed.checked;
+  byId("if-unsigned").hidden = fields.signed.checked;
 }
 
 function botSeats() {
@@ -150,5 +167,10 @@ function start(ruleset) {
     tableRules: Object.fromEntries(rules.filter(([, value]) => value)),
   };
   if (fields.clocked.checked) request.clock = readClock();
+  if (hasSeveralPeople()) {
+    request.playersSign = fields.signed.checked;
+    if (!fields.hints.checked) request.hints = "HINTS_NONE";
+    else if (request.playersSign) request.hints = "HINTS_QUICK";
+  }
   return createTable(request, holders.indexOf("me"));
 }

@@ -27,6 +27,9 @@ export function scenesFor(game, earlier, update) {
     parts.map(marked).join(""),
     points ?? null,
   ]);
+  // Where players sign, there is nothing to picture before the first deal.
+  if (!update.pictures) return [{ update, story: lines, picture: null, dwell: 0 }];
+  if (!earlier?.picture) earlier = undefined;
   return update.pictures.map(({ sentenceCount = 0, data: picture }) => {
     const story = lines.splice(0, sentenceCount);
     const shown = { ...update, turn: picture.turn ?? undefined };

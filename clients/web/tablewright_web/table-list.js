@@ -5,8 +5,9 @@ import { confirmed } from "./dialogs.js";
 import { byId, html } from "./drawing/elements.js";
 import { wasReplaced } from "./hosting.js";
 import { forgetTable, keptTables } from "./kept-tables.js";
-import { addressOf, holderOf } from "./links.js";
+import { addressOf, holderOf, needsKey } from "./links.js";
 import { attempt, redraw } from "./screen.js";
+import { forgetSeats } from "./signing/kept-seat.js";
 
 /** The rest are folded away, so that the form stays near, and the server is not asked about them. */
 const LATEST_TABLES = 3;
@@ -64,9 +65,11 @@ async function stateOf({ gameId, token, hostToken, players }) {
       const winners = players.filter((_, seat) => update.outcome.winners?.includes(sides[seat]));
       return winners.length > 0 ? ["Won by ", ...listed(winners, " & ")] : ["Over, with no winner"];
     }
+    if (update.roster && !update.roster.dealt) return ["Not yet dealt"];
+    const seat = holderOf(token);
     if (update.paused) return ["Paused"];
-    if (update.botSeats?.includes(update.view.seat)) return ["The bot is playing for you"];
-    const isOwnTurn = update.turn !== undefined && update.turn === update.view.seat;
+    if (update.botSeats?.includes(seat)) return ["The bot is playing for you"];
+    const isOwnTurn = update.turn === seat;
     return [isOwnTurn ? html("span", { class: "tag" }, "Your turn") : "In play"];
   } catch (error) {
     if (wasReplaced(error)) return ["Your link was replaced"];
@@ -75,10 +78,12 @@ async function stateOf({ gameId, token, hostToken, players }) {
   }
 }
 
-async function forget({ gameId, hostToken }) {
+async function forget({ gameId, token, hostToken }) {
   const lost = hostToken ? "the host's controls, the links" : "your link";
-  const loss = `This browser loses ${lost} and your receipt. That does not end the game.`;
+  const key = needsKey(token) ? ", the key to your seat" : "";
+  const loss = `This browser loses ${lost}${key} and your receipt. That does not end the game.`;
   if (!(await confirmed("Forget this table?", loss, "Forget"))) return;
+  await forgetSeats(gameId);
   forgetTable(gameId);
   draw();
   byId(byId("your-tables").hidden ? "start-title" : "your-tables").focus();

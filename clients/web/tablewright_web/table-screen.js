@@ -5,38 +5,58 @@ import { byId, playerName, setLineUp } from "./drawing/elements.js";
 import { showEnding } from "./ending.js";
 import { drawFelt } from "./felt.js";
 import { showInvitations } from "./invitations.js";
+import { needsKey } from "./links.js";
 import { drawOptions, setUpOptions } from "./options.js";
 import { drawPrompt } from "./prompt.js";
 import { setUpRules } from "./rules.js";
 import { drawScoreboard, tickClocks } from "./scoreboard.js";
 import { drawScoring } from "./scoring.js";
 import { redraw, showScreen } from "./screen.js";
+import { openInvitation } from "./signing/joining.js";
+import { setUpSeats } from "./signing/seats.js";
 import { storyEntry } from "./story.js";
 import { Table } from "./table.js";
 
 const STORY_ENTRIES = 300;
 
 /** Resolves when the game is over, and rejects if the server will not show it. */
-export async function showTable(link) {
-  const [game, { rulesets }] = await Promise.all([
-    ask("GetGame", { gameId: link.gameId, token: link.token }),
-    ask("ListRulesets"),
-  ]);
+export async function showTable(link, offeredKey) {
+  const [opened, { rulesets }] = await Promise.all([open(link, offeredKey), ask("ListRulesets")]);
+  const { game } = opened;
   const { players, ruleset } = game.setup;
   const seatsOf = (_, side) => [...players.keys()].filter((seat) => game.sides[seat] === side);
   setLineUp({ names: players, sides: game.update.scores.map(seatsOf) });
 
-  const table = new Table(link, game);
+  const table = new Table(link, opened);
   const described = rulesets.find(({ name }) => name === ruleset);
   byId("title").textContent = described?.title ?? ruleset;
   setUpRules(table, described);
   setUpOptions(table);
 
+  for (const part of document.querySelectorAll(game.setup.playersSign ? ".unsigned" : ".signed"))
+    part.remove();
+  if (game.setup.playersSign) setUpSeats(table);
+
   table.addEventListener("scene", () => tell(table.scene));
   table.addEventListener("draw", () => reveal(table), { once: true });
   table.addEventListener("draw", () => draw(table));
   const ticking = setInterval(() => table.latest && tickClocks(table, table.latest), 250);
-  await table.follow().finally(() => clearInterval(ticking));
+  try {
+    await table.follow();
+  } catch (error) {
+    // A named key keeps its seat when the host makes a new invitation, and gets a new token.
+    const token = error.reason === "BAD_TOKEN" && (await table.signer?.claim());
+    if (!token || token === table.access.token) throw error;
+    location.reload();
+  } finally {
+    clearInterval(ticking);
+  }
+}
+
+async function open(link, offeredKey) {
+  if (needsKey(link.token)) return openInvitation(link, offeredKey);
+  const { gameId, token } = link;
+  return { game: await ask("GetGame", { gameId, token }), token };
 }
 
 function role({ seat, link, setup }) {
@@ -47,8 +67,9 @@ function role({ seat, link, setup }) {
 
 function reveal(table) {
   showScreen("game");
-  const hasGuests = table.setup.players.some((_, s) => s !== table.seat && !table.isBot(s));
-  const isWaiting = !table.hasBegun && !table.latest.outcome;
+  const hasGuests = table.setup.players.some((_, s) => s !== table.ownSeat && !table.isBot(s));
+  const { roster, outcome } = table.latest;
+  const isWaiting = !outcome && (roster ? !roster.closed : !table.hasBegun);
   if (table.link.hostToken && hasGuests && isWaiting) showInvitations(table);
 }
 
@@ -61,7 +82,7 @@ function tell(scene) {
 function draw(table) {
   drawScoreboard(table, table.scene.update, table.latest);
   drawPrompt(table);
-  drawFelt(table.game, table.scene, table.play, table.turn?.isSending);
+  if (table.scene.picture) drawFelt(table.game, table.scene, table.play, table.turn?.isSending);
   drawScoring(table, table.scene, table.play);
   drawOptions(table);
   redraw(byId("role"), role(table));

@@ -14,6 +14,13 @@ import { Turn } from "./turn.js";
 /** After a reload, the story starts this many positions back. */
 const STORY_POSITIONS = 200;
 
+/** They are sent typed, since a plug-in may have a move of the same name. */
+const TABLE_ACTIONS = { leave: "leave", return: "comeBack", pause: "pause", resume: "resume" };
+
+function named(word) {
+  return word in TABLE_ACTIONS ? { table: { [TABLE_ACTIONS[word]]: {} } } : { text: word };
+}
+
 /** Sends "scene" as each comes into view, and "draw" when anything has changed. */
 export class Table extends EventTarget {
   /** The newest update. */
@@ -26,28 +33,45 @@ export class Table extends EventTarget {
   hasBegun;
   pacer = new Pacer((scene) => this.#show(scene));
   handScores = new HandScores();
+  /** The position at which this page's story starts. */
+  storyStart;
 
   #feed;
   #openedAt;
-  #from;
   #newestScene;
   #isDrawDue = false;
 
-  /** Takes this page's link and the reply of GetGame. */
-  constructor(link, { update, setup, sides }) {
+  /**
+   * `game` is the reply that `token` has had from GetGame. An invitation to a table where players
+   * sign has a `signer` too, and any `obstacle` to signing in this browser.
+   */
+  constructor(link, { game: { update, setup, sides }, token, signer, obstacle }) {
     super();
+    this.signer = signer;
+    this.obstacle = obstacle;
     this.link = link;
-    this.access = { gameId: link.gameId, token: link.token };
+    this.access = { gameId: link.gameId, token };
     this.setup = setup;
     this.sides = sides;
     this.game = gameFor(setup);
-    /** Undefined for a spectator, and for a host who does not play. */
+    /** Undefined for a spectator, and for anyone else who does not play. */
     this.seat = update.view.seat;
+    /** The seat that the link is for, whether or not this viewer has taken it. */
+    this.ownSeat = signer?.seat ?? this.seat;
 
     this.#openedAt = update.position ?? 0;
-    this.#from = Math.max(0, this.#openedAt - STORY_POSITIONS);
-    this.hasBegun = this.#from > 0;
-    this.#feed = new Feed(this.access, this.#from, (next) => this.#receive(next));
+    this.storyStart = Math.max(0, this.#openedAt - STORY_POSITIONS);
+    this.hasBegun = this.storyStart > 0;
+    this.#feed = new Feed(this.access, this.storyStart, (next) => this.#receive(next));
+  }
+
+  /** Whether this page holds the key of a seat where players sign. */
+  get isSeated() {
+    return this.seat !== undefined && Boolean(this.signer?.sitsIn(this.latest.roster));
+  }
+
+  get isDealt() {
+    return !this.latest.roster || Boolean(this.latest.roster.dealt);
   }
 
   get isAway() {
@@ -75,33 +99,41 @@ export class Table extends EventTarget {
   }
 
   follow() {
-    if (this.#from > 0)
-      this.handScores.noteUpTo(this.#from, this.access).then(() => this.draw(), showProblem);
+    if (this.storyStart > 0)
+      this.handScores.noteUpTo(this.storyStart, this.access).then(() => this.draw(), showProblem);
     return this.#feed.run();
   }
 
-  /** Takes an action, given as text. The host may name the `seat` that it is for. */
-  async apply(text, { state = this.latest.state, token = this.link.token, seat } = {}) {
+  /** Makes `follow` reject. */
+  stop(error) {
+    this.#feed.stop(error);
+  }
+
+  /** Takes an action at an update. It is an `Action`, or the word for one. The host may name a `seat`. */
+  async apply(action, { at = this.latest, token = this.access.token, seat } = {}) {
+    if (typeof action === "string") action = named(action);
+    const isOwn = token === this.access.token;
     const { update } = await ask("Apply", {
-      state,
+      state: at.state,
       token,
       seat,
-      action: { text },
+      action,
+      signature: isOwn && this.isSeated ? await this.signer.signAction(action, at) : undefined,
       include: TOLD,
       requestId: randomId(),
     });
     // A reply to the host's token does not hold this seat's view.
-    if (token === this.link.token) this.#feed.offer(update);
+    if (isOwn) this.#feed.offer(update);
   }
 
   /** Resigns or aborts. A resignation goes stale if anyone moves first. */
-  async end(text, token = this.link.token) {
-    for (let state = this.latest.state; ;) {
+  async end(text, token = this.access.token) {
+    for (let at = this.latest; ;) {
       try {
-        return await this.apply(text, { state, token });
+        return await this.apply(text, { at, token });
       } catch (error) {
         if (error.reason !== "STALE_STATE") throw error;
-        state = (await ask("GetGame", this.access)).update.state;
+        at = (await ask("GetGame", this.access)).update;
       }
     }
   }
@@ -122,7 +154,7 @@ export class Table extends EventTarget {
     this.handScores.note(update);
     noteServerTime(Number(update.timeMs));
     this.hasBegun ||= update.tableAction
-      ? Boolean(update.tableAction.resume)
+      ? Boolean(update.tableAction.resume || (update.roster?.dealt && !update.paused))
       : Boolean(update.sender) && update.sender !== "SENDER_BOT";
 
     const isOwnTurn = this.seat !== undefined && update.turn === this.seat;

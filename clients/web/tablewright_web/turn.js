@@ -6,6 +6,12 @@ import { showProblem } from "./screen.js";
 
 const MOST_LEGAL_ACTIONS = 1000;
 
+/** Signed as text, these two words are never a plug-in's move. */
+function spelt({ setup }, text) {
+  const isAmbiguous = setup.playersSign && ["leave", "return"].includes(text);
+  return isAmbiguous ? { plugin: { verb: text } } : { text };
+}
+
 export class Turn {
   /** What a game's `draw` is given, once the legal actions have come. */
   play = null;
@@ -14,12 +20,14 @@ export class Turn {
   isSending = false;
 
   #table;
+  #start;
   #request;
 
   /** Pauses and the like make no state stale, so one state serves for the whole turn. */
   constructor(table) {
     this.#table = table;
-    this.#request = { state: table.latest.state, token: table.link.token };
+    this.#start = table.latest;
+    this.#request = { state: table.latest.state, token: table.access.token };
     this.#begin();
   }
 
@@ -70,7 +78,9 @@ export class Turn {
     showProblem(null);
     this.#table.draw();
     try {
-      await this.#table.apply(text, this.#request);
+      // A signature may not answer a position before the seat's last, such as its coming back.
+      const at = this.#table.turn === this ? this.#table.latest : this.#start;
+      await this.#table.apply(spelt(this.#table, text), { at });
     } catch (error) {
       const isLate = error.reason === "STALE_STATE";
       showProblem(isLate ? new Error("The game moved on before your move arrived.") : error);
