@@ -40,7 +40,7 @@ LIMITS = {
     "Line of a record": "tablewright_replay.sources.records:MAX_LINE_BYTES",
     "Entries of one game": "tablewright.audit.signed_game:MAX_ENTRIES",
     "Log read from a pipe": "tablewright_replay.sources.opening:MAX_PIPED_LOG_BYTES",
-    "Receipt": "tablewright_replay.audit.trust:MAX_FILE_BYTES",
+    "Receipts": "tablewright_replay.audit.trust:MAX_FILE_BYTES",
 }
 
 

@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 from tablewright.match.deeds import BY_BOT, BY_HOST
+from tablewright.referee.running.referee import MAX_ENTRIES
 from tests.replay.command_line import assert_one_error, only_finding, run, run_json
 from tests.replay.signed_games import (
     Signed,
@@ -188,3 +189,9 @@ def test_every_receipt_in_a_file_is_checked(record):
     other = Signing(hand_limit="1").deal(ANN, EVE).links
     mixed = save([links[1], other[2], links[5]])
     assert only_finding(record, "--receipt", mixed) == ("REWRITTEN", 2)
+
+
+def test_a_file_may_hold_as_many_receipts_as_the_longest_game_has_entries(record):
+    path = save_receipt(record.with_name("receipts.json"), fair().links[2])
+    path.write_text(f"{json.dumps(json.loads(path.read_text()), indent=2)}\n" * MAX_ENTRIES)
+    assert "agrees with 1 receipt" in run("audit", record, "--receipt", path).stdout

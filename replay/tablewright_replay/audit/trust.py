@@ -22,7 +22,8 @@ from tablewright_replay.audit import api_json
 from tablewright_replay.errors import BadInput
 from tablewright_replay.sources import json_fields
 
-MAX_FILE_BYTES: Final = 2**20
+MAX_FILE_BYTES: Final = 64 * 2**20
+"""Room for a receipt at every position of the longest game."""
 KEY_IN_BASE64: Final = re.compile("[A-Za-z0-9+/]{43}=")
 
 _RECEIPT_FORMAT: Final = "tablewright-receipt"
