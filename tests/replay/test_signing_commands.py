@@ -105,6 +105,10 @@ def test_exports_count_the_other_keys_moves_apart(taken_over):
     bos, made = rows("results")[1], len(game.moves_of(1))
     assert (int(bos["moves"]), int(bos["own_moves"])) == (made, made - len(eves))
     assert rows("csv")[4]["chance"].startswith("dealer ")
+    assert [int(row["position"]) for row in rows("csv") if row["sender"] == "other_key"] == [
+        10,
+        *eves,
+    ]
     sheet = run("export", record, "--format", "sheet").stdout
     assert sheet.count(f"another key than the seat's, {fingerprint(EVE)}") == len(eves)
 

@@ -133,7 +133,10 @@ def _write_csv(game: audit.RecordedGame, verdict: audit.Verdict) -> Iterator[byt
         scores = position.game.table.scores
         lines = audit.event_lines(position.game, position.events, scores)
         chances = lines[_own_lines(position) :]
-        yield csv_row([*_move(position, verdict).values(), "; ".join(chances), *scores])
+        move = _move(position, verdict)
+        if position.is_by_other_key:
+            move["sender"] = "other_key"
+        yield csv_row([*move.values(), "; ".join(chances), *scores])
 
 
 FORMATS: Final = {
