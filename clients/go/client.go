@@ -33,7 +33,7 @@ type Client struct {
 	stub     pb.RefereeServiceClient
 	timeout  time.Duration
 	retryFor time.Duration
-	// The signer of each [Client.Sit] whose outcome is unknown, since the log may have the promise of its cut.
+	// The signer of each [Client.Sit] that has failed, since the log may have the promise of its cut.
 	unsettled sync.Map
 }
 

@@ -90,13 +90,34 @@ func (g *Game) SaveRecord(ctx context.Context, path string) error {
 	return save(path, "record", record)
 }
 
-// SaveReceipt saves [Game.ReceiptText] for `tablewright audit --receipt`.
+// SaveReceipt saves [Game.ReceiptText] for `tablewright audit --receipt`. Where players sign, the file
+// also keeps the receipts that it has.
 func (g *Game) SaveReceipt(path string) error {
 	receipt, err := g.ReceiptText()
 	if err != nil {
 		return err
 	}
+	// A file that may not be replaced is not read, and the save says why.
+	if g.Roster() != nil && checkReplaceable(path, "receipt") == nil {
+		held, err := os.ReadFile(path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("tablewright: cannot save %s: %w", path, err)
+		}
+		receipt = eachObjectOnce(string(held) + receipt)
+	}
 	return save(path, "receipt", receipt)
+}
+
+func eachObjectOnce(text string) string {
+	var kept strings.Builder
+	seen := map[string]bool{}
+	for object := range strings.SplitAfterSeq(text, "}\n") {
+		if !seen[object] {
+			seen[object] = true
+			kept.WriteString(object)
+		}
+	}
+	return kept.String()
 }
 
 // SaveSheet saves [Game.Sheet] for `tablewright audit` and `tablewright replay`.

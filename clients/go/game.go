@@ -312,7 +312,7 @@ func (g *Game) CatchUpIncluding(ctx context.Context, include *pb.Include) (*pb.U
 		err = g.take(reply.GetUpdate(), reply.GetNowMs())
 	}
 	if err == nil {
-		err = g.cutOrPutOff(ctx, include)
+		err = g.cut(ctx, include)
 	}
 	if err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ import (
 //
 // The key that holds a seat can sit again, from any program and with any token that the seat has had.
 // But only the first handle has the cut, so if that is lost between the roster's closing and the cut,
-// the host must abort. After [ErrUnavailable], call Sit again on this client, which keeps the cut.
+// the host must abort. If Sit fails, call it again on this client, which keeps the cut.
 func (c *Client) Sit(ctx context.Context, gameID, token string, key *PlayerKey) (*Game, error) {
 	return c.SitIncluding(ctx, gameID, token, key, nil)
 }
@@ -25,20 +25,18 @@ func (c *Client) SitIncluding(ctx context.Context, gameID, token string, key *Pl
 	if key == nil || key.private == nil {
 		return nil, errors.New("tablewright: sitting down takes a key from GeneratePlayerKey or LoadPlayerKey")
 	}
-	attempt := [3]string{gameID, token, string(key.PublicKey())}
 	token, invited, err := c.lookAtSeat(ctx, gameID, token, key)
 	if err != nil {
 		return nil, err
 	}
 	s := newSigner(key, gameID, invited.GetSeat(), invited.GetUpdate().GetCommitment(), randomBytes(signed.CutSize))
+	attempt := [3]any{gameID, invited.GetSeat(), string(key.PublicKey())}
 	if earlier, ok := c.unsettled.LoadAndDelete(attempt); ok {
 		s = earlier.(*signer)
 	}
 	game, err := c.sit(ctx, s, token, invited.GetUpdate(), include)
 	if err != nil {
-		if errors.Is(err, ErrUnavailable) || ctx.Err() != nil {
-			c.unsettled.Store(attempt, s)
-		}
+		c.unsettled.Store(attempt, s)
 		return nil, err
 	}
 	// The server may have the cut even so, and then the caller needs the handle's receipts. Whatever
@@ -108,12 +106,4 @@ func (g *Game) cut(ctx context.Context, include *pb.Include) error {
 		return err
 	}
 	return g.take(reply.GetUpdate(), 0)
-}
-
-// cutOrPutOff is [Game.cut] for a caller that has an update to give, even if the server is now out of reach.
-func (g *Game) cutOrPutOff(ctx context.Context, include *pb.Include) error {
-	if err := g.cut(ctx, include); !errors.Is(err, ErrUnavailable) {
-		return err
-	}
-	return nil
 }

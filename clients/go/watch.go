@@ -92,7 +92,8 @@ func (w *watch) follow(ctx context.Context, request *pb.WatchGameRequest) error 
 		if err := w.game.take(update, reply.GetNowMs()); err != nil {
 			return err
 		}
-		if err := w.game.cutOrPutOff(ctx, w.include); err != nil {
+		// The caller gets this update even if the server is now out of reach.
+		if err := w.game.cut(ctx, w.include); err != nil && !errors.Is(err, ErrUnavailable) {
 			return err
 		}
 		if !w.yield(update, nil) || update.GetOutcome() != nil {

@@ -102,6 +102,24 @@ scenarios:
       # The latest receipt alone would show only a record that is cut short.
       - {harness: audit, file: rewritten.jsonl, receipt: receipts.json, finding: REWRITTEN}
 
+  - name: where players sign, a save keeps the receipts that the file holds
+    steps:
+      - {do: new_key, key: ann}
+      - {do: create, game: host, request: {ruleset: pepper, playerCount: 2, bots: [{seat: 1}], playersSign: true, startPaused: true}}
+      - {do: sit, game: first, gameId: $host.gameId, token: $host.tokens.seats.0, key: ann}
+      - {do: save, game: first, kind: receipt, path: receipts.json}
+      - {do: sit, game: restarted, gameId: $host.gameId, token: $host.tokens.seats.0, key: ann}
+      - {do: leave, game: restarted}
+      - {do: save, game: restarted, kind: receipt, path: receipts.json}
+      - {harness: read_receipts, file: receipts.json, expect: {positions: [0, 1, 2, 3]}}
+      - {harness: abort, game: host}
+      - {do: join, game: keyless, gameId: $host.gameId, token: $host.tokens.seats.0}
+      - {do: save, game: keyless, kind: receipt, path: receipts.json}
+      - {do: save, game: first, kind: receipt, path: receipts.json}
+      - {harness: read_receipts, file: receipts.json, expect: {positions: [0, 1, 2, 3, 4]}}
+      - {do: save, game: keyless, kind: record, path: game.record.jsonl}
+      - {harness: audit, file: game.record.jsonl, receipt: receipts.json, expect: {finished: true}}
+
   - name: a sitting and a cut whose replies are lost are each logged once
     proxy: true
     steps:
@@ -138,6 +156,26 @@ scenarios:
       - {harness: fail, method: Apply, how: UNAVAILABLE}
       - {do: sit, game: north, gameId: $host.gameId, token: $host.tokens.seats.0, key: ann, expect: {update: {position: 1}}}
       - {do: catch_up, game: north, expect: {update: {position: 2, roster: {dealt: true}}}}
+
+  - name: a promised cut is not lost to any other failure
+    proxy: true
+    steps:
+      - {do: connect, retryForMs: 0}
+      - {do: new_key, key: ann}
+      - {do: create, game: host, request: {ruleset: pepper, playerCount: 2, bots: [{seat: 1}], playersSign: true, startPaused: true}}
+      - {do: sit, game: north, gameId: $host.gameId, token: $host.tokens.seats.0, key: ann, include: {seats: [1]}, refused: NOT_PERMITTED}
+      - {harness: fail, method: Sit, how: INTERNAL, reason: INTERNAL}
+      - {do: sit, game: north, gameId: $host.gameId, token: $host.tokens.seats.0, key: ann, error: {class: server_fault}}
+      - {harness: fail, method: Sit, how: RESOURCE_EXHAUSTED, reason: LIMIT_EXCEEDED}
+      - {do: sit, game: north, gameId: $host.gameId, token: $host.tokens.seats.0, key: ann, refused: LIMIT_EXCEEDED}
+      - {harness: fail, method: Apply, how: UNAVAILABLE}
+      - {do: sit, game: north, gameId: $host.gameId, token: $host.tokens.seats.0, key: ann, expect: {update: {position: 1}}}
+      # The caller must learn that the table still waits for its cut.
+      - {harness: fail, method: Apply, how: UNAVAILABLE}
+      - {do: catch_up, game: north, error: {class: unavailable}}
+      - {do: catch_up, game: north, expect: {update: {position: 2, roster: {dealt: true}}}}
+      - {do: save, game: north, kind: receipt, path: receipts.json}
+      - {harness: read_receipts, file: receipts.json, expect: {positions: [0, 1, 2]}}
 
   - name: a restarted client sits again with its key, at each step
     steps:

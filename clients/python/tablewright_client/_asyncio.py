@@ -140,7 +140,7 @@ class AsyncClient:
         """Take the seat of an invitation, at a table where players sign, or go back to one's own.
 
         The handle signs each action. Keep it until the first deal, and watch or catch up: it alone
-        has this player's cut. After Unavailable, repeat the call on this client.
+        has this player's cut. If the call fails, repeat it on this client.
         """
         plan = _sitting.sit(self._retry, self._sittings, game_id, token, key, include)
         return AsyncGame(self, await self._run(plan))
@@ -355,8 +355,12 @@ class AsyncGame(Handle):
         await asyncio.to_thread(save, path, "record", await self.record())
 
     async def save_receipt(self, path: FileName) -> None:
-        """Write the latest receipt and any that this handle has signed, for `audit --receipt`."""
-        await asyncio.to_thread(save, path, "receipt", self.receipt_text().encode())
+        """Write the latest receipt and any that this handle has signed, for `audit --receipt`.
+
+        Where players sign, the file also keeps the receipts that it has.
+        """
+        content = self.receipt_text().encode()
+        await asyncio.to_thread(save, path, "receipt", content, adds=self.roster is not None)
 
     async def save_sheet(self, path: FileName) -> None:
         """Write an open game's score sheet."""

@@ -132,7 +132,7 @@ class Client:
         """Take the seat of an invitation, at a table where players sign, or go back to one's own.
 
         The handle signs each action. Keep it until the first deal, and watch or catch up: it alone
-        has this player's cut. After Unavailable, repeat the call on this client.
+        has this player's cut. If the call fails, repeat it on this client.
         """
         plan = _sitting.sit(self._retry, self._sittings, game_id, token, key, include)
         return Game(self, self._run(plan))
@@ -331,8 +331,11 @@ class Game(Handle):
         save(path, "record", self.record())
 
     def save_receipt(self, path: FileName) -> None:
-        """Write the latest receipt and any that this handle has signed, for `audit --receipt`."""
-        save(path, "receipt", self.receipt_text().encode())
+        """Write the latest receipt and any that this handle has signed, for `audit --receipt`.
+
+        Where players sign, the file also keeps the receipts that it has.
+        """
+        save(path, "receipt", self.receipt_text().encode(), adds=self.roster is not None)
 
     def save_sheet(self, path: FileName) -> None:
         """Write an open game's score sheet."""

@@ -18,6 +18,7 @@ FileName: TypeAlias = str | os.PathLike[str]
 Kind: TypeAlias = Literal["record", "receipt", "public-keys", "sheet"]
 
 _SHEET_START: Final = r"game [^\n]*\nplayers "
+_OBJECT_END: Final = b"}\n"
 
 
 def receipt_file(receipt: Receipt) -> bytes:
@@ -40,8 +41,11 @@ def document(format_name: str, **fields: object) -> bytes:
     return json.dumps({"format": format_name, "version": 1, **fields}, indent=2).encode() + b"\n"
 
 
-def save(name: FileName, kind: Kind, content: bytes) -> None:
-    """Only an empty file or one of the same kind is replaced, so a wrong name costs no key or log."""
+def save(name: FileName, kind: Kind, content: bytes, adds: bool = False) -> None:
+    """Only an empty file or one of the same kind is replaced, so a wrong name costs no key or log.
+
+    If it `adds`, the file keeps its JSON objects, and gets those of `content` that it lacks.
+    """
     if Path(name).is_file():
         with Path(name).open("rb") as file:
             start = file.read(256)
@@ -49,6 +53,9 @@ def save(name: FileName, kind: Kind, content: bytes) -> None:
         if start and not re.match(own.encode(), start):
             cause = f"it is neither empty nor a {kind} file, so it is not replaced"
             raise PermissionError(errno.EPERM, cause, os.fspath(name))
+        if adds:
+            objects = (Path(name).read_bytes() + content).split(_OBJECT_END)
+            content = b"".join(each + _OBJECT_END for each in dict.fromkeys(objects) if each)
     write_whole(name, content)
 
 

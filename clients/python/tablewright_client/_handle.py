@@ -104,9 +104,8 @@ class Progress:
     def receipts(self) -> list[Receipt]:
         """Those that this handle has signed, and its latest, in order."""
         with self._lock:
-            signed = {} if self.signer is None else self.signer.receipts
-            kept = signed | {self.update.receipt.position: self.update.receipt}
-        return [kept[position] for position in sorted(kept)]
+            latest = self.update.receipt
+            return [latest] if self.signer is None else self.signer.receipts_with(latest)
 
     @contextmanager
     def request_id(self) -> Iterator[str]:

@@ -31,8 +31,8 @@ class Signer:
     """One key in one seat, with one cut. Its handle's lock guards it."""
 
     def __init__(self, key: PlayerKey, game_id: str, invited: GetGameResponse) -> None:
-        self.receipts: dict[int, Receipt] = {}
-        """Each one that has been signed, by position."""
+        self._receipts: dict[tuple[int, bytes], Receipt] = {}
+        """Each one that has been signed. Two that differ at one position prove a rewritten log."""
         self._key, self._game_id, self._seat = key, game_id, invited.seat
         self._setup, self._commitment = invited.setup, invited.update.commitment
         self._cut = secrets.token_bytes(_CUT_BYTES)
@@ -41,7 +41,7 @@ class Signer:
         """One for every attempt, so that a watch and a catch-up that both cut get the same reply."""
         self._closing: Update | None = None
         """The only update that the cut answers. Its receipt is the proof that the roster had closed."""
-        self._has_seen_deal = invited.update.roster.dealt
+        self._has_seen_deal = False
         self._fault = ""
 
     def sitting(self, token: str, receipt: Receipt) -> SitRequest:
@@ -73,6 +73,11 @@ class Signer:
         self._fault = self._fault or self._fault_in(update)
         self._stop_at_fault()
         self._has_seen_deal |= update.roster.dealt
+
+    def receipts_with(self, latest: Receipt) -> list[Receipt]:
+        """Those that it has signed and one more, each once, in order of position."""
+        kept = self._receipts | {(latest.position, latest.digest): latest}
+        return [kept[place] for place in sorted(kept)]
 
     def _fault_in(self, update: Update) -> str:
         if update.commitment != self._commitment:
@@ -109,9 +114,8 @@ class Signer:
 
     def _sign(self, kind: bytes, receipt: Receipt, body: bytes) -> bytes:
         self._stop_at_fault()
-        if receipt.position not in self.receipts:
-            # A part of a message would keep the whole update in memory.
-            self.receipts[receipt.position] = Receipt.FromString(receipt.SerializeToString())
+        copy = Receipt.FromString(receipt.SerializeToString())  # Or the whole update would be kept.
+        self._receipts[receipt.position, receipt.digest] = copy
         seat = self._game_id.encode() + self._commitment + self._seat.to_bytes(1)
         place = seat + receipt.position.to_bytes(4) + receipt.digest
         return self._key._sign(b"tablewright/v1/" + kind + place + body)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import TypeAlias
 
 from tablewright.v1 import referee_pb2 as pb
-from tablewright_client._errors import DataLoss, PermissionDenied, Refusal, TablewrightError
+from tablewright_client._errors import PermissionDenied, TablewrightError
 from tablewright_client._following import read_latest
 from tablewright_client._handle import Progress
 from tablewright_client._player_key import PlayerKey
@@ -14,11 +14,10 @@ from tablewright_client._signer import Signer, claim
 from tablewright_client._starting import get_game, progress_from
 from tablewright_client._steps import Plan
 
-Sitting: TypeAlias = tuple[Progress, pb.SitRequest]
-Unfinished: TypeAlias = dict[tuple[str, str, bytes], Sitting]
-"""By game, token and key, a client's sittings that may be in the log but gave no handle.
+Unfinished: TypeAlias = dict[tuple[str, int, bytes], Signer]
+"""By game, seat and key, the signers of a client's sittings that gave no handle.
 
-The game cannot be dealt without a cut that was promised, so a repeated call must have the same one.
+The log may have the promise of such a cut, and could deal with no other, so a repeat has the same one.
 """
 
 
@@ -32,33 +31,31 @@ def sit(
 ) -> Plan[Progress]:
     if not isinstance(key, PlayerKey):
         raise TypeError(f"`key` is a PlayerKey, not {type(key).__name__}.")
-    asked = game_id, token, key.public_key
-    begun = unfinished.pop(asked, None)
-    progress, request = begun or (yield from _new(retry, game_id, token, key))
-    is_seated = False
+    token, invited = yield from _look_at_seat(retry, game_id, token, key)
+    progress, place = progress_from(invited, token), (game_id, invited.seat, key.public_key)
+    signer = progress.signer = unfinished.pop(place, None) or Signer(key, game_id, invited)
     try:
-        reply: pb.SitResponse = yield from call(retry, "Sit", request)
-        progress.token, is_seated = reply.token, True
+        signer.admit(invited.update)
+        request = signer.sitting(token, invited.update.receipt)
+        progress.token = (yield from call(retry, "Sit", request)).token
         yield from read_latest(retry, progress, include)
         # The caller needs the handle, which has the cut and the proof. Its next call cuts, or fails.
         with suppress(TablewrightError):
             yield from cut_if_due(retry, progress, include)
-    except BaseException as failure:
-        if not isinstance(failure, DataLoss if is_seated else Refusal):
-            unfinished[asked] = progress, request
+    except BaseException:
+        unfinished[place] = signer
         raise
     return progress
 
 
-def _new(retry: Retry, game_id: str, token: str, key: PlayerKey) -> Plan[Sitting]:
+def _look_at_seat(
+    retry: Retry, game_id: str, token: str, key: PlayerKey
+) -> Plan[tuple[str, pb.GetGameResponse]]:
+    """With the token that has served. A key that still sits there may claim a new one."""
     try:
-        invited = yield from get_game(retry, game_id, token, None)
+        return token, (yield from get_game(retry, game_id, token, None))
     except PermissionDenied as refusal:
         if refusal.reason != "BAD_TOKEN":
             raise
-        # A key that still sits there may claim its seat with a token that has been replaced.
-        token = (yield from call(retry, "Sit", claim(key, game_id, token))).token
-        invited = yield from get_game(retry, game_id, token, None)
-    progress = progress_from(invited, token)
-    progress.signer = Signer(key, game_id, invited)
-    return progress, progress.signer.sitting(token, invited.update.receipt)
+    token = (yield from call(retry, "Sit", claim(key, game_id, token))).token
+    return token, (yield from get_game(retry, game_id, token, None))

@@ -14,10 +14,10 @@ const { method } = RefereeService;
 export class Sittings {
   readonly #connection: Connection;
   /**
-   * The cuts of sittings that have failed, none ever revealed. The server may have the promise, and
-   * could then deal with no other cut, so a repeated call promises the same one.
+   * The signers of sittings that have failed. The server may have the promise of such a cut, and
+   * could then deal with no other, so a repeated call promises the same one.
    */
-  readonly #spareCuts = new Map<string, Cut>();
+  readonly #unsettled = new Map<string, Signer>();
 
   constructor(connection: Connection) {
     this.#connection = connection;
@@ -41,11 +41,10 @@ export class Sittings {
     const seat = { gameId, commitment: update.commitment, seat: present(seen.seat) };
     const setup = present(seen.setup);
     const name = `${gameId} ${seat.seat} ${key.fingerprint}`;
-    const spare = this.#spareCuts.get(name);
-    this.#spareCuts.delete(name); // No two handles may hold one cut.
-    const cut = spare ?? (await newCut());
+    const earlier = this.#unsettled.get(name);
+    this.#unsettled.delete(name); // No two handles may hold one cut.
+    const signer = earlier ?? new Signer(key, seat, setup, await newCut());
     try {
-      const signer = new Signer(key, seat, setup, cut);
       const sitting = { ...claim, ...(await signer.sitting(update)) };
       const { token } = await connection.call(method.sit, sitting, options);
       const request = { gameId, token, include: includeOf(options), receipt: update.receipt };
@@ -54,7 +53,7 @@ export class Sittings {
       signer.witness(present(joined.update));
       return { connection, update: present(joined.update), token, setup, sides, nowMs, signer };
     } catch (error) {
-      this.#spareCuts.set(name, cut);
+      this.#unsettled.set(name, signer);
       throw error;
     }
   }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { createReadStream, type Stats, statSync } from "node:fs";
-import { link, rename, rm, writeFile } from "node:fs/promises";
+import { link, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 
 type Kind = "record" | "receipt" | "public-keys" | "sheet";
@@ -9,6 +9,14 @@ type Kind = "record" | "receipt" | "public-keys" | "sheet";
 export async function replaceFile(path: string, kind: Kind, content: string): Promise<void> {
   await checkReplaceable(path, kind);
   await writeWhole(path, content, 0o666, rename);
+}
+
+/** The same, but the file keeps its receipts, and gets those that it lacks. */
+export async function addReceipts(path: string, content: string): Promise<void> {
+  await checkReplaceable(path, "receipt");
+  const held = regularFile(path) ? await readFile(path, "utf8") : "";
+  const receipts = new Set((held + content).split(/(?<=\}\n)/));
+  await writeWhole(path, [...receipts].join(""), 0o666, rename);
 }
 
 /** The same for a key, which only its owner may read. */

@@ -1,7 +1,7 @@
 import type { CallOptions } from "../connection.js";
 import { Game as GameWithoutFiles } from "../game.js";
 import { type Hosting, withHosting } from "../hosted.js";
-import { replaceFile } from "./files.js";
+import { addReceipts, replaceFile } from "./files.js";
 
 /** One caller's handle on a game. It carries the token, the state and the latest receipt. */
 export class Game extends GameWithoutFiles {
@@ -10,9 +10,13 @@ export class Game extends GameWithoutFiles {
     await replaceFile(path, "record", await this.recordText(options));
   }
 
-  /** Saves the receipt, and any that this handle has signed, for `tablewright audit --receipt`. */
+  /**
+   * Saves the receipt, and any that this handle has signed, for `tablewright audit --receipt`.
+   * Where players sign, the file also keeps the receipts that it has.
+   */
   async saveReceipt(path: string): Promise<void> {
-    await replaceFile(path, "receipt", this.receiptText());
+    const text = this.receiptText();
+    await (this.roster ? addReceipts(path, text) : replaceFile(path, "receipt", text));
   }
 
   /** Saves the score sheet of an open game. */

@@ -96,8 +96,8 @@ public final class Client implements AutoCloseable {
    *
    * <p>The key that holds a seat can sit again, from any program and with any token that the seat
    * has had. But only the first handle has the cut, so if that is lost between the roster's closing
-   * and the cut, the host must abort. After an {@link UnavailableException}, sit again on this
-   * client, which keeps the cut.
+   * and the cut, the host must abort. If the call fails, sit again on this client, which keeps the
+   * cut.
    */
   public Game sit(String gameId, String token, PlayerKey key) {
     return sitIncluding(gameId, token, key, Include.getDefaultInstance());

@@ -459,7 +459,7 @@ public final class Game {
     var reply = connection.call(stub -> stub.getGame(request));
     sides = reply.getSidesList();
     progress.take(reply.getUpdate(), reply.getNowMs());
-    tryToCut(include);
+    cut(include);
     return update();
   }
 
@@ -527,9 +527,16 @@ public final class Game {
     SavedFiles.save(path, "record", recordText());
   }
 
-  /** Saves {@link #receiptText}, whole or not at all, for {@code tablewright audit --receipt}. */
+  /**
+   * Saves {@link #receiptText}, whole or not at all, for {@code tablewright audit --receipt}. Where
+   * players sign, the file also keeps the receipts that it has.
+   */
   public void saveReceipt(Path path) throws IOException {
-    SavedFiles.save(path, "receipt", receiptText());
+    if (roster().isPresent()) {
+      SavedFiles.addReceipts(path, receiptText());
+    } else {
+      SavedFiles.save(path, "receipt", receiptText());
+    }
   }
 
   /** Saves the score sheet, whole or not at all. */

@@ -8,6 +8,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static java.nio.file.attribute.PosixFilePermission.OWNER_READ;
 import static java.nio.file.attribute.PosixFilePermission.OWNER_WRITE;
 import static java.nio.file.attribute.PosixFilePermissions.asFileAttribute;
+import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
@@ -35,6 +36,8 @@ final class SavedFiles {
   private interface Placing {
     void putInPlace(Path draft) throws IOException;
   }
+
+  private static final Pattern AFTER_OBJECT = Pattern.compile("(?<=\\}\n)");
 
   private SavedFiles() {}
 
@@ -65,6 +68,14 @@ final class SavedFiles {
   static void save(Path path, String kind, String text) throws IOException {
     checkReplaceable(path, "a " + kind + " file", existing -> isOfKind(existing, kind));
     write(path, text, draft -> Files.move(draft, path, ATOMIC_MOVE));
+  }
+
+  /** The file keeps its receipts, and gets those that it lacks. */
+  static void addReceipts(Path path, String text) throws IOException {
+    checkReplaceable(path, "a receipt file", existing -> isOfKind(existing, "receipt"));
+    String held = Files.exists(path) ? new String(Files.readAllBytes(path), UTF_8) : "";
+    String all = AFTER_OBJECT.splitAsStream(held + text).distinct().collect(joining());
+    write(path, all, draft -> Files.move(draft, path, ATOMIC_MOVE));
   }
 
   static void saveKey(Path path, String text, FileTest holdsThisKey) throws IOException {

@@ -13,11 +13,11 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The calls by which a client's players sit down. */
 final class Sittings {
-  private record Attempt(String gameId, String token, ByteString publicKey) {}
+  private record Attempt(String gameId, int seat, ByteString publicKey) {}
 
   private final Connection connection;
 
-  /** Those whose outcome is unknown, since the log may have the promise of their cuts. */
+  /** Those that have failed, since the log may have the promise of their cuts. */
   private final Map<Attempt, Signer> unsettled = new ConcurrentHashMap<>();
 
   Sittings(Connection connection) {
@@ -25,10 +25,10 @@ final class Sittings {
   }
 
   Game sit(String gameId, String token, PlayerKey key, Include include) {
-    var attempt = new Attempt(gameId, token, key.publicKey());
     var request = GetGameRequest.newBuilder().setGameId(gameId).setToken(token);
     GetGameResponse invited = lookAtSeat(request, key);
     Update first = invited.getUpdate();
+    var attempt = new Attempt(gameId, invited.getSeat(), key.publicKey());
     Signer signer = unsettled.remove(attempt);
     if (signer == null) {
       signer = new Signer(key, gameId, invited.getSeat(), first.getCommitment(), Secrets.seed());
@@ -38,9 +38,9 @@ final class Sittings {
       String seated = tokenFor(signer.sitting(request.getToken(), first.getReceipt()));
       request.setToken(seated).setInclude(include).setReceipt(first.getReceipt());
       game = new Game(connection, seated, first, getGame(request), signer);
-    } catch (UnavailableException | CancellationException unknown) {
+    } catch (RuntimeException failure) {
       unsettled.put(attempt, signer);
-      throw unknown;
+      throw failure;
     }
     try {
       game.cut(include);
