@@ -317,3 +317,14 @@ def test_a_game_that_is_aborted_before_the_deal_ends_with_its_record(site, visit
     expect(ann.locator("#ending")).to_contain_text("before the first deal")
     expect(ann.locator("#watch-replay")).to_be_hidden()
     assert audit([ann], tmp_path)["finished"]
+
+
+def test_a_displaced_players_link_opens_the_record_once_the_game_is_over(site, visit, tmp_path):
+    table, ann, bo = dealt_for_two(site, visit)
+    request = {"game_id": table.id, "token": table.tokens["host"], "seat": 0}
+    table.tokens[0] = site.call("ReplaceToken", **request)["token"]
+    expect(ann.locator("#dead-end-advice")).to_contain_text("this link opens its record")
+    table.player(0).sit()
+    bo.apply("resign")
+    ann.reload()
+    assert entries_in(download(ann, "Record", tmp_path))[-1].action.HasField("resign")
