@@ -36,7 +36,8 @@ class Hasty:
         self.page.clock.run_for(ms)
 
     def tap(self, control):
-        box = control.bounding_box()
+        # It has no box if a reply redraws it just as it is measured.
+        box = control.bounding_box() or control.bounding_box()
         point = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         (self.page.touchscreen.tap if self.touches else self.page.mouse.click)(*point)
 
