@@ -135,3 +135,14 @@ def test_threads_that_share_a_handle_cut_once_and_sign_the_state_that_they_send(
         hosting.result()
         game.apply("resign")
         assert watched.result() == list(range(4 + 40 + 4 + 2))
+
+
+def test_a_named_key_whose_token_is_replaced_is_told_to_sit_again(client):
+    host = client.create_game("pepper", 2, players_sign=True, player_keys=[ANN, None])
+    ann, bo = sit(client, host), sit(client, host, 1, BO)
+    ann.catch_up()
+    for seat, game, advice in [(0, ann, "Sit down again"), (1, bo, "Ask the host")]:
+        host.replace_token(seat)
+        with pytest.raises(PermissionDenied, match=f"has been replaced. {advice}"):
+            game.catch_up()
+    assert client.sit(host.id, ann.token, ANN).view.pepper.hand

@@ -8,6 +8,7 @@ from typing import Final
 from tablewright.games.refusal import Refusal
 from tablewright.games.table import MAX_PLAYERS
 from tablewright.match.match import Match
+from tablewright.match.roster import Roster
 from tablewright.match.seating import AS_DEALT, Seating
 from tablewright.referee.reasons import ServiceReason
 
@@ -59,10 +60,21 @@ class Role:
             return
         has_played = self.place is not None and match.game.outcome is not None
         if self.generation < self.latest_in(seating).generation and not has_played:
-            advice = "Use the new one." if self.is_host else "Ask the host for the new one."
+            advice = self._way_to_new_token(match.roster)
             raise Refusal(ServiceReason.BAD_TOKEN, f"The token has been replaced. {advice}")
         if self.place is not None and self.place in seating.levels:
             raise Refusal(ServiceReason.BAD_TOKEN, "A bot's seat has no token.")
+
+    def _way_to_new_token(self, roster: Roster | None) -> str:
+        seat = self.place
+        if (
+            roster is not None
+            and seat is not None
+            and roster.named_keys[seat]
+            and roster.keys[seat]
+        ):
+            return "Sit down again with the seat's key, which gets the new one."
+        return "Use the new one." if self.is_host else "Ask the host for the new one."
 
     def may_see(self, seat: int) -> bool:
         return (self.is_host and not self.signing) or seat == self.seat
