@@ -103,6 +103,7 @@ scenarios:
       - {harness: audit, file: rewritten.jsonl, receipt: receipts.json, finding: REWRITTEN}
 
   - name: where players sign, a save keeps the receipts that the file holds
+    not_in_browser: A page has no files
     steps:
       - {do: new_key, key: ann}
       - {do: create, game: host, request: {ruleset: pepper, playerCount: 2, bots: [{seat: 1}], playersSign: true, startPaused: true}}
