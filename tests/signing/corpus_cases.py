@@ -224,6 +224,43 @@ def forged_moves():
     yield aborted("illegal-move", about, table, unsound("BID_TOO_LOW", 6), SOUND)
 
 
+def forged_endings():
+    resigned = {"ended": {"ending": "ENDING_RESIGNED", "resigned_seat": 0, "winners": [1]}}
+    won = {"ending": "ENDING_TARGET_REACHED", "winners": [1]}
+    for name, about, table in [
+        ("cut-resigns", "Bo's cut ends the game as resigned by Ann.", dealt().adding(resigned)),
+        ("cut-wins", "Bo's cut wins him the game.", ginny_o().adding({"ended": won})),
+        ("plug-in-cut-resigns", "Bo's cut resigns Hearts for Ann.", hearts().adding(resigned)),
+        (
+            "born-resigned",
+            "Entry 0 ends the game as resigned.",
+            Table(signs=False).adding(resigned),
+        ),
+        (
+            "bid-resigns",
+            "Ann's bid ends the game, with her as the seat that resigned.",
+            dealt().act("bid 1").adding({"ended": won | {"resigned_seat": 0}}),
+        ),
+        (
+            "ends-twice",
+            "Ann's bid ends the game twice, with a winner for each.",
+            dealt().act("bid 1").adding({"ended": won}, {"ended": won | {"winners": [0]}}),
+        ),
+    ]:
+        yield Case(name, about, table, unsound("WRONG_EVENTS", len(table.links) - 1))
+
+
+def false_names():
+    for name, about, names, reason in [
+        ("same-name", "Eve's seat is in Ann's name too.", ["Ann", "ANN"], "BAD_PLAYERS"),
+        ("blank-name", "A seat has no name.", ["Ann", " "], "BAD_PLAYERS"),
+        ("long-name", "A name could pass for a report.", ["Ann", "B" * 65], "LIMIT_EXCEEDED"),
+    ]:
+        yield aborted(name, about, Table(names=names), unsound(reason, 0))
+    table = Table(names=["Ann", "\U0001f0cf" * 64])
+    yield aborted("longest-name", "A name has 64 characters, of four bytes each.", table, SOUND)
+
+
 def unclear_spellings():
     altered = unsound("ALTERED_ACTION", 5)
     typed = dealt().typed("bid 3").SerializeToString()
@@ -429,6 +466,8 @@ def all_cases():
         sound_games,
         broken_chains,
         forged_moves,
+        forged_endings,
+        false_names,
         unclear_spellings,
         crooked_shuffles,
         edges_of_ed25519,

@@ -67,6 +67,7 @@ class Table:
         deals_at_once=False,
         server=SERVER,
         needs=(),
+        names=None,
         **rules,
     ):
         self.game_id, self.server, self.links = game_id, server, []
@@ -78,6 +79,7 @@ class Table:
         self._has_table_actions, self._is_over = False, False
         setup = setup_of(self.game, {})
         setup.MergeFrom(Setup(bots=[{"seat": at, "level": "BOT_LEVEL_QUICK"} for at in bots]))
+        setup.players[:] = names or list(setup.players)
         setup.player_keys.extend(public(key) if key else b"" for key in named)
         needs = ["deal_streams", *needs, *self.game.ruleset.features(self.game.table)]
         needs += ["bots"] if bots else []
@@ -152,6 +154,15 @@ class Table:
         return self._write(
             events, sender=sender, seat=seat, action={"table": action}, signed=signed, needs=needs
         )
+
+    def adding(self, *events):
+        """Signs the last entry again with more events. An `ended` brings the seed."""
+        entry = self.entry(-1)
+        entry.MergeFrom(Entry(events=events))
+        if any(event.HasField("ended") for event in entry.events):
+            entry.seed, self._is_over = SECRET, True
+        self.links[-1] = self._link(entry)
+        return self
 
     def sign(self, seat, message, *, by=None, answers=None, label=None, signed=..., **place):
         """`signed` is taken as it is. `place` overrides parts of the place, and `label` the label."""
@@ -231,7 +242,12 @@ class Table:
             scores=self.game.table.scores,
             seed=secret if self._is_over else b"",
             **fields,
-        ).SerializeToString(deterministic=True)
-        message = b"tablewright/v1/entry" + self.game_id.encode() + position.to_bytes(4, "big")
-        self.links.append((entry, self.server.sign(message + sha256(entry).digest()).signature))
+        )
+        self.links.append(self._link(entry))
         return self
+
+    def _link(self, entry):
+        data = entry.SerializeToString(deterministic=True)
+        place = self.game_id.encode() + entry.position.to_bytes(4, "big")
+        message = b"tablewright/v1/entry" + place + sha256(data).digest()
+        return data, self.server.sign(message).signature

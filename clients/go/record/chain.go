@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/ed25519"
 	"maps"
-	"slices"
 
 	"google.golang.org/protobuf/proto"
 
@@ -147,8 +146,4 @@ func (l link) receipt(entry *pb.Entry) *pb.Receipt {
 		GameId: entry.GetGameId(), Position: entry.GetPosition(), Digest: hash(l.Entry),
 		KeyId: entry.GetKeyId(), Signature: l.Signature,
 	}
-}
-
-func endsGame(entry *pb.Entry) bool {
-	return slices.ContainsFunc(entry.GetEvents(), func(event *pb.Event) bool { return event.GetEnded() != nil })
 }

@@ -86,6 +86,8 @@ var (
 	malformedAction = flaw{MalformedEntry, "MALFORMED_ACTION"}
 	wrongGame       = flaw{MalformedEntry, "WRONG_GAME"}
 	noSuchSeat      = flaw{MalformedEntry, "NO_SUCH_SEAT"}
+	badPlayers      = flaw{MalformedEntry, "BAD_PLAYERS"}
+	longName        = flaw{MalformedEntry, "LIMIT_EXCEEDED"}
 	badClock        = flaw{MalformedEntry, "BAD_CLOCK"}
 	badBot          = flaw{MalformedEntry, "BAD_BOT"}
 	wrongScore      = flaw{MalformedEntry, "WRONG_SCORE"}

@@ -278,10 +278,10 @@ func TestAForgedOrForeignReceiptIsNoEvidence(t *testing.T) {
 	}
 }
 
-func TestAnEntryEndsTheGameWhereverItsEndedEventStands(t *testing.T) {
+func TestNoEventFollowsTheEnd(t *testing.T) {
 	entries := history(t, "pepper")
 	entries[5].Events = slices.Insert(entries[5].Events, 0, &pb.Event{Kind: &pb.Event_Ended{Ended: &pb.Outcome{}}})
-	wantFinding(t, sign(entries, operatorKey), pinned(), BrokenCommitment, 5)
+	wantFinding(t, sign(entries, operatorKey), pinned(), MalformedEntry, 5)
 }
 
 func TestATrueEntryLaterInTheFileDoesNotVouchForAForgedOne(t *testing.T) {
