@@ -1,14 +1,11 @@
 package record
 
 import (
-	"bytes"
 	"crypto/ed25519"
 	"encoding/binary"
 	"fmt"
 	"maps"
 	"slices"
-
-	"filippo.io/edwards25519"
 
 	"github.com/tablewright/tablewright/clients/go/internal/signed"
 	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
@@ -43,15 +40,7 @@ func (ring keyring) vouchesFor(receipt *pb.Receipt) bool {
 
 // verifies accepts just the signatures that libsodium does.
 func verifies(key, message, signature []byte) bool {
-	return isStrong(key) && ed25519.Verify(key, message, signature) && isStrong(signature[:32])
-}
-
-// isStrong makes the checks that libsodium adds to RFC 8032, for a key and for a signature's point.
-// Anyone can sign for a key of small order.
-func isStrong(encoded []byte) bool {
-	point, err := new(edwards25519.Point).SetBytes(encoded)
-	return err == nil && bytes.Equal(point.Bytes(), encoded) &&
-		point.MultByCofactor(point).Equal(edwards25519.NewIdentityPoint()) == 0
+	return signed.IsStrong(key) && ed25519.Verify(key, message, signature) && signed.IsStrong(signature[:32])
 }
 
 func signedMessage(receipt *pb.Receipt) []byte {

@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"crypto/ed25519"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"unicode/utf16"
+	"io"
+
+	"filippo.io/edwards25519"
 
 	"github.com/tablewright/tablewright/clients/go/internal/formats"
 )
@@ -34,7 +35,8 @@ func FromKey(key ed25519.PrivateKey) KeyFile {
 func ParseKey(file []byte) (ed25519.PrivateKey, error) {
 	// A map, because package json matches a struct's fields in any letter case.
 	var fields map[string]json.RawMessage
-	if json.Unmarshal(plainText(file), &fields) != nil {
+	text, err := io.ReadAll(formats.Text(bytes.NewReader(file)))
+	if err != nil || json.Unmarshal(text, &fields) != nil {
 		return nil, errors.New("it is not one JSON object")
 	}
 	var heading formats.Heading
@@ -66,22 +68,12 @@ func keyBytes(fields map[string]json.RawMessage, name string) ([]byte, error) {
 	return key, nil
 }
 
-// plainText undoes what Windows' editors and shells do to a file: a byte order mark, or UTF-16.
-func plainText(file []byte) []byte {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(file, []byte{0xff, 0xfe}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(file, []byte{0xfe, 0xff}):
-		order = binary.BigEndian
-	default:
-		return bytes.TrimPrefix(file, []byte("\ufeff"))
-	}
-	units := make([]uint16, len(file)/2-1)
-	for i := range units {
-		units[i] = order.Uint16(file[2+2*i:])
-	}
-	return []byte(string(utf16.Decode(units)))
+// IsStrong makes the checks that libsodium adds to RFC 8032, for a key and for a signature's point.
+// Anyone can sign for a key of small order.
+func IsStrong(encoded []byte) bool {
+	point, err := new(edwards25519.Point).SetBytes(encoded)
+	return err == nil && bytes.Equal(point.Bytes(), encoded) &&
+		point.MultByCofactor(point).Equal(edwards25519.NewIdentityPoint()) == 0
 }
 
 // Fingerprint is a public key, short enough for people to compare.

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"filippo.io/edwards25519"
-
 	"github.com/tablewright/tablewright/clients/go/internal/formats"
 	"github.com/tablewright/tablewright/clients/go/internal/signed"
 	"github.com/tablewright/tablewright/clients/go/record"
@@ -126,8 +124,7 @@ func decodeKey(text, subject string) ([]byte, error) {
 	if key.UnmarshalText([]byte(text)) != nil {
 		return nil, fmt.Errorf("%s is not in standard padded base64", subject)
 	}
-	point, err := new(edwards25519.Point).SetBytes(key)
-	if err != nil || point.MultByCofactor(point).Equal(edwards25519.NewIdentityPoint()) == 1 {
+	if !signed.IsStrong(key) {
 		return nil, fmt.Errorf("%s is weak, or is no Ed25519 public key at all", subject)
 	}
 	return key, nil
