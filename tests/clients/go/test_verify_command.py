@@ -110,6 +110,17 @@ def test_no_secret_that_is_given_by_mistake_is_printed(tmp_path):
             assert b64encode(bytes(ANN)).decode()[:40] not in done.stdout + done.stderr
 
 
+def test_a_file_in_the_wrong_place_is_told_for_what_it_is(tmp_path):
+    key = save_player_key(tmp_path / "ann.key.json", ANN)
+    for arguments, words in [
+        ([key], "as a record: it holds a player's secret key."),
+        (["pepper.receipts.json"], "as a record: it holds receipts."),
+        (["x", "--public-key", "pepper.record.jsonl"], "as public keys: it holds a record."),
+        (["x", "--player-key", "public-keys.json"], "key: it holds the server's public keys."),
+    ]:
+        assert words in verify(*arguments, cwd=FOLDER).stderr
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_are_read_as_windows_saves_them(encoding, tmp_path):
     key = save_player_key(tmp_path / "a=b.json", ANN)

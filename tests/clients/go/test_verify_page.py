@@ -96,6 +96,14 @@ def test_the_page_tells_what_the_command_does(page, tmp_path):
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
+def test_a_sound_verdict_first_says_what_it_leaves_open(page):
+    _, meaning, *rest = check(page, FOLDER / "running.record.jsonl", KEYS).split("\n\n")
+    assert "its deals are not checked" in meaning
+    assert any("You gave no key" in part for part in rest)
+    page.get_by_label("Your public key").fill(in_text(ANN))
+    assert "You gave no key" not in check(page)
+
+
 def test_a_dropped_record_is_unverified_until_the_servers_key_is_pasted(page):
     page.evaluate(DROP, RECORD.read_text())
     assert check(page).startswith("Unverified")

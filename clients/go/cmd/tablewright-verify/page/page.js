@@ -11,11 +11,13 @@ const ROLES = {
   unreadable: "Cannot be read",
 };
 const VERDICTS = {
-  sound: ["Sound", "Every check on this page has passed."],
+  sound: ["Sound", "This page finds no fault in the record."],
   unsound: ["Unsound", "A check has failed. Keep the record and your receipts as evidence."],
   unverified: ["Unverified", "Anyone could have signed this record. Add the server's public keys."],
   cannot_judge: ["Cannot judge", "No check has failed, but this page cannot make them all."],
 };
+const AWAITS_SEED =
+  "The record stops before the game's end, so its deals are not checked. Check again with the whole game.";
 
 const byId = (id) => document.getElementById(id);
 const report = byId("report");
@@ -144,7 +146,7 @@ async function check() {
   );
 }
 
-function gameReport({ verdict, facts, cause, keys, table, checked, caveats }) {
+function gameReport({ verdict, awaitsSeed, facts, cause, keys, table, checked, caveats }) {
   const [title, meaning] = VERDICTS[verdict];
   const [id, ...result] = facts;
   const scope = [checked, ...caveats].filter(Boolean).map((text) => ({ text }));
@@ -152,7 +154,9 @@ function gameReport({ verdict, facts, cause, keys, table, checked, caveats }) {
     "article",
     { className: verdict },
     element("h2", {}, title),
-    element("p", {}, meaning),
+    awaitsSeed && verdict === "sound"
+      ? element("p", { className: "warning" }, AWAITS_SEED)
+      : element("p", {}, meaning),
     cause && element("p", { className: "cause" }, ...withCode(cause)),
     element("p", { className: "facts" }, `Game ${id}`, element("br", {}), result.join(" · ")),
     ...remarks("Your key", keys),

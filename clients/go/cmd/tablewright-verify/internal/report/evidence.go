@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"crypto/ed25519"
 	"errors"
 	"fmt"
@@ -42,7 +43,7 @@ func readEvidence(request Request) (*evidence, error) {
 		given.Keys = append(given.Keys, keys...)
 	}
 	for _, name := range request.Receipts {
-		receipts, err := readFile(request, name, "a receipt", record.ReadReceipts)
+		receipts, err := readFile(request, name, asReceipts, record.ReadReceipts)
 		if err != nil {
 			return nil, err
 		}
@@ -67,7 +68,7 @@ func readEvidence(request Request) (*evidence, error) {
 
 func readPublicKeys(request Request, argument string) ([]*pb.PublicKey, error) {
 	if !keyInBase64.MatchString(argument) {
-		return readFile(request, argument, "public keys", record.ReadPublicKeys)
+		return readFile(request, argument, asPublicKeys, record.ReadPublicKeys)
 	}
 	key, err := decodeKey(argument, "the server's key")
 	return []*pb.PublicKey{{KeyId: signed.Fingerprint(key), PublicKey: key}}, err
@@ -96,7 +97,7 @@ func readPlayerKey(request Request, argument string) (_ playerKey, err error) {
 // findKeyFile reads the file that follows the shortest prefix which is empty or ends in `=`.
 func findKeyFile(request Request, argument string) (prefix string, key []byte, err error) {
 	for path, hasMore := argument, true; hasMore; _, path, hasMore = strings.Cut(path, "=") {
-		key, err = readFile(request, path, "a player's key", readKeyFile)
+		key, err = readFile(request, path, asPlayerKey, readKeyFile)
 		if !errors.Is(err, fs.ErrNotExist) {
 			return strings.TrimSuffix(argument, path), key, err
 		}
@@ -130,26 +131,30 @@ func decodeKey(text, subject string) ([]byte, error) {
 	return key, nil
 }
 
-func readFile[T any](request Request, name, role string, read func(io.Reader) (T, error)) (content T, _ error) {
+func readFile[T any](request Request, name string, as role, read func(io.Reader) (T, error)) (content T, _ error) {
 	file, err := request.Open(name)
 	if err != nil {
-		return content, unusable(name, role, err)
+		return content, unusable(name, as, err)
 	}
 	defer file.Close()
-	if content, err = read(file); err != nil {
-		return content, unusable(name, role, err)
+	buffered := bufio.NewReader(file)
+	if err = as.check(buffered); err == nil {
+		content, err = read(buffered)
+	}
+	if err != nil {
+		return content, unusable(name, as, err)
 	}
 	return content, nil
 }
 
 // unusable words an error about a file for a person.
-func unusable(name, role string, err error) error {
+func unusable(name string, as role, err error) error {
 	failure, isOfTheSystem := errors.AsType[*fs.PathError](err)
 	switch {
 	case strings.Contains(name, `{"`) || strings.HasPrefix(strings.TrimSpace(name), "{"):
-		return fmt.Errorf("give a file's name for %s, and not its JSON", role)
+		return fmt.Errorf("give a file's name for %s, and not its JSON", as.use)
 	case isOfTheSystem:
 		return fmt.Errorf("cannot read %s: %w", name, failure.Err)
 	}
-	return fmt.Errorf("cannot use %s as %s: %s", name, role, strings.TrimPrefix(err.Error(), record.ErrUnreadable.Error()+": "))
+	return fmt.Errorf("cannot use %s as %s: %s", name, as.use, strings.TrimPrefix(err.Error(), record.ErrUnreadable.Error()+": "))
 }

@@ -40,6 +40,8 @@ func remark(isWarning bool, sentences ...string) Remark {
 // Telling is a game in words. All of them are safe to print.
 type Telling struct {
 	Verdict string `json:"verdict"`
+	// AwaitsSeed is true if the deals are not checked, since the game is unfinished.
+	AwaitsSeed bool `json:"awaitsSeed"`
 	// Facts are the game's id, its name, its score and so on.
 	Facts []string `json:"facts"`
 	// Cause is why it is unsound or cannot be judged.
@@ -56,6 +58,7 @@ type Telling struct {
 // Tell puts the game in words.
 func (g *Game) Tell() Telling {
 	t := Telling{Verdict: g.Verdict, Facts: g.facts(), Keys: g.keyRemarks(), Checked: g.checked(), Caveats: g.Caveats}
+	t.AwaitsSeed = slices.Contains(g.Caveats, uncheckedDeals)
 	if cause := g.cause(); cause != nil {
 		t.Cause = Safe(fmt.Sprintf("position %d: %s: %s", cause.Position, cause.Reason, cause.Message))
 	}

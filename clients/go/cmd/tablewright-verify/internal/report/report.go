@@ -35,7 +35,8 @@ func New(request Request) *Report {
 		return r
 	}
 	for _, name := range request.Records {
-		if err := r.checkFile(request, name, given); err != nil {
+		add := func(file io.Reader) (int, error) { return r.addGames(file, name, given) }
+		if _, err := readFile(request, name, asRecord, add); err != nil {
 			r.fail("%v.", err)
 		}
 	}
@@ -62,16 +63,11 @@ func (r *Report) fail(format string, values ...any) {
 	}
 }
 
-func (r *Report) checkFile(request Request, name string, given *evidence) error {
-	file, err := request.Open(name)
-	if err != nil {
-		return unusable(name, "a record", err)
-	}
-	defer file.Close()
-	number := 0
+// addGames adds those of one file, and counts them.
+func (r *Report) addGames(file io.Reader, name string, given *evidence) (number int, _ error) {
 	for verdict, err := range record.Judge(file, given.Trust) {
 		if err != nil {
-			return unusable(name, "a record", err)
+			return number, err
 		}
 		number++
 		game := describe(verdict, given.players)
@@ -79,7 +75,7 @@ func (r *Report) checkFile(request Request, name string, given *evidence) error 
 		r.Games = append(r.Games, game)
 		r.doubt(verdict.BadReceipts, given)
 	}
-	return nil
+	return number, nil
 }
 
 func (r *Report) doubt(receipts []*pb.Receipt, given *evidence) {

@@ -13,6 +13,9 @@ import (
 	"github.com/tablewright/tablewright/clients/go/cmd/tablewright-verify/internal/report"
 )
 
+// noKey is for the page alone, whose field for a key is folded away.
+const noKey = "You gave no key, so nothing shows that a key below is yours. Add your own, and check again."
+
 func main() {
 	js.Global().Set("verifier", map[string]any{"roleOf": js.FuncOf(roleOf), "verify": js.FuncOf(verify)})
 	select {}
@@ -20,7 +23,7 @@ func main() {
 
 // roleOf takes a Uint8Array.
 func roleOf(_ js.Value, arguments []js.Value) any {
-	return string(report.RoleOf(contentOf(arguments[0])))
+	return report.RoleOf(contentOf(arguments[0]))
 }
 
 // verify takes a report.Request in JSON, and a Map from the files' names to their bytes. It answers in JSON.
@@ -37,7 +40,11 @@ func verify(_ js.Value, arguments []js.Value) any {
 	}
 	result, games := report.New(request), []report.Telling{}
 	for _, game := range result.Games {
-		games = append(games, game.Tell())
+		told := game.Tell()
+		if game.Signing != nil && len(request.PlayerKeys) == 0 {
+			told.Keys = []report.Remark{{Text: noKey, IsWarning: true}}
+		}
+		games = append(games, told)
 	}
 	answer, err := json.Marshal(map[string]any{"games": games, "errors": result.Errors, "summary": result.Summary()})
 	if err != nil {
