@@ -219,7 +219,21 @@ def forged_moves():
     table = dealt().act("bid big", sender=BOT)
     yield aborted("bot-moves", "The bot bids for Ann, who has not left.", table, wrong_sender)
 
+    table = dealt().act("bid 1", events_of="bid big")
+    about = "The entry has the bid that Ann signed, but its event and the game go on with another."
+    yield aborted("told-otherwise", about, table, unsound("WRONG_EVENTS", 5))
+
+    table = dealt().act("bid 1").adding({"pepper": {"called": {"bid": "PEPPER_BID_BIG_PEPPER"}}})
+    about = "Ann's bid has a second event, which tells of another."
+    yield aborted("told-twice", about, table, unsound("WRONG_EVENTS", 5))
+
+    table = ginny_o().play(2)
+    table.amend(lambda entry: entry.events[0].ginny_o.played.placements.pop())
+    about = "The event of a play leaves out one of its tiles."
+    yield aborted("told-in-part", about, table, unsound("WRONG_EVENTS", 6))
+
     table = dealt().act("bid 3").act("bid 2", events_of="bid 4")
+    table.amend(lambda entry: setattr(entry.events[0].pepper.called, "bid", "PEPPER_BID_TWO"))
     about = "Bo has signed a bid that is too low. Only the rules tell."
     yield aborted("illegal-move", about, table, unsound("BID_TOO_LOW", 6), SOUND)
 

@@ -156,9 +156,12 @@ class Table:
         )
 
     def adding(self, *events):
-        """Signs the last entry again with more events. An `ended` brings the seed."""
+        return self.amend(lambda entry: entry.MergeFrom(Entry(events=events)))
+
+    def amend(self, change):
+        """Changes the last entry, and signs it again. An `ended` event brings the seed."""
         entry = self.entry(-1)
-        entry.MergeFrom(Entry(events=events))
+        change(entry)
         if any(event.HasField("ended") for event in entry.events):
             entry.seed, self._is_over = SECRET, True
         self.links[-1] = self._link(entry)

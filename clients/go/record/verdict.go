@@ -66,8 +66,9 @@ func (v *Verdict) follow(chain *chain, entries []*pb.Entry) {
 	}
 	secret := findSecret(chain.entries)
 	roster, found := verifyMatch(entries, func(position int32) []byte { return hash(chain.links[position].Entry) })
-	if passes(found) && passes(verifyNeeds(entries)) && passes(verifyChance(table, entries, roster, secret)) {
-		passes(verifyResults(entries, roster, secret))
+	if passes(found) && passes(verifyNeeds(entries)) && passes(verifyChance(table, entries, roster, secret)) &&
+		passes(verifyResults(entries, roster, secret)) {
+		passes(verifyEchoes(entries))
 	}
 	v.Entries, v.DealsChecked = entries, table != nil && secret != nil && v.Unknown == nil
 	if roster != nil && int(roster.closedAt) < len(entries) {
