@@ -18,9 +18,10 @@ import (
 
 // These are far above what a server writes, and bound the memory that a foreign file can take.
 const (
-	longestLine   = 4 << 20
-	largestRecord = 256 << 20
-	mostEntries   = 200_000
+	longestLine     = 4 << 20
+	largestRecord   = 256 << 20
+	largestReceipts = 64 << 20
+	mostEntries     = 200_000
 )
 
 var (

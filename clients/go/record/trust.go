@@ -108,12 +108,12 @@ func receiptsIn(text []byte, ways []string) (receipts []*pb.Receipt, _ error) {
 
 // readEach reads a file's JSON objects in turn. One that names no format may be a message of the API.
 func readEach[T any](file io.Reader, readSaved, readMessage func(text []byte) ([]T, error)) (all []T, _ error) {
-	text, err := io.ReadAll(io.LimitReader(formats.Text(file), longestLine+1))
+	text, err := io.ReadAll(io.LimitReader(formats.Text(file), largestReceipts+1))
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	if len(text) > longestLine {
-		return nil, unreadable(fmt.Errorf("the file is larger than %d MiB", longestLine>>20))
+	if len(text) > largestReceipts {
+		return nil, unreadable(fmt.Errorf("the file is larger than %d MiB", largestReceipts>>20))
 	}
 	// Joining files can leave a byte order mark between two objects.
 	objects := json.NewDecoder(bytes.NewReader(bytes.ReplaceAll(text, []byte("\ufeff"), nil)))

@@ -46,3 +46,10 @@ func TestAFileWithNoReceiptOrNoSoundKeyIsUnreadable(t *testing.T) {
 		}
 	}
 }
+
+func TestTheReceiptsOfALongGameAreAllRead(t *testing.T) {
+	one := must(protojson.Marshal(docsTrust(t).Receipts[0]))
+	if read := must(ReadReceipts(bytes.NewReader(bytes.Repeat(one, 25_000)))); len(read) != 25_000 {
+		t.Errorf("got %d receipts", len(read))
+	}
+}
