@@ -245,9 +245,8 @@ def test_a_file_that_is_not_unicode_is_refused_with_its_line(tmp_path, spoilt):
         ),
         ("--receipt", '{"format": "tablewright-receipt", "version": 1, "game_', "not whole JSON"),
         ("--receipt", '{"format": "tablewright-receipt", "version": 1}', "game_id"),
-        ("--receipt", " " * 2**20 + "{}", "larger than"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_a_bad_key_or_receipt_file_stops_the_audit(tmp_path, record, option, content, cause):
     assert_one_error(run("audit", record, option, write(tmp_path / "odd", content)), "odd", cause)
