@@ -40,7 +40,8 @@ def visit(browser):
 
     def note(message):
         # Chromium logs each refused or failed call, and the page deals with those.
-        if SERVICE not in message.location["url"]:
+        # It also remarks if the page has moved the focus before a late first frame.
+        if SERVICE not in message.location["url"] and not message.text.startswith("Autofocus"):
             strays.append(message.text)
 
     def visit(link, *, pace=0, hasty=False, before=None, **settings):

@@ -111,7 +111,7 @@ def confirm(page, verb):
 
 def sit_down(page):
     press(page, "Take my seat")
-    expect(page.locator("#role")).not_to_have_text(re.compile("^$|watching"))
+    expect(page.locator("#role")).not_to_have_text(re.compile("^$|watching|the host"))
     return page
 
 

@@ -3,9 +3,11 @@
 import re
 
 import pytest
+from nacl.signing import SigningKey
 
 from tests.engines import ENGINES
 from tests.programs import ROOT
+from tests.signing.messages import key_numbered, public
 
 # The page opens a silent watch anew, which would hide that an update had been held back.
 NO_SECOND_WATCH = """() => {
@@ -84,6 +86,14 @@ def test_every_key_that_the_page_makes_can_sign_and_be_read_back(window):
         if (!(await keyInLink(inLinkForm(await generateKey())))) return false;
       return true;
     }""")
+
+
+def test_a_key_may_start_with_a_zero_but_its_halves_must_belong_together(window):
+    """WebKit on Linux refuses the first in PKCS #8, and Firefox imports the second."""
+    private = bytes(range(32))
+    is_read = "async (hex) => !!(await (await import('./signing/player-key.js')).keyInLink(hex))"
+    assert window.evaluate(is_read, (public(SigningKey(private)) + private).hex())
+    assert not window.evaluate(is_read, (public(key_numbered(2)) + private).hex())
 
 
 def test_a_quiet_stream_waits_and_a_busy_reader_gets_all_of_a_burst(window, site):
