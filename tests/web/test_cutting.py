@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.servers import Server, free_ports
-from tests.web.tables import NAMES, Site, download, new_tab, press, prompt, sit_down
+from tests.web.tables import NAMES, Site, confirm, download, new_tab, press, prompt, sit_down
 
 OTHER = base64.b64encode(bytes(32)).decode()
 STOPPED = "This shuffle cannot be trusted"
@@ -20,6 +20,20 @@ def noting_cuts(sent):
             sent.append(call.post_data_json)
 
     return lambda page: page.context.on("request", note)
+
+
+def spoiling(statement):
+    """A script that spoils every `update` and `setup` as the page reads it, in streams too."""
+    return f"""{{
+        const spoilt = (reply) => {{
+            const {{ update, setup = {{}} }} = reply ?? {{}};
+            if (update) {{ {statement} }}
+            return reply;
+        }};
+        const [parse, json] = [JSON.parse, Response.prototype.json];
+        JSON.parse = (text) => spoilt(parse(text));
+        Response.prototype.json = function () {{ return json.call(this).then(spoilt); }};
+    }}"""
 
 
 @pytest.mark.parametrize("arrives", [False, True], ids=["unsent", "unanswered"])
@@ -46,6 +60,24 @@ def test_a_tab_that_closes_at_any_step_loses_nothing(site, visit, field, arrives
         sit_down(page)
     expect(prompt(page)).to_have_text("Waiting for Bo to cut")
     assert bo.reveal().position == 4  # Each has sat once, and cut once.
+
+
+def test_a_cut_that_fails_is_sent_again_just_as_it_was_by_any_tab(site, visit):
+    table, cuts = site.signing_table(players=NAMES[:2]), []
+    page = sit_down(visit(table.link(0), before=noting_cuts(cuts)))
+    page.context.route("**/Apply", lambda route: route.abort())
+    with page.expect_request("**/Apply"):
+        bo = table.player(1).sit()
+    bo.reveal()
+    expect(prompt(page)).to_have_text("Waiting for Ann to cut")
+    page.wait_for_event("requestfailed")
+    page.close()
+
+    table.apply("host", "pause")
+    page.context.unroute("**/Apply")
+    expect(new_tab(page, table.link(0)).locator("#table .card").first).to_be_visible()
+    assert len(cuts) > 1
+    assert all(each == cuts[0] for each in cuts)
 
 
 def test_two_tabs_that_sit_at_once_share_one_key_and_one_cut(site, visit):
@@ -138,17 +170,34 @@ def test_a_roster_that_fails_a_check_gets_no_cut(site, visit, spoil, complaint):
     page = sit_down(visit(table.link(0), before=noting_cuts(cuts)))
     page.goto("about:blank")
     table.player(1).sit()
-    # Every reply is spoilt as the page reads it, those of streams too.
-    page.add_init_script(f"""{{
-        const spoilt = (reply) => {{
-            const {{ update, setup = {{}} }} = reply ?? {{}};
-            if (update?.roster.closed) {spoil};
-            return reply;
-        }};
-        const [parse, json] = [JSON.parse, Response.prototype.json];
-        JSON.parse = (text) => spoilt(parse(text));
-        Response.prototype.json = function () {{ return json.call(this).then(spoilt); }};
-    }}""")
+    page.add_init_script(spoiling(f"if (update.roster.closed) {spoil}"))
     page.goto(table.link(0))
     expect(page.locator("#dead-end-advice")).to_contain_text(complaint)
     assert cuts == []
+
+
+@pytest.mark.parametrize(
+    ("spoil", "complaint"),
+    [
+        (f"update.commitment = '{OTHER}'", "changed its part of the shuffle"),
+        ("update.roster.dealt = false", "gone back on a shuffle"),
+    ],
+)
+def test_a_fault_after_the_deal_stops_every_tab_for_good(site, visit, spoil, complaint):
+    table = site.signing_table(players=NAMES[:2])
+    bo = table.player(1).sit()
+    page = sit_down(visit(table.link(0)))
+    bo.reveal()
+    expect(page.locator("#table .card").first).to_be_visible()
+    other = new_tab(page, table.link(0))
+    expect(other.locator("#table .card").first).to_be_visible()
+
+    page.evaluate(f"() => {spoiling(spoil)}")
+    position = table.apply("host", "pause")["position"]
+    expect(page.locator("#dead-end-advice")).to_contain_text(complaint)
+    press(other, "Resign")
+    confirm(other, "Resign")
+    expect(other.get_by_text(complaint)).to_be_visible()
+    assert table.update()["position"] == position
+    page.reload()
+    expect(page.locator("#dead-end-advice")).to_contain_text(complaint)

@@ -118,7 +118,7 @@ export class Table extends EventTarget {
       token,
       seat,
       action,
-      signature: isOwn && this.isSeated ? await this.signer.signAction(action, at) : undefined,
+      signature: isOwn ? await this.signer?.signAction(action, at) : undefined,
       include: TOLD,
       requestId: randomId(),
     });

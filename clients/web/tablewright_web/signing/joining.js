@@ -46,8 +46,10 @@ export function followRoster(table) {
   }
 
   table.addEventListener("draw", () => {
-    const isSettled = checked?.roster.dealt && table.latest.roster.dealt && table.isSeated;
-    if (table.latest !== checked && !isSettled) check();
+    const { latest } = table;
+    const isSameDeal =
+      checked?.roster.dealt && latest.roster.dealt && checked.commitment === latest.commitment;
+    if (latest !== checked && !(isSameDeal && table.isSeated)) check();
   });
   document.addEventListener("visibilitychange", () => checked && !checked.roster.dealt && check());
 }

@@ -12,8 +12,9 @@ const STORE = "seats";
  *
  * keys         Every key that has played the seat here. The last is in use.
  * receipts     Every receipt that they have signed.
- * cut          The cut that was promised, with its `cutHash` and the `commitment` that it is for.
- * roster       The roster under which the cut was revealed.
+ * commitment   The server's, as it was first seen.
+ * cut          The cut that was promised, with its `cutHash`.
+ * reveal       The `roster` for which the cut was revealed, and the update that it answered.
  * hasSeenDeal  If so, the cut is gone.
  * complaint    Why the page has stopped playing this seat.
  */
@@ -39,7 +40,8 @@ export class KeptSeat {
   async change(alter) {
     const altered = (value) => {
       const changes = alter(value);
-      return changes ? { ...value, ...changes } : value;
+      // Another tab may have forgotten the table, and then only a key starts the seat again.
+      return changes && (value || changes.keys) ? { ...value, ...changes } : value;
     };
     if (!lasting.get(this.#name)) {
       try {

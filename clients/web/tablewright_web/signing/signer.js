@@ -3,21 +3,17 @@
 // Whatever it makes or signs is kept before it is sent. Other tabs may be doing the same for this
 // seat, so each decision is taken on what is kept, within the change that notes it.
 
-import { call, randomId, Refusal } from "../api.js";
+import { call, Refusal } from "../api.js";
 import { ask } from "../connection.js";
 import { holderOf } from "../links.js";
-import { fromBase64, toBase64 } from "./bytes.js";
+import { toBase64 } from "./bytes.js";
+import { contradiction, faultInRoster, GONE_BACK, isBehind } from "./faults.js";
 import { KeptSeat } from "./kept-seat.js";
 import * as messages from "./messages.js";
 import { generateKey, sign } from "./player-key.js";
 
-/** The reason with which the page stops when it will not cut. */
+/** The reason with which the page stops for good. */
 export const UNFAIR_SHUFFLE = "UNFAIR_SHUFFLE";
-const ANOTHER_ROSTER =
-  "After you had cut, the server showed other players or other cuts. " +
-  "That would let it choose the deal.";
-
-const GONE_BACK = "The server has gone back on a shuffle that was under way, or already made.";
 
 const newCut = () => toBase64(crypto.getRandomValues(new Uint8Array(32)));
 
@@ -71,10 +67,10 @@ export class Signer {
     const fresh = { cut, cutHash: await messages.cutHash(cut) };
     const { update } = await ask("GetGame", this.invitation);
     // A cut that has been revealed is never promised again. A latecomer's is never asked for.
-    const isSpent = (kept) => kept?.roster || kept?.hasSeenDeal;
-    const kept = await this.kept.change((kept) => ({
+    const isSpent = (kept) => kept?.reveal || kept?.hasSeenDeal;
+    const kept = await this.#note(update, (kept) => ({
       keys: kept?.keys ?? [key],
-      ...(!isSpent(kept) && { commitment: update.commitment, ...(!kept?.cut && fresh) }),
+      ...(!isSpent(kept) && !kept?.cut && fresh),
       ...withReceipt(kept, update),
     }));
     const { cutHash } = isSpent(kept) ? fresh : kept;
@@ -85,7 +81,8 @@ export class Signer {
 
   /** The signature of an action, just as it is sent, in answer to an update. */
   async signAction(action, update) {
-    await this.kept.change((kept) => withReceipt(kept, update));
+    if (!(await this.#note(update, (kept) => withReceipt(kept, update))))
+      throw new Error("This browser does not have the key to this seat. Reload to use a key file.");
     return sign(this.key, messages.action(this.#place(update), action));
   }
 
@@ -93,60 +90,72 @@ export class Signer {
   async owesCut(update, setup) {
     const kept = await this.kept.read();
     if (!kept || update.outcome) return false;
-    if (kept.complaint) throw new Refusal({ reason: UNFAIR_SHUFFLE, message: kept.complaint });
-    const isBehind = ({ roster }) =>
-      !roster.dealt && (kept.hasSeenDeal || (kept.roster && !roster.closed));
     // Another tab may only be ahead of this one. What the server says from now on has no such excuse.
-    if (isBehind(update)) ({ update } = await call("GetGame", this.invitation));
+    if (isBehind(kept, update)) ({ update } = await call("GetGame", this.invitation));
     if (update.outcome) return false;
-    if (isBehind(update)) await this.#stop(update, GONE_BACK);
+    if (isBehind(kept, update)) await this.#stop(update, GONE_BACK);
 
     const { roster } = update;
-    if (roster.dealt && !kept.hasSeenDeal)
-      await this.kept.change(() => ({ cut: null, hasSeenDeal: true }));
+    const isFirstDeal = roster.dealt && !kept.hasSeenDeal;
+    await this.#note(update, () => isFirstDeal && { cut: null, hasSeenDeal: true });
     if (roster.dealt || !roster.closed) return false;
-    if (kept.roster && !isRevealedFor(kept, update)) await this.#stop(update, ANOTHER_ROSTER);
     if (!this.holdsCutIn(roster) || roster.places[this.seat].hasCut) return false;
-    const fault = this.#faultIn(update, setup);
+    const fault = faultInRoster(roster, setup, this.seat, this.key.publicKey);
     if (fault) await this.#stop(update, fault);
     return true;
   }
 
-  /** One attempt, for an update at which the seat `owesCut`. `token` is the real one. */
+  /**
+   * One attempt, for an update at which the seat `owesCut`. `token` is the real one.
+   *
+   * Every attempt answers the same update as the first. If the cut were signed with a second
+   * receipt, the server could see the deals before it logged the roster.
+   */
   async cut(update, token) {
-    const roster = messages.roster(update.roster.places);
-    const kept = await this.kept.change((kept) => ({
-      roster: kept.roster ?? roster,
-      ...withReceipt(kept, update),
-    }));
-    if (!isRevealedFor(kept, update)) await this.#stop(update, ANOTHER_ROSTER);
-    if (!kept.cut || kept.complaint) return;
-    const signature = await sign(this.key, messages.cutting(this.#place(update), kept.cut, roster));
-    const action = { table: { cut: { cut: kept.cut } } };
+    const { state, receipt, commitment } = update;
+    const first = { state, receipt, commitment, roster: messages.roster(update.roster.places) };
+    const kept = await this.#note(
+      update,
+      (kept) => !kept?.reveal && { reveal: first, ...withReceipt(kept, update) },
+    );
+    if (!kept?.cut) return;
+    const { cut, reveal } = kept;
+    const signature = await sign(
+      this.key,
+      messages.cutting(this.#place(reveal), cut, reveal.roster),
+    );
     try {
-      await call("Apply", { state: update.state, token, action, signature, requestId: randomId() });
+      await call("Apply", {
+        state: reveal.state,
+        token,
+        action: { table: { cut: { cut } } },
+        signature,
+      });
     } catch (error) {
+      if (error.reason === "LOG_LOST_ENTRIES") await this.#stop(update, GONE_BACK);
       // The cut is in, or a later update is on its way.
       if (!["NO_EFFECT", "STALE_STATE", "GAME_OVER"].includes(error.reason)) throw error;
     }
   }
 
-  #faultIn({ commitment, roster }, { players, playerKeys = [] }) {
-    const isSound = ({ publicKey, cutHash }, seat) =>
-      !cutHash ||
-      ([publicKey, cutHash].every((each) => fromBase64(each).length === 32) &&
-        publicKey === (playerKeys[seat] || publicKey));
-    if (commitment !== this.kept.value.commitment)
-      return "The server has changed its part of the shuffle since you sat down.";
-    if (roster.places.length !== players.length || !roster.places.every(isSound))
-      return "The server's list of who has sat down does not fit this table.";
-    return this.sitsIn(roster) ? null : "The server has put another key in your seat.";
+  /** Changes what is kept, unless the update contradicts it. All that is signed comes this way. */
+  async #note(update, alter) {
+    const kept = await this.kept.change((kept) => {
+      if (kept && contradiction(kept, update)) return null;
+      const changes = alter(kept);
+      return kept?.commitment ? changes : { commitment: update.commitment, ...changes };
+    });
+    const complaint = kept && contradiction(kept, update);
+    if (complaint) await this.#stop(update, complaint);
+    return kept;
   }
 
-  /** The receipt of the update at fault is evidence too. */
+  /** The first complaint stands, and the receipt of the update at fault is evidence too. */
   async #stop(update, complaint) {
-    await this.kept.change((kept) => ({ complaint, ...withReceipt(kept, update) }));
-    throw new Refusal({ reason: UNFAIR_SHUFFLE, message: complaint });
+    const kept = await this.kept.change(
+      (kept) => !kept?.complaint && { complaint, ...withReceipt(kept, update) },
+    );
+    throw new Refusal({ reason: UNFAIR_SHUFFLE, message: kept?.complaint ?? complaint });
   }
 
   #place(update) {
@@ -158,8 +167,4 @@ export class Signer {
     const claim = await sign(key, messages.claim(gameId, token));
     return { gameId, token, publicKey: key.publicKey, claim };
   }
-}
-
-function isRevealedFor(kept, { commitment, roster }) {
-  return kept.commitment === commitment && kept.roster === messages.roster(roster.places);
 }
