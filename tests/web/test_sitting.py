@@ -310,6 +310,34 @@ def test_forgetting_a_table_forgets_its_key(site, visit):
     assert table.id not in json.dumps(ann.context.storage_state(indexed_db=True))
 
 
+def test_a_table_that_is_forgotten_while_it_is_open_can_still_be_rejoined(site, visit, tmp_path):
+    _, ann, _ = dealt_for_two(site, visit)
+    key = download(ann, "Save my key", tmp_path)
+    tables = new_tab(ann, site.url)
+    press(tables, "Forget")
+    confirm(tables, "Forget")
+    expect(tables.locator("#your-tables")).to_be_hidden()
+    press(ann, "Resign")
+    confirm(ann, "Resign")
+    expect(ann.locator("#problem")).to_contain_text("does not have the key to this seat")
+
+    ann.reload()
+    expect(ann.locator("#use-key-file")).to_be_visible()
+    ann.locator("#key-file").set_input_files(key)
+    resign(ann)
+
+
+def test_a_host_who_has_taken_a_guests_seat_is_warned_before_forgetting_its_key(site, visit):
+    table = site.signing_table(players=NAMES[:2])
+    host = visit(table.link("host"))
+    expect(host.locator("#links")).to_be_visible()
+    host.goto(table.link(1))
+    sit_down(host)
+    host.goto(site.url)
+    press(host, "Forget")
+    expect(host.locator("#consequence")).to_contain_text("the key to your seat")
+
+
 def test_a_game_that_is_aborted_before_the_deal_ends_with_its_record(site, visit, tmp_path):
     table = site.signing_table()
     ann = sit_down(visit(table.link(0)))

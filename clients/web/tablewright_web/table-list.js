@@ -5,9 +5,9 @@ import { confirmed } from "./dialogs.js";
 import { byId, html } from "./drawing/elements.js";
 import { wasReplaced } from "./hosting.js";
 import { forgetTable, keptTables } from "./kept-tables.js";
-import { addressOf, holderOf, needsKey } from "./links.js";
+import { addressOf, holderOf } from "./links.js";
 import { attempt, redraw } from "./screen.js";
-import { forgetSeats } from "./signing/kept-seat.js";
+import { forgetSeats, KeptSeat } from "./signing/kept-seat.js";
 
 /** The rest are folded away, so that the form stays near, and the server is not asked about them. */
 const LATEST_TABLES = 3;
@@ -78,10 +78,13 @@ async function stateOf({ gameId, token, hostToken, players }) {
   }
 }
 
-async function forget({ gameId, token, hostToken }) {
+async function forget({ gameId, hostToken, players }) {
+  const seats = await Promise.all(players.map((_, seat) => new KeptSeat(gameId, seat).read()));
   const lost = hostToken ? "the host's controls, the links" : "your link";
-  const key = needsKey(token) ? ", the key to your seat" : "";
-  const loss = `This browser loses ${lost}${key} and your receipt. That does not end the game.`;
+  const proof = seats.some(Boolean)
+    ? ", the key to your seat and your receipts"
+    : " and your receipt";
+  const loss = `This browser loses ${lost}${proof}. That does not end the game.`;
   if (!(await confirmed("Forget this table?", loss, "Forget"))) return;
   await forgetSeats(gameId);
   forgetTable(gameId);
