@@ -14,6 +14,7 @@ from tests.web.tables import (
     FILL_STORAGE,
     LAN_NAME,
     NAMES,
+    PHONE,
     Site,
     audit,
     confirm,
@@ -160,6 +161,27 @@ def test_the_bot_takes_an_empty_seat_a_latecomer_sits_and_the_host_has_no_say_fo
     with ann.expect_response("**/Apply"):
         press(ann, "Give Bo a minute")
     assert table.update()["clocks"][1]["bankMs"] == "60000"
+
+
+def test_a_player_whose_seat_goes_to_the_bot_as_they_sit_is_told_so_at_once(site, visit):
+    table = site.signing_table(players=NAMES[:2])
+    ann, bo = sit_down(visit(table.link(0))), visit(table.link(1), **PHONE)
+
+    def hand_over_first(route):
+        table.apply("host", "pause")
+        table.apply("host", "leave", seat=1)
+        route.continue_()
+
+    bo.route("**/Sit", hand_over_first, times=1)
+    sit_down(bo)
+    warning = "You have no part in the shuffle"
+    expect(bo.get_by_text(warning)).to_be_in_viewport(ratio=1)
+    bo.reload()
+    press(bo, "Got it")
+    bo.reload()
+    for page in (ann, bo):
+        expect(page.locator("#roster code")).to_have_text(fingerprints(table))
+        expect(page.get_by_text(warning)).to_have_count(0)
 
 
 def close_links(page):

@@ -4,7 +4,10 @@
 // each time that the page opens, the seat's key claims it.
 
 import { ask, persist } from "../connection.js";
+import { showNotice } from "../dialogs.js";
+import { byId } from "../drawing/elements.js";
 import { showProblem } from "../screen.js";
+import { inBrowser } from "../storage.js";
 import { takeOverSeat } from "./moving.js";
 import { obstacleToSigning } from "./player-key.js";
 import { Signer, UNFAIR_SHUFFLE } from "./signer.js";
@@ -34,6 +37,7 @@ export function followRoster(table) {
       if (await signer.claim()) location.reload();
       return;
     }
+    warnIfLeftOut(table);
     // The last cut starts the clock, so a player cuts only while looking at the table.
     if (owesCut && !(setup.clock && document.hidden)) await signer.cut(latest, access.token);
   }
@@ -52,4 +56,15 @@ export function followRoster(table) {
     if (latest !== checked && !(isSameDeal && table.isSeated)) check();
   });
   document.addEventListener("visibilitychange", () => checked && !checked.roster.dealt && check());
+}
+
+/** An operator can give a seat to the bot while its player's sitting is on its way. */
+function warnIfLeftOut({ signer, latest: { roster, outcome } }) {
+  const hasPart = roster.places[signer.seat]?.cutHash || signer.kept.value?.reveal;
+  const key = `left-out.${signer.invitation.gameId}.${signer.seat}`;
+  if (hasPart || outcome || !signer.sitsIn(roster) || inBrowser.get(key)) return;
+  const warning =
+    "You have no part in the shuffle: the server says that you sat down too late for it. " +
+    "If you were not late, do not play.";
+  if (!byId("left-out")) showNotice("left-out", warning, () => inBrowser.set(key, true));
 }

@@ -63,7 +63,8 @@ function draw(table) {
   // A button that is redrawn while it is pressed loses the press.
   const rows = table.setup.players.map((_, seat) => row(table, latest.roster.places[seat], seat));
   if (rows.map((each) => each.textContent).join("") !== list.textContent) redraw(list, rows);
-  byId("stay").hidden = !isWaiting || !table.isSeated || Boolean(latest.outcome);
+  const { cutHash, hasCut } = latest.roster.places[table.seat] ?? {};
+  byId("stay").hidden = !isWaiting || !cutHash || Boolean(hasCut || latest.outcome);
   byId("move-seat").hidden = !table.isSeated || !latest.roster.dealt || Boolean(latest.outcome);
 
   const [words, takesFile] = (signer && !latest.outcome && trouble(table)) || [];
@@ -82,7 +83,7 @@ function row(table, place, seat) {
   const count = invitations[seat];
   return html(
     "li",
-    { class: classes(publicKey && "seated") },
+    { class: classes(publicKey && (place.hasCut || !table.latest.roster.closed) && "ready") },
     sideMark(table.sides[seat]),
     html(
       "div",
