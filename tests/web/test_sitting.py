@@ -252,6 +252,17 @@ def test_every_seat_is_told_of_a_new_invitation_and_the_displaced_player_keeps_t
     assert table.update()["roster"]["places"][1]["publicKey"] == key["public_key"]
 
 
+def test_word_of_a_new_invitation_waits_until_a_guest_has_sat_down(site, visit):
+    """On a phone it would cover the button that takes the seat."""
+    table = site.signing_table()
+    site.call("ReplaceToken", game_id=table.id, token=table.tokens["host"], seat=1)
+    ann = visit(table.link(0), **PHONE)
+    expect(ann.locator("#roster .invited")).to_be_visible()
+    expect(ann.locator("#alerts .notice")).to_have_count(0)
+    sit_down(ann)
+    expect(ann.locator("#alerts")).to_contain_text("made a new invitation to Bo's seat")
+
+
 def test_a_seat_moves_by_a_secret_link_but_only_after_the_deal(site, visit):
     table = site.signing_table(players=NAMES[:2])
     first = sit_down(visit(table.link(0)))

@@ -17,7 +17,8 @@ export function followInvitations(table, onCounted) {
     try {
       const counts = await countReplacements(table);
       onCounted(counts);
-      if (table.signer) for (const seat of table.setup.players.keys()) tell(table, seat, counts);
+      // For a guest who has yet to sit, a notice would cover the button that takes the seat.
+      if (table.isSeated) for (const seat of table.setup.players.keys()) tell(table, seat, counts);
     } catch (error) {
       // The page's own token has been replaced, which ends its watch too.
       if (error.reason !== "BAD_TOKEN") showProblem(error);
