@@ -252,6 +252,11 @@ def test_a_bad_key_or_receipt_file_stops_the_audit(tmp_path, record, option, con
     assert_one_error(run("audit", record, option, write(tmp_path / "odd", content)), "odd", cause)
 
 
+def test_a_file_of_receipts_has_a_limit(tmp_path, record):
+    huge = write(tmp_path / "huge", " " * 2**26 + "{}")
+    assert_one_error(run("audit", record, "--receipt", huge), "huge", "larger than 64 MiB")
+
+
 def test_a_pinned_key_must_match_its_id(tmp_path, record):
     keys = save_keys(tmp_path / "keys", SERVER)
     write(keys, keys.read_text().replace(SERVER.key_id, "0" * 16))
