@@ -52,6 +52,7 @@ _PATTERNS = [
     "referee/keys/sealing.py",
     "referee/keys/signing.py",
     "referee/keys/tokens.py",
+    "server/calls/deeds.py",
     "server/calls/open_games.py",
     "server/calls/updates.py",
     "server/http/json_*.py",

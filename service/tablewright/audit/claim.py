@@ -99,14 +99,16 @@ def _play(claim: Claim, end: int) -> tuple[Playback, SeatHistory, Finding | None
     playback, history = Playback(claim.game_id, find_seed(claim)), SeatHistory()
     try:
         for link in claim.chain[:end]:
-            history.note(playback.take(link))
+            match = playback.take(link)
+            if match.roster is not None:
+                history.note(match)
     except CannotJudge as unknown:
         cause = Finding(unknown.reason, unknown.message, position=playback.position)
         return playback, history, None, cause
     except Unsound as unsound:
-        match, deed, move = playback.match, playback.illegal, None
-        if match is not None and deed is not None:
-            move = move_at(match.game, deed.seat, deed.action, SENDERS[deed.sender])
+        before, deed, move = playback.match, playback.illegal, None
+        if before is not None and deed is not None:
+            move = move_at(before.game, deed.seat, deed.action, SENDERS[deed.sender])
         finding = Finding(unsound.reason, unsound.message, position=playback.position, move=move)
         return playback, history, finding, None
     return playback, history, None, None
