@@ -13,6 +13,18 @@ REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
     console.error(`The page broke its policy: ${event.violatedDirective}`))"""
 
 
+def is_chromiums_own(text, url):
+    """It logs each refused or failed call, and the page deals with those.
+
+    It also remarks if the page has moved the focus before a late first frame, and it may fetch a
+    tab's icon only once the tab has gone to about:blank.
+    """
+    is_late_icon = "icon.svg' from origin 'null'" in text or (
+        url.endswith("/icon.svg") and text.endswith("ERR_FAILED")
+    )
+    return SERVICE in url or text.startswith("Autofocus") or is_late_icon
+
+
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """A server with its HTTP port and with Hearts, which many tests share."""
@@ -39,9 +51,7 @@ def visit(browser):
     contexts, strays = [], []
 
     def note(message):
-        # Chromium logs each refused or failed call, and the page deals with those.
-        # It also remarks if the page has moved the focus before a late first frame.
-        if SERVICE not in message.location["url"] and not message.text.startswith("Autofocus"):
+        if not is_chromiums_own(message.text, message.location["url"]):
             strays.append(message.text)
 
     def visit(link, *, pace=0, hasty=False, before=None, **settings):
