@@ -122,18 +122,11 @@ class Deed:
             raise Refusal(Breach.WRONG_SENDER, rule)
 
 
-def deed_in(
-    game: Game,
-    sender: int,
-    seat: int | None,
-    action: Action,
-    note: str,
-    signed: Signature | None = None,
-) -> Deed:
+def deed_in(game: Game, sender: int, seat: int | None, action: Action, note: str) -> Deed:
     """A caller's deed, as the log has it. With no seat, it is for the one to move."""
     if not _permit_for(action).names_seat:
-        return Deed(sender, None, action, note, signed)
-    return Deed(sender, game.turn() if seat is None else seat, action, note, signed)
+        return Deed(sender, None, action, note)
+    return Deed(sender, game.turn() if seat is None else seat, action, note)
 
 
 def _permit_for(action: Action) -> _Permit:
