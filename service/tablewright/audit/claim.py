@@ -186,6 +186,5 @@ def _describe(claim: Claim, playback: Playback, history: SeatHistory, verdict: V
     if playback.match is not None:
         verdict.scores = playback.match.game.table.scores
         verdict.note_outcome(playback.match.game.outcome)
-        if playback.signatures is not None:
-            signers = playback.signatures.signers.values()
-            verdict.signing = history.signing(playback.match, signers, verdict.deals_checked)
+        if playback.match.roster is not None:
+            verdict.signing = history.signing(playback.match, verdict.deals_checked)

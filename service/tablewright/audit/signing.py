@@ -5,16 +5,14 @@ closed, else the first to sit there later. Any other key came by an invitation t
 """
 
 from base64 import b64encode
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum, auto
 from typing import Any
 
-from tablewright.checks.signatures import Signer
 from tablewright.match.deeds import Deed
 from tablewright.match.match import Match
 from tablewright.match.roster import Roster, fingerprint
-from tablewright.match.table_actions import Sit, TokenReplaced
+from tablewright.match.table_actions import Cut, Sit, TokenReplaced
 from tablewright.v1.table_pb2 import Hints
 
 
@@ -26,7 +24,7 @@ class CutStatus(StrEnum):
     NONE = auto()
 
 
-@dataclass(frozen=True)
+@dataclass
 class SeatKey:
     """One key in one seat."""
 
@@ -101,7 +99,8 @@ class SeatHistory:
 
     def __init__(self) -> None:
         self._own_keys: dict[int, bytes] = {}
-        self._first_moves: dict[tuple[int, bytes], int] = {}
+        self._seated: dict[tuple[int, bytes], SeatKey] = {}
+        """By seat and key, in the order of their sitting down."""
         self._invitations: list[Invitation] = []
         self._untaken: dict[int, Invitation] = {}
 
@@ -109,9 +108,9 @@ class SeatHistory:
         roster, deed = match.roster, match.deed
         if roster is None or deed is None or (seat := deed.seat) is None:
             return
+        if deed.signed is not None:
+            self._note_signed(deed, seat, roster.keys[seat], match.position)
         if deed.is_move():
-            if deed.signed is not None:
-                self._first_moves.setdefault((seat, roster.keys[seat]), match.position)
             return
         self._note_invitation(deed, seat, roster, match.position)
         if roster.is_closed:
@@ -125,18 +124,15 @@ class SeatHistory:
             return b"", b""
         return roster.keys[deed.seat], self._own_key(roster, deed.seat)
 
-    def signing(self, match: Match, signers: Iterable[Signer], deals_checked: bool) -> Signing:
+    def signing(self, match: Match, deals_checked: bool) -> Signing:
         """As far as `match`, the last that it was shown."""
         roster = match.roster
         assert roster is not None
         keys: list[dict[bytes, SeatKey]] = [
             {key: SeatKey(key)} if key else {} for key in roster.named_keys
         ]
-        for signer in signers:
-            seat, key = signer.seat, signer.public_key
-            first_move_at = self._first_moves.get((seat, key))
-            cut = _cut_of(signer, roster, deals_checked)
-            keys[seat][key] = SeatKey(key, signer.position, signer.moves, first_move_at, cut)
+        for (seat, key), seated in self._seated.items():
+            keys[seat][key] = replace(seated, cut=_cut_of(seated, seat, roster, deals_checked))
         seats = []
         for seat, held in enumerate(keys):
             own = held.pop(self._own_key(roster, seat), None)
@@ -148,6 +144,15 @@ class SeatHistory:
     def _own_key(self, roster: Roster, seat: int) -> bytes:
         """Until the roster closes, it is whichever sits there. Empty if there is none."""
         return roster.named_keys[seat] or self._own_keys.get(seat) or roster.keys[seat]
+
+    def _note_signed(self, deed: Deed, seat: int, key: bytes, position: int) -> None:
+        """A key's first entry in a seat is its sitting."""
+        seated = self._seated.setdefault((seat, key), SeatKey(key, position))
+        if deed.is_move():
+            seated.moves += 1
+            seated.first_move_at = seated.first_move_at or position
+        elif isinstance(deed.action, Cut):
+            seated.cut = CutStatus.RECORDED
 
     def _note_invitation(self, deed: Deed, seat: int, roster: Roster, position: int) -> None:
         """A seat with a named key is open to no other, whatever becomes of its token."""
@@ -162,8 +167,8 @@ def hints_name(match: Match) -> str:
     return Hints.Name(Hints.ValueType(match.hints)).removeprefix("HINTS_").lower()
 
 
-def _cut_of(signer: Signer, roster: Roster, deals_checked: bool) -> CutStatus:
-    if signer.has_cut:
+def _cut_of(key: SeatKey, seat: int, roster: Roster, deals_checked: bool) -> CutStatus:
+    if key.cut is CutStatus.RECORDED:
         return CutStatus.IN_DEALS if roster.is_dealt() and deals_checked else CutStatus.RECORDED
-    is_owed = roster.keys[signer.seat] == signer.public_key and roster.owes_cut(signer.seat)
+    is_owed = roster.keys[seat] == key.public_key and roster.owes_cut(seat)
     return CutStatus.PROMISED if is_owed else CutStatus.NONE

@@ -69,7 +69,7 @@ class Playback:
         self.game_id = game_id
         self.seed = seed
         self._is_own = is_own
-        self.signatures: Signatures | None = None
+        self._signatures: Signatures | None = None
         """If players sign."""
         self.match: Match | None = None
         """As the last sound entry left it."""
@@ -103,8 +103,8 @@ class Playback:
         """Raises Unsound, or CannotJudge. An entry that is known only in part is never unsound."""
         match = self._take_exactly(link) or self._take_by_fields(link)
         self.match, self.last_hash = match, link.hash()
-        if self.signatures is not None:
-            self.signatures.note(match, link.digest())
+        if self._signatures is not None:
+            self._signatures.note(link.digest())
         if has_snapshot(match):
             self.milestones[match.position] = match
         deed = match.deed
@@ -122,9 +122,9 @@ class Playback:
         match = replay_exactly(before, self.game_id, self.last_hash, link.entry)
         if match is None or match.game.outcome is not None or match.time_ms >= _END_OF_TIME_MS:
             return None
-        if self.signatures is not None and match.deed is not None:
+        if self._signatures is not None and match.deed is not None:
             try:
-                self.signatures.check(before, match.deed)
+                self._signatures.check(before, match.deed)
             except Refusal:
                 return None
         return match
@@ -162,14 +162,14 @@ class Playback:
         self._compare(match, entry)
         self.setup = entry.setup
         if match.roster is not None and not self._is_own:
-            self.signatures = Signatures(self.game_id, entry.commitment)
+            self._signatures = Signatures(self.game_id, entry.commitment)
         return match
 
     def _take_deed(self, before: Match, entry: Entry) -> Match:
         before.game.check_running()  # An entry after the end is that, whatever its action.
         deed = read_deed(before, entry)
-        if self.signatures is not None:
-            self.signatures.check(before, deed)
+        if self._signatures is not None:
+            self._signatures.check(before, deed)
         try:
             match = script_from(entry, before).after(deed, entry.time_ms)
         except Refusal as refusal:

@@ -1,26 +1,11 @@
-"""Checking the players' signatures in a game's entries, and counting what each key has signed."""
-
-from dataclasses import dataclass
+"""Checking the players' signatures in a game's entries."""
 
 from tablewright.checks.flaws import Flaw
 from tablewright.games.refusal import Refusal
 from tablewright.match.deeds import BY_SEAT, Deed
 from tablewright.match.match import Match
-from tablewright.match.table_actions import Cut, Sit
 from tablewright.record.player_signatures import check_signature
 from tablewright.record.spellings import spells
-
-
-@dataclass
-class Signer:
-    """One key in one seat."""
-
-    seat: int
-    public_key: bytes
-    position: int
-    """Of its first sitting there."""
-    moves: int = 0
-    has_cut: bool = False
 
 
 class Signatures:
@@ -30,8 +15,6 @@ class Signatures:
         self._game_id = game_id
         self._commitment = commitment
         self._digests: list[bytes] = []
-        self.signers: dict[tuple[int, bytes], Signer] = {}
-        """By seat and key, in the order of their sitting down."""
 
     def check(self, before: Match, deed: Deed) -> None:
         """It comes before the rules, so that no player is blamed for an illegal move that is forged.
@@ -49,14 +32,6 @@ class Signatures:
                     Flaw.ALTERED_ACTION, f"The action is not the one that seat {seat} has signed."
                 )
 
-    def note(self, match: Match, digest: bytes) -> None:
-        """Each sound entry in turn."""
+    def note(self, digest: bytes) -> None:
+        """That of each sound entry in turn."""
         self._digests.append(digest)
-        deed, roster = match.deed, match.roster
-        if deed is None or deed.signed is None or deed.seat is None or roster is None:
-            return
-        place = deed.seat, roster.keys[deed.seat]
-        if isinstance(deed.action, Sit):
-            self.signers.setdefault(place, Signer(*place, match.position))
-        self.signers[place].moves += deed.is_move()
-        self.signers[place].has_cut |= isinstance(deed.action, Cut)
