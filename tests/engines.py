@@ -18,6 +18,7 @@ import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import pytest
 from selenium import webdriver
 from selenium.common import exceptions
 
@@ -263,3 +264,9 @@ def _screen():
             yield f":{int(xvfb.stdout.readline())}"
         finally:
             xvfb.terminate()
+
+
+@pytest.fixture(scope="module", params=ENGINES, name="running")
+def window_of_each_engine(request):
+    with ENGINES[request.param]() as window:
+        yield window

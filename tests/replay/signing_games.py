@@ -31,6 +31,16 @@ def save_player_key(path, key, **changes):
     return path
 
 
+def message_for(place, action, roster, spelling):
+    """What a seat signs for one of the match's own actions."""
+    if isinstance(action, Sit):
+        return messages.sitting(place, action.public_key, action.cut_hash)
+    if isinstance(action, Cut):
+        promises = messages.roster(zip(roster.keys, roster.cut_hashes, strict=True))
+        return messages.cutting(place, action.cut, promises)
+    return messages.action(place, spelling)
+
+
 class Signing(Signed):
     """Whatever a seat sends is signed by the key that last sat there."""
 
@@ -72,17 +82,11 @@ class Signing(Signed):
         return super()._sign(deed)
 
     def _signature(self, seat, action):
-        last, roster, spelling = self.links[-1], self.match.roster, b""
-        commitment = entry_of(self.links[0]).commitment
+        last, commitment = self.links[-1], entry_of(self.links[0]).commitment
         place = messages.place(self.id, commitment, seat, last.position, last.digest())
-        if isinstance(action, Sit):
-            message = messages.sitting(place, action.public_key, action.cut_hash)
-        elif isinstance(action, Cut):
-            promises = messages.roster(zip(roster.keys, roster.cut_hashes, strict=True))
-            message = messages.cutting(place, action.cut, promises)
-        else:
-            spelling = write_any_action(self.game.ruleset, action)
-            message = messages.action(place, spelling)
+        is_spelt = not isinstance(action, Sit | Cut)
+        spelling = write_any_action(self.game.ruleset, action) if is_spelt else b""
+        message = message_for(place, action, self.match.roster, spelling)
         return Signature(last.position, spelling, self.keys[seat].sign(message).signature)
 
     def moves_of(self, seat, sender=BY_SEAT):

@@ -5,7 +5,9 @@ import re
 import pytest
 from nacl.signing import SigningKey
 
-from tests.engines import ENGINES
+from tests.engines import (
+    window_of_each_engine,  # noqa: F401
+)
 from tests.programs import ROOT
 from tests.signing.messages import key_numbered, public
 
@@ -19,12 +21,6 @@ CLAIM = """async (gameId, token) => {
     await signer.kept.read();
     return signer.claim();
 }"""
-
-
-@pytest.fixture(scope="module", params=ENGINES)
-def running(request):
-    with ENGINES[request.param]() as window:
-        yield window
 
 
 @pytest.fixture

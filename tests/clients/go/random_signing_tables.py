@@ -17,6 +17,7 @@ from tablewright.record.entries import match_from
 from tablewright.v1.game_pb2 import Action
 from tests.clients.go.random_tables import RandomTable
 from tests.replay.signed_games import entry_of
+from tests.replay.signing_games import message_for
 from tests.signing import messages
 
 KEYS = [messages.key_numbered(number) for number in range(2, 7)]
@@ -126,11 +127,5 @@ class RandomSigningTable(RandomTable):
             self.links[min(answers, last)].digest(),
         )
         place = messages.place(self.id, commitment, deed.seat, answers, digest)
-        if isinstance(action, Sit):
-            message = messages.sitting(place, action.public_key, action.cut_hash)
-        elif isinstance(action, Cut):
-            promises = messages.roster(zip(roster.keys, roster.cut_hashes, strict=True))
-            message = messages.cutting(place, action.cut, promises)
-        else:
-            message = messages.action(place, spelling)
+        message = message_for(place, action, roster, spelling)
         return Signature(answers, spelling, key.sign(message).signature)

@@ -11,7 +11,9 @@ import pytest
 from nacl.signing import SigningKey
 
 from tests.clients.typescript.toolchain import built
-from tests.engines import ENGINES
+from tests.engines import (
+    window_of_each_engine,  # noqa: F401
+)
 from tests.servers import Server
 
 # With no long timer, a watch is never opened anew, which would hide an update that was held back.
@@ -50,12 +52,6 @@ def address(site, tmp_path_factory):
     arguments = ["--http-port", 0, "--allow-origin", site]
     with Server(tmp_path_factory.mktemp("server"), *arguments) as server:
         yield server.url
-
-
-@pytest.fixture(scope="module", params=ENGINES)
-def running(request):
-    with ENGINES[request.param]() as window:
-        yield window
 
 
 @pytest.fixture
