@@ -76,7 +76,7 @@ def test_writers_that_start_together_migrate_a_log_whose_games_then_go_on(log):
     with ThreadPoolExecutor(3) as threads:
         results = list(threads.map(start, range(3)))
     assert results == [(schema_1.IDENTITY, GAME, [True], {Duty.BOT: 5})] * 3
-    assert version_of(log) == 3
+    assert version_of(log) == 4
 
 
 def test_a_released_server_that_is_still_running_can_write_no_more(log):

@@ -59,7 +59,7 @@ const (
 	Reason_REASON_BAD_CLOCK Reason = 14
 	// INVALID_ARGUMENT. A bot's level is unknown, or a seat has two bots.
 	Reason_REASON_BAD_BOT Reason = 15
-	// INVALID_ARGUMENT. An open game has no clock, bots, table actions, signatures or limit on hints.
+	// INVALID_ARGUMENT. An open game has no clock, bots, table actions, signatures, event or limit on hints.
 	Reason_REASON_REFEREED_GAMES_ONLY Reason = 16
 	// INVALID_ARGUMENT. A player's key is malformed or weak, or `player_keys` does not fit the seats.
 	Reason_REASON_BAD_PLAYER_KEY Reason = 17
@@ -169,6 +169,10 @@ const (
 	Reason_REASON_WRONG_PLAYER_KEY Reason = 118
 	// PERMISSION_DENIED. The game's `hints` do not allow this bot to be asked.
 	Reason_REASON_HINT_FORBIDDEN Reason = 119
+	// NOT_FOUND. The game is over, and the operator has moved it to an archive.
+	Reason_REASON_GAME_ARCHIVED Reason = 120
+	// UNAVAILABLE. The ledger does not yet have the game's leaf. Nothing was done: repeat the call.
+	Reason_REASON_LEDGER_BEHIND Reason = 121
 )
 
 // Enum value maps for Reason.
@@ -245,6 +249,8 @@ var (
 		117: "REASON_WRONG_SIGNATURE",
 		118: "REASON_WRONG_PLAYER_KEY",
 		119: "REASON_HINT_FORBIDDEN",
+		120: "REASON_GAME_ARCHIVED",
+		121: "REASON_LEDGER_BEHIND",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":         0,
@@ -318,6 +324,8 @@ var (
 		"REASON_WRONG_SIGNATURE":     117,
 		"REASON_WRONG_PLAYER_KEY":    118,
 		"REASON_HINT_FORBIDDEN":      119,
+		"REASON_GAME_ARCHIVED":       120,
+		"REASON_LEDGER_BEHIND":       121,
 	}
 )
 
@@ -430,7 +438,7 @@ const file_tablewright_v1_errors_proto_rawDesc = "" +
 	"\x04code\x18\x01 \x01(\x05R\x04code\x12.\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x16.tablewright.v1.ReasonR\x06reason\x12\x18\n" +
 	"\amessage\x18\x03 \x01(\tR\amessage\x12#\n" +
-	"\rplugin_reason\x18\x04 \x01(\tR\fpluginReason*\xcf\x0e\n" +
+	"\rplugin_reason\x18\x04 \x01(\tR\fpluginReason*\x83\x0f\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18REASON_MALFORMED_REQUEST\x10\x01\x12\x1b\n" +
@@ -503,7 +511,9 @@ const file_tablewright_v1_errors_proto_rawDesc = "" +
 	"\x16REASON_UNSIGNED_ACTION\x10t\x12\x1a\n" +
 	"\x16REASON_WRONG_SIGNATURE\x10u\x12\x1b\n" +
 	"\x17REASON_WRONG_PLAYER_KEY\x10v\x12\x19\n" +
-	"\x15REASON_HINT_FORBIDDEN\x10wBr\n" +
+	"\x15REASON_HINT_FORBIDDEN\x10w\x12\x18\n" +
+	"\x14REASON_GAME_ARCHIVED\x10x\x12\x18\n" +
+	"\x14REASON_LEDGER_BEHIND\x10yBr\n" +
 	"\x12dev.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3"
 
 var (

@@ -999,7 +999,9 @@ type Setup struct {
 	// By seat, the only key that may sit there, or nothing. Empty if no seat has one.
 	PlayerKeys [][]byte `protobuf:"bytes,10,rep,name=player_keys,json=playerKeys,proto3" json:"player_keys,omitempty"`
 	// Which hints the server gives. It is always given if players sign.
-	Hints         Hints `protobuf:"varint,11,opt,name=hints,proto3,enum=tablewright.v1.Hints" json:"hints,omitempty"`
+	Hints Hints `protobuf:"varint,11,opt,name=hints,proto3,enum=tablewright.v1.Hints" json:"hints,omitempty"`
+	// The event that the game counts in, if any. On a server with API keys it is "OWNER/NAME".
+	Event         string `protobuf:"bytes,12,opt,name=event,proto3" json:"event,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1109,6 +1111,13 @@ func (x *Setup) GetHints() Hints {
 		return x.Hints
 	}
 	return Hints_HINTS_UNSPECIFIED
+}
+
+func (x *Setup) GetEvent() string {
+	if x != nil {
+		return x.Event
+	}
+	return ""
 }
 
 // Giving up, for the seat's whole side.
@@ -1242,7 +1251,7 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\awinners\x18\x02 \x03(\x05R\awinners\x12(\n" +
 	"\rresigned_seat\x18\x03 \x01(\x05H\x00R\fresignedSeat\x88\x01\x01\x12#\n" +
 	"\rplugin_ending\x18\x04 \x01(\tR\fpluginEndingB\x10\n" +
-	"\x0e_resigned_seat\"\xc7\x04\n" +
+	"\x0e_resigned_seat\"\xdd\x04\n" +
 	"\x05Setup\x12\x18\n" +
 	"\aruleset\x18\x01 \x01(\tR\aruleset\x12#\n" +
 	"\rrules_version\x18\x02 \x01(\x05R\frulesVersion\x12\x18\n" +
@@ -1257,7 +1266,8 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\vplayer_keys\x18\n" +
 	" \x03(\fR\n" +
 	"playerKeys\x12+\n" +
-	"\x05hints\x18\v \x01(\x0e2\x15.tablewright.v1.HintsR\x05hints\x1a=\n" +
+	"\x05hints\x18\v \x01(\x0e2\x15.tablewright.v1.HintsR\x05hints\x12\x14\n" +
+	"\x05event\x18\f \x01(\tR\x05event\x1a=\n" +
 	"\x0fTableRulesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +

@@ -427,7 +427,62 @@ func (x *Receipt) GetSignature() []byte {
 	return nil
 }
 
-// A key that verifies entries and receipts.
+// Shows that the ledger holds some leaves. docs/ledger-format.md says how to check it.
+type LedgerProof struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The signed head that covers them: a C2SP checkpoint.
+	Head string `protobuf:"bytes,1,opt,name=head,proto3" json:"head,omitempty"`
+	// In the ledger's order.
+	Leaves        []*LedgerProof_Leaf `protobuf:"bytes,2,rep,name=leaves,proto3" json:"leaves,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LedgerProof) Reset() {
+	*x = LedgerProof{}
+	mi := &file_tablewright_v1_log_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LedgerProof) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LedgerProof) ProtoMessage() {}
+
+func (x *LedgerProof) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_log_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LedgerProof.ProtoReflect.Descriptor instead.
+func (*LedgerProof) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_log_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *LedgerProof) GetHead() string {
+	if x != nil {
+		return x.Head
+	}
+	return ""
+}
+
+func (x *LedgerProof) GetLeaves() []*LedgerProof_Leaf {
+	if x != nil {
+		return x.Leaves
+	}
+	return nil
+}
+
+// A key that verifies entries, receipts and the ledger's heads.
 type PublicKey struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The first 8 bytes of the SHA-256 of `public_key`, in lower-case hexadecimal.
@@ -440,7 +495,7 @@ type PublicKey struct {
 
 func (x *PublicKey) Reset() {
 	*x = PublicKey{}
-	mi := &file_tablewright_v1_log_proto_msgTypes[3]
+	mi := &file_tablewright_v1_log_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -452,7 +507,7 @@ func (x *PublicKey) String() string {
 func (*PublicKey) ProtoMessage() {}
 
 func (x *PublicKey) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_log_proto_msgTypes[3]
+	mi := &file_tablewright_v1_log_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -465,7 +520,7 @@ func (x *PublicKey) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PublicKey.ProtoReflect.Descriptor instead.
 func (*PublicKey) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_log_proto_rawDescGZIP(), []int{3}
+	return file_tablewright_v1_log_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *PublicKey) GetKeyId() string {
@@ -478,6 +533,70 @@ func (x *PublicKey) GetKeyId() string {
 func (x *PublicKey) GetPublicKey() []byte {
 	if x != nil {
 		return x.PublicKey
+	}
+	return nil
+}
+
+// One leaf, with its place in the tree.
+type LedgerProof_Leaf struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its place, from 0.
+	Index int64 `protobuf:"varint,1,opt,name=index,proto3" json:"index,omitempty"`
+	// The leaf itself, one line of ASCII.
+	Text string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	// Its inclusion proof, as in RFC 6962: the hashes from its sibling up.
+	Path          [][]byte `protobuf:"bytes,3,rep,name=path,proto3" json:"path,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LedgerProof_Leaf) Reset() {
+	*x = LedgerProof_Leaf{}
+	mi := &file_tablewright_v1_log_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LedgerProof_Leaf) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LedgerProof_Leaf) ProtoMessage() {}
+
+func (x *LedgerProof_Leaf) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_log_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LedgerProof_Leaf.ProtoReflect.Descriptor instead.
+func (*LedgerProof_Leaf) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_log_proto_rawDescGZIP(), []int{3, 0}
+}
+
+func (x *LedgerProof_Leaf) GetIndex() int64 {
+	if x != nil {
+		return x.Index
+	}
+	return 0
+}
+
+func (x *LedgerProof_Leaf) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *LedgerProof_Leaf) GetPath() [][]byte {
+	if x != nil {
+		return x.Path
 	}
 	return nil
 }
@@ -518,7 +637,14 @@ const file_tablewright_v1_log_proto_rawDesc = "" +
 	"\bposition\x18\x02 \x01(\x05R\bposition\x12\x16\n" +
 	"\x06digest\x18\x03 \x01(\fR\x06digest\x12\x15\n" +
 	"\x06key_id\x18\x04 \x01(\tR\x05keyId\x12\x1c\n" +
-	"\tsignature\x18\x05 \x01(\fR\tsignature\"A\n" +
+	"\tsignature\x18\x05 \x01(\fR\tsignature\"\xa1\x01\n" +
+	"\vLedgerProof\x12\x12\n" +
+	"\x04head\x18\x01 \x01(\tR\x04head\x128\n" +
+	"\x06leaves\x18\x02 \x03(\v2 .tablewright.v1.LedgerProof.LeafR\x06leaves\x1aD\n" +
+	"\x04Leaf\x12\x14\n" +
+	"\x05index\x18\x01 \x01(\x03R\x05index\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\x12\x12\n" +
+	"\x04path\x18\x03 \x03(\fR\x04path\"A\n" +
 	"\tPublicKey\x12\x15\n" +
 	"\x06key_id\x18\x01 \x01(\tR\x05keyId\x12\x1d\n" +
 	"\n" +
@@ -546,28 +672,31 @@ func file_tablewright_v1_log_proto_rawDescGZIP() []byte {
 }
 
 var file_tablewright_v1_log_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tablewright_v1_log_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_tablewright_v1_log_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_tablewright_v1_log_proto_goTypes = []any{
-	(Sender)(0),             // 0: tablewright.v1.Sender
-	(*Entry)(nil),           // 1: tablewright.v1.Entry
-	(*PlayerSignature)(nil), // 2: tablewright.v1.PlayerSignature
-	(*Receipt)(nil),         // 3: tablewright.v1.Receipt
-	(*PublicKey)(nil),       // 4: tablewright.v1.PublicKey
-	(*Setup)(nil),           // 5: tablewright.v1.Setup
-	(*Action)(nil),          // 6: tablewright.v1.Action
-	(*Event)(nil),           // 7: tablewright.v1.Event
+	(Sender)(0),              // 0: tablewright.v1.Sender
+	(*Entry)(nil),            // 1: tablewright.v1.Entry
+	(*PlayerSignature)(nil),  // 2: tablewright.v1.PlayerSignature
+	(*Receipt)(nil),          // 3: tablewright.v1.Receipt
+	(*LedgerProof)(nil),      // 4: tablewright.v1.LedgerProof
+	(*PublicKey)(nil),        // 5: tablewright.v1.PublicKey
+	(*LedgerProof_Leaf)(nil), // 6: tablewright.v1.LedgerProof.Leaf
+	(*Setup)(nil),            // 7: tablewright.v1.Setup
+	(*Action)(nil),           // 8: tablewright.v1.Action
+	(*Event)(nil),            // 9: tablewright.v1.Event
 }
 var file_tablewright_v1_log_proto_depIdxs = []int32{
-	5, // 0: tablewright.v1.Entry.setup:type_name -> tablewright.v1.Setup
+	7, // 0: tablewright.v1.Entry.setup:type_name -> tablewright.v1.Setup
 	0, // 1: tablewright.v1.Entry.sender:type_name -> tablewright.v1.Sender
-	6, // 2: tablewright.v1.Entry.action:type_name -> tablewright.v1.Action
-	7, // 3: tablewright.v1.Entry.events:type_name -> tablewright.v1.Event
+	8, // 2: tablewright.v1.Entry.action:type_name -> tablewright.v1.Action
+	9, // 3: tablewright.v1.Entry.events:type_name -> tablewright.v1.Event
 	2, // 4: tablewright.v1.Entry.signed:type_name -> tablewright.v1.PlayerSignature
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	6, // 5: tablewright.v1.LedgerProof.leaves:type_name -> tablewright.v1.LedgerProof.Leaf
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_log_proto_init() }
@@ -583,7 +712,7 @@ func file_tablewright_v1_log_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tablewright_v1_log_proto_rawDesc), len(file_tablewright_v1_log_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   4,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -968,7 +968,11 @@ type CreateGameRequest struct {
 	// that is open to the holder of its token.
 	PlayerKeys [][]byte `protobuf:"bytes,13,rep,name=player_keys,json=playerKeys,proto3" json:"player_keys,omitempty"`
 	// Refereed games: which bots SuggestAction may ask.
-	Hints         Hints `protobuf:"varint,14,opt,name=hints,proto3,enum=tablewright.v1.Hints" json:"hints,omitempty"`
+	Hints Hints `protobuf:"varint,14,opt,name=hints,proto3,enum=tablewright.v1.Hints" json:"hints,omitempty"`
+	// Refereed games: a public name for a set of games, such as "spring-league", which the ledger can then
+	// show to be complete. Up to 64 ASCII letters, digits and `-_.`, with single spaces between words.
+	// Where there are API keys it needs one with a name, and the setup has it as "OWNER/NAME".
+	Event         string `protobuf:"bytes,15,opt,name=event,proto3" json:"event,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1099,6 +1103,13 @@ func (x *CreateGameRequest) GetHints() Hints {
 		return x.Hints
 	}
 	return Hints_HINTS_UNSPECIFIED
+}
+
+func (x *CreateGameRequest) GetEvent() string {
+	if x != nil {
+		return x.Event
+	}
+	return ""
 }
 
 // The reply of CreateGame.
@@ -1288,7 +1299,9 @@ func (x *SitRequest) GetSignature() []byte {
 type SitResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The seat's real token. The sitting is durably in the log.
-	Token         string `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	Token string `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	// In an event: the game's first leaf. Check it before you cut or move, and keep its head.
+	FirstLeaf     *LedgerProof `protobuf:"bytes,2,opt,name=first_leaf,json=firstLeaf,proto3" json:"first_leaf,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1328,6 +1341,13 @@ func (x *SitResponse) GetToken() string {
 		return x.Token
 	}
 	return ""
+}
+
+func (x *SitResponse) GetFirstLeaf() *LedgerProof {
+	if x != nil {
+		return x.FirstLeaf
+	}
+	return nil
 }
 
 // The request of Apply.
@@ -3137,7 +3157,9 @@ type GameSummary struct {
 	// The totals by side.
 	Scores []int32 `protobuf:"zigzag32,6,rep,packed,name=scores,proto3" json:"scores,omitempty"`
 	// How it ended, and who won. Absent while it runs.
-	Outcome       *Outcome `protobuf:"bytes,7,opt,name=outcome,proto3" json:"outcome,omitempty"`
+	Outcome *Outcome `protobuf:"bytes,7,opt,name=outcome,proto3" json:"outcome,omitempty"`
+	// By seat. Only WatchGames gives them, with a game's end.
+	Moves         []*GameSummary_SeatMoves `protobuf:"bytes,8,rep,name=moves,proto3" json:"moves,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -3221,6 +3243,161 @@ func (x *GameSummary) GetOutcome() *Outcome {
 	return nil
 }
 
+func (x *GameSummary) GetMoves() []*GameSummary_SeatMoves {
+	if x != nil {
+		return x.Moves
+	}
+	return nil
+}
+
+// The request of WatchGames. A game is told of if it passes every filter that is given.
+type WatchGamesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// To resume, the `place` of the last reply that you dealt with. Empty for the ledger's beginning. If
+	// the ledger no longer has that place, as after a restore, the call gets LOG_LOST_ENTRIES.
+	After string `protobuf:"bytes,1,opt,name=after,proto3" json:"after,omitempty"`
+	// Only this event's games, by the name given to CreateGame or as the setup has it.
+	Event string `protobuf:"bytes,2,opt,name=event,proto3" json:"event,omitempty"`
+	// Only this game, such as "pepper".
+	Ruleset string `protobuf:"bytes,3,opt,name=ruleset,proto3" json:"ruleset,omitempty"`
+	// Only games that have all of these labels.
+	Labels        map[string]string `protobuf:"bytes,4,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchGamesRequest) Reset() {
+	*x = WatchGamesRequest{}
+	mi := &file_tablewright_v1_referee_proto_msgTypes[42]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchGamesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchGamesRequest) ProtoMessage() {}
+
+func (x *WatchGamesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_referee_proto_msgTypes[42]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchGamesRequest.ProtoReflect.Descriptor instead.
+func (*WatchGamesRequest) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{42}
+}
+
+func (x *WatchGamesRequest) GetAfter() string {
+	if x != nil {
+		return x.After
+	}
+	return ""
+}
+
+func (x *WatchGamesRequest) GetEvent() string {
+	if x != nil {
+		return x.Event
+	}
+	return ""
+}
+
+func (x *WatchGamesRequest) GetRuleset() string {
+	if x != nil {
+		return x.Ruleset
+	}
+	return ""
+}
+
+func (x *WatchGamesRequest) GetLabels() map[string]string {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+// One reply of WatchGames: a game has started, or has ended. None is skipped or repeated.
+type WatchGamesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Where this stands in the ledger. It names the ledger's origin, and holds on every replica.
+	Place string `protobuf:"bytes,1,opt,name=place,proto3" json:"place,omitempty"`
+	// Whether this is the game's end, and not its start.
+	Ended bool `protobuf:"varint,2,opt,name=ended,proto3" json:"ended,omitempty"`
+	// The game at its first position, or at its last.
+	Game *GameSummary `protobuf:"bytes,3,opt,name=game,proto3" json:"game,omitempty"`
+	// GAME_ARCHIVED or LOG_LOST_ENTRIES, if the log can no longer give the game. `game` then has only its
+	// id and its event, and has not been filtered by `ruleset` or `labels`.
+	Unavailable   Reason `protobuf:"varint,4,opt,name=unavailable,proto3,enum=tablewright.v1.Reason" json:"unavailable,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchGamesResponse) Reset() {
+	*x = WatchGamesResponse{}
+	mi := &file_tablewright_v1_referee_proto_msgTypes[43]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchGamesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchGamesResponse) ProtoMessage() {}
+
+func (x *WatchGamesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_referee_proto_msgTypes[43]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchGamesResponse.ProtoReflect.Descriptor instead.
+func (*WatchGamesResponse) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{43}
+}
+
+func (x *WatchGamesResponse) GetPlace() string {
+	if x != nil {
+		return x.Place
+	}
+	return ""
+}
+
+func (x *WatchGamesResponse) GetEnded() bool {
+	if x != nil {
+		return x.Ended
+	}
+	return false
+}
+
+func (x *WatchGamesResponse) GetGame() *GameSummary {
+	if x != nil {
+		return x.Game
+	}
+	return nil
+}
+
+func (x *WatchGamesResponse) GetUnavailable() Reason {
+	if x != nil {
+		return x.Unavailable
+	}
+	return Reason_REASON_UNSPECIFIED
+}
+
 // A rule that the creator of a game may set.
 type Ruleset_TableRule struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -3236,7 +3413,7 @@ type Ruleset_TableRule struct {
 
 func (x *Ruleset_TableRule) Reset() {
 	*x = Ruleset_TableRule{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[42]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3248,7 +3425,7 @@ func (x *Ruleset_TableRule) String() string {
 func (*Ruleset_TableRule) ProtoMessage() {}
 
 func (x *Ruleset_TableRule) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[42]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3283,6 +3460,61 @@ func (x *Ruleset_TableRule) GetDescription() string {
 		return x.Description
 	}
 	return ""
+}
+
+// How a seat's moves were made. A resignation counts as a move.
+type GameSummary_SeatMoves struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Those of its player: sent with its token and, where players sign, signed by its own key.
+	Own int32 `protobuf:"varint,1,opt,name=own,proto3" json:"own,omitempty"`
+	// All of them, with those of the bot, the clock, the host and any other key.
+	Total         int32 `protobuf:"varint,2,opt,name=total,proto3" json:"total,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GameSummary_SeatMoves) Reset() {
+	*x = GameSummary_SeatMoves{}
+	mi := &file_tablewright_v1_referee_proto_msgTypes[48]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GameSummary_SeatMoves) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GameSummary_SeatMoves) ProtoMessage() {}
+
+func (x *GameSummary_SeatMoves) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_referee_proto_msgTypes[48]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GameSummary_SeatMoves.ProtoReflect.Descriptor instead.
+func (*GameSummary_SeatMoves) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{41, 0}
+}
+
+func (x *GameSummary_SeatMoves) GetOwn() int32 {
+	if x != nil {
+		return x.Own
+	}
+	return 0
+}
+
+func (x *GameSummary_SeatMoves) GetTotal() int32 {
+	if x != nil {
+		return x.Total
+	}
+	return 0
 }
 
 var File_tablewright_v1_referee_proto protoreflect.FileDescriptor
@@ -3366,7 +3598,7 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\x04seed\x18\x01 \x01(\fH\x00R\x04seed\x120\n" +
 	"\x06script\x18\x02 \x01(\v2\x16.tablewright.v1.ScriptH\x00R\x06script\x12\x14\n" +
 	"\x05sheet\x18\x03 \x01(\tR\x05sheetB\b\n" +
-	"\x06chance\"\xea\x05\n" +
+	"\x06chance\"\x80\x06\n" +
 	"\x11CreateGameRequest\x12\x18\n" +
 	"\aruleset\x18\x01 \x01(\tR\aruleset\x12\x18\n" +
 	"\aplayers\x18\x02 \x03(\tR\aplayers\x12!\n" +
@@ -3385,7 +3617,8 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\fplayers_sign\x18\f \x01(\bR\vplayersSign\x12\x1f\n" +
 	"\vplayer_keys\x18\r \x03(\fR\n" +
 	"playerKeys\x12+\n" +
-	"\x05hints\x18\x0e \x01(\x0e2\x15.tablewright.v1.HintsR\x05hints\x1a=\n" +
+	"\x05hints\x18\x0e \x01(\x0e2\x15.tablewright.v1.HintsR\x05hints\x12\x14\n" +
+	"\x05event\x18\x0f \x01(\tR\x05event\x1a=\n" +
 	"\x0fTableRulesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +
@@ -3407,9 +3640,11 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\x05claim\x18\x04 \x01(\fR\x05claim\x12\x19\n" +
 	"\bcut_hash\x18\x05 \x01(\fR\acutHash\x121\n" +
 	"\areceipt\x18\x06 \x01(\v2\x17.tablewright.v1.ReceiptR\areceipt\x12\x1c\n" +
-	"\tsignature\x18\a \x01(\fR\tsignature\"#\n" +
+	"\tsignature\x18\a \x01(\fR\tsignature\"_\n" +
 	"\vSitResponse\x12\x14\n" +
-	"\x05token\x18\x01 \x01(\tR\x05token\"\xda\x02\n" +
+	"\x05token\x18\x01 \x01(\tR\x05token\x12:\n" +
+	"\n" +
+	"first_leaf\x18\x02 \x01(\v2\x1b.tablewright.v1.LedgerProofR\tfirstLeaf\"\xda\x02\n" +
 	"\fApplyRequest\x12+\n" +
 	"\x05state\x18\x01 \x01(\v2\x15.tablewright.v1.StateR\x05state\x12.\n" +
 	"\x06action\x18\x02 \x01(\v2\x16.tablewright.v1.ActionR\x06action\x12\x14\n" +
@@ -3544,7 +3779,7 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\x12_created_before_ms\"n\n" +
 	"\x11ListGamesResponse\x121\n" +
 	"\x05games\x18\x01 \x03(\v2\x1b.tablewright.v1.GameSummaryR\x05games\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xf8\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xea\x02\n" +
 	"\vGameSummary\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12+\n" +
 	"\x05setup\x18\x02 \x01(\v2\x15.tablewright.v1.SetupR\x05setup\x12\x1d\n" +
@@ -3554,13 +3789,29 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"updated_ms\x18\x04 \x01(\x03R\tupdatedMs\x12\x1a\n" +
 	"\bposition\x18\x05 \x01(\x05R\bposition\x12\x16\n" +
 	"\x06scores\x18\x06 \x03(\x11R\x06scores\x121\n" +
-	"\aoutcome\x18\a \x01(\v2\x17.tablewright.v1.OutcomeR\aoutcome*\\\n" +
+	"\aoutcome\x18\a \x01(\v2\x17.tablewright.v1.OutcomeR\aoutcome\x12;\n" +
+	"\x05moves\x18\b \x03(\v2%.tablewright.v1.GameSummary.SeatMovesR\x05moves\x1a3\n" +
+	"\tSeatMoves\x12\x10\n" +
+	"\x03own\x18\x01 \x01(\x05R\x03own\x12\x14\n" +
+	"\x05total\x18\x02 \x01(\x05R\x05total\"\xdb\x01\n" +
+	"\x11WatchGamesRequest\x12\x14\n" +
+	"\x05after\x18\x01 \x01(\tR\x05after\x12\x14\n" +
+	"\x05event\x18\x02 \x01(\tR\x05event\x12\x18\n" +
+	"\aruleset\x18\x03 \x01(\tR\aruleset\x12E\n" +
+	"\x06labels\x18\x04 \x03(\v2-.tablewright.v1.WatchGamesRequest.LabelsEntryR\x06labels\x1a9\n" +
+	"\vLabelsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xab\x01\n" +
+	"\x12WatchGamesResponse\x12\x14\n" +
+	"\x05place\x18\x01 \x01(\tR\x05place\x12\x14\n" +
+	"\x05ended\x18\x02 \x01(\bR\x05ended\x12/\n" +
+	"\x04game\x18\x03 \x01(\v2\x1b.tablewright.v1.GameSummaryR\x04game\x128\n" +
+	"\vunavailable\x18\x04 \x01(\x0e2\x16.tablewright.v1.ReasonR\vunavailable*\\\n" +
 	"\n" +
 	"GameStatus\x12\x1b\n" +
 	"\x17GAME_STATUS_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13GAME_STATUS_RUNNING\x10\x01\x12\x18\n" +
-	"\x14GAME_STATUS_FINISHED\x10\x022\xdf\n" +
-	"\n" +
+	"\x14GAME_STATUS_FINISHED\x10\x022\xb6\v\n" +
 	"\x0eRefereeService\x12Y\n" +
 	"\fListRulesets\x12#.tablewright.v1.ListRulesetsRequest\x1a$.tablewright.v1.ListRulesetsResponse\x12S\n" +
 	"\n" +
@@ -3579,7 +3830,9 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\tGetRecord\x12 .tablewright.v1.GetRecordRequest\x1a!.tablewright.v1.GetRecordResponse0\x01\x12\\\n" +
 	"\rGetPublicKeys\x12$.tablewright.v1.GetPublicKeysRequest\x1a%.tablewright.v1.GetPublicKeysResponse\x12Y\n" +
 	"\fReplaceToken\x12#.tablewright.v1.ReplaceTokenRequest\x1a$.tablewright.v1.ReplaceTokenResponse\x12P\n" +
-	"\tListGames\x12 .tablewright.v1.ListGamesRequest\x1a!.tablewright.v1.ListGamesResponseBr\n" +
+	"\tListGames\x12 .tablewright.v1.ListGamesRequest\x1a!.tablewright.v1.ListGamesResponse\x12U\n" +
+	"\n" +
+	"WatchGames\x12!.tablewright.v1.WatchGamesRequest\x1a\".tablewright.v1.WatchGamesResponse0\x01Br\n" +
 	"\x12dev.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3"
 
 var (
@@ -3595,7 +3848,7 @@ func file_tablewright_v1_referee_proto_rawDescGZIP() []byte {
 }
 
 var file_tablewright_v1_referee_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tablewright_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 46)
+var file_tablewright_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 50)
 var file_tablewright_v1_referee_proto_goTypes = []any{
 	(GameStatus)(0),                  // 0: tablewright.v1.GameStatus
 	(*Update)(nil),                   // 1: tablewright.v1.Update
@@ -3640,142 +3893,155 @@ var file_tablewright_v1_referee_proto_goTypes = []any{
 	(*ListGamesRequest)(nil),         // 40: tablewright.v1.ListGamesRequest
 	(*ListGamesResponse)(nil),        // 41: tablewright.v1.ListGamesResponse
 	(*GameSummary)(nil),              // 42: tablewright.v1.GameSummary
-	(*Ruleset_TableRule)(nil),        // 43: tablewright.v1.Ruleset.TableRule
-	nil,                              // 44: tablewright.v1.CreateGameRequest.TableRulesEntry
-	nil,                              // 45: tablewright.v1.CreateGameRequest.LabelsEntry
-	nil,                              // 46: tablewright.v1.ListGamesRequest.LabelsEntry
-	(*State)(nil),                    // 47: tablewright.v1.State
-	(*Outcome)(nil),                  // 48: tablewright.v1.Outcome
-	(*View)(nil),                     // 49: tablewright.v1.View
-	(*Event)(nil),                    // 50: tablewright.v1.Event
-	(*Receipt)(nil),                  // 51: tablewright.v1.Receipt
-	(Sender)(0),                      // 52: tablewright.v1.Sender
-	(*TableAction)(nil),              // 53: tablewright.v1.TableAction
-	(*SeatClock)(nil),                // 54: tablewright.v1.SeatClock
-	(*Sentence)(nil),                 // 55: tablewright.v1.Sentence
-	(*Picture)(nil),                  // 56: tablewright.v1.Picture
-	(*Roster)(nil),                   // 57: tablewright.v1.Roster
-	(*Action)(nil),                   // 58: tablewright.v1.Action
-	(*Script)(nil),                   // 59: tablewright.v1.Script
-	(*Clock)(nil),                    // 60: tablewright.v1.Clock
-	(*Bot)(nil),                      // 61: tablewright.v1.Bot
-	(Hints)(0),                       // 62: tablewright.v1.Hints
-	(*Setup)(nil),                    // 63: tablewright.v1.Setup
-	(*Refusal)(nil),                  // 64: tablewright.v1.Refusal
-	(*OpenState)(nil),                // 65: tablewright.v1.OpenState
-	(BotLevel)(0),                    // 66: tablewright.v1.BotLevel
-	(*PublicKey)(nil),                // 67: tablewright.v1.PublicKey
+	(*WatchGamesRequest)(nil),        // 43: tablewright.v1.WatchGamesRequest
+	(*WatchGamesResponse)(nil),       // 44: tablewright.v1.WatchGamesResponse
+	(*Ruleset_TableRule)(nil),        // 45: tablewright.v1.Ruleset.TableRule
+	nil,                              // 46: tablewright.v1.CreateGameRequest.TableRulesEntry
+	nil,                              // 47: tablewright.v1.CreateGameRequest.LabelsEntry
+	nil,                              // 48: tablewright.v1.ListGamesRequest.LabelsEntry
+	(*GameSummary_SeatMoves)(nil),    // 49: tablewright.v1.GameSummary.SeatMoves
+	nil,                              // 50: tablewright.v1.WatchGamesRequest.LabelsEntry
+	(*State)(nil),                    // 51: tablewright.v1.State
+	(*Outcome)(nil),                  // 52: tablewright.v1.Outcome
+	(*View)(nil),                     // 53: tablewright.v1.View
+	(*Event)(nil),                    // 54: tablewright.v1.Event
+	(*Receipt)(nil),                  // 55: tablewright.v1.Receipt
+	(Sender)(0),                      // 56: tablewright.v1.Sender
+	(*TableAction)(nil),              // 57: tablewright.v1.TableAction
+	(*SeatClock)(nil),                // 58: tablewright.v1.SeatClock
+	(*Sentence)(nil),                 // 59: tablewright.v1.Sentence
+	(*Picture)(nil),                  // 60: tablewright.v1.Picture
+	(*Roster)(nil),                   // 61: tablewright.v1.Roster
+	(*Action)(nil),                   // 62: tablewright.v1.Action
+	(*Script)(nil),                   // 63: tablewright.v1.Script
+	(*Clock)(nil),                    // 64: tablewright.v1.Clock
+	(*Bot)(nil),                      // 65: tablewright.v1.Bot
+	(Hints)(0),                       // 66: tablewright.v1.Hints
+	(*Setup)(nil),                    // 67: tablewright.v1.Setup
+	(*LedgerProof)(nil),              // 68: tablewright.v1.LedgerProof
+	(*Refusal)(nil),                  // 69: tablewright.v1.Refusal
+	(*OpenState)(nil),                // 70: tablewright.v1.OpenState
+	(BotLevel)(0),                    // 71: tablewright.v1.BotLevel
+	(*PublicKey)(nil),                // 72: tablewright.v1.PublicKey
+	(Reason)(0),                      // 73: tablewright.v1.Reason
 }
 var file_tablewright_v1_referee_proto_depIdxs = []int32{
-	47, // 0: tablewright.v1.Update.state:type_name -> tablewright.v1.State
-	48, // 1: tablewright.v1.Update.outcome:type_name -> tablewright.v1.Outcome
-	49, // 2: tablewright.v1.Update.view:type_name -> tablewright.v1.View
-	50, // 3: tablewright.v1.Update.events:type_name -> tablewright.v1.Event
+	51, // 0: tablewright.v1.Update.state:type_name -> tablewright.v1.State
+	52, // 1: tablewright.v1.Update.outcome:type_name -> tablewright.v1.Outcome
+	53, // 2: tablewright.v1.Update.view:type_name -> tablewright.v1.View
+	54, // 3: tablewright.v1.Update.events:type_name -> tablewright.v1.Event
 	2,  // 4: tablewright.v1.Update.seat_views:type_name -> tablewright.v1.SeatView
-	51, // 5: tablewright.v1.Update.receipt:type_name -> tablewright.v1.Receipt
+	55, // 5: tablewright.v1.Update.receipt:type_name -> tablewright.v1.Receipt
 	5,  // 6: tablewright.v1.Update.legal_actions:type_name -> tablewright.v1.LegalActions
-	52, // 7: tablewright.v1.Update.sender:type_name -> tablewright.v1.Sender
-	53, // 8: tablewright.v1.Update.table_action:type_name -> tablewright.v1.TableAction
-	54, // 9: tablewright.v1.Update.clocks:type_name -> tablewright.v1.SeatClock
-	55, // 10: tablewright.v1.Update.story:type_name -> tablewright.v1.Sentence
-	56, // 11: tablewright.v1.Update.pictures:type_name -> tablewright.v1.Picture
-	57, // 12: tablewright.v1.Update.roster:type_name -> tablewright.v1.Roster
-	49, // 13: tablewright.v1.SeatView.view:type_name -> tablewright.v1.View
-	50, // 14: tablewright.v1.SeatView.events:type_name -> tablewright.v1.Event
-	55, // 15: tablewright.v1.SeatView.story:type_name -> tablewright.v1.Sentence
-	58, // 16: tablewright.v1.LegalAction.action:type_name -> tablewright.v1.Action
+	56, // 7: tablewright.v1.Update.sender:type_name -> tablewright.v1.Sender
+	57, // 8: tablewright.v1.Update.table_action:type_name -> tablewright.v1.TableAction
+	58, // 9: tablewright.v1.Update.clocks:type_name -> tablewright.v1.SeatClock
+	59, // 10: tablewright.v1.Update.story:type_name -> tablewright.v1.Sentence
+	60, // 11: tablewright.v1.Update.pictures:type_name -> tablewright.v1.Picture
+	61, // 12: tablewright.v1.Update.roster:type_name -> tablewright.v1.Roster
+	53, // 13: tablewright.v1.SeatView.view:type_name -> tablewright.v1.View
+	54, // 14: tablewright.v1.SeatView.events:type_name -> tablewright.v1.Event
+	59, // 15: tablewright.v1.SeatView.story:type_name -> tablewright.v1.Sentence
+	62, // 16: tablewright.v1.LegalAction.action:type_name -> tablewright.v1.Action
 	4,  // 17: tablewright.v1.LegalActions.actions:type_name -> tablewright.v1.LegalAction
-	43, // 18: tablewright.v1.Ruleset.table_rules:type_name -> tablewright.v1.Ruleset.TableRule
+	45, // 18: tablewright.v1.Ruleset.table_rules:type_name -> tablewright.v1.Ruleset.TableRule
 	7,  // 19: tablewright.v1.ListRulesetsResponse.rulesets:type_name -> tablewright.v1.Ruleset
-	59, // 20: tablewright.v1.OpenStart.script:type_name -> tablewright.v1.Script
-	44, // 21: tablewright.v1.CreateGameRequest.table_rules:type_name -> tablewright.v1.CreateGameRequest.TableRulesEntry
-	45, // 22: tablewright.v1.CreateGameRequest.labels:type_name -> tablewright.v1.CreateGameRequest.LabelsEntry
+	63, // 20: tablewright.v1.OpenStart.script:type_name -> tablewright.v1.Script
+	46, // 21: tablewright.v1.CreateGameRequest.table_rules:type_name -> tablewright.v1.CreateGameRequest.TableRulesEntry
+	47, // 22: tablewright.v1.CreateGameRequest.labels:type_name -> tablewright.v1.CreateGameRequest.LabelsEntry
 	10, // 23: tablewright.v1.CreateGameRequest.open:type_name -> tablewright.v1.OpenStart
 	3,  // 24: tablewright.v1.CreateGameRequest.include:type_name -> tablewright.v1.Include
-	60, // 25: tablewright.v1.CreateGameRequest.clock:type_name -> tablewright.v1.Clock
-	61, // 26: tablewright.v1.CreateGameRequest.bots:type_name -> tablewright.v1.Bot
-	62, // 27: tablewright.v1.CreateGameRequest.hints:type_name -> tablewright.v1.Hints
+	64, // 25: tablewright.v1.CreateGameRequest.clock:type_name -> tablewright.v1.Clock
+	65, // 26: tablewright.v1.CreateGameRequest.bots:type_name -> tablewright.v1.Bot
+	66, // 27: tablewright.v1.CreateGameRequest.hints:type_name -> tablewright.v1.Hints
 	1,  // 28: tablewright.v1.CreateGameResponse.update:type_name -> tablewright.v1.Update
 	6,  // 29: tablewright.v1.CreateGameResponse.tokens:type_name -> tablewright.v1.Tokens
-	63, // 30: tablewright.v1.CreateGameResponse.setup:type_name -> tablewright.v1.Setup
-	51, // 31: tablewright.v1.SitRequest.receipt:type_name -> tablewright.v1.Receipt
-	47, // 32: tablewright.v1.ApplyRequest.state:type_name -> tablewright.v1.State
-	58, // 33: tablewright.v1.ApplyRequest.action:type_name -> tablewright.v1.Action
-	3,  // 34: tablewright.v1.ApplyRequest.include:type_name -> tablewright.v1.Include
-	51, // 35: tablewright.v1.ApplyRequest.receipt:type_name -> tablewright.v1.Receipt
-	1,  // 36: tablewright.v1.ApplyResponse.update:type_name -> tablewright.v1.Update
-	1,  // 37: tablewright.v1.ApplyResult.update:type_name -> tablewright.v1.Update
-	64, // 38: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
-	15, // 39: tablewright.v1.ApplyBatchRequest.requests:type_name -> tablewright.v1.ApplyRequest
-	65, // 40: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
-	17, // 41: tablewright.v1.ApplyBatchResponse.results:type_name -> tablewright.v1.ApplyResult
-	15, // 42: tablewright.v1.ApplyStreamRequest.request:type_name -> tablewright.v1.ApplyRequest
-	17, // 43: tablewright.v1.ApplyStreamResponse.result:type_name -> tablewright.v1.ApplyResult
-	47, // 44: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
-	3,  // 45: tablewright.v1.GetViewRequest.include:type_name -> tablewright.v1.Include
-	1,  // 46: tablewright.v1.GetViewResponse.update:type_name -> tablewright.v1.Update
-	47, // 47: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
-	5,  // 48: tablewright.v1.ListLegalActionsResponse.legal_actions:type_name -> tablewright.v1.LegalActions
-	51, // 49: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
-	47, // 50: tablewright.v1.CheckActionRequest.state:type_name -> tablewright.v1.State
-	58, // 51: tablewright.v1.CheckActionRequest.action:type_name -> tablewright.v1.Action
-	4,  // 52: tablewright.v1.CheckActionResponse.legal_action:type_name -> tablewright.v1.LegalAction
-	51, // 53: tablewright.v1.CheckActionResponse.receipt:type_name -> tablewright.v1.Receipt
-	47, // 54: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
-	66, // 55: tablewright.v1.SuggestActionRequest.level:type_name -> tablewright.v1.BotLevel
-	58, // 56: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
-	51, // 57: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
-	3,  // 58: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
-	51, // 59: tablewright.v1.GetGameRequest.receipt:type_name -> tablewright.v1.Receipt
-	1,  // 60: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
-	63, // 61: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
-	3,  // 62: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
-	51, // 63: tablewright.v1.WatchGameRequest.receipt:type_name -> tablewright.v1.Receipt
-	1,  // 64: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
-	51, // 65: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
-	67, // 66: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
-	0,  // 67: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
-	46, // 68: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
-	42, // 69: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
-	63, // 70: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
-	48, // 71: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
-	8,  // 72: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
-	11, // 73: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
-	13, // 74: tablewright.v1.RefereeService.Sit:input_type -> tablewright.v1.SitRequest
-	15, // 75: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
-	18, // 76: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
-	20, // 77: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
-	22, // 78: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
-	24, // 79: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
-	26, // 80: tablewright.v1.RefereeService.CheckAction:input_type -> tablewright.v1.CheckActionRequest
-	28, // 81: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
-	30, // 82: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
-	32, // 83: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
-	34, // 84: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
-	36, // 85: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
-	38, // 86: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
-	40, // 87: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
-	9,  // 88: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
-	12, // 89: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
-	14, // 90: tablewright.v1.RefereeService.Sit:output_type -> tablewright.v1.SitResponse
-	16, // 91: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
-	19, // 92: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
-	21, // 93: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
-	23, // 94: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
-	25, // 95: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
-	27, // 96: tablewright.v1.RefereeService.CheckAction:output_type -> tablewright.v1.CheckActionResponse
-	29, // 97: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
-	31, // 98: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
-	33, // 99: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
-	35, // 100: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
-	37, // 101: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
-	39, // 102: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
-	41, // 103: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
-	88, // [88:104] is the sub-list for method output_type
-	72, // [72:88] is the sub-list for method input_type
-	72, // [72:72] is the sub-list for extension type_name
-	72, // [72:72] is the sub-list for extension extendee
-	0,  // [0:72] is the sub-list for field type_name
+	67, // 30: tablewright.v1.CreateGameResponse.setup:type_name -> tablewright.v1.Setup
+	55, // 31: tablewright.v1.SitRequest.receipt:type_name -> tablewright.v1.Receipt
+	68, // 32: tablewright.v1.SitResponse.first_leaf:type_name -> tablewright.v1.LedgerProof
+	51, // 33: tablewright.v1.ApplyRequest.state:type_name -> tablewright.v1.State
+	62, // 34: tablewright.v1.ApplyRequest.action:type_name -> tablewright.v1.Action
+	3,  // 35: tablewright.v1.ApplyRequest.include:type_name -> tablewright.v1.Include
+	55, // 36: tablewright.v1.ApplyRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 37: tablewright.v1.ApplyResponse.update:type_name -> tablewright.v1.Update
+	1,  // 38: tablewright.v1.ApplyResult.update:type_name -> tablewright.v1.Update
+	69, // 39: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
+	15, // 40: tablewright.v1.ApplyBatchRequest.requests:type_name -> tablewright.v1.ApplyRequest
+	70, // 41: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
+	17, // 42: tablewright.v1.ApplyBatchResponse.results:type_name -> tablewright.v1.ApplyResult
+	15, // 43: tablewright.v1.ApplyStreamRequest.request:type_name -> tablewright.v1.ApplyRequest
+	17, // 44: tablewright.v1.ApplyStreamResponse.result:type_name -> tablewright.v1.ApplyResult
+	51, // 45: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
+	3,  // 46: tablewright.v1.GetViewRequest.include:type_name -> tablewright.v1.Include
+	1,  // 47: tablewright.v1.GetViewResponse.update:type_name -> tablewright.v1.Update
+	51, // 48: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
+	5,  // 49: tablewright.v1.ListLegalActionsResponse.legal_actions:type_name -> tablewright.v1.LegalActions
+	55, // 50: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
+	51, // 51: tablewright.v1.CheckActionRequest.state:type_name -> tablewright.v1.State
+	62, // 52: tablewright.v1.CheckActionRequest.action:type_name -> tablewright.v1.Action
+	4,  // 53: tablewright.v1.CheckActionResponse.legal_action:type_name -> tablewright.v1.LegalAction
+	55, // 54: tablewright.v1.CheckActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	51, // 55: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
+	71, // 56: tablewright.v1.SuggestActionRequest.level:type_name -> tablewright.v1.BotLevel
+	62, // 57: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
+	55, // 58: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	3,  // 59: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
+	55, // 60: tablewright.v1.GetGameRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 61: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
+	67, // 62: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
+	3,  // 63: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
+	55, // 64: tablewright.v1.WatchGameRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 65: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
+	55, // 66: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
+	72, // 67: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
+	0,  // 68: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
+	48, // 69: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
+	42, // 70: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
+	67, // 71: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
+	52, // 72: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
+	49, // 73: tablewright.v1.GameSummary.moves:type_name -> tablewright.v1.GameSummary.SeatMoves
+	50, // 74: tablewright.v1.WatchGamesRequest.labels:type_name -> tablewright.v1.WatchGamesRequest.LabelsEntry
+	42, // 75: tablewright.v1.WatchGamesResponse.game:type_name -> tablewright.v1.GameSummary
+	73, // 76: tablewright.v1.WatchGamesResponse.unavailable:type_name -> tablewright.v1.Reason
+	8,  // 77: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
+	11, // 78: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
+	13, // 79: tablewright.v1.RefereeService.Sit:input_type -> tablewright.v1.SitRequest
+	15, // 80: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
+	18, // 81: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
+	20, // 82: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
+	22, // 83: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
+	24, // 84: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
+	26, // 85: tablewright.v1.RefereeService.CheckAction:input_type -> tablewright.v1.CheckActionRequest
+	28, // 86: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
+	30, // 87: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
+	32, // 88: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
+	34, // 89: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
+	36, // 90: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
+	38, // 91: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
+	40, // 92: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
+	43, // 93: tablewright.v1.RefereeService.WatchGames:input_type -> tablewright.v1.WatchGamesRequest
+	9,  // 94: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
+	12, // 95: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
+	14, // 96: tablewright.v1.RefereeService.Sit:output_type -> tablewright.v1.SitResponse
+	16, // 97: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
+	19, // 98: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
+	21, // 99: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
+	23, // 100: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
+	25, // 101: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
+	27, // 102: tablewright.v1.RefereeService.CheckAction:output_type -> tablewright.v1.CheckActionResponse
+	29, // 103: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
+	31, // 104: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
+	33, // 105: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
+	35, // 106: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
+	37, // 107: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
+	39, // 108: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
+	41, // 109: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
+	44, // 110: tablewright.v1.RefereeService.WatchGames:output_type -> tablewright.v1.WatchGamesResponse
+	94, // [94:111] is the sub-list for method output_type
+	77, // [77:94] is the sub-list for method input_type
+	77, // [77:77] is the sub-list for extension type_name
+	77, // [77:77] is the sub-list for extension extendee
+	0,  // [0:77] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_referee_proto_init() }
@@ -3810,7 +4076,7 @@ func file_tablewright_v1_referee_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tablewright_v1_referee_proto_rawDesc), len(file_tablewright_v1_referee_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   46,
+			NumMessages:   50,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -35,6 +35,7 @@ const (
 	RefereeService_GetPublicKeys_FullMethodName    = "/tablewright.v1.RefereeService/GetPublicKeys"
 	RefereeService_ReplaceToken_FullMethodName     = "/tablewright.v1.RefereeService/ReplaceToken"
 	RefereeService_ListGames_FullMethodName        = "/tablewright.v1.RefereeService/ListGames"
+	RefereeService_WatchGames_FullMethodName       = "/tablewright.v1.RefereeService/WatchGames"
 )
 
 // RefereeServiceClient is the client API for RefereeService service.
@@ -71,7 +72,7 @@ type RefereeServiceClient interface {
 	GetGame(ctx context.Context, in *GetGameRequest, opts ...grpc.CallOption) (*GetGameResponse, error)
 	// Every position of a refereed game from a given one, as it happens. The stream ends with the game.
 	WatchGame(ctx context.Context, in *WatchGameRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchGameResponse], error)
-	// The signed record of a refereed game that is over.
+	// The signed record of a refereed game that is over. It waits until the ledger has the game's end.
 	GetRecord(ctx context.Context, in *GetRecordRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[GetRecordResponse], error)
 	// Every key that has signed in this server's log.
 	GetPublicKeys(ctx context.Context, in *GetPublicKeysRequest, opts ...grpc.CallOption) (*GetPublicKeysResponse, error)
@@ -82,6 +83,9 @@ type RefereeServiceClient interface {
 	// The refereed games made under the name of the caller's API key, newest first. A key with no name
 	// may not list. A server without API keys lists all.
 	ListGames(ctx context.Context, in *ListGamesRequest, opts ...grpc.CallOption) (*ListGamesResponse, error)
+	// Each start and each end of the games that ListGames would list, in the ledger's order. The stream
+	// never ends by itself.
+	WatchGames(ctx context.Context, in *WatchGamesRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchGamesResponse], error)
 }
 
 type refereeServiceClient struct {
@@ -273,6 +277,25 @@ func (c *refereeServiceClient) ListGames(ctx context.Context, in *ListGamesReque
 	return out, nil
 }
 
+func (c *refereeServiceClient) WatchGames(ctx context.Context, in *WatchGamesRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchGamesResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &RefereeService_ServiceDesc.Streams[3], RefereeService_WatchGames_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[WatchGamesRequest, WatchGamesResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type RefereeService_WatchGamesClient = grpc.ServerStreamingClient[WatchGamesResponse]
+
 // RefereeServiceServer is the server API for RefereeService service.
 // All implementations must embed UnimplementedRefereeServiceServer
 // for forward compatibility.
@@ -307,7 +330,7 @@ type RefereeServiceServer interface {
 	GetGame(context.Context, *GetGameRequest) (*GetGameResponse, error)
 	// Every position of a refereed game from a given one, as it happens. The stream ends with the game.
 	WatchGame(*WatchGameRequest, grpc.ServerStreamingServer[WatchGameResponse]) error
-	// The signed record of a refereed game that is over.
+	// The signed record of a refereed game that is over. It waits until the ledger has the game's end.
 	GetRecord(*GetRecordRequest, grpc.ServerStreamingServer[GetRecordResponse]) error
 	// Every key that has signed in this server's log.
 	GetPublicKeys(context.Context, *GetPublicKeysRequest) (*GetPublicKeysResponse, error)
@@ -318,6 +341,9 @@ type RefereeServiceServer interface {
 	// The refereed games made under the name of the caller's API key, newest first. A key with no name
 	// may not list. A server without API keys lists all.
 	ListGames(context.Context, *ListGamesRequest) (*ListGamesResponse, error)
+	// Each start and each end of the games that ListGames would list, in the ledger's order. The stream
+	// never ends by itself.
+	WatchGames(*WatchGamesRequest, grpc.ServerStreamingServer[WatchGamesResponse]) error
 	mustEmbedUnimplementedRefereeServiceServer()
 }
 
@@ -375,6 +401,9 @@ func (UnimplementedRefereeServiceServer) ReplaceToken(context.Context, *ReplaceT
 }
 func (UnimplementedRefereeServiceServer) ListGames(context.Context, *ListGamesRequest) (*ListGamesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListGames not implemented")
+}
+func (UnimplementedRefereeServiceServer) WatchGames(*WatchGamesRequest, grpc.ServerStreamingServer[WatchGamesResponse]) error {
+	return status.Error(codes.Unimplemented, "method WatchGames not implemented")
 }
 func (UnimplementedRefereeServiceServer) mustEmbedUnimplementedRefereeServiceServer() {}
 func (UnimplementedRefereeServiceServer) testEmbeddedByValue()                        {}
@@ -660,6 +689,17 @@ func _RefereeService_ListGames_Handler(srv interface{}, ctx context.Context, dec
 	return interceptor(ctx, in, info, handler)
 }
 
+func _RefereeService_WatchGames_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(WatchGamesRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(RefereeServiceServer).WatchGames(m, &grpc.GenericServerStream[WatchGamesRequest, WatchGamesResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type RefereeService_WatchGamesServer = grpc.ServerStreamingServer[WatchGamesResponse]
+
 // RefereeService_ServiceDesc is the grpc.ServiceDesc for RefereeService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -735,6 +775,11 @@ var RefereeService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "GetRecord",
 			Handler:       _RefereeService_GetRecord_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "WatchGames",
+			Handler:       _RefereeService_WatchGames_Handler,
 			ServerStreams: true,
 		},
 	},

@@ -23,6 +23,7 @@ from tablewright.match.match import Match
 from tablewright.match.reasons import Breach, SigningReason
 from tablewright.record.chain import Link
 from tablewright.record.entries import (
+    features_needed,
     read_deed,
     replay_creation,
     replay_exactly,
@@ -193,10 +194,11 @@ class Playback:
         entry.DiscardUnknownFields()
         if entry.ByteSize() != size:  # `take` goes on to name the field.
             raise Unsound(Flaw.MALFORMED_ENTRY.name, "The entry has a field that it may not.")
-        if entry.needs[:] != match.needs():
+        needs = features_needed(match, entry.setup)
+        if entry.needs[:] != needs:
             raise Unsound(
                 Flaw.MALFORMED_ENTRY.name,
-                f"The entry's `needs` must name {' and '.join(match.needs()) or 'no feature'}.",
+                f"The entry's `needs` must name {' and '.join(needs) or 'no feature'}.",
             )
         due = Entry.FromString(write_result(match))
         has_its_events = entry.events[:] == due.events[:]

@@ -12,10 +12,11 @@ from tablewright.engine.chance import DEAL_STREAMS
 from tablewright.engine.rulesets import GAME_FEATURES, find_ruleset
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.match.match import TABLE_FEATURES
+from tablewright.record.events import IN_EVENT
 from tablewright.v1.game_pb2 import Setup
 from tablewright.v1.log_pb2 import Entry, Sender
 
-_FEATURES: Final = TABLE_FEATURES | GAME_FEATURES | {DEAL_STREAMS}
+_FEATURES: Final = TABLE_FEATURES | GAME_FEATURES | {DEAL_STREAMS, IN_EVENT}
 
 
 def check_known(entry: Entry) -> None:

@@ -11,6 +11,7 @@ class Database(ABC):
     identity: Identity
     is_outdated: bool
     keeps_derived: bool
+    keeps_ledger: bool
     location: str
     tables: Tables
 

@@ -20,5 +20,9 @@ def newer_schema(location: str, version: int, known: int) -> LogUnreadable:
     )
 
 
+def damaged_ledger(location: str, fault: str) -> LogUnreadable:
+    return LogUnreadable(f"The ledger of {location} is damaged: {fault}.")
+
+
 def not_empty(location: str) -> LogError:
     return LogError(f"The log {location} already holds games. Give a new or empty one.")

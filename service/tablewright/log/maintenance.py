@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
+from tablewright.log.ledger import LeafRow
 from tablewright.log.values import NOTHING_DERIVED, Derived, Identity, StoredGame
 from tablewright.record.chain import Link
 
@@ -12,9 +13,14 @@ class Filling(ABC):
     """An empty log that is becoming a copy of another."""
 
     @abstractmethod
+    def add_leaves(self, rows: Sequence[LeafRow]) -> None:
+        """Up to MOST_LEAVES."""
+
+    @abstractmethod
     def add_game(
         self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
-    ) -> None: ...
+    ) -> None:
+        """Any leaf of it that has not been added is queued."""
 
     @abstractmethod
     def add_public_key(self, key_id: str, public_key: bytes) -> None: ...
@@ -22,15 +28,21 @@ class Filling(ABC):
 
 class Maintenance(ABC):
     @abstractmethod
-    def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
+    def refile(
+        self,
+        game: StoredGame,
+        links: Sequence[Link],
+        entries_read: int,
+        derived: Derived = NOTHING_DERIVED,
+    ) -> bool:
         """Durably replace all of a damaged game's rows. False if it has gained an entry since.
 
-        It is left with no row in `due`, and no snapshot.
+        Its leaves stay, and any that it lacks is queued.
         """
 
     @abstractmethod
     def fill(self, identity: Identity) -> AbstractContextManager[Filling]:
-        """Give a log that has no game another identity, and games: all of it durably, or nothing.
+        """Give a log that has no game and no leaf another identity, and games: all of it durably, or nothing.
 
         It is left with no heartbeat.
         """

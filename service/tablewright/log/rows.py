@@ -39,6 +39,12 @@ class GameRows:
         """Its rows in `due`, of which a sound game has one at most."""
         self.snapshots: list[Snapshot] = []
         """In order. A position of the wrong type is given as -1."""
+        self.leaves: list[tuple[int, bytes]] = []
+        """Each with its position in the ledger, in any order."""
+        self.queued: list[str] = []
+        """The kinds of its leaves that are still in the queue."""
+        self.imported_proof: bytes | None = None
+        """None unless it has a row in `imports`."""
 
     @property
     def owner(self) -> str:
@@ -56,6 +62,9 @@ class Source(IntEnum):
     GAMES = 1
     DUE = 2
     SNAPSHOTS = 3
+    LEAVES = 4
+    LEAF_QUEUE = 5
+    IMPORTS = 6
 
 
 def game_rows(game_id: str, rows: Iterable[Any]) -> GameRows:
@@ -69,8 +78,14 @@ def game_rows(game_id: str, rows: Iterable[Any]) -> GameRows:
             game.listings.append(Listing(number, data, owner))
         elif source == Source.DUE:
             game.due.append(DueRow(number, duty, time_ms))
-        else:
+        elif source == Source.SNAPSHOTS:
             game.snapshots.append(Snapshot(-1 if number is None else number, data))
+        elif source == Source.LEAVES:
+            game.leaves.append((-1 if number is None else number, data))
+        elif source == Source.LEAF_QUEUE:
+            game.queued.append(data.decode(errors="replace"))
+        else:
+            game.imported_proof = data
     return game
 
 
@@ -80,7 +95,7 @@ class Strays(NamedTuple):
     unlisted: list[str]
     """The ids that have entries, but no row in `games`."""
     nameless_rows: int
-    """How many have no game's id, or are in `due` or `snapshots` under an id that no game has."""
+    """How many have no game's id, or are kept beside a game under an id that no game has."""
 
 
 def starting_with(prefix: str) -> str:
@@ -115,7 +130,7 @@ def strays_query(tables: Tables, is_id: str, prefix: str) -> str:
             *(
                 f"""SELECT NULL, held FROM {ids_in(table)}
                 WHERE NOT {is_id} OR ({not_in(tables.games)} AND {not_in(tables.entries)})"""
-                for table in (tables.due, tables.snapshots)
+                for table in (tables.due, tables.snapshots, tables.leaf_queue, tables.imports)
             ),
         ]
     )

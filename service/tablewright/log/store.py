@@ -11,6 +11,7 @@ from typing import Self
 from tablewright.log.catalogue import Catalogue
 from tablewright.log.database import Database
 from tablewright.log.heartbeat import Heartbeat
+from tablewright.log.ledger import Ledger
 from tablewright.log.listening import Audience
 from tablewright.log.maintenance import Maintenance
 from tablewright.log.schedule import Schedule
@@ -22,6 +23,7 @@ from tablewright.record.chain import Link
 class Store(ABC):
     catalogue: Catalogue
     heartbeat: Heartbeat
+    ledger: Ledger
     maintenance: Maintenance
     schedule: Schedule
     snapshots: Snapshots
@@ -42,6 +44,11 @@ class Store(ABC):
         return self._db.keeps_derived
 
     @property
+    def keeps_ledger(self) -> bool:
+        """False for a log of schema 3 or older that is read as it is. Its ledger reads as empty."""
+        return self._db.keeps_ledger
+
+    @property
     def location(self) -> str:
         """Where the log is, fit to show: it holds no password."""
         return self._db.location
@@ -50,7 +57,7 @@ class Store(ABC):
     def create(
         self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
     ) -> bool:
-        """Durably add a game with its entries, all or nothing. False if its id is taken."""
+        """Durably add a game with its entries, all or nothing. False if a game or a leaf has its id."""
 
     @abstractmethod
     def append(self, appends: Sequence[Append]) -> list[bool]:

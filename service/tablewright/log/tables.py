@@ -1,6 +1,9 @@
 """The tables to read from, in SQL that both stores share. It lets one query read either schema."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
+
+OF_A_GAME: Final = ("games", "entries", "due", "snapshots", "leaf_queue", "imports")
+"""The tables that hold nothing of a game once it is removed. Its leaves stay."""
 
 
 class Tables(NamedTuple):
@@ -10,12 +13,23 @@ class Tables(NamedTuple):
     entries: str
     due: str
     snapshots: str
+    leaves: str
+    leaf_queue: str
+    imports: str
 
 
 def tables_of(prefix: str, schema_version: int) -> Tables:
     """An older schema reads as if no game had an owner, and the later tables were empty."""
     tables = Tables(*(prefix + name for name in Tables._fields))
     no_rows = f"FROM {prefix}entries WHERE false"
+    if schema_version < 4:
+        text = "CAST('' AS text)"
+        tables = tables._replace(
+            leaves=f"""(SELECT position, game_id, {text} AS owner, entry AS leaf, hash AS hashes,
+                {text} AS head {no_rows})""",
+            leaf_queue=f"(SELECT game_id, {text} AS kind, 0 AS queued_ms {no_rows})",
+            imports=f"(SELECT game_id, entry AS proof {no_rows})",
+        )
     if schema_version < 3:
         tables = tables._replace(
             snapshots=f"(SELECT game_id, position, entry AS content {no_rows})"
@@ -26,3 +40,9 @@ def tables_of(prefix: str, schema_version: int) -> Tables:
             due=f"(SELECT game_id, position, 0 AS duty, 0 AS time_ms {no_rows})",
         )
     return tables
+
+
+def anything_in(tables: Tables) -> str:
+    """A query that gives a row unless the log is empty. One whose games are all archived is not."""
+    return f"""SELECT 1 WHERE EXISTS (SELECT 1 FROM {tables.games} AS games)
+        OR EXISTS (SELECT 1 FROM {tables.leaves} AS leaves)"""

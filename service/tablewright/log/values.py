@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
+from tablewright.ledger.leaves import Kind
 from tablewright.match.duties import Due
 from tablewright.match.match import Match
 from tablewright.record.chain import Link
@@ -40,7 +41,7 @@ class StoredGame(NamedTuple):
     seed: bytes | None
     """Kept beside the chain while the game runs. None once the last entry has revealed it."""
     owner: str = ""
-    """The name of the API key that made it. This is the one fact that is not in the entries."""
+    """The name of the API key that made it. It is not in the entries."""
 
     @property
     def is_running(self) -> bool:
@@ -54,20 +55,28 @@ def row_for(game_id: str, first: Match, owner: str = "") -> StoredGame:
 
 
 class Derived(NamedTuple):
-    """What is kept beside a game's entries, and can be rebuilt from them."""
+    """What is kept beside a game's entries. The first two can be rebuilt from them."""
 
     due: Due | None = None
     snapshots: Sequence[Snapshot] = ()
+    imported_proof: bytes | None = None
+    """For a game that was played in another log: the `ledger` of its record as JSON, or b""."""
 
 
 NOTHING_DERIVED: Final = Derived()
+
+
+def leaves_due(game: StoredGame, derived: Derived) -> list[Kind]:
+    if derived.imported_proof is not None:
+        return [Kind.IMPORTED]
+    return [Kind.START] if game.is_running else [Kind.START, Kind.END]
 
 
 class Append(NamedTuple):
     link: Link
     previous_hash: bytes
     ends_game: bool
-    """If so, the game's seed and its row of `due` go."""
+    """If so, the game's seed and its row of `due` go, and its last leaf is queued."""
     due: Due | None = None
     """It replaces the game's row of `due`, and any hold on that."""
     was_due: bool = False

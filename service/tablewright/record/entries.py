@@ -8,7 +8,7 @@ from tablewright.engine.game import Game
 from tablewright.engine.open_state import chances_among
 from tablewright.engine.setups import game_from
 from tablewright.engine.views import write_events
-from tablewright.games.refusal import Refusal
+from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import ALL_SEEING
 from tablewright.match.clock import new_clock
 from tablewright.match.deeds import Deed, Signature
@@ -17,6 +17,7 @@ from tablewright.match.match import Match, new_match
 from tablewright.match.roster import new_roster, no_signing
 from tablewright.match.seating import new_seating
 from tablewright.match.table_actions import read_any_action, write_any_action
+from tablewright.record.events import IN_EVENT, is_event
 from tablewright.v1.game_pb2 import Action, Setup
 from tablewright.v1.log_pb2 import Entry
 from tablewright.wire import readers, writers
@@ -57,14 +58,21 @@ def write_body(match: Match) -> bytes:
     )
 
 
-def write_result(match: Match) -> bytes:
+def features_needed(match: Match, setup: Setup | None) -> list[str]:
+    """`setup` is given for the first entry. An event is no concern of the match."""
+    return (
+        sorted([*match.needs(), IN_EVENT]) if setup is not None and setup.event else match.needs()
+    )
+
+
+def write_result(match: Match, setup: Setup | None = None) -> bytes:
     """The entry that ends the game reveals its seed."""
     game = match.game
     return writers.entry_result(
         events=write_events(game.ruleset, match.events, ALL_SEEING),
         scores=game.table.scores,
         seed=b"" if game.outcome is None else game.chance.reveal(),
-        needs=match.needs(),
+        needs=features_needed(match, setup),
     )
 
 
@@ -122,6 +130,8 @@ def match_from(setup: Setup, game: Game, time_ms: int, game_id: str = "") -> Mat
         roster = new_roster(game_id, setup.player_keys[:], players, seating)
     elif setup.player_keys:
         raise no_signing().reworded("`player_keys` is only for a table with `players_sign`.")
+    if setup.event and not is_event(setup.event):
+        raise Refusal(Reason.MALFORMED_REQUEST, "The event's name is not one that a server allows.")
     match = new_match(game, time_ms, roster)
     match.clock = new_clock(setup.clock, players) if setup.HasField("clock") else None
     match.seating, match.is_paused = seating, setup.start_paused

@@ -14,18 +14,23 @@ LAST_LINE: Final = b'{"end": "tablewright-record"}\n'
 """Without it, a record is cut off."""
 
 
-def first_line(game_id: str, finished: bool, public_keys: Mapping[str, bytes]) -> bytes:
+def first_line(
+    game_id: str, finished: bool, public_keys: Mapping[str, bytes], ledger: object = None
+) -> bytes:
+    """`ledger` is the JSON of the game's proof, if it has one."""
     keys = [
         {"key_id": key_id, "public_key": b64encode(public_key).decode()}
         for key_id, public_key in sorted(public_keys.items())
     ]
-    header = {
+    header: dict[str, object] = {
         "format": FORMAT,
         "version": VERSION,
         "game_id": game_id,
         "finished": finished,
         "keys": keys,
     }
+    if ledger is not None:
+        header["ledger"] = ledger
     return json.dumps(header).encode() + b"\n"
 
 

@@ -23,6 +23,8 @@ class ServiceReason(Enum):
     UNSUPPORTED_CALL = auto()
     FOREIGN_ORIGIN = auto()
     DEADLINE_PASSED = auto()
+    GAME_ARCHIVED = auto()
+    LEDGER_BEHIND = auto()
 
 
 def overloaded(cause: str) -> Refusal:
@@ -55,4 +57,18 @@ def entry_lost(position: int) -> Refusal:
         ServiceReason.LOG_LOST_ENTRIES,
         f"The log has lost the entry that you have seen at position {position}, or has another in "
         "its place. Keep your receipt, and tell the operator.",
+    )
+
+
+def game_lost() -> Refusal:
+    return Refusal(
+        ServiceReason.LOG_LOST_ENTRIES,
+        "The ledger has this game, but the log has lost it. Tell the operator.",
+    )
+
+
+def archived() -> Refusal:
+    return Refusal(
+        ServiceReason.GAME_ARCHIVED,
+        "The game is over, and has been archived. Ask the operator for its record.",
     )

@@ -55,7 +55,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_BAD_BOT: _Reason.ValueType  # 15
     """INVALID_ARGUMENT. A bot's level is unknown, or a seat has two bots."""
     REASON_REFEREED_GAMES_ONLY: _Reason.ValueType  # 16
-    """INVALID_ARGUMENT. An open game has no clock, bots, table actions, signatures or limit on hints."""
+    """INVALID_ARGUMENT. An open game has no clock, bots, table actions, signatures, event or limit on hints."""
     REASON_BAD_PLAYER_KEY: _Reason.ValueType  # 17
     """INVALID_ARGUMENT. A player's key is malformed or weak, or `player_keys` does not fit the seats."""
     REASON_UNCLEAR_SPELLING: _Reason.ValueType  # 18
@@ -164,6 +164,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """PERMISSION_DENIED. The seat is kept for another key, or this key does not sit there."""
     REASON_HINT_FORBIDDEN: _Reason.ValueType  # 119
     """PERMISSION_DENIED. The game's `hints` do not allow this bot to be asked."""
+    REASON_GAME_ARCHIVED: _Reason.ValueType  # 120
+    """NOT_FOUND. The game is over, and the operator has moved it to an archive."""
+    REASON_LEDGER_BEHIND: _Reason.ValueType  # 121
+    """UNAVAILABLE. The ledger does not yet have the game's leaf. Nothing was done: repeat the call."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why a call was refused. A failed call carries a `google.rpc.ErrorInfo` detail whose domain is
@@ -204,7 +208,7 @@ REASON_BAD_CLOCK: Reason.ValueType  # 14
 REASON_BAD_BOT: Reason.ValueType  # 15
 """INVALID_ARGUMENT. A bot's level is unknown, or a seat has two bots."""
 REASON_REFEREED_GAMES_ONLY: Reason.ValueType  # 16
-"""INVALID_ARGUMENT. An open game has no clock, bots, table actions, signatures or limit on hints."""
+"""INVALID_ARGUMENT. An open game has no clock, bots, table actions, signatures, event or limit on hints."""
 REASON_BAD_PLAYER_KEY: Reason.ValueType  # 17
 """INVALID_ARGUMENT. A player's key is malformed or weak, or `player_keys` does not fit the seats."""
 REASON_UNCLEAR_SPELLING: Reason.ValueType  # 18
@@ -313,6 +317,10 @@ REASON_WRONG_PLAYER_KEY: Reason.ValueType  # 118
 """PERMISSION_DENIED. The seat is kept for another key, or this key does not sit there."""
 REASON_HINT_FORBIDDEN: Reason.ValueType  # 119
 """PERMISSION_DENIED. The game's `hints` do not allow this bot to be asked."""
+REASON_GAME_ARCHIVED: Reason.ValueType  # 120
+"""NOT_FOUND. The game is over, and the operator has moved it to an archive."""
+REASON_LEDGER_BEHIND: Reason.ValueType  # 121
+"""UNAVAILABLE. The ledger does not yet have the game's leaf. Nothing was done: repeat the call."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

@@ -508,6 +508,7 @@ class Setup(_message.Message):
     PLAYERS_SIGN_FIELD_NUMBER: _builtins.int
     PLAYER_KEYS_FIELD_NUMBER: _builtins.int
     HINTS_FIELD_NUMBER: _builtins.int
+    EVENT_FIELD_NUMBER: _builtins.int
     ruleset: _builtins.str
     """The game's name, as in ListRulesets."""
     rules_version: _builtins.int
@@ -518,6 +519,8 @@ class Setup(_message.Message):
     """Whether each person sits down with a key, helps to shuffle, and signs each action."""
     hints: _table_pb2.Hints.ValueType
     """Which hints the server gives. It is always given if players sign."""
+    event: _builtins.str
+    """The event that the game counts in, if any. On a server with API keys it is "OWNER/NAME"."""
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The players' names in seat order."""
@@ -556,10 +559,11 @@ class Setup(_message.Message):
         players_sign: _builtins.bool = ...,
         player_keys: _abc.Iterable[_builtins.bytes] | None = ...,
         hints: _table_pb2.Hints.ValueType = ...,
+        event: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "hints", b"hints", "labels", b"labels", "player_keys", b"player_keys", "players", b"players", "players_sign", b"players_sign", "rules_version", b"rules_version", "ruleset", b"ruleset", "start_paused", b"start_paused", "table_rules", b"table_rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "event", b"event", "hints", b"hints", "labels", b"labels", "player_keys", b"player_keys", "players", b"players", "players_sign", b"players_sign", "rules_version", b"rules_version", "ruleset", b"ruleset", "start_paused", b"start_paused", "table_rules", b"table_rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from tablewright.v1 import game_pb2 as tablewright_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18tablewright/v1/log.proto\x12\x0etablewright.v1\x1a\x19tablewright/v1/game.proto\"\xa9\x03\n\x05\x45ntry\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\x05\x12\x15\n\rprevious_hash\x18\x03 \x01(\x0c\x12\x0e\n\x06key_id\x18\x04 \x01(\t\x12\x0c\n\x04salt\x18\x05 \x01(\x0c\x12\x0f\n\x07time_ms\x18\x06 \x01(\x03\x12$\n\x05setup\x18\x07 \x01(\x0b\x32\x15.tablewright.v1.Setup\x12\x12\n\ncommitment\x18\x08 \x01(\x0c\x12&\n\x06sender\x18\t \x01(\x0e\x32\x16.tablewright.v1.Sender\x12\x11\n\x04seat\x18\n \x01(\x05H\x00\x88\x01\x01\x12&\n\x06\x61\x63tion\x18\x0b \x01(\x0b\x32\x16.tablewright.v1.Action\x12\x0c\n\x04note\x18\x0c \x01(\t\x12%\n\x06\x65vents\x18\r \x03(\x0b\x32\x15.tablewright.v1.Event\x12\x0e\n\x06scores\x18\x0e \x03(\x11\x12\x0c\n\x04seed\x18\x0f \x01(\x0c\x12\r\n\x05needs\x18\x10 \x03(\t\x12/\n\x06signed\x18\x11 \x01(\x0b\x32\x1f.tablewright.v1.PlayerSignatureB\x07\n\x05_seat\"G\n\x0fPlayerSignature\x12\x0f\n\x07\x61nswers\x18\x01 \x01(\x05\x12\x10\n\x08spelling\x18\x02 \x01(\x0c\x12\x11\n\tsignature\x18\x03 \x01(\x0c\"_\n\x07Receipt\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\x05\x12\x0e\n\x06\x64igest\x18\x03 \x01(\x0c\x12\x0e\n\x06key_id\x18\x04 \x01(\t\x12\x11\n\tsignature\x18\x05 \x01(\x0c\"/\n\tPublicKey\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x12\n\npublic_key\x18\x02 \x01(\x0c*y\n\x06Sender\x12\x16\n\x12SENDER_UNSPECIFIED\x10\x00\x12\x0f\n\x0bSENDER_SEAT\x10\x01\x12\x0f\n\x0bSENDER_HOST\x10\x02\x12\x13\n\x0fSENDER_OPERATOR\x10\x03\x12\x0e\n\nSENDER_BOT\x10\x04\x12\x10\n\x0cSENDER_CLOCK\x10\x05\x42r\n\x12\x64\x65v.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18tablewright/v1/log.proto\x12\x0etablewright.v1\x1a\x19tablewright/v1/game.proto\"\xa9\x03\n\x05\x45ntry\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\x05\x12\x15\n\rprevious_hash\x18\x03 \x01(\x0c\x12\x0e\n\x06key_id\x18\x04 \x01(\t\x12\x0c\n\x04salt\x18\x05 \x01(\x0c\x12\x0f\n\x07time_ms\x18\x06 \x01(\x03\x12$\n\x05setup\x18\x07 \x01(\x0b\x32\x15.tablewright.v1.Setup\x12\x12\n\ncommitment\x18\x08 \x01(\x0c\x12&\n\x06sender\x18\t \x01(\x0e\x32\x16.tablewright.v1.Sender\x12\x11\n\x04seat\x18\n \x01(\x05H\x00\x88\x01\x01\x12&\n\x06\x61\x63tion\x18\x0b \x01(\x0b\x32\x16.tablewright.v1.Action\x12\x0c\n\x04note\x18\x0c \x01(\t\x12%\n\x06\x65vents\x18\r \x03(\x0b\x32\x15.tablewright.v1.Event\x12\x0e\n\x06scores\x18\x0e \x03(\x11\x12\x0c\n\x04seed\x18\x0f \x01(\x0c\x12\r\n\x05needs\x18\x10 \x03(\t\x12/\n\x06signed\x18\x11 \x01(\x0b\x32\x1f.tablewright.v1.PlayerSignatureB\x07\n\x05_seat\"G\n\x0fPlayerSignature\x12\x0f\n\x07\x61nswers\x18\x01 \x01(\x05\x12\x10\n\x08spelling\x18\x02 \x01(\x0c\x12\x11\n\tsignature\x18\x03 \x01(\x0c\"_\n\x07Receipt\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\x05\x12\x0e\n\x06\x64igest\x18\x03 \x01(\x0c\x12\x0e\n\x06key_id\x18\x04 \x01(\t\x12\x11\n\tsignature\x18\x05 \x01(\x0c\"\x80\x01\n\x0bLedgerProof\x12\x0c\n\x04head\x18\x01 \x01(\t\x12\x30\n\x06leaves\x18\x02 \x03(\x0b\x32 .tablewright.v1.LedgerProof.Leaf\x1a\x31\n\x04Leaf\x12\r\n\x05index\x18\x01 \x01(\x03\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0c\n\x04path\x18\x03 \x03(\x0c\"/\n\tPublicKey\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x12\n\npublic_key\x18\x02 \x01(\x0c*y\n\x06Sender\x12\x16\n\x12SENDER_UNSPECIFIED\x10\x00\x12\x0f\n\x0bSENDER_SEAT\x10\x01\x12\x0f\n\x0bSENDER_HOST\x10\x02\x12\x13\n\x0fSENDER_OPERATOR\x10\x03\x12\x0e\n\nSENDER_BOT\x10\x04\x12\x10\n\x0cSENDER_CLOCK\x10\x05\x42r\n\x12\x64\x65v.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,14 +33,18 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tablewright.v1.log_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\022dev.tablewright.v1P\001ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\252\002\016Tablewright.V1'
-  _globals['_SENDER']._serialized_start=718
-  _globals['_SENDER']._serialized_end=839
+  _globals['_SENDER']._serialized_start=849
+  _globals['_SENDER']._serialized_end=970
   _globals['_ENTRY']._serialized_start=72
   _globals['_ENTRY']._serialized_end=497
   _globals['_PLAYERSIGNATURE']._serialized_start=499
   _globals['_PLAYERSIGNATURE']._serialized_end=570
   _globals['_RECEIPT']._serialized_start=572
   _globals['_RECEIPT']._serialized_end=667
-  _globals['_PUBLICKEY']._serialized_start=669
-  _globals['_PUBLICKEY']._serialized_end=716
+  _globals['_LEDGERPROOF']._serialized_start=670
+  _globals['_LEDGERPROOF']._serialized_end=798
+  _globals['_LEDGERPROOF_LEAF']._serialized_start=749
+  _globals['_LEDGERPROOF_LEAF']._serialized_end=798
+  _globals['_PUBLICKEY']._serialized_start=800
+  _globals['_PUBLICKEY']._serialized_end=847
 # @@protoc_insertion_point(module_scope)

@@ -237,8 +237,66 @@ class Receipt(_message.Message):
 Global___Receipt: _TypeAlias = Receipt  # noqa: Y015
 
 @_typing.final
+class LedgerProof(_message.Message):
+    """Shows that the ledger holds some leaves. docs/ledger-format.md says how to check it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Leaf(_message.Message):
+        """One leaf, with its place in the tree."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        INDEX_FIELD_NUMBER: _builtins.int
+        TEXT_FIELD_NUMBER: _builtins.int
+        PATH_FIELD_NUMBER: _builtins.int
+        index: _builtins.int
+        """Its place, from 0."""
+        text: _builtins.str
+        """The leaf itself, one line of ASCII."""
+        @_builtins.property
+        def path(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+            """Its inclusion proof, as in RFC 6962: the hashes from its sibling up."""
+
+        def __init__(
+            self,
+            *,
+            index: _builtins.int = ...,
+            text: _builtins.str = ...,
+            path: _abc.Iterable[_builtins.bytes] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["index", b"index", "path", b"path", "text", b"text"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    HEAD_FIELD_NUMBER: _builtins.int
+    LEAVES_FIELD_NUMBER: _builtins.int
+    head: _builtins.str
+    """The signed head that covers them: a C2SP checkpoint."""
+    @_builtins.property
+    def leaves(self) -> _containers.RepeatedCompositeFieldContainer[Global___LedgerProof.Leaf]:
+        """In the ledger's order."""
+
+    def __init__(
+        self,
+        *,
+        head: _builtins.str = ...,
+        leaves: _abc.Iterable[Global___LedgerProof.Leaf] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["head", b"head", "leaves", b"leaves"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LedgerProof: _TypeAlias = LedgerProof  # noqa: Y015
+
+@_typing.final
 class PublicKey(_message.Message):
-    """A key that verifies entries and receipts."""
+    """A key that verifies entries, receipts and the ledger's heads."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -594,6 +594,7 @@ class CreateGameRequest(_message.Message):
     PLAYERS_SIGN_FIELD_NUMBER: _builtins.int
     PLAYER_KEYS_FIELD_NUMBER: _builtins.int
     HINTS_FIELD_NUMBER: _builtins.int
+    EVENT_FIELD_NUMBER: _builtins.int
     ruleset: _builtins.str
     """The game: "pepper", "ginny-o" or another name from ListRulesets."""
     player_count: _builtins.int
@@ -612,6 +613,11 @@ class CreateGameRequest(_message.Message):
     """
     hints: _table_pb2.Hints.ValueType
     """Refereed games: which bots SuggestAction may ask."""
+    event: _builtins.str
+    """Refereed games: a public name for a set of games, such as "spring-league", which the ledger can then
+    show to be complete. Up to 64 ASCII letters, digits and `-_.`, with single spaces between words.
+    Where there are API keys it needs one with a name, and the setup has it as "OWNER/NAME".
+    """
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The players' names in seat order: up to 64 characters each. They must differ in more than letter
@@ -666,10 +672,11 @@ class CreateGameRequest(_message.Message):
         players_sign: _builtins.bool = ...,
         player_keys: _abc.Iterable[_builtins.bytes] | None = ...,
         hints: _table_pb2.Hints.ValueType = ...,
+        event: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "include", b"include", "open", b"open"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "hints", b"hints", "include", b"include", "labels", b"labels", "open", b"open", "player_count", b"player_count", "player_keys", b"player_keys", "players", b"players", "players_sign", b"players_sign", "request_id", b"request_id", "ruleset", b"ruleset", "start_paused", b"start_paused", "table_rules", b"table_rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "event", b"event", "hints", b"hints", "include", b"include", "labels", b"labels", "open", b"open", "player_count", b"player_count", "player_keys", b"player_keys", "players", b"players", "players_sign", b"players_sign", "request_id", b"request_id", "ruleset", b"ruleset", "start_paused", b"start_paused", "table_rules", b"table_rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -778,16 +785,22 @@ class SitResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TOKEN_FIELD_NUMBER: _builtins.int
+    FIRST_LEAF_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """The seat's real token. The sitting is durably in the log."""
+    @_builtins.property
+    def first_leaf(self) -> _log_pb2.LedgerProof:
+        """In an event: the game's first leaf. Check it before you cut or move, and keep its head."""
+
     def __init__(
         self,
         *,
         token: _builtins.str = ...,
+        first_leaf: _log_pb2.LedgerProof | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["first_leaf", b"first_leaf"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["first_leaf", b"first_leaf", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1742,6 +1755,30 @@ class GameSummary(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class SeatMoves(_message.Message):
+        """How a seat's moves were made. A resignation counts as a move."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        OWN_FIELD_NUMBER: _builtins.int
+        TOTAL_FIELD_NUMBER: _builtins.int
+        own: _builtins.int
+        """Those of its player: sent with its token and, where players sign, signed by its own key."""
+        total: _builtins.int
+        """All of them, with those of the bot, the clock, the host and any other key."""
+        def __init__(
+            self,
+            *,
+            own: _builtins.int = ...,
+            total: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["own", b"own", "total", b"total"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     GAME_ID_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
     CREATED_MS_FIELD_NUMBER: _builtins.int
@@ -1749,6 +1786,7 @@ class GameSummary(_message.Message):
     POSITION_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
     OUTCOME_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id."""
     created_ms: _builtins.int
@@ -1769,6 +1807,10 @@ class GameSummary(_message.Message):
     def outcome(self) -> _game_pb2.Outcome:
         """How it ended, and who won. Absent while it runs."""
 
+    @_builtins.property
+    def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameSummary.SeatMoves]:
+        """By seat. Only WatchGames gives them, with a game's end."""
+
     def __init__(
         self,
         *,
@@ -1779,11 +1821,108 @@ class GameSummary(_message.Message):
         position: _builtins.int = ...,
         scores: _abc.Iterable[_builtins.int] | None = ...,
         outcome: _game_pb2.Outcome | None = ...,
+        moves: _abc.Iterable[Global___GameSummary.SeatMoves] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["outcome", b"outcome", "setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_ms", b"created_ms", "game_id", b"game_id", "outcome", b"outcome", "position", b"position", "scores", b"scores", "setup", b"setup", "updated_ms", b"updated_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_ms", b"created_ms", "game_id", b"game_id", "moves", b"moves", "outcome", b"outcome", "position", b"position", "scores", b"scores", "setup", b"setup", "updated_ms", b"updated_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GameSummary: _TypeAlias = GameSummary  # noqa: Y015
+
+@_typing.final
+class WatchGamesRequest(_message.Message):
+    """The request of WatchGames. A game is told of if it passes every filter that is given."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class LabelsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    AFTER_FIELD_NUMBER: _builtins.int
+    EVENT_FIELD_NUMBER: _builtins.int
+    RULESET_FIELD_NUMBER: _builtins.int
+    LABELS_FIELD_NUMBER: _builtins.int
+    after: _builtins.str
+    """To resume, the `place` of the last reply that you dealt with. Empty for the ledger's beginning. If
+    the ledger no longer has that place, as after a restore, the call gets LOG_LOST_ENTRIES.
+    """
+    event: _builtins.str
+    """Only this event's games, by the name given to CreateGame or as the setup has it."""
+    ruleset: _builtins.str
+    """Only this game, such as "pepper"."""
+    @_builtins.property
+    def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Only games that have all of these labels."""
+
+    def __init__(
+        self,
+        *,
+        after: _builtins.str = ...,
+        event: _builtins.str = ...,
+        ruleset: _builtins.str = ...,
+        labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "event", b"event", "labels", b"labels", "ruleset", b"ruleset"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchGamesRequest: _TypeAlias = WatchGamesRequest  # noqa: Y015
+
+@_typing.final
+class WatchGamesResponse(_message.Message):
+    """One reply of WatchGames: a game has started, or has ended. None is skipped or repeated."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLACE_FIELD_NUMBER: _builtins.int
+    ENDED_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    UNAVAILABLE_FIELD_NUMBER: _builtins.int
+    place: _builtins.str
+    """Where this stands in the ledger. It names the ledger's origin, and holds on every replica."""
+    ended: _builtins.bool
+    """Whether this is the game's end, and not its start."""
+    unavailable: _errors_pb2.Reason.ValueType
+    """GAME_ARCHIVED or LOG_LOST_ENTRIES, if the log can no longer give the game. `game` then has only its
+    id and its event, and has not been filtered by `ruleset` or `labels`.
+    """
+    @_builtins.property
+    def game(self) -> Global___GameSummary:
+        """The game at its first position, or at its last."""
+
+    def __init__(
+        self,
+        *,
+        place: _builtins.str = ...,
+        ended: _builtins.bool = ...,
+        game: Global___GameSummary | None = ...,
+        unavailable: _errors_pb2.Reason.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "game", b"game", "place", b"place", "unavailable", b"unavailable"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchGamesResponse: _TypeAlias = WatchGamesResponse  # noqa: Y015

@@ -117,6 +117,11 @@ class RefereeServiceStub:
                 request_serializer=tablewright_dot_v1_dot_referee__pb2.ListGamesRequest.SerializeToString,
                 response_deserializer=tablewright_dot_v1_dot_referee__pb2.ListGamesResponse.FromString,
                 _registered_method=True)
+        self.WatchGames = channel.unary_stream(
+                '/tablewright.v1.RefereeService/WatchGames',
+                request_serializer=tablewright_dot_v1_dot_referee__pb2.WatchGamesRequest.SerializeToString,
+                response_deserializer=tablewright_dot_v1_dot_referee__pb2.WatchGamesResponse.FromString,
+                _registered_method=True)
 
 
 class RefereeServiceServicer:
@@ -212,7 +217,7 @@ class RefereeServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetRecord(self, request, context):
-        """The signed record of a refereed game that is over.
+        """The signed record of a refereed game that is over. It waits until the ledger has the game's end.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -237,6 +242,14 @@ class RefereeServiceServicer:
     def ListGames(self, request, context):
         """The refereed games made under the name of the caller's API key, newest first. A key with no name
         may not list. A server without API keys lists all.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WatchGames(self, request, context):
+        """Each start and each end of the games that ListGames would list, in the ledger's order. The stream
+        never ends by itself.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -324,6 +337,11 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     servicer.ListGames,
                     request_deserializer=tablewright_dot_v1_dot_referee__pb2.ListGamesRequest.FromString,
                     response_serializer=tablewright_dot_v1_dot_referee__pb2.ListGamesResponse.SerializeToString,
+            ),
+            'WatchGames': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchGames,
+                    request_deserializer=tablewright_dot_v1_dot_referee__pb2.WatchGamesRequest.FromString,
+                    response_serializer=tablewright_dot_v1_dot_referee__pb2.WatchGamesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -761,6 +779,33 @@ class RefereeService:
             '/tablewright.v1.RefereeService/ListGames',
             tablewright_dot_v1_dot_referee__pb2.ListGamesRequest.SerializeToString,
             tablewright_dot_v1_dot_referee__pb2.ListGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/tablewright.v1.RefereeService/WatchGames',
+            tablewright_dot_v1_dot_referee__pb2.WatchGamesRequest.SerializeToString,
+            tablewright_dot_v1_dot_referee__pb2.WatchGamesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -65,7 +65,7 @@ class RefereeServiceStub:
     WatchGame: _grpc.UnaryStreamMultiCallable[_referee_pb2.WatchGameRequest, _referee_pb2.WatchGameResponse]
     """Every position of a refereed game from a given one, as it happens. The stream ends with the game."""
     GetRecord: _grpc.UnaryStreamMultiCallable[_referee_pb2.GetRecordRequest, _referee_pb2.GetRecordResponse]
-    """The signed record of a refereed game that is over."""
+    """The signed record of a refereed game that is over. It waits until the ledger has the game's end."""
     GetPublicKeys: _grpc.UnaryUnaryMultiCallable[_referee_pb2.GetPublicKeysRequest, _referee_pb2.GetPublicKeysResponse]
     """Every key that has signed in this server's log."""
     ReplaceToken: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ReplaceTokenRequest, _referee_pb2.ReplaceTokenResponse]
@@ -76,6 +76,10 @@ class RefereeServiceStub:
     ListGames: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ListGamesRequest, _referee_pb2.ListGamesResponse]
     """The refereed games made under the name of the caller's API key, newest first. A key with no name
     may not list. A server without API keys lists all.
+    """
+    WatchGames: _grpc.UnaryStreamMultiCallable[_referee_pb2.WatchGamesRequest, _referee_pb2.WatchGamesResponse]
+    """Each start and each end of the games that ListGames would list, in the ledger's order. The stream
+    never ends by itself.
     """
 
 @_typing.type_check_only
@@ -115,7 +119,7 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     WatchGame: _aio.UnaryStreamMultiCallable[_referee_pb2.WatchGameRequest, _referee_pb2.WatchGameResponse]  # type: ignore[assignment]
     """Every position of a refereed game from a given one, as it happens. The stream ends with the game."""
     GetRecord: _aio.UnaryStreamMultiCallable[_referee_pb2.GetRecordRequest, _referee_pb2.GetRecordResponse]  # type: ignore[assignment]
-    """The signed record of a refereed game that is over."""
+    """The signed record of a refereed game that is over. It waits until the ledger has the game's end."""
     GetPublicKeys: _aio.UnaryUnaryMultiCallable[_referee_pb2.GetPublicKeysRequest, _referee_pb2.GetPublicKeysResponse]  # type: ignore[assignment]
     """Every key that has signed in this server's log."""
     ReplaceToken: _aio.UnaryUnaryMultiCallable[_referee_pb2.ReplaceTokenRequest, _referee_pb2.ReplaceTokenResponse]  # type: ignore[assignment]
@@ -126,6 +130,10 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     ListGames: _aio.UnaryUnaryMultiCallable[_referee_pb2.ListGamesRequest, _referee_pb2.ListGamesResponse]  # type: ignore[assignment]
     """The refereed games made under the name of the caller's API key, newest first. A key with no name
     may not list. A server without API keys lists all.
+    """
+    WatchGames: _aio.UnaryStreamMultiCallable[_referee_pb2.WatchGamesRequest, _referee_pb2.WatchGamesResponse]  # type: ignore[assignment]
+    """Each start and each end of the games that ListGames would list, in the ledger's order. The stream
+    never ends by itself.
     """
 
 class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -240,7 +248,7 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _referee_pb2.GetRecordRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_referee_pb2.GetRecordResponse], _abc.AsyncIterator[_referee_pb2.GetRecordResponse]]:
-        """The signed record of a refereed game that is over."""
+        """The signed record of a refereed game that is over. It waits until the ledger has the game's end."""
 
     @_abc_1.abstractmethod
     def GetPublicKeys(
@@ -269,6 +277,16 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_referee_pb2.ListGamesResponse, _abc.Awaitable[_referee_pb2.ListGamesResponse]]:
         """The refereed games made under the name of the caller's API key, newest first. A key with no name
         may not list. A server without API keys lists all.
+        """
+
+    @_abc_1.abstractmethod
+    def WatchGames(
+        self,
+        request: _referee_pb2.WatchGamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_referee_pb2.WatchGamesResponse], _abc.AsyncIterator[_referee_pb2.WatchGamesResponse]]:
+        """Each start and each end of the games that ListGames would list, in the ledger's order. The stream
+        never ends by itself.
         """
 
 def add_RefereeServiceServicer_to_server(servicer: RefereeServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -90,6 +90,14 @@ def _rows_query(tables: Tables) -> str:
         FROM {tables.games} AS games {wanted}
         UNION ALL SELECT {Source.DUE}, position, NULL, NULL, NULL, NULL, duty, time_ms
         FROM {tables.due} AS due {wanted}
+        UNION ALL SELECT *, NULL, NULL, NULL, NULL, NULL FROM (
+            SELECT {Source.LEAVES}, position, coalesce(leaf::bytea, '')
+            FROM {tables.leaves} AS leaves {wanted}
+            UNION ALL SELECT {Source.LEAF_QUEUE}, NULL, convert_to(coalesce(kind::text, ''), 'UTF8')
+            FROM {tables.leaf_queue} AS queue {wanted}
+            UNION ALL SELECT {Source.IMPORTS}, NULL, coalesce(proof::bytea, '')
+            FROM {tables.imports} AS imports {wanted}
+        ) AS in_ledger
         UNION ALL (
             SELECT {Source.SNAPSHOTS}, position, coalesce(content::bytea, ''), NULL::bytea,
                 NULL::bytea, NULL::text, NULL::integer, NULL::bigint

@@ -3,5 +3,6 @@
 from typing import Final
 
 SIGNED: Final = "coalesce(entry::bytea, ''), coalesce(signature::bytea, '')"
+NOW_MS: Final = "floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
 OWNER: Final = "coalesce(owner::text, '')"
 GAME: Final = f"game_id, coalesce(created_ms, 0), seed::bytea, {OWNER}"

@@ -7,7 +7,7 @@ from tablewright.log.database import Database
 from tablewright.log.errors import LogUnavailable, LogUnreadable, newer_schema
 from tablewright.log.postgres.cells import GAME
 from tablewright.log.postgres.pool import Pool
-from tablewright.log.postgres.schema import FLUSH, SCHEMA_VERSION, migrate, read_schema
+from tablewright.log.postgres.schema import FLUSH, REPLICATED, SCHEMA_VERSION, migrate, read_schema
 from tablewright.log.tables import tables_of
 from tablewright.log.values import PROBE_BYTES, Identity
 
@@ -16,7 +16,7 @@ AS_AN_APPEND: Final = ", ".join(
         *(
             f"to_{table} AS (INSERT INTO tablewright.{table} "
             f"SELECT * FROM tablewright.{table} WHERE false)"
-            for table in ("entries", "due", "snapshots")
+            for table in ("entries", "due", "snapshots", "leaf_queue")
         ),
         "to_games AS (UPDATE tablewright.games SET seed = NULL WHERE false)",
     ]
@@ -43,6 +43,7 @@ class PostgresDatabase(Database):
             self.pool.check_sessions()
             version, self.identity = self._open_schema()
             self.keeps_derived = version > 1
+            self.keeps_ledger = version > 3
             self.is_outdated = version < SCHEMA_VERSION
             self.tables = tables_of("tablewright.", version)
             self.games = f"SELECT {GAME} FROM {self.tables.games} AS games"
@@ -75,6 +76,16 @@ class PostgresDatabase(Database):
         with self.pool.long_transaction() as connection:
             connection.execute("SET LOCAL enable_seqscan = on")
             return connection.execute(query, values, binary=True).fetchall()
+
+    def durable_rows(self, query: str, values: Sequence[object]) -> list[Any]:
+        """A server tells what it reads, so that must be durable, and from the log that it opened."""
+        if not self.writable:
+            return self.query(query, values)
+        log_id = "(SELECT log_id FROM tablewright.identity LIMIT 1)"
+        rows = self.query(f"SELECT *, {log_id}, {REPLICATED} FROM ({query}) AS found", values)
+        if rows and rows[0][-2] != self.identity.log_id:
+            raise self.replaced()
+        return [row[:-2] for row in rows]
 
     def write(
         self, query: str, values: Sequence[object] | Mapping[str, object] | None = None

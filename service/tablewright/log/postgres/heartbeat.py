@@ -13,10 +13,9 @@ from tablewright.log.heartbeat import (
     Downtime,
     Heartbeat,
 )
+from tablewright.log.postgres.cells import NOW_MS
 from tablewright.log.postgres.database import AS_AN_APPEND, PostgresDatabase
 from tablewright.log.postgres.schema import DURABLY
-
-_NOW_MS: Final = "SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
 
 _NOW: Final = "%(now_ms)s::bigint"
 _IS_A_TIME: Final = f"time_ms BETWEEN 0 AND {END_OF_BEATS_MS}"
@@ -59,7 +58,7 @@ _AFTER_BEAT: Final = f"""
 
 class PostgresHeartbeat(Part[PostgresDatabase], Heartbeat):
     def now_ms(self) -> int:
-        return int(self._db.query(_NOW_MS)[0][0])
+        return int(self._db.query(f"SELECT {NOW_MS}")[0][0])
 
     def beat(self, now_ms: int, gap_ms: int, known_ms: int, abilities: Sequence[int] = ()) -> Beats:
         if self._db.needs_probe:

@@ -7,9 +7,12 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Final, NamedTuple
 
+from tablewright.ledger.leaves import Kind
+from tablewright.log.ledger import LeafRow
+from tablewright.log.postgres.cells import NOW_MS
 from tablewright.log.postgres.listener import CHANNEL
 from tablewright.log.postgres.schema import DURABLY, REPLICATED, SCHEMA_VERSION
-from tablewright.log.values import Append, Derived, Identity, StoredGame
+from tablewright.log.values import Append, Derived, Identity, StoredGame, leaves_due
 from tablewright.record.chain import Link
 from tablewright.record.snapshots import Snapshot
 
@@ -17,18 +20,31 @@ ADD_PUBLIC_KEY: Final = f"""
     WITH added AS (INSERT INTO tablewright.public_keys VALUES (%s, %b) ON CONFLICT DO NOTHING)
     SELECT {DURABLY}"""
 
+GIVEN_LEAVES: Final = """SELECT * FROM unnest(
+    %(position)b::bigint[], %(game_id)b::text[], %(owner)b::text[], %(leaf)b::bytea[],
+    %(hashes)b::bytea[], %(head)b::text[]
+) AS given (position, game_id, owner, leaf, hashes, head)"""
+ADD_LEAVES: Final = f"INSERT INTO tablewright.leaves {GIVEN_LEAVES}"
+
 _REPLACING_DUE: Final = """ON CONFLICT (game_id) DO UPDATE SET position = excluded.position,
     duty = excluded.duty, time_ms = excluded.time_ms, held_until_ms = 0"""
 _REPLACING_SNAPSHOT: Final = (
     "ON CONFLICT (game_id, position) DO UPDATE SET content = excluded.content"
 )
 
+_ITS_LEAVES: Final = "SELECT FROM tablewright.leaves WHERE leaves.game_id = %(game_id)s::text"
 _CREATE: Final = f"""
     WITH ours AS (SELECT FROM tablewright.identity WHERE log_id = %(log_id)b),
     game AS (
         INSERT INTO tablewright.games
         SELECT %(game_id)s::text, %(created_ms)s::bigint, %(seed)b::bytea, %(owner)s::text
-        FROM ours ON CONFLICT DO NOTHING RETURNING game_id
+        FROM ours WHERE NOT %(is_new)s OR NOT EXISTS ({_ITS_LEAVES})
+        ON CONFLICT DO NOTHING RETURNING game_id
+    ), queued AS (
+        INSERT INTO tablewright.leaf_queue
+        SELECT game_id, kind, {NOW_MS} FROM game, unnest(%(kinds)b::text[]) AS kind
+        WHERE NOT EXISTS ({_ITS_LEAVES} AND position(convert_to(kind || ' ', 'UTF8') IN leaf) = 1)
+        ON CONFLICT DO NOTHING
     ), entries AS (
         INSERT INTO tablewright.entries SELECT *, {SCHEMA_VERSION} FROM game, unnest(
             %(positions)b::integer[], %(entries)b::bytea[], %(signatures)b::bytea[], %(hashes)b::bytea[]
@@ -43,6 +59,10 @@ _CREATE_SNAPSHOTS: Final = f""", snapshots AS (
         INSERT INTO tablewright.snapshots
         SELECT * FROM game, unnest(%(snapshot_positions)b::integer[], %(contents)b::bytea[])
         {_REPLACING_SNAPSHOT}
+    )"""
+_CREATE_IMPORT: Final = """, imported AS (
+        INSERT INTO tablewright.imports SELECT game_id, %(proof)b::bytea FROM game
+        ON CONFLICT (game_id) DO UPDATE SET proof = excluded.proof
     )"""
 _CREATED: Final = f"""
     SELECT EXISTS (TABLE ours), EXISTS (TABLE game), {DURABLY},
@@ -87,6 +107,10 @@ _ENDINGS: Final = _Part(
     f"""ended AS (
         UPDATE tablewright.games SET seed = NULL
         WHERE game_id = ANY (ARRAY (SELECT game_id FROM batch WHERE ends_game AND {_WENT_IN}))
+        RETURNING game_id
+    ), queued AS (
+        INSERT INTO tablewright.leaf_queue SELECT game_id, '{Kind.END}', {NOW_MS} FROM ended
+        ON CONFLICT DO NOTHING
     )""",
 )
 _CLEARED_DUE: Final = _Part(
@@ -118,12 +142,22 @@ _SNAPSHOTS: Final = _Part(
 
 
 def creation(
-    identity: Identity, game: StoredGame, links: Sequence[Link], derived: Derived
+    identity: Identity,
+    game: StoredGame,
+    links: Sequence[Link],
+    derived: Derived,
+    *,
+    is_new: bool = False,
 ) -> tuple[str, dict[str, object]]:
-    """Its one row tells whether the log has that identity, and whether the game went in."""
+    """Its one row tells whether the log has that identity, and whether the game went in.
+
+    A game that `is_new` may not take an id that the ledger has. Any leaf that it lacks is queued.
+    """
     statement = _CREATE
     values: dict[str, object] = game._asdict() | {
         "log_id": identity.log_id,
+        "is_new": is_new,
+        "kinds": [kind.value for kind in leaves_due(game, derived)],
         "positions": [link.position for link in links],
         "entries": [link.entry for link in links],
         "signatures": [link.signature for link in links],
@@ -135,7 +169,15 @@ def creation(
     if derived.snapshots:
         statement += _CREATE_SNAPSHOTS
         values["snapshot_positions"], values["contents"] = _columns_of(derived.snapshots)
+    if derived.imported_proof is not None:
+        statement += _CREATE_IMPORT
+        values["proof"] = derived.imported_proof
     return statement + _CREATED, values
+
+
+def leaf_columns(rows: Sequence[LeafRow]) -> dict[str, object]:
+    """The values of GIVEN_LEAVES."""
+    return {name: [getattr(row, name) for row in rows] for name in LeafRow._fields}
 
 
 def compare_and_append(appends: Sequence[Append]) -> tuple[str, list[object]]:

@@ -5,38 +5,47 @@ from contextlib import contextmanager
 
 from tablewright.log.database import Part
 from tablewright.log.errors import not_empty
+from tablewright.log.ledger import LeafRow
 from tablewright.log.maintenance import Filling, Maintenance
 from tablewright.log.postgres.database import PostgresDatabase
-from tablewright.log.postgres.inserting import ADD_PUBLIC_KEY, creation
+from tablewright.log.postgres.inserting import ADD_LEAVES, ADD_PUBLIC_KEY, creation, leaf_columns
 from tablewright.log.postgres.pool import Connection
 from tablewright.log.postgres.schema import DURABLY, allow_updating_identity
+from tablewright.log.tables import OF_A_GAME, anything_in
 from tablewright.log.values import NOTHING_DERIVED, Derived, Identity, StoredGame
 from tablewright.record.chain import Link
 
 
 class PostgresMaintenance(Part[PostgresDatabase], Maintenance):
-    def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
+    def refile(
+        self,
+        game: StoredGame,
+        links: Sequence[Link],
+        entries_read: int,
+        derived: Derived = NOTHING_DERIVED,
+    ) -> bool:
         with self._db.pool.long_transaction() as connection:
             connection.execute("LOCK tablewright.entries IN EXCLUSIVE MODE")
             count = "SELECT count(*) FROM tablewright.entries WHERE game_id = %s"
             if connection.execute(count, [game.game_id]).fetchall() != [(entries_read,)]:
                 return False
-            for table in self._db.tables:
-                connection.execute(f"DELETE FROM {table} WHERE game_id = %s", [game.game_id])
-            [(is_ours, *_)] = connection.execute(
-                *creation(self._db.identity, game, links, NOTHING_DERIVED)
-            )
+            for table in OF_A_GAME:
+                connection.execute(
+                    f"DELETE FROM tablewright.{table} WHERE game_id = %s", [game.game_id]
+                )
+            [(is_ours, *_)] = connection.execute(*creation(self._db.identity, game, links, derived))
             if not is_ours:
                 raise self._db.replaced()
         return True
 
     @contextmanager
     def fill(self, identity: Identity) -> Iterator[Filling]:
-        if self._db.query(f"{self._db.games} LIMIT 1"):  # Before the lock, which holds up servers.
+        # Before the lock, which holds up servers.
+        if self._db.query(anything_in(self._db.tables)):
             raise not_empty(self._db.location)
         with self._db.pool.long_transaction() as connection:
             connection.execute("LOCK tablewright.games IN EXCLUSIVE MODE")
-            if connection.execute(f"{self._db.games} LIMIT 1").rowcount:
+            if connection.execute(anything_in(self._db.tables)).rowcount:
                 raise not_empty(self._db.location)
             allow_updating_identity(connection)
             if not connection.execute(
@@ -55,6 +64,9 @@ class _Filling(Filling):
     def __init__(self, connection: Connection, identity: Identity) -> None:
         self._connection = connection
         self._identity = identity
+
+    def add_leaves(self, rows: Sequence[LeafRow]) -> None:
+        self._connection.execute(ADD_LEAVES, leaf_columns(rows))
 
     def add_game(
         self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED

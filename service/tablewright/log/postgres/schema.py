@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from itertools import product
 from typing import Final
 
 from psycopg import errors, sql
@@ -72,8 +73,38 @@ _MIGRATIONS: Final = [
     ALTER TABLE tablewright.checkpoints RENAME TO snapshots;
     ALTER INDEX IF EXISTS tablewright.checkpoints_pkey RENAME TO snapshots_pkey;
     """,
+    """
+    CREATE TABLE tablewright.leaves (
+        position bigint PRIMARY KEY,
+        game_id text COLLATE "C" NOT NULL,
+        owner text COLLATE "C" NOT NULL,
+        leaf bytea NOT NULL,
+        hashes bytea NOT NULL,
+        head text
+    );
+    CREATE INDEX leaves_by_game ON tablewright.leaves (game_id);
+    CREATE TABLE tablewright.leaf_queue (
+        game_id text COLLATE "C" NOT NULL,
+        kind text COLLATE "C" NOT NULL,
+        queued_ms bigint NOT NULL,
+        PRIMARY KEY (game_id, kind)
+    );
+    CREATE INDEX leaf_queue_by_age ON tablewright.leaf_queue (queued_ms);
+    CREATE TABLE tablewright.imports (game_id text COLLATE "C" PRIMARY KEY, proof bytea NOT NULL);
+    INSERT INTO tablewright.leaf_queue
+        SELECT game_id, kind, coalesce(created_ms, 0)
+        FROM tablewright.games, unnest(ARRAY['start', 'end']) AS kind
+        WHERE game_id IS NOT NULL AND (kind = 'start' OR seed IS NULL) ON CONFLICT DO NOTHING;
+    """,
 ]
 SCHEMA_VERSION: Final = len(_MIGRATIONS)
+_NEW_TABLES: Final = [
+    [],
+    ["due", "snapshots", "heartbeat", "downtimes"],
+    [],
+    ["leaves", "leaf_queue", "imports"],
+]
+"""Those that each later migration adds, under today's names."""
 
 # A CHECK would refuse the older rows too, when they are copied to a subscriber.
 _STOP_OLD_SERVERS: Final = f"""
@@ -141,8 +172,7 @@ def migrate(connection: Connection, location: str) -> Identity:
         connection.execute("CREATE SCHEMA tablewright")
     for migration in _MIGRATIONS[version:]:
         connection.execute(migration)
-    if version == 1:
-        _keep_readers(connection)
+    _keep_rights(connection, [table for tables in _NEW_TABLES[version:] for table in tables])
     if identity is None:
         identity = new_identity()
         connection.execute(
@@ -170,18 +200,17 @@ def _lock_games(connection: Connection, location: str) -> None:
     )
 
 
-def _keep_readers(connection: Connection) -> None:
-    """Reading a game now takes more tables, and whoever could read one before must still be able to."""
-    readers = connection.execute(
-        """SELECT rolname FROM pg_class, aclexplode(relacl) LEFT JOIN pg_roles ON pg_roles.oid = grantee
-        WHERE pg_class.oid = 'tablewright.entries'::regclass AND privilege_type = 'SELECT'"""
+def _keep_rights(connection: Connection, new_tables: list[str]) -> None:
+    """A game now takes more tables, and whoever could read or serve one before must still be able to."""
+    rights = connection.execute(
+        """SELECT rolname, privilege_type
+        FROM pg_class, aclexplode(relacl) LEFT JOIN pg_roles ON pg_roles.oid = grantee
+        WHERE pg_class.oid = 'tablewright.entries'::regclass
+        AND privilege_type IN ('SELECT', 'INSERT', 'UPDATE', 'DELETE')"""
     ).fetchall()
-    grant = sql.SQL(
-        """GRANT SELECT ON tablewright.due, tablewright.snapshots, tablewright.heartbeat,
-        tablewright.downtimes TO {}"""
-    )
-    for (role,) in readers:
-        connection.execute(grant.format(sql.Identifier(role or "public")))
+    for (role, right), table in product(rights, new_tables):
+        names = sql.Identifier("tablewright", table), sql.Identifier(role or "public")
+        connection.execute(sql.SQL("GRANT {} ON {} TO {}").format(sql.SQL(right), *names))
 
 
 def allow_updating_identity(connection: Connection) -> None:

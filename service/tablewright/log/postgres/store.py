@@ -10,10 +10,10 @@ from tablewright.log.postgres.cells import SIGNED
 from tablewright.log.postgres.database import PostgresDatabase
 from tablewright.log.postgres.heartbeat import PostgresHeartbeat
 from tablewright.log.postgres.inserting import ADD_PUBLIC_KEY, compare_and_append, creation
+from tablewright.log.postgres.ledger import PostgresLedger
 from tablewright.log.postgres.listener import listen
 from tablewright.log.postgres.maintenance import PostgresMaintenance
 from tablewright.log.postgres.schedule import PostgresSchedule
-from tablewright.log.postgres.schema import REPLICATED
 from tablewright.log.postgres.snapshots import PostgresSnapshots
 from tablewright.log.store import Store
 from tablewright.log.values import NOTHING_DERIVED, PAGE, Append, Derived, StoredGame
@@ -29,6 +29,7 @@ class PostgresStore(Store):
         self._db = database = PostgresDatabase(url, writable=writable)
         self.catalogue = PostgresCatalogue(database)
         self.heartbeat = PostgresHeartbeat(database)
+        self.ledger = PostgresLedger(database)
         self.maintenance = PostgresMaintenance(database)
         self.schedule = PostgresSchedule(database)
         self.snapshots = PostgresSnapshots(database)
@@ -37,7 +38,7 @@ class PostgresStore(Store):
         self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
     ) -> bool:
         [(is_ours, created, *_)] = self._db.write(
-            *creation(self._db.identity, game, links, derived)
+            *creation(self._db.identity, game, links, derived, is_new=True)
         )
         if not is_ours:
             raise self._db.replaced()
@@ -91,11 +92,4 @@ class PostgresStore(Store):
         return dict(self._db.query(f"SELECT {columns} FROM tablewright.public_keys"))
 
     def _links(self, query: str, *values: object) -> list[Link]:
-        """A server tells what it reads, so that must be durable, and from the log that it opened."""
-        if not self._db.writable:
-            return [Link(*row) for row in self._db.query(query, values)]
-        log_id = "(SELECT log_id FROM tablewright.identity LIMIT 1)"
-        rows = self._db.query(f"SELECT *, {log_id}, {REPLICATED} FROM ({query}) AS links", values)
-        if rows and rows[0][4] != self._db.identity.log_id:
-            raise self._db.replaced()
-        return [Link(*row[:4]) for row in rows]
+        return [Link(*row) for row in self._db.durable_rows(query, values)]

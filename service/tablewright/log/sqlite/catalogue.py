@@ -89,6 +89,14 @@ def _rows_query(tables: Tables) -> str:
             {if_of_type("duty", "integer")}, {if_of_type("time_ms", "integer")}
         FROM {tables.due} AS due WHERE game_id = ?1
         UNION ALL SELECT *, NULL, NULL, NULL, NULL, NULL FROM (
+            SELECT {Source.LEAVES}, {position}, {typed(leaf="BLOB")}
+            FROM {tables.leaves} AS leaves WHERE game_id = ?1
+            UNION ALL SELECT {Source.LEAF_QUEUE}, NULL, {typed(kind="BLOB")}
+            FROM {tables.leaf_queue} AS queue WHERE game_id = ?1
+            UNION ALL SELECT {Source.IMPORTS}, NULL, {typed(proof="BLOB")}
+            FROM {tables.imports} AS imports WHERE game_id = ?1
+        )
+        UNION ALL SELECT *, NULL, NULL, NULL, NULL, NULL FROM (
             SELECT {Source.SNAPSHOTS}, {position}, {typed(content="BLOB")}
             FROM {tables.snapshots} AS snapshots WHERE game_id = ?1 ORDER BY position LIMIT ?2
         )

@@ -7,6 +7,8 @@ IS_ID: Final = """(typeof(game_id) = 'text' AND length(game_id) = 32
     AND length(CAST(game_id AS BLOB)) = 32 AND game_id NOT GLOB '*[^0-9a-f]*')"""
 IS_PLACED: Final = "typeof(position) = 'integer'"
 
+NOW_MS: Final = "CAST(round((julianday('now') - julianday('1970-01-01')) * 864e5) AS INTEGER)"
+
 OWNER: Final = """CASE WHEN typeof(owner) = 'text' AND length(owner) <= 256
     AND NOT instr(CAST(owner AS BLOB), x'00') THEN owner ELSE '' END"""
 """What can be no key's name is nobody's. PostgreSQL would refuse a copy of it."""

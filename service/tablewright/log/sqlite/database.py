@@ -32,6 +32,7 @@ class SqliteDatabase(Database):
                 # A connection of its own, so that reads never wait for a write's fsync.
                 self._reader = sqlite_file.Reader(path)
             self.keeps_derived = self._reader.schema_version > 1
+            self.keeps_ledger = self._reader.schema_version > 3
             self.is_outdated = self._reader.schema_version < SCHEMA_VERSION
             self.tables = tables_of("", self._reader.schema_version)
             self.games = f"""SELECT {typed(game_id="TEXT", created_ms="INTEGER")},

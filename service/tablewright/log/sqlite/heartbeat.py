@@ -14,11 +14,9 @@ from tablewright.log.heartbeat import (
     Downtime,
     Heartbeat,
 )
+from tablewright.log.sqlite.cells import NOW_MS
 from tablewright.log.sqlite.database import SqliteDatabase
 
-_NOW_MS: Final = (
-    "SELECT CAST(round((julianday('now') - julianday('1970-01-01')) * 864e5) AS INTEGER)"
-)
 _TIMES: Final = f"""SELECT id, max(time_ms) FROM heartbeat
     WHERE typeof(id) = 'integer' AND typeof(time_ms) = 'integer'
     AND time_ms BETWEEN 0 AND {END_OF_BEATS_MS} GROUP BY id"""
@@ -29,7 +27,7 @@ _LATEST: Final = f"""SELECT start_ms, end_ms FROM downtimes
 
 class SqliteHeartbeat(Part[SqliteDatabase], Heartbeat):
     def now_ms(self) -> int:
-        return int(self._db.query(_NOW_MS)[0][0])
+        return int(self._db.query(f"SELECT {NOW_MS}")[0][0])
 
     def beat(self, now_ms: int, gap_ms: int, known_ms: int, abilities: Sequence[int] = ()) -> Beats:
         if self._db.writer is not None and self._db.writer.has_failed:

@@ -10,13 +10,19 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Final, NamedTuple
 
+from tablewright.ledger.leaves import Kind
+from tablewright.log.ledger import LeafRow
+from tablewright.log.sqlite.cells import NOW_MS
 from tablewright.log.sqlite.schema import SCHEMA_VERSION
-from tablewright.log.values import Append, Derived, StoredGame
+from tablewright.log.values import Append, Derived, StoredGame, leaves_due
 from tablewright.record.chain import Link
 from tablewright.record.snapshots import Snapshot
 
 ADD_PUBLIC_KEY: Final = "INSERT OR IGNORE INTO public_keys VALUES (?, ?)"
 
+_QUEUE: Final = f"""INSERT OR IGNORE INTO leaf_queue SELECT ?1, ?2, {NOW_MS} WHERE NOT EXISTS (
+    SELECT 1 FROM leaves WHERE game_id = ?1 AND CAST(leaf AS TEXT) GLOB ?2 || ' *'
+)"""
 _VIEW_COLUMNS: Final = (
     "game_id, position, entry, signature, hash, duty, time_ms, clears_due, snapshot, ends_game"
 )
@@ -33,6 +39,7 @@ _VIEW_AND_TRIGGER: Final = f"""
         REPLACE INTO snapshots SELECT NEW.game_id, NEW.position, NEW.snapshot
             WHERE typeof(NEW.snapshot) = 'blob';
         UPDATE games SET seed = NULL WHERE NEW.ends_game AND game_id = NEW.game_id;
+        REPLACE INTO leaf_queue SELECT NEW.game_id, '{Kind.END}', {NOW_MS} WHERE NEW.ends_game;
     END"""
 _NOTHING_ELSE: Final = (0, 0, 0, 0, 0)  # The sqlite3 module is slower to bind None and False.
 
@@ -62,7 +69,7 @@ def batch_of(appends: Sequence[Append]) -> Batch:
             values += (int(due.duty), due.time_ms) if due else (0, 0)
             content = each.snapshot.content if each.snapshot else 0
             values += (int(clears_due), content, int(each.ends_game))
-            most_changes += bool(due) + clears_due + bool(each.snapshot) + each.ends_game
+            most_changes += bool(due) + clears_due + bool(each.snapshot) + 2 * each.ends_game
         else:
             values += _NOTHING_ELSE
     return Batch(_compare_and_append(len(appends), entries_only=False), values, most_changes)
@@ -82,10 +89,22 @@ def are_in_log(writer: sqlite3.Cursor, links: Sequence[Link]) -> list[bool]:
 
 
 def insert_game(
-    writer: sqlite3.Cursor, game: StoredGame, links: Sequence[Link], derived: Derived
+    writer: sqlite3.Cursor,
+    game: StoredGame,
+    links: Sequence[Link],
+    derived: Derived,
+    *,
+    is_new: bool = False,
 ) -> bool:
-    if not writer.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?)", game).rowcount:
+    """A game that `is_new` may not take an id that the ledger has. Any leaf that it lacks is queued."""
+    is_free = "NOT EXISTS (SELECT 1 FROM leaves WHERE game_id = ?1)" if is_new else "true"
+    if not writer.execute(
+        f"INSERT OR IGNORE INTO games SELECT ?1, ?2, ?3, ?4 WHERE {is_free}", game
+    ).rowcount:
         return False
+    writer.executemany(_QUEUE, [(game.game_id, kind.value) for kind in leaves_due(game, derived)])
+    if derived.imported_proof is not None:
+        writer.execute("REPLACE INTO imports VALUES (?, ?)", (game.game_id, derived.imported_proof))
     writer.executemany(
         f"INSERT INTO entries VALUES (?, ?, ?, ?, ?, {SCHEMA_VERSION})", map(_row, links)
     )
@@ -100,6 +119,15 @@ def insert_game(
 def insert_snapshots(writer: sqlite3.Cursor, game_id: str, snapshots: Sequence[Snapshot]) -> None:
     rows = [(game_id, *snapshot) for snapshot in snapshots]
     writer.executemany("REPLACE INTO snapshots VALUES (?, ?, ?)", rows)
+
+
+def insert_leaves(writer: sqlite3.Cursor, rows: Sequence[LeafRow]) -> None:
+    """Up to MOST_LEAVES."""
+    if rows:
+        places = ", ".join(["(?, ?, ?, ?, ?, ?)"] * len(rows))
+        writer.execute(
+            f"INSERT INTO leaves VALUES {places}", [cell for row in rows for cell in row]
+        )
 
 
 @cache

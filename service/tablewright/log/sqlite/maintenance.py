@@ -6,20 +6,28 @@ from contextlib import contextmanager
 
 from tablewright.log.database import Part
 from tablewright.log.errors import not_empty
+from tablewright.log.ledger import LeafRow
 from tablewright.log.maintenance import Filling, Maintenance
 from tablewright.log.sqlite.database import SqliteDatabase
-from tablewright.log.sqlite.inserting import ADD_PUBLIC_KEY, insert_game
+from tablewright.log.sqlite.inserting import ADD_PUBLIC_KEY, insert_game, insert_leaves
+from tablewright.log.tables import OF_A_GAME, anything_in
 from tablewright.log.values import NOTHING_DERIVED, Derived, Identity, StoredGame
 from tablewright.record.chain import Link
 
 
 class SqliteMaintenance(Part[SqliteDatabase], Maintenance):
-    def refile(self, game: StoredGame, links: Sequence[Link], entries_read: int) -> bool:
+    def refile(
+        self,
+        game: StoredGame,
+        links: Sequence[Link],
+        entries_read: int,
+        derived: Derived = NOTHING_DERIVED,
+    ) -> bool:
         with self._db.writing() as writer:
-            for table in ("games", "due", "snapshots"):
-                writer.execute(f"DELETE FROM {table} WHERE game_id = ?", (game.game_id,))
             gone = writer.execute("DELETE FROM entries WHERE game_id = ?", (game.game_id,)).rowcount
-            if gone == entries_read and insert_game(writer, game, links, NOTHING_DERIVED):
+            for table in OF_A_GAME:
+                writer.execute(f"DELETE FROM {table} WHERE game_id = ?", (game.game_id,))
+            if gone == entries_read and insert_game(writer, game, links, derived):
                 return True
             writer.connection.rollback()
             return False
@@ -27,11 +35,11 @@ class SqliteMaintenance(Part[SqliteDatabase], Maintenance):
     @contextmanager
     def fill(self, identity: Identity) -> Iterator[Filling]:
         # The clearer of two refusals, for a log in service.
-        if self._db.query(f"{self._db.games} LIMIT 1"):
+        if self._db.query(anything_in(self._db.tables)):
             raise not_empty(self._db.location)
         self._db.shut_others_out()
         with self._db.writing() as writer:
-            if self._db.query(f"{self._db.games} LIMIT 1"):
+            if self._db.query(anything_in(self._db.tables)):
                 raise not_empty(self._db.location)
             writer.execute(
                 "UPDATE identity SET log_id = ?, salt = ?", (identity.log_id, identity.salt)
@@ -45,6 +53,9 @@ class SqliteMaintenance(Part[SqliteDatabase], Maintenance):
 class _Filling(Filling):
     def __init__(self, writer: sqlite3.Cursor) -> None:
         self._writer = writer
+
+    def add_leaves(self, rows: Sequence[LeafRow]) -> None:
+        insert_leaves(self._writer, rows)
 
     def add_game(
         self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED

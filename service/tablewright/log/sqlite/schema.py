@@ -65,6 +65,30 @@ MIGRATIONS: Final = [
         """CREATE TRIGGER stop_old_servers BEFORE INSERT ON entries WHEN NEW.schema_version < 3
         BEGIN SELECT RAISE(ABORT, 'a later release has upgraded the log'); END""",
     ],
+    [
+        """CREATE TABLE leaves (
+            position INTEGER PRIMARY KEY,
+            game_id TEXT NOT NULL,
+            owner TEXT NOT NULL,
+            leaf BLOB NOT NULL,
+            hashes BLOB NOT NULL,
+            head TEXT
+        )""",
+        "CREATE INDEX leaves_by_game ON leaves (game_id)",
+        """CREATE TABLE leaf_queue (
+            game_id TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            queued_ms INTEGER NOT NULL,
+            PRIMARY KEY (game_id, kind)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX leaf_queue_by_age ON leaf_queue (queued_ms)",
+        "CREATE TABLE imports (game_id TEXT PRIMARY KEY, proof BLOB NOT NULL)",
+        """INSERT OR IGNORE INTO leaf_queue SELECT game_id, 'start', ifnull(created_ms, 0) FROM games
+        UNION ALL SELECT game_id, 'end', ifnull(created_ms, 0) FROM games WHERE seed IS NULL""",
+        "DROP TRIGGER IF EXISTS stop_old_servers",
+        """CREATE TRIGGER stop_old_servers BEFORE INSERT ON entries WHEN NEW.schema_version < 4
+        BEGIN SELECT RAISE(ABORT, 'a later release has upgraded the log'); END""",
+    ],
 ]
 SCHEMA_VERSION: Final = len(MIGRATIONS)
 

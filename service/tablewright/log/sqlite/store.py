@@ -11,6 +11,7 @@ from tablewright.log.sqlite.cells import IS_PLACED, typed
 from tablewright.log.sqlite.database import SqliteDatabase
 from tablewright.log.sqlite.heartbeat import SqliteHeartbeat
 from tablewright.log.sqlite.inserting import ADD_PUBLIC_KEY, are_in_log, batch_of, insert_game
+from tablewright.log.sqlite.ledger import SqliteLedger
 from tablewright.log.sqlite.listener import listen
 from tablewright.log.sqlite.maintenance import SqliteMaintenance
 from tablewright.log.sqlite.schedule import SqliteSchedule
@@ -31,6 +32,7 @@ class SqliteStore(Store):
         self._db = database = SqliteDatabase(path, writable=writable, to_move=to_move)
         self.catalogue = SqliteCatalogue(database)
         self.heartbeat = SqliteHeartbeat(database)
+        self.ledger = SqliteLedger(database)
         self.maintenance = SqliteMaintenance(database)
         self.schedule = SqliteSchedule(database)
         self.snapshots = SqliteSnapshots(database)
@@ -39,7 +41,7 @@ class SqliteStore(Store):
         self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
     ) -> bool:
         with self._db.writing() as writer:
-            return insert_game(writer, game, links, derived)
+            return insert_game(writer, game, links, derived, is_new=True)
 
     def append(self, appends: Sequence[Append]) -> list[bool]:
         if not appends:

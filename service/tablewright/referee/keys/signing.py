@@ -17,7 +17,7 @@ def now_ms() -> int:
 
 
 def sign_creation(key: Key, game_id: str, setup: Setup, match: Match) -> Link:
-    body = write_creation(setup, match) + write_result(match)
+    body = write_creation(setup, match) + write_result(match, setup)
     return sign(key, game_id, match.position, b"", match.time_ms, body)
 
 

@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 
 from tablewright.checks.playback import Playback
 from tablewright.games.refusal import Refusal, quote
+from tablewright.ledger.leaves import Kind
 from tablewright.log.store import Store
 from tablewright.log.values import PAGE, StoredGame
 from tablewright.record.chain import Link, is_game_id
@@ -16,7 +17,7 @@ from tablewright.referee.pacing import Pace, Pacer
 from tablewright.referee.reading.shared_work import SharedWork
 from tablewright.referee.reading.snapshots import Backfill, skip_ahead
 from tablewright.referee.reading.trusted import parse_entry, play_signed, playback_after
-from tablewright.referee.reasons import ServiceReason, damaged
+from tablewright.referee.reasons import ServiceReason, archived, damaged, game_lost
 from tablewright.referee.signed_match import SignedMatch
 from tablewright.v1.game_pb2 import Setup
 
@@ -37,12 +38,12 @@ class GameReader:
         self._doors: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def find(self, game_id: str) -> StoredGame:
-        game = await asyncio.to_thread(self._store.game, game_id) if is_game_id(game_id) else None
-        if game is None:
-            raise Refusal(
-                ServiceReason.UNKNOWN_GAME, f"There is no game with the id {quote(game_id)}."
-            )
-        return game
+        if is_game_id(game_id):
+            if (game := await asyncio.to_thread(self._store.game, game_id)) is not None:
+                return game
+            if leaves := await asyncio.to_thread(self._store.ledger.leaves_of, game_id):
+                raise archived() if Kind.ARCHIVED in leaves else game_lost()
+        raise Refusal(ServiceReason.UNKNOWN_GAME, f"There is no game with the id {quote(game_id)}.")
 
     async def find_in_turn(self, game_id: str) -> StoredGame:
         """For a call. A crowd on one game shares its catching up, and would be answered all at once."""

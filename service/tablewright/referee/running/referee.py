@@ -32,6 +32,7 @@ from tablewright.referee.reading.watchers import Watchers
 from tablewright.referee.reasons import ServiceReason, damaged, stale_state
 from tablewright.referee.running.abilities import abilities_of, has_room
 from tablewright.referee.running.appender import Appender
+from tablewright.referee.running.ledger_keeper import LedgerKeeper
 from tablewright.referee.running.log_time import monotonic_ms
 from tablewright.referee.running.timekeeper import Timekeeper
 from tablewright.referee.signed_match import SignedMatch, signed_match
@@ -61,6 +62,7 @@ class Referee:
         self.reader = GameReader(store, lambda: self.keyring, self.pacer)
         self.watchers = Watchers(store, self.reader, self.pacer)
         self.appender = Appender(store, self.watchers)
+        self.ledger = LedgerKeeper(store, lambda: self.keyring)
         self._max_entries = max_entries
         self._new_seed = new_seed
 
@@ -193,6 +195,7 @@ class Referee:
     async def close(self) -> None:
         self.watchers.close()
         await self.appender.close()
+        await self.ledger.close()
         self.timekeeper.close()
 
     def _salt_for(self, game_id: str, request_id: str) -> bytes:

@@ -191,6 +191,12 @@ class Edge:
         """For a bot's move or a time-out that has failed, of which no caller hears."""
         self._telemetry.game_stuck(game_id, self.refusal_for(error).code)
 
+    def report_ledger_fault(self, error: Exception) -> None:
+        if isinstance(error, LogError):
+            self._telemetry.log.error("ledger stuck", cause=str(error))
+        else:
+            self._log_fault(error)
+
     def _shed(self) -> Refusal:
         self._last_shed = perf_counter()
         return overloaded("The server is overloaded.")

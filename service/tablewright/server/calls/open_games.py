@@ -129,10 +129,10 @@ def create_open(encoded_request: bytes) -> bytes:
 def _start(request: CreateGameRequest) -> Start:
     if request.labels:
         raise Refusal(Reason.MALFORMED_REQUEST, "An open game is in no log, so it takes no labels.")
-    if request.HasField("clock") or request.bots or request.start_paused:
+    if request.HasField("clock") or request.bots or request.start_paused or request.event:
         raise Refusal(
             Reason.REFEREED_GAMES_ONLY,
-            "Only a refereed game has a clock, bots or a paused start: leave out `open`.",
+            "Only a refereed game has a clock, bots, an event or a paused start: leave out `open`.",
         )
     if request.players_sign or request.player_keys or request.hints:
         raise Refusal(

@@ -38,6 +38,7 @@ from tablewright.server.calls.open_games import (
     requested_game,
     view_open,
 )
+from tablewright.server.calls.proving import first_leaf, proof_for_record
 from tablewright.server.calls.setups import first_tokens, requested_setup
 from tablewright.server.calls.tellers import Tellers
 from tablewright.server.calls.updates import (
@@ -93,7 +94,7 @@ class Service:
         limits.check_labels(request.labels)
         if request.request_id:
             limits.check_secret_request_id(request.request_id)
-        setup, host = requested_setup(request, game), USHER if request.players_sign else HOST
+        setup, host = requested_setup(request, game, call), USHER if request.players_sign else HOST
         extras = read_extras(request.include, game, host, is_open=False)
         if extras.legal_actions:
             self.offloader.admit_move(game)
@@ -113,11 +114,14 @@ class Service:
 
     async def sit(self, request: pb.SitRequest, call: CallInfo) -> bytes:
         stored, role = await self.find(request.game_id, request.token, call)
-        head = (await self.referee.reader.latest(stored)).latest
+        setup, head = await self.referee.reader.latest(stored)
         if request.HasField("receipt"):
             await self.check_receipt(request.receipt, head, call)
+        leaf = None
+        if setup.event and setup.players_sign and stored.is_running:
+            leaf = await first_leaf(self.referee, (await self.referee.reader.first(stored)).latest)
         token = await sit(self.referee, stored, head, role, request)
-        return pb.SitResponse(token=token).SerializeToString()
+        return pb.SitResponse(token=token, first_leaf=leaf).SerializeToString()
 
     async def apply(
         self, request: pb.ApplyRequest, call: CallInfo, pace: Pace | None = None
@@ -234,7 +238,8 @@ class Service:
             )
         # A snapshot vouches for a position, not for the rows that are stored before it.
         await reader.replayed(stored, signed.position)
-        header = json_lines.first_line(game_id, True, await self._public_keys())
+        ledger = await proof_for_record(self.referee, (await reader.first(stored)).latest, signed)
+        header = json_lines.first_line(game_id, True, await self._public_keys(), ledger)
         await replies.write(_chunk(header, **_proof(signed)))
         async with aclosing(reader.pages(game_id, signed.position + 1)) as pages:
             async for links in pages:

@@ -2,19 +2,23 @@
 
 from tablewright.engine.game import Game
 from tablewright.engine.setups import setup_of
+from tablewright.games.refusal import Refusal
 from tablewright.match.clock import stored_clock
 from tablewright.match.hints import stored_hints
 from tablewright.match.seating import stored_bots
+from tablewright.record.events import event_of
 from tablewright.record.player_signatures import check_player_key
 from tablewright.referee.keys.keyring import Key
 from tablewright.referee.keys.roles import HOST, SPECTATOR, Role, seat_role
 from tablewright.referee.keys.tokens import issue_token
+from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.signed_match import SignedMatch
+from tablewright.server.calls.methods import CallInfo
 from tablewright.v1.game_pb2 import Setup
 from tablewright.v1.referee_pb2 import CreateGameRequest, Tokens
 
 
-def requested_setup(request: CreateGameRequest, game: Game) -> Setup:
+def requested_setup(request: CreateGameRequest, game: Game, call: CallInfo) -> Setup:
     setup, players = setup_of(game, request.labels), game.table.players
     if request.HasField("clock"):
         setup.clock.CopyFrom(stored_clock(request.clock))
@@ -28,6 +32,13 @@ def requested_setup(request: CreateGameRequest, game: Game) -> Setup:
         setup.player_keys.extend(keys)
     setup.start_paused, setup.players_sign = request.start_paused, request.players_sign
     setup.hints = stored_hints(request.hints, request.players_sign)
+    if request.event:
+        if call.scope and not call.owner:
+            raise Refusal(
+                ServiceReason.NOT_PERMITTED,
+                "Only an API key with a name may hold an event. The operator names one in the key file.",
+            )
+        setup.event = event_of(call.owner, request.event)
     return setup
 
 

@@ -135,6 +135,7 @@ async def _serve(
             referee, offloader.bots_move, edge.report_stuck, settings.timeout_grace * 1000
         )
         await runner.start()
+        referee.ledger.start(edge.report_ledger_fault)
     for each_server in servers:
         await each_server.start()
     on_ready()

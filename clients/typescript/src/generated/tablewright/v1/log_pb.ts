@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tablewright/v1/log.proto.
  */
 export const file_tablewright_v1_log: GenFile = /*@__PURE__*/
-  fileDesc("Chh0YWJsZXdyaWdodC92MS9sb2cucHJvdG8SDnRhYmxld3JpZ2h0LnYxIqkDCgVFbnRyeRIPCgdnYW1lX2lkGAEgASgJEhAKCHBvc2l0aW9uGAIgASgFEhUKDXByZXZpb3VzX2hhc2gYAyABKAwSDgoGa2V5X2lkGAQgASgJEgwKBHNhbHQYBSABKAwSDwoHdGltZV9tcxgGIAEoAxIkCgVzZXR1cBgHIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlNldHVwEhIKCmNvbW1pdG1lbnQYCCABKAwSJgoGc2VuZGVyGAkgASgOMhYudGFibGV3cmlnaHQudjEuU2VuZGVyEhEKBHNlYXQYCiABKAVIAIgBARImCgZhY3Rpb24YCyABKAsyFi50YWJsZXdyaWdodC52MS5BY3Rpb24SDAoEbm90ZRgMIAEoCRIlCgZldmVudHMYDSADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudBIOCgZzY29yZXMYDiADKBESDAoEc2VlZBgPIAEoDBINCgVuZWVkcxgQIAMoCRIvCgZzaWduZWQYESABKAsyHy50YWJsZXdyaWdodC52MS5QbGF5ZXJTaWduYXR1cmVCBwoFX3NlYXQiRwoPUGxheWVyU2lnbmF0dXJlEg8KB2Fuc3dlcnMYASABKAUSEAoIc3BlbGxpbmcYAiABKAwSEQoJc2lnbmF0dXJlGAMgASgMIl8KB1JlY2VpcHQSDwoHZ2FtZV9pZBgBIAEoCRIQCghwb3NpdGlvbhgCIAEoBRIOCgZkaWdlc3QYAyABKAwSDgoGa2V5X2lkGAQgASgJEhEKCXNpZ25hdHVyZRgFIAEoDCIvCglQdWJsaWNLZXkSDgoGa2V5X2lkGAEgASgJEhIKCnB1YmxpY19rZXkYAiABKAwqeQoGU2VuZGVyEhYKElNFTkRFUl9VTlNQRUNJRklFRBAAEg8KC1NFTkRFUl9TRUFUEAESDwoLU0VOREVSX0hPU1QQAhITCg9TRU5ERVJfT1BFUkFUT1IQAxIOCgpTRU5ERVJfQk9UEAQSEAoMU0VOREVSX0NMT0NLEAVCcgoSZGV2LnRhYmxld3JpZ2h0LnYxUAFaSWdpdGh1Yi5jb20vdGFibGV3cmlnaHQvdGFibGV3cmlnaHQvY2xpZW50cy9nby90YWJsZXdyaWdodHYxO3RhYmxld3JpZ2h0djGqAg5UYWJsZXdyaWdodC5WMWIGcHJvdG8z", [file_tablewright_v1_game]);
+  fileDesc("Chh0YWJsZXdyaWdodC92MS9sb2cucHJvdG8SDnRhYmxld3JpZ2h0LnYxIqkDCgVFbnRyeRIPCgdnYW1lX2lkGAEgASgJEhAKCHBvc2l0aW9uGAIgASgFEhUKDXByZXZpb3VzX2hhc2gYAyABKAwSDgoGa2V5X2lkGAQgASgJEgwKBHNhbHQYBSABKAwSDwoHdGltZV9tcxgGIAEoAxIkCgVzZXR1cBgHIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlNldHVwEhIKCmNvbW1pdG1lbnQYCCABKAwSJgoGc2VuZGVyGAkgASgOMhYudGFibGV3cmlnaHQudjEuU2VuZGVyEhEKBHNlYXQYCiABKAVIAIgBARImCgZhY3Rpb24YCyABKAsyFi50YWJsZXdyaWdodC52MS5BY3Rpb24SDAoEbm90ZRgMIAEoCRIlCgZldmVudHMYDSADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudBIOCgZzY29yZXMYDiADKBESDAoEc2VlZBgPIAEoDBINCgVuZWVkcxgQIAMoCRIvCgZzaWduZWQYESABKAsyHy50YWJsZXdyaWdodC52MS5QbGF5ZXJTaWduYXR1cmVCBwoFX3NlYXQiRwoPUGxheWVyU2lnbmF0dXJlEg8KB2Fuc3dlcnMYASABKAUSEAoIc3BlbGxpbmcYAiABKAwSEQoJc2lnbmF0dXJlGAMgASgMIl8KB1JlY2VpcHQSDwoHZ2FtZV9pZBgBIAEoCRIQCghwb3NpdGlvbhgCIAEoBRIOCgZkaWdlc3QYAyABKAwSDgoGa2V5X2lkGAQgASgJEhEKCXNpZ25hdHVyZRgFIAEoDCKAAQoLTGVkZ2VyUHJvb2YSDAoEaGVhZBgBIAEoCRIwCgZsZWF2ZXMYAiADKAsyIC50YWJsZXdyaWdodC52MS5MZWRnZXJQcm9vZi5MZWFmGjEKBExlYWYSDQoFaW5kZXgYASABKAMSDAoEdGV4dBgCIAEoCRIMCgRwYXRoGAMgAygMIi8KCVB1YmxpY0tleRIOCgZrZXlfaWQYASABKAkSEgoKcHVibGljX2tleRgCIAEoDCp5CgZTZW5kZXISFgoSU0VOREVSX1VOU1BFQ0lGSUVEEAASDwoLU0VOREVSX1NFQVQQARIPCgtTRU5ERVJfSE9TVBACEhMKD1NFTkRFUl9PUEVSQVRPUhADEg4KClNFTkRFUl9CT1QQBBIQCgxTRU5ERVJfQ0xPQ0sQBUJyChJkZXYudGFibGV3cmlnaHQudjFQAVpJZ2l0aHViLmNvbS90YWJsZXdyaWdodC90YWJsZXdyaWdodC9jbGllbnRzL2dvL3RhYmxld3JpZ2h0djE7dGFibGV3cmlnaHR2MaoCDlRhYmxld3JpZ2h0LlYxYgZwcm90bzM", [file_tablewright_v1_game]);
 
 /**
  * One entry of a game's log. Hashes and signatures cover the stored bytes of this message, so never
@@ -236,7 +236,70 @@ export const ReceiptSchema: GenMessage<Receipt> = /*@__PURE__*/
   messageDesc(file_tablewright_v1_log, 2);
 
 /**
- * A key that verifies entries and receipts.
+ * Shows that the ledger holds some leaves. docs/ledger-format.md says how to check it.
+ *
+ * @generated from message tablewright.v1.LedgerProof
+ */
+export type LedgerProof = Message<"tablewright.v1.LedgerProof"> & {
+  /**
+   * The signed head that covers them: a C2SP checkpoint.
+   *
+   * @generated from field: string head = 1;
+   */
+  head: string;
+
+  /**
+   * In the ledger's order.
+   *
+   * @generated from field: repeated tablewright.v1.LedgerProof.Leaf leaves = 2;
+   */
+  leaves: LedgerProof_Leaf[];
+};
+
+/**
+ * Describes the message tablewright.v1.LedgerProof.
+ * Use `create(LedgerProofSchema)` to create a new message.
+ */
+export const LedgerProofSchema: GenMessage<LedgerProof> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_log, 3);
+
+/**
+ * One leaf, with its place in the tree.
+ *
+ * @generated from message tablewright.v1.LedgerProof.Leaf
+ */
+export type LedgerProof_Leaf = Message<"tablewright.v1.LedgerProof.Leaf"> & {
+  /**
+   * Its place, from 0.
+   *
+   * @generated from field: int64 index = 1;
+   */
+  index: bigint;
+
+  /**
+   * The leaf itself, one line of ASCII.
+   *
+   * @generated from field: string text = 2;
+   */
+  text: string;
+
+  /**
+   * Its inclusion proof, as in RFC 6962: the hashes from its sibling up.
+   *
+   * @generated from field: repeated bytes path = 3;
+   */
+  path: Uint8Array[];
+};
+
+/**
+ * Describes the message tablewright.v1.LedgerProof.Leaf.
+ * Use `create(LedgerProof_LeafSchema)` to create a new message.
+ */
+export const LedgerProof_LeafSchema: GenMessage<LedgerProof_Leaf> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_log, 3, 0);
+
+/**
+ * A key that verifies entries, receipts and the ledger's heads.
  *
  * @generated from message tablewright.v1.PublicKey
  */
@@ -261,7 +324,7 @@ export type PublicKey = Message<"tablewright.v1.PublicKey"> & {
  * Use `create(PublicKeySchema)` to create a new message.
  */
 export const PublicKeySchema: GenMessage<PublicKey> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_log, 3);
+  messageDesc(file_tablewright_v1_log, 4);
 
 /**
  * Who sent an action.
