@@ -35,12 +35,7 @@ func keyID(key []byte) string { return signed.Fingerprint(key) }
 
 // vouchesFor reports whether a key of the ring signed the receipt. An entry's signature is that of its receipt.
 func (ring keyring) vouchesFor(receipt *pb.Receipt) bool {
-	return receipt.GetPosition() >= 0 && verifies(ring[receipt.GetKeyId()], signedMessage(receipt), receipt.GetSignature())
-}
-
-// verifies accepts just the signatures that libsodium does.
-func verifies(key, message, signature []byte) bool {
-	return signed.IsStrong(key) && ed25519.Verify(key, message, signature) && signed.IsStrong(signature[:32])
+	return receipt.GetPosition() >= 0 && signed.Verifies(ring[receipt.GetKeyId()], signedMessage(receipt), receipt.GetSignature())
 }
 
 func signedMessage(receipt *pb.Receipt) []byte {

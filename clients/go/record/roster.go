@@ -87,7 +87,7 @@ func (r *roster) checkSignature(entry *pb.Entry, digestAt func(position int32) [
 		message = at.Cutting(action.GetCut().GetCut(), signed.Roster(r.places))
 	}
 	switch {
-	case !verifies(key, message, word.GetSignature()):
+	case !signed.Verifies(key, message, word.GetSignature()):
 		return fault(entry, wrongSignature, "the key of seat %d has not signed this, in this game, at position %d", seat, word.GetAnswers())
 	case !spells(word.GetSpelling(), entry):
 		return fault(entry, alteredAction, "the action is not the one that seat %d has signed", seat)
