@@ -24,6 +24,7 @@ _COMMANDS: Final = {
     "health": "tablewright.server.health_command:health",
     "keys": "tablewright.operation.keys_command:keys",
     "abort": "tablewright.operation.abort_command:abort",
+    "archive": "tablewright.operation.archive_command:archive",
     "backup": "tablewright.operation.backup_command:backup",
     "restore": "tablewright.operation.restore_command:restore",
     "move-log": "tablewright.operation.move_log_command:move_log",

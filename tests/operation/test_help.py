@@ -4,6 +4,7 @@ from tablewright.operation.keys_command import keys
 
 COMMANDS = [
     "abort",
+    "archive",
     "backup",
     "restore",
     "move-log",

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, time
+from datetime import datetime
 from typing import Final
 
 import click
 
 from tablewright.facade.audit import RecordedGame
-from tablewright.facade.commands import Command
+from tablewright.facade.commands import Command, read_time
 from tablewright.facade.rules import Refusal, find_ruleset, latest_rulesets, quote, typed_name_key
 from tablewright_replay.listing.summary import CANNOT_JUDGE, Summary, summarise
 from tablewright_replay.sources.walk import Walk
@@ -24,7 +24,6 @@ _STATUSES: Final = [
     CANNOT_JUDGE,
 ]
 _ID_OR_NUMBER: Final = re.compile(r"\s*[0-9a-fA-F]+\s*")
-_DAY: Final = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 @dataclass(frozen=True)
@@ -73,24 +72,6 @@ def _read_game(_context: click.Context, _option: click.Parameter, text: str | No
         ) from None
 
 
-def _read_time(
-    _context: click.Context, option: click.Parameter, text: str | None
-) -> datetime | None:
-    if text is None:
-        return None
-    try:
-        if not _DAY.match(text):
-            raise ValueError
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        raise click.BadParameter(
-            f"Expected a date such as 2027-01-31 or 2027-01-31T18:00, but found {quote(text)}."
-        ) from None
-    if option.name == "until" and _DAY.fullmatch(text):
-        moment = datetime.combine(moment, time.max)
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
 def filter_options(command: Command) -> Command:
     """Add an option for each field of `Filters`."""
     options = [
@@ -124,11 +105,11 @@ def filter_options(command: Command) -> Command:
         click.option(
             "--since",
             metavar="DATE",
-            callback=_read_time,
+            callback=read_time,
             help="Created on or after this ISO date or time. UTC, unless it has an offset.",
         ),
         click.option(
-            "--until", metavar="DATE", callback=_read_time, help="Created on or before this one."
+            "--until", metavar="DATE", callback=read_time, help="Created on or before this one."
         ),
     ]
     for option in reversed(options):

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from tablewright.command_line.dates import read_time
 from tablewright.command_line.log_options import (
     Command,
     data_option,

@@ -59,7 +59,8 @@ class Ledger(ABC):
     ) -> bool:
         """Durably add a batch, shorten the queue and remove these games: all of it, or nothing.
 
-        False if the batch's first position is taken. There may be no rows.
+        False if the batch's first position is taken. There may be no rows. Of a long game, some rows are
+        left for `Maintenance.clear_remains`.
         """
 
     @abstractmethod
@@ -113,6 +114,9 @@ class Ledger(ABC):
     def leaves_of(self, game_id: str) -> dict[Kind, LeafRow]:
         rows = reversed(self.rows_for([game_id]))
         return {leaf.kind: row for row in rows if (leaf := row.game_leaf())}
+
+    def is_archived(self, game_id: str) -> bool:
+        return Kind.ARCHIVED in self.leaves_of(game_id)
 
     def prove(self, rows: Sequence[LeafRow]) -> Proof:
         """Under the first head that covers them all, so that the proof never changes."""

@@ -41,6 +41,10 @@ class Maintenance(ABC):
         """
 
     @abstractmethod
+    def clear_remains(self, game_id: str) -> bool:
+        """Delete a few of the rows that an archived game has left. False if there were none."""
+
+    @abstractmethod
     def fill(self, identity: Identity) -> AbstractContextManager[Filling]:
         """Give a log that has no game and no leaf another identity, and games: all of it durably, or nothing.
 

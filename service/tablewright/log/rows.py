@@ -1,6 +1,6 @@
 """A log's rows as they are, for the commands that must account for each. Any cell may hold anything."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -96,6 +96,8 @@ class Strays(NamedTuple):
     """The ids that have entries, but no row in `games`."""
     nameless_rows: int
     """How many have no game's id, or are kept beside a game under an id that no game has."""
+    archived: Sequence[str] = ()
+    """The archived games whose remains are not yet cleared. These are no fault."""
 
 
 def starting_with(prefix: str) -> str:
@@ -109,7 +111,7 @@ def statuses(running: bool | None) -> list[str]:
     return list(conditions.values()) if running is None else [conditions[running]]
 
 
-def strays_query(tables: Tables, is_id: str, prefix: str) -> str:
+def strays_query(tables: Tables, is_id: str, says_archived: str, prefix: str) -> str:
     """One statement, so that a game which is created meanwhile is in all tables or in none."""
 
     def ids_in(table: str) -> str:
@@ -121,14 +123,23 @@ def strays_query(tables: Tables, is_id: str, prefix: str) -> str:
     def not_in(table: str) -> str:
         return f"NOT EXISTS (SELECT 1 FROM {table} AS other WHERE other.game_id = ids.game_id)"
 
+    is_archived = f"""({is_id} AND EXISTS (
+        SELECT 1 FROM {tables.leaves} AS leaves WHERE leaves.game_id = ids.game_id AND {says_archived}
+    ))"""
+
+    def is_remains(table: str) -> str:
+        return is_archived if table == tables.snapshots else "false"
+
     return " UNION ALL ".join(
         [
-            f"""SELECT CASE WHEN {is_id} THEN game_id END, held FROM {ids_in(tables.entries)}
+            f"""SELECT CASE WHEN {is_id} THEN game_id END, held, {is_archived}
+            FROM {ids_in(tables.entries)}
             WHERE NOT {is_id} OR {not_in(tables.games)}""",
-            f"""SELECT NULL, count(*) FROM {tables.games} AS games
+            f"""SELECT NULL, count(*), false FROM {tables.games} AS games
             WHERE {starting_with(prefix)} AND NOT {is_id}""",
             *(
-                f"""SELECT NULL, held FROM {ids_in(table)}
+                f"""SELECT CASE WHEN {is_remains(table)} THEN game_id END, held, {is_remains(table)}
+                FROM {ids_in(table)}
                 WHERE NOT {is_id} OR ({not_in(tables.games)} AND {not_in(tables.entries)})"""
                 for table in (tables.due, tables.snapshots, tables.leaf_queue, tables.imports)
             ),
@@ -136,12 +147,14 @@ def strays_query(tables: Tables, is_id: str, prefix: str) -> str:
     )
 
 
-def strays_among(counts: Iterable[tuple[str | None, int]]) -> Strays:
+def strays_among(counts: Iterable[Any]) -> Strays:
     """From the rows of `strays_query`."""
-    unlisted, nameless_rows = [], 0
-    for game_id, rows in counts:
+    unlisted: list[str] = []
+    archived: list[str] = []
+    nameless_rows = 0
+    for game_id, rows, is_archived in counts:
         if game_id is None:
             nameless_rows += rows
         else:
-            unlisted.append(game_id)
-    return Strays(sorted(unlisted), nameless_rows)
+            (archived if is_archived else unlisted).append(game_id)
+    return Strays(sorted(unlisted), nameless_rows, tuple(archived))

@@ -4,6 +4,9 @@ from typing import Final, NamedTuple
 
 OF_A_GAME: Final = ("games", "entries", "due", "snapshots", "leaf_queue", "imports")
 """The tables that hold nothing of a game once it is removed. Its leaves stay."""
+BY_POSITION: Final = ("entries", "snapshots")
+REMOVED_AT_ONCE: Final = 256
+"""The positions of a game that one write removes, so that it holds up no move for long."""
 
 
 class Tables(NamedTuple):
@@ -40,6 +43,18 @@ def tables_of(prefix: str, schema_version: int) -> Tables:
             due=f"(SELECT game_id, position, 0 AS duty, 0 AS time_ms {no_rows})",
         )
     return tables
+
+
+def removed_first(table: str) -> str:
+    """A condition for the rows that go with a game's `archived` leaf. The others are its remains."""
+    return f"position < {REMOVED_AT_ONCE}" if table in BY_POSITION else "true"
+
+
+def next_remains(table: str, game_id: str) -> str:
+    """A condition. The earliest go first, so no place behind an entry is ever free for another."""
+    return f"""game_id = {game_id} AND position <= (SELECT max(position) FROM (
+        SELECT position FROM {table} WHERE game_id = {game_id} ORDER BY position LIMIT {REMOVED_AT_ONCE}
+    ) AS earliest)"""
 
 
 def anything_in(tables: Tables) -> str:

@@ -30,7 +30,7 @@ def changing_keys(path: Path) -> Iterator[list[keyring.Key]]:
     """Change the list in place. Commands take turns, so that none undoes another's change."""
     read_keys(path)  # For its errors, which name the path as it was given.
     path = path.resolve()
-    with _turn_in(path.parent):
+    with turn_in(path.parent):
         keys = list(read_keys(path).by_id.values())
         yield keys
         with _naming(path):
@@ -52,8 +52,8 @@ def find_key(keys: list[keyring.Key], prefix: str) -> keyring.Key:
 
 
 @contextmanager
-def _turn_in(folder: Path) -> Iterator[None]:
-    """The lock is on the folder, because the file is replaced."""
+def turn_in(folder: Path) -> Iterator[None]:
+    """The lock is on the folder, because a file in it is made or replaced."""
     if sys.platform == "win32":
         yield
     else:

@@ -69,7 +69,9 @@ class PostgresCatalogue(Part[PostgresDatabase], Catalogue):
     def strays(self, prefix: str = "") -> Strays:
         if not is_id_prefix(prefix):
             return Strays([], 0)
-        return strays_among(self._db.scan(strays_query(self._db.tables, IS_ID, prefix)))
+        says_archived = "position('archived '::bytea IN leaf::bytea) = 1"
+        query = strays_query(self._db.tables, IS_ID, says_archived, prefix)
+        return strays_among(self._db.scan(query))
 
     def rows_of(self, game_id: str, limit: int = 2**62) -> GameRows:
         query = _rows_query(self._db.tables)

@@ -9,7 +9,7 @@ from tablewright.log.postgres.cells import NOW_MS, OWNER
 from tablewright.log.postgres.database import PostgresDatabase
 from tablewright.log.postgres.inserting import GIVEN_LEAVES, leaf_columns
 from tablewright.log.postgres.schema import DURABLY, IS_ID
-from tablewright.log.tables import OF_A_GAME
+from tablewright.log.tables import OF_A_GAME, removed_first
 
 _COLUMNS: Final = f"""position, coalesce(game_id::text, ''), {OWNER}, coalesce(leaf::bytea, ''),
     coalesce(hashes::bytea, ''), head::text"""
@@ -32,6 +32,7 @@ _EXTEND: Final = f"""
 _REMOVE: Final = "".join(
     f""", from_{table} AS (
         DELETE FROM tablewright.{table} WHERE EXISTS (TABLE won) AND game_id = ANY (%(removed)b::text[])
+        AND {removed_first(table)}
     )"""
     for table in OF_A_GAME
 )

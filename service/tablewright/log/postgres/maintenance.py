@@ -11,7 +11,7 @@ from tablewright.log.postgres.database import PostgresDatabase
 from tablewright.log.postgres.inserting import ADD_LEAVES, ADD_PUBLIC_KEY, creation, leaf_columns
 from tablewright.log.postgres.pool import Connection
 from tablewright.log.postgres.schema import DURABLY, allow_updating_identity
-from tablewright.log.tables import OF_A_GAME, anything_in
+from tablewright.log.tables import BY_POSITION, OF_A_GAME, anything_in, next_remains
 from tablewright.log.values import NOTHING_DERIVED, Derived, Identity, StoredGame
 from tablewright.record.chain import Link
 
@@ -37,6 +37,15 @@ class PostgresMaintenance(Part[PostgresDatabase], Maintenance):
             if not is_ours:
                 raise self._db.replaced()
         return True
+
+    def clear_remains(self, game_id: str) -> bool:
+        return any(
+            self._db.write(
+                f"DELETE FROM {table} WHERE {next_remains(table, '%(id)s')} RETURNING true",
+                {"id": game_id},
+            )
+            for table in (f"tablewright.{name}" for name in BY_POSITION)
+        )
 
     @contextmanager
     def fill(self, identity: Identity) -> Iterator[Filling]:

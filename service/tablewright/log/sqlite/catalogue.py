@@ -73,7 +73,9 @@ class SqliteCatalogue(Part[SqliteDatabase], Catalogue):
     def strays(self, prefix: str = "") -> Strays:
         if not is_id_prefix(prefix):
             return Strays([], 0)
-        return strays_among(self._db.query(strays_query(self._db.tables, IS_ID, prefix)))
+        says_archived = "CAST(leaf AS TEXT) GLOB 'archived *'"
+        query = strays_query(self._db.tables, IS_ID, says_archived, prefix)
+        return strays_among(self._db.query(query))
 
     def rows_of(self, game_id: str, limit: int = 2**62) -> GameRows:
         return game_rows(game_id, self._db.query(_rows_query(self._db.tables), game_id, limit))

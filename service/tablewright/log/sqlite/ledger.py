@@ -9,7 +9,7 @@ from tablewright.log.ledger import MOST_LEAVES, LeafRow, Ledger, Queued
 from tablewright.log.sqlite.cells import IS_ID, IS_PLACED, NOW_MS, OWNER, in_one_row, typed
 from tablewright.log.sqlite.database import SqliteDatabase
 from tablewright.log.sqlite.inserting import insert_leaves
-from tablewright.log.tables import OF_A_GAME
+from tablewright.log.tables import OF_A_GAME, removed_first
 
 _COLUMNS: Final = f"""position, {typed(game_id="TEXT")}, {OWNER}, hex(leaf), hex(hashes),
     CAST(head AS TEXT)"""
@@ -45,7 +45,8 @@ class SqliteLedger(Part[SqliteDatabase], Ledger):
             )
             for table in OF_A_GAME if removed else ():
                 game_ids = json.dumps(list(removed))
-                writer.execute(f"DELETE FROM {table} WHERE game_id IN {_GIVEN}", [game_ids])
+                wanted = f"game_id IN {_GIVEN} AND {removed_first(table)}"
+                writer.execute(f"DELETE FROM {table} WHERE {wanted}", [game_ids])
         return True
 
     def rows(self, start: int, limit: int = MOST_LEAVES) -> list[LeafRow]:

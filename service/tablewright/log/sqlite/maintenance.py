@@ -10,7 +10,7 @@ from tablewright.log.ledger import LeafRow
 from tablewright.log.maintenance import Filling, Maintenance
 from tablewright.log.sqlite.database import SqliteDatabase
 from tablewright.log.sqlite.inserting import ADD_PUBLIC_KEY, insert_game, insert_leaves
-from tablewright.log.tables import OF_A_GAME, anything_in
+from tablewright.log.tables import BY_POSITION, OF_A_GAME, anything_in, next_remains
 from tablewright.log.values import NOTHING_DERIVED, Derived, Identity, StoredGame
 from tablewright.record.chain import Link
 
@@ -31,6 +31,15 @@ class SqliteMaintenance(Part[SqliteDatabase], Maintenance):
                 return True
             writer.connection.rollback()
             return False
+
+    def clear_remains(self, game_id: str) -> bool:
+        with self._db.writing() as writer:
+            return any(
+                writer.execute(
+                    f"DELETE FROM {table} WHERE {next_remains(table, '?1')}", [game_id]
+                ).rowcount
+                for table in BY_POSITION
+            )
 
     @contextmanager
     def fill(self, identity: Identity) -> Iterator[Filling]:

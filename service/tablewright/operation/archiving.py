@@ -1,0 +1,138 @@
+"""Moving games from a live log to an archive: audit, copy, read back, and only then remove.
+
+One write removes a few games and adds their `archived` leaves, so a game is always here or accounted for.
+That write must be short, so it leaves the later rows of a long game, which nothing reads any more. They
+are cleared straight afterwards or, after a kill, by the next run.
+"""
+
+import json
+import time
+from collections.abc import Iterator
+from typing import Final
+
+import click
+
+from tablewright.audit.claim import Claim
+from tablewright.audit.log_source import LogGame, LogSource
+from tablewright.audit.trust import Trust
+from tablewright.checks.playback import read_entry
+from tablewright.ledger.leaves import GameLeaf, Kind
+from tablewright.ledger.tree import inclusion_paths, is_included
+from tablewright.log.ledger import LeafRow
+from tablewright.log.store import Store
+from tablewright.log.tables import REMOVED_AT_ONCE
+from tablewright.operation.abort_entry import publish
+from tablewright.operation.archive_file import Archive
+from tablewright.referee.keys.keyring import Key
+from tablewright.referee.keys.sequencer import NewLeaf, Sequencer
+from tablewright.wording import safe
+
+_GAMES_AT_ONCE: Final = 32
+_REST_SECONDS: Final = 0.01
+"""Between two writes, so that a move which waits for SQLite's lock gets it."""
+
+
+class _Stays(Exception):
+    """Its text is the sentences that say why the game cannot be moved."""
+
+
+class Archiver:
+    def __init__(self, store: Store, archive: Archive, key: Key) -> None:
+        self.moved = self.left = 0
+        self._store = store
+        self._archive = archive
+        self._key = key
+        self._source = LogSource(store.location, store.location, store)
+        self._sequencer = Sequencer(store)
+        self._copied: dict[str, NewLeaf] = {}
+        """By id, the games that the next write will remove."""
+        self._entries = 0
+        """How many those have."""
+
+    def move_games(self, until_ms: int) -> None:
+        """Each game that stays gets a line on standard error."""
+        publish(self._key, self._store)
+        for game_id in self._ended_by(until_ms):
+            try:
+                self._copy(game_id)
+            except _Stays as cause:
+                if not self._store.ledger.is_archived(game_id):  # By another command, meanwhile.
+                    self.left += 1
+                    click.echo(safe(f"The game {game_id} stays. {cause}"), err=True)
+        self._remove_copied()
+        for game_id in self._store.catalogue.strays().archived:
+            self._clear(game_id)
+
+    def _ended_by(self, until_ms: int) -> Iterator[str]:
+        """With those whose last entry cannot be read, so that they are named."""
+        for game in self._store.catalogue.games():
+            if game.created_ms > until_ms:
+                return
+            if not game.is_running:
+                link = self._store.last(game.game_id)
+                last = None if link is None else read_entry(link)
+                if last is None or last.time_ms <= until_ms:
+                    yield game.game_id
+
+    def _copy(self, game_id: str) -> None:
+        leaves = self._leaves_of(game_id)
+        claim = self._audited(game_id)
+        assert claim.rows is not None, "a log that is open for writing has been migrated"
+        leaf = self._last_leaf(claim, leaves)._replace(kind=Kind.ARCHIVED)
+        proof = claim.rows.imported_proof
+        if proof is None:
+            proven = self._store.ledger.prove([leaves[Kind.START], leaves[Kind.END]])
+            proof = json.dumps(proven.as_json()).encode()
+        if not self._archive.add(claim.rows, proof, dict(claim.keys)):
+            raise _Stays(f"{self._archive.location} holds a different game under its id.")
+        if self._entries + len(claim.chain) > REMOVED_AT_ONCE:
+            self._remove_copied()
+        self._copied[game_id] = NewLeaf(leaf, claim.rows.owner)
+        self._entries += len(claim.chain)
+        if self._entries >= REMOVED_AT_ONCE or len(self._copied) == _GAMES_AT_ONCE:
+            self._remove_copied()
+
+    def _leaves_of(self, game_id: str) -> dict[Kind, LeafRow]:
+        leaves = self._store.ledger.leaves_of(game_id)
+        if leaves.keys() <= {Kind.START}:
+            self._sequencer.take_queue(self._key)
+            return self._store.ledger.leaves_of(game_id)
+        return leaves
+
+    def _audited(self, game_id: str) -> Claim:
+        game = LogGame(self._source, game_id, None)
+        verdict = game.audit(Trust())
+        if fault := verdict.finding or verdict.unjudged:
+            standing = "is unsound" if verdict.finding else "cannot be judged"
+            raise _Stays(f"It {standing} at {fault.place()}: {fault.reason}: {fault.message}")
+        return game.claim
+
+    def _last_leaf(self, claim: Claim, leaves: dict[Kind, LeafRow]) -> GameLeaf:
+        """A new head will repeat what it says, so the latest must vouch for it."""
+        row = leaves.get(Kind.END) or leaves.get(Kind.IMPORTED)
+        leaf = None if row is None else row.game_leaf()
+        if row is None or leaf is None:
+            raise _Stays("The ledger has no leaf for its end.")
+        tree = self._sequencer.tip().frontier
+        [path] = inclusion_paths([row.position], tree.size, self._store.ledger.hashes)
+        is_proven = is_included(row.leaf, row.position, path, tree.size, tree.root())
+        if not is_proven or leaf.entry_hash != claim.chain[-1].hash() or Kind.ARCHIVED in leaves:
+            raise _Stays("The ledger does not agree with its entries.")
+        return leaf
+
+    def _remove_copied(self) -> None:
+        ledger, games = self._store.ledger, self._copied
+        self._archive.sign()
+        while games:
+            tip = self._sequencer.tip()  # First: if the batch goes in, no leaf has come meanwhile.
+            games = {each: leaf for each, leaf in games.items() if not ledger.is_archived(each)}
+            if ledger.extend(tip.grow(list(games.values()), self._key), [], list(games)):
+                break
+        self.moved += len(games)
+        for game_id in games if self._entries > REMOVED_AT_ONCE else ():
+            self._clear(game_id)
+        self._copied, self._entries = {}, 0
+
+    def _clear(self, game_id: str) -> None:
+        while self._store.maintenance.clear_remains(game_id):
+            time.sleep(_REST_SECONDS)
