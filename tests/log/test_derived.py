@@ -195,7 +195,7 @@ def test_rows_of_due_and_snapshots_are_strays_unless_some_game_has_their_id(log,
             database.insert("due", (name, 0, 1, 1, 0))
             for position in (32, 64):
                 database.insert("snapshots", (name, position, b""))
-    assert store.catalogue.strays() == ([game_id(2)], 6)
+    assert store.catalogue.strays() == ([game_id(2)], 6, ())
 
 
 def test_junk_in_any_cell_stops_no_claim_beat_append_or_read(log, store):
