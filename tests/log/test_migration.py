@@ -54,7 +54,10 @@ def test_a_reader_takes_schema_1_as_it_is(log):
         rows = store.catalogue.rows_of(game_id(1))
         assert contents(rows.links) == contents([link(1, 0), link(1, 1)])
         assert (rows.seed, rows.owner, rows.due, rows.snapshots) == (SEED, "", [], [])
-        assert (store.snapshots.latest(game_id(1), 99), store.catalogue.strays()) == (None, ([], 0))
+        assert (store.snapshots.latest(game_id(1), 99), store.catalogue.strays()) == (
+            None,
+            ([], 0, ()),
+        )
         assert (store.schedule.soonest(), store.schedule.timed_games("")) == ({}, [])
     assert version_of(log) == 1
 
