@@ -3,7 +3,6 @@ package dev.tablewright;
 import dev.tablewright.v1.CreateGameRequest;
 import dev.tablewright.v1.GameSummary;
 import dev.tablewright.v1.GetGameRequest;
-import dev.tablewright.v1.GetPublicKeysRequest;
 import dev.tablewright.v1.GetViewRequest;
 import dev.tablewright.v1.Include;
 import dev.tablewright.v1.ListGamesRequest;
@@ -12,6 +11,7 @@ import dev.tablewright.v1.ListRulesetsRequest;
 import dev.tablewright.v1.PublicKey;
 import dev.tablewright.v1.Ruleset;
 import dev.tablewright.v1.State;
+import dev.tablewright.v1.WatchGamesRequest;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannelBuilder;
@@ -50,7 +50,7 @@ public final class Client implements AutoCloseable {
   /**
    * Starts a game: an open one if the request has {@code open}, and otherwise a refereed one, whose
    * handle is the host's. The request of a refereed one may have a clock, bots for the server to
-   * play, a paused start, a limit on hints, and players who sign.
+   * play, a paused start, a limit on hints, players who sign, and an event to count in.
    *
    * <p>Retries never make a second game. To repeat the call yourself, after a crash or an {@link
    * UnavailableException}, give a request id of your own.
@@ -92,7 +92,8 @@ public final class Client implements AutoCloseable {
    * Takes the seat that a token invites to, at a table where players sign. The handle signs all
    * that it applies. It also cuts by itself, here or as it catches up or watches, and nothing is
    * dealt until every player has: so keep the handle, and watch. A roster that is not as it should
-   * be gets a {@link DataLossException}, and the handle then signs nothing more.
+   * be gets a {@link DataLossException}, and the handle then signs nothing more. So does a game in
+   * an event, unless the server proves that its ledger has the game's start.
    *
    * <p>The key that holds a seat can sit again, from any program and with any token that the seat
    * has had. But only the first handle has the cut, so if that is lost between the roster's closing
@@ -140,10 +141,18 @@ public final class Client implements AutoCloseable {
     return connection.call(stub -> stub.listGames(request));
   }
 
+  /**
+   * Watches the starts and the ends of the games that {@link #listGames} would list, and that pass
+   * the request's filters. To go on after a restart, store each reply's place once you have dealt
+   * with it, and give the last as the request's {@code after}.
+   */
+  public Feed watchGames(WatchGamesRequest request) {
+    return new Feed(connection, request);
+  }
+
   /** Lists the keys that verify the server's records and receipts. */
   public List<PublicKey> publicKeys() {
-    var request = GetPublicKeysRequest.getDefaultInstance();
-    return connection.call(stub -> stub.getPublicKeys(request)).getKeysList();
+    return connection.publicKeys();
   }
 
   /** Saves the keys, whole or not at all, for {@code tablewright audit --public-key}. */

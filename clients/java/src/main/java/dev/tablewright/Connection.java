@@ -2,15 +2,20 @@ package dev.tablewright;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.tablewright.v1.GetPublicKeysRequest;
+import dev.tablewright.v1.PublicKey;
 import dev.tablewright.v1.RefereeServiceGrpc;
 import dev.tablewright.v1.RefereeServiceGrpc.RefereeServiceBlockingStub;
 import dev.tablewright.v1.WatchGameRequest;
 import dev.tablewright.v1.WatchGameResponse;
+import dev.tablewright.v1.WatchGamesRequest;
+import dev.tablewright.v1.WatchGamesResponse;
 import io.grpc.Context;
 import io.grpc.ManagedChannel;
 import io.grpc.StatusRuntimeException;
 import java.time.Duration;
 import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
@@ -50,8 +55,17 @@ final class Connection {
     }
   }
 
-  Iterator<WatchGameResponse> watch(WatchGameRequest request) {
+  List<PublicKey> publicKeys() {
+    return call(each -> each.getPublicKeys(GetPublicKeysRequest.getDefaultInstance()))
+        .getKeysList();
+  }
+
+  Iterator<WatchGameResponse> watchGame(WatchGameRequest request) {
     return stub.watchGame(request);
+  }
+
+  Iterator<WatchGamesResponse> watchGames(WatchGamesRequest request) {
+    return stub.watchGames(request);
   }
 
   /** gRPC gives the caller's own doings the statuses of a broken connection, so tell them apart. */

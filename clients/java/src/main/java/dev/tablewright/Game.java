@@ -1,7 +1,6 @@
 package dev.tablewright;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import com.google.protobuf.ByteString;
 import dev.tablewright.v1.Action;
@@ -505,13 +504,14 @@ public final class Game {
   /**
    * Returns the receipt as text, as {@link #saveReceipt} writes it. A handle from {@link
    * Client#sit} also gives every receipt that it has signed, one after another in the order of
-   * their positions.
+   * their positions. In an event, the first has the ledger's head.
    */
   public String receiptText() {
     requireRefereed();
     Receipt latest = update().getReceipt();
-    List<Receipt> all = signer == null ? List.of(latest) : signer.receiptsWith(latest);
-    return all.stream().map(SavedFiles::receiptText).collect(joining());
+    return signer == null
+        ? SavedFiles.receiptsText(List.of(latest), "")
+        : SavedFiles.receiptsText(signer.receiptsWith(latest), signer.ledgerHead());
   }
 
   /**

@@ -5,18 +5,14 @@ import com.google.protobuf.ByteString;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.InvalidKeyException;
 import java.security.KeyFactory;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
 import java.security.Signature;
-import java.security.SignatureException;
 import java.security.interfaces.EdECPrivateKey;
 import java.security.spec.EdECPrivateKeySpec;
-import java.security.spec.InvalidKeySpecException;
 import java.security.spec.NamedParameterSpec;
-import java.security.spec.X509EncodedKeySpec;
 import java.util.HexFormat;
 
 /**
@@ -24,11 +20,6 @@ import java.util.HexFormat;
  * #save} gives the secret out.
  */
 public final class PlayerKey {
-  private static final String ALGORITHM = "Ed25519";
-
-  /** The JCA takes and gives a public key's bytes after this, as RFC 8410 has it. */
-  private static final ByteString X509_PREFIX = ByteString.fromHex("302a300506032b6570032100");
-
   private final ByteString publicKey;
 
   /** Transient, so that the libraries which write objects out by their fields pass it over. */
@@ -42,11 +33,10 @@ public final class PlayerKey {
   /** Makes a new key. */
   public static PlayerKey generate() {
     try {
-      KeyPair pair = KeyPairGenerator.getInstance(ALGORITHM).generateKeyPair();
-      var encoded = ByteString.copyFrom(pair.getPublic().getEncoded());
-      return new PlayerKey(encoded.substring(X509_PREFIX.size()), pair.getPrivate());
+      KeyPair pair = KeyPairGenerator.getInstance(Ed25519.ALGORITHM).generateKeyPair();
+      return new PlayerKey(Ed25519.bytesOf(pair.getPublic()), pair.getPrivate());
     } catch (GeneralSecurityException cause) {
-      throw unsupported(cause);
+      throw Ed25519.unsupported(cause);
     }
   }
 
@@ -89,12 +79,12 @@ public final class PlayerKey {
 
   ByteString sign(ByteString message) {
     try {
-      Signature signing = Signature.getInstance(ALGORITHM);
+      Signature signing = Signature.getInstance(Ed25519.ALGORITHM);
       signing.initSign(privateKey);
       signing.update(message.toByteArray());
       return ByteString.copyFrom(signing.sign());
     } catch (GeneralSecurityException cause) {
-      throw unsupported(cause);
+      throw Ed25519.unsupported(cause);
     }
   }
 
@@ -112,31 +102,21 @@ public final class PlayerKey {
     var secret =
         new EdECPrivateKeySpec(NamedParameterSpec.ED25519, KeyFile.keyBytes(file, "private_key"));
     try {
-      var key = new PlayerKey(publicKey, KeyFactory.getInstance(ALGORITHM).generatePrivate(secret));
+      var key =
+          new PlayerKey(
+              publicKey, KeyFactory.getInstance(Ed25519.ALGORITHM).generatePrivate(secret));
       if (!key.halvesMatch()) {
         throw new IllegalArgumentException(
             "its \"public_key\" does not belong to its \"private_key\"");
       }
       return key;
     } catch (GeneralSecurityException cause) {
-      throw unsupported(cause);
+      throw Ed25519.unsupported(cause);
     }
   }
 
   /** The JCA cannot derive a public key, so see whether this one verifies a signature. */
-  private boolean halvesMatch() throws GeneralSecurityException {
-    try {
-      var encoded = new X509EncodedKeySpec(X509_PREFIX.concat(publicKey).toByteArray());
-      Signature verifying = Signature.getInstance(ALGORITHM);
-      verifying.initVerify(KeyFactory.getInstance(ALGORITHM).generatePublic(encoded));
-      verifying.update(publicKey.toByteArray());
-      return verifying.verify(sign(publicKey).toByteArray());
-    } catch (InvalidKeySpecException | InvalidKeyException | SignatureException offTheCurve) {
-      return false;
-    }
-  }
-
-  private static IllegalStateException unsupported(GeneralSecurityException cause) {
-    return new IllegalStateException("This Java runtime cannot sign with Ed25519.", cause);
+  private boolean halvesMatch() {
+    return Ed25519.verifies(publicKey, sign(publicKey), publicKey);
   }
 }

@@ -41,14 +41,23 @@ final class SavedFiles {
 
   private SavedFiles() {}
 
-  static String receiptText(Receipt receipt) {
+  /** The first has the ledger's head, unless that is empty. */
+  static String receiptsText(List<Receipt> receipts, String ledgerHead) {
+    List<JsonObject> files = receipts.stream().map(SavedFiles::receiptFile).toList();
+    if (!ledgerHead.isEmpty()) {
+      files.get(0).addProperty("ledger_head", ledgerHead);
+    }
+    return files.stream().map(JsonText::format).collect(joining());
+  }
+
+  private static JsonObject receiptFile(Receipt receipt) {
     JsonObject file = heading("tablewright-receipt");
     file.addProperty("game_id", receipt.getGameId());
     file.addProperty("position", receipt.getPosition());
     file.addProperty("digest", base64(receipt.getDigest()));
     file.addProperty("key_id", receipt.getKeyId());
     file.addProperty("signature", base64(receipt.getSignature()));
-    return JsonText.format(file);
+    return file;
   }
 
   static String publicKeysText(List<PublicKey> keys) {

@@ -3,6 +3,8 @@ package dev.tablewright;
 import com.google.protobuf.ByteString;
 import dev.tablewright.v1.Action;
 import dev.tablewright.v1.ApplyRequest;
+import dev.tablewright.v1.LedgerProof;
+import dev.tablewright.v1.PublicKey;
 import dev.tablewright.v1.Receipt;
 import dev.tablewright.v1.Roster;
 import dev.tablewright.v1.Setup;
@@ -15,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 /**
  * One key's part in one game: it signs, keeps each receipt that it has signed, and reveals its cut
@@ -47,6 +50,12 @@ final class Signer {
   private Integer dealtAt;
 
   private boolean isCutIn;
+
+  /** The signed head that covers the game's start. Empty unless the game is in an event. */
+  private String ledgerHead = "";
+
+  /** Where the game has ended, if that was the server's excuse for giving no first leaf. */
+  private Integer endedAt;
 
   /** Null until an update is refused. Then nothing more is admitted or signed. */
   private String fault;
@@ -98,6 +107,33 @@ final class Signer {
     isCutIn = true;
   }
 
+  /** Checks that the ledger has the game's start in this event, and keeps the head. */
+  synchronized void admitFirstLeaf(LedgerProof proof, String event, List<PublicKey> keys) {
+    String start =
+        Pattern.quote("start " + gameId + " ") + LedgerHead.HASH + Pattern.quote(" " + event);
+    require(
+        proof.getLeavesCount() == 1 && proof.getLeaves(0).getText().matches(start),
+        "The server has not shown that its ledger has this game's start in its event.");
+    LedgerProof.Leaf leaf = proof.getLeaves(0);
+    LedgerHead head = LedgerHead.read(proof.getHead()).orElse(null);
+    require(
+        head != null && head.includes(leaf.getTextBytes(), leaf.getIndex(), leaf.getPathList()),
+        "The server's proof of this game's start does not lead to its ledger's head.");
+    require(
+        keys.stream().map(PublicKey::getPublicKey).anyMatch(head::isSignedBy),
+        "None of the server's keys has signed its ledger's head.");
+    ledgerHead = proof.getHead();
+  }
+
+  /** A game that is over needs no first leaf, for as long as it stays over. */
+  synchronized void excuseFirstLeaf(Update last) {
+    endedAt = last.getPosition();
+  }
+
+  synchronized String ledgerHead() {
+    return ledgerHead;
+  }
+
   /** Checks an update, and remembers the first roster that asks for the cut. */
   synchronized void admit(Update update, Setup setup) {
     stopAtFault();
@@ -106,6 +142,9 @@ final class Signer {
     require(
         update.getCommitment().equals(commitment),
         "The server has changed the commitment that this player signed.");
+    require(
+        endedAt == null || position < endedAt || update.hasOutcome(),
+        "The server has gone on with a game that it said was over.");
     if (shown.getDealt()) {
       dealtAt = Objects.requireNonNullElse(dealtAt, position);
       return;

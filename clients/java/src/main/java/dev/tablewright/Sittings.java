@@ -6,6 +6,7 @@ import dev.tablewright.v1.GetGameResponse;
 import dev.tablewright.v1.Include;
 import dev.tablewright.v1.Reason;
 import dev.tablewright.v1.SitRequest;
+import dev.tablewright.v1.SitResponse;
 import dev.tablewright.v1.Update;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -35,9 +36,11 @@ final class Sittings {
     }
     Game game;
     try {
-      String seated = tokenFor(signer.sitting(request.getToken(), first.getReceipt()));
-      request.setToken(seated).setInclude(include).setReceipt(first.getReceipt());
-      game = new Game(connection, seated, first, getGame(request), signer);
+      SitResponse seated = send(signer.sitting(request.getToken(), first.getReceipt()));
+      request.setToken(seated.getToken()).setInclude(include).setReceipt(first.getReceipt());
+      GetGameResponse joined = getGame(request);
+      checkFirstLeaf(signer, seated, joined);
+      game = new Game(connection, seated.getToken(), first, joined, signer);
     } catch (RuntimeException failure) {
       unsettled.put(attempt, signer);
       throw failure;
@@ -51,6 +54,18 @@ final class Sittings {
     return game;
   }
 
+  private void checkFirstLeaf(Signer signer, SitResponse seated, GetGameResponse joined) {
+    String event = joined.getSetup().getEvent();
+    if (event.isEmpty()) {
+      return;
+    }
+    if (!seated.hasFirstLeaf() && joined.getUpdate().hasOutcome()) {
+      signer.excuseFirstLeaf(joined.getUpdate());
+    } else {
+      signer.admitFirstLeaf(seated.getFirstLeaf(), event, connection.publicKeys());
+    }
+  }
+
   /** If the request's token has been replaced, it gets the one that the key has earned. */
   private GetGameResponse lookAtSeat(GetGameRequest.Builder request, PlayerKey key) {
     try {
@@ -60,15 +75,15 @@ final class Sittings {
         throw refusal;
       }
     }
-    return getGame(
-        request.setToken(tokenFor(Signer.claim(key, request.getGameId(), request.getToken()))));
+    SitResponse claimed = send(Signer.claim(key, request.getGameId(), request.getToken()));
+    return getGame(request.setToken(claimed.getToken()));
   }
 
   private GetGameResponse getGame(GetGameRequest.Builder request) {
     return connection.call(stub -> stub.getGame(request.build()));
   }
 
-  private String tokenFor(SitRequest request) {
-    return connection.call(stub -> stub.sit(request)).getToken();
+  private SitResponse send(SitRequest request) {
+    return connection.call(stub -> stub.sit(request));
   }
 }

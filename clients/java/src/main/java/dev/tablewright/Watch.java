@@ -5,11 +5,7 @@ import dev.tablewright.v1.Reason;
 import dev.tablewright.v1.Update;
 import dev.tablewright.v1.WatchGameRequest;
 import dev.tablewright.v1.WatchGameResponse;
-import io.grpc.Context;
-import io.grpc.StatusRuntimeException;
 import java.util.Iterator;
-import java.util.NoSuchElementException;
-import java.util.concurrent.CancellationException;
 
 /**
  * Every position of a refereed game, once and in order, until it ends. The handle moves along as
@@ -31,14 +27,10 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
   private final Credentials credentials;
   private final Progress progress;
   private final Include include;
+  private final ResumingStream<WatchGameResponse> stream;
+  private final Subscription<WatchGameResponse> replies;
 
-  // Forked, so that a watch made while serving a gRPC call outlives that call.
-  private final Context.CancellableContext context = Context.current().fork().withCancellation();
-
-  private Iterator<WatchGameResponse> stream;
   private String sentToken;
-  private WatchGameResponse unread;
-  private volatile boolean closed;
   private int nextPosition;
 
   Watch(
@@ -54,68 +46,28 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
     this.progress = progress;
     this.include = include;
     this.nextPosition = fromPosition;
+    this.stream = new ResumingStream<>(connection, this::open, this::hasEndedEarlier);
+    this.replies =
+        new Subscription<>(this::receiveWithLatestToken, reply -> reply.getUpdate().hasOutcome());
   }
 
   /** Returns the updates not yet read. Its {@code hasNext} waits for one, or throws the refusal. */
   @Override
   public Iterator<Update> iterator() {
-    return new Iterator<>() {
-      @Override
-      public boolean hasNext() {
-        if (unread == null && !context.isCancelled()) {
-          context.run(Watch.this::receiveOrEnd);
-        }
-        return unread != null && !closed;
-      }
-
-      @Override
-      public Update next() {
-        if (unread == null && !hasNext()) {
-          throw new NoSuchElementException("The watch has ended.");
-        }
-        WatchGameResponse reply = unread;
-        unread = null;
-        try {
-          progress.take(reply.getUpdate(), reply.getNowMs());
-          context.run(Watch.this::cutUnlessClosed);
-        } catch (RuntimeException failure) {
-          close();
-          throw failure;
-        }
-        return reply.getUpdate();
-      }
-    };
+    return replies.iterator(this::take);
   }
 
   /** Ends the watch. A loop that is waiting for an update ends too. */
   @Override
   public void close() {
-    closed = true;
-    context.cancel(null);
+    replies.close();
   }
 
-  private void cutUnlessClosed() {
-    try {
-      game.tryToCut(include);
-    } catch (CancellationException cancelled) {
-      if (!context.isCancelled()) {
-        throw cancelled;
-      }
-    }
-  }
-
-  private void receiveOrEnd() {
-    try {
-      unread = receiveWithLatestToken();
-    } catch (CancellationException cancelled) {
-      if (!context.isCancelled()) {
-        throw cancelled;
-      }
-    } finally {
-      if (unread == null || unread.getUpdate().hasOutcome()) {
-        context.cancel(null);
-      }
-    }
+  private Update take(WatchGameResponse reply) {
+    nextPosition = reply.getUpdate().getPosition() + 1;
+    progress.take(reply.getUpdate(), reply.getNowMs());
+    replies.runUnlessClosed(() -> game.tryToCut(include));
+    return reply.getUpdate();
   }
 
   private WatchGameResponse receiveWithLatestToken() {
@@ -127,7 +79,6 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
           throw refusal;
         }
       }
-      stream = null;
       Connection.pause(Connection.waitBefore(retry));
     }
   }
@@ -148,29 +99,9 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
     for (int retry = 0; !game.tryToCut(include); retry++) {
       Connection.pause(Connection.waitBefore(retry));
     }
-    for (int retry = 0; ; retry++) {
-      try {
-        if (stream == null) {
-          sentToken = credentials.token();
-          stream = connection.watch(request());
-        }
-        if (stream.hasNext()) {
-          WatchGameResponse reply = stream.next();
-          nextPosition = reply.getUpdate().getPosition() + 1;
-          return reply;
-        }
-        if (hasEndedEarlier()) {
-          return null;
-        }
-      } catch (StatusRuntimeException error) {
-        connection.throwUnlessTransient(error);
-      }
-      stream = null;
-      Connection.pause(Connection.waitBefore(retry));
-    }
+    return stream.receive();
   }
 
-  /** A stream also ends cleanly when a proxy closes it politely, so ask the log. */
   private boolean hasEndedEarlier() {
     try {
       Update latest = game.catchUp();
@@ -180,13 +111,15 @@ public final class Watch implements Iterable<Update>, AutoCloseable {
     }
   }
 
-  private WatchGameRequest request() {
-    return WatchGameRequest.newBuilder()
-        .setGameId(game.id())
-        .setToken(sentToken)
-        .setInclude(include)
-        .setFromPosition(nextPosition)
-        .setReceipt(progress.update().getReceipt())
-        .build();
+  private Iterator<WatchGameResponse> open() {
+    sentToken = credentials.token();
+    return connection.watchGame(
+        WatchGameRequest.newBuilder()
+            .setGameId(game.id())
+            .setToken(sentToken)
+            .setInclude(include)
+            .setFromPosition(nextPosition)
+            .setReceipt(progress.update().getReceipt())
+            .build());
   }
 }

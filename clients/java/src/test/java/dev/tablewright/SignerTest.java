@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.protobuf.ByteString;
+import dev.tablewright.v1.Outcome;
 import dev.tablewright.v1.PepperBid;
 import dev.tablewright.v1.Receipt;
 import dev.tablewright.v1.Roster;
@@ -136,6 +137,20 @@ class SignerTest {
     assertRefused(fault, update -> place(update.setPosition(1), 2).setCutHash(OTHER), CLOSED);
     assertRefused(fault, update -> update.getRosterBuilder().setClosed(false), CLOSED);
     assertRefused(fault, Update.Builder::clearRoster, CLOSED);
+  }
+
+  @Test
+  void aGameThatWasExcusedItsFirstLeafMustStayOver() {
+    Update ended = changed(update -> update.setOutcome(Outcome.getDefaultInstance()));
+    for (int position : List.of(3, 4)) {
+      Signer signer = newSigner();
+      signer.excuseFirstLeaf(ended);
+      signer.admit(ended, SETUP);
+      signer.admit(CLOSED, SETUP);
+      Update running = changed(update -> update.setPosition(position));
+
+      assertThrows(DataLossException.class, () -> signer.admit(running, SETUP));
+    }
   }
 
   @Test

@@ -10,6 +10,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.JsonFormat;
 import dev.tablewright.Client;
+import dev.tablewright.Feed;
 import dev.tablewright.Game;
 import dev.tablewright.MoveOptions;
 import dev.tablewright.PlayerKey;
@@ -23,6 +24,7 @@ import dev.tablewright.v1.ListGamesRequest;
 import dev.tablewright.v1.State;
 import dev.tablewright.v1.SuggestActionRequest;
 import dev.tablewright.v1.Update;
+import dev.tablewright.v1.WatchGamesRequest;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -39,6 +41,7 @@ import java.util.Objects;
 public final class Driver {
   private final Map<String, Game> games = new HashMap<>();
   private final Map<String, Watch> watches = new HashMap<>();
+  private final Map<String, Feed> feeds = new HashMap<>();
   private final Map<String, PlayerKey> keys = new HashMap<>();
   private Client client;
 
@@ -47,6 +50,7 @@ public final class Driver {
   private record Command(
       @SerializedName("do") String verb,
       String game,
+      String feed,
       String gameId,
       String token,
       String key,
@@ -186,6 +190,19 @@ public final class Driver {
         watches.get(command.game()).close();
         yield Map.of();
       }
+      case "watch_games" -> {
+        var request = decode(command.request(), WatchGamesRequest.newBuilder()).build();
+        feeds.put(command.feed(), client.watchGames(request));
+        yield Map.of();
+      }
+      case "next_game" -> {
+        var replies = feeds.get(command.feed()).iterator();
+        yield replies.hasNext() ? Map.of("reply", encode(replies.next())) : Map.of("done", true);
+      }
+      case "unwatch_games" -> {
+        feeds.get(command.feed()).close();
+        yield Map.of();
+      }
       case "play" -> updated(play(game));
       case "text" -> Map.of("text", text(game, command.kind()));
       case "save" -> save(game, command.kind(), Path.of(command.path()));
@@ -200,6 +217,8 @@ public final class Driver {
   private Map<String, ?> connect(Command command) throws IOException {
     watches.values().forEach(Watch::close);
     watches.clear();
+    feeds.values().forEach(Feed::close);
+    feeds.clear();
     games.clear();
     if (client != null) {
       client.close();
