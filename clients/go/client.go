@@ -142,7 +142,7 @@ func (c *Client) PublicKeys(ctx context.Context) ([]*pb.PublicKey, error) {
 
 // CreateGame starts a game: an open one if the request has Open, and otherwise a refereed one, whose
 // handle is the host's. The request of a refereed one may have a Clock, Bots for the server to play,
-// StartPaused, a limit on Hints, and PlayersSign with any PlayerKeys.
+// StartPaused, a limit on Hints, PlayersSign with any PlayerKeys, and an Event to count in.
 //
 // Retries never make a second game. To repeat the call yourself, after a crash or [ErrUnavailable],
 // give a RequestId of your own.

@@ -20,8 +20,12 @@ import (
 
 // refusing connects to a server that answers every call with what `answer` returns.
 func refusing(t *testing.T, answer func() error) *tablewright.Client {
+	return answering(t, func(grpc.ServerStream) error { return answer() })
+}
+
+func answering(t *testing.T, answer func(grpc.ServerStream) error) *tablewright.Client {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	server := grpc.NewServer(grpc.UnknownServiceHandler(func(any, grpc.ServerStream) error { return answer() }))
+	server := grpc.NewServer(grpc.UnknownServiceHandler(func(_ any, call grpc.ServerStream) error { return answer(call) }))
 	go server.Serve(listener)
 	t.Cleanup(server.Stop)
 	client := must(tablewright.NewClient(listener.Addr().String(), tablewright.WithRetryFor(time.Hour)))
@@ -78,6 +82,35 @@ func TestCancellingOrClosingEndsAWatch(t *testing.T) {
 	}
 	if _, err := game.CatchUp(t.Context()); !errors.Is(last, tablewright.ErrClosed) || !errors.Is(err, tablewright.ErrClosed) {
 		t.Fatal(last, err)
+	}
+}
+
+func TestEveryWayOutOfAFeedEndsItsCall(t *testing.T) {
+	for _, want := range []error{nil, context.Canceled, tablewright.ErrClosed} {
+		ended := make(chan struct{})
+		client := answering(t, func(call grpc.ServerStream) error {
+			defer close(ended)
+			err := call.SendMsg(&pb.WatchGamesResponse{Place: "first"})
+			<-call.Context().Done()
+			return err
+		})
+		ctx, cancel := context.WithCancel(t.Context())
+		request := &pb.WatchGamesRequest{}
+		var last error
+		for _, last = range client.WatchGames(ctx, request) {
+			if want == nil {
+				break
+			} else if want == context.Canceled {
+				cancel()
+			} else {
+				client.Close()
+			}
+		}
+		<-ended
+		cancel()
+		if !errors.Is(last, want) || request.After != "" {
+			t.Errorf("got %v, want %v, and the caller's request is {%v}", last, want, request)
+		}
 	}
 }
 

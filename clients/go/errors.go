@@ -24,7 +24,7 @@ var (
 	ErrUnauthenticated = errors.New("tablewright: unauthenticated")
 	// ErrPermissionDenied means a wrong or replaced token, or a token or an API key that may not do this.
 	ErrPermissionDenied = errors.New("tablewright: permission denied")
-	// ErrNotFound means that the log has no such game.
+	// ErrNotFound means that the log has no such game, or has moved it to an archive.
 	ErrNotFound = errors.New("tablewright: not found")
 	// ErrAlreadyExists means that the request id has been used with other arguments.
 	ErrAlreadyExists = errors.New("tablewright: already exists")

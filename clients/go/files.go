@@ -60,6 +60,7 @@ func (g *Game) RecordText(ctx context.Context) (string, error) {
 
 // ReceiptText is [Game.Receipt] as text, as [Game.SaveReceipt] writes it. A handle from [Client.Sit]
 // also gives every receipt that it has signed, one after another in the order of their positions.
+// In an event, the first has the ledger's head.
 func (g *Game) ReceiptText() (string, error) {
 	if g.isOpen() {
 		return "", errOpenGame
@@ -69,8 +70,12 @@ func (g *Game) ReceiptText() (string, error) {
 		receipts = g.signer.receiptsWith(receipts[0])
 	}
 	var all strings.Builder
-	for _, receipt := range receipts {
-		text, err := jsonText(formats.FromReceipt(receipt))
+	for index, receipt := range receipts {
+		file := formats.FromReceipt(receipt)
+		if index == 0 && g.signer != nil {
+			file.LedgerHead = g.signer.ledgerHead
+		}
+		text, err := jsonText(file)
 		if err != nil {
 			return "", err
 		}
@@ -142,9 +147,14 @@ func (c *Client) SavePublicKeys(ctx context.Context, path string) error {
 	return save(path, "public-keys", text)
 }
 
+// jsonText writes the same bytes as every other client, so that a shared file gets each receipt once.
 func jsonText(document any) (string, error) {
-	text, err := json.MarshalIndent(document, "", "  ")
-	return string(text) + "\n", err
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(document)
+	return escapeToASCII(text.String()), err
 }
 
 func save(path, kind, text string) error {

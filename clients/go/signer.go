@@ -12,6 +12,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/tablewright/tablewright/clients/go/internal/ledger"
 	"github.com/tablewright/tablewright/clients/go/internal/signed"
 	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
 )
@@ -34,6 +35,10 @@ type signer struct {
 	// The first position seen with a deal.
 	dealtAt              int32
 	hasSeenDeal, isCutIn bool
+	// The signed head that covers the game's start, in an event. It is fixed before there is a handle.
+	ledgerHead string
+	// Where the game has ended, if that was the server's excuse for giving no first leaf.
+	endedAt *int32
 	// Once an update has been refused, nothing more is admitted or signed.
 	stopped error
 }
@@ -88,6 +93,34 @@ func (s *signer) cutIsIn() {
 	s.isCutIn = true
 }
 
+// admitFirstLeaf checks that the ledger has the game's start in this event, and keeps the head.
+func (s *signer) admitFirstLeaf(proof *pb.LedgerProof, event string, keys []*pb.PublicKey) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch leaves, head := proof.GetLeaves(), ledger.ReadHead(proof.GetHead()); {
+	case len(leaves) != 1 || !ledger.IsStart(leaves[0].GetText(), s.gameID, event):
+		s.stop("The server has not shown that its ledger has this game's start in its event.")
+	case head == nil || !head.Includes(leaves[0]):
+		s.stop("The server's proof of this game's start does not lead to its ledger's head.")
+	case head.SignerAmong(keys) == nil:
+		s.stop("None of the server's keys has signed its ledger's head.")
+	default:
+		s.ledgerHead = proof.GetHead()
+	}
+	return s.stopped
+}
+
+// excuseFirstLeaf is for a game that is over, which needs none for as long as it stays over.
+func (s *signer) excuseFirstLeaf(last *pb.Update) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.endedAt = new(last.GetPosition())
+}
+
+func (s *signer) stop(fault string) {
+	s.stopped = refusal(codes.DataLoss, pb.Reason_REASON_LOG_LOST_ENTRIES, fault+" Keep this handle's receipts, as the proof.")
+}
+
 // admit checks an update, and remembers the first roster that asks for the cut.
 func (s *signer) admit(update *pb.Update, setup *pb.Setup) error {
 	s.mu.Lock()
@@ -97,7 +130,7 @@ func (s *signer) admit(update *pb.Update, setup *pb.Setup) error {
 	}
 	switch fault := s.faultIn(update, setup); {
 	case fault != "":
-		s.stopped = refusal(codes.DataLoss, pb.Reason_REASON_LOG_LOST_ENTRIES, fault+" Keep this handle's receipts, as the proof.")
+		s.stop(fault)
 	case update.GetRoster().GetDealt():
 		if !s.hasSeenDeal {
 			s.hasSeenDeal, s.dealtAt = true, update.GetPosition()
@@ -115,6 +148,8 @@ func (s *signer) faultIn(update *pb.Update, setup *pb.Setup) string {
 	switch {
 	case !bytes.Equal(update.GetCommitment(), s.commitment):
 		return "The server has changed the commitment that this player signed."
+	case s.endedAt != nil && update.GetPosition() >= *s.endedAt && update.GetOutcome() == nil:
+		return "The server has gone on with a game that it said was over."
 	case roster.GetDealt():
 		return ""
 	case s.hasSeenDeal && update.GetPosition() >= s.dealtAt:

@@ -112,3 +112,15 @@ func TestNoCutFollowsADeal(t *testing.T) {
 		t.Fatalf("got %v for a deal that is taken back", err)
 	}
 }
+
+func TestAGameThatWasExcusedItsFirstLeafMustStayOver(t *testing.T) {
+	for position, want := range map[int32]error{2: nil, 3: ErrDataLoss, 4: ErrDataLoss} {
+		s, running, setup := vectorTable()
+		_, ended, _ := vectorTable()
+		running.Position, ended.Position, ended.Outcome = position, 3, &pb.Outcome{}
+		s.excuseFirstLeaf(ended)
+		if err := errors.Join(s.admit(ended, setup), s.admit(running, setup)); !errors.Is(err, want) {
+			t.Errorf("running at %d: got %v, want %v", position, err, want)
+		}
+	}
+}

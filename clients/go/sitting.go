@@ -11,7 +11,8 @@ import (
 // Sit takes the seat that a token invites to, at a table where players sign. The handle that it returns
 // signs all that it applies. It also cuts by itself, here or as it catches up or watches, and nothing
 // is dealt until every player has: so keep the handle, and watch. A roster that is not as it should be
-// gets [ErrDataLoss], and the handle then signs nothing more.
+// gets [ErrDataLoss], and the handle then signs nothing more. So does a game in an event, unless
+// the server proves that its ledger has the game's start.
 //
 // The key that holds a seat can sit again, from any program and with any token that the seat has had.
 // But only the first handle has the cut, so if that is lost between the roster's closing and the cut,
@@ -69,12 +70,31 @@ func (c *Client) sit(ctx context.Context, s *signer, token string, invited *pb.U
 	if err != nil {
 		return nil, err
 	}
+	if err := c.checkFirstLeaf(ctx, s, seated.GetFirstLeaf(), joined); err != nil {
+		return nil, err
+	}
 	game := newGame(c, seated.GetToken(), invited, 0)
 	game.setup, game.sides, game.signer = joined.GetSetup(), joined.GetSides(), s
 	if err := s.admit(invited, game.setup); err != nil {
 		return nil, err
 	}
 	return game, game.take(joined.GetUpdate(), joined.GetNowMs())
+}
+
+func (c *Client) checkFirstLeaf(ctx context.Context, s *signer, proof *pb.LedgerProof, joined *pb.GetGameResponse) error {
+	event := joined.GetSetup().GetEvent()
+	if event == "" {
+		return nil
+	}
+	if proof == nil && joined.GetUpdate().GetOutcome() != nil {
+		s.excuseFirstLeaf(joined.GetUpdate())
+		return nil
+	}
+	keys, err := c.PublicKeys(ctx)
+	if err != nil {
+		return err
+	}
+	return s.admitFirstLeaf(proof, event, keys)
 }
 
 // Roster says who has sat down and who has cut, as far as the handle has seen. It is nil unless players sign.

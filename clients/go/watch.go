@@ -26,7 +26,9 @@ func (g *Game) WatchFrom(ctx context.Context, position int32) iter.Seq2[*pb.Upda
 func (g *Game) WatchIncluding(ctx context.Context, position int32, include *pb.Include) iter.Seq2[*pb.Update, error] {
 	return func(yield func(*pb.Update, error) bool) {
 		w := watch{game: g, include: include, next: position, yield: yield}
-		if err := w.run(ctx); err != nil {
+		if g.isOpen() {
+			yield(nil, errOpenGame)
+		} else if err := resume(ctx, w.follow); err != nil {
 			yield(nil, err)
 		}
 	}
@@ -37,43 +39,29 @@ type watch struct {
 	include *pb.Include
 	yield   func(*pb.Update, error) bool
 	next    int32
-	retry   int
 }
 
-func (w *watch) run(ctx context.Context) error {
-	if w.game.isOpen() {
-		return errOpenGame
+func (w *watch) follow(ctx context.Context, heard func()) (bool, error) {
+	request := &pb.WatchGameRequest{GameId: w.game.id, Token: w.game.Token(), Include: w.include, FromPosition: w.next, Receipt: w.game.Receipt()}
+	err := w.read(ctx, request, heard)
+	switch err {
+	case nil:
+		return true, nil
+	case io.EOF:
+		// The game ended before the position asked for, or a proxy closed the stream politely.
+		var latest *pb.Update
+		latest, err = w.game.CatchUp(ctx)
+		if err == nil && latest.GetOutcome() != nil && latest.GetPosition() < w.next {
+			return true, nil
+		}
+	default:
+		err = w.game.client.explain(ctx, request, err)
 	}
-	for {
-		request := &pb.WatchGameRequest{GameId: w.game.id, Token: w.game.Token(), Include: w.include, FromPosition: w.next, Receipt: w.game.Receipt()}
-		err := w.follow(ctx, request)
-		switch err {
-		case nil:
-			return nil
-		case io.EOF:
-			// The game ended before the position asked for, or a proxy closed the stream politely.
-			var latest *pb.Update
-			latest, err = w.game.CatchUp(ctx)
-			if err == nil && latest.GetOutcome() != nil && latest.GetPosition() < w.next {
-				return nil
-			}
-		default:
-			err = w.game.client.explain(ctx, request, err)
-		}
-		if err := w.game.renewToken(ctx, request.Token, err); err != nil && !errors.Is(err, ErrUnavailable) {
-			return err
-		}
-		if err := sleep(ctx, waitBefore(w.retry)); err != nil {
-			return err
-		}
-		w.retry++
-	}
+	return false, w.game.renewToken(ctx, request.Token, err)
 }
 
-// follow yields the updates of one stream. It returns nil if the game ended or the caller left the loop.
-func (w *watch) follow(ctx context.Context, request *pb.WatchGameRequest) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+// read yields the updates of one stream. It returns nil if the game ended or the caller left the loop.
+func (w *watch) read(ctx context.Context, request *pb.WatchGameRequest, heard func()) error {
 	stream, err := w.game.client.stub.WatchGame(ctx, request)
 	if err != nil {
 		return err
@@ -87,8 +75,9 @@ func (w *watch) follow(ctx context.Context, request *pb.WatchGameRequest) error 
 		if err != nil {
 			return err
 		}
+		heard()
 		update := reply.GetUpdate()
-		w.next, w.retry = update.GetPosition()+1, 0
+		w.next = update.GetPosition() + 1
 		if err := w.game.take(update, reply.GetNowMs()); err != nil {
 			return err
 		}

@@ -25,7 +25,7 @@ import (
 )
 
 type command struct {
-	Do, Game, GameID, Token, Key, Note, Kind, Path, Address, APIKey string
+	Do, Game, Feed, GameID, Token, Key, Note, Kind, Path, Address, APIKey string
 
 	Text                            *string
 	TLS                             *tlsFiles
@@ -40,15 +40,21 @@ type tlsFiles struct{ CA, Cert, Key string }
 
 type answer map[string]any
 
-type watch struct {
-	next func() (*pb.Update, error, bool)
+type pulled[Reply any] struct {
+	next func() (Reply, error, bool)
 	stop func()
+}
+
+func pull[Reply any](replies iter.Seq2[Reply, error]) pulled[Reply] {
+	next, stop := iter.Pull2(replies)
+	return pulled[Reply]{next, stop}
 }
 
 type driver struct {
 	client  *tablewright.Client
 	games   map[string]*tablewright.Game
-	watches map[string]watch
+	watches map[string]pulled[*pb.Update]
+	feeds   map[string]pulled[*pb.WatchGamesResponse]
 	keys    map[string]*tablewright.PlayerKey
 }
 
@@ -203,8 +209,7 @@ func (d *driver) do(ctx context.Context, c command) (answer, error) {
 		}
 		return updated(game.CatchUp(ctx))
 	case "watch":
-		next, stop := iter.Pull2(startWatch(ctx, game, c.From, include))
-		d.watches[c.Game] = watch{next, stop}
+		d.watches[c.Game] = pull(startWatch(ctx, game, c.From, include))
 		return answer{}, nil
 	case "next":
 		if update, err, more := d.watches[c.Game].next(); more {
@@ -213,6 +218,17 @@ func (d *driver) do(ctx context.Context, c command) (answer, error) {
 		return answer{"done": true}, nil
 	case "unwatch":
 		d.watches[c.Game].stop()
+		return answer{}, nil
+	case "watch_games":
+		d.feeds[c.Feed] = pull(d.client.WatchGames(ctx, decode(c.Request, &pb.WatchGamesRequest{})))
+		return answer{}, nil
+	case "next_game":
+		if reply, err, more := d.feeds[c.Feed].next(); more {
+			return answer{"reply": encode(reply)}, err
+		}
+		return answer{"done": true}, nil
+	case "unwatch_games":
+		d.feeds[c.Feed].stop()
 		return answer{}, nil
 	case "play":
 		return updated(play(ctx, game))
@@ -231,10 +247,14 @@ func (d *driver) connect(c command) (err error) {
 	for _, w := range d.watches {
 		w.stop()
 	}
+	for _, feed := range d.feeds {
+		feed.stop()
+	}
 	if d.client != nil {
 		d.client.Close()
 	}
-	d.games, d.watches = map[string]*tablewright.Game{}, map[string]watch{}
+	d.games, d.watches = map[string]*tablewright.Game{}, map[string]pulled[*pb.Update]{}
+	d.feeds = map[string]pulled[*pb.WatchGamesResponse]{}
 	options := []tablewright.ClientOption{tablewright.WithAPIKey(c.APIKey)}
 	if c.TimeoutMs != nil {
 		options = append(options, tablewright.WithTimeout(time.Duration(*c.TimeoutMs)*time.Millisecond))

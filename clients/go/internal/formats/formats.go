@@ -69,6 +69,8 @@ type Receipt struct {
 	Digest    Bytes  `json:"digest"`
 	KeyID     string `json:"key_id"`
 	Signature Bytes  `json:"signature"`
+	// LedgerHead is the head that a signing client was shown when it sat down in an event.
+	LedgerHead string `json:"ledger_head,omitempty"`
 }
 
 // PublicKeys is a file of public keys.
@@ -85,7 +87,7 @@ type PublicKey struct {
 
 // FromReceipt lays out a receipt.
 func FromReceipt(r *pb.Receipt) Receipt {
-	return Receipt{Heading{ReceiptFormat, Version}, r.GetGameId(), r.GetPosition(), r.GetDigest(), r.GetKeyId(), r.GetSignature()}
+	return Receipt{Heading{ReceiptFormat, Version}, r.GetGameId(), r.GetPosition(), r.GetDigest(), r.GetKeyId(), r.GetSignature(), ""}
 }
 
 // FromPublicKeys lays out keys.
