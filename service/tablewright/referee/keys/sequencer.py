@@ -117,7 +117,8 @@ def _kinds_due(queued: str, taken: set[Kind], ends: Sequence[Link]) -> list[Kind
         return [] if taken else [Kind.IMPORTED]
     start = [] if taken else [Kind.START]
     # A closing entry is known by all the entries before it, and the queue has only these two.
-    is_over = has_ended(ends) or (ends[-1].position > 0 and _follows_nothing(ends[-1]))
+    last = ends[-1]
+    is_over = has_ended([last]) or (last.position > 0 and _follows_nothing(last))
     return [*start, Kind.END] if queued == Kind.END and is_over else start
 
 
