@@ -69,7 +69,7 @@ def test_a_log_of_schema_1_moves_to_postgres(tmp_path):
     assert "Moved 4 games (2 running)" in old.run("move-log", "--to", new.log)
     assert all_of(new.log) == all_of(old.log) == games
     assert "4 games: 4 sound" in new.run("audit")
-    assert (schema_of(old.log), schema_of(new.log)) == (1, 3)
+    assert (schema_of(old.log), schema_of(new.log)) == (1, 4)
 
 
 @on_each_store
@@ -90,7 +90,7 @@ def test_a_migrated_game_takes_a_new_token_and_request_ids_name_the_same_games(t
         request = pb.CreateGameRequest(ruleset="pepper", request_id="r" * 22)
         game_id = hmac.digest(salt, b"." + b"r" * 22, "sha256")[:16].hex()
         assert [stub.CreateGame(request).game_id for _ in range(2)] == [game_id] * 2
-    assert schema_of(club.log) == 3
+    assert schema_of(club.log) == 4
     assert "5 games: 5 sound" in club.run("audit")
 
 

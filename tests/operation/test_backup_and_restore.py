@@ -7,7 +7,6 @@ import pytest
 
 from tablewright.log.errors import LogUnreadable
 from tablewright.log.location import open_log
-from tablewright.operation.copying import Original
 from tablewright.v1.game_pb2 import ENDING_ABORTED
 from tablewright.v1.log_pb2 import SENDER_OPERATOR
 from tests.failures.bots import Bots
@@ -55,17 +54,6 @@ def test_a_backup_that_is_refused_or_stopped_leaves_no_file_and_changes_none(sql
     backup.write_text("Dear diary")
     assert "never overwrites" in club.refusal("backup", backup)
     assert backup.read_text() == "Dear diary"
-
-
-def test_a_game_that_ends_during_a_backup_is_copied_as_finished(club):
-    club.add_game(game_id="a" * 32)
-    later = club.add_game(game_id="b" * 32)
-    with open_log(club.log, writable=False) as source:
-        games = Original(source).games()
-        next(games)
-        club.run("abort", later)
-        [(game, links, _)] = games
-    assert (game.seed, len(links)) == (None, 5)
 
 
 def test_a_backup_can_never_be_served(sqlite_club, backup):

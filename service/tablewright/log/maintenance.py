@@ -23,6 +23,10 @@ class Filling(ABC):
         """Any leaf of it that has not been added is queued."""
 
     @abstractmethod
+    def remove_game(self, game_id: str) -> bool:
+        """Take back a game, but not its leaves. False if it has not been added."""
+
+    @abstractmethod
     def add_public_key(self, key_id: str, public_key: bytes) -> None: ...
 
 

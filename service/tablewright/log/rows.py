@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+from tablewright.ledger.leaves import GameLeaf, Kind, read_leaf
 from tablewright.log.tables import Tables
 from tablewright.record.chain import Link
 from tablewright.record.snapshots import Snapshot
@@ -53,6 +54,22 @@ class GameRows:
     @property
     def seed(self) -> bytes | None:
         return self.listings[0].seed if self.listings else None
+
+    def leaves_by_kind(self) -> dict[Kind, GameLeaf]:
+        """The first of each kind, among those that can be read and name this game."""
+        leaves = (read_leaf(text) for _, text in sorted(self.leaves, reverse=True))
+        return {
+            leaf.kind: leaf
+            for leaf in leaves
+            if isinstance(leaf, GameLeaf) and leaf.game_id == self.game_id
+        }
+
+    def proof_to_keep(self) -> bytes | None:
+        """Its row of `imports`, unless its leaves say that it should have none, or lacks one."""
+        kinds = self.leaves_by_kind().keys() or self.queued
+        if Kind.IMPORTED in kinds:
+            return self.imported_proof or b""
+        return None if kinds else self.imported_proof
 
 
 class Source(IntEnum):

@@ -13,7 +13,7 @@ from tablewright.log.errors import LogUnreadable
 from tablewright.log.location import open_log
 from tablewright.log.store import Store
 from tablewright.operation.abort_entry import LOST_KEYS_WARNING, trusted_keys
-from tablewright.operation.ending import GameEnder
+from tablewright.operation.ending import GameEnder, add_queued_leaves
 from tablewright.operation.errors import one_line_errors
 from tablewright.referee.keys.keyring import Keyring, KeysError
 from tablewright.referee.keys.needed import needed_keys
@@ -86,6 +86,7 @@ def abort(
         if done is None:
             raise click.ClickException(f"The game {game_id} is already over.")
         click.echo(done)
+        add_queued_leaves(store, keyring.active)
 
 
 def _find(store: Store, prefix: str) -> str:
@@ -111,5 +112,6 @@ def _end_stranded(store: Store, keyring: Keyring, ender: GameEnder) -> None:
             left += 1
             click.echo(error, err=True)
     click.echo(f"Ended {counted(ended, 'running game')}.")
+    add_queued_leaves(store, keyring.active)
     if left:
         raise click.ClickException(f"{counted(left, 'game')} could not be ended.")

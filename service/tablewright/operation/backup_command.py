@@ -11,7 +11,7 @@ from tablewright.command_line.log_options import log_location, log_options
 from tablewright.command_line.path_types import LOCATION
 from tablewright.log.location import is_postgres, open_log
 from tablewright.log.sqlite.store import SqliteStore
-from tablewright.operation.copying import Original, Tally
+from tablewright.operation.copying import Copy, Original, Tally
 from tablewright.operation.errors import one_line_errors
 from tablewright.protected_files import check_replaceable
 from tablewright.wording import counted
@@ -53,7 +53,7 @@ def _write_backup(original: Original, path: Path) -> Tally:
         with SqliteStore(draft, writable=True) as copy:
             copy.mark_as_backup()
             with copy.maintenance.fill(original.store.identity) as filling:
-                tally = original.copy(filling)
+                tally = original.copy(Copy(filling))
         # Not a hard link, which the file system of many a backup disk lacks.
         path.touch(0o600, exist_ok=False)
         draft.replace(path)

@@ -1,10 +1,15 @@
 """Reading a whole log, one game at a time, to copy it.
 
-A copy has the bytes of every entry, and each game's owner. Its other columns are written from the entries,
-so what was wrong with them would not show in it. That is why all damage is told as it is met.
+A copy has the bytes of every entry and leaf, and each game's owner. Its other columns and its queue are
+written from those, so what was wrong with them would not show in it. That is why all damage is told as
+it is met.
+
+Writers may go on, and no lock or transaction holds them up. The leaves are read first, so no game is
+behind its leaves, and one that is ahead of them is queued. But a game may be archived before it is
+reached. So the copy then catches up: it takes the newer leaves, and reads their games again.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 import click
@@ -14,7 +19,9 @@ from tablewright.checks.derived import Derivation, can_be_due, played
 from tablewright.checks.filing import Inventory, damage_in, misfiling, refiled, valid_keys
 from tablewright.checks.flaws import Fault
 from tablewright.games.refusal import Refusal
+from tablewright.ledger.leaves import Kind
 from tablewright.log.errors import LogError
+from tablewright.log.ledger import LeafRow
 from tablewright.log.location import open_log
 from tablewright.log.maintenance import Filling
 from tablewright.log.rows import GameRows
@@ -29,11 +36,41 @@ from tablewright.wording import counted
 
 
 class Tally:
-    games = running = 0
+    def __init__(self) -> None:
+        self.games = 0
+        self._running: set[str] = set()
+
+    @property
+    def running(self) -> int:
+        return len(self._running)
 
     def add(self, game: StoredGame) -> None:
         self.games += 1
-        self.running += game.is_running
+        if game.is_running:
+            self._running.add(game.game_id)
+
+    def remove(self, game_id: str) -> None:
+        self.games -= 1
+        self._running.discard(game_id)
+
+
+class Copy:
+    """It takes what it is given as it is."""
+
+    def __init__(self, filling: Filling) -> None:
+        self.filling = filling
+        self.tally = Tally()
+
+    def add_leaves(self, rows: Sequence[LeafRow]) -> None:
+        self.filling.add_leaves(rows)
+
+    def add_game(self, game: StoredGame, links: list[Link], derived: Derived) -> None:
+        self.filling.add_game(game, links, derived)
+        self.tally.add(game)
+
+    def remove_game(self, game_id: str) -> None:
+        if self.filling.remove_game(game_id):
+            self.tally.remove(game_id)
 
 
 class Original:
@@ -43,43 +80,65 @@ class Original:
         """With a keyring, the games that it vouches for get every snapshot that they lack."""
         self.store = store
         self._keyring = keyring
-        self.faults = 0
+        self._faults: set[str] = set()
         self._keys: dict[str, bytes] = {}
 
-    def games(self) -> Iterator[tuple[StoredGame, list[Link], Derived]]:
-        """Each game as it stood at one moment. Entries are only ever added, so writers may go on."""
-        inventory = Inventory(self.store)
+    def copy(self, copy: Copy) -> Tally:
+        size, inventory = self._copy_leaves(copy, 0), Inventory(self.store)
         for game_id in inventory.game_ids():
-            rows = self.store.catalogue.rows_of(game_id)
-            damage = self._damage_in(rows)
-            derived, false_row = self._derive(rows)
-            if fault := damage or misfiling(rows) or false_row:
-                place = f"The game {game_id} is damaged at position {fault.position}"
-                self._report(f"{place}: {fault.flaw.name}: {fault.message}")
-            seed = None if damage is None and has_ended(rows.links) else rows.seed
-            yield refiled(game_id, rows.links, seed, rows.owner), rows.links, derived
+            self._copy_game(copy, self.store.catalogue.rows_of(game_id))
+        self._catch_up(copy, size)
         for flaw, message in inventory.faults:
-            self._report(f"The log is damaged: {flaw.name}: {message}")
-
-    def copy_public_keys(self, filling: Filling) -> None:
-        """Call it after the games: a key that is activated meanwhile may sign in them."""
+            self.report(f"The log is damaged: {flaw.name}: {message}")
+        # Last, since a key that is activated meanwhile may have signed.
         for key_id, public_key in valid_keys(self.store).items():
-            filling.add_public_key(key_id, public_key)
+            copy.filling.add_public_key(key_id, public_key)
+        return copy.tally
 
-    def copy(self, filling: Filling) -> Tally:
-        tally = Tally()
-        for game, links, derived in self.games():
-            filling.add_game(game, links, derived)
-            tally.add(game)
-        self.copy_public_keys(filling)
-        return tally
+    def report(self, line: str) -> None:
+        if line not in self._faults:
+            self._faults.add(line)
+            click.echo(line, err=True)
 
     def fail_if_damaged(self, done: str) -> None:
         """End a command that has made its copy. `done` says so, as the start of a sentence."""
-        if self.faults:
+        if self._faults:
+            faults = counted(len(self._faults), "fault")
             raise click.ClickException(
-                f"{done}, but the log has {counted(self.faults, 'fault')}. Keep your earlier backups."
+                f"{done}, but the log has {faults}. Keep your earlier backups."
             )
+
+    def _copy_leaves(self, copy: Copy, start: int) -> int:
+        """Up to the latest head. Return the position after that."""
+        last = self.store.ledger.last()
+        stop = start if last is None else max(start, last.position + 1)
+        for page in self.store.ledger.walk(start, stop):
+            copy.add_leaves(list({row.position: _storable(row) for row in page}.values()))
+        return stop
+
+    def _catch_up(self, copy: Copy, size: int) -> None:
+        """It goes round again only if one of those few games has been archived in its turn."""
+        is_behind = True
+        while is_behind:
+            start, size, is_behind = size, self._copy_leaves(copy, size), False
+            for page in self.store.ledger.walk(start, size):
+                for game_id in {leaf.game_id for row in page if (leaf := row.game_leaf())}:
+                    rows = self.store.catalogue.rows_of(game_id)
+                    copy.remove_game(game_id)
+                    self._copy_game(copy, rows)
+                    is_behind |= _is_gone(rows) and any(at >= size for at, _ in rows.leaves)
+
+    def _copy_game(self, copy: Copy, rows: GameRows) -> None:
+        if _is_gone(rows) and Kind.ARCHIVED in rows.leaves_by_kind():
+            return
+        damage = self._damage_in(rows)
+        derived, false_row = self._derive(rows)
+        if fault := damage or misfiling(rows) or false_row:
+            place = f"The game {rows.game_id} is damaged at position {fault.position}"
+            self.report(f"{place}: {fault.flaw.name}: {fault.message}")
+        if not _is_gone(rows):
+            seed = None if damage is None and has_ended(rows.links) else rows.seed
+            copy.add_game(refiled(rows.game_id, rows.links, seed, rows.owner), rows.links, derived)
 
     def _damage_in(self, rows: GameRows) -> Fault | None:
         """The keys are read again only if they do not serve."""
@@ -100,12 +159,22 @@ class Original:
             click.echo(f"The game {rows.game_id} {note} {lack}", err=True)
         due = derivation.due if derivation.is_due_known else _kept_due(rows)
         snapshots = self._keyring and _signed_afresh(rows, self._keyring)
-        derived = Derived(None if rows.seed is None else due, snapshots or derivation.snapshots)
+        derived = Derived(
+            None if rows.seed is None else due,
+            snapshots or derivation.snapshots,
+            rows.proof_to_keep(),
+        )
         return derived, derivation.fault() if self.store.keeps_derived else None
 
-    def _report(self, line: str) -> None:
-        self.faults += 1
-        click.echo(line, err=True)
+
+def _is_gone(rows: GameRows) -> bool:
+    return not (rows.listings or rows.links)
+
+
+def _storable(row: LeafRow) -> LeafRow:
+    """PostgreSQL takes no NUL in a text. A row that has one is damaged, and stays so."""
+    head = row.head and row.head.replace("\0", "?")
+    return row._replace(game_id=row.game_id.replace("\0", "?"), head=head)
 
 
 def _kept_due(rows: GameRows) -> Due | None:

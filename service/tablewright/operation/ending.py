@@ -8,16 +8,21 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Final
 
+import click
+
 from tablewright.checks.breaks import has_ended
 from tablewright.checks.closing import write_closing
 from tablewright.checks.derived import Derivation, can_be_due, played
 from tablewright.checks.filing import damage_in, misfiling, refiled, valid_keys
-from tablewright.log.errors import LogUnavailable
+from tablewright.ledger.leaves import Kind
+from tablewright.log.errors import LogError, LogUnavailable
 from tablewright.log.rows import GameRows
 from tablewright.log.store import Store
+from tablewright.log.values import Derived
 from tablewright.operation.abort_entry import Aborter, DamagedGame, publish
 from tablewright.record.chain import Link
 from tablewright.referee.keys.keyring import Key
+from tablewright.referee.keys.sequencer import Sequencer
 from tablewright.referee.keys.signing import now_ms, sign
 
 _ATTEMPTS: Final = 10
@@ -46,7 +51,8 @@ class GameEnder:
             return self._close(rows)
         if has_ended(rows.links):
             return self._mend(rows)
-        if not as_damaged:
+        # If the ledger has seen it end, it has been cut back, and an abort would be a second ending.
+        if not as_damaged and rows.leaves_by_kind().keys() <= {Kind.START}:
             with suppress(DamagedGame):
                 return self._abort(rows)
         return self._close(rows)
@@ -97,5 +103,15 @@ class GameEnder:
             publish(self._key, self._store)
         links = [*rows.links, *ending]
         game = refiled(rows.game_id, links, owner=rows.owner)
-        if not self._store.maintenance.refile(game, links, len(rows.links)):
+        derived = Derived(imported_proof=rows.proof_to_keep())
+        if not self._store.maintenance.refile(game, links, len(rows.links), derived):
             raise _Overtaken
+
+
+def add_queued_leaves(store: Store, key: Key) -> None:
+    """What cannot be added now stays queued for a server, so it fails no command."""
+    try:
+        if key.key_id in valid_keys(store):
+            Sequencer(store).take_queue(key)
+    except LogError as error:
+        click.echo(f"Some leaves are still queued for the ledger. {error}", err=True)

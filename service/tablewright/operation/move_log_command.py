@@ -15,7 +15,7 @@ from tablewright.command_line.secret_files import read_secret
 from tablewright.log.location import is_postgres
 from tablewright.log.sqlite.moving import Destination, MovingSqliteStore
 from tablewright.log.store import Store
-from tablewright.operation.copying import Original, Tally, open_log_to_fill
+from tablewright.operation.copying import Copy, Original, Tally, open_log_to_fill
 from tablewright.operation.errors import one_line_errors
 from tablewright.wording import counted
 
@@ -70,6 +70,6 @@ def move(source: MovingSqliteStore, target: Store, original: Original) -> Tally 
             "If that is lost, use `restore` with this file as the backup."
         )
     with target.maintenance.fill(source.identity) as filling:
-        tally = original.copy(filling)
+        tally = original.copy(Copy(filling))
         source.mark_as_moved(destination)
     return tally

@@ -82,5 +82,9 @@ class _Filling(Filling):
     ) -> None:
         self._connection.execute(*creation(self._identity, game, links, derived))
 
+    def remove_game(self, game_id: str) -> bool:
+        removals = [f"DELETE FROM tablewright.{table} WHERE game_id = %s" for table in OF_A_GAME]
+        return sum(self._connection.execute(each, [game_id]).rowcount for each in removals) > 0
+
     def add_public_key(self, key_id: str, public_key: bytes) -> None:
         self._connection.execute(ADD_PUBLIC_KEY, (key_id, public_key))

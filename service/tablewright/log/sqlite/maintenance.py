@@ -71,5 +71,9 @@ class _Filling(Filling):
     ) -> None:
         insert_game(self._writer, game, links, derived)
 
+    def remove_game(self, game_id: str) -> bool:
+        removals = [f"DELETE FROM {table} WHERE game_id = ?" for table in OF_A_GAME]
+        return sum(self._writer.execute(each, [game_id]).rowcount for each in removals) > 0
+
     def add_public_key(self, key_id: str, public_key: bytes) -> None:
         self._writer.execute(ADD_PUBLIC_KEY, (key_id, public_key))
