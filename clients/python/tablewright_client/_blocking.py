@@ -79,6 +79,7 @@ class Client:
         player_keys: PlayerKeys = None,
         hints: Hints = None,
         labels: Mapping[str, str] | None = None,
+        event: str = "",
         request_id: str | None = None,
         include: pb.Include | None = None,
     ) -> "Game":
@@ -86,6 +87,7 @@ class Client:
 
         The server plays the seats in `bots`: [1, 2, 3], or with levels, {1: "quick", 3: "strong"}.
         With `start_paused`, no clock runs and nobody moves until the host calls `resume`.
+        `event` is a public name for a set of games, which the ledger can show to be complete.
         The same secret `request_id` gives the same game again. By default it is random.
 
         With `players_sign`, the seats' tokens are invitations for `sit`, and the host sees no hand.
@@ -94,6 +96,7 @@ class Client:
         """
         request = _starting.new_game(ruleset, players, table_rules, include)
         request.start_paused, request.players_sign = start_paused, players_sign
+        request.event = event
         plan = _starting.create_game(
             self._retry, request, labels, request_id, clock, bots, player_keys, hints
         )
@@ -133,6 +136,7 @@ class Client:
 
         The handle signs each action. Keep it until the first deal, and watch or catch up: it alone
         has this player's cut. If the call fails, repeat it on this client.
+        In an event, it raises DataLoss unless the server shows the game's start in the ledger.
         """
         plan = _sitting.sit(self._retry, self._sittings, game_id, token, key, include)
         return Game(self, self._run(plan))
@@ -154,6 +158,22 @@ class Client:
         """
         filters = ruleset, status, player, labels, created_from_ms, created_before_ms
         return self._follow(_hosting.list_games(self._retry, *filters, page_size))
+
+    def watch_games(
+        self,
+        *,
+        after: str = "",
+        event: str = "",
+        ruleset: str = "",
+        labels: Mapping[str, str] | None = None,
+    ) -> Generator[pb.WatchGamesResponse, None, None]:
+        """Each start and each end of the games that pass every filter, in order and for ever.
+
+        It begins with the ledger, or `after` the `place` of a reply that you have dealt with. A lost
+        connection is resumed with no gap and no repeat, for as long as it takes.
+        """
+        request = pb.WatchGamesRequest(after=after, event=event, ruleset=ruleset, labels=labels)
+        return self._follow(_following.watch_games(request))
 
     def apply_batch(
         self, moves: Iterable[tuple["Game", AnyAction]]

@@ -21,7 +21,7 @@ _SHEET_START: Final = r"game [^\n]*\nplayers "
 _OBJECT_END: Final = b"}\n"
 
 
-def receipt_file(receipt: Receipt) -> bytes:
+def receipt_file(receipt: Receipt, ledger_head: str = "") -> bytes:
     return document(
         "tablewright-receipt",
         game_id=receipt.game_id,
@@ -29,6 +29,7 @@ def receipt_file(receipt: Receipt) -> bytes:
         digest=b64encode(receipt.digest).decode(),
         key_id=receipt.key_id,
         signature=b64encode(receipt.signature).decode(),
+        **({"ledger_head": ledger_head} if ledger_head else {}),
     )
 
 

@@ -1,4 +1,4 @@
-"""The plans that read a refereed game from the log: catching up, watching, and its record."""
+"""The plans that read the log: catching up, watching a game or all games, and a record."""
 
 from math import inf
 from typing import Final
@@ -31,7 +31,8 @@ def read_latest(retry: Retry, progress: Progress, include: pb.Include | None) ->
     )
     reply: pb.GetGameResponse = yield from call(retry, "GetGame", request)
     progress.advance(reply.update, reply.now_ms)
-    progress.setup, progress.sides = reply.setup, tuple(reply.sides)
+    # The first setup stays, since `sit` has checked the table against it.
+    progress.setup, progress.sides = progress.setup or reply.setup, tuple(reply.sides)
 
 
 def watch(
@@ -86,6 +87,20 @@ def _watch_with_one_token(
                 return
             reply = cut_off("watch")
         yield attempts.pause_after(reply)
+
+
+def watch_games(request: pb.WatchGamesRequest) -> SeriesPlan[pb.WatchGamesResponse]:
+    attempts = Attempts(retry_for=inf)
+    while True:
+        stream = yield Attempt("WatchGames", request, None, streams=True)
+        try:
+            while isinstance(reply := (yield Read(stream)), pb.WatchGamesResponse):
+                request.after = reply.place
+                attempts = Attempts(retry_for=inf)
+                yield reply
+        finally:
+            stream.cancel()
+        yield attempts.pause_after(reply or cut_off("feed"))
 
 
 def record(retry: Retry, progress: Progress) -> Plan[bytes]:

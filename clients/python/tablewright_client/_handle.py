@@ -327,4 +327,6 @@ class Handle:
     def receipt_text(self) -> str:
         """The latest receipt, after any that this handle has signed, as `save_receipt` writes them."""
         self._progress.refereed_id("receipt")
-        return b"".join(map(receipt_file, self._progress.receipts())).decode()
+        signer, (first, *others) = self._progress.signer, self._progress.receipts()
+        head = "" if signer is None else signer.ledger_head
+        return b"".join([receipt_file(first, head), *map(receipt_file, others)]).decode()

@@ -4,6 +4,7 @@ docs/records.md specifies both. Nothing here trusts the server beyond its first 
 """
 
 import secrets
+from collections.abc import Sequence
 from hashlib import sha256
 from itertools import zip_longest
 from typing import Final
@@ -11,10 +12,11 @@ from typing import Final
 from grpc import StatusCode
 
 from tablewright.v1.game_pb2 import Action
-from tablewright.v1.log_pb2 import Receipt
+from tablewright.v1.log_pb2 import LedgerProof, PublicKey, Receipt
 from tablewright.v1.referee_pb2 import ApplyRequest, GetGameResponse, SitRequest, Update
 from tablewright.v1.table_pb2 import Roster, TableAction
 from tablewright_client._errors import DataLoss
+from tablewright_client._first_leaf import fault_in_proof
 from tablewright_client._player_key import KEY_BYTES, PlayerKey
 
 _CUT_BYTES: Final = 32
@@ -43,6 +45,9 @@ class Signer:
         """The only update that the cut answers. Its receipt is the proof that the roster had closed."""
         self._has_seen_deal = False
         self._fault = ""
+        self._lacks_first_leaf = False
+        self.ledger_head = ""
+        """In an event, the head under which the server has shown the game's start."""
 
     def sitting(self, token: str, receipt: Receipt) -> SitRequest:
         request = claim(self._key, self._game_id, token)
@@ -74,6 +79,14 @@ class Signer:
         self._stop_at_fault()
         self._has_seen_deal |= update.roster.dealt
 
+    def admit_first_leaf(self, proof: LedgerProof, event: str, keys: Sequence[PublicKey]) -> None:
+        """A game that is over needs none. So without one, only a last update is admitted."""
+        self._lacks_first_leaf = not proof.leaves
+        if proof.leaves:
+            self._fault = self._fault or fault_in_proof(proof, self._game_id, event, keys)
+            self._stop_at_fault()
+            self.ledger_head = self.ledger_head or proof.head
+
     def receipts_with(self, latest: Receipt) -> list[Receipt]:
         """Those that it has signed and one more, each once, in order of position."""
         kept = self._receipts | {(latest.position, latest.digest): latest}
@@ -82,6 +95,8 @@ class Signer:
     def _fault_in(self, update: Update) -> str:
         if update.commitment != self._commitment:
             return "The server has changed the commitment that this player signed."
+        if self._lacks_first_leaf and not update.HasField("outcome"):
+            return "The server has not shown this game's start in the ledger."
         if update.roster.dealt:
             return ""
         if self._has_seen_deal:

@@ -37,8 +37,13 @@ def sit(
     try:
         signer.admit(invited.update)
         request = signer.sitting(token, invited.update.receipt)
-        progress.token = (yield from call(retry, "Sit", request)).token
+        seated: pb.SitResponse = yield from call(retry, "Sit", request)
+        progress.token = seated.token
+        if event := invited.setup.event:
+            published = yield from call(retry, "GetPublicKeys", pb.GetPublicKeysRequest())
+            signer.admit_first_leaf(seated.first_leaf, event, published.keys)
         yield from read_latest(retry, progress, include)
+        signer.admit(progress.update)  # The handle passes over a reply that is older than its own.
         # The caller needs the handle, which has the cut and the proof. Its next call cuts, or fails.
         with suppress(TablewrightError):
             yield from cut_if_due(retry, progress, include)

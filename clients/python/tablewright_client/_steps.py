@@ -40,4 +40,4 @@ class Pause:
 Step: TypeAlias = Attempt | Read | Pause
 Plan: TypeAlias = Generator[Step, Any, Result]
 SeriesPlan: TypeAlias = Generator[Step | Item, Any, None]
-"""A message among its steps is for the caller: an update of a watch, or a game of a list."""
+"""A message among its steps is for the caller: an update of a watch, or a game of a list or a feed."""
