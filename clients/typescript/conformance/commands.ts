@@ -9,6 +9,7 @@ import * as v1 from "tablewright-client/v1";
 export interface Command {
   do: keyof typeof COMMANDS | keyof Platform;
   game: string;
+  feed: string;
   key: string;
   address: string;
   apiKey?: string;
@@ -61,6 +62,7 @@ export let client = new tablewright.Client();
 const games = new Map<string, tablewright.Game>();
 const keys = new Map<string, tablewright.PlayerKey>();
 const watches = new Map<string, AsyncGenerator<v1.Update, void>>();
+const feeds = new Map<string, AsyncGenerator<v1.WatchGamesResponse, void>>();
 
 function named<T>(all: Map<string, T>, name: string): T {
   const found = all.get(name);
@@ -72,6 +74,7 @@ export function reconnect(address: string, options: tablewright.ClientOptions): 
   client.close();
   games.clear();
   watches.clear();
+  feeds.clear();
   client = new tablewright.Client(address, options);
 }
 
@@ -209,6 +212,20 @@ const COMMANDS = {
       games.push(toJson(v1.GameSummarySchema, game));
     }
     return { games };
+  },
+
+  watch_games(command: Command) {
+    const request = fromJson(v1.WatchGamesRequestSchema, command.request);
+    feeds.set(command.feed, client.watchGames(request));
+  },
+
+  async next_game(command: Command) {
+    const next = await named(feeds, command.feed).next();
+    return next.done ? { done: true } : { reply: toJson(v1.WatchGamesResponseSchema, next.value) };
+  },
+
+  async unwatch_games(command: Command) {
+    await named(feeds, command.feed).return();
   },
 
   async view(command: Command) {

@@ -1,4 +1,5 @@
 import { type CallOptions, type Connection, present } from "./connection.js";
+import { cutOff } from "./failures.js";
 import { type Game as AnyGame, type GameParts, newRequestId } from "./game.js";
 import type { PlayerKey } from "./keys.js";
 import { includeOf, type UpdateOptions } from "./options.js";
@@ -25,6 +26,7 @@ import {
   type Script,
   type State,
   type Tokens,
+  type WatchGamesResponse,
 } from "./v1.js";
 
 const { method } = RefereeService;
@@ -54,6 +56,8 @@ export interface GameOptions extends TableOptions {
   hints?: Hints | undefined;
   /** To search the log by, such as `{ room: "7" }`. */
   labels?: Record<string, string> | undefined;
+  /** A public name for a set of games, which the ledger can then show to be complete. */
+  event?: string | undefined;
   /** The same id gives the same game and tokens again, so keep it secret. By default a new one. */
   requestId?: string | undefined;
 }
@@ -81,6 +85,13 @@ export interface ListOptions extends CallOptions {
   createdBeforeMs?: number | bigint | undefined;
   /** The most games to fetch with one call. */
   pageSize?: number | undefined;
+}
+
+/** A game is told of if it passes every filter that is given. */
+export interface WatchGamesOptions extends Pick<ListOptions, "ruleset" | "labels" | "signal"> {
+  /** The `place` of the last reply that you dealt with. By default, the ledger's beginning. */
+  after?: string | undefined;
+  event?: string | undefined;
 }
 
 /** @internal */
@@ -121,6 +132,7 @@ export abstract class BaseClient<Game extends AnyGame, HostedGame> {
       hints: hintsNumber(options.hints),
       include: includeOf(options),
       labels,
+      event: options.event ?? "",
       // An empty id would let a retry create a second game.
       requestId: requestId || newRequestId(),
     };
@@ -163,6 +175,7 @@ export abstract class BaseClient<Game extends AnyGame, HostedGame> {
   /**
    * Takes a seat at a table where players sign, or returns to one that the key holds. The handle signs
    * what it applies, and cuts as it watches or catches up. Until the deal, only it has the cut.
+   * In an event, it throws `DataLossError` unless the server shows the game's start in the ledger.
    */
   async sit(
     gameId: string,
@@ -194,6 +207,23 @@ export abstract class BaseClient<Game extends AnyGame, HostedGame> {
       yield* page.games;
       request.pageToken = page.nextPageToken;
     } while (request.pageToken);
+  }
+
+  /**
+   * Each start and each end of the games that `listGames` would list, once and in order. It resumes
+   * after a lost connection and never ends, so leave the loop or abort `signal` to stop.
+   */
+  watchGames(options: WatchGamesOptions = {}): AsyncGenerator<WatchGamesResponse, void> {
+    const connection = this.#connection;
+    const { after = "", event = "", ruleset = "", labels } = options;
+    const request = { after, event, ruleset, labels: { ...labels } };
+    return connection.follow(options, async function* (signal) {
+      for await (const reply of connection.stream(method.watchGames, request, signal)) {
+        request.after = reply.place;
+        yield reply;
+      }
+      throw cutOff();
+    });
   }
 
   /** Every key that has signed in the server's log. */

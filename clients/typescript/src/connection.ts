@@ -10,7 +10,7 @@ import {
 
 import { backoffMs, pause } from "./backoff.js";
 import { UnavailableError } from "./errors.js";
-import type { Method, Transport } from "./transport.js";
+import { type Method, QuietStreamError, type Transport } from "./transport.js";
 
 export interface ClientOptions {
   apiKey?: string | undefined;
@@ -53,7 +53,7 @@ export class Connection {
   }
 
   /** A signal that follows both the caller's and `close`, until it is released. */
-  scope(callers: AbortSignal | undefined): { signal: AbortSignal; release: () => void } {
+  #scope(callers: AbortSignal | undefined): { signal: AbortSignal; release: () => void } {
     if (this.#closed) throw this.#closed;
     callers?.throwIfAborted();
     const controller = new AbortController();
@@ -71,7 +71,7 @@ export class Connection {
 
   async retry<T>(options: CallOptions, attempt: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const lastStart = performance.now() + this.#retryForMs;
-    const { signal, release } = this.scope(options.signal);
+    const { signal, release } = this.#scope(options.signal);
     try {
       for (let retry = 0; ; retry++) {
         try {
@@ -84,6 +84,31 @@ export class Connection {
           }
           await pause(wait, signal);
         }
+      }
+    } finally {
+      release();
+    }
+  }
+
+  /** Retries with no time limit. Each attempt must go on from the last item of those before it. */
+  async *follow<T>(
+    options: CallOptions,
+    attempt: (signal: AbortSignal) => AsyncIterable<T>,
+  ): AsyncGenerator<T, void> {
+    const { signal, release } = this.#scope(options.signal);
+    try {
+      for (let retry = 0; ; retry++) {
+        try {
+          for await (const item of attempt(signal)) {
+            retry = 0;
+            yield item;
+          }
+          return;
+        } catch (error) {
+          if (!(error instanceof UnavailableError)) throw error;
+          if (error instanceof QuietStreamError) retry = 0;
+        }
+        await pause(backoffMs(retry), signal);
       }
     } finally {
       release();

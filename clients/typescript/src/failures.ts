@@ -64,6 +64,11 @@ export function contradiction(what: string): errors.DataLossError {
   );
 }
 
+/** A stream has ended with no error, though more was due. */
+export function cutOff(): errors.TablewrightError {
+  return errorOf(Status.UNAVAILABLE, "The stream was cut off.");
+}
+
 /** The details in an encoded `google.rpc.Status`. */
 export function* detailsOf(status: Uint8Array): Generator<Detail, void> {
   for (const any of field(status, STATUS_DETAILS)) {

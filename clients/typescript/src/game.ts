@@ -1,10 +1,9 @@
 import { create } from "@bufbuild/protobuf";
 import { base64Encode } from "@bufbuild/protobuf/wire";
 
-import { backoffMs, pause } from "./backoff.js";
 import { type CallOptions, type Connection, present } from "./connection.js";
 import { PermissionDeniedError, RefusalError, UnavailableError } from "./errors.js";
-import { contradiction } from "./failures.js";
+import { contradiction, cutOff } from "./failures.js";
 import {
   type ApplyOptions,
   includeOf,
@@ -17,7 +16,6 @@ import { receiptFile } from "./proofs.js";
 import type { Signer } from "./signer.js";
 import { formatState } from "./states.js";
 import { botLevel, int64, tableAction } from "./tables.js";
-import { QuietStreamError } from "./transport.js";
 import {
   type Action,
   ActionSchema,
@@ -299,9 +297,9 @@ export class Game {
    * after a lost connection for as long as it takes, so leave the loop or abort `signal` to stop.
    */
   watch(options: WatchOptions = {}): AsyncGenerator<Update, void> {
-    const { fromPosition = this.position, signal } = options;
-    const { gameId } = this.#inLog();
-    return this.#follow({ gameId, fromPosition, include: includeOf(options) }, signal);
+    const { fromPosition = this.position } = options;
+    const request = { gameId: this.#inLog().gameId, fromPosition, include: includeOf(options) };
+    return this.#connection.follow(options, (signal) => this.#watchOnce(request, signal));
   }
 
   /**
@@ -318,7 +316,9 @@ export class Game {
    */
   receiptText(): string {
     if (!this.receipt) throw new TypeError("An open game has no receipt.");
-    return (this.#signer?.receiptsWith(this.receipt) ?? [this.receipt]).map(receiptFile).join("");
+    const receipts = this.#signer?.receiptsWith(this.receipt) ?? [this.receipt];
+    const head = this.#signer?.ledgerHead;
+    return receipts.map((each, index) => receiptFile(each, index ? undefined : head)).join("");
   }
 
   /** The signed record of a refereed game that is over, as the text of its file. */
@@ -442,38 +442,29 @@ export class Game {
     }
   }
 
-  async *#follow(
+  /** One stream of a watch. It moves `request` on. */
+  async *#watchOnce(
     request: { gameId: string; fromPosition: number; include: { seats: number[] } },
-    callers: AbortSignal | undefined,
+    signal: AbortSignal,
   ): AsyncGenerator<Update, void> {
-    const { signal, release } = this.#connection.scope(callers);
     const cutIfDue = () => this.cutIfDue({ ...request.include, signal });
+    const resumed = { ...request, token: this.#token, receipt: this.receipt };
     try {
-      for (let retry = 0; ; retry++) {
-        const resumed = { ...request, token: this.#token, receipt: this.receipt };
-        try {
-          await cutIfDue(); // No update may come until a cut that has failed is in.
-          for await (const reply of this.#connection.stream(method.watchGame, resumed, signal)) {
-            const update = this.#take(present(reply.update), reply.nowMs);
-            await cutIfDue();
-            request.fromPosition = update.position + 1;
-            retry = 0;
-            yield update;
-            if (update.outcome) return;
-          }
-          // Either the game ended before this position, or a proxy closed the stream.
-          const latest = await this.catchUp({ signal });
-          if (latest.outcome && latest.position < request.fromPosition) return;
-        } catch (error) {
-          const isLost = error instanceof UnavailableError;
-          if (!isLost && !(await this.#mayRenew(error, resumed.token, signal))) throw error;
-          if (error instanceof QuietStreamError) retry = 0;
-        }
-        await pause(backoffMs(retry), signal);
+      await cutIfDue(); // No update may come until a cut that has failed is in.
+      for await (const reply of this.#connection.stream(method.watchGame, resumed, signal)) {
+        const update = this.#take(present(reply.update), reply.nowMs);
+        await cutIfDue();
+        request.fromPosition = update.position + 1;
+        yield update;
+        if (update.outcome) return;
       }
-    } finally {
-      release();
+      // Either the game ended before this position, or a proxy closed the stream.
+      const latest = await this.catchUp({ signal });
+      if (latest.outcome && latest.position < request.fromPosition) return;
+    } catch (error) {
+      if (!(await this.#mayRenew(error, resumed.token, signal))) throw error;
     }
+    throw cutOff();
   }
 
   #take(update: Update, nowMs: bigint, sheetBefore = ""): Update {

@@ -78,6 +78,18 @@ export async function sha256(bytes: Uint8Array): Promise<Uint8Array> {
   return new Uint8Array(await crypto.subtle.digest("SHA-256", bytes.slice()));
 }
 
+/** @internal */
+export async function verifies(publicKey: Uint8Array, signature: Uint8Array, message: Uint8Array) {
+  const { subtle } = crypto;
+  try {
+    const key = await subtle.importKey("raw", publicKey.slice(), ALGORITHM, false, ["verify"]);
+    return await subtle.verify(ALGORITHM, key, signature.slice(), message.slice());
+  } catch (error) {
+    if ((error as Error).name !== "DataError") throw error;
+    return false; // It is no key.
+  }
+}
+
 async function newPair(subtle: SubtleCrypto): Promise<CryptoKeyPair> {
   for (let attempt = 1; ; attempt++) {
     try {
@@ -106,10 +118,8 @@ async function partsOf(publicKey: Uint8Array, privateKey: Uint8Array): Promise<K
 }
 
 async function halvesMatch({ publicKey, signingKey }: KeyParts): Promise<boolean> {
-  const { subtle } = crypto;
-  const signature = await subtle.sign(ALGORITHM, signingKey, PROBE);
-  const key = await subtle.importKey("raw", publicKey.slice(), ALGORITHM, false, ["verify"]);
-  return subtle.verify(ALGORITHM, key, signature, PROBE);
+  const signature = await crypto.subtle.sign(ALGORITHM, signingKey, PROBE);
+  return verifies(publicKey, new Uint8Array(signature), PROBE);
 }
 
 async function withEd25519<T>(use: (subtle: SubtleCrypto) => Promise<T>): Promise<T> {

@@ -44,7 +44,7 @@ export function hashOfCut(cut: Uint8Array): Promise<Uint8Array> {
   return sha256(join("tablewright/v1/cut-hash", cut));
 }
 
-function join(...parts: (string | Uint8Array | number[])[]): Uint8Array {
+export function join(...parts: (string | Uint8Array | number[])[]): Uint8Array {
   const bytes = parts.map((part) =>
     typeof part === "string" ? new TextEncoder().encode(part) : part,
   );

@@ -1,7 +1,13 @@
 /** The public names that are the same in Node.js and in a browser. */
 
 export { ginnyO, pepper } from "./actions.js";
-export type { GameOptions, ListOptions, OpenGameOptions, TableOptions } from "./client.js";
+export type {
+  GameOptions,
+  ListOptions,
+  OpenGameOptions,
+  TableOptions,
+  WatchGamesOptions,
+} from "./client.js";
 export type { CallOptions } from "./connection.js";
 export * from "./errors.js";
 export type { RelayOptions } from "./hosted.js";

@@ -9,6 +9,7 @@ import { clone, fromBinary, toBinary } from "@bufbuild/protobuf";
 
 import { present } from "./connection.js";
 import { contradiction } from "./failures.js";
+import { faultInProof } from "./first-leaf.js";
 import type { PlayerKey } from "./keys.js";
 import {
   actionMessage,
@@ -22,6 +23,8 @@ import { tableAction } from "./tables.js";
 import {
   type Action,
   ActionSchema,
+  type LedgerProof,
+  type PublicKey,
   type Receipt,
   type Roster,
   type Setup,
@@ -43,6 +46,8 @@ export interface SignedAction {
 }
 
 export class Signer {
+  /** In an event, the head under which the server has shown the game's start. */
+  ledgerHead: string | undefined;
   readonly #key: PlayerKey;
   readonly #seat: Seat;
   readonly #setup: Setup;
@@ -51,6 +56,9 @@ export class Signer {
   #agreed: { promises: Uint8Array; closing: Update } | undefined;
   /** The earliest position at which it has seen a deal. */
   #dealtAt = Infinity;
+  /** The position at which it has seen the game end, or 0. */
+  #endedAt = 0;
+  #lacksFirstLeaf = false;
   #isCutIn = false;
   /** What the server has done wrong. From then on, nothing is taken or signed. */
   #fault: string | undefined;
@@ -103,11 +111,21 @@ export class Signer {
     this.#isCutIn = true;
   }
 
+  /** A game that is over needs none. So without one, the next update must be the last. */
+  async witnessFirstLeaf(proof: LedgerProof | undefined, event: string, keys: PublicKey[]) {
+    this.#lacksFirstLeaf = !proof;
+    if (!proof) return;
+    this.#fault ??= await faultInProof(proof, this.#seat.gameId, event, keys);
+    this.#stopAtFault();
+    this.ledgerHead ??= proof.head;
+  }
+
   /** Sees each update before the handle takes it, and throws if the server is crooked. */
   witness(update: Update): void {
     this.#fault ??= this.#faultIn(update);
     this.#stopAtFault();
     const { roster, position } = update;
+    if (update.outcome) this.#endedAt = position;
     if (roster?.dealt) this.#dealtAt = Math.min(this.#dealtAt, position);
     if (roster && this.#isDue(update))
       this.#agreed ??= { promises: promisesOf(roster), closing: clone(UpdateSchema, update) };
@@ -120,6 +138,9 @@ export class Signer {
   #faultIn(update: Update): string | undefined {
     const { roster, position, commitment } = update;
     if (!isSame(commitment, this.#seat.commitment)) return "has changed the commitment";
+    if (this.#lacksFirstLeaf && !update.outcome && position >= this.#endedAt) {
+      return "has not shown this game's start in the ledger";
+    }
     if (!roster) return "shows no roster";
     if (roster.dealt) return undefined;
     if (position >= this.#dealtAt) return "has taken back the first deal";

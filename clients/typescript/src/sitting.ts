@@ -46,7 +46,11 @@ export class Sittings {
     const signer = earlier ?? new Signer(key, seat, setup, await newCut());
     try {
       const sitting = { ...claim, ...(await signer.sitting(update)) };
-      const { token } = await connection.call(method.sit, sitting, options);
+      const { token, firstLeaf } = await connection.call(method.sit, sitting, options);
+      if (setup.event) {
+        const { keys } = await connection.call(method.getPublicKeys, {}, options);
+        await signer.witnessFirstLeaf(firstLeaf, setup.event, keys);
+      }
       const request = { gameId, token, include: includeOf(options), receipt: update.receipt };
       const joined = await connection.call(method.getGame, request, options);
       const { sides, nowMs } = joined;

@@ -2,11 +2,11 @@
 
 import { fromJsonString, toJson } from "@bufbuild/protobuf";
 
+import { asciiFile } from "./proofs.js";
 import { type State, StateSchema } from "./v1.js";
 
 export function formatState(state: State): string {
-  const text = JSON.stringify(toJson(StateSchema, state), dataSorter(), 2);
-  return `${text.replace(/[^\n -~]/g, escapeUnit)}\n`;
+  return asciiFile(JSON.stringify(toJson(StateSchema, state), dataSorter(), 2));
 }
 
 /** Reads the `stateText` of any client, for `Client.resumeGame`. Other text is a `SyntaxError`. */
@@ -40,8 +40,4 @@ function byCodePoint(a: string, b: string): number {
   let at = 0;
   while (at < a.length && a[at] === b[at]) at++;
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
-}
-
-function escapeUnit(unit: string): string {
-  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }

@@ -58,7 +58,7 @@ export class ConnectTransport implements Transport {
 
   async *stream<Reply extends DescMessage>({ method, request, signal, timeoutMs }: Attempt<Reply>) {
     const watchdog = new Watchdog(signal);
-    const isWatch = method.name === "WatchGame";
+    const isWatch = method.name.startsWith("Watch");
     try {
       if (isWatch) watchdog.expectAnswer();
       const replies = await (isWatch ? this.#watches : this.#connect).stream(
