@@ -28,6 +28,7 @@ _MESSAGES = {
     "games": referee_pb2.GameSummary,
     "legalAction": referee_pb2.LegalAction,
     "receipt": log_pb2.Receipt,
+    "reply": referee_pb2.WatchGamesResponse,
     "rulesets": referee_pb2.Ruleset,
     "tokens": referee_pb2.Tokens,
     "update": referee_pb2.Update,

@@ -47,6 +47,9 @@ class HttpProxy:
         self.address = f"127.0.0.1:{self.relay.port}"
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
 
+    def forward_to(self, server):
+        self.to_address = server.url.removeprefix("http://")
+
     def close(self):
         self.relay.close()
         self._server.shutdown()

@@ -37,7 +37,10 @@ class Fault:
 
 @dataclass(frozen=True)
 class Forgery:
-    """Fields to change in one call, each as in `{"update.roster.places.1.cutHash": "AQ=="}`."""
+    """Fields to change in one call, each as in `{"update.roster.places.1.cutHash": "AQ=="}`.
+
+    A value may be a function of the true one.
+    """
 
     request: dict = field(default_factory=dict)
     replies: dict = field(default_factory=dict)
@@ -52,11 +55,16 @@ class Forgery:
 def _changed(kind, content, changes):
     if not changes:
         return content
-    document = MessageToDict(kind.FromString(content))
+    document = changed(MessageToDict(kind.FromString(content)), changes)
+    return ParseDict(document, kind()).SerializeToString()
+
+
+def changed(document, changes):
     for path, value in changes.items():
         *outer, last = [int(key) if key.isdigit() else key for key in path.split(".")]
-        reduce(getitem, outer, document)[last] = value
-    return ParseDict(document, kind()).SerializeToString()
+        parent = reduce(getitem, outer, document)
+        parent[last] = value(parent[last]) if callable(value) else value
+    return document
 
 
 def without_receipt(method, request):
@@ -86,6 +94,9 @@ class Proxy(grpc.GenericRpcHandler):
         return grpc.unary_stream_rpc_method_handler(
             lambda request, context: self._serve(details.method, request, context)
         )
+
+    def forward_to(self, server):
+        self._channel = server.channel
 
     def close(self):
         self.relay.close()

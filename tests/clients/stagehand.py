@@ -19,10 +19,12 @@ from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import State
 from tablewright.v1.log_pb2 import Entry
 from tablewright_client.engine import LocalGame
+from tests.clients import first_leaves
 from tests.clients.drivers import as_json
 from tests.clients.http_proxy import HttpProxy
 from tests.clients.proxy import Fault, Forgery, Proxy
 from tests.plugins.installing import in_this_process
+from tests.signing.players import Player
 
 _PATIENCE_SECONDS = 60
 
@@ -108,6 +110,12 @@ class Stagehand:
                 stub.Apply(pb.ApplyRequest(state=update.state, token=token, action=hint.action))
         return {"update": as_json(update)}
 
+    def sit(self, game, seat):
+        """The reply of Sit, to a new key."""
+        stub, created = self._server.stub, pb.CreateGameResponse(game_id=game["gameId"])
+        player = Player(stub, created, seat, token=game["tokens"]["seats"][seat])
+        return as_json(stub.Sit(player.sitting()))
+
     def list_actions(self, game):
         request = ParseDict({"state": game["update"]["state"]}, pb.ListLegalActionsRequest())
         request.page_size, actions, pages = 1000, [], 0
@@ -184,6 +192,26 @@ class Stagehand:
         [(entry,)] = self._sql(query, game["gameId"], position)
         return as_json(Entry.FromString(entry))
 
+    def first_head(self, game):
+        """The `head` that first covered the game's start."""
+        [(head,)] = self._sql(
+            "SELECT head FROM leaves WHERE head IS NOT NULL AND position >= "
+            "(SELECT min(position) FROM leaves WHERE game_id = ?) ORDER BY position LIMIT 1",
+            game["gameId"],
+        )
+        return {"head": head}
+
+    def prove_start(self, game):
+        """A `firstLeaf` under the ledger's latest head."""
+        return {"firstLeaf": first_leaves.under_latest_head(self._server.log, game["gameId"])}
+
+    def archive(self):
+        """Every finished game of the server."""
+        arguments = ["archive", "--data", self._server.data, "--until", "2999-12-31"]
+        arguments += ["--to", self._folder / "archive.sqlite"]
+        result = CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+
     def roll_back(self, game, to):
         self._sql("DELETE FROM entries WHERE game_id = ? AND position > ?", game["gameId"], to)
 
@@ -205,6 +233,15 @@ class Stagehand:
     def forge(self, method, **changes):
         """Have the proxy change the next attempt at a method, as a `Forgery` says."""
         self._proxy.forgeries[method] = Forgery(**changes)
+
+    def forge_first_leaf(self, how):
+        """In the next reply of Sit. first_leaves.py has the ways."""
+        self.forge("Sit", replies=first_leaves.CHANGES[how])
+
+    def use_replica(self):
+        """Cut the calls under way, and send the next to another server of the `replicated` log."""
+        self._proxy.forward_to(self._venues.running("replica"))
+        self.cut()
 
     def drop_receipts(self):
         self._proxy.drops_receipts = True
@@ -243,12 +280,16 @@ class Stagehand:
         return {"text": text, "json": json.loads(text) if file.endswith(".json") else None}
 
     def read_receipts(self, file):
-        """Their `text` and `positions`. Each must be laid out as a lone receipt is."""
+        """Their `text`, `positions` and `heads`. Each must be laid out as a lone receipt is."""
         texts = re.findall(r"\{.*?\}\n", (self._folder / file).read_text(), re.DOTALL)
         receipts = [json.loads(text) for text in texts]
         laid_out = "".join(json.dumps(receipt, indent=2) + "\n" for receipt in receipts)
         assert (self._folder / file).read_text() == laid_out
-        return {"text": laid_out, "positions": [receipt["position"] for receipt in receipts]}
+        return {
+            "text": laid_out,
+            "positions": [receipt["position"] for receipt in receipts],
+            "heads": [receipt.get("ledger_head") for receipt in receipts],
+        }
 
     def write(self, file, text):
         (self._folder / file).write_bytes(text.encode())

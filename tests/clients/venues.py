@@ -33,6 +33,8 @@ class Venues:
             "mutual-tls": [*tls, "--tls-client-ca", self.certificates.ca],
             "restartable": ["--timeout-grace", 3600],
             "plugins": [],
+            "replicated": [],
+            "replica": [],
         }
         self._folder = folder
         self._servers = {}
@@ -44,7 +46,8 @@ class Venues:
             port, http_port = (server.port, urlsplit(server.url).port) if server else (0, 0)
             env = {"PYTHONPATH": python_path(self.plugin_folders)} if name == "plugins" else {}
             arguments = [*self._arguments[name], "--http-port", http_port, "--allow-origin", SITE]
-            self._servers[name] = Server(self._folder / name, *arguments, port=port, env=env)
+            data = self._folder / ("replicated" if name == "replica" else name)
+            self._servers[name] = Server(data, *arguments, port=port, env=env)
         return self._servers[name]
 
     def close(self):

@@ -11,7 +11,12 @@ from google.protobuf.json_format import MessageToDict, ParseDict
 
 from tablewright.v1.errors_pb2 import Reason
 from tablewright.v1.game_pb2 import Action, State
-from tablewright.v1.referee_pb2 import CreateGameRequest, GameStatus, ListGamesRequest
+from tablewright.v1.referee_pb2 import (
+    CreateGameRequest,
+    GameStatus,
+    ListGamesRequest,
+    WatchGamesRequest,
+)
 from tablewright.v1.table_pb2 import ON_TIMEOUT_FORFEIT, BotLevel
 from tablewright_client import (
     AsyncClient,
@@ -36,6 +41,10 @@ async def told(update):
 
 async def next_of(series):
     return await anext(series, None) if inspect.isasyncgen(series) else next(series, None)
+
+
+async def end(series):
+    await done(series.aclose() if inspect.isasyncgen(series) else series.close())
 
 
 def included(fields):
@@ -84,10 +93,13 @@ class Driver:
         self.games = {}
         self.keys = {}
         self.watches = {}
+        self.feeds = {}
 
     async def close(self):
         for game in list(self.watches):
             await self.unwatch(game)
+        for feed in list(self.feeds):
+            await self.unwatch_games(feed)
         self.games.clear()
         if self.client is not None:
             await done(self.client.close())
@@ -125,6 +137,7 @@ class Driver:
             player_keys=asked.player_keys,
             hints=asked.hints,
             labels=asked.labels,
+            event=asked.event,
             request_id=asked.request_id,
             include=asked.include,
         )
@@ -197,6 +210,17 @@ class Driver:
             games.append(game)
         return {"games": games}
 
+    async def watch_games(self, feed, request):
+        asked = ParseDict(request, WatchGamesRequest())
+        filters = {field.name: value for field, value in asked.ListFields()}
+        self.feeds[feed] = self.client.watch_games(**filters)
+
+    async def next_game(self, feed):
+        return {"reply": await next_of(self.feeds[feed])}
+
+    async def unwatch_games(self, feed):
+        await end(self.feeds.pop(feed))
+
     async def view(self, game, seat):
         return {"view": await done(self.games[game].view_of(seat))}
 
@@ -225,8 +249,7 @@ class Driver:
         return {"done": True} if update is None else {"update": update}
 
     async def unwatch(self, game):
-        watch = self.watches.pop(game)
-        await done(watch.aclose() if inspect.isasyncgen(watch) else watch.close())
+        await end(self.watches.pop(game))
 
     async def play(self, game):
         handle, last = self.games[game], None
