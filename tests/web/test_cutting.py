@@ -11,7 +11,7 @@ from tests.servers import Server, free_ports
 from tests.web.tables import NAMES, Site, confirm, download, new_tab, press, prompt, sit_down
 
 OTHER = base64.b64encode(bytes(32)).decode()
-STOPPED = "This shuffle cannot be trusted"
+STOPPED = "This table cannot be trusted"
 
 
 def noting_cuts(sent):

@@ -33,7 +33,7 @@ function explain(error, link, hasKey) {
   const { reason, message } = error;
   if (reason === UNFAIR_SHUFFLE) {
     return [
-      "This shuffle cannot be trusted",
+      "This table cannot be trusted",
       `${message} This page has stopped. Save the evidence below, and tell the other players. ` +
         "Once the host has aborted the game, this link opens its record.",
     ];
@@ -71,6 +71,12 @@ function explain(error, link, hasKey) {
     return [
       "This link does not work",
       "Check that all of it was copied, or ask the host for another.",
+    ];
+  }
+  if (reason === "GAME_ARCHIVED") {
+    return [
+      "This game has been archived",
+      "It is over. For its record, ask whoever runs the server.",
     ];
   }
   if (reason === "LOG_LOST_ENTRIES") {

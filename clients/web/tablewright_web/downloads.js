@@ -35,7 +35,9 @@ export async function saveRecord(access) {
 }
 
 export async function saveReceipt(link) {
-  const receipts = allReceipts(link.gameId, (await keptSeat(link))?.receipts ?? []);
+  const kept = await keptSeat(link);
+  const receipts = allReceipts(link.gameId, kept?.receipts ?? []);
+  if (kept?.start) receipts[0] = { ...receipts[0], ledger_head: kept.start.head };
   save(fileName(link.gameId, "receipt.json"), receipts.map(line));
 }
 

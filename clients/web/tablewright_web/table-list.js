@@ -73,6 +73,7 @@ async function stateOf({ gameId, token, hostToken, players }) {
     return [isOwnTurn ? html("span", { class: "tag" }, "Your turn") : "In play"];
   } catch (error) {
     if (wasReplaced(error)) return ["Your link was replaced"];
+    if (error.reason === "GAME_ARCHIVED") return ["Over, and archived"];
     const isGone = ["UNKNOWN_GAME", "BAD_TOKEN"].includes(error.reason);
     return [isGone ? "No longer on this server" : "The server did not answer"];
   }

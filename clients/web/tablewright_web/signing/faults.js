@@ -1,4 +1,4 @@
-// How a server can go back on its word about the shuffle. Each check gives a complaint, or nothing.
+// How a server can go back on its word about the shuffle or the event. Each check gives a complaint, or nothing.
 //
 // `kept` is the value of a `KeptSeat`.
 
@@ -7,6 +7,9 @@ import * as messages from "./messages.js";
 
 export const GONE_BACK =
   "The server has gone back on a shuffle that was under way, or already made.";
+export const NOT_IN_LEDGER =
+  "The server has not proved that this game is in its ledger. " +
+  "That would let it leave the result out of the event.";
 
 /** Whether the update is from before something that the seat has seen. */
 export function isBehind(kept, { roster }) {

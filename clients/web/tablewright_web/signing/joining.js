@@ -20,6 +20,7 @@ export async function openInvitation(link, offeredKey) {
 
   const token = (await signer.claim()) ?? link.token;
   const game = await ask("GetGame", { gameId: link.gameId, token });
+  signer.event = game.setup.event;
   return { game, token, signer, obstacle: await obstacleToSigning() };
 }
 

@@ -15,6 +15,7 @@ const STORE = "seats";
  * commitment   The server's, as it was first seen.
  * cut          The cut that was promised, with its `cutHash`.
  * reveal       The `roster` for which the cut was revealed, and the update that it answered.
+ * start        The `event` in which the ledger has the game's start, and the `head` that showed it.
  * hasSeenDeal  If so, the cut is gone.
  * complaint    Why the page has stopped playing this seat.
  */

@@ -51,6 +51,12 @@ export async function sign({ publicKey, privateKey }, message) {
   return toBase64(new Uint8Array(await crypto.subtle.sign(ED25519, key, message)));
 }
 
+/** All three are bytes. */
+export async function verifies(publicKey, signature, message) {
+  const key = await crypto.subtle.importKey("raw", publicKey, ED25519, false, ["verify"]);
+  return crypto.subtle.verify(ED25519, key, signature, message);
+}
+
 export async function fingerprint(publicKey) {
   return toHex((await sha256(fromBase64(publicKey))).slice(0, 8));
 }
@@ -91,9 +97,7 @@ async function paired(readHalves) {
     const [publicKey, privateKey] = halves.map(toBase64);
     const message = joined(FORMAT);
     const signature = fromBase64(await sign({ publicKey, privateKey }, message));
-    const verifier = await crypto.subtle.importKey("raw", halves[0], ED25519, false, ["verify"]);
-    const holds = await crypto.subtle.verify(ED25519, verifier, signature, message);
-    return holds ? { publicKey, privateKey } : null;
+    return (await verifies(halves[0], signature, message)) ? { publicKey, privateKey } : null;
   } catch {
     return null;
   }

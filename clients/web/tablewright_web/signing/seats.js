@@ -14,6 +14,8 @@ const fingerprints = new Map();
 let invitations = {};
 
 export function setUpSeats(table) {
+  byId("event").hidden = !table.setup.event;
+  byId("event-name").textContent = table.setup.event;
   if (table.signer) {
     setUpMoving(table);
     followRoster(table);

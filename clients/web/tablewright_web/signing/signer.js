@@ -7,7 +7,8 @@ import { call, Refusal } from "../api.js";
 import { ask } from "../connection.js";
 import { holderOf } from "../links.js";
 import { toBase64 } from "./bytes.js";
-import { contradiction, faultInRoster, GONE_BACK, isBehind } from "./faults.js";
+import { contradiction, faultInRoster, GONE_BACK, isBehind, NOT_IN_LEDGER } from "./faults.js";
+import { provesStart } from "./first-leaf.js";
 import { KeptSeat } from "./kept-seat.js";
 import * as messages from "./messages.js";
 import { generateKey, sign } from "./player-key.js";
@@ -24,6 +25,9 @@ function withReceipt(kept, { receipt }) {
 }
 
 export class Signer {
+  /** That of the game's setup, if any. */
+  event;
+
   /** `invitation` is `{gameId, token}`. */
   constructor({ gameId, token }) {
     this.invitation = { gameId, token };
@@ -83,6 +87,8 @@ export class Signer {
   async signAction(action, update) {
     if (!(await this.#note(update, (kept) => withReceipt(kept, update))))
       throw new Error("This browser does not have the key to this seat. Reload to use a key file.");
+    if (!(await this.#checkStart(update)))
+      throw new Refusal({ reason: "GAME_OVER", message: "The game is over." });
     return sign(this.key, messages.action(this.#place(update), action));
   }
 
@@ -98,6 +104,7 @@ export class Signer {
     const { roster } = update;
     const isFirstDeal = roster.dealt && !kept.hasSeenDeal;
     await this.#note(update, () => isFirstDeal && { cut: null, hasSeenDeal: true });
+    if (this.sitsIn(roster) && !(await this.#checkStart(update))) return false;
     if (roster.dealt || !roster.closed) return false;
     if (!this.holdsCutIn(roster) || roster.places[this.seat].hasCut) return false;
     const fault = faultInRoster(roster, setup, this.seat, this.key.publicKey);
@@ -136,6 +143,20 @@ export class Signer {
       // The cut is in, or a later update is on its way.
       if (!["NO_EFFECT", "STALE_STATE", "GAME_OVER"].includes(error.reason)) throw error;
     }
+  }
+
+  /** In an event, the ledger must have the game's start. False if the game has ended meanwhile. */
+  async #checkStart(update) {
+    const { event, invitation } = this;
+    if (!event || this.kept.value?.start?.event === event) return true;
+    const { firstLeaf, token } = await ask("Sit", await this.#claim(this.key));
+    if (!firstLeaf && (await ask("GetGame", { ...invitation, token })).update.outcome) return false;
+    const { keys } = await ask("GetPublicKeys");
+    // A proof that cannot be read is a false one.
+    if (!(await provesStart(firstLeaf ?? {}, invitation.gameId, event, keys).catch(() => false)))
+      await this.#stop(update, NOT_IN_LEDGER);
+    await this.#note(update, (kept) => !kept?.start && { start: { event, head: firstLeaf.head } });
+    return true;
   }
 
   /** Changes what is kept, unless the update contradicts it. All that is signed comes this way. */
