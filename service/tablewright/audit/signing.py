@@ -1,8 +1,4 @@
-"""Who signed what, in a game where players sign.
-
-A seat's *own key* is the one that the setup names, else the one that held the seat when the roster
-closed, else the first to sit there later. Any other key came by an invitation that the host replaced.
-"""
+"""Who signed what, in a game where players sign. `match/own_keys.py` says which key is a seat's own."""
 
 from base64 import b64encode
 from dataclasses import asdict, dataclass, replace
@@ -11,6 +7,7 @@ from typing import Any
 
 from tablewright.match.deeds import Deed
 from tablewright.match.match import Match
+from tablewright.match.own_keys import OwnKeys
 from tablewright.match.roster import Roster, fingerprint
 from tablewright.match.table_actions import Cut, Sit, TokenReplaced
 from tablewright.v1.table_pb2 import Hints
@@ -98,7 +95,7 @@ class SeatHistory:
     """Which keys have held each seat. It is shown each sound entry's match in turn."""
 
     def __init__(self) -> None:
-        self._own_keys: dict[int, bytes] = {}
+        self._own_keys = OwnKeys()
         self._seated: dict[tuple[int, bytes], SeatKey] = {}
         """By seat and key, in the order of their sitting down."""
         self._invitations: list[Invitation] = []
@@ -113,16 +110,14 @@ class SeatHistory:
         if deed.is_move():
             return
         self._note_invitation(deed, seat, roster, match.position)
-        if roster.is_closed:
-            held = {seat: key for seat, key in enumerate(roster.keys) if key}
-            self._own_keys = held | self._own_keys
+        self._own_keys.note(roster)
 
     def keys_behind(self, match: Match) -> tuple[bytes, bytes]:
         """The key that has signed the latest entry, and its seat's own. Both are empty if none has."""
         roster, deed = match.roster, match.deed
         if roster is None or deed is None or deed.signed is None or deed.seat is None:
             return b"", b""
-        return roster.keys[deed.seat], self._own_key(roster, deed.seat)
+        return roster.keys[deed.seat], self._own_keys.of(roster, deed.seat)
 
     def signing(self, match: Match, deals_checked: bool) -> Signing:
         """As far as `match`, the last that it was shown."""
@@ -135,15 +130,11 @@ class SeatHistory:
             keys[seat][key] = replace(seated, cut=_cut_of(seated, seat, roster, deals_checked))
         seats = []
         for seat, held in enumerate(keys):
-            own = held.pop(self._own_key(roster, seat), None)
+            own = held.pop(self._own_keys.of(roster, seat), None)
             is_bots, is_named = seat in match.seating.levels, bool(roster.named_keys[seat])
             seats.append(SigningSeat(is_bots, is_named, own, list(held.values())))
         hints = hints_name(match)
         return Signing(hints, roster.is_closed, roster.is_dealt(), seats, self._invitations)
-
-    def _own_key(self, roster: Roster, seat: int) -> bytes:
-        """Until the roster closes, it is whichever sits there. Empty if there is none."""
-        return roster.named_keys[seat] or self._own_keys.get(seat) or roster.keys[seat]
 
     def _note_signed(self, deed: Deed, seat: int, key: bytes, position: int) -> None:
         """A key's first entry in a seat is its sitting."""

@@ -31,6 +31,10 @@ def overloaded(cause: str) -> Refusal:
     return Refusal(ServiceReason.OVERLOADED, f"{cause} Try again shortly.")
 
 
+def shutting_down() -> Refusal:
+    return Refusal(ServiceReason.SHUTTING_DOWN, "This server is stopping. Resume the watch.")
+
+
 def stale_state() -> Refusal:
     return Refusal(
         ServiceReason.STALE_STATE, "The game has moved on from this state. Catch up with GetGame."

@@ -7,3 +7,5 @@ transport. `observability` tells the operator how that goes. Imports run in that
 from typing import Final
 
 SERVICE: Final = "tablewright.v1.RefereeService"
+READ_LEDGER: Final = "ReadLedger"
+"""What a request under `/ledger/` is called in log lines and metrics."""

@@ -63,6 +63,7 @@ _SECONDS = click.IntRange(0, 3600)
     is_flag=True,
     help="Over gRPC, as over HTTP, let a game's token stand for the API key in calls on that game.",
 )
+@setting("--public-ledger", is_flag=True, help="Serve /ledger over HTTP without an API key.")
 @setting("--tls-cert", type=FILE, help="The server's certificate chain, in PEM.")
 @setting("--tls-key", type=FILE, help="Its private key, in PEM.")
 @setting("--tls-client-ca", type=FILE, help="Ask callers for a certificate from this authority.")
@@ -185,14 +186,17 @@ def _settings(options: dict[str, Any], log: str) -> Settings:
         )
     if options["keys"] and options["keys_file"]:
         raise StartError("Give --keys or --keys-file, not both.")
-    if options["allow_origin"] and options["http_port"] is None:
-        raise StartError("--allow-origin is for HTTP: give --http-port too.")
+    for flag in ("--allow-origin", "--public-ledger"):
+        if options[flag[2:].replace("-", "_")] and options["http_port"] is None:
+            raise StartError(f"{flag} is for HTTP: give --http-port too.")
+    if options["public_ledger"] and log == NO_LOG:
+        raise StartError("With --log none there is no ledger. Leave out --public-ledger.")
     # Elsewhere the kernel does not share a port's connections among the processes that listen on it.
     can_share_ports = sys.platform == "linux"
     if options["workers"] > 1 and not can_share_ports:
         raise StartError("More than one worker needs Linux. Leave out --workers.")
     plain = "port http_port health_port metrics_port max_calls max_streams max_entries"
-    plain += " admit_tokens timeout_grace drain_delay grace verbosity"
+    plain += " admit_tokens public_ledger timeout_grace drain_delay grace verbosity"
     return Settings(
         host=host,
         origins=tuple(map(_origin, " ".join(options["allow_origin"]).replace(",", " ").split())),

@@ -33,6 +33,7 @@ class Settings:
     """Each key, with its name or an empty one."""
     admit_tokens: bool
     """Whether the gRPC port takes guests, as the HTTP port always does."""
+    public_ledger: bool
     tls: Tls | None
     max_calls: int
     max_streams: int

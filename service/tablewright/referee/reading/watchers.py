@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from typing import Final
 from weakref import WeakValueDictionary
 
-from tablewright.games.refusal import Refusal
 from tablewright.log.store import Store
 from tablewright.log.values import StoredGame
 from tablewright.record.chain import Link
@@ -19,7 +18,7 @@ from tablewright.referee.pacing import Pacer
 from tablewright.referee.reading.game_reader import GameReader, ReadGame
 from tablewright.referee.reading.log_follower import LogFollower, Warn
 from tablewright.referee.reading.shared_work import SharedWork
-from tablewright.referee.reasons import ServiceReason
+from tablewright.referee.reasons import shutting_down
 from tablewright.referee.signed_match import SignedMatch
 
 WINDOW: Final = 16
@@ -186,7 +185,7 @@ class Watchers:
 
     def _check_open(self) -> None:
         if self._closed:
-            raise Refusal(ServiceReason.SHUTTING_DOWN, "This server is stopping. Resume the watch.")
+            raise shutting_down()
 
     def _stop_looking(self) -> None:
         if self._log_follower is not None:

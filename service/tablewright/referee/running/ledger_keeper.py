@@ -4,10 +4,11 @@ Every worker takes from the one queue, so what a dead one has left there is not 
 """
 
 import asyncio
+import random
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Final
+from typing import Final, TypeVar
 
 from tablewright.games.refusal import Refusal
 from tablewright.ledger.leaves import Kind
@@ -16,7 +17,11 @@ from tablewright.log.store import Store
 from tablewright.log.values import PAGE
 from tablewright.referee.keys.keyring import Keyring
 from tablewright.referee.keys.sequencer import Sequencer
+from tablewright.referee.reading.ledger_feed import LedgerFeed
+from tablewright.referee.reading.shared_work import SharedWork
 from tablewright.referee.reasons import ServiceReason
+
+Result = TypeVar("Result")
 
 ROUND_SECONDS: Final = 0.25
 """The leaves of this long share a head and a write, unless somebody waits for one."""
@@ -26,17 +31,17 @@ _REST_SECONDS: Final = 0.02
 
 
 class LedgerKeeper:
-    def __init__(self, store: Store, keyring: Callable[[], Keyring]) -> None:
-        self.size = 0
-        """The leaves that the ledger had at the last look."""
+    def __init__(self, store: Store, keyring: Callable[[], Keyring], feed: LedgerFeed) -> None:
         self.lag_ms = 0
-        """How long the oldest leaf in the queue had then waited."""
+        """How long the oldest leaf in the queue had waited, at the last look."""
         self._store = store
         self._keyring = keyring
+        self._feed = feed
         self._sequencer = Sequencer(store)
         self._thread = ThreadPoolExecutor(1, "ledger")
         self._is_wanted = asyncio.Event()
-        self._round_over = asyncio.Event()
+        self._waits: SharedWork[dict[Kind, LeafRow]] = SharedWork()
+        self._awaited: dict[tuple[str, Kind], asyncio.Event] = {}
         self._task: asyncio.Task[None] | None = None
 
     def start(self, report: Callable[[Exception], None]) -> None:
@@ -48,47 +53,75 @@ class LedgerKeeper:
             self._task.cancel()
         await asyncio.to_thread(self._thread.shutdown)
 
-    async def next_round(self) -> None:
-        """Return once `size` has been read again."""
-        await self._round_over.wait()
-
     async def leaves_of(self, game_id: str, through: Kind) -> dict[Kind, LeafRow]:
-        """A game's leaves, once it has one of this kind."""
+        """A game's leaves, once it has one of this kind. One read in a round serves all who wait."""
         with suppress(TimeoutError):
             async with asyncio.timeout(PATIENCE_SECONDS):
-                while True:
-                    round_over = self._round_over
-                    leaves = await asyncio.to_thread(self._store.ledger.leaves_of, game_id)
-                    if through in leaves:
-                        return leaves
-                    self._is_wanted.set()
-                    await round_over.wait()
+                return await self._waits.run(
+                    (game_id, through), lambda: self._wait(game_id, through)
+                )
         raise Refusal(
             ServiceReason.LEDGER_BEHIND,
             f"The ledger does not yet have the game's {through}. Try again shortly.",
         )
 
+    async def _wait(self, game_id: str, kind: Kind) -> dict[Kind, LeafRow]:
+        while kind not in (
+            leaves := await asyncio.to_thread(self._store.ledger.leaves_of, game_id)
+        ):
+            has_come = self._awaited[game_id, kind] = asyncio.Event()
+            self._is_wanted.set()
+            try:
+                await has_come.wait()
+            finally:
+                if self._awaited.get((game_id, kind)) is has_come:
+                    del self._awaited[game_id, kind]
+        return leaves
+
     async def _keep_up(self, report: Callable[[Exception], None]) -> None:
-        loop, fault = asyncio.get_running_loop(), ""
+        fault = ""
         while True:
             self._is_wanted.clear()
             try:
-                is_behind, fault = await loop.run_in_executor(self._thread, self._round), ""
+                (rest, is_behind), fault = await self._round(), ""
             except Exception as error:
                 if str(error) != fault:
                     report(error)
-                is_behind, fault = False, str(error)
-            self._round_over.set()
-            self._round_over = asyncio.Event()
-            await asyncio.sleep(ROUND_SECONDS if fault else _REST_SECONDS)
+                rest, is_behind, fault = ROUND_SECONDS, True, str(error)
+            await asyncio.sleep(rest)
             if not is_behind:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._is_wanted.wait(), ROUND_SECONDS - _REST_SECONDS)
 
-    def _round(self) -> bool:
-        """Return whether more is waiting."""
+    async def _round(self) -> tuple[float, bool]:
+        taking = self._in_thread(self._take)
+        try:
+            await asyncio.wait([taking])
+            await self._look()  # Even after a fault: another worker may add what this one cannot.
+            return taking.result()
+        finally:
+            if not taking.cancel():
+                taking.exception()  # asyncio would print one that nobody has looked at.
+
+    def _take(self) -> tuple[float, bool]:
+        """Return how long to rest, and whether more is waiting."""
         queued = self._store.ledger.queued(PAGE)
         self.lag_ms = max(0, queued[0].waited_ms) if queued else 0
-        is_taken = not queued or self._sequencer.take(queued, self._keyring().active)
-        self.size = self._store.ledger.tree().size
-        return len(queued) == PAGE or not is_taken
+        if not queued or self._sequencer.take(queued, self._keyring().active):
+            return _REST_SECONDS, len(queued) == PAGE
+        # The winner of a race is left to go on, and the two fall out of step.
+        return random.uniform(_REST_SECONDS, ROUND_SECONDS), len(queued) < PAGE
+
+    async def _look(self) -> None:
+        """For the leaves that somebody here waits for, whichever worker has added them."""
+        ledger = self._store.ledger
+        if self._feed.watchers:
+            self._feed.reach((await self._in_thread(ledger.tree)).size)
+        if game_ids := list({game_id for game_id, _ in self._awaited}):
+            for row in await self._in_thread(lambda: ledger.rows_for(game_ids)):
+                leaf = row.game_leaf()
+                if leaf and (has_come := self._awaited.get((leaf.game_id, leaf.kind))):
+                    has_come.set()
+
+    def _in_thread(self, work: Callable[[], Result]) -> asyncio.Future[Result]:
+        return asyncio.get_running_loop().run_in_executor(self._thread, work)

@@ -26,6 +26,7 @@ from tablewright.referee.keys.signing import sign_creation, sign_deed, sign_snap
 from tablewright.referee.keys.tokens import check_token, issue_token
 from tablewright.referee.pacing import Pacer
 from tablewright.referee.reading.game_reader import GameReader, ReadGame
+from tablewright.referee.reading.ledger_feed import LedgerFeed
 from tablewright.referee.reading.retries import RetrySearch
 from tablewright.referee.reading.trusted import parse_entry
 from tablewright.referee.reading.watchers import Watchers
@@ -62,7 +63,8 @@ class Referee:
         self.reader = GameReader(store, lambda: self.keyring, self.pacer)
         self.watchers = Watchers(store, self.reader, self.pacer)
         self.appender = Appender(store, self.watchers)
-        self.ledger = LedgerKeeper(store, lambda: self.keyring)
+        self.feed = LedgerFeed(store, self.pacer)
+        self.ledger = LedgerKeeper(store, lambda: self.keyring, self.feed)
         self._max_entries = max_entries
         self._new_seed = new_seed
 

@@ -11,11 +11,12 @@ from tablewright.engine.rulesets import latest_rulesets
 from tablewright.games.refusal import Refusal
 from tablewright.referee.keys.roles import SPECTATOR, Role
 from tablewright.referee.reasons import ServiceReason, overloaded
+from tablewright.server import READ_LEDGER
 from tablewright.server.calls import limits
 from tablewright.server.calls.methods import CallInfo
 from tablewright.server.calls.service import Service
 
-_PUBLIC: Final = {"ListRulesets", "GetPublicKeys"}
+_PUBLIC: Final = {"ListRulesets", "GetPublicKeys", READ_LEDGER}
 _BY_STATE: Final = {"Apply", "GetView", "ListLegalActions", "CheckAction", "SuggestAction"}
 _BY_GAME_ID: Final = {"Sit", "GetGame", "WatchGame", "GetRecord", "ReplaceToken"}
 _STREAMS: Final = {"WatchGame", "GetRecord"}

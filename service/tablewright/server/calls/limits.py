@@ -40,6 +40,9 @@ SPECTATOR_STREAMS: Final = 256
 TOKEN_CALLS_A_SECOND: Final = 100
 TOKEN_BURST: Final = 1000
 
+MAX_LEDGER_READERS: Final = 256
+"""The requests under `/ledger/` that may wait: so many with an API key, and as many without."""
+
 MAX_UNFINISHED_REQUESTS: Final = 1024
 """On each port. Over gRPC, this and the next are only for callers with no API key."""
 PATIENCE_SECONDS: Final = 10

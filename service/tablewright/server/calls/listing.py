@@ -14,14 +14,13 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCMSIV
 
 from tablewright.checks.filing import valid_keys
 from tablewright.engine.players import typed_name_key
-from tablewright.engine.rulesets import find_ruleset
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.log.store import Store
 from tablewright.log.values import StoredGame
 from tablewright.record.chain import Link
 from tablewright.referee.reading.summaries import summarise
-from tablewright.referee.reasons import ServiceReason
 from tablewright.server.calls import limits
+from tablewright.server.calls.filters import SetupFilter, owner_of
 from tablewright.server.calls.methods import CallInfo
 from tablewright.server.calls.service import Service
 from tablewright.v1 import referee_pb2 as pb
@@ -58,11 +57,9 @@ class _Filters:
         limits.check_length("The player", request.player, _MAX_PLAYER)
         if request.player.isspace():
             raise _malformed("The player's name is blank. Leave it empty for any player.")
-        limits.check_labels(request.labels)
-        self.ruleset = find_ruleset(request.ruleset).name if request.ruleset else None
+        self.setups = SetupFilter(request)
         self.running = _RUNNING[request.status]
         self.player = typed_name_key(request.player) if request.player else None
-        self.labels = sorted(request.labels.items())
         self.from_ms = request.created_from_ms
         has_end = request.HasField("created_before_ms")
         self.before_ms = request.created_before_ms if has_end else _END_OF_TIME_MS
@@ -75,10 +72,9 @@ class _Filters:
         """The store has gone by status and time already, but by columns that nobody signs."""
         setup = game.setup
         return (
-            self.ruleset in (None, setup.ruleset)
+            self.setups.accepts(setup)
             and self.running in (None, not game.HasField("outcome"))
             and self.from_ms <= game.created_ms < self.before_ms
-            and all(setup.labels.get(key) == value for key, value in self.labels)
             and (self.player is None or self.player in map(typed_name_key, setup.players))
         )
 
@@ -117,7 +113,7 @@ class GameLister:
         self._reading = asyncio.Lock()
 
     async def list_games(self, request: pb.ListGamesRequest, call: CallInfo) -> bytes:
-        store, owner = self._service.referee.store, _owner_of(call)
+        store, owner = self._service.referee.store, owner_of(call)
         if request.page_size < 0:
             raise _malformed("The page size may not be negative.")
         size = min(request.page_size or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
@@ -162,15 +158,3 @@ class GameLister:
         """One at a time, or a flood of lists would take every thread and connection."""
         async with self._reading:
             return await asyncio.to_thread(query)
-
-
-def _owner_of(call: CallInfo) -> str | None:
-    """None stands for every owner."""
-    if not call.scope:
-        return None
-    if not call.owner:
-        raise Refusal(
-            ServiceReason.NOT_PERMITTED,
-            "Only an API key with a name may list games. The operator names one in the key file.",
-        )
-    return call.owner

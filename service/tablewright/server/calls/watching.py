@@ -1,12 +1,11 @@
 """`WatchGame`: every position of a game, as it happens."""
 
-from collections import OrderedDict
-from collections.abc import Hashable
 from contextlib import aclosing
 from typing import Final
 
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.referee.keys.roles import Role
+from tablewright.referee.reading.recent import Recent
 from tablewright.referee.reading.shared_work import SharedWork
 from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.signed_match import SignedMatch
@@ -16,17 +15,13 @@ from tablewright.server.calls.updates import Extras, read_extras
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.wire import writers
 
-KEPT_BYTES: Final = 4 * 2**20
-"""How much of what it has lately sent a worker keeps, for the next watcher that needs the same."""
-
-_KEY_BYTES: Final = 400
 _PAST_THE_END: Final = "WATCH_PAST_END"
 
 
 class Watching:
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._written = _Written()
+        self._written = Recent()
         self._listing: SharedWork[tuple[bytes, Refusal | None]] = SharedWork()
 
     async def watch_game(
@@ -82,22 +77,3 @@ class Watching:
         update, fault = await (self._listing.run(key, write) if extras.legal_actions else write())
         call.plugin_fault = fault or call.plugin_fault
         return update
-
-
-class _Written:
-    """The oldest go first."""
-
-    def __init__(self) -> None:
-        self._by_key: OrderedDict[Hashable, bytes] = OrderedDict()
-        self._size = 0
-
-    def get(self, key: Hashable) -> bytes | None:
-        return self._by_key.get(key)
-
-    def add(self, key: Hashable, data: bytes) -> bytes:
-        if key not in self._by_key:
-            self._by_key[key] = data
-            self._size += _KEY_BYTES + len(data)
-        while self._size > KEPT_BYTES:
-            self._size -= _KEY_BYTES + len(self._by_key.popitem(last=False)[1])
-        return data

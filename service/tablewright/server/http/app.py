@@ -1,4 +1,4 @@
-"""The ASGI application: it leads each request to a call, a file or the health check."""
+"""The ASGI application: it leads each request to a call, a file, the ledger or the health check."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Final
@@ -9,6 +9,7 @@ from tablewright.referee.reasons import ServiceReason
 from tablewright.server import SERVICE
 from tablewright.server.http.calls import HttpCall
 from tablewright.server.http.exchange import Exchange, Receive, Scope, Send
+from tablewright.server.http.ledger import PREFIX, LedgerFiles
 from tablewright.server.http.origins import Origins, preflight
 from tablewright.server.http.page import page_files
 
@@ -17,9 +18,14 @@ _READING: Final = ("GET", "HEAD")
 
 class App:
     def __init__(
-        self, calls: Mapping[str, HttpCall], origins: Origins, is_ready: Callable[[], bool]
+        self,
+        calls: Mapping[str, HttpCall],
+        ledger: LedgerFiles,
+        origins: Origins,
+        is_ready: Callable[[], bool],
     ) -> None:
         self._calls = {f"/{SERVICE}/{name}": call for name, call in calls.items()}
+        self._ledger = ledger
         self._origins = origins
         self._is_ready = is_ready
         self._files = page_files()
@@ -31,6 +37,8 @@ class App:
         if verb in _READING and path == "/health":
             status, word = (200, b"SERVING\n") if self._is_ready() else (503, b"NOT_SERVING\n")
             return exchange.respond(status, b"text/plain", word, (b"cache-control", b"no-store"))
+        if verb in _READING and path.startswith(PREFIX):
+            return self._ledger.serve(exchange, path)
         try:
             if verb in _READING and path in self._files:
                 self._origins.check_host(exchange)
@@ -50,7 +58,7 @@ class App:
         elif verb == "OPTIONS":
             await exchange.start(204, preflight(exchange))
             await exchange.write(b"", is_last=True)
-        elif path in self._calls or path in self._files:
+        elif path in self._calls or path in self._files or path.startswith(PREFIX):
             allowed = "POST" if path in self._calls else ", ".join(_READING)
             refusal = _unsupported(f"This path takes {allowed}, not {verb}.")
             await exchange.refuse(refusal, 405, (b"allow", allowed.encode()))

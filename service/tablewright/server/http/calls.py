@@ -59,7 +59,7 @@ class HttpCall:
                 return
             if self._kinds is _STREAM_KINDS:
                 stream = Stream(exchange, call, kind, self._bodies, edge)
-            edge.identify(call, _named_headers(headers), takes_guests=True)
+            edge.identify(call, exchange.named_headers(), takes_guests=True)
             deadline = _deadline(headers[_TIMEOUT]) if _TIMEOUT in headers else None
             data = await self._bodies.read(
                 exchange, call, is_json=is_json, is_stream=stream is not None
@@ -114,14 +114,6 @@ def _in_json(method: Unary, bodies: Bodies) -> Unary:
         return await bodies.as_json(call, await method.handle(request, call))
 
     return Unary(method.request_type, handle)
-
-
-def _named_headers(headers: dict[bytes, bytes]) -> list[tuple[str, str]]:
-    named = []
-    for name in (b"authorization", b"traceparent"):
-        if name in headers:
-            named.append((name.decode(), headers[name].decode(errors="replace")))
-    return named
 
 
 def _deadline(milliseconds: bytes) -> float:

@@ -34,6 +34,14 @@ class Exchange:
         self._receive = receive
         self._send = send
 
+    def named_headers(self) -> list[tuple[str, str]]:
+        """Those that the edge reads."""
+        named = []
+        for name in (b"authorization", b"traceparent"):
+            if name in self.headers:
+                named.append((name.decode(), self.headers[name].decode(errors="replace")))
+        return named
+
     async def read(self) -> tuple[bytes, bool]:
         """The next piece of the body, and whether there is more. After the last it waits to fail."""
         message = await self._receive()

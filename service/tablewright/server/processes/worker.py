@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING, Final
 
 import grpc
@@ -21,6 +22,7 @@ from tablewright.server import SERVICE
 from tablewright.server.calls import limits
 from tablewright.server.calls.bulk_calls import BulkCalls
 from tablewright.server.calls.edge import Edge
+from tablewright.server.calls.feed import watch_games
 from tablewright.server.calls.guests import Guests
 from tablewright.server.calls.listing import GameLister
 from tablewright.server.calls.methods import Streamed, Unary
@@ -32,6 +34,7 @@ from tablewright.server.grpc.options import GRPC_OPTIONS, add_service, generic_o
 from tablewright.server.grpc.reflection import add_reflection
 from tablewright.server.http.app import App
 from tablewright.server.http.calls import HttpCall
+from tablewright.server.http.ledger import LedgerFiles
 from tablewright.server.http.origins import Origins
 from tablewright.server.observability.health_monitor import HealthMonitor
 from tablewright.server.observability.stalls import Heartbeats
@@ -122,7 +125,8 @@ async def _serve(
         bound = bind(
             settings.host, settings.http_port, "--http-port", is_shared=settings.workers > 1
         )
-        app = App(calls, origins, monitor.is_ready)
+        ledger = LedgerFiles(service, edge, origins, is_public=settings.public_ledger)
+        app = App(calls, ledger, origins, monitor.is_ready)
         most = min(room, _most_callers(settings))
         servers.append(listener.HttpListener(app, origins, bound, settings.tls, most))
     if settings.health_port is not None:
@@ -151,6 +155,7 @@ async def _serve(
         await runner.close()
     if referee is not None:
         referee.watchers.close()
+        referee.feed.close()
     if cut_off := await stopping:
         telemetry.log.error("calls cut off", count=cut_off)
     telemetry.flush()
@@ -213,6 +218,7 @@ def _methods(service: Service, bulk_calls: BulkCalls) -> dict[str, Unary | Strea
         "GetPublicKeys": Unary(pb.GetPublicKeysRequest, service.get_public_keys),
         "ReplaceToken": Unary(pb.ReplaceTokenRequest, service.replace_token),
         "ListGames": Unary(pb.ListGamesRequest, GameLister(service).list_games),
+        "WatchGames": Streamed(pb.WatchGamesRequest, partial(watch_games, service)),
     }
 
 

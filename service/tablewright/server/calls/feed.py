@@ -1,0 +1,33 @@
+"""`WatchGames`: each start and each end of the caller's games."""
+
+from contextlib import aclosing
+
+from tablewright.ledger.leaves import GameLeaf
+from tablewright.record.events import event_of, is_event
+from tablewright.server.calls.filters import SetupFilter, owner_of
+from tablewright.server.calls.methods import CallInfo, Replies
+from tablewright.server.calls.service import Service
+from tablewright.v1.referee_pb2 import WatchGamesRequest, WatchGamesResponse
+
+
+async def watch_games(
+    service: Service, request: WatchGamesRequest, call: CallInfo, replies: Replies
+) -> None:
+    feed, owner, setups = service.referee.feed, owner_of(call), SetupFilter(request)
+    event = _as_in_setup(request.event, call.owner)
+
+    def is_wanted(leaf: GameLeaf, its_owner: str) -> bool:
+        return owner in (None, its_owner) and event in ("", leaf.event)
+
+    async with aclosing(feed.follow(request.after, is_wanted, replies.accept)) as written:
+        async for reply in written:
+            if setups.takes_all() or _passes(WatchGamesResponse.FromString(reply), setups):
+                await replies.write(reply)
+
+
+def _as_in_setup(event: str, owner: str) -> str:
+    return event if not event or ("/" in event and is_event(event)) else event_of(owner, event)
+
+
+def _passes(reply: WatchGamesResponse, setups: SetupFilter) -> bool:
+    return bool(reply.unavailable) or setups.accepts(reply.game.setup)
