@@ -121,7 +121,7 @@ def test_an_id_that_only_looks_the_same_hides_no_game(file, name):
         edit(file, f"UPDATE {table} SET game_id = {name}")
     report = run_json("audit", file)[1]
     [finding] = report["log_findings"]
-    rows = 1 + END + len(one_hand().kept_snapshots())  # The snapshots have lost their game.
+    rows = 1 + END + len(one_hand().kept_snapshots()) + 2  # With its snapshots and queued leaves.
     assert (finding["reason"], f"In {rows} rows" in finding["message"]) == ("STRAY_ROWS", True)
 
 

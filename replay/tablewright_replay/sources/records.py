@@ -51,13 +51,13 @@ class RecordSource(Source):
 
     def _read_record(self, first_line: str, lines: Iterator[str]) -> Claim:
         try:
-            game_id, finished, keys = _read_header(first_line)
+            game_id, finished, keys, proof = _read_header(first_line)
         except ValueError as error:
             bad = self._bad(f"expected a record's first line, but {error}")
             is_cut = first_line.count("{") > first_line.count("}") and next(lines, None) is None
             raise (self._cut_off() if is_cut else bad) from None
         self._keys.update({key_id: key for key_id, key in keys if is_id_of(key_id, key)})
-        return Claim(game_id, finished, keys, self._read_links(game_id, lines))
+        return Claim(game_id, finished, keys, self._read_links(game_id, lines), carried_proof=proof)
 
     def _read_links(self, game_id: str, lines: Iterator[str]) -> list[Link]:
         """A line that is no entry becomes an empty one, for the audit to find in its turn."""
@@ -88,11 +88,12 @@ class RecordSource(Source):
         return BadInput(f"Cannot read {self.name}, line {self._line_number}: {cause}.")
 
 
-def _read_header(line: str) -> tuple[str, bool, list[tuple[str, bytes]]]:
+def _read_header(line: str) -> tuple[str, bool, list[tuple[str, bytes]], object]:
     header = json_fields.parse_object(line)
     if header.get("format") != json_lines.FORMAT:
         raise ValueError(f"its `format` is not '{json_lines.FORMAT}'")
     json_fields.check_version(header, json_lines.VERSION)
     if not isinstance(header.get("finished"), bool):
         raise ValueError("its `finished` is not true or false")
-    return json_fields.game_id_field(header), header["finished"], json_fields.keys_field(header)
+    game_id, keys = json_fields.game_id_field(header), json_fields.keys_field(header)
+    return game_id, header["finished"], keys, header.get("ledger")

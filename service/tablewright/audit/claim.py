@@ -5,8 +5,9 @@ and the signature that is verified is that of its last entry. A sound game takes
 is gone over again, signatures first, since a changed entry would also mislead the rules.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from tablewright.audit.host_actions import host_action
 from tablewright.audit.player_keys import check_keys
@@ -19,6 +20,7 @@ from tablewright.checks.closing import is_closed
 from tablewright.checks.derived import Derivation
 from tablewright.checks.flaws import CannotJudge, Fault, Flaw, Unsound
 from tablewright.checks.playback import Playback, read_entry
+from tablewright.checks.proofs import false_proof
 from tablewright.engine.chance import opens
 from tablewright.games.refusal import quote
 from tablewright.log.rows import GameRows
@@ -44,6 +46,15 @@ class Claim:
     """Where a log's other columns disagree with the entries."""
     rows: GameRows | None = None
     """From a log that keeps deadlines and snapshots, which take a playback to check."""
+    carried_proof: object = None
+    """The JSON of the proof that it came with: a record's `ledger`, or an imported game's."""
+    prove: Callable[[], object] | None = None
+    """For a game that was played in this log. It reads the ledger, so an audit never calls it."""
+
+    @cached_property
+    def ledger(self) -> object:
+        """The JSON of its record's `ledger`, or None. A damaged ledger raises LogUnreadable."""
+        return self.carried_proof if self.prove is None else self.prove()
 
 
 def audit_claim(claim: Claim, trust: Trust, verdict: Verdict) -> Verdict:
@@ -70,6 +81,8 @@ def audit_claim(claim: Claim, trust: Trust, verdict: Verdict) -> Verdict:
         if claim.rows is not None:
             faults.append(Derivation(claim.rows, keys, playback).fault())
     first = min(filter(None, faults), key=lambda fault: fault.position, default=None)
+    if claim.carried_proof is not None and not (first or finding or unjudged):
+        first = false_proof(claim.carried_proof, chain, keys)
     if first is not None:
         if first.position <= playback.position:
             playback, history, finding, _ = _play(claim, first.position)

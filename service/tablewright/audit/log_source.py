@@ -2,8 +2,10 @@
 
 from collections import deque
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
+
+import orjson
 
 from tablewright.audit.claim import Claim
 from tablewright.audit.signed_game import MAX_ENTRIES, Outline, SignedGame, outline_of
@@ -11,7 +13,10 @@ from tablewright.audit.source import RecordedGame, Source, few
 from tablewright.audit.trust import Trust
 from tablewright.audit.verdict import LogFinding, Verdict
 from tablewright.checks.filing import Inventory, ids_starting, misfiling, valid_keys
-from tablewright.log.errors import LogUnreadable
+from tablewright.checks.playback import read_entry
+from tablewright.checks.proofs import is_of, own_leaves, read_proof
+from tablewright.log.errors import LogUnreadable, damaged_ledger
+from tablewright.log.rows import GameRows
 from tablewright.log.store import Store
 
 
@@ -41,7 +46,46 @@ class LogGame(SignedGame):
         keys = list(self.log.keys().items())  # After the rows: a key is in the log before it signs.
         finished = bool(rows.listings) and rows.seed is None
         derived = rows if self.log.store.keeps_derived else None
-        return Claim(self.game_id, finished, keys, rows.links, rows.seed, misfiling(rows), derived)
+        return Claim(
+            self.game_id,
+            finished,
+            keys,
+            rows.links,
+            rows.seed,
+            misfiling(rows),
+            derived,
+            carried_proof=_parsed(rows.imported_proof),
+            prove=partial(_prove, self.log.store, rows) if rows.imported_proof is None else None,
+        )
+
+    def record_keys(self) -> dict[str, bytes]:
+        """Just those that signed its entries or its head, so that no rotation changes a record."""
+        keys, proof = dict(self.claim.keys), read_proof(self.claim.ledger)
+        signers = {entry.key_id for entry in map(read_entry, self.claim.chain) if entry is not None}
+        of_head = proof and proof.head.signer_among(keys)
+        return {key_id: key for key_id, key in keys.items() if key_id in {*signers, of_head}}
+
+
+def _parsed(imported_proof: bytes | None) -> object:
+    """What is no JSON comes as a string, for the audit to find."""
+    try:
+        return orjson.loads(imported_proof or b"null")
+    except orjson.JSONDecodeError:
+        return "unreadable"
+
+
+def _prove(store: Store, rows: GameRows) -> object:
+    """None unless the game had both its leaves when its rows were read."""
+    places = {text: position for position, text in sorted(rows.leaves, reverse=True)}
+    wanted = own_leaves(rows.links) if rows.links else []
+    if not wanted or any(text not in places for text in wanted):
+        return None
+    leaves = store.ledger.rows_at([places[text] for text in wanted])
+    proof = store.ledger.prove(leaves) if leaves else None
+    is_whole = proof is not None and is_of(proof, rows.links) and proof.holds()
+    if proof is None or not is_whole or proof.head.signer_among(valid_keys(store)) is None:
+        raise damaged_ledger(store.location, f"it does not prove the game {rows.game_id}")
+    return proof.as_json()
 
 
 class LogSource(Source):

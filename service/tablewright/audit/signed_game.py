@@ -45,9 +45,12 @@ class SignedGame(RecordedGame):
     def record_lines(self, verdict: Verdict) -> Iterator[bytes]:
         claim = self.claim
         finished = claim.finished or verdict.finished
-        yield json_lines.first_line(claim.game_id, finished, dict(claim.keys))
+        yield json_lines.first_line(claim.game_id, finished, self.record_keys(), claim.ledger)
         yield from map(json_lines.entry_line, claim.chain)
         yield json_lines.LAST_LINE
+
+    def record_keys(self) -> dict[str, bytes]:
+        return dict(self.claim.keys)
 
     def audit(self, trust: Trust) -> Verdict:
         return audit_claim(self.claim, trust, Verdict(self.source, self.number, self.game_id))

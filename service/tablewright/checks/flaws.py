@@ -26,6 +26,7 @@ class Flaw(Enum):
     MISFILED = auto()
     STRAY_ROWS = auto()
     DAMAGED_IDENTITY = auto()
+    BAD_PROOF = auto()
 
 
 class Unknown(Enum):
