@@ -24,6 +24,12 @@ from tests.programs import ROOT
 @click.option("--http", is_flag=True, help="Run only the comparison's rows for the HTTP port.")
 @click.option("--growth", is_flag=True, help="Measure growth, workers and PostgreSQL instead.")
 @click.option("--tables", is_flag=True, help="Measure clocks, catching up and watching instead.")
+@click.option("--ledger", is_flag=True, help="Measure the ledger and the feed instead.")
+@click.option(
+    "--beside",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="With --ledger: a clone of another commit, after its `./run compile`, to compare moves with.",
+)
 @click.option("--stalls", is_flag=True, help="Measure moves beside one heavy caller instead.")
 @click.option(
     "--load",
@@ -33,16 +39,20 @@ from tests.programs import ROOT
     help="As --stalls, but only under this load. May be repeated.",
 )
 @click.option("--chart", type=click.File("w"), help="Also draw the ratios in this SVG file.")
-def bench(quick, as_json, http, growth, tables, stalls, loads, chart):
+def bench(quick, as_json, http, growth, tables, ledger, beside, stalls, loads, chart):
     """Measure Tablewright beside its peers, on loopback."""
     if sys.platform != "linux":
         raise click.ClickException(
             "The benchmark reads other processes' clocks, which needs Linux."
         )
     loads = loads or (list(LOADS) if stalls else [])
-    if http + growth + tables + bool(loads) > 1:
-        raise click.UsageError("Give only one of --http, --growth, --tables and --stalls.")
-    if chart and (growth or tables or loads):
+    if http + growth + tables + ledger + bool(loads) > 1:
+        raise click.UsageError(
+            "Give only one of --http, --growth, --tables, --ledger and --stalls."
+        )
+    if beside and not ledger:
+        raise click.UsageError("--beside is only for --ledger.")
+    if chart and (growth or tables or ledger or loads):
         raise click.UsageError("--chart draws the ratios, which only the comparison measures.")
     figures = {
         "tablewright": f"{__version__} ({compiled.description()})",
@@ -63,6 +73,12 @@ def bench(quick, as_json, http, growth, tables, stalls, loads, chart):
             rounds, scale = (1, 0.01) if quick else (7, 1)
             figures["tables"] = await watching(folder / "watching", rounds, scale)
             figures["tables"] |= await clocks(folder / "clocks", rounds, scale)
+        elif ledger:
+            from tests.bench.ledger import measure_ledger
+
+            figures["ledger"] = await measure_ledger(
+                folder, beside, *((2, 0.02) if quick else (7, 1))
+            )
         elif loads:
             rounds, seconds, entries = (1, 0.5, 1000) if quick else (2, 3, 25_000)
             figures.update(await measure_stalls(folder, loads, rounds, seconds, entries))

@@ -14,6 +14,7 @@ from tablewright.games.pepper.auction import PASS
 from tablewright.log.location import open_log
 from tablewright.log.values import new_identity
 from tablewright.referee.keys.keyring import Status, new_key
+from tablewright.referee.keys.sequencer import Sequencer
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
 from tests.bench import load
@@ -52,22 +53,21 @@ async def _side_by_side(servers, lanes, rounds, moves):
     }
 
 
-def _fill(location, games):
+def fill(location, games):
     """Short games, of one hand thrown in: a log of whole ones this many would take an hour to sign."""
     key = new_key(Status.ACTIVE)
-    with (
-        open_log(str(location), writable=True) as log,
-        log.maintenance.fill(new_identity()) as filling,
-    ):
-        filling.add_public_key(key.key_id, key.public_key)
-        for number in range(games):
-            game_id = sha256(b"%d" % number).hexdigest()[:32]
-            filling.add_game(
-                *signed_game(key, game_id, "pepper", 4, number, [SPEAK[PASS]] * 4, hand_limit=1)
-            )
+    with open_log(str(location), writable=True) as log:
+        with log.maintenance.fill(new_identity()) as filling:
+            filling.add_public_key(key.key_id, key.public_key)
+            for number in range(games):
+                game_id = sha256(b"%d" % number).hexdigest()[:32]
+                filling.add_game(
+                    *signed_game(key, game_id, "pepper", 4, number, [SPEAK[PASS]] * 4, hand_limit=1)
+                )
+        Sequencer(log).take_queue(key)
 
 
-def _audit_alone(location):
+def audit_alone(location):
     # Sampled, since the peak that the kernel reports for a child starts at its parent's size.
     command = [*TABLEWRIGHT, "audit", "--json", "--trust-signer", location]
     peak = 0
@@ -85,8 +85,8 @@ async def games_in_log(folder, sizes, rounds, moves):
         servers = {}
         for size in sizes:
             (folder / str(size)).mkdir(parents=True)
-            _fill(folder / str(size) / "log.sqlite", size)
-            audits[size] = _audit_alone(folder / str(size) / "log.sqlite")
+            fill(folder / str(size) / "log.sqlite", size)
+            audits[size] = audit_alone(folder / str(size) / "log.sqlite")
             servers[size] = stack.enter_context(Server(folder / str(size)))
         lanes = {size: _lanes(server) for size, server in servers.items()}
         figures = await _side_by_side(servers, lanes, rounds, moves)
@@ -152,7 +152,7 @@ async def hands_in_game(folder, sizes, rounds):
                 await load.streamed(server, [channel], lanes[size], lead_in)()
         figures = await _side_by_side(servers, lanes, rounds, MOVES_IN_A_HAND)
     return {
-        f"games of {size} hands": figures[size] | _audit_alone(servers[size].log) for size in sizes
+        f"games of {size} hands": figures[size] | audit_alone(servers[size].log) for size in sizes
     }
 
 
