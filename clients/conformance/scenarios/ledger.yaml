@@ -2,6 +2,66 @@
 # watches.yaml has the feed that outlasts a restart.
 
 scenarios:
+  - name: a feed tells of each start and end in order, through every filter, from any place
+    steps:
+      - {do: create, game: outsider, request: {ruleset: pepper, labels: {room: "7"}}}
+      - {do: create, game: first, request: {ruleset: pepper, playerCount: 2, event: $secret}}
+      - {do: create, game: second, request: {ruleset: ginny-o, event: $secret}}
+      - {do: create, game: third, request: {ruleset: pepper, event: $secret, labels: {room: "7"}}}
+      - {do: join, game: north, gameId: $first.gameId, token: $first.tokens.seats.0}
+      - {do: apply, game: north, action: {resign: {}}}
+      - {do: watch_games, feed: all, request: {event: $secret}}
+      - {do: next_game, feed: all, expect: {reply: {ended: false, game: {gameId: $first.gameId, position: 0, outcome: null, setup: {event: $secret}}}}}
+      - {do: next_game, feed: all, as: stored, expect: {reply: {ended: false, game: {gameId: $second.gameId}}}}
+      - {do: next_game, feed: all, expect: {reply: {ended: false, game: {gameId: $third.gameId}}}}
+      - do: next_game
+        feed: all
+        expect:
+          reply:
+            ended: true
+            game: {gameId: $first.gameId, position: 1, outcome: {winners: [1]}, moves: [{own: 1, total: 1}, {own: 0, total: 0}]}
+      - {do: watch_games, feed: resumed, request: {event: $secret, after: $stored.reply.place}}
+      - {do: next_game, feed: resumed, expect: {reply: {game: {gameId: $third.gameId}}}}
+      - {do: watch_games, feed: tiles, request: {event: $secret, ruleset: ginny-o}}
+      - {do: next_game, feed: tiles, expect: {reply: {place: $stored.reply.place}}}
+      - {do: watch_games, feed: room, request: {event: $secret, labels: {room: "7"}}}
+      - {do: next_game, feed: room, expect: {reply: {game: {gameId: $third.gameId}}}}
+
+  - name: a feed resumes by itself, on any replica, until it is cancelled
+    server: replicated
+    proxy: true
+    steps:
+      - {do: connect, retryForMs: 0}
+      - {do: create, game: first, request: {ruleset: pepper, event: $secret}}
+      - {do: create, game: second, request: {ruleset: pepper, event: $secret}}
+      - {harness: abort, game: first}
+      - {harness: fail, method: WatchGames, how: UNAVAILABLE}
+      - {harness: fail, method: WatchGames, how: OK, after: 1}
+      - {do: watch_games, feed: league, request: {event: $secret}}
+      - {do: next_game, feed: league, expect: {reply: {ended: false, game: {gameId: $first.gameId}}}}
+      - {do: next_game, feed: league, expect: {reply: {ended: false, game: {gameId: $second.gameId}}}}
+      - {do: next_game, feed: league, expect: {reply: {ended: true, game: {gameId: $first.gameId}}}}
+      - {harness: use_replica}
+      - {harness: abort, game: second}
+      - {do: next_game, feed: league, expect: {reply: {ended: true, game: {gameId: $second.gameId}}}}
+      - {do: unwatch_games, feed: league}
+      - {harness: await_no_calls}
+      - {harness: attempts, method: WatchGames, least: 4}
+
+  - name: an event is its key's own, and a refusal ends a feed
+    server: api-key
+    steps:
+      - {do: connect, apiKey: $clubKey}
+      - {do: create, game: host, request: {ruleset: pepper, event: spring league}}
+      - {do: create, game: other, request: {ruleset: pepper, event: rival/spring league}, refused: MALFORMED_REQUEST}
+      - {do: watch_games, feed: league, request: {event: spring league}}
+      - {do: next_game, feed: league, expect: {reply: {game: {setup: {event: club/spring league}}}}}
+      - {do: watch_games, feed: lost, request: {after: nowhere}}
+      - {do: next_game, feed: lost, refused: MALFORMED_REQUEST}
+      - {do: connect, apiKey: $apiKey}
+      - {do: watch_games, feed: nameless, request: {}}
+      - {do: next_game, feed: nameless, refused: NOT_PERMITTED}
+
   - name: an archived game says so, in a call and in a feed
     server: replicated
     steps:
@@ -12,6 +72,8 @@ scenarios:
       - {do: text, game: host, kind: record, refused: GAME_ARCHIVED}
       - {do: watch, game: host}
       - {do: next, game: host, refused: GAME_ARCHIVED}
+      - {do: watch_games, feed: league, request: {event: $secret}}
+      - {do: next_game, feed: league, expect: {reply: {unavailable: REASON_GAME_ARCHIVED, game: {gameId: $host.gameId}}}}
 
   - name: a player in an event waits for the first leaf, and saves its head
     proxy: true

@@ -39,10 +39,12 @@ scenarios:
       - {do: next, game: host, expect: {done: true}}
       - {harness: attempts, method: WatchGame, least: 3}
 
-  - name: a watch and an action outlast a restart of the server
+  - name: a watch, a feed and an action outlast a restart of the server
     server: restartable
     steps:
-      - {do: create, game: host, request: {ruleset: pepper}}
+      - {do: create, game: host, request: {ruleset: pepper, event: $secret}}
+      - {do: watch_games, feed: league, request: {event: $secret}}
+      - {do: next_game, feed: league, expect: {reply: {ended: false}}}
       - {do: join, game: guest, gameId: $host.gameId, token: $host.tokens.spectator}
       - {do: watch, game: guest}
       - {do: next, game: guest, expect: {update: {position: 0}}}
@@ -52,6 +54,8 @@ scenarios:
       - {harness: start_server}
       - {harness: await_answer, expect: {update: {position: 1}}}
       - {do: next, game: guest, expect: {update: {position: 1}}}
+      - {harness: abort, game: host}
+      - {do: next_game, feed: league, expect: {reply: {ended: true, game: {gameId: $host.gameId}}}}
 
   - name: a watch retries even where calls do not
     proxy: true
