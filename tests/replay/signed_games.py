@@ -61,6 +61,7 @@ class Signed:
         bots=(),
         strong=(),
         start_paused=False,
+        event="",
         **rules,
     ):
         """`clock` is a `Clock` message, and `bots` are the bots' seats: quick, but for the `strong`."""
@@ -72,7 +73,7 @@ class Signed:
         setup = setup_of(game, labels or {})
         seated = [Bot(seat=at, level="BOT_LEVEL_STRONG" if at in strong else None) for at in bots]
         setup.bots.extend(stored_bots(seated, game))
-        setup.start_paused = start_paused
+        setup.start_paused, setup.event = start_paused, event
         if clock is not None:
             setup.clock.CopyFrom(stored_clock(clock))
         self.match = match_from(setup, game, at or next(_TIMES))

@@ -3,6 +3,7 @@
 import atexit
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from functools import cache, partial
 from itertools import groupby
 from typing import Final
@@ -17,7 +18,7 @@ _GAMES_IN_BATCH: Final = 16
 def audit_games(
     walk: Walk, games: Iterable[audit.RecordedGame], trust: audit.Trust, jobs: int
 ) -> Iterator[audit.Verdict]:
-    """A game that cannot be read is reported to the walk, and has no verdict."""
+    """A game that cannot be read is reported to the walk, and has no verdict. Nor has one just archived."""
     for log, run in groupby(
         games, lambda game: game.log if isinstance(game, audit.LogGame) else None
     ):
@@ -29,13 +30,13 @@ def audit_games(
                     for result in parallel_map(work, rows, jobs, _GAMES_IN_BATCH):
                         if isinstance(result, audit.Verdict):
                             yield result
-                        else:
+                        elif result is not None:
                             walk.fail(result)
                 except BrokenExecutor:
                     walk.fail(f"A process was killed, so the audit of {log.name} is not whole.")
         else:
             for game in run:
-                with walk.carrying_on():
+                with walk.carrying_on(), suppress(audit.GameArchived):
                     yield game.audit(trust)
 
 
@@ -49,9 +50,11 @@ def _log_at(name: str, location: str) -> audit.LogSource:
 
 def _audit_row(
     name: str, location: str, trust: audit.Trust, row: tuple[str, int | None]
-) -> audit.Verdict | str:
-    """The game's verdict, or the error that kept it from being read."""
+) -> audit.Verdict | str | None:
+    """The game's verdict, or the error that kept it from being read. None if it is archived."""
     try:
         return audit.LogGame(_log_at(name, location), *row).audit(trust)
+    except audit.GameArchived:
+        return None
     except audit.LogUnreadable as error:
         return str(error)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from tablewright.facade.audit import Trust, Verdict, missing_games
+from tablewright.facade.audit import GameArchived, Trust, Verdict, missing_games
 from tablewright.facade.commands import LOCATION
 from tablewright_replay.audit.parallel import audit_games
 from tablewright_replay.audit.player_keys import KeyTally, read_player_keys
@@ -88,6 +88,7 @@ def audit(
             else:
                 text.add(verdict)
             tally.add(verdict)
+        walk.check_ledgers(trust.pinned)
         unanswered += tally.unanswered()
     # A finding may be the very reason why a key is not seen, so these errors do not outrank it.
     code = 2 if walk.errors else max(worst, int(bool(walk.findings))) or 2 * bool(unanswered)
@@ -122,6 +123,11 @@ def _verdicts(
         for game_id in [each for each in unmatched if any_game or not each.startswith(prefix)]:
             for receipt in unmatched.pop(game_id):
                 walk.fail(f"The receipt {receipt.path} is for another game than --game: {game_id}.")
+    for log in walk.logs:
+        for game_id in list(filter(log.has_archived, unmatched)):
+            for receipt in unmatched.pop(game_id):
+                news = GameArchived(game_id, log.name)
+                walk.fail(f"{news} Give that too, to check the receipt {receipt.path}.")
     for verdict in missing_games(unmatched, trust.pinned or walk.keys | trust.own):
         for error in verdict.receipt_errors:
             walk.fail(error)

@@ -1,13 +1,20 @@
 """`tablewright export`."""
 
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Final
 
 import click
 
-from tablewright.facade.audit import LogSource, RecordedGame, SignedGame, Trust, format_public_keys
+from tablewright.facade.audit import (
+    GameArchived,
+    LogSource,
+    RecordedGame,
+    SignedGame,
+    Trust,
+    format_public_keys,
+)
 from tablewright.facade.commands import LOCATION, counted
 from tablewright_replay.audit.report import finding_sentence
 from tablewright_replay.audit.trust import read_trust
@@ -114,11 +121,12 @@ class _Export:
     ) -> None:
         walk = self._walk
         for game, summary in filters.choose(walk, places):
-            if _is_secret(game, summary.progress) and not self._include_running:
-                self.running += 1
-            else:
-                with walk.carrying_on():
+            with walk.carrying_on(), suppress(GameArchived):
+                if _is_secret(game, summary.progress) and not self._include_running:
+                    self.running += 1
+                else:
                     self._export(game, form, destination)
+        walk.check_ledgers({})
         if self.written:
             has_left_out = self.exit_code and not form.keeps_unsound_games
             destination.finish(is_whole=not (walk.errors or walk.findings or has_left_out))

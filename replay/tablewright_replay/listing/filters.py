@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Final
 
 import click
 
-from tablewright.facade.audit import RecordedGame
+from tablewright.facade.audit import GameArchived, RecordedGame
 from tablewright.facade.commands import Command, read_time
 from tablewright.facade.rules import Refusal, find_ruleset, latest_rulesets, quote, typed_name_key
 from tablewright_replay.listing.summary import CANNOT_JUDGE, Summary, summarise
@@ -41,7 +42,7 @@ class Filters:
         else:  # An id or a number.
             games = walk.wanted_game(places, self.game)
         for game in games:
-            with walk.carrying_on():
+            with walk.carrying_on(), suppress(GameArchived):
                 summary = summarise(game)
                 if self._accepts(summary):
                     yield game, summary

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from tablewright.facade.audit import RecordedGame, Source
+from tablewright.facade.audit import GameArchived, LogSource, RecordedGame, Source
 from tablewright.facade.rules import quote
 from tablewright_replay.errors import BadInput
 from tablewright_replay.sources.opening import open_source
@@ -22,7 +22,7 @@ def pick_game(locations: Sequence[str], wanted: str | None) -> Iterator[Recorded
             wanted = tidy(wanted)
             matches = [match for source in sources for match in source.find(wanted)]
             if not matches:
-                raise no_such_game([source.name for source in sources], wanted)
+                raise no_such_game(sources, wanted)
             game = unambiguous(matches, wanted)[-1]
         yield game
 
@@ -46,6 +46,9 @@ def holds_no_game(source: Source) -> BadInput:
     return BadInput(f"{source.name} holds no game.{source.when_empty}")
 
 
-def no_such_game(names: Sequence[str], wanted: str) -> BadInput:
-    place = names[0] if len(names) == 1 else "these sources"
+def no_such_game(sources: Sequence[Source], wanted: str) -> BadInput:
+    for source in sources:
+        if isinstance(source, LogSource) and source.has_archived(wanted):
+            return BadInput(str(GameArchived(wanted, source.name)))
+    place = sources[0].name if len(sources) == 1 else "these sources"
     return BadInput(f"There is no game {quote(wanted)} in {place}.")

@@ -1,7 +1,7 @@
 """Going through the games of several sources. One bad game or source does not stop the others."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Self
 
@@ -25,6 +25,9 @@ class Walk:
         self.findings: list[LogFinding] = []
         self.keys: dict[str, bytes] = {}
         """Of every source so far."""
+        self.logs: list[LogSource] = []
+        """Those among them, which are still open."""
+        self._walked_logs: list[LogSource] = []
         self._open_logs = ExitStack()
         self._log_is_down = False
         self._progress = _progress_bar(console)
@@ -46,6 +49,10 @@ class Walk:
         if safe(message) not in self.errors[-1:]:
             self.errors.append(safe(message))
             self.tell(f"Error: {message}")
+
+    def find(self, finding: LogFinding) -> None:
+        self.findings.append(finding)
+        self.tell(f"UNSOUND {finding.source}: {finding.reason}: {finding.message}")
 
     @contextmanager
     def carrying_on(self) -> Iterator[None]:
@@ -72,10 +79,19 @@ class Walk:
                         break
                 self._progress.remove_task(task)
                 for finding in source.findings():
-                    self.findings.append(finding)
-                    self.tell(f"UNSOUND {finding.source}: {finding.reason}: {finding.message}")
-                if is_empty and not (empty_log_is_fine and isinstance(source, LogSource)):
+                    self.find(finding)
+                if isinstance(source, LogSource):
+                    self._walked_logs.append(source)
+                    is_empty &= not (empty_log_is_fine or source.store.ledger.last())
+                if is_empty:
                     raise holds_no_game(source)
+
+    def check_ledgers(self, pinned: Mapping[str, bytes]) -> None:
+        """Of the logs that `every_game` has gone through."""
+        for log in self._walked_logs:
+            with self.carrying_on():
+                for finding in log.check_ledger(pinned):
+                    self.find(finding)
 
     def wanted_game(
         self, locations: Sequence[str], wanted: str, *, may_be_missing: bool = False
@@ -87,7 +103,7 @@ class Walk:
         for location in locations:
             with self.carrying_on(), self._opened(location) as source:
                 matches += source.find(wanted)
-                searched.append(source.name)
+                searched.append(source)
         if searched and not matches and not may_be_missing:
             raise no_such_game(searched, wanted)
         yield from unambiguous(matches, wanted)
@@ -99,6 +115,7 @@ class Walk:
             source = stack.enter_context(open_source(location))
             if isinstance(source, LogSource):
                 self._open_logs.push(stack.pop_all())
+                self.logs.append(source)
                 self.keys |= source.keys()
             yield source
             self.keys |= source.keys()

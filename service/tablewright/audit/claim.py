@@ -44,6 +44,8 @@ class Claim:
     """The seed that a log keeps beside a running game."""
     misfiling: Fault | None = None
     """Where a log's other columns disagree with the entries."""
+    leaf_fault: Fault | None = None
+    """Where its ledger does."""
     rows: GameRows | None = None
     """From a log that keeps deadlines and snapshots, which take a playback to check."""
     carried_proof: object = None
@@ -78,6 +80,7 @@ def audit_claim(claim: Claim, trust: Trust, verdict: Verdict) -> Verdict:
     faults = [stop, _false_key(claim), *_check_receipts(claim, stop, keys, trust, verdict)]
     if broken is None:
         faults += [false_status(chain, claim.finished, claim.kept_seed), claim.misfiling]
+        faults.append(claim.leaf_fault)
         if claim.rows is not None:
             faults.append(Derivation(claim.rows, keys, playback).fault())
     first = min(filter(None, faults), key=lambda fault: fault.position, default=None)

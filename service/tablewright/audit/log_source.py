@@ -1,11 +1,9 @@
 """A log, read a game at a time while a server may be writing to it."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 from itertools import islice
-
-import orjson
 
 from tablewright.audit.claim import Claim
 from tablewright.audit.signed_game import MAX_ENTRIES, Outline, SignedGame, outline_of
@@ -13,11 +11,22 @@ from tablewright.audit.source import RecordedGame, Source, few
 from tablewright.audit.trust import Trust
 from tablewright.audit.verdict import LogFinding, Verdict
 from tablewright.checks.filing import Inventory, ids_starting, misfiling, valid_keys
+from tablewright.checks.leaves import is_archived, leaf_fault
+from tablewright.checks.ledger_walk import LedgerWalk
 from tablewright.checks.playback import read_entry
-from tablewright.checks.proofs import is_of, own_leaves, read_proof
-from tablewright.log.errors import LogUnreadable, damaged_ledger
+from tablewright.checks.proofs import imported_fields, is_of, own_leaves, read_proof
+from tablewright.ledger.leaves import Kind
+from tablewright.log.errors import LogError, LogUnreadable, damaged_ledger
 from tablewright.log.rows import GameRows
 from tablewright.log.store import Store
+from tablewright.record.chain import is_game_id
+
+
+class GameArchived(LogError):
+    """The log no longer holds it, and its ledger says why."""
+
+    def __init__(self, game_id: str, log: str) -> None:
+        super().__init__(f"The game {game_id} has been moved from {log} to an archive.")
 
 
 class LogGame(SignedGame):
@@ -31,6 +40,8 @@ class LogGame(SignedGame):
         """The game's row comes first, so that a game which ends meanwhile has its last entry."""
         stored = self.log.store.game(self.game_id)
         ends = sorted(self.log.store.ends([self.game_id]), key=lambda link: link.position)
+        if not ends and self.log.has_archived(self.game_id):
+            raise GameArchived(self.game_id, self.source)
         return outline_of(ends, stored is not None and stored.seed is not None)
 
     def audit(self, trust: Trust) -> Verdict:
@@ -43,6 +54,8 @@ class LogGame(SignedGame):
         rows = self.log.store.catalogue.rows_of(self.game_id, MAX_ENTRIES + 1)
         if len(rows.links) > MAX_ENTRIES:
             raise LogUnreadable(f"The game {self.game_id} has over {MAX_ENTRIES:,} entries.")
+        if is_archived(rows):
+            raise GameArchived(self.game_id, self.source)
         keys = list(self.log.keys().items())  # After the rows: a key is in the log before it signs.
         finished = bool(rows.listings) and rows.seed is None
         derived = rows if self.log.store.keeps_derived else None
@@ -53,8 +66,9 @@ class LogGame(SignedGame):
             rows.links,
             rows.seed,
             misfiling(rows),
+            leaf_fault(rows) if self.log.store.keeps_ledger else None,
             derived,
-            carried_proof=_parsed(rows.imported_proof),
+            carried_proof=imported_fields(rows.imported_proof),
             prove=partial(_prove, self.log.store, rows) if rows.imported_proof is None else None,
         )
 
@@ -64,14 +78,6 @@ class LogGame(SignedGame):
         signers = {entry.key_id for entry in map(read_entry, self.claim.chain) if entry is not None}
         of_head = proof and proof.head.signer_among(keys)
         return {key_id: key for key_id, key in keys.items() if key_id in {*signers, of_head}}
-
-
-def _parsed(imported_proof: bytes | None) -> object:
-    """What is no JSON comes as a string, for the audit to find."""
-    try:
-        return orjson.loads(imported_proof or b"null")
-    except orjson.JSONDecodeError:
-        return "unreadable"
 
 
 def _prove(store: Store, rows: GameRows) -> object:
@@ -94,7 +100,9 @@ class LogSource(Source):
         self.location = location
         """For another process to open. It may hold a password."""
         self.store = store
-        self._inventory = Inventory(store)
+        self._inventory = Inventory(store, with_ledger=False)
+        self.ledger: LedgerWalk | None = None
+        """Once `check_ledger` has been called."""
 
     def games(self) -> Iterator[LogGame]:
         for number, game_id in enumerate(self._inventory.game_ids(), 1):
@@ -102,6 +110,14 @@ class LogSource(Source):
 
     def findings(self) -> list[LogFinding]:
         return [LogFinding(self.name, flaw.name, text) for flaw, text in self._inventory.faults]
+
+    def check_ledger(self, pinned: Mapping[str, bytes]) -> list[LogFinding]:
+        """After `games`, so that one which was archived meanwhile is counted."""
+        self.ledger = LedgerWalk(self.store, pinned)
+        return [LogFinding(self.name, flaw.name, text) for flaw, text in self.ledger.faults]
+
+    def has_archived(self, game_id: str) -> bool:
+        return is_game_id(game_id) and Kind.ARCHIVED in self.store.ledger.leaves_of(game_id)
 
     def count(self) -> int:
         return self.store.catalogue.count()

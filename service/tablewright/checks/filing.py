@@ -1,7 +1,8 @@
 """Accounting for every row of a log.
 
 Every column but a game's owner repeats what the signed entries say, so each is checked against them,
-and can be written again from them. derived.py does that for `due` and `snapshots`.
+and can be written again from them. derived.py does that for `due` and `snapshots`, and leaves.py checks
+a game's rows in the ledger's tables.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,8 +10,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from tablewright.checks.breaks import false_status, first_break, has_ended, signer_of
 from tablewright.checks.closing import is_closed
 from tablewright.checks.flaws import Fault, Flaw
+from tablewright.checks.ledger_walk import LedgerWalk
 from tablewright.checks.playback import read_entry
 from tablewright.games.refusal import quote
+from tablewright.ledger.leaves import Kind
 from tablewright.log.rows import GameRows
 from tablewright.log.store import Store
 from tablewright.log.values import StoredGame
@@ -21,19 +24,36 @@ from tablewright.wording import counted
 class Inventory:
     """A walk through a whole log. `faults` are of the log itself, and are known once the walk is over."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, with_ledger: bool = True) -> None:
         self._store = store
+        self._with_ledger = with_ledger
         self.faults: list[tuple[Flaw, str]] = []
 
     def game_ids(self) -> Iterator[str]:
-        """Oldest first, and then those that have entries but no row in `games`."""
-        unreached = self._store.catalogue.count()  # Games are only ever added.
+        """Oldest first, and then those that have entries but no row in `games`.
+
+        Any of them may be archived by the time that it is read: see `leaves.is_archived`.
+        """
+        last_leaf = self._store.ledger.last()
+        unreached = self._store.catalogue.count()
         for game in self._store.catalogue.games():
             unreached -= 1
             yield game.game_id
         strays = self._store.catalogue.strays()
         yield from strays.unlisted
+        if unreached > 0:
+            unreached -= self._archived_from(0 if last_leaf is None else last_leaf.position + 1)
         self.faults = list(self._faults(strays.nameless_rows, unreached))
+        if self._with_ledger:
+            self.faults += LedgerWalk(self._store).faults
+
+    def _archived_from(self, position: int) -> int:
+        """These games may have been counted, and then have gone before they were reached."""
+        archived = 0
+        for page in self._store.ledger.walk(position, 2**62):
+            leaves = [row.game_leaf() for row in page]
+            archived += sum(leaf is not None and leaf.kind is Kind.ARCHIVED for leaf in leaves)
+        return archived
 
     def _faults(self, nameless_rows: int, unreached: int) -> Iterator[tuple[Flaw, str]]:
         if nameless_rows:

@@ -27,6 +27,9 @@ class Flaw(Enum):
     STRAY_ROWS = auto()
     DAMAGED_IDENTITY = auto()
     BAD_PROOF = auto()
+    MISSING_LEAF = auto()
+    WRONG_LEAF = auto()
+    BROKEN_LEDGER = auto()
 
 
 class Unknown(Enum):

@@ -4,6 +4,8 @@ import re
 from base64 import b64decode
 from collections.abc import Mapping, Sequence
 
+import orjson
+
 from tablewright.checks.breaks import has_ended
 from tablewright.checks.flaws import Fault, Flaw
 from tablewright.checks.playback import read_entry
@@ -20,6 +22,14 @@ def read_proof(fields: object) -> Proof | None:
             leaves = [leaf for leaf in map(_read_leaf, listed) if leaf is not None]
             return Proof(head, leaves) if len(leaves) == len(listed) else None
     return None
+
+
+def imported_fields(stored: bytes | None) -> object:
+    """The JSON in a game's row of `imports`. What is no JSON comes as a string, and so is no proof."""
+    try:
+        return orjson.loads(stored or b"null")
+    except orjson.JSONDecodeError:
+        return "unreadable"
 
 
 def false_proof(fields: object, links: Sequence[Link], keys: Mapping[str, bytes]) -> Fault | None:

@@ -3,7 +3,7 @@
 from tablewright.audit.claim import Claim
 from tablewright.audit.host_actions import HostAction
 from tablewright.audit.importer import Importer
-from tablewright.audit.log_source import LogGame, LogSource
+from tablewright.audit.log_source import GameArchived, LogGame, LogSource
 from tablewright.audit.player_keys import KeyCheck, PlayerKey
 from tablewright.audit.receipts import missing_games
 from tablewright.audit.sheet_source import SheetGame, SheetSource
