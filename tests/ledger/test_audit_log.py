@@ -142,7 +142,9 @@ def test_an_archived_game_is_said_to_be_so(file, tmp_path):
     assert findings(file) == (0, [])
     for command in "audit", "replay":
         assert_one_error(run(command, file, "--game", SECOND.id), SECOND.id, "archive")
-    code, report = run_json("audit", file, "--receipt", save_receipt(tmp_path / "r", SECOND.links[0]))
+    code, report = run_json(
+        "audit", file, "--receipt", save_receipt(tmp_path / "r", SECOND.links[0])
+    )
     assert (code, len(report["games"]), "archive" in report["errors"][0]) == (2, 2, True)
 
 
@@ -162,7 +164,9 @@ def test_a_game_that_is_archived_after_it_was_listed_is_no_finding(file, monkeyp
     assert [game.id in result.stdout for game in GAMES] == [True, False, True]
 
 
-def test_a_game_that_is_archived_after_it_was_counted_is_not_taken_for_a_hidden_one(log, monkeypatch):
+def test_a_game_that_is_archived_after_it_was_counted_is_not_taken_for_a_hidden_one(
+    log, monkeypatch
+):
     play(log, *GAMES)
     with open_log(str(log), writable=False) as store:
         count = store.catalogue.count
