@@ -94,6 +94,31 @@ def test_a_migrated_game_takes_a_new_token_and_request_ids_name_the_same_games(t
     assert "5 games: 5 sound" in club.run("audit")
 
 
+@on_each_store
+@pytest.mark.parametrize("version", ["v1", "v2", "v5"])
+def test_an_older_log_gets_its_leaves_and_its_records_get_proofs(tmp_path, store, version):
+    club = club_of(version, store, tmp_path)
+    games = json.loads((club.folder / "games.json").read_text())["ginny-o"]
+    before = all_of(club.log)[2]
+    with club.serve() as server, Client(server.address) as client:
+        table = client.join_game(games["running"]["game_id"], games["running"]["tokens"]["host"])
+        for text in games["running"]["moves"].split("; "):
+            table.apply(text)
+        table.save_record(tmp_path / "played on")
+    club.run("export", "--game", games["finished"]["game_id"], "--output", tmp_path / "old")
+    for record in (tmp_path / "played on", tmp_path / "old"):
+        assert len(json.loads(record.read_text().splitlines()[0])["ledger"]["leaves"]) == 2
+        club.run("audit", record)
+
+    leaves = [
+        tuple(leaf.decode().split()[:2]) for (leaf,) in edit(club.log, "SELECT leaf FROM leaves")
+    ]
+    ended = [table.id, *(game.game_id for game in before if not game.is_running)]
+    assert sorted(leaves) == sorted(
+        [*(("start", game.game_id) for game in before), *(("end", each) for each in ended)]
+    )
+
+
 def test_the_second_set_has_a_record_with_every_table_action():
     path = SETS / "v2/table.record.jsonl"
     lines = [json.loads(line) for line in path.read_text().splitlines()[1:-1]]

@@ -1,5 +1,6 @@
 """The ledger through backup, restore, move-log, abort, import and a change of keys."""
 
+import json
 from base64 import b64encode
 from hashlib import sha256
 
@@ -10,6 +11,7 @@ from tablewright.ledger.leaves import Kind
 from tablewright.log.errors import LogUnreadable
 from tablewright.log.location import open_log
 from tablewright.operation.copying import Copy
+from tablewright.operation.ending import GameEnder
 from tablewright.referee.keys.sequencer import NewLeaf, Sequencer
 from tests.log.editing import edit
 from tests.operation.club import Club, all_of
@@ -203,6 +205,23 @@ def test_a_game_that_is_ahead_of_the_copied_leaves_is_queued(club, backup, monke
     club.run("audit", backup)
 
 
+def test_what_an_archived_game_has_left_behind_is_neither_copied_nor_closed(
+    club, backup, monkeypatch
+):
+    [remains] = edit(club.log, "SELECT * FROM entries WHERE game_id = ? AND position = 4", A)
+
+    def archive_in_part(club):
+        archive(club, B)
+        edit(club.log, "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", B, *remains[1:])
+
+    club.run("abort", B)
+    interleave(monkeypatch, club, add_game=[archive_in_part])
+    club.run("backup", backup)
+    assert edit(backup, "SELECT DISTINCT game_id FROM entries") == [(A,)]
+    with open_log(club.log, writable=True) as store:
+        assert GameEnder(store, club.keyring().active, {}, "").end(B) is None
+
+
 def test_a_restore_keeps_the_leaves_and_records_and_shows_what_came_later_as_lost(club, backup):
     record = record_of(club, A)
     club.run("backup", backup)
@@ -314,3 +333,80 @@ def test_the_ledger_goes_on_without_the_key_that_signed_its_latest_head(club):
     signers = [read_head(row.head).signer_among(keys) for row in rows_in(club.log) if row.head]
     assert signers == [old_key.key_id] * 2 + [removed.key_id, lost.keyring().active.key_id]
     lost.run("audit", "--trust-signer")
+
+
+def test_an_imported_game_keeps_its_proof_through_a_mending_and_a_restore(club, tmp_path):
+    record = saved_record(club, A)
+    assert (
+        json.loads(record.read_text().splitlines()[0])["ledger"]["head"]
+        == rows_in(club.log)[1].head
+    )
+    other = Club(tmp_path / "other", tmp_path / "other.sqlite")
+    other.run("import", record, "--trust-signer")
+    other.add_game(game_id=C)
+    edit(other.log, "UPDATE games SET created_ms = 5 WHERE game_id = ?", A)
+    assert "Mended" in other.run("abort", A)
+    assert said_in(other.log) == ["start c", "imported a"]
+    for each in (other, restored(other, other.log)):
+        assert record_of(each, A) == record.read_text()
+        each.run("audit", "--trust-signer")
+
+    remove(other, A)
+    edit(other.log, "DELETE FROM imports")
+    other.run("import", record)
+    assert (record_of(other, A), queue_in(other.log)) == (record.read_text(), [])
+
+
+def test_the_key_of_a_records_head_goes_in_only_on_the_operators_word(club, tmp_path):
+    (first := tmp_path / "first.json").write_text(club.invoke("keys", "public").stdout)
+    club.add_game(game_id=C, to_the_end=True)
+    later = club.rotate()
+    club.add_game(game_id=D)
+    sequence(club)
+    record, other = saved_record(club, C), Club(tmp_path / "other", tmp_path / "other.sqlite")
+    output = other.run("import", record, "--public-key", first, exit_code=2)
+    assert f"proof that is signed by the key {later.key_id}" in " ".join(output.split())
+    assert all_of(other.log)[1:] == ({}, {})
+    other.run("import", record, "--trust-signer")
+    assert record_of(other, C) == record.read_text()
+
+
+@pytest.mark.parametrize("lose", [remove, cut_back])
+def test_a_record_puts_back_a_game_that_the_log_has_lost(club, lose):
+    for table in ("games", "leaves"):
+        edit(club.log, f"UPDATE {table} SET owner = 'ann'")
+    record, before, leaves = saved_record(club, A), all_of(club.log), rows_in(club.log)
+    lose(club, A)
+    assert "1 imported" in club.run("import", record)
+    assert (all_of(club.log), rows_in(club.log), queue_in(club.log)) == (before, leaves, [])
+    assert edit(club.log, "SELECT * FROM imports") == []
+    club.run("audit")
+
+
+def test_a_record_must_match_the_leaves_and_never_ends_a_running_game(club, backup):
+    club.run("backup", backup)
+    record = saved_record(restored(club, backup), B)
+    assert "a different game" in club.run("import", record, exit_code=2)
+    assert club.running() == {B}
+    club.run("abort", B)
+    remove(club, B)
+    assert "a different game" in club.run("import", record, exit_code=2)
+    assert club.entries(B) == []
+
+
+def test_a_record_puts_back_a_game_that_a_restore_left_out(club, backup):
+    club.run("backup", backup)
+    club.run("abort", B)
+    edit(backup, "UPDATE games SET seed = ? WHERE game_id = ?", JUNK, B)
+    new = restored(club, backup, "--skip-damaged", exit_code=1)
+    new.run("import", saved_record(club, B))
+    sequence(new)
+    assert said_in(new.log)[2:] == ["start b", "restored t", "end b"]
+    new.run("audit")
+
+
+def test_an_archived_game_is_not_imported(club):
+    record = saved_record(club, A)
+    archive(club, A)
+    assert "has moved it to an archive" in " ".join(club.run("import", record, exit_code=2).split())
+    assert club.entries(A) == []

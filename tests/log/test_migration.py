@@ -10,6 +10,7 @@ import psycopg
 import pytest
 
 from tablewright.log.errors import LogError, LogUnavailable, LogUnreadable
+from tablewright.log.ledger import LeafRow
 from tablewright.log.location import is_postgres, open_log
 from tablewright.log.postgres import schema as postgres_schema
 from tablewright.log.sqlite.moving import Destination, MovingSqliteStore
@@ -59,6 +60,11 @@ def test_a_reader_takes_schema_1_as_it_is(log):
             ([], 0, ()),
         )
         assert (store.schedule.soonest(), store.schedule.timed_games("")) == ({}, [])
+        assert (store.keeps_ledger, store.ledger.head(), store.ledger.queued(9)) == (
+            False,
+            None,
+            [],
+        )
     assert version_of(log) == 1
 
 
@@ -97,15 +103,16 @@ def test_a_released_server_that_is_still_running_can_write_no_more(log):
             assert (store.catalogue.count(), store.last(game_id(1)).position) == (9, 9)
 
 
-def test_a_server_of_schema_2_that_is_still_running_can_write_no_more(log, tmp_path):
-    files = shutil.copytree(SETS / "v2", tmp_path / "set")
+@pytest.mark.parametrize("schema", [2, 3])
+def test_a_later_server_that_is_still_running_can_write_no_more(log, tmp_path, schema):
+    files = shutil.copytree(SETS / f"v{schema}", tmp_path / "set")
     stored = stored_log(files, "postgres" if is_postgres(log) else "sqlite")
     with opened(stored) as old:
-        old.insert("entries", (game_id(1), 0, b"", b"", b"", 2))
+        old.insert("entries", (game_id(1), 0, b"", b"", b"", schema))
         open_log(str(stored), writable=True).close()
         with pytest.raises((sqlite3.Error, psycopg.Error), match="a later release has upgraded"):
-            old.insert("entries", (game_id(1), 1, b"", b"", b"", 2))
-    assert edit(stored, "SELECT count(*) FROM snapshots") == [(0,)]
+            old.insert("entries", (game_id(1), 1, b"", b"", b"", schema))
+    assert bool(edit(stored, "SELECT 1 FROM snapshots")) == (schema == 3)
 
 
 def test_a_migration_that_fails_halfway_leaves_schema_1_and_can_be_repeated(log):
@@ -191,3 +198,23 @@ def test_a_postgres_role_that_could_read_the_log_still_can(tmp_path):
     open_log(log, writable=True).close()
     with open_log(postgres.url(log.rpartition("/")[2], "Old-reader"), writable=False) as store:
         assert (store.keeps_derived, store.catalogue.rows_of(game_id(1)).seed) == (True, SEED)
+
+
+def test_a_postgres_role_that_could_serve_still_can_and_all_tables_stay_published(tmp_path):
+    log, postgres = released(new_log("postgres", tmp_path)), shared_postgres()
+    database = log.rpartition("/")[2]
+    postgres.execute("CREATE PUBLICATION everything FOR ALL TABLES", postgres.url(database))
+    postgres.execute(f"CREATE ROLE old_server LOGIN PASSWORD '{PASSWORD}'")
+    edit(log, "GRANT USAGE ON SCHEMA tablewright TO old_server")
+    edit(
+        log,
+        "GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA tablewright TO old_server",
+    )
+    open_log(log, writable=True).close()
+    with open_log(postgres.url(database, "old_server"), writable=True) as store:
+        assert store.append([after(link(1, 1), ends_game=True)]) == [True]
+        queued = store.ledger.queued(9)
+        assert [each.kind for each in queued] == ["start", "end"]
+        row = LeafRow(0, game_id(1), "", b"leaf", b"hashes", None)
+        assert store.ledger.extend([row], queued, [game_id(1)])
+        assert (store.ledger.rows(0), store.ledger.queued(9)) == ([row], [])

@@ -2,8 +2,10 @@
 
 import pytest
 
+from tablewright.log.ledger import LeafRow, Queued
 from tablewright.log.location import is_postgres
 from tablewright.match.duties import Duty
+from tests.log.chains import add_game, game_id
 from tests.log.editing import opened
 
 GAMES = 4000
@@ -74,3 +76,45 @@ def test_listing_and_finding_due_games_go_by_an_index(log, store, monkeypatch, h
         call(*arguments)
         assert len(work) < GAMES / 4, (call.__name__, arguments)
         assert work or call == store.catalogue.newest
+
+
+def add_leaves(log):
+    """Every game has a leaf, an import and a place in the queue. Every hundredth leaf has a head."""
+    with opened(log) as database:
+        database.execute(
+            """INSERT INTO leaves SELECT created_ms - 1, game_id, owner, ?, ?,
+            CASE WHEN created_ms / 100 * 100 = created_ms THEN 'head' END FROM games""",
+            b"leaf",
+            b"hashes",
+        )
+        database.execute("INSERT INTO leaf_queue SELECT game_id, 'end', created_ms FROM games")
+        database.execute("INSERT INTO imports SELECT game_id, ? FROM games", b"proof")
+
+
+@pytest.mark.parametrize("has_statistics", [False, True])
+def test_the_ledgers_queries_go_by_an_index(log, store, monkeypatch, has_statistics):
+    add_games(log)
+    add_leaves(log)
+    if has_statistics:
+        with opened(log) as database:
+            tables = " games, leaves, leaf_queue, imports" if database.is_postgres else ""
+            database.execute(f"ANALYZE{tables}")
+    work = (work_in_postgres if is_postgres(log) else work_in_sqlite)(store, monkeypatch)
+    ledger, middle = store.ledger, game_id(GAMES // 2)
+    batch = [LeafRow(GAMES + more, middle, "", b"leaf", b"hashes", None) for more in range(2)]
+    calls = [
+        (ledger.queued, 2),
+        (ledger.rows, GAMES // 2, 2),
+        (ledger.rows_at, [5, GAMES - 5]),
+        (ledger.rows_for, [game_id(5), middle]),
+        (ledger.last,),
+        (ledger.next_with_head, GAMES // 2),
+        (ledger.imported_proof, middle),
+        (store.catalogue.rows_of, middle),
+        (add_game, store, GAMES + 1),
+        (ledger.extend, batch, [Queued(game_id(5), "end", "", 0)], [middle]),
+    ]
+    for call, *arguments in calls:
+        work.clear()
+        call(*arguments)
+        assert 0 < len(work) < GAMES / 4, call.__name__

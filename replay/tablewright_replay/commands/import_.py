@@ -48,6 +48,7 @@ def import_(
     """Load finished records into a log.
 
     Each game is audited first, and goes in whole or not at all. Importing it twice is harmless.
+    A game that this log has lost is put back, if it matches its leaves in the ledger.
 
     A server publishes every key in its log. So a signer that the log does not know yet needs
     --public-key or --trust-signer.

@@ -64,6 +64,10 @@ class GameRows:
             if isinstance(leaf, GameLeaf) and leaf.game_id == self.game_id
         }
 
+    def is_archived(self) -> bool:
+        """Any entries that it still has are remains, which are about to be cleared."""
+        return not self.listings and Kind.ARCHIVED in self.leaves_by_kind()
+
     def proof_to_keep(self) -> bytes | None:
         """Its row of `imports`, unless its leaves say that it should have none, or lacks one."""
         kinds = self.leaves_by_kind().keys() or self.queued

@@ -19,7 +19,6 @@ from tablewright.checks.derived import Derivation, can_be_due, played
 from tablewright.checks.filing import Inventory, damage_in, misfiling, refiled, valid_keys
 from tablewright.checks.flaws import Fault
 from tablewright.games.refusal import Refusal
-from tablewright.ledger.leaves import Kind
 from tablewright.log.errors import LogError
 from tablewright.log.ledger import LeafRow
 from tablewright.log.location import open_log
@@ -126,17 +125,17 @@ class Original:
                     rows = self.store.catalogue.rows_of(game_id)
                     copy.remove_game(game_id)
                     self._copy_game(copy, rows)
-                    is_behind |= _is_gone(rows) and any(at >= size for at, _ in rows.leaves)
+                    is_behind |= rows.is_archived() and any(at >= size for at, _ in rows.leaves)
 
     def _copy_game(self, copy: Copy, rows: GameRows) -> None:
-        if _is_gone(rows) and Kind.ARCHIVED in rows.leaves_by_kind():
+        if rows.is_archived():
             return
         damage = self._damage_in(rows)
         derived, false_row = self._derive(rows)
         if fault := damage or misfiling(rows) or false_row:
             place = f"The game {rows.game_id} is damaged at position {fault.position}"
             self.report(f"{place}: {fault.flaw.name}: {fault.message}")
-        if not _is_gone(rows):
+        if rows.listings or rows.links:
             seed = None if damage is None and has_ended(rows.links) else rows.seed
             copy.add_game(refiled(rows.game_id, rows.links, seed, rows.owner), rows.links, derived)
 
@@ -165,10 +164,6 @@ class Original:
             rows.proof_to_keep(),
         )
         return derived, derivation.fault() if self.store.keeps_derived else None
-
-
-def _is_gone(rows: GameRows) -> bool:
-    return not (rows.listings or rows.links)
 
 
 def _storable(row: LeafRow) -> LeafRow:

@@ -47,6 +47,8 @@ class GameEnder:
         raise LogUnavailable(f"The game {game_id} keeps changing. Stop its players, and try again.")
 
     def _end(self, rows: GameRows, as_damaged: bool) -> str | None:
+        if rows.is_archived():
+            return None
         if damage_in(rows, self._known_keys()) is not None:
             return self._close(rows)
         if has_ended(rows.links):
