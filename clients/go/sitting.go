@@ -35,7 +35,7 @@ func (c *Client) SitIncluding(ctx context.Context, gameID, token string, key *Pl
 	if earlier, ok := c.unsettled.LoadAndDelete(attempt); ok {
 		s = earlier.(*signer)
 	}
-	game, err := c.sit(ctx, s, token, invited.GetUpdate(), include)
+	game, err := c.sit(ctx, s, token, invited, include)
 	if err != nil {
 		c.unsettled.Store(attempt, s)
 		return nil, err
@@ -60,41 +60,43 @@ func (c *Client) lookAtSeat(ctx context.Context, gameID, token string, key *Play
 	return claimed.GetToken(), invited, err
 }
 
-func (c *Client) sit(ctx context.Context, s *signer, token string, invited *pb.Update, include *pb.Include) (*Game, error) {
-	seated, err := call(ctx, c, c.stub.Sit, s.sitting(token, invited.GetReceipt()))
+func (c *Client) sit(ctx context.Context, s *signer, token string, invited *pb.GetGameResponse, include *pb.Include) (*Game, error) {
+	first := invited.GetUpdate()
+	seated, err := call(ctx, c, c.stub.Sit, s.sitting(token, first.GetReceipt()))
 	if err != nil {
 		return nil, err
 	}
-	request := &pb.GetGameRequest{GameId: s.gameID, Token: seated.GetToken(), Include: include, Receipt: invited.GetReceipt()}
+	request := &pb.GetGameRequest{GameId: s.gameID, Token: seated.GetToken(), Include: include, Receipt: first.GetReceipt()}
 	joined, err := call(ctx, c, c.stub.GetGame, request)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.checkFirstLeaf(ctx, s, seated.GetFirstLeaf(), joined); err != nil {
+	// The setup is the one that the player was invited to, whatever the server says once it has the sitting.
+	game := newGame(c, seated.GetToken(), first, 0)
+	game.setup, game.sides, game.signer = invited.GetSetup(), joined.GetSides(), s
+	if err := s.admit(first, game.setup); err != nil {
 		return nil, err
 	}
-	game := newGame(c, seated.GetToken(), invited, 0)
-	game.setup, game.sides, game.signer = joined.GetSetup(), joined.GetSides(), s
-	if err := s.admit(invited, game.setup); err != nil {
+	if err := game.take(joined.GetUpdate(), joined.GetNowMs()); err != nil {
 		return nil, err
 	}
-	return game, game.take(joined.GetUpdate(), joined.GetNowMs())
+	return game, game.checkFirstLeaf(ctx, seated.GetFirstLeaf())
 }
 
-func (c *Client) checkFirstLeaf(ctx context.Context, s *signer, proof *pb.LedgerProof, joined *pb.GetGameResponse) error {
-	event := joined.GetSetup().GetEvent()
+func (g *Game) checkFirstLeaf(ctx context.Context, proof *pb.LedgerProof) error {
+	event := g.setup.GetEvent()
 	if event == "" {
 		return nil
 	}
-	if proof == nil && joined.GetUpdate().GetOutcome() != nil {
-		s.excuseFirstLeaf(joined.GetUpdate())
+	if proof == nil && g.Over() {
+		g.signer.excuseFirstLeaf(g.Update())
 		return nil
 	}
-	keys, err := c.PublicKeys(ctx)
+	keys, err := g.client.PublicKeys(ctx)
 	if err != nil {
 		return err
 	}
-	return s.admitFirstLeaf(proof, event, keys)
+	return g.signer.admitFirstLeaf(proof, event, keys)
 }
 
 // Roster says who has sat down and who has cut, as far as the handle has seen. It is nil unless players sign.

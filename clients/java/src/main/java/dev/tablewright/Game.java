@@ -82,14 +82,23 @@ public final class Game {
     this.signer = null;
   }
 
-  /** The game as it was joined must follow from the update that the sitting has answered. */
-  Game(Connection connection, String token, Update invited, GetGameResponse joined, Signer signer) {
+  /**
+   * The game as it was joined must follow from the update that the sitting has answered. The setup
+   * is the one that the player was invited to, whatever the server says once it has the sitting.
+   */
+  Game(
+      Connection connection,
+      String token,
+      GetGameResponse invited,
+      GetGameResponse joined,
+      Signer signer) {
     this.connection = connection;
-    this.id = invited.getReceipt().getGameId();
+    this.id = invited.getUpdate().getReceipt().getGameId();
     this.credentials = new Credentials(connection, id, token, null);
-    this.setup = joined.getSetup();
+    this.setup = invited.getSetup();
     this.sides = joined.getSidesList();
-    this.progress = new Progress(invited, 0, update -> signer.admit(update, joined.getSetup()));
+    this.progress =
+        new Progress(invited.getUpdate(), 0, update -> signer.admit(update, invited.getSetup()));
     this.signer = signer;
     progress.take(joined.getUpdate(), joined.getNowMs());
   }

@@ -38,9 +38,8 @@ final class Sittings {
     try {
       SitResponse seated = send(signer.sitting(request.getToken(), first.getReceipt()));
       request.setToken(seated.getToken()).setInclude(include).setReceipt(first.getReceipt());
-      GetGameResponse joined = getGame(request);
-      checkFirstLeaf(signer, seated, joined);
-      game = new Game(connection, seated.getToken(), first, joined, signer);
+      game = new Game(connection, seated.getToken(), invited, getGame(request), signer);
+      checkFirstLeaf(signer, seated, game);
     } catch (RuntimeException failure) {
       unsettled.put(attempt, signer);
       throw failure;
@@ -54,13 +53,13 @@ final class Sittings {
     return game;
   }
 
-  private void checkFirstLeaf(Signer signer, SitResponse seated, GetGameResponse joined) {
-    String event = joined.getSetup().getEvent();
+  private void checkFirstLeaf(Signer signer, SitResponse seated, Game game) {
+    String event = game.setup().orElseThrow().getEvent();
     if (event.isEmpty()) {
       return;
     }
-    if (!seated.hasFirstLeaf() && joined.getUpdate().hasOutcome()) {
-      signer.excuseFirstLeaf(joined.getUpdate());
+    if (!seated.hasFirstLeaf() && game.isOver()) {
+      signer.excuseFirstLeaf(game.update());
     } else {
       signer.admitFirstLeaf(seated.getFirstLeaf(), event, connection.publicKeys());
     }
