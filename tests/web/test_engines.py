@@ -62,7 +62,7 @@ def test_a_person_sees_every_turn_of_a_game_against_bots(window, site):
 
 def test_a_person_sits_cuts_and_signs_a_whole_game(window, site):
     rules = {"hand_limit": "1", "stick_the_dealer": "true"}
-    table = site.signing_table(bots=[1, 2], table_rules=rules)
+    table = site.signing_table(bots=[1, 2], table_rules=rules, event="spring")
     window.visit(table.link(0))
     window.until(lambda: window.text("#prompt-action") == "Take my seat")
     window.evaluate("document.querySelector('#prompt-action').click()")

@@ -247,6 +247,18 @@ def test_a_long_watch_goes_on_in_a_new_stream_so_that_the_old_one_is_freed(visit
     assert {each.resource_type for each in streams} == {"xhr"}
 
 
+def test_a_feed_is_read_as_a_watch_is_so_that_webkit_holds_nothing_back(visit, web_server):
+    first_end = """async (address) => {
+      const client = new tablewright.Client(address);
+      await (await client.createGame("pepper", { event: "by xhr" })).abort();
+      for await (const { ended } of client.watchGames({ event: "by xhr" })) if (ended) return;
+    }"""
+    page = visit()
+    with page.expect_request(lambda sent: sent.url.endswith("WatchGames")) as stream:
+        page.evaluate(first_end, web_server.url)
+    assert stream.value.resource_type == "xhr"
+
+
 def test_a_watch_works_where_there_is_only_fetch(visit, web_server):
     page = visit()
     page.evaluate("delete window.XMLHttpRequest")

@@ -124,6 +124,7 @@ def test_two_players_with_loaded_keys_sign_a_whole_game(window, address):
             playersSign: true,
             playerKeys: keys.map((key) => key.publicKey),
             hints: "quick",
+            event: "spring",
           });
           return Promise.all(keys.map(async (key, seat) => {
             const loaded = await PlayerKey.parse(key.text());
