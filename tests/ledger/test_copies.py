@@ -44,8 +44,9 @@ def sequence(club):
 
 def archive(club, game_id):
     with open_log(club.log, writable=True) as store:
-        leaf = store.ledger.leaves_of(game_id)[Kind.END].game_leaf()._replace(kind=Kind.ARCHIVED)
-        rows = Sequencer(store).tip().grow([NewLeaf(leaf)], club.keyring().active)
+        end = store.ledger.leaves_of(game_id)[Kind.END]
+        leaf = NewLeaf(end.game_leaf()._replace(kind=Kind.ARCHIVED), end.owner)
+        rows = Sequencer(store).tip().grow([leaf], club.keyring().active)
         assert store.ledger.extend(rows, [], [game_id])
 
 
@@ -222,6 +223,33 @@ def test_what_an_archived_game_has_left_behind_is_neither_copied_nor_closed(
         assert GameEnder(store, club.keyring().active, {}, "").end(B) is None
 
 
+@pytest.mark.parametrize(
+    ("damage", "flaw"),
+    [
+        (lambda club: remove(club, A), "GAME_MISSING"),
+        (lambda club: cut_back(club, A), "CUT_SHORT"),
+        (lambda club: edit(club.log, "DELETE FROM leaves WHERE game_id = ?", B), "MISSING_LEAF"),
+        (lambda club: edit(club.log, "UPDATE leaves SET hashes = ?", JUNK), "BROKEN_LEDGER"),
+    ],
+)
+def test_a_copy_reports_a_game_and_a_ledger_that_disagree(club, backup, damage, flaw):
+    damage(club)
+    assert flaw in club.run("backup", backup, exit_code=1)
+    assert rows_in(backup) == rows_in(club.log)
+    assert flaw in restored(club, club.log, exit_code=1).output
+
+
+def test_a_mending_takes_a_lost_owner_from_the_leaves_and_adds_a_lost_leaf(club):
+    edit(club.log, "UPDATE leaves SET owner = 'ann' WHERE game_id = ?", A)
+    edit(club.log, "DELETE FROM games WHERE game_id = ?", A)
+    club.add_game(game_id=C, to_the_end=True)
+    edit(club.log, "DELETE FROM leaf_queue")
+    assert all("Mended" in club.run("abort", game_id) for game_id in (A, C))
+    assert edit(club.log, "SELECT owner FROM games WHERE game_id = ?", A) == [("ann",)]
+    assert said_in(club.log)[3:] == ["start c", "end c"]
+    club.run("audit")
+
+
 def test_a_restore_keeps_the_leaves_and_records_and_shows_what_came_later_as_lost(club, backup):
     record = record_of(club, A)
     club.run("backup", backup)
@@ -287,6 +315,7 @@ def test_a_restore_names_a_head_that_the_leaves_no_longer_give(club):
     assert (start.position, start.head) == (0, None)
     assert restoration.leaf.decode().split()[1:] == head.split()[:3]
     assert not extends(new.log, head)
+    assert "WRONG_LEAF" in new.run("audit", exit_code=1)
 
 
 @pytest.mark.parametrize("game_id", [B, C], ids=["with a leaf", "still queued"])
@@ -316,6 +345,7 @@ def test_a_game_that_the_ledger_saw_end_gets_no_second_ending(club):
     cut_back(club, A)
     assert f"Closed {A} as damaged" in club.run("abort", A)
     assert said_in(club.log) == ["start a", "end a", "start b"]
+    club.run("backup", club.folder / "backup")
 
 
 def test_the_ledger_goes_on_without_the_key_that_signed_its_latest_head(club):

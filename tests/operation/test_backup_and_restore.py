@@ -134,7 +134,7 @@ def test_a_running_game_that_cannot_be_ended_is_never_restored(club, old, backup
         "restore", backup, "--skip-damaged", exit_code=1
     )
     assert club.entries(old.games[1]) == []
-    club.run("audit")
+    assert "GAME_MISSING" in club.run("audit", exit_code=1)
 
 
 def test_a_file_that_is_no_backup_makes_no_log(sqlite_club, backup):

@@ -15,9 +15,11 @@ from contextlib import suppress
 import click
 
 from tablewright.checks.breaks import first_break, has_ended
+from tablewright.checks.closing import is_closed
 from tablewright.checks.derived import Derivation, can_be_due, played
 from tablewright.checks.filing import Inventory, damage_in, misfiling, refiled, valid_keys
 from tablewright.checks.flaws import Fault
+from tablewright.checks.leaves import leaf_fault
 from tablewright.games.refusal import Refusal
 from tablewright.log.errors import LogError
 from tablewright.log.ledger import LeafRow
@@ -27,6 +29,7 @@ from tablewright.log.rows import GameRows
 from tablewright.log.store import Store
 from tablewright.log.values import Derived, StoredGame
 from tablewright.match.duties import Due, Duty
+from tablewright.operation.ending import owner_of
 from tablewright.record.chain import Link
 from tablewright.record.snapshots import INTERVAL, Snapshot, trusted_state
 from tablewright.referee.keys.keyring import Keyring
@@ -132,12 +135,13 @@ class Original:
             return
         damage = self._damage_in(rows)
         derived, false_row = self._derive(rows)
-        if fault := damage or misfiling(rows) or false_row:
+        if fault := damage or misfiling(rows) or false_row or self._leaf_fault(rows):
             place = f"The game {rows.game_id} is damaged at position {fault.position}"
             self.report(f"{place}: {fault.flaw.name}: {fault.message}")
         if rows.listings or rows.links:
             seed = None if damage is None and has_ended(rows.links) else rows.seed
-            copy.add_game(refiled(rows.game_id, rows.links, seed, rows.owner), rows.links, derived)
+            game = refiled(rows.game_id, rows.links, seed, owner_of(self.store, rows))
+            copy.add_game(game, rows.links, derived)
 
     def _damage_in(self, rows: GameRows) -> Fault | None:
         """The keys are read again only if they do not serve."""
@@ -145,6 +149,9 @@ class Original:
             return None
         self._keys = valid_keys(self.store)
         return damage_in(rows, self._keys)
+
+    def _leaf_fault(self, rows: GameRows) -> Fault | None:
+        return leaf_fault(rows) if self.store.keeps_ledger and not is_closed(rows.links) else None
 
     def _derive(self, rows: GameRows) -> tuple[Derived, Fault | None]:
         """What the copy keeps beside the game, and what is wrong with that which the log keeps."""

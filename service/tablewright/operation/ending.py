@@ -14,6 +14,8 @@ from tablewright.checks.breaks import has_ended
 from tablewright.checks.closing import write_closing
 from tablewright.checks.derived import Derivation, can_be_due, played
 from tablewright.checks.filing import damage_in, misfiling, refiled, valid_keys
+from tablewright.checks.flaws import Flaw
+from tablewright.checks.leaves import leaf_fault
 from tablewright.ledger.leaves import Kind
 from tablewright.log.errors import LogError, LogUnavailable
 from tablewright.log.rows import GameRows
@@ -26,6 +28,7 @@ from tablewright.referee.keys.sequencer import Sequencer
 from tablewright.referee.keys.signing import now_ms, sign
 
 _ATTEMPTS: Final = 10
+_MENDABLE: Final = (Flaw.MISFILED, Flaw.MISSING_LEAF)
 
 
 class _Overtaken(Exception):
@@ -94,7 +97,8 @@ class GameEnder:
         return valid_keys(self._store) | dict(self._trusted)
 
     def _is_in_order(self, rows: GameRows) -> bool:
-        if misfiling(rows) is not None:
+        in_ledger = leaf_fault(rows)
+        if misfiling(rows) or (in_ledger and in_ledger.flaw in _MENDABLE):
             return False
         playback = played(rows)[0] if rows.snapshots or can_be_due(rows.links) else None
         return Derivation(rows, self._known_keys(), playback).fault() is None
@@ -104,10 +108,16 @@ class GameEnder:
         if ending:
             publish(self._key, self._store)
         links = [*rows.links, *ending]
-        game = refiled(rows.game_id, links, owner=rows.owner)
+        game = refiled(rows.game_id, links, owner=owner_of(self._store, rows))
         derived = Derived(imported_proof=rows.proof_to_keep())
         if not self._store.maintenance.refile(game, links, len(rows.links), derived):
             raise _Overtaken
+
+
+def owner_of(store: Store, rows: GameRows) -> str:
+    """If the game has lost its row in `games`, its leaves still have the owner."""
+    leaves = [] if rows.listings else store.ledger.rows_for([rows.game_id])
+    return leaves[0].owner if leaves else rows.owner
 
 
 def add_queued_leaves(store: Store, key: Key) -> None:

@@ -8,9 +8,9 @@ from typing import Final
 
 import click
 
-from tablewright.checks.breaks import has_ended, signer_of
+from tablewright.checks.breaks import first_break, has_ended
 from tablewright.checks.filing import valid_keys
-from tablewright.checks.playback import read_entry
+from tablewright.checks.proofs import event_in
 from tablewright.ledger.heads import Tree, first_origin, new_origin, read_head
 from tablewright.ledger.leaves import GameLeaf, Kind, Restoration, read_leaf
 from tablewright.ledger.tree import EMPTY_ROOT, HASH_BYTES, Frontier
@@ -69,7 +69,7 @@ class RestoredCopy(Copy):
             self._original.store.ledger.leaves_of,
         )
         starts = [leaf for game_id, leaf in self._left_out.items() if not leaves_of(game_id)]
-        for leaf in NewLeaf(Restoration(self._ledger.latest)), *starts:
+        for leaf in NewLeaf(Restoration(self._ledger.tree())), *starts:
             self.filling.add_leaves(tip.grow([leaf], self._key))
 
     def _abort(self, game: StoredGame, links: list[Link]) -> Link:
@@ -94,9 +94,8 @@ class RestoredCopy(Copy):
         self._left_out[game.game_id] = NewLeaf(start, game.owner)
 
     def _event_of(self, links: list[Link]) -> str:
-        first = read_entry(links[0]) if links and signer_of(links[0], self._keys) else None
-        is_its_own = first is not None and first.game_id == links[0].game_id
-        return first.setup.event if first and is_its_own and is_event(first.setup.event) else ""
+        is_signed = links and not first_break(links[:1], self._keys)
+        return event if is_signed and is_event(event := event_in(links[0])) else ""
 
 
 class _RebuiltLedger:
@@ -104,8 +103,9 @@ class _RebuiltLedger:
 
     def __init__(self, origin: str, keys: Mapping[str, bytes]) -> None:
         self.frontier = Frontier()
-        self.latest = Tree(origin, 0, EMPTY_ROOT)
-        """By the last head that a key has signed, even if the leaves no longer give it."""
+        self._latest = Tree(origin, 0, EMPTY_ROOT)
+        """By the last head that a key has signed."""
+        self._is_latest_true = True
         self._keys = keys
         self._vouched = 0
         self._unreadable = self._rewritten = self._false_heads = 0
@@ -113,7 +113,8 @@ class _RebuiltLedger:
     def take(self, row: LeafRow) -> LeafRow | None:
         head = read_head(row.head or "")
         tree = head.tree if head and head.signer_among(self._keys) else None
-        self.latest = tree or self.latest
+        if tree:
+            self._latest, self._is_latest_true = tree, False
         if (leaf := read_leaf(row.leaf)) is None:
             self._unreadable += 1
             return None
@@ -124,10 +125,16 @@ class _RebuiltLedger:
         )
         self._rewritten += kept != row
         if tree and (tree.size, tree.root) == (self.frontier.size, self.frontier.root()):
-            self._vouched = tree.size
+            self._vouched, self._is_latest_true = tree.size, True
             return kept
         self._false_heads += row.head is not None
         return kept._replace(head=None)
+
+    def tree(self) -> Tree:
+        """What the backup's latest head said. If the leaves no longer give that, it shows for good."""
+        if not self._is_latest_true:
+            return self._latest
+        return Tree(self._latest.origin, self.frontier.size, self.frontier.root())
 
     def repairs(self) -> str:
         counts = {
