@@ -5,6 +5,9 @@ from pkgutil import resolve_name
 
 import pytest
 
+from tablewright.log.location import open_log
+from tablewright.server.observability.game_counters import GameCounters
+from tablewright.server.observability.log_gauges import LogGauges
 from tablewright.server.observability.telemetry import Telemetry
 from tablewright.server.serve_command import serve
 from tests.deploy.dockerfile import image_environment
@@ -79,8 +82,12 @@ def test_the_images_defaults_are_listed():
     }
 
 
-def test_every_metric_is_listed():
-    served = {metric.name for metric in Telemetry("info").registry.collect()}
+def test_every_metric_is_listed(tmp_path):
+    registry = Telemetry("info").registry
+    GameCounters(registry)
+    with open_log(str(tmp_path / "log.sqlite"), writable=True) as store:
+        registry.register(LogGauges(store, lambda: 0))
+        served = {metric.name for metric in registry.collect()}
     listed = {name.removesuffix("_total") for name in rows("metrics.md", "Metrics") if "_" in name}
     assert listed == {name for name in served if name.startswith("tablewright_")}
 

@@ -63,6 +63,7 @@ def test_listing_and_finding_due_games_go_by_an_index(log, store, monkeypatch, h
     work = (work_in_postgres if is_postgres(log) else work_in_sqlite)(store, monkeypatch)
     calls = [
         (store.schedule.soonest,),
+        (store.catalogue.running_ids,),
         (store.schedule.claim, Duty.TIME_OUT, GAMES, GAMES, GAMES + 1, 2),
         *[
             (store.catalogue.newest, owner, running, before, 2)

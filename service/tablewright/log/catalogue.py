@@ -2,9 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import Final
 
 from tablewright.log.rows import GameRows, Strays
 from tablewright.log.values import StoredGame
+
+IDS_AT_ONCE: Final = 1024
 
 
 class Catalogue(ABC):
@@ -20,6 +23,18 @@ class Catalogue(ABC):
         self, owner: str | None, running: bool | None, before: tuple[int, str], limit: int
     ) -> list[StoredGame]:
         """Newest first, from just before a `created_ms` and an id, by an index. None stands for any."""
+
+    def running_ids(self) -> set[str]:
+        """From the index of running games alone, a page at a time."""
+        game_ids, after = set[str](), (-(2**63), "")
+        while (page := self._running_after(after)) and page[-1] > after:
+            game_ids.update([game_id for _, game_id in page])
+            after = page[-1]
+        return game_ids
+
+    @abstractmethod
+    def _running_after(self, place: tuple[int, str]) -> list[tuple[int, str]]:
+        """The `created_ms` and the id of the next IDS_AT_ONCE running games, in order."""
 
     @abstractmethod
     def count(self) -> int:

@@ -19,6 +19,9 @@ class Database(ABC):
     def check(self) -> None: ...
 
     @abstractmethod
+    def size_bytes(self) -> int: ...
+
+    @abstractmethod
     def close(self) -> None: ...
 
 

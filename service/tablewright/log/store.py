@@ -100,6 +100,10 @@ class Store(ABC):
         """Raise LogError unless the log can be read and, as far as is known, written."""
         self._db.check()
 
+    def size_bytes(self) -> int:
+        """Without the journal. Only SQLite can cheaply leave out the space that it will use again."""
+        return self._db.size_bytes()
+
     def close(self) -> None:
         self._db.close()
 

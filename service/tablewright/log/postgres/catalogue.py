@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Final
 
-from tablewright.log.catalogue import Catalogue, is_id_prefix
+from tablewright.log.catalogue import IDS_AT_ONCE, Catalogue, is_id_prefix
 from tablewright.log.database import Part
 from tablewright.log.postgres.cells import GAME, OWNER, SIGNED
 from tablewright.log.postgres.database import PostgresDatabase
@@ -62,6 +62,12 @@ class PostgresCatalogue(Part[PostgresDatabase], Catalogue):
             {"owner": owner, "created_ms": before[0], "game_id": before[1], "limit": limit},
         )
         return [StoredGame(*row) for row in rows]
+
+    def _running_after(self, place: tuple[int, str]) -> list[tuple[int, str]]:
+        page = f"""SELECT created_ms, game_id FROM tablewright.games WHERE seed IS NOT NULL
+            AND (created_ms, game_id) > (%s::bigint, %s) AND {IS_ID}
+            ORDER BY created_ms, game_id LIMIT {IDS_AT_ONCE}"""
+        return self._db.query(page, place)
 
     def count(self) -> int:
         return int(self._db.scan(f"SELECT count(*) FROM tablewright.games WHERE {IS_ID}")[0][0])

@@ -69,6 +69,13 @@ class PostgresDatabase(Database):
             self.write(_PROBE)
             self.needs_probe = False
 
+    def size_bytes(self) -> int:
+        [(size,)] = self.query(
+            """SELECT coalesce(sum(pg_total_relation_size(oid)), 0) FROM pg_class
+            WHERE relnamespace = to_regnamespace('tablewright') AND relkind = 'r'"""
+        )
+        return int(size)
+
     def close(self) -> None:
         self.pool.close()
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from functools import cache
 
-from tablewright.log.catalogue import Catalogue, is_id_prefix
+from tablewright.log.catalogue import IDS_AT_ONCE, Catalogue, is_id_prefix
 from tablewright.log.database import Part
 from tablewright.log.errors import LogUnreadable
 from tablewright.log.rows import (
@@ -65,6 +65,13 @@ class SqliteCatalogue(Part[SqliteDatabase], Catalogue):
             StoredGame(game_id, created_ms, None if seed is None else bytes.fromhex(seed), name)
             for created_ms, game_id, seed, name in newest
         ]
+
+    def _running_after(self, place: tuple[int, str]) -> list[tuple[int, str]]:
+        page = f"""SELECT created_ms, game_id FROM games WHERE seed IS NOT NULL
+            AND (created_ms, game_id) > (?, ?) AND typeof(created_ms) = 'integer' AND {IS_ID}
+            ORDER BY created_ms, game_id LIMIT {IDS_AT_ONCE}"""
+        [(rows,)] = self._db.query(in_one_row("created_ms, game_id", page), *place)
+        return sorted(map(tuple, json.loads(rows)))
 
     def count(self) -> int:
         # No index holds the seed, so this reads the table itself.

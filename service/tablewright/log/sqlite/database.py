@@ -56,6 +56,13 @@ class SqliteDatabase(Database):
                     self.writer.has_failed = False
         self.query("SELECT 1 FROM identity")
 
+    def size_bytes(self) -> int:
+        [(size,)] = self.query(
+            """SELECT (page_count - freelist_count) * page_size
+            FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
+        )
+        return int(size)
+
     def close(self) -> None:
         """The last to close folds the journal in, if it is the writer. A damaged one is kept out."""
         is_damaged = self.writer is not None and self.writer.is_overwritten()

@@ -1,6 +1,7 @@
 """Group commit: the entries that arrive during one write to the log share the next."""
 
 import asyncio
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from time import monotonic
@@ -23,9 +24,12 @@ class _Waiting(NamedTuple):
 
 
 class Appender:
-    def __init__(self, store: Store, watchers: Watchers) -> None:
+    def __init__(
+        self, store: Store, watchers: Watchers, on_logged: Callable[[SignedMatch], None]
+    ) -> None:
         self._store = store
         self._watchers = watchers
+        self._on_logged = on_logged
         self._thread = ThreadPoolExecutor(1, "log-writer")
         self._waiting: list[_Waiting] = []
         self._writer: asyncio.Task[None] | None = None
@@ -104,5 +108,6 @@ class Appender:
         for (append, signed, _), is_in_log in zip(batch, results, strict=True):
             if is_in_log:
                 self._watchers.publish(append.previous_hash, signed)
+                self._on_logged(signed)
             else:
                 self._watchers.retract(append.link)

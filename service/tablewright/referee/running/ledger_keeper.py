@@ -32,8 +32,6 @@ _REST_SECONDS: Final = 0.02
 
 class LedgerKeeper:
     def __init__(self, store: Store, keyring: Callable[[], Keyring], feed: LedgerFeed) -> None:
-        self.lag_ms = 0
-        """How long the oldest leaf in the queue had waited, at the last look."""
         self._store = store
         self._keyring = keyring
         self._feed = feed
@@ -106,7 +104,6 @@ class LedgerKeeper:
     def _take(self) -> tuple[float, bool]:
         """Return how long to rest, and whether more is waiting."""
         queued = self._store.ledger.queued(PAGE)
-        self.lag_ms = max(0, queued[0].waited_ms) if queued else 0
         if not queued or self._sequencer.take(queued, self._keyring().active):
             return _REST_SECONDS, len(queued) == PAGE
         # The winner of a race is left to go on, and the two fall out of step.

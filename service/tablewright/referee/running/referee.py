@@ -59,10 +59,12 @@ class Referee:
         self.timekeeper = Timekeeper(store, abilities_of(max_entries), ticks_ms)
         self.on_appended: Callable[[SignedMatch], None] = lambda signed: None
         """Called with each position that waits for a bot or a time-out."""
+        self.on_logged: Callable[[SignedMatch], None] = lambda signed: None
+        """Called in any thread for each entry that it has written, even if the caller has gone."""
         self.pacer = Pacer()
         self.reader = GameReader(store, lambda: self.keyring, self.pacer)
         self.watchers = Watchers(store, self.reader, self.pacer)
-        self.appender = Appender(store, self.watchers)
+        self.appender = Appender(store, self.watchers, lambda signed: self.on_logged(signed))
         self.feed = LedgerFeed(store, self.pacer)
         self.ledger = LedgerKeeper(store, lambda: self.keyring, self.feed)
         self._max_entries = max_entries
@@ -96,9 +98,14 @@ class Referee:
         match = match_from(setup, game, self.timekeeper.now_ms(), game_id)
         match.game.check_storable()
         link, due = sign_creation(key, game_id, setup, match), match.due()
-        stored = row_for(game_id, match, owner)
-        if await asyncio.to_thread(self.store.create, stored, [link], Derived(due)):
-            signed = signed_match(match, link, key.key_id)
+        stored, signed = row_for(game_id, match, owner), signed_match(match, link, key.key_id)
+
+        def write() -> bool:
+            if is_new := self.store.create(stored, [link], Derived(due)):
+                self.on_logged(signed)
+            return is_new
+
+        if await asyncio.to_thread(write):
             if due is not None:
                 self.on_appended(signed)
             return signed

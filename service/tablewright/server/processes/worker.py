@@ -36,7 +36,9 @@ from tablewright.server.http.app import App
 from tablewright.server.http.calls import HttpCall
 from tablewright.server.http.ledger import LedgerFiles
 from tablewright.server.http.origins import Origins
+from tablewright.server.observability.game_counters import GameCounters
 from tablewright.server.observability.health_monitor import HealthMonitor
+from tablewright.server.observability.log_gauges import LogGauges
 from tablewright.server.observability.stalls import Heartbeats
 from tablewright.server.observability.telemetry import Telemetry
 from tablewright.server.ports import StartError, bind, is_loopback, room_for_connections
@@ -90,8 +92,11 @@ async def _serve(
     )
     bulk_calls = BulkCalls(service, edge, telemetry)
 
-    monitor = HealthMonitor(telemetry)
+    monitor, gauges = HealthMonitor(telemetry), None
     if referee is not None:
+        referee.on_logged = GameCounters(telemetry.registry).count
+        gauges = LogGauges(referee.store, referee.timekeeper.now_ms)
+        telemetry.registry.register(gauges)
         referee.watchers.warn = telemetry.log.warning
         _keep_clocks_fair(referee, monitor, edge, telemetry)
         monitor.watch_log(referee.store)
@@ -162,6 +167,8 @@ async def _serve(
     offloader.close()
     if referee is not None:
         await referee.close()
+    if gauges is not None:
+        gauges.close()
     monitor.close()
     telemetry.flush()
     return 1 if cut_off else 0
