@@ -171,9 +171,9 @@ def test_a_call_is_logged_with_its_trace_id_and_counted(tmp_path):
 
 
 def test_every_series_to_alert_on_is_there_before_the_first_call(tmp_path):
-    advice = (ROOT / "docs/operating.md").read_text().partition("\n### Alerts\n")[2]
-    advice = advice.partition("\n## ")[0]
-    reasons, [port] = set(re.findall("[A-Z_]{8,}", advice)), free_ports(1)
+    advice = (ROOT / "service/deploy/compose/monitoring/alerts.yaml").read_text()
+    reasons = set("|".join(re.findall('reason=~?"(.*?)"', advice)).split("|"))
+    [port] = free_ports(1)
     assert {"LOG_LOST_ENTRIES", "INTERNAL_ERROR", "PLUGIN_FAULT", "OVERLOADED"} <= reasons
     with Server(tmp_path, "--metrics-port", port):
         series = metrics(port)
