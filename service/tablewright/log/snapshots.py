@@ -13,4 +13,4 @@ class Snapshots(ABC):
 
     @abstractmethod
     def add(self, game_id: str, snapshots: Sequence[Snapshot]) -> None:
-        """Each replaces any at its position."""
+        """Each replaces any at its position. A game that has been removed gets none."""

@@ -33,12 +33,13 @@ _REPLACING_SNAPSHOT: Final = (
 )
 
 _ITS_LEAVES: Final = "SELECT FROM tablewright.leaves WHERE leaves.game_id = %(game_id)s::text"
+_ITS_ROW: Final = "SELECT FROM tablewright.games WHERE games.game_id = %(game_id)s::text"
 _CREATE: Final = f"""
     WITH ours AS (SELECT FROM tablewright.identity WHERE log_id = %(log_id)b),
     game AS (
         INSERT INTO tablewright.games
         SELECT %(game_id)s::text, %(created_ms)s::bigint, %(seed)b::bytea, %(owner)s::text
-        FROM ours WHERE NOT %(is_new)s OR NOT EXISTS ({_ITS_LEAVES})
+        FROM ours WHERE (NOT %(is_new)s OR NOT EXISTS ({_ITS_LEAVES})) AND NOT EXISTS ({_ITS_ROW})
         ON CONFLICT DO NOTHING RETURNING game_id
     ), queued AS (
         INSERT INTO tablewright.leaf_queue
@@ -82,6 +83,8 @@ _WENT_IN: Final = "(hash IN (SELECT hash FROM inserted)) IS TRUE"
 # An insert waits for another replica's insert at the same position. All insert in one order, so no two
 # can wait for each other. Only the one that has inserted a game's entry goes on to lock the game's other
 # rows. For those it may wait for a claim, which waits for nothing.
+#
+# A place that is seen to be taken is not tried: the insert would wait for a game's removal, and go in.
 _ENTRIES: Final = _Part(
     (
         "game_id text",
@@ -96,7 +99,8 @@ _ENTRIES: Final = _Part(
         SELECT game_id, position, entry, signature, hash, {SCHEMA_VERSION} FROM batch
         WHERE previous = (
             SELECT hash FROM tablewright.entries
-            WHERE game_id = batch.game_id AND position = batch.position - 1
+            WHERE game_id = batch.game_id AND position BETWEEN batch.position - 1 AND batch.position
+            ORDER BY position DESC LIMIT 1
         )
         ORDER BY game_id COLLATE "C", position, turn
         ON CONFLICT DO NOTHING RETURNING game_id, position, hash
@@ -209,7 +213,9 @@ def compare_and_append(appends: Sequence[Append]) -> tuple[str, list[object]]:
 
 def adding_snapshots(game_id: str, snapshots: Sequence[Snapshot]) -> tuple[str, list[object]]:
     statement = f"""INSERT INTO tablewright.snapshots
-        SELECT %s::text, * FROM unnest(%b::integer[], %b::bytea[]) {_REPLACING_SNAPSHOT}"""
+        SELECT game_id, given.*
+        FROM (SELECT game_id FROM tablewright.games WHERE game_id = %s LIMIT 1) AS game,
+            unnest(%b::integer[], %b::bytea[]) AS given {_REPLACING_SNAPSHOT}"""
     return statement, [game_id, *_columns_of(snapshots)]
 
 

@@ -23,4 +23,5 @@ class SqliteSnapshots(Part[SqliteDatabase], Snapshots):
 
     def add(self, game_id: str, snapshots: Sequence[Snapshot]) -> None:
         with self._db.writing() as writer:
-            insert_snapshots(writer, game_id, snapshots)
+            if writer.execute("SELECT 1 FROM games WHERE game_id = ?", [game_id]).fetchall():
+                insert_snapshots(writer, game_id, snapshots)
