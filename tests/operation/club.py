@@ -67,7 +67,7 @@ class Club:
         """Write a game of Pepper as a server would. `signers` has the key of each entry."""
         game_id = game_id or secrets.token_hex(16)
         keys = iter(signers or [self.keyring().active] * (1000 if to_the_end else moves + 1))
-        rules = {"hand_limit": "1" if to_the_end else "100"}
+        rules = {"hand_limit": "1" if to_the_end else "1000"}
         game = new_game(find_ruleset("pepper"), 4, [], rules)
         game.chance = ByDeal(b"the seed of every game of a club")
         match = new_match(game, now_ms())

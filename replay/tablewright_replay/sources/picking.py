@@ -47,8 +47,9 @@ def holds_no_game(source: Source) -> BadInput:
 
 
 def no_such_game(sources: Sequence[Source], wanted: str) -> BadInput:
-    for source in sources:
-        if isinstance(source, LogSource) and source.has_archived(wanted):
-            return BadInput(str(GameArchived(wanted, source.name)))
+    is_number = wanted.isdigit() and len(wanted) < 8
+    for source in () if is_number else sources:
+        if isinstance(source, LogSource) and (gone := source.store.ledger.first_archived(wanted)):
+            return BadInput(str(GameArchived(gone, source.name)))
     place = sources[0].name if len(sources) == 1 else "these sources"
     return BadInput(f"There is no game {quote(wanted)} in {place}.")

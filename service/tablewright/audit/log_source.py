@@ -11,11 +11,10 @@ from tablewright.audit.source import RecordedGame, Source, few
 from tablewright.audit.trust import Trust
 from tablewright.audit.verdict import LogFinding, Verdict
 from tablewright.checks.filing import Inventory, ids_starting, misfiling, valid_keys
-from tablewright.checks.leaves import is_archived, leaf_fault
+from tablewright.checks.leaves import leaf_fault
 from tablewright.checks.ledger_walk import LedgerWalk
 from tablewright.checks.playback import read_entry
 from tablewright.checks.proofs import imported_fields, is_of, own_leaves, read_proof
-from tablewright.ledger.leaves import Kind
 from tablewright.log.errors import LogError, LogUnreadable, damaged_ledger
 from tablewright.log.rows import GameRows
 from tablewright.log.store import Store
@@ -40,7 +39,7 @@ class LogGame(SignedGame):
         """The game's row comes first, so that a game which ends meanwhile has its last entry."""
         stored = self.log.store.game(self.game_id)
         ends = sorted(self.log.store.ends([self.game_id]), key=lambda link: link.position)
-        if not ends and self.log.has_archived(self.game_id):
+        if stored is None and self.log.has_archived(self.game_id):
             raise GameArchived(self.game_id, self.source)
         return outline_of(ends, stored is not None and stored.seed is not None)
 
@@ -54,7 +53,7 @@ class LogGame(SignedGame):
         rows = self.log.store.catalogue.rows_of(self.game_id, MAX_ENTRIES + 1)
         if len(rows.links) > MAX_ENTRIES:
             raise LogUnreadable(f"The game {self.game_id} has over {MAX_ENTRIES:,} entries.")
-        if is_archived(rows):
+        if rows.is_archived():
             raise GameArchived(self.game_id, self.source)
         keys = list(self.log.keys().items())  # After the rows: a key is in the log before it signs.
         finished = bool(rows.listings) and rows.seed is None
@@ -117,7 +116,7 @@ class LogSource(Source):
         return [LogFinding(self.name, flaw.name, text) for flaw, text in self.ledger.faults]
 
     def has_archived(self, game_id: str) -> bool:
-        return is_game_id(game_id) and Kind.ARCHIVED in self.store.ledger.leaves_of(game_id)
+        return is_game_id(game_id) and self.store.ledger.is_archived(game_id)
 
     def count(self) -> int:
         return self.store.catalogue.count()

@@ -32,7 +32,7 @@ class Inventory:
     def game_ids(self) -> Iterator[str]:
         """Oldest first, and then those that have entries but no row in `games`.
 
-        Any of them may be archived by the time that it is read: see `leaves.is_archived`.
+        Any of them may be archived by the time that it is read: see `GameRows.is_archived`.
         """
         last_leaf = self._store.ledger.last()
         unreached = self._store.catalogue.count()

@@ -47,12 +47,6 @@ def leaf_fault(rows: GameRows) -> Fault | None:
     return min(filter(None, _faults(rows)), key=lambda fault: fault.position, default=None)
 
 
-def is_archived(rows: GameRows) -> bool:
-    """Whether the log has rightly given the game up, as it may have since the game was listed."""
-    is_gone = not (rows.links or rows.listings)
-    return is_gone and any(leaf.kind is Kind.ARCHIVED for leaf in _leaves(rows))
-
-
 def _faults(rows: GameRows) -> Iterator[Fault | None]:
     if not rows.links:
         return

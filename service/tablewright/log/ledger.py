@@ -12,6 +12,7 @@ from tablewright.ledger.heads import Head, Tree, first_origin, read_head
 from tablewright.ledger.leaves import GameLeaf, Kind, read_leaf
 from tablewright.ledger.proofs import Proof, ProvenLeaf
 from tablewright.ledger.tree import EMPTY_ROOT, HASH_BYTES, Subtree, inclusion_paths
+from tablewright.log.catalogue import is_id_prefix
 from tablewright.log.database import Database
 from tablewright.log.errors import damaged_ledger
 
@@ -86,6 +87,10 @@ class Ledger(ABC):
     def imported_proof(self, game_id: str) -> bytes | None:
         """The JSON that an imported game's record had, or b"". None if the game was played here."""
 
+    @abstractmethod
+    def _archived(self, prefix: str) -> list[LeafRow]:
+        """At most one `archived` leaf, of a game whose id starts so."""
+
     def head(self) -> Head | None:
         """The latest, unless there are no leaves. Its signature is the caller's to check."""
         row = self.last()
@@ -117,6 +122,11 @@ class Ledger(ABC):
 
     def is_archived(self, game_id: str) -> bool:
         return Kind.ARCHIVED in self.leaves_of(game_id)
+
+    def first_archived(self, prefix: str) -> str | None:
+        """The id of an archived game that starts so."""
+        rows = self._archived(prefix) if is_id_prefix(prefix) else []
+        return next((row.game_id for row in rows if row.game_leaf()), None)
 
     def prove(self, rows: Sequence[LeafRow]) -> Proof:
         """Under the first head that covers them all, so that the proof never changes."""

@@ -6,6 +6,7 @@ from typing import Final
 
 import click
 
+from tablewright.audit.log_source import GameArchived
 from tablewright.checks.filing import ids_starting
 from tablewright.command_line.log_options import log_location, log_options
 from tablewright.command_line.server_keys import given_keys, keys_options
@@ -92,6 +93,8 @@ def abort(
 def _find(store: Store, prefix: str) -> str:
     found = list(islice(ids_starting(store, prefix.lower()), 2))
     if not found:
+        if archived := store.ledger.first_archived(prefix.lower()):
+            raise GameArchived(archived, store.location)
         raise click.ClickException(f"No game's id in {store.location} starts with {prefix[:40]!r}.")
     if len(found) > 1:
         raise click.ClickException(

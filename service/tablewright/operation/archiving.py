@@ -13,12 +13,12 @@ from typing import Final
 import click
 
 from tablewright.audit.claim import Claim
-from tablewright.audit.log_source import LogGame, LogSource
+from tablewright.audit.log_source import GameArchived, LogGame, LogSource
 from tablewright.audit.trust import Trust
 from tablewright.checks.playback import read_entry
 from tablewright.ledger.leaves import GameLeaf, Kind
 from tablewright.ledger.tree import inclusion_paths, is_included
-from tablewright.log.ledger import LeafRow
+from tablewright.log.errors import LogUnreadable
 from tablewright.log.store import Store
 from tablewright.log.tables import REMOVED_AT_ONCE
 from tablewright.operation.abort_entry import publish
@@ -56,7 +56,7 @@ class Archiver:
             try:
                 self._copy(game_id)
             except _Stays as cause:
-                if not self._store.ledger.is_archived(game_id):  # By another command, meanwhile.
+                if self._store.game(game_id) is not None:  # Or another command has just moved it.
                     self.left += 1
                     click.echo(safe(f"The game {game_id} stays. {cause}"), err=True)
         self._remove_copied()
@@ -75,50 +75,51 @@ class Archiver:
                     yield game.game_id
 
     def _copy(self, game_id: str) -> None:
-        leaves = self._leaves_of(game_id)
-        claim = self._audited(game_id)
+        leaf = self._last_leaf(game_id)
+        claim, proof = self._audited(game_id, leaf)
         assert claim.rows is not None, "a log that is open for writing has been migrated"
-        leaf = self._last_leaf(claim, leaves)._replace(kind=Kind.ARCHIVED)
-        proof = claim.rows.imported_proof
-        if proof is None:
-            proven = self._store.ledger.prove([leaves[Kind.START], leaves[Kind.END]])
-            proof = json.dumps(proven.as_json()).encode()
         if not self._archive.add(claim.rows, proof, dict(claim.keys)):
             raise _Stays(f"{self._archive.location} holds a different game under its id.")
         if self._entries + len(claim.chain) > REMOVED_AT_ONCE:
             self._remove_copied()
-        self._copied[game_id] = NewLeaf(leaf, claim.rows.owner)
+        self._copied[game_id] = NewLeaf(leaf._replace(kind=Kind.ARCHIVED), claim.rows.owner)
         self._entries += len(claim.chain)
         if self._entries >= REMOVED_AT_ONCE or len(self._copied) == _GAMES_AT_ONCE:
             self._remove_copied()
 
-    def _leaves_of(self, game_id: str) -> dict[Kind, LeafRow]:
-        leaves = self._store.ledger.leaves_of(game_id)
+    def _last_leaf(self, game_id: str) -> GameLeaf:
+        """A new head will repeat what it says, so the latest must vouch for it."""
+        ledger = self._store.ledger
+        leaves = ledger.leaves_of(game_id)
         if leaves.keys() <= {Kind.START}:
             self._sequencer.take_queue(self._key)
-            return self._store.ledger.leaves_of(game_id)
-        return leaves
-
-    def _audited(self, game_id: str) -> Claim:
-        game = LogGame(self._source, game_id, None)
-        verdict = game.audit(Trust())
-        if fault := verdict.finding or verdict.unjudged:
-            standing = "is unsound" if verdict.finding else "cannot be judged"
-            raise _Stays(f"It {standing} at {fault.place()}: {fault.reason}: {fault.message}")
-        return game.claim
-
-    def _last_leaf(self, claim: Claim, leaves: dict[Kind, LeafRow]) -> GameLeaf:
-        """A new head will repeat what it says, so the latest must vouch for it."""
+            leaves = ledger.leaves_of(game_id)
         row = leaves.get(Kind.END) or leaves.get(Kind.IMPORTED)
-        leaf = None if row is None else row.game_leaf()
-        if row is None or leaf is None:
+        if row is None or (leaf := row.game_leaf()) is None:
             raise _Stays("The ledger has no leaf for its end.")
         tree = self._sequencer.tip().frontier
-        [path] = inclusion_paths([row.position], tree.size, self._store.ledger.hashes)
-        is_proven = is_included(row.leaf, row.position, path, tree.size, tree.root())
-        if not is_proven or leaf.entry_hash != claim.chain[-1].hash() or Kind.ARCHIVED in leaves:
-            raise _Stays("The ledger does not agree with its entries.")
+        [path] = inclusion_paths([row.position], tree.size, ledger.hashes)
+        if Kind.ARCHIVED in leaves:
+            raise _Stays("The ledger says that it has been archived already.")
+        if not is_included(row.leaf, row.position, path, tree.size, tree.root()):
+            raise _Stays("Its last leaf is not the one that the ledger's head covers.")
         return leaf
+
+    def _audited(self, game_id: str, leaf: GameLeaf) -> tuple[Claim, bytes]:
+        """With the JSON of its record's proof, or b"" for an import that came with none."""
+        game = LogGame(self._source, game_id, None)
+        try:
+            verdict = game.audit(Trust())
+            if fault := verdict.finding or verdict.unjudged:
+                standing = "is unsound" if verdict.finding else "cannot be judged"
+                raise _Stays(f"It {standing} at {fault.place()}: {fault.reason}: {fault.message}")
+            proof = game.claim.ledger
+        except (LogUnreadable, GameArchived) as error:
+            raise _Stays(error) from None
+        is_proven = proof is not None or leaf.kind is Kind.IMPORTED
+        if not is_proven or leaf.entry_hash != game.claim.chain[-1].hash():
+            raise _Stays("Its leaves do not agree with its entries.")
+        return game.claim, b"" if proof is None else json.dumps(proof).encode()
 
     def _remove_copied(self) -> None:
         ledger, games = self._store.ledger, self._copied

@@ -6,7 +6,7 @@ from typing import Final
 
 from tablewright.log.catalogue import IDS_AT_ONCE, Catalogue, is_id_prefix
 from tablewright.log.database import Part
-from tablewright.log.postgres.cells import GAME, OWNER, SIGNED
+from tablewright.log.postgres.cells import GAME, OWNER, SAYS_ARCHIVED, SIGNED
 from tablewright.log.postgres.database import PostgresDatabase
 from tablewright.log.postgres.schema import IS_ID, REPLICATED
 from tablewright.log.rows import (
@@ -75,8 +75,7 @@ class PostgresCatalogue(Part[PostgresDatabase], Catalogue):
     def strays(self, prefix: str = "") -> Strays:
         if not is_id_prefix(prefix):
             return Strays([], 0)
-        says_archived = "position('archived '::bytea IN leaf::bytea) = 1"
-        query = strays_query(self._db.tables, IS_ID, says_archived, prefix)
+        query = strays_query(self._db.tables, IS_ID, SAYS_ARCHIVED, prefix)
         return strays_among(self._db.scan(query))
 
     def rows_of(self, game_id: str, limit: int = 2**62) -> GameRows:

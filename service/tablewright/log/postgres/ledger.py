@@ -5,10 +5,11 @@ from typing import Final
 
 from tablewright.log.database import Part
 from tablewright.log.ledger import MOST_LEAVES, LeafRow, Ledger, Queued
-from tablewright.log.postgres.cells import NOW_MS, OWNER
+from tablewright.log.postgres.cells import NOW_MS, OWNER, SAYS_ARCHIVED
 from tablewright.log.postgres.database import PostgresDatabase
 from tablewright.log.postgres.inserting import GIVEN_LEAVES, leaf_columns
 from tablewright.log.postgres.schema import DURABLY, IS_ID
+from tablewright.log.rows import starting_with
 from tablewright.log.tables import OF_A_GAME, removed_first
 
 _COLUMNS: Final = f"""position, coalesce(game_id::text, ''), {OWNER}, coalesce(leaf::bytea, ''),
@@ -92,6 +93,9 @@ class PostgresLedger(Part[PostgresDatabase], Ledger):
             [game_id],
         )
         return rows[0][0] if rows else None
+
+    def _archived(self, prefix: str) -> list[LeafRow]:
+        return self._rows(f"{starting_with(prefix)} AND {SAYS_ARCHIVED} ORDER BY game_id LIMIT 1")
 
     def _rows(self, wanted: str, *values: object) -> list[LeafRow]:
         query = f"SELECT {_COLUMNS} FROM {self._db.tables.leaves} AS leaves WHERE {wanted}"

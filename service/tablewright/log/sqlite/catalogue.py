@@ -17,7 +17,7 @@ from tablewright.log.rows import (
     strays_among,
     strays_query,
 )
-from tablewright.log.sqlite.cells import IS_ID, OWNER, if_of_type, in_one_row, typed
+from tablewright.log.sqlite.cells import IS_ID, OWNER, SAYS_ARCHIVED, if_of_type, in_one_row, typed
 from tablewright.log.sqlite.database import SqliteDatabase
 from tablewright.log.tables import Tables
 from tablewright.log.values import PAGE, StoredGame
@@ -80,8 +80,7 @@ class SqliteCatalogue(Part[SqliteDatabase], Catalogue):
     def strays(self, prefix: str = "") -> Strays:
         if not is_id_prefix(prefix):
             return Strays([], 0)
-        says_archived = "CAST(leaf AS TEXT) GLOB 'archived *'"
-        query = strays_query(self._db.tables, IS_ID, says_archived, prefix)
+        query = strays_query(self._db.tables, IS_ID, SAYS_ARCHIVED, prefix)
         return strays_among(self._db.query(query))
 
     def rows_of(self, game_id: str, limit: int = 2**62) -> GameRows:

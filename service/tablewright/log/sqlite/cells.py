@@ -6,6 +6,7 @@ from typing import Final
 IS_ID: Final = """(typeof(game_id) = 'text' AND length(game_id) = 32
     AND length(CAST(game_id AS BLOB)) = 32 AND game_id NOT GLOB '*[^0-9a-f]*')"""
 IS_PLACED: Final = "typeof(position) = 'integer'"
+SAYS_ARCHIVED: Final = "CAST(leaf AS TEXT) GLOB 'archived *'"
 
 NOW_MS: Final = "CAST(round((julianday('now') - julianday('1970-01-01')) * 864e5) AS INTEGER)"
 

@@ -6,7 +6,16 @@ from typing import Final
 
 from tablewright.log.database import Part
 from tablewright.log.ledger import MOST_LEAVES, LeafRow, Ledger, Queued
-from tablewright.log.sqlite.cells import IS_ID, IS_PLACED, NOW_MS, OWNER, in_one_row, typed
+from tablewright.log.rows import starting_with
+from tablewright.log.sqlite.cells import (
+    IS_ID,
+    IS_PLACED,
+    NOW_MS,
+    OWNER,
+    SAYS_ARCHIVED,
+    in_one_row,
+    typed,
+)
 from tablewright.log.sqlite.database import SqliteDatabase
 from tablewright.log.sqlite.inserting import insert_leaves
 from tablewright.log.tables import OF_A_GAME, removed_first
@@ -71,6 +80,9 @@ class SqliteLedger(Part[SqliteDatabase], Ledger):
             game_id,
         )
         return rows[0][0] if rows else None
+
+    def _archived(self, prefix: str) -> list[LeafRow]:
+        return self._rows(f"{starting_with(prefix)} AND {SAYS_ARCHIVED} ORDER BY game_id LIMIT 1")
 
     def _rows(self, wanted: str, *values: object) -> list[LeafRow]:
         leaves = f"SELECT * FROM {self._db.tables.leaves} AS leaves WHERE {IS_PLACED} AND {wanted}"

@@ -54,9 +54,16 @@ class GameReader:
                 await self._pacer.turn()
             return await self.find(game_id)
 
+    async def check_not_archived(self, game_id: str) -> None:
+        """Call it once an entry is missed, and before that counts as a loss. A game may go at any time."""
+        if await asyncio.to_thread(self._store.ledger.is_archived, game_id):
+            raise archived()
+
     async def page(self, game_id: str, start: int, limit: int = PAGE) -> list[Link]:
         """Entries from a position that the log should hold."""
         links = await asyncio.to_thread(self._store.read, game_id, start, min(limit, PAGE))
+        if not links or links[0].position != start:
+            await self.check_not_archived(game_id)
         if not links:
             raise damaged(start, "is missing")
         return links
@@ -73,7 +80,10 @@ class GameReader:
 
     async def holds(self, game_id: str, position: int, digest: bytes) -> bool:
         links = await asyncio.to_thread(self._store.read, game_id, position, 1)
-        return bool(links) and links[0].digest() == digest
+        if links and links[0].digest() == digest:
+            return True
+        await self.check_not_archived(game_id)
+        return False
 
     async def first(self, game: StoredGame) -> ReadGame:
         return await self.at(game, 0)
@@ -101,6 +111,7 @@ class GameReader:
     async def _last_link(self, game_id: str) -> Link:
         link = await asyncio.to_thread(self._store.last, game_id)
         if link is None or link.position < 0:
+            await self.check_not_archived(game_id)
             raise damaged(0, "is missing")
         return link
 

@@ -124,8 +124,7 @@ class LedgerFeed:
                 place=place, ended=leaf.kind is Kind.END, game=await self._summary(leaf)
             )
             if not reply.HasField("game"):
-                leaves = await self._read(self._store.ledger.leaves_of, leaf.game_id)
-                is_archived = Kind.ARCHIVED in leaves
+                is_archived = await self._read(self._store.ledger.is_archived, leaf.game_id)
                 reply.unavailable = REASON_GAME_ARCHIVED if is_archived else REASON_LOG_LOST_ENTRIES
                 reply.game.game_id, reply.game.setup.event = leaf.game_id, leaf.event
             self._forget_soon()

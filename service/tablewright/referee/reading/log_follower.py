@@ -5,6 +5,7 @@ costs a query and nothing else. While the store is not listening, all games are 
 """
 
 import asyncio
+import sys
 import threading
 import time
 from collections.abc import Callable, Collection, Mapping
@@ -117,10 +118,16 @@ class LogFollower(Audience):
     async def _poll(self, game_ids: Collection[str]) -> bool:
         """False if the log is down. Watchers wait that out, and the health check reports it."""
         try:
-            heads = await asyncio.to_thread(self._store.heads, list(game_ids)) if game_ids else {}
+            heads = await asyncio.to_thread(self._heads, list(game_ids)) if game_ids else {}
         except LogError:
             return False
         for game_id, head in heads.items():
             if (game := self._watched.get(game_id)) is not None:
                 game.reach(head)
         return True
+
+    def _heads(self, game_ids: list[str]) -> dict[str, int]:
+        """A game may have ended and been archived since the last look. Its watchers read on, to hear so."""
+        heads = self._store.heads(game_ids)
+        missing = [game_id for game_id in game_ids if game_id not in heads]
+        return heads | dict.fromkeys(filter(self._store.ledger.is_archived, missing), sys.maxsize)

@@ -13,7 +13,7 @@ from tablewright.record.chain import Link
 from tablewright.referee.keys.roles import Role
 from tablewright.referee.pacing import Pace
 from tablewright.referee.reading.trusted import parse_entry, play_signed, playback_after
-from tablewright.referee.reasons import entry_lost, stale_state
+from tablewright.referee.reasons import archived, entry_lost, stale_state
 from tablewright.referee.signed_match import SignedMatch
 
 MAX_ENTRIES_BEHIND: Final = 1024
@@ -79,7 +79,8 @@ class RetrySearch:
         start = signed.match.position
         links = await asyncio.to_thread(self._store.read, signed.game_id, start, limit + 1)
         if not links or links[0].hash() != signed.link_hash:
-            raise entry_lost(start)
+            is_archived = await asyncio.to_thread(self._store.ledger.is_archived, signed.game_id)
+            raise archived() if is_archived else entry_lost(start)
         return links[1:]
 
 

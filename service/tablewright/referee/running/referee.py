@@ -197,7 +197,9 @@ class Referee:
         if not role.is_host:
             return
         last = await asyncio.to_thread(self.store.last, known.game_id)
-        if last is not None and last.position > known.position:
+        if last is None:
+            await self.reader.check_not_archived(known.game_id)
+        elif last.position > known.position:
             stored = await self.reader.find(known.game_id)
             role.check_current((await self.reader.at(stored, last.position)).latest.match)
 

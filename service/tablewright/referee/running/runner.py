@@ -13,11 +13,13 @@ from typing import Any, Final, TypeAlias
 
 from tablewright.engine.advice import QUICK
 from tablewright.engine.game import RESIGN, Game
+from tablewright.games.refusal import Refusal
 from tablewright.games.table import Action
 from tablewright.log.errors import LogError, LogUnavailable
 from tablewright.log.schedule import LONGEST_HOLD_MS, Job
 from tablewright.match.deeds import BY_BOT, BY_CLOCK, Deed
 from tablewright.match.duties import Duty
+from tablewright.referee.reasons import ServiceReason
 from tablewright.referee.running.referee import Referee
 from tablewright.referee.running.timekeeper import BEAT_MS, GAP_AT_START_MS, GAP_MS
 from tablewright.referee.signed_match import SignedMatch
@@ -247,7 +249,8 @@ class Runner:
         except LogUnavailable:
             raise
         except Exception as error:
-            self._report(game_id, error)
+            if not (isinstance(error, Refusal) and error.reason is ServiceReason.GAME_ARCHIVED):
+                self._report(game_id, error)
             return wait_ms
         return 0
 

@@ -30,6 +30,7 @@ async def proof_for_record(referee: Referee, first: SignedMatch, last: SignedMat
     imported = await asyncio.to_thread(referee.store.ledger.imported_proof, first.game_id)
     if imported is not None:
         return json.loads(imported or "null")
+    await referee.reader.check_not_archived(first.game_id)  # Its row of `imports` would have gone.
     return (await _proof(referee, {Kind.START: first, Kind.END: last})).as_json()
 
 
