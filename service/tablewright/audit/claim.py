@@ -84,8 +84,6 @@ def audit_claim(claim: Claim, trust: Trust, verdict: Verdict) -> Verdict:
         if claim.rows is not None:
             faults.append(Derivation(claim.rows, keys, playback).fault())
     first = min(filter(None, faults), key=lambda fault: fault.position, default=None)
-    if claim.carried_proof is not None and not (first or finding or unjudged):
-        first = false_proof(claim.carried_proof, chain, keys)
     if first is not None:
         if first.position <= playback.position:
             playback, history, finding, _ = _play(claim, first.position)
@@ -96,6 +94,10 @@ def audit_claim(claim: Claim, trust: Trust, verdict: Verdict) -> Verdict:
     verdict.is_closed = signer is not None and is_closed(chain)
     _describe(claim, playback, history, verdict)
     _check_player_keys(trust, verdict)
+    is_due = claim.carried_proof is not None and verdict.is_sound()
+    if is_due and (fault := false_proof(claim.carried_proof, chain, keys)):
+        verdict.is_otherwise_sound = True
+        verdict.finding = Finding(fault.flaw.name, fault.message, position=fault.position)
     return verdict
 
 

@@ -126,7 +126,7 @@ class Verdict:
     """If players sign."""
     key_checks: list[KeyCheck] = field(default_factory=list)
     is_otherwise_sound: bool = False
-    """Whether its only fault is a move by another player's key, which does not stop the playback."""
+    """Whether its only fault is another player's key, or a bad proof. Neither stops the playback."""
     key_id: str | None = None
     """Of the last entry, if its signature and the chain hold."""
     signer_verified: bool = False
