@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from tests.plugins.installing import in_this_process, install_hearts
 from tests.programs import ROOT
 from tests.signing.corpus_cases import all_cases
+from tests.signing.corpus_ledger import ledger_cases
 from tests.signing.corpus_writer import SERVER, in_base64, listed
 from tests.signing.messages import public
 
@@ -14,10 +15,14 @@ FOLDER = ROOT / "clients/conformance/records"
 PUBLIC_KEYS = "public-keys.json"
 
 
+def key_file(*keys):
+    fields = {"format": "tablewright-public-keys", "version": 1, "keys": listed(*keys)}
+    return json.dumps(fields) + "\n"
+
+
 def files():
     """The text of each file but the README, by its name. Hearts must be installed."""
-    keys = {"format": "tablewright-public-keys", "version": 1, "keys": listed(SERVER)}
-    texts, cases = {PUBLIC_KEYS: json.dumps(keys) + "\n"}, []
+    texts, cases = {PUBLIC_KEYS: key_file(SERVER)}, []
 
     def stored(name, text):
         """Cases may share a file."""
@@ -25,13 +30,13 @@ def files():
         texts[name] = text
         return name
 
-    for case in all_cases():
+    for case in [*all_cases(), *ledger_cases()]:
         receipts = [stored(f"{case.name}.receipts.json", case.receipts)] if case.receipts else []
         row = {
             "name": case.name,
             "about": case.about,
             "record": stored(f"{case.name}.record.jsonl", case.table.record()),
-            "public_key": PUBLIC_KEYS,
+            "public_key": stored(f"{case.name}.public-keys.json", key_file(*case.pinned)),
             "receipts": receipts,
             "player_keys": [in_base64(public(key)) for key in case.player_keys],
             **case.expected,

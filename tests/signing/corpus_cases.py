@@ -17,6 +17,7 @@ from tests.signing.corpus_writer import (
     HOST,
     OTHER_GAME_ID,
     SECRET,
+    SERVER,
     STRANGER,
     Table,
     cut_numbered,
@@ -35,6 +36,7 @@ class Case(NamedTuple):
     without_rules: dict | None = None
     receipts: str = ""
     player_keys: tuple = ()
+    pinned: tuple = (SERVER,)
 
 
 def unsound(reason, position):

@@ -22,7 +22,7 @@ from tablewright.v1.log_pb2 import Entry, PlayerSignature
 from tests.signing import messages
 from tests.signing.messages import key_numbered, public
 
-SERVER, STRANGER = key_numbered(1), key_numbered(8)
+SERVER, SUCCESSOR, STRANGER = key_numbered(1), key_numbered(5), key_numbered(8)
 ANN, BO, EVE = key_numbered(2), key_numbered(3), key_numbered(9)
 """Ann plays in seat 0, and Bo in seat 1. Eve is the operator."""
 
@@ -44,8 +44,8 @@ def key_id(key):
     return sha256(public(key)).hexdigest()[:16]
 
 
-def listed(key):
-    return [{"key_id": key_id(key), "public_key": in_base64(public(key))}]
+def listed(*keys):
+    return [{"key_id": key_id(key), "public_key": in_base64(public(key))} for key in keys]
 
 
 def text(words):
@@ -68,10 +68,11 @@ class Table:
         server=SERVER,
         needs=(),
         names=None,
+        event="",
         **rules,
     ):
         self.game_id, self.server, self.links = game_id, server, []
-        self.keys, self.cuts, self.revealed = {}, {}, {}
+        self.keys, self.cuts, self.revealed, self._stated = {}, {}, {}, {}
         self.game = new_game(
             find_ruleset(ruleset), players, ["Ann", "Bo", "Cy", "Di"][:players], rules
         )
@@ -83,6 +84,9 @@ class Table:
         setup.player_keys.extend(public(key) if key else b"" for key in named)
         needs = ["deal_streams", *needs, *self.game.ruleset.features(self.game.table)]
         needs += ["bots"] if bots else []
+        if event:
+            setup.event = event
+            needs += ["event"]
         if signs:
             setup.MergeFrom(Setup(players_sign=True, hints="HINTS_NONE"))
             needs += ["hints", "players_sign"]
@@ -203,15 +207,21 @@ class Table:
     def entry(self, position):
         return Entry.FromString(self.links[position][0])
 
+    def stating(self, **fields):
+        """Sets fields of the record's first line."""
+        self._stated |= fields
+        return self
+
     def record(self):
         first = {"format": "tablewright-record", "version": 1, "game_id": self.game_id}
-        first |= {"finished": self._is_over, "keys": listed(self.server)}
+        first |= {"finished": self._is_over, "keys": listed(self.server)} | self._stated
         entries = [{"entry": in_base64(e), "signature": in_base64(s)} for e, s in self.links]
         lines = [first, *entries, {"end": "tablewright-record"}]
         return "".join(json.dumps(line) + "\n" for line in lines)
 
-    def receipts(self, *positions):
-        return "".join(json.dumps(self._receipt(position)) + "\n" for position in positions)
+    def receipts(self, *positions, head=None):
+        kept = {"ledger_head": head} if head else {}
+        return "".join(json.dumps(self._receipt(position) | kept) + "\n" for position in positions)
 
     def _receipt(self, position):
         entry, signature = self.links[position]

@@ -11,6 +11,7 @@ const (
 	withBots     = "bots"
 	withClock    = "clock"
 	dealStreams  = "deal_streams"
+	inEvent      = "event"
 	withHints    = "hints"
 	hostToken    = "host_token"
 	playersSign  = "players_sign"
@@ -20,7 +21,7 @@ const (
 	tableActions = "table_actions"
 )
 
-var features = []string{withBots, withClock, dealStreams, withHints, hostToken, playersSign, plugins, severalPlays, startPaused, tableActions}
+var features = []string{withBots, withClock, dealStreams, inEvent, withHints, hostToken, playersSign, plugins, severalPlays, startPaused, tableActions}
 
 func hasSeveralPlays(setup *pb.Setup) bool { return setup.GetTableRules()[severalPlays] == "true" }
 
@@ -65,6 +66,9 @@ func featuresOf(first *pb.Entry) (names []string) {
 	}
 	if goesByDeal(first) || setup.GetPlayersSign() {
 		names = append(names, dealStreams)
+	}
+	if setup.GetEvent() != "" {
+		names = append(names, inEvent)
 	}
 	if setup.GetHints() != pb.Hints_HINTS_UNSPECIFIED || setup.GetPlayersSign() {
 		names = append(names, withHints)

@@ -82,6 +82,8 @@ type recordFile struct {
 	finished bool
 	keys     keyring
 	links    []link
+	// proof is the field "ledger", of any type. A malformed one is a finding, so it is read last.
+	proof json.RawMessage
 	// falseKey is set if a key is listed under the wrong id.
 	falseKey *Finding
 	// damage is that, or the first line that is no entry. Such a line has an empty link.
@@ -90,8 +92,9 @@ type recordFile struct {
 
 type firstLine struct {
 	formats.PublicKeys
-	GameID   string `json:"game_id"`
-	Finished *bool  `json:"finished"`
+	GameID   string          `json:"game_id"`
+	Finished *bool           `json:"finished"`
+	Ledger   json.RawMessage `json:"ledger"`
 }
 
 type link struct {
@@ -205,7 +208,7 @@ func readFirstLine(text []byte) (*recordFile, error) {
 	if !gameID.MatchString(line.GameID) || line.Finished == nil {
 		return nil, unreadable(errors.New(`"game_id" or "finished" is missing or malformed`))
 	}
-	file := &recordFile{gameID: line.GameID, finished: *line.Finished, keys: keyring{}}
+	file := &recordFile{gameID: line.GameID, finished: *line.Finished, keys: keyring{}, proof: line.Ledger}
 	for _, key := range toMessages(line.Keys) {
 		ring, err := newKeyring([]*pb.PublicKey{key})
 		if err != nil {

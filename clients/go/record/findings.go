@@ -38,6 +38,8 @@ const (
 	ReceiptMismatch Cause = "receipt mismatch"
 	// ForgedAction means that players sign, and that the seat's key did not sign this action at this point of the game.
 	ForgedAction Cause = "forged action"
+	// BadProof means that the entries are sound, but the record's proof does not show them to be in a ledger.
+	BadProof Cause = "bad proof"
 )
 
 // Finding is the error for a record that is not sound.
@@ -63,7 +65,7 @@ type flaw struct {
 	reason string
 }
 
-// In the chain, and against receipts.
+// In the chain, and against receipts and the ledger.
 var (
 	unreadableEntry = flaw{BrokenChain, "UNREADABLE_ENTRY"}
 	foreignEntry    = flaw{BrokenChain, "FOREIGN_ENTRY"}
@@ -78,6 +80,7 @@ var (
 	wrongKeyID      = flaw{UnknownSigner, "WRONG_KEY_ID"}
 	cutShort        = flaw{ReceiptMismatch, "CUT_SHORT"}
 	rewritten       = flaw{ReceiptMismatch, "REWRITTEN"}
+	badProof        = flaw{BadProof, "BAD_PROOF"}
 )
 
 // In an entry's fields.
@@ -90,6 +93,7 @@ var (
 	longName        = flaw{MalformedEntry, "LIMIT_EXCEEDED"}
 	badClock        = flaw{MalformedEntry, "BAD_CLOCK"}
 	badBot          = flaw{MalformedEntry, "BAD_BOT"}
+	badEvent        = flaw{MalformedEntry, "MALFORMED_REQUEST"}
 	wrongScore      = flaw{MalformedEntry, "WRONG_SCORE"}
 	wrongEvents     = flaw{MalformedEntry, "WRONG_EVENTS"}
 	strayDeal       = flaw{MalformedEntry, "WRONG_DEAL"}

@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 
+	"github.com/tablewright/tablewright/clients/go/internal/ledger"
 	pb "github.com/tablewright/tablewright/clients/go/tablewrightv1"
 )
 
@@ -64,6 +65,9 @@ func newMatch(creation *pb.Entry) (m *match, found *Finding) {
 	}
 	if m.roster, found = newRoster(creation, m.seats); found != nil {
 		return nil, found
+	}
+	if event := setup.GetEvent(); event != "" && !ledger.IsEvent(event) {
+		return nil, fault(creation, badEvent, "the event's name is not one that a server allows")
 	}
 	if setting := setup.GetClock(); setting != nil {
 		if !isValidClock(setting) {

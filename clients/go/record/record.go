@@ -1,6 +1,7 @@
 // Package record verifies a game's signed record offline: the chain, the signatures, the commitment,
-// every deal and draw, the senders, the clocks, who held each seat, and the players' receipts. Where
-// players sign, it also checks the roster, the cuts, and that what each key signed is what was played.
+// every deal and draw, the senders, the clocks, who held each seat, the players' receipts, and the
+// ledger's proof. Where players sign, it also checks the roster, the cuts, and that what each key signed
+// is what was played.
 // It follows docs/records.md, and shares no code with the server.
 //
 // It does not know the rules. `tablewright audit` also checks that each move was legal and in turn, and
@@ -50,6 +51,8 @@ type Game struct {
 	Finished bool
 	// SignerPinned is false if no keys were pinned. The record then proves nothing about who signed it.
 	SignerPinned bool
+	// Proof is nil if the record has none, as that of a running game or of an earlier release.
+	Proof *Proof
 }
 
 // Verify reads and checks one record. An error is a [*Finding], [ErrCannotJudge], [ErrUnreadable]

@@ -43,6 +43,9 @@ func play(t *testing.T, ruleset string, players int32, opening ...string) *Game 
 	if ruleset == withSeveralPlays {
 		request.Ruleset, request.TableRules = "ginny-o", map[string]string{"several_plays": "true"}
 	}
+	if ruleset == "pepper" && players == 3 {
+		request.Event = "spring league"
+	}
 	game := must(client.CreateGame(ctx, request))
 	receipts := []*pb.Receipt{game.Receipt()}
 	for _, action := range opening {
@@ -57,6 +60,9 @@ func play(t *testing.T, ruleset string, players int32, opening ...string) *Game 
 	}
 	if !verified.Finished || verified.ID != game.ID() || len(verified.Entries) != int(game.Update().Position)+1 {
 		t.Fatalf("the record of %v has %d entries", game, len(verified.Entries))
+	}
+	if verified.Proof == nil || !verified.Proof.SignerPinned {
+		t.Fatalf("the record of %v has the proof %+v", game, verified.Proof)
 	}
 	return verified
 }
@@ -94,7 +100,7 @@ func receiptOf(file *recordFile, entry *pb.Entry) *pb.Receipt {
 }
 
 func verify(file *recordFile, trust Trust) (*Game, error) {
-	first := firstLine{formats.FromPublicKeys([]*pb.PublicKey{public(operatorKey), public(otherKey)}), file.gameID, &file.finished}
+	first := firstLine{formats.FromPublicKeys([]*pb.PublicKey{public(operatorKey), public(otherKey)}), file.gameID, &file.finished, file.proof}
 	first.Format = formats.RecordFormat
 	var text bytes.Buffer
 	lines := json.NewEncoder(&text)

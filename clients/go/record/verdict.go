@@ -46,7 +46,10 @@ func judge(file *recordFile, pinned keyring, receipts []*pb.Receipt) *Verdict {
 	}
 	// Nothing is read from an entry that its signer may not have written, so nobody is blamed for a forgery.
 	verdict.follow(chain, before(found, chain.entries))
-	if verdict.Finding = earliest(verdict.Finding, found); verdict.Finding != nil {
+	if verdict.Finding = earliest(verdict.Finding, found); verdict.Finding == nil && len(verdict.Entries) == len(chain.entries) {
+		verdict.Proof, verdict.Finding = chain.verifyProof()
+	}
+	if verdict.Finding != nil {
 		verdict.Unknown = nil
 	}
 	verdict.Finished = len(verdict.Entries) > 0 && endsGame(verdict.Entries[len(verdict.Entries)-1])

@@ -15,6 +15,7 @@ from tablewright.v1.table_pb2 import BOT_LEVEL_QUICK, BOT_LEVEL_STRONG
 from tablewright_replay.audit.trust import Trust
 from tablewright_replay.sources.picking import pick_game
 from tests.clients.building import ROOT
+from tests.clients.go.corpus import FOLDER
 from tests.clients.go.random_signing_tables import KEYS, RandomSigningTable
 from tests.clients.go.random_tables import EDITS, GAMES, RandomTable, kind_of
 from tests.clients.go.toolchain import verify
@@ -31,6 +32,7 @@ from tests.replay.signed_games import (
 )
 from tests.server.calls import Table
 from tests.servers import Server
+from tests.signing.corpus_writer import ANN
 from tests.signing.messages import public
 
 SEEDS = range(48)
@@ -112,6 +114,16 @@ def compare(records, folder):
 
 def _stated(game):
     return game["verdict"], [(each["reason"], each["position"]) for each in game["findings"]]
+
+
+@pytest.mark.parametrize("name", ["proof", "proof-other-end", "proof-after-other-key"])
+def test_a_game_with_a_proof_is_described_alike_and_whole(name):
+    path = FOLDER / f"{name}.record.jsonl"
+    [theirs] = go_games([path], "--player-key", in_base64(public(ANN)))
+    ours = audit(path, Trust(player_keys=[PlayerKey(public(ANN))])).as_json()
+    for field in DESCRIPTION.split():
+        assert theirs[field] == ours[field], field
+    assert ours["finished"]
 
 
 def test_honest_tables_are_sound_to_both_whole_or_in_part(tables, tmp_path):

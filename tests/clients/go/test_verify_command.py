@@ -19,6 +19,7 @@ from tests.replay.signed_games import (
     save_record,
 )
 from tests.replay.signing_games import ANN, BO, EVE, Signing, fingerprint, in_text, save_player_key
+from tests.signing.corpus_ledger import EVENT, ORIGIN
 
 EXIT_CODES = {"sound": 0, "unsound": 1, "cannot_judge": 2}
 PINNED = ["--public-key", in_base64(SERVER.public_key)]
@@ -66,6 +67,11 @@ def test_the_report_names_each_key_and_says_what_it_has_not_checked():
         ("running", "The seed is not revealed"),
         ("plug-in", "and the committed seed. Not checked: that the deals came from the seed."),
         ("unsigned", "The host sent"),
+        ("unsigned", "The record has no proof that the game is in a ledger."),
+        ("event", f"The game names the event '{EVENT}', but the record has no proof"),
+        ("proof", f"'{EVENT}', and its start and end are among the first 5 leaves of {ORIGIN}."),
+        ("proof-no-event", "The game is in no event,"),
+        ("proof-listed-key", "No pinned key has signed that ledger's head"),
     ],
 )
 def test_the_report_tells_what_a_player_would_want_to_know(name, sentence):
@@ -192,4 +198,4 @@ def test_the_usage_is_given_for_a_wrong_call():
     for arguments in [[], ["game", "--recipt", "r"], ["game", "--receipt"]]:
         done = verify(*arguments)
         assert (done.returncode, done.stdout, done.stderr.split()[0]) == (2, "", "Usage:")
-    assert "does not check the\ngame's rules" in verify("--help").stdout
+    assert "does not check the game's rules" in verify("--help").stdout

@@ -77,6 +77,8 @@ def test_each_record_of_the_corpus_gets_its_verdict(page):
             verdict = text.split("\n")[0].lower().replace(" ", "_")
             cause = re.search(r"(?i)position (\d+): ([A-Z_]+):", text)
             found[case["name"]] = verdict, cause and cause[2], cause and int(cause[1])
+            is_vouched_for = "A pinned key has signed that ledger's head." in text
+            assert is_vouched_for == case.get("head_verified", False), case["name"]
             if cause:
                 break
     assert found == {case["name"]: expected(case) for case in CASES}
@@ -89,7 +91,7 @@ def test_the_page_tells_what_the_command_does(page, tmp_path):
         RECORD, "--public-key", KEYS, "--receipt", receipts, "--player-key", key
     ).stdout
     remarks = [line.strip() for line in printed.splitlines() if line.startswith(" ")]
-    assert len(remarks) == 5
+    assert len(remarks) == 6
     assert all(remark in text for remark in remarks)
     assert "The game's rules are not checked" in text
     expect(page.get_by_role("region", name="Report")).to_be_focused()

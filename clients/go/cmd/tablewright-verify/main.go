@@ -19,9 +19,10 @@ const usage = "Usage: tablewright-verify RECORD... [--public-key FILE] [--receip
 
 const help = usage + `
 
-Check games' records: the chain, the signatures, the receipts, the clocks and the deals. Where players
-sign, also check the cuts, and that what each player signed is what was played. It does not check the
-game's rules: ` + "`tablewright audit`" + ` does. A RECORD of - is standard input.
+Check games' records: the chain, the signatures, the receipts, the clocks, the deals, and the proof that
+the game is in the server's ledger. Where players sign, also check the cuts, and that what each player
+signed is what was played. It does not check the game's rules: ` + "`tablewright audit`" + ` does.
+A RECORD of - is standard input.
 
   --public-key FILE|KEY         Trust only this signer: the server's public keys, or one in base64
   --receipt FILE                Check that the game agrees with each receipt in this file

@@ -146,7 +146,7 @@ async function check() {
   );
 }
 
-function gameReport({ verdict, awaitsSeed, facts, cause, keys, table, checked, caveats }) {
+function gameReport({ verdict, awaitsSeed, facts, cause, keys, table, ledger, checked, caveats }) {
   const [title, meaning] = VERDICTS[verdict];
   const [id, ...result] = facts;
   const scope = [checked, ...caveats].filter(Boolean).map((text) => ({ text }));
@@ -161,6 +161,7 @@ function gameReport({ verdict, awaitsSeed, facts, cause, keys, table, checked, c
     element("p", { className: "facts" }, `Game ${id}`, element("br", {}), result.join(" · ")),
     ...remarks("Your key", keys),
     ...remarks("At the table", table),
+    ...remarks("In the ledger", ledger.text ? [ledger] : []),
     ...remarks("What is checked, and what is not", scope),
   );
 }

@@ -158,9 +158,11 @@ func (g *Game) cause() *finding {
 	return g.CannotJudge
 }
 
-// isToldInPart is false of a plug-in's game, and after a move by another player's key: neither stops the checks.
+// isToldInPart is false of a plug-in's game, and after a move by another player's key or a bad proof: none
+// keeps an entry from being checked.
 func (g *Game) isToldInPart() bool {
-	return g.verdict.Finding != nil || g.verdict.Unknown != nil && int(g.verdict.Unknown.Position) >= g.Positions
+	found, unknown := g.verdict.Finding, g.verdict.Unknown
+	return found != nil && found.Cause != record.BadProof || unknown != nil && int(unknown.Position) >= g.Positions
 }
 
 func (g *Game) caveats() (caveats []string) {

@@ -81,7 +81,7 @@ func (g *Game) checkSeat(given playerKey, seat int, held *seatKey, others []*sea
 	}
 	for _, other := range others {
 		check.OtherKeysMoves += other.Moves
-		if at := other.FirstMoveAt; at != nil && (len(g.Findings) == 0 || *at < g.Findings[0].Position) {
+		if at := other.FirstMoveAt; at != nil && (len(g.Findings) == 0 || g.Findings[0].Reason == "BAD_PROOF" || *at < g.Findings[0].Position) {
 			message := fmt.Sprintf("This move for seat %d is signed by the key %s, and not by %s.", seat, other.Fingerprint, check.Fingerprint)
 			g.Findings, g.CannotJudge = []*finding{{"OTHER_PLAYER_KEY", *at, message}}, nil
 		}

@@ -50,6 +50,8 @@ type Telling struct {
 	Keys []Remark `json:"keys"`
 	// Table is who sat where, and who moved.
 	Table []Remark `json:"table"`
+	// Ledger is what the record's proof shows. It has no text if the checks stopped before the proof.
+	Ledger Remark `json:"ledger"`
 	// Checked lists the checks that have passed, unless one has failed.
 	Checked string   `json:"checked"`
 	Caveats []string `json:"caveats"`
@@ -57,7 +59,7 @@ type Telling struct {
 
 // Tell puts the game in words.
 func (g *Game) Tell() Telling {
-	t := Telling{Verdict: g.Verdict, Facts: g.facts(), Keys: g.keyRemarks(), Checked: g.checked(), Caveats: g.Caveats}
+	t := Telling{Verdict: g.Verdict, Facts: g.facts(), Keys: g.keyRemarks(), Ledger: g.ledgerRemark(), Checked: g.checked(), Caveats: g.Caveats}
 	t.AwaitsSeed = slices.Contains(g.Caveats, uncheckedDeals)
 	if cause := g.cause(); cause != nil {
 		t.Cause = Safe(fmt.Sprintf("position %d: %s: %s", cause.Position, cause.Reason, cause.Message))
@@ -105,6 +107,29 @@ func (g *Game) result() string {
 		return "before the finding"
 	}
 	return "as far as it can be judged"
+}
+
+// ledgerRemark warns where a game might pass for one that a ledger holds.
+func (g *Game) ledgerRemark() Remark {
+	if len(g.Findings) > 0 || g.isToldInPart() {
+		return Remark{}
+	}
+	proof, event := g.verdict.Proof, g.verdict.Entries[0].GetSetup().GetEvent()
+	switch {
+	case proof == nil && event == "":
+		return remark(false, "The record has no proof that the game is in a ledger.")
+	case proof == nil:
+		return remark(true, fmt.Sprintf("The game names the event '%s', but the record has no proof that it is in a ledger.", event))
+	case event == "":
+		event = "no event"
+	default:
+		event = "the event '" + event + "'"
+	}
+	shown := fmt.Sprintf("in %s, and its start and end are among the first %d leaves of %s.", event, proof.Size, proof.Origin)
+	if !proof.SignerPinned {
+		return remark(true, "The record claims that the game is", shown, "No pinned key has signed that ledger's head, so it proves nothing.")
+	}
+	return remark(false, "The game is", shown, "A pinned key has signed that ledger's head.")
 }
 
 func (g *Game) checked() string {

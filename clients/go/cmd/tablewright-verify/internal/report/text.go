@@ -20,7 +20,7 @@ func (r *Report) Text() string {
 		for _, remark := range slices.Concat(told.Table, told.Keys) {
 			details = append(details, remark.Text)
 		}
-		for _, detail := range append(details, told.Checked) {
+		for _, detail := range append(details, told.Ledger.Text, told.Checked) {
 			if detail != "" {
 				lines = append(lines, "        "+detail)
 			}
