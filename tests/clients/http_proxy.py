@@ -36,7 +36,7 @@ class HttpProxy:
 
     def __init__(self, to_url):
         self.faults = defaultdict(deque)
-        self.forgeries = {}
+        self.forgeries = defaultdict(deque)
         self.requests = defaultdict(list)
         self.calls_under_way = set()
         self.drops_receipts = False
@@ -71,7 +71,8 @@ class _Call(BaseHTTPRequestHandler):
         self._is_stream, self._has_started = self.headers["content-type"] == _STREAM, False
         message = request[5:] if self._is_stream else request
         proxy.requests[method].append(message)
-        self._method, self._forgery = method, proxy.forgeries.pop(method, Forgery())
+        forgeries = proxy.forgeries[method]
+        self._method, self._forgery = method, forgeries.popleft() if forgeries else Forgery()
         message = without_receipt(method, message) if proxy.drops_receipts else message
         message = self._forgery.of_request(method, message)
         request = envelope(message) if self._is_stream else message

@@ -78,7 +78,7 @@ def without_receipt(method, request):
 class Proxy(grpc.GenericRpcHandler):
     def __init__(self, channel):
         self.faults = defaultdict(deque)
-        self.forgeries = {}
+        self.forgeries = defaultdict(deque)
         self.requests = defaultdict(list)
         self.calls_under_way = set()
         self.drops_receipts = False
@@ -113,7 +113,7 @@ class Proxy(grpc.GenericRpcHandler):
         try:
             if not context.add_callback(ended.set):
                 return
-            forgery = self.forgeries.pop(method, Forgery())
+            forgery = self.forgeries[method].popleft() if self.forgeries[method] else Forgery()
             replies = self._forward(path, forgery.of_request(method, request), context)
             replies = map(partial(forgery.of_reply, method), replies)
             if fault is None:

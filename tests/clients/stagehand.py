@@ -231,8 +231,8 @@ class Stagehand:
         self._proxy.faults[method].extend([Fault(**fault)] * times)
 
     def forge(self, method, **changes):
-        """Have the proxy change the next attempt at a method, as a `Forgery` says."""
-        self._proxy.forgeries[method] = Forgery(**changes)
+        """Have the proxy change an attempt at a method, as a `Forgery` says: the next, or in turn."""
+        self._proxy.forgeries[method].append(Forgery(**changes))
 
     def forge_first_leaf(self, how):
         """In the next reply of Sit. first_leaves.py has the ways."""

@@ -167,4 +167,15 @@ scenarios:
       - *create
       - {harness: forge_first_leaf, how: badly_signed}
       - *refused
+      # The server excuses the missing leaf by saying that the game is over, and then goes on with it.
+      - *create
+      - {harness: forge_first_leaf, how: missing}
+      - &over {harness: forge, method: GetGame, replies: {update.outcome: {ending: ENDING_ABORTED}}}
+      - *refused
+      - *create
+      - {harness: forge_first_leaf, how: missing}
+      - {harness: forge, method: GetGame}
+      - *over
+      - {do: sit, game: north, gameId: $host.gameId, token: $host.tokens.seats.0, key: ann}
+      - {do: catch_up, game: north, refused: LOG_LOST_ENTRIES}
       - {harness: no_attempts, method: Apply}

@@ -107,7 +107,7 @@ def test_a_handle_that_has_stopped_signing_fails_only_its_own_move_in_a_batch(co
     host = client.create_game("pepper", 2, players_sign=True)
     sit(client, host)
     other_hash = b64encode(bytes(32)).decode()
-    proxy.forgeries["Apply"] = Forgery(replies={"update.roster.places.0.cutHash": other_hash})
+    proxy.forgeries["Apply"].append(Forgery(replies={"update.roster.places.0.cutHash": other_hash}))
     game = sit(client, host, 1, BO)
 
     refusal, update = client.apply_batch(
