@@ -5,6 +5,7 @@ from random import Random
 
 import grpc
 import pytest
+from google.protobuf.message import DecodeError
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -121,7 +122,9 @@ def list_requests(server):
     assert token
     later = pb.ListGamesRequest(page_token=token)
     later.MergeFrom(filtered)
-    return [pb.ListGamesRequest(), filtered, later]
+    nowhere = f"tablewright/ledger/{0:032}:0:{0:016}"
+    feed = pb.WatchGamesRequest(after=nowhere, event="cup", ruleset="pepper", labels={"room": "7"})
+    return [pb.ListGamesRequest(), filtered, later, feed]
 
 
 @pytest.mark.parametrize("method", list(SERVICE.methods), ids=lambda method: method.name)
@@ -140,6 +143,9 @@ def test_a_changed_request_gets_a_reply_or_a_reason(server, valid_requests, meth
             data = mutate_encoded(type(request), data, chance)
         if chance.random() < 0.2:
             data = mutate_bytes(data, chance)
+        with suppress(DecodeError):
+            if method.name == "WatchGames" and not type(request).FromString(data).after:
+                return  # It would never end.
         replies = call(iter([data]), timeout=60)
         with suppress(grpc.RpcError):
             list(replies)

@@ -9,6 +9,7 @@ from tests.servers import Server
 from tests.signing.players import Player, create
 
 EVERYTHING = pb.Include(seats=[0, 1], legal_actions=True)
+NOWHERE = f"tablewright/ledger/{0:032}:0:{0:016}"
 
 
 @pytest.fixture(scope="session")
@@ -53,5 +54,7 @@ def requests(server):
         pb.GetPublicKeysRequest(),
         pb.ReplaceTokenRequest(game_id=table.id, token=table.tokens.host, request_id="again"),
         pb.ListGamesRequest(labels=label, created_from_ms=2**40),
+        # No such place, so that it ends.
+        pb.WatchGamesRequest(after=NOWHERE, event="spring", ruleset="pepper", labels=label),
     ]
     return {request.DESCRIPTOR.name.removesuffix("Request"): request for request in each}

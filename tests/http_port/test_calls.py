@@ -30,7 +30,8 @@ from tests.programs import ROOT, require
 from tests.server.calls import SHORT_RULES, Table
 from tests.server.heavy_calls import scripted_table
 
-CALLS = [method.name for method in SERVICE.methods if method.name != "ApplyStream"]
+CALLS = [each.name for each in SERVICE.methods if each.name not in ("ApplyStream", "WatchGames")]
+"""The feed never ends, and has its tests in tests/ledger."""
 
 
 @pytest.fixture(scope="module")

@@ -62,6 +62,8 @@ def test_a_changed_request_gets_a_reply_or_a_reason(server, requests, name):
         document, headers = MessageToDict(request), {}
         for _ in range(chance.randint(1, 2)):
             mutate_json(document, chance)
+        if name == "WatchGames" and not document.get("after"):
+            continue  # It would never end.
         body = json.dumps(document).encode()
         if method_of(request).server_streaming:
             body = envelope(body)

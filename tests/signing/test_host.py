@@ -187,6 +187,7 @@ class Host:
             "ApplyStream": self._try_to_act_in_a_stream,
             "ReplaceToken": self._try_to_replace,
             "ListGames": self._try_to_list,
+            "WatchGames": self._try_the_feed,
         }
         for method in SERVICE.methods:
             if method.name in apart:
@@ -249,6 +250,14 @@ class Host:
         [reply] = self.ask(pb.ListGamesRequest())
         assert self.id in [game.game_id for game in reply.games]
         assert_public(reply)
+
+    def _try_the_feed(self, _):
+        feed = self.stub.WatchGames(pb.WatchGamesRequest(), timeout=60)
+        for reply in feed:
+            assert_public(reply)
+            if reply.game.game_id == self.id:
+                break
+        feed.cancel()
 
 
 def assert_all_refused(results, count):

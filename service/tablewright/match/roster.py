@@ -69,7 +69,7 @@ class Roster:
             self._check_host(deed, seat)
         if seat is not None and deed.sender == BY_SEAT:
             if isinstance(deed.action, Sit):
-                self._check_free(seat, deed.action.public_key)
+                self.check_free(seat, deed.action.public_key)
             self._check_answer(deed, seat, position)
             twin.signed_at = self.signed_at[:]
             twin.signed_at[seat] = position
@@ -127,7 +127,7 @@ class Roster:
             )
         self.keys, self.cut_hashes = _with(self.keys, seat, b""), _with(self.cut_hashes, seat, b"")
 
-    def _check_free(self, seat: int, key: bytes) -> None:
+    def check_free(self, seat: int, key: bytes) -> None:
         """It comes first, so that the loser of a race for a seat is not told to try again."""
         if self.named_keys[seat] not in (b"", key):
             raise Refusal(

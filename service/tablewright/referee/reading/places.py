@@ -4,13 +4,14 @@ Its origin is that of the leaf's own head. So a place stays the same after a res
 """
 
 import re
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.ledger.heads import ORIGIN, SIZE, read_head
 from tablewright.ledger.leaves import GameLeaf, read_leaf
 from tablewright.ledger.tree import leaf_hash
-from tablewright.log.ledger import NO_GAME, Ledger
+from tablewright.log.ledger import NO_GAME, LeafRow, Ledger
 from tablewright.referee.reasons import ServiceReason
 
 PAGE: Final = 128
@@ -45,13 +46,7 @@ def read_places(ledger: Ledger, start: int) -> dict[int, PlacedLeaf]:
     rows = ledger.rows(first, PAGE + 1)
     if rows and not rows[-1].head and (covering := ledger.next_with_head(rows[-1].position)):
         rows[-1] = rows[-1]._replace(head=covering.head)
-    places, origin = {}, None
-    for row in reversed(rows):
-        if row.head:
-            origin = head.tree.origin if (head := read_head(row.head)) else None
-        if origin and row.hashes.startswith(its_hash := leaf_hash(row.leaf)):
-            places[row.position] = f"{origin}:{row.position}:{its_hash[:_MARK_BYTES].hex()}"
-    leaves: dict[int, PlacedLeaf] = {}
+    places, leaves = _places_of(rows), {}
     for position, row in enumerate(rows[start - first :], start):
         leaf = row.game_leaf()
         is_whole = leaf or (row.game_id == NO_GAME and read_leaf(row.leaf))
@@ -61,6 +56,21 @@ def read_places(ledger: Ledger, start: int) -> dict[int, PlacedLeaf]:
             places[position], places.get(position - 1, ""), leaf, row.owner
         )
     return leaves
+
+
+def _places_of(rows: Sequence[LeafRow]) -> dict[int, str]:
+    """A leaf has none if it is damaged, or if its head may be in a row that is missing."""
+    places: dict[int, str] = {}
+    origin, above = None, None
+    for row in reversed(rows):
+        if row.head:
+            origin = head.tree.origin if (head := read_head(row.head)) else None
+        elif row.position + 1 != above:
+            origin = None
+        above = row.position
+        if origin and row.hashes.startswith(its_hash := leaf_hash(row.leaf)):
+            places[row.position] = f"{origin}:{row.position}:{its_hash[:_MARK_BYTES].hex()}"
+    return places
 
 
 def place_lost() -> Refusal:

@@ -1,6 +1,6 @@
 """Sitting down at a table where players sign, and the token that a seated key earns."""
 
-from typing import Final
+from typing import Final, NamedTuple
 
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.log.values import StoredGame
@@ -20,10 +20,15 @@ LAST_POSITION_TO_SIT_AGAIN: Final = 256
 """Or one key could fill the game with new cuts."""
 
 
-async def sit(
-    referee: Referee, stored: StoredGame, head: SignedMatch, role: Role, request: SitRequest
-) -> str:
-    """The seat's real token. The log is known to hold the entry of the request's receipt."""
+class Sitting(NamedTuple):
+    seat: int
+    role: Role
+    deed: Deed | None
+    """None if its key is only after its token."""
+
+
+def check_sitting(head: SignedMatch, role: Role, request: SitRequest) -> Sitting:
+    """The log is known to hold the entry of the request's receipt."""
     roster, seat, key = head.match.roster, role.place, request.public_key
     if roster is None:
         raise no_signing()
@@ -31,20 +36,28 @@ async def sit(
         raise Refusal(ServiceReason.NOT_PERMITTED, "Sitting down takes a seat's invitation.")
     head.match.game.check_seat(seat)
     check_player_key(key, "`public_key`")
-    check_claim(stored.game_id, request.token, key, request.claim)
+    check_claim(head.game_id, request.token, key, request.claim)
     if roster.keys[seat] == key:
         role = role.latest_in(head.match.seating)  # The key is proof enough.
     role.check_current(head.match)
 
     deed = _signed_sitting(head, roster, seat, request)
-    token_key = await referee.token_key(stored)
     if roster.keys[seat] != key:
         if deed is None:
             raise Refusal(SigningReason.WRONG_PLAYER_KEY, f"This key does not sit in seat {seat}.")
-        head = await referee.apply(head, deed, role)
-    elif deed is not None and _would_change_cut(head, roster, seat, request.cut_hash):
-        if head.position >= LAST_POSITION_TO_SIT_AGAIN and not roster.is_closed:
-            raise Refusal(Reason.LIMIT_EXCEEDED, "This table's keys have sat down again too often.")
+        head.match.game.check_running()
+        roster.check_free(seat, key)
+    elif not _would_change_cut(head, roster, seat, request.cut_hash):
+        deed = None
+    elif deed is not None and head.position >= LAST_POSITION_TO_SIT_AGAIN and not roster.is_closed:
+        raise Refusal(Reason.LIMIT_EXCEEDED, "This table's keys have sat down again too often.")
+    return Sitting(seat, role, deed)
+
+
+async def sit(referee: Referee, stored: StoredGame, head: SignedMatch, sitting: Sitting) -> str:
+    """The seat's real token."""
+    token_key, (seat, role, deed) = await referee.token_key(stored), sitting
+    if deed is not None:
         head = await referee.apply(head, deed, role)
     return issue_token(token_key, stored.game_id, player_role(seat).latest_in(head.match.seating))
 

@@ -30,6 +30,7 @@ def owner_of(call: CallInfo) -> str | None:
     if not call.owner:
         raise Refusal(
             ServiceReason.NOT_PERMITTED,
-            "Only an API key with a name may list games. The operator names one in the key file.",
+            "Only an API key with a name may list games or follow their feed. The operator names "
+            "one in the key file.",
         )
     return call.owner

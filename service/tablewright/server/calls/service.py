@@ -24,7 +24,7 @@ from tablewright.referee.pacing import Pace
 from tablewright.referee.reading.shared_work import SharedWork
 from tablewright.referee.reasons import ServiceReason, entry_lost
 from tablewright.referee.running.referee import Referee
-from tablewright.referee.running.sitting import sit
+from tablewright.referee.running.sitting import check_sitting, sit
 from tablewright.referee.signed_match import SignedMatch
 from tablewright.server.calls import costly_work, limits
 from tablewright.server.calls.deeds import requested_deed
@@ -38,7 +38,7 @@ from tablewright.server.calls.open_games import (
     requested_game,
     view_open,
 )
-from tablewright.server.calls.proving import first_leaf, proof_for_record
+from tablewright.server.calls.proving import first_leaf, first_line
 from tablewright.server.calls.setups import first_tokens, requested_setup
 from tablewright.server.calls.tellers import Tellers
 from tablewright.server.calls.updates import (
@@ -117,10 +117,10 @@ class Service:
         setup, head = await self.referee.reader.latest(stored)
         if request.HasField("receipt"):
             await self.check_receipt(request.receipt, head, call)
-        leaf = None
-        if setup.event and setup.players_sign and stored.is_running:
-            leaf = await first_leaf(self.referee, (await self.referee.reader.first(stored)).latest)
-        token = await sit(self.referee, stored, head, role, request)
+        sitting = check_sitting(head, role, request)
+        needs_leaf = setup.event and not head.is_over()
+        leaf = await first_leaf(self.referee, stored) if needs_leaf else None
+        token = await sit(self.referee, stored, head, sitting)
         return pb.SitResponse(token=token, first_leaf=leaf).SerializeToString()
 
     async def apply(
@@ -238,8 +238,7 @@ class Service:
             )
         # A snapshot vouches for a position, not for the rows that are stored before it.
         await reader.replayed(stored, signed.position)
-        ledger = await proof_for_record(self.referee, (await reader.first(stored)).latest, signed)
-        header = json_lines.first_line(game_id, True, await self._public_keys(), ledger)
+        header = await first_line(self.referee, stored, signed)
         await replies.write(_chunk(header, **_proof(signed)))
         async with aclosing(reader.pages(game_id, signed.position + 1)) as pages:
             async for links in pages:
