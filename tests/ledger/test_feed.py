@@ -8,7 +8,12 @@ from itertools import islice
 
 import pytest
 
+from tablewright.engine.game import ABORT
 from tablewright.log.errors import LogUnavailable
+from tablewright.log.values import PAGE
+from tablewright.match.deeds import BY_HOST, Deed
+from tablewright.referee import pacing
+from tablewright.referee.keys.roles import HOST
 from tablewright.referee.reading import places
 from tablewright.v1 import errors_pb2
 from tablewright.v1 import referee_pb2 as pb
@@ -280,16 +285,28 @@ def test_after_a_restore_a_place_goes_on_only_if_the_backup_had_it(tmp_path):
             assert refusal(next, replies) == LOST, "a missing leaf is never passed over"
 
 
+def test_an_archived_game_is_still_told_to_its_owner_alone(tmp_path):
+    with Site("sqlite", tmp_path, ["club", "rival"]) as site:
+        server = site.serve()
+        club, rival = with_key(server, "club"), with_key(server, "rival")
+        old = recorded(club, event="cup")
+        before = told(club, 2)
+        site.run("archive", "--until", "2999-01-01", "--to", tmp_path / "old.sqlite")
+        ours, theirs = recorded(club), recorded(rival)
+        replies = told(club, 4)
+        assert (outline(replies), outline(told(rival, 2))) == (both(old, ours), both(theirs))
+        for then, now in zip(before, replies, strict=False):
+            assert (now.place, now.unavailable) == (then.place, errors_pb2.REASON_GAME_ARCHIVED)
+            assert now.game == pb.GameSummary(game_id=old.id, setup={"event": "club/cup"})
+
+
 async def nothing():
     pass
 
 
-async def first_places(ledger_feed, count):
-    found = []
-    async with aclosing(ledger_feed.follow("", lambda *_: True, nothing)) as replies:
-        while len(found) < count:
-            found.append(pb.WatchGamesResponse.FromString(await anext(replies)).place)
-    return found
+async def first_replies(referee, count):
+    async with aclosing(referee.feed.follow("", lambda *_: True, nothing)) as replies:
+        return [pb.WatchGamesResponse.FromString(await anext(replies)) for _ in range(count)]
 
 
 def test_a_crowd_shares_its_reads_and_outlasts_an_outage_and_nobody_costs_none(log, monkeypatch):
@@ -319,9 +336,26 @@ def test_a_crowd_shares_its_reads_and_outlasts_an_outage_and_nobody_costs_none(l
                 await asyncio.sleep(0.01)
             assert counts["tree"] == 0
             del counts["entries"]
-            crowd = await asyncio.gather(*[first_places(referee.feed, 7) for _ in range(50)])
-            assert len(set(crowd[0])) == 7
+            crowd = await asyncio.gather(*[first_replies(referee, 7) for _ in range(50)])
+            assert len({each.place for each in crowd[0]}) == 7
             assert crowd == crowd[:1] * 50
             assert (counts["entries"], counts["rows"], counts["fault"]) == (7, 1 + 2, 0)
+
+    asyncio.run(run())
+
+
+def test_a_long_game_is_counted_whole_and_by_turns(tmp_path, monkeypatch):
+    async def run():
+        async with asyncio.timeout(60), world_on(str(tmp_path / "log.sqlite")) as world:
+            referee, turns = quiet_referee(world), []
+            *_, last = await endless_game(referee, 2 * PAGE + 1)
+            await referee.apply(last, Deed(BY_HOST, None, ABORT, ""), HOST)
+            monkeypatch.setattr(pacing, "_SLICE_SECONDS", 0)
+            turn = referee.pacer.turn
+            referee.pacer.turn = lambda: turns.append(None) or turn()
+            referee.ledger.start(print)
+            _, end = await first_replies(referee, 2)
+            assert [(each.own, each.total) for each in end.game.moves] == [(PAGE // 2,) * 2] * 4
+            assert len(turns) > 2 * PAGE
 
     asyncio.run(run())

@@ -20,7 +20,7 @@ def run_example(page, server, folder, number=0):
     )
 
 
-@pytest.mark.parametrize("number", [0, 1], ids=["by token", "signed"])
+@pytest.mark.parametrize("number", [0, 1, -1], ids=["by token", "signed", "in the feed"])
 def test_the_hosted_game_is_played_to_its_end(server, tmp_path, number):
     printed = run_example("hosting-a-table.md", server, tmp_path, number)
     assert re.fullmatch(r"Winning sides: \[(0|1|0, 1)\]\n", printed)

@@ -81,13 +81,13 @@ class LedgerKeeper:
         while True:
             self._is_wanted.clear()
             try:
-                (rest, is_behind), fault = await self._round(), ""
+                (rest, goes_on), fault = await self._round(), ""
             except Exception as error:
                 if str(error) != fault:
                     report(error)
-                rest, is_behind, fault = ROUND_SECONDS, True, str(error)
+                rest, goes_on, fault = ROUND_SECONDS, True, str(error)
             await asyncio.sleep(rest)
-            if not is_behind:
+            if not goes_on:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._is_wanted.wait(), ROUND_SECONDS - _REST_SECONDS)
 
@@ -102,7 +102,7 @@ class LedgerKeeper:
                 taking.exception()  # asyncio would print one that nobody has looked at.
 
     def _take(self) -> tuple[float, bool]:
-        """Return how long to rest, and whether more is waiting."""
+        """Return how long to rest, and whether to go on straight after that."""
         queued = self._store.ledger.queued(PAGE)
         if not queued or self._sequencer.take(queued, self._keyring().active):
             return _REST_SECONDS, len(queued) == PAGE
