@@ -23,7 +23,8 @@ from tests.http_port.connect import CODECS, Caller
 from tests.ledger.sites import Site, feed, key_of, record_of, resigned, told, with_key
 from tests.log.editing import edit
 from tests.plugins.installing import install, python_path
-from tests.server.calls import Table, refusal
+from tests.postgres import shared_postgres
+from tests.server.calls import Table, eventually, refusal
 from tests.server.long_games import count_reads, endless_game, quiet_referee
 from tests.signing.players import Player
 from tests.tables.replicas import world_on
@@ -256,6 +257,22 @@ def test_nothing_is_skipped_or_repeated_across_kills_drains_and_replicas(store, 
         assert sorted(outline(seen)) == sorted(both(*tables))
         assert [int(each.place.split(":")[1]) for each in seen] == list(range(16))
         assert told(again, 16) == seen
+
+
+def test_a_feed_outlasts_a_restart_of_the_database(tmp_path):
+    with Site("postgres", tmp_path) as site:
+        caller = with_key(server := site.serve(), "club")
+        first = recorded(caller)
+        with feed(caller) as replies:
+            seen = list(islice(replies, 2))
+            shared_postgres().restart(crash=True)
+            creation = pb.CreateGameRequest(ruleset="pepper", request_id="r" * 22)
+            key = [("authorization", f"Bearer {key_of('club')}")]
+            eventually(
+                lambda: not server.stub.CreateGame.future(creation, metadata=key).exception()
+            )
+            second = resigned(caller, request_id=creation.request_id)
+            assert outline([*seen, *islice(replies, 2)]) == both(first, second)
 
 
 def test_after_a_restore_a_place_goes_on_only_if_the_backup_had_it(tmp_path):
