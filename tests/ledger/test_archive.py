@@ -18,6 +18,7 @@ from tests.operation import club as club_module
 from tests.operation.club import Club, Table, all_of
 from tests.operation.interruption import run_until_killed
 from tests.plugins.installing import in_this_process, install
+from tests.postgres import shared_postgres
 from tests.replay.signed_games import Signed, rewritten
 from tests.servers import TABLEWRIGHT, clean_environment
 
@@ -244,3 +245,14 @@ def test_a_log_in_use_fills_the_freed_space_and_one_at_rest_shrinks(sqlite_club)
     archive(club)
     assert edit(club.log, "PRAGMA page_count")[0][0] < pages[0] / 2
     club.run("audit", club.log, club.folder / "old.sqlite")
+
+
+def test_a_log_in_postgres_fills_the_freed_space_once_it_is_vacuumed(tmp_path):
+    club, sizes = Club(tmp_path, shared_postgres().new_database()), []
+    club.add_game()
+    for _ in range(3):
+        add_long_game(club)
+        sizes += edit(club.log, "SELECT pg_relation_size('entries')")[0]
+        archive(club)
+        edit(club.log, "VACUUM (TRUNCATE false) entries")
+    assert sizes[-1] < 1.1 * sizes[0]

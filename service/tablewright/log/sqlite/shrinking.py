@@ -16,7 +16,7 @@ _WORTH_SHRINKING: Final = 0.25
 
 def shrink(path: Path) -> None:
     """All or nothing. It does nothing if the log is in use, or the disk has no room for a copy."""
-    with suppress(sqlite3.OperationalError):
+    with suppress(sqlite3.Error):
         connection = sqlite_file.open_for_writing(path)
         try:
             [(free, pages)] = connection.execute(
