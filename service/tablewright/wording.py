@@ -21,8 +21,8 @@ def _word(argument: str | Path) -> str:
     return f"./{argument}" if is_misleading else str(argument)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def either(choices: list[str]) -> str:

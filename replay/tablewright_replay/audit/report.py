@@ -81,6 +81,8 @@ def verdict_text(verdict: Verdict) -> Text:
     text = Text.assemble((mark, style), " ", (game_label(verdict), "bold"))
     if verdict.ruleset:
         text.append(f"  {safe(verdict.ruleset[:40])}")
+    if verdict.event:
+        text.append(f"  in {safe(verdict.event[:130])}")
     if verdict.scores:
         text.append(f"  score {' '.join(map(str, verdict.scores))}  {_result(verdict)}")
     if verdict.receipts_checked and verdict.finding is None:
@@ -134,9 +136,13 @@ class TextReport:
             self._caveats[_PLAYERS_DID_NOT_SIGN] += 1
         self._console.print(verdict_text(verdict), soft_wrap=True)
 
-    def close(self, log_findings: int = 0) -> None:
-        if not self._games:
-            return
+    def close(self, log_findings: int, of_ledgers: Sequence[Text]) -> None:
+        if self._games:
+            self._summarise(log_findings)
+        for line in of_ledgers:
+            self._console.print(line, soft_wrap=True)
+
+    def _summarise(self, log_findings: int) -> None:
         counts = self._standings
         summary = f"\n{counted(self._games, 'game')}: "
         summary += f"{counts['sound']:,} sound, {counts['unsound']:,} unsound"

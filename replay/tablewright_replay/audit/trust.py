@@ -11,10 +11,13 @@ import click
 from tablewright.facade.audit import (
     PLAYER_KEY_FORMAT,
     PUBLIC_KEYS_FORMAT,
+    Head,
+    KeptHead,
     Receipt,
     Trust,
     is_id_of,
     key_id_of,
+    read_head,
 )
 from tablewright.facade.commands import KEYS_FORMAT, decode, hint, own_public_keys, safe
 from tablewright.facade.rules import quote
@@ -41,9 +44,16 @@ def read_trust(
         keys = [b64decode(given)] if KEY_IN_BASE64.fullmatch(given) else _read_keys(given)
         trust.pinned.update({key_id_of(key): key for key in keys})
     for path in receipts:
-        for receipt in _read_receipts(path):
+        its_receipts, heads = _read_receipts(path)
+        for receipt in its_receipts:
             trust.receipts.setdefault(receipt.game_id, []).append(receipt)
+        trust.heads.extend(KeptHead(path, head) for head in heads)
     return trust
+
+
+def heads_in_receipts(path: str, text: str) -> list[Head]:
+    """Faults are ValueErrors."""
+    return _heads_in(_documents(path, text, _RECEIPT_FORMAT))
 
 
 def _own_keys(data: Path) -> dict[str, bytes]:
@@ -58,7 +68,7 @@ def _read_keys(path: str) -> list[bytes]:
     try:
         keys = [
             key
-            for document in _read_documents(path, PUBLIC_KEYS_FORMAT)
+            for document in _documents(path, read_text(path), PUBLIC_KEYS_FORMAT)
             for key in json_fields.keys_field(
                 document if "format" in document else api_json.public_keys_in(document)
             )
@@ -72,19 +82,31 @@ def _read_keys(path: str) -> list[bytes]:
     return [key for _, key in keys]
 
 
-def _read_receipts(path: str) -> list[Receipt]:
+def _read_receipts(path: str) -> tuple[list[Receipt], list[Head]]:
     """A signing client's file holds several, as do the replies of a stream or a batch."""
     try:
+        documents = _documents(path, read_text(path), _RECEIPT_FORMAT)
         receipts = [
             _receipt(path, fields)
-            for document in _read_documents(path, _RECEIPT_FORMAT)
+            for document in documents
             for fields in ([document] if "format" in document else api_json.receipts_in(document))
         ]
         if not receipts:
             raise ValueError("it holds none. Only a reply about a refereed game carries one")
+        return list(dict.fromkeys(receipts)), _heads_in(documents)
     except ValueError as error:
         raise BadInput(f"Cannot use {path} as a receipt: {error}.") from None
-    return list(dict.fromkeys(receipts))
+
+
+def _heads_in(receipts: list[dict[str, Any]]) -> list[Head]:
+    heads = []
+    for receipt in receipts:
+        if receipt.get("ledger_head") is not None:
+            head = read_head(json_fields.text_field(receipt, "ledger_head"))
+            if head is None:
+                raise ValueError("its `ledger_head` is not the head of a ledger")
+            heads.append(head)
+    return list(dict.fromkeys(heads))
 
 
 def _receipt(path: str, fields: dict[str, Any]) -> Receipt:
@@ -98,9 +120,9 @@ def _receipt(path: str, fields: dict[str, Any]) -> Receipt:
     )
 
 
-def _read_documents(path: str, expected_format: str) -> list[dict[str, Any]]:
+def _documents(path: str, text: str, expected_format: str) -> list[dict[str, Any]]:
     """Each is a file of that format, or else has no `format` and may be a reply of the API."""
-    documents = json_fields.parse_objects(_read_text(path))
+    documents = json_fields.parse_objects(text)
     if not documents:
         raise ValueError("it is empty")
     for document in documents:
@@ -109,14 +131,14 @@ def _read_documents(path: str, expected_format: str) -> list[dict[str, Any]]:
     return documents
 
 
-def _read_text(path: str) -> str:
+def read_text(path: str) -> str:
     try:
         with Path(path).open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         # JSON in place of a name is not quoted, since it may hold tokens or secret keys.
         if path.lstrip().startswith("{"):
-            raise BadInput("--public-key and --receipt take a file's name, not its JSON.") from None
+            raise BadInput("Keys, receipts and heads take a file's name, not its JSON.") from None
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) > MAX_FILE_BYTES:
         raise ValueError(f"it is larger than {MAX_FILE_BYTES // 2**20} MiB")

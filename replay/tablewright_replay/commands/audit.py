@@ -2,13 +2,20 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
 from tablewright.facade.audit import GameArchived, Trust, Verdict, missing_games
 from tablewright.facade.commands import LOCATION
+from tablewright_replay.audit.kept_heads import read_kept_heads
+from tablewright_replay.audit.ledger_options import ledger_options
+from tablewright_replay.audit.ledger_report import LedgerOutcomes
+from tablewright_replay.audit.ledger_site import Credentials
+from tablewright_replay.audit.ledgers import LedgerAudit, LedgerRequest
 from tablewright_replay.audit.parallel import audit_games
 from tablewright_replay.audit.player_keys import KeyTally, read_player_keys
 from tablewright_replay.audit.report import TextReport
@@ -26,7 +33,9 @@ from tablewright_replay.viewing.findings import public_verdict
     epilog="\b\nExamples:\n"
     "  tablewright audit\n"
     "  tablewright audit game.record.jsonl --public-key public-keys.json --receipt receipt.json\n"
-    "  tablewright audit game.record.jsonl --public-key public-keys.json --player-key Ann=ann.key.json",
+    "  tablewright audit game.record.jsonl --public-key public-keys.json --player-key Ann=ann.key.json\n"
+    "  tablewright audit *.record.jsonl --public-key public-keys.json \\\n"
+    "      --ledger https://cards.example.org --event spring-league",
 )
 @options.game_option
 @options.trust_options
@@ -47,6 +56,7 @@ from tablewright_replay.viewing.findings import public_verdict
     metavar="N",
     help="Audit a log in this many processes.",
 )
+@ledger_options
 @options.json_option
 @options.source_options
 def audit(
@@ -60,44 +70,54 @@ def audit(
     player_keys: tuple[str, ...],
     trust_signer: bool,
     jobs: int,
+    ledger: str | None,
+    ledger_heads: tuple[str, ...],
+    event: str | None,
     as_json: bool,
+    **credentials: Any,
 ) -> None:
     """Check games: chain, signatures, deals, moves and scores.
 
     A SOURCE is a score sheet, a record, a SQLite log, a postgresql:// URL, or - for standard input.
-    With none, the log that `serve` writes is read.
+    With none, and no --ledger, the log that `serve` writes is read.
 
     A game's signer must be one of your own server's keys, or be given with --public-key.
 
-    The exit code is 0 if all is sound, and 1 for a finding. It is 2 if nobody vouches for a game's
-    signer, if this release cannot judge a game, if a source cannot be read, or if a --player-key
-    has nothing to be checked against.
+    The exit code is 0 if all is sound, and 1 for a finding or an incomplete --event. It is 2 if
+    nobody vouches for a signer, if this release cannot judge a game, if a source cannot be read, or
+    if a --player-key has nothing to be checked against.
     """
     console = open_console()
     text, document = TextReport(console), JsonReport()
-    worst, unanswered = 0, list[str]()
+    worst, unanswered, ledgers = 0, list[str](), LedgerOutcomes()
     with Walk(None if as_json else console) as walk, walk.carrying_on():
-        places = options.locations(sources, data, log, log_url_file)
+        places = options.locations(sources, data, log, log_url_file, may_be_none=ledger is not None)
         trust = read_trust(data, public_keys, receipts, trust_signer)
         trust.player_keys.extend(read_player_keys(player_keys))
+        heads = [head for path in ledger_heads for head in read_kept_heads(path, walk.keys)]
+        request = LedgerRequest(ledger, Credentials(**credentials), heads, event)
         tally = KeyTally(trust.player_keys)
-        for verdict in map(public_verdict, _verdicts(walk, places, wanted, trust, jobs)):
-            worst = max(worst, 2 if verdict.is_unverified() else verdict.exit_code())
-            if as_json:
-                document.add(verdict.as_json())
-            else:
-                text.add(verdict)
-            tally.add(verdict)
-        walk.check_ledgers(trust.pinned)
-        unanswered += tally.unanswered()
+        with closing(LedgerAudit(walk, trust, request, len(places), ledgers)) as of_ledgers:
+            for verdict in map(public_verdict, _verdicts(walk, places, wanted, trust, jobs)):
+                worst = max(worst, 2 if verdict.is_unverified() else verdict.exit_code())
+                if as_json:
+                    document.add(verdict.as_json())
+                else:
+                    text.add(verdict)
+                tally.add(verdict)
+                of_ledgers.add(verdict)
+            unanswered += tally.unanswered()
+            of_ledgers.conclude()
+    worst = max(worst, ledgers.exit_code(), int(bool(walk.findings)))
     # A finding may be the very reason why a key is not seen, so these errors do not outrank it.
-    code = 2 if walk.errors else max(worst, int(bool(walk.findings))) or 2 * bool(unanswered)
+    code = 2 if walk.errors else worst or 2 * bool(unanswered)
     for error in unanswered:
         walk.fail(error)
     if as_json:
-        document.close(walk.errors, log_findings=list(map(asdict, walk.findings)))
+        findings = list(map(asdict, walk.findings))
+        document.close(walk.errors, log_findings=findings, **ledgers.as_json())
     else:
-        text.close(len(walk.findings))
+        text.close(len(walk.findings), ledgers.lines())
     sys.exit(code)
 
 

@@ -66,11 +66,16 @@ def source_options(command: Command) -> Command:
 
 
 def locations(
-    sources: Sequence[str], data: Path, log: str | None, log_url_file: Path | None
+    sources: Sequence[str],
+    data: Path,
+    log: str | None,
+    log_url_file: Path | None,
+    *,
+    may_be_none: bool = False,
 ) -> list[str]:
     """The sources, and then the log, if `--log` names it or there is nothing else to read."""
     given_by = map(click.get_current_context().get_parameter_source, ["log", "log_url_file"])
-    if sources and ParameterSource.COMMANDLINE not in given_by:
+    if (sources or may_be_none) and ParameterSource.COMMANDLINE not in given_by:
         return list(sources)
     try:
         return [*sources, log_location(data, log, log_url_file)]

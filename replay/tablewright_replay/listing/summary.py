@@ -30,6 +30,7 @@ class Summary:
     ruleset: str | None = None
     players: list[str] = field(default_factory=list)
     labels: dict[str, str] = field(default_factory=dict)
+    event: str = ""
     created: datetime | None = None
     updated: datetime | None = None
     position: int = 0
@@ -55,6 +56,7 @@ class Summary:
             "ending": self.ending,
             "players": self.players,
             "labels": self.labels,
+            "event": self.event or None,
             "created": iso_time(self.created),
             "updated": iso_time(self.updated),
             "position": self.position,
@@ -81,6 +83,7 @@ def _from_entries(summary: Summary, outline: Outline | None) -> None:
     summary.ruleset, summary.players = first.setup.ruleset, list(first.setup.players)
     summary.is_known = is_installed(first.setup.ruleset, first.setup.rules_version)
     summary.labels = dict(sorted(first.setup.labels.items()))
+    summary.event = first.setup.event
     summary.created, summary.updated = moment_of(first.time_ms), moment_of(last.time_ms)
     summary.position, summary.scores = last.position, list(last.scores)
     if last.events and last.events[-1].HasField("ended"):

@@ -11,7 +11,17 @@ from tablewright.facade.commands import counted, safe
 from tablewright_replay.listing.summary import Summary
 from tablewright_replay.output.spreadsheet import inert
 
-_HEADINGS: Final = ["#", "Id", "Game", "Created (UTC)", "Status", "Score", "Players", "Labels"]
+_HEADINGS: Final = [
+    "#",
+    "Id",
+    "Game",
+    "Created (UTC)",
+    "Status",
+    "Score",
+    "Players",
+    "Labels",
+    "Event",
+]
 _SCORE: Final = _HEADINGS.index("Score")
 _STATUS_STYLES: Final = {
     "running": "green",
@@ -79,4 +89,5 @@ def _cells(game: Summary) -> list[str]:
         " ".join(map(str, game.scores)),
         ", ".join(game.players),
         ", ".join(f"{key}={value}" for key, value in game.labels.items()),
+        game.event,
     ]

@@ -8,7 +8,14 @@ from typing import Self
 from rich.console import Console
 from rich.progress import Progress
 
-from tablewright.facade.audit import LogFinding, LogSource, LogUnavailable, RecordedGame, Source
+from tablewright.facade.audit import (
+    LedgerWalk,
+    LogFinding,
+    LogSource,
+    LogUnavailable,
+    RecordedGame,
+    Source,
+)
 from tablewright.facade.commands import LogError, safe
 from tablewright_replay.errors import BadInput
 from tablewright_replay.output.progress import progress_bar
@@ -90,8 +97,14 @@ class Walk:
         """Of the logs that `every_game` has gone through."""
         for log in self._walked_logs:
             with self.carrying_on():
-                for finding in log.check_ledger(pinned):
-                    self.find(finding)
+                self.check_ledger(log, pinned)
+
+    def check_ledger(self, log: LogSource, pinned: Mapping[str, bytes]) -> LedgerWalk:
+        """After its games, so that one which was archived meanwhile is counted."""
+        log.ledger = LedgerWalk(log.store, pinned)
+        for flaw, message in log.ledger.faults:
+            self.find(LogFinding(log.name, flaw.name, message))
+        return log.ledger
 
     def wanted_game(
         self, locations: Sequence[str], wanted: str, *, may_be_missing: bool = False

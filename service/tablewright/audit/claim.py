@@ -19,6 +19,7 @@ from tablewright.checks.breaks import false_status, first_break, signer_of
 from tablewright.checks.closing import is_closed
 from tablewright.checks.derived import Derivation
 from tablewright.checks.flaws import CannotJudge, Fault, Flaw, Unsound
+from tablewright.checks.leaves import ends_of
 from tablewright.checks.playback import Playback, read_entry
 from tablewright.checks.proofs import false_proof
 from tablewright.engine.chance import opens
@@ -192,6 +193,7 @@ def _describe(claim: Claim, playback: Playback, history: SeatHistory, verdict: V
     if first is not None and first.HasField("setup"):
         verdict.ruleset = first.setup.ruleset
         verdict.players = list(first.setup.players)
+        verdict.event, verdict.ends = first.setup.event, ends_of(claim.chain)
         verdict.labels = dict(sorted(first.setup.labels.items()))
     verdict.positions, verdict.host_moves = playback.position, playback.moves_by(BY_HOST)
     verdict.timeouts, verdict.bot_moves = playback.moves_by(BY_CLOCK), playback.moves_by(BY_BOT)

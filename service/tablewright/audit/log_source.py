@@ -1,7 +1,7 @@
 """A log, read a game at a time while a server may be writing to it."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import islice
 
@@ -46,6 +46,7 @@ class LogGame(SignedGame):
     def audit(self, trust: Trust) -> Verdict:
         verdict = super().audit(trust)
         verdict.is_live = not (self.claim.finished or verdict.finished)
+        verdict.is_queued = self.claim.rows is not None and bool(self.claim.rows.queued)
         return verdict
 
     @cached_property
@@ -101,7 +102,7 @@ class LogSource(Source):
         self.store = store
         self._inventory = Inventory(store, with_ledger=False)
         self.ledger: LedgerWalk | None = None
-        """Once `check_ledger` has been called."""
+        """Once it has been walked, which is no part of `games` or `findings`."""
 
     def games(self) -> Iterator[LogGame]:
         for number, game_id in enumerate(self._inventory.game_ids(), 1):
@@ -109,11 +110,6 @@ class LogSource(Source):
 
     def findings(self) -> list[LogFinding]:
         return [LogFinding(self.name, flaw.name, text) for flaw, text in self._inventory.faults]
-
-    def check_ledger(self, pinned: Mapping[str, bytes]) -> list[LogFinding]:
-        """After `games`, so that one which was archived meanwhile is counted."""
-        self.ledger = LedgerWalk(self.store, pinned)
-        return [LogFinding(self.name, flaw.name, text) for flaw, text in self.ledger.faults]
 
     def has_archived(self, game_id: str) -> bool:
         return is_game_id(game_id) and self.store.ledger.is_archived(game_id)

@@ -9,6 +9,7 @@ from tablewright.audit.source import Position, RecordedGame
 from tablewright.audit.trust import Trust
 from tablewright.audit.verdict import Verdict
 from tablewright.checks.playback import Playback, read_entry
+from tablewright.checks.proofs import read_proof
 from tablewright.match.deeds import SENDERS
 from tablewright.match.roster import fingerprint
 from tablewright.record import json_lines
@@ -81,3 +82,8 @@ class RecordGame(SignedGame):
         self.number = number
         self.game_id = claim.game_id
         self.claim = claim
+
+    def audit(self, trust: Trust) -> Verdict:
+        verdict, proof = super().audit(trust), read_proof(self.claim.carried_proof)
+        verdict.head = None if proof is None else proof.head
+        return verdict

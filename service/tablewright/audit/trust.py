@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Final
 
+from tablewright.audit.kept_heads import KeptHead
 from tablewright.audit.player_keys import PlayerKey
 from tablewright.games.refusal import quote
 from tablewright.record.chain import signed_message, verifies
@@ -48,6 +49,8 @@ class Trust:
     """The keys of the user's own server, unless others are pinned. They rule out no other server's."""
     any_signer: bool = False
     player_keys: list[PlayerKey] = field(default_factory=list)
+    heads: list[KeptHead] = field(default_factory=list)
+    """Those that came with the receipts."""
 
     def vouched_keys(self) -> dict[str, bytes]:
         return self.pinned or self.own

@@ -7,9 +7,11 @@ from tablewright.audit.host_actions import HostAction
 from tablewright.audit.player_keys import KeyCheck
 from tablewright.audit.signing import Signing
 from tablewright.checks.flaws import Flaw
+from tablewright.checks.leaves import Ends
 from tablewright.engine.actions import format_action
 from tablewright.engine.game import ABORT, Game, Outcome
 from tablewright.games.table import Action
+from tablewright.ledger.heads import Head
 
 UNVERIFIED_SIGNER: Final = (
     "The signer is unverified: anyone can make a key. Pin the server's with --public-key."
@@ -107,6 +109,7 @@ class Verdict:
     ruleset: str | None = None
     players: list[str] = field(default_factory=list)
     labels: dict[str, str] = field(default_factory=dict)
+    event: str = ""
     positions: int = 0
     """How many are sound, the start included."""
     scores: list[int] = field(default_factory=list)
@@ -142,6 +145,12 @@ class Verdict:
     """Receipts that are forged or cannot be checked. They count neither for nor against the game."""
     is_closed: bool = False
     """Whether the operator has closed it as damaged."""
+    ends: Ends | None = None
+    """Of a signed game, to compare with a ledger."""
+    is_queued: bool = False
+    """Whether it is in a log that has yet to add some of its leaves."""
+    head: Head | None = None
+    """That which its record carries. Nobody has vouched for it."""
 
     def is_sound(self) -> bool:
         """Whoever has signed it."""
@@ -213,6 +222,7 @@ class Verdict:
             "number": self.number,
             "game_id": self.game_id,
             "players": self.players,
+            "event": self.event or None,
             "ending": self.ending,
             "positions": self.positions,
             "own_moves": self.own_moves,

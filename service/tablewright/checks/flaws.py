@@ -30,6 +30,8 @@ class Flaw(Enum):
     MISSING_LEAF = auto()
     WRONG_LEAF = auto()
     BROKEN_LEDGER = auto()
+    HEAD_NOT_EXTENDED = auto()
+    FORKED_LEDGER = auto()
 
 
 class Unknown(Enum):

@@ -36,6 +36,7 @@ class LedgerWalk:
         """The latest, if it is that of the leaves and a key has signed it."""
         self.signer: str | None = None
         self.keys = dict(pinned or {})
+        self.started = 0
         self.archived = 0
         """How many games have been moved to an archive."""
         self._store = store
@@ -81,8 +82,9 @@ class LedgerWalk:
             self._note(row, "is repeated, or out of its game's order", Flaw.WRONG_LEAF)
         elif leaf.event != _event_due(leaf, before) or _archives_another(leaf, before):
             self._note(row, "disagrees with its game's other leaves", Flaw.WRONG_LEAF)
-        elif leaf.kind is Kind.ARCHIVED:
-            self.archived += 1
+        else:
+            self.started += leaf.kind is Kind.START
+            self.archived += leaf.kind is Kind.ARCHIVED
         if row_before is not None:
             self._check_owner(row, row_before.owner)
         elif all(each.kind is not Kind.ARCHIVED for _, each in leaves):
