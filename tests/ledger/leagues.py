@@ -5,10 +5,11 @@ import json
 from tablewright.ledger.leaves import GameLeaf, Kind
 from tablewright.log.location import open_log
 from tablewright.log.tables import OF_A_GAME
+from tablewright.log.values import Derived, StoredGame
 from tablewright.referee.keys.sequencer import NewLeaf, Sequencer
 from tests.log.editing import edit
 from tests.replay.command_line import run, run_json
-from tests.replay.signed_games import SERVER, Signed, save_log
+from tests.replay.signed_games import SERVER, Signed, entry_of, save_log
 
 
 def finished(seed, **options):
@@ -26,6 +27,14 @@ def add_leaves(log, key=SERVER):
 def play(log, *games, owner=""):
     """Each game gets a head of its own. Return those."""
     return [add_leaves(save_log(log, game, owner=owner)) for game in games]
+
+
+def save_import(log, game, proof=b""):
+    with open_log(str(log), writable=True) as store:
+        row = StoredGame(game.id, entry_of(game.links[0]).time_ms, None)
+        store.create(row, game.links, Derived(imported_proof=proof))
+    add_leaves(log)
+    return log
 
 
 def sign_leaves(log, *leaves, removed=(), origin=None):

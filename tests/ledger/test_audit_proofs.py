@@ -1,9 +1,12 @@
 """The proof in a record: who writes it, and how it is checked."""
 
+import json
+
 import pytest
 
 from tablewright.ledger.heads import read_head, sign_head
 from tests.ledger.leagues import add_leaves, change_header, export, finished, header_of, play
+from tests.log.editing import edit
 from tests.replay.command_line import only_finding, run
 from tests.replay.signed_games import (
     NEXT_KEY,
@@ -105,3 +108,19 @@ def test_any_other_finding_comes_before_that_of_the_proof(record):
         "CUT_SHORT",
         3,
     )
+
+
+def test_a_proof_that_is_nested_too_deeply_is_written_again_as_it_is(record):
+    header = json.dumps(header_of(record) | {"ledger": "HERE"}).replace(
+        '"HERE"', "[" * 1020 + "]" * 1020
+    )
+    record.write_text(header + "\n" + record.read_text().partition("\n")[2])
+    result = run("export", record)
+    assert (result.exit_code, "BAD_PROOF" in result.stderr) == (1, True)
+
+
+def test_a_damaged_ledger_does_not_keep_a_record_from_being_exported(record, tmp_path):
+    edit(tmp_path / "log", "UPDATE leaves SET hashes = zeroblob(64) WHERE position = 1")
+    result = run("export", tmp_path / "log", "--game", GAME.id)
+    assert (result.exit_code, "without a proof" in result.stderr) == (2, True)
+    assert result.stdout_bytes == GAME.save(record).read_bytes()

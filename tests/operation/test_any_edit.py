@@ -13,9 +13,20 @@ from contextlib import suppress
 import psycopg
 import pytest
 
+from tablewright.ledger.heads import new_origin
+from tablewright.ledger.leaves import Restoration
 from tablewright.record.snapshots import INTERVAL
 from tablewright.referee.keys.keyring import Keyring, format_keys
 from tablewright.v1.table_pb2 import Clock
+from tests.ledger.leagues import (
+    archive,
+    export,
+    finished,
+    header_of,
+    play,
+    save_import,
+    sign_leaves,
+)
 from tests.log.editing import edit, opened
 from tests.operation.club import Club, all_of
 from tests.replay.command_line import run
@@ -29,6 +40,9 @@ KEYS = {
     "snapshots": ["game_id", "position"],
     "public_keys": ["key_id"],
     "identity": [],
+    "leaves": ["position"],
+    "leaf_queue": ["game_id", "kind"],
+    "imports": ["game_id"],
 }
 COLUMNS = {
     "entries": ["game_id", "position", "entry", "signature", "hash", "schema_version"],
@@ -37,6 +51,9 @@ COLUMNS = {
     "snapshots": ["game_id", "position", "content"],
     "public_keys": ["key_id", "public_key"],
     "identity": ["log_id", "salt"],
+    "leaves": ["position", "game_id", "owner", "leaf", "hashes", "head"],
+    "leaf_queue": ["game_id", "kind", "queued_ms"],
+    "imports": ["game_id", "proof"],
 }
 ODD_VALUES = [None, 0, -1, 2**31 - 1, -(2**63), 0.5, -1e30, "", "5x", "f" * 32, b"", bytes(32)]
 
@@ -55,7 +72,7 @@ class Vandal:
 
     def _try_edit(self):
         choose = self._chance.choice
-        [table] = self._chance.choices(list(COLUMNS), [8, 5, 3, 3, 1, 1])
+        [table] = self._chance.choices(list(COLUMNS), [8, 5, 3, 3, 1, 1, 8, 2, 2])
         columns = COLUMNS[table]
         rows = self._database.execute(f"SELECT {', '.join(columns)} FROM {table} ORDER BY 1, 2")
         if not rows:
@@ -91,6 +108,20 @@ class Vandal:
         return self._chance.choice(pool)
 
 
+def _fill(log, folder, games):
+    """The ledger has a leaf of each kind, and the last two games are still queued for theirs."""
+    imported, archived = finished(5), finished(6)
+    play(folder / "elsewhere", imported)
+    proof = header_of(export(folder / "elsewhere", imported, folder))["ledger"]
+    save_import(log, imported, json.dumps(proof).encode())
+    *_, head = play(log, archived, games[0])
+    sign_leaves(log, Restoration(head.tree), origin=new_origin())
+    archive(log, archived)
+    play(log, games[1])
+    save_log(log, *games[2:])
+    games.append(imported)
+
+
 class Trials:
     def __init__(self, folder, log):
         self.games = [
@@ -99,18 +130,19 @@ class Trials:
             Signed("ginny-o", 2, 3).act("resign", 1),
             Signed("ginny-o", 2, 4).act("leave"),
         ]
+        _fill(log, folder, self.games)
         (folder / "keys.json").write_text(format_keys(Keyring([SERVER])))
-        self.club, self._folder = (
-            Club(folder, save_log(log, *self.games), folder / "keys.json"),
-            folder,
-        )
+        self.club, self._folder = Club(folder, log, folder / "keys.json"), folder
         self._pinned = ["--public-key", save_keys(folder / "pinned", SERVER)]
         self._receipts = [
-            f"--receipt={save_receipt(folder / game.id, game.links[-1])}" for game in self.games
+            f"--receipt={save_receipt(folder / game.id, game.links[-1])}"
+            for game in self.games
+            if game.game.outcome is None
         ]
         self._rows = {table: edit(log, f"SELECT * FROM {table}") for table in COLUMNS}
 
     def audit(self, *, with_receipts):
+        """The receipts are those of the running games. A finished one needs none."""
         proof = self._pinned + self._receipts * with_receipts
         result = run("audit", self.club.log, "--json", *proof)
         return result.exit_code, json.loads(result.stdout)
@@ -127,6 +159,9 @@ class Trials:
     def derived_in_backup(self):
         tables = "due", "snapshots"
         return [set(edit(self._folder / "backup", f"SELECT * FROM {each}")) for each in tables]
+
+    def leaves_in_backup(self):
+        return edit(self._folder / "backup", "SELECT position, game_id, leaf, hashes FROM leaves")
 
     def damage(self, seed):
         chance = random.Random(seed)
@@ -166,7 +201,8 @@ def test_audit_and_backup_report_any_edit_or_give_what_they_gave_before(trials):
     audit, (_, keys, games) = trials.audit(with_receipts=True), trials.backup()
     seeds = {game.id: game.game.chance.reveal() for game in trials.games}
     due, snapshots = trials.derived_in_backup()
-    assert (audit[0], len(due), len(snapshots)) == (0, 2, 1)
+    leaves = trials.leaves_in_backup()
+    assert (audit[0], len(due), len(snapshots), len(leaves)) == (0, 2, 1, 8)
     outcomes = Counter()
     for seed in range(TRIALS):
         edits = seed, trials.damage(seed)
@@ -179,6 +215,7 @@ def test_audit_and_backup_report_any_edit_or_give_what_they_gave_before(trials):
             assert (backup[2] == games) == (code == 0), edits
             its_due, its_snapshots = trials.derived_in_backup()
             assert its_snapshots <= snapshots, edits
+            assert trials.leaves_in_backup() == leaves, edits
             assert its_due == due or backup[2] != games, edits
         elif keys.items() <= public_keys(
             trials

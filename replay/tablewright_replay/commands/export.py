@@ -10,9 +10,11 @@ import click
 from tablewright.facade.audit import (
     GameArchived,
     LogSource,
+    LogUnreadable,
     RecordedGame,
     SignedGame,
     Trust,
+    Verdict,
     format_public_keys,
 )
 from tablewright.facade.commands import LOCATION, counted
@@ -150,7 +152,7 @@ class _Export:
         is_kept = verdict.is_sound() or form.keeps_unsound_games
         if is_kept:
             stem = game.game_id or f"game-{self.written + 1}"
-            path = destination.write(f"{stem}{form.suffix}", b"".join(form.write(game, verdict)))
+            path = destination.write(f"{stem}{form.suffix}", self._content(game, verdict, form))
             self.written += 1
             self._unverified += verdict.is_unverified()
         if not verdict.is_sound():
@@ -160,6 +162,16 @@ class _Export:
             self._walk.tell(f"{fate}, {cause}: {finding_sentence(verdict)}")
         if self._document is not None:
             self._document.add(verdict.as_json() | {"path": path})
+
+    def _content(self, game: RecordedGame, verdict: Verdict, form: Format) -> bytes:
+        try:
+            return b"".join(form.write(game, verdict))
+        except LogUnreadable as damage:
+            if not isinstance(game, SignedGame):
+                raise
+            self._walk.fail(f"{damage} The record of {game.game_id} is written without a proof.")
+            game.forgo_proof()
+            return b"".join(form.write(game, verdict))
 
 
 def _is_secret(game: RecordedGame, progress: str | None) -> bool:

@@ -39,7 +39,7 @@ class LogGame(SignedGame):
         """The game's row comes first, so that a game which ends meanwhile has its last entry."""
         stored = self.log.store.game(self.game_id)
         ends = sorted(self.log.store.ends([self.game_id]), key=lambda link: link.position)
-        if stored is None and self.log.has_archived(self.game_id):
+        if not (stored and ends) and self.log.has_archived(self.game_id):
             raise GameArchived(self.game_id, self.source)
         return outline_of(ends, stored is not None and stored.seed is not None)
 

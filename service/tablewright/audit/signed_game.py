@@ -1,6 +1,7 @@
 """A game of a record or a log."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Final, NamedTuple
 
 from tablewright.audit.claim import Claim, audit_claim, find_seed
@@ -49,6 +50,10 @@ class SignedGame(RecordedGame):
         yield json_lines.first_line(claim.game_id, finished, self.record_keys(), claim.ledger)
         yield from map(json_lines.entry_line, claim.chain)
         yield json_lines.LAST_LINE
+
+    def forgo_proof(self) -> None:
+        """So that a log whose ledger is damaged can still give the record."""
+        self.claim = replace(self.claim, prove=None)
 
     def record_keys(self) -> dict[str, bytes]:
         return dict(self.claim.keys)
