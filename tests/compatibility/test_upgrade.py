@@ -4,16 +4,19 @@ import hmac
 import json
 import shutil
 from base64 import b64decode
+from itertools import islice
 
 import pytest
 
+from tablewright.ledger.heads import read_head
+from tablewright.ledger.tree import frontier_at
 from tablewright.log.location import is_postgres, open_log
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import State
 from tablewright.v1.log_pb2 import SENDER_BOT, SENDER_CLOCK, Entry
 from tablewright.v1.table_pb2 import TableAction
 from tablewright_client import Client, PlayerKey
-from tests.compatibility import signing, tables
+from tests.compatibility import events, signing, tables
 from tests.compatibility.make import SETS, stored_log
 from tests.log.editing import edit
 from tests.operation.club import Club, all_of
@@ -36,6 +39,12 @@ def schema_of(log):
 
 def bytes_in(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def but_for_keys(record):
+    """A server lists every key that it has by then."""
+    header, *entries = map(json.loads, record.read_text().splitlines())
+    return header | {"keys": None}, entries
 
 
 def move(stub, state, token):
@@ -160,7 +169,7 @@ def test_the_fourth_set_starts_paused_and_keeps_the_hosts_new_token(tmp_path, st
 
 @on_each_store
 @pytest.mark.parametrize(
-    ("version", "schema", "snapshots"), [(2, 2, 0), (3, 3, 1), (4, 3, 1), (5, 3, 1)]
+    ("version", "schema", "snapshots"), [(2, 2, 0), (3, 3, 1), (4, 3, 1), (5, 3, 1), (6, 4, 1)]
 )
 def test_a_stored_table_goes_on_with_its_clocks_tokens_and_owner(
     tmp_path, store, version, schema, snapshots
@@ -217,3 +226,32 @@ def test_the_fifth_sets_players_go_on_with_their_keys_tokens_and_cuts(tmp_path, 
     [verdict] = report["games"]
     assert (code, verdict["scores"]) == (0, games["finished"]["scores"])
     assert verdict["receipts_checked"] > verdict["own_moves"][0]
+
+
+@on_each_store
+def test_the_sixth_sets_ledger_goes_on_with_its_records_and_its_feed(tmp_path, store):
+    club = club_of("v6", store, tmp_path)
+    saved = json.loads((club.folder / "events.json").read_text())
+    games, tokens = saved["games"], saved["host_tokens"]
+    with club.serve() as server, Client(server.address) as client:
+        for name, file in [("finished", "event"), ("imported", "imported")]:
+            client.join_game(games[name], tokens[name]).save_record(tmp_path / name)
+            assert but_for_keys(tmp_path / name) == but_for_keys(club.folder / f"{file}.record.jsonl")
+        archived = pb.GetGameRequest(game_id=games["archived"], token=tokens["archived"])
+        assert refusal(server.stub.GetGame, archived).endswith("GAME_ARCHIVED")
+        club.run("abort", games["running"])
+        feed = client.watch_games(after=saved["place_of_first_end"], event=events.EVENT)
+        assert [(reply.game.game_id, reply.ended) for reply in islice(feed, 4)] == [
+            (games[name], ended) for name in ("finished", "running") for ended in (False, True)
+        ]
+    head = (club.folder / "ledger.head.txt").read_text(encoding="utf-8")
+    with open_log(str(club.log), writable=False) as stored:
+        tree = read_head(head).tree
+        assert stored.ledger.tree().origin == tree.origin
+        assert frontier_at(tree.size, stored.ledger.hashes).root() == tree.root
+
+    archive, record = club.folder / "archive.sqlite", club.folder / "archived.record.jsonl"
+    assert club.invoke("export", archive).stdout == record.read_text()
+    assert "4 sound" in club.run(
+        "audit", archive, record, tmp_path / "finished", tmp_path / "imported"
+    )
