@@ -236,7 +236,9 @@ def test_the_sixth_sets_ledger_goes_on_with_its_records_and_its_feed(tmp_path, s
     with club.serve() as server, Client(server.address) as client:
         for name, file in [("finished", "event"), ("imported", "imported")]:
             client.join_game(games[name], tokens[name]).save_record(tmp_path / name)
-            assert but_for_keys(tmp_path / name) == but_for_keys(club.folder / f"{file}.record.jsonl")
+            assert but_for_keys(tmp_path / name) == but_for_keys(
+                club.folder / f"{file}.record.jsonl"
+            )
         archived = pb.GetGameRequest(game_id=games["archived"], token=tokens["archived"])
         assert refusal(server.stub.GetGame, archived).endswith("GAME_ARCHIVED")
         club.run("abort", games["running"])
