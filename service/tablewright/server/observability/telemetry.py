@@ -13,6 +13,7 @@ from structlog.typing import EventDict, FilteringBoundLogger
 
 from tablewright.games.refusal import Reason
 from tablewright.referee.reasons import ServiceReason
+from tablewright.server import READ_LEDGER
 from tablewright.server.observability.output import ATOMIC_BYTES, stderr_writer
 from tablewright.v1 import referee_pb2 as pb
 
@@ -90,9 +91,9 @@ class Telemetry:
         )
         self._times = cache(times.labels)
         # Prometheus sees no increase in a series whose first sample is already 1.
-        methods = pb.DESCRIPTOR.services_by_name["RefereeService"].methods
-        for method, reason in product(methods, _ALERTED_ON):
-            self._times(method.name, reason)
+        methods = pb.DESCRIPTOR.services_by_name["RefereeService"].methods_by_name
+        for method, reason in product([*methods, READ_LEDGER], _ALERTED_ON):
+            self._times(method, reason)
         self._ended: list[tuple[str, str, float, str | None, str | None, float]] = []
         self.batched = Counter(
             "tablewright_batched_actions", "The actions sent in batches.", registry=registry
