@@ -110,13 +110,26 @@ def test_any_other_finding_comes_before_that_of_the_proof(record):
     )
 
 
-def test_a_proof_that_is_nested_too_deeply_is_written_again_as_it_is(record):
-    header = json.dumps(header_of(record) | {"ledger": "HERE"}).replace(
-        '"HERE"', "[" * 1020 + "]" * 1020
-    )
+def nest_deeply(record, ledger):
+    header = json.dumps(header_of(record) | {"ledger": ledger})
+    header = header.replace('"HERE"', "[" * 1020 + "]" * 1020)
     record.write_text(header + "\n" + record.read_text().partition("\n")[2])
+
+
+def test_a_false_proof_that_is_too_deep_to_write_stays_false_when_exported(record):
+    nest_deeply(record, "HERE")
     result = run("export", record)
     assert (result.exit_code, "BAD_PROOF" in result.stderr) == (1, True)
+    record.write_bytes(result.stdout_bytes)
+    assert only_finding(record) == ("BAD_PROOF", len(GAME.links) - 1)
+
+
+def test_a_true_proof_loses_only_an_unknown_field_that_is_too_deep_to_write(record, tmp_path):
+    clean = record.read_bytes()
+    nest_deeply(record, header_of(record)["ledger"] | {"later": "HERE"})
+    assert run("export", record).stdout_bytes == clean
+    assert run("import", record, "--log", tmp_path / "other", "--trust-signer").exit_code == 0
+    assert run("export", tmp_path / "other", "--game", GAME.id).stdout_bytes == clean
 
 
 def test_a_damaged_ledger_does_not_keep_a_record_from_being_exported(record, tmp_path):

@@ -21,7 +21,7 @@ from tablewright.checks.derived import Derivation
 from tablewright.checks.flaws import CannotJudge, Fault, Flaw, Unsound
 from tablewright.checks.leaves import ends_of
 from tablewright.checks.playback import Playback, read_entry
-from tablewright.checks.proofs import false_proof
+from tablewright.checks.proofs import false_proof, writable
 from tablewright.engine.chance import opens
 from tablewright.games.refusal import quote
 from tablewright.log.rows import GameRows
@@ -57,7 +57,7 @@ class Claim:
     @cached_property
     def ledger(self) -> object:
         """The JSON of its record's `ledger`, or None. A damaged ledger raises LogUnreadable."""
-        return self.carried_proof if self.prove is None else self.prove()
+        return writable(self.carried_proof) if self.prove is None else self.prove()
 
 
 def audit_claim(claim: Claim, trust: Trust, verdict: Verdict) -> Verdict:

@@ -3,6 +3,7 @@
 import re
 from base64 import b64decode
 from collections.abc import Mapping, Sequence
+from typing import Final
 
 import orjson
 
@@ -13,6 +14,8 @@ from tablewright.ledger.heads import HASH, read_head
 from tablewright.ledger.leaves import GameLeaf, Kind
 from tablewright.ledger.proofs import Proof, ProvenLeaf
 from tablewright.record.chain import Link
+
+_NO_PROOF: Final = "unreadable"
 
 
 def read_proof(fields: object) -> Proof | None:
@@ -29,7 +32,16 @@ def imported_fields(stored: bytes | None) -> object:
     try:
         return orjson.loads(stored or b"null")
     except orjson.JSONDecodeError:
-        return "unreadable"
+        return _NO_PROOF
+
+
+def writable(fields: object) -> object:
+    """JSON can be read deeper than it can be written. What lies that deep is no part of a proof."""
+    try:
+        orjson.dumps(fields)
+    except orjson.JSONEncodeError:
+        return proof.as_json() if (proof := read_proof(fields)) else _NO_PROOF
+    return fields
 
 
 def false_proof(fields: object, links: Sequence[Link], keys: Mapping[str, bytes]) -> Fault | None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import aclosing
 
 from tablewright.checks.filing import valid_keys
-from tablewright.checks.proofs import false_proof, imported_fields, read_proof
+from tablewright.checks.proofs import false_proof, imported_fields, read_proof, writable
 from tablewright.games.refusal import Refusal
 from tablewright.ledger.leaves import Kind
 from tablewright.ledger.proofs import Proof
@@ -58,7 +58,7 @@ def _as_imported(store: Store, game_id: str, stored: bytes) -> object:
             ServiceReason.LOG_LOST_ENTRIES,
             "The proof that this game was imported with is damaged. Tell the operator.",
         )
-    return fields
+    return writable(fields)
 
 
 async def _proof(referee: Referee, entries: Mapping[Kind, SignedMatch]) -> Proof:
