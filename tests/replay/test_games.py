@@ -85,12 +85,13 @@ def test_a_pipe_gets_a_line_of_whole_cells_for_each_game(log):
         "0 0",
         "Bo, Zoë",
         "",
+        "",
     ]
 
 
 def test_a_formula_in_a_name_or_label_stays_text(tmp_path):
     log = save_log(tmp_path / "log", Signed(players=HOSTILE_NAMES[::-1], labels={"@a": "\t=1"}))
-    *_, players, labels = run("games", log).stdout.splitlines()[1].split("\t")
+    *_, players, labels, _ = run("games", log).stdout.splitlines()[1].split("\t")
     assert (players[:5], labels) == ("'=SUM", "'@a=\\u{9}=1")
 
 
