@@ -61,7 +61,7 @@ func (f *feed) read(ctx context.Context, request *pb.WatchGamesRequest, heard fu
 		}
 		heard()
 		f.after = reply.GetPlace()
-		if !f.yield(reply, nil) {
+		if reply.GetGame() != nil && !f.yield(reply, nil) {
 			return nil
 		}
 	}

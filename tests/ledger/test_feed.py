@@ -116,6 +116,22 @@ def test_a_game_is_told_of_if_it_passes_every_filter(site):
         assert refusal(told, caller, 1, **filters) == f"INVALID_ARGUMENT {reason}"
 
 
+def test_a_long_run_of_others_games_is_marked_by_bare_places_to_resume_from(tmp_path):
+    with Site("sqlite", tmp_path, ["club", "rival"]) as site:
+        server = site.serve()
+        club, rival = with_key(server, "club"), with_key(server, "rival")
+        first = recorded(club, "ginny-o")
+        for caller in [rival, club] * 260:
+            caller.stub.CreateGame(pb.CreateGameRequest(ruleset="pepper"))
+        last = recorded(club, "ginny-o")
+        replies = told(club, 6, ruleset="ginny-o")
+        assert outline(replies[:2] + replies[4:]) == both(first, last)
+        for bare, position in zip(replies[2:4], [1 + 256, 1 + 512], strict=True):
+            assert bare == pb.WatchGamesResponse(place=bare.place)
+            assert int(bare.place.split(":")[1]) == position
+        assert told(club, 3, ruleset="ginny-o", after=replies[2].place) == replies[3:]
+
+
 def test_a_garbled_place_is_malformed_and_one_that_the_ledger_lacks_is_lost(site):
     caller = with_key(site.servers[0], "places")
     recorded(caller)
@@ -323,7 +339,7 @@ async def nothing():
 
 async def first_replies(referee, count):
     async with aclosing(referee.feed.follow("", lambda *_: True, nothing)) as replies:
-        return [pb.WatchGamesResponse.FromString(await anext(replies)) for _ in range(count)]
+        return [pb.WatchGamesResponse.FromString((await anext(replies))[1]) for _ in range(count)]
 
 
 def test_a_crowd_shares_its_reads_and_outlasts_an_outage_and_nobody_costs_none(log, monkeypatch):

@@ -48,6 +48,16 @@ scenarios:
       - {harness: await_no_calls}
       - {harness: attempts, method: WatchGames, least: 4}
 
+  - name: a feed resumes past the games that were not for it, and says nothing of them
+    proxy: true
+    steps:
+      - {harness: bury_game}
+      - {do: create, game: late, request: {ruleset: pepper, event: $secret}}
+      - {harness: fail, method: WatchGames, how: UNAVAILABLE, after: 1}
+      - {do: watch_games, feed: league, request: {event: $secret}}
+      - {do: next_game, feed: league, expect: {reply: {game: {gameId: $late.gameId}}}}
+      - {harness: attempts, method: WatchGames, least: 2, expect: {identical: false}}
+
   - name: an event is its key's own, and a refusal ends a feed
     server: api-key
     steps:

@@ -3331,7 +3331,8 @@ type WatchGamesResponse struct {
 	Place string `protobuf:"bytes,1,opt,name=place,proto3" json:"place,omitempty"`
 	// Whether this is the game's end, and not its start.
 	Ended bool `protobuf:"varint,2,opt,name=ended,proto3" json:"ended,omitempty"`
-	// The game at its first position, or at its last.
+	// The game at its first position, or at its last. After each 256 leaves in a row that are not for you,
+	// a reply has only its `place`, so that you need not wait through them again if you resume.
 	Game *GameSummary `protobuf:"bytes,3,opt,name=game,proto3" json:"game,omitempty"`
 	// GAME_ARCHIVED or LOG_LOST_ENTRIES, if the log can no longer give the game. `game` then has only its
 	// id and its event, and has not been filtered by `ruleset` or `labels`.

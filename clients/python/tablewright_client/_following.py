@@ -97,7 +97,8 @@ def watch_games(request: pb.WatchGamesRequest) -> SeriesPlan[pb.WatchGamesRespon
             while isinstance(reply := (yield Read(stream)), pb.WatchGamesResponse):
                 request.after = reply.place
                 attempts = Attempts(retry_for=inf)
-                yield reply
+                if reply.HasField("game"):
+                    yield reply
         finally:
             stream.cancel()
         yield attempts.pause_after(reply or cut_off("feed"))

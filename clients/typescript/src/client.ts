@@ -220,7 +220,7 @@ export abstract class BaseClient<Game extends AnyGame, HostedGame> {
     return connection.follow(options, async function* (signal) {
       for await (const reply of connection.stream(method.watchGames, request, signal)) {
         request.after = reply.place;
-        yield reply;
+        if (reply.game) yield reply;
       }
       throw cutOff();
     });

@@ -1909,7 +1909,9 @@ class WatchGamesResponse(_message.Message):
     """
     @_builtins.property
     def game(self) -> Global___GameSummary:
-        """The game at its first position, or at its last."""
+        """The game at its first position, or at its last. After each 256 leaves in a row that are not for you,
+        a reply has only its `place`, so that you need not wait through them again if you resume.
+        """
 
     def __init__(
         self,

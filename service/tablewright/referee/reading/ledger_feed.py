@@ -72,8 +72,8 @@ class LedgerFeed:
         place: str,
         is_wanted: Callable[[GameLeaf, str], bool],
         accept: Callable[[], Awaitable[None]],
-    ) -> AsyncGenerator[bytes, None]:
-        """Each encoded reply after a place. `is_wanted` is given a leaf and its game's owner."""
+    ) -> AsyncGenerator[tuple[str, bytes | None], None]:
+        """Each later place, with its encoded reply if that is wanted, by its leaf and its owner."""
         position = position_after(place)
         self.watchers += 1
         try:
@@ -91,7 +91,9 @@ class LedgerFeed:
                     raise place_lost()
                 position, place, leaf = position + 1, placed.place, placed.leaf
                 if leaf and leaf.kind in (Kind.START, Kind.END) and is_wanted(leaf, placed.owner):
-                    yield self._replies.get(place) or await self._reply(place, leaf)
+                    yield place, self._replies.get(place) or await self._reply(place, leaf)
+                else:
+                    yield place, None
         finally:
             self.watchers -= 1
             if not self.watchers:

@@ -1973,7 +1973,8 @@ export type WatchGamesResponse = Message<"tablewright.v1.WatchGamesResponse"> & 
   ended: boolean;
 
   /**
-   * The game at its first position, or at its last.
+   * The game at its first position, or at its last. After each 256 leaves in a row that are not for you,
+   * a reply has only its `place`, so that you need not wait through them again if you resume.
    *
    * @generated from field: tablewright.v1.GameSummary game = 3;
    */

@@ -25,13 +25,13 @@ public final class Feed implements Iterable<WatchGamesResponse>, AutoCloseable {
     this.request = first.toBuilder();
     var stream =
         new ResumingStream<>(connection, () -> connection.watchGames(request.build()), () -> false);
-    this.replies = new Subscription<>(stream::receive, reply -> false);
+    this.replies = new Subscription<>(() -> nextWithGame(stream), reply -> false);
   }
 
   /** Returns the replies not yet read. Its {@code hasNext} waits for one, or throws the refusal. */
   @Override
   public Iterator<WatchGamesResponse> iterator() {
-    return replies.iterator(this::take);
+    return replies.iterator(reply -> reply);
   }
 
   /** Ends the feed. A loop that is waiting for a reply ends too. */
@@ -40,8 +40,12 @@ public final class Feed implements Iterable<WatchGamesResponse>, AutoCloseable {
     replies.close();
   }
 
-  private WatchGamesResponse take(WatchGamesResponse reply) {
-    request.setAfter(reply.getPlace());
+  private WatchGamesResponse nextWithGame(ResumingStream<WatchGamesResponse> stream) {
+    WatchGamesResponse reply;
+    do {
+      reply = stream.receive();
+      request.setAfter(reply.getPlace());
+    } while (!reply.hasGame());
     return reply;
   }
 }
