@@ -90,7 +90,7 @@ func TestEveryWayOutOfAFeedEndsItsCall(t *testing.T) {
 		ended := make(chan struct{})
 		client := answering(t, func(call grpc.ServerStream) error {
 			defer close(ended)
-			err := call.SendMsg(&pb.WatchGamesResponse{Place: "first"})
+			err := call.SendMsg(&pb.WatchGamesResponse{Place: "first", Game: &pb.GameSummary{}})
 			<-call.Context().Done()
 			return err
 		})

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.tablewright.v1.GameSummary;
 import dev.tablewright.v1.RefereeServiceGrpc;
 import dev.tablewright.v1.WatchGamesRequest;
 import dev.tablewright.v1.WatchGamesResponse;
@@ -39,7 +40,8 @@ class FeedTest {
     @Override
     public void watchGames(WatchGamesRequest request, StreamObserver<WatchGamesResponse> replies) {
       Context.current().addListener(context -> callEnded.countDown(), Runnable::run);
-      replies.onNext(WatchGamesResponse.newBuilder().setPlace("first").build());
+      var game = GameSummary.getDefaultInstance();
+      replies.onNext(WatchGamesResponse.newBuilder().setPlace("first").setGame(game).build());
     }
   }
 
