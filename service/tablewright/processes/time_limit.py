@@ -28,8 +28,7 @@ def time_limit(seconds: float, under_way: Callable[[], object]) -> Iterator[None
     is_done, main_thread = threading.Event(), threading.get_ident()
 
     def interrupt(_: int, frame: FrameType | None) -> None:
-        is_leaving = frame is not None and frame.f_code.co_name == "__exit__"
-        if overdue and overdue[0] == under_way() and not is_leaving:
+        if overdue and overdue[0] == under_way() and not (frame and _is_our_guard(frame)):
             raise TookTooLong(f"it ran for over {seconds:g} s")
 
     def watch() -> None:
@@ -51,3 +50,9 @@ def time_limit(seconds: float, under_way: Callable[[], object]) -> Iterator[None
         is_done.set()
         watcher.join()
         signal.signal(signal.SIGUSR2, handler_before)
+
+
+def _is_our_guard(frame: FrameType) -> bool:
+    """It must finish its bookkeeping. Nobody else's is spared: in a loop, most signals land in those."""
+    is_ours = str(frame.f_globals.get("__name__")).startswith("tablewright.")
+    return is_ours and frame.f_code.co_name in ("__enter__", "__exit__")
