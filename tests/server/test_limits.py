@@ -143,8 +143,14 @@ def test_a_request_that_a_stream_sheds_is_not_kept_while_its_result_waits(tmp_pa
             streams = [server.stub.ApplyStream(iter([waits_for_the_log, *[large] * 33]))]
             eventually(lambda: reasons(server, "ApplyStream")["MALFORMED_REQUEST"] == 33)
             full = peak_memory(server)
-            streams.append(server.stub.ApplyStream(iter([waits_for_the_log, *[large] * 60])))
-            eventually(lambda: reasons(server, "ApplyStream")["OVERLOADED"] == 60)
+            outbox = queue.SimpleQueue()
+            outbox.put(waits_for_the_log)
+            streams.append(server.stub.ApplyStream(iter(outbox.get, None)))
+            for sent in range(3, 61, 3):  # A few at a time, or gRPC may read 60 MB ahead.
+                for _ in range(3):
+                    outbox.put(large)
+                eventually(lambda n=sent: reasons(server, "ApplyStream")["OVERLOADED"] == n)
+            outbox.put(None)
             assert peak_memory(server) < 1.25 * full
         assert [len(list(stream)) for stream in streams] == [34, 61]
 
