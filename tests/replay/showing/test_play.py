@@ -72,14 +72,14 @@ def test_the_player_sees_no_tile_that_a_bot_holds(play):
 
 
 def test_a_refusal_shows_its_sentence_and_asks_again(play):
-    typed = b"pass\nplay 7H@z99\n\n\xff\x1b[2J\n" + b"x" * 10**6 + b"\nhelp\nmoves\ntable\nresign\n"
-    result = play(typed, "ginny-o", "--players", 2)
+    typed = b"pass\nplay 7H@z99\n\n\xff\x1b[2J\n" + b"x" * 10**6 + b"\nhelp\n"
+    result = play(typed + b"moves exchange\ntable\nresign\n", "ginny-o", "--players", 2)
     for answer in [
         "You drew a tile this turn, so you may not pass.",
         "is no action in Ginny-O",
         "is too long to be an action",
         "lay a joker",
-        "exchange TILES",
+        "and more: type `more`",  # Any eight tiles can be put back in over a page of ways.
         "North resigns. South wins.",
     ]:
         assert answer in result.stdout
