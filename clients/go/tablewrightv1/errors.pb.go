@@ -75,7 +75,7 @@ const (
 	Reason_REASON_WRONG_PHASE Reason = 22
 	// FAILED_PRECONDITION. The seat does not hold that card or tile.
 	Reason_REASON_CARD_NOT_HELD Reason = 23
-	// FAILED_PRECONDITION. The record is given out only once the game is over.
+	// FAILED_PRECONDITION. The record is given out only once the game is over, and any others of its round.
 	Reason_REASON_GAME_RUNNING Reason = 24
 	// FAILED_PRECONDITION. The server runs without a log, so it serves open games only.
 	Reason_REASON_OPEN_GAMES_ONLY Reason = 25

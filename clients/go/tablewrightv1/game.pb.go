@@ -1001,7 +1001,10 @@ type Setup struct {
 	// Which hints the server gives. It is always given if players sign.
 	Hints Hints `protobuf:"varint,11,opt,name=hints,proto3,enum=tablewright.v1.Hints" json:"hints,omitempty"`
 	// The event that the game counts in, if any. On a server with API keys it is "OWNER/NAME".
-	Event         string `protobuf:"bytes,12,opt,name=event,proto3" json:"event,omitempty"`
+	Event string `protobuf:"bytes,12,opt,name=event,proto3" json:"event,omitempty"`
+	// If it shares its deals: the ids of all the games of its round, its own included, in the order in
+	// which CreateGames was given them. They have one seed, which no player cuts.
+	Round         []string `protobuf:"bytes,13,rep,name=round,proto3" json:"round,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1118,6 +1121,13 @@ func (x *Setup) GetEvent() string {
 		return x.Event
 	}
 	return ""
+}
+
+func (x *Setup) GetRound() []string {
+	if x != nil {
+		return x.Round
+	}
+	return nil
 }
 
 // Giving up, for the seat's whole side.
@@ -1251,7 +1261,7 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	"\awinners\x18\x02 \x03(\x05R\awinners\x12(\n" +
 	"\rresigned_seat\x18\x03 \x01(\x05H\x00R\fresignedSeat\x88\x01\x01\x12#\n" +
 	"\rplugin_ending\x18\x04 \x01(\tR\fpluginEndingB\x10\n" +
-	"\x0e_resigned_seat\"\xdd\x04\n" +
+	"\x0e_resigned_seat\"\xf3\x04\n" +
 	"\x05Setup\x12\x18\n" +
 	"\aruleset\x18\x01 \x01(\tR\aruleset\x12#\n" +
 	"\rrules_version\x18\x02 \x01(\x05R\frulesVersion\x12\x18\n" +
@@ -1267,7 +1277,8 @@ const file_tablewright_v1_game_proto_rawDesc = "" +
 	" \x03(\fR\n" +
 	"playerKeys\x12+\n" +
 	"\x05hints\x18\v \x01(\x0e2\x15.tablewright.v1.HintsR\x05hints\x12\x14\n" +
-	"\x05event\x18\f \x01(\tR\x05event\x1a=\n" +
+	"\x05event\x18\f \x01(\tR\x05event\x12\x14\n" +
+	"\x05round\x18\r \x03(\tR\x05round\x1a=\n" +
 	"\x0fTableRulesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +

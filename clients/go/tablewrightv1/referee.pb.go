@@ -83,12 +83,14 @@ type Update struct {
 	Position int32 `protobuf:"varint,2,opt,name=position,proto3" json:"position,omitempty"`
 	// The totals by side.
 	Scores []int32 `protobuf:"zigzag32,3,rep,packed,name=scores,proto3" json:"scores,omitempty"`
-	// The seat to move. Absent before the first deal, and once the game has ended.
+	// The seat to move. Absent before the first deal, and once the game has ended. With no `view`, it is
+	// given only while its clock runs.
 	Turn *int32 `protobuf:"varint,4,opt,name=turn,proto3,oneof" json:"turn,omitempty"`
 	// How the game ended, and who won. Absent while it runs.
 	Outcome *Outcome `protobuf:"bytes,5,opt,name=outcome,proto3" json:"outcome,omitempty"`
 	// The caller's view: its seat's for a seat's token, the public one for the others. In an open game
-	// it is that of the seat that acted or, with no action, of the seat to move.
+	// it is that of the seat that acted or, with no action, of the seat to move. Until a round is over, a
+	// token that may see no seat's cards gets no view, and no events, story or pictures.
 	View *View `protobuf:"bytes,6,opt,name=view,proto3" json:"view,omitempty"`
 	// What led to this position, as the caller may know it. In an open game nothing is hidden.
 	Events []*Event `protobuf:"bytes,7,rep,name=events,proto3" json:"events,omitempty"`
@@ -106,7 +108,7 @@ type Update struct {
 	TimeMs int64 `protobuf:"varint,13,opt,name=time_ms,json=timeMs,proto3" json:"time_ms,omitempty"`
 	// Refereed games: who sent the action that led here.
 	Sender Sender `protobuf:"varint,14,opt,name=sender,proto3,enum=tablewright.v1.Sender" json:"sender,omitempty"`
-	// Refereed games: the seat that acted, or that the action was for.
+	// Refereed games: the seat that acted, or that the action was for. With no `view`, a move lacks it.
 	ActingSeat *int32 `protobuf:"varint,15,opt,name=acting_seat,json=actingSeat,proto3,oneof" json:"acting_seat,omitempty"`
 	// Refereed games: the action that led here, if it was no move. Like the events, GetView lacks it.
 	TableAction *TableAction `protobuf:"bytes,16,opt,name=table_action,json=tableAction,proto3" json:"table_action,omitempty"`
@@ -394,7 +396,8 @@ type Include struct {
 	LegalActions bool `protobuf:"varint,2,opt,name=legal_actions,json=legalActions,proto3" json:"legal_actions,omitempty"`
 	// Whether to add `sheet_lines`. For open games only.
 	SheetLines bool `protobuf:"varint,3,opt,name=sheet_lines,json=sheetLines,proto3" json:"sheet_lines,omitempty"`
-	// Whether to add `story`. Once the game is over, it hides nothing if `seats` names every seat.
+	// Whether to add `story`. Once the game and any round are over, it hides nothing if `seats` names
+	// every seat.
 	Story bool `protobuf:"varint,4,opt,name=story,proto3" json:"story,omitempty"`
 	// Whether to add `pictures`. They hide what the story hides.
 	Pictures      bool `protobuf:"varint,5,opt,name=pictures,proto3" json:"pictures,omitempty"`
@@ -1194,6 +1197,119 @@ func (x *CreateGameResponse) GetSides() []int32 {
 	return nil
 }
 
+// The request of CreateGames.
+type CreateGamesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// From 1 to 256 refereed games, with no `request_id` of their own.
+	Requests []*CreateGameRequest `protobuf:"bytes,1,rep,name=requests,proto3" json:"requests,omitempty"`
+	// Makes the call safe to repeat, since the same id gives the same games. It is as secret as
+	// `CreateGameRequest.request_id`.
+	RequestId string `protobuf:"bytes,2,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Whether they are a round: two or more games of one ruleset, with the same table rules and number of
+	// players, which all get the same deals. Players may sign, but do not cut. Until all of them have
+	// ended, each keeps its secrets as if it still ran, and spectators get only scores and clocks.
+	SameDeals     bool `protobuf:"varint,3,opt,name=same_deals,json=sameDeals,proto3" json:"same_deals,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CreateGamesRequest) Reset() {
+	*x = CreateGamesRequest{}
+	mi := &file_tablewright_v1_referee_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CreateGamesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CreateGamesRequest) ProtoMessage() {}
+
+func (x *CreateGamesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_referee_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CreateGamesRequest.ProtoReflect.Descriptor instead.
+func (*CreateGamesRequest) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *CreateGamesRequest) GetRequests() []*CreateGameRequest {
+	if x != nil {
+		return x.Requests
+	}
+	return nil
+}
+
+func (x *CreateGamesRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+func (x *CreateGamesRequest) GetSameDeals() bool {
+	if x != nil {
+		return x.SameDeals
+	}
+	return false
+}
+
+// The reply of CreateGames.
+type CreateGamesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each request, in the same order. They are all durably in the log.
+	Games         []*CreateGameResponse `protobuf:"bytes,1,rep,name=games,proto3" json:"games,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CreateGamesResponse) Reset() {
+	*x = CreateGamesResponse{}
+	mi := &file_tablewright_v1_referee_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CreateGamesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CreateGamesResponse) ProtoMessage() {}
+
+func (x *CreateGamesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_referee_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CreateGamesResponse.ProtoReflect.Descriptor instead.
+func (*CreateGamesResponse) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *CreateGamesResponse) GetGames() []*CreateGameResponse {
+	if x != nil {
+		return x.Games
+	}
+	return nil
+}
+
 // The request of Sit. docs/records.md gives the messages that are signed.
 type SitRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1205,8 +1321,8 @@ type SitRequest struct {
 	PublicKey []byte `protobuf:"bytes,3,opt,name=public_key,json=publicKey,proto3" json:"public_key,omitempty"`
 	// The key's signature of a claim to `token`. It earns the seat's real token, so show it to nobody.
 	Claim []byte `protobuf:"bytes,4,opt,name=claim,proto3" json:"claim,omitempty"`
-	// The hash of a fresh cut. To get the token of a seat that the key holds, you may leave out this and
-	// the next two.
+	// The hash of a fresh cut, or nothing in a round, where nobody cuts. To get the token of a seat that
+	// the key holds, you may leave out this and the next two.
 	CutHash []byte `protobuf:"bytes,5,opt,name=cut_hash,json=cutHash,proto3" json:"cut_hash,omitempty"`
 	// The receipt of the position that the sitting answers, from GetGame.
 	Receipt *Receipt `protobuf:"bytes,6,opt,name=receipt,proto3" json:"receipt,omitempty"`
@@ -1218,7 +1334,7 @@ type SitRequest struct {
 
 func (x *SitRequest) Reset() {
 	*x = SitRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[12]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1230,7 +1346,7 @@ func (x *SitRequest) String() string {
 func (*SitRequest) ProtoMessage() {}
 
 func (x *SitRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[12]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1243,7 +1359,7 @@ func (x *SitRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SitRequest.ProtoReflect.Descriptor instead.
 func (*SitRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{12}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *SitRequest) GetGameId() string {
@@ -1308,7 +1424,7 @@ type SitResponse struct {
 
 func (x *SitResponse) Reset() {
 	*x = SitResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[13]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1320,7 +1436,7 @@ func (x *SitResponse) String() string {
 func (*SitResponse) ProtoMessage() {}
 
 func (x *SitResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[13]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1333,7 +1449,7 @@ func (x *SitResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SitResponse.ProtoReflect.Descriptor instead.
 func (*SitResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{13}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *SitResponse) GetToken() string {
@@ -1379,7 +1495,7 @@ type ApplyRequest struct {
 
 func (x *ApplyRequest) Reset() {
 	*x = ApplyRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[14]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1391,7 +1507,7 @@ func (x *ApplyRequest) String() string {
 func (*ApplyRequest) ProtoMessage() {}
 
 func (x *ApplyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[14]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1404,7 +1520,7 @@ func (x *ApplyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyRequest.ProtoReflect.Descriptor instead.
 func (*ApplyRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{14}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ApplyRequest) GetState() *State {
@@ -1481,7 +1597,7 @@ type ApplyResponse struct {
 
 func (x *ApplyResponse) Reset() {
 	*x = ApplyResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[15]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1493,7 +1609,7 @@ func (x *ApplyResponse) String() string {
 func (*ApplyResponse) ProtoMessage() {}
 
 func (x *ApplyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[15]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1506,7 +1622,7 @@ func (x *ApplyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyResponse.ProtoReflect.Descriptor instead.
 func (*ApplyResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{15}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ApplyResponse) GetUpdate() *Update {
@@ -1532,7 +1648,7 @@ type ApplyResult struct {
 
 func (x *ApplyResult) Reset() {
 	*x = ApplyResult{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[16]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1544,7 +1660,7 @@ func (x *ApplyResult) String() string {
 func (*ApplyResult) ProtoMessage() {}
 
 func (x *ApplyResult) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[16]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1557,7 +1673,7 @@ func (x *ApplyResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyResult.ProtoReflect.Descriptor instead.
 func (*ApplyResult) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{16}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ApplyResult) GetKind() isApplyResult_Kind {
@@ -1616,7 +1732,7 @@ type ApplyBatchRequest struct {
 
 func (x *ApplyBatchRequest) Reset() {
 	*x = ApplyBatchRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[17]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1628,7 +1744,7 @@ func (x *ApplyBatchRequest) String() string {
 func (*ApplyBatchRequest) ProtoMessage() {}
 
 func (x *ApplyBatchRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[17]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1641,7 +1757,7 @@ func (x *ApplyBatchRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyBatchRequest.ProtoReflect.Descriptor instead.
 func (*ApplyBatchRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{17}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ApplyBatchRequest) GetRequests() []*ApplyRequest {
@@ -1669,7 +1785,7 @@ type ApplyBatchResponse struct {
 
 func (x *ApplyBatchResponse) Reset() {
 	*x = ApplyBatchResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[18]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1681,7 +1797,7 @@ func (x *ApplyBatchResponse) String() string {
 func (*ApplyBatchResponse) ProtoMessage() {}
 
 func (x *ApplyBatchResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[18]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1694,7 +1810,7 @@ func (x *ApplyBatchResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyBatchResponse.ProtoReflect.Descriptor instead.
 func (*ApplyBatchResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{18}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ApplyBatchResponse) GetResults() []*ApplyResult {
@@ -1715,7 +1831,7 @@ type ApplyStreamRequest struct {
 
 func (x *ApplyStreamRequest) Reset() {
 	*x = ApplyStreamRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[19]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1727,7 +1843,7 @@ func (x *ApplyStreamRequest) String() string {
 func (*ApplyStreamRequest) ProtoMessage() {}
 
 func (x *ApplyStreamRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[19]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1740,7 +1856,7 @@ func (x *ApplyStreamRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyStreamRequest.ProtoReflect.Descriptor instead.
 func (*ApplyStreamRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{19}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ApplyStreamRequest) GetRequest() *ApplyRequest {
@@ -1761,7 +1877,7 @@ type ApplyStreamResponse struct {
 
 func (x *ApplyStreamResponse) Reset() {
 	*x = ApplyStreamResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[20]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1773,7 +1889,7 @@ func (x *ApplyStreamResponse) String() string {
 func (*ApplyStreamResponse) ProtoMessage() {}
 
 func (x *ApplyStreamResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[20]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1786,7 +1902,7 @@ func (x *ApplyStreamResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyStreamResponse.ProtoReflect.Descriptor instead.
 func (*ApplyStreamResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{20}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ApplyStreamResponse) GetResult() *ApplyResult {
@@ -1813,7 +1929,7 @@ type GetViewRequest struct {
 
 func (x *GetViewRequest) Reset() {
 	*x = GetViewRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[21]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1825,7 +1941,7 @@ func (x *GetViewRequest) String() string {
 func (*GetViewRequest) ProtoMessage() {}
 
 func (x *GetViewRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[21]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1838,7 +1954,7 @@ func (x *GetViewRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetViewRequest.ProtoReflect.Descriptor instead.
 func (*GetViewRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{21}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *GetViewRequest) GetState() *State {
@@ -1882,7 +1998,7 @@ type GetViewResponse struct {
 
 func (x *GetViewResponse) Reset() {
 	*x = GetViewResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[22]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1894,7 +2010,7 @@ func (x *GetViewResponse) String() string {
 func (*GetViewResponse) ProtoMessage() {}
 
 func (x *GetViewResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[22]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1907,7 +2023,7 @@ func (x *GetViewResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetViewResponse.ProtoReflect.Descriptor instead.
 func (*GetViewResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{22}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *GetViewResponse) GetUpdate() *Update {
@@ -1943,7 +2059,7 @@ type ListLegalActionsRequest struct {
 
 func (x *ListLegalActionsRequest) Reset() {
 	*x = ListLegalActionsRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[23]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1955,7 +2071,7 @@ func (x *ListLegalActionsRequest) String() string {
 func (*ListLegalActionsRequest) ProtoMessage() {}
 
 func (x *ListLegalActionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[23]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1968,7 +2084,7 @@ func (x *ListLegalActionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLegalActionsRequest.ProtoReflect.Descriptor instead.
 func (*ListLegalActionsRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{23}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ListLegalActionsRequest) GetState() *State {
@@ -2021,7 +2137,7 @@ type ListLegalActionsResponse struct {
 
 func (x *ListLegalActionsResponse) Reset() {
 	*x = ListLegalActionsResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[24]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2033,7 +2149,7 @@ func (x *ListLegalActionsResponse) String() string {
 func (*ListLegalActionsResponse) ProtoMessage() {}
 
 func (x *ListLegalActionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[24]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2046,7 +2162,7 @@ func (x *ListLegalActionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLegalActionsResponse.ProtoReflect.Descriptor instead.
 func (*ListLegalActionsResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{24}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ListLegalActionsResponse) GetLegalActions() *LegalActions {
@@ -2087,7 +2203,7 @@ type CheckActionRequest struct {
 
 func (x *CheckActionRequest) Reset() {
 	*x = CheckActionRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[25]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2099,7 +2215,7 @@ func (x *CheckActionRequest) String() string {
 func (*CheckActionRequest) ProtoMessage() {}
 
 func (x *CheckActionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[25]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2112,7 +2228,7 @@ func (x *CheckActionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CheckActionRequest.ProtoReflect.Descriptor instead.
 func (*CheckActionRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{25}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *CheckActionRequest) GetState() *State {
@@ -2158,7 +2274,7 @@ type CheckActionResponse struct {
 
 func (x *CheckActionResponse) Reset() {
 	*x = CheckActionResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[26]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2170,7 +2286,7 @@ func (x *CheckActionResponse) String() string {
 func (*CheckActionResponse) ProtoMessage() {}
 
 func (x *CheckActionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[26]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2183,7 +2299,7 @@ func (x *CheckActionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CheckActionResponse.ProtoReflect.Descriptor instead.
 func (*CheckActionResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{26}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *CheckActionResponse) GetLegalAction() *LegalAction {
@@ -2224,7 +2340,7 @@ type SuggestActionRequest struct {
 
 func (x *SuggestActionRequest) Reset() {
 	*x = SuggestActionRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[27]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2236,7 +2352,7 @@ func (x *SuggestActionRequest) String() string {
 func (*SuggestActionRequest) ProtoMessage() {}
 
 func (x *SuggestActionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[27]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2249,7 +2365,7 @@ func (x *SuggestActionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SuggestActionRequest.ProtoReflect.Descriptor instead.
 func (*SuggestActionRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{27}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *SuggestActionRequest) GetState() *State {
@@ -2297,7 +2413,7 @@ type SuggestActionResponse struct {
 
 func (x *SuggestActionResponse) Reset() {
 	*x = SuggestActionResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[28]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2309,7 +2425,7 @@ func (x *SuggestActionResponse) String() string {
 func (*SuggestActionResponse) ProtoMessage() {}
 
 func (x *SuggestActionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[28]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2322,7 +2438,7 @@ func (x *SuggestActionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SuggestActionResponse.ProtoReflect.Descriptor instead.
 func (*SuggestActionResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{28}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *SuggestActionResponse) GetAction() *Action {
@@ -2370,7 +2486,7 @@ type GetGameRequest struct {
 
 func (x *GetGameRequest) Reset() {
 	*x = GetGameRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[29]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2382,7 +2498,7 @@ func (x *GetGameRequest) String() string {
 func (*GetGameRequest) ProtoMessage() {}
 
 func (x *GetGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[29]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2395,7 +2511,7 @@ func (x *GetGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetGameRequest.ProtoReflect.Descriptor instead.
 func (*GetGameRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{29}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *GetGameRequest) GetGameId() string {
@@ -2445,7 +2561,7 @@ type GetGameResponse struct {
 
 func (x *GetGameResponse) Reset() {
 	*x = GetGameResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[30]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2457,7 +2573,7 @@ func (x *GetGameResponse) String() string {
 func (*GetGameResponse) ProtoMessage() {}
 
 func (x *GetGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[30]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2470,7 +2586,7 @@ func (x *GetGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetGameResponse.ProtoReflect.Descriptor instead.
 func (*GetGameResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{30}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *GetGameResponse) GetUpdate() *Update {
@@ -2527,7 +2643,7 @@ type WatchGameRequest struct {
 
 func (x *WatchGameRequest) Reset() {
 	*x = WatchGameRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[31]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2539,7 +2655,7 @@ func (x *WatchGameRequest) String() string {
 func (*WatchGameRequest) ProtoMessage() {}
 
 func (x *WatchGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[31]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2552,7 +2668,7 @@ func (x *WatchGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchGameRequest.ProtoReflect.Descriptor instead.
 func (*WatchGameRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{31}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *WatchGameRequest) GetGameId() string {
@@ -2603,7 +2719,7 @@ type WatchGameResponse struct {
 
 func (x *WatchGameResponse) Reset() {
 	*x = WatchGameResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[32]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2615,7 +2731,7 @@ func (x *WatchGameResponse) String() string {
 func (*WatchGameResponse) ProtoMessage() {}
 
 func (x *WatchGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[32]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2628,7 +2744,7 @@ func (x *WatchGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchGameResponse.ProtoReflect.Descriptor instead.
 func (*WatchGameResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{32}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *WatchGameResponse) GetUpdate() *Update {
@@ -2658,7 +2774,7 @@ type GetRecordRequest struct {
 
 func (x *GetRecordRequest) Reset() {
 	*x = GetRecordRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2670,7 +2786,7 @@ func (x *GetRecordRequest) String() string {
 func (*GetRecordRequest) ProtoMessage() {}
 
 func (x *GetRecordRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[33]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2683,7 +2799,7 @@ func (x *GetRecordRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRecordRequest.ProtoReflect.Descriptor instead.
 func (*GetRecordRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{33}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *GetRecordRequest) GetGameId() string {
@@ -2715,7 +2831,7 @@ type GetRecordResponse struct {
 
 func (x *GetRecordResponse) Reset() {
 	*x = GetRecordResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[34]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2727,7 +2843,7 @@ func (x *GetRecordResponse) String() string {
 func (*GetRecordResponse) ProtoMessage() {}
 
 func (x *GetRecordResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[34]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2740,7 +2856,7 @@ func (x *GetRecordResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRecordResponse.ProtoReflect.Descriptor instead.
 func (*GetRecordResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{34}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *GetRecordResponse) GetChunk() []byte {
@@ -2773,7 +2889,7 @@ type GetPublicKeysRequest struct {
 
 func (x *GetPublicKeysRequest) Reset() {
 	*x = GetPublicKeysRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[35]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2785,7 +2901,7 @@ func (x *GetPublicKeysRequest) String() string {
 func (*GetPublicKeysRequest) ProtoMessage() {}
 
 func (x *GetPublicKeysRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[35]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2798,7 +2914,7 @@ func (x *GetPublicKeysRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPublicKeysRequest.ProtoReflect.Descriptor instead.
 func (*GetPublicKeysRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{35}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{37}
 }
 
 // The reply of GetPublicKeys.
@@ -2812,7 +2928,7 @@ type GetPublicKeysResponse struct {
 
 func (x *GetPublicKeysResponse) Reset() {
 	*x = GetPublicKeysResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[36]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2824,7 +2940,7 @@ func (x *GetPublicKeysResponse) String() string {
 func (*GetPublicKeysResponse) ProtoMessage() {}
 
 func (x *GetPublicKeysResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[36]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2837,7 +2953,7 @@ func (x *GetPublicKeysResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPublicKeysResponse.ProtoReflect.Descriptor instead.
 func (*GetPublicKeysResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{36}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *GetPublicKeysResponse) GetKeys() []*PublicKey {
@@ -2867,7 +2983,7 @@ type ReplaceTokenRequest struct {
 
 func (x *ReplaceTokenRequest) Reset() {
 	*x = ReplaceTokenRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[37]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2879,7 +2995,7 @@ func (x *ReplaceTokenRequest) String() string {
 func (*ReplaceTokenRequest) ProtoMessage() {}
 
 func (x *ReplaceTokenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[37]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2892,7 +3008,7 @@ func (x *ReplaceTokenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReplaceTokenRequest.ProtoReflect.Descriptor instead.
 func (*ReplaceTokenRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{37}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *ReplaceTokenRequest) GetGameId() string {
@@ -2941,7 +3057,7 @@ type ReplaceTokenResponse struct {
 
 func (x *ReplaceTokenResponse) Reset() {
 	*x = ReplaceTokenResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[38]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2953,7 +3069,7 @@ func (x *ReplaceTokenResponse) String() string {
 func (*ReplaceTokenResponse) ProtoMessage() {}
 
 func (x *ReplaceTokenResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[38]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2966,7 +3082,7 @@ func (x *ReplaceTokenResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReplaceTokenResponse.ProtoReflect.Descriptor instead.
 func (*ReplaceTokenResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{38}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *ReplaceTokenResponse) GetToken() string {
@@ -3001,7 +3117,7 @@ type ListGamesRequest struct {
 
 func (x *ListGamesRequest) Reset() {
 	*x = ListGamesRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[39]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3013,7 +3129,7 @@ func (x *ListGamesRequest) String() string {
 func (*ListGamesRequest) ProtoMessage() {}
 
 func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[39]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3026,7 +3142,7 @@ func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesRequest.ProtoReflect.Descriptor instead.
 func (*ListGamesRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{39}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *ListGamesRequest) GetRuleset() string {
@@ -3099,7 +3215,7 @@ type ListGamesResponse struct {
 
 func (x *ListGamesResponse) Reset() {
 	*x = ListGamesResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[40]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3111,7 +3227,7 @@ func (x *ListGamesResponse) String() string {
 func (*ListGamesResponse) ProtoMessage() {}
 
 func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[40]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3124,7 +3240,7 @@ func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesResponse.ProtoReflect.Descriptor instead.
 func (*ListGamesResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{40}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *ListGamesResponse) GetGames() []*GameSummary {
@@ -3166,7 +3282,7 @@ type GameSummary struct {
 
 func (x *GameSummary) Reset() {
 	*x = GameSummary{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[41]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3178,7 +3294,7 @@ func (x *GameSummary) String() string {
 func (*GameSummary) ProtoMessage() {}
 
 func (x *GameSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[41]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3191,7 +3307,7 @@ func (x *GameSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameSummary.ProtoReflect.Descriptor instead.
 func (*GameSummary) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{41}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *GameSummary) GetGameId() string {
@@ -3268,7 +3384,7 @@ type WatchGamesRequest struct {
 
 func (x *WatchGamesRequest) Reset() {
 	*x = WatchGamesRequest{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[42]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3280,7 +3396,7 @@ func (x *WatchGamesRequest) String() string {
 func (*WatchGamesRequest) ProtoMessage() {}
 
 func (x *WatchGamesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[42]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3293,7 +3409,7 @@ func (x *WatchGamesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchGamesRequest.ProtoReflect.Descriptor instead.
 func (*WatchGamesRequest) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{42}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *WatchGamesRequest) GetAfter() string {
@@ -3343,7 +3459,7 @@ type WatchGamesResponse struct {
 
 func (x *WatchGamesResponse) Reset() {
 	*x = WatchGamesResponse{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[43]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3355,7 +3471,7 @@ func (x *WatchGamesResponse) String() string {
 func (*WatchGamesResponse) ProtoMessage() {}
 
 func (x *WatchGamesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[43]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3368,7 +3484,7 @@ func (x *WatchGamesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchGamesResponse.ProtoReflect.Descriptor instead.
 func (*WatchGamesResponse) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{43}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *WatchGamesResponse) GetPlace() string {
@@ -3414,7 +3530,7 @@ type Ruleset_TableRule struct {
 
 func (x *Ruleset_TableRule) Reset() {
 	*x = Ruleset_TableRule{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[44]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3426,7 +3542,7 @@ func (x *Ruleset_TableRule) String() string {
 func (*Ruleset_TableRule) ProtoMessage() {}
 
 func (x *Ruleset_TableRule) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[44]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3476,7 +3592,7 @@ type GameSummary_SeatMoves struct {
 
 func (x *GameSummary_SeatMoves) Reset() {
 	*x = GameSummary_SeatMoves{}
-	mi := &file_tablewright_v1_referee_proto_msgTypes[48]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3488,7 +3604,7 @@ func (x *GameSummary_SeatMoves) String() string {
 func (*GameSummary_SeatMoves) ProtoMessage() {}
 
 func (x *GameSummary_SeatMoves) ProtoReflect() protoreflect.Message {
-	mi := &file_tablewright_v1_referee_proto_msgTypes[48]
+	mi := &file_tablewright_v1_referee_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3501,7 +3617,7 @@ func (x *GameSummary_SeatMoves) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameSummary_SeatMoves.ProtoReflect.Descriptor instead.
 func (*GameSummary_SeatMoves) Descriptor() ([]byte, []int) {
-	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{41, 0}
+	return file_tablewright_v1_referee_proto_rawDescGZIP(), []int{43, 0}
 }
 
 func (x *GameSummary_SeatMoves) GetOwn() int32 {
@@ -3631,7 +3747,15 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\agame_id\x18\x02 \x01(\tR\x06gameId\x12.\n" +
 	"\x06tokens\x18\x03 \x01(\v2\x16.tablewright.v1.TokensR\x06tokens\x12+\n" +
 	"\x05setup\x18\x04 \x01(\v2\x15.tablewright.v1.SetupR\x05setup\x12\x14\n" +
-	"\x05sides\x18\x05 \x03(\x05R\x05sides\"\xdc\x01\n" +
+	"\x05sides\x18\x05 \x03(\x05R\x05sides\"\x91\x01\n" +
+	"\x12CreateGamesRequest\x12=\n" +
+	"\brequests\x18\x01 \x03(\v2!.tablewright.v1.CreateGameRequestR\brequests\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x02 \x01(\tR\trequestId\x12\x1d\n" +
+	"\n" +
+	"same_deals\x18\x03 \x01(\bR\tsameDeals\"O\n" +
+	"\x13CreateGamesResponse\x128\n" +
+	"\x05games\x18\x01 \x03(\v2\".tablewright.v1.CreateGameResponseR\x05games\"\xdc\x01\n" +
 	"\n" +
 	"SitRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x14\n" +
@@ -3812,11 +3936,12 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"GameStatus\x12\x1b\n" +
 	"\x17GAME_STATUS_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13GAME_STATUS_RUNNING\x10\x01\x12\x18\n" +
-	"\x14GAME_STATUS_FINISHED\x10\x022\xb6\v\n" +
+	"\x14GAME_STATUS_FINISHED\x10\x022\x8e\f\n" +
 	"\x0eRefereeService\x12Y\n" +
 	"\fListRulesets\x12#.tablewright.v1.ListRulesetsRequest\x1a$.tablewright.v1.ListRulesetsResponse\x12S\n" +
 	"\n" +
-	"CreateGame\x12!.tablewright.v1.CreateGameRequest\x1a\".tablewright.v1.CreateGameResponse\x12>\n" +
+	"CreateGame\x12!.tablewright.v1.CreateGameRequest\x1a\".tablewright.v1.CreateGameResponse\x12V\n" +
+	"\vCreateGames\x12\".tablewright.v1.CreateGamesRequest\x1a#.tablewright.v1.CreateGamesResponse\x12>\n" +
 	"\x03Sit\x12\x1a.tablewright.v1.SitRequest\x1a\x1b.tablewright.v1.SitResponse\x12D\n" +
 	"\x05Apply\x12\x1c.tablewright.v1.ApplyRequest\x1a\x1d.tablewright.v1.ApplyResponse\x12S\n" +
 	"\n" +
@@ -3849,7 +3974,7 @@ func file_tablewright_v1_referee_proto_rawDescGZIP() []byte {
 }
 
 var file_tablewright_v1_referee_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tablewright_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 50)
+var file_tablewright_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 52)
 var file_tablewright_v1_referee_proto_goTypes = []any{
 	(GameStatus)(0),                  // 0: tablewright.v1.GameStatus
 	(*Update)(nil),                   // 1: tablewright.v1.Update
@@ -3864,185 +3989,191 @@ var file_tablewright_v1_referee_proto_goTypes = []any{
 	(*OpenStart)(nil),                // 10: tablewright.v1.OpenStart
 	(*CreateGameRequest)(nil),        // 11: tablewright.v1.CreateGameRequest
 	(*CreateGameResponse)(nil),       // 12: tablewright.v1.CreateGameResponse
-	(*SitRequest)(nil),               // 13: tablewright.v1.SitRequest
-	(*SitResponse)(nil),              // 14: tablewright.v1.SitResponse
-	(*ApplyRequest)(nil),             // 15: tablewright.v1.ApplyRequest
-	(*ApplyResponse)(nil),            // 16: tablewright.v1.ApplyResponse
-	(*ApplyResult)(nil),              // 17: tablewright.v1.ApplyResult
-	(*ApplyBatchRequest)(nil),        // 18: tablewright.v1.ApplyBatchRequest
-	(*ApplyBatchResponse)(nil),       // 19: tablewright.v1.ApplyBatchResponse
-	(*ApplyStreamRequest)(nil),       // 20: tablewright.v1.ApplyStreamRequest
-	(*ApplyStreamResponse)(nil),      // 21: tablewright.v1.ApplyStreamResponse
-	(*GetViewRequest)(nil),           // 22: tablewright.v1.GetViewRequest
-	(*GetViewResponse)(nil),          // 23: tablewright.v1.GetViewResponse
-	(*ListLegalActionsRequest)(nil),  // 24: tablewright.v1.ListLegalActionsRequest
-	(*ListLegalActionsResponse)(nil), // 25: tablewright.v1.ListLegalActionsResponse
-	(*CheckActionRequest)(nil),       // 26: tablewright.v1.CheckActionRequest
-	(*CheckActionResponse)(nil),      // 27: tablewright.v1.CheckActionResponse
-	(*SuggestActionRequest)(nil),     // 28: tablewright.v1.SuggestActionRequest
-	(*SuggestActionResponse)(nil),    // 29: tablewright.v1.SuggestActionResponse
-	(*GetGameRequest)(nil),           // 30: tablewright.v1.GetGameRequest
-	(*GetGameResponse)(nil),          // 31: tablewright.v1.GetGameResponse
-	(*WatchGameRequest)(nil),         // 32: tablewright.v1.WatchGameRequest
-	(*WatchGameResponse)(nil),        // 33: tablewright.v1.WatchGameResponse
-	(*GetRecordRequest)(nil),         // 34: tablewright.v1.GetRecordRequest
-	(*GetRecordResponse)(nil),        // 35: tablewright.v1.GetRecordResponse
-	(*GetPublicKeysRequest)(nil),     // 36: tablewright.v1.GetPublicKeysRequest
-	(*GetPublicKeysResponse)(nil),    // 37: tablewright.v1.GetPublicKeysResponse
-	(*ReplaceTokenRequest)(nil),      // 38: tablewright.v1.ReplaceTokenRequest
-	(*ReplaceTokenResponse)(nil),     // 39: tablewright.v1.ReplaceTokenResponse
-	(*ListGamesRequest)(nil),         // 40: tablewright.v1.ListGamesRequest
-	(*ListGamesResponse)(nil),        // 41: tablewright.v1.ListGamesResponse
-	(*GameSummary)(nil),              // 42: tablewright.v1.GameSummary
-	(*WatchGamesRequest)(nil),        // 43: tablewright.v1.WatchGamesRequest
-	(*WatchGamesResponse)(nil),       // 44: tablewright.v1.WatchGamesResponse
-	(*Ruleset_TableRule)(nil),        // 45: tablewright.v1.Ruleset.TableRule
-	nil,                              // 46: tablewright.v1.CreateGameRequest.TableRulesEntry
-	nil,                              // 47: tablewright.v1.CreateGameRequest.LabelsEntry
-	nil,                              // 48: tablewright.v1.ListGamesRequest.LabelsEntry
-	(*GameSummary_SeatMoves)(nil),    // 49: tablewright.v1.GameSummary.SeatMoves
-	nil,                              // 50: tablewright.v1.WatchGamesRequest.LabelsEntry
-	(*State)(nil),                    // 51: tablewright.v1.State
-	(*Outcome)(nil),                  // 52: tablewright.v1.Outcome
-	(*View)(nil),                     // 53: tablewright.v1.View
-	(*Event)(nil),                    // 54: tablewright.v1.Event
-	(*Receipt)(nil),                  // 55: tablewright.v1.Receipt
-	(Sender)(0),                      // 56: tablewright.v1.Sender
-	(*TableAction)(nil),              // 57: tablewright.v1.TableAction
-	(*SeatClock)(nil),                // 58: tablewright.v1.SeatClock
-	(*Sentence)(nil),                 // 59: tablewright.v1.Sentence
-	(*Picture)(nil),                  // 60: tablewright.v1.Picture
-	(*Roster)(nil),                   // 61: tablewright.v1.Roster
-	(*Action)(nil),                   // 62: tablewright.v1.Action
-	(*Script)(nil),                   // 63: tablewright.v1.Script
-	(*Clock)(nil),                    // 64: tablewright.v1.Clock
-	(*Bot)(nil),                      // 65: tablewright.v1.Bot
-	(Hints)(0),                       // 66: tablewright.v1.Hints
-	(*Setup)(nil),                    // 67: tablewright.v1.Setup
-	(*LedgerProof)(nil),              // 68: tablewright.v1.LedgerProof
-	(*Refusal)(nil),                  // 69: tablewright.v1.Refusal
-	(*OpenState)(nil),                // 70: tablewright.v1.OpenState
-	(BotLevel)(0),                    // 71: tablewright.v1.BotLevel
-	(*PublicKey)(nil),                // 72: tablewright.v1.PublicKey
-	(Reason)(0),                      // 73: tablewright.v1.Reason
+	(*CreateGamesRequest)(nil),       // 13: tablewright.v1.CreateGamesRequest
+	(*CreateGamesResponse)(nil),      // 14: tablewright.v1.CreateGamesResponse
+	(*SitRequest)(nil),               // 15: tablewright.v1.SitRequest
+	(*SitResponse)(nil),              // 16: tablewright.v1.SitResponse
+	(*ApplyRequest)(nil),             // 17: tablewright.v1.ApplyRequest
+	(*ApplyResponse)(nil),            // 18: tablewright.v1.ApplyResponse
+	(*ApplyResult)(nil),              // 19: tablewright.v1.ApplyResult
+	(*ApplyBatchRequest)(nil),        // 20: tablewright.v1.ApplyBatchRequest
+	(*ApplyBatchResponse)(nil),       // 21: tablewright.v1.ApplyBatchResponse
+	(*ApplyStreamRequest)(nil),       // 22: tablewright.v1.ApplyStreamRequest
+	(*ApplyStreamResponse)(nil),      // 23: tablewright.v1.ApplyStreamResponse
+	(*GetViewRequest)(nil),           // 24: tablewright.v1.GetViewRequest
+	(*GetViewResponse)(nil),          // 25: tablewright.v1.GetViewResponse
+	(*ListLegalActionsRequest)(nil),  // 26: tablewright.v1.ListLegalActionsRequest
+	(*ListLegalActionsResponse)(nil), // 27: tablewright.v1.ListLegalActionsResponse
+	(*CheckActionRequest)(nil),       // 28: tablewright.v1.CheckActionRequest
+	(*CheckActionResponse)(nil),      // 29: tablewright.v1.CheckActionResponse
+	(*SuggestActionRequest)(nil),     // 30: tablewright.v1.SuggestActionRequest
+	(*SuggestActionResponse)(nil),    // 31: tablewright.v1.SuggestActionResponse
+	(*GetGameRequest)(nil),           // 32: tablewright.v1.GetGameRequest
+	(*GetGameResponse)(nil),          // 33: tablewright.v1.GetGameResponse
+	(*WatchGameRequest)(nil),         // 34: tablewright.v1.WatchGameRequest
+	(*WatchGameResponse)(nil),        // 35: tablewright.v1.WatchGameResponse
+	(*GetRecordRequest)(nil),         // 36: tablewright.v1.GetRecordRequest
+	(*GetRecordResponse)(nil),        // 37: tablewright.v1.GetRecordResponse
+	(*GetPublicKeysRequest)(nil),     // 38: tablewright.v1.GetPublicKeysRequest
+	(*GetPublicKeysResponse)(nil),    // 39: tablewright.v1.GetPublicKeysResponse
+	(*ReplaceTokenRequest)(nil),      // 40: tablewright.v1.ReplaceTokenRequest
+	(*ReplaceTokenResponse)(nil),     // 41: tablewright.v1.ReplaceTokenResponse
+	(*ListGamesRequest)(nil),         // 42: tablewright.v1.ListGamesRequest
+	(*ListGamesResponse)(nil),        // 43: tablewright.v1.ListGamesResponse
+	(*GameSummary)(nil),              // 44: tablewright.v1.GameSummary
+	(*WatchGamesRequest)(nil),        // 45: tablewright.v1.WatchGamesRequest
+	(*WatchGamesResponse)(nil),       // 46: tablewright.v1.WatchGamesResponse
+	(*Ruleset_TableRule)(nil),        // 47: tablewright.v1.Ruleset.TableRule
+	nil,                              // 48: tablewright.v1.CreateGameRequest.TableRulesEntry
+	nil,                              // 49: tablewright.v1.CreateGameRequest.LabelsEntry
+	nil,                              // 50: tablewright.v1.ListGamesRequest.LabelsEntry
+	(*GameSummary_SeatMoves)(nil),    // 51: tablewright.v1.GameSummary.SeatMoves
+	nil,                              // 52: tablewright.v1.WatchGamesRequest.LabelsEntry
+	(*State)(nil),                    // 53: tablewright.v1.State
+	(*Outcome)(nil),                  // 54: tablewright.v1.Outcome
+	(*View)(nil),                     // 55: tablewright.v1.View
+	(*Event)(nil),                    // 56: tablewright.v1.Event
+	(*Receipt)(nil),                  // 57: tablewright.v1.Receipt
+	(Sender)(0),                      // 58: tablewright.v1.Sender
+	(*TableAction)(nil),              // 59: tablewright.v1.TableAction
+	(*SeatClock)(nil),                // 60: tablewright.v1.SeatClock
+	(*Sentence)(nil),                 // 61: tablewright.v1.Sentence
+	(*Picture)(nil),                  // 62: tablewright.v1.Picture
+	(*Roster)(nil),                   // 63: tablewright.v1.Roster
+	(*Action)(nil),                   // 64: tablewright.v1.Action
+	(*Script)(nil),                   // 65: tablewright.v1.Script
+	(*Clock)(nil),                    // 66: tablewright.v1.Clock
+	(*Bot)(nil),                      // 67: tablewright.v1.Bot
+	(Hints)(0),                       // 68: tablewright.v1.Hints
+	(*Setup)(nil),                    // 69: tablewright.v1.Setup
+	(*LedgerProof)(nil),              // 70: tablewright.v1.LedgerProof
+	(*Refusal)(nil),                  // 71: tablewright.v1.Refusal
+	(*OpenState)(nil),                // 72: tablewright.v1.OpenState
+	(BotLevel)(0),                    // 73: tablewright.v1.BotLevel
+	(*PublicKey)(nil),                // 74: tablewright.v1.PublicKey
+	(Reason)(0),                      // 75: tablewright.v1.Reason
 }
 var file_tablewright_v1_referee_proto_depIdxs = []int32{
-	51, // 0: tablewright.v1.Update.state:type_name -> tablewright.v1.State
-	52, // 1: tablewright.v1.Update.outcome:type_name -> tablewright.v1.Outcome
-	53, // 2: tablewright.v1.Update.view:type_name -> tablewright.v1.View
-	54, // 3: tablewright.v1.Update.events:type_name -> tablewright.v1.Event
+	53, // 0: tablewright.v1.Update.state:type_name -> tablewright.v1.State
+	54, // 1: tablewright.v1.Update.outcome:type_name -> tablewright.v1.Outcome
+	55, // 2: tablewright.v1.Update.view:type_name -> tablewright.v1.View
+	56, // 3: tablewright.v1.Update.events:type_name -> tablewright.v1.Event
 	2,  // 4: tablewright.v1.Update.seat_views:type_name -> tablewright.v1.SeatView
-	55, // 5: tablewright.v1.Update.receipt:type_name -> tablewright.v1.Receipt
+	57, // 5: tablewright.v1.Update.receipt:type_name -> tablewright.v1.Receipt
 	5,  // 6: tablewright.v1.Update.legal_actions:type_name -> tablewright.v1.LegalActions
-	56, // 7: tablewright.v1.Update.sender:type_name -> tablewright.v1.Sender
-	57, // 8: tablewright.v1.Update.table_action:type_name -> tablewright.v1.TableAction
-	58, // 9: tablewright.v1.Update.clocks:type_name -> tablewright.v1.SeatClock
-	59, // 10: tablewright.v1.Update.story:type_name -> tablewright.v1.Sentence
-	60, // 11: tablewright.v1.Update.pictures:type_name -> tablewright.v1.Picture
-	61, // 12: tablewright.v1.Update.roster:type_name -> tablewright.v1.Roster
-	53, // 13: tablewright.v1.SeatView.view:type_name -> tablewright.v1.View
-	54, // 14: tablewright.v1.SeatView.events:type_name -> tablewright.v1.Event
-	59, // 15: tablewright.v1.SeatView.story:type_name -> tablewright.v1.Sentence
-	62, // 16: tablewright.v1.LegalAction.action:type_name -> tablewright.v1.Action
+	58, // 7: tablewright.v1.Update.sender:type_name -> tablewright.v1.Sender
+	59, // 8: tablewright.v1.Update.table_action:type_name -> tablewright.v1.TableAction
+	60, // 9: tablewright.v1.Update.clocks:type_name -> tablewright.v1.SeatClock
+	61, // 10: tablewright.v1.Update.story:type_name -> tablewright.v1.Sentence
+	62, // 11: tablewright.v1.Update.pictures:type_name -> tablewright.v1.Picture
+	63, // 12: tablewright.v1.Update.roster:type_name -> tablewright.v1.Roster
+	55, // 13: tablewright.v1.SeatView.view:type_name -> tablewright.v1.View
+	56, // 14: tablewright.v1.SeatView.events:type_name -> tablewright.v1.Event
+	61, // 15: tablewright.v1.SeatView.story:type_name -> tablewright.v1.Sentence
+	64, // 16: tablewright.v1.LegalAction.action:type_name -> tablewright.v1.Action
 	4,  // 17: tablewright.v1.LegalActions.actions:type_name -> tablewright.v1.LegalAction
-	45, // 18: tablewright.v1.Ruleset.table_rules:type_name -> tablewright.v1.Ruleset.TableRule
+	47, // 18: tablewright.v1.Ruleset.table_rules:type_name -> tablewright.v1.Ruleset.TableRule
 	7,  // 19: tablewright.v1.ListRulesetsResponse.rulesets:type_name -> tablewright.v1.Ruleset
-	63, // 20: tablewright.v1.OpenStart.script:type_name -> tablewright.v1.Script
-	46, // 21: tablewright.v1.CreateGameRequest.table_rules:type_name -> tablewright.v1.CreateGameRequest.TableRulesEntry
-	47, // 22: tablewright.v1.CreateGameRequest.labels:type_name -> tablewright.v1.CreateGameRequest.LabelsEntry
+	65, // 20: tablewright.v1.OpenStart.script:type_name -> tablewright.v1.Script
+	48, // 21: tablewright.v1.CreateGameRequest.table_rules:type_name -> tablewright.v1.CreateGameRequest.TableRulesEntry
+	49, // 22: tablewright.v1.CreateGameRequest.labels:type_name -> tablewright.v1.CreateGameRequest.LabelsEntry
 	10, // 23: tablewright.v1.CreateGameRequest.open:type_name -> tablewright.v1.OpenStart
 	3,  // 24: tablewright.v1.CreateGameRequest.include:type_name -> tablewright.v1.Include
-	64, // 25: tablewright.v1.CreateGameRequest.clock:type_name -> tablewright.v1.Clock
-	65, // 26: tablewright.v1.CreateGameRequest.bots:type_name -> tablewright.v1.Bot
-	66, // 27: tablewright.v1.CreateGameRequest.hints:type_name -> tablewright.v1.Hints
+	66, // 25: tablewright.v1.CreateGameRequest.clock:type_name -> tablewright.v1.Clock
+	67, // 26: tablewright.v1.CreateGameRequest.bots:type_name -> tablewright.v1.Bot
+	68, // 27: tablewright.v1.CreateGameRequest.hints:type_name -> tablewright.v1.Hints
 	1,  // 28: tablewright.v1.CreateGameResponse.update:type_name -> tablewright.v1.Update
 	6,  // 29: tablewright.v1.CreateGameResponse.tokens:type_name -> tablewright.v1.Tokens
-	67, // 30: tablewright.v1.CreateGameResponse.setup:type_name -> tablewright.v1.Setup
-	55, // 31: tablewright.v1.SitRequest.receipt:type_name -> tablewright.v1.Receipt
-	68, // 32: tablewright.v1.SitResponse.first_leaf:type_name -> tablewright.v1.LedgerProof
-	51, // 33: tablewright.v1.ApplyRequest.state:type_name -> tablewright.v1.State
-	62, // 34: tablewright.v1.ApplyRequest.action:type_name -> tablewright.v1.Action
-	3,  // 35: tablewright.v1.ApplyRequest.include:type_name -> tablewright.v1.Include
-	55, // 36: tablewright.v1.ApplyRequest.receipt:type_name -> tablewright.v1.Receipt
-	1,  // 37: tablewright.v1.ApplyResponse.update:type_name -> tablewright.v1.Update
-	1,  // 38: tablewright.v1.ApplyResult.update:type_name -> tablewright.v1.Update
-	69, // 39: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
-	15, // 40: tablewright.v1.ApplyBatchRequest.requests:type_name -> tablewright.v1.ApplyRequest
-	70, // 41: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
-	17, // 42: tablewright.v1.ApplyBatchResponse.results:type_name -> tablewright.v1.ApplyResult
-	15, // 43: tablewright.v1.ApplyStreamRequest.request:type_name -> tablewright.v1.ApplyRequest
-	17, // 44: tablewright.v1.ApplyStreamResponse.result:type_name -> tablewright.v1.ApplyResult
-	51, // 45: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
-	3,  // 46: tablewright.v1.GetViewRequest.include:type_name -> tablewright.v1.Include
-	1,  // 47: tablewright.v1.GetViewResponse.update:type_name -> tablewright.v1.Update
-	51, // 48: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
-	5,  // 49: tablewright.v1.ListLegalActionsResponse.legal_actions:type_name -> tablewright.v1.LegalActions
-	55, // 50: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
-	51, // 51: tablewright.v1.CheckActionRequest.state:type_name -> tablewright.v1.State
-	62, // 52: tablewright.v1.CheckActionRequest.action:type_name -> tablewright.v1.Action
-	4,  // 53: tablewright.v1.CheckActionResponse.legal_action:type_name -> tablewright.v1.LegalAction
-	55, // 54: tablewright.v1.CheckActionResponse.receipt:type_name -> tablewright.v1.Receipt
-	51, // 55: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
-	71, // 56: tablewright.v1.SuggestActionRequest.level:type_name -> tablewright.v1.BotLevel
-	62, // 57: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
-	55, // 58: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
-	3,  // 59: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
-	55, // 60: tablewright.v1.GetGameRequest.receipt:type_name -> tablewright.v1.Receipt
-	1,  // 61: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
-	67, // 62: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
-	3,  // 63: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
-	55, // 64: tablewright.v1.WatchGameRequest.receipt:type_name -> tablewright.v1.Receipt
-	1,  // 65: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
-	55, // 66: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
-	72, // 67: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
-	0,  // 68: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
-	48, // 69: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
-	42, // 70: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
-	67, // 71: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
-	52, // 72: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
-	49, // 73: tablewright.v1.GameSummary.moves:type_name -> tablewright.v1.GameSummary.SeatMoves
-	50, // 74: tablewright.v1.WatchGamesRequest.labels:type_name -> tablewright.v1.WatchGamesRequest.LabelsEntry
-	42, // 75: tablewright.v1.WatchGamesResponse.game:type_name -> tablewright.v1.GameSummary
-	73, // 76: tablewright.v1.WatchGamesResponse.unavailable:type_name -> tablewright.v1.Reason
-	8,  // 77: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
-	11, // 78: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
-	13, // 79: tablewright.v1.RefereeService.Sit:input_type -> tablewright.v1.SitRequest
-	15, // 80: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
-	18, // 81: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
-	20, // 82: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
-	22, // 83: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
-	24, // 84: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
-	26, // 85: tablewright.v1.RefereeService.CheckAction:input_type -> tablewright.v1.CheckActionRequest
-	28, // 86: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
-	30, // 87: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
-	32, // 88: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
-	34, // 89: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
-	36, // 90: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
-	38, // 91: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
-	40, // 92: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
-	43, // 93: tablewright.v1.RefereeService.WatchGames:input_type -> tablewright.v1.WatchGamesRequest
-	9,  // 94: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
-	12, // 95: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
-	14, // 96: tablewright.v1.RefereeService.Sit:output_type -> tablewright.v1.SitResponse
-	16, // 97: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
-	19, // 98: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
-	21, // 99: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
-	23, // 100: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
-	25, // 101: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
-	27, // 102: tablewright.v1.RefereeService.CheckAction:output_type -> tablewright.v1.CheckActionResponse
-	29, // 103: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
-	31, // 104: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
-	33, // 105: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
-	35, // 106: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
-	37, // 107: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
-	39, // 108: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
-	41, // 109: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
-	44, // 110: tablewright.v1.RefereeService.WatchGames:output_type -> tablewright.v1.WatchGamesResponse
-	94, // [94:111] is the sub-list for method output_type
-	77, // [77:94] is the sub-list for method input_type
-	77, // [77:77] is the sub-list for extension type_name
-	77, // [77:77] is the sub-list for extension extendee
-	0,  // [0:77] is the sub-list for field type_name
+	69, // 30: tablewright.v1.CreateGameResponse.setup:type_name -> tablewright.v1.Setup
+	11, // 31: tablewright.v1.CreateGamesRequest.requests:type_name -> tablewright.v1.CreateGameRequest
+	12, // 32: tablewright.v1.CreateGamesResponse.games:type_name -> tablewright.v1.CreateGameResponse
+	57, // 33: tablewright.v1.SitRequest.receipt:type_name -> tablewright.v1.Receipt
+	70, // 34: tablewright.v1.SitResponse.first_leaf:type_name -> tablewright.v1.LedgerProof
+	53, // 35: tablewright.v1.ApplyRequest.state:type_name -> tablewright.v1.State
+	64, // 36: tablewright.v1.ApplyRequest.action:type_name -> tablewright.v1.Action
+	3,  // 37: tablewright.v1.ApplyRequest.include:type_name -> tablewright.v1.Include
+	57, // 38: tablewright.v1.ApplyRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 39: tablewright.v1.ApplyResponse.update:type_name -> tablewright.v1.Update
+	1,  // 40: tablewright.v1.ApplyResult.update:type_name -> tablewright.v1.Update
+	71, // 41: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
+	17, // 42: tablewright.v1.ApplyBatchRequest.requests:type_name -> tablewright.v1.ApplyRequest
+	72, // 43: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
+	19, // 44: tablewright.v1.ApplyBatchResponse.results:type_name -> tablewright.v1.ApplyResult
+	17, // 45: tablewright.v1.ApplyStreamRequest.request:type_name -> tablewright.v1.ApplyRequest
+	19, // 46: tablewright.v1.ApplyStreamResponse.result:type_name -> tablewright.v1.ApplyResult
+	53, // 47: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
+	3,  // 48: tablewright.v1.GetViewRequest.include:type_name -> tablewright.v1.Include
+	1,  // 49: tablewright.v1.GetViewResponse.update:type_name -> tablewright.v1.Update
+	53, // 50: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
+	5,  // 51: tablewright.v1.ListLegalActionsResponse.legal_actions:type_name -> tablewright.v1.LegalActions
+	57, // 52: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
+	53, // 53: tablewright.v1.CheckActionRequest.state:type_name -> tablewright.v1.State
+	64, // 54: tablewright.v1.CheckActionRequest.action:type_name -> tablewright.v1.Action
+	4,  // 55: tablewright.v1.CheckActionResponse.legal_action:type_name -> tablewright.v1.LegalAction
+	57, // 56: tablewright.v1.CheckActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	53, // 57: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
+	73, // 58: tablewright.v1.SuggestActionRequest.level:type_name -> tablewright.v1.BotLevel
+	64, // 59: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
+	57, // 60: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	3,  // 61: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
+	57, // 62: tablewright.v1.GetGameRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 63: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
+	69, // 64: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
+	3,  // 65: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
+	57, // 66: tablewright.v1.WatchGameRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 67: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
+	57, // 68: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
+	74, // 69: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
+	0,  // 70: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
+	50, // 71: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
+	44, // 72: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
+	69, // 73: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
+	54, // 74: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
+	51, // 75: tablewright.v1.GameSummary.moves:type_name -> tablewright.v1.GameSummary.SeatMoves
+	52, // 76: tablewright.v1.WatchGamesRequest.labels:type_name -> tablewright.v1.WatchGamesRequest.LabelsEntry
+	44, // 77: tablewright.v1.WatchGamesResponse.game:type_name -> tablewright.v1.GameSummary
+	75, // 78: tablewright.v1.WatchGamesResponse.unavailable:type_name -> tablewright.v1.Reason
+	8,  // 79: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
+	11, // 80: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
+	13, // 81: tablewright.v1.RefereeService.CreateGames:input_type -> tablewright.v1.CreateGamesRequest
+	15, // 82: tablewright.v1.RefereeService.Sit:input_type -> tablewright.v1.SitRequest
+	17, // 83: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
+	20, // 84: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
+	22, // 85: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
+	24, // 86: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
+	26, // 87: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
+	28, // 88: tablewright.v1.RefereeService.CheckAction:input_type -> tablewright.v1.CheckActionRequest
+	30, // 89: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
+	32, // 90: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
+	34, // 91: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
+	36, // 92: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
+	38, // 93: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
+	40, // 94: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
+	42, // 95: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
+	45, // 96: tablewright.v1.RefereeService.WatchGames:input_type -> tablewright.v1.WatchGamesRequest
+	9,  // 97: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
+	12, // 98: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
+	14, // 99: tablewright.v1.RefereeService.CreateGames:output_type -> tablewright.v1.CreateGamesResponse
+	16, // 100: tablewright.v1.RefereeService.Sit:output_type -> tablewright.v1.SitResponse
+	18, // 101: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
+	21, // 102: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
+	23, // 103: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
+	25, // 104: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
+	27, // 105: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
+	29, // 106: tablewright.v1.RefereeService.CheckAction:output_type -> tablewright.v1.CheckActionResponse
+	31, // 107: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
+	33, // 108: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
+	35, // 109: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
+	37, // 110: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
+	39, // 111: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
+	41, // 112: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
+	43, // 113: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
+	46, // 114: tablewright.v1.RefereeService.WatchGames:output_type -> tablewright.v1.WatchGamesResponse
+	97, // [97:115] is the sub-list for method output_type
+	79, // [79:97] is the sub-list for method input_type
+	79, // [79:79] is the sub-list for extension type_name
+	79, // [79:79] is the sub-list for extension extendee
+	0,  // [0:79] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_referee_proto_init() }
@@ -4060,24 +4191,24 @@ func file_tablewright_v1_referee_proto_init() {
 		(*OpenStart_Seed)(nil),
 		(*OpenStart_Script)(nil),
 	}
-	file_tablewright_v1_referee_proto_msgTypes[14].OneofWrappers = []any{}
-	file_tablewright_v1_referee_proto_msgTypes[16].OneofWrappers = []any{
+	file_tablewright_v1_referee_proto_msgTypes[16].OneofWrappers = []any{}
+	file_tablewright_v1_referee_proto_msgTypes[18].OneofWrappers = []any{
 		(*ApplyResult_Update)(nil),
 		(*ApplyResult_Refusal)(nil),
 	}
-	file_tablewright_v1_referee_proto_msgTypes[23].OneofWrappers = []any{}
 	file_tablewright_v1_referee_proto_msgTypes[25].OneofWrappers = []any{}
 	file_tablewright_v1_referee_proto_msgTypes[27].OneofWrappers = []any{}
-	file_tablewright_v1_referee_proto_msgTypes[30].OneofWrappers = []any{}
-	file_tablewright_v1_referee_proto_msgTypes[37].OneofWrappers = []any{}
+	file_tablewright_v1_referee_proto_msgTypes[29].OneofWrappers = []any{}
+	file_tablewright_v1_referee_proto_msgTypes[32].OneofWrappers = []any{}
 	file_tablewright_v1_referee_proto_msgTypes[39].OneofWrappers = []any{}
+	file_tablewright_v1_referee_proto_msgTypes[41].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tablewright_v1_referee_proto_rawDesc), len(file_tablewright_v1_referee_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   50,
+			NumMessages:   52,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	RefereeService_ListRulesets_FullMethodName     = "/tablewright.v1.RefereeService/ListRulesets"
 	RefereeService_CreateGame_FullMethodName       = "/tablewright.v1.RefereeService/CreateGame"
+	RefereeService_CreateGames_FullMethodName      = "/tablewright.v1.RefereeService/CreateGames"
 	RefereeService_Sit_FullMethodName              = "/tablewright.v1.RefereeService/Sit"
 	RefereeService_Apply_FullMethodName            = "/tablewright.v1.RefereeService/Apply"
 	RefereeService_ApplyBatch_FullMethodName       = "/tablewright.v1.RefereeService/ApplyBatch"
@@ -50,6 +51,8 @@ type RefereeServiceClient interface {
 	ListRulesets(ctx context.Context, in *ListRulesetsRequest, opts ...grpc.CallOption) (*ListRulesetsResponse, error)
 	// Starts a game.
 	CreateGame(ctx context.Context, in *CreateGameRequest, opts ...grpc.CallOption) (*CreateGameResponse, error)
+	// Starts several refereed games, all or none. With `same_deals` they are a round, as in duplicate play.
+	CreateGames(ctx context.Context, in *CreateGamesRequest, opts ...grpc.CallOption) (*CreateGamesResponse, error)
 	// Takes a seat at a table where players sign, or gives its token again to the key that sits there.
 	// It is safe to repeat.
 	Sit(ctx context.Context, in *SitRequest, opts ...grpc.CallOption) (*SitResponse, error)
@@ -72,7 +75,8 @@ type RefereeServiceClient interface {
 	GetGame(ctx context.Context, in *GetGameRequest, opts ...grpc.CallOption) (*GetGameResponse, error)
 	// Every position of a refereed game from a given one, as it happens. The stream ends with the game.
 	WatchGame(ctx context.Context, in *WatchGameRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchGameResponse], error)
-	// The signed record of a refereed game that is over. It waits until the ledger has the game's end.
+	// The signed record of a refereed game that is over, as must be any others of its round. It waits until
+	// the ledger has the game's end.
 	GetRecord(ctx context.Context, in *GetRecordRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[GetRecordResponse], error)
 	// Every key that has signed in this server's log.
 	GetPublicKeys(ctx context.Context, in *GetPublicKeysRequest, opts ...grpc.CallOption) (*GetPublicKeysResponse, error)
@@ -110,6 +114,16 @@ func (c *refereeServiceClient) CreateGame(ctx context.Context, in *CreateGameReq
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(CreateGameResponse)
 	err := c.cc.Invoke(ctx, RefereeService_CreateGame_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *refereeServiceClient) CreateGames(ctx context.Context, in *CreateGamesRequest, opts ...grpc.CallOption) (*CreateGamesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CreateGamesResponse)
+	err := c.cc.Invoke(ctx, RefereeService_CreateGames_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -308,6 +322,8 @@ type RefereeServiceServer interface {
 	ListRulesets(context.Context, *ListRulesetsRequest) (*ListRulesetsResponse, error)
 	// Starts a game.
 	CreateGame(context.Context, *CreateGameRequest) (*CreateGameResponse, error)
+	// Starts several refereed games, all or none. With `same_deals` they are a round, as in duplicate play.
+	CreateGames(context.Context, *CreateGamesRequest) (*CreateGamesResponse, error)
 	// Takes a seat at a table where players sign, or gives its token again to the key that sits there.
 	// It is safe to repeat.
 	Sit(context.Context, *SitRequest) (*SitResponse, error)
@@ -330,7 +346,8 @@ type RefereeServiceServer interface {
 	GetGame(context.Context, *GetGameRequest) (*GetGameResponse, error)
 	// Every position of a refereed game from a given one, as it happens. The stream ends with the game.
 	WatchGame(*WatchGameRequest, grpc.ServerStreamingServer[WatchGameResponse]) error
-	// The signed record of a refereed game that is over. It waits until the ledger has the game's end.
+	// The signed record of a refereed game that is over, as must be any others of its round. It waits until
+	// the ledger has the game's end.
 	GetRecord(*GetRecordRequest, grpc.ServerStreamingServer[GetRecordResponse]) error
 	// Every key that has signed in this server's log.
 	GetPublicKeys(context.Context, *GetPublicKeysRequest) (*GetPublicKeysResponse, error)
@@ -359,6 +376,9 @@ func (UnimplementedRefereeServiceServer) ListRulesets(context.Context, *ListRule
 }
 func (UnimplementedRefereeServiceServer) CreateGame(context.Context, *CreateGameRequest) (*CreateGameResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreateGame not implemented")
+}
+func (UnimplementedRefereeServiceServer) CreateGames(context.Context, *CreateGamesRequest) (*CreateGamesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreateGames not implemented")
 }
 func (UnimplementedRefereeServiceServer) Sit(context.Context, *SitRequest) (*SitResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Sit not implemented")
@@ -458,6 +478,24 @@ func _RefereeService_CreateGame_Handler(srv interface{}, ctx context.Context, de
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(RefereeServiceServer).CreateGame(ctx, req.(*CreateGameRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _RefereeService_CreateGames_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreateGamesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(RefereeServiceServer).CreateGames(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: RefereeService_CreateGames_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(RefereeServiceServer).CreateGames(ctx, req.(*CreateGamesRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -714,6 +752,10 @@ var RefereeService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "CreateGame",
 			Handler:    _RefereeService_CreateGame_Handler,
+		},
+		{
+			MethodName: "CreateGames",
+			Handler:    _RefereeService_CreateGames_Handler,
 		},
 		{
 			MethodName: "Sit",

@@ -265,7 +265,7 @@ type Roster struct {
 	Places []*Roster_Place `protobuf:"bytes,1,rep,name=places,proto3" json:"places,omitempty"`
 	// Whether the promised cuts are fixed. They are once a key or the bot holds every seat.
 	Closed bool `protobuf:"varint,2,opt,name=closed,proto3" json:"closed,omitempty"`
-	// Whether every promised cut has come, and the first deal is made.
+	// Whether every promised cut has come, and the first deal is made. In a round, that is as it closes.
 	Dealt         bool `protobuf:"varint,3,opt,name=dealt,proto3" json:"dealt,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -433,7 +433,8 @@ func (x *SeatClock) GetBankMs() int64 {
 }
 
 // An action in a refereed game that is no move. It is an entry, so it adds one to the position. Apart
-// from the last cut, which makes the first deal, it changes no card and makes no state stale.
+// from the one that makes the first deal, it changes no card and makes no state stale. That is the last
+// cut or, in a round, the action that closes the roster.
 type TableAction struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Exactly one.
@@ -644,7 +645,8 @@ type Roster_Place struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The Ed25519 key that sits here. Empty for an empty seat, and for a bot's.
 	PublicKey []byte `protobuf:"bytes,1,opt,name=public_key,json=publicKey,proto3" json:"public_key,omitempty"`
-	// The hash of the cut that this key has promised. Empty if it came after the roster closed.
+	// The hash of the cut that this key has promised. Empty in a round, and if it came after the roster
+	// closed.
 	CutHash []byte `protobuf:"bytes,2,opt,name=cut_hash,json=cutHash,proto3" json:"cut_hash,omitempty"`
 	// Whether it has revealed that cut.
 	HasCut        bool `protobuf:"varint,3,opt,name=has_cut,json=hasCut,proto3" json:"has_cut,omitempty"`
@@ -1003,7 +1005,7 @@ type TableAction_Sit struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The player's Ed25519 key.
 	PublicKey []byte `protobuf:"bytes,1,opt,name=public_key,json=publicKey,proto3" json:"public_key,omitempty"`
-	// The hash of the cut that it promises.
+	// The hash of the cut that it promises. Empty in a round.
 	CutHash       []byte `protobuf:"bytes,2,opt,name=cut_hash,json=cutHash,proto3" json:"cut_hash,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

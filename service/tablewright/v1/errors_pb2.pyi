@@ -71,7 +71,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_CARD_NOT_HELD: _Reason.ValueType  # 23
     """FAILED_PRECONDITION. The seat does not hold that card or tile."""
     REASON_GAME_RUNNING: _Reason.ValueType  # 24
-    """FAILED_PRECONDITION. The record is given out only once the game is over."""
+    """FAILED_PRECONDITION. The record is given out only once the game is over, and any others of its round."""
     REASON_OPEN_GAMES_ONLY: _Reason.ValueType  # 25
     """FAILED_PRECONDITION. The server runs without a log, so it serves open games only."""
     REASON_ILLEGAL_ACTION: _Reason.ValueType  # 26
@@ -224,7 +224,7 @@ REASON_WRONG_PHASE: Reason.ValueType  # 22
 REASON_CARD_NOT_HELD: Reason.ValueType  # 23
 """FAILED_PRECONDITION. The seat does not hold that card or tile."""
 REASON_GAME_RUNNING: Reason.ValueType  # 24
-"""FAILED_PRECONDITION. The record is given out only once the game is over."""
+"""FAILED_PRECONDITION. The record is given out only once the game is over, and any others of its round."""
 REASON_OPEN_GAMES_ONLY: Reason.ValueType  # 25
 """FAILED_PRECONDITION. The server runs without a log, so it serves open games only."""
 REASON_ILLEGAL_ACTION: Reason.ValueType  # 26

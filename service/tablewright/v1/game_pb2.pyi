@@ -509,6 +509,7 @@ class Setup(_message.Message):
     PLAYER_KEYS_FIELD_NUMBER: _builtins.int
     HINTS_FIELD_NUMBER: _builtins.int
     EVENT_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
     ruleset: _builtins.str
     """The game's name, as in ListRulesets."""
     rules_version: _builtins.int
@@ -545,6 +546,12 @@ class Setup(_message.Message):
     def player_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """By seat, the only key that may sit there, or nothing. Empty if no seat has one."""
 
+    @_builtins.property
+    def round(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """If it shares its deals: the ids of all the games of its round, its own included, in the order in
+        which CreateGames was given them. They have one seed, which no player cuts.
+        """
+
     def __init__(
         self,
         *,
@@ -560,10 +567,11 @@ class Setup(_message.Message):
         player_keys: _abc.Iterable[_builtins.bytes] | None = ...,
         hints: _table_pb2.Hints.ValueType = ...,
         event: _builtins.str = ...,
+        round: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "event", b"event", "hints", b"hints", "labels", b"labels", "player_keys", b"player_keys", "players", b"players", "players_sign", b"players_sign", "rules_version", b"rules_version", "ruleset", b"ruleset", "start_paused", b"start_paused", "table_rules", b"table_rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "event", b"event", "hints", b"hints", "labels", b"labels", "player_keys", b"player_keys", "players", b"players", "players_sign", b"players_sign", "round", b"round", "rules_version", b"rules_version", "ruleset", b"ruleset", "start_paused", b"start_paused", "table_rules", b"table_rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

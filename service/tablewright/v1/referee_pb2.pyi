@@ -80,7 +80,9 @@ class Update(_message.Message):
     position: _builtins.int
     """The number of actions taken so far, table actions included."""
     turn: _builtins.int
-    """The seat to move. Absent before the first deal, and once the game has ended."""
+    """The seat to move. Absent before the first deal, and once the game has ended. With no `view`, it is
+    given only while its clock runs.
+    """
     commitment: _builtins.bytes
     """Refereed games: the commitment to the seed, the same throughout the game."""
     time_ms: _builtins.int
@@ -88,7 +90,7 @@ class Update(_message.Message):
     sender: _log_pb2.Sender.ValueType
     """Refereed games: who sent the action that led here."""
     acting_seat: _builtins.int
-    """Refereed games: the seat that acted, or that the action was for."""
+    """Refereed games: the seat that acted, or that the action was for. With no `view`, a move lacks it."""
     deadline_ms: _builtins.int
     """When the seat to move runs out of time, by the same clock as `time_ms`. Absent if no clock runs:
     the game has none, is paused or is over, or a bot is to move.
@@ -110,7 +112,8 @@ class Update(_message.Message):
     @_builtins.property
     def view(self) -> _game_pb2.View:
         """The caller's view: its seat's for a seat's token, the public one for the others. In an open game
-        it is that of the seat that acted or, with no action, of the seat to move.
+        it is that of the seat that acted or, with no action, of the seat to move. Until a round is over, a
+        token that may see no seat's cards gets no view, and no events, story or pictures.
         """
 
     @_builtins.property
@@ -257,7 +260,9 @@ class Include(_message.Message):
     sheet_lines: _builtins.bool
     """Whether to add `sheet_lines`. For open games only."""
     story: _builtins.bool
-    """Whether to add `story`. Once the game is over, it hides nothing if `seats` names every seat."""
+    """Whether to add `story`. Once the game and any round are over, it hides nothing if `seats` names
+    every seat.
+    """
     pictures: _builtins.bool
     """Whether to add `pictures`. They hide what the story hides."""
     @_builtins.property
@@ -729,6 +734,67 @@ class CreateGameResponse(_message.Message):
 Global___CreateGameResponse: _TypeAlias = CreateGameResponse  # noqa: Y015
 
 @_typing.final
+class CreateGamesRequest(_message.Message):
+    """The request of CreateGames."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUESTS_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    SAME_DEALS_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """Makes the call safe to repeat, since the same id gives the same games. It is as secret as
+    `CreateGameRequest.request_id`.
+    """
+    same_deals: _builtins.bool
+    """Whether they are a round: two or more games of one ruleset, with the same table rules and number of
+    players, which all get the same deals. Players may sign, but do not cut. Until all of them have
+    ended, each keeps its secrets as if it still ran, and spectators get only scores and clocks.
+    """
+    @_builtins.property
+    def requests(self) -> _containers.RepeatedCompositeFieldContainer[Global___CreateGameRequest]:
+        """From 1 to 256 refereed games, with no `request_id` of their own."""
+
+    def __init__(
+        self,
+        *,
+        requests: _abc.Iterable[Global___CreateGameRequest] | None = ...,
+        request_id: _builtins.str = ...,
+        same_deals: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "requests", b"requests", "same_deals", b"same_deals"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateGamesRequest: _TypeAlias = CreateGamesRequest  # noqa: Y015
+
+@_typing.final
+class CreateGamesResponse(_message.Message):
+    """The reply of CreateGames."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAMES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def games(self) -> _containers.RepeatedCompositeFieldContainer[Global___CreateGameResponse]:
+        """One for each request, in the same order. They are all durably in the log."""
+
+    def __init__(
+        self,
+        *,
+        games: _abc.Iterable[Global___CreateGameResponse] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateGamesResponse: _TypeAlias = CreateGamesResponse  # noqa: Y015
+
+@_typing.final
 class SitRequest(_message.Message):
     """The request of Sit. docs/records.md gives the messages that are signed."""
 
@@ -750,8 +816,8 @@ class SitRequest(_message.Message):
     claim: _builtins.bytes
     """The key's signature of a claim to `token`. It earns the seat's real token, so show it to nobody."""
     cut_hash: _builtins.bytes
-    """The hash of a fresh cut. To get the token of a seat that the key holds, you may leave out this and
-    the next two.
+    """The hash of a fresh cut, or nothing in a round, where nobody cuts. To get the token of a seat that
+    the key holds, you may leave out this and the next two.
     """
     signature: _builtins.bytes
     """The key's signature of the sitting."""

@@ -47,6 +47,11 @@ class RefereeServiceStub:
                 request_serializer=tablewright_dot_v1_dot_referee__pb2.CreateGameRequest.SerializeToString,
                 response_deserializer=tablewright_dot_v1_dot_referee__pb2.CreateGameResponse.FromString,
                 _registered_method=True)
+        self.CreateGames = channel.unary_unary(
+                '/tablewright.v1.RefereeService/CreateGames',
+                request_serializer=tablewright_dot_v1_dot_referee__pb2.CreateGamesRequest.SerializeToString,
+                response_deserializer=tablewright_dot_v1_dot_referee__pb2.CreateGamesResponse.FromString,
+                _registered_method=True)
         self.Sit = channel.unary_unary(
                 '/tablewright.v1.RefereeService/Sit',
                 request_serializer=tablewright_dot_v1_dot_referee__pb2.SitRequest.SerializeToString,
@@ -144,6 +149,13 @@ class RefereeServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CreateGames(self, request, context):
+        """Starts several refereed games, all or none. With `same_deals` they are a round, as in duplicate play.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Sit(self, request, context):
         """Takes a seat at a table where players sign, or gives its token again to the key that sits there.
         It is safe to repeat.
@@ -217,7 +229,8 @@ class RefereeServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetRecord(self, request, context):
-        """The signed record of a refereed game that is over. It waits until the ledger has the game's end.
+        """The signed record of a refereed game that is over, as must be any others of its round. It waits until
+        the ledger has the game's end.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -267,6 +280,11 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     servicer.CreateGame,
                     request_deserializer=tablewright_dot_v1_dot_referee__pb2.CreateGameRequest.FromString,
                     response_serializer=tablewright_dot_v1_dot_referee__pb2.CreateGameResponse.SerializeToString,
+            ),
+            'CreateGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateGames,
+                    request_deserializer=tablewright_dot_v1_dot_referee__pb2.CreateGamesRequest.FromString,
+                    response_serializer=tablewright_dot_v1_dot_referee__pb2.CreateGamesResponse.SerializeToString,
             ),
             'Sit': grpc.unary_unary_rpc_method_handler(
                     servicer.Sit,
@@ -401,6 +419,33 @@ class RefereeService:
             '/tablewright.v1.RefereeService/CreateGame',
             tablewright_dot_v1_dot_referee__pb2.CreateGameRequest.SerializeToString,
             tablewright_dot_v1_dot_referee__pb2.CreateGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tablewright.v1.RefereeService/CreateGames',
+            tablewright_dot_v1_dot_referee__pb2.CreateGamesRequest.SerializeToString,
+            tablewright_dot_v1_dot_referee__pb2.CreateGamesResponse.FromString,
             options,
             channel_credentials,
             insecure,

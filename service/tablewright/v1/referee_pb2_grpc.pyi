@@ -40,6 +40,8 @@ class RefereeServiceStub:
     """The games that this server referees."""
     CreateGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.CreateGameRequest, _referee_pb2.CreateGameResponse]
     """Starts a game."""
+    CreateGames: _grpc.UnaryUnaryMultiCallable[_referee_pb2.CreateGamesRequest, _referee_pb2.CreateGamesResponse]
+    """Starts several refereed games, all or none. With `same_deals` they are a round, as in duplicate play."""
     Sit: _grpc.UnaryUnaryMultiCallable[_referee_pb2.SitRequest, _referee_pb2.SitResponse]
     """Takes a seat at a table where players sign, or gives its token again to the key that sits there.
     It is safe to repeat.
@@ -65,7 +67,9 @@ class RefereeServiceStub:
     WatchGame: _grpc.UnaryStreamMultiCallable[_referee_pb2.WatchGameRequest, _referee_pb2.WatchGameResponse]
     """Every position of a refereed game from a given one, as it happens. The stream ends with the game."""
     GetRecord: _grpc.UnaryStreamMultiCallable[_referee_pb2.GetRecordRequest, _referee_pb2.GetRecordResponse]
-    """The signed record of a refereed game that is over. It waits until the ledger has the game's end."""
+    """The signed record of a refereed game that is over, as must be any others of its round. It waits until
+    the ledger has the game's end.
+    """
     GetPublicKeys: _grpc.UnaryUnaryMultiCallable[_referee_pb2.GetPublicKeysRequest, _referee_pb2.GetPublicKeysResponse]
     """Every key that has signed in this server's log."""
     ReplaceToken: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ReplaceTokenRequest, _referee_pb2.ReplaceTokenResponse]
@@ -94,6 +98,8 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     """The games that this server referees."""
     CreateGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.CreateGameRequest, _referee_pb2.CreateGameResponse]  # type: ignore[assignment]
     """Starts a game."""
+    CreateGames: _aio.UnaryUnaryMultiCallable[_referee_pb2.CreateGamesRequest, _referee_pb2.CreateGamesResponse]  # type: ignore[assignment]
+    """Starts several refereed games, all or none. With `same_deals` they are a round, as in duplicate play."""
     Sit: _aio.UnaryUnaryMultiCallable[_referee_pb2.SitRequest, _referee_pb2.SitResponse]  # type: ignore[assignment]
     """Takes a seat at a table where players sign, or gives its token again to the key that sits there.
     It is safe to repeat.
@@ -119,7 +125,9 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     WatchGame: _aio.UnaryStreamMultiCallable[_referee_pb2.WatchGameRequest, _referee_pb2.WatchGameResponse]  # type: ignore[assignment]
     """Every position of a refereed game from a given one, as it happens. The stream ends with the game."""
     GetRecord: _aio.UnaryStreamMultiCallable[_referee_pb2.GetRecordRequest, _referee_pb2.GetRecordResponse]  # type: ignore[assignment]
-    """The signed record of a refereed game that is over. It waits until the ledger has the game's end."""
+    """The signed record of a refereed game that is over, as must be any others of its round. It waits until
+    the ledger has the game's end.
+    """
     GetPublicKeys: _aio.UnaryUnaryMultiCallable[_referee_pb2.GetPublicKeysRequest, _referee_pb2.GetPublicKeysResponse]  # type: ignore[assignment]
     """Every key that has signed in this server's log."""
     ReplaceToken: _aio.UnaryUnaryMultiCallable[_referee_pb2.ReplaceTokenRequest, _referee_pb2.ReplaceTokenResponse]  # type: ignore[assignment]
@@ -157,6 +165,14 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.CreateGameResponse, _abc.Awaitable[_referee_pb2.CreateGameResponse]]:
         """Starts a game."""
+
+    @_abc_1.abstractmethod
+    def CreateGames(
+        self,
+        request: _referee_pb2.CreateGamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.CreateGamesResponse, _abc.Awaitable[_referee_pb2.CreateGamesResponse]]:
+        """Starts several refereed games, all or none. With `same_deals` they are a round, as in duplicate play."""
 
     @_abc_1.abstractmethod
     def Sit(
@@ -248,7 +264,9 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _referee_pb2.GetRecordRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_referee_pb2.GetRecordResponse], _abc.AsyncIterator[_referee_pb2.GetRecordResponse]]:
-        """The signed record of a refereed game that is over. It waits until the ledger has the game's end."""
+        """The signed record of a refereed game that is over, as must be any others of its round. It waits until
+        the ledger has the game's end.
+        """
 
     @_abc_1.abstractmethod
     def GetPublicKeys(

@@ -149,7 +149,9 @@ class Roster(_message.Message):
         public_key: _builtins.bytes
         """The Ed25519 key that sits here. Empty for an empty seat, and for a bot's."""
         cut_hash: _builtins.bytes
-        """The hash of the cut that this key has promised. Empty if it came after the roster closed."""
+        """The hash of the cut that this key has promised. Empty in a round, and if it came after the roster
+        closed.
+        """
         has_cut: _builtins.bool
         """Whether it has revealed that cut."""
         def __init__(
@@ -171,7 +173,7 @@ class Roster(_message.Message):
     closed: _builtins.bool
     """Whether the promised cuts are fixed. They are once a key or the bot holds every seat."""
     dealt: _builtins.bool
-    """Whether every promised cut has come, and the first deal is made."""
+    """Whether every promised cut has come, and the first deal is made. In a round, that is as it closes."""
     @_builtins.property
     def places(self) -> _containers.RepeatedCompositeFieldContainer[Global___Roster.Place]:
         """By seat."""
@@ -246,7 +248,8 @@ Global___SeatClock: _TypeAlias = SeatClock  # noqa: Y015
 @_typing.final
 class TableAction(_message.Message):
     """An action in a refereed game that is no move. It is an entry, so it adds one to the position. Apart
-    from the last cut, which makes the first deal, it changes no card and makes no state stale.
+    from the one that makes the first deal, it changes no card and makes no state stale. That is the last
+    cut or, in a round, the action that closes the roster.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -386,7 +389,7 @@ class TableAction(_message.Message):
         public_key: _builtins.bytes
         """The player's Ed25519 key."""
         cut_hash: _builtins.bytes
-        """The hash of the cut that it promises."""
+        """The hash of the cut that it promises. Empty in a round."""
         def __init__(
             self,
             *,

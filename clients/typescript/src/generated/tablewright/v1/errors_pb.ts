@@ -230,7 +230,7 @@ export enum Reason {
   CARD_NOT_HELD = 23,
 
   /**
-   * FAILED_PRECONDITION. The record is given out only once the game is over.
+   * FAILED_PRECONDITION. The record is given out only once the game is over, and any others of its round.
    *
    * @generated from enum value: REASON_GAME_RUNNING = 24;
    */

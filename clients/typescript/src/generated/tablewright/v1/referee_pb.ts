@@ -20,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tablewright/v1/referee.proto.
  */
 export const file_tablewright_v1_referee: GenFile = /*@__PURE__*/
-  fileDesc("Chx0YWJsZXdyaWdodC92MS9yZWZlcmVlLnByb3RvEg50YWJsZXdyaWdodC52MSKhBgoGVXBkYXRlEiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSEAoIcG9zaXRpb24YAiABKAUSDgoGc2NvcmVzGAMgAygREhEKBHR1cm4YBCABKAVIAIgBARIoCgdvdXRjb21lGAUgASgLMhcudGFibGV3cmlnaHQudjEuT3V0Y29tZRIiCgR2aWV3GAYgASgLMhQudGFibGV3cmlnaHQudjEuVmlldxIlCgZldmVudHMYByADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudBIsCgpzZWF0X3ZpZXdzGAggAygLMhgudGFibGV3cmlnaHQudjEuU2VhdFZpZXcSEgoKY29tbWl0bWVudBgJIAEoDBIoCgdyZWNlaXB0GAogASgLMhcudGFibGV3cmlnaHQudjEuUmVjZWlwdBITCgtzaGVldF9saW5lcxgLIAMoCRIzCg1sZWdhbF9hY3Rpb25zGAwgASgLMhwudGFibGV3cmlnaHQudjEuTGVnYWxBY3Rpb25zEg8KB3RpbWVfbXMYDSABKAMSJgoGc2VuZGVyGA4gASgOMhYudGFibGV3cmlnaHQudjEuU2VuZGVyEhgKC2FjdGluZ19zZWF0GA8gASgFSAGIAQESMQoMdGFibGVfYWN0aW9uGBAgASgLMhsudGFibGV3cmlnaHQudjEuVGFibGVBY3Rpb24SKQoGY2xvY2tzGBEgAygLMhkudGFibGV3cmlnaHQudjEuU2VhdENsb2NrEhgKC2RlYWRsaW5lX21zGBIgASgDSAKIAQESEQoJYm90X3NlYXRzGBMgAygFEg4KBnBhdXNlZBgUIAEoCBInCgVzdG9yeRgVIAMoCzIYLnRhYmxld3JpZ2h0LnYxLlNlbnRlbmNlEikKCHBpY3R1cmVzGBYgAygLMhcudGFibGV3cmlnaHQudjEuUGljdHVyZRImCgZyb3N0ZXIYFyABKAsyFi50YWJsZXdyaWdodC52MS5Sb3N0ZXJCBwoFX3R1cm5CDgoMX2FjdGluZ19zZWF0Qg4KDF9kZWFkbGluZV9tcyJ+CghTZWF0VmlldxIiCgR2aWV3GAEgASgLMhQudGFibGV3cmlnaHQudjEuVmlldxIlCgZldmVudHMYAiADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudBInCgVzdG9yeRgDIAMoCzIYLnRhYmxld3JpZ2h0LnYxLlNlbnRlbmNlImUKB0luY2x1ZGUSDQoFc2VhdHMYASADKAUSFQoNbGVnYWxfYWN0aW9ucxgCIAEoCBITCgtzaGVldF9saW5lcxgDIAEoCBINCgVzdG9yeRgEIAEoCBIQCghwaWN0dXJlcxgFIAEoCCJTCgtMZWdhbEFjdGlvbhImCgZhY3Rpb24YASABKAsyFi50YWJsZXdyaWdodC52MS5BY3Rpb24SDAoEdGV4dBgCIAEoCRIOCgZwb2ludHMYAyABKAUiVQoMTGVnYWxBY3Rpb25zEiwKB2FjdGlvbnMYASADKAsyGy50YWJsZXdyaWdodC52MS5MZWdhbEFjdGlvbhIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiOAoGVG9rZW5zEg0KBXNlYXRzGAEgAygJEhEKCXNwZWN0YXRvchgCIAEoCRIMCgRob3N0GAMgASgJIoYCCgdSdWxlc2V0EgwKBG5hbWUYASABKAkSDQoFdGl0bGUYAiABKAkSFQoNcnVsZXNfdmVyc2lvbhgDIAEoBRIVCg1wbGF5ZXJfY291bnRzGAQgAygFEhwKFGRlZmF1bHRfcGxheWVyX2NvdW50GAUgASgFEjYKC3RhYmxlX3J1bGVzGAYgAygLMiEudGFibGV3cmlnaHQudjEuUnVsZXNldC5UYWJsZVJ1bGUSEwoLaG93X3RvX3BsYXkYByADKAkaRQoJVGFibGVSdWxlEgwKBG5hbWUYASABKAkSFQoNZGVmYXVsdF92YWx1ZRgCIAEoCRITCgtkZXNjcmlwdGlvbhgDIAEoCSIVChNMaXN0UnVsZXNldHNSZXF1ZXN0IkEKFExpc3RSdWxlc2V0c1Jlc3BvbnNlEikKCHJ1bGVzZXRzGAEgAygLMhcudGFibGV3cmlnaHQudjEuUnVsZXNldCJeCglPcGVuU3RhcnQSDgoEc2VlZBgBIAEoDEgAEigKBnNjcmlwdBgCIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlNjcmlwdEgAEg0KBXNoZWV0GAMgASgJQggKBmNoYW5jZSLaBAoRQ3JlYXRlR2FtZVJlcXVlc3QSDwoHcnVsZXNldBgBIAEoCRIPCgdwbGF5ZXJzGAIgAygJEhQKDHBsYXllcl9jb3VudBgDIAEoBRJGCgt0YWJsZV9ydWxlcxgEIAMoCzIxLnRhYmxld3JpZ2h0LnYxLkNyZWF0ZUdhbWVSZXF1ZXN0LlRhYmxlUnVsZXNFbnRyeRI9CgZsYWJlbHMYBSADKAsyLS50YWJsZXdyaWdodC52MS5DcmVhdGVHYW1lUmVxdWVzdC5MYWJlbHNFbnRyeRISCgpyZXF1ZXN0X2lkGAYgASgJEicKBG9wZW4YByABKAsyGS50YWJsZXdyaWdodC52MS5PcGVuU3RhcnQSKAoHaW5jbHVkZRgIIAEoCzIXLnRhYmxld3JpZ2h0LnYxLkluY2x1ZGUSJAoFY2xvY2sYCSABKAsyFS50YWJsZXdyaWdodC52MS5DbG9jaxIhCgRib3RzGAogAygLMhMudGFibGV3cmlnaHQudjEuQm90EhQKDHN0YXJ0X3BhdXNlZBgLIAEoCBIUCgxwbGF5ZXJzX3NpZ24YDCABKAgSEwoLcGxheWVyX2tleXMYDSADKAwSJAoFaGludHMYDiABKA4yFS50YWJsZXdyaWdodC52MS5IaW50cxINCgVldmVudBgPIAEoCRoxCg9UYWJsZVJ1bGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ARotCgtMYWJlbHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIqoBChJDcmVhdGVHYW1lUmVzcG9uc2USJgoGdXBkYXRlGAEgASgLMhYudGFibGV3cmlnaHQudjEuVXBkYXRlEg8KB2dhbWVfaWQYAiABKAkSJgoGdG9rZW5zGAMgASgLMhYudGFibGV3cmlnaHQudjEuVG9rZW5zEiQKBXNldHVwGAQgASgLMhUudGFibGV3cmlnaHQudjEuU2V0dXASDQoFc2lkZXMYBSADKAUingEKClNpdFJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCRISCgpwdWJsaWNfa2V5GAMgASgMEg0KBWNsYWltGAQgASgMEhAKCGN1dF9oYXNoGAUgASgMEigKB3JlY2VpcHQYBiABKAsyFy50YWJsZXdyaWdodC52MS5SZWNlaXB0EhEKCXNpZ25hdHVyZRgHIAEoDCJNCgtTaXRSZXNwb25zZRINCgV0b2tlbhgBIAEoCRIvCgpmaXJzdF9sZWFmGAIgASgLMhsudGFibGV3cmlnaHQudjEuTGVkZ2VyUHJvb2YikAIKDEFwcGx5UmVxdWVzdBIkCgVzdGF0ZRgBIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlN0YXRlEiYKBmFjdGlvbhgCIAEoCzIWLnRhYmxld3JpZ2h0LnYxLkFjdGlvbhINCgV0b2tlbhgDIAEoCRIRCgRzZWF0GAQgASgFSACIAQESDAoEbm90ZRgFIAEoCRIoCgdpbmNsdWRlGAYgASgLMhcudGFibGV3cmlnaHQudjEuSW5jbHVkZRISCgpyZXF1ZXN0X2lkGAcgASgJEigKB3JlY2VpcHQYCCABKAsyFy50YWJsZXdyaWdodC52MS5SZWNlaXB0EhEKCXNpZ25hdHVyZRgJIAEoDEIHCgVfc2VhdCI3Cg1BcHBseVJlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlVwZGF0ZSJrCgtBcHBseVJlc3VsdBIoCgZ1cGRhdGUYASABKAsyFi50YWJsZXdyaWdodC52MS5VcGRhdGVIABIqCgdyZWZ1c2FsGAIgASgLMhcudGFibGV3cmlnaHQudjEuUmVmdXNhbEgAQgYKBGtpbmQibQoRQXBwbHlCYXRjaFJlcXVlc3QSLgoIcmVxdWVzdHMYASADKAsyHC50YWJsZXdyaWdodC52MS5BcHBseVJlcXVlc3QSKAoFc3RhdGUYAiABKAsyGS50YWJsZXdyaWdodC52MS5PcGVuU3RhdGUiQgoSQXBwbHlCYXRjaFJlc3BvbnNlEiwKB3Jlc3VsdHMYASADKAsyGy50YWJsZXdyaWdodC52MS5BcHBseVJlc3VsdCJDChJBcHBseVN0cmVhbVJlcXVlc3QSLQoHcmVxdWVzdBgBIAEoCzIcLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVxdWVzdCJCChNBcHBseVN0cmVhbVJlc3BvbnNlEisKBnJlc3VsdBgBIAEoCzIbLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVzdWx0IoIBCg5HZXRWaWV3UmVxdWVzdBIkCgVzdGF0ZRgBIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlN0YXRlEg0KBXRva2VuGAIgASgJEigKB2luY2x1ZGUYAyABKAsyFy50YWJsZXdyaWdodC52MS5JbmNsdWRlEhEKCXNwZWN0YXRvchgEIAEoCCJJCg9HZXRWaWV3UmVzcG9uc2USJgoGdXBkYXRlGAEgASgLMhYudGFibGV3cmlnaHQudjEuVXBkYXRlEg4KBm5vd19tcxgCIAEoAyKRAQoXTGlzdExlZ2FsQWN0aW9uc1JlcXVlc3QSJAoFc3RhdGUYASABKAsyFS50YWJsZXdyaWdodC52MS5TdGF0ZRINCgV0b2tlbhgCIAEoCRIRCgRzZWF0GAMgASgFSACIAQESEQoJcGFnZV9zaXplGAQgASgFEhIKCnBhZ2VfdG9rZW4YBSABKAlCBwoFX3NlYXQijQEKGExpc3RMZWdhbEFjdGlvbnNSZXNwb25zZRIzCg1sZWdhbF9hY3Rpb25zGAEgASgLMhwudGFibGV3cmlnaHQudjEuTGVnYWxBY3Rpb25zEhIKCmNvbW1pdG1lbnQYAiABKAwSKAoHcmVjZWlwdBgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLlJlY2VpcHQijQEKEkNoZWNrQWN0aW9uUmVxdWVzdBIkCgVzdGF0ZRgBIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlN0YXRlEiYKBmFjdGlvbhgCIAEoCzIWLnRhYmxld3JpZ2h0LnYxLkFjdGlvbhINCgV0b2tlbhgDIAEoCRIRCgRzZWF0GAQgASgFSACIAQFCBwoFX3NlYXQihgEKE0NoZWNrQWN0aW9uUmVzcG9uc2USMQoMbGVnYWxfYWN0aW9uGAEgASgLMhsudGFibGV3cmlnaHQudjEuTGVnYWxBY3Rpb24SEgoKY29tbWl0bWVudBgCIAEoDBIoCgdyZWNlaXB0GAMgASgLMhcudGFibGV3cmlnaHQudjEuUmVjZWlwdCKQAQoUU3VnZ2VzdEFjdGlvblJlcXVlc3QSJAoFc3RhdGUYASABKAsyFS50YWJsZXdyaWdodC52MS5TdGF0ZRINCgV0b2tlbhgCIAEoCRIRCgRzZWF0GAMgASgFSACIAQESJwoFbGV2ZWwYBCABKA4yGC50YWJsZXdyaWdodC52MS5Cb3RMZXZlbEIHCgVfc2VhdCKLAQoVU3VnZ2VzdEFjdGlvblJlc3BvbnNlEiYKBmFjdGlvbhgBIAEoCzIWLnRhYmxld3JpZ2h0LnYxLkFjdGlvbhISCgpjb21taXRtZW50GAIgASgMEigKB3JlY2VpcHQYAyABKAsyFy50YWJsZXdyaWdodC52MS5SZWNlaXB0EgwKBHRleHQYBCABKAkihAEKDkdldEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSDQoFdG9rZW4YAiABKAkSKAoHaW5jbHVkZRgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLkluY2x1ZGUSKAoHcmVjZWlwdBgEIAEoCzIXLnRhYmxld3JpZ2h0LnYxLlJlY2VpcHQimgEKD0dldEdhbWVSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFi50YWJsZXdyaWdodC52MS5VcGRhdGUSJAoFc2V0dXAYAiABKAsyFS50YWJsZXdyaWdodC52MS5TZXR1cBINCgVzaWRlcxgDIAMoBRIOCgZub3dfbXMYBCABKAMSEQoEc2VhdBgFIAEoBUgAiAEBQgcKBV9zZWF0Ip0BChBXYXRjaEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSDQoFdG9rZW4YAiABKAkSKAoHaW5jbHVkZRgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLkluY2x1ZGUSFQoNZnJvbV9wb3NpdGlvbhgEIAEoBRIoCgdyZWNlaXB0GAUgASgLMhcudGFibGV3cmlnaHQudjEuUmVjZWlwdCJLChFXYXRjaEdhbWVSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFi50YWJsZXdyaWdodC52MS5VcGRhdGUSDgoGbm93X21zGAIgASgDIjIKEEdldFJlY29yZFJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCSJgChFHZXRSZWNvcmRSZXNwb25zZRINCgVjaHVuaxgBIAEoDBISCgpjb21taXRtZW50GAIgASgMEigKB3JlY2VpcHQYAyABKAsyFy50YWJsZXdyaWdodC52MS5SZWNlaXB0IhYKFEdldFB1YmxpY0tleXNSZXF1ZXN0IkAKFUdldFB1YmxpY0tleXNSZXNwb25zZRInCgRrZXlzGAEgAygLMhkudGFibGV3cmlnaHQudjEuUHVibGljS2V5InMKE1JlcGxhY2VUb2tlblJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCRIRCgRzZWF0GAMgASgFSACIAQESEgoKcmVxdWVzdF9pZBgEIAEoCRIMCgRob3N0GAUgASgIQgcKBV9zZWF0IiUKFFJlcGxhY2VUb2tlblJlc3BvbnNlEg0KBXRva2VuGAEgASgJItsCChBMaXN0R2FtZXNSZXF1ZXN0Eg8KB3J1bGVzZXQYASABKAkSKgoGc3RhdHVzGAIgASgOMhoudGFibGV3cmlnaHQudjEuR2FtZVN0YXR1cxIOCgZwbGF5ZXIYAyABKAkSPAoGbGFiZWxzGAQgAygLMiwudGFibGV3cmlnaHQudjEuTGlzdEdhbWVzUmVxdWVzdC5MYWJlbHNFbnRyeRIcCg9jcmVhdGVkX2Zyb21fbXMYBSABKANIAIgBARIeChFjcmVhdGVkX2JlZm9yZV9tcxgGIAEoA0gBiAEBEhEKCXBhZ2Vfc2l6ZRgHIAEoBRISCgpwYWdlX3Rva2VuGAggASgJGi0KC0xhYmVsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAFCEgoQX2NyZWF0ZWRfZnJvbV9tc0IUChJfY3JlYXRlZF9iZWZvcmVfbXMiWAoRTGlzdEdhbWVzUmVzcG9uc2USKgoFZ2FtZXMYASADKAsyGy50YWJsZXdyaWdodC52MS5HYW1lU3VtbWFyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkilwIKC0dhbWVTdW1tYXJ5Eg8KB2dhbWVfaWQYASABKAkSJAoFc2V0dXAYAiABKAsyFS50YWJsZXdyaWdodC52MS5TZXR1cBISCgpjcmVhdGVkX21zGAMgASgDEhIKCnVwZGF0ZWRfbXMYBCABKAMSEAoIcG9zaXRpb24YBSABKAUSDgoGc2NvcmVzGAYgAygREigKB291dGNvbWUYByABKAsyFy50YWJsZXdyaWdodC52MS5PdXRjb21lEjQKBW1vdmVzGAggAygLMiUudGFibGV3cmlnaHQudjEuR2FtZVN1bW1hcnkuU2VhdE1vdmVzGicKCVNlYXRNb3ZlcxILCgNvd24YASABKAUSDQoFdG90YWwYAiABKAUisAEKEVdhdGNoR2FtZXNSZXF1ZXN0Eg0KBWFmdGVyGAEgASgJEg0KBWV2ZW50GAIgASgJEg8KB3J1bGVzZXQYAyABKAkSPQoGbGFiZWxzGAQgAygLMi0udGFibGV3cmlnaHQudjEuV2F0Y2hHYW1lc1JlcXVlc3QuTGFiZWxzRW50cnkaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKKAQoSV2F0Y2hHYW1lc1Jlc3BvbnNlEg0KBXBsYWNlGAEgASgJEg0KBWVuZGVkGAIgASgIEikKBGdhbWUYAyABKAsyGy50YWJsZXdyaWdodC52MS5HYW1lU3VtbWFyeRIrCgt1bmF2YWlsYWJsZRgEIAEoDjIWLnRhYmxld3JpZ2h0LnYxLlJlYXNvbipcCgpHYW1lU3RhdHVzEhsKF0dBTUVfU1RBVFVTX1VOU1BFQ0lGSUVEEAASFwoTR0FNRV9TVEFUVVNfUlVOTklORxABEhgKFEdBTUVfU1RBVFVTX0ZJTklTSEVEEAIytgsKDlJlZmVyZWVTZXJ2aWNlElkKDExpc3RSdWxlc2V0cxIjLnRhYmxld3JpZ2h0LnYxLkxpc3RSdWxlc2V0c1JlcXVlc3QaJC50YWJsZXdyaWdodC52MS5MaXN0UnVsZXNldHNSZXNwb25zZRJTCgpDcmVhdGVHYW1lEiEudGFibGV3cmlnaHQudjEuQ3JlYXRlR2FtZVJlcXVlc3QaIi50YWJsZXdyaWdodC52MS5DcmVhdGVHYW1lUmVzcG9uc2USPgoDU2l0EhoudGFibGV3cmlnaHQudjEuU2l0UmVxdWVzdBobLnRhYmxld3JpZ2h0LnYxLlNpdFJlc3BvbnNlEkQKBUFwcGx5EhwudGFibGV3cmlnaHQudjEuQXBwbHlSZXF1ZXN0Gh0udGFibGV3cmlnaHQudjEuQXBwbHlSZXNwb25zZRJTCgpBcHBseUJhdGNoEiEudGFibGV3cmlnaHQudjEuQXBwbHlCYXRjaFJlcXVlc3QaIi50YWJsZXdyaWdodC52MS5BcHBseUJhdGNoUmVzcG9uc2USWgoLQXBwbHlTdHJlYW0SIi50YWJsZXdyaWdodC52MS5BcHBseVN0cmVhbVJlcXVlc3QaIy50YWJsZXdyaWdodC52MS5BcHBseVN0cmVhbVJlc3BvbnNlKAEwARJKCgdHZXRWaWV3Eh4udGFibGV3cmlnaHQudjEuR2V0Vmlld1JlcXVlc3QaHy50YWJsZXdyaWdodC52MS5HZXRWaWV3UmVzcG9uc2USZQoQTGlzdExlZ2FsQWN0aW9ucxInLnRhYmxld3JpZ2h0LnYxLkxpc3RMZWdhbEFjdGlvbnNSZXF1ZXN0GigudGFibGV3cmlnaHQudjEuTGlzdExlZ2FsQWN0aW9uc1Jlc3BvbnNlElYKC0NoZWNrQWN0aW9uEiIudGFibGV3cmlnaHQudjEuQ2hlY2tBY3Rpb25SZXF1ZXN0GiMudGFibGV3cmlnaHQudjEuQ2hlY2tBY3Rpb25SZXNwb25zZRJcCg1TdWdnZXN0QWN0aW9uEiQudGFibGV3cmlnaHQudjEuU3VnZ2VzdEFjdGlvblJlcXVlc3QaJS50YWJsZXdyaWdodC52MS5TdWdnZXN0QWN0aW9uUmVzcG9uc2USSgoHR2V0R2FtZRIeLnRhYmxld3JpZ2h0LnYxLkdldEdhbWVSZXF1ZXN0Gh8udGFibGV3cmlnaHQudjEuR2V0R2FtZVJlc3BvbnNlElIKCVdhdGNoR2FtZRIgLnRhYmxld3JpZ2h0LnYxLldhdGNoR2FtZVJlcXVlc3QaIS50YWJsZXdyaWdodC52MS5XYXRjaEdhbWVSZXNwb25zZTABElIKCUdldFJlY29yZBIgLnRhYmxld3JpZ2h0LnYxLkdldFJlY29yZFJlcXVlc3QaIS50YWJsZXdyaWdodC52MS5HZXRSZWNvcmRSZXNwb25zZTABElwKDUdldFB1YmxpY0tleXMSJC50YWJsZXdyaWdodC52MS5HZXRQdWJsaWNLZXlzUmVxdWVzdBolLnRhYmxld3JpZ2h0LnYxLkdldFB1YmxpY0tleXNSZXNwb25zZRJZCgxSZXBsYWNlVG9rZW4SIy50YWJsZXdyaWdodC52MS5SZXBsYWNlVG9rZW5SZXF1ZXN0GiQudGFibGV3cmlnaHQudjEuUmVwbGFjZVRva2VuUmVzcG9uc2USUAoJTGlzdEdhbWVzEiAudGFibGV3cmlnaHQudjEuTGlzdEdhbWVzUmVxdWVzdBohLnRhYmxld3JpZ2h0LnYxLkxpc3RHYW1lc1Jlc3BvbnNlElUKCldhdGNoR2FtZXMSIS50YWJsZXdyaWdodC52MS5XYXRjaEdhbWVzUmVxdWVzdBoiLnRhYmxld3JpZ2h0LnYxLldhdGNoR2FtZXNSZXNwb25zZTABQnIKEmRldi50YWJsZXdyaWdodC52MVABWklnaXRodWIuY29tL3RhYmxld3JpZ2h0L3RhYmxld3JpZ2h0L2NsaWVudHMvZ28vdGFibGV3cmlnaHR2MTt0YWJsZXdyaWdodHYxqgIOVGFibGV3cmlnaHQuVjFiBnByb3RvMw", [file_tablewright_v1_errors, file_tablewright_v1_game, file_tablewright_v1_log, file_tablewright_v1_story, file_tablewright_v1_table]);
+  fileDesc("Chx0YWJsZXdyaWdodC92MS9yZWZlcmVlLnByb3RvEg50YWJsZXdyaWdodC52MSKhBgoGVXBkYXRlEiQKBXN0YXRlGAEgASgLMhUudGFibGV3cmlnaHQudjEuU3RhdGUSEAoIcG9zaXRpb24YAiABKAUSDgoGc2NvcmVzGAMgAygREhEKBHR1cm4YBCABKAVIAIgBARIoCgdvdXRjb21lGAUgASgLMhcudGFibGV3cmlnaHQudjEuT3V0Y29tZRIiCgR2aWV3GAYgASgLMhQudGFibGV3cmlnaHQudjEuVmlldxIlCgZldmVudHMYByADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudBIsCgpzZWF0X3ZpZXdzGAggAygLMhgudGFibGV3cmlnaHQudjEuU2VhdFZpZXcSEgoKY29tbWl0bWVudBgJIAEoDBIoCgdyZWNlaXB0GAogASgLMhcudGFibGV3cmlnaHQudjEuUmVjZWlwdBITCgtzaGVldF9saW5lcxgLIAMoCRIzCg1sZWdhbF9hY3Rpb25zGAwgASgLMhwudGFibGV3cmlnaHQudjEuTGVnYWxBY3Rpb25zEg8KB3RpbWVfbXMYDSABKAMSJgoGc2VuZGVyGA4gASgOMhYudGFibGV3cmlnaHQudjEuU2VuZGVyEhgKC2FjdGluZ19zZWF0GA8gASgFSAGIAQESMQoMdGFibGVfYWN0aW9uGBAgASgLMhsudGFibGV3cmlnaHQudjEuVGFibGVBY3Rpb24SKQoGY2xvY2tzGBEgAygLMhkudGFibGV3cmlnaHQudjEuU2VhdENsb2NrEhgKC2RlYWRsaW5lX21zGBIgASgDSAKIAQESEQoJYm90X3NlYXRzGBMgAygFEg4KBnBhdXNlZBgUIAEoCBInCgVzdG9yeRgVIAMoCzIYLnRhYmxld3JpZ2h0LnYxLlNlbnRlbmNlEikKCHBpY3R1cmVzGBYgAygLMhcudGFibGV3cmlnaHQudjEuUGljdHVyZRImCgZyb3N0ZXIYFyABKAsyFi50YWJsZXdyaWdodC52MS5Sb3N0ZXJCBwoFX3R1cm5CDgoMX2FjdGluZ19zZWF0Qg4KDF9kZWFkbGluZV9tcyJ+CghTZWF0VmlldxIiCgR2aWV3GAEgASgLMhQudGFibGV3cmlnaHQudjEuVmlldxIlCgZldmVudHMYAiADKAsyFS50YWJsZXdyaWdodC52MS5FdmVudBInCgVzdG9yeRgDIAMoCzIYLnRhYmxld3JpZ2h0LnYxLlNlbnRlbmNlImUKB0luY2x1ZGUSDQoFc2VhdHMYASADKAUSFQoNbGVnYWxfYWN0aW9ucxgCIAEoCBITCgtzaGVldF9saW5lcxgDIAEoCBINCgVzdG9yeRgEIAEoCBIQCghwaWN0dXJlcxgFIAEoCCJTCgtMZWdhbEFjdGlvbhImCgZhY3Rpb24YASABKAsyFi50YWJsZXdyaWdodC52MS5BY3Rpb24SDAoEdGV4dBgCIAEoCRIOCgZwb2ludHMYAyABKAUiVQoMTGVnYWxBY3Rpb25zEiwKB2FjdGlvbnMYASADKAsyGy50YWJsZXdyaWdodC52MS5MZWdhbEFjdGlvbhIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiOAoGVG9rZW5zEg0KBXNlYXRzGAEgAygJEhEKCXNwZWN0YXRvchgCIAEoCRIMCgRob3N0GAMgASgJIoYCCgdSdWxlc2V0EgwKBG5hbWUYASABKAkSDQoFdGl0bGUYAiABKAkSFQoNcnVsZXNfdmVyc2lvbhgDIAEoBRIVCg1wbGF5ZXJfY291bnRzGAQgAygFEhwKFGRlZmF1bHRfcGxheWVyX2NvdW50GAUgASgFEjYKC3RhYmxlX3J1bGVzGAYgAygLMiEudGFibGV3cmlnaHQudjEuUnVsZXNldC5UYWJsZVJ1bGUSEwoLaG93X3RvX3BsYXkYByADKAkaRQoJVGFibGVSdWxlEgwKBG5hbWUYASABKAkSFQoNZGVmYXVsdF92YWx1ZRgCIAEoCRITCgtkZXNjcmlwdGlvbhgDIAEoCSIVChNMaXN0UnVsZXNldHNSZXF1ZXN0IkEKFExpc3RSdWxlc2V0c1Jlc3BvbnNlEikKCHJ1bGVzZXRzGAEgAygLMhcudGFibGV3cmlnaHQudjEuUnVsZXNldCJeCglPcGVuU3RhcnQSDgoEc2VlZBgBIAEoDEgAEigKBnNjcmlwdBgCIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlNjcmlwdEgAEg0KBXNoZWV0GAMgASgJQggKBmNoYW5jZSLaBAoRQ3JlYXRlR2FtZVJlcXVlc3QSDwoHcnVsZXNldBgBIAEoCRIPCgdwbGF5ZXJzGAIgAygJEhQKDHBsYXllcl9jb3VudBgDIAEoBRJGCgt0YWJsZV9ydWxlcxgEIAMoCzIxLnRhYmxld3JpZ2h0LnYxLkNyZWF0ZUdhbWVSZXF1ZXN0LlRhYmxlUnVsZXNFbnRyeRI9CgZsYWJlbHMYBSADKAsyLS50YWJsZXdyaWdodC52MS5DcmVhdGVHYW1lUmVxdWVzdC5MYWJlbHNFbnRyeRISCgpyZXF1ZXN0X2lkGAYgASgJEicKBG9wZW4YByABKAsyGS50YWJsZXdyaWdodC52MS5PcGVuU3RhcnQSKAoHaW5jbHVkZRgIIAEoCzIXLnRhYmxld3JpZ2h0LnYxLkluY2x1ZGUSJAoFY2xvY2sYCSABKAsyFS50YWJsZXdyaWdodC52MS5DbG9jaxIhCgRib3RzGAogAygLMhMudGFibGV3cmlnaHQudjEuQm90EhQKDHN0YXJ0X3BhdXNlZBgLIAEoCBIUCgxwbGF5ZXJzX3NpZ24YDCABKAgSEwoLcGxheWVyX2tleXMYDSADKAwSJAoFaGludHMYDiABKA4yFS50YWJsZXdyaWdodC52MS5IaW50cxINCgVldmVudBgPIAEoCRoxCg9UYWJsZVJ1bGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ARotCgtMYWJlbHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIqoBChJDcmVhdGVHYW1lUmVzcG9uc2USJgoGdXBkYXRlGAEgASgLMhYudGFibGV3cmlnaHQudjEuVXBkYXRlEg8KB2dhbWVfaWQYAiABKAkSJgoGdG9rZW5zGAMgASgLMhYudGFibGV3cmlnaHQudjEuVG9rZW5zEiQKBXNldHVwGAQgASgLMhUudGFibGV3cmlnaHQudjEuU2V0dXASDQoFc2lkZXMYBSADKAUicQoSQ3JlYXRlR2FtZXNSZXF1ZXN0EjMKCHJlcXVlc3RzGAEgAygLMiEudGFibGV3cmlnaHQudjEuQ3JlYXRlR2FtZVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgCIAEoCRISCgpzYW1lX2RlYWxzGAMgASgIIkgKE0NyZWF0ZUdhbWVzUmVzcG9uc2USMQoFZ2FtZXMYASADKAsyIi50YWJsZXdyaWdodC52MS5DcmVhdGVHYW1lUmVzcG9uc2UingEKClNpdFJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCRISCgpwdWJsaWNfa2V5GAMgASgMEg0KBWNsYWltGAQgASgMEhAKCGN1dF9oYXNoGAUgASgMEigKB3JlY2VpcHQYBiABKAsyFy50YWJsZXdyaWdodC52MS5SZWNlaXB0EhEKCXNpZ25hdHVyZRgHIAEoDCJNCgtTaXRSZXNwb25zZRINCgV0b2tlbhgBIAEoCRIvCgpmaXJzdF9sZWFmGAIgASgLMhsudGFibGV3cmlnaHQudjEuTGVkZ2VyUHJvb2YikAIKDEFwcGx5UmVxdWVzdBIkCgVzdGF0ZRgBIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlN0YXRlEiYKBmFjdGlvbhgCIAEoCzIWLnRhYmxld3JpZ2h0LnYxLkFjdGlvbhINCgV0b2tlbhgDIAEoCRIRCgRzZWF0GAQgASgFSACIAQESDAoEbm90ZRgFIAEoCRIoCgdpbmNsdWRlGAYgASgLMhcudGFibGV3cmlnaHQudjEuSW5jbHVkZRISCgpyZXF1ZXN0X2lkGAcgASgJEigKB3JlY2VpcHQYCCABKAsyFy50YWJsZXdyaWdodC52MS5SZWNlaXB0EhEKCXNpZ25hdHVyZRgJIAEoDEIHCgVfc2VhdCI3Cg1BcHBseVJlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIWLnRhYmxld3JpZ2h0LnYxLlVwZGF0ZSJrCgtBcHBseVJlc3VsdBIoCgZ1cGRhdGUYASABKAsyFi50YWJsZXdyaWdodC52MS5VcGRhdGVIABIqCgdyZWZ1c2FsGAIgASgLMhcudGFibGV3cmlnaHQudjEuUmVmdXNhbEgAQgYKBGtpbmQibQoRQXBwbHlCYXRjaFJlcXVlc3QSLgoIcmVxdWVzdHMYASADKAsyHC50YWJsZXdyaWdodC52MS5BcHBseVJlcXVlc3QSKAoFc3RhdGUYAiABKAsyGS50YWJsZXdyaWdodC52MS5PcGVuU3RhdGUiQgoSQXBwbHlCYXRjaFJlc3BvbnNlEiwKB3Jlc3VsdHMYASADKAsyGy50YWJsZXdyaWdodC52MS5BcHBseVJlc3VsdCJDChJBcHBseVN0cmVhbVJlcXVlc3QSLQoHcmVxdWVzdBgBIAEoCzIcLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVxdWVzdCJCChNBcHBseVN0cmVhbVJlc3BvbnNlEisKBnJlc3VsdBgBIAEoCzIbLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVzdWx0IoIBCg5HZXRWaWV3UmVxdWVzdBIkCgVzdGF0ZRgBIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlN0YXRlEg0KBXRva2VuGAIgASgJEigKB2luY2x1ZGUYAyABKAsyFy50YWJsZXdyaWdodC52MS5JbmNsdWRlEhEKCXNwZWN0YXRvchgEIAEoCCJJCg9HZXRWaWV3UmVzcG9uc2USJgoGdXBkYXRlGAEgASgLMhYudGFibGV3cmlnaHQudjEuVXBkYXRlEg4KBm5vd19tcxgCIAEoAyKRAQoXTGlzdExlZ2FsQWN0aW9uc1JlcXVlc3QSJAoFc3RhdGUYASABKAsyFS50YWJsZXdyaWdodC52MS5TdGF0ZRINCgV0b2tlbhgCIAEoCRIRCgRzZWF0GAMgASgFSACIAQESEQoJcGFnZV9zaXplGAQgASgFEhIKCnBhZ2VfdG9rZW4YBSABKAlCBwoFX3NlYXQijQEKGExpc3RMZWdhbEFjdGlvbnNSZXNwb25zZRIzCg1sZWdhbF9hY3Rpb25zGAEgASgLMhwudGFibGV3cmlnaHQudjEuTGVnYWxBY3Rpb25zEhIKCmNvbW1pdG1lbnQYAiABKAwSKAoHcmVjZWlwdBgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLlJlY2VpcHQijQEKEkNoZWNrQWN0aW9uUmVxdWVzdBIkCgVzdGF0ZRgBIAEoCzIVLnRhYmxld3JpZ2h0LnYxLlN0YXRlEiYKBmFjdGlvbhgCIAEoCzIWLnRhYmxld3JpZ2h0LnYxLkFjdGlvbhINCgV0b2tlbhgDIAEoCRIRCgRzZWF0GAQgASgFSACIAQFCBwoFX3NlYXQihgEKE0NoZWNrQWN0aW9uUmVzcG9uc2USMQoMbGVnYWxfYWN0aW9uGAEgASgLMhsudGFibGV3cmlnaHQudjEuTGVnYWxBY3Rpb24SEgoKY29tbWl0bWVudBgCIAEoDBIoCgdyZWNlaXB0GAMgASgLMhcudGFibGV3cmlnaHQudjEuUmVjZWlwdCKQAQoUU3VnZ2VzdEFjdGlvblJlcXVlc3QSJAoFc3RhdGUYASABKAsyFS50YWJsZXdyaWdodC52MS5TdGF0ZRINCgV0b2tlbhgCIAEoCRIRCgRzZWF0GAMgASgFSACIAQESJwoFbGV2ZWwYBCABKA4yGC50YWJsZXdyaWdodC52MS5Cb3RMZXZlbEIHCgVfc2VhdCKLAQoVU3VnZ2VzdEFjdGlvblJlc3BvbnNlEiYKBmFjdGlvbhgBIAEoCzIWLnRhYmxld3JpZ2h0LnYxLkFjdGlvbhISCgpjb21taXRtZW50GAIgASgMEigKB3JlY2VpcHQYAyABKAsyFy50YWJsZXdyaWdodC52MS5SZWNlaXB0EgwKBHRleHQYBCABKAkihAEKDkdldEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSDQoFdG9rZW4YAiABKAkSKAoHaW5jbHVkZRgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLkluY2x1ZGUSKAoHcmVjZWlwdBgEIAEoCzIXLnRhYmxld3JpZ2h0LnYxLlJlY2VpcHQimgEKD0dldEdhbWVSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFi50YWJsZXdyaWdodC52MS5VcGRhdGUSJAoFc2V0dXAYAiABKAsyFS50YWJsZXdyaWdodC52MS5TZXR1cBINCgVzaWRlcxgDIAMoBRIOCgZub3dfbXMYBCABKAMSEQoEc2VhdBgFIAEoBUgAiAEBQgcKBV9zZWF0Ip0BChBXYXRjaEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSDQoFdG9rZW4YAiABKAkSKAoHaW5jbHVkZRgDIAEoCzIXLnRhYmxld3JpZ2h0LnYxLkluY2x1ZGUSFQoNZnJvbV9wb3NpdGlvbhgEIAEoBRIoCgdyZWNlaXB0GAUgASgLMhcudGFibGV3cmlnaHQudjEuUmVjZWlwdCJLChFXYXRjaEdhbWVSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFi50YWJsZXdyaWdodC52MS5VcGRhdGUSDgoGbm93X21zGAIgASgDIjIKEEdldFJlY29yZFJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCSJgChFHZXRSZWNvcmRSZXNwb25zZRINCgVjaHVuaxgBIAEoDBISCgpjb21taXRtZW50GAIgASgMEigKB3JlY2VpcHQYAyABKAsyFy50YWJsZXdyaWdodC52MS5SZWNlaXB0IhYKFEdldFB1YmxpY0tleXNSZXF1ZXN0IkAKFUdldFB1YmxpY0tleXNSZXNwb25zZRInCgRrZXlzGAEgAygLMhkudGFibGV3cmlnaHQudjEuUHVibGljS2V5InMKE1JlcGxhY2VUb2tlblJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCRIRCgRzZWF0GAMgASgFSACIAQESEgoKcmVxdWVzdF9pZBgEIAEoCRIMCgRob3N0GAUgASgIQgcKBV9zZWF0IiUKFFJlcGxhY2VUb2tlblJlc3BvbnNlEg0KBXRva2VuGAEgASgJItsCChBMaXN0R2FtZXNSZXF1ZXN0Eg8KB3J1bGVzZXQYASABKAkSKgoGc3RhdHVzGAIgASgOMhoudGFibGV3cmlnaHQudjEuR2FtZVN0YXR1cxIOCgZwbGF5ZXIYAyABKAkSPAoGbGFiZWxzGAQgAygLMiwudGFibGV3cmlnaHQudjEuTGlzdEdhbWVzUmVxdWVzdC5MYWJlbHNFbnRyeRIcCg9jcmVhdGVkX2Zyb21fbXMYBSABKANIAIgBARIeChFjcmVhdGVkX2JlZm9yZV9tcxgGIAEoA0gBiAEBEhEKCXBhZ2Vfc2l6ZRgHIAEoBRISCgpwYWdlX3Rva2VuGAggASgJGi0KC0xhYmVsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAFCEgoQX2NyZWF0ZWRfZnJvbV9tc0IUChJfY3JlYXRlZF9iZWZvcmVfbXMiWAoRTGlzdEdhbWVzUmVzcG9uc2USKgoFZ2FtZXMYASADKAsyGy50YWJsZXdyaWdodC52MS5HYW1lU3VtbWFyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkilwIKC0dhbWVTdW1tYXJ5Eg8KB2dhbWVfaWQYASABKAkSJAoFc2V0dXAYAiABKAsyFS50YWJsZXdyaWdodC52MS5TZXR1cBISCgpjcmVhdGVkX21zGAMgASgDEhIKCnVwZGF0ZWRfbXMYBCABKAMSEAoIcG9zaXRpb24YBSABKAUSDgoGc2NvcmVzGAYgAygREigKB291dGNvbWUYByABKAsyFy50YWJsZXdyaWdodC52MS5PdXRjb21lEjQKBW1vdmVzGAggAygLMiUudGFibGV3cmlnaHQudjEuR2FtZVN1bW1hcnkuU2VhdE1vdmVzGicKCVNlYXRNb3ZlcxILCgNvd24YASABKAUSDQoFdG90YWwYAiABKAUisAEKEVdhdGNoR2FtZXNSZXF1ZXN0Eg0KBWFmdGVyGAEgASgJEg0KBWV2ZW50GAIgASgJEg8KB3J1bGVzZXQYAyABKAkSPQoGbGFiZWxzGAQgAygLMi0udGFibGV3cmlnaHQudjEuV2F0Y2hHYW1lc1JlcXVlc3QuTGFiZWxzRW50cnkaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKKAQoSV2F0Y2hHYW1lc1Jlc3BvbnNlEg0KBXBsYWNlGAEgASgJEg0KBWVuZGVkGAIgASgIEikKBGdhbWUYAyABKAsyGy50YWJsZXdyaWdodC52MS5HYW1lU3VtbWFyeRIrCgt1bmF2YWlsYWJsZRgEIAEoDjIWLnRhYmxld3JpZ2h0LnYxLlJlYXNvbipcCgpHYW1lU3RhdHVzEhsKF0dBTUVfU1RBVFVTX1VOU1BFQ0lGSUVEEAASFwoTR0FNRV9TVEFUVVNfUlVOTklORxABEhgKFEdBTUVfU1RBVFVTX0ZJTklTSEVEEAIyjgwKDlJlZmVyZWVTZXJ2aWNlElkKDExpc3RSdWxlc2V0cxIjLnRhYmxld3JpZ2h0LnYxLkxpc3RSdWxlc2V0c1JlcXVlc3QaJC50YWJsZXdyaWdodC52MS5MaXN0UnVsZXNldHNSZXNwb25zZRJTCgpDcmVhdGVHYW1lEiEudGFibGV3cmlnaHQudjEuQ3JlYXRlR2FtZVJlcXVlc3QaIi50YWJsZXdyaWdodC52MS5DcmVhdGVHYW1lUmVzcG9uc2USVgoLQ3JlYXRlR2FtZXMSIi50YWJsZXdyaWdodC52MS5DcmVhdGVHYW1lc1JlcXVlc3QaIy50YWJsZXdyaWdodC52MS5DcmVhdGVHYW1lc1Jlc3BvbnNlEj4KA1NpdBIaLnRhYmxld3JpZ2h0LnYxLlNpdFJlcXVlc3QaGy50YWJsZXdyaWdodC52MS5TaXRSZXNwb25zZRJECgVBcHBseRIcLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVxdWVzdBodLnRhYmxld3JpZ2h0LnYxLkFwcGx5UmVzcG9uc2USUwoKQXBwbHlCYXRjaBIhLnRhYmxld3JpZ2h0LnYxLkFwcGx5QmF0Y2hSZXF1ZXN0GiIudGFibGV3cmlnaHQudjEuQXBwbHlCYXRjaFJlc3BvbnNlEloKC0FwcGx5U3RyZWFtEiIudGFibGV3cmlnaHQudjEuQXBwbHlTdHJlYW1SZXF1ZXN0GiMudGFibGV3cmlnaHQudjEuQXBwbHlTdHJlYW1SZXNwb25zZSgBMAESSgoHR2V0VmlldxIeLnRhYmxld3JpZ2h0LnYxLkdldFZpZXdSZXF1ZXN0Gh8udGFibGV3cmlnaHQudjEuR2V0Vmlld1Jlc3BvbnNlEmUKEExpc3RMZWdhbEFjdGlvbnMSJy50YWJsZXdyaWdodC52MS5MaXN0TGVnYWxBY3Rpb25zUmVxdWVzdBooLnRhYmxld3JpZ2h0LnYxLkxpc3RMZWdhbEFjdGlvbnNSZXNwb25zZRJWCgtDaGVja0FjdGlvbhIiLnRhYmxld3JpZ2h0LnYxLkNoZWNrQWN0aW9uUmVxdWVzdBojLnRhYmxld3JpZ2h0LnYxLkNoZWNrQWN0aW9uUmVzcG9uc2USXAoNU3VnZ2VzdEFjdGlvbhIkLnRhYmxld3JpZ2h0LnYxLlN1Z2dlc3RBY3Rpb25SZXF1ZXN0GiUudGFibGV3cmlnaHQudjEuU3VnZ2VzdEFjdGlvblJlc3BvbnNlEkoKB0dldEdhbWUSHi50YWJsZXdyaWdodC52MS5HZXRHYW1lUmVxdWVzdBofLnRhYmxld3JpZ2h0LnYxLkdldEdhbWVSZXNwb25zZRJSCglXYXRjaEdhbWUSIC50YWJsZXdyaWdodC52MS5XYXRjaEdhbWVSZXF1ZXN0GiEudGFibGV3cmlnaHQudjEuV2F0Y2hHYW1lUmVzcG9uc2UwARJSCglHZXRSZWNvcmQSIC50YWJsZXdyaWdodC52MS5HZXRSZWNvcmRSZXF1ZXN0GiEudGFibGV3cmlnaHQudjEuR2V0UmVjb3JkUmVzcG9uc2UwARJcCg1HZXRQdWJsaWNLZXlzEiQudGFibGV3cmlnaHQudjEuR2V0UHVibGljS2V5c1JlcXVlc3QaJS50YWJsZXdyaWdodC52MS5HZXRQdWJsaWNLZXlzUmVzcG9uc2USWQoMUmVwbGFjZVRva2VuEiMudGFibGV3cmlnaHQudjEuUmVwbGFjZVRva2VuUmVxdWVzdBokLnRhYmxld3JpZ2h0LnYxLlJlcGxhY2VUb2tlblJlc3BvbnNlElAKCUxpc3RHYW1lcxIgLnRhYmxld3JpZ2h0LnYxLkxpc3RHYW1lc1JlcXVlc3QaIS50YWJsZXdyaWdodC52MS5MaXN0R2FtZXNSZXNwb25zZRJVCgpXYXRjaEdhbWVzEiEudGFibGV3cmlnaHQudjEuV2F0Y2hHYW1lc1JlcXVlc3QaIi50YWJsZXdyaWdodC52MS5XYXRjaEdhbWVzUmVzcG9uc2UwAUJyChJkZXYudGFibGV3cmlnaHQudjFQAVpJZ2l0aHViLmNvbS90YWJsZXdyaWdodC90YWJsZXdyaWdodC9jbGllbnRzL2dvL3RhYmxld3JpZ2h0djE7dGFibGV3cmlnaHR2MaoCDlRhYmxld3JpZ2h0LlYxYgZwcm90bzM", [file_tablewright_v1_errors, file_tablewright_v1_game, file_tablewright_v1_log, file_tablewright_v1_story, file_tablewright_v1_table]);
 
 /**
  * A game at one position, as the caller may know it.
@@ -50,7 +50,8 @@ export type Update = Message<"tablewright.v1.Update"> & {
   scores: number[];
 
   /**
-   * The seat to move. Absent before the first deal, and once the game has ended.
+   * The seat to move. Absent before the first deal, and once the game has ended. With no `view`, it is
+   * given only while its clock runs.
    *
    * @generated from field: optional int32 turn = 4;
    */
@@ -65,7 +66,8 @@ export type Update = Message<"tablewright.v1.Update"> & {
 
   /**
    * The caller's view: its seat's for a seat's token, the public one for the others. In an open game
-   * it is that of the seat that acted or, with no action, of the seat to move.
+   * it is that of the seat that acted or, with no action, of the seat to move. Until a round is over, a
+   * token that may see no seat's cards gets no view, and no events, story or pictures.
    *
    * @generated from field: tablewright.v1.View view = 6;
    */
@@ -128,7 +130,7 @@ export type Update = Message<"tablewright.v1.Update"> & {
   sender: Sender;
 
   /**
-   * Refereed games: the seat that acted, or that the action was for.
+   * Refereed games: the seat that acted, or that the action was for. With no `view`, a move lacks it.
    *
    * @generated from field: optional int32 acting_seat = 15;
    */
@@ -263,7 +265,8 @@ export type Include = Message<"tablewright.v1.Include"> & {
   sheetLines: boolean;
 
   /**
-   * Whether to add `story`. Once the game is over, it hides nothing if `seats` names every seat.
+   * Whether to add `story`. Once the game and any round are over, it hides nothing if `seats` names
+   * every seat.
    *
    * @generated from field: bool story = 4;
    */
@@ -740,6 +743,65 @@ export const CreateGameResponseSchema: GenMessage<CreateGameResponse> = /*@__PUR
   messageDesc(file_tablewright_v1_referee, 11);
 
 /**
+ * The request of CreateGames.
+ *
+ * @generated from message tablewright.v1.CreateGamesRequest
+ */
+export type CreateGamesRequest = Message<"tablewright.v1.CreateGamesRequest"> & {
+  /**
+   * From 1 to 256 refereed games, with no `request_id` of their own.
+   *
+   * @generated from field: repeated tablewright.v1.CreateGameRequest requests = 1;
+   */
+  requests: CreateGameRequest[];
+
+  /**
+   * Makes the call safe to repeat, since the same id gives the same games. It is as secret as
+   * `CreateGameRequest.request_id`.
+   *
+   * @generated from field: string request_id = 2;
+   */
+  requestId: string;
+
+  /**
+   * Whether they are a round: two or more games of one ruleset, with the same table rules and number of
+   * players, which all get the same deals. Players may sign, but do not cut. Until all of them have
+   * ended, each keeps its secrets as if it still ran, and spectators get only scores and clocks.
+   *
+   * @generated from field: bool same_deals = 3;
+   */
+  sameDeals: boolean;
+};
+
+/**
+ * Describes the message tablewright.v1.CreateGamesRequest.
+ * Use `create(CreateGamesRequestSchema)` to create a new message.
+ */
+export const CreateGamesRequestSchema: GenMessage<CreateGamesRequest> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_referee, 12);
+
+/**
+ * The reply of CreateGames.
+ *
+ * @generated from message tablewright.v1.CreateGamesResponse
+ */
+export type CreateGamesResponse = Message<"tablewright.v1.CreateGamesResponse"> & {
+  /**
+   * One for each request, in the same order. They are all durably in the log.
+   *
+   * @generated from field: repeated tablewright.v1.CreateGameResponse games = 1;
+   */
+  games: CreateGameResponse[];
+};
+
+/**
+ * Describes the message tablewright.v1.CreateGamesResponse.
+ * Use `create(CreateGamesResponseSchema)` to create a new message.
+ */
+export const CreateGamesResponseSchema: GenMessage<CreateGamesResponse> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_referee, 13);
+
+/**
  * The request of Sit. docs/records.md gives the messages that are signed.
  *
  * @generated from message tablewright.v1.SitRequest
@@ -774,8 +836,8 @@ export type SitRequest = Message<"tablewright.v1.SitRequest"> & {
   claim: Uint8Array;
 
   /**
-   * The hash of a fresh cut. To get the token of a seat that the key holds, you may leave out this and
-   * the next two.
+   * The hash of a fresh cut, or nothing in a round, where nobody cuts. To get the token of a seat that
+   * the key holds, you may leave out this and the next two.
    *
    * @generated from field: bytes cut_hash = 5;
    */
@@ -801,7 +863,7 @@ export type SitRequest = Message<"tablewright.v1.SitRequest"> & {
  * Use `create(SitRequestSchema)` to create a new message.
  */
 export const SitRequestSchema: GenMessage<SitRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 12);
+  messageDesc(file_tablewright_v1_referee, 14);
 
 /**
  * The reply of Sit.
@@ -829,7 +891,7 @@ export type SitResponse = Message<"tablewright.v1.SitResponse"> & {
  * Use `create(SitResponseSchema)` to create a new message.
  */
 export const SitResponseSchema: GenMessage<SitResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 13);
+  messageDesc(file_tablewright_v1_referee, 15);
 
 /**
  * The request of Apply.
@@ -908,7 +970,7 @@ export type ApplyRequest = Message<"tablewright.v1.ApplyRequest"> & {
  * Use `create(ApplyRequestSchema)` to create a new message.
  */
 export const ApplyRequestSchema: GenMessage<ApplyRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 14);
+  messageDesc(file_tablewright_v1_referee, 16);
 
 /**
  * The reply of Apply.
@@ -929,7 +991,7 @@ export type ApplyResponse = Message<"tablewright.v1.ApplyResponse"> & {
  * Use `create(ApplyResponseSchema)` to create a new message.
  */
 export const ApplyResponseSchema: GenMessage<ApplyResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 15);
+  messageDesc(file_tablewright_v1_referee, 17);
 
 /**
  * The result of one call in a batch or a stream.
@@ -966,7 +1028,7 @@ export type ApplyResult = Message<"tablewright.v1.ApplyResult"> & {
  * Use `create(ApplyResultSchema)` to create a new message.
  */
 export const ApplyResultSchema: GenMessage<ApplyResult> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 16);
+  messageDesc(file_tablewright_v1_referee, 18);
 
 /**
  * The request of ApplyBatch.
@@ -994,7 +1056,7 @@ export type ApplyBatchRequest = Message<"tablewright.v1.ApplyBatchRequest"> & {
  * Use `create(ApplyBatchRequestSchema)` to create a new message.
  */
 export const ApplyBatchRequestSchema: GenMessage<ApplyBatchRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 17);
+  messageDesc(file_tablewright_v1_referee, 19);
 
 /**
  * The reply of ApplyBatch.
@@ -1015,7 +1077,7 @@ export type ApplyBatchResponse = Message<"tablewright.v1.ApplyBatchResponse"> & 
  * Use `create(ApplyBatchResponseSchema)` to create a new message.
  */
 export const ApplyBatchResponseSchema: GenMessage<ApplyBatchResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 18);
+  messageDesc(file_tablewright_v1_referee, 20);
 
 /**
  * One request of ApplyStream.
@@ -1036,7 +1098,7 @@ export type ApplyStreamRequest = Message<"tablewright.v1.ApplyStreamRequest"> & 
  * Use `create(ApplyStreamRequestSchema)` to create a new message.
  */
 export const ApplyStreamRequestSchema: GenMessage<ApplyStreamRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 19);
+  messageDesc(file_tablewright_v1_referee, 21);
 
 /**
  * One reply of ApplyStream.
@@ -1057,7 +1119,7 @@ export type ApplyStreamResponse = Message<"tablewright.v1.ApplyStreamResponse"> 
  * Use `create(ApplyStreamResponseSchema)` to create a new message.
  */
 export const ApplyStreamResponseSchema: GenMessage<ApplyStreamResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 20);
+  messageDesc(file_tablewright_v1_referee, 22);
 
 /**
  * The request of GetView.
@@ -1099,7 +1161,7 @@ export type GetViewRequest = Message<"tablewright.v1.GetViewRequest"> & {
  * Use `create(GetViewRequestSchema)` to create a new message.
  */
 export const GetViewRequestSchema: GenMessage<GetViewRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 21);
+  messageDesc(file_tablewright_v1_referee, 23);
 
 /**
  * The reply of GetView.
@@ -1127,7 +1189,7 @@ export type GetViewResponse = Message<"tablewright.v1.GetViewResponse"> & {
  * Use `create(GetViewResponseSchema)` to create a new message.
  */
 export const GetViewResponseSchema: GenMessage<GetViewResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 22);
+  messageDesc(file_tablewright_v1_referee, 24);
 
 /**
  * The request of ListLegalActions.
@@ -1176,7 +1238,7 @@ export type ListLegalActionsRequest = Message<"tablewright.v1.ListLegalActionsRe
  * Use `create(ListLegalActionsRequestSchema)` to create a new message.
  */
 export const ListLegalActionsRequestSchema: GenMessage<ListLegalActionsRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 23);
+  messageDesc(file_tablewright_v1_referee, 25);
 
 /**
  * The reply of ListLegalActions.
@@ -1211,7 +1273,7 @@ export type ListLegalActionsResponse = Message<"tablewright.v1.ListLegalActionsR
  * Use `create(ListLegalActionsResponseSchema)` to create a new message.
  */
 export const ListLegalActionsResponseSchema: GenMessage<ListLegalActionsResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 24);
+  messageDesc(file_tablewright_v1_referee, 26);
 
 /**
  * The request of CheckAction.
@@ -1253,7 +1315,7 @@ export type CheckActionRequest = Message<"tablewright.v1.CheckActionRequest"> & 
  * Use `create(CheckActionRequestSchema)` to create a new message.
  */
 export const CheckActionRequestSchema: GenMessage<CheckActionRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 25);
+  messageDesc(file_tablewright_v1_referee, 27);
 
 /**
  * The reply of CheckAction.
@@ -1288,7 +1350,7 @@ export type CheckActionResponse = Message<"tablewright.v1.CheckActionResponse"> 
  * Use `create(CheckActionResponseSchema)` to create a new message.
  */
 export const CheckActionResponseSchema: GenMessage<CheckActionResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 26);
+  messageDesc(file_tablewright_v1_referee, 28);
 
 /**
  * The request of SuggestAction.
@@ -1330,7 +1392,7 @@ export type SuggestActionRequest = Message<"tablewright.v1.SuggestActionRequest"
  * Use `create(SuggestActionRequestSchema)` to create a new message.
  */
 export const SuggestActionRequestSchema: GenMessage<SuggestActionRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 27);
+  messageDesc(file_tablewright_v1_referee, 29);
 
 /**
  * The reply of SuggestAction.
@@ -1372,7 +1434,7 @@ export type SuggestActionResponse = Message<"tablewright.v1.SuggestActionRespons
  * Use `create(SuggestActionResponseSchema)` to create a new message.
  */
 export const SuggestActionResponseSchema: GenMessage<SuggestActionResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 28);
+  messageDesc(file_tablewright_v1_referee, 30);
 
 /**
  * The request of GetGame.
@@ -1414,7 +1476,7 @@ export type GetGameRequest = Message<"tablewright.v1.GetGameRequest"> & {
  * Use `create(GetGameRequestSchema)` to create a new message.
  */
 export const GetGameRequestSchema: GenMessage<GetGameRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 29);
+  messageDesc(file_tablewright_v1_referee, 31);
 
 /**
  * The reply of GetGame.
@@ -1463,7 +1525,7 @@ export type GetGameResponse = Message<"tablewright.v1.GetGameResponse"> & {
  * Use `create(GetGameResponseSchema)` to create a new message.
  */
 export const GetGameResponseSchema: GenMessage<GetGameResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 30);
+  messageDesc(file_tablewright_v1_referee, 32);
 
 /**
  * The request of WatchGame.
@@ -1512,7 +1574,7 @@ export type WatchGameRequest = Message<"tablewright.v1.WatchGameRequest"> & {
  * Use `create(WatchGameRequestSchema)` to create a new message.
  */
 export const WatchGameRequestSchema: GenMessage<WatchGameRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 31);
+  messageDesc(file_tablewright_v1_referee, 33);
 
 /**
  * One reply of WatchGame.
@@ -1540,7 +1602,7 @@ export type WatchGameResponse = Message<"tablewright.v1.WatchGameResponse"> & {
  * Use `create(WatchGameResponseSchema)` to create a new message.
  */
 export const WatchGameResponseSchema: GenMessage<WatchGameResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 32);
+  messageDesc(file_tablewright_v1_referee, 34);
 
 /**
  * The request of GetRecord.
@@ -1568,7 +1630,7 @@ export type GetRecordRequest = Message<"tablewright.v1.GetRecordRequest"> & {
  * Use `create(GetRecordRequestSchema)` to create a new message.
  */
 export const GetRecordRequestSchema: GenMessage<GetRecordRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 33);
+  messageDesc(file_tablewright_v1_referee, 35);
 
 /**
  * One reply of GetRecord.
@@ -1603,7 +1665,7 @@ export type GetRecordResponse = Message<"tablewright.v1.GetRecordResponse"> & {
  * Use `create(GetRecordResponseSchema)` to create a new message.
  */
 export const GetRecordResponseSchema: GenMessage<GetRecordResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 34);
+  messageDesc(file_tablewright_v1_referee, 36);
 
 /**
  * The request of GetPublicKeys.
@@ -1618,7 +1680,7 @@ export type GetPublicKeysRequest = Message<"tablewright.v1.GetPublicKeysRequest"
  * Use `create(GetPublicKeysRequestSchema)` to create a new message.
  */
 export const GetPublicKeysRequestSchema: GenMessage<GetPublicKeysRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 35);
+  messageDesc(file_tablewright_v1_referee, 37);
 
 /**
  * The reply of GetPublicKeys.
@@ -1639,7 +1701,7 @@ export type GetPublicKeysResponse = Message<"tablewright.v1.GetPublicKeysRespons
  * Use `create(GetPublicKeysResponseSchema)` to create a new message.
  */
 export const GetPublicKeysResponseSchema: GenMessage<GetPublicKeysResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 36);
+  messageDesc(file_tablewright_v1_referee, 38);
 
 /**
  * The request of ReplaceToken.
@@ -1689,7 +1751,7 @@ export type ReplaceTokenRequest = Message<"tablewright.v1.ReplaceTokenRequest"> 
  * Use `create(ReplaceTokenRequestSchema)` to create a new message.
  */
 export const ReplaceTokenRequestSchema: GenMessage<ReplaceTokenRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 37);
+  messageDesc(file_tablewright_v1_referee, 39);
 
 /**
  * The reply of ReplaceToken.
@@ -1710,7 +1772,7 @@ export type ReplaceTokenResponse = Message<"tablewright.v1.ReplaceTokenResponse"
  * Use `create(ReplaceTokenResponseSchema)` to create a new message.
  */
 export const ReplaceTokenResponseSchema: GenMessage<ReplaceTokenResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 38);
+  messageDesc(file_tablewright_v1_referee, 40);
 
 /**
  * The request of ListGames. A game is listed if it passes every filter that is given.
@@ -1780,7 +1842,7 @@ export type ListGamesRequest = Message<"tablewright.v1.ListGamesRequest"> & {
  * Use `create(ListGamesRequestSchema)` to create a new message.
  */
 export const ListGamesRequestSchema: GenMessage<ListGamesRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 39);
+  messageDesc(file_tablewright_v1_referee, 41);
 
 /**
  * The reply of ListGames.
@@ -1809,7 +1871,7 @@ export type ListGamesResponse = Message<"tablewright.v1.ListGamesResponse"> & {
  * Use `create(ListGamesResponseSchema)` to create a new message.
  */
 export const ListGamesResponseSchema: GenMessage<ListGamesResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 40);
+  messageDesc(file_tablewright_v1_referee, 42);
 
 /**
  * What a spectator may know of a refereed game, without its cards.
@@ -1879,7 +1941,7 @@ export type GameSummary = Message<"tablewright.v1.GameSummary"> & {
  * Use `create(GameSummarySchema)` to create a new message.
  */
 export const GameSummarySchema: GenMessage<GameSummary> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 41);
+  messageDesc(file_tablewright_v1_referee, 43);
 
 /**
  * How a seat's moves were made. A resignation counts as a move.
@@ -1907,7 +1969,7 @@ export type GameSummary_SeatMoves = Message<"tablewright.v1.GameSummary.SeatMove
  * Use `create(GameSummary_SeatMovesSchema)` to create a new message.
  */
 export const GameSummary_SeatMovesSchema: GenMessage<GameSummary_SeatMoves> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 41, 0);
+  messageDesc(file_tablewright_v1_referee, 43, 0);
 
 /**
  * The request of WatchGames. A game is told of if it passes every filter that is given.
@@ -1950,7 +2012,7 @@ export type WatchGamesRequest = Message<"tablewright.v1.WatchGamesRequest"> & {
  * Use `create(WatchGamesRequestSchema)` to create a new message.
  */
 export const WatchGamesRequestSchema: GenMessage<WatchGamesRequest> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 42);
+  messageDesc(file_tablewright_v1_referee, 44);
 
 /**
  * One reply of WatchGames: a game has started, or has ended. None is skipped or repeated.
@@ -1994,7 +2056,7 @@ export type WatchGamesResponse = Message<"tablewright.v1.WatchGamesResponse"> & 
  * Use `create(WatchGamesResponseSchema)` to create a new message.
  */
 export const WatchGamesResponseSchema: GenMessage<WatchGamesResponse> = /*@__PURE__*/
-  messageDesc(file_tablewright_v1_referee, 43);
+  messageDesc(file_tablewright_v1_referee, 45);
 
 /**
  * Whether a game is over.
@@ -2057,6 +2119,16 @@ export const RefereeService: GenService<{
     methodKind: "unary";
     input: typeof CreateGameRequestSchema;
     output: typeof CreateGameResponseSchema;
+  },
+  /**
+   * Starts several refereed games, all or none. With `same_deals` they are a round, as in duplicate play.
+   *
+   * @generated from rpc tablewright.v1.RefereeService.CreateGames
+   */
+  createGames: {
+    methodKind: "unary";
+    input: typeof CreateGamesRequestSchema;
+    output: typeof CreateGamesResponseSchema;
   },
   /**
    * Takes a seat at a table where players sign, or gives its token again to the key that sits there.
@@ -2161,7 +2233,8 @@ export const RefereeService: GenService<{
     output: typeof WatchGameResponseSchema;
   },
   /**
-   * The signed record of a refereed game that is over. It waits until the ledger has the game's end.
+   * The signed record of a refereed game that is over, as must be any others of its round. It waits until
+   * the ledger has the game's end.
    *
    * @generated from rpc tablewright.v1.RefereeService.GetRecord
    */

@@ -76,7 +76,7 @@ export type Roster = Message<"tablewright.v1.Roster"> & {
   closed: boolean;
 
   /**
-   * Whether every promised cut has come, and the first deal is made.
+   * Whether every promised cut has come, and the first deal is made. In a round, that is as it closes.
    *
    * @generated from field: bool dealt = 3;
    */
@@ -104,7 +104,8 @@ export type Roster_Place = Message<"tablewright.v1.Roster.Place"> & {
   publicKey: Uint8Array;
 
   /**
-   * The hash of the cut that this key has promised. Empty if it came after the roster closed.
+   * The hash of the cut that this key has promised. Empty in a round, and if it came after the roster
+   * closed.
    *
    * @generated from field: bytes cut_hash = 2;
    */
@@ -183,7 +184,8 @@ export const SeatClockSchema: GenMessage<SeatClock> = /*@__PURE__*/
 
 /**
  * An action in a refereed game that is no move. It is an entry, so it adds one to the position. Apart
- * from the last cut, which makes the first deal, it changes no card and makes no state stale.
+ * from the one that makes the first deal, it changes no card and makes no state stale. That is the last
+ * cut or, in a round, the action that closes the roster.
  *
  * @generated from message tablewright.v1.TableAction
  */
@@ -419,7 +421,7 @@ export type TableAction_Sit = Message<"tablewright.v1.TableAction.Sit"> & {
   publicKey: Uint8Array;
 
   /**
-   * The hash of the cut that it promises.
+   * The hash of the cut that it promises. Empty in a round.
    *
    * @generated from field: bytes cut_hash = 2;
    */
