@@ -1,8 +1,15 @@
 """Pepper: the names that drawing and reviewing it take."""
 
+from tablewright.games.cards import Cards, only
 from tablewright.games.pepper.actions import NameTrump, Play, Speak
-from tablewright.games.pepper.auction import PASS
+from tablewright.games.pepper.auction import PASS, AuctionCall
+from tablewright.games.pepper.card_play import choose_card, play_out
 from tablewright.games.pepper.events import HandScored
+from tablewright.games.pepper.hidden_cards import Placings
+from tablewright.games.pepper.position import ORDERS, Order, Position, position_of
+from tablewright.games.pepper.scoring import declarer_points
+from tablewright.games.pepper.solver import Solver
+from tablewright.games.pepper.strength import scale_for
 from tablewright.games.pepper.table import PepperTable, Phase
 from tablewright.games.pepper.table_rules import tricks_in_hand
 from tablewright.games.pepper.telling import seating
