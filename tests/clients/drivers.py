@@ -47,7 +47,13 @@ def as_json(message):
     return json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
 
 
+def _respelt(answer):
+    return {name: _respell(name, value) for name, value in answer.items() if value is not None}
+
+
 def _respell(name, value):
+    if name == "created":
+        return [_respelt(answer) for answer in value]
     if name not in _MESSAGES:
         return value
     if isinstance(value, list):
@@ -83,8 +89,7 @@ class Driver:
             self._stderr.seek(0)
             pytest.fail(f"The driver gave no answer. Its stderr:\n{self._stderr.read()[-4000:]}")
         self.owes_answer = False
-        fields = json.loads(line).items()
-        return {name: _respell(name, value) for name, value in fields if value is not None}
+        return _respelt(json.loads(line))
 
     def ask(self, do, **fields):
         """A command that must succeed."""

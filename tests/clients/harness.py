@@ -60,6 +60,8 @@ class _Run:
             assert answer["error"]["message"]
         elif name:
             self._names[name] = answer | _mover(answer)
+        for game, created in zip(fields.get("games", ()), answer.get("created", ()), strict=False):
+            self._names[game] = created | _mover(created)
 
     def _command(self, background=False, **command):
         if command["do"] == "connect":

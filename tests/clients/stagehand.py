@@ -133,6 +133,13 @@ class Stagehand:
         """An open `state` in which the two bots differ, and the `quick` and the `strong` action."""
         return _disagreement()
 
+    def repeat(self, request, times):
+        return {"requests": [request] * times}
+
+    def same(self, values):
+        first, second = values
+        assert first == second
+
     def lowest(self, scores):
         return {"seats": [seat for seat, score in enumerate(scores) if score == min(scores)]}
 

@@ -28,6 +28,7 @@ from tablewright_client._errors import (
 from tablewright_client._handle import Tokens
 from tablewright_client._player_key import PlayerKey
 from tablewright_client._plugin_data import plugin_data
+from tablewright_client._starting import NewGame
 from tablewright_client._states import parse_state
 from tablewright_client._tables import Clock
 
@@ -43,6 +44,7 @@ __all__ = [
     "Include",
     "InvalidRequest",
     "LimitExceeded",
+    "NewGame",
     "NotFound",
     "PermissionDenied",
     "PlayerKey",

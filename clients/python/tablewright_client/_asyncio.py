@@ -21,6 +21,7 @@ from tablewright_client._handle import Handle, Progress
 from tablewright_client._player_key import PlayerKey
 from tablewright_client._retry import Retry, call
 from tablewright_client._setup import Players, Seed, TableRules
+from tablewright_client._starting import NewGame
 from tablewright_client._steps import Attempt, Item, Pause, Plan, Result, SeriesPlan, Step
 from tablewright_client._tables import Bots, Clock, Hints, PlayerKeys
 
@@ -98,13 +99,34 @@ class AsyncClient:
         `player_keys` then keeps seats for certain public keys: [key, None], or {0: key}.
         `hints` limits `suggest`: "none", "quick" or "any". It is "none" by default if players sign.
         """
-        request = _starting.new_game(ruleset, players, table_rules, include)
-        request.start_paused, request.players_sign = start_paused, players_sign
-        request.event = event
-        plan = _starting.create_game(
-            self._retry, request, labels, request_id, clock, bots, player_keys, hints
+        game = NewGame(
+            ruleset,
+            players,
+            table_rules=table_rules,
+            clock=clock,
+            bots=bots,
+            start_paused=start_paused,
+            players_sign=players_sign,
+            player_keys=player_keys,
+            hints=hints,
+            labels=labels,
+            event=event,
+            include=include,
         )
-        return AsyncGame(self, await self._run(plan))
+        return AsyncGame(
+            self, await self._run(_starting.create_game(self._retry, game, request_id))
+        )
+
+    async def create_games(
+        self, games: Iterable[NewGame], *, same_deals: bool = False, request_id: str | None = None
+    ) -> list["AsyncGame"]:
+        """Start up to 256 refereed games, all or none. Each handle is as from `create_game`.
+
+        With `same_deals` they are a round: two or more with the same ruleset, table rules and number
+        of players. Until all have ended, none gives its record, and spectators get no view.
+        """
+        plan = _starting.create_games(self._retry, games, same_deals, request_id)
+        return [AsyncGame(self, progress) for progress in await self._run(plan)]
 
     async def create_open_game(
         self,
@@ -143,7 +165,7 @@ class AsyncClient:
         """Take the seat of an invitation, at a table where players sign, or go back to one's own.
 
         The handle signs each action. Keep it until the first deal, and watch or catch up: it alone
-        has this player's cut. If the call fails, repeat it on this client.
+        has this player's cut, though in a round nobody cuts. If the call fails, repeat it on this client.
         In an event, it raises DataLoss unless the server shows the game's start in the ledger.
         """
         plan = _sitting.sit(self._retry, self._sittings, game_id, token, key, include)

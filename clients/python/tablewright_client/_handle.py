@@ -238,7 +238,7 @@ class Handle:
 
     @property
     def turn(self) -> int | None:
-        """The seat to move. None before the first deal, and once the game has ended."""
+        """The seat to move. None before the first deal, at the end, and where a round hides it."""
         update = self.update
         return update.turn if update.HasField("turn") else None
 
@@ -295,7 +295,10 @@ class Handle:
 
     @property
     def view(self) -> View:
-        """What the token may see. In an open game, what the seat that acted last may see."""
+        """What the token may see. In an open game, what the seat that acted last may see.
+
+        Until a round is over, it is empty for a token that may see no seat's cards.
+        """
         return self.update.view
 
     @property

@@ -20,7 +20,6 @@ from tablewright_client._first_leaf import fault_in_proof
 from tablewright_client._player_key import KEY_BYTES, PlayerKey
 
 _CUT_BYTES: Final = 32
-"""Of a cut, and of its hash."""
 
 
 def claim(key: PlayerKey, game_id: str, token: str) -> SitRequest:
@@ -30,7 +29,7 @@ def claim(key: PlayerKey, game_id: str, token: str) -> SitRequest:
 
 
 class Signer:
-    """One key in one seat, with one cut. Its handle's lock guards it."""
+    """One key in one seat, with one cut or, in a round, none. Its handle's lock guards it."""
 
     def __init__(self, key: PlayerKey, game_id: str, invited: GetGameResponse) -> None:
         self._receipts: dict[tuple[int, bytes], Receipt] = {}
@@ -38,12 +37,15 @@ class Signer:
         self._key, self._game_id, self._seat = key, game_id, invited.seat
         self._setup, self._commitment = invited.setup, invited.update.commitment
         self._cut = secrets.token_bytes(_CUT_BYTES)
-        self._cut_hash = sha256(b"tablewright/v1/cut-hash" + self._cut).digest()
+        promise = sha256(b"tablewright/v1/cut-hash" + self._cut).digest()
+        self._cut_hash = b"" if invited.setup.round else promise
         self._cut_request_id = secrets.token_urlsafe(24)
         """One for every attempt, so that a watch and a catch-up that both cut get the same reply."""
         self._closing: Update | None = None
         """The only update that the cut answers. Its receipt is the proof that the roster had closed."""
         self._has_seen_deal = False
+        self._seated_at: int | None = None
+        """In a round, the position from which every roster must show this key in its seat."""
         self._fault = ""
         self._lacks_first_leaf = False
         self.ledger_head = ""
@@ -75,9 +77,16 @@ class Signer:
 
     def admit(self, update: Update) -> None:
         """Check the handle's next update. After one that fails, nothing is admitted or signed."""
+        if self._may_unseat(update):
+            self._seated_at = None
         self._fault = self._fault or self._fault_in(update)
         self._stop_at_fault()
         self._has_seen_deal |= update.roster.dealt
+
+    def admit_seated(self, update: Update) -> None:
+        """The first after the sitting. A round has no cut to check a roster for, so all are checked."""
+        self._seated_at = update.position if self._setup.round else None
+        self.admit(update)
 
     def admit_first_leaf(self, proof: LedgerProof, event: str, keys: Sequence[PublicKey]) -> None:
         """A game that is over needs none. So without one, only a last update is admitted."""
@@ -97,6 +106,9 @@ class Signer:
             return "The server has changed the commitment that this player signed."
         if self._lacks_first_leaf and not update.HasField("outcome"):
             return "The server has not shown this game's start in the ledger."
+        is_checked = self._seated_at is not None and not update.HasField("outcome")
+        if is_checked and (fault := self._fault_in_roster(update.roster)):
+            return fault
         if update.roster.dealt:
             return ""
         if self._has_seen_deal:
@@ -108,21 +120,30 @@ class Signer:
     def _fault_in_roster(self, roster: Roster) -> str:
         if len(roster.places) != len(self._setup.players):
             return "The server's roster does not have one place for each player."
-        if roster.places[self._seat].public_key != self._key.public_key:
+        own = roster.places[self._seat : self._seat + 1]
+        if not any(place.public_key == self._key.public_key for place in own):
             return "The server's roster has another key in this player's seat."
         named_keys = self._setup.player_keys[: len(roster.places)]
         for seat, (place, named) in enumerate(zip_longest(roster.places, named_keys)):
-            if not place.cut_hash:
+            if not (place.public_key if self._setup.round else place.cut_hash):
                 continue
-            if (len(place.public_key), len(place.cut_hash)) != (KEY_BYTES, _CUT_BYTES):
+            if (len(place.public_key), len(place.cut_hash)) != (KEY_BYTES, len(self._cut_hash)):
                 return f"The server's roster has a malformed place for seat {seat}."
             if named and place.public_key != named:
                 return f"The server's roster has another key than the one named for seat {seat}."
         return ""
 
+    def _may_unseat(self, update: Update) -> bool:
+        """A new invitation empties an open seat. The old token sees that once the round is over."""
+        if self._seated_at is None or update.position <= self._seated_at:
+            return False
+        is_own = update.HasField("acting_seat") and update.acting_seat == self._seat
+        return is_own and update.table_action.HasField("token_replaced")
+
     def _is_cut_due(self, update: Update) -> bool:
         roster = update.roster
-        if not roster.closed or self._has_seen_deal or update.HasField("outcome"):
+        is_open_to_cuts = roster.closed and not self._has_seen_deal and not self._setup.round
+        if not is_open_to_cuts or update.HasField("outcome"):
             return False
         own = roster.places[self._seat : self._seat + 1]
         return any(place.cut_hash == self._cut_hash and not place.has_cut for place in own)

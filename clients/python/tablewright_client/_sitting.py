@@ -43,7 +43,8 @@ def sit(
             published = yield from call(retry, "GetPublicKeys", pb.GetPublicKeysRequest())
             signer.admit_first_leaf(seated.first_leaf, event, published.keys)
         yield from read_latest(retry, progress, include)
-        signer.admit(progress.update)  # The handle passes over a reply that is older than its own.
+        # The handle passes over a reply that is older than its own.
+        signer.admit_seated(progress.update)
         # The caller needs the handle, which has the cut and the proof. Its next call cuts, or fails.
         with suppress(TablewrightError):
             yield from cut_if_due(retry, progress, include)

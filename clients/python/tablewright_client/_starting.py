@@ -1,7 +1,8 @@
 """The plans that give a handle: creating, opening and joining a game."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
 
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Event, OpenState, State
@@ -30,6 +31,25 @@ from tablewright_client._tables import (
 )
 
 
+@dataclass(frozen=True)
+class NewGame:
+    """One of the games of `create_games`. These are the arguments of `create_game`."""
+
+    ruleset: str
+    players: Players = None
+    _: KW_ONLY
+    table_rules: TableRules = None
+    clock: Clock | None = None
+    bots: Bots = ()
+    start_paused: bool = False
+    players_sign: bool = False
+    player_keys: PlayerKeys = None
+    hints: Hints = None
+    labels: Mapping[str, str] | None = None
+    event: str = ""
+    include: pb.Include | None = None
+
+
 def new_game(
     ruleset: str, players: Players, table_rules: TableRules, include: pb.Include | None
 ) -> pb.CreateGameRequest:
@@ -43,26 +63,43 @@ def new_game(
     )
 
 
-def create_game(
-    retry: Retry,
-    request: pb.CreateGameRequest,
-    labels: Mapping[str, str] | None,
-    request_id: str | None,
-    clock: Clock | None,
-    bots: Bots,
-    player_keys: PlayerKeys,
-    hints: Hints,
-) -> Plan[Progress]:
-    if clock is not None:
-        request.clock.CopyFrom(clock_message(clock))
-    request.bots.extend(bot_messages(bots))
+def create_game(retry: Retry, game: NewGame, request_id: str | None) -> Plan[Progress]:
+    request = yield from _refereed_request(retry, game)
+    request.request_id = request_id or new_request_id()
+    return _hosted((yield from call(retry, "CreateGame", request)))
+
+
+def create_games(
+    retry: Retry, games: Iterable[NewGame], same_deals: bool, request_id: str | None
+) -> Plan[list[Progress]]:
+    request = pb.CreateGamesRequest(
+        same_deals=same_deals, request_id=request_id or new_request_id()
+    )
+    for game in games:
+        if not isinstance(game, NewGame):
+            raise TypeError(f"An item of `games` is a NewGame, not {type(game).__name__}.")
+        request.requests.append((yield from _refereed_request(retry, game)))
+    reply: pb.CreateGamesResponse = yield from call(retry, "CreateGames", request)
+    return [_hosted(created) for created in reply.games]
+
+
+def _refereed_request(retry: Retry, game: NewGame) -> Plan[pb.CreateGameRequest]:
+    request = new_game(game.ruleset, game.players, game.table_rules, game.include)
+    request.start_paused, request.players_sign = game.start_paused, game.players_sign
+    request.event = game.event
+    if game.clock is not None:
+        request.clock.CopyFrom(clock_message(game.clock))
+    request.bots.extend(bot_messages(game.bots))
+    player_keys = game.player_keys
     if isinstance(player_keys, Mapping):
         player_keys = keys_by_seat(player_keys, (yield from _seats(retry, request)))
     request.player_keys.extend(public_keys(player_keys or ()))
-    request.hints = hints_value(hints)
-    request.labels.update(labels or {})
-    request.request_id = request_id or new_request_id()
-    reply: pb.CreateGameResponse = yield from call(retry, "CreateGame", request)
+    request.hints = hints_value(game.hints)
+    request.labels.update(game.labels or {})
+    return request
+
+
+def _hosted(reply: pb.CreateGameResponse) -> Progress:
     progress = Progress(reply.update, reply.setup, reply.tokens.host, reply.sides)
     progress.tokens = Tokens(tuple(reply.tokens.seats), reply.tokens.spectator, reply.tokens.host)
     return progress

@@ -13,6 +13,7 @@ from tablewright.v1.errors_pb2 import Reason
 from tablewright.v1.game_pb2 import Action, State
 from tablewright.v1.referee_pb2 import (
     CreateGameRequest,
+    CreateGamesRequest,
     GameStatus,
     ListGamesRequest,
     WatchGamesRequest,
@@ -23,6 +24,7 @@ from tablewright_client import (
     Client,
     Clock,
     Include,
+    NewGame,
     PlayerKey,
     TablewrightError,
     Tls,
@@ -78,6 +80,28 @@ def bots_of(request):
     return {bot.seat: level_of(bot.level or "BOT_LEVEL_QUICK") for bot in request.bots}
 
 
+def table_of(request):
+    return {
+        "ruleset": request.ruleset,
+        "players": list(request.players) or request.player_count or None,
+        "table_rules": request.table_rules,
+        "include": request.include,
+    }
+
+
+def refereed_table_of(request):
+    return table_of(request) | {
+        "clock": clock_of(request),
+        "bots": bots_of(request),
+        "start_paused": request.start_paused,
+        "players_sign": request.players_sign,
+        "player_keys": request.player_keys,
+        "hints": request.hints,
+        "labels": request.labels,
+        "event": request.event,
+    }
+
+
 def known_parts(handle):
     """Only some handles have these."""
     parts = {name: getattr(handle, name, None) for name in ("receipt", "sides", "tokens")}
@@ -115,34 +139,29 @@ class Driver:
 
     async def create(self, game, request):
         asked = ParseDict(request, CreateGameRequest())
-        setup = asked.ruleset, list(asked.players) or asked.player_count or None
         if asked.HasField("open"):
             start = asked.open
             creating = self.client.create_open_game(
-                *setup,
-                table_rules=asked.table_rules,
+                **table_of(asked),
                 seed=start.seed if start.HasField("seed") else None,
                 script=start.script.events if start.HasField("script") else None,
                 sheet=start.sheet,
-                include=asked.include,
             )
             return await self._keep(game, creating)
-        creating = self.client.create_game(
-            *setup,
-            table_rules=asked.table_rules,
-            clock=clock_of(asked),
-            bots=bots_of(asked),
-            start_paused=asked.start_paused,
-            players_sign=asked.players_sign,
-            player_keys=asked.player_keys,
-            hints=asked.hints,
-            labels=asked.labels,
-            event=asked.event,
-            request_id=asked.request_id,
-            include=asked.include,
-        )
-        answer = await self._keep(game, creating)
-        return answer | {"gameId": self.games[game].id, "tokens": vars(self.games[game].tokens)}
+        creating = self.client.create_game(**refereed_table_of(asked), request_id=asked.request_id)
+        return await self._host(game, creating)
+
+    async def create_games(self, games, request):
+        """`games` names the first handles, and each of those has an answer as from `create`."""
+        asked = ParseDict(request, CreateGamesRequest())
+        tables = [NewGame(**refereed_table_of(each)) for each in asked.requests]
+        options = {"same_deals": asked.same_deals, "request_id": asked.request_id}
+        handles = await done(self.client.create_games(tables, **options))
+        return {
+            "created": [await self._host(*pair) for pair in zip(games, handles, strict=False)],
+            "gameIds": [handle.id for handle in handles],
+            "round": list(handles[-1].setup.round),
+        }
 
     async def join(self, game, game_id, token, include=None):
         return await self._keep(
@@ -272,6 +291,10 @@ class Driver:
     def _keep_key(self, name, key):
         self.keys[name] = key
         return {"publicKey": b64encode(key.public_key).decode()}
+
+    async def _host(self, game, handle):
+        answer = await self._keep(game, handle)
+        return answer | {"gameId": self.games[game].id, "tokens": vars(self.games[game].tokens)}
 
     async def _keep(self, game, handle):
         self.games[game] = await done(handle)
