@@ -97,6 +97,8 @@ func NewClient(address string, options ...ClientOption) (*Client, error) {
 			MinConnectTimeout: 20 * time.Second,
 		}),
 		grpc.WithDisableServiceConfig(),
+		// The reply of CreateGames can pass gRPC's usual 4 MiB.
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(64 << 20)),
 	}
 	if s.apiKey != "" {
 		dial = append(dial, grpc.WithPerRPCCredentials(bearer(s.apiKey)))
@@ -162,13 +164,33 @@ func (c *Client) CreateGame(ctx context.Context, request *pb.CreateGameRequest) 
 	if err != nil {
 		return nil, err
 	}
+	return c.created(reply), nil
+}
+
+// CreateGames starts up to 256 refereed games, all or none, and returns their hosts' handles in order.
+// With SameDeals they are a round: two or more with the same ruleset, table rules and number of players.
+// Until all of those have ended, none gives its record, and a spectator's updates have no View.
+//
+// The call has one RequestId, which serves as that of [Client.CreateGame] does. The games have none.
+func (c *Client) CreateGames(ctx context.Context, request *pb.CreateGamesRequest) ([]*Game, error) {
+	own := &pb.CreateGamesRequest{RequestId: rand.Text()}
+	proto.Merge(own, request)
+	reply, err := call(ctx, c, c.stub.CreateGames, own)
+	var games []*Game
+	for _, each := range reply.GetGames() {
+		games = append(games, c.created(each))
+	}
+	return games, err
+}
+
+func (c *Client) created(reply *pb.CreateGameResponse) *Game {
 	game := newGame(c, reply.GetTokens().GetHost(), reply.GetUpdate(), 0)
 	game.setup, game.sides = reply.GetSetup(), reply.GetSides()
 	game.sheet = reply.GetUpdate().GetSheetLines()
 	if tokens := reply.GetTokens(); tokens != nil {
 		game.tokens = &Tokens{Seats: tokens.GetSeats(), Spectator: tokens.GetSpectator(), Host: tokens.GetHost()}
 	}
-	return game, nil
+	return game
 }
 
 // JoinGame returns a handle on a refereed game at its latest position, for the holder of the token.

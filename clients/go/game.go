@@ -69,7 +69,7 @@ func (g *Game) Token() string {
 	return g.token
 }
 
-// Tokens are all the tokens of a refereed game. Only the handle from [Client.CreateGame] has them.
+// Tokens are all the tokens of a refereed game. Only the handle that created it has them.
 // Replacing one does not change the result of an earlier call.
 func (g *Game) Tokens() *Tokens {
 	g.mu.Lock()
@@ -90,6 +90,7 @@ func (g *Game) Sides() []int32 {
 
 // Update is the latest position that the handle has seen: its state, view, events, scores, turn and outcome.
 // In a refereed game it also says who acted and when, the clocks, the bots' seats and whether play is paused.
+// Until a round is over, View is nil for a token that may see no seat's cards.
 func (g *Game) Update() *pb.Update {
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/ed25519"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"sync"
@@ -24,7 +23,7 @@ type signer struct {
 	gameID     string
 	seat       int32
 	commitment []byte
-	cut        []byte
+	cut        []byte // Nil in a round, where nobody cuts.
 	cutHash    []byte
 
 	mu       sync.Mutex
@@ -39,12 +38,18 @@ type signer struct {
 	ledgerHead string
 	// Where the game has ended, if that was the server's excuse for giving no first leaf.
 	endedAt *int32
+	// In a round, the position from which every roster must show this key in its seat.
+	seatedAt *int32
 	// Once an update has been refused, nothing more is admitted or signed.
 	stopped error
 }
 
 func newSigner(key *PlayerKey, gameID string, seat int32, commitment, cut []byte) *signer {
-	return &signer{key: key, gameID: gameID, seat: seat, commitment: commitment, cut: cut, cutHash: signed.CutHash(cut)}
+	s := &signer{key: key, gameID: gameID, seat: seat, commitment: commitment, cut: cut}
+	if cut != nil {
+		s.cutHash = signed.CutHash(cut)
+	}
+	return s
 }
 
 // claim is a request for the seat's token alone.
@@ -121,12 +126,26 @@ func (s *signer) stop(fault string) {
 	s.stopped = refusal(codes.DataLoss, pb.Reason_REASON_LOG_LOST_ENTRIES, fault+" Keep this handle's receipts, as the proof.")
 }
 
+// admitSeated takes the first update after the sitting. A round has no cut to check a roster for,
+// so all are checked from here on.
+func (s *signer) admitSeated(update *pb.Update, setup *pb.Setup) error {
+	if s.cut == nil {
+		s.mu.Lock()
+		s.seatedAt = new(update.GetPosition())
+		s.mu.Unlock()
+	}
+	return s.admit(update, setup)
+}
+
 // admit checks an update, and remembers the first roster that asks for the cut.
 func (s *signer) admit(update *pb.Update, setup *pb.Setup) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.stopped != nil {
 		return s.stopped
+	}
+	if s.mayUnseat(update) {
+		s.seatedAt = nil
 	}
 	switch fault := s.faultIn(update, setup); {
 	case fault != "":
@@ -150,10 +169,12 @@ func (s *signer) faultIn(update *pb.Update, setup *pb.Setup) string {
 		return "The server has changed the commitment that this player signed."
 	case s.endedAt != nil && update.GetPosition() >= *s.endedAt && update.GetOutcome() == nil:
 		return "The server has gone on with a game that it said was over."
+	case !roster.GetDealt() && s.hasSeenDeal && update.GetPosition() >= s.dealtAt:
+		return "The server has gone back to before the first deal."
+	case s.seatedAt != nil && update.GetPosition() >= *s.seatedAt && update.GetOutcome() == nil:
+		return s.faultInPlaces(roster.GetPlaces(), setup)
 	case roster.GetDealt():
 		return ""
-	case s.hasSeenDeal && update.GetPosition() >= s.dealtAt:
-		return "The server has gone back to before the first deal."
 	case s.closing != nil && !isEarlier && !s.isRemembered(update):
 		return "The server has changed the roster for which this player revealed its cut."
 	case s.isDue(update):
@@ -166,14 +187,14 @@ func (s *signer) faultInPlaces(places []*pb.Roster_Place, setup *pb.Setup) strin
 	if len(places) != len(setup.GetPlayers()) {
 		return "The server's roster does not have one place for each player."
 	}
-	if !bytes.Equal(places[s.seat].GetPublicKey(), s.key.PublicKey()) {
+	if !s.hasPlaceIn(places) || !bytes.Equal(places[s.seat].GetPublicKey(), s.key.PublicKey()) {
 		return "The server's roster has another key in this player's seat."
 	}
 	named := setup.GetPlayerKeys()
 	for seat, place := range places {
 		switch key, promised := place.GetPublicKey(), place.GetCutHash(); {
-		case len(promised) == 0:
-		case len(key) != ed25519.PublicKeySize || len(promised) != sha256.Size:
+		case s.cut != nil && len(promised) == 0, s.cut == nil && len(key) == 0:
+		case len(key) != ed25519.PublicKeySize || len(promised) != len(s.cutHash):
 			return fmt.Sprintf("The server's roster has a malformed place for seat %d.", seat)
 		case seat < len(named) && len(named[seat]) > 0 && !bytes.Equal(key, named[seat]):
 			return fmt.Sprintf("The server's roster has another key than the one named for seat %d.", seat)
@@ -182,10 +203,22 @@ func (s *signer) faultInPlaces(places []*pb.Roster_Place, setup *pb.Setup) strin
 	return ""
 }
 
+func (s *signer) hasPlaceIn(places []*pb.Roster_Place) bool {
+	return 0 <= s.seat && int(s.seat) < len(places)
+}
+
+// mayUnseat reports a new invitation, which empties an open seat. The old token sees that once the round is over.
+func (s *signer) mayUnseat(update *pb.Update) bool {
+	if s.seatedAt == nil || update.GetPosition() <= *s.seatedAt || update.ActingSeat == nil {
+		return false
+	}
+	return update.GetActingSeat() == s.seat && update.GetTableAction().GetTokenReplaced() != nil
+}
+
 func (s *signer) isDue(update *pb.Update) bool {
 	places := update.GetRoster().GetPlaces()
 	isOpenToCuts := update.GetRoster().GetClosed() && !s.hasSeenDeal && update.GetOutcome() == nil
-	if !isOpenToCuts || s.isCutIn || s.seat < 0 || int(s.seat) >= len(places) {
+	if !isOpenToCuts || s.cut == nil || s.isCutIn || !s.hasPlaceIn(places) {
 		return false
 	}
 	return bytes.Equal(places[s.seat].GetCutHash(), s.cutHash) && !places[s.seat].GetHasCut()

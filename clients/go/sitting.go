@@ -12,7 +12,7 @@ import (
 // signs all that it applies. It also cuts by itself, here or as it catches up or watches, and nothing
 // is dealt until every player has: so keep the handle, and watch. A roster that is not as it should be
 // gets [ErrDataLoss], and the handle then signs nothing more. So does a game in an event, unless
-// the server proves that its ledger has the game's start.
+// the server proves that its ledger has the game's start. In a round, nobody cuts.
 //
 // The key that holds a seat can sit again, from any program and with any token that the seat has had.
 // But only the first handle has the cut, so if that is lost between the roster's closing and the cut,
@@ -30,7 +30,11 @@ func (c *Client) SitIncluding(ctx context.Context, gameID, token string, key *Pl
 	if err != nil {
 		return nil, err
 	}
-	s := newSigner(key, gameID, invited.GetSeat(), invited.GetUpdate().GetCommitment(), randomBytes(signed.CutSize))
+	var cut []byte
+	if len(invited.GetSetup().GetRound()) == 0 {
+		cut = randomBytes(signed.CutSize)
+	}
+	s := newSigner(key, gameID, invited.GetSeat(), invited.GetUpdate().GetCommitment(), cut)
 	attempt := [3]any{gameID, invited.GetSeat(), string(key.PublicKey())}
 	if earlier, ok := c.unsettled.LoadAndDelete(attempt); ok {
 		s = earlier.(*signer)
@@ -80,7 +84,10 @@ func (c *Client) sit(ctx context.Context, s *signer, token string, invited *pb.G
 	if err := game.take(joined.GetUpdate(), joined.GetNowMs()); err != nil {
 		return nil, err
 	}
-	return game, game.checkFirstLeaf(ctx, seated.GetFirstLeaf())
+	if err := game.checkFirstLeaf(ctx, seated.GetFirstLeaf()); err != nil {
+		return nil, err
+	}
+	return game, s.admitSeated(game.Update(), game.setup)
 }
 
 func (g *Game) checkFirstLeaf(ctx context.Context, proof *pb.LedgerProof) error {

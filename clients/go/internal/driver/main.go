@@ -27,6 +27,7 @@ import (
 type command struct {
 	Do, Game, Feed, GameID, Token, Key, Note, Kind, Path, Address, APIKey string
 
+	Games                           []string
 	Text                            *string
 	TLS                             *tlsFiles
 	TimeoutMs, RetryForMs           *int64
@@ -121,11 +122,12 @@ func (d *driver) do(ctx context.Context, c command) (answer, error) {
 		return answer{"rulesets": all}, err
 	case "create":
 		game, err := d.client.CreateGame(ctx, decode(c.Request, &pb.CreateGameRequest{}))
-		reply, err := hold(game, err)
-		if err == nil && game.Tokens() != nil {
-			reply["gameId"] = game.ID()
+		if err != nil {
+			return nil, err
 		}
-		return reply, err
+		return d.holdCreated(c.Game, game), nil
+	case "create_games":
+		return d.createGames(ctx, c)
 	case "join":
 		if include != nil {
 			return hold(d.client.JoinGameIncluding(ctx, c.GameID, c.Token, include))
@@ -241,6 +243,31 @@ func (d *driver) do(ctx context.Context, c command) (answer, error) {
 		return answer{}, d.client.SavePublicKeys(ctx, c.Path)
 	}
 	return nil, fmt.Errorf("unknown command %q", c.Do)
+}
+
+func (d *driver) createGames(ctx context.Context, c command) (answer, error) {
+	games, err := d.client.CreateGames(ctx, decode(c.Request, &pb.CreateGamesRequest{}))
+	if err != nil {
+		return nil, err
+	}
+	created, ids := []answer{}, []string{}
+	for index, game := range games {
+		ids = append(ids, game.ID())
+		if index < len(c.Games) {
+			created = append(created, d.holdCreated(c.Games[index], game))
+		}
+	}
+	round := append([]string{}, games[len(games)-1].Setup().GetRound()...)
+	return answer{"created": created, "gameIds": ids, "round": round}, nil
+}
+
+func (d *driver) holdCreated(name string, game *tablewright.Game) answer {
+	d.games[name] = game
+	reply := holdings(game)
+	if game.Tokens() != nil {
+		reply["gameId"] = game.ID()
+	}
+	return reply
 }
 
 func (d *driver) connect(c command) (err error) {
