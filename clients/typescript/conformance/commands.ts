@@ -9,6 +9,7 @@ import * as v1 from "tablewright-client/v1";
 export interface Command {
   do: keyof typeof COMMANDS | keyof Platform;
   game: string;
+  games: string[];
   feed: string;
   key: string;
   address: string;
@@ -83,7 +84,7 @@ export const keyOf = (command: Command) => named(keys, command.key);
 export const textOf = async (command: Command) => TEXTS[command.kind](gameOf(command));
 const tell = (update: v1.Update) => ({ update: toJson(v1.UpdateSchema, update) });
 
-function keep({ game: name }: Command, game: tablewright.Game) {
+function keep({ game: name }: Pick<Command, "game">, game: tablewright.Game) {
   games.set(name, game);
   return { ...tell(game.update), sides: game.sides };
 }
@@ -121,6 +122,20 @@ function botOf({ seat, level }: v1.Bot) {
   return level ? { seat, level: levelOf(level) } : seat;
 }
 
+function newGameOf({ clock, bots, hints, include, ...rest }: v1.CreateGameRequest) {
+  return {
+    ...rest,
+    ...include,
+    clock: clock && clockOf(clock),
+    bots: bots.map(botOf),
+    hints: ([undefined, "none", "quick", "any"] as const)[hints],
+  };
+}
+
+function keepHost(name: string, game: tablewright.HostedGame) {
+  return { ...keep({ game: name }, game), gameId: game.id, tokens: tokensOf(game) };
+}
+
 const COMMANDS = {
   async rulesets() {
     const rulesets = await client.rulesets();
@@ -129,20 +144,23 @@ const COMMANDS = {
 
   async create(command: Command) {
     const request = fromJson(v1.CreateGameRequestSchema, command.request);
-    const { ruleset, open, clock, bots, hints, include, ...rest } = request;
-    const options = { ...rest, ...include };
+    const { ruleset, open, ...options } = newGameOf(request);
     if (open) {
       const { chance, sheet } = open;
       const start = chance.case ? { sheet, [chance.case]: chance.value } : { sheet };
       return keep(command, await client.createOpenGame(ruleset, { ...options, ...start }));
     }
-    const game = await client.createGame(ruleset, {
-      ...options,
-      clock: clock && clockOf(clock),
-      bots: bots.map(botOf),
-      hints: ([undefined, "none", "quick", "any"] as const)[hints],
+    return keepHost(command.game, await client.createGame(ruleset, options));
+  },
+
+  async create_games(command: Command) {
+    const { requests, ...options } = fromJson(v1.CreateGamesRequestSchema, command.request);
+    const hosts = await client.createGames(requests.map(newGameOf), options);
+    const created = hosts.flatMap((host, index) => {
+      const name = command.games[index];
+      return name === undefined ? [] : [keepHost(name, host)];
     });
-    return { ...keep(command, game), gameId: game.id, tokens: tokensOf(game) };
+    return { created, gameIds: hosts.map((host) => host.id), round: hosts.at(-1)?.setup?.round };
   },
 
   async join(command: Command) {

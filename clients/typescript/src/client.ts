@@ -17,6 +17,7 @@ import {
   namedKey,
 } from "./tables.js";
 import {
+  type CreateGameResponse,
   GameStatus,
   type GameSummary,
   type OpenStart,
@@ -60,6 +61,19 @@ export interface GameOptions extends TableOptions {
   event?: string | undefined;
   /** The same id gives the same game and tokens again, so keep it secret. By default a new one. */
   requestId?: string | undefined;
+}
+
+/** One of the games of `Client.createGames`. */
+export interface NewGame extends Omit<GameOptions, "requestId" | "signal"> {
+  ruleset: string;
+}
+
+export interface GamesOptions extends Pick<GameOptions, "requestId" | "signal"> {
+  /**
+   * Whether they are a round: two or more with the same ruleset, table rules and number of players.
+   * Until all have ended, none gives its record, and spectators get no view.
+   */
+  sameDeals?: boolean | undefined;
 }
 
 export interface OpenGameOptions extends TableOptions {
@@ -120,29 +134,24 @@ export abstract class BaseClient<Game extends AnyGame, HostedGame> {
 
   /** Starts a refereed game of `"pepper"` or `"ginny-o"`. */
   async createGame(ruleset: string, options: GameOptions = {}): Promise<HostedGame> {
-    const connection = this.#connection;
-    const { clock, bots = [], startPaused = false, labels = {}, requestId } = options;
+    // An empty id would let a retry create a second game.
     const request = {
-      ...table(ruleset, options),
-      clock: clock && clockMessage(clock),
-      bots: bots.map(botMessage),
-      startPaused,
-      playersSign: options.playersSign ?? false,
-      playerKeys: Array.from(options.playerKeys ?? [], namedKey),
-      hints: hintsNumber(options.hints),
-      include: includeOf(options),
-      labels,
-      event: options.event ?? "",
-      // An empty id would let a retry create a second game.
-      requestId: requestId || newRequestId(),
+      ...refereed(ruleset, options),
+      requestId: options.requestId || newRequestId(),
     };
-    const { update, tokens, setup, sides } = await connection.call(
-      method.createGame,
-      request,
-      options,
-    );
-    const parts = { connection, update: present(update), setup, sides };
-    return new this.#handles.HostedGame(parts, present(tokens));
+    return this.#hosted(await this.#connection.call(method.createGame, request, options));
+  }
+
+  /** Starts up to 256 refereed games, all or none. */
+  async createGames(games: readonly NewGame[], options: GamesOptions = {}): Promise<HostedGame[]> {
+    const request = {
+      // The server refuses a game's own id. To drop it would leave a repeat unguarded.
+      requests: games.map((game) => refereed(game.ruleset, game)),
+      sameDeals: options.sameDeals ?? false,
+      requestId: options.requestId || newRequestId(),
+    };
+    const reply = await this.#connection.call(method.createGames, request, options);
+    return reply.games.map((created) => this.#hosted(created));
   }
 
   /** Starts an open game: nothing is hidden, nothing is logged, and anyone may act. */
@@ -175,6 +184,7 @@ export abstract class BaseClient<Game extends AnyGame, HostedGame> {
   /**
    * Takes a seat at a table where players sign, or returns to one that the key holds. The handle signs
    * what it applies, and cuts as it watches or catches up. Until the deal, only it has the cut.
+   * In a round, nobody cuts.
    * In an event, it throws `DataLossError` unless the server shows the game's start in the ledger.
    */
   async sit(
@@ -240,6 +250,28 @@ export abstract class BaseClient<Game extends AnyGame, HostedGame> {
   close(): void {
     this.#connection.close();
   }
+
+  #hosted({ update, tokens, setup, sides }: CreateGameResponse): HostedGame {
+    const parts = { connection: this.#connection, update: present(update), setup, sides };
+    return new this.#handles.HostedGame(parts, present(tokens));
+  }
+}
+
+function refereed(ruleset: string, options: GameOptions) {
+  const { clock, bots = [], startPaused = false, labels = {}, requestId = "" } = options;
+  return {
+    ...table(ruleset, options),
+    clock: clock && clockMessage(clock),
+    bots: bots.map(botMessage),
+    startPaused,
+    playersSign: options.playersSign ?? false,
+    playerKeys: Array.from(options.playerKeys ?? [], namedKey),
+    hints: hintsNumber(options.hints),
+    include: includeOf(options),
+    labels,
+    event: options.event ?? "",
+    requestId,
+  };
 }
 
 function table(ruleset: string, { players = [], playerCount = 0, tableRules = {} }: TableOptions) {

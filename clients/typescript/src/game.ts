@@ -30,6 +30,7 @@ import {
   type State,
   type Update,
   type View,
+  ViewSchema,
 } from "./v1.js";
 
 const { method } = RefereeService;
@@ -119,7 +120,7 @@ export class Game {
     return this.#sides;
   }
 
-  /** The seat to move. Absent before the first deal, and once the game has ended. */
+  /** The seat to move. Absent before the first deal, at the end, and where a round hides it. */
   get turn(): number | undefined {
     return this.#update.turn;
   }
@@ -166,9 +167,12 @@ export class Game {
     return this.#update.roster;
   }
 
-  /** What the token may see. In an open game, what the seat that last acted may see. */
+  /**
+   * What the token may see. In an open game, what the seat that last acted may see. Until a round is
+   * over, it is empty for a token that may see no seat's cards.
+   */
   get view(): View {
-    return present(this.#update.view);
+    return this.#update.view ?? create(ViewSchema);
   }
 
   /** Absent while the game runs. */

@@ -3,7 +3,9 @@
 export { ginnyO, pepper } from "./actions.js";
 export type {
   GameOptions,
+  GamesOptions,
   ListOptions,
+  NewGame,
   OpenGameOptions,
   TableOptions,
   WatchGamesOptions,

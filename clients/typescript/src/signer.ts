@@ -51,20 +51,23 @@ export class Signer {
   readonly #key: PlayerKey;
   readonly #seat: Seat;
   readonly #setup: Setup;
-  readonly #cut: Cut;
+  /** Absent in a round, where nobody cuts. */
+  readonly #cut: Cut | undefined;
   /** The roster that the cut is for, and the only update that it answers, as the proof of that. */
   #agreed: { promises: Uint8Array; closing: Update } | undefined;
   /** The earliest position at which it has seen a deal. */
   #dealtAt = Infinity;
   /** The position at which it has seen the game end, or 0. */
   #endedAt = 0;
+  /** In a round, the position from which every roster must show this key in its seat. */
+  #seatedAt = Infinity;
   #lacksFirstLeaf = false;
   #isCutIn = false;
   /** What the server has done wrong. From then on, nothing is taken or signed. */
   #fault: string | undefined;
   readonly #signed = new Map<string, Receipt>();
 
-  constructor(key: PlayerKey, seat: Seat, setup: Setup, cut: Cut) {
+  constructor(key: PlayerKey, seat: Seat, setup: Setup, cut: Cut | undefined) {
     this.#key = key;
     this.#seat = seat;
     this.#setup = setup;
@@ -79,7 +82,7 @@ export class Signer {
 
   /** The fields of a `SitRequest` that promise the cut. */
   async sitting(at: Update) {
-    const cutHash = this.#cut.hash;
+    const cutHash = this.#cut?.hash ?? new Uint8Array();
     const message = sittingMessage(this.#answering(at), this.#key.publicKey, cutHash);
     return { cutHash, receipt: at.receipt, signature: await this.#key.sign(message) };
   }
@@ -93,7 +96,7 @@ export class Signer {
 
   /** The cut, if an update that it has witnessed calls for it. */
   async cutting(at: Update): Promise<(SignedAction & Pick<Update, "state">) | undefined> {
-    if (!this.#agreed || !this.#isDue(at)) return undefined;
+    if (!this.#cut || !this.#agreed || !this.#isDue(at)) return undefined;
     const cut = this.#cut.bytes;
     const { closing, promises } = this.#agreed;
     const message = cuttingMessage(this.#answering(closing), cut, promises);
@@ -120,8 +123,15 @@ export class Signer {
     this.ledgerHead ??= proof.head;
   }
 
+  /** The first after the sitting. A round has no cut to check a roster for, so all are checked. */
+  witnessSeated(update: Update): void {
+    if (!this.#cut) this.#seatedAt = update.position;
+    this.witness(update);
+  }
+
   /** Sees each update before the handle takes it, and throws if the server is crooked. */
   witness(update: Update): void {
+    if (this.#mayUnseat(update)) this.#seatedAt = Infinity;
     this.#fault ??= this.#faultIn(update);
     this.#stopAtFault();
     const { roster, position } = update;
@@ -142,8 +152,9 @@ export class Signer {
       return "has not shown this game's start in the ledger";
     }
     if (!roster) return "shows no roster";
+    if (!roster.dealt && position >= this.#dealtAt) return "has taken back the first deal";
+    if (position >= this.#seatedAt && !update.outcome) return this.#faultInPlaces(roster);
     if (roster.dealt) return undefined;
-    if (position >= this.#dealtAt) return "has taken back the first deal";
     const agreed = this.#agreed;
     if (!agreed) return this.#isDue(update) ? this.#faultInPlaces(roster) : undefined;
     // A watch of past positions shows the roster as it filled.
@@ -153,8 +164,14 @@ export class Signer {
     return isKept ? undefined : "has changed a roster that had closed";
   }
 
+  /** A new invitation empties an open seat. The old token sees that once the round is over. */
+  #mayUnseat({ position, actingSeat, tableAction }: Update): boolean {
+    const isOwn = position > this.#seatedAt && actingSeat === this.#seat.seat;
+    return isOwn && tableAction?.kind.case === "tokenReplaced";
+  }
+
   #isDue({ roster, outcome }: Update): boolean {
-    if (this.#isCutIn || this.#dealtAt < Infinity) return false;
+    if (!this.#cut || this.#isCutIn || this.#dealtAt < Infinity) return false;
     if (outcome || !roster?.closed || roster.dealt) return false;
     const own = roster.places[this.#seat.seat];
     return own !== undefined && isSame(own.cutHash, this.#cut.hash) && !own.hasCut;
@@ -164,18 +181,17 @@ export class Signer {
     if (places.length !== this.#setup.players.length)
       return "does not show one place for each player";
     for (const [seat, { publicKey, cutHash }] of places.entries()) {
-      if (!cutHash.length) continue;
+      if (!(this.#cut ? cutHash : publicKey).length) continue;
       // Or two rosters could have the same bytes.
-      if (publicKey.length !== KEY_BYTES || cutHash.length !== this.#cut.hash.length) {
+      if (publicKey.length !== KEY_BYTES || cutHash.length !== (this.#cut?.hash.length ?? 0)) {
         return `shows a malformed promise in seat ${seat}`;
       }
-      const own = seat === this.#seat.seat ? this.#key.publicKey : undefined;
-      const expected = [own, this.#setup.playerKeys[seat]];
-      if (expected.some((key) => key?.length && !isSame(key, publicKey))) {
-        return `shows the wrong key in seat ${seat}`;
-      }
+      const named = this.#setup.playerKeys[seat];
+      if (named?.length && !isSame(named, publicKey)) return `shows the wrong key in seat ${seat}`;
     }
-    return undefined;
+    const own = places[this.#seat.seat];
+    const isSeated = own && isSame(own.publicKey, this.#key.publicKey);
+    return isSeated ? undefined : `shows the wrong key in seat ${this.#seat.seat}`;
   }
 
   /** The receipt is kept from here on, since the server may use a signature that it has refused. */

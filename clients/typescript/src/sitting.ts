@@ -43,7 +43,8 @@ export class Sittings {
     const name = `${gameId} ${seat.seat} ${key.fingerprint}`;
     const earlier = this.#unsettled.get(name);
     this.#unsettled.delete(name); // No two handles may hold one cut.
-    const signer = earlier ?? new Signer(key, seat, setup, await newCut());
+    const signer =
+      earlier ?? new Signer(key, seat, setup, setup.round.length ? undefined : await newCut());
     try {
       const sitting = { ...claim, ...(await signer.sitting(update)) };
       const { token, firstLeaf } = await connection.call(method.sit, sitting, options);
@@ -54,7 +55,7 @@ export class Sittings {
       const request = { gameId, token, include: includeOf(options), receipt: update.receipt };
       const joined = await connection.call(method.getGame, request, options);
       const { sides, nowMs } = joined;
-      signer.witness(present(joined.update));
+      signer.witnessSeated(present(joined.update));
       return { connection, update: present(joined.update), token, setup, sides, nowMs, signer };
     } catch (error) {
       this.#unsettled.set(name, signer);
