@@ -17,12 +17,11 @@ from tablewright.referee.running import referee
 
 class SeededReferee(referee.Referee):
     def __init__(self, *arguments):
-        super().__init__(*arguments, new_seed=lambda: sha256(self._seed.encode()).digest())
+        super().__init__(*arguments)
         self._series = (f"{os.environ.get('TEST_SEEDS', '')}/{number}" for number in count())
 
-    async def create(self, game, setup, *arguments):
-        self._seed = setup.labels.get("seed") or next(self._series)
-        return await super().create(game, setup, *arguments)
+    def seed_for(self, setup):
+        return sha256((setup.labels.get("seed") or next(self._series)).encode()).digest()
 
 
 if __name__ in ("__main__", "__mp_main__"):  # The second is its name in a worker.

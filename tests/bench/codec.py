@@ -16,6 +16,7 @@ from tablewright.engine.advice import write_legal_actions
 from tablewright.engine.open_state import read_written_state
 from tablewright.record.entries import write_body
 from tablewright.referee.keys.keyring import Status, new_key
+from tablewright.referee.keys.roles import seat_role
 from tablewright.referee.signed_match import signed_match
 from tablewright.server.calls.open_games import apply_open
 from tablewright.server.calls.updates import NO_EXTRAS, write_sealed_update
@@ -69,7 +70,7 @@ def paths(ruleset):
     yield "An entry", compare(write_body, matches, Entry)
 
     def update(signed):
-        return write_sealed_update(bytes(300), signed, 0, NO_EXTRAS, None)
+        return write_sealed_update(bytes(300), signed, seat_role(0), NO_EXTRAS, None)
 
     yield "A watcher's update", compare(update, positions, Update)
 

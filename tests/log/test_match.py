@@ -9,6 +9,7 @@ from tablewright.games.refusal import Refusal
 from tablewright.match.deeds import Deed
 from tablewright.match.match import Match
 from tablewright.referee.keys.keyring import Keyring
+from tablewright.referee.keys.roles import SPECTATOR
 from tablewright.referee.keys.sealing import seal, unseal
 from tablewright.referee.keys.signing import sign_deed
 from tablewright.referee.signed_match import signed_match
@@ -80,7 +81,7 @@ def test_the_log_goes_by_entries_and_no_deal_does():
     state = seal(SERVER, LOG_ID, signed_match(redealt, link, SERVER.key_id))
     opened = unseal(KEYS, LOG_ID, state)
     assert (state[0], opened.match.position, opened.match.game.position) == (3, 7, 2)
-    update = Update.FromString(write_sealed_update(state, opened, None, NO_EXTRAS, None))
+    update = Update.FromString(write_sealed_update(state, opened, SPECTATOR, NO_EXTRAS, None))
     assert (update.position, update.receipt.position) == (7, 7)
 
 

@@ -55,9 +55,10 @@ def query(server, sql, *values):
 class Table:
     """A game on a server. Unless told otherwise, the seat to move does what the bot suggests."""
 
-    def __init__(self, server, ruleset="pepper", **fields):
+    def __init__(self, server, ruleset="pepper", created=None, **fields):
         self.stub = server.stub
-        self.created = self.stub.CreateGame(pb.CreateGameRequest(ruleset=ruleset, **fields))
+        request = pb.CreateGameRequest(ruleset=ruleset, **fields)
+        self.created = created or self.stub.CreateGame(request)
         self.id, self.tokens = self.created.game_id, self.created.tokens
         self.update = self.created.update
 

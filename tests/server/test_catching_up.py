@@ -15,6 +15,7 @@ from tablewright.record import chain
 from tablewright.record.chain import Link
 from tablewright.record.snapshots import Snapshot, signed_message, snapshot_of
 from tablewright.referee.keys.keyring import Status, new_key
+from tablewright.referee.keys.roles import seat_role
 from tablewright.referee.keys.signing import sign_snapshot
 from tablewright.server.calls.updates import NO_EXTRAS, write_sealed_update
 from tablewright.v1 import referee_pb2 as pb
@@ -36,7 +37,7 @@ def sql(log, statement, *values):
 
 
 def told(referee, signed):
-    return write_sealed_update(referee.seal(signed), signed, 0, NO_EXTRAS, None)
+    return write_sealed_update(referee.seal(signed), signed, seat_role(0), NO_EXTRAS, None)
 
 
 def on_a_long_game(log, check):

@@ -128,9 +128,9 @@ def test_a_watcher_that_stalls_keeps_few_positions_alive_and_misses_none(tmp_pat
 def test_watchers_share_the_sealing_and_each_role_shares_its_update(tmp_path, monkeypatch):
     written, write = [], service_module.write_sealed_update
 
-    def noting(sealed, signed, seat, *rest):
-        written.append((sealed, seat))
-        return write(sealed, signed, seat, *rest)
+    def noting(sealed, signed, role, *rest):
+        written.append((sealed, role))
+        return write(sealed, signed, role, *rest)
 
     monkeypatch.setattr(service_module, "write_sealed_update", noting)
 

@@ -15,7 +15,7 @@ class Player:
         self.key = key or SigningKey.generate()
         self.public_key = messages.public(self.key)
         self.invitation = self.token = token or created.tokens.seats[seat]
-        self.cut = os.urandom(32)
+        self.cut = None if created.setup.round else os.urandom(32)
 
     def update(self, **include):
         request = pb.GetGameRequest(game_id=self.game_id, token=self.token, include=include)
@@ -30,7 +30,7 @@ class Player:
 
     def sitting(self):
         request, update = self.claim(), self.update()
-        request.cut_hash = messages.cut_hash(self.cut)
+        request.cut_hash = b"" if self.cut is None else messages.cut_hash(self.cut)
         request.receipt.CopyFrom(update.receipt)
         signed = messages.sitting(self._place(update), self.public_key, request.cut_hash)
         request.signature = self._sign(signed)

@@ -58,7 +58,8 @@ async def refereed_deals(referee, players, rules, chooser):
 def test_tables_with_one_seed_get_the_same_deals_whatever_is_played(tmp_path, players, rules):
     async def play():
         with open_log(str(tmp_path / "log.sqlite"), writable=True) as store:
-            referee = Referee(store, Keyring([new_key(Status.ACTIVE)]), new_seed=lambda: SEED)
+            referee = Referee(store, Keyring([new_key(Status.ACTIVE)]))
+            referee.seed_for = lambda setup: SEED
             tables = [refereed_deals(referee, players, rules, Random(each)) for each in range(8)]
             played = await asyncio.gather(*tables)
             await referee.close()

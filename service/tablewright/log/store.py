@@ -16,7 +16,15 @@ from tablewright.log.listening import Audience
 from tablewright.log.maintenance import Maintenance
 from tablewright.log.schedule import Schedule
 from tablewright.log.snapshots import Snapshots
-from tablewright.log.values import NOTHING_DERIVED, PAGE, Append, Derived, Identity, StoredGame
+from tablewright.log.values import (
+    NOTHING_DERIVED,
+    PAGE,
+    Append,
+    Derived,
+    Identity,
+    StoredGame,
+    WholeGame,
+)
 from tablewright.record.chain import Link
 
 
@@ -53,11 +61,17 @@ class Store(ABC):
         """Where the log is, fit to show: it holds no password."""
         return self._db.location
 
-    @abstractmethod
     def create(
         self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
     ) -> bool:
-        """Durably add a game with its entries, all or nothing. False if a game or a leaf has its id."""
+        return self.create_all([WholeGame(game, links, derived)])
+
+    @abstractmethod
+    def create_all(self, games: Sequence[WholeGame]) -> bool:
+        """Durably add games with their entries, all or none. False if a game or a leaf has an id of theirs.
+
+        Two calls that share any id must share their first.
+        """
 
     @abstractmethod
     def append(self, appends: Sequence[Append]) -> list[bool]:
@@ -81,6 +95,10 @@ class Store(ABC):
     @abstractmethod
     def heads(self, game_ids: Sequence[str]) -> dict[str, int]:
         """The latest position of each of these games that has any entry."""
+
+    @abstractmethod
+    def running_among(self, game_ids: Sequence[str]) -> list[str]:
+        """In the same order. A game that the log lacks is not running."""
 
     @abstractmethod
     def listen(self, audience: Audience, stop: threading.Event) -> None:

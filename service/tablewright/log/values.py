@@ -66,10 +66,41 @@ class Derived(NamedTuple):
 NOTHING_DERIVED: Final = Derived()
 
 
-def leaves_due(game: StoredGame, derived: Derived) -> list[Kind]:
-    if derived.imported_proof is not None:
-        return [Kind.IMPORTED]
-    return [Kind.START] if game.is_running else [Kind.START, Kind.END]
+class WholeGame(NamedTuple):
+    row: StoredGame
+    links: Sequence[Link]
+    derived: Derived = NOTHING_DERIVED
+
+
+class NewRows(NamedTuple):
+    """What some games add to each table."""
+
+    games: list[StoredGame]
+    entries: list[tuple[str, int, bytes, bytes, bytes]]
+    leaf_queue: list[tuple[str, str]]
+    due: list[tuple[str, int, int, int]]
+    snapshots: list[tuple[str, int, bytes]]
+    imports: list[tuple[str, bytes]]
+
+
+def rows_of(games: Sequence[WholeGame]) -> NewRows:
+    rows = NewRows([], [], [], [], [], [])
+    for row, links, (due, snapshots, imported_proof) in games:
+        game_id, kinds = row.game_id, [Kind.START] if row.is_running else [Kind.START, Kind.END]
+        if imported_proof is not None:
+            kinds = [Kind.IMPORTED]
+            rows.imports.append((game_id, imported_proof))
+        rows.games.append(row)
+        rows.entries.extend(map(entry_row, links))
+        rows.leaf_queue.extend([(game_id, kind.value) for kind in kinds])
+        rows.snapshots.extend([(game_id, *each) for each in dict(snapshots).items()])
+        if due is not None:
+            rows.due.append((game_id, links[-1].position, int(due.duty), due.time_ms))
+    return rows
+
+
+def entry_row(link: Link) -> tuple[str, int, bytes, bytes, bytes]:
+    return link.game_id, link.position, link.entry, link.signature, link.hash()
 
 
 class Append(NamedTuple):

@@ -19,6 +19,7 @@ from tablewright.match.duties import Due, Duty
 from tablewright.match.hints import HINTS
 from tablewright.match.reasons import Breach, TableReason
 from tablewright.match.roster import PLAYERS_SIGN, Roster, no_signing
+from tablewright.match.rounds import SAME_DEALS
 from tablewright.match.seating import AS_DEALT, BOTS
 from tablewright.match.table_actions import (
     COME_BACK,
@@ -36,7 +37,7 @@ from tablewright.match.table_actions import (
 START_PAUSED: Final = "start_paused"
 """The feature that a game which is created paused needs."""
 TABLE_FEATURES: Final = frozenset(
-    [CLOCK, BOTS, START_PAUSED, TABLE_ACTIONS, HOST_TOKEN, PLAYERS_SIGN, HINTS]
+    [CLOCK, BOTS, START_PAUSED, TABLE_ACTIONS, HOST_TOKEN, PLAYERS_SIGN, HINTS, SAME_DEALS]
 )
 """All that `Match.needs` can name, beside the features of the game and of its chance."""
 
@@ -66,6 +67,8 @@ class Match:
         """If players sign."""
         self.hints = 0
         """As in the setup."""
+        self.in_round = False
+        """Whether other games have its seed. Nobody then cuts, and its end makes nothing public."""
 
     def after(self, deed: Deed, time_ms: int) -> "Match":
         """The match one entry later. Raises Refusal if the sender, the table or the rules forbid it."""
@@ -112,6 +115,7 @@ class Match:
         features = features + ([START_PAUSED] if self.is_paused else [])
         features = features + ([] if self.roster is None else [PLAYERS_SIGN])
         features = features + ([HINTS] if self.hints else [])
+        features = features + ([SAME_DEALS] if self.in_round else [])
         return sorted(features + ([BOTS] if self.seating.levels else []))
 
     def time_for_next(self, now_ms: int) -> int:
@@ -156,7 +160,7 @@ class Match:
     ) -> "Match":
         twin = Match(game, position, time_ms, deed, events)
         twin.clock, twin.seating, twin.is_paused = self.clock, self.seating, self.is_paused
-        twin.roster, twin.hints = self.roster, self.hints
+        twin.roster, twin.hints, twin.in_round = self.roster, self.hints, self.in_round
         return twin
 
     def _clock_at(self, clock: Clock, time_ms: int, deed: Deed) -> Clock:
@@ -243,7 +247,16 @@ class Match:
         else:
             self._set_away(seat, action is not COME_BACK, deed.sender == BY_SEAT)
         if self.roster is not None:
-            self.roster.close_if_full(self.seating, self.position)
+            self._close_if_full(self.roster)
+
+    def _close_if_full(self, roster: Roster) -> None:
+        if roster.close_if_full(self.seating, self.position) and self.in_round:
+            roster.skip_cuts()
+            self._deal()
+
+    def _deal(self) -> None:
+        self.game.awaits_players = False
+        self.events = self.game.settle([])
 
     def _replace_token(self, seat: int | None, action: TokenReplaced) -> None:
         self.seating = self.seating.copy()
@@ -270,7 +283,7 @@ class Match:
         self.seating.check_person(seat)
         if not roster.keys[seat] and seat in self.seating.away:
             self._set_away(seat, is_away=False, by_itself=False)
-        roster.seat(seat, sitting.public_key, sitting.cut_hash)
+        roster.seat(seat, sitting.public_key, sitting.cut_hash, self.in_round)
 
     def _cut(self, seat: int, action: Cut) -> None:
         roster, game = self.roster, self.game
@@ -278,8 +291,8 @@ class Match:
             raise no_signing()
         cuts = roster.take_cut(seat, action.cut, self.position)
         if cuts is not None:
-            game.chance, game.awaits_players = game.chance.cut(roster.game_id, cuts), False
-            self.events = game.settle([])
+            game.chance = game.chance.cut(roster.game_id, cuts)
+            self._deal()
 
     def _set_paused(self, is_paused: bool) -> None:
         if is_paused == self.is_paused:

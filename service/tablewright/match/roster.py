@@ -32,7 +32,7 @@ class Roster:
         self.named_keys = named_keys
         self.keys = nothing
         self.cut_hashes = nothing
-        """A key that has come after the roster closed has none."""
+        """A key has none in a round, or if it has come after the roster closed."""
         self.cuts: list[bytes] | None = nothing
         """None once they have gone into the seed."""
         self.is_closed = False
@@ -75,30 +75,42 @@ class Roster:
             twin.signed_at[seat] = position
         return twin
 
-    # The next four are for a copy from `admit`.
+    # The next five are for a copy from `admit`.
 
-    def seat(self, seat: int, key: bytes, cut_hash: bytes) -> None:
-        if len(key) != KEY_BYTES or len(cut_hash) != CUT_BYTES:
+    def seat(self, seat: int, key: bytes, cut_hash: bytes, in_round: bool) -> None:
+        if in_round and cut_hash:
+            raise Refusal(
+                Reason.MALFORMED_REQUEST,
+                "This game shares its deals with others, so nobody cuts. Sit with no cut's hash.",
+            )
+        if len(key) != KEY_BYTES or not (in_round or len(cut_hash) == CUT_BYTES):
             raise Refusal(Reason.MALFORMED_REQUEST, "A key and a cut's hash have 32 bytes each.")
         if self.keys[seat] and self.is_closed:
             raise Refusal(
                 SigningReason.ROSTER_CLOSED,
-                "The roster has closed with the cut that this key promised before. If that cut is "
-                "lost, the game cannot be dealt, and the host must abort it.",
+                "The roster has closed with this key in it."
+                if in_round
+                else "The roster has closed with the cut that this key promised before. If that "
+                "cut is lost, the game cannot be dealt, and the host must abort it.",
             )
         self.keys = _with(self.keys, seat, key)
         if not self.is_closed:
             self.cut_hashes = _with(self.cut_hashes, seat, cut_hash)
 
-    def close_if_full(self, seating: Seating, position: int) -> None:
+    def close_if_full(self, seating: Seating, position: int) -> bool:
+        """Whether it closes now."""
         is_full = all(key or seating.is_bot(seat) for seat, key in enumerate(self.keys))
         if self.is_closed or not is_full:
-            return
+            return False
         if not any(self.keys):
             raise Refusal(
-                Reason.AWAITING_PLAYERS, "The bot may not hold every seat: a player must cut."
+                Reason.AWAITING_PLAYERS, "The bot may not hold every seat: a player must sit."
             )
         self.is_closed, self.moved_at = True, position
+        return True
+
+    def skip_cuts(self) -> None:
+        self.cuts = None
 
     def take_cut(self, seat: int, cut: bytes, position: int) -> list[bytes] | None:
         """All the cuts, if this was the last."""

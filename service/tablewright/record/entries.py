@@ -15,8 +15,10 @@ from tablewright.match.deeds import Deed, Signature
 from tablewright.match.hints import stored_hints
 from tablewright.match.match import Match, new_match
 from tablewright.match.roster import new_roster, no_signing
+from tablewright.match.rounds import MAX_GAMES
 from tablewright.match.seating import new_seating
 from tablewright.match.table_actions import read_any_action, write_any_action
+from tablewright.record.chain import is_game_id
 from tablewright.record.events import IN_EVENT, is_event
 from tablewright.v1.game_pb2 import Action, Setup
 from tablewright.v1.log_pb2 import Entry
@@ -116,7 +118,7 @@ def replay_creation(entry: Entry, seed: bytes | None) -> Match:
     """With no seed, the match takes its deals and draws on the entries' word."""
     game = game_from(entry.setup)
     game.chance = chance_named(entry.needs[:], seed or b"")
-    if entry.setup.players_sign:  # The cuts go by deal, so its `needs` must say so.
+    if entry.setup.players_sign or entry.setup.round:  # These go by deal, so `needs` must say so.
         game.chance = ByDeal(seed or b"")
     if seed is None:
         game.chance = Scripted(chances_among(game.ruleset, entry.events), game.chance)
@@ -124,7 +126,7 @@ def replay_creation(entry: Entry, seed: bytes | None) -> Match:
 
 
 def match_from(setup: Setup, game: Game, time_ms: int, game_id: str = "") -> Match:
-    """Position 0, at the table that the setup describes. Only where players sign does it need the id."""
+    """Position 0, at the table that the setup describes. Signing and rounds need the game's id."""
     players, seating, roster = game.table.players, new_seating(setup.bots[:], game), None
     if setup.players_sign:
         roster = new_roster(game_id, setup.player_keys[:], players, seating)
@@ -132,11 +134,22 @@ def match_from(setup: Setup, game: Game, time_ms: int, game_id: str = "") -> Mat
         raise no_signing().reworded("`player_keys` is only for a table with `players_sign`.")
     if setup.event and not is_event(setup.event):
         raise Refusal(Reason.MALFORMED_REQUEST, "The event's name is not one that a server allows.")
+    if in_round := bool(setup.round):
+        _check_round(setup.round[:], game_id)
     match = new_match(game, time_ms, roster)
     match.clock = new_clock(setup.clock, players) if setup.HasField("clock") else None
     match.seating, match.is_paused = seating, setup.start_paused
-    match.hints = stored_hints(setup.hints, setup.players_sign)
+    match.hints, match.in_round = stored_hints(setup.hints, setup.players_sign), in_round
     return match
+
+
+def _check_round(game_ids: list[str], own_id: str) -> None:
+    are_distinct = 2 <= len(set(game_ids)) == len(game_ids) <= MAX_GAMES
+    if not (are_distinct and own_id in game_ids and all(map(is_game_id, game_ids))):
+        raise Refusal(
+            Reason.MALFORMED_REQUEST,
+            f"A round must list from 2 to {MAX_GAMES} games by their ids, each once, with this one.",
+        )
 
 
 def script_from(entry: Entry, match: Match) -> Match:

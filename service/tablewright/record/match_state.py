@@ -19,7 +19,7 @@ from tablewright.match.seating import AS_DEALT, Seating
 from tablewright.record.match_state_pb2 import MatchState
 from tablewright.v1.game_pb2 import OpenState, Setup
 
-VERSION: Final = 3
+VERSION: Final = 4
 """Raise it when a match gains a part, or an entry after the first can need a new feature.
 
 Snapshots of any other version then count as absent, and an older server refuses the new sealed states.
@@ -43,7 +43,7 @@ def read_match(message: MatchState) -> Match:
     written = message.game
     game = read_own_state(written) if written else _read_undealt(message.roster.undealt)
     match = Match(game, message.position, message.time_ms, None, [])
-    match.hints = message.hints
+    match.hints, match.in_round = message.hints, message.in_round
     match.sender, match.is_paused = message.sender, message.is_paused
     match.actor = message.actor if message.HasField("actor") else None
     if message.HasField("clock"):
@@ -88,6 +88,7 @@ def _message(match: Match, game: bytes) -> MatchState:
         is_paused=match.is_paused,
         game=game,
         hints=match.hints,
+        in_round=match.in_round,
     )
     if match.clock is not None:
         _write_clock(match.clock, message.clock)

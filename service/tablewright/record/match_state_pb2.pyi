@@ -221,6 +221,7 @@ class MatchState(_message.Message):
     GAME_FIELD_NUMBER: _builtins.int
     ROSTER_FIELD_NUMBER: _builtins.int
     HINTS_FIELD_NUMBER: _builtins.int
+    IN_ROUND_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     position: _builtins.int
     """Of the latest entry, as are the next three."""
@@ -231,6 +232,7 @@ class MatchState(_message.Message):
     game: _builtins.bytes
     """An encoded `tablewright.v1.OpenState`, without the players' names."""
     hints: _builtins.int
+    in_round: _builtins.bool
     @_builtins.property
     def clock(self) -> Global___MatchState.Clock: ...
     @_builtins.property
@@ -255,10 +257,11 @@ class MatchState(_message.Message):
         game: _builtins.bytes = ...,
         roster: Global___MatchState.Roster | None = ...,
         hints: _builtins.int = ...,
+        in_round: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_actor", b"_actor", "actor", b"actor", "clock", b"clock", "roster", b"roster", "seating", b"seating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_actor", b"_actor", "actor", b"actor", "clock", b"clock", "game", b"game", "hints", b"hints", "is_paused", b"is_paused", "position", b"position", "roster", b"roster", "seating", b"seating", "sender", b"sender", "time_ms", b"time_ms", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_actor", b"_actor", "actor", b"actor", "clock", b"clock", "game", b"game", "hints", b"hints", "in_round", b"in_round", "is_paused", b"is_paused", "position", b"position", "roster", b"roster", "seating", b"seating", "sender", b"sender", "time_ms", b"time_ms", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__actor: _TypeAlias = _typing.Literal["actor"]  # noqa: Y015
     _WhichOneofArgType__actor: _TypeAlias = _typing.Literal["_actor", b"_actor"]  # noqa: Y015

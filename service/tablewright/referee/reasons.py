@@ -3,6 +3,7 @@
 from enum import Enum, auto
 
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.match.rounds import still_running
 
 
 class ServiceReason(Enum):
@@ -75,4 +76,17 @@ def archived() -> Refusal:
     return Refusal(
         ServiceReason.GAME_ARCHIVED,
         "The game is over, and has been archived. Ask the operator for its record.",
+    )
+
+
+def created_otherwise() -> Refusal:
+    return Refusal(
+        ServiceReason.REQUEST_ID_REUSED, "This request id has created a game with other arguments."
+    )
+
+
+def round_running(game_ids: list[str]) -> Refusal:
+    return Refusal(
+        ServiceReason.GAME_RUNNING,
+        f"The record shows the deals of other tables, so it waits for {still_running(game_ids)}.",
     )

@@ -5,7 +5,7 @@ from typing import Final
 from tablewright.games.telling.wording import BOT_SEAT, player
 from tablewright.match.deeds import BY_BOT, BY_CLOCK, BY_SEAT, SENDERS, Deed
 from tablewright.match.match import Match
-from tablewright.match.roster import Roster, fingerprint
+from tablewright.match.roster import fingerprint
 from tablewright.match.table_actions import (
     HOST_TOKEN_REPLACED,
     Cut,
@@ -42,7 +42,7 @@ def news(match: Match) -> list[str]:
     """The sentence of an entry that is no move, or of the time-out that hands a seat over."""
     if (deed := match.deed) is None:
         return []
-    if sentence := _at_signing_table(deed, match.roster):
+    if sentence := _at_signing_table(deed, match):
         return [sentence]
     if isinstance(deed.action, TableAction):
         return [tell(deed.action, deed.seat, sender_of(match))]
@@ -55,14 +55,15 @@ def news(match: Match) -> list[str]:
     return [handed_over(deed.seat)]
 
 
-def _at_signing_table(deed: Deed, roster: Roster | None) -> str | None:
-    action, seat = deed.action, deed.seat
+def _at_signing_table(deed: Deed, match: Match) -> str | None:
+    action, seat, roster = deed.action, deed.seat, match.roster
     if roster is None or seat is None:
         return None
     who = player(seat)
     if isinstance(action, Sit):
         sits = f"{who} sits down with the key {fingerprint(action.public_key)}"
-        return f"{sits}." if roster.cut_hashes[seat] else f"{sits}, and has no part in the shuffle."
+        is_late = not (roster.cut_hashes[seat] or match.in_round)
+        return f"{sits}, and has no part in the shuffle." if is_late else f"{sits}."
     if isinstance(action, Cut):
         return f"{who} made the last cut before this deal." if roster.is_dealt() else f"{who} cuts."
     if isinstance(action, TokenReplaced) and not roster.named_keys[seat]:

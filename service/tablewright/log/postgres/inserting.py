@@ -12,8 +12,7 @@ from tablewright.log.ledger import LeafRow
 from tablewright.log.postgres.cells import NOW_MS
 from tablewright.log.postgres.listener import CHANNEL
 from tablewright.log.postgres.schema import DURABLY, REPLICATED, SCHEMA_VERSION
-from tablewright.log.values import Append, Derived, Identity, StoredGame, leaves_due
-from tablewright.record.chain import Link
+from tablewright.log.values import Append, Identity, WholeGame, entry_row, rows_of
 from tablewright.record.snapshots import Snapshot
 
 ADD_PUBLIC_KEY: Final = f"""
@@ -32,42 +31,44 @@ _REPLACING_SNAPSHOT: Final = (
     "ON CONFLICT (game_id, position) DO UPDATE SET content = excluded.content"
 )
 
-_ITS_LEAVES: Final = "SELECT FROM tablewright.leaves WHERE leaves.game_id = %(game_id)s::text"
-_ITS_ROW: Final = "SELECT FROM tablewright.games WHERE games.game_id = %(game_id)s::text"
-_CREATE: Final = f"""
+_TYPES: Final = {
+    "games": "text bigint bytea text",
+    "entries": "text integer bytea bytea bytea",
+    "leaf_queue": "text text",
+    "due": "text integer integer bigint",
+    "snapshots": "text integer bytea",
+    "imports": "text bytea",
+}
+"""Of the columns of `NewRows`."""
+_GO_IN: Final = "EXISTS (TABLE first)"
+# The first game's row settles a race with another replica, which may be adding more games or fewer.
+_ADD_GAMES: Final = f"""
     WITH ours AS (SELECT FROM tablewright.identity WHERE log_id = %(log_id)b),
-    game AS (
-        INSERT INTO tablewright.games
-        SELECT %(game_id)s::text, %(created_ms)s::bigint, %(seed)b::bytea, %(owner)s::text
-        FROM ours WHERE (NOT %(is_new)s OR NOT EXISTS ({_ITS_LEAVES})) AND NOT EXISTS ({_ITS_ROW})
-        ON CONFLICT DO NOTHING RETURNING game_id
-    ), queued AS (
-        INSERT INTO tablewright.leaf_queue
-        SELECT game_id, kind, {NOW_MS} FROM game, unnest(%(kinds)b::text[]) AS kind
-        WHERE NOT EXISTS ({_ITS_LEAVES} AND position(convert_to(kind || ' ', 'UTF8') IN leaf) = 1)
-        ON CONFLICT DO NOTHING
-    ), entries AS (
-        INSERT INTO tablewright.entries SELECT *, {SCHEMA_VERSION} FROM game, unnest(
-            %(positions)b::integer[], %(entries)b::bytea[], %(signatures)b::bytea[], %(hashes)b::bytea[]
-        )
+    given AS (SELECT * FROM {{}} WITH ORDINALITY AS given (id, created_ms, seed, owner, turn)),
+    first AS (
+        INSERT INTO tablewright.games SELECT id, created_ms, seed, owner FROM given, ours
+        WHERE turn = 1 AND NOT EXISTS (SELECT FROM given WHERE
+            (SELECT true FROM tablewright.games WHERE game_id = id LIMIT 1)
+            OR %(are_new)s AND (SELECT true FROM tablewright.leaves WHERE game_id = id LIMIT 1)
+        ) ON CONFLICT DO NOTHING RETURNING game_id
+    ), others AS (
+        INSERT INTO tablewright.games SELECT id, created_ms, seed, owner FROM given
+        WHERE turn > 1 AND {_GO_IN}
     )"""
-_CREATE_DUE: Final = f""", due AS (
-        INSERT INTO tablewright.due
-        SELECT game_id, %(position)s::integer, %(duty)s::integer, %(time_ms)s::bigint, 0 FROM game
-        {_REPLACING_DUE}
-    )"""
-_CREATE_SNAPSHOTS: Final = f""", snapshots AS (
-        INSERT INTO tablewright.snapshots
-        SELECT * FROM game, unnest(%(snapshot_positions)b::integer[], %(contents)b::bytea[])
-        {_REPLACING_SNAPSHOT}
-    )"""
-_CREATE_IMPORT: Final = """, imported AS (
-        INSERT INTO tablewright.imports SELECT game_id, %(proof)b::bytea FROM game
-        ON CONFLICT (game_id) DO UPDATE SET proof = excluded.proof
-    )"""
+_ADD_WITH_GAMES: Final = {
+    "entries": f"SELECT *, {SCHEMA_VERSION} FROM {{}} WHERE {_GO_IN}",
+    "leaf_queue": f"""SELECT *, {NOW_MS} FROM {{}} AS due (id, kind) WHERE {_GO_IN} AND (
+        SELECT true FROM tablewright.leaves
+        WHERE game_id = id AND position(convert_to(kind || ' ', 'UTF8') IN leaf) = 1 LIMIT 1
+    ) IS NULL ON CONFLICT DO NOTHING""",
+    "due": f"SELECT *, 0 FROM {{}} WHERE {_GO_IN} {_REPLACING_DUE}",
+    "snapshots": f"SELECT * FROM {{}} WHERE {_GO_IN} {_REPLACING_SNAPSHOT}",
+    "imports": f"""SELECT * FROM {{}} WHERE {_GO_IN}
+        ON CONFLICT (game_id) DO UPDATE SET proof = excluded.proof""",
+}
 _CREATED: Final = f"""
-    SELECT EXISTS (TABLE ours), EXISTS (TABLE game), {DURABLY},
-        CASE WHEN NOT EXISTS (TABLE game) THEN {REPLICATED} END"""
+    SELECT EXISTS (TABLE ours), {_GO_IN}, {DURABLY},
+        CASE WHEN NOT {_GO_IN} THEN {REPLICATED} END"""
 
 
 class _Part(NamedTuple):
@@ -146,37 +147,18 @@ _SNAPSHOTS: Final = _Part(
 
 
 def creation(
-    identity: Identity,
-    game: StoredGame,
-    links: Sequence[Link],
-    derived: Derived,
-    *,
-    is_new: bool = False,
+    identity: Identity, games: Sequence[WholeGame], *, are_new: bool = False
 ) -> tuple[str, dict[str, object]]:
-    """Its one row tells whether the log has that identity, and whether the game went in.
+    """Its one row tells whether the log has that identity, and whether the games went in.
 
-    A game that `is_new` may not take an id that the ledger has. Any leaf that it lacks is queued.
+    Games that `are_new` may take no id that the ledger has. Any leaf that they lack is queued.
     """
-    statement = _CREATE
-    values: dict[str, object] = game._asdict() | {
-        "log_id": identity.log_id,
-        "is_new": is_new,
-        "kinds": [kind.value for kind in leaves_due(game, derived)],
-        "positions": [link.position for link in links],
-        "entries": [link.entry for link in links],
-        "signatures": [link.signature for link in links],
-        "hashes": [link.hash() for link in links],
-    }
-    if due := derived.due:
-        statement += _CREATE_DUE
-        values |= {"position": links[-1].position, "duty": int(due.duty), "time_ms": due.time_ms}
-    if derived.snapshots:
-        statement += _CREATE_SNAPSHOTS
-        values["snapshot_positions"], values["contents"] = _columns_of(derived.snapshots)
-    if derived.imported_proof is not None:
-        statement += _CREATE_IMPORT
-        values["proof"] = derived.imported_proof
-    return statement + _CREATED, values
+    tables = {name: rows for name, rows in rows_of(games)._asdict().items() if rows}
+    values: dict[str, object] = {"log_id": identity.log_id, "are_new": are_new}
+    for name, rows in tables.items():
+        for number, column in enumerate(zip(*rows, strict=True)):
+            values[f"{name}_{number}"] = list(column)
+    return _creation_statement(*tables), values
 
 
 def leaf_columns(rows: Sequence[LeafRow]) -> dict[str, object]:
@@ -189,10 +171,7 @@ def compare_and_append(appends: Sequence[Append]) -> tuple[str, list[object]]:
 
     It sends one notification of the entries that went in: GAME_ID:POSITION, joined by spaces.
     """
-    rows = [
-        (link.game_id, link.position, link.entry, link.signature, link.hash(), previous)
-        for link, previous, *_ in appends
-    ]
+    rows = [(*entry_row(each.link), each.previous_hash) for each in appends]
     parts = [_ENTRIES]
     columns: list[object] = [list(column) for column in zip(*rows, strict=True)]
     if any(endings := [each.ends_game for each in appends]):
@@ -224,6 +203,20 @@ def _columns_of(snapshots: Sequence[Snapshot]) -> tuple[list[int], list[bytes]]:
     contents = dict(snapshots)
     positions = sorted(contents)
     return positions, [contents[position] for position in positions]
+
+
+@cache
+def _creation_statement(*tables: str) -> str:
+    def rows(table: str) -> str:
+        kinds = enumerate(_TYPES[table].split())
+        return f"unnest({', '.join(f'(SELECT %({table}_{n})b::{kind}[])' for n, kind in kinds)})"
+
+    parts = [
+        f"new_{table} AS (INSERT INTO tablewright.{table} {select.format(rows(table))})"
+        for table, select in _ADD_WITH_GAMES.items()
+        if table in tables
+    ]
+    return ", ".join([_ADD_GAMES.format(rows("games")), *parts]) + _CREATED
 
 
 @cache

@@ -12,7 +12,7 @@ from tablewright.log.postgres.inserting import ADD_LEAVES, ADD_PUBLIC_KEY, creat
 from tablewright.log.postgres.pool import Connection
 from tablewright.log.postgres.schema import DURABLY, allow_updating_identity
 from tablewright.log.tables import BY_POSITION, OF_A_GAME, anything_in, next_remains
-from tablewright.log.values import NOTHING_DERIVED, Derived, Identity, StoredGame
+from tablewright.log.values import NOTHING_DERIVED, Derived, Identity, StoredGame, WholeGame
 from tablewright.record.chain import Link
 
 
@@ -33,7 +33,9 @@ class PostgresMaintenance(Part[PostgresDatabase], Maintenance):
                 connection.execute(
                     f"DELETE FROM tablewright.{table} WHERE game_id = %s", [game.game_id]
                 )
-            [(is_ours, *_)] = connection.execute(*creation(self._db.identity, game, links, derived))
+            [(is_ours, *_)] = connection.execute(
+                *creation(self._db.identity, [WholeGame(game, links, derived)])
+            )
             if not is_ours:
                 raise self._db.replaced()
         return True
@@ -80,7 +82,7 @@ class _Filling(Filling):
     def add_game(
         self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
     ) -> None:
-        self._connection.execute(*creation(self._identity, game, links, derived))
+        self._connection.execute(*creation(self._identity, [WholeGame(game, links, derived)]))
 
     def remove_game(self, game_id: str) -> bool:
         removals = [f"DELETE FROM tablewright.{table} WHERE game_id = %s" for table in OF_A_GAME]

@@ -16,7 +16,7 @@ from tablewright.log.postgres.maintenance import PostgresMaintenance
 from tablewright.log.postgres.schedule import PostgresSchedule
 from tablewright.log.postgres.snapshots import PostgresSnapshots
 from tablewright.log.store import Store
-from tablewright.log.values import NOTHING_DERIVED, PAGE, Append, Derived, StoredGame
+from tablewright.log.values import PAGE, Append, StoredGame, WholeGame
 from tablewright.record.chain import Link
 
 _LINKS: Final = f"SELECT game_id, position, {SIGNED} FROM tablewright.entries"
@@ -34,12 +34,8 @@ class PostgresStore(Store):
         self.schedule = PostgresSchedule(database)
         self.snapshots = PostgresSnapshots(database)
 
-    def create(
-        self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
-    ) -> bool:
-        [(is_ours, created, *_)] = self._db.write(
-            *creation(self._db.identity, game, links, derived, is_new=True)
-        )
+    def create_all(self, games: Sequence[WholeGame]) -> bool:
+        [(is_ours, created, *_)] = self._db.write(*creation(self._db.identity, games, are_new=True))
         if not is_ours:
             raise self._db.replaced()
         return bool(created)
@@ -76,6 +72,17 @@ class PostgresStore(Store):
             [list(game_ids)],
         )
         return {game_id: head for game_id, head in rows if head is not None}
+
+    def running_among(self, game_ids: Sequence[str]) -> list[str]:
+        # One row, even if none runs, since that is what must be known to be durable.
+        [(found,)] = self._db.durable_rows(
+            """SELECT ARRAY (SELECT id FROM unnest(%b::text[]) AS id WHERE (
+                SELECT bool_or(seed IS NOT NULL) FROM tablewright.games WHERE game_id = id
+            ))""",
+            [list(game_ids)],
+        )
+        running = set(found)
+        return [game_id for game_id in game_ids if game_id in running]
 
     def listen(self, audience: Audience, stop: threading.Event) -> None:
         listen(self._db.pool, audience, stop)

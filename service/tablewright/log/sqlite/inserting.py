@@ -14,15 +14,18 @@ from tablewright.ledger.leaves import Kind
 from tablewright.log.ledger import LeafRow
 from tablewright.log.sqlite.cells import NOW_MS
 from tablewright.log.sqlite.schema import SCHEMA_VERSION
-from tablewright.log.values import Append, Derived, StoredGame, leaves_due
+from tablewright.log.values import Append, NewRows, entry_row
 from tablewright.record.chain import Link
 from tablewright.record.snapshots import Snapshot
 
 ADD_PUBLIC_KEY: Final = "INSERT OR IGNORE INTO public_keys VALUES (?, ?)"
 
-_QUEUE: Final = f"""INSERT OR IGNORE INTO leaf_queue SELECT ?1, ?2, {NOW_MS} WHERE NOT EXISTS (
-    SELECT 1 FROM leaves WHERE game_id = ?1 AND CAST(leaf AS TEXT) GLOB ?2 || ' *'
-)"""
+_ROWS_AT_ONCE: Final = 512
+_ADD_SNAPSHOTS: Final = "REPLACE INTO snapshots VALUES {}"
+_QUEUE: Final = f"""INSERT OR IGNORE INTO leaf_queue SELECT *, {NOW_MS} FROM (VALUES {{}})
+    WHERE NOT EXISTS (
+        SELECT 1 FROM leaves WHERE game_id = column1 AND CAST(leaf AS TEXT) GLOB column2 || ' *'
+    )"""
 _VIEW_COLUMNS: Final = (
     "game_id, position, entry, signature, hash, duty, time_ms, clears_due, snapshot, ends_game"
 )
@@ -59,11 +62,11 @@ def batch_of(appends: Sequence[Append]) -> Batch:
     values: list[object] = []
     if not any(map(_has_more_than_its_entry, appends)):
         for each in appends:
-            values += (each.previous_hash, *_row(each.link))
+            values += (each.previous_hash, *entry_row(each.link))
         return Batch(_compare_and_append(len(appends), entries_only=True), values, len(appends))
     most_changes = len(appends)
     for each in appends:
-        values += (each.previous_hash, *_row(each.link))
+        values += (each.previous_hash, *entry_row(each.link))
         if _has_more_than_its_entry(each):
             due, clears_due = each.new_due(), each.clears_due()
             values += (int(due.duty), due.time_ms) if due else (0, 0)
@@ -88,46 +91,40 @@ def are_in_log(writer: sqlite3.Cursor, links: Sequence[Link]) -> list[bool]:
     return [hashes[str(turn)] == link.hash().hex().upper() for turn, link in enumerate(links)]
 
 
-def insert_game(
-    writer: sqlite3.Cursor,
-    game: StoredGame,
-    links: Sequence[Link],
-    derived: Derived,
-    *,
-    is_new: bool = False,
-) -> bool:
-    """A game that `is_new` may not take an id that the ledger has. Any leaf that it lacks is queued."""
-    is_free = "NOT EXISTS (SELECT 1 FROM leaves WHERE game_id = ?1)" if is_new else "true"
-    if not writer.execute(
-        f"INSERT OR IGNORE INTO games SELECT ?1, ?2, ?3, ?4 WHERE {is_free}", game
-    ).rowcount:
+def insert_games(writer: sqlite3.Cursor, rows: NewRows, *, are_new: bool = False) -> bool:
+    """Games that `are_new` may take no id that the ledger has. Any leaf that they lack is queued."""
+    has_id = "EXISTS (SELECT 1 FROM {} WHERE game_id = value)".format
+    is_taken = " OR ".join(map(has_id, ["games", "leaves"] if are_new else ["games"]))
+    game_ids = json.dumps([game.game_id for game in rows.games])
+    if writer.execute(
+        f"SELECT 1 FROM json_each(?) WHERE {is_taken} LIMIT 1", [game_ids]
+    ).fetchall():
         return False
-    writer.executemany(_QUEUE, [(game.game_id, kind.value) for kind in leaves_due(game, derived)])
-    if derived.imported_proof is not None:
-        writer.execute("REPLACE INTO imports VALUES (?, ?)", (game.game_id, derived.imported_proof))
-    writer.executemany(
-        f"INSERT INTO entries VALUES (?, ?, ?, ?, ?, {SCHEMA_VERSION})", map(_row, links)
+    _insert(writer, "INSERT INTO games VALUES {}", rows.games)
+    _insert(writer, _QUEUE, rows.leaf_queue)
+    _insert(writer, "REPLACE INTO imports VALUES {}", rows.imports)
+    _insert(
+        writer, f"INSERT INTO entries SELECT *, {SCHEMA_VERSION} FROM (VALUES {{}})", rows.entries
     )
-    if due := derived.due:
-        row = game.game_id, links[-1].position, int(due.duty), due.time_ms
-        writer.execute("REPLACE INTO due VALUES (?, ?, ?, ?, 0)", row)
-    if derived.snapshots:
-        insert_snapshots(writer, game.game_id, derived.snapshots)
+    _insert(writer, "REPLACE INTO due SELECT *, 0 FROM (VALUES {})", rows.due)
+    _insert(writer, _ADD_SNAPSHOTS, rows.snapshots)
     return True
 
 
 def insert_snapshots(writer: sqlite3.Cursor, game_id: str, snapshots: Sequence[Snapshot]) -> None:
-    rows = [(game_id, *snapshot) for snapshot in snapshots]
-    writer.executemany("REPLACE INTO snapshots VALUES (?, ?, ?)", rows)
+    _insert(writer, _ADD_SNAPSHOTS, [(game_id, *snapshot) for snapshot in snapshots])
 
 
 def insert_leaves(writer: sqlite3.Cursor, rows: Sequence[LeafRow]) -> None:
-    """Up to MOST_LEAVES."""
-    if rows:
-        places = ", ".join(["(?, ?, ?, ?, ?, ?)"] * len(rows))
-        writer.execute(
-            f"INSERT INTO leaves VALUES {places}", [cell for row in rows for cell in row]
-        )
+    _insert(writer, "INSERT INTO leaves VALUES {}", rows)
+
+
+def _insert(writer: sqlite3.Cursor, statement: str, rows: Sequence[Sequence[object]]) -> None:
+    """The statement has `{}` in place of the rows. `executemany` would hand over the lock for each."""
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        some = rows[start : start + _ROWS_AT_ONCE]
+        places = ", ".join([f"({', '.join('?' * len(some[0]))})"] * len(some))
+        writer.execute(statement.format(places), [cell for row in some for cell in row])
 
 
 @cache
@@ -147,7 +144,3 @@ def _compare_and_append(rows: int, *, entries_only: bool) -> str:
 
 def _has_more_than_its_entry(append: Append) -> bool:
     return bool(append.due or append.was_due or append.snapshot or append.ends_game)
-
-
-def _row(link: Link) -> tuple[str, int, bytes, bytes, bytes]:
-    return link.game_id, link.position, link.entry, link.signature, link.hash()

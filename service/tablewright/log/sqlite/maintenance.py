@@ -9,9 +9,16 @@ from tablewright.log.errors import not_empty
 from tablewright.log.ledger import LeafRow
 from tablewright.log.maintenance import Filling, Maintenance
 from tablewright.log.sqlite.database import SqliteDatabase
-from tablewright.log.sqlite.inserting import ADD_PUBLIC_KEY, insert_game, insert_leaves
+from tablewright.log.sqlite.inserting import ADD_PUBLIC_KEY, insert_games, insert_leaves
 from tablewright.log.tables import BY_POSITION, OF_A_GAME, anything_in, next_remains
-from tablewright.log.values import NOTHING_DERIVED, Derived, Identity, StoredGame
+from tablewright.log.values import (
+    NOTHING_DERIVED,
+    Derived,
+    Identity,
+    StoredGame,
+    WholeGame,
+    rows_of,
+)
 from tablewright.record.chain import Link
 
 
@@ -27,7 +34,9 @@ class SqliteMaintenance(Part[SqliteDatabase], Maintenance):
             gone = writer.execute("DELETE FROM entries WHERE game_id = ?", (game.game_id,)).rowcount
             for table in OF_A_GAME:
                 writer.execute(f"DELETE FROM {table} WHERE game_id = ?", (game.game_id,))
-            if gone == entries_read and insert_game(writer, game, links, derived):
+            if gone == entries_read and insert_games(
+                writer, rows_of([WholeGame(game, links, derived)])
+            ):
                 return True
             writer.connection.rollback()
             return False
@@ -69,7 +78,7 @@ class _Filling(Filling):
     def add_game(
         self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
     ) -> None:
-        insert_game(self._writer, game, links, derived)
+        insert_games(self._writer, rows_of([WholeGame(game, links, derived)]))
 
     def remove_game(self, game_id: str) -> bool:
         removals = [f"DELETE FROM {table} WHERE game_id = ?" for table in OF_A_GAME]

@@ -10,14 +10,14 @@ from tablewright.log.sqlite.catalogue import SqliteCatalogue
 from tablewright.log.sqlite.cells import IS_PLACED, typed
 from tablewright.log.sqlite.database import SqliteDatabase
 from tablewright.log.sqlite.heartbeat import SqliteHeartbeat
-from tablewright.log.sqlite.inserting import ADD_PUBLIC_KEY, are_in_log, batch_of, insert_game
+from tablewright.log.sqlite.inserting import ADD_PUBLIC_KEY, are_in_log, batch_of, insert_games
 from tablewright.log.sqlite.ledger import SqliteLedger
 from tablewright.log.sqlite.listener import listen
 from tablewright.log.sqlite.maintenance import SqliteMaintenance
 from tablewright.log.sqlite.schedule import SqliteSchedule
 from tablewright.log.sqlite.snapshots import SqliteSnapshots
 from tablewright.log.store import Store
-from tablewright.log.values import NOTHING_DERIVED, PAGE, Append, Derived, StoredGame
+from tablewright.log.values import PAGE, Append, StoredGame, WholeGame, rows_of
 from tablewright.record.chain import Link
 
 _LINKS = f"""SELECT position, {typed(entry="BLOB", signature="BLOB")}
@@ -37,11 +37,10 @@ class SqliteStore(Store):
         self.schedule = SqliteSchedule(database)
         self.snapshots = SqliteSnapshots(database)
 
-    def create(
-        self, game: StoredGame, links: Sequence[Link], derived: Derived = NOTHING_DERIVED
-    ) -> bool:
+    def create_all(self, games: Sequence[WholeGame]) -> bool:
+        rows = rows_of(games)
         with self._db.writing() as writer:
-            return insert_game(writer, game, links, derived, is_new=True)
+            return insert_games(writer, rows, are_new=True)
 
     def append(self, appends: Sequence[Append]) -> list[bool]:
         if not appends:
@@ -76,6 +75,15 @@ class SqliteStore(Store):
             json.dumps(list(game_ids)),
         )
         return {game_id: head for game_id, head in json.loads(heads).items() if head is not None}
+
+    def running_among(self, game_ids: Sequence[str]) -> list[str]:
+        [(found,)] = self._db.query(
+            """SELECT json_group_array(value) FROM json_each(?)
+            WHERE EXISTS (SELECT 1 FROM games WHERE game_id = value AND seed IS NOT NULL)""",
+            json.dumps(list(game_ids)),
+        )
+        running = set(json.loads(found))
+        return [game_id for game_id in game_ids if game_id in running]
 
     def listen(self, audience: Audience, stop: threading.Event) -> None:
         assert self._db.writer is not None, "the log was opened for reading"

@@ -27,9 +27,25 @@ class Role:
         """Whether it is for a table where players sign. None if it is for either kind."""
         self.generation = generation
         """How many tokens of this role came before the caller's."""
+        self.is_after_round = False
+        """Whether the log has shown that the game's round is over."""
 
     def in_generation(self, generation: int) -> "Role":
         return Role(self.name, self.place, self.is_host, self.signing, generation)
+
+    def after_round(self) -> "Role":
+        role = self.in_generation(self.generation)
+        role.is_after_round = True
+        return role
+
+    def is_told_all(self, match: Match) -> bool:
+        """Nothing is secret once the game is over, and any round that it is in."""
+        return match.game.outcome is not None and (self.is_after_round or not match.in_round)
+
+    def is_told_only_scores(self, match: Match) -> bool:
+        """In a round, the cards that one table has played are still hidden at another."""
+        sees_cards = self.seat is not None or self._sees_every_seat()
+        return match.in_round and not (self.is_after_round or sees_cards)
 
     def latest_in(self, seating: Seating) -> "Role":
         """This role, in the generation that has not been replaced."""
@@ -44,9 +60,10 @@ class Role:
             self.generation
         )
 
-    def without_seat(self) -> "Role":
-        """For the public view."""
-        return Role(self.name, None, self.is_host, self.signing, self.generation)
+    def without_seat(self, match: Match) -> "Role":
+        """For the public view, which a host may pass on. So in a round it is a spectator's."""
+        role = Role(self.name, None, self.is_host and not match.in_round, self.signing)
+        return role.after_round() if self.is_after_round else role
 
     def check_current(self, match: Match) -> None:
         """A token serves at every position before the one that replaces it. A bot's seat has none.
@@ -58,7 +75,7 @@ class Role:
         seating = match.seating
         if seating is AS_DEALT:
             return
-        has_played = self.place is not None and match.game.outcome is not None
+        has_played = self.place is not None and self.is_told_all(match)
         if self.generation < self.latest_in(seating).generation and not has_played:
             advice = self._way_to_new_token(match.roster)
             raise Refusal(ServiceReason.BAD_TOKEN, f"The token has been replaced. {advice}")
@@ -77,7 +94,10 @@ class Role:
         return "Use the new one." if self.is_host else "Ask the host for the new one."
 
     def may_see(self, seat: int) -> bool:
-        return (self.is_host and not self.signing) or seat == self.seat
+        return self._sees_every_seat() or seat == self.seat
+
+    def _sees_every_seat(self) -> bool:
+        return self.is_host and not self.signing
 
     def seat_for(self, named: int | None) -> int | None:
         """The seat that a call acts for. None, for the host, stands for the one to move."""

@@ -54,6 +54,14 @@ class GameReader:
                 await self._pacer.turn()
             return await self.find(game_id)
 
+    async def has_had(self, game_id: str) -> bool:
+        stored = await asyncio.to_thread(self._store.game, game_id)
+        return bool(stored or await asyncio.to_thread(self._store.ledger.leaves_of, game_id))
+
+    async def running_in_round(self, game_id: str) -> list[str]:
+        setup, _ = await self.first(await self.find(game_id))
+        return await asyncio.to_thread(self._store.running_among, setup.round[:])
+
     async def check_not_archived(self, game_id: str) -> None:
         """Call it once an entry is missed, and before that counts as a loss. A game may go at any time."""
         if await asyncio.to_thread(self._store.ledger.is_archived, game_id):

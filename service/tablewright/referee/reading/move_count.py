@@ -19,7 +19,7 @@ class MoveCount:
         self.seats = [GameSummary.SeatMoves() for _ in range(players)]
         self._seating = Seating({bot.seat: bot.level for bot in setup.bots})
         self._own_keys = OwnKeys()
-        self._roster = None
+        self._roster, self._in_round = None, bool(setup.round)
         if setup.players_sign:
             self._roster = new_roster(first.game_id, setup.player_keys[:], players, self._seating)
 
@@ -40,7 +40,7 @@ class MoveCount:
         seat, action, seating = entry.seat, entry.action.table, self._seating
         match action.WhichOneof("kind"):
             case "sit":
-                roster.seat(seat, action.sit.public_key, action.sit.cut_hash)
+                roster.seat(seat, action.sit.public_key, action.sit.cut_hash, self._in_round)
             case "cut":
                 roster.take_cut(seat, action.cut.cut, entry.position)
             case "token_replaced":
@@ -49,4 +49,5 @@ class MoveCount:
             seating.away = [*seating.away, seat]
         elif action.HasField("come_back") or action.HasField("sit"):
             seating.away = [each for each in seating.away if each != seat]
-        roster.close_if_full(seating, entry.position)
+        if roster.close_if_full(seating, entry.position) and self._in_round:
+            roster.skip_cuts()

@@ -3,15 +3,15 @@
 import asyncio
 import hmac
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from hashlib import sha256
-from typing import Final
+from typing import Final, NamedTuple
 
 from tablewright.engine.chance import ByDeal, random_seed
 from tablewright.engine.game import Game
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.log.store import Store
-from tablewright.log.values import Append, Derived, StoredGame, row_for
+from tablewright.log.values import Append, Derived, StoredGame, WholeGame, row_for
 from tablewright.match.clock import SHORTEST_TURN_MS
 from tablewright.match.deeds import BY_CLOCK, BY_HOST, Deed
 from tablewright.match.match import Match
@@ -25,12 +25,12 @@ from tablewright.referee.keys.sealing import seal, unseal
 from tablewright.referee.keys.signing import sign_creation, sign_deed, sign_snapshot
 from tablewright.referee.keys.tokens import check_token, issue_token
 from tablewright.referee.pacing import Pacer
-from tablewright.referee.reading.game_reader import GameReader, ReadGame
+from tablewright.referee.reading.game_reader import GameReader
 from tablewright.referee.reading.ledger_feed import LedgerFeed
 from tablewright.referee.reading.retries import RetrySearch
 from tablewright.referee.reading.trusted import parse_entry
 from tablewright.referee.reading.watchers import Watchers
-from tablewright.referee.reasons import ServiceReason, damaged, stale_state
+from tablewright.referee.reasons import ServiceReason, created_otherwise, damaged, stale_state
 from tablewright.referee.running.abilities import abilities_of, has_room
 from tablewright.referee.running.appender import Appender
 from tablewright.referee.running.ledger_keeper import LedgerKeeper
@@ -44,6 +44,13 @@ MAX_ENTRIES: Final = 100_000
 _CANNOT_BE_FOLLOWED: Final = "is stored under a wrong hash, so that nothing can follow it"
 
 
+class Dealt(NamedTuple):
+    """A new game that is not yet in the log."""
+
+    first: SignedMatch
+    whole: WholeGame
+
+
 class Referee:
     def __init__(
         self,
@@ -51,7 +58,6 @@ class Referee:
         keyring: Keyring,
         max_entries: int = MAX_ENTRIES,
         ticks_ms: Callable[[], int] = monotonic_ms,
-        new_seed: Callable[[], bytes] = random_seed,
     ) -> None:
         self.store = store
         self.keyring = keyring
@@ -68,7 +74,6 @@ class Referee:
         self.feed = LedgerFeed(store, self.pacer)
         self.ledger = LedgerKeeper(store, lambda: self.keyring, self.feed)
         self._max_entries = max_entries
-        self._new_seed = new_seed
 
     def key_of(self, signed: SignedMatch) -> Key:
         """The key that signed its entry. It seals and issues too, so a rotation changes no reply."""
@@ -83,39 +88,63 @@ class Referee:
     def role(self, game_id: str, token: str) -> Role:
         return check_token(self.keyring, game_id, token)
 
+    def id_for(self, request_id: bytes | None) -> str:
+        """A keyed hash of the request id, which is thus stored hashed and needs no index."""
+        request_id = request_id or secrets.token_bytes(32)
+        return hmac.digest(self.store.identity.salt, request_id, "sha256")[:16].hex()
+
+    def seed_for(self, setup: Setup) -> bytes:
+        return random_seed()
+
     async def create(
         self, game: Game, setup: Setup, request_id: bytes | None, owner: str = ""
     ) -> SignedMatch:
-        """Deal a game that is fresh from `new_game`. The same request id gives the same game again.
+        """The same request id gives the same game again."""
+        dealt = await self.deal(game, setup, self.id_for(request_id), self.seed_for(setup), owner)
+        if await self.start([dealt]):
+            return dealt.first
+        return await self.created_before(dealt.first.game_id, setup)
 
-        The game's id is a keyed hash of the request id, which is thus stored hashed and needs no index.
-        """
-        salt, key = self.store.identity.salt, self.keyring.active
-        game_id = hmac.digest(salt, request_id or secrets.token_bytes(32), "sha256")[:16].hex()
-        game.chance = ByDeal(self._new_seed())
+    async def deal(self, game: Game, setup: Setup, game_id: str, seed: bytes, owner: str) -> Dealt:
+        """For a game that is fresh from `new_game`."""
+        game.chance = ByDeal(seed)
         if setup.HasField("clock"):
             await self.timekeeper.learn_outages()
-        match = match_from(setup, game, self.timekeeper.now_ms(), game_id)
+        key, match = self.keyring.active, match_from(setup, game, self.timekeeper.now_ms(), game_id)
         match.game.check_storable()
-        link, due = sign_creation(key, game_id, setup, match), match.due()
-        stored, signed = row_for(game_id, match, owner), signed_match(match, link, key.key_id)
+        link = sign_creation(key, game_id, setup, match)
+        whole = WholeGame(row_for(game_id, match, owner), [link], Derived(match.due()))
+        return Dealt(signed_match(match, link, key.key_id), whole)
+
+    async def start(self, games: Sequence[Dealt]) -> bool:
+        """Put them all in the log, or none if it has any of their ids."""
 
         def write() -> bool:
-            if is_new := self.store.create(stored, [link], Derived(due)):
-                self.on_logged(signed)
-            return is_new
+            if are_new := self.store.create_all([each.whole for each in games]):
+                for each in games:
+                    self.on_logged(each.first)
+            return are_new
 
-        if await asyncio.to_thread(write):
-            if due is not None:
-                self.on_appended(signed)
-            return signed
+        if not await asyncio.to_thread(write):
+            return False
+        for each in games:
+            if each.whole.derived.due is not None:
+                self.on_appended(each.first)
+        return True
 
-        first = await self._created_before(game_id)
+    async def created_before(self, game_id: str, setup: Setup) -> SignedMatch:
+        stored = await self.reader.find_in_turn(game_id)
+        if not stored.is_running:
+            # A finished game's key may have been removed, which is no damage to alarm anyone with.
+            [link] = await self.reader.page(game_id, 0, 1)
+            if parse_entry(link).key_id not in self.keyring.by_id:
+                raise Refusal(
+                    ServiceReason.REQUEST_ID_REUSED,
+                    "This request id has created a game that is over, and whose key is gone.",
+                )
+        first = await self.reader.first(stored)
         if first.setup != setup:
-            raise Refusal(
-                ServiceReason.REQUEST_ID_REUSED,
-                "This request id has created a game with other arguments.",
-            )
+            raise created_otherwise()
         return first.latest
 
     async def apply(
@@ -228,18 +257,6 @@ class Referee:
         if is_repeat and not isinstance(deed.action, TokenReplaced):
             await self.check_host(search.latest, role)
         return is_repeat
-
-    async def _created_before(self, game_id: str) -> ReadGame:
-        stored = await self.reader.find_in_turn(game_id)
-        if not stored.is_running:
-            # A finished game's key may have been removed, which is no damage to alarm anyone with.
-            [link] = await self.reader.page(game_id, 0, 1)
-            if parse_entry(link).key_id not in self.keyring.by_id:
-                raise Refusal(
-                    ServiceReason.REQUEST_ID_REUSED,
-                    "This request id has created a game that is over, and whose key is gone.",
-                )
-        return await self.reader.first(stored)
 
     async def _give_back(self, signed: SignedMatch, now_ms: int) -> SignedMatch | None:
         """It must come before any other entry, which would charge the outage to the seat to move."""

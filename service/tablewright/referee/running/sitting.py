@@ -65,12 +65,13 @@ async def sit(referee: Referee, stored: StoredGame, head: SignedMatch, sitting: 
 def _signed_sitting(
     head: SignedMatch, roster: Roster, seat: int, request: SitRequest
 ) -> Deed | None:
-    parts = [bool(request.cut_hash), request.HasField("receipt"), bool(request.signature)]
-    if not any(parts):
+    parts = [request.HasField("receipt"), bool(request.signature)]
+    if not (any(parts) or request.cut_hash):
         return None
-    if not all(parts):
+    if not (all(parts) and (request.cut_hash or head.match.in_round)):
         raise Refusal(
-            Reason.MALFORMED_REQUEST, "A sitting needs `cut_hash`, `receipt` and `signature`."
+            Reason.MALFORMED_REQUEST,
+            "A sitting needs `receipt`, `signature` and, outside a round, `cut_hash`.",
         )
     signature = Signature(request.receipt.position, b"", request.signature)
     deed = Deed(BY_SEAT, seat, Sit(request.public_key, request.cut_hash), "", signature)

@@ -10,12 +10,11 @@ from tablewright.engine.players import check_distinct
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.engine.setups import setup_of
 from tablewright.games.refusal import Reason, Refusal
-from tablewright.referee.keys.roles import HOST
 from tablewright.server.calls.updates import (
     NO_EXTRAS,
     Extras,
     legal_actions_field,
-    read_extras,
+    read_open_extras,
     sheet_lines_field,
     write_open_update,
 )
@@ -84,7 +83,7 @@ def _apply(request: readers.ApplyRequest, game: Game) -> Draft:
     action = read_written_action(game.ruleset, request.action or b"")
     extras = NO_EXTRAS
     if request.include is not None:
-        extras = read_extras(Include.FromString(request.include), game, HOST, is_open=True)
+        extras = read_open_extras(Include.FromString(request.include), game)
     seat = game.turn() if request.seat is None else request.seat
     scores, before = game.table.scores, game.copy() if extras.needs_teller() else None
     events = game.apply(seat, action)
@@ -96,7 +95,7 @@ def _apply(request: readers.ApplyRequest, game: Game) -> Draft:
 
 def view_open(request: GetViewRequest) -> Draft:
     game = read_state(request.state.open)
-    extras = read_extras(request.include, game, HOST, is_open=True)
+    extras = read_open_extras(request.include, game)
     update = write_open_update(game, None if request.spectator else game.turn(), [], extras)
     return _draft(update, game, extras)
 
@@ -115,7 +114,7 @@ def create_open(encoded_request: bytes) -> bytes:
     request = CreateGameRequest.FromString(encoded_request)
     start = _start(request)
     game = start.game
-    extras = read_extras(request.include, game, HOST, is_open=True)
+    extras = read_open_extras(request.include, game)
     update = write_open_update(game, game.turn(), start.events, extras, start.before)
     if extras.sheet_lines:
         update += sheet_lines_field(start.sheet_lines)

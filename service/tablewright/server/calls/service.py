@@ -12,17 +12,16 @@ from tablewright.engine.advice import read_level, write_checked
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import read_state
 from tablewright.engine.rulesets import latest_rulesets
-from tablewright.engine.setups import game_from
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.log.values import StoredGame
 from tablewright.match.hints import check_hint
 from tablewright.record import json_lines
 from tablewright.record.chain import signed_message, verifies
-from tablewright.referee.keys.roles import HOST, SPECTATOR, USHER, Role, seat_role
+from tablewright.referee.keys.roles import HOST, SPECTATOR, Role, seat_role
 from tablewright.referee.keys.sealing import OtherLog
 from tablewright.referee.pacing import Pace
 from tablewright.referee.reading.shared_work import SharedWork
-from tablewright.referee.reasons import ServiceReason, entry_lost
+from tablewright.referee.reasons import ServiceReason, entry_lost, round_running
 from tablewright.referee.running.referee import Referee
 from tablewright.referee.running.sitting import check_sitting, sit
 from tablewright.referee.signed_match import SignedMatch
@@ -34,12 +33,9 @@ from tablewright.server.calls.offloading import Offloader
 from tablewright.server.calls.open_games import (
     Draft,
     apply_open,
-    create_open,
-    requested_game,
     view_open,
 )
 from tablewright.server.calls.proving import first_leaf, first_line
-from tablewright.server.calls.setups import first_tokens, requested_setup
 from tablewright.server.calls.tellers import Tellers
 from tablewright.server.calls.updates import (
     NO_EXTRAS,
@@ -49,7 +45,7 @@ from tablewright.server.calls.updates import (
     write_sealed_update,
 )
 from tablewright.v1 import referee_pb2 as pb
-from tablewright.v1.game_pb2 import OpenState, Setup, State
+from tablewright.v1.game_pb2 import OpenState, State
 from tablewright.v1.log_pb2 import PublicKey, Receipt
 from tablewright.wire import writers
 
@@ -60,7 +56,7 @@ class Service:
         self.offloader = offloader
         self.pacer = offloader.pacer
         self._guests_reads: SharedWork[dict[str, bytes]] = SharedWork()
-        self._tellers = Tellers()
+        self.tellers = Tellers()
 
     @property
     def referee(self) -> Referee:
@@ -87,31 +83,6 @@ class Service:
                 )
         return reply.SerializeToString()
 
-    async def create_game(self, request: pb.CreateGameRequest, call: CallInfo) -> bytes:
-        if request.HasField("open"):
-            return await self._create_open(request, call)
-        referee, game = self.referee, await self._requested_game(request, call)
-        limits.check_labels(request.labels)
-        if request.request_id:
-            limits.check_secret_request_id(request.request_id)
-        setup, host = requested_setup(request, game, call), USHER if request.players_sign else HOST
-        extras = read_extras(request.include, game, host, is_open=False)
-        if extras.legal_actions:
-            self.offloader.admit_move(game)
-        request_id = call.scope.hex().encode() + b"." + request.request_id.encode()
-        signed = await referee.create(
-            game, setup, request_id if request.request_id else None, call.owner
-        )
-        call.game_id = signed.game_id
-        update = await self.sealed_update(signed, host, extras, call, after_move=True)
-        return pb.CreateGameResponse(
-            update=pb.Update.FromString(update),
-            game_id=signed.game_id,
-            tokens=first_tokens(referee.key_of(signed), signed),
-            setup=setup,
-            sides=game.sides(),
-        ).SerializeToString(deterministic=True)
-
     async def sit(self, request: pb.SitRequest, call: CallInfo) -> bytes:
         stored, role = await self.find(request.game_id, request.token, call)
         setup, head = await self.referee.reader.latest(stored)
@@ -131,25 +102,25 @@ class Service:
         if state.HasField("open"):
             if call.size > LARGE_REQUEST_BYTES:
                 return writers.apply_response(
-                    update=await self._elsewhere(costly_work.move, request)
+                    update=await self.elsewhere(costly_work.move, request)
                 )
             draft = apply_open(request.SerializeToString())
             assert draft is not None
             update = draft.update if draft.to_list is None else await self.complete(draft)
             return writers.apply_response(update=update)
         signed, role = await self._unseal(state, request.token, call)
-        game, deed = signed.match.game, requested_deed(request, signed, role)
-        extras = NO_EXTRAS
+        role.check_current(signed.match)
+        deed, extras = requested_deed(request, signed, role), NO_EXTRAS
         if request.HasField("include"):
-            extras = read_extras(request.include, game, role, is_open=False)
+            extras = read_extras(request.include, signed.match, role)
             if extras.legal_actions:
-                self.offloader.admit_move(game)
+                self.offloader.admit_move(signed.match.game)
         request_id = "" if deed.is_move() else request.request_id
         limits.check_length("The request id", request_id, limits.MAX_REQUEST_ID)
         if request.HasField("receipt"):
             await self.check_receipt(request.receipt, signed, call)
         if extras.needs_teller():  # It may read the log, and so must fail before the move is in it.
-            await self._tellers.of(signed, self.referee.reader)
+            await self.tellers.of(signed, self.referee.reader)
         if pace is None:
             self.pacer.last_move = call.started
         signed = await self.referee.apply(signed, deed, role, request_id)
@@ -166,12 +137,13 @@ class Service:
     async def get_view(self, request: pb.GetViewRequest, call: CallInfo) -> bytes:
         if request.state.HasField("open"):
             if call.size > LARGE_REQUEST_BYTES:
-                return _view_reply(await self._elsewhere(costly_work.view, request))
+                return _view_reply(await self.elsewhere(costly_work.view, request))
             return _view_reply(await self.complete(view_open(request)))
         signed, role = await self._unseal(request.state, request.token, call)
+        role = await self.admit(role, signed, is_public=request.spectator)
         await self.referee.check_host(signed, role)
-        extras = read_extras(request.include, signed.match.game, role, is_open=False)
-        viewer = role.without_seat() if request.spectator else role
+        extras = read_extras(request.include, signed.match, role)
+        viewer = role.without_seat(signed.match) if request.spectator else role
         update = await self.sealed_update(signed, viewer, extras, None)
         return _view_reply(update, self.now_ms_for(signed))
 
@@ -200,16 +172,15 @@ class Service:
     async def get_game(self, request: pb.GetGameRequest, call: CallInfo) -> bytes:
         stored, role = await self.find(request.game_id, request.token, call)
         setup, signed = await self.referee.reader.latest(stored)
-        role.check_current(signed.match)
+        role = await self.admit(role, signed)
         if request.HasField("receipt"):
             await self.check_receipt(request.receipt, signed, call)
-        game = signed.match.game
-        extras = read_extras(request.include, game, role, is_open=False)
+        extras = read_extras(request.include, signed.match, role)
         update = await self.sealed_update(signed, role, extras, call)
         return pb.GetGameResponse(
             update=pb.Update.FromString(update),
             setup=setup,
-            sides=game.sides(),
+            sides=signed.match.game.sides(),
             now_ms=self.now_ms_for(signed),
             seat=role.place,
         ).SerializeToString(deterministic=True)
@@ -231,6 +202,10 @@ class Service:
         stored, role = await self.find(request.game_id, request.token, call)
         reader, game_id = self.referee.reader, stored.game_id
         signed = (await reader.latest(stored)).latest
+        if signed.is_over() and signed.match.in_round:
+            if running := await reader.running_in_round(game_id):
+                raise round_running(running)
+            role = role.after_round()
         role.check_current(signed.match)
         if not signed.is_over():
             raise Refusal(
@@ -258,25 +233,9 @@ class Service:
             return {}
         return await asyncio.to_thread(self._referee.store.public_keys)
 
-    async def _elsewhere(self, work: Callable[[bytes], bytes], message: Message) -> bytes:
+    async def elsewhere(self, work: Callable[[bytes], bytes], message: Message) -> bytes:
         """Work on a large request, or on a part of one, in another process."""
         return await self.offloader.large_requests.run(work, message.SerializeToString())
-
-    async def _create_open(self, request: pb.CreateGameRequest, call: CallInfo) -> bytes:
-        if call.size <= LARGE_REQUEST_BYTES:
-            return await self.offloader.create_open(request)
-        reply = await self._elsewhere(create_open, request)
-        if len(reply) > limits.MAX_REPLY_BYTES:
-            raise Refusal(
-                Reason.LIMIT_EXCEEDED,
-                "The sheet's lines would not fit in a reply. Leave out `include.sheet_lines`.",
-            )
-        return reply
-
-    async def _requested_game(self, request: pb.CreateGameRequest, call: CallInfo) -> Game:
-        if call.size <= LARGE_REQUEST_BYTES:
-            return requested_game(request)
-        return game_from(Setup.FromString(await self._elsewhere(costly_work.setup, request)))
 
     def now_ms_for(self, signed: SignedMatch) -> int:
         """0 unless a clock runs, so that any other reply is the same whenever it is asked for."""
@@ -308,12 +267,21 @@ class Service:
             await asyncio.to_thread(self.referee.store.check)
             raise
 
+    async def admit(self, role: Role, signed: SignedMatch, *, is_public: bool = False) -> Role:
+        """For a call that only reads. The log is asked about a round only if that could change the reply."""
+        match = signed.match
+        may_matter = signed.is_over() or is_public or role.is_told_only_scores(match)
+        if match.in_round and may_matter:
+            is_over = not await self.referee.reader.running_in_round(signed.game_id)
+            role = role.after_round() if is_over else role
+        role.check_current(match)
+        return role
+
     async def _unseal(self, state: State, token: str, call: CallInfo) -> tuple[SignedMatch, Role]:
+        """Whether the token has been replaced is for the caller to check."""
         signed = call.unsealed or await self.unseal(state)
         call.game_id = signed.game_id
-        role = self.referee.role(signed.game_id, token)
-        role.check_current(signed.match)
-        return signed, role
+        return signed, self.referee.role(signed.game_id, token)
 
     async def _open_for_seat(
         self,
@@ -324,11 +292,12 @@ class Service:
             state = request.state.open
             if call.size > LARGE_REQUEST_BYTES:
                 state = OpenState.FromString(
-                    await self._elsewhere(costly_work.without_script, state)
+                    await self.elsewhere(costly_work.without_script, state)
                 )
             game, role, proof = read_state(state), HOST, {}
         else:
             signed, role = await self._unseal(request.state, request.token, call)
+            role.check_current(signed.match)
             await self.referee.check_host(signed, role)
             game, proof = signed.match.game, _proof(signed)
             if isinstance(request, pb.SuggestActionRequest):
@@ -362,9 +331,9 @@ class Service:
         faults: list[Refusal] | None = None if call is None else []
         sealed = sealed or self.referee.seal(signed)
         teller = (
-            await self._tellers.of(signed, self.referee.reader) if extras.needs_teller() else None
+            await self.tellers.of(signed, self.referee.reader) if extras.needs_teller() else None
         )
-        update = write_sealed_update(sealed, signed, role.seat, extras, faults, teller)
+        update = write_sealed_update(sealed, signed, role, extras, faults, teller)
         while teller is not None and teller.faults:
             _, fault = teller.faults.popitem()
             if faults is not None:

@@ -7,6 +7,7 @@ from tablewright.games.telling.teller import Teller
 from tablewright.referee.reading.game_reader import GameReader
 from tablewright.referee.signed_match import SignedMatch
 from tablewright.story.tellers import teller_for
+from tablewright.v1.game_pb2 import Setup
 
 KEPT: Final = 4096
 
@@ -18,13 +19,20 @@ class Tellers:
         self._by_game: OrderedDict[tuple[str, bytes], Teller] = OrderedDict()
 
     async def of(self, signed: SignedMatch, reader: GameReader) -> Teller:
-        game = signed.match.game
-        # After a restore, an id may be made again for other players. Its commitment then differs.
-        key = signed.game_id, game.chance.commitment()
-        if (teller := self._by_game.pop(key, None)) is None:
+        if (teller := self._by_game.get(_key(signed))) is None:
             setup, _ = await reader.first(await reader.find(signed.game_id))
-            teller = teller_for(game.ruleset, list(setup.players))
-        self._by_game[key] = teller
+            return self.add(signed, setup)
+        self._by_game.move_to_end(_key(signed))
+        return teller
+
+    def add(self, signed: SignedMatch, setup: Setup) -> Teller:
+        teller = teller_for(signed.match.game.ruleset, list(setup.players))
+        self._by_game[_key(signed)] = teller
         if len(self._by_game) > KEPT:
             self._by_game.popitem(last=False)
         return teller
+
+
+def _key(signed: SignedMatch) -> tuple[str, bytes]:
+    """After a restore, an id may be made again for other players. Its commitment then differs."""
+    return signed.game_id, signed.match.game.chance.commitment()

@@ -43,7 +43,7 @@ class Extras:
 NO_EXTRAS: Final = Extras(Include(), [], tells_all=False)
 
 
-def read_extras(include: Include, game: Game, role: Role, is_open: bool) -> Extras:
+def read_open_extras(include: Include, game: Game) -> Extras:
     """Check what a caller asks for. This comes before its action, so that a refusal changes nothing."""
     named = include.seats
     if len(named) > game.table.players:
@@ -51,18 +51,29 @@ def read_extras(include: Include, game: Game, role: Role, is_open: bool) -> Extr
     seats: list[int] = named[:]
     for seat in seats:
         game.check_seat(seat)
-        if not role.may_see(seat) and game.outcome is None:
-            raise Refusal(
-                ServiceReason.NOT_PERMITTED, f"This token may not see the cards of seat {seat}."
-            )
-    if include.sheet_lines and not is_open:
+    return Extras(
+        include, seats, game.outcome is not None and len(set(seats)) == game.table.players
+    )
+
+
+def read_extras(include: Include, match: Match, role: Role) -> Extras:
+    """The same for a refereed game, where a token must have the right to it."""
+    extras = read_open_extras(include, match.game)
+    if not role.is_told_all(match):
+        extras.tells_all = False
+        for seat in extras.seats:
+            if not role.may_see(seat):
+                until = " until every game of the round has ended" if match.in_round else ""
+                raise Refusal(
+                    ServiceReason.NOT_PERMITTED,
+                    f"This token may not see the cards of seat {seat}{until}.",
+                )
+    if extras.sheet_lines:
         raise Refusal(
             Reason.MALFORMED_REQUEST,
             "Sheet lines show every card, so only an open game gives them.",
         )
-    return Extras(
-        include, seats, game.outcome is not None and len(set(seats)) == game.table.players
-    )
+    return extras
 
 
 def write_open_update(
@@ -80,24 +91,30 @@ def write_open_update(
 def write_sealed_update(
     sealed: bytes,
     signed: SignedMatch,
-    seat: int | None,
+    role: Role,
     extras: Extras,
     faults: list[Refusal] | None,
     teller: Teller | None = None,
 ) -> bytes:
     """With a list of `faults`, a view that a plug-in fails to give goes without its data."""
     match, game = signed.match, signed.match.game
-    state, viewer = writers.state("sealed", sealed), viewer_at(game, seat)
+    state, viewer = writers.state("sealed", sealed), Viewer(role.seat, role.is_told_all(match))
     action = None if match.deed is None else match.deed.action
-    narration = None if teller is None else narration_of(match, teller)
-    update = _write(
-        state, match.position, game, viewer, match.events, viewer, extras, faults, narration
-    ) + writers.update_end(
+    narration, actor = None, match.actor
+    if role.is_told_only_scores(match):
+        update = _write_scores(state, match)
+        actor = actor if isinstance(action, TableAction) else None
+    else:
+        narration = None if teller is None else narration_of(match, teller)
+        update = _write(
+            state, match.position, game, viewer, match.events, viewer, extras, faults, narration
+        )
+    update += writers.update_end(
         commitment=game.chance.commitment(),
         receipt=signed.write_receipt(),
         time_ms=match.time_ms,
         sender=match.sender,
-        acting_seat=match.actor,
+        acting_seat=actor,
         table_action=action.shown().SerializeToString()
         if isinstance(action, TableAction)
         else None,
@@ -132,7 +149,7 @@ def _write(
 ) -> bytes:
     view, seat_views = write_view(game, viewer, faults), []
     for seat in extras.seats:
-        its_viewer = viewer_at(game, seat)
+        its_viewer = Viewer(seat, viewer.sees_all)
         seat_view = writers.seat_view(
             view=write_view(game, its_viewer, faults),
             events=write_events(game.ruleset, events, its_viewer),
@@ -148,6 +165,18 @@ def _write(
         view=view,
         events=write_events(game.ruleset, events, witness),
         seat_views=seat_views,
+    )
+
+
+def _write_scores(state: bytes, match: Match) -> bytes:
+    """Whose turn it is would tell who has won each trick, so it goes only with a running clock."""
+    game = match.game
+    return writers.update_start(
+        state=state,
+        position=match.position,
+        scores=game.table.scores,
+        turn=None if match.deadline_ms() is None else game.turn(),
+        outcome=None if game.outcome is None else write_outcome(game.outcome),
     )
 
 

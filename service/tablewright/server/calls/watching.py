@@ -35,9 +35,9 @@ class Watching:
         with watchers.subscribe(stored) as feed:
             head = await watchers.head(feed)
             last = head.match
-            role.check_current(last)
+            role = await self._service.admit(role, head)
             # By the head, so that once a game is over any token may see every seat, at every position.
-            extras = read_extras(request.include, last.game, role, is_open=False)
+            extras = read_extras(request.include, last, role)
             if request.HasField("receipt"):
                 await self._service.check_receipt(request.receipt, head, call)
             await replies.accept()
@@ -62,7 +62,7 @@ class Watching:
     ) -> bytes:
         referee, written = self._service.referee, self._written
         state_key = signed.link_hash, referee.key_of(signed).key_id
-        key = state_key, role.name, role.seat, extras.key()
+        key = state_key, role.name, role.is_after_round, extras.key()
         if (known := written.get(key)) is not None:
             return known
 

@@ -21,6 +21,7 @@ from tablewright.referee.running.runner import Runner
 from tablewright.server import SERVICE
 from tablewright.server.calls import limits
 from tablewright.server.calls.bulk_calls import BulkCalls
+from tablewright.server.calls.creating import Creating
 from tablewright.server.calls.edge import Edge
 from tablewright.server.calls.feed import watch_games
 from tablewright.server.calls.guests import Guests
@@ -209,9 +210,11 @@ async def _stop_servers(
 
 def _methods(service: Service, bulk_calls: BulkCalls) -> dict[str, Unary | Streamed]:
     """All but `ApplyStream`, which only gRPC can carry."""
+    creating = Creating(service)
     return {
         "ListRulesets": Unary(pb.ListRulesetsRequest, service.list_rulesets),
-        "CreateGame": Unary(pb.CreateGameRequest, service.create_game),
+        "CreateGame": Unary(pb.CreateGameRequest, creating.create_game),
+        "CreateGames": Unary(pb.CreateGamesRequest, creating.create_games),
         "Sit": Unary(pb.SitRequest, service.sit),
         "Apply": Unary(pb.ApplyRequest, service.apply),
         "ApplyBatch": Unary(pb.ApplyBatchRequest, bulk_calls.apply_batch),
