@@ -16,12 +16,13 @@ const (
 	hostToken    = "host_token"
 	playersSign  = "players_sign"
 	plugins      = "plugins"
+	sameDeals    = "same_deals"
 	severalPlays = "several_plays" // Also the name of its table rule.
 	startPaused  = "start_paused"
 	tableActions = "table_actions"
 )
 
-var features = []string{withBots, withClock, dealStreams, inEvent, withHints, hostToken, playersSign, plugins, severalPlays, startPaused, tableActions}
+var features = []string{withBots, withClock, dealStreams, inEvent, withHints, hostToken, playersSign, plugins, sameDeals, severalPlays, startPaused, tableActions}
 
 func hasSeveralPlays(setup *pb.Setup) bool { return setup.GetTableRules()[severalPlays] == "true" }
 
@@ -64,7 +65,7 @@ func featuresOf(first *pb.Entry) (names []string) {
 	if setup.GetClock() != nil {
 		names = append(names, withClock)
 	}
-	if goesByDeal(first) || setup.GetPlayersSign() {
+	if goesByDeal(first) || setup.GetPlayersSign() || isInRound(setup) {
 		names = append(names, dealStreams)
 	}
 	if setup.GetEvent() != "" {
@@ -78,6 +79,9 @@ func featuresOf(first *pb.Entry) (names []string) {
 	}
 	if isPlugins(first) {
 		names = append(names, plugins)
+	}
+	if isInRound(setup) {
+		names = append(names, sameDeals)
 	}
 	if hasSeveralPlays(setup) {
 		names = append(names, severalPlays)

@@ -94,6 +94,7 @@ var (
 	badClock        = flaw{MalformedEntry, "BAD_CLOCK"}
 	badBot          = flaw{MalformedEntry, "BAD_BOT"}
 	badEvent        = flaw{MalformedEntry, "MALFORMED_REQUEST"}
+	badRound        = flaw{MalformedEntry, "MALFORMED_REQUEST"}
 	wrongScore      = flaw{MalformedEntry, "WRONG_SCORE"}
 	wrongEvents     = flaw{MalformedEntry, "WRONG_EVENTS"}
 	strayDeal       = flaw{MalformedEntry, "WRONG_DEAL"}

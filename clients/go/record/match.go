@@ -49,7 +49,7 @@ func verifyMatch(entries []*pb.Entry, digestAt func(position int32) []byte) (*ro
 }
 
 func newMatch(creation *pb.Entry) (m *match, found *Finding) {
-	if found = cmp.Or(checkFields(creation), checkNames(creation)); found != nil {
+	if found = cmp.Or(checkFields(creation), checkNames(creation), checkRound(creation)); found != nil {
 		return nil, found
 	}
 	setup := creation.GetSetup()

@@ -14,6 +14,7 @@ import (
 type roster struct {
 	gameID     string
 	commitment []byte
+	inRound    bool
 	places     []*place
 	movedAt    int32
 	// closedAt and dealtAt are the positions that set `closed` and `dealt`, or 0 until they come.
@@ -27,6 +28,7 @@ type place struct {
 
 func (p *place) GetPublicKey() []byte { return p.key }
 func (p *place) GetCutHash() []byte   { return p.cutHash }
+func (p *place) hasKey() bool         { return p.key != nil }
 func (p *place) owesCut() bool        { return p.cutHash != nil && p.cut == nil }
 
 func newRoster(creation *pb.Entry, seats []seat) (*roster, *Finding) {
@@ -41,7 +43,7 @@ func newRoster(creation *pb.Entry, seats []seat) (*roster, *Finding) {
 	case named != 0 && named != len(seats):
 		return nil, fault(creation, badPlayerKey, "the setup names %d players' keys for %d seats", named, len(seats))
 	}
-	r := &roster{gameID: creation.GetGameId(), commitment: creation.GetCommitment()}
+	r := &roster{gameID: creation.GetGameId(), commitment: creation.GetCommitment(), inRound: isInRound(setup)}
 	for range seats {
 		r.places = append(r.places, &place{})
 	}
@@ -61,7 +63,7 @@ func (r *roster) isClosed() bool { return r.closedAt > 0 }
 
 func (r *roster) awaitsDeal() bool { return r != nil && r.dealtAt == 0 }
 
-// holdsFirstDeal is true of entry 0 or, where players sign, of the last cut.
+// holdsFirstDeal is true of entry 0 or, where players sign, of the last cut. In a round, the closing stands in for that.
 func (r *roster) holdsFirstDeal(position int) bool {
 	if r == nil {
 		return position == 0
@@ -151,12 +153,14 @@ func (r *roster) sit(entry *pb.Entry) *Finding {
 	seat, sitting := entry.GetSeat(), entry.GetAction().GetTable().GetSit()
 	place, key := r.places[seat], sitting.GetPublicKey()
 	switch {
-	case len(key) != ed25519.PublicKeySize || len(sitting.GetCutHash()) != sha256.Size:
+	case r.inRound && len(sitting.GetCutHash()) > 0:
+		return fault(entry, malformedSitting, "seat %d promises a cut in a round, where nobody cuts", seat)
+	case len(key) != ed25519.PublicKeySize || !r.inRound && len(sitting.GetCutHash()) != sha256.Size:
 		return fault(entry, malformedSitting, "a key and a cut's hash must have 32 bytes each")
 	case place.key != nil && r.isClosed():
 		return fault(entry, rosterClosed, "seat %d sits down again after the roster has closed", seat)
 	}
-	if place.key = key; !r.isClosed() {
+	if place.key = key; !r.isClosed() && !r.inRound {
 		place.cutHash = sitting.GetCutHash()
 	}
 	return nil
@@ -200,16 +204,18 @@ func (r *roster) closeIfFull(entry *pb.Entry, botHolds func(seat int32) bool) *F
 			return nil
 		}
 	}
-	if !slices.ContainsFunc(r.places, (*place).owesCut) {
-		return fault(entry, awaitingPlayers, "the bot holds every seat, so that no player cuts")
+	if !slices.ContainsFunc(r.places, (*place).hasKey) {
+		return fault(entry, awaitingPlayers, "the bot holds every seat, and no player has sat down")
 	}
-	r.closedAt, r.movedAt = entry.GetPosition(), entry.GetPosition()
+	if r.closedAt, r.movedAt = entry.GetPosition(), entry.GetPosition(); r.inRound {
+		r.dealtAt = r.closedAt
+	}
 	return nil
 }
 
 // seed is what the deals come from.
 func (r *roster) seed(secret []byte) []byte {
-	if r == nil {
+	if r == nil || r.inRound {
 		return secret
 	}
 	parts := [][]byte{[]byte("tablewright/v1/shuffle" + r.gameID), {byte(len(secret))}, secret}

@@ -20,7 +20,7 @@ type Verdict struct {
 	// Keys are those that the record lists. Anyone could have put them there.
 	Keys []*pb.PublicKey
 	// ClosedAt and DealtAt are, where players sign, the positions of the entries that closed the roster
-	// and that made the first deal. Each is 0 if none did.
+	// and that made the first deal. Each is 0 if none did. In a round they are the same.
 	ClosedAt, DealtAt int32
 	// DealsChecked says whether the deals and draws of the entries were redone from the seed.
 	DealsChecked bool

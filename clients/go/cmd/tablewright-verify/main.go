@@ -20,14 +20,14 @@ const usage = "Usage: tablewright-verify RECORD... [--public-key FILE] [--receip
 const help = usage + `
 
 Check games' records: the chain, the signatures, the receipts, the clocks, the deals, and the proof that
-the game is in the server's ledger. Where players sign, also check the cuts, and that what each player
+the game is in the server's ledger. Where players sign, also check any cuts, and that what each player
 signed is what was played. It does not check the game's rules: ` + "`tablewright audit`" + ` does.
 A RECORD of - is standard input.
 
   --public-key FILE|KEY         Trust only this signer: the server's public keys, or one in base64
   --receipt FILE                Check that the game agrees with each receipt in this file
-  --player-key [NAME=]FILE|KEY  Check that this key signed every move in its player's name, and that its
-                                cut went into the deals: a player's key file, or a public key in base64
+  --player-key [NAME=]FILE|KEY  Check that this key signed every move in its player's name, and whether it
+                                cut the deals: a player's key file, or a public key in base64
   --json                        Print the report as JSON
 
 The first three may be repeated. The exit code is 0 if all is sound, and 1 for a finding. It is 2 if no

@@ -46,6 +46,7 @@ type Game struct {
 	HostActions     []hostAction `json:"host_actions"`
 	Timeouts        []int        `json:"timeouts"`
 	BotMoves        []int        `json:"bot_moves"`
+	Round           []string     `json:"round"`
 	Signing         *signing     `json:"signing"`
 	PlayerKeys      []*keyCheck  `json:"player_keys"`
 	KeyID           *string      `json:"key_id"`
@@ -76,7 +77,7 @@ func describe(verdict *record.Verdict, keys []playerKey) *Game {
 		GameID: verdict.ID, Finished: verdict.Finished, Positions: len(verdict.Entries), KeyID: unlessZero(verdict.KeyID),
 		SignerVerified: verdict.SignerPinned, DealsChecked: verdict.DealsChecked, ReceiptsChecked: verdict.ReceiptsChecked,
 		Scores: []int32{}, Winners: []int32{}, Findings: []*finding{}, Players: []string{}, HostActions: []hostAction{},
-		PlayerKeys: []*keyCheck{}, verdict: verdict,
+		Round: []string{}, PlayerKeys: []*keyCheck{}, verdict: verdict,
 	}
 	if found := verdict.Finding; found != nil {
 		g.Findings = []*finding{{found.Reason, found.Position, sentence(found.Message)}}
@@ -105,6 +106,7 @@ func (g *Game) noteEntries(entries []*pb.Entry) {
 	if len(entries) > 0 {
 		setup, last := entries[0].GetSetup(), entries[len(entries)-1]
 		g.Ruleset, g.Players, g.Scores = new(setup.GetRuleset()), setup.GetPlayers(), append(g.Scores, last.GetScores()...)
+		g.Round = append(g.Round, setup.GetRound()...)
 		for _, event := range last.GetEvents() {
 			if outcome := event.GetEnded(); outcome != nil {
 				g.Ending, g.Winners = new(wordOf(outcome.GetEnding(), "ENDING_")), append(g.Winners, outcome.GetWinners()...)
@@ -128,6 +130,8 @@ func (g *Game) noteEntries(entries []*pb.Entry) {
 		}
 	}
 }
+
+func (g *Game) isInRound() bool { return len(g.Round) > 0 }
 
 func isMove(entry *pb.Entry) bool { return entry.GetAction().GetTable() == nil }
 

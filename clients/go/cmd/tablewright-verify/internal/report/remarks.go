@@ -34,7 +34,7 @@ type Remark struct {
 }
 
 func remark(isWarning bool, sentences ...string) Remark {
-	return Remark{Safe(strings.Join(sentences, " ")), isWarning}
+	return Remark{Safe(strings.TrimSpace(strings.Join(sentences, " "))), isWarning}
 }
 
 // Telling is a game in words. All of them are safe to print.
@@ -69,8 +69,17 @@ func (g *Game) Tell() Telling {
 	} else if g.Positions > 0 {
 		t.Table = append([]Remark{remark(false, unsignedTable)}, g.unchosenMoves()...)
 	}
-	t.Table = append(t.Table, g.hostRemarks()...)
+	t.Table = slices.Concat(g.roundRemarks(), t.Table, g.hostRemarks())
 	return t
+}
+
+// roundRemarks warn, since signatures may lead a player to think that the seed was fair.
+func (g *Game) roundRemarks() []Remark {
+	if !g.isInRound() {
+		return nil
+	}
+	shared := fmt.Sprintf("The game shared its deals with %s, by its setup's word.", counted(len(g.Round)-1, "other"))
+	return []Remark{remark(true, shared, "No player cut them, so the operator could have chosen them.")}
 }
 
 func (g *Game) facts() []string {
@@ -141,7 +150,11 @@ func (g *Game) checked() string {
 		checks = append(checks, "the receipts")
 	}
 	if g.Signing != nil {
-		checks = append(checks, "the roster", "the cuts", "each player's signature", "that what was signed was played")
+		checks = append(checks, "the roster")
+		if !g.isInRound() {
+			checks = append(checks, "the cuts")
+		}
+		checks = append(checks, "each player's signature", "that what was signed was played")
 	}
 	if g.Finished {
 		checks = append(checks, "the committed seed")

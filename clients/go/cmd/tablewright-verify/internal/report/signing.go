@@ -102,7 +102,7 @@ func (s *signing) note(entry *pb.Entry, revealed string) {
 	switch action := entry.GetAction().GetTable(); {
 	case action.GetSit() != nil:
 		seat.sitter = seat.add(action.GetSit().GetPublicKey())
-		if seat.sitter.SatAt = cmp.Or(seat.sitter.SatAt, position); !s.Closed {
+		if seat.sitter.SatAt = cmp.Or(seat.sitter.SatAt, position); !s.Closed && len(action.GetSit().GetCutHash()) > 0 {
 			seat.sitter.Cut = cutPromised
 		}
 		if seat.untaken != nil {

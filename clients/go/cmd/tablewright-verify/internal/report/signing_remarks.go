@@ -65,14 +65,22 @@ func (g *Game) seatRemark(number int) Remark {
 	case key.SatAt == nil:
 		own = []string{name, subject, key.Fingerprint, "has not sat down."}
 	case g.Signing.Dealt:
-		own = []string{name, subject, key.Fingerprint, "signed", counted(key.Moves, "move") + ".", cutSentences[key.Cut]}
+		own = []string{name, subject, key.Fingerprint, "signed", counted(key.Moves, "move") + ".", g.cutSentence(key.Cut)}
 	case g.Signing.Closed:
 		own = []string{name, subject, key.Fingerprint, "sat down.", cutSentences[key.Cut]}
 	default:
 		own = []string{name, subject, key.Fingerprint, "sat down."}
 	}
-	hasCut := key != nil && (key.Cut == cutInDeals || key.Cut == cutRecorded)
-	return remark(len(others) > 0 || !hasCut, append(own, others...)...)
+	tookPart := key != nil && (key.Cut == cutInDeals || key.Cut == cutRecorded || g.isInRound() && key.SatAt != nil)
+	return remark(len(others) > 0 || !tookPart, append(own, others...)...)
+}
+
+// cutSentence is empty in a round, whose own remark says that nobody cut.
+func (g *Game) cutSentence(cut string) string {
+	if g.isInRound() {
+		return ""
+	}
+	return cutSentences[cut]
 }
 
 // movesOfOthers tells what these keys, the clock and the bot did in a seat.
@@ -109,7 +117,8 @@ func (g *Game) keyRemarks() (remarks []Remark) {
 			share = fmt.Sprintf("signed every move in %s's name, %d in all.", name, check.Moves)
 		}
 		sentences := append([]string{subject, share}, g.movesOfOthers(check.Seat, check.otherKeys)...)
-		remarks = append(remarks, remark(unsigned > 0 || check.Cut != cutInDeals, append(sentences, cutSentences[check.Cut])...))
+		tookPart := check.Cut == cutInDeals || g.isInRound() && check.Sat
+		remarks = append(remarks, remark(unsigned > 0 || !tookPart, append(sentences, g.cutSentence(check.Cut))...))
 	}
 	return remarks
 }
