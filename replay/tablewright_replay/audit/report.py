@@ -1,7 +1,7 @@
 """Verdicts as text for people."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
 from rich.console import Console
@@ -9,6 +9,7 @@ from rich.text import Text
 
 from tablewright.facade.audit import Verdict
 from tablewright.facade.commands import counted, duration, safe
+from tablewright_replay.audit.round_report import round_sentences
 from tablewright_replay.audit.signing_report import Remark, key_remarks, signing_remarks
 
 _NEXT_LINE: Final = "\n        "
@@ -99,6 +100,7 @@ def verdict_text(verdict: Verdict) -> Text:
 
 
 def _remarks(verdict: Verdict) -> Iterator[Remark]:
+    yield from (Remark(sentence, False) for sentence in round_sentences(verdict))
     yield from signing_remarks(verdict, verdict.players)
     unchosen = _unchosen_moves(verdict) if verdict.signing is None else []
     for sentence in [*unchosen, *host_sentences(verdict, verdict.players)]:
@@ -136,10 +138,10 @@ class TextReport:
             self._caveats[_PLAYERS_DID_NOT_SIGN] += 1
         self._console.print(verdict_text(verdict), soft_wrap=True)
 
-    def close(self, log_findings: int, of_ledgers: Sequence[Text]) -> None:
+    def close(self, log_findings: int, last_lines: Iterable[Text]) -> None:
         if self._games:
             self._summarise(log_findings)
-        for line in of_ledgers:
+        for line in last_lines:
             self._console.print(line, soft_wrap=True)
 
     def _summarise(self, log_findings: int) -> None:

@@ -45,8 +45,14 @@ def key_remarks(verdict: Verdict) -> Iterator[Remark]:
         others = _moves_of_others(verdict, check)
         if verdict.is_told_in_part():
             subject = f"Before position {verdict.positions}, {subject.lower()}"
-        sentences = [f"{subject} {_share(check, name, others)}.", _CUTS[check.cut()], *others]
-        yield Remark(" ".join(sentences), bool(others) or check.cut() is not CutStatus.IN_DEALS)
+        sentences = [f"{subject} {_share(check, name, others)}.", *_cut(verdict, check.cut())]
+        is_uncut = check.cut() is not CutStatus.IN_DEALS and verdict.round is None
+        yield Remark(" ".join(sentences + others), bool(others) or is_uncut or not check.has_sat())
+
+
+def _cut(verdict: Verdict, status: CutStatus) -> list[str]:
+    """In a round nobody cuts, which is said once for the whole game."""
+    return [_CUTS[status]] if verdict.round is None else []
 
 
 def _opening(verdict: Verdict, signing: Signing) -> str:
@@ -68,16 +74,19 @@ def _seat_remark(verdict: Verdict, signing: Signing, seat: int, name: str) -> Re
         )
     others = [*map(_other_key, place.other_keys), *_by_the_server(verdict, seat)]
     subject = "" if key is None else f"the {'named ' * place.is_named}key {key.fingerprint}"
+    seated = key if key is not None and key.sat_at is not None else None
+    cut = _cut(verdict, seated.cut) if seated and signing.is_closed else []
     if key is None:
         own = "no key holds the seat."
     elif key.sat_at is None:
         own = f"{subject} has not sat down."
     elif signing.is_dealt:
-        own = f"{subject} signed {counted(key.moves, 'move')}. {_CUTS[key.cut]}"
+        own = f"{subject} signed {counted(key.moves, 'move')}."
     else:
-        own = f"{subject} sat down.{f' {_CUTS[key.cut]}' if signing.is_closed else ''}"
+        own = f"{subject} sat down."
     has_cut = key is not None and key.cut in (CutStatus.IN_DEALS, CutStatus.RECORDED)
-    return Remark(" ".join([f"{name}: {own}", *others]), bool(others) or not has_cut)
+    has_done_all = has_cut if verdict.round is None else seated is not None
+    return Remark(" ".join([f"{name}: {own}", *cut, *others]), bool(others) or not has_done_all)
 
 
 def _other_key(key: SeatKey) -> str:

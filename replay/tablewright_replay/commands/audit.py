@@ -4,12 +4,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import click
 
-from tablewright.facade.audit import GameArchived, Trust, Verdict, missing_games
+from tablewright.facade.audit import GameArchived, RoundTally, Trust, Verdict, missing_games
 from tablewright.facade.commands import LOCATION
 from tablewright_replay.audit.kept_heads import read_kept_heads
 from tablewright_replay.audit.ledger_options import ledger_options
@@ -19,6 +20,7 @@ from tablewright_replay.audit.ledgers import LedgerAudit, LedgerRequest
 from tablewright_replay.audit.parallel import audit_games
 from tablewright_replay.audit.player_keys import KeyTally, read_player_keys
 from tablewright_replay.audit.report import TextReport
+from tablewright_replay.audit.round_report import round_lines
 from tablewright_replay.audit.trust import read_trust
 from tablewright_replay.commands import options
 from tablewright_replay.output.json_report import JsonReport
@@ -90,6 +92,7 @@ def audit(
     console = open_console()
     text, document = TextReport(console), JsonReport()
     worst, unanswered, ledgers = 0, list[str](), LedgerOutcomes()
+    rounds = click.get_current_context().with_resource(closing(RoundTally()))
     with Walk(None if as_json else console) as walk, walk.carrying_on():
         places = options.locations(sources, data, log, log_url_file, may_be_none=ledger is not None)
         trust = read_trust(data, public_keys, receipts, trust_signer)
@@ -105,8 +108,11 @@ def audit(
                 else:
                     text.add(verdict)
                 tally.add(verdict)
+                rounds.add(verdict)
                 of_ledgers.add(verdict)
             unanswered += tally.unanswered()
+            for finding in rounds.findings():
+                walk.find(finding)
             of_ledgers.conclude()
     worst = max(worst, ledgers.exit_code(), int(bool(walk.findings)))
     # A finding may be the very reason why a key is not seen, so these errors do not outrank it.
@@ -115,9 +121,10 @@ def audit(
         walk.fail(error)
     if as_json:
         findings = list(map(asdict, walk.findings))
-        document.close(walk.errors, log_findings=findings, **ledgers.as_json())
+        not_given = [game_id for each in rounds.agreed() for game_id in each.not_given]
+        document.close(walk.errors, log_findings=findings, not_given=not_given, **ledgers.as_json())
     else:
-        text.close(len(walk.findings), ledgers.lines())
+        text.close(len(walk.findings), chain(round_lines(rounds), ledgers.lines()))
     sys.exit(code)
 
 

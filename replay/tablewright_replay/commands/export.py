@@ -16,6 +16,7 @@ from tablewright.facade.audit import (
     Trust,
     Verdict,
     format_public_keys,
+    waiting_sentence,
 )
 from tablewright.facade.commands import LOCATION, counted
 from tablewright_replay.audit.report import finding_sentence
@@ -117,6 +118,7 @@ class _Export:
         self.written = self.running = self._unverified = 0
         self.exit_code = 0
         """The highest of the verdicts'."""
+        self._awaited: set[str] = set()
 
     def export_all(
         self, places: list[str], filters: Filters, form: Format, destination: Destination
@@ -124,6 +126,7 @@ class _Export:
         walk = self._walk
         for game, summary in filters.choose(walk, places):
             with walk.carrying_on(), suppress(GameArchived):
+                self._note_wait(game)
                 if _is_secret(game, summary.progress) and not self._include_running:
                     self.running += 1
                 else:
@@ -145,6 +148,15 @@ class _Export:
             games = counted(self._unverified, "game")
             walk.tell(
                 f"UNVERIFIED: nobody vouches for the signer of {games}. See `audit --public-key`."
+            )
+
+    def _note_wait(self, game: RecordedGame) -> None:
+        """Once for each round."""
+        waits_for = game.claim.waits_for if isinstance(game, SignedGame) else ()
+        if not self._awaited.issuperset(waits_for):
+            self._awaited.update(waits_for)
+            self._walk.tell(
+                f"The game {game.game_id} counts as running. {waiting_sentence(waits_for)}"
             )
 
     def _export(self, game: RecordedGame, form: Format, destination: Destination) -> None:
@@ -175,7 +187,9 @@ class _Export:
 
 
 def _is_secret(game: RecordedGame, progress: str | None) -> bool:
-    return isinstance(game, SignedGame) and not game.claim.finished and progress != "finished"
+    if not isinstance(game, SignedGame):
+        return False
+    return bool(game.claim.waits_for) or not (game.claim.finished or progress == "finished")
 
 
 def _export_keys(places: list[str], output: str | None, force: bool) -> None:

@@ -56,6 +56,7 @@ def import_(
     console, document = open_console(), JsonReport()
     results: Counter[str] = Counter()
     added_keys: list[str] = []
+    in_rounds = set[str]()
     worst = 0
     with Walk(None if as_json else console) as walk, walk.carrying_on():
         [location] = options.locations((), data, log, log_url_file)
@@ -73,10 +74,14 @@ def import_(
                     with walk.carrying_on():
                         result = "imported" if importer.load(game, verdict) else "present"
                 results[result] += 1
+                if result != "refused" and verdict.round is not None:
+                    in_rounds.update(verdict.round.games)
                 if as_json:
                     document.add(verdict.as_json() | {"result": result})
                 else:
                     console.print(_result_text(verdict, result), soft_wrap=True)
+            if lacking := sorted(filter(importer.lacks, in_rounds)):
+                walk.tell(f"The log has only part of a round. It lacks {', '.join(lacking)}.")
     if as_json:
         document.close(walk.errors, added_keys=added_keys)
     elif results:

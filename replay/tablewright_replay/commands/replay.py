@@ -68,7 +68,8 @@ def replay(
     A SOURCE is a score sheet, a record or a log. With none, it reads the log that `serve` writes.
     With no --game, it shows the last game. A bad game is shown up to its finding, and the exit code
     is that of `audit --trust-signer`. A running game in a log is shown as a spectator sees it, unless
-    you give --include-running. As a FILE, - is standard output.
+    you give --include-running. Without that, a game whose round is not over gets only its verdict.
+    As a FILE, - is standard output.
     """
     one_game.one_of(
         {
@@ -88,7 +89,14 @@ def replay(
     one_game.check_file(file, *places, *public_keys, *receipts)
     trust = read_trust(data, public_keys, receipts)
     recording, verdict = one_game.read_game(places, wanted, trust, include_running)
-    if verdict.is_live and not (include_running or spectator):
+    if verdict.waits_for and not include_running:
+        # Even what a spectator saw would tell a slower table its cards.
+        withheld = f"{verdict.why_live()} Until then, its moves need --include-running."
+        if file is not None or seat is not None or step:
+            raise BadInput(withheld)
+        one_game.remark(withheld)
+        recording, spectator = None, True
+    elif verdict.is_live and not (include_running or spectator):
         if seat is not None or state is not None:
             raise one_game.hidden_hands("--seat" if state is None else "--state")
         one_game.remark(
@@ -107,7 +115,10 @@ def replay(
             moves = moves_as_json(recording, viewer, at)
         elif html is not None:
             one_game.save(html, write_page(recording, viewer, at), force, is_secret)
-            one_game.warn_of_open_hands(verdict, viewer, "--spectator")
+            if verdict.waits_for:
+                one_game.remark(f"{verdict.why_live()} Show the page to nobody until then.")
+            else:
+                one_game.warn_of_open_hands(verdict, viewer, "--spectator")
         elif state is not None:
             _save_state(
                 state, recording, recording.last_move if at is None else at, force, is_secret
@@ -120,7 +131,7 @@ def replay(
             transcript.print_move(recording, viewer, Pen(console, recording.names), at)
         for fault in recording.renderer.faults():
             one_game.remark(fault)
-    elif not as_json:
+    elif not (as_json or verdict.positions):
         one_game.remark(
             "The audit vouches for no position of the game, so there is nothing to show."
         )

@@ -11,6 +11,7 @@ from tablewright.facade.commands import safe
 from tablewright.facade.rules import ALL_SEEING, RESIGN, write_event
 from tablewright.facade.telling import wording
 from tablewright.v1 import game_pb2
+from tablewright_replay.audit.round_report import round_sentences
 from tablewright_replay.errors import BadInput
 from tablewright_replay.export import results
 from tablewright_replay.export.joining import Joiner, ScoreColumnsJoiner
@@ -84,6 +85,7 @@ def _provenance(start: audit.Position, verdict: audit.Verdict) -> list[str]:
         return []
     return [
         f"# id {safe(verdict.game_id)}, created {iso_time(moment_of(start.time_ms))}",
+        *(f"# {sentence}" for sentence in round_sentences(verdict)[:1]),
         *(safe(f"# {name} {text}") for name, text in clocks_and_seats.setup_facts(start)),
         *(safe(f"# label {key}={value}") for key, value in verdict.labels.items()),
     ]

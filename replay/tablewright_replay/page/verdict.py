@@ -6,6 +6,7 @@ from tablewright.facade.audit import Verdict
 from tablewright.facade.commands import counted
 from tablewright.facade.telling import listed, player
 from tablewright_replay.audit.report import host_sentences
+from tablewright_replay.audit.round_report import round_sentences
 from tablewright_replay.audit.signing_report import signing_remarks
 
 
@@ -58,6 +59,7 @@ def sentences(verdict: Verdict) -> list[str]:
         if verdict.receipts_checked:
             said.append(f"It agrees with {counted(verdict.receipts_checked, 'receipt')}.")
         said += ["The game is not finished."] * (not verdict.finished)
+    said += round_sentences(verdict)
     return [" ".join(said), *dict.fromkeys(verdict.receipt_errors), *verdict.caveats()]
 
 

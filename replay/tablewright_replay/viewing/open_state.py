@@ -13,8 +13,10 @@ def state_json(recording: Recording, move: int) -> str:
     game = recording.positions[recording.position_of(move)].game.copy()
     if game.awaits_players:
         raise BadInput("Nothing was dealt in this game, so it has no position to write.")
-    if not recording.verdict.finished or isinstance(game.chance, Scripted):
-        game.chance = NO_SEED  # A running game's seed would tell every deal and draw to come.
+    if not recording.verdict.is_public() or isinstance(game.chance, Scripted):
+        game.chance = (
+            NO_SEED  # It would tell every deal and draw to come, here or at another table.
+        )
     game.settle([])
     return format_state(State(open=OpenState.FromString(write_state(game))))
 

@@ -33,7 +33,7 @@ class Recording:
         )
         self.viewers = [*insiders, rules.SPECTATOR]
         self.start = _start_of(positions)
-        """The position of the first scene. Before it, players only sit down and cut."""
+        """The position of the first scene. Before it, players only sit down, and may cut."""
         self.last_move = positions[-1].game.position
         self.has_table = clocks_and_seats.has_table(positions)
         self.stand_ins = {
@@ -108,9 +108,10 @@ class Recording:
     def scene(self, position: Position, viewer: rules.Viewer, before: Scene | None = None) -> Scene:
         """It can be told only if it is given the same viewer's scene `before`."""
         game = position.game
-        # A seat reads a note only in the record, once the game is over.
-        has_note = viewer.sees_all or self.verdict.finished
-        viewer = rules.Viewer(viewer.seat, viewer.sees_all or game.outcome is not None)
+        # A seat reads a note only in the record, once the game and any round are over.
+        has_note = viewer.sees_all or self.verdict.is_public()
+        is_shown_down = game.outcome is not None and self.verdict.is_public()
+        viewer = rules.Viewer(viewer.seat, viewer.sees_all or is_shown_down)
         scene = Scene(
             position=position.number,
             move=game.position,
@@ -132,7 +133,7 @@ class Recording:
         return scene if deal is None else self.renderer.conceal(scene, self._message(deal, viewer))
 
     def _is_first_deal(self, position: Position) -> bool:
-        """It counts as move 0, even where it comes with the last cut."""
+        """It counts as move 0, even where it comes with the last cut or sitting."""
         return position.number == self.start and not position.game.awaits_players
 
     def _partial_deals(self) -> Iterator[rules.Event | None]:

@@ -12,6 +12,7 @@ from functools import cached_property
 from tablewright.audit.host_actions import host_action
 from tablewright.audit.player_keys import check_keys
 from tablewright.audit.receipts import contradiction
+from tablewright.audit.rounds import round_of
 from tablewright.audit.signing import SeatHistory
 from tablewright.audit.trust import Trust
 from tablewright.audit.verdict import Finding, Verdict, move_at
@@ -53,6 +54,8 @@ class Claim:
     """The JSON of the proof that it came with: a record's `ledger`, or an imported game's."""
     prove: Callable[[], object] | None = None
     """For a game that was played in this log. It reads the ledger, so an audit never calls it."""
+    waits_for: Sequence[str] = ()
+    """In a log, the games of its round that still run, itself included."""
 
     @cached_property
     def ledger(self) -> object:
@@ -206,5 +209,7 @@ def _describe(claim: Claim, playback: Playback, history: SeatHistory, verdict: V
     if playback.match is not None:
         verdict.scores = playback.match.game.table.scores
         verdict.note_outcome(playback.match.game.outcome)
+        if first is not None and playback.match.in_round:
+            verdict.round = round_of(first)
         if playback.match.roster is not None:
             verdict.signing = history.signing(playback.match, verdict.deals_checked)

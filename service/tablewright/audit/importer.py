@@ -80,6 +80,10 @@ class Importer:
                 return True
         raise NotImported(f"{subject} is left out: its rows in the log keep changing.")
 
+    def lacks(self, game_id: str) -> bool:
+        store = self._opened()
+        return store.game(game_id) is None and not store.ledger.is_archived(game_id)
+
     def _write(self, store: Store, game: RecordGame, rows: GameRows, subject: str) -> bool:
         """False if the game's rows have changed since they were read."""
         links, leaves = game.claim.chain, store.ledger.leaves_of(game.game_id)

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from itertools import islice
 
 from tablewright.audit.claim import Claim
+from tablewright.audit.rounds import awaited
 from tablewright.audit.signed_game import MAX_ENTRIES, Outline, SignedGame, outline_of
 from tablewright.audit.source import RecordedGame, Source, few
 from tablewright.audit.trust import Trust
@@ -45,7 +46,8 @@ class LogGame(SignedGame):
 
     def audit(self, trust: Trust) -> Verdict:
         verdict = super().audit(trust)
-        verdict.is_live = not (self.claim.finished or verdict.finished)
+        verdict.waits_for = list(self.claim.waits_for)
+        verdict.is_live = bool(verdict.waits_for) or not (self.claim.finished or verdict.finished)
         verdict.is_queued = self.claim.rows is not None and bool(self.claim.rows.queued)
         return verdict
 
@@ -70,6 +72,7 @@ class LogGame(SignedGame):
             derived,
             carried_proof=imported_fields(rows.imported_proof),
             prove=partial(_prove, self.log.store, rows) if rows.imported_proof is None else None,
+            waits_for=awaited(self.log.store, rows),
         )
 
     def record_keys(self) -> dict[str, bytes]:

@@ -41,30 +41,41 @@ class Pairing(NamedTuple):
     """Several sources may hold it, or none."""
 
 
-class Notebook:
-    def __init__(self) -> None:
+class Notes:
+    def __init__(self, tables: str) -> None:
         self._db = sqlite3.connect("")
-        self._db.executescript(_TABLES)
+        self._db.executescript(tables)
 
     def close(self) -> None:
         self._db.close()
 
+    def _execute(self, statement: str, values: Any = ()) -> sqlite3.Cursor:
+        try:
+            return self._db.execute(statement, values)
+        except sqlite3.OperationalError as error:
+            raise OSError(f"Cannot keep the audit's notes in a temporary file: {error}") from None
+
+
+class Notebook(Notes):
+    def __init__(self) -> None:
+        super().__init__(_TABLES)
+
     def add_game(self, verdict: Verdict) -> None:
         """One that is unsound, or that nobody vouches for, is no evidence of anything."""
         if verdict.ends is not None and verdict.standing() == "sound":
-            source = _stored(verdict.source or "")
+            source = stored(verdict.source or "")
             row = verdict.game_id, source, verdict.is_queued, verdict.is_live, *verdict.ends
             self._execute("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
     def add_head(self, kept: KeptHead) -> None:
-        row = kept.head.tree.size, _stored(kept.head.note), _stored(kept.place)
+        row = kept.head.tree.size, stored(kept.head.note), stored(kept.place)
         self._execute("INSERT OR IGNORE INTO heads VALUES (?, ?, ?)", row)
 
     def heads(self) -> Iterator[KeptHead]:
         """In order of size."""
         for note, place in self._execute("SELECT note, place FROM heads ORDER BY size, note"):
-            if head := read_head(_text(note)):
-                yield KeptHead(_text(place), head)
+            if head := read_head(text_of(note)):
+                yield KeptHead(text_of(place), head)
 
     def forget_leaves(self) -> None:
         self._execute("DELETE FROM leaves")
@@ -87,22 +98,16 @@ class Notebook:
                 game_id,
                 [GameLeaf(Kind(kind), *rest) for kind, *rest in leaves],
                 [
-                    SoundGame(_text(source), may_lag, is_live, Ends(*ends))
+                    SoundGame(text_of(source), may_lag, is_live, Ends(*ends))
                     for _, source, may_lag, is_live, *ends in games
                 ],
             )
 
-    def _execute(self, statement: str, values: Any = ()) -> sqlite3.Cursor:
-        try:
-            return self._db.execute(statement, values)
-        except sqlite3.OperationalError as error:
-            raise OSError(f"Cannot keep the audit's notes in a temporary file: {error}") from None
 
-
-def _stored(text: str) -> bytes:
+def stored(text: str) -> bytes:
     """A file's name may be no Unicode."""
     return text.encode(errors="surrogatepass")
 
 
-def _text(stored: bytes) -> str:
-    return stored.decode(errors="surrogatepass")
+def text_of(data: bytes) -> str:
+    return data.decode(errors="surrogatepass")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Final, NamedTuple
 
 from tablewright.audit.claim import Claim, audit_claim, find_seed
+from tablewright.audit.rounds import before_the_seed
 from tablewright.audit.signing import SeatHistory
 from tablewright.audit.source import Position, RecordedGame
 from tablewright.audit.trust import Trust
@@ -45,10 +46,15 @@ class SignedGame(RecordedGame):
         return outline_of(self.claim.chain, not self.claim.finished)
 
     def record_lines(self, verdict: Verdict) -> Iterator[bytes]:
+        """Until its round is over, it is that of a game which still runs."""
         claim = self.claim
         finished = claim.finished or verdict.finished
-        yield json_lines.first_line(claim.game_id, finished, self.record_keys(), claim.ledger)
-        yield from map(json_lines.entry_line, claim.chain)
+        if claim.waits_for:
+            chain, finished, proof = before_the_seed(claim.chain, finished), False, None
+        else:
+            chain, proof = claim.chain, claim.ledger
+        yield json_lines.first_line(claim.game_id, finished, self.record_keys(), proof)
+        yield from map(json_lines.entry_line, chain)
         yield json_lines.LAST_LINE
 
     def forgo_proof(self) -> None:

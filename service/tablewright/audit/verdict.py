@@ -5,6 +5,7 @@ from typing import Any, Final
 
 from tablewright.audit.host_actions import HostAction
 from tablewright.audit.player_keys import KeyCheck
+from tablewright.audit.rounds import Round, waiting_sentence
 from tablewright.audit.signing import Signing
 from tablewright.checks.flaws import Flaw
 from tablewright.checks.leaves import Ends
@@ -22,6 +23,7 @@ TRUSTED_SIGNER: Final = (
 UNCHECKED_DEALS: Final = (
     "The seed is not revealed, so the deals and draws are not checked against the commitment."
 )
+UNCUT_DEALS: Final = "No player cuts the deals of a round, so the operator could have chosen them."
 UNSIGNED: Final = "A score sheet is not signed: anyone could have written it."
 
 
@@ -138,7 +140,11 @@ class Verdict:
     signer_trusted: bool = False
     """Whether the user takes any signer, unverified."""
     is_live: bool = False
-    """Whether it is in a log, and not over: people may be playing it."""
+    """Whether it is in a log, and it or its round is not over: people may be playing its cards."""
+    round: Round | None = None
+    """If it shares its deals."""
+    waits_for: list[str] = field(default_factory=list)
+    """In a log, the games of its round that still run, itself included."""
     deals_checked: bool = False
     receipts_checked: int = 0
     receipt_errors: list[str] = field(default_factory=list)
@@ -168,6 +174,16 @@ class Verdict:
         if not self.is_sound():
             return "cannot_judge" if self.finding is None else "unsound"
         return "unverified" if self.is_unverified() else "sound"
+
+    def is_public(self) -> bool:
+        """Whether its end has opened every card, and the seed, to all."""
+        return self.finished and not self.is_live
+
+    def why_live(self) -> str:
+        """A sentence, for a game that `is_live`."""
+        running = "has ended" if self.finished else "is still running"
+        waiting = f" {waiting_sentence(self.waits_for)}" if self.waits_for else ""
+        return f"The game {running}.{waiting}"
 
     def is_aborted(self) -> bool:
         return self.ending == "aborted"
@@ -205,6 +221,8 @@ class Verdict:
         is_dealt = self.signing is None or self.signing.is_dealt
         if self.is_sound() and is_dealt and not self.deals_checked:
             caveats.append(UNCHECKED_DEALS)
+        if self.round is not None:
+            caveats.append(UNCUT_DEALS)
         if self.is_closed:
             caveats.append("The operator has closed the game as damaged.")
         return caveats
@@ -223,6 +241,8 @@ class Verdict:
             "game_id": self.game_id,
             "players": self.players,
             "event": self.event or None,
+            "round": self.round and list(self.round.games),
+            "waits_for": self.waits_for,
             "ending": self.ending,
             "positions": self.positions,
             "own_moves": self.own_moves,

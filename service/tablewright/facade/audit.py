@@ -10,6 +10,8 @@ from tablewright.audit.log_source import GameArchived, LogGame, LogSource
 from tablewright.audit.notebook import Notebook
 from tablewright.audit.player_keys import KeyCheck, PlayerKey
 from tablewright.audit.receipts import missing_games
+from tablewright.audit.round_tally import RoundTally
+from tablewright.audit.rounds import Round, waiting_sentence
 from tablewright.audit.sheet_source import SheetGame, SheetSource
 from tablewright.audit.signed_game import MAX_ENTRIES, Outline, RecordGame, SignedGame
 from tablewright.audit.signing import CutStatus, Invitation, SeatKey, Signing, hints_name

@@ -7,6 +7,7 @@ from typing import Final
 import click
 
 from tablewright.audit.log_source import GameArchived
+from tablewright.audit.rounds import awaited, waiting_sentence
 from tablewright.checks.filing import ids_starting
 from tablewright.command_line.log_options import log_location, log_options
 from tablewright.command_line.server_keys import given_keys, keys_options
@@ -84,9 +85,11 @@ def abort(
             return
         game_id = _find(store, game_id)
         done = ender.end(game_id, as_damaged=as_damaged)
+        waits_for = awaited(store, store.catalogue.rows_of(game_id, 1))
+        wait = f" {waiting_sentence(waits_for)}" if waits_for else ""
         if done is None:
-            raise click.ClickException(f"The game {game_id} is already over.")
-        click.echo(done)
+            raise click.ClickException(f"The game {game_id} is already over.{wait}")
+        click.echo(done + wait)
         add_queued_leaves(store, keyring.active)
 
 

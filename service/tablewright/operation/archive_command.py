@@ -49,6 +49,7 @@ def archive(
 
     A game is audited, and durable in FILE, before it is removed. If the command is interrupted,
     repeat it. A game that cannot be moved stays, with a line that says why and the exit code 1.
+    A round is moved whole, once all of its games had ended by --until.
     """
     if is_postgres(to):
         raise click.UsageError("--to is the file to write. Give the log's URL with --log.")
@@ -70,4 +71,4 @@ def archive(
     if not is_postgres(location):
         shrink(Path(location))
     if archiver.left:
-        raise click.ClickException(f"{counted(archiver.left, 'game')} could not be archived.")
+        raise click.ClickException(f"{counted(len(archiver.left), 'game')} could not be archived.")

@@ -6,7 +6,8 @@ it is met.
 
 Writers may go on, and no lock or transaction holds them up. The leaves are read first, so no game is
 behind its leaves, and one that is ahead of them is queued. But a game may be archived before it is
-reached. So the copy then catches up: it takes the newer leaves, and reads their games again.
+reached. So the copy then catches up: it takes the newer leaves, and reads their games again. A round
+that is created meanwhile may be met in part, and then its other games are read last.
 """
 
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from contextlib import suppress
 
 import click
 
+from tablewright.audit.rounds import listed_round
 from tablewright.checks.breaks import first_break, has_ended
 from tablewright.checks.closing import is_closed
 from tablewright.checks.derived import Derivation, can_be_due, played
@@ -84,12 +86,15 @@ class Original:
         self._keyring = keyring
         self._faults: set[str] = set()
         self._keys: dict[str, bytes] = {}
+        self._unmet: dict[tuple[str, ...], set[str]] = {}
+        """By round, the games that have yet to be copied."""
 
     def copy(self, copy: Copy) -> Tally:
         size, inventory = self._copy_leaves(copy, 0), Inventory(self.store)
         for game_id in inventory.game_ids():
             self._copy_game(copy, self.store.catalogue.rows_of(game_id))
         self._catch_up(copy, size)
+        self._complete_rounds(copy)
         for flaw, message in inventory.faults:
             self.report(f"The log is damaged: {flaw.name}: {message}")
         # Last, since a key that is activated meanwhile may have signed.
@@ -130,9 +135,24 @@ class Original:
                     self._copy_game(copy, rows)
                     is_behind |= rows.is_archived() and any(at >= size for at, _ in rows.leaves)
 
+    def _complete_rounds(self, copy: Copy) -> None:
+        """A copy that lacked a running game would give out its seed with a finished one."""
+        for game_id in set[str]().union(*self._unmet.values()):
+            if (rows := self.store.catalogue.rows_of(game_id)).listings:
+                copy.remove_game(game_id)
+                self._copy_game(copy, rows)
+
+    def _note_round(self, rows: GameRows) -> None:
+        if listed := tuple(listed_round(rows.links)):
+            unmet = self._unmet.setdefault(listed, set(listed))
+            unmet.discard(rows.game_id)
+            if not unmet:
+                del self._unmet[listed]
+
     def _copy_game(self, copy: Copy, rows: GameRows) -> None:
         if rows.is_archived():
             return
+        self._note_round(rows)
         damage = self._damage_in(rows)
         derived, false_row = self._derive(rows)
         if fault := damage or misfiling(rows) or false_row or self._leaf_fault(rows):

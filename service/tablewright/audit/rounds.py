@@ -1,0 +1,67 @@
+"""Games that share their deals: what one keeps secret in a log, and what they must all agree on."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from tablewright.checks.breaks import has_ended
+from tablewright.checks.playback import read_entry
+from tablewright.log.rows import GameRows
+from tablewright.log.store import Store
+from tablewright.match.rounds import MAX_GAMES, still_running
+from tablewright.record.chain import Link, is_game_id
+from tablewright.v1.log_pb2 import Entry
+
+
+class Round(NamedTuple):
+    """As one game's sound first entry gives it. It is equal for all the games of an honest round."""
+
+    games: tuple[str, ...]
+    commitment: bytes
+    rules: str
+    """The ruleset, its version, the number of players and the table rules. Only for comparing."""
+
+
+def round_of(first: Entry) -> Round:
+    setup = first.setup
+    rules = (
+        setup.ruleset,
+        setup.rules_version,
+        len(setup.players),
+        sorted(setup.table_rules.items()),
+    )
+    return Round(tuple(setup.round), first.commitment, repr(rules))
+
+
+def listed_round(links: Sequence[Link]) -> list[str]:
+    """By the first entry's word, since a game that is unsound still holds the others' seed."""
+    first = read_entry(links[0]) if links else None
+    return [] if first is None else list(filter(is_game_id, first.setup.round[:MAX_GAMES]))
+
+
+def awaited(store: Store, rows: GameRows) -> list[str]:
+    """The games of its round that still run. While there are any, it keeps its secrets.
+
+    The others are looked up after its rows were read. A game never starts again, so one that ends
+    between the two reads can only keep a secret for longer.
+    """
+    if not (game_ids := listed_round(rows.links)):
+        return []
+    running = set(store.running_among(game_ids)) - {rows.game_id}
+    if rows.seed is not None and not has_ended(rows.links):
+        running.add(rows.game_id)
+    return [game_id for game_id in game_ids if game_id in running]
+
+
+def waiting_sentence(game_ids: Sequence[str]) -> str:
+    return f"Its secrets wait for {still_running(list(game_ids))}."
+
+
+def before_the_seed(links: Sequence[Link], is_finished: bool) -> list[Link]:
+    """The last entry of a finished game goes whatever it reads as, and so does a damaged one."""
+    return list(takewhile(_lacks_seed, links[:-1] if is_finished else links))
+
+
+def _lacks_seed(link: Link) -> bool:
+    entry = read_entry(link)
+    return entry is not None and not entry.seed
