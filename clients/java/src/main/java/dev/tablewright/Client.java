@@ -1,6 +1,7 @@
 package dev.tablewright;
 
 import dev.tablewright.v1.CreateGameRequest;
+import dev.tablewright.v1.CreateGamesRequest;
 import dev.tablewright.v1.GameSummary;
 import dev.tablewright.v1.GetGameRequest;
 import dev.tablewright.v1.GetViewRequest;
@@ -69,6 +70,24 @@ public final class Client implements AutoCloseable {
     return new Game(connection, connection.call(stub -> stub.createGame(completed.build())));
   }
 
+  /**
+   * Starts up to 256 refereed games, all or none, and returns their hosts' handles in order. With
+   * {@code same_deals} they are a round: two or more with the same ruleset, table rules and number
+   * of players. Until all of those have ended, none gives its record, and a spectator's updates
+   * have no view.
+   *
+   * <p>The call has one request id, which serves as that of {@link #createGame} does. The games
+   * have none.
+   */
+  public List<Game> createGames(CreateGamesRequest request) {
+    var completed = request.toBuilder();
+    if (request.getRequestId().isEmpty()) {
+      completed.setRequestId(Secrets.requestId());
+    }
+    var reply = connection.call(stub -> stub.createGames(completed.build()));
+    return reply.getGamesList().stream().map(created -> new Game(connection, created)).toList();
+  }
+
   /** Returns a handle on a refereed game at its latest position, for the holder of the token. */
   public Game joinGame(String gameId, String token) {
     return joinGameIncluding(gameId, token, Include.getDefaultInstance());
@@ -93,7 +112,8 @@ public final class Client implements AutoCloseable {
    * that it applies. It also cuts by itself, here or as it catches up or watches, and nothing is
    * dealt until every player has: so keep the handle, and watch. A roster that is not as it should
    * be gets a {@link DataLossException}, and the handle then signs nothing more. So does a game in
-   * an event, unless the server proves that its ledger has the game's start.
+   * an event, unless the server proves that its ledger has the game's start. In a round, nobody
+   * cuts.
    *
    * <p>The key that holds a seat can sit again, from any program and with any token that the seat
    * has had. But only the first handle has the cut, so if that is lost between the roster's closing
@@ -243,6 +263,8 @@ public final class Client implements AutoCloseable {
           channelBuilder()
               .keepAliveTime(30, TimeUnit.SECONDS)
               .keepAliveTimeout(10, TimeUnit.SECONDS)
+              // The reply of CreateGames can pass gRPC's usual 4 MiB.
+              .maxInboundMessageSize(64 << 20)
               .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
               .build();
       return new Client(new Connection(channel, timeout, retryFor));

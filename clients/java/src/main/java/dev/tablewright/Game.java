@@ -137,7 +137,7 @@ public final class Game {
   /**
    * Returns the latest position seen: its state, view, events, scores, turn and outcome. In a
    * refereed game it also says who acted and when, the clocks, the bots' seats and whether play is
-   * paused.
+   * paused. Until a round is over, it has no view for a token that may see no seat's cards.
    */
   public Update update() {
     return progress.update();

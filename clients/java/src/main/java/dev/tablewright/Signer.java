@@ -29,14 +29,16 @@ final class Signer {
       Comparator.comparingInt(Receipt::getPosition)
           .thenComparing(Receipt::getDigest, ByteString.unsignedLexicographicalComparator());
 
-  /** Of a key, and of a cut's hash. */
-  private static final int PROMISE_BYTES = 32;
+  private static final int KEY_BYTES = 32;
 
   private final PlayerKey key;
   private final String gameId;
   private final int seat;
   private final ByteString commitment;
+
+  /** Empty in a round, where nobody cuts. */
   private final ByteString cut;
+
   private final ByteString cutHash;
   private final SortedSet<Receipt> receipts = new TreeSet<>(IN_ORDER);
 
@@ -57,6 +59,9 @@ final class Signer {
   /** Where the game has ended, if that was the server's excuse for giving no first leaf. */
   private Integer endedAt;
 
+  /** In a round, the position from which every roster must show this key in its seat. */
+  private Integer seatedAt;
+
   /** Null until an update is refused. Then nothing more is admitted or signed. */
   private String fault;
 
@@ -66,7 +71,7 @@ final class Signer {
     this.seat = seat;
     this.commitment = commitment;
     this.cut = cut;
-    this.cutHash = SignedMessages.cutHash(cut);
+    this.cutHash = cut.isEmpty() ? ByteString.EMPTY : SignedMessages.cutHash(cut);
   }
 
   /** A request for the seat's token alone. */
@@ -134,6 +139,14 @@ final class Signer {
     return ledgerHead;
   }
 
+  /** The first after the sitting. A round has no cut to check a roster for, so all are checked. */
+  synchronized void admitSeated(Update update, Setup setup) {
+    if (cut.isEmpty()) {
+      seatedAt = update.getPosition();
+    }
+    admit(update, setup);
+  }
+
   /** Checks an update, and remembers the first roster that asks for the cut. */
   synchronized void admit(Update update, Setup setup) {
     stopAtFault();
@@ -145,6 +158,12 @@ final class Signer {
     require(
         endedAt == null || position < endedAt || update.hasOutcome(),
         "The server has gone on with a game that it said was over.");
+    if (mayUnseat(update)) {
+      seatedAt = null;
+    }
+    if (seatedAt != null && position >= seatedAt && !update.hasOutcome()) {
+      checkPlaces(shown.getPlacesList(), setup);
+    }
     if (shown.getDealt()) {
       dealtAt = Objects.requireNonNullElse(dealtAt, position);
       return;
@@ -171,10 +190,22 @@ final class Signer {
     return List.copyOf(all);
   }
 
+  /** A new invitation empties an open seat. The old token sees that once the round is over. */
+  private boolean mayUnseat(Update update) {
+    if (seatedAt == null || update.getPosition() <= seatedAt || !update.hasActingSeat()) {
+      return false;
+    }
+    return update.getActingSeat() == seat && update.getTableAction().hasTokenReplaced();
+  }
+
+  private boolean hasPlaceIn(List<Roster.Place> places) {
+    return 0 <= seat && seat < places.size();
+  }
+
   private boolean isDue(Update update) {
     Roster shown = update.getRoster();
     boolean isOpenToCuts = shown.getClosed() && dealtAt == null && !update.hasOutcome();
-    if (!isOpenToCuts || isCutIn || seat < 0 || seat >= shown.getPlacesCount()) {
+    if (!isOpenToCuts || cut.isEmpty() || isCutIn || !hasPlaceIn(shown.getPlacesList())) {
       return false;
     }
     Roster.Place own = shown.getPlaces(seat);
@@ -192,16 +223,15 @@ final class Signer {
         places.size() == setup.getPlayersCount(),
         "The server's roster does not have one place for each player.");
     require(
-        places.get(seat).getPublicKey().equals(key.publicKey()),
+        hasPlaceIn(places) && places.get(seat).getPublicKey().equals(key.publicKey()),
         "The server's roster has another key in this player's seat.");
     for (int each = 0; each < places.size(); each++) {
       Roster.Place place = places.get(each);
-      if (place.getCutHash().isEmpty()) {
+      if ((cut.isEmpty() ? place.getPublicKey() : place.getCutHash()).isEmpty()) {
         continue;
       }
       require(
-          place.getPublicKey().size() == PROMISE_BYTES
-              && place.getCutHash().size() == PROMISE_BYTES,
+          place.getPublicKey().size() == KEY_BYTES && place.getCutHash().size() == cutHash.size(),
           "The server's roster has a malformed place for seat " + each + ".");
       ByteString named =
           each < setup.getPlayerKeysCount() ? setup.getPlayerKeys(each) : ByteString.EMPTY;

@@ -32,7 +32,8 @@ final class Sittings {
     var attempt = new Attempt(gameId, invited.getSeat(), key.publicKey());
     Signer signer = unsettled.remove(attempt);
     if (signer == null) {
-      signer = new Signer(key, gameId, invited.getSeat(), first.getCommitment(), Secrets.seed());
+      ByteString cut = invited.getSetup().getRoundCount() == 0 ? Secrets.seed() : ByteString.EMPTY;
+      signer = new Signer(key, gameId, invited.getSeat(), first.getCommitment(), cut);
     }
     Game game;
     try {
@@ -40,6 +41,7 @@ final class Sittings {
       request.setToken(seated.getToken()).setInclude(include).setReceipt(first.getReceipt());
       game = new Game(connection, seated.getToken(), invited, getGame(request), signer);
       checkFirstLeaf(signer, seated, game);
+      signer.admitSeated(game.update(), invited.getSetup());
     } catch (RuntimeException failure) {
       unsettled.put(attempt, signer);
       throw failure;

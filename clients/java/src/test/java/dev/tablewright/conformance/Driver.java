@@ -19,6 +19,7 @@ import dev.tablewright.TablewrightException;
 import dev.tablewright.Watch;
 import dev.tablewright.v1.Action;
 import dev.tablewright.v1.CreateGameRequest;
+import dev.tablewright.v1.CreateGamesRequest;
 import dev.tablewright.v1.Include;
 import dev.tablewright.v1.ListGamesRequest;
 import dev.tablewright.v1.State;
@@ -33,9 +34,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** Lets the conformance suite work the client. clients/conformance/README.md gives its protocol. */
 public final class Driver {
@@ -50,6 +53,7 @@ public final class Driver {
   private record Command(
       @SerializedName("do") String verb,
       String game,
+      List<String> games,
       String feed,
       String gameId,
       String token,
@@ -111,7 +115,11 @@ public final class Driver {
       case "connect" -> connect(command);
       case "rulesets" ->
           Map.of("rulesets", client.rulesets().stream().map(Driver::encode).toList());
-      case "create" -> create(command);
+      case "create" -> {
+        var request = decode(command.request(), CreateGameRequest.newBuilder()).build();
+        yield holdCreated(command.game(), client.createGame(request));
+      }
+      case "create_games" -> createGames(command);
       case "join" ->
           hold(
               command,
@@ -244,10 +252,21 @@ public final class Driver {
     return Map.of();
   }
 
-  private Map<String, ?> create(Command command) throws IOException {
-    Game game =
-        client.createGame(decode(command.request(), CreateGameRequest.newBuilder()).build());
-    var answer = hold(command, game);
+  private Map<String, ?> createGames(Command command) throws IOException {
+    List<Game> hosts =
+        client.createGames(decode(command.request(), CreateGamesRequest.newBuilder()).build());
+    var created =
+        IntStream.range(0, command.games().size())
+            .mapToObj(index -> holdCreated(command.games().get(index), hosts.get(index)));
+    return Map.of(
+        "created", created.toList(),
+        "gameIds", hosts.stream().map(Game::id).toList(),
+        "round", List.copyOf(hosts.get(hosts.size() - 1).setup().orElseThrow().getRoundList()));
+  }
+
+  private Map<String, Object> holdCreated(String name, Game game) {
+    games.put(name, game);
+    var answer = holdings(game);
     game.tokens().ifPresent(tokens -> answer.put("gameId", game.id()));
     return answer;
   }
