@@ -15,6 +15,7 @@ import uvloop
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.referee_pb2_grpc import RefereeServiceStub
 from tests.bench.load import METHOD
+from tests.rounds.rounds import round_request
 from tests.server import heavy_calls
 from tests.server.calls import Table
 
@@ -56,6 +57,10 @@ def get_record(server):
 
 def repeated_creation(server):
     return _unary(server, "CreateGame", pb.CreateGameRequest.FromString(server.creation), 200)
+
+
+def rounds(server):
+    return _unary(server, "CreateGames", round_request(200, clock={"bank_ms": 10**7}), 1)
 
 
 def crowd(server):
@@ -158,6 +163,7 @@ LOADS = {
         get_game,
         get_record,
         repeated_creation,
+        rounds,
         crowd,
         bot_tables,
         illegal_batch,

@@ -53,6 +53,8 @@ def valid_requests(server):
         moves = [move, pb.ApplyRequest(action=Action(text="abort"), include=everything, **sealed)]
         requests += [
             create,
+            pb.CreateGamesRequest(requests=[create] * 2, same_deals=True),
+            pb.CreateGamesRequest(requests=[create], request_id=f"{ruleset:>32}"),
             pb.CreateGameRequest(open=pb.OpenStart(sheet=sample.sheets[-1], seed=b"1")),
             *moves,
             pb.ApplyBatchRequest(requests=moves, state=move.state.open),

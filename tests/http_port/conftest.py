@@ -41,6 +41,9 @@ def requests(server):
     each = [
         pb.ListRulesetsRequest(),
         pb.CreateGameRequest(ruleset="pepper", **creation),
+        pb.CreateGamesRequest(
+            requests=[{"ruleset": "pepper"}] * 2, request_id=secrets.token_hex(16), same_deals=True
+        ),
         Player(server.stub, create(server.stub), 0).sitting(),
         move,
         pb.ApplyBatchRequest(requests=[hearts.request(), hearts.request("play QS"), {}]),

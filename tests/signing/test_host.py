@@ -181,6 +181,7 @@ class Host:
         updates = self.history()
         apart = {
             "CreateGame": self._try_to_create_again,
+            "CreateGames": self._try_to_create_a_twin,
             "Sit": self._try_to_sit,
             "Apply": self._try_to_act,
             "ApplyBatch": self._try_to_act_in_batches,
@@ -245,6 +246,17 @@ class Host:
         unsigned = TABLE | {"players_sign": False, "player_keys": []}
         request = pb.CreateGameRequest(request_id=self.creation.request_id, **unsigned)
         assert self.ask(request) == "REQUEST_ID_REUSED"
+
+    def _try_to_create_a_twin(self, updates):
+        """The same request id gives no second table with the first one's deals."""
+        request = pb.CreateGamesRequest(
+            requests=[{"ruleset": "pepper", "player_count": 3}] * 2,
+            request_id=self.creation.request_id,
+            same_deals=True,
+        )
+        for game in self.stub.CreateGames(request).games:
+            assert game.game_id != self.id
+            assert game.update.commitment != updates[0].commitment
 
     def _try_to_list(self, _):
         [reply] = self.ask(pb.ListGamesRequest())
