@@ -17,6 +17,7 @@ _COMMANDS: Final = {
     "games": "tablewright_replay.commands.games:games",
     "replay": "tablewright_replay.commands.replay:replay",
     "review": "tablewright_replay.commands.review:review",
+    "standings": "tablewright_replay.commands.standings:standings",
     "audit": "tablewright_replay.commands.audit:audit",
     "fetch": "tablewright_replay.commands.fetch:fetch",
     "export": "tablewright_replay.commands.export:export",

@@ -1,6 +1,6 @@
 """Which of the audited games count, and why the others do not."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from functools import cached_property
@@ -63,7 +63,7 @@ def left_out(verdict: Verdict) -> LeftOut | None:
     elif not verdict.finished:
         why, message = Why.UNFINISHED, "It has not ended."
     elif verdict.is_live:
-        why, message = Why.UNFINISHED, "Its round is still running."
+        why, message = Why.UNFINISHED, verdict.why_live()
     else:
         return None
     return LeftOut(game_label(verdict), why, message, verdict.source)
@@ -92,14 +92,16 @@ class Season(Generic[Result]):
     def players(self) -> Players:
         return Players(seat for game in self.games for seat in game.seats)
 
-    def leave_out(self, objection: Callable[[str], str | None]) -> None:
-        """For what only a ledger shows: by its id, why a game is unsound. Call it before `players`."""
-        games, self.games = self.games, []
+    def leave_out_named(self, findings: Sequence[str]) -> None:
+        """The copies that a ledger contradicts, by its findings' messages. Call it before `players`."""
+        games, self.games, unsound = self.games, [], []
         for game in games:
-            if message := objection(game.game_id):
-                self.left_out.append(LeftOut(game.game_id, Why.UNSOUND, message, game.source))
+            copy = f"game {game.game_id} in {game.source}"
+            if message := next((each for each in findings if copy in each), None):
+                unsound.append(LeftOut(game.game_id, Why.UNSOUND, message, game.source))
             else:
                 self.games.append(game)
+        self.left_out[:0] = unsound
 
     def exit_code(self) -> int:
         return max((_EXIT_CODES.get(game.why, 0) for game in self.left_out), default=0)
