@@ -30,6 +30,7 @@ from tests.programs import ROOT
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
     help="With --ledger: a clone of another commit, after its `./run compile`, to compare moves with.",
 )
+@click.option("--standings", is_flag=True, help="Measure standings beside an audit instead.")
 @click.option("--stalls", is_flag=True, help="Measure moves beside one heavy caller instead.")
 @click.option(
     "--load",
@@ -39,20 +40,20 @@ from tests.programs import ROOT
     help="As --stalls, but only under this load. May be repeated.",
 )
 @click.option("--chart", type=click.File("w"), help="Also draw the ratios in this SVG file.")
-def bench(quick, as_json, http, growth, tables, ledger, beside, stalls, loads, chart):
+def bench(quick, as_json, http, growth, tables, ledger, beside, standings, stalls, loads, chart):
     """Measure Tablewright beside its peers, on loopback."""
     if sys.platform != "linux":
         raise click.ClickException(
             "The benchmark reads other processes' clocks, which needs Linux."
         )
     loads = loads or (list(LOADS) if stalls else [])
-    if http + growth + tables + ledger + bool(loads) > 1:
+    if http + growth + tables + ledger + standings + bool(loads) > 1:
         raise click.UsageError(
-            "Give only one of --http, --growth, --tables, --ledger and --stalls."
+            "Give only one of --http, --growth, --tables, --ledger, --standings and --stalls."
         )
     if beside and not ledger:
         raise click.UsageError("--beside is only for --ledger.")
-    if chart and (growth or tables or ledger or loads):
+    if chart and (growth or tables or ledger or standings or loads):
         raise click.UsageError("--chart draws the ratios, which only the comparison measures.")
     figures = {
         "tablewright": f"{__version__} ({compiled.description()})",
@@ -79,6 +80,10 @@ def bench(quick, as_json, http, growth, tables, ledger, beside, stalls, loads, c
             figures["ledger"] = await measure_ledger(
                 folder, beside, *((2, 0.02) if quick else (7, 1))
             )
+        elif standings:
+            from tests.bench.standings import measure_standings
+
+            figures["standings"] = measure_standings(folder, *((10, 1) if quick else (150, 3)))
         elif loads:
             rounds, seconds, entries = (1, 0.5, 1000) if quick else (2, 3, 25_000)
             figures.update(await measure_stalls(folder, loads, rounds, seconds, entries))

@@ -20,7 +20,7 @@ def shortfalls(figures):
     ]
     return short + [
         f"{name} is over its limit."
-        for section in ("tables", "ledger", "stalls")
+        for section in ("tables", "ledger", "standings", "stalls")
         for name, row in figures.get(section, {}).items()
         if row.get("met") == "NO"
     ]
@@ -39,7 +39,16 @@ def print_tables(figures):
             for name, ratio in figures["ratios"].items()
         }
         console.print(_table(rows))
-    for section in ("rates", "growth", "replay", "bytes", "tables", "ledger", "stalls"):
+    for section in (
+        "rates",
+        "growth",
+        "replay",
+        "bytes",
+        "tables",
+        "ledger",
+        "standings",
+        "stalls",
+    ):
         if section in figures:
             console.print(_table(figures[section]))
     for sentence in figures["short"]:

@@ -78,11 +78,11 @@ def standings(
     one_game.one_of({"--json": as_json, "--csv": is_csv, "--html -": is_page_printed})
     if ledger_heads and ledger is None:
         raise click.UsageError("--ledger-head needs --ledger.")
+    one_game.check_file(html, *sources, *public_keys, *ledger_heads)
     filters = Filters(**{each.name: rest.pop(each.name) for each in fields(Filters)})
     season, ledgers = Season[GameResult](), LedgerOutcomes()
     with SeasonWalk() as walk, walk.carrying_on():
         places = options.locations(sources, data, log, log_url_file)
-        one_game.check_file(html, *places, *public_keys, *ledger_heads)
         choice = Choice(places, filters, event, read_trust(data, public_keys))
         heads = [head for path in ledger_heads for head in read_kept_heads(path, walk.keys)]
         request = LedgerRequest(ledger, Credentials(**rest), heads, event)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Final, Generic, TypeVar
 
 from tablewright.facade.audit import Verdict
+from tablewright.facade.commands import counted
 from tablewright_replay.audit.report import game_label
 from tablewright_replay.league.players import Players, Seat
 
@@ -59,11 +60,14 @@ def left_out(verdict: Verdict) -> LeftOut | None:
         why = Why.UNDEALT
         message = f"It {'was aborted before' if verdict.finished else 'waits for'} its first deal."
     elif verdict.is_aborted():
-        why, message = Why.ABORTED, "It was aborted."
+        why, message = Why.ABORTED, "It has no result."
     elif not verdict.finished:
         why, message = Why.UNFINISHED, "It has not ended."
     elif verdict.is_live:
-        why, message = Why.UNFINISHED, verdict.why_live()
+        why = Why.UNFINISHED
+        message = (
+            f"It has ended, but its round waits for {counted(len(verdict.waits_for), 'game')}."
+        )
     else:
         return None
     return LeftOut(game_label(verdict), why, message, verdict.source)

@@ -135,7 +135,7 @@ def _side(game: Game, side: int) -> str:
     """Its names in seat order, each with a word if the result is not that player's."""
     tags = {seat.number: "absent" if seat.is_absent() else "" for seat in game.seats}
     return ", ".join(
-        _name(name) + (f'<span class="tag">{tag}</span>' if (tag := tags.get(seat, "bot")) else "")
+        _name(name) + (f' <span class="tag">{tag}</span>' if (tag := tags.get(seat, "bot")) else "")
         for seat, name in enumerate(game.result.names)
         if game.result.side_of(seat) == side
     )

@@ -1,0 +1,1 @@
+from tests.replay.conftest import plugin_folders, plugins  # noqa: F401
