@@ -1,6 +1,6 @@
 """Makes the files that this release writes, for all later releases to be tested on.
 
-    python -m tests.compatibility.make v7
+    python -m tests.compatibility.make v8
 
 Run it whenever a format or the API gains something, with `RULES` set to games that use what is new.
 A set that has been released never changes. Its keys and tokens guard nothing.
@@ -17,7 +17,7 @@ from google.protobuf import json_format
 
 from tablewright.v1.game_pb2 import State
 from tablewright_client import Client
-from tests.compatibility import events, signing, tables
+from tests.compatibility import events, rounds, signing, tables
 from tests.compatibility.pebbles import ENTRY_POINT
 from tests.deploy.tables import SHORT_GAMES
 from tests.plugins.installing import install, python_path
@@ -56,6 +56,7 @@ def make(target):
         games = _play(folder, data)
         tables.play(folder, data)
         signing.play(folder, data)
+        rounds.play(folder, data)
         for name in ("log.sqlite", "keys.json"):
             shutil.copy(data / name, folder)
         _dump(folder, Path(scratch))

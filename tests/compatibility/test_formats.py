@@ -10,11 +10,11 @@ from google.protobuf import json_format
 from tablewright.v1.game_pb2 import OpenState, State
 from tablewright.v1.log_pb2 import Entry
 from tablewright_client import Client
-from tests.compatibility import events, signing, tables
+from tests.compatibility import events, rounds, signing, tables
 from tests.compatibility.make import SETS, make, stored_log, with_pebbles
 from tests.servers import Server, run_command
 
-SEALED_AS_TODAY = "v6"
+SEALED_AS_TODAY = "v7"
 """The set whose states have the current `match_state.VERSION`."""
 
 
@@ -68,7 +68,7 @@ def test_records_receipts_and_sheets_audit_to_their_scores(files, games):
 
 def test_a_log_audits_and_its_sealed_states_play_on_with_their_tokens(version, files, games, log):
     def verdicts():
-        others = tables.ids_in(files) | signing.ids_in(files) | events.ids_in(files)
+        others = set().union(*(kind.ids_in(files) for kind in (tables, signing, events, rounds)))
         return [each for each in audit(files, log) if each["game_id"] not in others]
 
     assert sorted(each["finished"] for each in verdicts()) == sorted([False, True] * len(games))

@@ -15,7 +15,7 @@ from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import State
 from tablewright.v1.log_pb2 import SENDER_BOT, SENDER_CLOCK, Entry
 from tablewright.v1.table_pb2 import TableAction
-from tablewright_client import Client, PlayerKey
+from tablewright_client import Client, PlayerKey, TablewrightError
 from tests.compatibility import events, signing, tables
 from tests.compatibility.make import SETS, stored_log
 from tests.log.editing import edit
@@ -257,3 +257,44 @@ def test_the_sixth_sets_ledger_goes_on_with_its_records_and_its_feed(tmp_path, s
     assert "4 sound" in club.run(
         "audit", archive, record, tmp_path / "finished", tmp_path / "imported"
     )
+
+
+@on_each_store
+def test_the_seventh_sets_round_keeps_its_secrets_and_plays_on(tmp_path, store):
+    club = club_of("v7", store, tmp_path)
+    saved = json.loads((club.folder / "rounds.json").read_text())
+    code, report = run_json(
+        "audit",
+        *sorted(club.folder.glob("round-*.record.jsonl")),
+        f"--public-key={club.folder / 'public-keys.json'}",
+    )
+    over = saved["finished"].values()
+    assert (code, report["not_given"]) == (0, [])
+    assert [(each["round"], each["scores"]) for each in report["games"]] == [
+        ([game["game_id"] for game in over], game["scores"]) for game in over
+    ]
+
+    def resumed(name, role="token"):
+        game = saved["running"][name]
+        return client.resume_game(State(sealed=b64decode(game["sealed"])), game[role])
+
+    signed, key_files = saved["running"]["signing"], sorted(club.folder.glob("player*.key.json"))
+    with club.serve() as server, Client(server.address) as client:
+        for name in ("early", "plain"):
+            assert not resumed(name, "spectator").update.HasField("view")
+        plain = resumed("plain")
+        while plain.outcome is None:
+            plain.apply(plain.suggest())
+        with pytest.raises(TablewrightError, match=signed["game_id"]):
+            resumed("early").record()
+        seats = [
+            client.sit(signed["game_id"], invitation, PlayerKey.load(path))
+            for invitation, path in zip(signed["invitations"], key_files, strict=True)
+        ]
+        assert (seats[0].token, seats[0].view) == (signed["token"], resumed("signing").view)
+        while signing.play_one(seats):
+            pass
+        for game in (resumed("early"), plain, seats[0]):
+            game.save_record(tmp_path / f"{game.id}.record")
+    said = club.run("audit", *tmp_path.glob("*.record"))
+    assert ("3 games: 3 sound" in said, "These 3 games shared their deals" in said) == (True, True)
