@@ -1,6 +1,3 @@
-from pathlib import Path
-from tempfile import NamedTemporaryFile
-
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -17,23 +14,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-_TEST_NAME = NamedTemporaryFile()  # noqa: SIM115  # seeds.py says what it is for.
 
-
-def pytest_runtest_logstart(nodeid):
-    Path(_TEST_NAME.name).write_text(nodeid)
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_fixture_setup(fixturedef):
-    with pytest.MonkeyPatch.context() as patch:
-        if fixturedef.scope == "session":
-            patch.setenv("TEST_NAME_FILE", _TEST_NAME.name)
-        return (yield)
-
-
-def pytest_unconfigure():
-    _TEST_NAME.close()
+def pytest_configure(config):
+    config.pluginmanager.import_plugin("tests.name_file")
 
 
 @pytest.fixture(scope="session")
