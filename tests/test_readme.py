@@ -40,12 +40,12 @@ def test_the_first_calls_on_a_page_print_what_it_says(page, tmp_path):
         assert run_against(server, calls, tmp_path) == f"{said}\n"
 
 
-def test_the_call_for_the_story_tells_of_that_first_bid(tmp_path):
-    first, second = re.findall(r"```bash\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)
+def test_the_later_calls_make_a_round_of_two_and_tell_of_that_first_bid(tmp_path):
+    calls = re.findall(r"```bash\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)
     require("jq")
     with Server(tmp_path, "--http-port", 0) as server:
-        printed = run_against(server, first + second, tmp_path)
-    assert re.fullmatch(r"1\n(Ann|Bo|Cy|Di) bids 3\.\n", printed)
+        printed = run_against(server, "".join(calls), tmp_path)
+    assert re.fullmatch(r"1\n2\n(Ann|Bo|Cy|Di) bids 3\.\n", printed)
 
 
 def anchors(page):
