@@ -97,8 +97,6 @@ func NewClient(address string, options ...ClientOption) (*Client, error) {
 			MinConnectTimeout: 20 * time.Second,
 		}),
 		grpc.WithDisableServiceConfig(),
-		// The reply of CreateGames can pass gRPC's usual 4 MiB.
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(64 << 20)),
 	}
 	if s.apiKey != "" {
 		dial = append(dial, grpc.WithPerRPCCredentials(bearer(s.apiKey)))

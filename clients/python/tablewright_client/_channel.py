@@ -24,8 +24,6 @@ _OPTIONS: Final = [
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1_000),
     ("grpc.use_local_subchannel_pool", 1),
-    # The reply of CreateGames can pass gRPC's usual 4 MiB.
-    ("grpc.max_receive_message_length", 64 * 2**20),
 ]
 
 

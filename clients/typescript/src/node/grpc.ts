@@ -24,8 +24,6 @@ const CHANNEL_OPTIONS = {
   "grpc.initial_reconnect_backoff_ms": 100,
   "grpc.max_reconnect_backoff_ms": LONGEST_WAIT_MS,
   "grpc.use_local_subchannel_pool": 1,
-  // The reply of CreateGames can pass gRPC's usual 4 MiB.
-  "grpc.max_receive_message_length": 64 * 2 ** 20,
 };
 
 const LOOPBACK = /^(dns:(\/\/\/)?|ipv[46]:)?(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/i;

@@ -263,8 +263,6 @@ public final class Client implements AutoCloseable {
           channelBuilder()
               .keepAliveTime(30, TimeUnit.SECONDS)
               .keepAliveTimeout(10, TimeUnit.SECONDS)
-              // The reply of CreateGames can pass gRPC's usual 4 MiB.
-              .maxInboundMessageSize(64 << 20)
               .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
               .build();
       return new Client(new Connection(channel, timeout, retryFor));
