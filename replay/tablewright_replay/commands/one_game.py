@@ -26,16 +26,20 @@ def one_of(options: dict[str, bool]) -> None:
 
 
 def read_game(
-    places: Sequence[str], wanted: str | None, trust: Trust, include_running: bool
+    places: Sequence[str],
+    wanted: str | None,
+    trust: Trust,
+    include_running: bool,
+    or_else: str = "",
 ) -> tuple[Recording | None, Verdict]:
-    """There is no recording if the audit vouches for no position."""
+    """There is no recording if the audit vouches for no position. `or_else` ends the remark on a choice."""
     with pick_game(places, wanted) as game:
         verdict = game.audit(trust)
         positions = list(game.positions(verdict))
     if wanted is None and (len(places) > 1 or game.number != 1):
         remark(
             f"This is the last of {counted(game.number or 0, 'game')} in {game.source}. "
-            "Choose another with --game."
+            f"Choose another with --game{or_else}."
         )
     is_public = verdict.is_live and not include_running
     return Recording(positions, verdict, is_public) if positions else None, verdict
@@ -67,7 +71,9 @@ def save(file: str, text: str, force: bool, is_secret: bool) -> None:
 
 def warn_of_open_hands(verdict: Verdict, viewer: Viewer, remedy: str) -> None:
     """A page gets passed around, and a refereed game may still be in play."""
-    if viewer.sees_all and verdict.game_id and not verdict.finished:
+    if verdict.waits_for:
+        remark(f"{verdict.why_live()} Show the page to nobody until then.")
+    elif viewer.sees_all and verdict.game_id and not verdict.finished:
         remark(f"The game is not over, and the page shows every hand: see {remedy}.")
 
 
