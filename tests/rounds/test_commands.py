@@ -8,6 +8,7 @@ import pytest
 
 from tablewright.log.location import open_log
 from tablewright.operation.copying import Copy, Original
+from tests.log.editing import edit
 from tests.operation.club import Club
 from tests.postgres import new_log
 from tests.replay.signed_games import Signed, entry_of, rewritten, save_log
@@ -126,6 +127,13 @@ def test_an_unsound_game_keeps_the_secrets_too(tmp_path):
         new.create(old.game(night().running), links_of(night().running))
     for command in (["audit"], ["audit", "--json"], ["replay"]):
         assert "JH" not in club.run(*command, "--game", night().early, exit_code=1)
+    assert not has_the_seed(club.run("export", "--include-running", exit_code=1))
+
+
+def test_so_does_one_that_has_lost_the_list_of_its_round(club):
+    damage = "UPDATE entries SET entry = ? WHERE game_id = ? AND position = 0"
+    edit(club.log, damage, b"\xff", night().early)
+    assert not has_the_seed(club.run("export"))
     assert not has_the_seed(club.run("export", "--include-running", exit_code=1))
 
 

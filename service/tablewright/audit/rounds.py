@@ -45,12 +45,28 @@ def awaited(store: Store, rows: GameRows) -> list[str]:
     The others are looked up after its rows were read. A game never starts again, so one that ends
     between the two reads can only keep a secret for longer.
     """
+    if _has_lost_its_setup(rows.links):
+        return _running_on_its_seed(store, rows)
     if not (game_ids := listed_round(rows.links)):
         return []
     running = set(store.running_among(game_ids)) - {rows.game_id}
     if rows.seed is not None and not has_ended(rows.links):
         running.add(rows.game_id)
     return [game_id for game_id in game_ids if game_id in running]
+
+
+def _has_lost_its_setup(links: Sequence[Link]) -> bool:
+    second = read_entry(links[1]) if links[1:] else None
+    return second is not None and (second.position, second.previous_hash) != (1, links[0].hash())
+
+
+def _running_on_its_seed(store: Store, rows: GameRows) -> list[str]:
+    """This goes through every running game, so it is only for one that cannot list its round."""
+    seeds = {
+        entry.seed for entry in map(read_entry, rows.links) if entry is not None and entry.seed
+    }
+    running = store.catalogue.games(running_only=True) if seeds else []
+    return [game.game_id for game in running if game.seed in seeds and game.game_id != rows.game_id]
 
 
 def waiting_sentence(game_ids: Sequence[str]) -> str:
