@@ -8,6 +8,7 @@ from tests.plugins.installing import in_this_process, install_hearts
 from tests.programs import ROOT
 from tests.signing.corpus_cases import all_cases
 from tests.signing.corpus_ledger import ledger_cases
+from tests.signing.corpus_rounds import round_cases
 from tests.signing.corpus_writer import SERVER, in_base64, listed
 from tests.signing.messages import public
 
@@ -30,7 +31,7 @@ def files():
         texts[name] = text
         return name
 
-    for case in [*all_cases(), *ledger_cases()]:
+    for case in [*all_cases(), *ledger_cases(), *round_cases()]:
         receipts = [stored(f"{case.name}.receipts.json", case.receipts)] if case.receipts else []
         row = {
             "name": case.name,

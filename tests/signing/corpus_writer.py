@@ -69,6 +69,8 @@ class Table:
         needs=(),
         names=None,
         event="",
+        round=(),
+        secret=SECRET,
         **rules,
     ):
         self.game_id, self.server, self.links = game_id, server, []
@@ -76,7 +78,7 @@ class Table:
         self.game = new_game(
             find_ruleset(ruleset), players, ["Ann", "Bo", "Cy", "Di"][:players], rules
         )
-        self.commitment = sha256(b"tablewright/v1/commitment" + SECRET).digest()
+        self.commitment = sha256(b"tablewright/v1/commitment" + secret).digest()
         self._has_table_actions, self._is_over = False, False
         setup = setup_of(self.game, {})
         setup.MergeFrom(Setup(bots=[{"seat": at, "level": "BOT_LEVEL_QUICK"} for at in bots]))
@@ -87,16 +89,19 @@ class Table:
         if event:
             setup.event = event
             needs += ["event"]
+        if round:
+            setup.round.extend(round)
+            needs += ["same_deals"]
         if signs:
             setup.MergeFrom(Setup(players_sign=True, hints="HINTS_NONE"))
             needs += ["hints", "players_sign"]
-        events = self._deal(SECRET) if deals_at_once or not signs else []
+        events = self._deal(secret) if deals_at_once or not signs else []
         self._write(events, setup=setup, commitment=self.commitment, needs=sorted(needs))
 
-    def sit(self, seat, key=None, cut=None, **signing):
+    def sit(self, seat, key=None, cut=None, cut_hash=None, **signing):
         key = self.keys[seat] = key or [ANN, BO][seat]
         self.cuts[seat] = cut or cut_numbered(seat)
-        promise = public(key), messages.cut_hash(self.cuts[seat])
+        promise = public(key), messages.cut_hash(self.cuts[seat]) if cut_hash is None else cut_hash
         signed = self.sign(seat, lambda place: messages.sitting(place, *promise), **signing)
         sitting = {"public_key": promise[0], "cut_hash": promise[1]}
         return self.table_action({"sit": sitting}, seat, signed)
@@ -105,6 +110,15 @@ class Table:
         self.sit(seat, key)
         del self.cuts[seat]
         return self
+
+    def sit_with_no_cut(self, seat, key=None, **signing):
+        self.sit(seat, key, cut_hash=b"", **signing)
+        del self.cuts[seat]
+        return self
+
+    def dealing(self, seed=SECRET):
+        """Puts the first deal into the last entry."""
+        return self.adding(*self._messages(self._deal(seed)))
 
     def cut(self, seat, cut=None, roster=None, deals=None, seed=None, **signing):
         cut = self.revealed[seat] = cut or self.cuts[seat]
@@ -242,6 +256,9 @@ class Table:
         self.game.chance = ByDeal(seed)
         return self.game.settle([])
 
+    def _messages(self, events):
+        return map(Event.FromString, write_events(self.game.ruleset, list(events), ALL_SEEING))
+
     def _write(self, events, secret=SECRET, **fields):
         position, self._is_over = len(self.links), self.game.outcome is not None
         entry = Entry(
@@ -251,7 +268,7 @@ class Table:
             key_id=key_id(self.server),
             salt=bytes([position]) * 16,
             time_ms=1_800_000_000_000 + 1000 * position,
-            events=map(Event.FromString, write_events(self.game.ruleset, list(events), ALL_SEEING)),
+            events=self._messages(events),
             scores=self.game.table.scores,
             seed=secret if self._is_over else b"",
             **fields,

@@ -13,7 +13,6 @@ from tablewright.match.table_actions import (
     TokenReplaced,
     write_any_action,
 )
-from tablewright.record.entries import match_from
 from tablewright.v1.game_pb2 import Action
 from tests.clients.go.random_tables import RandomTable
 from tests.replay.signed_games import entry_of
@@ -41,7 +40,7 @@ class RandomSigningTable(RandomTable):
                 for seat in range(self.players)
             )
         game.chance = ByDeal(game.chance.reveal())
-        return match_from(setup, game, 1000, self.id)
+        return super()._new_match(setup, game)
 
     def _play(self, moves):
         patience = self.random.choice([12, 1000, 1000, 1000, 1000, 1000])
@@ -66,12 +65,14 @@ class RandomSigningTable(RandomTable):
         pick, seat = self.random.choice, self.random.randrange(self.players)
         key = messages.public(pick([KEYS[seat], KEYS[seat], KEYS[-1]]))
         promise = messages.cut_hash(pick(CUTS))
+        right, wrong = (b"", promise) if self.match.in_round else (promise, b"")
         return pick(
             [
-                *[Deed(BY_SEAT, seat, Sit(key, promise), "")] * 5,
-                Deed(BY_SEAT, seat, Sit(key, promise[1:]), ""),
+                *[Deed(BY_SEAT, seat, Sit(key, right), "")] * 5,
+                Deed(BY_SEAT, seat, Sit(key, pick([wrong, promise[1:]])), ""),
                 *[Deed(BY_SEAT, seat, Cut(pick(CUTS)), "")] * 6,
                 Deed(BY_HOST, seat, TokenReplaced(b""), ""),
+                *[Deed(BY_HOST, seat, LEAVE, "")] * (2 if self.match.in_round else 0),
             ]
         )
 

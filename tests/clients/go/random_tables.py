@@ -26,6 +26,7 @@ from tests.replay.signed_games import SERVER, Signed, entry_of, signed
 
 SENDERS = [BY_SEAT, BY_HOST, BY_OPERATOR, BY_BOT, BY_CLOCK]
 GAMES = [("pepper", {"hand_limit": "2"}), ("ginny-o", {}), ("ginny-o", {"several_plays": "true"})]
+OTHER_GAMES = ["a" * 32, "b" * 32]
 
 
 class RandomTable:
@@ -34,7 +35,7 @@ class RandomTable:
     Its times are a few milliseconds, so that many fall exactly on a limit.
     """
 
-    def __init__(self, seed):
+    def __init__(self, seed, in_round=False):
         self.random = chance = random.Random(seed)
         ruleset, rules = GAMES[seed % len(GAMES)]
         self.players = chance.randint(2, 4)
@@ -59,8 +60,10 @@ class RandomTable:
         )
         setup = entry_of(model.links[0]).setup
         game = new_game(model.game.ruleset, self.players, [], rules)
-        game.chance = (ByDeal if seed % 4 < 2 else ByMove)(model.game.chance.reveal())
+        game.chance = (ByDeal if in_round or seed % 4 < 2 else ByMove)(model.game.chance.reveal())
         self.id = model.id
+        if in_round:
+            setup.round.extend(chance.sample([self.id, *OTHER_GAMES], 1 + len(OTHER_GAMES)))
         self.match = self._new_match(setup, game)
         self.links = [sign_creation(SERVER, self.id, setup, self.match)]
         self.refused = {}
@@ -68,7 +71,7 @@ class RandomTable:
         self._play(moves=chance.randint(5, 60 if ruleset == "pepper" else 25))
 
     def _new_match(self, setup, game):
-        return match_from(setup, game, 1000)
+        return match_from(setup, game, 1000, self.id)
 
     def _play(self, moves):
         while self.match.game.outcome is None and self.match.game.position < moves:
@@ -251,6 +254,13 @@ def _swap_start(entries, entry, pick):
     entry.needs[:] = pick([entry.needs[:], sorted({"start_paused"} ^ set(entry.needs))])
 
 
+def _change_round(entries, entry, pick):
+    own, ids = entry.game_id, entry.setup.round[:]
+    entry.setup.round[:] = pick([[], [own], [own, own], ids[1:], [*ids, "c"], [own, *OTHER_GAMES]])
+    needs = set(entry.needs) - {"same_deals"} | ({"same_deals"} if entry.setup.round else set())
+    entry.needs[:] = pick([entry.needs[:], sorted(needs), sorted(needs)])
+
+
 def _swap_token(entries, entry, pick):
     entry.action.table.token_replaced.host ^= True
     if pick([False, True]):
@@ -286,6 +296,7 @@ EDITS = {
     "another clock": (lambda entry: entry.setup.HasField("clock"), _change_clock),
     "another bot": (lambda entry: entry.position == 0, _add_bot),
     "another start": (lambda entry: entry.position == 0, _swap_start),
+    "another round": (lambda entry: entry.position == 0, _change_round),
     "another's token": (lambda entry: kind_of(entry) == "token_replaced", _swap_token),
     "a stray field": (lambda entry: _is_table_action(entry) or _gives_up(entry), _add_field),
     "another ending": (_gives_up, _change_ending),

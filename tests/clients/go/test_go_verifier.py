@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from itertools import cycle
 
 import pytest
 
@@ -19,6 +20,7 @@ from tests.clients.go.corpus import FOLDER
 from tests.clients.go.random_signing_tables import KEYS, RandomSigningTable
 from tests.clients.go.random_tables import EDITS, GAMES, RandomTable, kind_of
 from tests.clients.go.toolchain import verify
+from tests.replay.command_line import AS_A_STRANGER, run_json
 from tests.replay.signed_games import (
     SERVER,
     STRANGER,
@@ -32,15 +34,18 @@ from tests.replay.signed_games import (
 )
 from tests.server.calls import Table
 from tests.servers import Server
+from tests.signing import corpus_writer
+from tests.signing.corpus_rounds import ROUND
 from tests.signing.corpus_writer import ANN
 from tests.signing.messages import public
 
 SEEDS = range(48)
 SIGNING_SEEDS = range(24)
+ROUND_SEEDS = range(100, 112)
 CHEATS_OF_A_KIND = 2
 BY_THE_MOVER = ["EARLY_TIMEOUT", "WRONG_TIME", "OUT_OF_TIME"]
 DESCRIPTION = """game players finished ending scores winners positions own_moves host_moves timeouts
-    bot_moves host_actions signing player_keys key_id signer_verified receipts_checked"""
+    bot_moves host_actions round signing player_keys key_id signer_verified receipts_checked"""
 """The fields of the two reports that must be the same."""
 
 
@@ -52,6 +57,13 @@ def tables():
 @pytest.fixture(scope="module")
 def signing_tables():
     return [RandomSigningTable(seed) for seed in SIGNING_SEEDS]
+
+
+@pytest.fixture(scope="module")
+def round_tables():
+    """Players sign at three in four."""
+    kinds = cycle([RandomTable, *[RandomSigningTable] * 3])
+    return [next(kinds)(seed, in_round=True) for seed in ROUND_SEEDS]
 
 
 def go_games(paths, *options):
@@ -74,9 +86,11 @@ def save(path, links):
 
 def needs_the_rules(links, finding):
     """What "Without the game's rules" in docs/records.md leaves to `audit`."""
+    if finding.reason == "SCRIPT_EXHAUSTED":
+        return True
     if finding.reason == "WRONG_SCORE":
         entry = entry_of(links[finding.position])
-        return kind_of(entry) == "cut" and bool(entry.events)
+        return kind_of(entry) in ("cut", "sit", "leave") and bool(entry.events)
     if entry_of(links[0]).setup.ruleset != "pepper" or finding.reason not in BY_THE_MOVER:
         return False
     playback = Playback(links[0].game_id, None)
@@ -147,13 +161,13 @@ def _name_of(creation):
     return "several_plays" if "several_plays" in creation.needs else creation.setup.ruleset
 
 
-def refused_deeds(tables, of_a_kind):
+def refused_deeds(tables, of_a_kind, deeds=None):
     tried = Counter()
     for table in tables:
         game = _name_of(entry_of(table.links[0]))
         for kind in table.refused:
             tried[game, kind] += 1
-            if tried[game, kind] <= of_a_kind:
+            if tried[game, kind] <= of_a_kind and (deeds is None or kind[1] in deeds):
                 yield table.with_refused(kind)
 
 
@@ -191,6 +205,56 @@ def test_both_find_a_spoilt_signature_sitting_or_cut(signing_tables, tmp_path):
 
 def test_both_judge_an_edited_history_alike_where_players_sign(signing_tables, tmp_path):
     assert compare(edited(signing_tables[:12]), tmp_path).keys() >= {"WRONG_SIGNATURE"}
+
+
+def test_both_tell_the_same_of_honest_tables_in_a_round(round_tables, tmp_path):
+    whole = [table.links for table in round_tables]
+    parts = [links[:end] for links in whole for end in (3, len(links) // 2)]
+    assert compare(whole + parts, tmp_path).keys() - {"OTHER_PLAYER_KEY"} == {None}
+    dealing = {kind_of(entry) for links in whole for entry in map(entry_of, links) if entry.events}
+    assert dealing >= {"sit", "leave"}
+
+
+def test_both_find_a_cut_or_a_promise_of_one_in_a_round(round_tables, tmp_path):
+    seating = ("sit", "cut", "leave", "token_replaced")
+    records = list(refused_deeds(round_tables, 1, seating))
+    assert compare(records, tmp_path).keys() >= {
+        *["MALFORMED_REQUEST", "NO_EFFECT", "AWAITING_PLAYERS", "ROSTER_CLOSED", "STALE_SIGNATURE"]
+    }
+
+
+def test_both_judge_an_edited_history_alike_in_a_round(round_tables, tmp_path):
+    assert compare(edited(round_tables[:6]), tmp_path).keys() >= {None, "MALFORMED_REQUEST"}
+
+
+@pytest.mark.parametrize(
+    ("other", "difference"),
+    [
+        ({}, None),
+        ({"secret": bytes(32), "server": corpus_writer.STRANGER}, None),
+        ({"secret": bytes(32)}, "has another seed"),
+        ({"hand_limit": "3"}, "has other rules"),
+        ({"players": 3}, "has other rules"),
+        ({"round": ROUND[:2]}, "lists other games"),
+        ({"round": []}, "is in no round"),
+    ],
+)
+def test_both_hold_the_games_of_a_round_against_each_other(other, difference, tmp_path):
+    second = corpus_writer.Table(**{"game_id": ROUND[0], "round": ROUND, "signs": False} | other)
+    (tmp_path / "second").write_text(second.record())
+    arguments = [FOLDER / "round-unsigned.record.jsonl", tmp_path / "second"]
+    arguments += ["--public-key", FOLDER / "public-keys.json"]
+    code, ours = run_json("audit", *arguments, env=AS_A_STRANGER)
+    done = verify(*arguments, "--json")
+    theirs = json.loads(done.stdout)
+    assert (done.returncode, theirs["log_findings"]) == (code, ours["log_findings"])
+    if difference:
+        [finding] = theirs["log_findings"]
+        assert (code, difference in finding["message"]) == (1, True)
+        assert f"BROKEN_ROUND: {finding['message']}" in verify(*arguments).stdout
+    else:
+        assert theirs["log_findings"] == []
+        assert theirs["not_given"] == ours["not_given"] == ROUND[2:]
 
 
 def test_both_refuse_a_setup_that_no_signing_table_has(tmp_path):

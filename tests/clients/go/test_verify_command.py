@@ -78,6 +78,14 @@ def test_the_report_tells_what_a_player_would_want_to_know(name, sentence):
     assert sentence in in_corpus(name).stdout
 
 
+@pytest.mark.parametrize("name", ["round", "round-no-show", "round-undealt"])
+def test_of_a_round_the_report_says_only_that_nobody_cut(name):
+    report = in_corpus(name, "--player-key", in_text(ANN)).stdout
+    assert "The game shared its deals with 2 others" in report
+    assert "No player cut them" in report
+    assert (report.count("cut"), report.count("shuffle")) == (1, 0)
+
+
 @pytest.mark.parametrize(
     ("name", "key", "code", "words"),
     [

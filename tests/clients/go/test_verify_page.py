@@ -17,6 +17,8 @@ from tests.replay.signed_games import (
     save_record,
 )
 from tests.replay.signing_games import ANN, EVE, in_text, save_player_key
+from tests.signing.corpus_rounds import ROUND
+from tests.signing.corpus_writer import Table
 
 RECORD, KEYS = FOLDER / "pepper.record.jsonl", FOLDER / "public-keys.json"
 CLEAR = """() => {
@@ -129,6 +131,15 @@ def test_a_second_file_of_the_same_name_is_checked_too(page, tmp_path):
         page.locator("#files").set_input_files(file)
     assert "REWRITTEN" in check(page, FOLDER / "rewritten.record.jsonl", KEYS)
     expect(page.locator("#chosen li")).to_have_count(4)
+
+
+def test_tables_of_a_round_with_other_deals_are_found_out(page, tmp_path):
+    text = check(page, FOLDER / "round.record.jsonl", KEYS)
+    assert "The game shared its deals with 2 others. No player cut them" in text
+    (tmp_path / "other").write_text(Table(game_id=ROUND[0], round=ROUND, secret=bytes(32)).record())
+    text = check(page, tmp_path / "other")
+    assert text.startswith("Unsound round")
+    assert "has another seed, and so other deals" in text
 
 
 def test_bad_input_is_named(page, tmp_path):

@@ -136,11 +136,12 @@ async function check() {
   await reading;
   const asked = JSON.stringify(request());
   const contents = new Map([...files].map(([name, { bytes }]) => [name, bytes]));
-  const { games, errors, summary } = JSON.parse(verify(asked, contents));
+  const { games, brokenRounds, errors, summary } = JSON.parse(verify(asked, contents));
   show(
     ...(errors.length
       ? [problem(games.length ? "Not all was checked" : "Not checked", errors)]
       : []),
+    ...(brokenRounds.length ? [problem("Unsound round", brokenRounds, "unsound")] : []),
     ...(games.length > 1 ? [element("p", {}, summary)] : []),
     ...games.map(gameReport),
   );
@@ -179,9 +180,9 @@ function withCode(text) {
   return parts.map((part, index) => (index % 2 ? element("code", {}, part) : part));
 }
 
-function problem(title, sentences) {
+function problem(title, sentences, className = "error") {
   const paragraphs = sentences.map((sentence) => element("p", {}, sentence));
-  return element("article", { className: "error" }, element("h2", {}, title), ...paragraphs);
+  return element("article", { className }, element("h2", {}, title), ...paragraphs);
 }
 
 function show(...parts) {

@@ -57,6 +57,8 @@ type Game struct {
 	Caveats         []string     `json:"caveats"`
 
 	verdict *record.Verdict
+	// notGiven are the games of its round that the report has no record of.
+	notGiven []string
 }
 
 type finding struct {
@@ -77,7 +79,7 @@ func describe(verdict *record.Verdict, keys []playerKey) *Game {
 		GameID: verdict.ID, Finished: verdict.Finished, Positions: len(verdict.Entries), KeyID: unlessZero(verdict.KeyID),
 		SignerVerified: verdict.SignerPinned, DealsChecked: verdict.DealsChecked, ReceiptsChecked: verdict.ReceiptsChecked,
 		Scores: []int32{}, Winners: []int32{}, Findings: []*finding{}, Players: []string{}, HostActions: []hostAction{},
-		Round: []string{}, PlayerKeys: []*keyCheck{}, verdict: verdict,
+		PlayerKeys: []*keyCheck{}, verdict: verdict,
 	}
 	if found := verdict.Finding; found != nil {
 		g.Findings = []*finding{{found.Reason, found.Position, sentence(found.Message)}}
@@ -106,7 +108,7 @@ func (g *Game) noteEntries(entries []*pb.Entry) {
 	if len(entries) > 0 {
 		setup, last := entries[0].GetSetup(), entries[len(entries)-1]
 		g.Ruleset, g.Players, g.Scores = new(setup.GetRuleset()), setup.GetPlayers(), append(g.Scores, last.GetScores()...)
-		g.Round = append(g.Round, setup.GetRound()...)
+		g.Round = setup.GetRound()
 		for _, event := range last.GetEvents() {
 			if outcome := event.GetEnded(); outcome != nil {
 				g.Ending, g.Winners = new(wordOf(outcome.GetEnding(), "ENDING_")), append(g.Winners, outcome.GetWinners()...)
@@ -130,8 +132,6 @@ func (g *Game) noteEntries(entries []*pb.Entry) {
 		}
 	}
 }
-
-func (g *Game) isInRound() bool { return len(g.Round) > 0 }
 
 func isMove(entry *pb.Entry) bool { return entry.GetAction().GetTable() == nil }
 

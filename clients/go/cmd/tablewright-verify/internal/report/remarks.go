@@ -73,15 +73,6 @@ func (g *Game) Tell() Telling {
 	return t
 }
 
-// roundRemarks warn, since signatures may lead a player to think that the seed was fair.
-func (g *Game) roundRemarks() []Remark {
-	if !g.isInRound() {
-		return nil
-	}
-	shared := fmt.Sprintf("The game shared its deals with %s, by its setup's word.", counted(len(g.Round)-1, "other"))
-	return []Remark{remark(true, shared, "No player cut them, so the operator could have chosen them.")}
-}
-
 func (g *Game) facts() []string {
 	facts := []string{g.GameID}
 	if g.Ruleset != nil {

@@ -20,7 +20,10 @@ type Request struct {
 
 // Report is the answer to a request.
 type Report struct {
-	Games []*Game `json:"games"`
+	Games         []*Game        `json:"games"`
+	RoundFindings []roundFinding `json:"log_findings"`
+	// NotGiven are the games that share their deals with these, and are not among them.
+	NotGiven []string `json:"not_given"`
 	// Errors are sentences on what could not be checked. They say nothing against a game, and are safe to print.
 	Errors   []string `json:"errors"`
 	ExitCode int      `json:"-"`
@@ -28,7 +31,7 @@ type Report struct {
 
 // New checks every record of a request.
 func New(request Request) *Report {
-	r := &Report{Games: []*Game{}, Errors: []string{}}
+	r := &Report{Games: []*Game{}, RoundFindings: []roundFinding{}, NotGiven: []string{}, Errors: []string{}}
 	given, err := readEvidence(request)
 	if err != nil {
 		r.fail("%v.", err)
@@ -40,7 +43,11 @@ func New(request Request) *Report {
 			r.fail("%v.", err)
 		}
 	}
+	r.noteGamesNotGiven()
 	r.addMissingGames(given)
+	if r.compareRounds(); len(r.RoundFindings) > 0 && len(r.Errors) == 0 {
+		r.ExitCode = standings[unsound].exitCode
+	}
 	for _, game := range r.Games {
 		if len(r.Errors) == 0 {
 			r.ExitCode = max(r.ExitCode, standings[game.Verdict].exitCode)

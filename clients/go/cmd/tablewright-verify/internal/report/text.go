@@ -35,6 +35,9 @@ func (r *Report) Text() string {
 			}
 		}
 	}
+	for _, broken := range r.BrokenRounds() {
+		lines = append(lines, standings[unsound].mark+" "+broken)
+	}
 	lines = append(lines, "", r.Summary())
 	for _, note := range footnotes {
 		if games[note] < len(r.Games) {
@@ -57,6 +60,9 @@ func (r *Report) Summary() string {
 	}
 	if games[cannotJudge] > 0 {
 		summary += fmt.Sprintf(", %d that this verifier cannot judge", games[cannotJudge])
+	}
+	if broken := len(r.RoundFindings); broken > 0 {
+		summary += ", and " + counted(broken, "finding") + " against their rounds"
 	}
 	return summary + "."
 }

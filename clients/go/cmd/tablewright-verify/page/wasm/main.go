@@ -46,7 +46,7 @@ func verify(_ js.Value, arguments []js.Value) any {
 		}
 		games = append(games, told)
 	}
-	answer, err := json.Marshal(map[string]any{"games": games, "errors": result.Errors, "summary": result.Summary()})
+	answer, err := json.Marshal(map[string]any{"games": games, "brokenRounds": result.BrokenRounds(), "errors": result.Errors, "summary": result.Summary()})
 	if err != nil {
 		panic(err)
 	}
