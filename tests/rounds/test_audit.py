@@ -54,6 +54,8 @@ def test_it_says_which_games_shared_their_deals_and_which_were_not_given(record)
         f"        {games.signed}  not given, and so not checked",
     ]
     assert audit(*records)["not_given"] == [games.signed]
+    record(games.aborted, change=lambda entry: entry.ClearField("events"))
+    assert f"{games.aborted}  not sound" in games.club.run("audit", *records, exit_code=1)
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ def test_any_other_replay_is_refused(shared, options):
 
 def test_a_review_is_refused(shared):
     refused = shared.invoke("review", "--game", night().early, "--jobs", 1, exit_code=2)
-    assert (refused.stdout, "--include-running" in refused.stderr) == ("", True)
+    assert (refused.stdout, the_wait() in refused.stderr) == ("", True)
 
 
 @pytest.mark.parametrize("viewer", [["--spectator"], ["--seat", 0]])

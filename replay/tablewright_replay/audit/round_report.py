@@ -19,8 +19,10 @@ def round_sentences(verdict: Verdict) -> list[str]:
 
 
 def round_lines(tally: RoundTally) -> Iterator[Text]:
-    for games, not_given in tally.agreed():
+    for games, not_given, not_sound in tally.agreed():
         yield Text(f"These {len(games)} games shared their deals, and no player cut them:")
+        lacks = dict.fromkeys(not_given, "  not given, and so not checked")
+        lacks |= dict.fromkeys(not_sound, "  not sound, so its deals may differ")
         for game_id in games:
-            lack = "  not given, and so not checked" if game_id in not_given else ""
+            lack = lacks.get(game_id, "")
             yield Text(f"        {game_id}{lack}", "yellow" if lack else "")

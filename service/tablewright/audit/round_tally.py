@@ -23,6 +23,8 @@ _TABLES: Final = """
 class GivenRound(NamedTuple):
     games: tuple[str, ...]
     not_given: list[str]
+    not_sound: set[str]
+    """Those that were given, but in no sound copy."""
 
 
 class _Member(NamedTuple):
@@ -73,7 +75,9 @@ class RoundTally(Notes):
         for digest, shared, members in self._rounds("true"):
             if all(each.digest == digest for each in members if each.is_sound):
                 given = {each.game_id for each in members}
-                yield GivenRound(shared.games, [each for each in shared.games if each not in given])
+                not_given = [each for each in shared.games if each not in given]
+                sound = {each.game_id for each in members if each.is_sound}
+                yield GivenRound(shared.games, not_given, given - sound)
 
     def _rounds(self, condition: str) -> Iterator[tuple[bytes, Round, list[_Member]]]:
         if not self._execute("SELECT 1 FROM rounds LIMIT 1").fetchall():
