@@ -11,6 +11,7 @@ import {
 import { byId, html, sideName } from "./drawing/elements.js";
 import { sentence, storyLine } from "./drawing/story.js";
 import { showReplay } from "./replay.js";
+import { afterRound, showWait } from "./round.js";
 import { attempt, redraw } from "./screen.js";
 import { isReason } from "./story.js";
 
@@ -24,7 +25,9 @@ export function showEnding(table) {
 
   redraw(byId("winners"), headline(table));
   const { closing } = table.scene;
-  redraw(byId("ending"), sentence(closing.at(-1)[0]));
+  // In a round, an onlooker has no story.
+  if (closing.length > 0) redraw(byId("ending"), sentence(closing.at(-1)[0]));
+  showWait(table);
   byId("ending").before(
     html("div", { id: "last-reasons" }, closing.filter(isReason).map(storyLine)),
   );
@@ -33,8 +36,8 @@ export function showEnding(table) {
   byId("watch-replay").hidden = !table.isDealt;
   byId("play-again").hidden = !hostToken;
   byId("rematch").onclick = attempt(() => createTable(rematch, table.ownSeat));
-  byId("watch-replay").onclick = attempt(() => showReplay(table));
-  byId("save-record").onclick = attempt(() => saveRecord(table.access));
+  byId("watch-replay").onclick = attempt(() => afterRound(table, () => showReplay(table)));
+  byId("save-record").onclick = attempt(() => afterRound(table, () => saveRecord(table.access)));
   byId("save-receipt").onclick = attempt(() => saveReceipt(table.link));
   byId("save-key").onclick = attempt(() => savePlayerKeys(table.link));
   byId("save-keys").onclick = attempt(() => savePublicKeys(gameId));

@@ -17,12 +17,14 @@ export function setUpInvitations(table) {
   byId("invite").onclick = attempt(() => showInvitations(table));
   byId("close-invitations").onclick = () => dialog.close();
   byId("host-link").ontoggle = ({ target }) => target.scrollIntoView({ block: "nearest" });
+  let wasDealt = false;
   table.addEventListener("scene", () => {
     const { update } = table.scene;
     if (dialog.open && (replacedHolder(update) !== null || update.tableAction?.sit))
       drawLinks(table);
     // The first deal starts the clock, so nothing may then cover the table.
-    if (update.tableAction?.cut && update.roster.dealt) dialog.close();
+    if (update.roster?.dealt && !wasDealt) dialog.close();
+    wasDealt = update.roster?.dealt;
   });
   let { hostToken } = table.link;
   table.addEventListener("draw", () => {

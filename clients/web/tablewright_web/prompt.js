@@ -65,8 +65,8 @@ async function hint(table) {
   announce("The quick bot suggests: ", sentence(quoted(words, true)), ".");
 }
 
-function waitingFor({ seat, isAway }, { turn, outcome }) {
+function waitingFor({ seat, isAway }, { turn, outcome, view }) {
   if (outcome) return "The game is over";
-  if (turn === undefined) return "Dealing next";
+  if (turn === undefined) return view ? "Dealing next" : "The game is in play";
   return turn === seat && !isAway ? "You are next" : [playerName(turn), " to move"];
 }

@@ -1,4 +1,4 @@
-// Stepping through a game that is over. By then any token may see every seat's cards.
+// Stepping through a game that is over, as is any round. By then any token may see every seat's cards.
 
 import { collect } from "./api.js";
 import { persist } from "./connection.js";
@@ -56,6 +56,7 @@ export async function showReplay(table) {
   // The whole story is redrawn at each step, so a screen reader is told only of the newest part.
   byId("story-log").ariaLive = "off";
   byId("timeline").hidden = false;
+  byId("game").classList.remove("no-view");
   goTo(0);
   slider.focus({ preventScroll: true });
   byId("play-area").scrollIntoView();

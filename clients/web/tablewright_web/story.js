@@ -27,7 +27,7 @@ export function scenesFor(game, earlier, update) {
     parts.map(marked).join(""),
     points ?? null,
   ]);
-  // Where players sign, there is nothing to picture before the first deal.
+  // Where players sign, there is nothing to picture before the first deal. In a round, an onlooker gets none.
   if (!update.pictures) return [{ update, story: lines, picture: null, dwell: 0 }];
   if (!earlier?.picture) earlier = undefined;
   return update.pictures.map(({ sentenceCount = 0, data: picture }) => {

@@ -23,7 +23,7 @@ const STORY_ENTRIES = 300;
 export async function showTable(link, offeredKey) {
   const [opened, { rulesets }] = await Promise.all([open(link, offeredKey), ask("ListRulesets")]);
   const { game } = opened;
-  const { players, ruleset } = game.setup;
+  const { players, playersSign, round, ruleset } = game.setup;
   const seatsOf = (_, side) => [...players.keys()].filter((seat) => game.sides[seat] === side);
   setLineUp({ names: players, sides: game.update.scores.map(seatsOf) });
 
@@ -33,9 +33,9 @@ export async function showTable(link, offeredKey) {
   setUpRules(table, described);
   setUpOptions(table);
 
-  for (const part of document.querySelectorAll(game.setup.playersSign ? ".unsigned" : ".signed"))
-    part.remove();
-  if (game.setup.playersSign) setUpSeats(table);
+  const unfit = [playersSign ? ".unsigned" : ".signed", round ? ".no-round" : ".in-round"];
+  for (const part of document.querySelectorAll(unfit.join())) part.remove();
+  if (playersSign) setUpSeats(table);
 
   table.addEventListener("scene", () => tell(table.scene));
   table.addEventListener("draw", () => reveal(table), { once: true });
@@ -82,6 +82,7 @@ function tell(scene) {
 function draw(table) {
   drawScoreboard(table, table.scene.update, table.latest);
   drawPrompt(table);
+  byId("game").classList.toggle("no-view", !table.scene.update.view);
   if (table.scene.picture) drawFelt(table.game, table.scene, table.play, table.turn?.isSending);
   drawScoring(table, table.scene, table.play);
   drawOptions(table);

@@ -55,7 +55,7 @@ export class Table extends EventTarget {
     this.sides = sides;
     this.game = gameFor(setup);
     /** Undefined for a spectator, and for anyone else who does not play. */
-    this.seat = update.view.seat;
+    this.seat = update.view?.seat;
     /** The seat that the link is for, whether or not this viewer has taken it. */
     this.ownSeat = signer?.seat ?? this.seat;
 

@@ -21,6 +21,7 @@ export async function openInvitation(link, offeredKey) {
   const token = (await signer.claim()) ?? link.token;
   const game = await ask("GetGame", { gameId: link.gameId, token });
   signer.event = game.setup.event;
+  signer.isInRound = Boolean(game.setup.round);
   return { game, token, signer, obstacle: await obstacleToSigning() };
 }
 
@@ -38,7 +39,7 @@ export function followRoster(table) {
       if (await signer.claim()) location.reload();
       return;
     }
-    warnIfLeftOut(table);
+    if (!signer.isInRound) warnIfLeftOut(table);
     // The last cut starts the clock, so a player cuts only while looking at the table.
     if (owesCut && !(setup.clock && document.hidden)) await signer.cut(latest, access.token);
   }

@@ -33,7 +33,7 @@ export function offerOfSeat(table) {
   if (!signer || obstacle || latest.outcome) return null;
   const { roster } = latest;
   const sit = () => signer.sit().then(() => location.reload());
-  if (signer.sitsIn(roster) && !roster.closed && !signer.holdsCutIn(roster))
+  if (signer.sitsIn(roster) && !roster.closed && !signer.isInRound && !signer.holdsCutIn(roster))
     return ["You sat down on another device", "Sit here instead", sit];
   const named = setup.playerKeys?.[signer.seat];
   if (roster.places[signer.seat].publicKey || (named && named !== signer.key?.publicKey))
@@ -56,7 +56,7 @@ export function waitingForDeal(table) {
 function draw(table) {
   const { latest, signer } = table;
   const [panel, list] = [byId("seats"), byId("roster")];
-  const isWaiting = !table.scene.picture;
+  const isWaiting = !table.scene.update.roster.dealt;
   byId("game").classList.toggle("waiting", isWaiting);
   const next = byId(isWaiting ? "table" : "options");
   if (panel.nextElementSibling !== next) next.before(panel);
@@ -66,7 +66,8 @@ function draw(table) {
   const rows = table.setup.players.map((_, seat) => row(table, latest.roster.places[seat], seat));
   if (rows.map((each) => each.textContent).join("") !== list.textContent) redraw(list, rows);
   const { cutHash, hasCut } = latest.roster.places[table.seat] ?? {};
-  byId("stay").hidden = !isWaiting || !cutHash || Boolean(hasCut || latest.outcome);
+  const isNeeded = table.setup.round ? table.isSeated : cutHash && !hasCut;
+  byId("stay").hidden = !isWaiting || !isNeeded || Boolean(latest.outcome);
   byId("move-seat").hidden = !table.isSeated || !latest.roster.dealt || Boolean(latest.outcome);
 
   const [words, takesFile] = (signer && !latest.outcome && trouble(table)) || [];
@@ -105,7 +106,7 @@ function standing(table, { publicKey, cutHash, hasCut }, seat) {
   const { closed, dealt } = table.latest.roster;
   if (table.isBot(seat)) return "Bot";
   if (!publicKey) return table.isHeldByBot(seat) ? "Empty, so the bot plays" : "Has not sat down";
-  if (!closed) return "Has sat down";
+  if (!closed || table.setup.round) return "Has sat down";
   if (!cutHash) return "Came late, and did not cut";
   return hasCut || dealt ? "Has cut" : "Must open this page to cut";
 }

@@ -16,7 +16,10 @@ import { generateKey, sign } from "./player-key.js";
 /** The reason with which the page stops for good. */
 export const UNFAIR_SHUFFLE = "UNFAIR_SHUFFLE";
 
-const newCut = () => toBase64(crypto.getRandomValues(new Uint8Array(32)));
+async function newCut() {
+  const cut = toBase64(crypto.getRandomValues(new Uint8Array(32)));
+  return { cut, cutHash: await messages.cutHash(cut) };
+}
 
 function withReceipt(kept, { receipt }) {
   const receipts = kept?.receipts ?? [];
@@ -27,6 +30,8 @@ function withReceipt(kept, { receipt }) {
 export class Signer {
   /** That of the game's setup, if any. */
   event;
+  /** If so nobody cuts. It is from the setup that the page shows, so the player has been told. */
+  isInRound = false;
 
   /** `invitation` is `{gameId, token}`. */
   constructor({ gameId, token }) {
@@ -67,8 +72,7 @@ export class Signer {
   }
 
   async sit() {
-    const [key, cut] = [await generateKey(), newCut()];
-    const fresh = { cut, cutHash: await messages.cutHash(cut) };
+    const [key, fresh] = [await generateKey(), this.isInRound ? {} : await newCut()];
     const { update } = await ask("GetGame", this.invitation);
     // A cut that has been revealed is never promised again. A latecomer's is never asked for.
     const isSpent = (kept) => kept?.reveal || kept?.hasSeenDeal;
