@@ -18,7 +18,8 @@ _UNWANTED = """WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup Spar
 
 
 def require_chromium():
-    return require("chromium", "chromium-browser", "google-chrome")
+    """The headless shell is the same engine with no browser around it, and a visit costs a quarter less."""
+    return require("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
 @contextmanager

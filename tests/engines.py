@@ -126,12 +126,13 @@ class Window:
         """With the pointer, on the first such control that is shown and enabled."""
         self.until(lambda: self._try_click(selector, name))
 
-    def click_until(self, selector, has_worked):
-        """For a control that may ignore a click, as one does that has only just appeared."""
+    def click_until(self, selector, has_worked, retry_s=3):
+        """For a click that may be lost, as it is if the page redraws the control just then."""
 
         def attempt():
-            self._try_click(selector)
-            time.sleep(0.1)
+            if self._try_click(selector):
+                retry_at = time.monotonic() + retry_s
+                self.until(lambda: has_worked() or time.monotonic() > retry_at)
             return has_worked()
 
         self.until(attempt)

@@ -62,6 +62,22 @@ RANKS = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
 SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
 
+def set_pace(window, ms):
+    """In WebKit or Firefox, where no script can run before the page's own. Any pace will do."""
+    window.until("!document.querySelector('#game').hidden")
+    choose = """(ms) => {
+        const pace = document.querySelector("#pace");
+        pace.add(new Option("", ms, false, true));
+        pace.dispatchEvent(new Event("change"));
+    }"""
+    window.evaluate(choose, ms)
+
+
+def stop_waiting(window):
+    """From now until the page is left, it takes a press on a control that has only just come."""
+    window.evaluate(f"() => {UNHURRIED}")
+
+
 def spoken(card):
     """As a screen reader says it."""
     return "joker" if card == "JK" else f"{RANKS.get(card[0], card[0])} of {SUITS[card[1]]}"

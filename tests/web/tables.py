@@ -88,6 +88,12 @@ class Table:
         request = {"state": self.update()["state"], "token": self.tokens[who]} | fields
         return self.site.call("Apply", action={"text": text}, **request)["update"]
 
+    def idle(self, positions):
+        """The host pauses and resumes, for this many positions. Neither makes a state stale."""
+        request = {"state": self.update()["state"], "token": self.tokens["host"]}
+        for text in ["pause", "resume"] * (positions // 2):
+            self.site.call("Apply", action={"text": text}, **request)
+
     def move(self, text=None):
         """The seat to move, which must be a person's, makes this move or the one that a hint gives."""
         update = self.update()

@@ -73,8 +73,7 @@ def test_a_long_watch_goes_on_in_a_new_stream_so_that_the_old_one_is_freed(site,
     expect(prompt(page)).to_have_text("Your turn")
     page.clock.pause_at(page.evaluate("Date.now() / 1000 + 5"))  # So silence renews nothing.
     with page.expect_request("**/WatchGame") as renewed:
-        for text in ["pause", "resume"] * 126:
-            table.apply("host", text)
+        table.idle(252)
     assert renewed.value.resource_type == "xhr"
     assert b'"fromPosition":250' in renewed.value.post_data_buffer
 

@@ -167,11 +167,12 @@ def test_a_server_that_goes_back_after_learning_the_cut_does_not_get_it_again(vi
 )
 def test_a_roster_that_fails_a_check_gets_no_cut(site, visit, spoil, complaint):
     table, cuts = site.signing_table(players=NAMES[:2]), []
-    page = sit_down(visit(table.link(0), before=noting_cuts(cuts)))
-    page.goto("about:blank")
+    page = visit(table.link(0), before=noting_cuts(cuts))
+    # The page reads its setup only as it loads, which it does again after sitting down.
+    when = "true" if spoil.startswith("setup") else "update.roster.closed"
+    page.add_init_script(spoiling(f"if ({when}) {spoil}"))
+    sit_down(page)
     table.player(1).sit()
-    page.add_init_script(spoiling(f"if (update.roster.closed) {spoil}"))
-    page.goto(table.link(0))
     expect(page.locator("#dead-end-advice")).to_contain_text(complaint)
     assert cuts == []
 

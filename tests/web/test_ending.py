@@ -11,19 +11,28 @@ from tests.servers import Server, free_ports, run_command
 from tests.web.tables import Site, audit, confirm, download, press, prompt, setup_of
 
 
+def one_hand(site, seed):
+    rules = {"hand_limit": "1", "stick_the_dealer": "true"}
+    return site.table(bots=[1, 2, 3], table_rules=rules, labels={"seed": seed})
+
+
 @pytest.mark.parametrize(
     ("seed", "winners", "headline"),
-    [
-        ("0", [0], "Your side wins"),
-        ("1", [1], "Bo & Di win"),
-        ("21", [0, 1], "Ann & Cy and Bo & Di share the win"),
-    ],
+    [("1", [1], "Bo & Di win"), ("21", [0, 1], "Ann & Cy and Bo & Di share the win")],
 )
-def test_a_finished_game_is_replayed_with_every_hand_audited_and_played_again(
-    site, visit, tmp_path, seed, winners, headline
+def test_the_result_names_the_other_side_or_all_who_share_the_win(
+    site, visit, seed, winners, headline
 ):
-    rules = {"hand_limit": "1", "stick_the_dealer": "true"}
-    table = site.table(bots=[1, 2, 3], table_rules=rules, labels={"seed": seed})
+    table = one_hand(site, seed)
+    table.apply(0, "leave")
+    expect(visit(table.link(0)).locator("#winners")).to_have_text(headline)
+    assert table.update()["outcome"]["winners"] == winners
+
+
+def test_a_finished_game_is_replayed_with_every_hand_audited_and_played_again(
+    site, visit, tmp_path
+):
+    table = one_hand(site, "0")
     page = visit(table.link(0, hosting=True))
     expect(prompt(page)).to_have_text("Your turn")
     expect(page.locator("#table .card .back")).not_to_have_count(0)
@@ -32,8 +41,8 @@ def test_a_finished_game_is_replayed_with_every_hand_audited_and_played_again(
 
     expect(page.locator("#winners")).to_be_focused()
     end = table.update()
-    assert end["outcome"]["winners"] == winners
-    expect(page.locator("#winners")).to_have_text(headline)
+    assert end["outcome"]["winners"] == [0]
+    expect(page.locator("#winners")).to_have_text("Your side wins")
     verdict = audit([page], tmp_path)
     assert (verdict["finished"], verdict["scores"]) == (True, end["scores"])
     [receipt] = tmp_path.glob("*.receipt.json")
@@ -107,8 +116,6 @@ def test_the_kept_receipt_is_checked_however_far_another_history_has_gone(visit,
         expect(page.locator("#story > li")).to_have_count(2)
         page.goto("about:blank")
         query(server, "DELETE FROM entries WHERE position > 0")
-        for _ in range(110):  # Further than the story goes back.
-            table.apply("host", "pause")
-            table.apply("host", "resume")
+        table.idle(220)  # Further than the story goes back.
         page.goto(table.link(0))
         expect(page.get_by_text("has changed an earlier part of this game")).to_be_visible()

@@ -10,6 +10,7 @@ from tests.engines import (
 )
 from tests.programs import ROOT
 from tests.signing.messages import key_numbered, public
+from tests.web.people import set_pace, stop_waiting
 
 # The page opens a silent watch anew, which would hide that an update had been held back.
 NO_SECOND_WATCH = """() => {
@@ -24,16 +25,22 @@ CLAIM = """async (gameId, token) => {
 
 
 @pytest.fixture
-def window(running, site):
-    """It shows moves at once."""
-    running.visit(site.url)
-    running.evaluate("() => localStorage.setItem('tablewright.pace', 0)")
+def window(running):
     yield running
     assert running.errors() == []
 
 
+@pytest.fixture
+def start_screen(window, site):
+    """For a test that only imports the page's modules. Several share one visit."""
+    if window.driver.current_url != f"{site.url}/":
+        window.visit(site.url)
+
+
 def play_to_the_end(window, table, seat):
     """Against bots, with the moves that hints would give. Each must be one button."""
+    set_pace(window, 0)
+    stop_waiting(window)
     while "outcome" not in (update := window.until(lambda: turn_or_end(table, seat))):
         request = {"state": update["state"], "token": table.tokens[seat]}
         text = table.site.call("SuggestAction", **request)["text"]
@@ -56,6 +63,9 @@ def test_a_person_sees_every_turn_of_a_game_against_bots(window, site):
     table = site.table(players=players, bots=[1, 2, 3], table_rules={"hand_limit": "1"})
     window.visit(table.link(0))
     window.evaluate(NO_SECOND_WATCH)
+    # This press goes by the real clock, so the page takes it only once the button has stood a moment.
+    window.until(lambda: window.text("#waiting-for") == "Your turn")
+    window.click_until("#prompt-action", lambda: window.text(".hinted") is not None, retry_s=0.1)
     play_to_the_end(window, table, 0)
     assert table.update()["outcome"]["ending"] == "ENDING_HAND_LIMIT"
 
@@ -74,6 +84,7 @@ def test_a_person_sits_cuts_and_signs_a_whole_game(window, site):
     assert table.update()["outcome"]["ending"] == "ENDING_HAND_LIMIT"
 
 
+@pytest.mark.usefixtures("start_screen")
 def test_every_key_that_the_page_makes_can_sign_and_be_read_back(window):
     """WebKit on Linux stumbles on about one in 200."""
     assert window.evaluate("""async () => {
@@ -84,6 +95,7 @@ def test_every_key_that_the_page_makes_can_sign_and_be_read_back(window):
     }""")
 
 
+@pytest.mark.usefixtures("start_screen")
 def test_a_key_may_start_with_a_zero_but_its_halves_must_belong_together(window):
     """WebKit on Linux refuses the first in PKCS #8, and Firefox imports the second."""
     private = bytes(range(32))
@@ -92,6 +104,7 @@ def test_a_key_may_start_with_a_zero_but_its_halves_must_belong_together(window)
     assert not window.evaluate(is_read, (public(key_numbered(2)) + private).hex())
 
 
+@pytest.mark.usefixtures("start_screen")
 def test_a_quiet_stream_waits_and_a_busy_reader_gets_all_of_a_burst(window, site):
     table = site.table(players=["Zoë", "Bø", "思远", "🂡 Di"])
     request = {"gameId": table.id, "token": table.tokens[0], "fromPosition": 1}
@@ -119,6 +132,7 @@ def test_a_quiet_stream_waits_and_a_busy_reader_gets_all_of_a_burst(window, site
     assert [each["view"] for each in read] == [each["view"] for each in sent]
 
 
+@pytest.mark.usefixtures("start_screen")
 def test_a_refused_stream_keeps_every_letter_of_its_message(window):
     refusal = """async (name, request) => (await import("./api.js")).collect(name, request)
         .catch(({ reason, message }) => [reason, message])"""

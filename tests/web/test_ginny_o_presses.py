@@ -71,11 +71,13 @@ def test_nothing_changes_the_draft_while_it_is_being_sent(site, visit):
     person.use(f"Play for {POINTS}")
     expect(prompt(page)).to_have_text("Sending your move…")
     laid = drafted(person)
+    assert len(laid) == 3
 
     spare = page.locator(".rack.own [aria-pressed]").first
     for control in (person.button("Take back"), square(person, "g8"), spare):
         expect(control).to_be_disabled()
         control.click(force=True)
+    person.button("Take back").press("Enter")
     page.locator(".rack.own .out").first.click(force=True)
     for dragged in (spare, square(person, "h8")):
         dragged.drag_to(square(person, "a1"), force=True)

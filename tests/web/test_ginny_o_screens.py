@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.engines import webkit
 from tests.web.in_view import OUT_OF_VIEW, assert_in_view
-from tests.web.people import Person
+from tests.web.people import Person, set_pace, stop_waiting
 from tests.web.tables import NAMES, press
 from tests.web.test_ginny_o import POINTS, SMALL_BOARD, name_joker, opening, said, square, tile
 
@@ -74,6 +74,8 @@ def test_a_person_finishes_a_game_under_a_clock_in_webkit_on_a_phone(site):
 
     with webkit() as window:
         window.visit(table.link(0))
+        set_pace(window, 100)
+        stop_waiting(window)
         while "outcome" not in (update := window.until(own_turn_or_end)):
             window.until(lambda: window.text("#waiting-for") == "Your turn")
             assert window.evaluate(OUT_OF_VIEW, TO_PLAY) == []

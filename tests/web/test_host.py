@@ -73,17 +73,20 @@ def test_a_link_that_is_cut_short_says_so(site, visit):
 def test_a_link_opens_however_a_mail_or_chat_program_has_passed_it_on(site, visit):
     link = site.table().link(1)
     address, fragment = link.split("#")
-    start = visit(site.url)
-    for pasted in (
-        *(link + tail for tail in (".", ").", '",', ">", "%20", ".See", "”", "_", "?from=chat")),
-        link.replace("&", "&amp;"),
-        f"{address}#{quote(quote(fragment))}",
-        address + quote(f"#{fragment}"),
-    ):
-        page = new_tab(start, pasted)
+    for pasted in (address + quote(f"#{fragment}"), f"{address}#{quote(quote(fragment))})."):
+        page = visit(pasted)
         expect(page.locator("#role")).to_have_text("You are Bo")
         assert page.url == link
-        page.close()
+
+    # The rest differ only in how the address is read, so they need no load of their own.
+    read = """async (pasted) => {
+        const { readLink, writeLink } = await import("./links.js");
+        history.replaceState(null, "", pasted);
+        return writeLink(readLink());
+    }"""
+    for tail in (".", ").", '",', ">", "%20", ".See", "”", "_", "?from=chat"):
+        assert page.evaluate(read, link + tail) == link
+    assert page.evaluate(read, link.replace("&", "&amp;")) == link
 
 
 @pytest.mark.parametrize("storage", ["", BLOCK_STORAGE, FILL_STORAGE], ids=["on", "off", "full"])

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.server.calls import eventually
 from tests.web.in_view import assert_in_view
 from tests.web.tables import press
 
@@ -99,13 +100,13 @@ def test_the_rules_tell_of_the_game_this_table_and_the_running_clock(site, visit
 
 @pytest.mark.parametrize(
     ("ruleset", "rules"),
-    [("pepper", {"hand_limit": "12", "target_score": "200"}), ("hearts", {"target_score": "105"})],
+    [("pepper", {"hand_limit": "12", "target_score": "200"}), ("hearts", {"target_score": "85"})],
 )
 def test_the_scores_by_hand_go_back_further_than_the_story(site, visit, ruleset, rules):
     table = site.table(ruleset, bots=[1, 2, 3], table_rules=rules, labels={"seed": "1"})
     table.apply(0, "leave")
-    while "outcome" not in (end := table.update()):
-        pass
+    eventually(lambda: "outcome" in table.update(), seconds=120)
+    end = table.update()
     assert end["position"] > 260
     rows = visit(table.link(0)).locator("#hand-scores tbody tr")
     expect(rows).not_to_have_count(0)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.engines import webkit
-from tests.web.people import spoken
+from tests.web.people import set_pace, spoken, stop_waiting
 
 # Each finished trick that has been wholly on the screen and uncovered: its cards, and the winning one.
 NOTE_TRICKS = """() => {
@@ -66,9 +66,9 @@ def test_every_trick_and_its_winner_is_seen_with_no_scrolling(site, window, rule
     """The test moves for the others, so that a slow machine cannot make the page skip ahead."""
     clock = {"move_ms": 120_000, "on_timeout": "ON_TIMEOUT_FORFEIT"}
     table = site.table(ruleset, table_rules=rules, clock=clock, labels={"seed": "7"})
-    window.visit(site.url)
-    window.evaluate("() => localStorage.setItem('tablewright.pace', 400)")
     window.visit(table.link(0))
+    set_pace(window, 100)
+    stop_waiting(window)
     window.evaluate(NOTE_TRICKS)
     update, last_card, seen = table.update(), {}, 0
     while "outcome" not in update:

@@ -142,21 +142,6 @@ def test_a_double_tap_on_take_back_does_not_press_what_takes_its_place(site, vis
     expect(person.button("Cancel")).to_have_count(0)
 
 
-def test_no_control_works_while_a_move_is_being_sent(site, visit):
-    table = site.table("ginny-o", NAMES[:2], labels={"seed": "173"})
-    page = visit(table.link(table.update()["turn"]))
-    page.route("**/Apply", lambda route: None)
-    for name in ("Hint", "Play for"):
-        page.locator("#play-area").get_by_role("button", name=name).click()
-    expect(prompt(page)).to_have_text("Sending your move…")
-    laid = page.locator(".drafted").count()
-    take_back = page.get_by_role("button", name="Take back", exact=True)
-    expect(take_back).to_be_disabled()
-    take_back.press("Enter")
-    page.locator('[aria-label^="h8:"]').press("Escape")
-    assert page.locator(".drafted").count() == laid >= 3
-
-
 def test_an_enter_that_is_held_or_doubled_does_not_follow_the_focus(site, visit):
     table, seat = last_to_bid(site)
     person = Hasty(visit, table.link(seat))

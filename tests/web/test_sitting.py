@@ -237,9 +237,7 @@ def test_every_seat_is_told_of_a_new_invitation_and_the_displaced_player_keeps_t
     warning = ann.locator("#alerts").get_by_text("made a new invitation to Bo's seat")
     expect(warning).to_be_visible()
     ann.goto("about:blank")
-    for _ in range(101):  # Further than the story goes back.
-        table.apply("host", "pause")
-        table.apply("host", "resume")
+    table.idle(202)  # Further than the story goes back.
     ann.goto(table.link(0))
     expect(warning).to_be_visible()
     press(ann, "Got it")
