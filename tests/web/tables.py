@@ -53,6 +53,12 @@ class Site:
         """As the form makes it for several people."""
         return self.table(ruleset, players, players_sign=True, hints="HINTS_QUICK", **request)
 
+    def round(self, **request):
+        """Two tables of Pepper for two, with the same deals."""
+        each = {"ruleset": "pepper", "players": NAMES[:2]} | request
+        games = self.call("CreateGames", requests=[each, each], same_deals=True)["games"]
+        return [Table(self, created) for created in games]
+
 
 class _Stub:
     """A site's calls, as `Player` makes them."""
@@ -70,6 +76,7 @@ class Table:
 
     def __init__(self, site, created):
         self.site, self.id, tokens = site, created["gameId"], created["tokens"]
+        self._round = created["setup"].get("round")
         self.tokens = dict(enumerate(tokens.pop("seats"))) | tokens
 
     def link(self, who, *, hosting=False):
@@ -78,7 +85,7 @@ class Table:
 
     def player(self, seat, key=None):
         """Someone who signs for a seat with no page."""
-        created = pb.CreateGameResponse(game_id=self.id)
+        created = pb.CreateGameResponse(game_id=self.id, setup={"round": self._round})
         return Player(_Stub(self.site), created, seat, key, self.tokens[seat])
 
     def update(self, who="host"):
@@ -89,10 +96,9 @@ class Table:
         return self.site.call("Apply", action={"text": text}, **request)["update"]
 
     def idle(self, positions):
-        """The host pauses and resumes, for this many positions. Neither makes a state stale."""
-        request = {"state": self.update()["state"], "token": self.tokens["host"]}
+        """The host pauses and resumes, for this many positions."""
         for text in ["pause", "resume"] * (positions // 2):
-            self.site.call("Apply", action={"text": text}, **request)
+            self.apply("host", text)
 
     def move(self, text=None):
         """The seat to move, which must be a person's, makes this move or the one that a hint gives."""

@@ -18,6 +18,8 @@ let timer = null;
 export async function showReplay(table) {
   const request = { ...table.access, include: { ...TOLD, seats: [...table.setup.players.keys()] } };
   const updates = (await persist(() => collect("WatchGame", request))).map(({ update }) => update);
+  // While a round ran, an onlooker was not told where each hand ended.
+  for (const update of updates) table.handScores.note(update);
   const scenes = [];
   for (const update of updates) scenes.push(...scenesFor(table.game, scenes.at(-1), update));
   scenes.splice(

@@ -30,12 +30,14 @@ export function contradiction(kept, { commitment, roster }) {
   }
 }
 
-/** What keeps a seat from revealing its cut for a roster. */
-export function faultInRoster({ places }, { players, playerKeys = [] }, ownSeat, ownKey) {
+/** What keeps a seat from revealing its cut for a roster or, in a round, from playing on. */
+export function faultInRoster({ places }, { players, playerKeys = [], round }, ownSeat, ownKey) {
+  const isWhole = (bytes) => fromBase64(bytes).length === 32;
+  const isRightKey = (key, seat) => isWhole(key) && key === (playerKeys[seat] || key);
   const isSound = ({ publicKey, cutHash }, seat) =>
-    !cutHash ||
-    ([publicKey, cutHash].every((each) => fromBase64(each).length === 32) &&
-      publicKey === (playerKeys[seat] || publicKey));
+    round
+      ? !publicKey || isRightKey(publicKey, seat)
+      : !cutHash || (isWhole(cutHash) && isRightKey(publicKey, seat));
   if (places.length !== players.length || !places.every(isSound))
     return "The server's list of who has sat down does not fit this table.";
   if (places[ownSeat].publicKey !== ownKey) return "The server has put another key in your seat.";

@@ -40,6 +40,7 @@ export function followRoster(table) {
       return;
     }
     if (!signer.isInRound) warnIfLeftOut(table);
+    else if (seat !== undefined) await signer.checkRoster(latest, setup, access);
     // The last cut starts the clock, so a player cuts only while looking at the table.
     if (owesCut && !(setup.clock && document.hidden)) await signer.cut(latest, access.token);
   }

@@ -116,6 +116,13 @@ export class Signer {
     return true;
   }
 
+  /** In a round no cut waits on the roster, so it is checked as it comes. `access` has the real token. */
+  async checkRoster(update, setup, access) {
+    const fault = this.key && faultInRoster(update.roster, setup, this.seat, this.key.publicKey);
+    // Once the round is over, a token that was replaced works again, and sees its seat taken.
+    if (fault && !(await call("GetGame", access)).update.outcome) await this.#stop(update, fault);
+  }
+
   /**
    * One attempt, for an update at which the seat `owesCut`. `token` is the real one.
    *
