@@ -14,7 +14,7 @@ from tablewright.facade.audit import SheetSource, Trust
 from tablewright.v1.log_pb2 import SENDER_HOST
 from tablewright.v1.table_pb2 import Clock
 from tablewright_replay.reviewing.players import measuring
-from tablewright_replay.reviewing.players.choices import are_touching, follows_the_bot
+from tablewright_replay.reviewing.players.choices import are_touching, judge
 from tablewright_replay.reviewing.players.measuring import Sums
 from tablewright_replay.reviewing.players.rows import figure_of
 from tests.games.playing import deal
@@ -66,9 +66,13 @@ def position_after(sheet):
     return [*game.positions(game.audit(Trust()))][-1].game
 
 
-def short_game(names=("Ann", "Bo"), **settings):
+def is_the_bots(game, action):
+    return judge(game, action, scale_of(game)).is_the_bots
+
+
+def short_game(seed=1):
     """Each player has made one call, and could have made another."""
-    return Signed("pepper", list(names), **settings).act("bid 4").act("pass").act("resign")
+    return Signed("pepper", ["Ann", "Bo"], seed).act("bid 4").act("pass").act("resign")
 
 
 def test_a_script_that_copies_the_strong_bot_stands_out(whole):
@@ -100,9 +104,9 @@ def test_one_player_gets_the_same_row_and_nobody_elses_moves_are_appraised(log, 
 
     def noting(game, *rest):
         movers.add(game.turn())
-        return follows_the_bot(game, *rest)
+        return judge(game, *rest)
 
-    monkeypatch.setattr(measuring, "follows_the_bot", noting)
+    monkeypatch.setattr(measuring, "judge", noting)
     assert reviewed(log, "--player", "bO")["players"] == [by_name(whole)["Bo"]]
     assert movers == {1}
 
@@ -130,7 +134,7 @@ def test_a_better_move_than_the_strong_bot_would_try_is_not_its_move():
     game.apply(None, suggest(game))
     move = parse_action(game.ruleset, "play 7D@g8 7C@h8 7S@i8")
     assert appraise(game, move)[0].action == move != suggest(game, "strong")
-    assert follows_the_bot(game, move, scale_of(game)) is False
+    assert is_the_bots(game, move) is False
 
 
 @pytest.mark.parametrize(
@@ -165,17 +169,12 @@ def test_there_is_no_real_choice_among_touching_cards():
     game = position_after(
         f"{DEAL}{AUCTION}North trump H\nNorth play 9C\nEast play KC\nSouth play QC\n"
     )
-    assert [follows_the_bot(game, each, scale_of(game)) for each in game.legal_actions()] == [
-        None
-    ] * 2
+    assert [is_the_bots(game, each) for each in game.legal_actions()] == [None] * 2
 
 
 def test_a_card_that_touches_the_strong_bots_counts_as_its_move():
     game = position_after(f"{DEAL}{AUCTION}North trump H\n")
-    follows = {
-        action.text: follows_the_bot(game, action, scale_of(game))
-        for action in game.legal_actions()
-    }
+    follows = {action.text: is_the_bots(game, action) for action in game.legal_actions()}
     assert {follows[f"play {card}"] for card in ("JH", "JD", "AH", "KH")} == {True}
     assert follows["play 9C"] is False
 

@@ -1,13 +1,31 @@
-"""Whether a move was the strong bot's, where there was a real choice."""
+"""What one search says of a move: its loss, and whether it was the strong bot's own."""
+
+from typing import NamedTuple
 
 from tablewright.facade import pepper, rules
 from tablewright_replay.renderers.critic import Scale
 from tablewright_replay.reviewing.grades import Grade, grading_of
 
 
-def follows_the_bot(game: rules.Game, made: rules.Action, scale: Scale) -> bool | None:
-    """A move that is as good as the same counts as the bot's. None if every move is."""
-    worths = {each.action: each.worth for each in rules.appraise(game, made)}
+class Judgement(NamedTuple):
+    loss: float
+    is_the_bots: bool | None
+    """An equivalent move counts as the bot's. None if every move is one, so there was no real choice."""
+
+
+def judge(game: rules.Game, made: rules.Action, scale: Scale) -> Judgement | None:
+    """None for a forced move."""
+    if len(game.legal_actions(None, 2)) == 1:
+        return None
+    appraisals = {each.action: each for each in rules.appraise(game, made)}
+    worths = {action: each.worth for action, each in appraisals.items()}
+    grading = grading_of(max(worths.values()) - worths[made], appraisals[made].error, scale)
+    return Judgement(grading.loss, _is_the_bots(game, made, worths, scale))
+
+
+def _is_the_bots(
+    game: rules.Game, made: rules.Action, worths: dict[rules.Action, float], scale: Scale
+) -> bool | None:
     bots = next(iter(worths))
     if bots == made and len(game.legal_actions(None, len(worths) + 1)) > len(worths):
         # The bot weighs only some moves. This may be a better one, which it would never have tried.

@@ -9,11 +9,10 @@ from typing import NamedTuple
 from tablewright.facade.audit import RecordedGame, Verdict
 from tablewright.facade.rules import ABORT, ALL_SEEING, RESIGN, Action, typed_name_key
 from tablewright_replay.renderers.critic import Critic
-from tablewright_replay.reviewing.appraising import answer_to, question_of
-from tablewright_replay.reviewing.grades import grading_of
+from tablewright_replay.reviewing.appraising import question_of
 from tablewright_replay.reviewing.known_cards import Knowledge
 from tablewright_replay.reviewing.peeking.evidence import Evidence, evidence_of
-from tablewright_replay.reviewing.players.choices import follows_the_bot
+from tablewright_replay.reviewing.players.choices import judge
 from tablewright_replay.reviewing.review import Move
 from tablewright_replay.viewing.recording import Recording
 
@@ -84,11 +83,10 @@ def _showing(recording: Recording, critic: Critic, seat: int, moves: list[Move])
     for move in moves:
         if not knowledge.has_hand(move.before.number, seat):
             continue
-        if (answer := answer_to(question_of(move.game, _action(move), False))) is None:
-            continue
         scale = critic.scale(move.game.table)
-        loss = grading_of(answer.gap, answer.error, scale).loss
-        showing.losses[scale.unit] = showing.losses.get(scale.unit, Sums()).including(loss)
-        if (follows := follows_the_bot(move.game, _action(move), scale)) is not None:
-            showing.choices = showing.choices.including(follows)
+        if (judged := judge(move.game, _action(move), scale)) is not None:
+            losses = showing.losses.get(scale.unit, Sums())
+            showing.losses[scale.unit] = losses.including(judged.loss)
+            if judged.is_the_bots is not None:
+                showing.choices = showing.choices.including(judged.is_the_bots)
     return showing

@@ -18,11 +18,8 @@ CAUTION: Final = (
     "Moving as the strong bot does, and choices that suit the hidden cards, are each a reason to "
     "inquire, and no proof of cheating."
 )
-_LOSSES: Final = {POINTS: "points\nlost", WIN_PERCENT: "% chances\nlost"}
-_OF_MOVES: Final = (
-    "Only a player's own moves count. Losses are for each decision{near_the_target}. "
-    "Intervals are 95%, and need two games."
-)
+_OF_MOVES: Final = "Only a player's own moves count. Intervals are 95%, and need two games."
+_NEAR_THE_TARGET: Final = " Losses near the target are in winning chances, which --json gives."
 _OF_LOOKING: Final = (
     "The gain is how much better the choices were on the true deal than on others that fit the "
     "player's view, in points a hand. At most a share p of honest players look as suspect."
@@ -71,20 +68,25 @@ def print_rows(console: Console, season: Season[Measured], rows: list[Row]) -> N
 
 
 def _print_game(console: Console, ruleset: str, rows: list[Row]) -> None:
-    units = [unit for unit in _LOSSES if any(row.losses[unit] for row in rows)]
-    losses = [_LOSSES[unit] for unit in units]
-    table = _table(ruleset, ["games", "decisions", *losses, "real\nchoices", "as the\nstrong bot"])
+    headings = [
+        "games",
+        "decisions",
+        "points lost\na decision",
+        "real\nchoices",
+        "as the\nstrong bot",
+    ]
+    table = _table(ruleset, headings)
     for row in rows:
         table.add_row(
             Text(safe(row.player.label)),
             f"{row.games:,}",
             f"{row.decisions:,}",
-            *(_loss(row.losses[unit]) for unit in units),
+            _loss(row.losses[POINTS]),
             f"{row.as_the_bot.decisions if row.as_the_bot else 0:,}",
             _share(row.as_the_bot),
         )
-    near = ": in winning chances near the target, and otherwise in points" * (WIN_PERCENT in units)
-    _print_table(console, table, _OF_MOVES.format(near_the_target=near))
+    was_near = any(row.losses[WIN_PERCENT] for row in rows)
+    _print_table(console, table, _OF_MOVES + _NEAR_THE_TARGET * was_near)
 
     table = _table("looking at the cards", ["hands", "gain", "95% interval", "p", ""])
     for row in rows:
@@ -113,8 +115,8 @@ def _print_table(console: Console, table: Table, legend: str) -> None:
 def _loss(figure: Figure | None) -> str:
     if figure is None:
         return "-"
-    margin = "" if figure.high is None else f" ±{figure.high - figure.mean:.2f}"
-    return f"{figure.mean:.2f}{margin}"
+    interval = "" if figure.low is None else f" ({figure.low:.2f}-{figure.high:.2f})"
+    return f"{figure.mean:.2f}{interval}"
 
 
 def _share(figure: Figure | None) -> str:
