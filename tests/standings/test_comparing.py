@@ -87,6 +87,16 @@ def test_a_hand_that_a_resignation_cuts_short_is_no_result(tmp_path):
     ]
 
 
+def test_table_actions_in_the_middle_of_a_hand_change_no_result(tmp_path):
+    first, second = new_round("A B", "C D", hand_limit="1")
+    while first.game.table.tricks is None:
+        first.send(first.game.legal_actions()[first.game.table.auction.highest is None])
+    first.pause().resume().hand()
+    [shared] = run_json("standings", *records(tmp_path, first, second.hand()))[1]["rounds"]
+    [deal] = shared["deals"]
+    assert [table["points"] for table in deal["results"]] == [first.game.table.scores, [0, 0]]
+
+
 def test_an_absent_player_keeps_a_loss_and_a_bot_is_in_the_field_but_has_no_row(tmp_path):
     listed = ids_of("round", 2)
     first = RoundTable(listed, listed[0], "ABCD", hand_limit="1")

@@ -78,8 +78,8 @@ def test_the_page_shows_each_deals_results_side_by_side(browser, tmp_path):
         "Ida, Kit absent\t0\t1.5\t+3.00",
     ]
     assert [table.locator("p").inner_text() for table in tables] == [
-        "Bo (seat 1) bid 1, clubs, and made it with 6.",
-        "Ed (seat 0) bid 1, hearts, and made it with 3.",
+        "Bo (seat 1) bid 1 in clubs, and won 6 tricks.",
+        "Ed (seat 0) bid 1 in hearts, and won 3 tricks.",
         "Thrown in.",
     ]
 

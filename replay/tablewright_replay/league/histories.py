@@ -1,5 +1,6 @@
 """Whether the copies of a game tell one story."""
 
+import os
 import tempfile
 from collections.abc import Iterable
 from typing import Final
@@ -26,10 +27,13 @@ class Histories:
 
     def agrees(self, game_id: str, history: bytes) -> bool:
         """With the copies that came before."""
-        start, size = self._places.get(game_id, (0, 0))
-        self._file.seek(start)
-        longest = self._file.read(size)
-        if len(history) > size:
-            self._places[game_id] = self._file.seek(0, 2), len(history)
+        longest = b""
+        if game_id in self._places:
+            start, size = self._places[game_id]
+            self._file.seek(start)
+            longest = self._file.read(size)
+            self._file.seek(0, os.SEEK_END)
+        if len(history) > len(longest):
+            self._places[game_id] = self._file.tell(), len(history)
             self._file.write(history)
         return history.startswith(longest) or longest.startswith(history)

@@ -6,6 +6,7 @@ from importlib.resources import files
 from string import Template
 from typing import Final
 
+from tablewright.facade.commands import counted
 from tablewright.facade.pepper import call_name, trump_name
 from tablewright.facade.rules import DIAMONDS, HEARTS, card_name, find_ruleset, suit_of
 from tablewright.v1.pepper_pb2 import PepperEvent
@@ -107,7 +108,7 @@ def _cards(hand: Hand) -> str:
 
 def _suits(cards: Sequence[int]) -> Iterator[str]:
     for suit in sorted({suit_of(card) for card in cards}, reverse=True):
-        ranks = "".join(card_name(card)[0] for card in reversed(cards) if suit_of(card) == suit)
+        ranks = " ".join(card_name(card)[0] for card in reversed(cards) if suit_of(card) == suit)
         colour = "red" if suit in (HEARTS, DIAMONDS) else "black"
         yield f'<span class="{colour}">{_SYMBOLS[suit]}{ranks.replace("T", "10")}</span>'
 
@@ -154,6 +155,6 @@ def _contract(game: Game, hand: Hand) -> str:
     seat, bid = scored.contract.seat, call_name(scored.contract.bid)
     tricks = scored.tricks_won[game.result.side_of(seat)]
     return (
-        f"{_name(game.result.names[seat])} (seat {seat}) bid {bid}, {trump_name(hand.trump)}, "
-        f"and {'made it' if scored.made else 'was set'} with {tricks}."
+        f"{_name(game.result.names[seat])} (seat {seat}) bid {bid} in {trump_name(hand.trump)}, "
+        f"and won {counted(tricks, 'trick')}{'' if scored.made else ': set'}."
     )

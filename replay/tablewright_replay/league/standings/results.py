@@ -1,9 +1,11 @@
 """What the standings keep of one game."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from tablewright.facade.audit import Link, Round, SignedGame, Verdict
+from tablewright.facade.pepper import tricks_in_hand
 from tablewright.v1.log_pb2 import Entry
 
 
@@ -35,23 +37,26 @@ class GameResult(NamedTuple):
 def result_of(game: SignedGame, verdict: Verdict) -> GameResult:
     hands = None
     if verdict.round is not None and verdict.ruleset == "pepper":
-        hands = list(_hands(game.claim.chain, len(verdict.scores)))
+        hands = list(_hands(game.claim.chain, len(verdict.players), len(verdict.scores)))
     return GameResult(verdict.players, verdict.scores, verdict.winners, verdict.round, hands)
 
 
-def _hands(chain: Sequence[Link], sides: int) -> Iterator[Hand]:
+def _hands(chain: Sequence[Link], players: int, sides: int) -> Iterator[Hand]:
     """The audit has checked the entries' events, so the game need not be played again."""
-    deal, trump = b"", 0
-    # Joined entries parse as one, which has all their events in order.
-    for event in Entry.FromString(b"".join([link.entry for link in chain])).events:
-        pepper = event.pepper
-        match pepper.WhichOneof("kind"):
-            case "dealt":
-                deal = pepper.dealt.SerializeToString()
-            case "thrown_in":
-                yield Hand((0,) * sides, deal)
-            case "trump_named":
-                trump = pepper.trump_named.trump
-            case "hand_scored":
-                scored = pepper.hand_scored
-                yield Hand(tuple(scored.points), deal, scored.SerializeToString(), trump)
+    links, deal, trump = iter(chain), b"", 0
+    cards_but_one = players * tricks_in_hand(players) - 1
+    for link in links:
+        for event in Entry.FromString(link.entry).events:
+            pepper = event.pepper
+            match pepper.WhichOneof("kind"):
+                case "dealt":
+                    deal = pepper.dealt.SerializeToString()
+                case "thrown_in":
+                    yield Hand((0,) * sides, deal)
+                case "trump_named":
+                    trump = pepper.trump_named.trump
+                    # Each card takes an entry, and only the last has any news.
+                    next(islice(links, cards_but_one, cards_but_one), None)
+                case "hand_scored":
+                    scored = pepper.hand_scored
+                    yield Hand(tuple(scored.points), deal, scored.SerializeToString(), trump)
