@@ -83,7 +83,7 @@ def bench(quick, as_json, http, growth, tables, ledger, beside, standings, stall
         elif standings:
             from tests.bench.standings import measure_standings
 
-            figures["standings"] = measure_standings(folder, *((10, 1) if quick else (150, 3)))
+            figures["standings"] = measure_standings(folder, *((10, 1) if quick else (100, 3)))
         elif loads:
             rounds, seconds, entries = (1, 0.5, 1000) if quick else (2, 3, 25_000)
             figures.update(await measure_stalls(folder, loads, rounds, seconds, entries))

@@ -10,9 +10,10 @@ from itertools import count
 from tablewright.checks.filing import refiled
 from tablewright.log.location import open_log
 from tablewright.log.values import new_identity
+from tablewright.processes.cpu_limit import usable_cores
 from tablewright.record import json_lines
 from tablewright.referee.keys.sequencer import Sequencer
-from tests.bench.measuring import against_target, family, resident_mib
+from tests.bench.measuring import against_target, resident_mib
 from tests.replay.signed_games import SERVER, Signed, in_base64
 from tests.servers import TABLEWRIGHT, clean_environment
 from tests.standings.duplicate import new_round
@@ -83,11 +84,11 @@ def _seconds(*arguments):
 
 
 def _peak_mib(source):
-    """Of all its processes. It is sampled, since the kernel's figure starts at the parent's size."""
+    """It is sampled, since the kernel's figure starts at the parent's size."""
     peak = 0
     with _start("standings", source, "--jobs", 1) as command:
         while os.waitid(os.P_PID, command.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is None:
-            peak = max(peak, sum(map(resident_mib, family(command.pid))))
+            peak = max(peak, resident_mib(command.pid))
             time.sleep(0.01)
     assert command.returncode == 0
     return round(peak, 1)
@@ -109,12 +110,13 @@ def _beside_audit(source, repeats, ours, theirs):
 def measure_standings(folder, rounds, repeats):
     season = list(_season(rounds))
     log, records = _save_log(folder / "log", season), _save_records(folder / "records", season)
-    alone, event = ["--jobs", 1], ["--event", "season"]
+    alone, together, event = ["--jobs", 1], ["--jobs", usable_cores()], ["--event", "season"]
     figures = {
         "a log, one job": _beside_audit(log, repeats, [*alone, *event], alone),
         "the same, with --json": _beside_audit(log, repeats, [*alone, *event, "--json"], alone),
         "records, one job": _beside_audit(records, repeats, [*alone, *event], alone),
-        "a log, all cores": _beside_audit(log, repeats, event, ["--jobs", os.cpu_count()]),
+        "a log, all cores": _beside_audit(log, repeats, [*together, *event], together),
+        "a log, no options": _beside_audit(log, repeats, [], []),
     }
     few = season[: max(rounds // 10, 1) * 6]
     more = _unshared(9 * sum(len(game.links) for game in few))

@@ -63,7 +63,9 @@ def test_a_signer_must_be_vouched_for(tmp_path):
 
 def test_a_strangers_forgery_does_not_knock_out_the_true_game(tmp_path):
     forged = save_record(tmp_path / "forged", rewritten(won(1).links, 0, key=STRANGER), [STRANGER])
-    assert fates(forged, *records(tmp_path, won(1))) == (0, [won(1).id], ["unverified"])
+    sources = forged, *records(tmp_path, won(1))
+    assert fates(*sources) == (0, [won(1).id], ["unverified"])
+    assert f"the copy in {forged}, and another counts" in run("standings", *sources).stdout
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -68,8 +68,9 @@ def standings(
 ) -> None:
     """Rank players by their sound, finished games, and compare the tables that shared deals.
 
-    It takes the sources and filters of `games`. A game counts only if its signer is one of your own
-    server's keys, or is given with --public-key. The others are listed, with the reason.
+    It takes the sources and filters of `games`, and --event chooses one event's games. A game counts
+    only if its signer is one of your own server's keys, or is given with --public-key. The others
+    are listed, with the reason.
 
     The exit code is 1 for a finding, or for an --event that --ledger shows to be incomplete. It is 2
     if a source cannot be read, if a game cannot be judged, or if nobody vouches for any game.

@@ -52,6 +52,7 @@ class SeasonWalk(Walk):
 
     def __init__(self) -> None:
         super().__init__(open_console())
+        self._task = self._progress.add_task("Games done", total=None)
 
     def season(
         self,
@@ -80,7 +81,7 @@ class SeasonWalk(Walk):
 
     def _chosen(self, choice: Choice, tally: EventTally | None) -> Iterator[RecordedGame]:
         """A game too damaged to name its event may be of this one."""
-        self._task, chosen = self._progress.add_task("Games done", total=None), 0
+        chosen = 0
         for game, summary in choice.filters.choose(self, choice.places):
             if tally is None or summary.ruleset is None or _may_mean(tally.asked, summary.event):
                 chosen += 1
@@ -102,8 +103,8 @@ def _for_a_time(games: Iterable[RecordedGame], seconds: float) -> Iterator[Recor
 
 def _examine(trust: Trust, measure: Measure[Result], game: RecordedGame) -> _Copy[Result]:
     verdict = public_verdict(game.audit(trust))
-    is_genuine = isinstance(game, SignedGame) and verdict.standing() == "sound"
-    history = history_of(game.claim.chain) if isinstance(game, SignedGame) and is_genuine else b""
+    is_sound = verdict.standing() == "sound"
+    history = history_of(game.claim.chain) if isinstance(game, SignedGame) and is_sound else b""
     if reason := left_out(verdict):
         return _Copy(verdict, history, reason)
     assert isinstance(game, SignedGame)

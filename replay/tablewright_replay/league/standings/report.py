@@ -10,7 +10,7 @@ from tablewright.facade.commands import counted
 from tablewright.facade.rules import fingerprint
 from tablewright_replay.audit.ledger_report import LedgerOutcomes
 from tablewright_replay.league.players import Player, Seat
-from tablewright_replay.league.season import Season
+from tablewright_replay.league.season import LeftOut, Season
 from tablewright_replay.league.standings.results import GameResult
 from tablewright_replay.league.standings.rounds import Game, SharedRound, rounds_among
 from tablewright_replay.league.standings.rows import rows_by_ruleset
@@ -50,8 +50,8 @@ class Report:
             for seat in game.seats
             if seat.is_absent()
         ]
-        self._given = {game.game_id for game in season.games}
-        self._given.update(game.game for game in season.left_out)
+        self._counted = {game.game_id for game in season.games}
+        self._given = self._counted | {game.game for game in season.left_out}
 
     def summary(self) -> str:
         season = self.season
@@ -72,10 +72,7 @@ class Report:
         return [*self.season.players.remarks(), *self._second_seats()]
 
     def sections(self) -> list[Section]:
-        left_out = [
-            (game.game, f"{game.why.replace('_', ' ').capitalize()}. {game.message}")
-            for game in self.season.left_out
-        ]
+        left_out = list(dict.fromkeys(map(self._left_out, self.season.left_out)))
         missing = [
             (game_id, f"It is in round {number}, but in no source, or a filter leaves it out.")
             for number, shared in enumerate(self.rounds, 1)
@@ -89,6 +86,12 @@ class Report:
             Section("Players to check", [("", remark) for remark in self.remarks()]),
         ]
         return [section for section in sections if section.items]
+
+    def _left_out(self, game: LeftOut) -> tuple[str, str]:
+        sentence = f"{game.why.replace('_', ' ').capitalize()}. {game.message}"
+        if game.game in self._counted:
+            sentence += f" That is the copy in {game.source}, and another counts."
+        return game.game, sentence
 
     def _second_seats(self) -> Iterator[str]:
         """Whoever holds two seats at one set of deals sees cards that they should not."""
