@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tablewright.v1.log_pb2 import SENDER_HOST
+from tablewright_replay.league import walk
 from tests.replay.command_line import run, run_json
 from tests.replay.signed_games import Signed, save_log
 from tests.standings.duplicate import RoundTable, ids_of, new_round, paper_night, records, rows_of
@@ -53,6 +54,12 @@ def test_the_order_and_the_kind_of_the_sources_change_nothing(tmp_path):
     page = run("standings", *night, "--html", "-").stdout
     assert run("standings", *night[::-1], "--html", "-").stdout == page
     assert run("standings", log, *night, "--jobs", 2, "--html", "-").stdout == page
+
+
+def test_no_game_is_lost_when_other_processes_take_over(tmp_path, monkeypatch):
+    monkeypatch.setattr(walk, "_HEAD_START_S", -1)
+    document = run_json("standings", *records(tmp_path, *paper_night()))[1]
+    assert document["counted"] == [table.id for table in paper_night()]
 
 
 def test_with_three_sides_a_result_is_points_less_the_opponents_average(tmp_path):

@@ -22,8 +22,8 @@ from tablewright_replay.viewing.findings import public_verdict
 Measure = Callable[[SignedGame, Verdict], Result]
 """It is pickled, and so is its result, which is kept for every game and so should be small."""
 
-_HEAD_START_S: Final = 1.0
-"""Quick work that is over by then is not worth starting processes for."""
+_HEAD_START_S: Final = 3.0
+"""Each process takes about half a second to start, which quick work that is over by then would not repay."""
 _TWO_HISTORIES: Final = "The server has signed two different histories under this id."
 
 
