@@ -3,18 +3,28 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import log
+from math import log, prod
 from operator import add
-from statistics import fmean
 from typing import Final
 
 from tablewright.facade import pepper
-from tablewright.facade.rules import ABORT, ALL_SEEING, RESIGN, Action
-from tablewright_replay.reviewing.peeking.alike_deals import alike_deals
-from tablewright_replay.reviewing.peeking.outcomes import Outcomes
+from tablewright.facade.rules import ALL_SEEING, Action
+from tablewright_replay.reviewing.peeking.streaks import Moves, Streaks
 from tablewright_replay.viewing.recording import Recording
 
-_STAKES: Final = (0.15, 0.5)
+_ALWAYS: Final = 0.9
+_NOW_AND_THEN: Final = 0.3
+_BETS: Final = [
+    (_ALWAYS, [Moves.CALLS, Moves.CARDS]),
+    (_ALWAYS, [Moves.CALLS]),
+    (_ALWAYS, [Moves.BIDS]),
+    (_ALWAYS, [Moves.CARDS]),
+    (_ALWAYS, [Moves.CARDS_AGAINST_BOTS]),
+    (_NOW_AND_THEN, [Moves.CALLS, Moves.CARDS]),
+    (_NOW_AND_THEN, [Moves.CALLS]),
+    (_NOW_AND_THEN, [Moves.CARDS_AGAINST_BOTS]),
+]
+"""In each hand, each bet stakes this share of its money on there being no slip in these moves."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +35,7 @@ class Evidence:
     gain: float = 0
     squares: float = 0
     """Of each hand's gain."""
-    bets: tuple[float, ...] = (0,) * len(_STAKES)
+    bets: tuple[float, ...] = (0,) * len(_BETS)
     """The logarithm of what each bet against the player's honesty has multiplied its money by."""
 
     def __add__(self, other: "Evidence") -> "Evidence":
@@ -47,28 +57,23 @@ def evidence_of(recording: Recording, moves: Iterable[int]) -> Evidence:
         return Evidence()
     hands: defaultdict[int, list[tuple[pepper.PepperTable, Action]]] = defaultdict(list)
     for number in sorted(moves):
-        table, action = (
-            recording.positions[number - 1].game.table,
-            recording.positions[number].action,
-        )
-        if not isinstance(table, pepper.PepperTable) or action in (None, RESIGN, ABORT):
-            continue
-        if recording.partial_deals[number - 1] is None and action is not None:
+        table = recording.positions[number - 1].game.table
+        action = recording.positions[number].action
+        is_choice = isinstance(action, pepper.Speak | pepper.NameTrump | pepper.Play)
+        if is_choice and recording.partial_deals[number - 1] is None:
+            assert isinstance(table, pepper.PepperTable)
+            assert action is not None
             hands[table.hand_number].append((table, action))
     return sum(map(evidence_of_hand, hands.values()), Evidence())
 
 
 def evidence_of_hand(moves: list[tuple[pepper.PepperTable, Action]]) -> Evidence:
     """Each move comes with the table as the player found it."""
-    gain = surprise = 0.0
+    streaks = Streaks()
     for table, action in moves:
-        seat, actions = table.turn(), table.legal_actions(None, 10)
-        assert seat is not None
-        if len(actions) > 1:
-            outcomes, made = Outcomes(table, seat, actions), actions.index(action)
-            regrets = [max(row) - row[made] for row in map(outcomes.on, alike_deals(table, seat))]
-            gain += fmean(regrets) - regrets[0]
-            surprise += (regrets[0] == 0) - fmean(regret == 0 for regret in regrets)
-    return Evidence(
-        1, gain, gain**2, tuple(log(max(1 + stake * surprise, 0.1)) for stake in _STAKES)
+        streaks.follow(table, action)
+    bets = tuple(
+        log(1 - stake + stake * prod(streaks.of[each].payout for each in followed))
+        for stake, followed in _BETS
     )
+    return Evidence(1, streaks.gain, streaks.gain**2, bets)

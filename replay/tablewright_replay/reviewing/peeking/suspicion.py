@@ -1,4 +1,9 @@
-"""What a player's summed evidence shows."""
+"""What a player's summed evidence shows.
+
+The bets cannot expect to win against an honest player. So, by Ville's inequality, the chance that they
+ever multiply their money by 100 is at most 1 in 100, however many hands there are and however often
+one looks. No normal curve is assumed, and the bets need no correction, since they share one purse.
+"""
 
 from math import exp, log, sqrt
 from statistics import fmean
@@ -6,7 +11,7 @@ from typing import Final, NamedTuple
 
 from tablewright_replay.reviewing.peeking.evidence import Evidence
 
-FLAGGED_AT: Final = 0.01
+_FLAGGED_AT: Final = 0.01
 _STANDARD_ERRORS: Final = 1.96
 
 
@@ -18,11 +23,11 @@ class Suspicion(NamedTuple):
     high: float | None
     """The gain's 95% interval. None for a single hand."""
     p: float
-    """At most this share of honest players ever look so suspect. The flag rests on this alone."""
+    """The bets' first money over their last, and at most 1. The flag rests on this alone."""
 
     @property
     def is_flagged(self) -> bool:
-        return self.p <= FLAGGED_AT
+        return self.p <= _FLAGGED_AT
 
 
 def suspicion_of(evidence: Evidence) -> Suspicion | None:
