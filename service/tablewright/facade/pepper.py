@@ -1,6 +1,6 @@
 """Pepper: the names that drawing and reviewing it take."""
 
-from tablewright.games.cards import Cards, only
+from tablewright.games.cards import Cards, count, only
 from tablewright.games.pepper.actions import NameTrump, Play, Speak
 from tablewright.games.pepper.auction import PASS, Auction, AuctionCall
 from tablewright.games.pepper.bidding import Bidder

@@ -33,7 +33,7 @@ def alike_deals(table: pepper.PepperTable) -> list[list[Cards]]:
         # would leave too little hidden, and the odds allow for a code instead.
         kept |= {each for each in spoken if table.side_of(each) == table.side_of(seat)}
     known = [true[each] if each in kept else shown[each] for each in seats]
-    rooms = [0 if each in kept else table.hands[each].bit_count() for each in seats]
+    rooms = [0 if each in kept else pepper.count(table.hands[each]) for each in seats]
     voids = [0] * table.players if table.tricks is None else table.tricks.voids
     placings = pepper.Placings(sum(known), rooms, voids)
     look = _Look(table, [each for each in seats if each not in kept], played)

@@ -4,13 +4,13 @@ from tablewright.facade import pepper
 from tablewright.facade.pepper import Cards
 
 
-def tricks_lost_to_best_play(now: pepper.Position, card: int, hands: list[Cards]) -> float:
+def tricks_lost_to_best_play(now: pepper.Position, card: int, hands: list[Cards]) -> int:
     """With three players, the solver expects the other two to join against the mover."""
     solver = pepper.Solver(_resumed(now, hands))
-    return solver.tricks() - solver.tricks_after(now.order.bits(pepper.only(card)))
+    return int(solver.tricks() - solver.tricks_after(now.order.bits(pepper.only(card))))
 
 
-def tricks_lost_to_quick_bots(now: pepper.Position, card: int, hands: list[Cards]) -> float:
+def tricks_lost_to_quick_bots(now: pepper.Position, card: int, hands: list[Cards]) -> int:
     taken, untried = {}, now.playable()
     while untried:
         tried = pepper.first(untried)
@@ -19,7 +19,7 @@ def tricks_lost_to_quick_bots(now: pepper.Position, card: int, hands: list[Cards
         position.play(tried)
         pepper.play_out(position)
         taken[now.order.card(tried)] = position.won_by(now.mover.side)
-    return max(taken.values()) - taken[card]
+    return int(max(taken.values()) - taken[card])
 
 
 def _resumed(now: pepper.Position, hands: list[Cards]) -> pepper.Position:
