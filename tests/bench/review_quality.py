@@ -1,18 +1,20 @@
 """How well `review` judges: `python -m tests.bench.review_quality pepper`. See docs/review.md."""
 
 import random
-import statistics
 from collections import Counter
 from functools import partial
+from itertools import islice
+from statistics import fmean
 
 import click
 
 from tablewright import compiled
 from tablewright.engine.advice import suggest
 from tablewright_replay.renderers.critic import POINTS
-from tablewright_replay.reviewing.grades import Grade
+from tablewright_replay.reviewing.grades import MARKS, Grade
 from tests.replay.reviewing import planting
-from tests.replay.reviewing.judging import judge, judge_planted, reviewed
+from tests.replay.reviewing.judging import judge_planted, reviewed
+from tests.replay.reviewing.playing_on import any_move, faults, gain, hasty, mean_by_game
 
 PLANTED = {
     "pepper": [
@@ -24,6 +26,19 @@ PLANTED = {
     "ginny-o": [planting.big_play_put_back, planting.joker_put_back, planting.last_play_passed_up],
 }
 _LONGEST_RANDOM_GAME = 300
+_QUICK_PAIRS = 8
+
+
+def _is_graded(grade, fault):
+    return fault.grading.scale.unit == POINTS and fault.grading.grade is grade
+
+
+_KINDS = {
+    **{grade: partial(_is_graded, grade) for grade in MARKS},
+    "by quick": lambda fault: fault.grading.scale.unit == POINTS and fault.is_quicks,
+    "by chance": lambda fault: fault.grading.scale.unit == POINTS and not fault.is_quicks,
+    "in winning chances": lambda fault: fault.grading.scale.unit != POINTS,
+}
 
 
 def shares(grades):
@@ -34,15 +49,8 @@ def shares(grades):
 
 
 def random_player(seed):
-    """In Ginny-O most legal actions are exchanges, so it plays whenever it can."""
     rng = random.Random(seed)
-
-    def choose(game):
-        legal = game.legal_actions(None, 5000)
-        scoring = [action for action in legal if game.table.points(action)]
-        return rng.choice(scoring or legal) if game.position < _LONGEST_RANDOM_GAME else None
-
-    return choose
+    return lambda game: any_move(game, rng) if game.position < _LONGEST_RANDOM_GAME else None
 
 
 def whole_games(sheets):
@@ -54,66 +62,60 @@ def planted(plant, games, count):
     return shares(Counter(each.grade for each in judge_planted(plant, games, count)))
 
 
-def lead_after(before, action):
-    """The strong bot finishes the real hand in every seat. The mover's lead over the others' average."""
-    game, side = before.copy(), before.table.side_of(before.turn())
-    while (
-        game.ruleset.notation.start_of_deal(game.apply(None, action)) is None
-        and game.outcome is None
-    ):
-        action = suggest(game, "strong")
-    scores = game.table.scores
-    return scores[side] - (sum(scores) - scores[side]) / (len(scores) - 1)
-
-
-def advice_taken(games, count):
-    """For the quick bot's faults, the loss that the review claims and what the better move gains."""
-    pairs = {Grade.INACCURACY: [], Grade.MISTAKE: [], Grade.BLUNDER: []}
-    for game in games:
-        made = suggest(game)
-        grading, best = judge(game, made) or (None, None)
-        if grading and grading.is_fault and grading.scale.unit == POINTS:
-            gain = lead_after(game, best) - lead_after(game, made)
-            pairs[grading.grade].append((grading.loss, gain))
-            if sum(map(len, pairs.values())) == count:
-                break
-    for title, found in [*pairs.items(), ("all", [p for each in pairs.values() for p in each])]:
-        if len(found) > 1:
-            claims, gains = zip(*found, strict=True)
-            margin = 1.96 * statistics.stdev(gains) / len(gains) ** 0.5
-            yield (
-                f"{title:<24}{len(found):>7}   claimed {statistics.mean(claims):.1f}, "
-                f"gained {statistics.mean(gains):.1f} ± {margin:.1f}"
-            )
-
-
-@click.command()
-@click.argument("ruleset", metavar="GAME", type=click.Choice(list(PLANTED)))
-@click.option("--players", type=int, help="By default, 4 in Pepper and 2 in Ginny-O.")
-@click.option("--games", type=click.IntRange(1), default=5, show_default=True)
-@click.option("--moves", type=click.IntRange(2), default=100, show_default=True)
-@click.option("--seed", default="review", show_default=True)
-def main(ruleset, players, games, moves, seed):
-    """Review so many games of each player, and so many moves of each planted kind."""
-    players = players or (4 if ruleset == "pepper" else 2)
+def detection(ruleset, players, games, moves, seed):
+    """How often it faults each kind of player, and each kind of planted move."""
     seeds = [f"{seed} {number}" for number in range(games)]
     sheet = partial(planting.sheet_of, ruleset, players)
     strong = [sheet(each, partial(suggest, level="strong")) for each in seeds]
-    click.echo(f"{ruleset}, {players} players, {compiled.description()}")
-    click.echo(f"{'':<24}{'moves':>7}{''.join(f'{grade:>13}' for grade in Grade)}")
+    yield f"{'':<24}{'moves':>7}{''.join(f'{grade:>13}' for grade in Grade)}"
     for title, sheets in [
         ("strong", strong),
         ("strong, suits swapped", map(planting.with_suits_swapped, strong)),
         ("quick", (sheet(each, suggest) for each in seeds)),
         ("random", (sheet(each, random_player(each)) for each in seeds)),
     ]:
-        click.echo(f"{title:<24}{whole_games(sheets)}")
+        yield f"{title:<24}{whole_games(sheets)}"
     for plant in PLANTED[ruleset]:
         if plant is not planting.sure_trick_thrown or players != 3:  # The solver needs two sides.
             found = planted(plant, planting.quick_positions(ruleset, players, seed), moves)
-            click.echo(f"{plant.__name__.replace('_', ' '):<24}{found}")
-    click.echo("\nThe quick bot's faults, played out both ways:")
-    for line in advice_taken(planting.quick_positions(ruleset, players, seed), moves):
+            yield f"{plant.__name__.replace('_', ' '):<24}{found}"
+
+
+def calibration(ruleset, players, count, seed):
+    """For each kind of fault, the search's gap, the loss claimed, and what the better move gains."""
+    found = islice(faults(ruleset, players, seed), count)
+    played = [(each, gain(each, hasty), gain(each, suggest, _QUICK_PAIRS)) for each in found]
+    yield f"{'':<24}{'faults':>7}{'gap':>8}{'claimed':>9}{'hasty gains':>17}{'quick gains':>17}"
+    for title, belongs in _KINDS.items():
+        rows = [row for row in played if belongs(row[0])]
+        if len({row[0].seed for row in rows}) > 1:
+            chosen, *gains = zip(*rows, strict=True)
+            gap = fmean(each.gap for each in chosen)
+            claimed = fmean(each.grading.loss for each in chosen)
+            means = [mean_by_game(chosen, each) for each in gains]
+            figures = "".join(
+                f"{each.mean:>9.2f} ± {each.high - each.mean:<5.2f}" for each in means
+            )
+            yield f"{title:<24}{len(rows):>7}{gap:>8.2f}{claimed:>9.2f}{figures}"
+
+
+@click.command()
+@click.argument("ruleset", metavar="GAME", type=click.Choice(list(PLANTED)))
+@click.option(
+    "--players", type=click.IntRange(2, 4), help="By default, 4 in Pepper and 2 in Ginny-O."
+)
+@click.option("--games", type=click.IntRange(0), default=5, show_default=True)
+@click.option("--moves", type=click.IntRange(0), default=100, show_default=True)
+@click.option("--faults", "count", type=click.IntRange(0), default=1000, show_default=True)
+@click.option("--seed", default="review", show_default=True)
+def main(ruleset, players, games, moves, count, seed):
+    """Review so many games of each player and moves of each planted kind, and play out so many faults."""
+    players = players or (4 if ruleset == "pepper" else 2)
+    click.echo(f"{ruleset}, {players} players, {compiled.description()}")
+    for line in detection(ruleset, players, games, moves, seed):
+        click.echo(line)
+    click.echo()
+    for line in calibration(ruleset, players, count, seed):
         click.echo(line)
 
 

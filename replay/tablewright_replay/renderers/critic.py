@@ -11,7 +11,7 @@ WIN_PERCENT: Final = "win_percent"
 
 
 class Scale(NamedTuple):
-    """How to read the appraisals of one position. The last four are in the `unit`."""
+    """How to read the appraisals of one position. From `tie` to `blunder`, it is in the `unit`."""
 
     unit: str
     factor: float
@@ -22,6 +22,8 @@ class Scale(NamedTuple):
     """An allowance for the faults of the bot's model, which no sampling error shows."""
     mistake: float
     blunder: float
+    optimism: float = 0
+    """By how many of its standard errors a gap exceeds what playing on gains."""
 
 
 class Critic(ABC):

@@ -53,9 +53,10 @@ class Grading(NamedTuple):
 
 def grading_of(gap: float, error: float, scale: Scale) -> Grading:
     """The move is `gap` behind the best, with that standard `error`, as an `Appraisal` counts them."""
-    loss = round(gap * scale.factor, 2)
-    noise = round(scale.doubt + _STANDARD_ERRORS * error * scale.factor, 2)
-    if loss <= round(scale.tie, 2):
+    gap, error = gap * scale.factor, error * scale.factor
+    loss = _discounted(gap, error, scale)
+    noise = _discounted(scale.doubt + _STANDARD_ERRORS * error, error, scale)
+    if round(gap, 2) <= round(scale.tie, 2):
         return Grading(Grade.BEST, 0, noise, scale)
     if scale.unit == WIN_PERCENT:
         loss = min(loss, 100)  # Points count a little even then.
@@ -66,3 +67,8 @@ def grading_of(gap: float, error: float, scale: Scale) -> Grading:
     else:
         grade = Grade.MISTAKE if loss < scale.blunder else Grade.BLUNDER
     return Grading(grade, loss, noise, scale)
+
+
+def _discounted(gap: float, error: float, scale: Scale) -> float:
+    """At least half is left, so that a move behind the best always has a loss."""
+    return round(max(gap - scale.optimism * error, gap / 2), 2)

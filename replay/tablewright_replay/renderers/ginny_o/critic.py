@@ -11,11 +11,15 @@ from tablewright_replay.renderers.scene import Scene
 
 # The sampling error is a point or less, and none in an end game of two. The model's is far larger.
 _SCALE: Final = Scale(POINTS, 1, tie=0, doubt=7, mistake=15, blunder=30)
+_OPTIMISM: Final = {2: 6, 3: 0, 4: 0}
+"""By players, as tests/bench/review_quality.py measures it. Points in hand are sure. A gap that rests
+on what the racks may hold has a larger error, and less of it comes true.
+"""
 
 
 class GinnyOCritic(Critic):
     def scale(self, table: Table) -> Scale:
-        return _SCALE
+        return _SCALE._replace(optimism=_OPTIMISM[table.players])
 
     def phrase(self, table: Table, action: Action) -> str:
         if isinstance(action, Play):

@@ -14,6 +14,10 @@ _HEAD_START: Final = 0.05
 """The search gives it to the quick bot's move, even over a card that is just the same."""
 _PERCENT: Final = 100 / 30
 """Near the target, the search counts a lost game as -15 and a won game as +15."""
+_OPTIMISM: Final = {2: 3, 3: 3, 4: 0}
+"""By players, as tests/bench/review_quality.py measures it. The quick bot finishes the search's hands,
+so its later errors count against the move. They matter most where the result swings from deal to deal.
+"""
 
 # One trick moves the lead by 2 points, or by 1.5 among three players.
 _FOR_POINTS: Final = Scale(POINTS, 1, _HEAD_START, doubt=0.5, mistake=1.4, blunder=4)
@@ -29,6 +33,7 @@ class PepperCritic(Critic):
             max(table.scores) + pepper.tricks_in_hand(table.players) >= table.rules.target_score
         )
         scale = _FOR_THE_WIN if can_end else _FOR_POINTS
+        scale = scale._replace(optimism=_OPTIMISM[table.players])
         if table.phase() is not pepper.Phase.AUCTION:
             return scale
         # A call is judged by a guess at how the others would answer it.
