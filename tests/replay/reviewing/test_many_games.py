@@ -21,12 +21,14 @@ from tests.games.playing import deal
 from tests.replay.command_line import AS_A_STRANGER, assert_one_error, run
 from tests.replay.reviewing import sheets
 from tests.replay.reviewing.judging import review, reviewed, scale_of
+from tests.replay.reviewing.pepper_players import CHEATS
 from tests.replay.reviewing.planting import sheet_of
 from tests.replay.showing.games import AUCTION, DEAL, HAND, HOSTILE_NAMES, REVOKE
 from tests.replay.showing.pseudo_terminal import PseudoTerminal
 from tests.replay.signed_games import Signed, rewritten, save_log, save_record
 from tests.replay.signing_games import ANN, BO, EVE, Signing, fingerprint
 from tests.replay.small_games import SHEET
+from tests.rounds.night import night
 
 PEPPER = ["--game", "pepper"]
 NAMES = ["Ann", "Bo", "Cy", "Di"]
@@ -83,7 +85,19 @@ def test_a_script_that_copies_the_strong_bot_stands_out(whole):
     assert bo["as_strong_bot"]["mean"] < 0.7
     assert bo["loss"]["points"]["mean"] > ann["loss"]["points"]["mean"]
     assert 0 < ann["looking"]["hands"] <= 6
+    assert not ann["looking"]["flagged"]
     assert "a reason to inquire, and no proof" in whole["caution"]
+
+
+def test_a_script_that_sees_the_cards_is_marked():
+    rng, looks = Random(1), CHEATS["always, by solver"]
+
+    def choose(game):
+        return suggest(game) if game.turn() else looks(game.table, rng)
+
+    games = "".join(sheet_of("pepper", 4, seed, choose, hand_limit=8) for seed in range(8))
+    printed = review(games, "--player", "North").stdout
+    assert re.search(r"^North .* inquire$", printed, re.MULTILINE), printed
 
 
 def test_the_losses_are_those_of_each_games_own_review(log, whole):
@@ -215,6 +229,12 @@ def test_games_that_cannot_count_are_left_out_and_listed(tmp_path):
         "standard input, game 1": "unsound",
     }
     assert forged.id in run("review", *sources[:2], *PEPPER, "--jobs", 1).stdout
+
+
+def test_a_game_that_has_ended_is_left_out_while_its_round_runs():
+    printed = night().club.invoke("review", *PEPPER, "--json", "--jobs", 1).stdout
+    assert set(night().open) <= {game["game_id"] for game in json.loads(printed)["left_out"]}
+    assert json.loads(printed)["games"] == 2
 
 
 def test_a_stranger_cannot_frame_a_player_with_records_of_their_own(tmp_path):
