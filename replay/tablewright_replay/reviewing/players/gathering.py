@@ -39,7 +39,8 @@ def gather(choice: Choice, jobs: int | None) -> tuple[Season[Measured], Walk]:
     names, filters = choice.filters.players, _SheetsAside(**vars(choice.filters))
     with SeasonWalk() as walk:
         signed = walk.season(replace(choice, filters=filters), partial(measure, names), jobs)
-    sheets = _measure_sheets(filters.sheets if choice.event is None else [], names, jobs)
+    has_sheets = filters.sheets and choice.event is None
+    sheets = _measure_sheets(filters.sheets, names, jobs) if has_sheets else ()
 
     season, seen = Season[Measured]([], signed.left_out, signed.event), set[bytes]()
     for game, is_sheet in [*zip(signed.games, repeat(False)), *zip(sheets, repeat(True))]:
