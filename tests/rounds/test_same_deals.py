@@ -99,6 +99,10 @@ def test_the_entry_that_closes_the_roster_deals_from_the_secret_alone(server, cl
     assert (update.roster.closed, update.roster.dealt) == (True, True)
     assert update.view.pepper.hand == plain.latest(plain.tokens.seats[0]).view.pepper.hand
     assert ann.sit().update().roster == update.roster
+    watch = signing.watch(ann.token, from_position=2, include={"story": True})
+    first, second, *_ = next(watch).update.story
+    assert ("sits down" if closes == "sit" else "to the bot") in first.text
+    assert "deals hand 1" in second.text
     for table in (signing, plain):
         abort(table)
     assert entries_of(signing)[2].events == entries_of(plain)[0].events

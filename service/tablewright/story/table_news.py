@@ -65,7 +65,7 @@ def _at_signing_table(deed: Deed, match: Match) -> str | None:
         is_late = not (roster.cut_hashes[seat] or match.in_round)
         return f"{sits}, and has no part in the shuffle." if is_late else f"{sits}."
     if isinstance(action, Cut):
-        return f"{who} made the last cut before this deal." if roster.is_dealt() else f"{who} cuts."
+        return f"{who} makes the last cut." if roster.is_dealt() else f"{who} cuts."
     if isinstance(action, TokenReplaced) and not roster.named_keys[seat]:
         return (
             f"The host makes a new invitation to {who}'s seat. Whoever sits down with it, "

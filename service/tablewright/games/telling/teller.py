@@ -23,7 +23,9 @@ class Teller(ABC):
 
     def story(self, scene: Scene) -> list[StoryLine]:
         """What led to a scene, with the reasons for its points."""
-        lines = [*self.tell(scene), *map(StoryLine, scene.news)]
+        told, news = self.tell(scene), list(map(StoryLine, scene.news))
+        # News follows a move, but a sitting or a cut leads to the first deal.
+        lines = [*told, *news] if scene.move else [*news, *told]
         if (outcome := scene.outcome) is not None:
             winners = wording.winners(outcome, len(scene.scores), self.players)
             lines.append(StoryLine(f"{self.any_ending(outcome, scene.sender)} {winners}"))
