@@ -38,7 +38,7 @@ _OPTIONS: Final = [
         "--event",
         metavar="NAME",
         callback=_read_event,
-        help="Check that the sources hold all of this event's games.",
+        help="The event whose games are wanted. A ledger shows whether any is missing.",
     ),
     setting("--api-key", metavar="KEY", help="For a --ledger URL that asks for one."),
     setting(

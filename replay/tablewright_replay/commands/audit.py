@@ -56,7 +56,7 @@ from tablewright_replay.viewing.findings import public_verdict
     type=click.IntRange(1, 61),
     default=1,
     metavar="N",
-    help="Audit a log in this many processes.",
+    help="Audit logs and records in this many processes.",
 )
 @ledger_options
 @options.json_option

@@ -1,7 +1,5 @@
 """Putting the page together: its markup, styles, scripts and game."""
 
-import base64
-import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -13,6 +11,7 @@ from typing import Any, Final
 from tablewright.facade.commands import safe
 from tablewright.facade.rules import Viewer
 from tablewright.facade.telling import wording
+from tablewright_replay.output.markup import as_markup, pinned
 from tablewright_replay.output.times import utc_time
 from tablewright_replay.page.picture_changes import Tracks
 from tablewright_replay.page.review import review_data
@@ -41,20 +40,20 @@ def write_page(
     style, script = _style(recording.ruleset.field), _script(recording.renderer)
     verdict = recording.verdict
     standing, summary = badge(verdict)
-    names = [f"<bdi>{_text(name)}</bdi>" for name in recording.names]
+    names = [f"<bdi>{as_markup(name)}</bdi>" for name in recording.names]
     line_up = wording.line_up(recording.sides, len(recording.names))
     stop = [wording.plain(text, recording.names) for text in stop_sentences(recording, viewer)]
     reviewed = {} if review is None else {"review": review_data(review)}
     game = json.dumps(_game(recording, viewer, start) | reviewed, separators=(",", ":"))
     return Template((_ASSETS / "page.html").read_text("utf-8")).substitute(
-        policy=f"default-src 'none'; style-src {_pinned(style)}; script-src {_pinned(script)}; "
+        policy=f"default-src 'none'; style-src {pinned(style)}; script-src {pinned(script)}; "
         "img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'",
         style=style,
         script=script,
         # Without these, no text can end the element or open a comment in it.
         game=game.replace("</", "<\\/").replace("<!", "\\u003c!"),
         title=escape(recording.ruleset.title),
-        players=_text(wording.plain(line_up, recording.names)),
+        players=as_markup(wording.plain(line_up, recording.names)),
         about=wording.plain(line_up, names),
         standing=standing,
         badge=summary,
@@ -67,7 +66,8 @@ def write_page(
         else "not signed by their seat's key",
         prologue=_prologue(recording, viewer, names),
         facts="".join(
-            f"<dt>{_text(name)}</dt><dd>{_text(text)}</dd>" for name, text in _facts(recording)
+            f"<dt>{as_markup(name)}</dt><dd>{as_markup(text)}</dd>"
+            for name, text in _facts(recording)
         ),
     )
 
@@ -102,16 +102,8 @@ def _script(renderer: Renderer) -> str:
     return "\n".join(_MODULE_WORDS.sub("", script.read_text("utf-8")) for script in scripts)
 
 
-def _text(text: str) -> str:
-    return escape(safe(text))
-
-
 def _paragraphs(texts: list[str]) -> str:
-    return "".join(f"<p>{_text(text)}</p>" for text in texts)
-
-
-def _pinned(content: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()}'"
+    return "".join(f"<p>{as_markup(text)}</p>" for text in texts)
 
 
 def _game(recording: Recording, viewer: Viewer, start: int | None) -> dict[str, Any]:

@@ -11,8 +11,7 @@ from typing import Final, NamedTuple
 from tablewright.audit.notebook import Notes, stored, text_of
 from tablewright.audit.rounds import Round
 from tablewright.audit.verdict import LogFinding, Verdict
-
-BROKEN_ROUND: Final = "BROKEN_ROUND"
+from tablewright.checks.flaws import Flaw
 
 _TABLES: Final = """
     CREATE TABLE games (game_id, round, is_sound, is_vouched_for);
@@ -68,7 +67,7 @@ class RoundTally(Notes):
                 [(lister, source)] = self._execute(query, [digest])
                 difference = _difference(shared, self._round(other.digest))
                 message = f"The game {lister} lists {other.game_id} in its round, {difference}."
-                yield LogFinding(text_of(source), BROKEN_ROUND, message)
+                yield LogFinding(text_of(source), Flaw.BROKEN_ROUND.name, message)
 
     def agreed(self) -> Iterator[GivenRound]:
         """In the order in which they came, those that no sound game contradicts."""

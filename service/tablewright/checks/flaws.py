@@ -32,6 +32,7 @@ class Flaw(Enum):
     BROKEN_LEDGER = auto()
     HEAD_NOT_EXTENDED = auto()
     FORKED_LEDGER = auto()
+    BROKEN_ROUND = auto()
 
 
 class Unknown(Enum):
