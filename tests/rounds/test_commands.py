@@ -13,6 +13,8 @@ from tests.operation.club import Club
 from tests.postgres import new_log
 from tests.replay.signed_games import Signed, entry_of, rewritten, save_log
 from tests.rounds.night import NOTE, club_in, links_of, night
+from tests.rounds.rounds import abort, new_round
+from tests.servers import run_command
 
 STORES = ["sqlite", "postgres"]
 
@@ -65,6 +67,23 @@ def test_any_other_replay_is_refused(shared, options):
 def test_a_review_is_refused(shared):
     refused = shared.invoke("review", "--game", night().early, "--jobs", 1, exit_code=2)
     assert (refused.stdout, the_wait() in refused.stderr) == ("", True)
+
+
+def test_a_seats_review_has_no_hindsight_of_a_hand_cut_short(server):
+    table, slow = new_round(server, player_count=2)
+    declarer = table.update.turn
+    for action in ("bid 1", "pass", "trump H", None):
+        table.do(action)
+    abort(table)
+
+    def hindsight():
+        where = ["--data", server.data, "--game", table.id, "--include-running", "--jobs", 1]
+        done = run_command("review", *where, "--seat", declarer, "--json", check=True)
+        return [move["hindsight"] for move in json.loads(done.stdout)["moves"] if move["hindsight"]]
+
+    assert not hindsight()
+    abort(slow)
+    assert hindsight()
 
 
 @pytest.mark.parametrize("viewer", [["--spectator"], ["--seat", 0]])

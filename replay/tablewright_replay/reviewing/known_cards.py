@@ -33,6 +33,6 @@ class Knowledge:
 
     def has_every_card(self, number: int) -> bool:
         """Hindsight tells of the other hands, so a seat gets it only once they are public."""
-        is_public = self._recording.verdict.finished or self._deal_of[number] in self._played_out
+        is_public = self._recording.verdict.is_public() or self._deal_of[number] in self._played_out
         is_whole = self._recording.partial_deals[number] is None
         return is_whole and (is_public or self._viewer.sees_all)
