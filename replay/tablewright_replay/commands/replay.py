@@ -115,10 +115,7 @@ def replay(
             moves = moves_as_json(recording, viewer, at)
         elif html is not None:
             one_game.save(html, write_page(recording, viewer, at), force, is_secret)
-            if verdict.waits_for:
-                one_game.remark(f"{verdict.why_live()} Show the page to nobody until then.")
-            else:
-                one_game.warn_of_open_hands(verdict, viewer, "--spectator")
+            one_game.warn_of_open_hands(verdict, viewer, "--spectator")
         elif state is not None:
             _save_state(
                 state, recording, recording.last_move if at is None else at, force, is_secret
