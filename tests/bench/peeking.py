@@ -98,7 +98,7 @@ def cheat_row(title, pools, shares, careers, rng):
 
 @click.command()
 @click.option("--players", type=click.IntRange(2, 4), multiple=True, default=(2, 3, 4))
-@click.option("--careers", type=click.IntRange(10), default=500, show_default=True)
+@click.option("--careers", type=click.IntRange(10), default=400, show_default=True)
 @click.option("--seed", default="report", show_default=True)
 @click.option("--cache", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(players, careers, seed, cache):

@@ -13,16 +13,18 @@ from tablewright_replay.reviewing.peeking.streaks import Moves, Streaks
 from tablewright_replay.viewing.recording import Recording
 
 _ALWAYS: Final = 0.9
-_NOW_AND_THEN: Final = 0.3
+_OFTEN: Final = 0.3
+_SELDOM: Final = 0.15
 _BETS: Final = [
     (_ALWAYS, [Moves.CALLS, Moves.CARDS]),
     (_ALWAYS, [Moves.CALLS]),
     (_ALWAYS, [Moves.BIDS]),
     (_ALWAYS, [Moves.CARDS]),
     (_ALWAYS, [Moves.CARDS_AGAINST_BOTS]),
-    (_NOW_AND_THEN, [Moves.CALLS, Moves.CARDS]),
-    (_NOW_AND_THEN, [Moves.CALLS]),
-    (_NOW_AND_THEN, [Moves.CARDS_AGAINST_BOTS]),
+    (_OFTEN, [Moves.CALLS, Moves.CARDS]),
+    (_OFTEN, [Moves.CALLS]),
+    (_OFTEN, [Moves.CALLS, Moves.CARDS_AGAINST_BOTS]),
+    (_SELDOM, [Moves.CALLS, Moves.CARDS]),
 ]
 """In each hand, each bet stakes this share of its money on there being no slip in these moves."""
 

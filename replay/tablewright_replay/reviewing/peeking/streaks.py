@@ -35,7 +35,9 @@ class Moves(Enum):
     BIDS = auto()
     """The calls without the passes. Both include the trump."""
     CARDS = auto()
+    """By the solver."""
     CARDS_AGAINST_BOTS = auto()
+    """By what the quick bot would go on to play in every seat."""
 
 
 class Streak:
@@ -88,9 +90,9 @@ def _judges(table: pepper.PepperTable, action: Action) -> Iterator[tuple[Loss, f
         yield partial(loss_of_call, auction, sides, action.bid), 1, streaks
     elif isinstance(action, pepper.NameTrump) and contract is not None:
         yield partial(loss_of_trump, contract, sides, action.trump), 1, [Moves.CALLS, Moves.BIDS]
-    elif isinstance(action, pepper.Play):
+    elif isinstance(action, pepper.Play) and table.tricks is not None:
         move = pepper.position_of(table), action.card
         yield partial(tricks_lost_to_best_play, *move), sides / (sides - 1), [Moves.CARDS]
-        # A script that steers a partner's play would make that honest partner look good here.
-        if sides == table.players:
+        # Once a partner has played, it may have steered the hand to where honest cards do well.
+        if sides == table.players or len(table.tricks.played()) < 2:
             yield partial(tricks_lost_to_quick_bots, *move), 0, [Moves.CARDS_AGAINST_BOTS]
