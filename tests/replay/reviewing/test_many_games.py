@@ -29,6 +29,7 @@ from tests.replay.signed_games import Signed, rewritten, save_log, save_record
 from tests.replay.signing_games import ANN, BO, EVE, Signing, fingerprint
 from tests.replay.small_games import SHEET
 from tests.rounds.night import night
+from tests.standings.duplicate import new_round
 
 PEPPER = ["--game", "pepper"]
 NAMES = ["Ann", "Bo", "Cy", "Di"]
@@ -247,6 +248,12 @@ def test_a_game_counts_once_in_however_many_forms_it_comes(tmp_path):
     record = short_game().save(tmp_path / "record")
     sheet = run("export", record, "--format", "sheet").stdout
     assert reviewed(sheet * 2 + HAND * 2, record, record, *PEPPER)["games"] == 2
+
+
+def test_the_same_cards_at_two_tables_are_one_hand_of_evidence(tmp_path):
+    tables = [each.hand(0, 1, "C") for each in new_round("Ann Bo", "Ann Cy", hand_limit="1")]
+    ann = by_name(reviewed(save_log(tmp_path / "log.sqlite", *tables), *PEPPER))["Ann"]
+    assert (ann["games"], ann["looking"]["hands"]) == (2, 1)
 
 
 def test_sheets_are_shared_out_and_their_missing_cards_stay_missing():

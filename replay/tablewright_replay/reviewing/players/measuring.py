@@ -6,7 +6,7 @@ from hashlib import sha256
 from itertools import pairwise
 from typing import NamedTuple
 
-from tablewright.facade.audit import RecordedGame, Verdict
+from tablewright.facade.audit import RecordedGame, Round, Verdict
 from tablewright.facade.rules import ABORT, ALL_SEEING, RESIGN, Action, typed_name_key
 from tablewright_replay.renderers.critic import Critic
 from tablewright_replay.reviewing.appraising import question_of
@@ -44,6 +44,7 @@ class Measured(NamedTuple):
     """By seat."""
     digest: bytes
     """Of the names, the last position and its move. A sheet has no id, so this tells a copy."""
+    round: Round | None
 
 
 def measure(names: Sequence[str], game: RecordedGame, verdict: Verdict) -> Measured | None:
@@ -64,7 +65,9 @@ def measure(names: Sequence[str], game: RecordedGame, verdict: Verdict) -> Measu
         if typed_name_key(name) in wanted
     }
     last = moves and question_of(moves[-1].game, _action(moves[-1]), False)
-    return Measured(showings, sha256(repr((recording.names, last)).encode()).digest())
+    return Measured(
+        showings, sha256(repr((recording.names, last)).encode()).digest(), verdict.round
+    )
 
 
 def _is_own(move: Move) -> bool:

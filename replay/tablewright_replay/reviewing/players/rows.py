@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 from math import inf, sqrt
 from typing import NamedTuple
@@ -60,9 +61,15 @@ class Row:
 def rows_of(season: Season[Measured]) -> list[Row]:
     """By game and name, since an order by any figure would read as a ranking of suspects."""
     showings: defaultdict[tuple[str, Player], list[Showing]] = defaultdict(list)
+    held = set[object]()
     for game in season.games:
         for seat in game.seats:
-            if (showing := game.result.showings.get(seat.number)) is not None:
-                showings[game.ruleset, season.players.of(seat)].append(showing)
+            if (showing := game.result.showings.get(seat.number)) is None:
+                continue
+            player = season.players.of(seat)
+            if (cards := (player, game.result.round or game.game_id, seat.number)) in held:
+                showing = replace(showing, evidence=Evidence())  # Or its luck would count twice.
+            held.add(cards)
+            showings[game.ruleset, player].append(showing)
     rows = [Row(player, ruleset, each) for (ruleset, player), each in showings.items()]
     return sorted(rows, key=lambda row: (row.ruleset, row.player.label.casefold()))
