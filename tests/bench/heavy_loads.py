@@ -59,6 +59,10 @@ def repeated_creation(server):
     return _unary(server, "CreateGame", pb.CreateGameRequest.FromString(server.creation), 200)
 
 
+def new_games(server):
+    return _unary(server, "CreateGame", pb.CreateGameRequest(ruleset="pepper"), 200)
+
+
 def rounds(server):
     return _unary(server, "CreateGames", round_request(200, clock={"bank_ms": 10**7}), 1)
 
@@ -163,6 +167,7 @@ LOADS = {
         get_game,
         get_record,
         repeated_creation,
+        new_games,
         rounds,
         crowd,
         bot_tables,

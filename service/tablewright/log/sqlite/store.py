@@ -38,7 +38,9 @@ class SqliteStore(Store):
         self.snapshots = SqliteSnapshots(database)
 
     def create_all(self, games: Sequence[WholeGame]) -> bool:
+        assert self._db.writer is not None, "the log was opened for reading"
         rows = rows_of(games)
+        self._db.writer.make_room(sum(len(entry) for _, _, entry, *_ in rows.entries))
         with self._db.writing() as writer:
             return insert_games(writer, rows, are_new=True)
 

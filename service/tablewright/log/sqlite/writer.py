@@ -23,6 +23,8 @@ LOCK_SECONDS: Final = 2.0
 
 CHECKPOINT_BYTES: Final = 4 * 2**20
 
+_GIVING_WAY_SECONDS: Final = 0.01
+"""Long enough for the moves that have queued meanwhile to be written."""
 _BEGIN: Final = "BEGIN IMMEDIATE"
 _TRY_MILLISECONDS: Final = (
     10  # SQLite would sleep ever longer, and lose its turn to busier writers.
@@ -74,6 +76,13 @@ class Writer:
                 raise
             if self.check_files() > CHECKPOINT_BYTES:
                 self._checkpoint()
+
+    def make_room(self, size: int) -> None:
+        """Before a write of so many bytes. A large one would hold the lock for its checkpoint too."""
+        if size > CHECKPOINT_BYTES // 8:
+            with self._lock:
+                self._checkpoint()
+            time.sleep(_GIVING_WAY_SECONDS)
 
     def changes(self) -> int:
         """Within `writing`, the rows changed so far. Unlike `rowcount`, it includes a trigger's."""
