@@ -1,9 +1,10 @@
 """`CreateGame` and `CreateGames`."""
 
+import asyncio
 import secrets
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import NamedTuple
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, nullcontext
+from typing import Final, NamedTuple
 
 from tablewright.engine.game import Game
 from tablewright.engine.setups import game_from
@@ -24,6 +25,8 @@ from tablewright.server.calls.updates import Extras, read_extras
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Setup
 
+_AT_ONCE_BESIDE_MOVES: Final = 2
+
 
 class _Wanted(NamedTuple):
     """A refereed game's request that has been checked."""
@@ -37,6 +40,7 @@ class _Wanted(NamedTuple):
 class Creating:
     def __init__(self, service: Service) -> None:
         self._service = service
+        self._turns = asyncio.Semaphore(_AT_ONCE_BESIDE_MOVES)
 
     async def create_game(self, request: pb.CreateGameRequest, call: CallInfo) -> bytes:
         if request.HasField("open"):
@@ -45,7 +49,8 @@ class Creating:
         if wanted.extras.legal_actions:
             self._service.offloader.admit_move(wanted.game)
         request_id = _scoped(call, ".", request.request_id) if request.request_id else None
-        first = await referee.create(wanted.game, wanted.setup, request_id, call.owner)
+        async with self._in_turn():
+            first = await referee.create(wanted.game, wanted.setup, request_id, call.owner)
         call.game_id = first.game_id
         reply = await self._reply(wanted, first, call, after_move=True)
         return reply.SerializeToString(deterministic=True)
@@ -69,8 +74,9 @@ class Creating:
                 dealt.append(await referee.deal(game, setup, game_ids[place], seed, call.owner))
         reply = await self._reply_to_all(tables, [each.first for each in dealt], call, pace)
         call.game_id = game_ids[0]
-        if await referee.start(dealt):
-            return reply
+        async with self._in_turn():
+            if await referee.start(dealt):
+                return reply
 
         if await referee.reader.has_had(next_id) or not await referee.reader.has_had(game_ids[-1]):
             raise created_otherwise()  # It has made more games, or fewer.
@@ -79,6 +85,15 @@ class Creating:
             for game_id, each in zip(game_ids, tables, strict=True)
         ]
         return await self._reply_to_all(tables, firsts, call, pace)
+
+    @asynccontextmanager
+    async def _in_turn(self) -> AsyncIterator[None]:
+        """Each creation is a commit of its own, and a move would wait behind all that had begun."""
+        pacer, is_crowded = self._service.pacer, self._turns.locked()
+        async with self._turns if pacer.is_in_play() else nullcontext():
+            if is_crowded:
+                await pacer.turn()
+            yield
 
     async def _create_open(self, request: pb.CreateGameRequest, call: CallInfo) -> bytes:
         if call.size <= LARGE_REQUEST_BYTES:
