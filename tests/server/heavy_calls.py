@@ -2,9 +2,10 @@
 
 import secrets
 
-from tablewright.command_line.server_keys import read_keys
+from tablewright.command_line.server_keys import Keyring, read_keys
 from tablewright.engine.game import RESIGN
 from tablewright.log.location import open_log
+from tablewright.referee.running.referee import Referee
 from tablewright.sheets.writer import event_lines
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.cards_pb2 import CARD_JOKER
@@ -29,13 +30,14 @@ def _reckless_moves(game, count):
 def long_game(server, entries):
     """A finished game of Pepper, written straight into the log, and the request that created it."""
     fields = {"table_rules": _ENDLESS, "request_id": secrets.token_hex(16)}
-    table = Table(server, **fields)
     moves = _reckless_moves(deal("pepper", 4, "long", **_ENDLESS).game, entries - 2)
     actions = [*[action for action, _ in moves], RESIGN]
     key = read_keys(server.data / "keys.json").active
     with open_log(str(server.log), writable=True) as log:
-        game = signed_game(key, table.id, "pepper", 4, "long", actions, **_ENDLESS)
-        assert log.maintenance.refile(*game, entries_read=1)
+        game_id = Referee(log, Keyring([key])).id_for(f".{fields['request_id']}".encode())
+        assert log.create(*signed_game(key, game_id, "pepper", 4, "long", actions, **_ENDLESS))
+    table = Table(server, **fields)  # As a repeat, it gets that game's tokens.
+    assert table.id == game_id
     return table, pb.CreateGameRequest(ruleset="pepper", **fields)
 
 
