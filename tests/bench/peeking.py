@@ -14,8 +14,9 @@ from statistics import fmean
 import click
 
 from tablewright import compiled
-from tablewright_replay.reviewing.peeking.evidence import Evidence, evidence_of_hand
-from tablewright_replay.reviewing.peeking.suspicion import suspicion_of
+from tablewright_replay.renderers.evidence import Evidence
+from tablewright_replay.renderers.pepper.peeking.bets import evidence_of_hand
+from tablewright_replay.reviewing.suspicion import suspicion_of
 from tests.replay.reviewing.pepper_players import CHEATS, HONEST, TEMPERED, hands_played, moves_of
 
 _PLAYERS = HONEST | TEMPERED | CHEATS

@@ -181,7 +181,7 @@ def test_no_shared_module_names_a_built_in_game_or_its_endings():
     naming = [
         line
         for file in package.rglob("*.*")
-        if file.suffix != ".pyc" and file.parent not in own
+        if file.suffix != ".pyc" and not any(map(file.is_relative_to, own))
         for line in file.read_text().splitlines()
         if re.search(f"{names}|{endings}", line, re.IGNORECASE)
     ]

@@ -31,7 +31,7 @@ def test_a_killed_server_leaves_whole_rounds_and_a_repeat_completes_the_rest(log
     asked, answered = [], []
 
     def create_until_killed(stub, caller):
-        with suppress(grpc.RpcError):
+        with suppress(grpc.RpcError, ValueError):  # The second is for a channel that is closed.
             for number in count():
                 asked.append(request := round_request(TABLES, request_id=f"{caller}/{number:032}"))
                 answered.append((request, stub.CreateGames(request)))

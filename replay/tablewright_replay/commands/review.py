@@ -27,7 +27,7 @@ from tablewright_replay.reviewing.report import print_review
 from tablewright_replay.reviewing.review import Review
 from tablewright_replay.viewing.findings import verdict_for
 
-_OR_ALL: Final = ", or review all with a filter such as --game pepper"
+_OR_ALL: Final = ", or review all with a filter such as `--game pepper`"
 
 
 @click.command(
@@ -77,8 +77,9 @@ def review(
     for each player. A SOURCE, the choice of the game and the exit code are as for `replay`.
 
     With --event, --player, --game NAME or any other filter, it reviews every game that matches. It
-    gives each player's loss, how often they moved as the strong bot does and, in Pepper, whether they
-    seem to see the hidden cards. Those two figures are a reason to inquire, and no proof.
+    gives each player's loss, how often they moved as the strong bot does and, where the game has a
+    test for it, whether they seem to see the hidden cards. Those two figures are a reason to inquire,
+    and no proof.
     """
     filters = Filters(**chosen)
     wanted = None if filters.game in latest_rulesets() else filters.game

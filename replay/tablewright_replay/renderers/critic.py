@@ -1,9 +1,11 @@
 """All that `review` needs from one game, beyond what its strong bot makes of a position."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import Final, NamedTuple
 
 from tablewright.facade.rules import Action, Event, Table
+from tablewright_replay.renderers.evidence import Evidence
 from tablewright_replay.renderers.scene import Scene
 
 POINTS: Final = "points"
@@ -43,3 +45,11 @@ class Critic(ABC):
     def is_played_out(self, events: list[Event]) -> bool:
         """Whether these events end a deal of which every seat has now seen every hand."""
         return False
+
+    def are_equivalent(self, table: Table, one: Action, other: Action) -> bool:
+        """Whether two legal actions come to the same, however the search values them."""
+        return False
+
+    def evidence(self, moves: Iterable[tuple[Table, Action]]) -> Evidence:
+        """Of a look at the hidden cards, in one player's moves. Each has the table as they found it."""
+        return Evidence()

@@ -11,6 +11,7 @@ from rich.text import Text
 from tablewright.facade.telling import Teller
 from tablewright.v1.game_pb2 import Event
 from tablewright_replay.renderers.critic import Critic
+from tablewright_replay.renderers.duplicate import Duplicate
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.scene import Scene
 
@@ -20,6 +21,8 @@ class Renderer(ABC):
 
     critic: Critic | None = None
     """Without one, the game cannot be reviewed."""
+    duplicate: Duplicate | None = None
+    """Without one, tables that share their deals are compared only by who won."""
     page_scripts: tuple[str, ...] = ()
     """The scripts in `page/` that only this game's page needs."""
 

@@ -13,14 +13,16 @@ from tablewright.engine.advice import appraise, suggest
 from tablewright.facade.audit import SheetSource, Trust
 from tablewright.v1.log_pb2 import SENDER_HOST
 from tablewright.v1.table_pb2 import Clock
+from tablewright_replay.renderers.lookup import renderer_for
+from tablewright_replay.renderers.pepper.critic import PepperCritic
 from tablewright_replay.reviewing.players import measuring
-from tablewright_replay.reviewing.players.choices import are_touching, judge
+from tablewright_replay.reviewing.players.choices import judge
 from tablewright_replay.reviewing.players.measuring import Sums
 from tablewright_replay.reviewing.players.rows import figure_of
 from tests.games.playing import deal
 from tests.replay.command_line import AS_A_STRANGER, assert_one_error, run
 from tests.replay.reviewing import sheets
-from tests.replay.reviewing.judging import review, reviewed, scale_of
+from tests.replay.reviewing.judging import review, reviewed
 from tests.replay.reviewing.pepper_players import CHEATS
 from tests.replay.reviewing.planting import sheet_of
 from tests.replay.showing.games import AUCTION, DEAL, HAND, HOSTILE_NAMES, REVOKE
@@ -70,7 +72,7 @@ def position_after(sheet):
 
 
 def is_the_bots(game, action):
-    return judge(game, action, scale_of(game)).is_the_bots
+    return judge(game, action, renderer_for(game.ruleset, game.names()).critic).is_the_bots
 
 
 def short_game(seed=1):
@@ -177,7 +179,7 @@ def test_a_better_move_than_the_strong_bot_would_try_is_not_its_move():
 def test_cards_touch_if_no_other_seat_can_hold_one_between_them(played, one, other, expected):
     game = position_after(f"{DEAL}{AUCTION}North trump H\n{played}")
     actions = [parse_action(game.ruleset, f"play {card}") for card in (one, other)]
-    assert are_touching(game.table, *actions) is expected
+    assert PepperCritic().are_equivalent(game.table, *actions) is expected
 
 
 def test_there_is_no_real_choice_among_touching_cards():

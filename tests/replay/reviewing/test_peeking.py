@@ -14,15 +14,16 @@ from tablewright.games.pepper.events import Dealt
 from tablewright.games.pepper.position import position_of
 from tablewright.games.pepper.table import PepperTable
 from tablewright.games.pepper.table_rules import parse_rules
-from tablewright_replay.reviewing.peeking.alike_deals import alike_deals
-from tablewright_replay.reviewing.peeking.call_losses import loss_of_call
-from tablewright_replay.reviewing.peeking.card_losses import (
+from tablewright_replay.renderers.evidence import Evidence
+from tablewright_replay.renderers.pepper.peeking.alike_deals import alike_deals
+from tablewright_replay.renderers.pepper.peeking.bets import evidence_of_hand
+from tablewright_replay.renderers.pepper.peeking.call_losses import loss_of_call
+from tablewright_replay.renderers.pepper.peeking.card_losses import (
     tricks_lost_to_best_play,
     tricks_lost_to_quick_bots,
 )
-from tablewright_replay.reviewing.peeking.evidence import Evidence, evidence_of, evidence_of_hand
-from tablewright_replay.reviewing.peeking.streaks import Streak
-from tablewright_replay.reviewing.peeking.suspicion import suspicion_of
+from tablewright_replay.renderers.pepper.peeking.streaks import Streak
+from tablewright_replay.reviewing.suspicion import evidence_of, suspicion_of
 from tablewright_replay.viewing.recording import Recording
 from tests.games.playing import deal, sheet_from
 from tests.replay.reviewing import sheets
@@ -118,7 +119,7 @@ def test_a_streak_pays_the_odds_less_the_margin_and_only_once_for_one_risk():
 
 
 def test_the_bets_share_the_one_percent():
-    bets = len(Evidence().bets)
+    bets = 9
 
     def with_one_bet_at(money):
         return suspicion_of(Evidence(1, 0, 0, (log(money),) + (-1000,) * (bets - 1)))
@@ -131,9 +132,9 @@ def test_the_bets_share_the_one_percent():
 
 
 def test_the_gain_is_the_mean_of_the_hands_with_its_interval():
-    found = suspicion_of(Evidence(1, 1, 1) + Evidence(1, 3, 9))
+    found = suspicion_of(Evidence(1, 1, 1, (0,)) + Evidence(1, 3, 9, (0,)))
     assert found[:4] == pytest.approx((2, 2, 2 - 1.96, 2 + 1.96))
-    assert suspicion_of(Evidence(1, 3, 9)).low is None
+    assert suspicion_of(Evidence(1, 3, 9, (0,))).low is None
     assert suspicion_of(Evidence()) is None
 
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from tablewright_replay.league.standings.rows import Row
+from tablewright_replay.renderers.lookup import duplicate_of
 
 
 def headings(ruleset: str, rows: Sequence[Row]) -> list[str]:
     """For what follows the place and the name."""
-    above = f"{'Points' if ruleset == 'pepper' else 'Wins'} above the field"
+    above = f"{'Points' if duplicate_of(ruleset) else 'Wins'} above the field"
     compared = ["Score", "Matchpoints", above] if _any_compared(rows) else []
     return [*compared, "Games", "Wins", "Points", "Own moves"]
 

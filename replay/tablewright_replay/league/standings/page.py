@@ -6,16 +6,14 @@ from importlib.resources import files
 from string import Template
 from typing import Final
 
-from tablewright.facade.commands import counted
-from tablewright.facade.pepper import call_name, trump_name
 from tablewright.facade.rules import DIAMONDS, HEARTS, card_name, find_ruleset, suit_of
-from tablewright.v1.pepper_pb2 import PepperEvent
 from tablewright_replay.league.standings.columns import figures, halves, headings, signed
 from tablewright_replay.league.standings.report import Report, Section
-from tablewright_replay.league.standings.results import Hand
 from tablewright_replay.league.standings.rounds import Deal, Game, SharedRound, TableResult
 from tablewright_replay.league.standings.rows import Row
 from tablewright_replay.output.markup import as_markup, pinned
+from tablewright_replay.renderers.duplicate import Duplicate, Hand
+from tablewright_replay.renderers.lookup import duplicate_of
 
 _ASSETS: Final = files("tablewright_replay.league.standings")
 _THEME: Final = files("tablewright_web") / "drawing" / "theme.css"
@@ -87,21 +85,27 @@ def _round(number: int, shared: SharedRound) -> str:
 
 
 def _deal(deal: Deal, tables: dict[str, int]) -> str:
-    hand = deal.results[0].hand
+    game, hand, _ = deal.results[0]
     title = "The whole game" if deal.number is None else f"Deal {deal.number}"
     results = "".join(_result(result, tables[result.game.game_id]) for result in deal.results)
     return (
-        f'<section class="panel deal"><h3>{title}</h3>{_cards(hand) if hand else ""}'
+        f'<section class="panel deal"><h3>{title}</h3>{_cards(game, hand) if hand else ""}'
         f'<div class="results">{results}</div></section>'
     )
 
 
-def _cards(hand: Hand) -> str:
-    deal = PepperEvent.Dealt.FromString(hand.deal)
+def _duplicate(game: Game) -> Duplicate:
+    duplicate = duplicate_of(game.ruleset)
+    assert duplicate is not None, "it has given the game's hands"
+    return duplicate
+
+
+def _cards(game: Game, hand: Hand) -> str:
+    dealer, hands = _duplicate(game).dealt(hand)
     seats = "".join(
-        f"<li><b>Seat {seat}{', dealer' if seat == deal.dealer else ''}</b> "
-        f"{' '.join(_suits(held.cards))}</li>"
-        for seat, held in enumerate(deal.hands)
+        f"<li><b>Seat {seat}{', dealer' if seat == dealer else ''}</b> "
+        f"{' '.join(_suits(held))}</li>"
+        for seat, held in enumerate(hands)
     )
     return f'<ul class="cards">{seats}</ul>'
 
@@ -125,7 +129,7 @@ def _result(result: TableResult, table: int) -> str:
     head = _cells(
         [f"Table {table}", "Points", '<abbr title="Matchpoints">MP</abbr>', "Above"], "th"
     )
-    story = _winners(game) if hand is None else _contract(game, hand)
+    story = _winners(game) if hand is None else _summary(game, hand)
     return (
         f"<div><table><thead><tr>{head}</tr></thead><tbody>{sides}</tbody></table>"
         f"<p>{story}</p></div>"
@@ -148,13 +152,7 @@ def _winners(game: Game) -> str:
     return f"Won by {' and '.join(map(_name, won)) or 'nobody'}."
 
 
-def _contract(game: Game, hand: Hand) -> str:
-    if not hand.scoring:
-        return "Thrown in."
-    scored = PepperEvent.HandScored.FromString(hand.scoring)
-    seat, bid = scored.contract.seat, call_name(scored.contract.bid)
-    tricks = scored.tricks_won[game.result.side_of(seat)]
-    return (
-        f"{_name(game.result.names[seat])} (seat {seat}) bid {bid} in {trump_name(hand.trump)}, "
-        f"and won {counted(tricks, 'trick')}{'' if scored.made else ': set'}."
-    )
+def _summary(game: Game, hand: Hand) -> str:
+    seat, words = _duplicate(game).summary(hand)
+    who = "" if seat is None else f"{_name(game.result.names[seat])} (seat {seat}) "
+    return who + as_markup(words)

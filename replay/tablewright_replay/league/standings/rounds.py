@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from tablewright.facade.audit import Round
 from tablewright_replay.league.season import CountedGame
-from tablewright_replay.league.standings.results import GameResult, Hand
+from tablewright_replay.league.standings.results import GameResult
+from tablewright_replay.renderers.duplicate import Hand
 
 Game = CountedGame[GameResult]
 

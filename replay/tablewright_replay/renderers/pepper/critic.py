@@ -1,5 +1,7 @@
 """Pepper in a review."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Final
 
 from tablewright.facade import pepper
@@ -8,6 +10,8 @@ from tablewright.facade.rules import Action, Event, Table, first_of
 from tablewright.facade.telling import card, cards, player
 from tablewright.v1.pepper_pb2 import PepperView
 from tablewright_replay.renderers.critic import POINTS, WIN_PERCENT, Critic, Scale
+from tablewright_replay.renderers.evidence import Evidence
+from tablewright_replay.renderers.pepper.peeking.bets import evidence_of_hand
 from tablewright_replay.renderers.scene import Scene
 
 _HEAD_START: Final = 0.05
@@ -56,6 +60,34 @@ class PepperCritic(Critic):
 
     def is_played_out(self, events: list[Event]) -> bool:
         return first_of(pepper.HandScored, events) is not None
+
+    def are_equivalent(self, table: Table, one: Action, other: Action) -> bool:
+        """Touching cards: two of a suit, with none between them that could still take a trick from either.
+
+        The search nearly always finds them equal, but its playouts can part ways.
+        """
+        if not (isinstance(one, pepper.Play) and isinstance(other, pepper.Play)):
+            return False
+        assert isinstance(table, pepper.PepperTable)
+        assert table.tricks is not None
+        tricks, ranking = table.tricks, table.tricks.ranking
+        if (suit := ranking.suit[one.card]) != ranking.suit[other.card]:
+            return False
+        powers = ranking.power[suit]
+        low, high = sorted([powers[one.card], powers[other.card]])
+        gone = sum(pepper.only(card) for trick in tricks.finished for card in trick.cards)
+        rivals = ranking.follows[suit] & ~gone & ~table.hands[tricks.turn()]
+        return not any(
+            rivals & pepper.only(card) and low < power < high for card, power in enumerate(powers)
+        )
+
+    def evidence(self, moves: Iterable[tuple[Table, Action]]) -> Evidence:
+        hands: defaultdict[int, list[tuple[pepper.PepperTable, Action]]] = defaultdict(list)
+        for table, action in moves:
+            assert isinstance(table, pepper.PepperTable)
+            if isinstance(action, pepper.Speak | pepper.NameTrump | pepper.Play):
+                hands[table.hand_number].append((table, action))
+        return sum(map(evidence_of_hand, hands.values()), Evidence())
 
 
 def _so_far(view: PepperView) -> str:

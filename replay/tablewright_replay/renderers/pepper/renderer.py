@@ -11,6 +11,7 @@ from tablewright.v1.game_pb2 import Event
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.pepper import terminal
 from tablewright_replay.renderers.pepper.critic import PepperCritic
+from tablewright_replay.renderers.pepper.duplicate import PepperDuplicate
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
 
@@ -24,6 +25,7 @@ _DEEDS: Final = {
 
 class PepperRenderer(Renderer):
     critic = PepperCritic()
+    duplicate = PepperDuplicate()
 
     def notation(self, scene: Scene) -> list[tuple[str, str]]:
         return [

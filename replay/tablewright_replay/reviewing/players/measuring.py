@@ -9,11 +9,12 @@ from typing import NamedTuple
 from tablewright.facade.audit import RecordedGame, Round, Verdict
 from tablewright.facade.rules import ABORT, ALL_SEEING, RESIGN, Action, typed_name_key
 from tablewright_replay.renderers.critic import Critic
+from tablewright_replay.renderers.evidence import Evidence
 from tablewright_replay.reviewing.appraising import question_of
 from tablewright_replay.reviewing.known_cards import Knowledge
-from tablewright_replay.reviewing.peeking.evidence import Evidence, evidence_of
 from tablewright_replay.reviewing.players.choices import judge
 from tablewright_replay.reviewing.review import Move
+from tablewright_replay.reviewing.suspicion import evidence_of
 from tablewright_replay.viewing.recording import Recording
 
 
@@ -87,7 +88,7 @@ def _showing(recording: Recording, critic: Critic, seat: int, moves: list[Move])
         if not knowledge.has_hand(move.before.number, seat):
             continue
         scale = critic.scale(move.game.table)
-        if (judged := judge(move.game, _action(move), scale)) is not None:
+        if (judged := judge(move.game, _action(move), critic)) is not None:
             losses = showing.losses.get(scale.unit, Sums())
             showing.losses[scale.unit] = losses.including(judged.loss)
             if judged.is_the_bots is not None:

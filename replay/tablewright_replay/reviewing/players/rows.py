@@ -11,9 +11,9 @@ from tablewright_replay.contest.intervals import rate
 from tablewright_replay.league.players import Player
 from tablewright_replay.league.season import Season
 from tablewright_replay.renderers.critic import POINTS, WIN_PERCENT
-from tablewright_replay.reviewing.peeking.evidence import Evidence
-from tablewright_replay.reviewing.peeking.suspicion import suspicion_of
+from tablewright_replay.renderers.evidence import Evidence
 from tablewright_replay.reviewing.players.measuring import Measured, Showing, Sums
+from tablewright_replay.reviewing.suspicion import suspicion_of
 
 
 class Figure(NamedTuple):

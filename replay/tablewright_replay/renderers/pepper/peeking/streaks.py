@@ -14,9 +14,9 @@ from typing import Final
 from tablewright.facade import pepper
 from tablewright.facade.pepper import Cards
 from tablewright.facade.rules import Action
-from tablewright_replay.reviewing.peeking.alike_deals import alike_deals
-from tablewright_replay.reviewing.peeking.call_losses import loss_of_call, loss_of_trump
-from tablewright_replay.reviewing.peeking.card_losses import (
+from tablewright_replay.renderers.pepper.peeking.alike_deals import alike_deals
+from tablewright_replay.renderers.pepper.peeking.call_losses import loss_of_call, loss_of_trump
+from tablewright_replay.renderers.pepper.peeking.card_losses import (
     tricks_lost_to_best_play,
     tricks_lost_to_quick_bots,
 )
