@@ -46,7 +46,8 @@ def test_a_killed_server_leaves_whole_rounds_and_a_repeat_completes_the_rest(log
         server.kill()
         for caller in callers:
             caller.join()
-    assert set(rounds_in(log).values()) == {TABLES}
+    # PostgreSQL may finish a commit while the log is being read.
+    eventually(lambda: set(rounds_in(log).values()) == {TABLES})
 
     with Server(tmp_path, "--log", log, *keys_in(tmp_path)) as server:
         again = [(request, server.stub.CreateGames(request)) for request in asked]

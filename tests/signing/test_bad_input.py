@@ -226,7 +226,7 @@ def test_batches_and_streams_check_signatures_too(stub):
 
 
 def test_a_spelling_that_a_verifier_could_not_read_is_refused_with_one_that_it_could(stub):
-    mover, _ = mover_and_waiter(stub)
+    mover, waiter = mover_and_waiter(stub)
     with_unknown_field = Action.FromString(Action(text="pass").SerializeToString() + b"\xf8\x7f\1")
     for action, plain in [
         ("PASS", "pass"),
@@ -238,8 +238,8 @@ def test_a_spelling_that_a_verifier_could_not_read_is_refused_with_one_that_it_c
     ]:
         unclear = "INVALID_ARGUMENT UNCLEAR_SPELLING"
         assert_refuses(mover, mover.acting(action), unclear, f"`{plain}`")
-    mover.apply("leave")
-    assert_refuses(mover, mover.acting("Return"), unclear, "`return`")
+    waiter.apply("leave")  # The bot would move for the mover, at any moment.
+    assert_refuses(waiter, waiter.acting("Return"), unclear, "`return`")
 
 
 def test_a_signature_serves_once_and_only_while_its_position_is_the_latest(stub):
