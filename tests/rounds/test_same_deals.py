@@ -1,16 +1,13 @@
 """Every table of a round gets the same dealer and cards for each hand, however it plays."""
 
-import json
-from base64 import b64decode
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tablewright.v1 import referee_pb2 as pb
-from tablewright.v1.log_pb2 import Entry
 from tests.plugins.installing import install_hearts, python_path
 from tests.rounds.rounds import abort, new_round
-from tests.server.calls import eventually, refusal
+from tests.server.calls import entries_of, eventually, refusal
 from tests.servers import Server
 from tests.signing import messages
 from tests.signing.players import Player, seated
@@ -18,14 +15,12 @@ from tests.signing.players import Player, seated
 BOTS = [{"seat": seat} for seat in range(4)]
 
 
-def entries_of(table):
-    chunks = table.stub.GetRecord(pb.GetRecordRequest(game_id=table.id, token=table.tokens.host))
-    lines = b"".join(each.chunk for each in chunks).splitlines()[1:-1]
-    return [Entry.FromString(b64decode(json.loads(line)["entry"])) for line in lines]
+def record_of(table):
+    return entries_of(table.stub, table.id, table.tokens.host)
 
 
 def deals_of(table, arm):
-    events = [getattr(event, arm) for entry in entries_of(table) for event in entry.events]
+    events = [getattr(event, arm) for entry in record_of(table) for event in entry.events]
     return [event.dealt for event in events if event.HasField("dealt")]
 
 
@@ -52,8 +47,8 @@ def test_pepper_with_other_auctions_thrown_in_hands_clocks_bots_and_signatures(r
     first, *others = [deals_of(table, "pepper")[:3] for table in tables]
     assert others == [first] * 3
     assert len({str(deal.hands) for deal in first}) == 3
-    assert any(event.pepper.HasField("thrown_in") for event in entries_of(passing)[4].events)
-    assert entries_of(signing)[0].needs == [
+    assert any(event.pepper.HasField("thrown_in") for event in record_of(passing)[4].events)
+    assert record_of(signing)[0].needs == [
         *("bots", "deal_streams", "hints", "players_sign", "same_deals")
     ]
 
@@ -67,21 +62,21 @@ def test_hearts_whatever_is_passed_and_played(tmp_path):
             ):
                 listing = pb.ListLegalActionsRequest(state=table.state, token=table.mover)
                 table.do(table.stub.ListLegalActions(listing).legal_actions.actions[choice].action)
-            assert refusal(entries_of, table) == "FAILED_PRECONDITION GAME_RUNNING"
+            assert refusal(record_of, table) == "FAILED_PRECONDITION GAME_RUNNING"
         before = tables[0].latest(tables[0].tokens.seats[0]).view
         abort(tables[0])
         assert tables[0].latest(tables[0].tokens.seats[0]).view == before
         abort(tables[1])
         first, second = [deals_of(table, "plugin") for table in tables]
         assert (len(first), first) == (8, second)
-        assert entries_of(tables[0])[1].action != entries_of(tables[1])[1].action
+        assert record_of(tables[0])[1].action != record_of(tables[1])[1].action
 
 
 def test_ginny_o_shares_its_first_seat_and_racks(server):
     tables = new_round(server, 2, "ginny-o")
     for table in tables:
         abort(table)
-    first, second = [entries_of(table)[0].events for table in tables]
+    first, second = [record_of(table)[0].events for table in tables]
     assert first == second
 
 
@@ -105,7 +100,7 @@ def test_the_entry_that_closes_the_roster_deals_from_the_secret_alone(server, cl
     assert "deals hand 1" in second.text
     for table in (signing, plain):
         abort(table)
-    assert entries_of(signing)[2].events == entries_of(plain)[0].events
+    assert record_of(signing)[2].events == record_of(plain)[0].events
 
 
 def test_nobody_promises_or_reveals_a_cut(server):

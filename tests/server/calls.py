@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import time
+from base64 import b64decode
 from contextlib import closing
 
 import grpc
@@ -11,6 +12,7 @@ from google.rpc import error_details_pb2, status_pb2
 
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Action
+from tablewright.v1.log_pb2 import Entry
 
 SHORT_RULES = {"pepper": {"hand_limit": "2"}, "ginny-o": {"idle_round_limit": "2"}}
 
@@ -41,6 +43,12 @@ def eventually(condition, seconds=30):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return result
+
+
+def entries_of(stub, game_id, token):
+    chunks = stub.GetRecord(pb.GetRecordRequest(game_id=game_id, token=token))
+    lines = b"".join(each.chunk for each in chunks).splitlines()[1:-1]
+    return [Entry.FromString(b64decode(json.loads(line)["entry"])) for line in lines]
 
 
 def log_lines(server):

@@ -1,8 +1,6 @@
 """The host of a signing table tries every call, with all that it has seen, to see or act for a seat."""
 
-import json
 import secrets
-from base64 import b64decode
 from itertools import product
 
 import grpc
@@ -11,8 +9,8 @@ import pytest
 from tablewright.v1 import errors_pb2
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import Action
-from tablewright.v1.log_pb2 import SENDER_HOST, Entry
-from tests.server.calls import refusal
+from tablewright.v1.log_pb2 import SENDER_HOST
+from tests.server.calls import entries_of, refusal
 from tests.signing import messages
 from tests.signing.players import Player, create, dealt
 
@@ -40,12 +38,6 @@ BLIND_REASONS = {
     "STALE_STATE",  # If the bot has moved first.
 }
 """None of them depends on a card."""
-
-
-def entries_of(stub, game_id, token):
-    chunks = stub.GetRecord(pb.GetRecordRequest(game_id=game_id, token=token))
-    lines = b"".join(each.chunk for each in chunks).splitlines()[1:-1]
-    return [Entry.FromString(b64decode(json.loads(line)["entry"])) for line in lines]
 
 
 def messages_in(message):

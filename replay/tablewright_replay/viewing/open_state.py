@@ -14,9 +14,8 @@ def state_json(recording: Recording, move: int) -> str:
     if game.awaits_players:
         raise BadInput("Nothing was dealt in this game, so it has no position to write.")
     if not recording.verdict.is_public() or isinstance(game.chance, Scripted):
-        game.chance = (
-            NO_SEED  # It would tell every deal and draw to come, here or at another table.
-        )
+        # The seed would tell every deal and draw to come, here or at another table.
+        game.chance = NO_SEED
     game.settle([])
     return format_state(State(open=OpenState.FromString(write_state(game))))
 

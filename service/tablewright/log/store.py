@@ -96,9 +96,13 @@ class Store(ABC):
     def heads(self, game_ids: Sequence[str]) -> dict[str, int]:
         """The latest position of each of these games that has any entry."""
 
-    @abstractmethod
     def running_among(self, game_ids: Sequence[str]) -> list[str]:
         """In the same order. A game that the log lacks is not running."""
+        running = self._running_among(game_ids)
+        return [game_id for game_id in game_ids if game_id in running]
+
+    @abstractmethod
+    def _running_among(self, game_ids: Sequence[str]) -> set[str]: ...
 
     @abstractmethod
     def listen(self, audience: Audience, stop: threading.Event) -> None:

@@ -73,7 +73,7 @@ class PostgresStore(Store):
         )
         return {game_id: head for game_id, head in rows if head is not None}
 
-    def running_among(self, game_ids: Sequence[str]) -> list[str]:
+    def _running_among(self, game_ids: Sequence[str]) -> set[str]:
         # One row, even if none runs, since that is what must be known to be durable.
         [(found,)] = self._db.durable_rows(
             """SELECT ARRAY (SELECT id FROM unnest(%b::text[]) AS id WHERE (
@@ -81,8 +81,7 @@ class PostgresStore(Store):
             ))""",
             [list(game_ids)],
         )
-        running = set(found)
-        return [game_id for game_id in game_ids if game_id in running]
+        return set(found)
 
     def listen(self, audience: Audience, stop: threading.Event) -> None:
         listen(self._db.pool, audience, stop)

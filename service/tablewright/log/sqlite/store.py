@@ -78,14 +78,13 @@ class SqliteStore(Store):
         )
         return {game_id: head for game_id, head in json.loads(heads).items() if head is not None}
 
-    def running_among(self, game_ids: Sequence[str]) -> list[str]:
+    def _running_among(self, game_ids: Sequence[str]) -> set[str]:
         [(found,)] = self._db.query(
             """SELECT json_group_array(value) FROM json_each(?)
             WHERE EXISTS (SELECT 1 FROM games WHERE game_id = value AND seed IS NOT NULL)""",
             json.dumps(list(game_ids)),
         )
-        running = set(json.loads(found))
-        return [game_id for game_id in game_ids if game_id in running]
+        return set(json.loads(found))
 
     def listen(self, audience: Audience, stop: threading.Event) -> None:
         assert self._db.writer is not None, "the log was opened for reading"

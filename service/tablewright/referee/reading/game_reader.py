@@ -58,8 +58,10 @@ class GameReader:
         stored = await asyncio.to_thread(self._store.game, game_id)
         return bool(stored or await asyncio.to_thread(self._store.ledger.leaves_of, game_id))
 
-    async def running_in_round(self, game_id: str) -> list[str]:
-        setup, _ = await self.first(await self.find(game_id))
+    async def setup_of(self, game_id: str) -> Setup:
+        return (await self.first(await self.find(game_id))).setup
+
+    async def running_in_round(self, setup: Setup) -> list[str]:
         return await asyncio.to_thread(self._store.running_among, setup.round[:])
 
     async def check_not_archived(self, game_id: str) -> None:

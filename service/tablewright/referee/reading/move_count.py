@@ -49,5 +49,4 @@ class MoveCount:
             seating.away = [*seating.away, seat]
         elif action.HasField("come_back") or action.HasField("sit"):
             seating.away = [each for each in seating.away if each != seat]
-        if roster.close_if_full(seating, entry.position) and self._in_round:
-            roster.skip_cuts()
+        roster.close_if_full(seating, entry.position)

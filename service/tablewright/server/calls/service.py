@@ -30,11 +30,7 @@ from tablewright.server.calls.deeds import requested_deed
 from tablewright.server.calls.limits import LARGE_REQUEST_BYTES
 from tablewright.server.calls.methods import CallInfo, Replies
 from tablewright.server.calls.offloading import Offloader
-from tablewright.server.calls.open_games import (
-    Draft,
-    apply_open,
-    view_open,
-)
+from tablewright.server.calls.open_games import Draft, apply_open, view_open
 from tablewright.server.calls.proving import first_leaf, first_line
 from tablewright.server.calls.tellers import Tellers
 from tablewright.server.calls.updates import (
@@ -45,7 +41,7 @@ from tablewright.server.calls.updates import (
     write_sealed_update,
 )
 from tablewright.v1 import referee_pb2 as pb
-from tablewright.v1.game_pb2 import OpenState, State
+from tablewright.v1.game_pb2 import OpenState, Setup, State
 from tablewright.v1.log_pb2 import PublicKey, Receipt
 from tablewright.wire import writers
 
@@ -172,7 +168,7 @@ class Service:
     async def get_game(self, request: pb.GetGameRequest, call: CallInfo) -> bytes:
         stored, role = await self.find(request.game_id, request.token, call)
         setup, signed = await self.referee.reader.latest(stored)
-        role = await self.admit(role, signed)
+        role = await self.admit(role, signed, setup)
         if request.HasField("receipt"):
             await self.check_receipt(request.receipt, signed, call)
         extras = read_extras(request.include, signed.match, role)
@@ -201,9 +197,9 @@ class Service:
     ) -> None:
         stored, role = await self.find(request.game_id, request.token, call)
         reader, game_id = self.referee.reader, stored.game_id
-        signed = (await reader.latest(stored)).latest
+        setup, signed = await reader.latest(stored)
         if signed.is_over() and signed.match.in_round:
-            if running := await reader.running_in_round(game_id):
+            if running := await reader.running_in_round(setup):
                 raise round_running(running)
             role = role.after_round()
         role.check_current(signed.match)
@@ -267,13 +263,21 @@ class Service:
             await asyncio.to_thread(self.referee.store.check)
             raise
 
-    async def admit(self, role: Role, signed: SignedMatch, *, is_public: bool = False) -> Role:
+    async def admit(
+        self,
+        role: Role,
+        signed: SignedMatch,
+        setup: Setup | None = None,
+        *,
+        is_public: bool = False,
+    ) -> Role:
         """For a call that only reads. The log is asked about a round only if that could change the reply."""
         match = signed.match
         may_matter = signed.is_over() or is_public or role.is_told_only_scores(match)
         if match.in_round and may_matter:
-            is_over = not await self.referee.reader.running_in_round(signed.game_id)
-            role = role.after_round() if is_over else role
+            reader = self.referee.reader
+            if not await reader.running_in_round(setup or await reader.setup_of(signed.game_id)):
+                role = role.after_round()
         role.check_current(match)
         return role
 

@@ -19,10 +19,10 @@ class Tellers:
         self._by_game: OrderedDict[tuple[str, bytes], Teller] = OrderedDict()
 
     async def of(self, signed: SignedMatch, reader: GameReader) -> Teller:
-        if (teller := self._by_game.get(_key(signed))) is None:
-            setup, _ = await reader.first(await reader.find(signed.game_id))
-            return self.add(signed, setup)
-        self._by_game.move_to_end(_key(signed))
+        key = _key(signed)
+        if (teller := self._by_game.get(key)) is None:
+            return self.add(signed, await reader.setup_of(signed.game_id))
+        self._by_game.move_to_end(key)
         return teller
 
     def add(self, signed: SignedMatch, setup: Setup) -> Teller:
