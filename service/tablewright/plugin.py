@@ -41,6 +41,8 @@ class Deal:
     """Who gets them, and alone sees them. With no seat, nobody sees them."""
     face_up: bool = False
     """Whether everyone sees them."""
+    put_back: bool = False
+    """Whether each item is put back before the next is picked, as when several dice are rolled."""
 
 
 @dataclass(frozen=True)
@@ -199,11 +201,33 @@ class Table(ABC):
 
     @staticmethod
     def suggest(view: Mapping[str, Any], seat: int, actions: list[str]) -> str | None:
-        """The bot's choice among the first 1,000 legal actions. By default it is arbitrary, but fixed."""
+        """The quick bot's choice among the first 1,000 legal actions.
+
+        By default it makes a short search if the game has `sample`, and otherwise an arbitrary choice.
+        """
         return None
 
     def sample(self, view: Mapping[str, Any], seat: int, random: Random) -> None:
-        """Turn this new table, which has the right scores, into one that gives a seat this view."""
+        """Turn this new table, which has the right scores, into one that gives a seat this view.
+
+        With this, the game has a strong bot, and its games can be reviewed.
+        """
+        raise NotImplementedError
+
+    def go_on_without(self, seat: int) -> Iterable[Event] | None:
+        """Take out a seat that has resigned or lost on time. It may never have the turn again, or win.
+
+        By default, and when only one other side is left, the game ends there and `winners` is asked.
+        """
+        raise NotImplementedError
+
+    def every_action(self) -> Iterable[str]:
+        """All that can ever be legal at this new table, in a fixed order. It is for learning."""
+        raise NotImplementedError
+
+    @staticmethod
+    def encode_view(view: Mapping[str, Any], seat: int) -> Sequence[float]:
+        """A seat's view as numbers from -1 to 1, always as many at one table. It is for learning."""
         raise NotImplementedError
 
     @staticmethod

@@ -29,7 +29,9 @@ type PluginState struct {
 	// The game's name, as in ListRulesets.
 	Ruleset string `protobuf:"bytes,1,opt,name=ruleset,proto3" json:"ruleset,omitempty"`
 	// The position. It always has `players`, `rules` and `scores`.
-	Data          *structpb.Struct `protobuf:"bytes,2,opt,name=data,proto3" json:"data,omitempty"`
+	Data *structpb.Struct `protobuf:"bytes,2,opt,name=data,proto3" json:"data,omitempty"`
+	// The seats that the game has gone on without, in the order in which they resigned or lost on time.
+	Withdrawn     []int32 `protobuf:"varint,3,rep,packed,name=withdrawn,proto3" json:"withdrawn,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -74,6 +76,13 @@ func (x *PluginState) GetRuleset() string {
 func (x *PluginState) GetData() *structpb.Struct {
 	if x != nil {
 		return x.Data
+	}
+	return nil
+}
+
+func (x *PluginState) GetWithdrawn() []int32 {
+	if x != nil {
+		return x.Withdrawn
 	}
 	return nil
 }
@@ -149,7 +158,9 @@ type PluginView struct {
 	// Whether the view hides nothing, as once the game is over.
 	Revealed bool `protobuf:"varint,6,opt,name=revealed,proto3" json:"revealed,omitempty"`
 	// What the viewer may know of the table. Absent if the game's code failed to give it.
-	Data          *structpb.Struct `protobuf:"bytes,7,opt,name=data,proto3" json:"data,omitempty"`
+	Data *structpb.Struct `protobuf:"bytes,7,opt,name=data,proto3" json:"data,omitempty"`
+	// The seats that the game has gone on without, in the order in which they resigned or lost on time.
+	Withdrawn     []int32 `protobuf:"varint,8,rep,packed,name=withdrawn,proto3" json:"withdrawn,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -233,6 +244,13 @@ func (x *PluginView) GetData() *structpb.Struct {
 	return nil
 }
 
+func (x *PluginView) GetWithdrawn() []int32 {
+	if x != nil {
+		return x.Withdrawn
+	}
+	return nil
+}
+
 // Something that happened in a plug-in's game.
 type PluginEvent struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -243,6 +261,7 @@ type PluginEvent struct {
 	//	*PluginEvent_Moved_
 	//	*PluginEvent_Dealt_
 	//	*PluginEvent_Happened_
+	//	*PluginEvent_Withdrew_
 	Kind          isPluginEvent_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -312,6 +331,15 @@ func (x *PluginEvent) GetHappened() *PluginEvent_Happened {
 	return nil
 }
 
+func (x *PluginEvent) GetWithdrew() *PluginEvent_Withdrew {
+	if x != nil {
+		if x, ok := x.Kind.(*PluginEvent_Withdrew_); ok {
+			return x.Withdrew
+		}
+	}
+	return nil
+}
+
 type isPluginEvent_Kind interface {
 	isPluginEvent_Kind()
 }
@@ -331,11 +359,18 @@ type PluginEvent_Happened_ struct {
 	Happened *PluginEvent_Happened `protobuf:"bytes,3,opt,name=happened,proto3,oneof"`
 }
 
+type PluginEvent_Withdrew_ struct {
+	// It takes the place of `moved`.
+	Withdrew *PluginEvent_Withdrew `protobuf:"bytes,4,opt,name=withdrew,proto3,oneof"`
+}
+
 func (*PluginEvent_Moved_) isPluginEvent_Kind() {}
 
 func (*PluginEvent_Dealt_) isPluginEvent_Kind() {}
 
 func (*PluginEvent_Happened_) isPluginEvent_Kind() {}
+
+func (*PluginEvent_Withdrew_) isPluginEvent_Kind() {}
 
 // A seat's move.
 type PluginEvent_Moved struct {
@@ -520,17 +555,64 @@ func (x *PluginEvent_Happened) GetData() *structpb.Struct {
 	return nil
 }
 
+// A seat has resigned or lost on time, in a game whose rules go on without it.
+type PluginEvent_Withdrew struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Who. It never moves again.
+	Seat          int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PluginEvent_Withdrew) Reset() {
+	*x = PluginEvent_Withdrew{}
+	mi := &file_tablewright_v1_plugin_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PluginEvent_Withdrew) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PluginEvent_Withdrew) ProtoMessage() {}
+
+func (x *PluginEvent_Withdrew) ProtoReflect() protoreflect.Message {
+	mi := &file_tablewright_v1_plugin_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PluginEvent_Withdrew.ProtoReflect.Descriptor instead.
+func (*PluginEvent_Withdrew) Descriptor() ([]byte, []int) {
+	return file_tablewright_v1_plugin_proto_rawDescGZIP(), []int{3, 3}
+}
+
+func (x *PluginEvent_Withdrew) GetSeat() int32 {
+	if x != nil {
+		return x.Seat
+	}
+	return 0
+}
+
 var File_tablewright_v1_plugin_proto protoreflect.FileDescriptor
 
 const file_tablewright_v1_plugin_proto_rawDesc = "" +
 	"\n" +
-	"\x1btablewright/v1/plugin.proto\x12\x0etablewright.v1\x1a\x1cgoogle/protobuf/struct.proto\"T\n" +
+	"\x1btablewright/v1/plugin.proto\x12\x0etablewright.v1\x1a\x1cgoogle/protobuf/struct.proto\"r\n" +
 	"\vPluginState\x12\x18\n" +
 	"\aruleset\x18\x01 \x01(\tR\aruleset\x12+\n" +
-	"\x04data\x18\x02 \x01(\v2\x17.google.protobuf.StructR\x04data\"8\n" +
+	"\x04data\x18\x02 \x01(\v2\x17.google.protobuf.StructR\x04data\x12\x1c\n" +
+	"\twithdrawn\x18\x03 \x03(\x05R\twithdrawn\"8\n" +
 	"\fPluginAction\x12\x12\n" +
 	"\x04verb\x18\x01 \x01(\tR\x04verb\x12\x14\n" +
-	"\x05words\x18\x02 \x03(\tR\x05words\"\xdb\x02\n" +
+	"\x05words\x18\x02 \x03(\tR\x05words\"\xf9\x02\n" +
 	"\n" +
 	"PluginView\x12\x18\n" +
 	"\aruleset\x18\x01 \x01(\tR\aruleset\x12#\n" +
@@ -540,14 +622,16 @@ const file_tablewright_v1_plugin_proto_rawDesc = "" +
 	"tableRules\x12\x16\n" +
 	"\x06scores\x18\x05 \x03(\x11R\x06scores\x12\x1a\n" +
 	"\brevealed\x18\x06 \x01(\bR\brevealed\x12+\n" +
-	"\x04data\x18\a \x01(\v2\x17.google.protobuf.StructR\x04data\x1a=\n" +
+	"\x04data\x18\a \x01(\v2\x17.google.protobuf.StructR\x04data\x12\x1c\n" +
+	"\twithdrawn\x18\b \x03(\x05R\twithdrawn\x1a=\n" +
 	"\x0fTableRulesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xe8\x03\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xcc\x04\n" +
 	"\vPluginEvent\x129\n" +
 	"\x05moved\x18\x01 \x01(\v2!.tablewright.v1.PluginEvent.MovedH\x00R\x05moved\x129\n" +
 	"\x05dealt\x18\x02 \x01(\v2!.tablewright.v1.PluginEvent.DealtH\x00R\x05dealt\x12B\n" +
-	"\bhappened\x18\x03 \x01(\v2$.tablewright.v1.PluginEvent.HappenedH\x00R\bhappened\x1aQ\n" +
+	"\bhappened\x18\x03 \x01(\v2$.tablewright.v1.PluginEvent.HappenedH\x00R\bhappened\x12B\n" +
+	"\bwithdrew\x18\x04 \x01(\v2$.tablewright.v1.PluginEvent.WithdrewH\x00R\bwithdrew\x1aQ\n" +
 	"\x05Moved\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x124\n" +
 	"\x06action\x18\x02 \x01(\v2\x1c.tablewright.v1.PluginActionR\x06action\x1aU\n" +
@@ -560,7 +644,9 @@ const file_tablewright_v1_plugin_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x17\n" +
 	"\x04seat\x18\x02 \x01(\x05H\x00R\x04seat\x88\x01\x01\x12+\n" +
 	"\x04data\x18\x03 \x01(\v2\x17.google.protobuf.StructR\x04dataB\a\n" +
-	"\x05_seatB\x06\n" +
+	"\x05_seat\x1a\x1e\n" +
+	"\bWithdrew\x12\x12\n" +
+	"\x04seat\x18\x01 \x01(\x05R\x04seatB\x06\n" +
 	"\x04kindBr\n" +
 	"\x12dev.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3"
 
@@ -576,7 +662,7 @@ func file_tablewright_v1_plugin_proto_rawDescGZIP() []byte {
 	return file_tablewright_v1_plugin_proto_rawDescData
 }
 
-var file_tablewright_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_tablewright_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_tablewright_v1_plugin_proto_goTypes = []any{
 	(*PluginState)(nil),          // 0: tablewright.v1.PluginState
 	(*PluginAction)(nil),         // 1: tablewright.v1.PluginAction
@@ -586,22 +672,24 @@ var file_tablewright_v1_plugin_proto_goTypes = []any{
 	(*PluginEvent_Moved)(nil),    // 5: tablewright.v1.PluginEvent.Moved
 	(*PluginEvent_Dealt)(nil),    // 6: tablewright.v1.PluginEvent.Dealt
 	(*PluginEvent_Happened)(nil), // 7: tablewright.v1.PluginEvent.Happened
-	(*structpb.Struct)(nil),      // 8: google.protobuf.Struct
+	(*PluginEvent_Withdrew)(nil), // 8: tablewright.v1.PluginEvent.Withdrew
+	(*structpb.Struct)(nil),      // 9: google.protobuf.Struct
 }
 var file_tablewright_v1_plugin_proto_depIdxs = []int32{
-	8, // 0: tablewright.v1.PluginState.data:type_name -> google.protobuf.Struct
+	9, // 0: tablewright.v1.PluginState.data:type_name -> google.protobuf.Struct
 	4, // 1: tablewright.v1.PluginView.table_rules:type_name -> tablewright.v1.PluginView.TableRulesEntry
-	8, // 2: tablewright.v1.PluginView.data:type_name -> google.protobuf.Struct
+	9, // 2: tablewright.v1.PluginView.data:type_name -> google.protobuf.Struct
 	5, // 3: tablewright.v1.PluginEvent.moved:type_name -> tablewright.v1.PluginEvent.Moved
 	6, // 4: tablewright.v1.PluginEvent.dealt:type_name -> tablewright.v1.PluginEvent.Dealt
 	7, // 5: tablewright.v1.PluginEvent.happened:type_name -> tablewright.v1.PluginEvent.Happened
-	1, // 6: tablewright.v1.PluginEvent.Moved.action:type_name -> tablewright.v1.PluginAction
-	8, // 7: tablewright.v1.PluginEvent.Happened.data:type_name -> google.protobuf.Struct
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	8, // 6: tablewright.v1.PluginEvent.withdrew:type_name -> tablewright.v1.PluginEvent.Withdrew
+	1, // 7: tablewright.v1.PluginEvent.Moved.action:type_name -> tablewright.v1.PluginAction
+	9, // 8: tablewright.v1.PluginEvent.Happened.data:type_name -> google.protobuf.Struct
+	9, // [9:9] is the sub-list for method output_type
+	9, // [9:9] is the sub-list for method input_type
+	9, // [9:9] is the sub-list for extension type_name
+	9, // [9:9] is the sub-list for extension extendee
+	0, // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_plugin_proto_init() }
@@ -613,6 +701,7 @@ func file_tablewright_v1_plugin_proto_init() {
 		(*PluginEvent_Moved_)(nil),
 		(*PluginEvent_Dealt_)(nil),
 		(*PluginEvent_Happened_)(nil),
+		(*PluginEvent_Withdrew_)(nil),
 	}
 	file_tablewright_v1_plugin_proto_msgTypes[6].OneofWrappers = []any{}
 	file_tablewright_v1_plugin_proto_msgTypes[7].OneofWrappers = []any{}
@@ -622,7 +711,7 @@ func file_tablewright_v1_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tablewright_v1_plugin_proto_rawDesc), len(file_tablewright_v1_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   8,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

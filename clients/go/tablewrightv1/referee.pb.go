@@ -671,7 +671,9 @@ type Ruleset struct {
 	// Its table rules.
 	TableRules []*Ruleset_TableRule `protobuf:"bytes,6,rep,name=table_rules,json=tableRules,proto3" json:"table_rules,omitempty"`
 	// A few short paragraphs for someone who is new to the game. A plug-in may give none.
-	HowToPlay     []string `protobuf:"bytes,7,rep,name=how_to_play,json=howToPlay,proto3" json:"how_to_play,omitempty"`
+	HowToPlay []string `protobuf:"bytes,7,rep,name=how_to_play,json=howToPlay,proto3" json:"how_to_play,omitempty"`
+	// The levels that have a bot of their own. A game with only the quick bot plays it for the strong one too.
+	BotLevels     []BotLevel `protobuf:"varint,8,rep,packed,name=bot_levels,json=botLevels,proto3,enum=tablewright.v1.BotLevel" json:"bot_levels,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -751,6 +753,13 @@ func (x *Ruleset) GetTableRules() []*Ruleset_TableRule {
 func (x *Ruleset) GetHowToPlay() []string {
 	if x != nil {
 		return x.HowToPlay
+	}
+	return nil
+}
+
+func (x *Ruleset) GetBotLevels() []BotLevel {
+	if x != nil {
+		return x.BotLevels
 	}
 	return nil
 }
@@ -3694,7 +3703,7 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\x06Tokens\x12\x14\n" +
 	"\x05seats\x18\x01 \x03(\tR\x05seats\x12\x1c\n" +
 	"\tspectator\x18\x02 \x01(\tR\tspectator\x12\x12\n" +
-	"\x04host\x18\x03 \x01(\tR\x04host\"\xfb\x02\n" +
+	"\x04host\x18\x03 \x01(\tR\x04host\"\xb4\x03\n" +
 	"\aRuleset\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12#\n" +
@@ -3703,7 +3712,9 @@ const file_tablewright_v1_referee_proto_rawDesc = "" +
 	"\x14default_player_count\x18\x05 \x01(\x05R\x12defaultPlayerCount\x12B\n" +
 	"\vtable_rules\x18\x06 \x03(\v2!.tablewright.v1.Ruleset.TableRuleR\n" +
 	"tableRules\x12\x1e\n" +
-	"\vhow_to_play\x18\a \x03(\tR\thowToPlay\x1af\n" +
+	"\vhow_to_play\x18\a \x03(\tR\thowToPlay\x127\n" +
+	"\n" +
+	"bot_levels\x18\b \x03(\x0e2\x18.tablewright.v1.BotLevelR\tbotLevels\x1af\n" +
 	"\tTableRule\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12#\n" +
 	"\rdefault_value\x18\x02 \x01(\tR\fdefaultValue\x12 \n" +
@@ -4041,15 +4052,15 @@ var file_tablewright_v1_referee_proto_goTypes = []any{
 	(*Picture)(nil),                  // 62: tablewright.v1.Picture
 	(*Roster)(nil),                   // 63: tablewright.v1.Roster
 	(*Action)(nil),                   // 64: tablewright.v1.Action
-	(*Script)(nil),                   // 65: tablewright.v1.Script
-	(*Clock)(nil),                    // 66: tablewright.v1.Clock
-	(*Bot)(nil),                      // 67: tablewright.v1.Bot
-	(Hints)(0),                       // 68: tablewright.v1.Hints
-	(*Setup)(nil),                    // 69: tablewright.v1.Setup
-	(*LedgerProof)(nil),              // 70: tablewright.v1.LedgerProof
-	(*Refusal)(nil),                  // 71: tablewright.v1.Refusal
-	(*OpenState)(nil),                // 72: tablewright.v1.OpenState
-	(BotLevel)(0),                    // 73: tablewright.v1.BotLevel
+	(BotLevel)(0),                    // 65: tablewright.v1.BotLevel
+	(*Script)(nil),                   // 66: tablewright.v1.Script
+	(*Clock)(nil),                    // 67: tablewright.v1.Clock
+	(*Bot)(nil),                      // 68: tablewright.v1.Bot
+	(Hints)(0),                       // 69: tablewright.v1.Hints
+	(*Setup)(nil),                    // 70: tablewright.v1.Setup
+	(*LedgerProof)(nil),              // 71: tablewright.v1.LedgerProof
+	(*Refusal)(nil),                  // 72: tablewright.v1.Refusal
+	(*OpenState)(nil),                // 73: tablewright.v1.OpenState
 	(*PublicKey)(nil),                // 74: tablewright.v1.PublicKey
 	(Reason)(0),                      // 75: tablewright.v1.Reason
 }
@@ -4073,107 +4084,108 @@ var file_tablewright_v1_referee_proto_depIdxs = []int32{
 	64, // 16: tablewright.v1.LegalAction.action:type_name -> tablewright.v1.Action
 	4,  // 17: tablewright.v1.LegalActions.actions:type_name -> tablewright.v1.LegalAction
 	47, // 18: tablewright.v1.Ruleset.table_rules:type_name -> tablewright.v1.Ruleset.TableRule
-	7,  // 19: tablewright.v1.ListRulesetsResponse.rulesets:type_name -> tablewright.v1.Ruleset
-	65, // 20: tablewright.v1.OpenStart.script:type_name -> tablewright.v1.Script
-	48, // 21: tablewright.v1.CreateGameRequest.table_rules:type_name -> tablewright.v1.CreateGameRequest.TableRulesEntry
-	49, // 22: tablewright.v1.CreateGameRequest.labels:type_name -> tablewright.v1.CreateGameRequest.LabelsEntry
-	10, // 23: tablewright.v1.CreateGameRequest.open:type_name -> tablewright.v1.OpenStart
-	3,  // 24: tablewright.v1.CreateGameRequest.include:type_name -> tablewright.v1.Include
-	66, // 25: tablewright.v1.CreateGameRequest.clock:type_name -> tablewright.v1.Clock
-	67, // 26: tablewright.v1.CreateGameRequest.bots:type_name -> tablewright.v1.Bot
-	68, // 27: tablewright.v1.CreateGameRequest.hints:type_name -> tablewright.v1.Hints
-	1,  // 28: tablewright.v1.CreateGameResponse.update:type_name -> tablewright.v1.Update
-	6,  // 29: tablewright.v1.CreateGameResponse.tokens:type_name -> tablewright.v1.Tokens
-	69, // 30: tablewright.v1.CreateGameResponse.setup:type_name -> tablewright.v1.Setup
-	11, // 31: tablewright.v1.CreateGamesRequest.requests:type_name -> tablewright.v1.CreateGameRequest
-	12, // 32: tablewright.v1.CreateGamesResponse.games:type_name -> tablewright.v1.CreateGameResponse
-	57, // 33: tablewright.v1.SitRequest.receipt:type_name -> tablewright.v1.Receipt
-	70, // 34: tablewright.v1.SitResponse.first_leaf:type_name -> tablewright.v1.LedgerProof
-	53, // 35: tablewright.v1.ApplyRequest.state:type_name -> tablewright.v1.State
-	64, // 36: tablewright.v1.ApplyRequest.action:type_name -> tablewright.v1.Action
-	3,  // 37: tablewright.v1.ApplyRequest.include:type_name -> tablewright.v1.Include
-	57, // 38: tablewright.v1.ApplyRequest.receipt:type_name -> tablewright.v1.Receipt
-	1,  // 39: tablewright.v1.ApplyResponse.update:type_name -> tablewright.v1.Update
-	1,  // 40: tablewright.v1.ApplyResult.update:type_name -> tablewright.v1.Update
-	71, // 41: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
-	17, // 42: tablewright.v1.ApplyBatchRequest.requests:type_name -> tablewright.v1.ApplyRequest
-	72, // 43: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
-	19, // 44: tablewright.v1.ApplyBatchResponse.results:type_name -> tablewright.v1.ApplyResult
-	17, // 45: tablewright.v1.ApplyStreamRequest.request:type_name -> tablewright.v1.ApplyRequest
-	19, // 46: tablewright.v1.ApplyStreamResponse.result:type_name -> tablewright.v1.ApplyResult
-	53, // 47: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
-	3,  // 48: tablewright.v1.GetViewRequest.include:type_name -> tablewright.v1.Include
-	1,  // 49: tablewright.v1.GetViewResponse.update:type_name -> tablewright.v1.Update
-	53, // 50: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
-	5,  // 51: tablewright.v1.ListLegalActionsResponse.legal_actions:type_name -> tablewright.v1.LegalActions
-	57, // 52: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
-	53, // 53: tablewright.v1.CheckActionRequest.state:type_name -> tablewright.v1.State
-	64, // 54: tablewright.v1.CheckActionRequest.action:type_name -> tablewright.v1.Action
-	4,  // 55: tablewright.v1.CheckActionResponse.legal_action:type_name -> tablewright.v1.LegalAction
-	57, // 56: tablewright.v1.CheckActionResponse.receipt:type_name -> tablewright.v1.Receipt
-	53, // 57: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
-	73, // 58: tablewright.v1.SuggestActionRequest.level:type_name -> tablewright.v1.BotLevel
-	64, // 59: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
-	57, // 60: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
-	3,  // 61: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
-	57, // 62: tablewright.v1.GetGameRequest.receipt:type_name -> tablewright.v1.Receipt
-	1,  // 63: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
-	69, // 64: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
-	3,  // 65: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
-	57, // 66: tablewright.v1.WatchGameRequest.receipt:type_name -> tablewright.v1.Receipt
-	1,  // 67: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
-	57, // 68: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
-	74, // 69: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
-	0,  // 70: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
-	50, // 71: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
-	44, // 72: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
-	69, // 73: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
-	54, // 74: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
-	51, // 75: tablewright.v1.GameSummary.moves:type_name -> tablewright.v1.GameSummary.SeatMoves
-	52, // 76: tablewright.v1.WatchGamesRequest.labels:type_name -> tablewright.v1.WatchGamesRequest.LabelsEntry
-	44, // 77: tablewright.v1.WatchGamesResponse.game:type_name -> tablewright.v1.GameSummary
-	75, // 78: tablewright.v1.WatchGamesResponse.unavailable:type_name -> tablewright.v1.Reason
-	8,  // 79: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
-	11, // 80: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
-	13, // 81: tablewright.v1.RefereeService.CreateGames:input_type -> tablewright.v1.CreateGamesRequest
-	15, // 82: tablewright.v1.RefereeService.Sit:input_type -> tablewright.v1.SitRequest
-	17, // 83: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
-	20, // 84: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
-	22, // 85: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
-	24, // 86: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
-	26, // 87: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
-	28, // 88: tablewright.v1.RefereeService.CheckAction:input_type -> tablewright.v1.CheckActionRequest
-	30, // 89: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
-	32, // 90: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
-	34, // 91: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
-	36, // 92: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
-	38, // 93: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
-	40, // 94: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
-	42, // 95: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
-	45, // 96: tablewright.v1.RefereeService.WatchGames:input_type -> tablewright.v1.WatchGamesRequest
-	9,  // 97: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
-	12, // 98: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
-	14, // 99: tablewright.v1.RefereeService.CreateGames:output_type -> tablewright.v1.CreateGamesResponse
-	16, // 100: tablewright.v1.RefereeService.Sit:output_type -> tablewright.v1.SitResponse
-	18, // 101: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
-	21, // 102: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
-	23, // 103: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
-	25, // 104: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
-	27, // 105: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
-	29, // 106: tablewright.v1.RefereeService.CheckAction:output_type -> tablewright.v1.CheckActionResponse
-	31, // 107: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
-	33, // 108: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
-	35, // 109: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
-	37, // 110: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
-	39, // 111: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
-	41, // 112: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
-	43, // 113: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
-	46, // 114: tablewright.v1.RefereeService.WatchGames:output_type -> tablewright.v1.WatchGamesResponse
-	97, // [97:115] is the sub-list for method output_type
-	79, // [79:97] is the sub-list for method input_type
-	79, // [79:79] is the sub-list for extension type_name
-	79, // [79:79] is the sub-list for extension extendee
-	0,  // [0:79] is the sub-list for field type_name
+	65, // 19: tablewright.v1.Ruleset.bot_levels:type_name -> tablewright.v1.BotLevel
+	7,  // 20: tablewright.v1.ListRulesetsResponse.rulesets:type_name -> tablewright.v1.Ruleset
+	66, // 21: tablewright.v1.OpenStart.script:type_name -> tablewright.v1.Script
+	48, // 22: tablewright.v1.CreateGameRequest.table_rules:type_name -> tablewright.v1.CreateGameRequest.TableRulesEntry
+	49, // 23: tablewright.v1.CreateGameRequest.labels:type_name -> tablewright.v1.CreateGameRequest.LabelsEntry
+	10, // 24: tablewright.v1.CreateGameRequest.open:type_name -> tablewright.v1.OpenStart
+	3,  // 25: tablewright.v1.CreateGameRequest.include:type_name -> tablewright.v1.Include
+	67, // 26: tablewright.v1.CreateGameRequest.clock:type_name -> tablewright.v1.Clock
+	68, // 27: tablewright.v1.CreateGameRequest.bots:type_name -> tablewright.v1.Bot
+	69, // 28: tablewright.v1.CreateGameRequest.hints:type_name -> tablewright.v1.Hints
+	1,  // 29: tablewright.v1.CreateGameResponse.update:type_name -> tablewright.v1.Update
+	6,  // 30: tablewright.v1.CreateGameResponse.tokens:type_name -> tablewright.v1.Tokens
+	70, // 31: tablewright.v1.CreateGameResponse.setup:type_name -> tablewright.v1.Setup
+	11, // 32: tablewright.v1.CreateGamesRequest.requests:type_name -> tablewright.v1.CreateGameRequest
+	12, // 33: tablewright.v1.CreateGamesResponse.games:type_name -> tablewright.v1.CreateGameResponse
+	57, // 34: tablewright.v1.SitRequest.receipt:type_name -> tablewright.v1.Receipt
+	71, // 35: tablewright.v1.SitResponse.first_leaf:type_name -> tablewright.v1.LedgerProof
+	53, // 36: tablewright.v1.ApplyRequest.state:type_name -> tablewright.v1.State
+	64, // 37: tablewright.v1.ApplyRequest.action:type_name -> tablewright.v1.Action
+	3,  // 38: tablewright.v1.ApplyRequest.include:type_name -> tablewright.v1.Include
+	57, // 39: tablewright.v1.ApplyRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 40: tablewright.v1.ApplyResponse.update:type_name -> tablewright.v1.Update
+	1,  // 41: tablewright.v1.ApplyResult.update:type_name -> tablewright.v1.Update
+	72, // 42: tablewright.v1.ApplyResult.refusal:type_name -> tablewright.v1.Refusal
+	17, // 43: tablewright.v1.ApplyBatchRequest.requests:type_name -> tablewright.v1.ApplyRequest
+	73, // 44: tablewright.v1.ApplyBatchRequest.state:type_name -> tablewright.v1.OpenState
+	19, // 45: tablewright.v1.ApplyBatchResponse.results:type_name -> tablewright.v1.ApplyResult
+	17, // 46: tablewright.v1.ApplyStreamRequest.request:type_name -> tablewright.v1.ApplyRequest
+	19, // 47: tablewright.v1.ApplyStreamResponse.result:type_name -> tablewright.v1.ApplyResult
+	53, // 48: tablewright.v1.GetViewRequest.state:type_name -> tablewright.v1.State
+	3,  // 49: tablewright.v1.GetViewRequest.include:type_name -> tablewright.v1.Include
+	1,  // 50: tablewright.v1.GetViewResponse.update:type_name -> tablewright.v1.Update
+	53, // 51: tablewright.v1.ListLegalActionsRequest.state:type_name -> tablewright.v1.State
+	5,  // 52: tablewright.v1.ListLegalActionsResponse.legal_actions:type_name -> tablewright.v1.LegalActions
+	57, // 53: tablewright.v1.ListLegalActionsResponse.receipt:type_name -> tablewright.v1.Receipt
+	53, // 54: tablewright.v1.CheckActionRequest.state:type_name -> tablewright.v1.State
+	64, // 55: tablewright.v1.CheckActionRequest.action:type_name -> tablewright.v1.Action
+	4,  // 56: tablewright.v1.CheckActionResponse.legal_action:type_name -> tablewright.v1.LegalAction
+	57, // 57: tablewright.v1.CheckActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	53, // 58: tablewright.v1.SuggestActionRequest.state:type_name -> tablewright.v1.State
+	65, // 59: tablewright.v1.SuggestActionRequest.level:type_name -> tablewright.v1.BotLevel
+	64, // 60: tablewright.v1.SuggestActionResponse.action:type_name -> tablewright.v1.Action
+	57, // 61: tablewright.v1.SuggestActionResponse.receipt:type_name -> tablewright.v1.Receipt
+	3,  // 62: tablewright.v1.GetGameRequest.include:type_name -> tablewright.v1.Include
+	57, // 63: tablewright.v1.GetGameRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 64: tablewright.v1.GetGameResponse.update:type_name -> tablewright.v1.Update
+	70, // 65: tablewright.v1.GetGameResponse.setup:type_name -> tablewright.v1.Setup
+	3,  // 66: tablewright.v1.WatchGameRequest.include:type_name -> tablewright.v1.Include
+	57, // 67: tablewright.v1.WatchGameRequest.receipt:type_name -> tablewright.v1.Receipt
+	1,  // 68: tablewright.v1.WatchGameResponse.update:type_name -> tablewright.v1.Update
+	57, // 69: tablewright.v1.GetRecordResponse.receipt:type_name -> tablewright.v1.Receipt
+	74, // 70: tablewright.v1.GetPublicKeysResponse.keys:type_name -> tablewright.v1.PublicKey
+	0,  // 71: tablewright.v1.ListGamesRequest.status:type_name -> tablewright.v1.GameStatus
+	50, // 72: tablewright.v1.ListGamesRequest.labels:type_name -> tablewright.v1.ListGamesRequest.LabelsEntry
+	44, // 73: tablewright.v1.ListGamesResponse.games:type_name -> tablewright.v1.GameSummary
+	70, // 74: tablewright.v1.GameSummary.setup:type_name -> tablewright.v1.Setup
+	54, // 75: tablewright.v1.GameSummary.outcome:type_name -> tablewright.v1.Outcome
+	51, // 76: tablewright.v1.GameSummary.moves:type_name -> tablewright.v1.GameSummary.SeatMoves
+	52, // 77: tablewright.v1.WatchGamesRequest.labels:type_name -> tablewright.v1.WatchGamesRequest.LabelsEntry
+	44, // 78: tablewright.v1.WatchGamesResponse.game:type_name -> tablewright.v1.GameSummary
+	75, // 79: tablewright.v1.WatchGamesResponse.unavailable:type_name -> tablewright.v1.Reason
+	8,  // 80: tablewright.v1.RefereeService.ListRulesets:input_type -> tablewright.v1.ListRulesetsRequest
+	11, // 81: tablewright.v1.RefereeService.CreateGame:input_type -> tablewright.v1.CreateGameRequest
+	13, // 82: tablewright.v1.RefereeService.CreateGames:input_type -> tablewright.v1.CreateGamesRequest
+	15, // 83: tablewright.v1.RefereeService.Sit:input_type -> tablewright.v1.SitRequest
+	17, // 84: tablewright.v1.RefereeService.Apply:input_type -> tablewright.v1.ApplyRequest
+	20, // 85: tablewright.v1.RefereeService.ApplyBatch:input_type -> tablewright.v1.ApplyBatchRequest
+	22, // 86: tablewright.v1.RefereeService.ApplyStream:input_type -> tablewright.v1.ApplyStreamRequest
+	24, // 87: tablewright.v1.RefereeService.GetView:input_type -> tablewright.v1.GetViewRequest
+	26, // 88: tablewright.v1.RefereeService.ListLegalActions:input_type -> tablewright.v1.ListLegalActionsRequest
+	28, // 89: tablewright.v1.RefereeService.CheckAction:input_type -> tablewright.v1.CheckActionRequest
+	30, // 90: tablewright.v1.RefereeService.SuggestAction:input_type -> tablewright.v1.SuggestActionRequest
+	32, // 91: tablewright.v1.RefereeService.GetGame:input_type -> tablewright.v1.GetGameRequest
+	34, // 92: tablewright.v1.RefereeService.WatchGame:input_type -> tablewright.v1.WatchGameRequest
+	36, // 93: tablewright.v1.RefereeService.GetRecord:input_type -> tablewright.v1.GetRecordRequest
+	38, // 94: tablewright.v1.RefereeService.GetPublicKeys:input_type -> tablewright.v1.GetPublicKeysRequest
+	40, // 95: tablewright.v1.RefereeService.ReplaceToken:input_type -> tablewright.v1.ReplaceTokenRequest
+	42, // 96: tablewright.v1.RefereeService.ListGames:input_type -> tablewright.v1.ListGamesRequest
+	45, // 97: tablewright.v1.RefereeService.WatchGames:input_type -> tablewright.v1.WatchGamesRequest
+	9,  // 98: tablewright.v1.RefereeService.ListRulesets:output_type -> tablewright.v1.ListRulesetsResponse
+	12, // 99: tablewright.v1.RefereeService.CreateGame:output_type -> tablewright.v1.CreateGameResponse
+	14, // 100: tablewright.v1.RefereeService.CreateGames:output_type -> tablewright.v1.CreateGamesResponse
+	16, // 101: tablewright.v1.RefereeService.Sit:output_type -> tablewright.v1.SitResponse
+	18, // 102: tablewright.v1.RefereeService.Apply:output_type -> tablewright.v1.ApplyResponse
+	21, // 103: tablewright.v1.RefereeService.ApplyBatch:output_type -> tablewright.v1.ApplyBatchResponse
+	23, // 104: tablewright.v1.RefereeService.ApplyStream:output_type -> tablewright.v1.ApplyStreamResponse
+	25, // 105: tablewright.v1.RefereeService.GetView:output_type -> tablewright.v1.GetViewResponse
+	27, // 106: tablewright.v1.RefereeService.ListLegalActions:output_type -> tablewright.v1.ListLegalActionsResponse
+	29, // 107: tablewright.v1.RefereeService.CheckAction:output_type -> tablewright.v1.CheckActionResponse
+	31, // 108: tablewright.v1.RefereeService.SuggestAction:output_type -> tablewright.v1.SuggestActionResponse
+	33, // 109: tablewright.v1.RefereeService.GetGame:output_type -> tablewright.v1.GetGameResponse
+	35, // 110: tablewright.v1.RefereeService.WatchGame:output_type -> tablewright.v1.WatchGameResponse
+	37, // 111: tablewright.v1.RefereeService.GetRecord:output_type -> tablewright.v1.GetRecordResponse
+	39, // 112: tablewright.v1.RefereeService.GetPublicKeys:output_type -> tablewright.v1.GetPublicKeysResponse
+	41, // 113: tablewright.v1.RefereeService.ReplaceToken:output_type -> tablewright.v1.ReplaceTokenResponse
+	43, // 114: tablewright.v1.RefereeService.ListGames:output_type -> tablewright.v1.ListGamesResponse
+	46, // 115: tablewright.v1.RefereeService.WatchGames:output_type -> tablewright.v1.WatchGamesResponse
+	98, // [98:116] is the sub-list for method output_type
+	80, // [80:98] is the sub-list for method input_type
+	80, // [80:80] is the sub-list for extension type_name
+	80, // [80:80] is the sub-list for extension extendee
+	0,  // [0:80] is the sub-list for field type_name
 }
 
 func init() { file_tablewright_v1_referee_proto_init() }

@@ -37,6 +37,7 @@ class Advisor(ABC, Generic[GameTable]):
         return None
 
     def can_sample(self) -> bool:
+        """A game that can has a search too, and so two bots."""
         return True
 
     @abstractmethod

@@ -79,6 +79,14 @@ class Table(ABC):
     def winners(self, resigned_seat: int | None) -> list[int]:
         """The sides that win, once the rules have ended the game or this seat has resigned."""
 
+    def withdrawn(self) -> list[int]:
+        """The seats that it has gone on without, in the order in which they went."""
+        return []
+
+    def withdraw(self, seat: int, events: list[Event]) -> bool:
+        """Go on without a seat that gives up. If the game must end instead, change nothing and say False."""
+        return False
+
     def side_of(self, seat: int) -> int:
         return seat % len(self.scores)
 

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btablewright/v1/plugin.proto\x12\x0etablewright.v1\x1a\x1cgoogle/protobuf/struct.proto\"E\n\x0bPluginState\x12\x0f\n\x07ruleset\x18\x01 \x01(\t\x12%\n\x04\x64\x61ta\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct\"+\n\x0cPluginAction\x12\x0c\n\x04verb\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\"\x87\x02\n\nPluginView\x12\x0f\n\x07ruleset\x18\x01 \x01(\t\x12\x15\n\rrules_version\x18\x02 \x01(\x05\x12\x14\n\x0cplayer_count\x18\x03 \x01(\x05\x12?\n\x0btable_rules\x18\x04 \x03(\x0b\x32*.tablewright.v1.PluginView.TableRulesEntry\x12\x0e\n\x06scores\x18\x05 \x03(\x11\x12\x10\n\x08revealed\x18\x06 \x01(\x08\x12%\n\x04\x64\x61ta\x18\x07 \x01(\x0b\x32\x17.google.protobuf.Struct\x1a\x31\n\x0fTableRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x9c\x03\n\x0bPluginEvent\x12\x32\n\x05moved\x18\x01 \x01(\x0b\x32!.tablewright.v1.PluginEvent.MovedH\x00\x12\x32\n\x05\x64\x65\x61lt\x18\x02 \x01(\x0b\x32!.tablewright.v1.PluginEvent.DealtH\x00\x12\x38\n\x08happened\x18\x03 \x01(\x0b\x32$.tablewright.v1.PluginEvent.HappenedH\x00\x1a\x43\n\x05Moved\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12,\n\x06\x61\x63tion\x18\x02 \x01(\x0b\x32\x1c.tablewright.v1.PluginAction\x1a\x41\n\x05\x44\x65\x61lt\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12\r\n\x05items\x18\x03 \x03(\tB\x07\n\x05_seat\x1a[\n\x08Happened\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12%\n\x04\x64\x61ta\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructB\x07\n\x05_seatB\x06\n\x04kindBr\n\x12\x64\x65v.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btablewright/v1/plugin.proto\x12\x0etablewright.v1\x1a\x1cgoogle/protobuf/struct.proto\"X\n\x0bPluginState\x12\x0f\n\x07ruleset\x18\x01 \x01(\t\x12%\n\x04\x64\x61ta\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x11\n\twithdrawn\x18\x03 \x03(\x05\"+\n\x0cPluginAction\x12\x0c\n\x04verb\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\"\x9a\x02\n\nPluginView\x12\x0f\n\x07ruleset\x18\x01 \x01(\t\x12\x15\n\rrules_version\x18\x02 \x01(\x05\x12\x14\n\x0cplayer_count\x18\x03 \x01(\x05\x12?\n\x0btable_rules\x18\x04 \x03(\x0b\x32*.tablewright.v1.PluginView.TableRulesEntry\x12\x0e\n\x06scores\x18\x05 \x03(\x11\x12\x10\n\x08revealed\x18\x06 \x01(\x08\x12%\n\x04\x64\x61ta\x18\x07 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x11\n\twithdrawn\x18\x08 \x03(\x05\x1a\x31\n\x0fTableRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xf0\x03\n\x0bPluginEvent\x12\x32\n\x05moved\x18\x01 \x01(\x0b\x32!.tablewright.v1.PluginEvent.MovedH\x00\x12\x32\n\x05\x64\x65\x61lt\x18\x02 \x01(\x0b\x32!.tablewright.v1.PluginEvent.DealtH\x00\x12\x38\n\x08happened\x18\x03 \x01(\x0b\x32$.tablewright.v1.PluginEvent.HappenedH\x00\x12\x38\n\x08withdrew\x18\x04 \x01(\x0b\x32$.tablewright.v1.PluginEvent.WithdrewH\x00\x1a\x43\n\x05Moved\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12,\n\x06\x61\x63tion\x18\x02 \x01(\x0b\x32\x1c.tablewright.v1.PluginAction\x1a\x41\n\x05\x44\x65\x61lt\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12\r\n\x05items\x18\x03 \x03(\tB\x07\n\x05_seat\x1a[\n\x08Happened\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12%\n\x04\x64\x61ta\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructB\x07\n\x05_seat\x1a\x18\n\x08Withdrew\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x42\x06\n\x04kindBr\n\x12\x64\x65v.tablewright.v1P\x01ZIgithub.com/tablewright/tablewright/clients/go/tablewrightv1;tablewrightv1\xaa\x02\x0eTablewright.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,19 +36,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PLUGINVIEW_TABLERULESENTRY']._loaded_options = None
   _globals['_PLUGINVIEW_TABLERULESENTRY']._serialized_options = b'8\001'
   _globals['_PLUGINSTATE']._serialized_start=77
-  _globals['_PLUGINSTATE']._serialized_end=146
-  _globals['_PLUGINACTION']._serialized_start=148
-  _globals['_PLUGINACTION']._serialized_end=191
-  _globals['_PLUGINVIEW']._serialized_start=194
-  _globals['_PLUGINVIEW']._serialized_end=457
-  _globals['_PLUGINVIEW_TABLERULESENTRY']._serialized_start=408
-  _globals['_PLUGINVIEW_TABLERULESENTRY']._serialized_end=457
-  _globals['_PLUGINEVENT']._serialized_start=460
-  _globals['_PLUGINEVENT']._serialized_end=872
-  _globals['_PLUGINEVENT_MOVED']._serialized_start=637
-  _globals['_PLUGINEVENT_MOVED']._serialized_end=704
-  _globals['_PLUGINEVENT_DEALT']._serialized_start=706
-  _globals['_PLUGINEVENT_DEALT']._serialized_end=771
-  _globals['_PLUGINEVENT_HAPPENED']._serialized_start=773
-  _globals['_PLUGINEVENT_HAPPENED']._serialized_end=864
+  _globals['_PLUGINSTATE']._serialized_end=165
+  _globals['_PLUGINACTION']._serialized_start=167
+  _globals['_PLUGINACTION']._serialized_end=210
+  _globals['_PLUGINVIEW']._serialized_start=213
+  _globals['_PLUGINVIEW']._serialized_end=495
+  _globals['_PLUGINVIEW_TABLERULESENTRY']._serialized_start=446
+  _globals['_PLUGINVIEW_TABLERULESENTRY']._serialized_end=495
+  _globals['_PLUGINEVENT']._serialized_start=498
+  _globals['_PLUGINEVENT']._serialized_end=994
+  _globals['_PLUGINEVENT_MOVED']._serialized_start=733
+  _globals['_PLUGINEVENT_MOVED']._serialized_end=800
+  _globals['_PLUGINEVENT_DEALT']._serialized_start=802
+  _globals['_PLUGINEVENT_DEALT']._serialized_end=867
+  _globals['_PLUGINEVENT_HAPPENED']._serialized_start=869
+  _globals['_PLUGINEVENT_HAPPENED']._serialized_end=960
+  _globals['_PLUGINEVENT_WITHDREW']._serialized_start=962
+  _globals['_PLUGINEVENT_WITHDREW']._serialized_end=986
 # @@protoc_insertion_point(module_scope)

@@ -29,21 +29,27 @@ class PluginState(_message.Message):
 
     RULESET_FIELD_NUMBER: _builtins.int
     DATA_FIELD_NUMBER: _builtins.int
+    WITHDRAWN_FIELD_NUMBER: _builtins.int
     ruleset: _builtins.str
     """The game's name, as in ListRulesets."""
     @_builtins.property
     def data(self) -> _struct_pb2.Struct:
         """The position. It always has `players`, `rules` and `scores`."""
 
+    @_builtins.property
+    def withdrawn(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that the game has gone on without, in the order in which they resigned or lost on time."""
+
     def __init__(
         self,
         *,
         ruleset: _builtins.str = ...,
         data: _struct_pb2.Struct | None = ...,
+        withdrawn: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["data", b"data"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "ruleset", b"ruleset"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "ruleset", b"ruleset", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -110,6 +116,7 @@ class PluginView(_message.Message):
     SCORES_FIELD_NUMBER: _builtins.int
     REVEALED_FIELD_NUMBER: _builtins.int
     DATA_FIELD_NUMBER: _builtins.int
+    WITHDRAWN_FIELD_NUMBER: _builtins.int
     ruleset: _builtins.str
     """The game's name, as in ListRulesets."""
     rules_version: _builtins.int
@@ -130,6 +137,10 @@ class PluginView(_message.Message):
     def data(self) -> _struct_pb2.Struct:
         """What the viewer may know of the table. Absent if the game's code failed to give it."""
 
+    @_builtins.property
+    def withdrawn(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that the game has gone on without, in the order in which they resigned or lost on time."""
+
     def __init__(
         self,
         *,
@@ -140,10 +151,11 @@ class PluginView(_message.Message):
         scores: _abc.Iterable[_builtins.int] | None = ...,
         revealed: _builtins.bool = ...,
         data: _struct_pb2.Struct | None = ...,
+        withdrawn: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["data", b"data"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "player_count", b"player_count", "revealed", b"revealed", "rules_version", b"rules_version", "ruleset", b"ruleset", "scores", b"scores", "table_rules", b"table_rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "player_count", b"player_count", "revealed", b"revealed", "rules_version", b"rules_version", "ruleset", b"ruleset", "scores", b"scores", "table_rules", b"table_rules", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -245,9 +257,30 @@ class PluginEvent(_message.Message):
         _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
         def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
+    @_typing.final
+    class Withdrew(_message.Message):
+        """A seat has resigned or lost on time, in a game whose rules go on without it."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEAT_FIELD_NUMBER: _builtins.int
+        seat: _builtins.int
+        """Who. It never moves again."""
+        def __init__(
+            self,
+            *,
+            seat: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     MOVED_FIELD_NUMBER: _builtins.int
     DEALT_FIELD_NUMBER: _builtins.int
     HAPPENED_FIELD_NUMBER: _builtins.int
+    WITHDREW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def moved(self) -> Global___PluginEvent.Moved:
         """It is the first event of every move."""
@@ -260,18 +293,23 @@ class PluginEvent(_message.Message):
     def happened(self) -> Global___PluginEvent.Happened:
         """What followed from a move or from chance."""
 
+    @_builtins.property
+    def withdrew(self) -> Global___PluginEvent.Withdrew:
+        """It takes the place of `moved`."""
+
     def __init__(
         self,
         *,
         moved: Global___PluginEvent.Moved | None = ...,
         dealt: Global___PluginEvent.Dealt | None = ...,
         happened: Global___PluginEvent.Happened | None = ...,
+        withdrew: Global___PluginEvent.Withdrew | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["dealt", b"dealt", "happened", b"happened", "kind", b"kind", "moved", b"moved"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["dealt", b"dealt", "happened", b"happened", "kind", b"kind", "moved", b"moved", "withdrew", b"withdrew"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dealt", b"dealt", "happened", b"happened", "kind", b"kind", "moved", b"moved"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dealt", b"dealt", "happened", b"happened", "kind", b"kind", "moved", b"moved", "withdrew", b"withdrew"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["moved", "dealt", "happened"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["moved", "dealt", "happened", "withdrew"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

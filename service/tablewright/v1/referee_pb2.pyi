@@ -423,6 +423,7 @@ class Ruleset(_message.Message):
     DEFAULT_PLAYER_COUNT_FIELD_NUMBER: _builtins.int
     TABLE_RULES_FIELD_NUMBER: _builtins.int
     HOW_TO_PLAY_FIELD_NUMBER: _builtins.int
+    BOT_LEVELS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The name to give CreateGame: "pepper", "ginny-o" or a plug-in's."""
     title: _builtins.str
@@ -443,6 +444,10 @@ class Ruleset(_message.Message):
     def how_to_play(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """A few short paragraphs for someone who is new to the game. A plug-in may give none."""
 
+    @_builtins.property
+    def bot_levels(self) -> _containers.RepeatedScalarFieldContainer[_table_pb2.BotLevel.ValueType]:
+        """The levels that have a bot of their own. A game with only the quick bot plays it for the strong one too."""
+
     def __init__(
         self,
         *,
@@ -453,10 +458,11 @@ class Ruleset(_message.Message):
         default_player_count: _builtins.int = ...,
         table_rules: _abc.Iterable[Global___Ruleset.TableRule] | None = ...,
         how_to_play: _abc.Iterable[_builtins.str] | None = ...,
+        bot_levels: _abc.Iterable[_table_pb2.BotLevel.ValueType] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["default_player_count", b"default_player_count", "how_to_play", b"how_to_play", "name", b"name", "player_counts", b"player_counts", "rules_version", b"rules_version", "table_rules", b"table_rules", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_levels", b"bot_levels", "default_player_count", b"default_player_count", "how_to_play", b"how_to_play", "name", b"name", "player_counts", b"player_counts", "rules_version", b"rules_version", "table_rules", b"table_rules", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

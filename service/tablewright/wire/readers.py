@@ -130,6 +130,7 @@ class PluginState:
         d = Decoder(written)
         self.ruleset = d.text(1)
         self.data = d.message(2)
+        self.withdrawn = d.numbers(3, False)
         d.finish('tablewright.v1.PluginState')
 
 @mypyc_attr(acyclic=True, free_list_len=1)

@@ -122,21 +122,21 @@ _VALUE_KIND: Final = {'string_value': 3, 'struct_value': 5, 'list_value': 6}
 def value(kind: Literal['string_value', 'struct_value', 'list_value'], value: bytes) -> bytes:
     return e.message(_VALUE_KIND[kind], value)
 
-def plugin_state(*, ruleset: str = "", data: bytes | None = None) -> bytes:
-    return e.text(1, ruleset) + e.message(2, data)
+def plugin_state(*, ruleset: str = "", data: bytes | None = None, withdrawn: list[int] | bytes = []) -> bytes:
+    return b"%b%b%b" % (e.text(1, ruleset), e.message(2, data), e.numbers(3, withdrawn))
 
 def plugin_view(*, ruleset: str = "", rules_version: int = 0, player_count: int = 0,
         table_rules: list[bytes] = [], scores: list[int] = [], revealed: bool = False,
-        data: bytes | None = None) -> bytes:
-    return b"%b%b%b%b%b%b%b" % (e.text(1, ruleset), e.number(2, rules_version, 32), e.number(3, player_count,
-        32), e.messages(4, table_rules), e.signed_numbers(5, scores), e.number(6, revealed, 32), e.message(7,
-        data))
+        data: bytes | None = None, withdrawn: list[int] | bytes = []) -> bytes:
+    return b"%b%b%b%b%b%b%b%b" % (e.text(1, ruleset), e.number(2, rules_version, 32), e.number(3,
+        player_count, 32), e.messages(4, table_rules), e.signed_numbers(5, scores), e.number(6, revealed, 32),
+        e.message(7, data), e.numbers(8, withdrawn))
 
 def plugin_view_table_rules_entry(*, key: str = "", value: str = "") -> bytes:
     return e.text(1, key) + e.text(2, value)
 
-_PLUGIN_EVENT_KIND: Final = {'moved': 1, 'dealt': 2, 'happened': 3}
-def plugin_event(kind: Literal['moved', 'dealt', 'happened'], value: bytes) -> bytes:
+_PLUGIN_EVENT_KIND: Final = {'moved': 1, 'dealt': 2, 'happened': 3, 'withdrew': 4}
+def plugin_event(kind: Literal['moved', 'dealt', 'happened', 'withdrew'], value: bytes) -> bytes:
     return e.message(_PLUGIN_EVENT_KIND[kind], value)
 
 def plugin_event_happened(*, name: str = "", seat: int | None = None, data: bytes | None = None) -> bytes:

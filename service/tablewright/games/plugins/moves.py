@@ -26,6 +26,11 @@ class Moved(Event):
         self.is_secret = is_secret
 
 
+class Withdrew(Event):
+    def __init__(self, seat: int) -> None:
+        self.seat = seat
+
+
 class Dealt(Event):
     def __init__(
         self, seat: int | None, items: list[str], face_up: bool = False, scored: bool = False

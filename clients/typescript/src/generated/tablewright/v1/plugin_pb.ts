@@ -11,7 +11,7 @@ import type { JsonObject, Message } from "@bufbuild/protobuf";
  * Describes the file tablewright/v1/plugin.proto.
  */
 export const file_tablewright_v1_plugin: GenFile = /*@__PURE__*/
-  fileDesc("Cht0YWJsZXdyaWdodC92MS9wbHVnaW4ucHJvdG8SDnRhYmxld3JpZ2h0LnYxIkUKC1BsdWdpblN0YXRlEg8KB3J1bGVzZXQYASABKAkSJQoEZGF0YRgCIAEoCzIXLmdvb2dsZS5wcm90b2J1Zi5TdHJ1Y3QiKwoMUGx1Z2luQWN0aW9uEgwKBHZlcmIYASABKAkSDQoFd29yZHMYAiADKAkihwIKClBsdWdpblZpZXcSDwoHcnVsZXNldBgBIAEoCRIVCg1ydWxlc192ZXJzaW9uGAIgASgFEhQKDHBsYXllcl9jb3VudBgDIAEoBRI/Cgt0YWJsZV9ydWxlcxgEIAMoCzIqLnRhYmxld3JpZ2h0LnYxLlBsdWdpblZpZXcuVGFibGVSdWxlc0VudHJ5Eg4KBnNjb3JlcxgFIAMoERIQCghyZXZlYWxlZBgGIAEoCBIlCgRkYXRhGAcgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdBoxCg9UYWJsZVJ1bGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKcAwoLUGx1Z2luRXZlbnQSMgoFbW92ZWQYASABKAsyIS50YWJsZXdyaWdodC52MS5QbHVnaW5FdmVudC5Nb3ZlZEgAEjIKBWRlYWx0GAIgASgLMiEudGFibGV3cmlnaHQudjEuUGx1Z2luRXZlbnQuRGVhbHRIABI4CghoYXBwZW5lZBgDIAEoCzIkLnRhYmxld3JpZ2h0LnYxLlBsdWdpbkV2ZW50LkhhcHBlbmVkSAAaQwoFTW92ZWQSDAoEc2VhdBgBIAEoBRIsCgZhY3Rpb24YAiABKAsyHC50YWJsZXdyaWdodC52MS5QbHVnaW5BY3Rpb24aQQoFRGVhbHQSEQoEc2VhdBgBIAEoBUgAiAEBEg0KBWNvdW50GAIgASgFEg0KBWl0ZW1zGAMgAygJQgcKBV9zZWF0GlsKCEhhcHBlbmVkEgwKBG5hbWUYASABKAkSEQoEc2VhdBgCIAEoBUgAiAEBEiUKBGRhdGEYAyABKAsyFy5nb29nbGUucHJvdG9idWYuU3RydWN0QgcKBV9zZWF0QgYKBGtpbmRCcgoSZGV2LnRhYmxld3JpZ2h0LnYxUAFaSWdpdGh1Yi5jb20vdGFibGV3cmlnaHQvdGFibGV3cmlnaHQvY2xpZW50cy9nby90YWJsZXdyaWdodHYxO3RhYmxld3JpZ2h0djGqAg5UYWJsZXdyaWdodC5WMWIGcHJvdG8z", [file_google_protobuf_struct]);
+  fileDesc("Cht0YWJsZXdyaWdodC92MS9wbHVnaW4ucHJvdG8SDnRhYmxld3JpZ2h0LnYxIlgKC1BsdWdpblN0YXRlEg8KB3J1bGVzZXQYASABKAkSJQoEZGF0YRgCIAEoCzIXLmdvb2dsZS5wcm90b2J1Zi5TdHJ1Y3QSEQoJd2l0aGRyYXduGAMgAygFIisKDFBsdWdpbkFjdGlvbhIMCgR2ZXJiGAEgASgJEg0KBXdvcmRzGAIgAygJIpoCCgpQbHVnaW5WaWV3Eg8KB3J1bGVzZXQYASABKAkSFQoNcnVsZXNfdmVyc2lvbhgCIAEoBRIUCgxwbGF5ZXJfY291bnQYAyABKAUSPwoLdGFibGVfcnVsZXMYBCADKAsyKi50YWJsZXdyaWdodC52MS5QbHVnaW5WaWV3LlRhYmxlUnVsZXNFbnRyeRIOCgZzY29yZXMYBSADKBESEAoIcmV2ZWFsZWQYBiABKAgSJQoEZGF0YRgHIAEoCzIXLmdvb2dsZS5wcm90b2J1Zi5TdHJ1Y3QSEQoJd2l0aGRyYXduGAggAygFGjEKD1RhYmxlUnVsZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIvADCgtQbHVnaW5FdmVudBIyCgVtb3ZlZBgBIAEoCzIhLnRhYmxld3JpZ2h0LnYxLlBsdWdpbkV2ZW50Lk1vdmVkSAASMgoFZGVhbHQYAiABKAsyIS50YWJsZXdyaWdodC52MS5QbHVnaW5FdmVudC5EZWFsdEgAEjgKCGhhcHBlbmVkGAMgASgLMiQudGFibGV3cmlnaHQudjEuUGx1Z2luRXZlbnQuSGFwcGVuZWRIABI4Cgh3aXRoZHJldxgEIAEoCzIkLnRhYmxld3JpZ2h0LnYxLlBsdWdpbkV2ZW50LldpdGhkcmV3SAAaQwoFTW92ZWQSDAoEc2VhdBgBIAEoBRIsCgZhY3Rpb24YAiABKAsyHC50YWJsZXdyaWdodC52MS5QbHVnaW5BY3Rpb24aQQoFRGVhbHQSEQoEc2VhdBgBIAEoBUgAiAEBEg0KBWNvdW50GAIgASgFEg0KBWl0ZW1zGAMgAygJQgcKBV9zZWF0GlsKCEhhcHBlbmVkEgwKBG5hbWUYASABKAkSEQoEc2VhdBgCIAEoBUgAiAEBEiUKBGRhdGEYAyABKAsyFy5nb29nbGUucHJvdG9idWYuU3RydWN0QgcKBV9zZWF0GhgKCFdpdGhkcmV3EgwKBHNlYXQYASABKAVCBgoEa2luZEJyChJkZXYudGFibGV3cmlnaHQudjFQAVpJZ2l0aHViLmNvbS90YWJsZXdyaWdodC90YWJsZXdyaWdodC9jbGllbnRzL2dvL3RhYmxld3JpZ2h0djE7dGFibGV3cmlnaHR2MaoCDlRhYmxld3JpZ2h0LlYxYgZwcm90bzM", [file_google_protobuf_struct]);
 
 /**
  * The whole position of a plug-in's game. The game's own manual says what its data holds. Every
@@ -33,6 +33,13 @@ export type PluginState = Message<"tablewright.v1.PluginState"> & {
    * @generated from field: google.protobuf.Struct data = 2;
    */
   data?: JsonObject | undefined;
+
+  /**
+   * The seats that the game has gone on without, in the order in which they resigned or lost on time.
+   *
+   * @generated from field: repeated int32 withdrawn = 3;
+   */
+  withdrawn: number[];
 };
 
 /**
@@ -124,6 +131,13 @@ export type PluginView = Message<"tablewright.v1.PluginView"> & {
    * @generated from field: google.protobuf.Struct data = 7;
    */
   data?: JsonObject | undefined;
+
+  /**
+   * The seats that the game has gone on without, in the order in which they resigned or lost on time.
+   *
+   * @generated from field: repeated int32 withdrawn = 8;
+   */
+  withdrawn: number[];
 };
 
 /**
@@ -168,6 +182,14 @@ export type PluginEvent = Message<"tablewright.v1.PluginEvent"> & {
      */
     value: PluginEvent_Happened;
     case: "happened";
+  } | {
+    /**
+     * It takes the place of `moved`.
+     *
+     * @generated from field: tablewright.v1.PluginEvent.Withdrew withdrew = 4;
+     */
+    value: PluginEvent_Withdrew;
+    case: "withdrew";
   } | { case: undefined; value?: undefined };
 };
 
@@ -275,4 +297,25 @@ export type PluginEvent_Happened = Message<"tablewright.v1.PluginEvent.Happened"
  */
 export const PluginEvent_HappenedSchema: GenMessage<PluginEvent_Happened> = /*@__PURE__*/
   messageDesc(file_tablewright_v1_plugin, 3, 2);
+
+/**
+ * A seat has resigned or lost on time, in a game whose rules go on without it.
+ *
+ * @generated from message tablewright.v1.PluginEvent.Withdrew
+ */
+export type PluginEvent_Withdrew = Message<"tablewright.v1.PluginEvent.Withdrew"> & {
+  /**
+   * Who. It never moves again.
+   *
+   * @generated from field: int32 seat = 1;
+   */
+  seat: number;
+};
+
+/**
+ * Describes the message tablewright.v1.PluginEvent.Withdrew.
+ * Use `create(PluginEvent_WithdrewSchema)` to create a new message.
+ */
+export const PluginEvent_WithdrewSchema: GenMessage<PluginEvent_Withdrew> = /*@__PURE__*/
+  messageDesc(file_tablewright_v1_plugin, 3, 3);
 
