@@ -1,2 +1,2 @@
-# It can be imported only once a test has installed Hearts.
-collect_ignore = ["pictured_hearts.py"]
+# They can be imported only once a test has installed Hearts.
+collect_ignore = ["botless_hearts.py", "pictured_hearts.py"]
