@@ -273,7 +273,7 @@ def test_the_generic_arm_is_for_installed_plug_ins_alone(name, reason):
 def test_a_state_that_is_too_large_never_reaches_the_game(monkeypatch):
     checked = []
     monkeypatch.setattr(Ladder, "check", lambda self: checked.append(self))
-    assert "`state_size`" in refusal_of(read_state, state_with(secrets=["1"] * 1000)).message
+    assert "`state_size`" in refusal_of(read_state, state_with(secrets=["1"] * 1024)).message
     assert checked == []
 
 

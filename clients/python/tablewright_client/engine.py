@@ -22,7 +22,7 @@ from tablewright.engine.actions import (
     read_action,
 )
 from tablewright.engine.chance import checked_seed
-from tablewright.engine.game import Game, new_game
+from tablewright.engine.game import RESIGN, Game, new_game
 from tablewright.engine.open_state import read_state, write_state
 from tablewright.engine.players import check_distinct
 from tablewright.engine.rulesets import find_ruleset
@@ -206,7 +206,10 @@ class LocalGame(TextGame):
 
     def to_bytes(self) -> bytes:
         """The same, encoded: for `step`, or to keep."""
-        return write_state(self._game)
+        try:
+            return write_state(self._game)
+        except Refusal as refusal:
+            raise from_rules(refusal) from refusal.__cause__
 
     def sheet(self) -> str:
         """The score sheet so far. It is made by playing the game again, so a move pays nothing for it."""
@@ -214,10 +217,11 @@ class LocalGame(TextGame):
             raise ValueError("Only a game that began from a deal or a sheet has a score sheet.")
         start, outcome = self._origin(), self._game.outcome
         game, lines = start.game, start.sheet_lines
+        withdrawn = self._game.table.withdrawn()[len(game.table.withdrawn()) :]
+        resigners = iter([*withdrawn, outcome.resigned_seat if outcome else None])
         for each in self._history:
             action = parse_action(game.ruleset, each) if isinstance(each, str) else each
-            scores, is_last = game.table.scores, game.position + 1 == self.position
-            seat = outcome.resigned_seat if outcome and is_last else None
+            scores, seat = game.table.scores, next(resigners) if action is RESIGN else None
             lines += event_lines(game, game.apply(seat, action), scores)
         return "".join(f"{line}\n" for line in lines)
 
@@ -280,9 +284,9 @@ def step(state: bytes, action: AnyAction) -> bytes:
     try:
         game = _read(state)
         game.apply(None, _read_action(game, action))
+        return write_state(game)
     except Refusal as refusal:
         raise from_rules(refusal) from refusal.__cause__
-    return write_state(game)
 
 
 def sample(view: View, seed: Seed = None) -> OpenState:

@@ -122,7 +122,11 @@ def id_of(ruleset: Ruleset[Any], action: Action) -> int:
     listed = ruleset.actions_by_id
     if action in listed:
         return listed.index(action)
-    return int.from_bytes(format_action(ruleset, action).encode(), "big")
+    return id_of_text(format_action(ruleset, action))
+
+
+def id_of_text(text: str) -> int:
+    return int.from_bytes(text.encode(), "big")
 
 
 def action_with_id(ruleset: Ruleset[Any], number: int) -> Action:

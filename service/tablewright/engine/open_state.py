@@ -24,6 +24,16 @@ _LOSSES: Final = {ending.number: ending for ending in (RESIGNED, TIMED_OUT)}
 
 
 def write_state(game: Game) -> bytes:
+    return _write_around(game, game.ruleset.messages.write_state(game.table))
+
+
+def write_own_state(game: Game) -> tuple[bytes, bytes]:
+    """For a sealed state or a snapshot: the message, and any packed table that it leaves out."""
+    written_table, packed = game.ruleset.messages.write_packed(game.table)
+    return _write_around(game, written_table), packed
+
+
+def _write_around(game: Game, written_table: bytes) -> bytes:
     ruleset = game.ruleset
     return writers.open_state(
         rules_version=ruleset.version,
@@ -31,7 +41,7 @@ def write_state(game: Game) -> bytes:
         players=game.given_names,
         chance=_write_chance(game),
         outcome=None if game.outcome is None else write_outcome(game.outcome),
-        game=(ruleset.field, ruleset.messages.write_state(game.table)),
+        game=(ruleset.field, written_table),
     )
 
 
@@ -52,10 +62,10 @@ def read_state(message: OpenState) -> Game:
         raise impossible_state("it is nested too deeply") from None
 
 
-def read_own_state(written: bytes) -> Game:
+def read_own_state(written: bytes, packed: bytes = b"") -> Game:
     """From a sealed state or a snapshot, of whose cards a refusal may tell nothing."""
     try:
-        return read_written_state(written)
+        return read_written_state(written, packed)
     except Refusal as refusal:
         ruleset, _ = _game_in(readers.OpenState(written))
         if (blame := ruleset.blame("failed to read a state of its own")) is None:
@@ -63,11 +73,16 @@ def read_own_state(written: bytes) -> Game:
         raise blame from refusal
 
 
-def read_written_state(written: bytes) -> Game:
+def read_written_state(written: bytes, packed: bytes = b"") -> Game:
     """From bytes that `write_state` or the protobuf library has written."""
     state = readers.OpenState(written)
     ruleset, written_table = _game_in(state)
-    table: Table = ruleset.messages.read_state(written_table)
+    messages = ruleset.messages
+    table: Table = (
+        messages.read_packed(written_table, packed)
+        if packed
+        else messages.read_state(written_table)
+    )
     names, position = state.players, state.position
     game = Game(ruleset, table, names)
 

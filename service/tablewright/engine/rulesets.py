@@ -9,7 +9,7 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any, Final
 
 from tablewright.games.refusal import Reason, Refusal, quote
-from tablewright.games.ruleset import PLUGINS, Ruleset
+from tablewright.games.ruleset import PLUGINS, WITHDRAWALS, Ruleset
 from tablewright.v1.game_pb2 import OpenState, View
 from tablewright.v1.plugin_pb2 import PluginState
 
@@ -33,7 +33,9 @@ BUILT_IN: Final[list[Ruleset[Any]]] = sorted(
 )
 """Oldest version first. A version stays forever, for the games played under it."""
 
-GAME_FEATURES: Final = frozenset([PLUGINS]).union(*[each.known_features for each in BUILT_IN])
+GAME_FEATURES: Final = frozenset([PLUGINS, WITHDRAWALS]).union(
+    *[each.known_features for each in BUILT_IN]
+)
 """All that any ruleset's `features` can name."""
 
 _BUILT_IN_BY_FIELD: Final[dict[str, Ruleset[Any]]] = {

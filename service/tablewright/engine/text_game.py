@@ -5,7 +5,7 @@ from typing import Any, Final, SupportsIndex
 
 from mypy_extensions import mypyc_attr
 
-from tablewright.engine.actions import action_with_id, id_of, parse_action
+from tablewright.engine.actions import action_with_id, id_of_text, parse_action
 from tablewright.engine.advice import suggest
 from tablewright.engine.game import MAX_POSITION, Game
 from tablewright.games.refusal import Refusal
@@ -35,15 +35,12 @@ class TextGame:
         Ginny-O's plays come best first, and with jokers there can be very many.
         """
         most = MAX_POSITION if limit is None else index(limit)
-        if most <= 0:
+        if most <= 0 or self.turn is None:
             return []
-        game = self._game
         try:
-            actions = game.legal_actions(None, most)
+            return self._game.ruleset.notation.format_legal(self._game.table, most)
         except Refusal as refusal:
             raise self._error_for(refusal) from refusal.__cause__
-        ruleset = game.ruleset
-        return [ruleset.notation.format_action(action) for action in actions]
 
     def legal_ids(self) -> list[int]:
         """The ids of `legal_actions`, in the same order."""
@@ -121,7 +118,9 @@ def _ended_hand(local: TextGame) -> bool:
 def _legal_ids(game: Game) -> list[int]:
     if game.ruleset.actions_by_id:
         return game.table.legal_ids()
-    return [id_of(game.ruleset, action) for action in game.legal_actions()]
+    return [
+        id_of_text(text) for text in game.ruleset.notation.format_legal(game.table, MAX_POSITION)
+    ]
 
 
 def _action_with(game: Game, action_id: Any) -> Action:
@@ -133,5 +132,4 @@ def _any_action(game: Game, stream: Stream) -> Action:
     if listed := game.ruleset.actions_by_id:
         ids = game.table.legal_ids()
         return listed[ids[stream.below(len(ids))]]
-    actions = game.legal_actions()
-    return actions[stream.below(len(actions))]
+    return game.table.any_action(stream)

@@ -12,7 +12,7 @@ class Messages(ABC, Generic[GameTable]):
     """
 
     state_room: int = 0
-    """If the length of its states may depend on hidden cards: the most bytes that one can take."""
+    """If the length of its states may depend on hidden cards: the most bytes that one takes, packed."""
 
     @abstractmethod
     def read_state(self, written: bytes) -> GameTable:
@@ -21,6 +21,13 @@ class Messages(ABC, Generic[GameTable]):
     @abstractmethod
     def write_state(self, table: GameTable) -> bytes:
         """Without a `state_room` to pad it to, its length may depend on public facts only."""
+
+    def write_packed(self, table: GameTable) -> tuple[bytes, bytes]:
+        """For the referee's own use: the message, and any part that is kept beside it in fewer bytes."""
+        return self.write_state(table), b""
+
+    def read_packed(self, written: bytes, packed: bytes) -> GameTable:
+        return self.read_state(written)
 
     @abstractmethod
     def write_view(self, table: GameTable, viewer: Viewer) -> bytes: ...

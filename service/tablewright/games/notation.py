@@ -29,6 +29,10 @@ class Notation(ABC, Generic[GameTable]):
     @abstractmethod
     def format_action(self, action: Action) -> str: ...
 
+    def format_legal(self, table: GameTable, limit: int) -> list[str]:
+        """Up to so many of the legal actions."""
+        return [self.format_action(action) for action in table.legal_actions(None, limit)]
+
     @abstractmethod
     def parse_chance(
         self, table: GameTable, statement: Statement, ahead: Iterator[Statement], stream: Stream

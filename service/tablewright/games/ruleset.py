@@ -12,6 +12,8 @@ from tablewright.games.table_rules import TableRule
 
 PLUGINS: Final = "plugins"
 """The feature that the game of any plug-in needs."""
+WITHDRAWALS: Final = "withdrawals"
+"""The feature that a game needs if its rules can go on without a seat."""
 
 
 class Ruleset(ABC, Generic[GameTable]):

@@ -113,6 +113,11 @@ class Table(ABC):
         """The same, as places in the ruleset's `actions_by_id`. Only for a game that has those."""
         raise NotImplementedError
 
+    def any_action(self, stream: Stream) -> Action:
+        """One of the legal actions, all equally likely."""
+        actions = self.legal_actions(None, 1 << 31)
+        return actions[stream.below(len(actions))]
+
     def points(self, action: Action) -> int:
         """What a legal action scores at once."""
         return 0

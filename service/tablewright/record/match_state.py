@@ -9,7 +9,7 @@ from google.protobuf.message import DecodeError
 
 from tablewright.engine.chance import ByDeal
 from tablewright.engine.game import ABORT, Game
-from tablewright.engine.open_state import read_own_state, write_state
+from tablewright.engine.open_state import read_own_state, write_own_state
 from tablewright.engine.players import default_names
 from tablewright.engine.setups import game_from, setup_of
 from tablewright.match.clock import Clock
@@ -19,7 +19,7 @@ from tablewright.match.seating import AS_DEALT, Seating
 from tablewright.record.match_state_pb2 import MatchState
 from tablewright.v1.game_pb2 import OpenState, Setup
 
-VERSION: Final = 4
+VERSION: Final = 5
 """Raise it when a match gains a part, or an entry after the first can need a new feature.
 
 Snapshots of any other version then count as absent, and an older server refuses the new sealed states.
@@ -30,18 +30,19 @@ _AROUND_THE_TABLE: Final = 256
 
 
 def write_match(match: Match) -> bytes:
-    return _message(match, _write_game(match)).SerializeToString()
+    game, packed = _write_game(match)
+    return _message(match, game, packed).SerializeToString()
 
 
 def padded_length(match: Match) -> int:
     """A length that depends on public facts only, or 0 if that of `write_match` does already."""
     room = match.game.ruleset.messages.state_room
-    return room and room + _AROUND_THE_TABLE + _message(match, b"").ByteSize()
+    return room and room + _AROUND_THE_TABLE + _message(match, b"", b"").ByteSize()
 
 
 def read_match(message: MatchState) -> Match:
-    written = message.game
-    game = read_own_state(written) if written else _read_undealt(message.roster.undealt)
+    written, packed = message.game, message.packed_table
+    game = read_own_state(written, packed) if written else _read_undealt(message.roster.undealt)
     match = Match(game, message.position, message.time_ms, None, [])
     match.hints, match.in_round = message.hints, message.in_round
     match.sender, match.is_paused = message.sender, message.is_paused
@@ -57,28 +58,28 @@ def read_match(message: MatchState) -> Match:
 
 def is_state_of(match: Match, state: MatchState) -> bool:
     """By value, since protobuf has more than one way to write a message."""
-    game = _write_game(match)
+    game, packed = _write_game(match)
     try:
         is_same_game = game == state.game or OpenState.FromString(game) == OpenState.FromString(
             state.game
         )
     except DecodeError:
         return False
-    return is_same_game and _message(match, state.game) == state
+    return is_same_game and _message(match, state.game, packed) == state
 
 
-def _write_game(match: Match) -> bytes:
+def _write_game(match: Match) -> tuple[bytes, bytes]:
     """The players' names are left out. They are in the setup, and would only lengthen every state."""
     game = match.game
     if game.awaits_players:
-        return b""
+        return b"", b""
     if game.given_names:
         game = game.copy()
         game.given_names = []
-    return write_state(game)
+    return write_own_state(game)
 
 
-def _message(match: Match, game: bytes) -> MatchState:
+def _message(match: Match, game: bytes, packed: bytes) -> MatchState:
     message = MatchState(
         version=VERSION,
         position=match.position,
@@ -87,6 +88,7 @@ def _message(match: Match, game: bytes) -> MatchState:
         actor=match.actor,
         is_paused=match.is_paused,
         game=game,
+        packed_table=packed,
         hints=match.hints,
         in_round=match.in_round,
     )

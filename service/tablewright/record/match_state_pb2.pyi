@@ -222,6 +222,7 @@ class MatchState(_message.Message):
     ROSTER_FIELD_NUMBER: _builtins.int
     HINTS_FIELD_NUMBER: _builtins.int
     IN_ROUND_FIELD_NUMBER: _builtins.int
+    PACKED_TABLE_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     position: _builtins.int
     """Of the latest entry, as are the next three."""
@@ -233,6 +234,8 @@ class MatchState(_message.Message):
     """An encoded `tablewright.v1.OpenState`, without the players' names."""
     hints: _builtins.int
     in_round: _builtins.bool
+    packed_table: _builtins.bytes
+    """A plug-in's data as MessagePack. Before version 5, `game` held it as a `Struct`."""
     @_builtins.property
     def clock(self) -> Global___MatchState.Clock: ...
     @_builtins.property
@@ -258,10 +261,11 @@ class MatchState(_message.Message):
         roster: Global___MatchState.Roster | None = ...,
         hints: _builtins.int = ...,
         in_round: _builtins.bool = ...,
+        packed_table: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_actor", b"_actor", "actor", b"actor", "clock", b"clock", "roster", b"roster", "seating", b"seating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_actor", b"_actor", "actor", b"actor", "clock", b"clock", "game", b"game", "hints", b"hints", "in_round", b"in_round", "is_paused", b"is_paused", "position", b"position", "roster", b"roster", "seating", b"seating", "sender", b"sender", "time_ms", b"time_ms", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_actor", b"_actor", "actor", b"actor", "clock", b"clock", "game", b"game", "hints", b"hints", "in_round", b"in_round", "is_paused", b"is_paused", "packed_table", b"packed_table", "position", b"position", "roster", b"roster", "seating", b"seating", "sender", b"sender", "time_ms", b"time_ms", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__actor: _TypeAlias = _typing.Literal["actor"]  # noqa: Y015
     _WhichOneofArgType__actor: _TypeAlias = _typing.Literal["_actor", b"_actor"]  # noqa: Y015

@@ -11,10 +11,11 @@ from tablewright.games.plugins.data import read_data, write_data
 from tablewright.games.plugins.faults import BrokenPromise, Contained
 from tablewright.games.plugins.game import PluginGame, impossible
 from tablewright.games.plugins.moves import Move
+from tablewright.games.plugins.position import Position
 from tablewright.games.plugins.search.contest import Contest
 from tablewright.games.plugins.search.playout import MOST_ACTIONS, rebuilt
 from tablewright.games.plugins.search.yardstick import WIN
-from tablewright.games.plugins.table import PluginTable, Position
+from tablewright.games.plugins.table import PluginTable
 from tablewright.games.refusal import Reason, Refusal, impossible_state, nothing_hidden
 from tablewright.games.stream import Stream
 from tablewright.games.table import Action

@@ -6,7 +6,8 @@ from tablewright.games.messages import Messages
 from tablewright.games.plugins.data import write_data
 from tablewright.games.plugins.faults import Contained
 from tablewright.games.plugins.game import PluginGame
-from tablewright.games.plugins.moves import Dealt, Happened, Move, Moved, checked_move
+from tablewright.games.plugins.moves import Dealt, Happened, Move, Moved, Withdrew, checked_move
+from tablewright.games.plugins.packing import as_struct
 from tablewright.games.plugins.table import PluginTable
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.table import Action, Event, Viewer
@@ -20,10 +21,20 @@ class PluginMessages(Messages[PluginTable]):
         self.state_room = game.rules.state_size
 
     def read_state(self, written: bytes) -> PluginTable:
-        return self._game.read_table(readers.PluginState(written).data or b"")
+        state = readers.PluginState(written)
+        return self._game.read_struct(state.data or b"", state.withdrawn)
 
     def write_state(self, table: PluginTable) -> bytes:
-        return writers.plugin_state(ruleset=self._game.name, data=table.position.state)
+        with Contained(self._game.title, "give its state"):
+            data = as_struct(table.position.state)
+        return writers.plugin_state(ruleset=self._game.name, data=data, withdrawn=table.withdrawn())
+
+    def read_packed(self, written: bytes, packed: bytes) -> PluginTable:
+        return self._game.read_table(packed, readers.PluginState(written).withdrawn)
+
+    def write_packed(self, table: PluginTable) -> tuple[bytes, bytes]:
+        written = writers.plugin_state(ruleset=self._game.name, withdrawn=table.withdrawn())
+        return written, table.position.state
 
     def write_view(self, table: PluginTable, viewer: Viewer) -> bytes:
         seats = frozenset([seat for seat in range(table.players) if viewer.sees(seat)])
@@ -47,6 +58,7 @@ class PluginMessages(Messages[PluginTable]):
             scores=table.scores,
             revealed=viewer.sees_all,
             data=data,
+            withdrawn=table.withdrawn(),
         )
 
     def read_action(self, message: Any) -> Action:
@@ -79,6 +91,8 @@ class PluginMessages(Messages[PluginTable]):
             items = event.items if event.face_up or _is_for(viewer, event.seat) else []
             dealt = PluginEvent.Dealt(seat=event.seat, count=len(event.items), items=items)
             return PluginEvent(dealt=dealt).SerializeToString()
+        if isinstance(event, Withdrew):
+            return PluginEvent(withdrew=PluginEvent.Withdrew(seat=event.seat)).SerializeToString()
         assert isinstance(event, Happened)
         data = event.data if not event.is_private or _is_for(viewer, event.seat) else None
         happened = writers.plugin_event_happened(name=event.name, seat=event.seat, data=data)

@@ -1,8 +1,10 @@
 """A plug-in's actions and events."""
 
 import re
+from collections.abc import Iterable
 from typing import Final
 
+from tablewright.games.plugins.faults import BrokenPromise
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.table import MAX_ACTION_LENGTH, Action, Event
 
@@ -17,6 +19,28 @@ class Move(Action):
 
     def text(self) -> str:
         return " ".join([self.verb, *self.words])
+
+    @staticmethod
+    def of(text: str) -> "Move":
+        words = text.split(" ")
+        return Move(words[0], words[1:])
+
+
+class Verbs:
+    """It checks a whole list of a game's actions at once, since a list may be long."""
+
+    def __init__(self, verbs: Iterable[str]) -> None:
+        action = f"(?:{'|'.join(verbs)})(?: {WORD.pattern})*"
+        self._lines = re.compile(f"(?:{action}\n)*+")
+
+    def checked(self, texts: list[str]) -> list[str]:
+        lines = "\n".join([*texts, ""])
+        is_readable = self._lines.fullmatch(lines) and lines.count("\n") == len(texts)
+        if not is_readable or any(len(text) > MAX_ACTION_LENGTH for text in texts):
+            raise BrokenPromise(
+                "an action must be one of `verbs` and plain words, with single spaces"
+            )
+        return texts
 
 
 class Moved(Event):

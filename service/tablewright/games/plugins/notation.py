@@ -33,6 +33,9 @@ class PluginNotation(Notation[PluginTable]):
         assert isinstance(action, Move)
         return action.text()
 
+    def format_legal(self, table: PluginTable, limit: int) -> list[str]:
+        return table.legal_texts(limit)
+
     def parse_chance(
         self, table: PluginTable, statement: Statement, ahead: Iterator[Statement], stream: Stream
     ) -> Event | None:

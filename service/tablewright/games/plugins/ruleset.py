@@ -6,10 +6,11 @@ from tablewright.games.plugins.faults import BrokenPromise, Contained
 from tablewright.games.plugins.game import PluginGame
 from tablewright.games.plugins.messages import PluginMessages
 from tablewright.games.plugins.notation import PluginNotation
-from tablewright.games.plugins.table import PluginTable, Position
+from tablewright.games.plugins.position import Position
+from tablewright.games.plugins.table import PluginTable, can_go_on
 from tablewright.games.plugins.table_rules import as_listed
 from tablewright.games.refusal import Reason, Refusal, impossible_state, quote
-from tablewright.games.ruleset import PLUGINS, Ruleset
+from tablewright.games.ruleset import PLUGINS, WITHDRAWALS, Ruleset
 
 
 class PluginRuleset(Ruleset[PluginTable]):
@@ -26,7 +27,7 @@ class PluginRuleset(Ruleset[PluginTable]):
         self.how_to_play = tuple(game.how_to_play)
         self.actions_by_id = []
         self.may_fail = True
-        self.known_features = (PLUGINS,)
+        self.known_features = (PLUGINS, WITHDRAWALS) if can_go_on(game) else (PLUGINS,)
         self.messages = PluginMessages(self._game)
         self.notation = PluginNotation(self._game)
         self.advisor = PluginAdvisor(self._game)
@@ -36,17 +37,18 @@ class PluginRuleset(Ruleset[PluginTable]):
             position = Position(self._game.started(players, rules))
             if position.ending is not None:
                 raise BrokenPromise("a new game may not be over")
-            return PluginTable(self.title, position)
+            return self._game.table_at(position)
 
     def rules_of(self, table: PluginTable) -> dict[str, str]:
         return self._game.rules_of(table)
 
     def features(self, table: PluginTable) -> list[str]:
-        return [PLUGINS]
+        return list(self.known_features)
 
     def check_storable(self, table: PluginTable) -> None:
+        self.messages.write_state(table)  # A bot's process gets it in this form.
         try:
-            again = self._game.read_table(table.position.state)
+            again = self._game.read_table(table.position.state, table.withdrawn())
             if (again.position.turn, again.position.ending) != (
                 table.position.turn,
                 table.position.ending,

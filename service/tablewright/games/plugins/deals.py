@@ -1,0 +1,66 @@
+"""A plug-in's `Deal`: checking it, drawing its items, and checking those that are given for it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import Final
+
+from tablewright import plugin
+from tablewright.games.plugins.faults import BrokenPromise
+from tablewright.games.plugins.moves import WORD, Dealt
+from tablewright.games.refusal import Reason, Refusal, quote
+
+_MOST_PUT_BACK: Final = 1000
+_WORDS: Final = re.compile(f"{WORD.pattern}(?: {WORD.pattern})*+")
+
+
+class DueDeal:
+    """A `Deal` that is sound, and that its game can no longer change."""
+
+    def __init__(self, deal: plugin.Deal, seat: int | None) -> None:
+        self.items: list[str] = list(deal.items)
+        self.count: int = deal.count
+        self.seat = seat
+        self.face_up = bool(deal.face_up)
+        self.put_back = bool(deal.put_back)
+        listed = " ".join(self.items)
+        are_words = _WORDS.fullmatch(listed) and listed.count(" ") < len(self.items)
+        if not are_words or self.count < 1 or (self.count > len(self.items) and not self.put_back):
+            raise BrokenPromise(
+                "a deal must take one or more of its items, and each must be one word"
+            )
+        if self.put_back and self.count > _MOST_PUT_BACK:
+            raise BrokenPromise(f"a deal that puts its items back takes {_MOST_PUT_BACK} at most")
+
+    def in_order(self, chance: Dealt) -> list[str]:
+        """The items as the deal lists them, so that one deal has one form."""
+        if chance.seat != self.seat or len(chance.items) != self.count:
+            receiver = "no seat" if self.seat is None else f"seat {self.seat}"
+            raise Refusal(
+                Reason.IMPOSSIBLE_CHANCE, f"The deal that is due is of {self.count} to {receiver}."
+            )
+        if not self._could_give(chance.items):
+            stock = self.items * (self.count if self.put_back else 1)
+            lacking = min(Counter(chance.items) - Counter(stock))
+            raise Refusal(Reason.IMPOSSIBLE_CHANCE, f"There is no {quote(lacking)} left to deal.")
+        return sorted(chance.items, key=self.items.index)
+
+    def _could_give(self, items: list[str]) -> bool:
+        left = self.items.copy()
+        for item in items:
+            if item not in left:
+                return False
+            if not self.put_back:
+                left.remove(item)
+        return True
+
+
+def picked(deal: plugin.Deal | DueDeal, below: Callable[[int], int]) -> list[str]:
+    """What chance gives, in the deal's order. `below(n)` is a uniform number from 0 to `n - 1`."""
+    items = list(deal.items)
+    if deal.put_back:
+        drawn = [items[below(len(items))] for _ in range(deal.count)]
+    else:
+        left = items.copy()
+        drawn = [left.pop(below(len(left))) for _ in range(deal.count)]
+    return drawn if len(drawn) == 1 else sorted(drawn, key=items.index)

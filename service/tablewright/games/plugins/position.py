@@ -1,0 +1,127 @@
+"""A plug-in's table at rest: its data, and what it waits for."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, Final
+
+from tablewright import plugin
+from tablewright.games.plugins.deals import DueDeal
+from tablewright.games.plugins.faults import BrokenPromise
+from tablewright.games.plugins.packing import check_numbers, pack, packing_of
+from tablewright.games.table import Ending
+from tablewright.v1 import game_pb2
+
+CODE: Final = re.compile("[A-Z][A-Z0-9_]{1,61}[A-Z0-9]")
+_MAX_SCORE: Final = 999_999_999
+"""As much as a sheet can say."""
+_ENGINES_ENDINGS: Final = ("TIMED_OUT", "RESIGNED", "ABORTED")
+
+
+class Position:
+    """What it says never changes. Making one, and each of its methods, calls into the plug-in.
+
+    Every call finds the table as if it had just been unpacked. One that only asks seldom changes
+    it, so its table is kept for the next call, which checks that.
+    """
+
+    def __init__(self, table: plugin.Table, withdrawn: list[int] | None = None) -> None:
+        self.state = pack(table)
+        self._packing = packing_of(table)
+        table = self._packing.unpack(self.state)
+        if len(self.state) > table.state_size:
+            raise BrokenPromise(
+                f"a state takes more than its `state_size` of {table.state_size} bytes"
+            )
+        check_numbers(self.state)
+        self.withdrawn: list[int] = withdrawn or []
+        self.players: int = table.players
+        self.rules: dict[str, Any] = table.rules.copy()
+        self.scores = _checked_scores(table)
+        self.ending = _checked_ending(table.ending())
+        self.winners = [] if self.ending is None else self._winners(table, None)
+        self.deal = _checked_deal(table) if self.ending is None else None
+        self.turn: int | None = None
+        if self.ending is None and self.deal is None:
+            self.turn = checked_seat(table, table.turn())
+            if self.turn in self.withdrawn:
+                raise BrokenPromise("a seat that has withdrawn may not have the turn")
+        self._kept = [table]
+        self._legal: list[str] = []
+
+    def table(self) -> plugin.Table:
+        """One of the caller's own."""
+        return self._packing.unpack(self.state)
+
+    def take_table(self) -> plugin.Table:
+        """The same, for the caller that moves on from here."""
+        try:
+            table = self._kept.pop()
+        except IndexError:
+            return self.table()
+        return table if self._packing.is_untouched(table, self.state) else self.table()
+
+    def legal(self, limit: int) -> list[str]:
+        """The first of the legal actions, unchecked. The caller may not change the list."""
+        table = self.take_table()
+        offered = table.legal_actions()
+        listed = list(islice(offered, limit))
+        if isinstance(offered, list | Iterator):  # Anything else may have its own idea of `in`.
+            self._legal = listed
+        self._kept.append(table)
+        return listed
+
+    def allows(self, text: str) -> bool:
+        if text in self._legal:
+            return True
+        table = self.take_table()
+        is_legal = text in table.legal_actions()
+        self._kept.append(table)
+        return is_legal
+
+    def sides_left(self, resigned: int | None) -> list[int]:
+        """Those that have a seat which has not given up."""
+        seats = [seat for seat in range(self.players) if seat not in [*self.withdrawn, resigned]]
+        return sorted({seat % len(self.scores) for seat in seats})
+
+    def winners_without(self, resigned: int) -> list[int]:
+        """If this seat ends the game by giving up."""
+        if self.withdrawn:
+            return self.sides_left(resigned)
+        return self._winners(self.table(), resigned)
+
+    def _winners(self, table: plugin.Table, resigned: int | None) -> list[int]:
+        sides = sorted(set(table.winners(resigned)))
+        if not all(type(side) is int and 0 <= side < len(table.scores) for side in sides):
+            raise BrokenPromise("`winners` must give sides")
+        return [side for side in sides if side in self.sides_left(None)]
+
+
+def checked_seat(table: plugin.Table, seat: Any) -> int:
+    if type(seat) is not int or not 0 <= seat < table.players:
+        raise BrokenPromise("it named a seat that the table does not have")
+    return seat
+
+
+def _checked_scores(table: plugin.Table) -> list[int]:
+    scores = table.scores
+    if not 0 < len(scores) <= table.players or any(abs(score) > _MAX_SCORE for score in scores):
+        raise BrokenPromise("`scores` must hold a number of up to nine digits for each side")
+    return scores.copy()
+
+
+def _checked_ending(code: Any) -> Ending | None:
+    if code is None:
+        return None
+    if not isinstance(code, str) or not CODE.fullmatch(code) or code in _ENGINES_ENDINGS:
+        raise BrokenPromise(
+            "an ending must be a code in capitals, other than TIMED_OUT, RESIGNED and ABORTED"
+        )
+    return Ending(game_pb2.ENDING_PLUGIN, code)
+
+
+def _checked_deal(table: plugin.Table) -> DueDeal | None:
+    deal = table.deal_due()
+    if deal is None:
+        return None
+    return DueDeal(deal, None if deal.seat is None else checked_seat(table, deal.seat))
