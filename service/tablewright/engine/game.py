@@ -97,8 +97,7 @@ class Game:
         if action is ABORT:
             self._end(outcome_of(self.table, ABORTED), events)
         elif action is RESIGN:
-            resigning = self.table.turn() if seat is None else seat
-            self._end(outcome_of(self.table, RESIGNED, resigning), events)
+            self._give_up(self.check_turn(None) if seat is None else seat, RESIGNED, events)
         else:
             self.check_turn(seat)
             self.table.apply(action, events)
@@ -109,7 +108,7 @@ class Game:
     def forfeit(self) -> list[Event]:
         """The seat to move loses on time, as if it had resigned."""
         events: list[Event] = []
-        self._end(outcome_of(self.table, TIMED_OUT, self.check_turn(None)), events)
+        self._give_up(self.check_turn(None), TIMED_OUT, events)
         self.position += 1
         return events
 
@@ -147,6 +146,10 @@ class Game:
                 f"There is no seat {seat}: the seats are 0 to {self.table.players - 1}.",
             )
 
+    def check_still_in(self, seat: int) -> None:
+        if seat in self.table.withdrawn():
+            raise Refusal(Reason.ILLEGAL_ACTION, f"The game has gone on without seat {seat}.")
+
     def check_running(self) -> None:
         if self.outcome is not None:
             raise Refusal(Reason.GAME_OVER, "The game is over.")
@@ -169,6 +172,16 @@ class Game:
         turn = self.check_turn(None)
         name = f" ({quote(self.given_names[turn])})" if self.given_names else ""
         return f"It is the turn of seat {turn}{name}."
+
+    def _give_up(self, seat: int, ending: Ending, events: list[Event]) -> None:
+        """The game goes on without the seat if its rules can, and otherwise ends."""
+        self.check_still_in(seat)
+        if self.awaits_chance() and self.table.copy().withdraw(seat, []):
+            self.check_turn(None)  # Only a sheet can get here, so no game need be ready for it.
+        if self.table.withdraw(seat, events):
+            self._end_if_over(events)
+        else:
+            self._end(outcome_of(self.table, ending, seat), events)
 
     def _end_if_over(self, events: list[Event]) -> None:
         ending = self.table.ending()

@@ -139,6 +139,8 @@ class Match:
         outcome = self.game.outcome
         if outcome is not None and outcome.ending is TIMED_OUT and outcome.resigned_seat == seat:
             return 0, 0
+        if seat in self.game.table.withdrawn():
+            return 0, self.clock.banks[seat]
         return self.clock.free_and_bank(seat, self.game.turn())
 
     def bot_seats(self) -> list[int]:
@@ -151,7 +153,7 @@ class Match:
             return None
         turn = None if self.is_paused else self.game.turn()
         if turn is not None and self.seating.is_bot(turn):
-            return Due(self.seating.duty_for(turn, self.game.table.players), self.time_ms)
+            return Due(self.seating.duty_for(turn, self.game.table), self.time_ms)
         deadline_ms = self.deadline_ms()
         return None if deadline_ms is None else Due(Duty.TIME_OUT, deadline_ms)
 
@@ -194,6 +196,9 @@ class Match:
         self.events = game.settle(acted)
         if self.clock is None and self.seating is AS_DEALT:
             return
+        if deed.seat is not None and deed.action is RESIGN and game.outcome is None:
+            self._go_on_without(deed.seat, mover)
+            return
 
         ends_turn = game.outcome is not None or not game.table.is_mid_turn()
         by_bot = deed.sender == BY_BOT
@@ -203,6 +208,14 @@ class Match:
         if not deed.gives_up() and (by_clock or self.seating is not AS_DEALT):
             self.seating = self.seating.copy()
             self.seating.after_move(mover, not (by_bot or by_clock), by_clock, ends_turn)
+
+    def _go_on_without(self, seat: int, mover: int) -> None:
+        """A mover that keeps the turn has just the time that it had. One that loses it earns nothing."""
+        if self.clock is not None and self.game.turn() != mover:
+            self.clock.end_turn(mover, earns_increment=False)
+        if seat in self.seating.away:
+            self.seating = self.seating.copy()
+            self.seating.set_away(seat, is_away=False, by_itself=False)
 
     def _check_holder(self, deed: Deed) -> None:
         seat = deed.seat
@@ -268,6 +281,7 @@ class Match:
             self.roster.invite_again(seat)
 
     def _set_away(self, seat: int, is_away: bool, by_itself: bool) -> None:
+        self.game.check_still_in(seat)
         if is_away:
             self._check_no_forfeit_is_due(seat)
         elif self.clock is not None and seat == self.game.turn():
@@ -303,6 +317,7 @@ class Match:
     def _give_time(self, seat: int, time_ms: int) -> None:
         if self.clock is None:
             raise Refusal(TableReason.NO_EFFECT, "The game has no clock.")
+        self.game.check_still_in(seat)
         self.seating.check_person(seat)
         self.clock.give(seat, time_ms)
 

@@ -6,6 +6,7 @@ from typing import Final
 from tablewright.engine.advice import STRONG, read_level
 from tablewright.engine.game import Game
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.table import Table
 from tablewright.match.duties import Duty
 from tablewright.match.reasons import TableReason
 from tablewright.v1 import table_pb2
@@ -51,9 +52,10 @@ class Seating:
         """The quick bot stands in for a person."""
         return read_level(self.levels.get(seat, table_pb2.BOT_LEVEL_QUICK))
 
-    def duty_for(self, seat: int, players: int) -> Duty:
+    def duty_for(self, seat: int, table: Table) -> Duty:
         """For a seat that a bot holds."""
-        if len(self.levels) + len(self.away) == players:
+        gone = [each for each in table.withdrawn() if each not in self.levels]
+        if len(self.levels) + len(self.away) + len(gone) == table.players:
             return Duty.BOTS_ALONE
         return Duty.SEARCH if self.level_of(seat) == STRONG else Duty.BOT
 

@@ -5,7 +5,7 @@ from typing import Final
 
 from tablewright.games.notation import Notation
 from tablewright.games.plugins.game import PluginGame
-from tablewright.games.plugins.moves import Dealt, Move, Moved
+from tablewright.games.plugins.moves import Dealt, Move, Moved, Withdrew
 from tablewright.games.plugins.table import PluginTable
 from tablewright.games.statement import Statement
 from tablewright.games.stream import Stream
@@ -44,6 +44,8 @@ class PluginNotation(Notation[PluginTable]):
     def format_event(self, event: Event, names: list[str]) -> list[str]:
         if isinstance(event, Moved):
             return [f"{names[event.seat]} {event.move.text()}"]
+        if isinstance(event, Withdrew):
+            return [f"{names[event.seat]} resign"]
         if isinstance(event, Dealt):
             opening = CHANCE if event.seat is None else f"{DEAL} {names[event.seat]}"
             return [" ".join([opening, *event.items])]

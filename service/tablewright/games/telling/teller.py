@@ -34,10 +34,8 @@ class Teller(ABC):
     def any_ending(self, outcome: Outcome, sender: str | None) -> str:
         """The sentence for how the game ended, without its winners."""
         if outcome.HasField("resigned_seat"):
-            # A sheet writes a loss on time as a resignation that the clock has sent.
-            if outcome.ending == ENDING_TIMED_OUT or sender == "clock":
-                return f"Time is up, and {wording.player(outcome.resigned_seat)} loses on time."
-            return f"{wording.mover(outcome.resigned_seat, sender)} resigns."
+            is_on_time = outcome.ending == ENDING_TIMED_OUT
+            return wording.giving_up(outcome.resigned_seat, "clock" if is_on_time else sender)
         if outcome.ending == ENDING_ABORTED:
             return "The game is aborted." if sender is None else f"The {sender} aborts the game."
         return self.ending(outcome)

@@ -42,6 +42,13 @@ def mover(seat: int, sender: str | None) -> str:
     return player(seat) if sender is None else f"The {sender}, acting for {player(seat)},"
 
 
+def giving_up(seat: int, sender: str | None) -> str:
+    """A loss on time is a resignation that the clock has sent."""
+    if sender == "clock":
+        return f"Time is up, and {player(seat)} loses on time."
+    return f"{mover(seat, sender)} resigns."
+
+
 def literal(bracket: str) -> str:
     return f"<{bracket}>"
 

@@ -13,10 +13,11 @@ from tablewright.games.plugins.telling.layouts import line_of
 from tablewright.games.plugins.telling.marking import CARD, Marker
 from tablewright.games.plugins.telling.outline import Row, phrase, spaced
 from tablewright.games.refusal import Refusal
+from tablewright.games.ruleset import WITHDRAWALS
 from tablewright.games.stream import Stream
 from tablewright.games.telling.scene import Scene
 from tablewright.games.telling.teller import Teller
-from tablewright.games.telling.wording import StoryLine, mover, player, seats_of, side
+from tablewright.games.telling.wording import StoryLine, giving_up, mover, player, seats_of, side
 from tablewright.v1.game_pb2 import Outcome
 from tablewright.v1.plugin_pb2 import PluginEvent
 from tablewright.wording import counted
@@ -59,6 +60,8 @@ class PluginTeller(Teller):
     def picture(self, scene: Scene) -> dict[str, Any]:
         """The game's layout, or else its lines, or else the rows of its data."""
         picture: dict[str, Any] = {"hasCards": self.has_cards}
+        if WITHDRAWALS in self.ruleset.known_features:
+            picture["withdrawn"] = scene.view.plugin.withdrawn[:]
         if (layout := self._hooks.layout(scene.view, scene.events)) is not None:
             asked = {"prompt": layout.prompt, "labels": layout.labels} if scene.is_own_turn else {}
             return picture | asked | _numbered("zone", layout.zones)
@@ -85,6 +88,9 @@ class PluginTeller(Teller):
         match event.WhichOneof("kind"):
             case "moved":
                 return self._moved(event.moved, own, scene)
+            case "withdrew":
+                sequel = " The others play on." if scene.outcome is None else ""
+                return giving_up(event.withdrew.seat, scene.sender) + sequel
             case "dealt":
                 return self._dealt(event.dealt) if own is None else own
             case "happened":
