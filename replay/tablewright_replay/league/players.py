@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tablewright.facade.audit import Verdict
 from tablewright.facade.rules import fingerprint, name_key, typed_name_key
 from tablewright.v1.game_pb2 import Outcome, Setup
+from tablewright.v1.table_pb2 import ON_TIMEOUT_FORFEIT
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,7 @@ def seats_of(verdict: Verdict, setup: Setup, outcome: Outcome) -> Iterator[Seat]
     if len(set(name_keys)) < len(name_keys):  # An old game's names may differ only so.
         name_keys = list(map(name_key, verdict.players))
     by_other_keys = verdict.other_keys_moves()
+    forfeits = setup.clock.on_timeout == ON_TIMEOUT_FORFEIT
     for seat, name in enumerate(verdict.players):
         if seat in bots:
             continue
@@ -50,6 +52,7 @@ def seats_of(verdict: Verdict, setup: Setup, outcome: Outcome) -> Iterator[Seat]
         key = signing.key if signing else None
         by_server = verdict.bot_moves[seat] + verdict.timeouts[seat]
         has_forfeited = verdict.ending == "timed_out" and outcome.resigned_seat == seat
+        has_forfeited |= forfeits and seat in verdict.withdrawn and verdict.timeouts[seat] > 0
         yield Seat(
             seat,
             name,

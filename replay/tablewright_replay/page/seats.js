@@ -1,6 +1,6 @@
 // The strip above the table: each seat's clock, who holds the seat, and any pause.
 
-const HOLDERS = { player: "present", away: "bot plays", bot: "bot", empty: "empty" };
+const HOLDERS = { player: "present", away: "bot plays", bot: "bot", empty: "empty", out: "out" };
 
 function showSeats(picture) {
   const hasClocks = game.names.some((_, seat) => picture[`clock${seat}`]);

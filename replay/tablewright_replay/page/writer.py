@@ -145,15 +145,15 @@ def _pictures(recording: Recording, viewer: Viewer) -> Iterator[dict[str, Any]]:
             "scores": scene.scores,
             "turn": scene.turn,
             "winners": None if scene.outcome is None else list(scene.outcome.winners),
-            **_seats(scene.seats, len(recording.names)),
+            **_seats(scene.seats, len(recording.names), scene.view.plugin.withdrawn[:]),
         }
 
 
-def _seats(seats: Seats | None, players: int) -> dict[str, Any]:
+def _seats(seats: Seats | None, players: int, withdrawn: list[int]) -> dict[str, Any]:
     if seats is None:
         return {}
     return {
-        "holders": [seats.holder(seat) for seat in range(players)],
+        "holders": ["out" if seat in withdrawn else seats.holder(seat) for seat in range(players)],
         "isPaused": seats.is_paused,
         **{f"clock{seat}": left.face() for seat, left in seats.clocks.items()},
     }

@@ -20,7 +20,7 @@ _COMMANDS: Final = (
     ("table", "see the table again"),
     ("pause", "stop the game and your clock, until you type `return`"),
     ("leave", "let the bot finish the game for you"),
-    ("resign", "give up, for your whole side"),
+    ("resign", "give up, and lose the game"),
     ("quit", "end the game with no winner; also Ctrl-D and Ctrl-C"),
 )
 

@@ -108,7 +108,10 @@ class TerminalGame:
             stalled_s += _PATIENCE_S
             self._look_into_stall(stalled_s)
         # The person's clock starts as soon as the bots have moved, so it would pay for the pace.
-        is_free = self._clock is None or self._seat in update.bot_seats
+        is_free = self._clock is None or self._seat in [
+            *update.bot_seats,
+            *update.view.plugin.withdrawn,
+        ]
         if self._is_paced and is_free and update.sender == SENDER_BOT:
             time.sleep(_PACE_S)
         self._tell(update)

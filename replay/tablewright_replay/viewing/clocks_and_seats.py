@@ -29,7 +29,7 @@ def seats_at(position: Position) -> Seats | None:
     clocks = {
         seat: TimeLeft(*match.time_left(seat))
         for seat in range(match.game.table.players)
-        if clock is not None and seat not in bots
+        if clock is not None and seat not in bots and seat not in match.game.table.withdrawn()
     }
     keys = [] if match.roster is None else match.roster.keys
     keyless = [seat for seat, key in enumerate(keys) if not key]

@@ -207,8 +207,7 @@ def _describe(claim: Claim, playback: Playback, history: SeatHistory, verdict: V
     ]
     verdict.deals_checked = playback.seed is not None and verdict.unjudged is None
     if playback.match is not None:
-        verdict.scores = playback.match.game.table.scores
-        verdict.note_outcome(playback.match.game.outcome)
+        verdict.note_result(playback.match.game)
         if first is not None and playback.match.in_round:
             verdict.round = round_of(first)
         if playback.match.roster is not None:

@@ -48,13 +48,12 @@ class SheetGame(RecordedGame):
         if reader.ruleset is not None:
             verdict.ruleset = reader.ruleset.name
         if (game := reader.game) is not None:
-            verdict.players, verdict.scores = game.names(), game.table.scores
-            verdict.positions = game.position + 1
+            verdict.players, verdict.positions = game.names(), game.position + 1
             verdict.own_moves, verdict.host_moves, verdict.timeouts, verdict.bot_moves = (
                 [sent_for[sender, seat] for seat in range(game.table.players)]
                 for sender in ("seat", "host", "clock", "bot")
             )
-            verdict.note_outcome(game.outcome)
+            verdict.note_result(game)
             verdict.key_checks = list(check_keys(trust.player_keys, verdict.players, None))
         return verdict
 

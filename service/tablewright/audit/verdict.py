@@ -10,7 +10,7 @@ from tablewright.audit.signing import Signing
 from tablewright.checks.flaws import Flaw
 from tablewright.checks.leaves import Ends
 from tablewright.engine.actions import format_action
-from tablewright.engine.game import ABORT, Game, Outcome
+from tablewright.engine.game import ABORT, Game
 from tablewright.games.table import Action
 from tablewright.ledger.heads import Head
 
@@ -118,6 +118,8 @@ class Verdict:
     finished: bool = False
     winners: list[int] = field(default_factory=list)
     ending: str | None = None
+    withdrawn: list[int] = field(default_factory=list)
+    """The seats that it has gone on without. Each has lost, even if its side wins."""
     own_moves: list[int] = field(default_factory=list)
     """By seat, the moves and resignations that came with its own token."""
     host_moves: list[int] = field(default_factory=list)
@@ -204,8 +206,9 @@ class Verdict:
             ("A bot made", "move", self.bot_moves),
         ]
 
-    def note_outcome(self, outcome: Outcome | None) -> None:
-        if outcome is not None:
+    def note_result(self, game: Game) -> None:
+        self.scores, self.withdrawn = game.table.scores, game.table.withdrawn()
+        if (outcome := game.outcome) is not None:
             self.finished, self.winners = True, outcome.winners
             self.ending = outcome.ending.name.lower()
 

@@ -139,6 +139,7 @@ def _result(result: TableResult, table: int) -> str:
 def _side(game: Game, side: int) -> str:
     """Its names in seat order, each with a word if the result is not that player's."""
     tags = {seat.number: "absent" if seat.is_absent() else "" for seat in game.seats}
+    tags |= dict.fromkeys(game.result.withdrawn, "withdrew")
     return ", ".join(
         _name(name) + (f' <span class="tag">{tag}</span>' if (tag := tags.get(seat, "bot")) else "")
         for seat, name in enumerate(game.result.names)

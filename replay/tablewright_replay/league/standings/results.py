@@ -12,6 +12,7 @@ class GameResult(NamedTuple):
     """Of all its seats, the bots' too."""
     scores: list[int]
     winners: list[int]
+    withdrawn: list[int]
     round: Round | None
     hands: list[Hand] | None
     """In the order of their deals. None unless it is in a round, and compared deal by deal."""
@@ -24,4 +25,6 @@ def result_of(game: SignedGame, verdict: Verdict) -> GameResult:
     hands = None
     if verdict.round is not None and (duplicate := duplicate_of(verdict.ruleset or "")):
         hands = list(duplicate.hands(game.claim.chain, len(verdict.players), len(verdict.scores)))
-    return GameResult(verdict.players, verdict.scores, verdict.winners, verdict.round, hands)
+    return GameResult(
+        verdict.players, verdict.scores, verdict.winners, verdict.withdrawn, verdict.round, hands
+    )

@@ -23,8 +23,12 @@ class Row:
     total: Total = Total()  # noqa: RUF009
 
     def add(self, seat: Seat, result: GameResult, total: Total | None) -> None:
-        """An absent player keeps a loss and never a gain, so that leaving cannot pay."""
-        side, is_absent = result.side_of(seat.number), seat.is_absent()
+        """An absent player keeps a loss and never a gain, so that leaving cannot pay.
+
+        So does one whose side has won without them.
+        """
+        side = result.side_of(seat.number)
+        is_absent = seat.is_absent() or (side in result.winners and seat.number in result.withdrawn)
         self.games += 1
         self.moves += seat.moves
         self.own_moves += seat.own_moves
