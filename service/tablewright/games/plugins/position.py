@@ -81,8 +81,8 @@ class Position:
 
     def sides_left(self, resigned: int | None) -> list[int]:
         """Those that have a seat which has not given up."""
-        seats = [seat for seat in range(self.players) if seat not in [*self.withdrawn, resigned]]
-        return sorted({seat % len(self.scores) for seat in seats})
+        seats = [seat for seat in range(self.players) if seat not in self.withdrawn]
+        return sorted({seat % len(self.scores) for seat in seats if seat != resigned})
 
     def winners_without(self, resigned: int) -> list[int]:
         """If this seat ends the game by giving up."""
