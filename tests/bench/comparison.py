@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 
-from tests.bench import http_load, in_process, load, peer_libraries, peer_servers
+from tests.bench import http_load, in_process, load, peer_libraries, peer_servers, plugin_moves
 from tests.bench.games import bot_games
 from tests.bench.measuring import alternate, scorecard
 from tests.servers import Server
@@ -24,6 +24,7 @@ TARGETS = {
     "pepper_sample": ("euchre_step", 0.25),
     "ginny_o_plays": ("echo", 0.2),
     "ginny_o_jokers": ("echo", 0.0033),
+    **plugin_moves.TARGETS,
     "audit": ("eventsourcing", 2.0),
 }
 
@@ -75,6 +76,7 @@ async def compare(folder, rounds, moves):
                 "euchre_rollout": peer_libraries.euchre_rollouts(),
                 "ginny_o_plays": in_process.every_play(ginny_o[:6]),
                 "ginny_o_jokers": in_process.four_jokers(),
+                **plugin_moves.contestants(stack, folder / "games"),
                 "audit": audit,
                 "eventsourcing": peer_libraries.eventsourcing_replay(folder, 24, entries),
             },

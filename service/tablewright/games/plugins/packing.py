@@ -4,9 +4,8 @@ A table is packed and unpacked after every step. That sorts its dicts' keys, che
 parts any list that two fields share. So a game goes the same way whether or not it is stored between moves.
 """
 
-from dataclasses import is_dataclass
-from functools import cached_property
-from typing import Any, Final, get_args, get_type_hints
+from dataclasses import fields, is_dataclass
+from typing import Any, Final
 
 from msgspec import msgpack
 
@@ -17,35 +16,8 @@ _SORTING: Final = msgpack.Encoder(order="deterministic")
 _PLAIN: Final = msgpack.Encoder()
 _WIDE_NUMBERS: Final = (0xCB, 0xCF, 0xD3)
 """The first bytes of a float and of the 64-bit integers, which data may not be able to hold."""
-
-
-class Packing:
-    """Of one class of table."""
-
-    def __init__(self, game: type[plugin.Table]) -> None:
-        self._decode: Any = msgpack.Decoder(game).decode
-        self._caches = _has_cached_property(game, set())
-        self._fields = len(game.__dataclass_fields__)
-
-    def unpack(self, packed: bytes) -> plugin.Table:
-        table: plugin.Table = self._decode(packed)
-        return table
-
-    def is_untouched(self, table: plugin.Table, packed: bytes) -> bool:
-        """Whether a table is still just what `unpack` gave. Asking is cheaper than unpacking again."""
-        if self._caches or len(table.__dict__) > self._fields:
-            return False
-        return _PLAIN.encode(table) == packed
-
-
-_PACKINGS: Final[dict[type[plugin.Table], Packing]] = {}
-
-
-def packing_of(table: plugin.Table) -> Packing:
-    game = type(table)
-    if game not in _PACKINGS:
-        _PACKINGS[game] = Packing(game)
-    return _PACKINGS[game]
+_DECODERS: Final[dict[Any, Any]] = {}
+_FIELDS: Final[dict[Any, set[str]]] = {}
 
 
 def pack(table: plugin.Table | dict[str, Any]) -> bytes:
@@ -53,9 +25,22 @@ def pack(table: plugin.Table | dict[str, Any]) -> bytes:
     return packed
 
 
+def unpack(game: type[plugin.Table], packed: bytes) -> plugin.Table:
+    decode = _DECODERS.get(game)
+    if decode is None:
+        decode = _DECODERS[game] = msgpack.Decoder(game).decode
+    table: plugin.Table = decode(packed)
+    return table
+
+
 def rebuilt(table: plugin.Table) -> plugin.Table:
     """The table as its next step is to find it."""
-    return packing_of(table).unpack(pack(table))
+    return unpack(type(table), pack(table))
+
+
+def is_untouched(table: plugin.Table, packed: bytes) -> bool:
+    """Whether a table is still just what `unpack` gave. Asking is cheaper than unpacking again."""
+    return _PLAIN.encode(table) == packed and not _has_stray_attribute(table)
 
 
 def as_struct(packed: bytes) -> bytes:
@@ -70,12 +55,22 @@ def check_numbers(packed: bytes) -> None:
             return
 
 
-def _has_cached_property(kind: Any, seen: set[Any]) -> bool:
-    """Anywhere in a type. It would keep a value that packing does not show."""
-    parts = list(get_args(kind))
-    if is_dataclass(kind) and kind not in seen:
-        seen.add(kind)
-        if any(isinstance(getattr(kind, name, None), cached_property) for name in dir(kind)):
+def _has_stray_attribute(value: Any) -> bool:
+    """Packing does not show one, such as the value that a `cached_property` keeps."""
+    if value is None or isinstance(value, (str, int)):
+        return False
+    parts: list[Any]
+    if isinstance(value, list):
+        parts = [] if value and isinstance(value[0], str) else value
+    elif isinstance(value, dict):
+        parts = list(value.values())
+    else:
+        names = _FIELDS.get(type(value))
+        if names is None:
+            if not is_dataclass(value):
+                return True
+            names = _FIELDS[type(value)] = {each.name for each in fields(value)}
+        if not names.issuperset(getattr(value, "__dict__", ())):
             return True
-        parts += get_type_hints(kind).values()
-    return any(_has_cached_property(part, seen) for part in parts)
+        parts = [getattr(value, name) for name in names]
+    return any(_has_stray_attribute(part) for part in parts)

@@ -8,7 +8,7 @@ from typing import Any, Final
 from tablewright import plugin
 from tablewright.games.plugins.deals import DueDeal
 from tablewright.games.plugins.faults import BrokenPromise
-from tablewright.games.plugins.packing import check_numbers, pack, packing_of
+from tablewright.games.plugins.packing import check_numbers, is_untouched, pack, unpack
 from tablewright.games.table import Ending
 from tablewright.v1 import game_pb2
 
@@ -27,8 +27,8 @@ class Position:
 
     def __init__(self, table: plugin.Table, withdrawn: list[int] | None = None) -> None:
         self.state = pack(table)
-        self._packing = packing_of(table)
-        table = self._packing.unpack(self.state)
+        self._game = type(table)
+        table = self.table()
         if len(self.state) > table.state_size:
             raise BrokenPromise(
                 f"a state takes more than its `state_size` of {table.state_size} bytes"
@@ -51,7 +51,7 @@ class Position:
 
     def table(self) -> plugin.Table:
         """One of the caller's own."""
-        return self._packing.unpack(self.state)
+        return unpack(self._game, self.state)
 
     def take_table(self) -> plugin.Table:
         """The same, for the caller that moves on from here."""
@@ -59,7 +59,7 @@ class Position:
             table = self._kept.pop()
         except IndexError:
             return self.table()
-        return table if self._packing.is_untouched(table, self.state) else self.table()
+        return table if is_untouched(table, self.state) else self.table()
 
     def legal(self, limit: int) -> list[str]:
         """The first of the legal actions, unchecked. The caller may not change the list."""
