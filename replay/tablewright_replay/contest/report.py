@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from tablewright.facade.commands import safe
+from tablewright.facade.rules import STRONG
 from tablewright_replay.contest.intervals import rate, share
 from tablewright_replay.contest.paired_games import Contest, Tally
 
@@ -14,6 +15,7 @@ def document(contest: Contest, tallies: list[Tally]) -> dict[str, Any]:
     leads = [each.lead for each in tallies]
     swing = max(float(sum(each.margins for each in tallies)) / sum(games), 1)
     by_the_hand = game.ruleset.has_hands
+    asks_for_strong = STRONG in (contest.player, contest.opponent)
     return {
         "game": contest.game,
         "players": contest.players,
@@ -21,6 +23,7 @@ def document(contest: Contest, tallies: list[Tally]) -> dict[str, Any]:
         "table_rules": game.ruleset.rules_of(game.table),
         "player": contest.player,
         "opponent": contest.opponent,
+        "strong_is_quick": asks_for_strong and not game.ruleset.advisor.can_sample(),
         "seed": contest.seed,
         "deals": len(tallies),
         "games": sum(games),
@@ -39,10 +42,12 @@ def lines(result: dict[str, Any]) -> list[str]:
     ]
     if result["points_a_hand"] is not None:
         rows.append(_row("points a hand", result["points_a_hand"], "+.2f", "0"))
+    one_bot = f"{result['game']} has no `sample`, so it has one bot, which answers for strong too."
     return [
         safe(f"{result['player']} against {result['opponent']}"),
         f"{result['game']}, {result['players']} players, seed {result['seed']}: "
         f"{result['deals']:,} deals, {result['games']:,} games{hands}",
+        *([one_bot] if result["strong_is_quick"] else []),
         "",
         f"{'':<14}{'result':>9}{'95% interval':>22}{'if equal':>11}",
         *rows,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tablewright.engine.actions import format_action, parse_action, plain_verb
-from tablewright.engine.advice import LEVELS, QUICK, appraise, solve, suggest
+from tablewright.engine.advice import LEVELS, QUICK, STRONG, appraise, solve, suggest
 from tablewright.engine.chance import NO_SEED, ByDeal, Scripted
 from tablewright.engine.game import ABORT, RESIGN, Game, new_game
 from tablewright.engine.open_state import read_state, write_state
