@@ -10,6 +10,7 @@ from tablewright.audit.player_keys import check_keys
 from tablewright.audit.source import Position, RecordedGame, Source
 from tablewright.audit.trust import Trust
 from tablewright.audit.verdict import Finding, Verdict, move_at
+from tablewright.checks.flaws import by_the_rules_of
 from tablewright.engine.game import ABORT, RESIGN
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.sheets.games import split_games
@@ -44,7 +45,7 @@ class SheetGame(RecordedGame):
             if refusal.reason in (Reason.UNKNOWN_RULESET, Reason.PLUGIN_FAULT):
                 verdict.unjudged = _finding(refusal, reader)
             else:
-                verdict.finding = _finding(refusal, reader)
+                verdict.finding = _finding(_with_doubt(refusal, reader), reader)
         if reader.ruleset is not None:
             verdict.ruleset = reader.ruleset.name
         if (game := reader.game) is not None:
@@ -73,6 +74,13 @@ class SheetGame(RecordedGame):
             yield latest
         elif reader.game is not None:
             yield Position(reader.game, [])
+
+
+def _with_doubt(refusal: Refusal, reader: SheetReader) -> Refusal:
+    if reader.ruleset is None or refusal.reason is Reason.UNREADABLE_LINE:
+        return refusal
+    theirs = "the one that the game was played with"
+    return refusal.reworded(by_the_rules_of(reader.ruleset.name, refusal.message, theirs))
 
 
 def _finding(refusal: Refusal, reader: SheetReader) -> Finding:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from tablewright.checks.breaks import has_ended
-from tablewright.checks.flaws import CannotJudge, Fault, Flaw, Unsound
+from tablewright.checks.flaws import CannotJudge, Fault, Flaw, Unsound, by_the_rules_of
 from tablewright.checks.playback import Playback, read_entry
 from tablewright.games.refusal import Refusal
 from tablewright.log.rows import GameRows
@@ -72,7 +72,9 @@ class Derivation:
         elif (state := state_in(snapshot)) is None:
             return False
         elif self._differs(position, state):
-            message = "The snapshot beside the entry is not the match that the entries give."
+            message = self._by_the_rules(
+                "The snapshot beside the entry is not the match that the entries give."
+            )
         else:
             return True
         self._faults.append(Fault(Flaw.MISFILED, position, message))
@@ -99,4 +101,8 @@ class Derivation:
             message = "The game waits for a bot or a time-out, but has no row in `due`."
         else:
             message = "The game's row in `due` is not the one that its entries give."
-        return Fault(Flaw.MISFILED, len(rows.links), message)
+        return Fault(Flaw.MISFILED, len(rows.links), self._by_the_rules(message))
+
+    def _by_the_rules(self, message: str) -> str:
+        match = None if self._playback is None else self._playback.match
+        return message if match is None else by_the_rules_of(match.game.ruleset.name, message)

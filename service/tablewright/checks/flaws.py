@@ -3,6 +3,8 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from tablewright.engine.rulesets import is_built_in
+
 
 class Flaw(Enum):
     UNREADABLE_ENTRY = auto()
@@ -48,6 +50,13 @@ class Fault(NamedTuple):
     flaw: Flaw
     position: int
     message: str
+
+
+def by_the_rules_of(game: str, message: str, theirs: str = "the server's") -> str:
+    """For a finding that rests on a game's rules. An edit to a plug-in's makes honest games fail."""
+    if not game or is_built_in(game):
+        return message
+    return f"{message} The installed plug-in may differ from {theirs}."
 
 
 class Unsound(Exception):

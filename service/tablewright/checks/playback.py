@@ -10,7 +10,7 @@ from typing import Final
 
 from google.protobuf.message import DecodeError
 
-from tablewright.checks.flaws import CannotJudge, Flaw, Unsound
+from tablewright.checks.flaws import CannotJudge, Flaw, Unsound, by_the_rules_of
 from tablewright.checks.signatures import Signatures
 from tablewright.checks.unknown import check_known
 from tablewright.engine.chance import opens
@@ -146,6 +146,8 @@ class Playback:
             check_known(Entry.FromString(link.entry))
             if refusal.reason is Reason.PLUGIN_FAULT:
                 raise CannotJudge(refusal.code, refusal.message) from refusal
+            if isinstance(refusal.reason, Reason):
+                raise self._against_rules(entry, refusal.code, refusal.message) from refusal
             raise Unsound(refusal.code, refusal.message) from refusal
         except Unsound:
             check_known(Entry.FromString(link.entry))
@@ -196,7 +198,8 @@ class Playback:
             raise Unsound(Flaw.MALFORMED_ENTRY.name, "The entry has a field that it may not.")
         needs = features_needed(match, entry.setup)
         if entry.needs[:] != needs:
-            raise Unsound(
+            raise self._against_rules(
+                entry,
                 Flaw.MALFORMED_ENTRY.name,
                 f"The entry's `needs` must name {' and '.join(needs) or 'no feature'}.",
             )
@@ -204,15 +207,20 @@ class Playback:
         has_its_events = entry.events[:] == due.events[:]
         if not has_its_events and _chances(game, entry) != _chances(game, due):
             source = "the rules allow" if self.seed is None else "the committed seed gives"
-            raise Unsound(Flaw.WRONG_DEAL.name, f"The deal or draw is not the one that {source}.")
+            raise self._against_rules(
+                entry, Flaw.WRONG_DEAL.name, f"The deal or draw is not the one that {source}."
+            )
         if entry.scores[:] != game.table.scores:
-            raise Unsound(
+            raise self._against_rules(
+                entry,
                 Reason.WRONG_SCORE.name,
                 f"The entry claims {_spaced(entry.scores[:8]) or 'no score'}, "
                 f"but the score is {_spaced(game.table.scores)}.",
             )
         if not has_its_events:
-            raise Unsound(Flaw.WRONG_EVENTS.name, "The events are not those that the rules give.")
+            raise self._against_rules(
+                entry, Flaw.WRONG_EVENTS.name, "The events are not those that the rules give."
+            )
         if game.outcome is None and entry.seed:
             raise Unsound(Flaw.WRONG_SEED.name, "The entry reveals a seed, but the game goes on.")
         if game.outcome is not None and entry.seed != self.seed:
@@ -220,6 +228,10 @@ class Playback:
                 Flaw.WRONG_SEED.name,
                 "The game ends without revealing the seed that it was committed to.",
             )
+
+    def _against_rules(self, entry: Entry, reason: str, message: str) -> Unsound:
+        game = entry.setup.ruleset if self.match is None else self.match.game.ruleset.name
+        return Unsound(reason, by_the_rules_of(game, message))
 
 
 def _chances(game: Game, entry: Entry) -> list[object]:
