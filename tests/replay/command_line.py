@@ -53,6 +53,15 @@ def only_finding(*arguments):
     return finding["reason"], finding["position"]
 
 
+def assert_traceback_and_error(result, *words):
+    """Return the traceback."""
+    assert (result.exit_code, result.stdout) == (2, "")
+    *traceback, line = result.stderr.splitlines()
+    assert all(word in line for word in words), line
+    assert traceback.count("  Traceback (most recent call last):") == 1
+    return "\n".join(traceback)
+
+
 def assert_one_error(result, *words):
     assert (result.exit_code, result.stdout) == (2, "")
     [line] = result.stderr.splitlines()

@@ -1,13 +1,16 @@
 """`tablewright match`."""
 
 import json
+import re
 from fractions import Fraction
 
 import pytest
 
 from tablewright_replay.contest.intervals import rate, share, student_t
+from tablewright_replay.contest.paired_games import Contest, Tally
+from tablewright_replay.contest.report import document
 from tests.programs import ROOT
-from tests.replay.command_line import assert_one_error, run, run_json
+from tests.replay.command_line import assert_one_error, assert_traceback_and_error, run, run_json
 from tests.replay.match_players import seen
 from tests.replay.showing.pseudo_terminal import PseudoTerminal
 from tests.servers import run_command
@@ -86,7 +89,7 @@ def test_a_plugin_is_played_in_other_processes_too(plugins):
 
 def test_a_plugins_fault_is_not_blamed_on_a_player(plugins):
     result = run("match", "blind", f"{OWN}:at_random", "quick", "--jobs", 1)
-    assert_one_error(result, "Deal 1: The plug-in for Gems failed to give a view")
+    assert_traceback_and_error(result, "Deal 1: The plug-in for Gems failed to give a view")
     assert_one_error(run("match", "gems", "quick", "quick", "--players", 1), "needs two sides")
 
 
@@ -114,8 +117,6 @@ def test_what_a_player_prints_goes_to_standard_error():
         (f"{OWN}:missing", ["cannot be loaded", "has no attribute 'missing'."]),
         ("bots/mine.py:choose", ["bots/mine.py:choose cannot be loaded"]),
         (f"{OWN}:NOT_A_FUNCTION", ["is not a function"]),
-        (f"{OWN}:raises", ["Deal 1", ":raises, in seat", "KeyError", "match_players.py, line"]),
-        (f"{OWN}:exits", ["raised SystemExit"]),
         (f"{OWN}:forgets_to_return", ["returned NoneType"]),
         (f"{OWN}:plays_too_soon", ["hand 1, the auction", "'play JH'", "waiting for a bid"]),
         (f"{OWN}:mumbles", ["'hmm' is no action in Pepper"]),
@@ -128,9 +129,37 @@ def test_a_bad_player_ends_the_match_with_the_cause(player, words):
     assert "\x1b" not in result.stderr
 
 
-@pytest.mark.parametrize(("player", "cause"), [("raises", "Deal 1: "), ("dies", "process")])
-def test_so_does_one_in_another_process(player, cause):
-    assert_one_error(run("match", "pepper", f"{OWN}:{player}", "quick", "--jobs", 2), cause)
+def test_so_does_one_that_kills_its_process():
+    assert_one_error(run("match", "pepper", f"{OWN}:dies", "quick", "--jobs", 2), "process")
+
+
+@pytest.mark.parametrize(
+    ("player", "kind", "jobs"),
+    [("raises", "KeyError", 1), ("raises", "KeyError", 2), ("exits", "SystemExit", 1)],
+)
+def test_a_player_that_raises_gets_its_traceback(player, kind, jobs):
+    result = run("match", "pepper", "quick", f"{OWN}:{player}", "--jobs", jobs)
+    shown = assert_traceback_and_error(result, "Deal 1", f":{player}, in seat", f"raised {kind}")
+    assert re.search(rf'match_players.py", line \d+, in {player}', shown)
+    assert "\x1b" not in result.stderr
+
+
+def test_so_does_one_that_fails_as_it_is_imported(tmp_path, monkeypatch):
+    (tmp_path / "hasty_bot.py").write_text("WEIGHTS = {}\nBEST = WEIGHTS['ace']")
+    monkeypatch.syspath_prepend(tmp_path)
+    result = run("match", "pepper", "hasty_bot:choose", "quick")
+    shown = assert_traceback_and_error(result, "hasty_bot:choose cannot be loaded: KeyError")
+    assert re.findall(r'(\w+.py)", line (\d+)', shown) == [("hasty_bot.py", "2")]
+
+
+def test_strong_is_said_to_be_quick_in_a_game_that_cannot_sample(plugins):
+    assert match("gems", "quick", "strong")["strong_is_quick"]
+    assert not match("gems", "quick", "quick")["strong_is_quick"]
+    searching = Contest("hearts", 4, {}, "strong", "quick", 0, 30)
+    assert not document(searching, [Tally(games=4)] * 2)["strong_is_quick"]
+    for level in ("quick", "strong"):
+        text = run("match", "gems", level, "quick", "--deals", 2, "--jobs", 1).stdout
+        assert ("it has one bot, which answers for strong too" in text) == (level == "strong")
 
 
 @pytest.mark.parametrize(

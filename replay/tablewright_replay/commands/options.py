@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
@@ -17,6 +18,7 @@ from tablewright.facade.commands import (
     SecretFileError,
     log_location,
     log_options,
+    showing_tracebacks,
 )
 from tablewright.facade.rules import Refusal, quote
 from tablewright_replay.errors import BadInput
@@ -27,12 +29,16 @@ _PIPE_CLOSED: Final = 141
 
 
 class ReadingCommand(click.Command):
-    """Any failure is one line and exit 2. A closed pipe ends the command in silence."""
+    """Any failure is one line and exit 2. A closed pipe ends the command in silence.
+
+    If a plug-in or a bot has failed, its traceback comes before that line.
+    """
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             try:
-                return super().invoke(ctx)
+                with showing_tracebacks(partial(click.echo, err=True)):
+                    return super().invoke(ctx)
             finally:
                 _flush()
         except KeyboardInterrupt:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from tablewright.facade.commands import LOCATION
+from tablewright.facade.commands import LOCATION, note_secrets
 from tablewright.facade.rules import ALL_SEEING, SPECTATOR, quote
 from tablewright_replay.audit.trust import read_trust
 from tablewright_replay.commands import one_game, options
@@ -88,6 +88,8 @@ def replay(
     file = state if html is None else html
     one_game.check_file(file, *places, *public_keys, *receipts)
     trust = read_trust(data, public_keys, receipts)
+    if spectator or seat is not None:
+        note_secrets()
     recording, verdict = one_game.read_game(places, wanted, trust, include_running)
     if verdict.waits_for and not include_running:
         # Even what a spectator saw would tell a slower table its cards.

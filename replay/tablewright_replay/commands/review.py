@@ -8,7 +8,7 @@ from typing import Any, Final
 
 import click
 
-from tablewright.facade.commands import LOCATION
+from tablewright.facade.commands import LOCATION, note_secrets
 from tablewright.facade.rules import ALL_SEEING, SPECTATOR, latest_rulesets
 from tablewright_replay.audit.trust import read_trust
 from tablewright_replay.commands import one_game, options
@@ -100,6 +100,8 @@ def review(
     one_game.one_of({"--json": as_json, "--html": html is not None})
     one_game.check_file(html, *places, *public_keys, *receipts)
     trust = read_trust(data, public_keys, receipts)
+    if seat is not None:
+        note_secrets()
     recording, verdict = one_game.read_game(places, wanted, trust, include_running, _OR_ALL)
     if verdict.waits_for and not include_running:
         raise BadInput(f"{verdict.why_live()} Until then, a review needs --include-running.")

@@ -1,8 +1,6 @@
 """The players of a match: a bot's level, or an author's own function."""
 
-import inspect
 import sys
-import traceback
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -10,6 +8,7 @@ from pkgutil import resolve_name
 from typing import Final, TypeAlias
 
 from tablewright.facade import rules
+from tablewright.facade.commands import keep_traceback
 from tablewright.facade.processes import TookTooLong
 from tablewright.v1.game_pb2 import View
 from tablewright_replay.errors import BadInput
@@ -17,7 +16,6 @@ from tablewright_replay.errors import BadInput
 Player: TypeAlias = Callable[[rules.Game], None]
 """It takes an action for the seat to move, and leaves any deal or draw due."""
 
-_IMPORTERS: Final = ("importlib", "pkgutil")
 _MOST_ACTIONS: Final = 1_000_000
 """A plug-in's legal actions need not fit in memory."""
 
@@ -41,17 +39,19 @@ def load_player(name: str) -> Player:
     try:
         function = resolve_name(name)
     except (Exception, SystemExit, TookTooLong) as error:
-        raise BadInput(f"The player {name} cannot be loaded: {_described(error)}.") from None
+        raise BadInput(f"The player {name} cannot be loaded: {_described(name, error)}.") from None
     if not callable(function):
         raise BadInput(f"The player {name} is not a function.")
-    return partial(_move_by_function, function)
+    return partial(_move_by_function, name, function)
 
 
 def _move_by_level(level: str, game: rules.Game) -> None:
     game.act(None, rules.suggest(game, level))
 
 
-def _move_by_function(function: Callable[[View, list[str]], object], game: rules.Game) -> None:
+def _move_by_function(
+    name: str, function: Callable[[View, list[str]], object], game: rules.Game
+) -> None:
     view = View.FromString(rules.write_view(game, rules.Viewer(game.turn())))
     texts = [
         rules.format_action(game.ruleset, each) for each in game.legal_actions(None, _MOST_ACTIONS)
@@ -59,9 +59,11 @@ def _move_by_function(function: Callable[[View, list[str]], object], game: rules
     try:
         chosen = function(view, texts)
     except TookTooLong as error:
-        raise Foul(f"gave no move: {_described(error)}. --move-seconds allows more.") from None
+        raise Foul(
+            f"gave no move: {_described(name, error)}. --move-seconds allows more."
+        ) from None
     except (Exception, SystemExit) as error:
-        raise Foul(f"raised {_described(error)}.") from None
+        raise Foul(f"raised {_described(name, error)}.") from None
     if not isinstance(chosen, str):
         raise Foul(f"returned {type(chosen).__name__}, and not the text of an action.")
     try:
@@ -77,13 +79,7 @@ def _move_by_function(function: Callable[[View, list[str]], object], game: rules
         raise Foul(f"chose {rules.quote(chosen)}, which is not legal. {refusal.message}") from None
 
 
-def _described(error: BaseException) -> str:
-    """With the deepest line of the traceback that is not this module's or the import system's."""
-    text = rules.one_line(f"{type(error).__name__}: {error}").rstrip(".: ")
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if frame.filename not in (__file__, inspect.getfile(TookTooLong))
-        and not any(part in frame.filename for part in _IMPORTERS)
-    ]
-    return f"{text} ({frames[-1].filename}, line {frames[-1].lineno})" if frames else text
+def _described(name: str, error: BaseException) -> str:
+    """Its traceback is shown as the command ends."""
+    keep_traceback(f"The player {name} failed", error, is_quoted=True)
+    return rules.one_line(f"{type(error).__name__}: {error}").rstrip(".: ")

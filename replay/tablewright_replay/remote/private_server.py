@@ -19,6 +19,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Final, NoReturn
 
+from tablewright.facade.audit import open_log
+from tablewright.facade.commands import (
+    FOLDER_VARIABLE,
+    LogError,
+    has_tracebacks,
+    log_location,
+    note_secrets,
+)
 from tablewright_replay.errors import BadInput
 
 _GRACE_SECONDS: Final = 2
@@ -45,7 +53,7 @@ def private_server(data: Path, *, web: bool = False) -> Iterator[PrivateServer]:
     environment = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith("TABLEWRIGHT_") or name == "TABLEWRIGHT_PURE"
+        if not name.startswith("TABLEWRIGHT_") or name in ("TABLEWRIGHT_PURE", FOLDER_VARIABLE)
     }
     folder = data.absolute()  # So that a `~` which is meant as it is written stays so.
     settings = [f"--data={folder}", "--port=0", f"--grace={_GRACE_SECONDS}", "--verbosity=error"]
@@ -75,6 +83,17 @@ def private_server(data: Path, *, web: bool = False) -> Iterator[PrivateServer]:
         finally:
             child.stdin.close()
             child.wait()
+            if has_tracebacks() and _may_have_running_games(folder):
+                note_secrets()
+
+
+def _may_have_running_games(data: Path) -> bool:
+    """The server moves the bots of every game in its log, and other people may be playing some."""
+    try:
+        with open_log(log_location(data, None, None), writable=False) as store:
+            return any(store.catalogue.games(running_only=True))
+    except LogError:
+        return True
 
 
 def _announced(

@@ -20,6 +20,7 @@ from tablewright.log.errors import LogError, LogUnreadable, damaged_ledger
 from tablewright.log.rows import GameRows
 from tablewright.log.store import Store
 from tablewright.record.chain import is_game_id
+from tablewright.tracebacks import note_secrets
 
 
 class GameArchived(LogError):
@@ -61,6 +62,9 @@ class LogGame(SignedGame):
         keys = list(self.log.keys().items())  # After the rows: a key is in the log before it signs.
         finished = bool(rows.listings) and rows.seed is None
         derived = rows if self.log.store.keeps_derived else None
+        waits_for = awaited(self.log.store, rows)
+        if waits_for or not finished:
+            note_secrets()
         return Claim(
             self.game_id,
             finished,
@@ -72,7 +76,7 @@ class LogGame(SignedGame):
             derived,
             carried_proof=imported_fields(rows.imported_proof),
             prove=partial(_prove, self.log.store, rows) if rows.imported_proof is None else None,
-            waits_for=awaited(self.log.store, rows),
+            waits_for=waits_for,
         )
 
     def record_keys(self) -> dict[str, bytes]:

@@ -10,6 +10,7 @@ from typing import Any, Final
 
 from tablewright.games.refusal import Reason, Refusal, quote
 from tablewright.games.ruleset import PLUGINS, WITHDRAWALS, Ruleset
+from tablewright.tracebacks import keep_traceback
 from tablewright.v1.game_pb2 import OpenState, View
 from tablewright.v1.plugin_pb2 import PluginState
 
@@ -49,7 +50,7 @@ class _Plugins:
 
     def __init__(self) -> None:
         self.rulesets: dict[str, list[Ruleset[Any]]] = {}
-        self.faults: dict[str, str] = {}
+        self.faults: dict[str, Refusal] = {}
 
 
 @cache
@@ -62,11 +63,10 @@ def _plugins() -> _Plugins:
     for name, claimants in sorted(claims.items()):
         from tablewright.games.plugins.loading import load_plugin  # It is slow to import.
 
-        loaded = load_plugin(claimants, name in _BUILT_IN_NAMES)
-        if isinstance(loaded, str):
-            plugins.faults[name] = loaded
-        else:
-            plugins.rulesets[name] = loaded
+        try:
+            plugins.rulesets[name] = load_plugin(claimants, name in _BUILT_IN_NAMES)
+        except Refusal as fault:
+            plugins.faults[name] = fault
     return plugins
 
 
@@ -77,7 +77,7 @@ def forget_plugins() -> None:
 
 def plugin_faults() -> list[str]:
     """A line for each plug-in that cannot be used."""
-    return list(_plugins().faults.values())
+    return [fault.message for fault in _plugins().faults.values()]
 
 
 def plugin_rulesets() -> list[Ruleset[Any]]:
@@ -122,7 +122,10 @@ def find_ruleset(name: str, version: int | None = None) -> Ruleset[Any]:
 
 def _no_such_game(name: str) -> str:
     """A plug-in's fault may name its files, so only the commands print it."""
-    if _spelling(name) in _plugins().faults:
+    fault = _plugins().faults.get(_spelling(name))
+    if fault is not None:
+        heading = f"The plug-in for {quote(name)} failed to load"
+        keep_traceback(heading, fault.__cause__ or fault, is_quoted=True)
         return f"The plug-in for {quote(name)} is installed, but it could not be loaded."
     if not BUILT_IN:
         return "No game is registered. Install the package `tablewright` again, with its metadata."

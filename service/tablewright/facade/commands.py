@@ -18,6 +18,13 @@ from tablewright.command_line.text_files import NotText, decode, unchecked_text
 from tablewright.log.errors import LogError
 from tablewright.protected_files import KEYS_FORMAT, check_replaceable
 from tablewright.record.chain import is_game_id
+from tablewright.tracebacks import (
+    FOLDER_VARIABLE,
+    has_tracebacks,
+    keep_traceback,
+    note_secrets,
+    showing_tracebacks,
+)
 from tablewright.wording import counted, duration, either, hint, safe
 
 

@@ -162,12 +162,14 @@ def test_if_a_games_own_picture_and_words_fail_the_plain_ones_stand_in():
     ]
 
 
-def test_a_view_that_fails_is_one_line_that_names_nothing_hidden():
+def test_a_view_that_fails_names_nothing_hidden():
     result = replay(of_game("blind"), "--spectator")
     assert result.exit_code == 2
-    assert (
-        result.stderr == "Error: The plug-in for Gems failed to give a view: it raised KeyError.\n"
+    assert result.stderr.endswith(
+        "The plug-in for Gems failed to give a view: it raised KeyError.\n"
     )
+    assert "raise KeyError(self.buried)" in result.stderr
+    assert "ruby5" not in result.stderr
 
 
 def test_stepping_goes_from_score_to_score(plugin_folders, tmp_path, monkeypatch):

@@ -7,6 +7,7 @@ from typing import Final
 from tablewright.games.plugins.data import BadData
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.processes.time_limit import TookTooLong, time_limit
+from tablewright.tracebacks import keep_traceback
 
 
 class BrokenPromise(Exception):
@@ -16,7 +17,8 @@ class BrokenPromise(Exception):
 class Contained:
     """Turns whatever a plug-in raises into a refusal, whose cause it is.
 
-    The caller is told only the exception's type, since its text may name a hidden card.
+    The caller is told only the exception's type, since its text may name a hidden card. A local
+    command shows its traceback too.
     """
 
     def __init__(self, title: str, doing: str) -> None:
@@ -30,15 +32,18 @@ class Contained:
         self, kind: type[BaseException] | None, error: object, traceback: TracebackType | None
     ) -> None:
         _UNDER_WAY.pop()
-        if isinstance(error, Refusal):
+        if error is None:
             return
-        if isinstance(error, Exception | SystemExit | TookTooLong):
+        failure = f"The plug-in for {self._title} failed to {self._doing}"
+        if isinstance(error, Refusal):
+            # What a plug-in raises on a state is first taken for the state's fault.
+            if error.reason is Reason.IMPOSSIBLE_STATE and error.__cause__ is not None:
+                keep_traceback(failure, error.__cause__, is_quoted=True)
+        elif isinstance(error, Exception | SystemExit | TookTooLong):
             is_ours = isinstance(error, BrokenPromise | BadData | TookTooLong)
+            keep_traceback(failure, error, is_quoted=is_ours)
             cause = str(error) if is_ours else f"it raised {type(error).__name__}"
-            raise Refusal(
-                Reason.PLUGIN_FAULT,
-                f"The plug-in for {self._title} failed to {self._doing}: {cause}.",
-            ) from error
+            raise Refusal(Reason.PLUGIN_FAULT, f"{failure}: {cause}.") from error
 
 
 _UNDER_WAY: Final[list[Contained]] = []

@@ -9,9 +9,10 @@ from tablewright import plugin
 from tablewright.games.plugins.moves import WORD
 from tablewright.games.plugins.notation import CHANCE, DEAL
 from tablewright.games.plugins.ruleset import PluginRuleset
-from tablewright.games.refusal import Refusal, one_line, quote
+from tablewright.games.refusal import Reason, Refusal, one_line, quote
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import MAX_PLAYERS
+from tablewright.tracebacks import keeping_in
 
 MAX_STATE_SIZE: Final = 65_536
 
@@ -25,21 +26,31 @@ class BadPlugin(Exception):
     """Its message ends the sentence "The game is left out: ..."."""
 
 
-def load_plugin(claimants: list[EntryPoint], is_name_taken: bool) -> list[Ruleset[Any]] | str:
-    """From all the entry points of one name: its versions, or a line that says why it is left out."""
+def load_plugin(claimants: list[EntryPoint], is_name_taken: bool) -> list[Ruleset[Any]]:
+    """From all the entry points of one name: its versions, or a refusal that says why it is left out.
+
+    The refusal's cause is what the plug-in raised, if anything.
+    """
     name = claimants[0].name
     try:
         if is_name_taken:
             raise BadPlugin("a built-in game has that name")
         if len(claimants) > 1:
             raise BadPlugin("two games may not have one name")
-        return _rulesets_in(name, claimants[0].load())
+        with keeping_in(""):  # Nobody has asked for this game yet.
+            return _rulesets_in(name, claimants[0].load())
+    except BadPlugin as error:
+        raise _left_out(claimants, str(error)) from error.__cause__
     except (Exception, SystemExit) as error:
-        cause = str(error) if isinstance(error, BadPlugin) else f"{type(error).__name__}: {error}"
+        raise _left_out(claimants, f"{type(error).__name__}: {error}") from error
+
+
+def _left_out(claimants: list[EntryPoint], cause: str) -> Refusal:
     packages = sorted([each.dist.name if each.dist else each.module for each in claimants])
-    return (
-        f"The game {quote(name)} from {' and '.join(packages)} is left out: "
-        f"{one_line(cause).rstrip('. ')}."
+    return Refusal(
+        Reason.PLUGIN_FAULT,
+        f"The game {quote(claimants[0].name)} from {' and '.join(packages)} is left out: "
+        f"{one_line(cause).rstrip('. ')}.",
     )
 
 
@@ -63,7 +74,7 @@ def _ruleset(name: str, game: Any) -> Ruleset[Any]:
             ruleset.new_table(players, {})
     except Refusal as refusal:
         cause = refusal.__cause__ or refusal
-        raise BadPlugin(f"it cannot start a game ({type(cause).__name__}: {cause})") from None
+        raise BadPlugin(f"it cannot start a game ({type(cause).__name__}: {cause})") from cause
     return ruleset
 
 
