@@ -163,7 +163,7 @@ def test_cards_that_a_seat_cannot_see_change_nothing_that_it_observes():
         game.apply(game.suggest())
 
 
-def test_the_observation_is_laid_out_as_the_readme_says():
+def test_the_observation_is_laid_out_as_the_docs_say():
     moves = "North bid 4\nEast pass\nSouth pass\nWest pass\nNorth trump H\nNorth play JH\n"
     vector = env_at(LocalGame.from_sheet(PEPPER + moves)).observe("player_1")["observation"]
     sizes = [24, 3, 4, 40, 36, 5, 96, 24, 576, 4, 4, 1]

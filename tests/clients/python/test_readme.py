@@ -20,7 +20,7 @@ def python(*arguments, cwd):
 def test_the_readmes_code_runs_and_its_games_audit(plugin_server, tmp_path):
     readme = (FOLDER / "README.md").read_text().replace("127.0.0.1:50051", plugin_server.address)
     blocks = re.findall(r"```python\n(.*?)```", readme, re.DOTALL)
-    assert len(blocks) == 10
+    assert len(blocks) == 9
     program = f"for block in {blocks!r}: exec(block, {{}})"
     assert re.search("# (WRONG_PHASE.*)", readme)[1] in python("-c", program, cwd=tmp_path)
     commands = re.findall("^tablewright (audit .*)", readme, re.M)

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from tablewright.plugin import Deal, Event, Illegal, Table, TableRule
-from tablewright_hearts import showing
+from tablewright_hearts import learning, showing
 from tablewright_hearts.bot import card_to_play, danger
 from tablewright_hearts.sampling import possible_holders, share_out
 from tablewright_hearts.tricks import (
@@ -156,6 +156,8 @@ class Hearts(Table):
             "passed": [self.passed[seat] if knows_pass(seat) else None for seat in SEATS],
             "tricks": [asdict(trick) for trick in self.tricks],
             "points": points_taken(self.tricks),
+            "scores": self.scores,
+            "target_score": self.rules["target_score"],
         }
 
     def check(self) -> None:
@@ -230,6 +232,8 @@ class Hearts(Table):
             held = self.hands[holder] + played_by(holder, self.tricks)
             self.passed[giver] = in_order(random.sample(held, 3)) if cards is None else cards
 
+    every_action = staticmethod(learning.every_action)
+    encode_view = staticmethod(learning.encode_view)
     picture = staticmethod(showing.picture)
     lay_out_view = staticmethod(showing.lay_out_view)
     tell_move = staticmethod(showing.tell_move)

@@ -7,7 +7,8 @@ from tablewright.plugin import Illegal
 
 SEATS = range(4)
 RANKS = "23456789TJQKA"
-DECK = [rank + suit for suit in "CDHS" for rank in RANKS]
+SUITS = "CDHS"
+DECK = [rank + suit for suit in SUITS for rank in RANKS]
 SUIT_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", "CDHSCDHS", "\ufe0e\ufe0f")
 SEATS_AWAY = {"left": 1, "right": 3, "across": 2, "none": 0}
 

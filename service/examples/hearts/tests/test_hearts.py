@@ -1,3 +1,4 @@
+from itertools import islice
 from typing import ClassVar
 
 import pytest
@@ -79,3 +80,25 @@ def test_an_action_of_the_wrong_shape_is_not_read(typed):
     verb, *words = typed.split()
     with pytest.raises(ValueError, match=r"no card|one card|three different cards"):
         Hearts.read_words(verb, words)
+
+
+def test_a_view_is_encoded_as_the_readme_says():
+    table = dealt(ONE_SUIT_EACH, hand_number=1)
+    table.scores = [0, 13, 0, 0]
+    for action in [*(f"pass 2{s} 3{s} 4{s}" for s in "CDHS"), "play 2C", "play 2D", "play 2H"]:
+        list(table.apply(action))
+    numbers = iter(Hearts.encode_view(table.view([1]), 1))
+    parts = [list(islice(numbers, size)) for size in [52] * 8 + [16, 4, 4, 4, 4]]
+    assert [[place for place, each in enumerate(part) if each] for part in parts] == [
+        [1, 2, *range(16, 26)],  # 3C, 4C, and 5D to AD.
+        [13, 14, 15],
+        [0, 1, 2],
+        [0, 13, 26],
+        *([0], [13], [26], []),
+        [4, 8],  # The next two seats have no clubs.
+        [0],
+        [0],
+        [],
+        [0],
+    ]
+    assert (parts[-1], list(numbers)) == ([0.5, 0, 0, 0], [])

@@ -1,4 +1,4 @@
-"""A seat's view of Pepper as a vector. It is made from the view message, so it can hold no more."""
+"""Pepper as numbers. An observation is made from the view message, so it can hold no more."""
 
 from typing import Final
 
@@ -8,14 +8,33 @@ from numpy.typing import NDArray
 from tablewright.games.pepper.table_rules import tricks_in_hand
 from tablewright.games.pepper.tricks import PACK
 from tablewright.v1 import pepper_pb2 as pb
+from tablewright_client.engine import LocalGame
 
-SCORE_BOUND: Final = 2.0
-
+_SCORE_BOUND: Final = 2.0
 _PLACES: Final = {card: place for place, card in enumerate(sorted(PACK))}
 
 
-def observation_of(view: pb.PepperView, seat: int) -> NDArray[np.float32]:
-    """Seats count clockwise from the viewer's. The README gives the layout."""
+class PepperEncoding:
+    name = "pepper_v0"
+    actions = (
+        *[f"bid {bid}" for bid in [*"1234567", "small", "big"]],
+        "pass",
+        *[f"trump {suit}" for suit in [*"CDHS", "none"]],
+        *[f"play {rank}{suit}" for suit in "CDHS" for rank in "9TJQKA"],
+    )
+    """In the order of their ids."""
+    bound = _SCORE_BOUND
+    points_are_good = True
+
+    def legal_numbers(self, game: LocalGame) -> list[int]:
+        return game.legal_ids()
+
+    def observe(self, game: LocalGame, seat: int) -> NDArray[np.float32]:
+        return _observation_of(game.view_of(seat).pepper, seat)
+
+
+def _observation_of(view: pb.PepperView, seat: int) -> NDArray[np.float32]:
+    """Seats count clockwise from the viewer's. docs/learning.md gives the layout."""
     players = len(view.hand_sizes)
     tricks, cards = tricks_in_hand(players), len(_PLACES)
     shapes = {
@@ -58,6 +77,6 @@ def observation_of(view: pb.PepperView, seat: int) -> NDArray[np.float32]:
         won = view.tricks_won[side] if view.tricks_won else 0
         parts["tricks_won"][around(other)] = won / tricks
         parts["scores"][around(other)] = view.scores[side] / view.rules.target_score
-    parts["scores"] = parts["scores"].clip(-SCORE_BOUND, SCORE_BOUND)
+    parts["scores"] = parts["scores"].clip(-_SCORE_BOUND, _SCORE_BOUND)
     parts["hands_dealt"][0] = view.hand_number / view.rules.hand_limit
     return np.concatenate([part.ravel() for part in parts.values()])
