@@ -3,6 +3,7 @@ import pytest
 from tablewright.games.cards import parse_card
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import ENDING_ABORTED, Action, Event, Outcome, Script, State
+from tablewright.v1.table_pb2 import BOT_LEVEL_QUICK, BOT_LEVEL_STRONG
 from tests.server.calls import SHORT_RULES, Table, refusal
 from tests.servers import Server
 
@@ -44,6 +45,7 @@ def test_the_rulesets_are_listed_with_defaults_that_create_accepts(server):
         ("ginny-o", [2, 3, 4]),
     ]
     for each in rulesets:
+        assert each.bot_levels == [BOT_LEVEL_QUICK, BOT_LEVEL_STRONG]
         defaults = {rule.name: rule.default_value for rule in each.table_rules}
         assert (
             seeded(server, each.name, table_rules=defaults).created

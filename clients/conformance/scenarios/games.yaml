@@ -6,8 +6,8 @@ scenarios:
       - do: rulesets
         expect:
           rulesets:
-            - {name: pepper, playerCounts: [2, 3, 4]}
-            - {name: ginny-o, playerCounts: [2, 3, 4]}
+            - {name: pepper, playerCounts: [2, 3, 4], botLevels: [BOT_LEVEL_QUICK, BOT_LEVEL_STRONG]}
+            - {name: ginny-o, playerCounts: [2, 3, 4], botLevels: [BOT_LEVEL_QUICK, BOT_LEVEL_STRONG]}
 
   - name: a seat plays a refereed game of Pepper by its watch
     steps:

@@ -9,8 +9,8 @@ scenarios:
           rulesets:
             - {name: pepper}
             - {name: ginny-o}
-            - {name: brittle}
-            - {name: hearts, playerCounts: [4], tableRules: [{name: target_score}]}
+            - {name: brittle, botLevels: [BOT_LEVEL_QUICK]}
+            - {name: hearts, playerCounts: [4], tableRules: [{name: target_score}], botLevels: [BOT_LEVEL_QUICK, BOT_LEVEL_STRONG]}
 
   - name: a pass in refereed Hearts is secret, and the lowest score wins
     server: plugins

@@ -80,9 +80,9 @@ type BotLevel int32
 const (
 	// The same as BOT_LEVEL_QUICK.
 	BotLevel_BOT_LEVEL_UNSPECIFIED BotLevel = 0
-	// By rules of thumb. It is meant for hints and for seats that are away.
+	// By rules of thumb, or by a short search. It is meant for hints and for seats that are away.
 	BotLevel_BOT_LEVEL_QUICK BotLevel = 1
-	// By a search over the cards that it cannot see. A game with only one bot plays it at both levels.
+	// By a search over the cards that it cannot see. A game whose `bot_levels` lack it plays the quick bot instead.
 	BotLevel_BOT_LEVEL_STRONG BotLevel = 2
 )
 

@@ -25,7 +25,7 @@ export async function showStart() {
 
   byId("games").replaceChildren(...rulesets.map(gameChoice));
   byId("games").onchange = () => offerGame(chosen());
-  fields.count.onchange = offerSeats;
+  fields.count.onchange = () => offerSeats(chosen());
   fields.clocked.onchange = fields.timeout.onchange = offerClock;
   byId("holders").onchange = ({ target }) => seatHolders(target);
   fields.signed.onchange = offerSigning;
@@ -54,35 +54,43 @@ function gameChoice({ name, title, playerCounts }, index) {
   );
 }
 
-function offerGame({ playerCounts, defaultPlayerCount, tableRules = [] }) {
+function offerGame(ruleset) {
+  const { playerCounts, defaultPlayerCount, tableRules = [] } = ruleset;
   fields.count.replaceChildren(...playerCounts.map((count) => new Option(count)));
   fields.count.value = defaultPlayerCount;
-  offerSeats();
+  offerSeats(ruleset);
   byId("rules").replaceChildren(...tableRules.map(ruleRow));
   byId("table-rules").hidden = tableRules.length === 0;
 }
 
 /** Rows that stay keep what was typed in them. */
-function offerSeats() {
+function offerSeats({ botLevels }) {
   const rows = [...byId("holders").children];
   const length = Number(fields.count.value);
   byId("holders").replaceChildren(...Array.from({ length }, (_, s) => rows[s] ?? seatRow(s)));
+  all("holder").forEach((holder, seat) => offerHolders(holder, seat, botLevels));
   byId("partners").hidden = length !== 4;
   seatHolders();
 }
 
 function seatRow(seat) {
   const label = `Seat ${seat + 1}`;
-  const first = seat === 0 ? "me" : "guest";
-  const options = Object.entries(HOLDERS).map(
-    ([holder, { word }]) => new Option(word, holder, false, holder === first),
-  );
   return html(
     "li",
     {},
     html("input", { name: "player", "aria-label": `${label}: name`, maxlength: 64 }),
-    html("select", { name: "holder", "aria-label": `${label}: played by` }, options),
+    html("select", { name: "holder", "aria-label": `${label}: played by` }),
   );
+}
+
+/** In a game with one bot, a seat that was the strong bot's goes to that one. */
+function offerHolders(field, seat, botLevels) {
+  const wanted = field.value || (seat === 0 ? "me" : "guest");
+  const options = Object.entries(HOLDERS)
+    .filter(([, { level }]) => !level || botLevels.includes(level))
+    .map(([holder, { word }]) => new Option(word, holder));
+  field.replaceChildren(...options);
+  field.value = options.some(({ value }) => value === wanted) ? wanted : "quick";
 }
 
 /** The host has one seat at most. A name that is left empty is the one that its field suggests. */
@@ -93,7 +101,8 @@ function seatHolders(changed) {
     const number = holder.value === "me" ? "" : ` ${seat + 1}`;
     all("player")[seat].placeholder = HOLDERS[holder.value].stockName + number;
   });
-  byId("levels").hidden = botSeats().length === 0;
+  const hasLevels = form.querySelector('[name="holder"] [value="strong"]');
+  byId("levels").hidden = !hasLevels || botSeats().length === 0;
   offerSigning();
 }
 

@@ -52,9 +52,9 @@ class _BotLevelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BotLevel.Val
     BOT_LEVEL_UNSPECIFIED: _BotLevel.ValueType  # 0
     """The same as BOT_LEVEL_QUICK."""
     BOT_LEVEL_QUICK: _BotLevel.ValueType  # 1
-    """By rules of thumb. It is meant for hints and for seats that are away."""
+    """By rules of thumb, or by a short search. It is meant for hints and for seats that are away."""
     BOT_LEVEL_STRONG: _BotLevel.ValueType  # 2
-    """By a search over the cards that it cannot see. A game with only one bot plays it at both levels."""
+    """By a search over the cards that it cannot see. A game whose `bot_levels` lack it plays the quick bot instead."""
 
 class BotLevel(_BotLevel, metaclass=_BotLevelEnumTypeWrapper):
     """How well a bot plays."""
@@ -62,9 +62,9 @@ class BotLevel(_BotLevel, metaclass=_BotLevelEnumTypeWrapper):
 BOT_LEVEL_UNSPECIFIED: BotLevel.ValueType  # 0
 """The same as BOT_LEVEL_QUICK."""
 BOT_LEVEL_QUICK: BotLevel.ValueType  # 1
-"""By rules of thumb. It is meant for hints and for seats that are away."""
+"""By rules of thumb, or by a short search. It is meant for hints and for seats that are away."""
 BOT_LEVEL_STRONG: BotLevel.ValueType  # 2
-"""By a search over the cards that it cannot see. A game with only one bot plays it at both levels."""
+"""By a search over the cards that it cannot see. A game whose `bot_levels` lack it plays the quick bot instead."""
 Global___BotLevel: _TypeAlias = BotLevel  # noqa: Y015
 
 class _Hints:

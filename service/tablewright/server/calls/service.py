@@ -43,6 +43,7 @@ from tablewright.server.calls.updates import (
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.game_pb2 import OpenState, Setup, State
 from tablewright.v1.log_pb2 import PublicKey, Receipt
+from tablewright.v1.table_pb2 import BOT_LEVEL_QUICK, BOT_LEVEL_STRONG
 from tablewright.wire import writers
 
 
@@ -72,7 +73,10 @@ class Service:
                 player_counts=ruleset.player_counts,
                 default_player_count=ruleset.default_player_count,
                 how_to_play=ruleset.how_to_play,
+                bot_levels=[BOT_LEVEL_QUICK],
             )
+            if ruleset.advisor.can_sample():
+                listed.bot_levels.append(BOT_LEVEL_STRONG)
             for rule in ruleset.table_rules:
                 listed.table_rules.add(
                     name=rule.name, default_value=rule.default, description=rule.description

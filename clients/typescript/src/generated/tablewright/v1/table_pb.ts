@@ -504,14 +504,14 @@ export enum BotLevel {
   UNSPECIFIED = 0,
 
   /**
-   * By rules of thumb. It is meant for hints and for seats that are away.
+   * By rules of thumb, or by a short search. It is meant for hints and for seats that are away.
    *
    * @generated from enum value: BOT_LEVEL_QUICK = 1;
    */
   QUICK = 1,
 
   /**
-   * By a search over the cards that it cannot see. A game with only one bot plays it at both levels.
+   * By a search over the cards that it cannot see. A game whose `bot_levels` lack it plays the quick bot instead.
    *
    * @generated from enum value: BOT_LEVEL_STRONG = 2;
    */
