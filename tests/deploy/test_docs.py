@@ -15,10 +15,10 @@ from tests.programs import ROOT
 
 LIMITS = {
     "Their requests together": "tablewright.server.calls.limits:MAX_BYTES_IN_FLIGHT",
-    "Costly calls waiting": "tablewright.server.calls.offloading:MAX_WAITING",
-    "Large requests waiting": "tablewright.server.calls.offloading:MAX_WAITING",
+    "Costly calls waiting": "tablewright.server.calls.work_queues:MAX_WAITING",
+    "Large requests waiting": "tablewright.server.calls.work_queues:MAX_WAITING",
     "Logged moves waiting": "tablewright.server.calls.offloading:MAX_WAITING_MOVES",
-    "Seconds for one job": "tablewright.server.calls.offloading:STUCK_SECONDS",
+    "Seconds for one job": "tablewright.server.calls.work_queues:STUCK_SECONDS",
     "Reply with a sheet's lines": "tablewright.server.calls.limits:MAX_REPLY_BYTES",
     "Actions of one stream": "tablewright.server.calls.limits:STREAM_WINDOW",
     "Connections to PostgreSQL": "tablewright.log.postgres.pool:MAX_CONNECTIONS",

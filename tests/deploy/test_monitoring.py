@@ -59,6 +59,7 @@ TROUBLES = [
     ({calls("LOG_LOST_ENTRIES"): ONCE}, {}, ["EntriesLost"]),
     ({calls("INTERNAL_ERROR"): ONCE}, {}, ["Faults"]),
     ({calls("PLUGIN_FAULT"): ONCE}, {}, ["Faults"]),
+    ({"tablewright_bot_failures_total{}": ONCE}, {}, ["BotsFailing"]),
     ({calls("LOG_UNAVAILABLE"): ONCE}, {}, ["LogUnavailable"]),
     ({calls("OVERLOADED"): ONCE}, {}, ["Overloaded"]),
     ({"tablewright_stderr_lines_dropped_total{}": ONCE}, {}, ["LinesDropped"]),

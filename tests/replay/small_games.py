@@ -142,6 +142,15 @@ class Brittle(Gems):
 
 
 @dataclass
+class Witless(Gems):
+    name = "witless"
+
+    @staticmethod
+    def suggest(view, seat, actions):
+        raise KeyError(actions)
+
+
+@dataclass
 class Leaver(Gems):
     """Its one verb is also a command of `play`."""
 
@@ -155,7 +164,7 @@ class Leaver(Gems):
         return super().apply(f"show {self.hands[self.turn()][0]}")
 
 
-GAMES = [Gems, TeamGems, Scribbler, Clumsy, Blind, Brittle, Leaver, Eights]
+GAMES = [Gems, TeamGems, Scribbler, Clumsy, Blind, Brittle, Witless, Leaver, Eights]
 
 # Ann has 1 + 2 and 3 + 1. Bo has 9 + 6 and 4 + 5.
 SHEET = """game gems

@@ -43,13 +43,3 @@ class Brittle(Pebbles):
 
     def check(self):
         self._fail_in("check")
-
-
-@dataclass
-class Pondering(Pebbles):
-    name = "pondering"
-
-    @staticmethod
-    def suggest(view, seat, actions):
-        while True:
-            pass

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from tablewright.server.calls.offloading import MAX_WAITING, MAX_WAITING_MOVES
+from tablewright.server.calls.offloading import MAX_WAITING_MOVES
+from tablewright.server.calls.work_queues import MAX_WAITING
 from tablewright.v1 import referee_pb2 as pb
 from tests.server.calls import Table, eventually, refusal
 from tests.server.heavy_calls import (
@@ -36,8 +37,8 @@ North draw TH
 IMPATIENT = [
     sys.executable,
     "-c",
-    "import runpy; from tablewright.server.calls import offloading; "
-    "offloading.STUCK_SECONDS = 8; runpy.run_module('tests.seeds', run_name='__main__')",
+    "import runpy; from tablewright.server.calls import work_queues; "
+    "work_queues.STUCK_SECONDS = 8; runpy.run_module('tests.seeds', run_name='__main__')",
 ]
 
 

@@ -21,7 +21,6 @@ LISTED = pb.Include(legal_actions=True)
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
     games = {"pebbles": "tests.server.brittle:Brittle", "broken": "no_such_module:Game"}
-    games["pondering"] = "tests.server.brittle:Pondering"
     return {"PYTHONPATH": python_path(install(tmp_path_factory.mktemp("games"), games))}
 
 
@@ -155,27 +154,6 @@ def test_no_state_is_sealed_from_an_entry_that_needs_an_unknown_feature(server):
     request = pb.GetGameRequest(game_id=table.id, token=table.mover)
     assert refusal(server.stub.GetGame, request) == "INVALID_ARGUMENT UNKNOWN_RULESET"
     assert "feature 'teleport'" in sentence(server.stub.GetGame, request)
-
-
-def test_a_plug_in_that_loops_in_a_bots_move_holds_up_no_other_game(tmp_path, installed):
-    with Server(tmp_path, env=installed) as server:
-        bots = [{"seat": 0}, {"seat": 1}]
-        choosing = Table(server, "pondering", bots=bots[:1])
-        applying = Table(
-            server, "pebbles", table_rules={"breaks": "apply", "loops": "true"}, bots=bots
-        )
-        assert list(Table(server, bots=bots, player_count=2).watch())[-1].update.HasField("outcome")
-        assert lines(server, "game stuck") == [], (
-            "the other game was over before either was given up"
-        )
-
-        def stuck():
-            return {(line["game"], line["reason"]) for line in lines(server, "game stuck")}
-
-        eventually(lambda: len(stuck()) == 2, 60)
-        assert stuck() == {(choosing.id, "PLUGIN_FAULT"), (applying.id, "PLUGIN_FAULT")}
-        assert all("brittle.py" in " ".join(line["at"]) for line in lines(server, "fault"))
-        assert choosing.do("abort", token=choosing.tokens.host).outcome.ending == ENDING_ABORTED
 
 
 def test_a_plug_in_that_loops_in_a_players_move_is_interrupted(server):

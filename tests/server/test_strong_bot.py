@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from tablewright.server.calls.offloading import MAX_WAITING
+from tablewright.server.calls.work_queues import MAX_WAITING
 from tablewright.v1 import referee_pb2 as pb
 from tablewright.v1.log_pb2 import SENDER_BOT
 from tablewright_client.engine import LocalGame, sample_games

@@ -34,7 +34,7 @@ class Replica:
         self.choose = self.quick_bot
         self.runner = Runner(
             self.referee,
-            lambda game, level, duty: self.choose(game, level, duty),
+            lambda game_id, game, level, duty: self.choose(game, level, duty),
             lambda game_id, error: self.stuck.append(game_id),
             grace_ms,
         )

@@ -182,10 +182,62 @@ async def test_bots_move_at_once_and_another_replica_takes_over_from_one_that_di
     first.choose = lambda game, level, duty: asyncio.Event().wait()
     games = [await first.create(bots=ALL_SEATS) for _ in range(3)]
     await world.stop(first)
-    await world.wait(1000)
+    await world.wait(3000)
     for game in games:
         assert (await second.latest(game)).match.game.outcome is not None
         assert set(world.senders(game)) == {BY_BOT}
+
+
+@in_a_world
+async def test_no_other_replica_repeats_a_slow_move(world):
+    slow, other, asked = world.replica(), world.replica(), []
+    slow.choose = lambda game, level, duty: asyncio.Event().wait()
+    other.choose = lambda game, level, duty: (
+        asked.append(game) or other.quick_bot(game, level, duty)
+    )
+    holds, hold = asyncio.Queue(), slow.store.schedule.hold
+    loop = asyncio.get_running_loop()
+
+    def hold_and_tell(job, until_ms):
+        hold(job, until_ms)
+        loop.call_soon_threadsafe(holds.put_nowait, until_ms)
+
+    slow.store.schedule.hold = hold_and_tell
+    game = await slow.create(bots=ALL_SEATS)
+    for _ in range(2):
+        while (until_ms := await asyncio.wait_for(holds.get(), 30)) < world.now_ms + 1000:
+            pass
+        await world.wait(until_ms - 100 - world.now_ms, working=False)
+        await other.work()
+    assert asked == []
+    assert world.now_ms - game.match.time_ms > 5000
+
+    await world.stop(slow)
+    await world.wait(10_000)
+    assert (await other.latest(game)).match.game.outcome is not None
+
+
+@in_a_world
+async def test_slow_tables_of_bots_alone_take_turns_with_those_that_wait(world):
+    replica, thinking = world.replica(), asyncio.Queue()
+
+    async def choose_when_told(game, level, duty):
+        thinking.put_nowait((game, may_go_on := asyncio.Event()))
+        await may_go_on.wait()
+        return suggest(game)
+
+    replica.choose = choose_when_told
+    for _ in range(9):
+        last = await replica.create(bots=ALL_SEATS)
+    await world.wait(1500, working=False)
+    await replica.runner.look()
+    assert thinking.qsize() == 8
+    [(_, may_go_on), *_] = [thinking.get_nowait() for _ in range(8)]
+    may_go_on.set()
+    while thinking.empty():
+        await replica.runner.look()
+    game, _ = thinking.get_nowait()
+    assert game.chance.reveal() == last.match.game.chance.reveal()
 
 
 @in_a_world

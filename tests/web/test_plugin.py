@@ -127,10 +127,30 @@ def small_games(tmp_path_factory):
     games = {
         "eights": "tests.plugins.eights:Eights",
         "pictured-hearts": "tests.plugins.pictured_hearts:PicturedHearts",
+        "steps": "tests.server.failing_bots:Steps",
     }
     env = {"PYTHONPATH": python_path(install(folder, games) + install_hearts(folder))}
     with Server(folder / "data", "--http-port", 0, env=env) as server:
         yield Site(server)
+
+
+def test_a_games_one_bot_is_offered_once_and_play_goes_on_if_it_fails(small_games, visit):
+    page = visit(small_games.url)
+    holder = page.get_by_label("Seat 2: played by")
+    holder.select_option("Strong bot")
+    page.get_by_role("radio", name="Steps").check()
+    expect(holder.locator("option")).to_have_text(["Me", "Guest", "Quick bot"])
+    expect(holder).to_have_value("quick")
+    expect(page.get_by_text("A strong bot thinks ahead")).to_be_hidden()
+    page.get_by_role("radio", name="Pepper").check()
+    expect(holder.locator("option")).to_have_text(["Me", "Guest", "Quick bot", "Strong bot"])
+
+    table = small_games.table("steps", ["Ann", "Bo"], bots=[1], table_rules={"fault": "raises"})
+    person = Person(visit, table, 0, "tap")
+    person.use("Hint")
+    expect(person.page.get_by_text("failed to suggest a move")).to_be_visible()
+    person.use("Step")
+    expect(person.page.locator("#status")).to_contain_text("Bo (bot)")
 
 
 def test_each_kind_of_action_in_a_layout_can_be_chosen(small_games, visit):

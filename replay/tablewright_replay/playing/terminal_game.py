@@ -17,7 +17,7 @@ from tablewright.facade.rules import QUICK, Refusal
 from tablewright.facade.telling import table_news, wording
 from tablewright.v1.game_pb2 import Action
 from tablewright.v1.log_pb2 import SENDER_BOT
-from tablewright.v1.referee_pb2 import Update
+from tablewright.v1.referee_pb2 import LegalAction, Update
 from tablewright.v1.table_pb2 import BOT_LEVEL_STRONG, ON_TIMEOUT_FORFEIT
 from tablewright_client import Client, Game, IllegalAction, InvalidRequest, ServerFault, StaleState
 from tablewright_client._tables import COME_BACK, LEAVE, PAUSE, RESUME, give_time
@@ -35,7 +35,8 @@ from tablewright_replay.renderers.scene import Scene
 
 _PACE_S: Final = 0.4
 _PATIENCE_S: Final = 1
-_LONGEST_STALL_S: Final = 10
+_LONGEST_STALL_S: Final = 20
+"""Long enough for the server to give up on a bot that loops, and to move in its place."""
 _LONGEST_SEARCH_S: Final = 60
 """The longest stall of a strong bot, whose search may have to queue on a busy server."""
 _LAST_MOMENT_MS: Final = 1000
@@ -128,11 +129,11 @@ class TerminalGame:
             self._tell(update)
 
     def _look_into_stall(self, stalled_s: int) -> None:
-        """A watch waits for ever, and a bot that fails tells only the server. A call gets the error."""
+        """A watch waits for ever, and rules that fail tell only the server. A call gets the error."""
         self._host.catch_up()
         if self._host.position != self._update.position or self._host.turn in (None, self._seat):
             return
-        self._host.suggest()
+        self._host.legal_actions(limit=1)
         searches = any(bot.level == BOT_LEVEL_STRONG for bot in self._host.setup.bots)
         if stalled_s >= (_LONGEST_SEARCH_S if searches else _LONGEST_STALL_S):
             abandon(self._host, "The server's bot did not move.")
@@ -247,10 +248,12 @@ class TerminalGame:
             case words if self._guide.answer(words, self._scene):
                 pass
             case ["hint", *level]:
-                move = self._own.suggest(" ".join(level) or QUICK)
-                self._pen.put(Text(f"The {' '.join([*level, 'bot'])} would say: {safe(move.text)}"))
+                if move := self._suggestion(level):
+                    bot = " ".join([*level, "bot"])
+                    self._pen.put(Text(f"The {bot} would say: {safe(move.text)}"))
             case ["auto", *level]:
-                self._own.apply(self._own.suggest(" ".join(level) or QUICK))
+                if move := self._suggestion(level):
+                    self._own.apply(move)
             case ["pause"]:
                 self._host.apply(PAUSE)
                 return True
@@ -263,6 +266,16 @@ class TerminalGame:
             case _:
                 self._own.apply(self._prompter.read(typed, self._scene))
         return False
+
+    def _suggestion(self, level: list[str]) -> LegalAction | None:
+        """None if a plug-in's bot has failed, which is no reason to end the game."""
+        try:
+            return self._own.suggest(" ".join(level) or QUICK)
+        except ServerFault as fault:
+            if fault.reason != "PLUGIN_FAULT":
+                raise
+            self._pen.put(Text(f"{safe(fault.message)} Choose a move yourself.", "red"))
+            return None
 
     def _command(self, typed: str) -> list[str]:
         """Its words, or none if it is a move, as a plug-in's `exit` or `more` may be."""

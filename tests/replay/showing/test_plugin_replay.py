@@ -275,6 +275,12 @@ def test_a_plugins_game_shows_its_clock_and_its_stand_ins(play):
     assert any(text.startswith("South (bot) ") for text in story)
 
 
+def test_a_game_whose_bot_fails_goes_on(play):
+    result = play("hint\nauto\nleave\n", "witless", "--players", 2)
+    assert result.stdout.count("Choose a move yourself.") == 2
+    assert (result.exit_code, replayed(result.stdout)["ending"]) == (0, "hands_empty")
+
+
 def test_a_game_whose_rules_fail_is_aborted(play, plugin_server):
     result = play("auto\n", "brittle")
     assert result.exit_code == 2

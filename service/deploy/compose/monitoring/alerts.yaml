@@ -78,6 +78,14 @@ groups:
             Calls have failed with {{ $labels.reason }}. Send the "fault" lines to the author of the
             server or the plug-in.
 
+      - alert: TablewrightBotsFailing
+        expr: sum(increase(tablewright_bot_failures_total[5m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: >-
+            A plug-in's bot has failed, and weaker moves were played in its place. Send the "bot failed"
+            lines to its author.
+
       - alert: TablewrightLogUnavailable
         expr: sum(increase(tablewright_call_seconds_count{reason="LOG_UNAVAILABLE"}[5m])) > 0
         labels: { severity: warning }

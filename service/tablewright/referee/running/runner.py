@@ -24,8 +24,8 @@ from tablewright.referee.running.referee import Referee
 from tablewright.referee.running.timekeeper import BEAT_MS, GAP_AT_START_MS, GAP_MS
 from tablewright.referee.signed_match import SignedMatch
 
-Choose: TypeAlias = Callable[[Game, str, Duty], Awaitable[Action]]
-"""The move of the bot of a level."""
+Choose: TypeAlias = Callable[[str, Game, str, Duty], Awaitable[Action]]
+"""The move of the bot of a level, in the game with that id."""
 Report: TypeAlias = Callable[[str | None, Exception], None]
 
 _HOLD_MS: Final = 2000
@@ -37,6 +37,8 @@ _GIVE_BACK_AT_ONCE: Final = 16
 _REST_ALONE_SECONDS: Final = 0.005
 _MOVES_AT_A_TIME: Final = 128
 """Then a table of bots goes to the back of the queue, which also lets its host get a word in."""
+_SLOW_MOVE_MS: Final = 1000
+"""So does any table after a move that took this long, if others wait for a place."""
 
 
 @dataclass(eq=False)
@@ -62,7 +64,7 @@ class Runner:
             Duty.TIME_OUT: _Lane(Duty.TIME_OUT, 128, 0),
             Duty.BOT: _Lane(Duty.BOT, 512, 1000),
             Duty.BOTS_ALONE: _Lane(Duty.BOTS_ALONE, 8, 250),
-            # Few enough that a move is made before its hold runs out, and another server repeats it.
+            # Few, so that a server with a crowd of searches leaves the rest to the others.
             Duty.SEARCH: _Lane(Duty.SEARCH, 64, 1000),
         }
         self._pace_alone = referee.pacer.pace()
@@ -220,18 +222,44 @@ class Runner:
         self._spawn(self._work(lane, job, signed))
 
     async def _work(self, lane: _Lane, job: Job, signed: SignedMatch | None) -> None:
+        began_ms = self._time.ticks_ms()
+        # A game that was claimed has a hold, and any other only its head start.
+        held_ms = _HOLD_MS if signed is None else lane.head_start_ms
         try:
             with suppress(LogError):  # Its hold runs out, and some server tries again.
-                if wait_ms := await self._advance(job.game_id, signed):
-                    until_ms = self._time.now_ms() + min(wait_ms, _LONGEST_WAIT_MS)
-                    await asyncio.to_thread(self._store.schedule.hold, job, until_ms)
+                with self._holding(job, held_ms):
+                    wait_ms = await self._advance(job.game_id, signed)
+                if wait_ms:
+                    await self._hold(job, min(wait_ms, _LONGEST_WAIT_MS))
         finally:
             lane.places += 1
             newer = self._at_work.pop(job.game_id)
         if newer is not None:
-            self._notice(newer, lane)
+            was_slow = self._time.ticks_ms() - began_ms > _SLOW_MOVE_MS
+            self._notice(newer, None if was_slow else lane)
         if lane.has_backlog and lane.places > 0:
             self._look_by(self._time.now_ms())
+
+    @contextmanager
+    def _holding(self, job: Job, held_ms: int) -> Iterator[None]:
+        """Otherwise another server would repeat a slow move. A long wait gets long holds, and so few."""
+        loop, began_ms = asyncio.get_running_loop(), self._time.ticks_ms()
+
+        def renew() -> None:
+            nonlocal timer
+            time_ms = min(_HOLD_MS + self._time.ticks_ms() - began_ms, _LONGEST_WAIT_MS)
+            self._spawn(self._hold(job, time_ms))
+            timer = loop.call_later(time_ms / 2 / 1000, renew)
+
+        timer = loop.call_later(held_ms / 2 / 1000, renew)
+        try:
+            yield
+        finally:
+            timer.cancel()
+
+    async def _hold(self, job: Job, time_ms: int) -> None:
+        with suppress(LogError):  # A hold only shares out work.
+            await asyncio.to_thread(self._store.schedule.hold, job, self._time.now_ms() + time_ms)
 
     async def _advance(self, game_id: str, signed: SignedMatch | None) -> int:
         """Do what is due. If that cannot be done, return how long to leave the game alone."""
@@ -255,16 +283,16 @@ class Runner:
         return 0
 
     async def _act(self, signed: SignedMatch, duty: Duty) -> None:
-        game, clock = signed.match.game, signed.match.clock
+        game_id, game, clock = signed.game_id, signed.match.game, signed.match.clock
         if duty is Duty.BOTS_ALONE:
             await self._give_way_to_people()
         if duty is not Duty.TIME_OUT:
             seat = game.check_turn(None)
-            action = await self._choose(game, signed.match.seating.level_of(seat), duty)
+            action = await self._choose(game_id, game, signed.match.seating.level_of(seat), duty)
             deed = Deed(BY_BOT, seat, action, "")
         else:
             forfeits = clock is not None and clock.forfeits
-            action = RESIGN if forfeits else await self._choose(game, QUICK, duty)
+            action = RESIGN if forfeits else await self._choose(game_id, game, QUICK, duty)
             deed = Deed(BY_CLOCK, game.turn(), action, "")
             if self._is_in_grace():
                 return

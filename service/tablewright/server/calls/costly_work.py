@@ -1,22 +1,27 @@
 """The work that is done in another process. It goes from encoded messages to encoded messages."""
 
+from random import SystemRandom
 from time import monotonic
 from typing import Final
 
 from tablewright.engine.actions import format_action, write_action
-from tablewright.engine.advice import suggest, write_legal_actions
+from tablewright.engine.advice import MAX_PAGE_SIZE, suggest, write_legal_actions
 from tablewright.engine.chance import NO_SEED
 from tablewright.engine.game import Game
 from tablewright.engine.open_state import read_written_state, write_state
 from tablewright.engine.setups import setup_of
 from tablewright.games.refusal import Refusal
+from tablewright.games.table import Action
+from tablewright.server.calls.limits import PLUGIN_SECONDS_ELSEWHERE
 from tablewright.server.calls.open_games import SharedState, apply_open, requested_game, view_open
 from tablewright.server.calls.statuses import refused_result
+from tablewright.v1 import game_pb2
 from tablewright.v1 import referee_pb2 as pb
-from tablewright.v1.game_pb2 import Action
 from tablewright.wire import writers
 
 _BATCH_SECONDS: Final = 0.5
+_TRYING_SECONDS: Final = 1.5 * PLUGIN_SECONDS_ELSEWHERE
+"""Enough to get past one move that loops."""
 
 
 def legal_actions(state: bytes, page_size: int, page_token: str) -> bytes:
@@ -28,17 +33,39 @@ def suggestion(state: bytes, level: str) -> bytes:
 
 
 def bots_move(state: bytes, level: str) -> bytes:
-    """An `Action`. It is tried here first, in case a plug-in loops in taking it."""
     game = read_written_state(state)
-    action = suggest(game, level)
+    return _tried(game, suggest(game, level))
+
+
+def random_move(state: bytes) -> bytes:
+    """For a bot that has failed. Any fixed choice could go round in a circle for ever."""
+    game = read_written_state(state)
+    actions = game.legal_actions(None, MAX_PAGE_SIZE)
+    SystemRandom().shuffle(actions)  # A plug-in may have seeded the shared generator.
+    fault = game.ruleset.blame("gave the seat to move no legal action")
+    stop_at = monotonic() + _TRYING_SECONDS
+    for action in actions:
+        try:
+            return _tried(game.copy(), action)
+        except Refusal as refusal:
+            fault = refusal
+        if monotonic() > stop_at:  # Each of them may loop. The runner will come again.
+            break
+    assert fault is not None, "only a plug-in's bot fails"
+    raise fault
+
+
+def _tried(game: Game, action: Action) -> bytes:
+    """An `Action`. It is taken here first, in case a plug-in fails or loops in taking it."""
     game.apply(None, action)
+    game.check_storable()
     return write_action(game.ruleset, action)
 
 
 def write_suggestion(game: Game, level: str) -> bytes:
     action = suggest(game, level)
     return pb.SuggestActionResponse(
-        action=Action.FromString(write_action(game.ruleset, action)),
+        action=game_pb2.Action.FromString(write_action(game.ruleset, action)),
         text=format_action(game.ruleset, action),
     ).SerializeToString()
 

@@ -29,6 +29,8 @@ MAX_REQUEST_ID: Final = 128
 PLUGIN_SECONDS: Final = 2
 """For one call into a plug-in on the event loop, where all other calls wait for it."""
 PLUGIN_SECONDS_ELSEWHERE: Final = 5
+PLUGIN_SEARCH_SECONDS: Final = 15
+"""A strong bot's whole search counts as one call, and must fit on a busy machine too."""
 
 GUEST_REQUEST_BYTES: Final = 32 * 2**10
 """For a caller with only a token. Room is added for the longest state of any plug-in."""

@@ -2,14 +2,11 @@
 
 A thread would not do: it would hold the interpreter's lock. Each kind of work has a queue of its own,
 so that a flood of one kind sheds no other. The strong bot has processes of its own too, so that only a
-search waits for a search, and so has each plug-in's bot, which may never answer. A process starts when
-it is first needed.
+search waits for a search, and so have each plug-in's bots, which may never answer. A process starts
+when it is first needed.
 """
 
-import asyncio
-from collections import defaultdict
-from collections.abc import Callable
-from typing import Any, Final
+from typing import Final
 
 from tablewright.engine.actions import read_written_action
 from tablewright.engine.advice import DEFAULT_PAGE_SIZE, STRONG, suggest, write_legal_actions
@@ -18,72 +15,16 @@ from tablewright.engine.open_state import write_state
 from tablewright.games.table import Action
 from tablewright.match.duties import Duty
 from tablewright.referee.pacing import Pacer
-from tablewright.referee.reasons import overloaded
 from tablewright.server.calls import costly_work
 from tablewright.server.calls.open_games import create_open
-from tablewright.server.calls.process_pool import ProcessPool, Result
+from tablewright.server.calls.plugin_bots import PluginBots, ReportFailure
+from tablewright.server.calls.process_pool import ProcessPool
+from tablewright.server.calls.work_queues import MAX_WAITING, PROCESSES, Thinkers, WorkQueue
 from tablewright.v1.referee_pb2 import CreateGameRequest
 
-MAX_WAITING: Final = 64
 MAX_WAITING_MOVES: Final = 256
-STUCK_SECONDS: Final = 30
 
-_PROCESSES: Final = 2
 _SHORT_SHEET: Final = 256
-_REST_SECONDS: Final = 0.005
-
-
-class _Queue:
-    def __init__(
-        self,
-        pool: ProcessPool,
-        at_once: int,
-        most_waiting: int,
-        should_rest: Callable[[], bool] = lambda: False,
-    ) -> None:
-        self._pool = pool
-        self._at_work = asyncio.Semaphore(at_once)
-        self._most_waiting = most_waiting
-        self._waiting = 0
-        self._should_rest = should_rest
-
-    def check_room(self) -> None:
-        if self._waiting >= self._most_waiting:
-            raise overloaded("Too many costly calls are waiting.")
-
-    async def run(self, work: Callable[..., Result], *arguments: Any) -> Result:
-        self.check_room()
-        return await self.run_admitted(work, *arguments)
-
-    async def run_admitted(self, work: Callable[..., Result], *arguments: Any) -> Result:
-        """A job that has begun is finished even if its caller leaves: a new process costs more."""
-        self._waiting += 1
-        try:
-            await self._at_work.acquire()
-            job = asyncio.create_task(self._pool.run(STUCK_SECONDS, work, *arguments))
-            job.add_done_callback(self._end)
-            await asyncio.wait([job])
-            return job.result()
-        finally:
-            self._waiting -= 1
-
-    def _end(self, job: asyncio.Task[Any]) -> None:
-        if self._waiting > _PROCESSES and self._should_rest():
-            asyncio.get_running_loop().call_later(_REST_SECONDS, self._at_work.release)
-        else:
-            self._at_work.release()
-        if not job.cancelled():
-            job.exception()  # asyncio would print one that nobody has looked at.
-
-
-class _Thinkers:
-    """Processes that choose moves. The runner bounds how many bots wait."""
-
-    def __init__(self, should_rest: Callable[[], bool]) -> None:
-        self.pool = ProcessPool(_PROCESSES)
-        self.advice = _Queue(self.pool, _PROCESSES, MAX_WAITING, should_rest)
-        self.bots = _Queue(self.pool, _PROCESSES, 0)
-        self.bots_alone = _Queue(self.pool, _PROCESSES - 1, 0, should_rest)
 
 
 class Offloader:
@@ -94,13 +35,13 @@ class Offloader:
         ahead of the moves, where nothing sheds them.
         """
         self.pacer = pacer
-        self._shared = _Thinkers(pacer.is_in_play)
-        self._strong = _Thinkers(pacer.is_in_play)
-        self._by_plugin = defaultdict[str, _Thinkers](lambda: _Thinkers(pacer.is_in_play))
+        self._shared = Thinkers(ProcessPool(PROCESSES), PROCESSES, pacer.is_in_play)
+        self._strong = Thinkers(ProcessPool(PROCESSES), PROCESSES, pacer.is_in_play)
+        self._by_plugin: dict[tuple[str, int], PluginBots] = {}
         pool, self._advice = self._shared.pool, self._shared.advice
-        self._after_moves = _Queue(pool, _PROCESSES, MAX_WAITING_MOVES)
+        self._after_moves = WorkQueue(pool, PROCESSES, MAX_WAITING_MOVES)
         # One of these may take seconds, so they leave a process for the rest.
-        self.large_requests = _Queue(pool, _PROCESSES - 1, MAX_WAITING, pacer.is_in_play)
+        self.large_requests = WorkQueue(pool, PROCESSES - 1, MAX_WAITING, pacer.is_in_play)
 
     async def legal_actions(self, game: Game, page_size: int = 0, page_token: str = "") -> bytes:
         if not game.table.is_costly() and page_size <= DEFAULT_PAGE_SIZE:
@@ -131,11 +72,18 @@ class Offloader:
             return costly_work.write_suggestion(game, level)
         return await thinkers.advice.run(costly_work.suggestion, write_state(game), level)
 
-    async def bots_move(self, game: Game, level: str, duty: Duty) -> Action:
-        if (thinkers := self._thinkers_for(game, level)) is None:
+    async def bots_move(
+        self, report: ReportFailure, game_id: str, game: Game, level: str, duty: Duty
+    ) -> Action:
+        """`report` is told of a plug-in's bot that has failed, for which another then moves."""
+        if game.ruleset.may_fail:
+            bots = self._bots_of(game)
+            action = await bots.move(game_id, write_state(game), level, duty, report)
+        elif (thinkers := self._thinkers_for(game, level)) is None:
             return suggest(game, level)
-        queue = thinkers.bots_alone if duty is Duty.BOTS_ALONE else thinkers.bots
-        action = await queue.run_admitted(costly_work.bots_move, write_state(game), level)
+        else:
+            queue = thinkers.moves(duty)
+            action = await queue.run_admitted(costly_work.bots_move, write_state(game), level)
         return read_written_action(game.ruleset, action)
 
     async def create_open(self, request: CreateGameRequest) -> bytes:
@@ -146,13 +94,20 @@ class Offloader:
         return await self._advice.run(create_open, request.SerializeToString())
 
     def close(self) -> None:
-        for thinkers in (self._shared, self._strong, *self._by_plugin.values()):
+        plugins = [each for bots in self._by_plugin.values() for each in bots.by_level.values()]
+        for thinkers in (self._shared, self._strong, *plugins):
             thinkers.pool.close()
 
-    def _thinkers_for(self, game: Game, level: str) -> _Thinkers | None:
+    def _thinkers_for(self, game: Game, level: str) -> Thinkers | None:
         """None if the choice is quick enough for the event loop."""
         if game.ruleset.may_fail:
-            return self._by_plugin[game.ruleset.name]
+            return self._bots_of(game).for_hints(level)
         if level == STRONG:
             return self._strong
         return self._shared if game.table.is_costly() else None
+
+    def _bots_of(self, game: Game) -> PluginBots:
+        key = game.ruleset.name, game.ruleset.version
+        if key not in self._by_plugin:
+            self._by_plugin[key] = PluginBots(game.ruleset, self.pacer.is_in_play)
+        return self._by_plugin[key]

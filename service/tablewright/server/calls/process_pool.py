@@ -39,10 +39,10 @@ class _Refused(NamedTuple):
 
 
 class _Child:
-    def __init__(self) -> None:
+    def __init__(self, plugin_seconds: float) -> None:
         spawn = multiprocessing.get_context("spawn")
         self._pipe, its_end = spawn.Pipe()
-        self.process = spawn.Process(target=_serve, args=(its_end,), daemon=True)
+        self.process = spawn.Process(target=_serve, args=(its_end, plugin_seconds), daemon=True)
         self._is_in_use = threading.Lock()
         with its_end:
             self.process.start()
@@ -68,7 +68,8 @@ class _Child:
 
 
 class ProcessPool:
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, plugin_seconds: float = PLUGIN_SECONDS_ELSEWHERE) -> None:
+        self._plugin_seconds = plugin_seconds
         self._places = asyncio.Semaphore(size)
         self._threads = ThreadPoolExecutor(size, "process-pool")
         self._idle: list[_Child] = []
@@ -85,8 +86,8 @@ class ProcessPool:
                     answer = await asyncio.get_running_loop().run_in_executor(
                         self._threads, child.exchange, (work, arguments)
                     )
-            except (TimeoutError, EOFError, OSError):
-                raise _lost() from None
+            except (TimeoutError, EOFError, OSError) as error:
+                raise _lost() from error
             else:
                 self._idle.append(child)
             finally:
@@ -114,7 +115,7 @@ class ProcessPool:
             if child.process.is_alive():
                 return child
             child.end()
-        return _Child()
+        return _Child(self._plugin_seconds)
 
 
 def _lost() -> Refusal:
@@ -123,12 +124,12 @@ def _lost() -> Refusal:
     )
 
 
-def _serve(pipe: "Connection[Any, Any]") -> None:
+def _serve(pipe: "Connection[Any, Any]", plugin_seconds: float) -> None:
     die_with_parent()
     if sys.platform != "win32":
         os.nice(_NICENESS)  # With no core to spare, moves come first.
     # The parent may have gone.
-    with limited_to(PLUGIN_SECONDS_ELSEWHERE), suppress(EOFError, OSError):
+    with limited_to(plugin_seconds), suppress(EOFError, OSError):
         while True:
             pipe.send(_attempt(*pipe.recv()))
 

@@ -1,4 +1,4 @@
-"""The server's own log lines and metrics. Neither ever holds a state, a token, a card or a sentence."""
+"""The server's own log lines and metrics. Neither ever holds a state, a token, a card or a caller's text."""
 
 import asyncio
 import time
@@ -14,6 +14,7 @@ from structlog.typing import EventDict, FilteringBoundLogger
 from tablewright.games.refusal import Reason
 from tablewright.referee.reasons import ServiceReason
 from tablewright.server import READ_LEDGER
+from tablewright.server.observability.bot_failures import BotFailures
 from tablewright.server.observability.output import ATOMIC_BYTES, stderr_writer
 from tablewright.v1 import referee_pb2 as pb
 
@@ -101,6 +102,7 @@ class Telemetry:
         self.calls = Gauge("tablewright_calls_in_flight", "The calls in flight.", registry=registry)
         self.streams = Gauge("tablewright_open_streams", "The open streams.", registry=registry)
         self.log_up = Gauge("tablewright_log_up", "1 while the log is healthy.", registry=registry)
+        self.bot_failures = BotFailures(self.log, registry)
         self._stuck = Counter(
             "tablewright_stuck_games",
             "The times that a bot's move or a time-out could not be made.",

@@ -141,9 +141,8 @@ async def _serve(
         _serve_metrics(settings.host, settings.metrics_port + number, telemetry)
     runner = None
     if referee is not None:
-        runner = Runner(
-            referee, offloader.bots_move, edge.report_stuck, settings.timeout_grace * 1000
-        )
+        choose = partial(offloader.bots_move, telemetry.bot_failures.report)
+        runner = Runner(referee, choose, edge.report_stuck, settings.timeout_grace * 1000)
         await runner.start()
         referee.ledger.start(edge.report_ledger_fault)
     for each_server in servers:
