@@ -23,7 +23,7 @@ class BadData(ValueError):
 
 
 def write_data(data: Mapping[str, Any], depth: int = 1) -> bytes:
-    if not isinstance(data, Mapping) or not all(isinstance(key, str) for key in data):
+    if not isinstance(data, (dict, Mapping)) or not all(isinstance(key, str) for key in data):
         raise BadData("data must be a dict with strings as keys")
     entries = [
         writers.struct_fields_entry(key=key, value=_write_value(data[key], depth))
@@ -39,7 +39,7 @@ def _write_value(value: object, depth: int) -> bytes:
         return writers.value("string_value", value.encode())
     if value is None or isinstance(value, int):
         return _write_constant(value)
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         values = [_write_value(each, depth + 1) for each in value]
         return writers.value("list_value", writers.list_value(values=values))
     if isinstance(value, Mapping):

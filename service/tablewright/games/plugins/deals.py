@@ -39,20 +39,17 @@ class DueDeal:
             raise Refusal(
                 Reason.IMPOSSIBLE_CHANCE, f"The deal that is due is of {self.count} to {receiver}."
             )
-        if not self._could_give(chance.items):
-            stock = self.items * (self.count if self.put_back else 1)
-            lacking = min(Counter(chance.items) - Counter(stock))
-            raise Refusal(Reason.IMPOSSIBLE_CHANCE, f"There is no {quote(lacking)} left to deal.")
+        given = set(chance.items)
+        if len(given) == len(chance.items):  # The usual deal: no item twice.
+            ordered = [item for item in self.items if item in given]
+            if len(ordered) == len(given) == len(set(ordered)):
+                return ordered
+        wanted = Counter(given if self.put_back else chance.items)
+        if lacking := wanted - Counter(self.items):
+            raise Refusal(
+                Reason.IMPOSSIBLE_CHANCE, f"There is no {quote(min(lacking))} left to deal."
+            )
         return sorted(chance.items, key=self.items.index)
-
-    def _could_give(self, items: list[str]) -> bool:
-        left = self.items.copy()
-        for item in items:
-            if item not in left:
-                return False
-            if not self.put_back:
-                left.remove(item)
-        return True
 
 
 def picked(deal: plugin.Deal | DueDeal, below: Callable[[int], int]) -> list[str]:

@@ -1,7 +1,8 @@
 """A plug-in's actions and events."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Final
 
 from tablewright.games.plugins.faults import BrokenPromise
@@ -32,6 +33,11 @@ class Verbs:
     def __init__(self, verbs: Iterable[str]) -> None:
         action = f"(?:{'|'.join(verbs)})(?: {WORD.pattern})*"
         self._lines = re.compile(f"(?:{action}\n)*+")
+        self.move: Callable[[str], Move] = lru_cache(1024)(self._move)
+        """Of one action. A playout meets the same few again and again."""
+
+    def _move(self, text: str) -> Move:
+        return Move.of(self.checked([text])[0])
 
     def checked(self, texts: list[str]) -> list[str]:
         lines = "\n".join([*texts, ""])

@@ -17,7 +17,7 @@ _PLAIN: Final = msgpack.Encoder()
 _WIDE_NUMBERS: Final = (0xCB, 0xCF, 0xD3)
 """The first bytes of a float and of the 64-bit integers, which data may not be able to hold."""
 _DECODERS: Final[dict[Any, Any]] = {}
-_FIELDS: Final[dict[Any, set[str]]] = {}
+_FIELD_COUNTS: Final[dict[Any, int]] = {}
 
 
 def pack(table: plugin.Table | dict[str, Any]) -> bytes:
@@ -55,22 +55,21 @@ def check_numbers(packed: bytes) -> None:
             return
 
 
-def _has_stray_attribute(value: Any) -> bool:
+def _has_stray_attribute(value: object) -> bool:
     """Packing does not show one, such as the value that a `cached_property` keeps."""
     if value is None or isinstance(value, (str, int)):
         return False
-    parts: list[Any]
     if isinstance(value, list):
-        parts = [] if value and isinstance(value[0], str) else value
-    elif isinstance(value, dict):
-        parts = list(value.values())
-    else:
-        names = _FIELDS.get(type(value))
-        if names is None:
-            if not is_dataclass(value):
-                return True
-            names = _FIELDS[type(value)] = {each.name for each in fields(value)}
-        if not names.issuperset(getattr(value, "__dict__", ())):
-            return True
-        parts = [getattr(value, name) for name in names]
-    return any(_has_stray_attribute(part) for part in parts)
+        is_of_words = len(value) > 0 and isinstance(value[0], str)
+        return not is_of_words and any(_has_stray_attribute(part) for part in value)
+    if isinstance(value, dict):
+        return any(_has_stray_attribute(part) for part in value.values())
+    attributes: dict[str, object] = getattr(value, "__dict__", {})
+    return len(attributes) != _field_count(type(value)) or _has_stray_attribute(attributes)
+
+
+def _field_count(kind: Any) -> int:
+    count = _FIELD_COUNTS.get(kind)
+    if count is None:
+        count = _FIELD_COUNTS[kind] = len(fields(kind)) if is_dataclass(kind) else -1
+    return count

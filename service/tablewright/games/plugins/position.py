@@ -1,9 +1,9 @@
 """A plug-in's table at rest: its data, and what it waits for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 from tablewright import plugin
 from tablewright.games.plugins.deals import DueDeal
@@ -17,12 +17,14 @@ _MAX_SCORE: Final = 999_999_999
 """As much as a sheet can say."""
 _ENGINES_ENDINGS: Final = ("TIMED_OUT", "RESIGNED", "ABORTED")
 
+_Answer = TypeVar("_Answer")
+
 
 class Position:
     """What it says never changes. Making one, and each of its methods, calls into the plug-in.
 
     Every call finds the table as if it had just been unpacked. One that only asks seldom changes
-    it, so its table is kept for the next call, which checks that.
+    it, so its table serves the next call too, once that has been checked.
     """
 
     def __init__(self, table: plugin.Table, withdrawn: list[int] | None = None) -> None:
@@ -47,6 +49,8 @@ class Position:
             if self.turn in self.withdrawn:
                 raise BrokenPromise("a seat that has withdrawn may not have the turn")
         self._kept = [table]
+        """It is a list so that, of two threads, only one can take the table."""
+        self._is_checked = False
         self._legal: list[str] = []
 
     def table(self) -> plugin.Table:
@@ -55,29 +59,33 @@ class Position:
 
     def take_table(self) -> plugin.Table:
         """The same, for the caller that moves on from here."""
-        try:
-            table = self._kept.pop()
-        except IndexError:
-            return self.table()
-        return table if is_untouched(table, self.state) else self.table()
+        is_checked, table = self._is_checked, self._take_kept()
+        return table if is_checked or is_untouched(table, self.state) else self.table()
 
     def legal(self, limit: int) -> list[str]:
         """The first of the legal actions, unchecked. The caller may not change the list."""
-        table = self.take_table()
-        offered = table.legal_actions()
-        listed = list(islice(offered, limit))
-        if isinstance(offered, list | Iterator):  # Anything else may have its own idea of `in`.
+        listed, is_plain = self._ask(lambda table: _first_of(table.legal_actions(), limit))
+        if is_plain:
             self._legal = listed
-        self._kept.append(table)
         return listed
 
     def allows(self, text: str) -> bool:
-        if text in self._legal:
-            return True
-        table = self.take_table()
-        is_legal = text in table.legal_actions()
+        return text in self._legal or self._ask(lambda table: text in table.legal_actions())
+
+    def _ask(self, question: Callable[[plugin.Table], _Answer]) -> _Answer:
+        table = self._take_kept()
+        answer = question(table)
+        if not is_untouched(table, self.state):
+            return question(self.table())
+        self._is_checked = True
         self._kept.append(table)
-        return is_legal
+        return answer
+
+    def _take_kept(self) -> plugin.Table:
+        try:
+            return self._kept.pop()
+        except IndexError:
+            return self.table()
 
     def sides_left(self, resigned: int | None) -> list[int]:
         """Those that have a seat which has not given up."""
@@ -95,6 +103,13 @@ class Position:
         if not all(type(side) is int and 0 <= side < len(table.scores) for side in sides):
             raise BrokenPromise("`winners` must give sides")
         return [side for side in sides if side in self.sides_left(None)]
+
+
+def _first_of(actions: Iterable[str], limit: int) -> tuple[list[str], bool]:
+    """And whether `in` is sure to agree with them."""
+    if isinstance(actions, list):
+        return actions[:limit], True
+    return list(islice(actions, limit)), isinstance(actions, Iterator)
 
 
 def checked_seat(table: plugin.Table, seat: Any) -> int:

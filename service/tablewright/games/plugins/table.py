@@ -70,8 +70,7 @@ class PluginTable(Table):
             texts = self.position.legal(_ALL)
             if not texts:
                 raise BrokenPromise("there must be a legal action")
-            [text] = self._verbs.checked([texts[stream.below(len(texts))]])
-            return Move.of(text)
+            return self._verbs.move(texts[stream.below(len(texts))])
 
     def apply(self, action: Action, events: list[Event]) -> None:
         assert isinstance(action, Move)
