@@ -42,7 +42,7 @@ export function setUpOptions(table) {
 
 export function drawOptions(table) {
   const { latest, link, seat } = table;
-  const isPlaying = !latest.outcome && seat !== undefined;
+  const isPlaying = !latest.outcome && seat !== undefined && !table.hasWithdrawn(seat);
   const mayBeWatched = isPlaying && !link.hostToken && !table.setup.playersSign;
   byId("first-notice").hidden = !mayBeWatched || inBrowser.get(noticeKey(table));
   byId("key-options").hidden = !table.signer?.key;
@@ -51,6 +51,8 @@ export function drawOptions(table) {
   byId("host-options").hidden = latest.outcome || !link.hostToken;
   byId("pause").textContent = !latest.paused ? "Pause" : table.hasBegun ? "Resume" : "Start";
   byId("giving-time").hidden = byId("host-options").hidden || !table.setup.clock;
+  for (const gift of byId("time-gifts").children)
+    gift.hidden = table.hasWithdrawn(Number(gift.dataset.seat));
   drawStandIns(table);
 }
 
@@ -59,6 +61,7 @@ function setUpGivingTime(table) {
   for (const seat of table.setup.players.keys()) {
     if (table.isBot(seat)) continue;
     const button = html("button", { type: "button" }, "Give ", playerName(seat), " a minute");
+    button.dataset.seat = seat;
     button.onclick = attempt(() => table.apply(gift, { token: table.link.hostToken, seat }));
     byId("time-gifts").append(button);
   }
@@ -66,10 +69,19 @@ function setUpGivingTime(table) {
 
 const noticeKey = ({ link, seat }) => `noticed.${link.gameId}.${seat}`;
 
+/** Only a game that can go on without a seat has `withdrawn` in its picture. It needs two sides. */
+function costOfResigning(table) {
+  const { sides, seat, scene } = table;
+  const left = sides.filter((_, other) => other !== seat && !table.hasWithdrawn(other));
+  if (scene.picture?.withdrawn && new Set(left).size > 1)
+    return "You lose, and the others play on without you. You can stay and watch.";
+  const hasPartner = sides.filter((side) => side === sides[seat]).length > 1;
+  return `The game ends for everyone, and ${hasPartner ? "your side loses" : "you lose"}.`;
+}
+
 async function resign(table) {
-  const hasPartner = table.sides.filter((side) => side === table.sides[table.seat]).length > 1;
-  const loss = `The game ends for everyone, and ${hasPartner ? "your side loses" : "you lose"}.`;
-  if (await confirmed("Resign the game?", loss, "Resign")) await table.end("resign");
+  if (await confirmed("Resign the game?", costOfResigning(table), "Resign"))
+    await table.end("resign");
 }
 
 async function abort(table) {

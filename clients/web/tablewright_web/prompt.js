@@ -68,5 +68,7 @@ async function hint(table) {
 function waitingFor({ seat, isAway }, { turn, outcome, view }) {
   if (outcome) return "The game is over";
   if (turn === undefined) return view ? "Dealing next" : "The game is in play";
+  if (view?.plugin?.withdrawn?.includes(seat))
+    return ["You are out. ", playerName(turn), " to move"];
   return turn === seat && !isAway ? "You are next" : [playerName(turn), " to move"];
 }

@@ -13,7 +13,8 @@ export function drawScoreboard(table, shown, now) {
   const seatLine = (seat) => {
     const bot = table.botAt(seat);
     const isAway = !bot && now.botSeats?.includes(seat);
-    const holder = bot ? (BOTS[bot.level] ?? "bot") : isAway && "away";
+    const isOut = shown.view?.plugin?.withdrawn?.includes(seat);
+    const holder = isOut ? "out" : bot ? (BOTS[bot.level] ?? "bot") : isAway && "away";
     return html(
       "p",
       { class: classes("holder", shown.turn === seat && "to-move"), "data-seat": seat },

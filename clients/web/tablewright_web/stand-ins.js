@@ -30,7 +30,8 @@ export function drawStandIns(table) {
 
 /** The seat of the one person who is still playing, if there is just one. */
 function lastPerson(table) {
-  const people = [...table.setup.players.keys()].filter((seat) => !table.isHeldByBot(seat));
+  const isPlaying = (seat) => !table.isHeldByBot(seat) && !table.hasWithdrawn(seat);
+  const people = [...table.setup.players.keys()].filter(isPlaying);
   return people.length === 1 ? people[0] : null;
 }
 
@@ -47,7 +48,7 @@ async function leave(table) {
 
 function drawGuests(table) {
   const { link, latest, setup } = table;
-  const isGuest = (seat) => seat !== table.seat && !table.isBot(seat);
+  const isGuest = (seat) => seat !== table.seat && !table.isBot(seat) && !table.hasWithdrawn(seat);
   const guests = link.hostToken && !latest.outcome ? [...setup.players.keys()].filter(isGuest) : [];
   // Only a seat's own key leaves it or returns to it.
   const hasNoKey = (seat) => !latest.roster?.places[seat].publicKey;

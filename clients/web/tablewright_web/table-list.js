@@ -67,6 +67,7 @@ async function stateOf({ gameId, token, hostToken, players }) {
     }
     if (update.roster && !update.roster.dealt) return ["Not yet dealt"];
     const seat = holderOf(token);
+    if (update.view?.plugin?.withdrawn?.includes(seat)) return ["In play, without you"];
     if (update.paused) return ["Paused"];
     if (update.botSeats?.includes(seat)) return ["The bot is playing for you"];
     const isOwnTurn = update.turn === seat;

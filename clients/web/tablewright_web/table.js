@@ -83,6 +83,11 @@ export class Table extends EventTarget {
     return (this.latest.botSeats ?? []).includes(seat);
   }
 
+  /** Whether the game has gone on without a seat. */
+  hasWithdrawn(seat) {
+    return (this.latest.view?.plugin?.withdrawn ?? []).includes(seat);
+  }
+
   /** What the game needs to offer moves, if this seat may move in the scene in view. */
   get play() {
     const isHeldUp = this.pacer.isBehind || this.latest.paused || this.isAway;

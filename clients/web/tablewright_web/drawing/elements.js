@@ -103,7 +103,9 @@ export function plate(seat, picture, ...more) {
     sideMark(sideOf(seat), isTurn ? POINTER : undefined),
     playerName(seat),
     isTurn && html("span", { class: "unseen" }, "to move"),
-    picture.winners?.includes(sideOf(seat)) && html("span", { class: "tag" }, "won"),
+    picture.withdrawn?.includes(seat)
+      ? html("small", {}, "out")
+      : picture.winners?.includes(sideOf(seat)) && html("span", { class: "tag" }, "won"),
     more,
   );
 }

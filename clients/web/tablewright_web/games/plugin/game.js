@@ -17,7 +17,8 @@ const LONGEST_LAST_TRICK = 4;
 const wonTrick = (picture) => zonesOf(picture, "trick").findLast(({ winner }) => winner !== null);
 
 function recall({ update, story, picture, reasons }, earlier) {
-  const isMove = update.events?.[0].plugin?.moved;
+  const first = update.events?.[0].plugin;
+  const isMove = first?.moved ?? first?.withdrew;
   return {
     dwell: Math.min(story.length, reasons?.age === 0 ? 4 : 3),
     lastMove: isMove && story.length ? story[0][0] : earlier?.lastMove,
