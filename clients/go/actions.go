@@ -8,7 +8,7 @@ func Text(notation string) *pb.Action {
 	return &pb.Action{Kind: &pb.Action_Text{Text: notation}}
 }
 
-// Resign gives up, for the seat's whole side. It is allowed out of turn.
+// Resign gives up, in turn or not. The game ends, unless it is a plug-in's that goes on without the seat.
 func Resign() *pb.Action {
 	return &pb.Action{Kind: &pb.Action_Resign_{Resign: &pb.Action_Resign{}}}
 }

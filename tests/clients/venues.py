@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from tests.certificates import make_certificates
 from tests.clients.typescript.chromium import SITE
 from tests.plugins.installing import python_path
+from tests.plugins.quitters import install_quitters
 from tests.servers import Server
 
 API_KEY = "the-key-of-the-conformance-suite"
@@ -33,9 +34,11 @@ class Venues:
             "mutual-tls": [*tls, "--tls-client-ca", self.certificates.ca],
             "restartable": ["--timeout-grace", 3600],
             "plugins": [],
+            "dice": [],
             "replicated": [],
             "replica": [],
         }
+        self._games = {"plugins": plugin_folders, "dice": install_quitters(folder / "dice-games")}
         self._folder = folder
         self._servers = {}
 
@@ -44,7 +47,7 @@ class Venues:
         server = self._servers.get(name)
         if server is None or server.process.poll() is not None:
             port, http_port = (server.port, urlsplit(server.url).port) if server else (0, 0)
-            env = {"PYTHONPATH": python_path(self.plugin_folders)} if name == "plugins" else {}
+            env = {"PYTHONPATH": python_path(self._games[name])} if name in self._games else {}
             arguments = [*self._arguments[name], "--http-port", http_port, "--allow-origin", SITE]
             data = self._folder / ("replicated" if name == "replica" else name)
             self._servers[name] = Server(data, *arguments, port=port, env=env)

@@ -4,16 +4,22 @@ import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.plugins.installing import in_this_process, install_hearts
+from tests.compatibility import knuckles
+from tests.plugins.installing import in_this_process, install, install_hearts
 from tests.programs import ROOT
 from tests.signing.corpus_cases import all_cases
 from tests.signing.corpus_ledger import ledger_cases
 from tests.signing.corpus_rounds import round_cases
+from tests.signing.corpus_withdrawals import withdrawal_cases
 from tests.signing.corpus_writer import SERVER, in_base64, listed
 from tests.signing.messages import public
 
 FOLDER = ROOT / "clients/conformance/records"
 PUBLIC_KEYS = "public-keys.json"
+
+
+def install_games(folder):
+    return [*install_hearts(folder), *install(folder, knuckles.ENTRY_POINT)]
 
 
 def key_file(*keys):
@@ -22,7 +28,7 @@ def key_file(*keys):
 
 
 def files():
-    """The text of each file but the README, by its name. Hearts must be installed."""
+    """The text of each file but the README, by its name. Its games must be installed."""
     texts, cases = {PUBLIC_KEYS: key_file(SERVER)}, []
 
     def stored(name, text):
@@ -31,7 +37,7 @@ def files():
         texts[name] = text
         return name
 
-    for case in [*all_cases(), *ledger_cases(), *round_cases()]:
+    for case in [*all_cases(), *ledger_cases(), *round_cases(), *withdrawal_cases()]:
         receipts = [stored(f"{case.name}.receipts.json", case.receipts)] if case.receipts else []
         row = {
             "name": case.name,
@@ -52,7 +58,7 @@ def stored_files():
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as folder, in_this_process(install_hearts(Path(folder))):
+    with TemporaryDirectory() as folder, in_this_process(install_games(Path(folder))):
         made = files()
     for path in stored_files():
         path.unlink()

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.plugins.installing import in_this_process, install_hearts
+from tests.plugins.installing import in_this_process
 from tests.replay.command_line import AS_A_STRANGER, run_json
 from tests.signing import corpus
 
@@ -13,8 +13,8 @@ EXIT_CODES = {"sound": 0, "unsound": 1, "cannot_judge": 2}
 
 
 @pytest.fixture(scope="module")
-def hearts(tmp_path_factory):
-    return install_hearts(tmp_path_factory.mktemp("hearts"))
+def games(tmp_path_factory):
+    return corpus.install_games(tmp_path_factory.mktemp("games"))
 
 
 def verdict_of(case):
@@ -35,8 +35,8 @@ def stated(case):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_the_audit_gives_the_stated_verdict(case, hearts):
-    with in_this_process(hearts if case["name"].startswith("plug-in") else []):
+def test_the_audit_gives_the_stated_verdict(case, games):
+    with in_this_process(games if case["name"].startswith("plug-in") else []):
         assert verdict_of(case) == stated(case)
 
 
@@ -45,6 +45,6 @@ def test_without_the_plug_in_the_audit_says_what_a_verifier_without_rules_does()
     assert verdict_of(case) == stated(case["without_rules"])
 
 
-def test_the_stored_files_are_what_the_script_writes(hearts):
-    with in_this_process(hearts):
+def test_the_stored_files_are_what_the_script_writes(games):
+    with in_this_process(games):
         assert {path.name: path.read_text() for path in corpus.stored_files()} == corpus.files()

@@ -18,6 +18,8 @@ type clock struct {
 	banks []int64
 	spent int64
 	aside int64
+	// unplaced is the time that has run for unknown movers. Any seat may have that much less than it seems to.
+	unplaced int64
 }
 
 func newClock(setting *pb.Clock, players int) *clock {

@@ -72,6 +72,12 @@ func deedOf(entry *pb.Entry) deed {
 
 func isTableAction(entry *pb.Entry) bool { return entry.GetAction().GetTable() != nil }
 
+// isWithdrawal is for a resignation that the game says it has gone on from.
+func isWithdrawal(entry *pb.Entry) bool {
+	events := entry.GetEvents()
+	return deedOf(entry) == resign && len(events) > 0 && isWithdrew(events[0])
+}
+
 func replacesHostToken(entry *pb.Entry) bool {
 	return entry.GetAction().GetTable().GetTokenReplaced().GetHost()
 }

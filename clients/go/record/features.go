@@ -20,9 +20,10 @@ const (
 	severalPlays = "several_plays" // Also the name of its table rule.
 	startPaused  = "start_paused"
 	tableActions = "table_actions"
+	withdrawals  = "withdrawals"
 )
 
-var features = []string{withBots, withClock, dealStreams, inEvent, withHints, hostToken, playersSign, plugins, sameDeals, severalPlays, startPaused, tableActions}
+var features = []string{withBots, withClock, dealStreams, inEvent, withHints, hostToken, playersSign, plugins, sameDeals, severalPlays, startPaused, tableActions, withdrawals}
 
 func hasSeveralPlays(setup *pb.Setup) bool { return setup.GetTableRules()[severalPlays] == "true" }
 
@@ -33,6 +34,11 @@ func goesByDeal(first *pb.Entry) bool { return slices.Contains(first.GetNeeds(),
 func isPlugins(first *pb.Entry) bool {
 	_, isBuiltIn := tableRules[first.GetSetup().GetRuleset()]
 	return !isBuiltIn && slices.Contains(first.GetNeeds(), plugins)
+}
+
+// hasWithdrawals takes the entry's word, since only a plug-in's rules say whether it can go on without a seat.
+func hasWithdrawals(first *pb.Entry) bool {
+	return isPlugins(first) && slices.Contains(first.GetNeeds(), withdrawals)
 }
 
 func verifyNeeds(entries []*pb.Entry) *Finding {
@@ -88,6 +94,9 @@ func featuresOf(first *pb.Entry) (names []string) {
 	}
 	if setup.GetStartPaused() {
 		names = append(names, startPaused)
+	}
+	if hasWithdrawals(first) {
+		names = append(names, withdrawals)
 	}
 	return names
 }

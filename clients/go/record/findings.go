@@ -111,6 +111,8 @@ var (
 	noEffect      = flaw{ForbiddenAction, "NO_EFFECT"}
 	outOfTime     = flaw{ForbiddenAction, "OUT_OF_TIME"}
 	limitExceeded = flaw{ForbiddenAction, "LIMIT_EXCEEDED"}
+	illegalAction = flaw{ForbiddenAction, "ILLEGAL_ACTION"}
+	outOfTheGame  = flaw{ForbiddenAction, "NOT_YOUR_TURN"}
 )
 
 // Where players sign.

@@ -29,8 +29,8 @@ type match struct {
 }
 
 type seat struct {
-	isBot, away, warned bool
-	changes             int
+	isBot, away, warned, withdrawn bool
+	changes                        int
 }
 
 // verifyMatch checks all that needs neither the seed nor the game's rules. digestAt gives an entry's digest.
@@ -88,7 +88,7 @@ func (m *match) take(entry, before *pb.Entry, mover int32) *Finding {
 	if found := cmp.Or(checkFields(entry), checkGame(entry, m.setup), m.roster.checkSignature(entry, m.digestAt), checkSender(entry, len(m.seats))); found != nil {
 		return found
 	}
-	if found := cmp.Or(m.roster.admit(entry), m.runClock(entry, entry.GetTimeMs()-before.GetTimeMs())); found != nil {
+	if found := cmp.Or(m.roster.admit(entry), m.runClock(entry, entry.GetTimeMs()-before.GetTimeMs()), m.checkStillIn(entry)); found != nil {
 		return found
 	}
 	if !isTableAction(entry) {
@@ -98,6 +98,21 @@ func (m *match) take(entry, before *pb.Entry, mover int32) *Finding {
 		return found
 	}
 	return m.roster.closeIfFull(entry, m.botHolds)
+}
+
+func (m *match) checkStillIn(entry *pb.Entry) *Finding {
+	if entry.Seat == nil || !m.seats[entry.GetSeat()].withdrawn {
+		return nil
+	}
+	switch kind := deedOf(entry); {
+	case kind == tokenReplaced || kind == sit || kind == cut:
+		return nil
+	case entry.GetSender() == byClock:
+		return fault(entry, earlyTimeout, "seat %d times out, but has withdrawn", entry.GetSeat())
+	case kind == gameMove:
+		return fault(entry, outOfTheGame, "seat %d moves, but has withdrawn", entry.GetSeat())
+	}
+	return fault(entry, illegalAction, "`%s` is for seat %d, which has withdrawn", deedOf(entry), entry.GetSeat())
 }
 
 func (m *match) botHolds(seat int32) bool {
@@ -124,7 +139,9 @@ func (m *match) runClock(entry *pb.Entry, passed int64) *Finding {
 		passed -= lost
 	}
 	switch {
-	case !m.clockRuns() || m.mover == unknownMover:
+	case !m.clockRuns():
+	case m.mover == unknownMover:
+		m.clock.unplaced += passed
 	case m.botHolds(m.mover):
 		m.clock.aside += passed
 	default:
@@ -225,15 +242,25 @@ func (m *match) takeMove(entry *pb.Entry) *Finding {
 	}
 	if kind == gameMove {
 		m.afterMove(sender, endsTurn(m.setup, entry))
+	} else if isWithdrawal(entry) {
+		m.withdraw(seat)
 	}
 	return nil
+}
+
+// withdraw knows the mover only in a forfeit. Otherwise nobody has been charged for the turn.
+func (m *match) withdraw(seat int32) {
+	m.seats[seat].withdrawn, m.seats[seat].away = true, false
+	if m.clock != nil && seat == m.mover {
+		m.clock.endTurn(seat, false)
+	}
 }
 
 func (m *match) checkTimeOut(entry *pb.Entry) *Finding {
 	switch seat := entry.GetSeat(); {
 	case !m.clockRuns() || seat != m.mover || m.botHolds(seat):
 		return fault(entry, earlyTimeout, "seat %d times out, but has no deadline", seat)
-	case m.clock.left(seat) > 0:
+	case m.clock.left(seat) > m.clock.unplaced:
 		return fault(entry, earlyTimeout, "seat %d times out with %d ms left", seat, m.clock.left(seat))
 	case m.clock.forfeits() != (deedOf(entry) == resign):
 		return fault(entry, wrongSender, "the time-out does not do what the clock's `on_timeout` says")

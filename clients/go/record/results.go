@@ -13,6 +13,8 @@ func verifyResults(entries []*pb.Entry, roster *roster, secret []byte) *Finding 
 	for position, entry := range entries {
 		var found *Finding
 		switch {
+		case slices.ContainsFunc(entry.GetEvents(), isWithdrew):
+			found = checkWithdrawal(entry, entries[0])
 		case roster.holdsFirstDeal(position):
 			found = checkFirstDeal(entry, isPlugins(entries[0]))
 		case position == 0:
@@ -36,6 +38,16 @@ func verifyResults(entries []*pb.Entry, roster *roster, secret []byte) *Finding 
 func checkFirstDeal(entry *pb.Entry, isPlugins bool) *Finding {
 	if !isPlugins && slices.ContainsFunc(entry.GetEvents(), func(event *pb.Event) bool { return !isChance(event) }) {
 		return fault(entry, wrongEvents, "the entry holds other events than the first deal")
+	}
+	return checkEnding(entry)
+}
+
+// checkWithdrawal leaves what follows from it to the game's rules, as with a move.
+func checkWithdrawal(entry, first *pb.Entry) *Finding {
+	events := entry.GetEvents()
+	if !hasWithdrawals(first) || !isWithdrawal(entry) || events[0].GetPlugin().GetWithdrew().GetSeat() != entry.GetSeat() ||
+		slices.ContainsFunc(events[1:], isWithdrew) {
+		return fault(entry, wrongEvents, "the events tell of a withdrawal that the entry does not make")
 	}
 	return checkEnding(entry)
 }
@@ -77,6 +89,8 @@ func checkNoEvents(entry *pb.Entry) *Finding {
 	}
 	return nil
 }
+
+func isWithdrew(event *pb.Event) bool { return event.GetPlugin().GetWithdrew() != nil }
 
 func isEnding(event *pb.Event) bool { return event.GetEnded() != nil }
 

@@ -29,6 +29,8 @@ func findMovers(entries []*pb.Entry) []int32 {
 			if mover = entry.GetSeat(); entry.Seat == nil || !isSeat(mover, players) {
 				mover = unknownMover
 			}
+		} else if isWithdrawal(entry) {
+			mover = unknownMover // It may have passed the turn on.
 		}
 		movers[position] = mover
 	}

@@ -20,7 +20,7 @@ _CARDS: Final = {name: card for card, name in _NAMES.items()}
 
 
 def resign() -> Action:
-    """Give up, for the seat's whole side. It is allowed out of turn."""
+    """Give up, in turn or not. The game ends, unless a plug-in goes on without the seat."""
     return Action(resign=Action.Resign())
 
 

@@ -206,7 +206,7 @@ export class Game {
     return present((await this.#connection.call(method.checkAction, request, options)).legalAction);
   }
 
-  /** Gives up, for the seat's whole side. It need not be the seat's turn. */
+  /** Gives up, in turn or not. The game ends, unless a plug-in goes on without the seat. */
   resign(options: ApplyOptions = {}): Promise<Update> {
     return this.apply(create(ActionSchema, { kind: { case: "resign", value: {} } }), options);
   }

@@ -22,7 +22,7 @@ public final class Actions {
     return Action.newBuilder().setText(notation).build();
   }
 
-  /** Gives up, for the seat's whole side. It is allowed out of turn. */
+  /** Gives up, in turn or not. The game ends, unless a plug-in goes on without the seat. */
   public static Action resign() {
     return Action.newBuilder().setResign(Action.Resign.getDefaultInstance()).build();
   }
