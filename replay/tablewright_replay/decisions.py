@@ -48,7 +48,7 @@ class Decision:
     final_scores: tuple[int, ...]
     """By side, as far as the source goes."""
     won: bool | None
-    """Whether the side is among the winners. None if the game has not ended, or was aborted."""
+    """Whether the seat stayed in, and its side won. None if the game has not ended, or was aborted."""
     _before: rules.Game = field(repr=False, compare=False)
 
     def legal_actions(self, *, limit: int | None = None) -> list[str]:
@@ -158,6 +158,7 @@ def _decisions_in(positions: list[Position], verdict: Verdict) -> Iterator[Decis
         if knowledge is not None and not knowledge.has_hand(before.number, seat):
             continue
         side = game.table.side_of(seat)
+        has_won = side in verdict.winners and seat not in verdict.withdrawn
         yield Decision(
             game=ruleset.name,
             game_id=verdict.game_id,
@@ -170,7 +171,7 @@ def _decisions_in(positions: list[Position], verdict: Verdict) -> Iterator[Decis
             action=rules.format_action(ruleset, action),
             outcome=outcome,
             final_scores=scores,
-            won=side in verdict.winners if has_result else None,
+            won=has_won if has_result else None,
             _before=game,
         )
 

@@ -12,6 +12,7 @@ from tablewright_client.engine import LocalGame
 from tablewright_replay.decisions import read_decisions
 from tests.clients.python.sheets import GINNY_O, PEPPER
 from tests.plugins.installing import in_this_process, install
+from tests.plugins.quitters import install_quitters
 from tests.plugins.test_tutorial import FILES
 from tests.postgres import log_in_each_store  # noqa: F401
 from tests.programs import ROOT
@@ -128,6 +129,20 @@ def test_a_move_under_another_key_is_not_the_seats_own_and_nobody_wins_an_abort(
         (each.sender, each.won, each.outcome.ending)
         for each in read(game.save(tmp_path / "record"))
     ] == [("seat", None, ENDING_ABORTED), ("other key", None, ENDING_ABORTED)]
+
+
+def test_a_seat_that_the_game_goes_on_without_has_lost_even_if_its_partner_wins(tmp_path):
+    with in_this_process(install_quitters(tmp_path)):
+        game = LocalGame("partner-quitters", seed=1)
+        for resigner in (0, 1, 3):
+            game.apply(game.legal_actions()[0])
+            game.apply("resign", seat=resigner)
+        decisions = from_sheet(game.sheet(), tmp_path)
+    assert [(each.move, each.seat, each.won) for each in decisions] == [
+        (1, 0, False),
+        (3, 1, False),
+        (5, 2, True),
+    ]
 
 
 def test_a_running_game_in_a_log_is_read_only_on_request(tmp_path):
