@@ -127,6 +127,8 @@ def review(
         else:
             console.print()
             print_review(reviewed, Pen(console, reviewed.recording.names), shows_all)
+        for fault in reviewed.recording.renderer.faults() if reviewed else ():
+            one_game.remark(fault)
     one_game.end(verdict, trust)
 
 

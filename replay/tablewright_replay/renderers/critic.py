@@ -31,6 +31,11 @@ class Scale(NamedTuple):
 class Critic(ABC):
     """Its phrases are those of `wording.py`."""
 
+    unit = POINTS
+    """That of most positions."""
+    ranks_every_candidate = True
+    """If not, an appraisal tells neither the strong bot's move nor which moves are as good."""
+
     @abstractmethod
     def scale(self, table: Table) -> Scale: ...
 

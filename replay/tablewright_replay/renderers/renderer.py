@@ -20,7 +20,7 @@ class Renderer(ABC):
     """Like a teller, it learns of the play only from messages that were written for one viewer."""
 
     critic: Critic | None = None
-    """Without one, the game cannot be reviewed."""
+    """A plug-in with no `sample` has none, and cannot be reviewed."""
     duplicate: Duplicate | None = None
     """Without one, tables that share their deals are compared only by who won."""
     page_scripts: tuple[str, ...] = ()

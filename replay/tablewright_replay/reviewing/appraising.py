@@ -1,15 +1,23 @@
 """Putting one move to the strong bot and to the solver, in a form that can pass between processes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tablewright.facade import rules
 from tablewright.v1.game_pb2 import OpenState
+from tablewright_replay.errors import BadInput
 
 
-class Question(NamedTuple):
+@dataclass(frozen=True)
+class Question:
+    """A game that comes back to a position asks an equal one, which needs no second search."""
+
     state: bytes
     action: str
     wants_hindsight: bool
+    move: int = field(compare=False)
 
 
 class Hindsight(NamedTuple):
@@ -26,21 +34,32 @@ class Answer(NamedTuple):
     hindsight: Hindsight | None
 
 
+def is_forced(game: rules.Game) -> bool:
+    return len(game.legal_actions(None, 2)) == 1
+
+
+@contextmanager
+def judging(move: int) -> Iterator[None]:
+    """A plug-in may fail in a search. Unlike its refusal, this error can pass between processes."""
+    try:
+        yield
+    except rules.Refusal as refusal:
+        raise BadInput(f"Move {move} cannot be judged. {refusal.message}") from refusal
+
+
 def question_of(before: rules.Game, action: rules.Action, wants_hindsight: bool) -> Question:
     game = before.copy()
     game.chance = rules.NO_SEED  # No judgement may rest on the cards to come.
-    return Question(
-        rules.write_state(game), rules.format_action(game.ruleset, action), wants_hindsight
-    )
+    game.position = 0
+    text = rules.format_action(game.ruleset, action)
+    return Question(rules.write_state(game), text, wants_hindsight, before.position + 1)
 
 
-def answer_to(question: Question) -> Answer | None:
-    """None for a forced move."""
-    game = rules.read_state(OpenState.FromString(question.state))
-    if len(game.legal_actions(None, 2)) == 1:
-        return None
-    action = rules.parse_action(game.ruleset, question.action)
-    appraisals = rules.appraise(game, action)
+def answer_to(question: Question) -> Answer:
+    with judging(question.move):
+        game = rules.read_state(OpenState.FromString(question.state))
+        action = rules.parse_action(game.ruleset, question.action)
+        appraisals = rules.appraise(game, action)
     best, own = appraisals[0], next(each for each in appraisals if each.action == action)
     return Answer(
         rules.format_action(game.ruleset, best.action),

@@ -9,6 +9,7 @@ from tablewright.facade.rules import ABORT, RESIGN, Action, Game, Viewer, parse_
 from tablewright.facade.telling import BOT_SEAT
 from tablewright_replay.errors import BadInput
 from tablewright_replay.jobs import share_out
+from tablewright_replay.renderers.critic import Critic
 from tablewright_replay.reviewing import appraising
 from tablewright_replay.reviewing.grades import Grade, Grading, Ungraded, grading_of
 from tablewright_replay.reviewing.known_cards import Knowledge
@@ -63,32 +64,28 @@ class Review:
     """For a viewer with a seat, it covers only that seat's moves."""
 
     def __init__(self, recording: Recording, viewer: Viewer, jobs: int | None) -> None:
-        if (critic := recording.renderer.critic) is None:
-            raise BadInput(
-                f"{recording.ruleset.title} cannot be reviewed: it has no strong bot "
-                "to judge its moves by. `replay` can show it."
-            )
         self.recording = recording
         self.viewer = viewer
-        self.critic = critic
-        knowledge = Knowledge(recording, critic, viewer)
+        self.critic = critic_of(recording)
+        knowledge = Knowledge(recording, self.critic, viewer)
         moves = [
             Move(before, after)
             for before, after in pairwise(recording.positions)
             if after.is_move and viewer.seat in (None, after.seat)
         ]
         plans = [_plan(move, knowledge) for move in moves]
-        questions = [plan for plan in plans if isinstance(plan, appraising.Question)]
-        answers = iter(share_out(appraising.answer_to, questions, jobs, "moves"))
+        questions = [plan for plan in dict.fromkeys(plans) if isinstance(plan, appraising.Question)]
+        found = share_out(appraising.answer_to, questions, jobs, "moves")
+        answers = dict(zip(questions, found, strict=True))
         self.moves = [
-            self._judged(move, next(answers)) if isinstance(plan, appraising.Question) else plan
+            UngradedMove(move.before, move.after, plan)
+            if isinstance(plan, Ungraded)
+            else self._judged(move, answers[plan])
             for move, plan in zip(moves, plans, strict=True)
         ]
         self.decisions = [move for move in self.moves if isinstance(move, Decision)]
 
-    def _judged(self, move: Move, answer: appraising.Answer | None) -> Decision | UngradedMove:
-        if answer is None:
-            return UngradedMove(move.before, move.after, Ungraded.FORCED)
+    def _judged(self, move: Move, answer: appraising.Answer) -> Decision:
         game, made = move.game, move.after.action
         assert made is not None
         grading = grading_of(answer.gap, answer.error, self.critic.scale(game.table))
@@ -97,10 +94,21 @@ class Review:
         return Decision(move.before, move.after, seat, grading, best, answer.hindsight)
 
 
-def _plan(move: Move, knowledge: Knowledge) -> appraising.Question | UngradedMove:
+def critic_of(recording: Recording) -> Critic:
+    if (critic := recording.renderer.critic) is None:
+        raise BadInput(
+            f"{recording.ruleset.title} cannot be reviewed: its plug-in has no `sample`, "
+            "and so no strong bot to judge its moves by. `replay` can show it."
+        )
+    return critic
+
+
+def _plan(move: Move, knowledge: Knowledge) -> appraising.Question | Ungraded:
     action, number = move.after.action, move.before.number
     if action is None or action is RESIGN or action is ABORT:
-        return UngradedMove(move.before, move.after, Ungraded.ENDING)
+        return Ungraded.ENDING
     if not knowledge.has_hand(number, move.game.check_turn(None)):
-        return UngradedMove(move.before, move.after, Ungraded.UNKNOWN_CARDS)
+        return Ungraded.UNKNOWN_CARDS
+    if appraising.is_forced(move.game):
+        return Ungraded.FORCED
     return appraising.question_of(move.game, action, knowledge.has_every_card(number))

@@ -5,7 +5,7 @@ from itertools import islice
 
 from tablewright.engine.actions import parse_action
 from tablewright_replay.renderers.lookup import renderer_for
-from tablewright_replay.reviewing.appraising import answer_to, question_of
+from tablewright_replay.reviewing.appraising import answer_to, is_forced, question_of
 from tablewright_replay.reviewing.grades import grading_of
 from tests.replay.command_line import run
 
@@ -30,8 +30,9 @@ def scale_of(game):
 
 def judge(game, action):
     """The grading of a move and the best move, or None if it is forced."""
-    if (answer := answer_to(question_of(game, action, False))) is None:
+    if is_forced(game):
         return None
+    answer = answer_to(question_of(game, action, False))
     grading = grading_of(answer.gap, answer.error, scale_of(game))
     return grading, parse_action(game.ruleset, answer.best)
 

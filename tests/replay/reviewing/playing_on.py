@@ -27,7 +27,7 @@ from tablewright.games.table import Action, Viewer
 from tablewright.v1.game_pb2 import View
 from tablewright_replay.contest.intervals import rate
 from tablewright_replay.renderers.critic import POINTS
-from tablewright_replay.reviewing.appraising import answer_to, question_of
+from tablewright_replay.reviewing.appraising import answer_to, is_forced, question_of
 from tablewright_replay.reviewing.grades import Grading, grading_of
 from tests.games.playing import deal
 from tests.replay.reviewing.judging import scale_of
@@ -82,8 +82,9 @@ def faults(ruleset, players, seed):
 
 
 def fault_in(game, made, seed):
-    if (answer := answer_to(question_of(game, made, False))) is None:
+    if is_forced(game):
         return None
+    answer = answer_to(question_of(game, made, False))
     grading = grading_of(answer.gap, answer.error, scale_of(game))
     if not grading.is_fault:
         return None

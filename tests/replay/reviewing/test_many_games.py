@@ -266,10 +266,10 @@ def test_sheets_are_shared_out_and_their_missing_cards_stay_missing():
 
 
 @pytest.mark.usefixtures("plugins")
-def test_a_plugins_game_is_listed_as_one_that_cannot_be_judged():
+def test_a_plugin_with_no_sample_is_listed_as_one_that_cannot_be_judged():
     result = review(SHEET + sheets.WRONG_TRUMP, "--status", "running", "--status", "finished")
     assert (result.exit_code, result.stdout.splitlines()[0]) == (2, "Reviewed 1 game.")
-    assert "no strong bot" in result.stdout
+    assert "no `sample`" in result.stdout
 
 
 def test_with_no_filter_the_last_game_is_reviewed_as_ever():

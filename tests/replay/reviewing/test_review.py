@@ -138,8 +138,8 @@ def test_names_stay_text(tmp_path):
 
 
 @pytest.mark.usefixtures("plugins")
-def test_a_plugins_game_is_refused():
-    assert_one_error(review(SHEET), "cannot be reviewed", "replay")
+def test_a_plugin_with_no_sample_is_refused():
+    assert_one_error(review(SHEET), "Gems cannot be reviewed", "no `sample`", "replay")
 
 
 def test_an_unknown_seat_or_two_forms_of_output_are_refused(tmp_path):

@@ -5,7 +5,8 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from tests.replay.reviewing import sheets
+from tests.plugins.installing import in_this_process
+from tests.replay.reviewing import plugin_games, sheets
 from tests.replay.reviewing.judging import review
 from tests.replay.showing.games import AUCTION, HAND, HOSTILE_NAMES
 from tests.replay.showing.test_page_layout import DESKTOP, PHONE
@@ -69,6 +70,15 @@ def test_names_stay_text(visit, tmp_path):
     page = visit(record, command=review)
     expect(page.locator("#tallies")).to_contain_text(HOSTILE_NAMES[0])
     expect(page.locator("img")).to_have_count(0)
+
+
+def test_a_plugins_blunder_is_marked_and_told_in_winning_chances(visit, tmp_path):
+    with in_this_process(plugin_games.install(tmp_path)):
+        page = visit(plugin_games.SURE_BID_CALLED, "--seat", "Bo", command=review)
+    page.locator("#faults button").click()
+    expect(page.locator("#judgement")).to_contain_text('chances. Better was to make the move "bid')
+    expect(page.locator("#sequel")).to_contain_text("Bo saw:")
+    expect(page.locator("#tallies")).to_contain_text("% in winning chances")
 
 
 def test_a_replay_has_no_review(visit):

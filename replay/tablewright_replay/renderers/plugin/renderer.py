@@ -11,6 +11,7 @@ from tablewright.facade.rules import plain_suits
 from tablewright_client._plugin_data import tidied
 from tablewright_replay.renderers.pen import Pen
 from tablewright_replay.renderers.plugin import terminal
+from tablewright_replay.renderers.plugin.critic import PluginCritic
 from tablewright_replay.renderers.renderer import Renderer
 from tablewright_replay.renderers.scene import Scene
 
@@ -18,6 +19,11 @@ from tablewright_replay.renderers.scene import Scene
 class PluginRenderer(Renderer):
     teller: PluginTeller
     page_scripts = ("room",)
+
+    def __init__(self, teller: PluginTeller) -> None:
+        super().__init__(teller)
+        if self.ruleset.advisor.can_sample():
+            self.critic = PluginCritic(teller)
 
     def notation(self, scene: Scene) -> list[tuple[str, str]]:
         verbs = ", ".join(self.ruleset.notation.action_verbs)

@@ -13,10 +13,7 @@ class Judgement(NamedTuple):
     """An equivalent move counts as the bot's. None if every move is one, so there was no real choice."""
 
 
-def judge(game: rules.Game, made: rules.Action, critic: Critic) -> Judgement | None:
-    """None for a forced move."""
-    if len(game.legal_actions(None, 2)) == 1:
-        return None
+def judge(game: rules.Game, made: rules.Action, critic: Critic) -> Judgement:
     scale = critic.scale(game.table)
     appraisals = {each.action: each for each in rules.appraise(game, made)}
     worths = {action: each.worth for action, each in appraisals.items()}
@@ -27,6 +24,8 @@ def judge(game: rules.Game, made: rules.Action, critic: Critic) -> Judgement | N
 def _is_the_bots(
     game: rules.Game, made: rules.Action, worths: dict[rules.Action, float], critic: Critic
 ) -> bool | None:
+    if not critic.ranks_every_candidate:
+        return made == rules.suggest(game, "strong")
     bots, scale = next(iter(worths)), critic.scale(game.table)
     if bots == made and len(game.legal_actions(None, len(worths) + 1)) > len(worths):
         # The bot weighs only some moves. This may be a better one, which it would never have tried.

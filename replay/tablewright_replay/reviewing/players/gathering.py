@@ -44,9 +44,10 @@ def gather(choice: Choice, jobs: int | None) -> tuple[Season[Measured], Walk]:
 
     season, seen = Season[Measured]([], signed.left_out, signed.event), set[bytes]()
     for game, is_sheet in [*zip(signed.games, repeat(False)), *zip(sheets, repeat(True))]:
-        if game.result is None:
-            message = f"The game {game.ruleset} has no strong bot to judge its moves by."
-            season.left_out.append(LeftOut(game.game_id, Why.CANNOT_JUDGE, message, game.source))
+        if isinstance(game.result, str):
+            season.left_out.append(
+                LeftOut(game.game_id, Why.CANNOT_JUDGE, game.result, game.source)
+            )
         elif not (is_sheet and game.result.digest in seen):
             seen.add(game.result.digest)
             season.games.append(cast(CountedGame[Measured], game))
@@ -55,7 +56,7 @@ def gather(choice: Choice, jobs: int | None) -> tuple[Season[Measured], Walk]:
 
 def _measure_sheets(
     sheets: list[SheetGame], names: Sequence[str], jobs: int | None
-) -> Iterator[CountedGame[Measured | None]]:
+) -> Iterator[CountedGame[Measured | str]]:
     """A sheet that has been read cannot be pickled, so each travels as text."""
     verdicts = [sheet.audit(Trust()) for sheet in sheets]
     texts = [b"".join(FORMATS["sheet"].write(*each)) for each in zip(sheets, verdicts, strict=True)]
@@ -67,6 +68,6 @@ def _measure_sheets(
         )
 
 
-def _measure_text(names: Sequence[str], text: bytes) -> Measured | None:
+def _measure_text(names: Sequence[str], text: bytes) -> Measured | str:
     [sheet] = SheetSource("", text.decode()).games()
     return measure(names, sheet, sheet.audit(Trust()))

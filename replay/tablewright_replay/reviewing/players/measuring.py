@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from tablewright.facade.audit import RecordedGame, Round, Verdict
 from tablewright.facade.rules import ABORT, ALL_SEEING, RESIGN, Action, typed_name_key
+from tablewright_replay.errors import BadInput
 from tablewright_replay.renderers.critic import Critic
 from tablewright_replay.renderers.evidence import Evidence
-from tablewright_replay.reviewing.appraising import question_of
+from tablewright_replay.reviewing.appraising import Question, is_forced, judging, question_of
 from tablewright_replay.reviewing.known_cards import Knowledge
-from tablewright_replay.reviewing.players.choices import judge
-from tablewright_replay.reviewing.review import Move
+from tablewright_replay.reviewing.players.choices import Judgement, judge
+from tablewright_replay.reviewing.review import Move, critic_of
 from tablewright_replay.reviewing.suspicion import evidence_of
 from tablewright_replay.viewing.recording import Recording
 
@@ -33,6 +34,8 @@ class Sums(NamedTuple):
 class Showing:
     """One player's, in one game."""
 
+    unit: str
+    """That of most of the game's positions."""
     evidence: Evidence
     losses: dict[str, Sums] = field(default_factory=dict)
     """By unit."""
@@ -48,11 +51,16 @@ class Measured(NamedTuple):
     round: Round | None
 
 
-def measure(names: Sequence[str], game: RecordedGame, verdict: Verdict) -> Measured | None:
-    """Of the players with these names, or with none of all. None if the game has no strong bot."""
+def measure(names: Sequence[str], game: RecordedGame, verdict: Verdict) -> Measured | str:
+    """Of the players with these names, or with none of all. A text says why it cannot be done."""
     recording = Recording(list(game.positions(verdict)), verdict)
-    if (critic := recording.renderer.critic) is None:
-        return None
+    try:
+        return _measured(names, recording, critic_of(recording))
+    except BadInput as error:
+        return error.message
+
+
+def _measured(names: Sequence[str], recording: Recording, critic: Critic) -> Measured:
     moves = [
         Move(before, after)
         for before, after in pairwise(recording.positions)
@@ -66,9 +74,8 @@ def measure(names: Sequence[str], game: RecordedGame, verdict: Verdict) -> Measu
         if typed_name_key(name) in wanted
     }
     last = moves and question_of(moves[-1].game, _action(moves[-1]), False)
-    return Measured(
-        showings, sha256(repr((recording.names, last)).encode()).digest(), verdict.round
-    )
+    digest = sha256(repr((recording.names, last)).encode()).digest()
+    return Measured(showings, digest, recording.verdict.round)
 
 
 def _is_own(move: Move) -> bool:
@@ -83,14 +90,16 @@ def _action(move: Move) -> Action:
 
 def _showing(recording: Recording, critic: Critic, seat: int, moves: list[Move]) -> Showing:
     knowledge = Knowledge(recording, critic, ALL_SEEING)
-    showing = Showing(evidence_of(recording, [move.after.number for move in moves]))
+    showing = Showing(critic.unit, evidence_of(recording, [move.after.number for move in moves]))
+    answers: dict[Question, Judgement] = {}
     for move in moves:
-        if not knowledge.has_hand(move.before.number, seat):
+        if not knowledge.has_hand(move.before.number, seat) or is_forced(move.game):
             continue
-        scale = critic.scale(move.game.table)
-        if (judged := judge(move.game, _action(move), critic)) is not None:
-            losses = showing.losses.get(scale.unit, Sums())
-            showing.losses[scale.unit] = losses.including(judged.loss)
-            if judged.is_the_bots is not None:
-                showing.choices = showing.choices.including(judged.is_the_bots)
+        if (question := question_of(move.game, _action(move), False)) not in answers:
+            with judging(move.number):
+                answers[question] = judge(move.game, _action(move), critic)
+        judged, unit = answers[question], critic.scale(move.game.table).unit
+        showing.losses[unit] = showing.losses.get(unit, Sums()).including(judged.loss)
+        if judged.is_the_bots is not None:
+            showing.choices = showing.choices.including(judged.is_the_bots)
     return showing

@@ -18,6 +18,7 @@ CAUTION: Final = (
     "Moving as the strong bot does, and choices that suit the hidden cards, are each a reason to "
     "inquire, and no proof of cheating."
 )
+_LOST: Final = {POINTS: "points lost\na decision", WIN_PERCENT: "chances lost\na decision, %"}
 _OF_MOVES: Final = "Only a player's own moves count. Intervals are 95%, and need two games."
 _NEAR_THE_TARGET: Final = " Losses near the target are in winning chances, which --json gives."
 _OF_LOOKING: Final = (
@@ -68,24 +69,19 @@ def print_rows(console: Console, season: Season[Measured], rows: list[Row]) -> N
 
 
 def _print_game(console: Console, ruleset: str, rows: list[Row]) -> None:
-    headings = [
-        "games",
-        "decisions",
-        "points lost\na decision",
-        "real\nchoices",
-        "as the\nstrong bot",
-    ]
+    unit = rows[0].unit
+    headings = ["games", "decisions", _LOST[unit], "real\nchoices", "as the\nstrong bot"]
     table = _table(ruleset, headings)
     for row in rows:
         table.add_row(
             Text(safe(row.player.label)),
             f"{row.games:,}",
             f"{row.decisions:,}",
-            _loss(row.losses[POINTS]),
+            _loss(row.losses[unit]),
             f"{row.as_the_bot.decisions if row.as_the_bot else 0:,}",
             _share(row.as_the_bot),
         )
-    was_near = any(row.losses[WIN_PERCENT] for row in rows)
+    was_near = unit == POINTS and any(row.losses[WIN_PERCENT] for row in rows)
     _print_table(console, table, _OF_MOVES + _NEAR_THE_TARGET * was_near)
 
     table = _table("looking at the cards", ["hands", "gain", "95% interval", "p", ""])

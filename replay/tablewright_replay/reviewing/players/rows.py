@@ -48,6 +48,7 @@ class Row:
     def __init__(self, player: Player, ruleset: str, showings: list[Showing]) -> None:
         self.player = player
         self.ruleset = ruleset
+        self.unit = showings[0].unit
         self.games = len(showings)
         self.decisions = sum(sums.decisions for each in showings for sums in each.losses.values())
         self.losses = {
