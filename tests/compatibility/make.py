@@ -1,6 +1,6 @@
 """Makes the files that this release writes, for all later releases to be tested on.
 
-    python -m tests.compatibility.make v8
+    python -m tests.compatibility.make v9
 
 Run it whenever a format or the API gains something, with `RULES` set to games that use what is new.
 A set that has been released never changes. Its keys and tokens guard nothing.
@@ -17,8 +17,7 @@ from google.protobuf import json_format
 
 from tablewright.v1.game_pb2 import State
 from tablewright_client import Client
-from tests.compatibility import events, rounds, signing, tables
-from tests.compatibility.pebbles import ENTRY_POINT
+from tests.compatibility import events, knuckles, pebbles, rounds, signing, tables
 from tests.deploy.tables import SHORT_GAMES
 from tests.plugins.installing import install, python_path
 from tests.postgres import shared_postgres
@@ -28,12 +27,18 @@ from tests.servers import Server, run_command
 SETS = Path(__file__).parent
 PLAYERS = ["Ann", "Bo Bo", "Žofie"]
 _ROLES = ("seats", "spectator", "host")
-RULES = {"pepper": {"hand_limit": "3"}, "ginny-o": SHORT_GAMES["ginny-o"], "pebbles": {}}
+RULES = {
+    "pepper": {"hand_limit": "3"},
+    "ginny-o": SHORT_GAMES["ginny-o"],
+    "pebbles": {},
+    "knuckles": {},
+}
 
 
-def with_pebbles(folder):
-    """The environment of a command that finds the sets' plug-in."""
-    return {"PYTHONPATH": python_path(install(folder / "plug-ins", ENTRY_POINT))}
+def with_plugins(folder):
+    """The environment of a command that finds the sets' plug-ins."""
+    games = pebbles.ENTRY_POINT | knuckles.ENTRY_POINT
+    return {"PYTHONPATH": python_path(install(folder / "plug-ins", games))}
 
 
 def stored_log(files, store):
@@ -61,7 +66,7 @@ def make(target):
             shutil.copy(data / name, folder)
         _dump(folder, Path(scratch))
         with (
-            Server(data, env=with_pebbles(data.parent)) as server,
+            Server(data, env=with_plugins(data.parent)) as server,
             Client(server.address) as client,
         ):
             for ruleset, game in games.items():
@@ -75,13 +80,16 @@ def make(target):
 def _play(folder, data):
     """Finish one game of each kind, and leave one running. The keys rotate in the middle of those."""
     games = {}
-    with Server(data, env=with_pebbles(data.parent)) as server, Client(server.address) as client:
+    with Server(data, env=with_plugins(data.parent)) as server, Client(server.address) as client:
         for ruleset, rules in RULES.items():
             finished, running = (
                 client.create_game(ruleset, PLAYERS, table_rules=rules, labels={"room": "7"})
                 for _ in range(2)
             )
             finished.apply(finished.suggest(), note="timed out")
+            if ruleset == "knuckles":
+                for game in (finished, running):
+                    game.apply("resign", seat=2)
             _play_out(finished)
             finished.save_record(folder / f"{ruleset}.record.jsonl")
             finished.save_receipt(folder / f"{ruleset}.receipt.json")
@@ -94,7 +102,7 @@ def _play(folder, data):
             }
     key_id = _succeed("keys", "add", "--data", data).strip()
     _succeed("keys", "activate", key_id, "--data", data)
-    with Server(data, env=with_pebbles(data.parent)) as server, Client(server.address) as client:
+    with Server(data, env=with_plugins(data.parent)) as server, Client(server.address) as client:
         client.save_public_keys(folder / "public-keys.json")
         for ruleset, game in games.items():
             running = client.join_game(
@@ -103,7 +111,7 @@ def _play(folder, data):
             running.apply(running.suggest())
             (folder / f"{ruleset}.sealed").write_bytes(running.state.sealed)
             record = folder / f"{ruleset}.record.jsonl"
-            sheet = _succeed("export", "--format", "sheet", record, env=with_pebbles(data.parent))
+            sheet = _succeed("export", "--format", "sheet", record, env=with_plugins(data.parent))
             (folder / f"{ruleset}.sheet.txt").write_text(sheet, encoding="utf-8")
     return games
 
@@ -113,7 +121,7 @@ def _save_running_games(client, folder, ruleset, game):
     running = game["running"]
     running |= _play_out(client.join_game(running["game_id"], running["tokens"]["host"]))
     replay = "replay", folder / f"{ruleset}.record.jsonl", "--move", 4, "--state", "-"
-    state = _succeed(*replay, env=with_pebbles(folder.parent))
+    state = _succeed(*replay, env=with_plugins(folder.parent))
     opened = client.resume_game(json_format.Parse(state, State()))
     (folder / f"{ruleset}.open.binpb").write_bytes(opened.state.open.SerializeToString())
     (folder / f"{ruleset}.open.json").write_text(

@@ -11,10 +11,10 @@ from tablewright.v1.game_pb2 import OpenState, State
 from tablewright.v1.log_pb2 import Entry
 from tablewright_client import Client
 from tests.compatibility import events, rounds, signing, tables
-from tests.compatibility.make import SETS, make, stored_log, with_pebbles
+from tests.compatibility.make import SETS, make, stored_log, with_plugins
 from tests.servers import Server, run_command
 
-SEALED_AS_TODAY = "v7"
+SEALED_AS_TODAY = "v8"
 """The set whose states have the current `match_state.VERSION`."""
 
 
@@ -48,7 +48,7 @@ def audit(files, *sources):
         files / "public-keys.json",
         *receipts,
         *sources,
-        env=with_pebbles(files),
+        env=with_plugins(files),
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return json.loads(done.stdout)["games"]
@@ -75,7 +75,7 @@ def test_a_log_audits_and_its_sealed_states_play_on_with_their_tokens(version, f
 
     arguments = ["--log", log, "--keys-file", files / "keys.json"]
     with (
-        Server(files, *arguments, env=with_pebbles(files)) as server,
+        Server(files, *arguments, env=with_plugins(files)) as server,
         Client(server.address) as client,
     ):
         for ruleset, game in games.items():
@@ -102,7 +102,7 @@ def test_a_log_audits_and_its_sealed_states_play_on_with_their_tokens(version, f
 
 
 def test_open_states_play_on_with_the_same_deals_and_draws(files, games):
-    server = Server(files, "--log", "none", env=with_pebbles(files))
+    server = Server(files, "--log", "none", env=with_plugins(files))
     with server, Client(server.address) as client:
         for ruleset, game in games.items():
             state = OpenState.FromString((files / f"{ruleset}.open.binpb").read_bytes())
@@ -133,6 +133,14 @@ def test_the_third_set_holds_what_was_new():
         assert (folder / f"{ruleset}.sealed").read_bytes()[0] == 3
         assert OpenState.FromString((folder / f"{ruleset}.open.binpb").read_bytes()).by_deal.deals
     assert "COPY tablewright.snapshots" in (folder / "log.sql").read_text()
+
+
+def test_the_eighth_set_holds_what_was_new():
+    folder = SETS / "v8"
+    first = json.loads((folder / "knuckles.record.jsonl").read_text().splitlines()[1])
+    assert "withdrawals" in Entry.FromString(b64decode(first["entry"])).needs
+    state = OpenState.FromString((folder / "knuckles.open.binpb").read_bytes())
+    assert state.plugin.withdrawn == [2]
 
 
 def test_a_set_is_never_overwritten(files):
