@@ -141,6 +141,8 @@ def test_a_bot_that_ends_its_process_is_blamed(server):
     table = failing(server, "dies", "dying")
     moves_to_the_end(table)
     assert "ended the process" in first_failure(server, table)["cause"]
+    asking = failing(server, "dies", "dying", bots=[])
+    assert refusal(server.stub.SuggestAction, hint(asking)) == FAULT
 
 
 def test_a_table_waits_only_if_the_rules_fail_in_every_move(server):

@@ -244,6 +244,7 @@ class Runner:
     def _holding(self, job: Job, held_ms: int) -> Iterator[None]:
         """Otherwise another server would repeat a slow move. A long wait gets long holds, and so few."""
         loop, began_ms = asyncio.get_running_loop(), self._time.ticks_ms()
+        timer: asyncio.TimerHandle
 
         def renew() -> None:
             nonlocal timer
