@@ -7,6 +7,7 @@ import pytest
 from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
 from tablewright.games.stream import Stream
+from tests.compatibility import knuckles
 from tests.compatibility.pebbles import ENTRY_POINT, PEBBLES, Pebbles
 from tests.plugins.installing import in_this_process, install
 from tests.programs import ROOT
@@ -123,3 +124,11 @@ def test_a_plug_in_deals_as_the_manuals_vector_says():
     table, events = new_game(find_ruleset("pebbles"), 2, [], {}).table, []
     table.receive(table.roll(Stream(bytes(range(32)), 31)), events)
     assert events[0].items == [PEBBLES[items.index(item)] for item in given]
+
+
+def test_a_plug_in_rolls_dice_as_the_manuals_vector_says(tmp_path):
+    page = (ROOT / "docs/records.md").read_text(encoding="utf-8")
+    [given] = re.findall("puts its items back gives `(.*)`", page)
+    with in_this_process(install(tmp_path / "dice", knuckles.ENTRY_POINT, "dice")):
+        table = new_game(find_ruleset("knuckles"), 3, [], {}).table
+        assert table.roll(Stream(bytes(range(32)), 31)).items == given.split()

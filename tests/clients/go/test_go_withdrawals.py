@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tablewright.v1.log_pb2 import SENDER_HOST
+from tablewright.v1.log_pb2 import SENDER_BOT, SENDER_CLOCK, SENDER_HOST, SENDER_SEAT
 from tablewright.v1.table_pb2 import Clock
 from tests.clients.go.test_go_verifier import go_games
 from tests.plugins.installing import in_this_process
@@ -28,10 +28,12 @@ def random_game(seed):
     game = dice(choose.choice(["ON_TIMEOUT_FORFEIT", "ON_TIMEOUT_BOT_MOVES"]))
     while game.game.outcome is None and len(game.links) < 30:
         seat = choose.choice([at for at in range(4) if at not in game.game.table.withdrawn()])
+        move = choose.choice(game.game.legal_actions(limit=3))
         game.wait(choose.choice([0, 700, 2500]))
         match choose.choice(["move", "move", "move", "time out", "resign", "away", "give time"]):
             case "time out" if game.match.deadline_ms():
-                game.time_out()
+                game.wait(max(game.match.deadline_ms() - game.time_ms, 0))
+                game.act("resign" if game.match.clock.forfeits else move, sender=SENDER_CLOCK)
             case "resign":
                 game.act("resign", seat)
             case "away" if game.match.time_left(seat)[1] > 2500:
@@ -41,7 +43,8 @@ def random_game(seed):
             case "give time":
                 game.give_time(seat, 900)
             case _:
-                game.play(1)
+                is_away = game.game.turn() in game.match.seating.away
+                game.act(move, sender=SENDER_BOT if is_away else SENDER_SEAT)
     return game
 
 
