@@ -42,8 +42,8 @@ class Replica:
     async def quick_bot(self, game, level, duty):
         return suggest(game)
 
-    async def create(self, bots=(), level=None, seed="", start_paused=False, **clock):
-        game = new_game(find_ruleset("pepper"), 4, [], {"hand_limit": "1"})
+    async def create(self, bots=(), level=None, seed="", start_paused=False, game=None, **clock):
+        game = game or new_game(find_ruleset("pepper"), 4, [], {"hand_limit": "1"})
         setup = setup_of(game, {"seed": seed} if seed else {})
         setup.start_paused = start_paused
         if clock:

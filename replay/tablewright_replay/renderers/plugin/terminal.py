@@ -35,6 +35,7 @@ def draw_seats(scene: Scene, pen: Pen) -> list[Text]:
             padded(pen.name(seat, pen.name_width), pen.name_width),
             ("  score ", "dim"),
             (f"{scene.scores[seat % len(scene.scores)]:>{digits}}", "bold"),
+            ("  out" * (seat in scene.view.plugin.withdrawn), "dim"),
         )
         for seat in range(pen.players)
     ]

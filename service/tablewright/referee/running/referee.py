@@ -8,8 +8,9 @@ from hashlib import sha256
 from typing import Final, NamedTuple
 
 from tablewright.engine.chance import ByDeal, random_seed
-from tablewright.engine.game import Game
+from tablewright.engine.game import RESIGN, Game
 from tablewright.games.refusal import Reason, Refusal
+from tablewright.games.ruleset import WITHDRAWALS
 from tablewright.log.store import Store
 from tablewright.log.values import Append, Derived, StoredGame, WholeGame, row_for
 from tablewright.match.clock import SHORTEST_TURN_MS
@@ -181,7 +182,9 @@ class Referee:
     ) -> SignedMatch | None:
         """None if another entry has taken the place, or a time-out turns out not to be due."""
         # A player can give up even a game that has no room left for an outage's entry.
-        if signed.match.clock is None or _is_giving_up(deed):
+        if signed.match.clock is None or (
+            _is_giving_up(deed) and not self._may_go_on(signed.match, deed)
+        ):
             return await self._append(signed, deed, self.timekeeper.now_ms(), salt)
         await self.timekeeper.learn_outages(signed.match.time_ms)
         now_ms = self.timekeeper.now_ms()
@@ -285,6 +288,11 @@ class Referee:
         if due is not None:
             self.on_appended(signed)
         return signed
+
+    def _may_go_on(self, match: Match, deed: Deed) -> bool:
+        """After a seat has given up. The mover's clock then still matters."""
+        can_withdraw = deed.action is RESIGN and WITHDRAWALS in match.game.ruleset.known_features
+        return can_withdraw and has_room(match, self._max_entries)
 
     def _check_length(self, match: Match, deed: Deed) -> None:
         is_full = match.game.outcome is None and not has_room(match, self._max_entries)
