@@ -1130,7 +1130,7 @@ func (x *Setup) GetRound() []string {
 	return nil
 }
 
-// Giving up, for the seat's whole side.
+// Giving up, for the seat's whole side, unless a plug-in's game goes on without just that seat.
 type Action_Resign struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields

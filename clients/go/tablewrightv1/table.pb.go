@@ -29,7 +29,7 @@ const (
 	OnTimeout_ON_TIMEOUT_UNSPECIFIED OnTimeout = 0
 	// The quick bot plays that turn. After two such turns in a row it holds the seat, as if it had left.
 	OnTimeout_ON_TIMEOUT_BOT_MOVES OnTimeout = 1
-	// The game ends as if the seat had resigned, with ENDING_TIMED_OUT.
+	// As if the seat had resigned. If that ends the game, it is with ENDING_TIMED_OUT.
 	OnTimeout_ON_TIMEOUT_FORFEIT OnTimeout = 2
 )
 

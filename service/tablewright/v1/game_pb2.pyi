@@ -240,7 +240,7 @@ class Action(_message.Message):
 
     @_typing.final
     class Resign(_message.Message):
-        """Giving up, for the seat's whole side."""
+        """Giving up, for the seat's whole side, unless a plug-in's game goes on without just that seat."""
 
         DESCRIPTOR: _descriptor.Descriptor
 

@@ -30,7 +30,7 @@ class _OnTimeoutEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_OnTimeout.V
     ON_TIMEOUT_BOT_MOVES: _OnTimeout.ValueType  # 1
     """The quick bot plays that turn. After two such turns in a row it holds the seat, as if it had left."""
     ON_TIMEOUT_FORFEIT: _OnTimeout.ValueType  # 2
-    """The game ends as if the seat had resigned, with ENDING_TIMED_OUT."""
+    """As if the seat had resigned. If that ends the game, it is with ENDING_TIMED_OUT."""
 
 class OnTimeout(_OnTimeout, metaclass=_OnTimeoutEnumTypeWrapper):
     """What happens when a seat runs out of time."""
@@ -40,7 +40,7 @@ ON_TIMEOUT_UNSPECIFIED: OnTimeout.ValueType  # 0
 ON_TIMEOUT_BOT_MOVES: OnTimeout.ValueType  # 1
 """The quick bot plays that turn. After two such turns in a row it holds the seat, as if it had left."""
 ON_TIMEOUT_FORFEIT: OnTimeout.ValueType  # 2
-"""The game ends as if the seat had resigned, with ENDING_TIMED_OUT."""
+"""As if the seat had resigned. If that ends the game, it is with ENDING_TIMED_OUT."""
 Global___OnTimeout: _TypeAlias = OnTimeout  # noqa: Y015
 
 class _BotLevel:

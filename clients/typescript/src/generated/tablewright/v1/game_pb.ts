@@ -288,7 +288,7 @@ export const ActionSchema: GenMessage<Action> = /*@__PURE__*/
   messageDesc(file_tablewright_v1_game, 4);
 
 /**
- * Giving up, for the seat's whole side.
+ * Giving up, for the seat's whole side, unless a plug-in's game goes on without just that seat.
  *
  * @generated from message tablewright.v1.Action.Resign
  */

@@ -477,7 +477,7 @@ export enum OnTimeout {
   BOT_MOVES = 1,
 
   /**
-   * The game ends as if the seat had resigned, with ENDING_TIMED_OUT.
+   * As if the seat had resigned. If that ends the game, it is with ENDING_TIMED_OUT.
    *
    * @generated from enum value: ON_TIMEOUT_FORFEIT = 2;
    */
