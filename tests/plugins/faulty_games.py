@@ -1,11 +1,14 @@
-"""A sound game with no `sample`, and versions of it that each have one fault for the kit to find."""
+"""A few sound games, and versions of them that each have one fault for the kit to find."""
 
 import random
 import time
 from dataclasses import dataclass, field
 from functools import cached_property
+from random import Random
 
 from tablewright.plugin import Deal, Event, Illegal, Layout, Table
+from tests.plugins.liars import LiarsDice
+from tests.plugins.quitters import Quitters
 
 DECK = list("ABCDEFGHIJKLMN")
 GAMES = {}
@@ -74,7 +77,7 @@ class Sound(Table):
 
 @game
 class SoundWithExtras(Sound):
-    """It prints, caches what follows from its fields, has a line break in an event, and samples."""
+    """It prints, caches what follows from its fields, has a line break in an event, samples and learns."""
 
     @cached_property
     def everyone(self):
@@ -97,6 +100,71 @@ class SoundWithExtras(Sound):
             self.hands.append(
                 hand if isinstance(hand, list) else [unseen.pop() for _ in range(hand)]
             )
+
+    def every_action(self):
+        return [f"choose {card}" for card in DECK]
+
+    @staticmethod
+    def encode_view(view, seat):
+        return [1 if card in view["hands"][seat] else -0.5 for card in DECK]
+
+
+@game
+class SoundDice(Quitters):
+    """Its dice are put back, and it goes on without a seat."""
+
+    player_counts = (2, 3)
+
+    def start(self):
+        super().start()
+        self.dice_left = [2] * self.players
+
+
+@game
+@dataclass
+class SoundClimb(Table):
+    """It ends after 30 steps in a row. Random play would slip a billion times first."""
+
+    title = "Climb"
+    player_counts = (2, 3)
+    verbs = ("step", "slip")
+
+    height: int = 0
+
+    def ending(self):
+        return "AT_THE_TOP" if self.height == 30 else None
+
+    def deal_due(self):
+        return None
+
+    def receive(self, items):
+        pass
+
+    def turn(self):
+        return self.height % self.players
+
+    def legal_actions(self):
+        return ["slip", "step"]
+
+    def apply(self, action):
+        self.height = self.height + 1 if action == self.way_up() else 0
+
+    def way_up(self):
+        return "step"
+
+    def winners(self, resigned):
+        return [seat for seat in range(self.players) if seat != resigned]
+
+    def view(self, seats):
+        return {"way_up": self.way_up()}
+
+
+@game
+class SoundZigzag(SoundClimb):
+    """Only a player who reads the view gets to the top."""
+
+    def way_up(self):
+        return self.verbs[self.height % 2]
 
 
 @game
@@ -139,6 +207,15 @@ class ViewHintsAtOneCard(Sound):
 class ViewLeaksInTheLastRound(Sound):
     def view(self, seats):
         return super().view(range(self.players) if sum(self.scores) == 2 else seats)
+
+
+@game
+class ViewLeaksToOneSeatLate(SoundWithExtras):
+    """It shows for one move, in a game that seat 1 leads by two."""
+
+    def view(self, seats):
+        leaks = 1 in seats and self.scores[:2] == [0, 2] and not self.chosen
+        return super().view(seats) | {"hint": self.aside if leaks else None}
 
 
 @game
@@ -325,6 +402,192 @@ class SampleForgetsTheChoices(SoundWithExtras):
     def sample(self, view, seat, random):
         super().sample(view, seat, random)
         self.chosen = []
+
+
+@game
+class SampleCopiesOneCard(SoundWithExtras):
+    def sample(self, view, seat, random):
+        super().sample(view, seat, random)
+        for holder, hand in enumerate(self.hands):
+            if holder != seat:
+                hand[:] = hand[:1] * len(hand)
+
+
+@game
+class SampleDealsTheSeatsOwnCard(SoundWithExtras):
+    """Just now and then, since it forgets to take them out of the deck."""
+
+    def sample(self, view, seat, random):
+        super().sample(view, seat, random)
+        self.aside = random.choice([self.aside, self.aside, *self.hands[seat][:1]])
+
+
+@game
+class SoundButCredulous(LiarsDice):
+    """Its `sample` believes the last bid. So many of one face are unlikely, but they can be rolled."""
+
+    def sample(self, view, seat, random):
+        super().sample(view, seat, random)
+        for holder, cup in enumerate(self.cups):
+            if holder != seat and self.bids:
+                cup[:] = [self.bids[-1][2]] * len(cup)
+
+
+@game
+class SampleIgnoresRandom(SoundWithExtras):
+    def sample(self, view, seat, random):
+        super().sample(view, seat, Random(0))
+
+
+@game
+class SampleHasItsOwnRandom(SoundWithExtras):
+    def sample(self, view, seat, random):
+        super().sample(view, seat, Random())
+
+
+@game
+@dataclass
+class SampleGivesAnotherTurn(SoundWithExtras):
+    leader: int = 0
+
+    def start(self):
+        self.leader = 1
+
+    def sample(self, view, seat, random):
+        super().sample(view, seat, random)
+        self.leader = 0
+
+    def turn(self):
+        return super().turn() if self.leader else 0
+
+
+@game
+@dataclass
+class SampleGivesOtherActions(SoundWithExtras):
+    """The view does not say that a seat may choose only its first card."""
+
+    is_forced: bool = False
+
+    def receive(self, items):
+        self.is_forced = True
+        super().receive(items)
+
+    def legal_actions(self):
+        return super().legal_actions()[: 1 if self.is_forced else None]
+
+
+@game
+class SampleCannotBePlayedOn(SoundWithExtras):
+    def sample(self, view, seat, random):
+        super().sample(view, seat, random)
+        self.aside = self.aside.lower()
+
+    def apply(self, action):
+        DECK.index(self.aside)
+        return super().apply(action)
+
+
+@game
+class BotChoosesNoLegalAction(Sound):
+    @staticmethod
+    def suggest(view, seat, actions):
+        return "choose Z"
+
+
+@game
+class OverflowsInALongAuction(LiarsDice):
+    """Random bids leap, so a round seldom has ten. It can have 120, which are listed here by face."""
+
+    state_size = 400
+
+    def legal_actions(self):
+        return sorted(super().legal_actions(), key=lambda action: action[-1])
+
+
+@game
+class ViewTellsOfAPair(SoundDice):
+    """No swap of faces would show it."""
+
+    def view(self, seats):
+        return super().view(seats) | {"pair": any(len(set(cup)) < len(cup) for cup in self.cups)}
+
+
+@game
+class LeavingShowsTheOthersDice(SoundDice):
+    def go_on_without(self, seat):
+        yield Event("left", {"cups": self.cups})
+        yield from super().go_on_without(seat)
+
+
+@game
+class LeavingOutOfTurnKeepsTheSeatIn(SoundDice):
+    def go_on_without(self, seat):
+        return super().go_on_without(seat) if seat == self.mover else None
+
+
+@game
+class LeavingOnAnEmptyCupCrashes(SoundDice):
+    def go_on_without(self, seat):
+        self.cups[seat].pop()
+        return super().go_on_without(seat)
+
+
+@game
+class LeavingSetsAnAttribute(SoundDice):
+    def go_on_without(self, seat):
+        self.gone = seat
+        return super().go_on_without(seat)
+
+
+@game
+class LeaverWins(SoundDice):
+    def winners(self, resigned):
+        return [seat for seat in range(self.players) if seat != resigned]
+
+
+@game
+@dataclass
+class SampleForgetsWhoLeft(SoundDice):
+    gone: list[int] = field(default_factory=list)
+
+    def go_on_without(self, seat):
+        self.gone.append(seat)
+        return super().go_on_without(seat)
+
+    def view(self, seats):
+        return super().view(seats) | {"gone": self.gone}
+
+
+@game
+class EveryActionLacksOne(SoundWithExtras):
+    def every_action(self):
+        return super().every_action()[:-1]
+
+
+@game
+class EveryActionRepeatsOne(SoundWithExtras):
+    def every_action(self):
+        return [*super().every_action(), "choose A"]
+
+
+@game
+class EveryActionIsASet(SoundWithExtras):
+    def every_action(self):
+        return set(super().every_action())
+
+
+@game
+class EncodingShrinksWithTheHand(SoundWithExtras):
+    @staticmethod
+    def encode_view(view, seat):
+        return [DECK.index(card) / len(DECK) for card in view["hands"][seat]]
+
+
+@game
+class EncodingCountsCards(SoundWithExtras):
+    @staticmethod
+    def encode_view(view, seat):
+        return [0.0, len(view["hands"][seat])]
 
 
 @game

@@ -1,12 +1,12 @@
 """The legal actions are accepted as they are typed, and all others are refused without a fault."""
 
 from tablewright.engine.actions import format_action, parse_action, read_action, write_action
-from tablewright.engine.advice import write_legal_actions
+from tablewright.engine.advice import LEVELS, suggest, write_legal_actions
 from tablewright.engine.game import Game
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action
-from tablewright.testing._facts import difference, refusal_of, state_of
-from tablewright.testing._playing import LISTED, Playthrough, Step
+from tablewright.testing._facts import LISTED, difference, fields_of, refusal_of
+from tablewright.testing._playing import Playthrough, Step, noting
 from tablewright.v1 import game_pb2
 from tablewright.v1.referee_pb2 import LegalActions
 
@@ -20,7 +20,7 @@ def check_actions(played: Playthrough, step: Step) -> None:
     game, rules = step.after, played.ruleset
     if game.outcome is not None:
         return
-    random, before = played.random("actions", game.position), state_of(game)
+    random, before = played.random("actions", game.position), fields_of(game)
     listed = game.legal_actions(None, LISTED)
     texts = [format_action(rules, action) for action in listed]
     if twice := [text for text in texts if texts.count(text) > 1]:
@@ -31,8 +31,17 @@ def check_actions(played: Playthrough, step: Step) -> None:
     for text in random.sample(others, min(_TRIED, len(others))) + _mistyped(random.choice(texts)):
         _check_unlisted(game, text, texts)
     _check_pages(game, texts)
-    if found := difference({"state": before}, {"state": state_of(game)}):
+    if found := difference({"state": before}, {"state": fields_of(game)}):
         raise AssertionError(f"Trying actions on a copy has changed the game: {found}.")
+
+
+def check_bots(played: Playthrough) -> None:
+    """A search plays many samples on, so one move of each bot, from mid-game, shows much."""
+    steps = [step for step in played.steps if len(step.after.legal_actions(None, 2)) > 1]
+    for step in steps[len(steps) // 2 :][:1]:
+        for level in LEVELS:
+            with played.at(step), noting(f"The {level} bot was to move."):
+                step.after.copy().apply(None, suggest(step.after, level))
 
 
 def _check_legal(game: Game, action: Action) -> None:

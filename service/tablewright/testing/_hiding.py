@@ -11,19 +11,23 @@ from random import Random
 from typing import Any
 
 from tablewright.engine.actions import parse_action
-from tablewright.engine.game import Game
+from tablewright.engine.game import RESIGN, Game
 from tablewright.games.plugins.moves import Dealt, Move, Moved
 from tablewright.games.plugins.table import PluginTable
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action, Event, Viewer
-from tablewright.testing._facts import difference, events_for, told
-from tablewright.testing._playing import CHOICES, Playthrough, Step
+from tablewright.testing._facts import CHOICES, difference, events_for, told
+from tablewright.testing._playing import Playthrough, Step
 
 __tracebackhide__ = True
 
 _HISTORIES = 20
 _STEPS = 60
 """For each viewer of a game, other histories are tried until one of these two counts is reached."""
+_EVERY_STEP = 8
+"""A view is compared after each of a history's first steps, and then now and again."""
+_AIMED = 8
+"""How many histories are tried, until one lasts as far as an unusual view."""
 _TRIED = 8
 """How many actions a seat tries on its turn, to see how they are refused."""
 
@@ -37,18 +41,42 @@ def check_other_histories(played: Playthrough, revealing: Collection[str]) -> No
             compared += _compare(played, history, revealing, random)
 
 
+def check_history_up_to(
+    played: Playthrough, step: Step, seat: int | None, revealing: Collection[str]
+) -> None:
+    """Few histories last until late in a hand, unless they are made to."""
+    end = step.after.position + 1
+    steps, viewer = played.steps[max(0, end - _STEPS) : end], Viewer(seat)
+    forks = [fork for kind in _forks(steps, viewer) for fork in kind]
+    random = played.random("aiming", end, seat)
+    for index, event in random.choices(forks, k=_AIMED) if forks else ():
+        history = _History(steps[index:], viewer, event, random, is_aimed=True)
+        if _compare(played, history, revealing, random) == len(history.steps):
+            return
+
+
 class _History:
     """A game that parts from some steps at one hidden event, which is in the first of them."""
 
-    def __init__(self, steps: list[Step], viewer: Viewer, fork: Event, random: Random) -> None:
+    def __init__(
+        self, steps: list[Step], viewer: Viewer, fork: Event, random: Random, is_aimed: bool = False
+    ) -> None:
         self.steps = steps
         self.viewer = viewer
         self.fork = fork
+        self._is_aimed = is_aimed
+        """Whether it is there only for its last step."""
         self.change = ""
         """In words, once it has been made."""
         self.swaps: dict[str, str] = {}
         """The item that takes another's place, in all that is hidden from the fork on."""
         self._random = random
+
+    def is_asked(self, count: int) -> bool:
+        """Whether the viewer looks at the table after so many steps. It always reads the events."""
+        if self._is_aimed:
+            return count == len(self.steps) - 1
+        return count < _EVERY_STEP or count % 3 == 0
 
     def follow(self, game: Game, step: Step) -> Step | None:
         """Take the step in this history, if that is possible."""
@@ -56,6 +84,8 @@ class _History:
         try:
             if isinstance(moved := step.events[0], Moved):
                 events += after.act(None, self._action(game, moved))
+            elif step.seat is not None:
+                events += after.act(step.seat, RESIGN)
             deals = [event for event in step.events if isinstance(event, Dealt)]
             while after.awaits_chance() and deals:
                 after.receive(self._deal(after, deals.pop(0)), events)
@@ -75,7 +105,7 @@ class _History:
                 other = self._random.choice(others)
                 self.change = f"seat {moved.seat} chose `{other.text()}`, not `{moved.move.text()}`"
                 return other
-        if not self.swaps or not _is_hidden(moved, self.viewer):
+        if not self.swaps or not is_hidden(moved, self.viewer):
             return moved.move
         return parse_action(
             game.ruleset, Move(moved.move.verb, self._swapped(moved.move.words)).text()
@@ -84,14 +114,25 @@ class _History:
     def _deal(self, game: Game, dealt: Dealt) -> Dealt:
         if dealt is self.fork:
             assert isinstance(game.table, PluginTable)
-            assert game.table.position.deal is not None
-            self.swaps = self._choose_swaps(dealt.items, list(game.table.position.deal.items))
+            due = game.table.position.deal
+            assert due is not None
+            if due.put_back:
+                return self._rolled_again(dealt, due.items)
+            self.swaps = self._choose_swaps(dealt.items, due.items)
             if lost := [item for item in dealt.items if item not in self._swapped(dealt.items)]:
-                receiver = "chance gave" if dealt.seat is None else f"seat {dealt.seat} was dealt"
-                self.change = f"{receiver} {' '.join(self._swapped(lost))}, not {' '.join(lost)}"
-        if not _is_hidden(dealt, self.viewer):
+                self.change = _dealt_instead(dealt.seat, self._swapped(lost), lost)
+        if not is_hidden(dealt, self.viewer):
             return dealt
         return Dealt(dealt.seat, self._swapped(dealt.items))
+
+    def _rolled_again(self, dealt: Dealt, faces: list[str]) -> Dealt:
+        """One die, or all. A swap of faces would keep every pair a pair."""
+        count = self._random.choice([1, len(dealt.items)])
+        kept = self._random.sample(dealt.items, len(dealt.items) - count)
+        items = sorted(kept + self._random.choices(faces, k=count), key=faces.index)
+        if items != dealt.items:
+            self.change = _dealt_instead(dealt.seat, items, dealt.items)
+        return Dealt(dealt.seat, items)
 
     def _choose_swaps(self, dealt: list[str], items: list[str]) -> dict[str, str]:
         """One swap lets the history last long. A shuffle shows a leak that depends on a few items."""
@@ -106,7 +147,7 @@ class _History:
 
     def _soon_seen(self) -> set[str]:
         """The words that the viewer sees in the next few steps. A swap of these would end the history."""
-        steps = self.steps[: self._random.choice([0, 1, 4, 12, 36])]
+        steps = self.steps[: None if self._is_aimed else self._random.choice([0, 1, 4, 12, 36])]
         events = [event for step in steps for event in step.events]
         while events and events.pop(0) is not self.fork:
             pass
@@ -117,7 +158,12 @@ class _History:
         return [self.swaps.get(word, word) for word in words]
 
 
-def _is_hidden(event: Event, viewer: Viewer) -> bool:
+def _dealt_instead(seat: int | None, items: list[str], real: list[str]) -> str:
+    receiver = "chance gave" if seat is None else f"seat {seat} was dealt"
+    return f"{receiver} {' '.join(items)}, not {' '.join(real)}"
+
+
+def is_hidden(event: Event, viewer: Viewer) -> bool:
     if isinstance(event, Moved):
         return event.is_secret and not viewer.sees(event.seat)
     if isinstance(event, Dealt):
@@ -125,15 +171,21 @@ def _is_hidden(event: Event, viewer: Viewer) -> bool:
     return False
 
 
+def _forks(steps: list[Step], viewer: Viewer) -> list[list[tuple[int, Event]]]:
+    """The hidden deals, and the secret actions, each with the index of its step."""
+    forks: dict[type[Event], list[tuple[int, Event]]] = {}
+    for index, step in enumerate(steps):
+        for event in step.events:
+            if is_hidden(event, viewer) and step.after.outcome is None:
+                forks.setdefault(type(event), []).append((index, event))
+    return list(forks.values())
+
+
 def _other_histories(played: Playthrough, viewer: Viewer, random: Random) -> Iterator[_History]:
     """Deals and secret actions take turns, however few there are of one kind."""
-    forks: dict[type[Event], list[tuple[int, Event]]] = {}
-    for index, step in enumerate(played.steps[:-1]):
-        for event in step.events:
-            if _is_hidden(event, viewer):
-                forks.setdefault(type(event), []).append((index, event))
+    forks = _forks(played.steps, viewer)
     for _ in range(_HISTORIES):
-        for kind in forks.values():
+        for kind in forks:
             index, event = random.choice(kind)
             yield _History(played.steps[index : index + _STEPS], viewer, event, random)
 
@@ -152,6 +204,8 @@ def _compare(
             ours, theirs = (events_for(viewer, game, each.events) for each in (step, other))
             if _named(ours, revealing) != _named(theirs, revealing):
                 return count
+            if ours == theirs and not history.is_asked(count):
+                continue
             tries = _tries(played, history.change, random) if game.turn() == viewer.seat else []
             one = {"events": ours} | told(step.after, viewer.seat, tries)
             if found := difference(one, {"events": theirs} | told(game, viewer.seat, tries)):

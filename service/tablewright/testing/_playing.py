@@ -1,34 +1,35 @@
 """Seeded whole games, and saying where in one a test has failed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from random import Random
 from typing import Any, TypeAlias
 
 from tablewright.engine.actions import format_action
-from tablewright.engine.advice import suggest
 from tablewright.engine.chance import ByMove
-from tablewright.engine.game import Game, new_game
+from tablewright.engine.game import RESIGN, Game, new_game
+from tablewright.games.plugins.moves import Dealt
 from tablewright.games.refusal import Refusal
 from tablewright.games.ruleset import Ruleset
 from tablewright.games.table import Action, Event
 from tablewright.sheets.writer import event_lines, header_lines
+from tablewright.testing._choosing import Chooser
+from tablewright.testing._facts import LISTED, Policy
 
 __tracebackhide__ = True
 
-MAX_MOVES = 5000
-LISTED = 40
-"""How many legal actions are looked at in a position. A game may have millions."""
-CHOICES = 1000
-"""And how many a move is chosen from."""
+MAX_MOVES = 10_000
+_POSITIONS_LISTED = 200
 _SHEET_LINES_SHOWN = 20
 
 Rules: TypeAlias = tuple[tuple[str, str], ...]
+Leaving: TypeAlias = Callable[[Game], int | None]
+"""It names the seat that resigns in a position, if one does."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     """A move and the deals after it. A game's first step has no move. Neither game is ever changed."""
 
@@ -36,15 +37,17 @@ class Step:
     action: Action | None
     events: list[Event]
     after: Game
+    seat: int | None = None
+    """Who resigns, if that is the move."""
 
 
-def take_step(before: Game, action: Action | None) -> Step:
+def take_step(before: Game, action: Action | None, seat: int | None = None) -> Step:
     after = before.copy()
-    events = after.settle([]) if action is None else after.apply(None, action)
-    return Step(before, action, events, after)
+    events = after.settle([]) if action is None else after.apply(seat, action)
+    return Step(before, action, events, after, seat)
 
 
-@dataclass
+@dataclass(eq=False)
 class Playthrough:
     ruleset: Ruleset[Any]
     players: int
@@ -55,8 +58,21 @@ class Playthrough:
     @cached_property
     def actions(self) -> dict[str, Action]:
         """By their text, actions that were legal at some time. At most other times they are not."""
-        listed = [each for step in self.steps for each in step.after.legal_actions(None, LISTED)]
+        steps = self.steps[:: len(self.steps) // _POSITIONS_LISTED + 1]
+        listed = [each for step in steps for each in step.after.legal_actions(None, LISTED)]
+        listed += [step.action for step in self.steps if step.action and step.seat is None]
         return {format_action(self.ruleset, action): action for action in listed}
+
+    @cached_property
+    def items(self) -> set[str]:
+        """All that a plug-in has dealt."""
+        events = [event for step in self.steps for event in step.events]
+        return {item for event in events if isinstance(event, Dealt) for item in event.items}
+
+    def new_game(self) -> Game:
+        game = new_game(self.ruleset, self.players, [], dict(self.rules))
+        game.chance = ByMove(f"{self.players} players, game {self.seed}".encode())
+        return game
 
     def random(self, *purpose: object) -> Random:
         return Random(repr((self.players, self.seed, *purpose)))
@@ -67,51 +83,45 @@ class Playthrough:
             lines += event_lines(step.after, step.events, step.before.table.scores)
         return lines
 
-    @contextmanager
-    def at(self, step: Step | None) -> Iterator[None]:
-        """Add the game so far to a failure. A plug-in's own exception stays as its cause."""
+    def at(self, step: Step | None) -> AbstractContextManager[None]:
+        """Add the game so far to a failure."""
+        return noting(lambda: "" if step is None else self._so_far(step))
+
+    def _so_far(self, step: Step) -> str:
+        lines = self.sheet(step)
+        if len(lines) > _SHEET_LINES_SHOWN:
+            lines = ["...", *lines[-_SHEET_LINES_SHOWN:]]
+        return "\n    ".join([f"Game {self.seed + 1} so far:", *lines])
+
+
+@contextmanager
+def noting(note: str | Callable[[], str]) -> Iterator[None]:
+    """Make a refusal a failure, and add a note to any. A plug-in's own exception stays as its cause."""
+    try:
         try:
-            try:
-                yield
-            except Refusal as refusal:
-                raise AssertionError(refusal.message) from refusal.__cause__
-        except Exception as failure:
-            if step is not None:
-                lines = self.sheet(step)
-                if len(lines) > _SHEET_LINES_SHOWN:
-                    lines = ["...", *lines[-_SHEET_LINES_SHOWN:]]
-                failure.add_note("\n    ".join([f"Game {self.seed + 1} so far:", *lines]))
-            raise
+            yield
+        except Refusal as refusal:
+            raise AssertionError(refusal.message) from refusal.__cause__
+    except Exception as failure:
+        if text := note if isinstance(note, str) else note():
+            failure.add_note(text)
+        raise
 
 
-@lru_cache(maxsize=64)
-def playthrough(ruleset: Ruleset[Any], players: int, rules: Rules, seed: int) -> Playthrough:
-    played = Playthrough(ruleset, players, rules, seed)
-    steps, random = played.steps, played.random()
+def play(played: Playthrough, policy: Policy | None, leaving: Leaving | None = None) -> Playthrough:
+    """Fill in its steps, to the end of the game."""
     with played.at(None):
-        start = new_game(ruleset, players, [], dict(rules))
-        start.chance = ByMove(f"{players} players, game {seed}".encode())
-        steps.append(take_step(start, None))
-    while steps[-1].after.outcome is None:
-        with played.at(steps[-1]):
-            steps.append(take_step(steps[-1].after, _choose(steps[-1].after, random)))
+        played.steps.append(take_step(played.new_game(), None))
+    chooser = Chooser(policy, played.random())
+    while (game := played.steps[-1].after).outcome is None:
+        with played.at(played.steps[-1]):
+            if game.position == MAX_MOVES:
+                raise AssertionError(
+                    f"The game has not ended after {MAX_MOVES} moves. Check `ending`. If it ends "
+                    "only when it is played well, give your tests a `policy`, or `rules` that make "
+                    "it shorter."
+                )
+            seat = leaving(game) if leaving else None
+            action = chooser.choose(game) if seat is None else RESIGN
+            played.steps.append(take_step(game, action, seat))
     return played
-
-
-def _choose(game: Game, random: Random) -> Action:
-    """Mostly the bot's move, so that games go somewhere, and now and then any legal action."""
-    if game.position == MAX_MOVES:
-        raise AssertionError(
-            f"The game has not ended after {MAX_MOVES} moves. Check `ending`, or set `rules` in "
-            "your tests to make it shorter."
-        )
-    if not game.legal_actions(None, 1):
-        raise AssertionError(
-            f"Seat {game.turn()} is to move, and has no legal action. `turn` must skip such a seat, "
-            "or `legal_actions` must let it pass."
-        )
-    if random.random() < 0.25:
-        return random.choice(
-            game.legal_actions(None, LISTED if game.table.is_costly() else CHOICES)
-        )
-    return suggest(game)

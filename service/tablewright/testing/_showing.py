@@ -14,25 +14,22 @@ _LINE_BREAK = r"\u{a}"
 """As a marker spells it out."""
 
 
-def check_showing(played: Playthrough, step: Step) -> None:
+def check_showing(played: Playthrough, step: Step, seat: int | None) -> None:
     game = step.after
     if not isinstance(played.ruleset, PluginRuleset):
         return
     faults: dict[str, Refusal] = {}
     hooks = Hooks(played.ruleset.game, Marker(game.names(), has_cards=False), faults)
-    for seat in [None, *range(played.players)]:
-        view, events = view_of(game, seat), events_for(Viewer(seat), game, step.events)
-        before = view_of(step.before, seat) if step.action else None
-        hooks.layout(view, events)
-        texts = [
-            *(hooks.picture(view) or []),
-            *(hooks.tell(event.plugin, before) or "" for event in events),
-        ]
-        viewer = "a spectator" if seat is None else f"seat {seat}"
-        for fault in faults.values():
-            hint = "Others' hands, secret actions and private events are hidden from it."
-            raise AssertionError(f"{fault.message} That was for {viewer}. {hint}") from (
-                fault.__cause__
-            )
-        if any(_LINE_BREAK in text for text in texts):
-            raise AssertionError("A sentence, or a line of `picture`, may hold no line break.")
+    view, events = view_of(game, seat), events_for(Viewer(seat), game, step.events)
+    before = view_of(step.before, seat) if step.action else None
+    hooks.layout(view, events)
+    texts = [
+        *(hooks.picture(view) or []),
+        *(hooks.tell(event.plugin, before) or "" for event in events),
+    ]
+    viewer = "a spectator" if seat is None else f"seat {seat}"
+    for fault in faults.values():
+        hint = "Others' hands, secret actions and private events are hidden from it."
+        raise AssertionError(f"{fault.message} That was for {viewer}. {hint}") from fault.__cause__
+    if any(_LINE_BREAK in text for text in texts):
+        raise AssertionError("A sentence, or a line of `picture`, may hold no line break.")

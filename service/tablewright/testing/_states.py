@@ -1,13 +1,14 @@
-"""A position must survive as a state and as a sheet, and any seat may give up in it."""
+"""A position must survive as a state and as a sheet."""
 
+from contextlib import suppress
 from dataclasses import fields
 from functools import cached_property
 
 from tablewright import plugin
 from tablewright.engine.actions import format_action
-from tablewright.engine.game import RESIGN, Game
 from tablewright.engine.open_state import read_state
 from tablewright.games.plugins.moves import Dealt
+from tablewright.games.plugins.packing import pack
 from tablewright.games.plugins.table import PluginTable
 from tablewright.games.refusal import Refusal
 from tablewright.sheets.open_start import start_from_sheet
@@ -17,13 +18,19 @@ from tablewright.testing._playing import Playthrough, Step
 __tracebackhide__ = True
 
 
-def check_state(played: Playthrough, step: Step) -> None:
-    _check_fields(step)
-    _check_reads_back(step.after)
+def check_own_check(played: Playthrough, step: Step) -> None:
+    """A server calls `check` after every move, and one refusal would stop a game."""
+    if isinstance(step.after.table, PluginTable):
+        table = step.after.table.position.table()
+        with suppress(Exception):
+            table.check()
+            if pack(table) == step.after.table.position.state:
+                return
+    check_reads_back(played, step)
 
 
-def _check_reads_back(game: Game) -> None:
-    state = state_of(game)
+def check_reads_back(played: Playthrough, step: Step) -> None:
+    state = state_of(step.after)
     try:
         again = state_of(read_state(state))
     except Refusal as refusal:
@@ -34,7 +41,7 @@ def _check_reads_back(game: Game) -> None:
         raise AssertionError(f"A state was read back, and {found}. `check` must change nothing.")
 
 
-def _check_fields(step: Step) -> None:
+def check_fields(played: Playthrough, step: Step) -> None:
     """The engine would drop an attribute that is no field in silence, so watch a table of our own."""
     game = step.before.copy()
     if not isinstance(game.table, PluginTable):
@@ -43,11 +50,15 @@ def _check_fields(step: Step) -> None:
     if step.action is None:
         table = type(table)(table.players, table.rules, [0] * table.players)
         table.start()
-    else:
+    elif step.seat is None:
         list(table.apply(format_action(game.ruleset, step.action)) or ())
-        game.act(None, step.action)
+    elif step.after.table.withdrawn() != game.table.withdrawn():
+        list(table.go_on_without(step.seat) or ())
     _check_attributes(table)
-    for deal in [event for event in step.events if isinstance(event, Dealt)]:
+    deals = [event for event in step.events if isinstance(event, Dealt)]
+    if deals and step.action is not None:
+        game.act(step.seat, step.action)
+    for deal in deals:
         table = game.table.position.table()
         list(table.receive(deal.items.copy()) or ())
         _check_attributes(table)
@@ -61,20 +72,6 @@ def _check_attributes(table: plugin.Table) -> None:
             raise AssertionError(
                 f"`self.{name}` is no field, so it is lost after every move. Declare it in the "
                 "class, with a type and a default."
-            )
-
-
-def check_resigning(played: Playthrough, step: Step) -> None:
-    if step.after.outcome is not None:
-        return
-    for seat in range(played.players):
-        game = step.after.copy()
-        game.apply(seat, RESIGN)
-        assert game.outcome is not None
-        if game.table.side_of(seat) in game.outcome.winners:
-            raise AssertionError(
-                f"Seat {seat} resigned here, and its side won. `winners` must leave out the side of "
-                "the seat `resigned`."
             )
 
 
