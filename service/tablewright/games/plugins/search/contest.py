@@ -13,7 +13,7 @@ _MOST_HEATS: Final = 200
 _HORIZON: Final = 16
 """After so many steps a playout stops, as soon as the tally has moved."""
 _LONGEST: Final = 1000
-_DOUBT: Final = 5
+_DOUBT: Final = 30
 """A mean is taken as if there had been so many more results, each just as expected."""
 
 
