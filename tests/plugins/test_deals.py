@@ -70,6 +70,7 @@ def test_a_sheet_cannot_roll_what_the_dice_could_not(dice, cause):
         (Deal([], put_back=True), "one or more of its items"),
         (Deal(DIE, 0, put_back=True), "one or more of its items"),
         (Deal(DIE, 7), "one or more of its items"),
+        (Deal(DIE, 4 / 2), "it raised TypeError"),
         (Deal(["1", ""]), "one word"),
         (Deal(DIE, 1001, put_back=True), "1000 at most"),
     ],

@@ -1,6 +1,7 @@
 """A game goes the same way whether its table stays in this process or is stored after every move."""
 
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cached_property
 
 import pytest
@@ -8,9 +9,11 @@ import pytest
 from tablewright.engine.chance import ByDeal
 from tablewright.engine.game import new_game
 from tablewright.engine.rulesets import find_ruleset
+from tablewright.match.deeds import BY_HOST, Deed
 from tablewright.match.match import new_match
+from tablewright.match.table_actions import PAUSE
 from tablewright.plugin import Table
-from tablewright.record.match_state import padded_length, read_match, write_match
+from tablewright.record.match_state import is_state_of, padded_length, read_match, write_match
 from tablewright.record.match_state_pb2 import MatchState
 from tablewright_client import TablewrightError, plugin_data
 from tablewright_client.engine import LocalGame, step
@@ -142,6 +145,18 @@ class Numbers(Notes):
         return ""
 
 
+@dataclass
+class WrittenAsText(Notes):
+    """An open state holds these fields as text."""
+
+    board: bytes = b"\xff"
+    day: datetime = datetime(2000, 1, 2, tzinfo=UTC)
+
+    def note(self):
+        self.board += b"\0"
+        return f"{self.board.hex()} {self.day.day}"
+
+
 SEEN = {
     Keys: ["ba", "ab"],
     SharedList: ["", "x"],
@@ -150,6 +165,7 @@ SEEN = {
     MeddlingQuestions: ["", ""],
     ReorderingQuestion: ["ab", "ab"],
     CachedInAPart: ["1", "2"],
+    WrittenAsText: ["ff00 2", "ff0000 2"],
 }
 
 
@@ -231,3 +247,33 @@ def test_a_stored_match_that_fills_its_state_size_fits_its_padding_and_reads_bac
     assert len(written) <= padded_length(match)
     again = read_match(MatchState.FromString(written))
     assert again.game.table.position.table().numbers == [6] * 1900
+
+
+@dataclass
+class Trick:
+    winner: int = 0
+    lead: int = 1
+
+
+def test_a_snapshot_is_sound_though_reading_it_has_sorted_an_untyped_part(monkeypatch):
+    monkeypatch.setattr(Numbers, "start", noting([Trick()]))
+    audited = new_match(new_game(find_ruleset("numbers"), 1, [], {}), 0)
+    served = read_match(MatchState.FromString(write_match(audited)))
+    pause = Deed(BY_HOST, None, PAUSE, "")
+    snapshot = MatchState.FromString(write_match(served.after(pause, 0)))
+    assert is_state_of(audited.after(pause, 0), snapshot)
+    snapshot.packed_table = snapshot.packed_table.replace(b"lead\x01", b"lead\x02")
+    assert not is_state_of(audited.after(pause, 0), snapshot)
+
+
+def test_a_state_that_is_nested_too_deeply_is_the_callers_fault():
+    def nested(depth):
+        state = LocalGame("numbers", seed=1).to_state()
+        part = state.plugin.data["numbers"]
+        for _ in range(depth - 1):
+            part = part.add_list()
+        return state
+
+    assert LocalGame.from_state(nested(16)).to_state() == nested(16)
+    with pytest.raises(TablewrightError, match=r"IMPOSSIBLE_STATE.*nested 16 deep"):
+        LocalGame.from_state(nested(17))

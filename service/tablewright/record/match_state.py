@@ -12,6 +12,7 @@ from tablewright.engine.game import ABORT, Game
 from tablewright.engine.open_state import read_own_state, write_own_state
 from tablewright.engine.players import default_names
 from tablewright.engine.setups import game_from, setup_of
+from tablewright.games.refusal import Refusal
 from tablewright.match.clock import Clock
 from tablewright.match.match import Match
 from tablewright.match.roster import Roster
@@ -63,7 +64,10 @@ def is_state_of(match: Match, state: MatchState) -> bool:
         is_same_game = game == state.game or OpenState.FromString(game) == OpenState.FromString(
             state.game
         )
-    except DecodeError:
+        if packed and packed != state.packed_table:
+            # A table action stores the table as it was read, which sorts its untyped parts too.
+            _, packed = write_own_state(read_own_state(game, packed))
+    except (DecodeError, Refusal):
         return False
     return is_same_game and _message(match, state.game, packed) == state
 

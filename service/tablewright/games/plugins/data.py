@@ -33,8 +33,7 @@ def write_data(data: Mapping[str, Any], depth: int = 1) -> bytes:
 
 
 def _write_value(value: object, depth: int) -> bytes:
-    if depth > MAX_DEPTH:
-        raise BadData(f"data may be nested {MAX_DEPTH} deep at most")
+    _check_depth(depth)
     if isinstance(value, str):
         return writers.value("string_value", value.encode())
     if value is None or isinstance(value, int):
@@ -56,20 +55,26 @@ def _write_constant(value: object) -> bytes:
     return Value(number_value=_whole(value)).SerializeToString()
 
 
-def read_data(struct: Struct) -> dict[str, Any]:
+def read_data(struct: Struct, depth: int = 1) -> dict[str, Any]:
     """With its keys sorted, and its numbers as `int`."""
-    return {key: _read_value(struct.fields[key]) for key in sorted(struct.fields)}
+    return {key: _read_value(struct.fields[key], depth) for key in sorted(struct.fields)}
 
 
-def _read_value(value: Value) -> Any:
+def _read_value(value: Value, depth: int) -> Any:
+    _check_depth(depth)
     kind = value.WhichOneof("kind")
     if kind == "number_value":
         return _whole(value.number_value)
     if kind == "list_value":
-        return [_read_value(each) for each in value.list_value.values]
+        return [_read_value(each, depth + 1) for each in value.list_value.values]
     if kind == "struct_value":
-        return read_data(value.struct_value)
+        return read_data(value.struct_value, depth + 1)
     return None if kind is None or kind == "null_value" else getattr(value, kind)
+
+
+def _check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise BadData(f"data may be nested {MAX_DEPTH} deep at most")
 
 
 def _whole(number: Any) -> int:

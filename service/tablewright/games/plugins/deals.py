@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from typing import Final
+from operator import index
+from typing import Any, Final
 
-from tablewright import plugin
 from tablewright.games.plugins.faults import BrokenPromise
 from tablewright.games.plugins.moves import WORD, Dealt
 from tablewright.games.refusal import Reason, Refusal, quote
@@ -15,11 +15,15 @@ _WORDS: Final = re.compile(f"{WORD.pattern}(?: {WORD.pattern})*+")
 
 
 class DueDeal:
-    """A `Deal` that is sound, and that its game can no longer change."""
+    """A `Deal` that is sound, and that its game can no longer change.
 
-    def __init__(self, deal: plugin.Deal, seat: int | None) -> None:
+    A game's own `Deal` is `Any` in this module. Compiled code would otherwise refuse `put_back=1`, say,
+    which plain Python takes.
+    """
+
+    def __init__(self, deal: Any, seat: int | None) -> None:
         self.items: list[str] = list(deal.items)
-        self.count: int = deal.count
+        self.count: int = index(deal.count)
         self.seat = seat
         self.face_up = bool(deal.face_up)
         self.put_back = bool(deal.put_back)
@@ -52,9 +56,9 @@ class DueDeal:
         return sorted(chance.items, key=self.items.index)
 
 
-def picked(deal: plugin.Deal | DueDeal, below: Callable[[int], int]) -> list[str]:
+def picked(deal: Any, below: Callable[[int], int]) -> list[str]:
     """What chance gives, in the deal's order. `below(n)` is a uniform number from 0 to `n - 1`."""
-    items = list(deal.items)
+    items: list[str] = list(deal.items)
     if deal.put_back:
         drawn = [items[below(len(items))] for _ in range(deal.count)]
     else:

@@ -7,7 +7,7 @@ parts any list that two fields share. So a game goes the same way whether or not
 from dataclasses import fields, is_dataclass
 from typing import Any, Final
 
-from msgspec import msgpack
+from msgspec import msgpack, to_builtins
 
 from tablewright import plugin
 from tablewright.games.plugins.data import write_data
@@ -33,19 +33,14 @@ def unpack(game: type[plugin.Table], packed: bytes) -> plugin.Table:
     return table
 
 
-def rebuilt(table: plugin.Table) -> plugin.Table:
-    """The table as its next step is to find it."""
-    return unpack(type(table), pack(table))
-
-
 def is_untouched(table: plugin.Table, packed: bytes) -> bool:
     """Whether a table is still just what `unpack` gave. Asking is cheaper than unpacking again."""
     return _PLAIN.encode(table) == packed and not _has_stray_attribute(table)
 
 
 def as_struct(packed: bytes) -> bytes:
-    """An encoded `Struct`, as an open state holds it."""
-    return write_data(msgpack.decode(packed))
+    """An encoded `Struct`, as an open state holds it. A field of `bytes` becomes base64."""
+    return write_data(to_builtins(msgpack.decode(packed)))
 
 
 def check_numbers(packed: bytes) -> None:
