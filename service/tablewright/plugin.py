@@ -217,7 +217,7 @@ class Table(ABC):
     def go_on_without(self, seat: int) -> Iterable[Event] | None:
         """Take out a seat that has resigned or lost on time. It may never have the turn again, or win.
 
-        By default, and when only one other side is left, the game ends there and `winners` is asked.
+        By default the game ends there instead. So it does if only one other side is left.
         """
         raise NotImplementedError
 

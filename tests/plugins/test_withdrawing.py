@@ -6,10 +6,11 @@ from tablewright.engine.game import RESIGN
 from tablewright.match.deeds import BY_CLOCK, BY_HOST, BY_SEAT
 from tablewright.match.duties import Due, Duty
 from tablewright.match.table_actions import COME_BACK, LEAVE, PAUSE, GiveTime
+from tablewright.v1.game_pb2 import Outcome
 from tablewright_client import TablewrightError
 from tablewright_client.engine import LocalGame
 from tests.plugins.installing import in_this_process
-from tests.plugins.quitters import install_quitters
+from tests.plugins.quitters import Quitters, install_quitters
 from tests.tables.test_rules import CLOCK, FORFEIT, Table
 
 START = """game quitters
@@ -91,6 +92,30 @@ def test_a_sheet_deals_before_a_seat_withdraws():
         "WRONG_PHASE",
         "Line 9: A deal or a draw is due before this action.",
     )
+
+
+@pytest.mark.parametrize(("seat", "winners"), [(2, [0, 1, 3]), (1, [0, 3])])
+def test_a_state_cannot_be_ended_by_a_seat_that_has_gone_or_that_would_only_withdraw(seat, winners):
+    state = LocalGame.from_sheet(WITHOUT_CY).to_state()
+    state.outcome.MergeFrom(Outcome(ending="ENDING_RESIGNED", resigned_seat=seat, winners=winners))
+    assert refusal(LocalGame.from_state, state)[0] == "IMPOSSIBLE_STATE"
+
+
+@pytest.mark.parametrize("withdrawn", [[2, 2], [2, 4], [2, -1], [2, 0], [1, 2, 3]])
+def test_a_state_cannot_have_gone_on_without_just_any_seats(withdrawn):
+    state = LocalGame.from_sheet(WITHOUT_CY).to_state()
+    state.plugin.withdrawn[:] = withdrawn
+    assert refusal(LocalGame.from_state, state)[0] == "IMPOSSIBLE_STATE"
+
+
+def test_a_game_that_fails_to_go_on_is_as_it_was_and_can_be_aborted(monkeypatch):
+    game = LocalGame.from_sheet(START)
+    before = game.to_bytes()
+    monkeypatch.setattr(Quitters, "go_on_without", lambda table, seat: table.cups.clear() or 1 / 0)
+    assert refusal(game.apply, "resign", seat=2)[0] == "PLUGIN_FAULT"
+    assert game.to_bytes() == before
+    game.apply("abort")
+    assert game.outcome.winners == []
 
 
 def dice(clock=CLOCK, bots=()):

@@ -148,6 +148,8 @@ def _read_outcome(table: Table, message: game_pb2.Outcome) -> Outcome:
         outcome = outcome_of(table, ending)
     elif message.ending in _LOSSES and 0 <= message.resigned_seat < table.players:
         outcome = outcome_of(table, _LOSSES[message.ending], message.resigned_seat)
+        if table.withdrawn() and len(outcome.winners) > 1:
+            raise impossible_state("it would have gone on, since two sides are left")
     else:
         outcome = outcome_of(table, ABORTED)
     if game_pb2.Outcome.FromString(write_outcome(outcome)) != message:
