@@ -157,21 +157,19 @@ def _decisions_in(positions: list[Position], verdict: Verdict) -> Iterator[Decis
         seat = game.check_turn(None)
         if knowledge is not None and not knowledge.has_hand(before.number, seat):
             continue
-        side = game.table.side_of(seat)
-        has_won = side in verdict.winners and seat not in verdict.withdrawn
         yield Decision(
             game=ruleset.name,
             game_id=verdict.game_id,
             move=after.game.position,
             seat=seat,
-            side=side,
+            side=game.table.side_of(seat),
             player=names[seat],
             sender="other key" if after.is_by_other_key else after.sender or "seat",
             view=View.FromString(rules.write_view(game, rules.Viewer(seat))),
             action=rules.format_action(ruleset, action),
             outcome=outcome,
             final_scores=scores,
-            won=has_won if has_result else None,
+            won=verdict.has_won(seat) if has_result else None,
             _before=game,
         )
 

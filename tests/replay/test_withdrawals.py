@@ -5,9 +5,10 @@ import io
 
 import pytest
 
+from tablewright.plugin import Table
 from tablewright.v1.table_pb2 import Clock
 from tests.plugins.installing import in_this_process
-from tests.plugins.quitters import install_quitters
+from tests.plugins.quitters import Quitters, install_quitters
 from tests.replay.command_line import run, run_json
 from tests.replay.signed_games import Signed
 
@@ -63,3 +64,23 @@ def test_a_seat_that_has_withdrawn_has_no_part_in_its_sides_win(tmp_path):
     assert standings(record) == {"Ann": 1, "Bo": 0, "Cy": 0, "Di": 0}
     results = csv.DictReader(io.StringIO(run("export", "--format", "results", record).stdout))
     assert [row["won"] for row in results] == ["1", "0", "0", "0"]
+    assert "won by Ann" in (report := run("audit", record).stdout)
+    assert "Ann and Cy" not in report
+    told = " ".join(run("replay", record).stdout.split())
+    assert "Di resigns. Ann wins." in told
+    assert "Cy win" not in told
+
+
+def test_a_record_from_before_a_game_could_go_on_is_told_that_the_plug_in_may_differ(
+    tmp_path, monkeypatch
+):
+    with monkeypatch.context() as earlier, in_this_process(install_quitters(tmp_path / "old")):
+        earlier.setattr(Quitters, "go_on_without", Table.go_on_without)
+        record = Signed("quitters", NAMES).act("resign", 2).save(tmp_path / "game.record.jsonl")
+    code, report = run_json("audit", record)
+    [finding] = report["games"][0]["findings"]
+    assert (code, finding["message"]) == (
+        1,
+        "The entry's `needs` must name plugins and withdrawals. "
+        "The installed plug-in may differ from the server's.",
+    )

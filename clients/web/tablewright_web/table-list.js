@@ -61,13 +61,16 @@ function role({ token, hostToken, players }) {
 async function stateOf({ gameId, token, hostToken, players }) {
   try {
     const { update, sides } = await call("GetGame", { gameId, token: token ?? hostToken });
+    const withdrawn = update.view?.plugin?.withdrawn ?? [];
     if (update.outcome) {
-      const winners = players.filter((_, seat) => update.outcome.winners?.includes(sides[seat]));
+      const winners = players.filter(
+        (_, seat) => update.outcome.winners?.includes(sides[seat]) && !withdrawn.includes(seat),
+      );
       return winners.length > 0 ? ["Won by ", ...listed(winners, " & ")] : ["Over, with no winner"];
     }
     if (update.roster && !update.roster.dealt) return ["Not yet dealt"];
     const seat = holderOf(token);
-    if (update.view?.plugin?.withdrawn?.includes(seat)) return ["In play, without you"];
+    if (withdrawn.includes(seat)) return ["In play, without you"];
     if (update.paused) return ["Paused"];
     if (update.botSeats?.includes(seat)) return ["The bot is playing for you"];
     const isOwnTurn = update.turn === seat;

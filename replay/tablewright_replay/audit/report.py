@@ -113,8 +113,7 @@ def _result(verdict: Verdict) -> str:
         if not verdict.is_told_in_part():
             return "unfinished"
         return "as far as it can be judged" if verdict.finding is None else "before the finding"
-    sides = len(verdict.scores)
-    names = [name for seat, name in enumerate(verdict.players) if seat % sides in verdict.winners]
+    names = [name for seat, name in enumerate(verdict.players) if verdict.has_won(seat)]
     if not names:
         return "aborted" if verdict.is_aborted() else "won by nobody"
     return f"won by {' and '.join(map(safe, names))}"

@@ -24,11 +24,7 @@ def write_results(game: RecordedGame, verdict: Verdict) -> Iterator[bytes]:
         about = [game_label(verdict), verdict.ruleset, _date(start.time_ms), labels]
         for seat, player in enumerate(verdict.players):
             side = start.game.table.side_of(seat)
-            won = (
-                int(side in verdict.winners and seat not in verdict.withdrawn)
-                if is_decided
-                else None
-            )
+            won = int(verdict.has_won(seat)) if is_decided else None
             sent = verdict.own_moves[seat]
             own = sent - verdict.other_keys_moves()[seat]
             moves = (

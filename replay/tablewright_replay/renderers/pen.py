@@ -92,7 +92,7 @@ class Pen:
         scores = self.scores(scene.scores)
         if scene.outcome is None:
             return Text.assemble("Score so far: ", scores, ".")
-        winners = wording.winners(scene.outcome, len(scene.scores), self.players)
+        winners = wording.winners(scene.outcome, scene.view, len(scene.scores), self.players)
         return Text.assemble("Final score: ", scores, ". ", self.write(winners))
 
     def seats(self, seats: Seats | None) -> list[Text]:

@@ -206,6 +206,9 @@ class Verdict:
             ("A bot made", "move", self.bot_moves),
         ]
 
+    def has_won(self, seat: int) -> bool:
+        return seat % len(self.scores) in self.winners and seat not in self.withdrawn
+
     def note_result(self, game: Game) -> None:
         self.scores, self.withdrawn = game.table.scores, game.table.withdrawn()
         if (outcome := game.outcome) is not None:

@@ -60,8 +60,9 @@ export function sideOf(seat) {
   return lineUp.sides.findIndex((seats) => seats.includes(seat));
 }
 
-export function sideName(side) {
-  return lineUp.sides[side].flatMap((seat, index) => [index ? " & " : "", playerName(seat)]);
+export function sideName(side, leftOut = []) {
+  const seats = lineUp.sides[side].filter((seat) => !leftOut.includes(seat));
+  return seats.flatMap((seat, index) => [index ? " & " : "", playerName(seat)]);
 }
 
 // A side has a shape as well as a colour.

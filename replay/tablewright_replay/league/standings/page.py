@@ -149,7 +149,11 @@ def _side(game: Game, side: int) -> str:
 
 def _winners(game: Game) -> str:
     result = game.result
-    won = [name for seat, name in enumerate(result.names) if result.side_of(seat) in result.winners]
+    won = [
+        name
+        for seat, name in enumerate(result.names)
+        if result.side_of(seat) in result.winners and seat not in result.withdrawn
+    ]
     return f"Won by {' and '.join(map(_name, won)) or 'nobody'}."
 
 

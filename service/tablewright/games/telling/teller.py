@@ -27,7 +27,7 @@ class Teller(ABC):
         # News follows a move, but a sitting or a cut leads to the first deal.
         lines = [*told, *news] if scene.move else [*news, *told]
         if (outcome := scene.outcome) is not None:
-            winners = wording.winners(outcome, len(scene.scores), self.players)
+            winners = wording.winners(outcome, scene.view, len(scene.scores), self.players)
             lines.append(StoryLine(f"{self.any_ending(outcome, scene.sender)} {winners}"))
         return lines
 

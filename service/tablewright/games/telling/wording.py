@@ -69,13 +69,18 @@ def cards(numbers: Iterable[int]) -> str:
     return " ".join(card(number) for number in numbers)
 
 
-def winners(outcome: game_pb2.Outcome, sides: int, players: int) -> str:
-    named = " and ".join(side(winner, sides, players) for winner in outcome.winners)
-    if len(outcome.winners) > 1:
+def winners(outcome: game_pb2.Outcome, view: game_pb2.View, sides: int, players: int) -> str:
+    """A seat that has withdrawn has no part in its side's win."""
+    teams = [
+        [seat for seat in seats_of(winner, sides, players) if seat not in view.plugin.withdrawn]
+        for winner in outcome.winners
+    ]
+    named = " and ".join(" & ".join(map(player, team)) for team in teams)
+    if len(teams) > 1:
         return f"{named} share the win."
     if not named:
         return "Nobody wins."
-    return f"{named} {'win' if seats_of(outcome.winners[0], sides, players)[1:] else 'wins'}."
+    return f"{named} {'win' if teams[0][1:] else 'wins'}."
 
 
 def plain(text: str, names: list[str]) -> str:
