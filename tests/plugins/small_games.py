@@ -63,6 +63,25 @@ class Lowest(Open):
 
 
 @dataclass
+class Pots(Open):
+    """What a seat takes lies in its pot, and is scored only at the end, long after."""
+
+    name = "pots"
+    player_counts = (2,)
+
+    pots: list[int] = field(default_factory=lambda: [0, 0])
+
+    def ending(self):
+        return "DONE" if self.moves == 1200 else None
+
+    def apply(self, action):
+        self.pots[self.turn()] += int(action[-1])
+        self.moves += 1
+        if self.ending():
+            self.scores = self.pots
+
+
+@dataclass
 class Teams(Open):
     name = "teams"
     player_counts = (4,)

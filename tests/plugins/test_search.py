@@ -66,6 +66,11 @@ def test_it_takes_the_least_where_the_lowest_score_wins_long_after(level):
     assert after("lowest", 2).suggest(level) == "take 1"
 
 
+def test_it_goes_by_takings_that_are_yet_to_be_scored():
+    found = appraised(after("pots", 2), "take 1")
+    assert found["take 3"].worth > found["take 2"].worth > found["take 1"].worth
+
+
 def test_a_partner_plays_for_its_side():
     assert after("teams", 4, "take 2", "take 2", "take 2").suggest() == "take 3"
 

@@ -1,5 +1,5 @@
 """A search that can play any plug-in with `sample`. docs/bots.md describes it.
 
-`playout` plays a table on, `yardstick` judges where that led, and `contest` spends the work on the
-actions that do best.
+`contest` tries the actions on `samples`. It plays each on in a `playout`, and a `yardstick` judges where
+that led. The yardstick goes by the game's `tallies`, as a few `trials` have shown them to matter.
 """

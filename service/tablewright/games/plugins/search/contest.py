@@ -5,7 +5,7 @@ from typing import Final
 
 from tablewright.games.plugins.search.playout import STEP, Luck, Playout
 from tablewright.games.plugins.search.samples import Samples
-from tablewright.games.plugins.search.yardstick import yardstick_for
+from tablewright.games.plugins.search.trials import yardstick_for
 
 _HEAT: Final = 16
 """The most actions that are tried on one sample."""
@@ -107,17 +107,22 @@ class Contest:
         return self._drawn[-1]
 
     def _play(self, state: bytes, luck: Luck, action: str) -> int:
+        """What happens at once is surer than what random play makes of the rest, so it counts extra."""
         playout, players = Playout(self._samples.game, state, luck), self._samples.players
-        before = self._yardstick.counts(playout.table)
+        tally, glance = self._yardstick.tally, None
+        before = tally.counts(playout.table)
         playout.move(action)
         while not playout.is_over() and playout.steps < _LONGEST:
             is_new_round = playout.dealt > players
             may_stop = players > 1 and (is_new_round or playout.steps >= _HORIZON)
-            if may_stop and self._yardstick.counts(playout.table) != before:
+            if may_stop and tally.counts(playout.table) != before:
                 break
+            if playout.steps == players and tally.counts(playout.table) == before:
+                glance = self._yardstick.glance(playout.table, self._side, self._sides_left)
             playout.step()
-        self._played += playout.work + STEP
-        return self._yardstick.worth(playout, self._side, self._sides_left)
+        self._played += playout.work + 2 * STEP
+        worth = self._yardstick.worth(playout, self._side, self._sides_left)
+        return worth if glance is None else (worth + glance) // 2
 
     def _luck(self) -> Luck:
         return Luck(self._random.getrandbits(32), self._samples.players)
