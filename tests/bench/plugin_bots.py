@@ -8,6 +8,8 @@ and each contender takes that seat on the same deals. A deal is one observation,
 - In the other games it is one game from each seat. The result is the share won. A game that has not ended
   after MOST_MOVES is lost.
 
+`quick` and `strong` play Hearts with its own bot taken away. `advised` is `strong` with that bot left in.
+
 Times are processor time, over the moves that offered a choice.
 """
 
@@ -33,6 +35,7 @@ from tests.plugins import liars, shedding
 from tests.plugins.installing import HEARTS_SOURCE, in_this_process, install
 
 GAMES = {
+    "hearts": "tablewright_hearts:Hearts",
     "botless-hearts": "tests.plugins.botless_hearts:BotlessHearts",
     "shedding": "tests.plugins.shedding:CrazyEights",
     "liars": "tests.plugins.liars:LiarsDice",
@@ -131,7 +134,8 @@ class Trial:
     def play_hearts(self, contender, deal):
         from tablewright_hearts import Hearts  # It is on the path only once installed.
 
-        game, seat = self.new_game("botless-hearts", deal), deal % 4
+        name = "hearts" if contender == "advised" else "botless-hearts"
+        game, seat = self.new_game(name, deal), deal % 4
         peer = pyspiel.ISMCTSBot(
             deal,
             pyspiel.RandomRolloutEvaluator(1, deal),
@@ -166,7 +170,7 @@ class Trial:
 def chooser(contender, script):
     if contender == "script":
         return partial(by_script, script)
-    return partial(LocalGame.suggest, level=contender)
+    return partial(LocalGame.suggest, level="strong" if contender == "advised" else contender)
 
 
 def report(trial, results):
@@ -196,7 +200,7 @@ def row(label, deals, estimate, form):
 
 @click.command()
 @click.argument("part", type=click.Choice(["hearts", *RIVALS]))
-@click.argument("contenders", nargs=-1, type=click.Choice([*LEVELS, "ismcts", "script"]))
+@click.argument("contenders", nargs=-1, type=click.Choice([*LEVELS, "advised", "ismcts", "script"]))
 @click.option("--players", type=click.IntRange(2, 4), help="By default 4 in Hearts, and else 2.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Tune on one, measure on another.")
 @click.option("--first", type=click.IntRange(0), default=0, help="The number of the first deal.")
@@ -210,8 +214,8 @@ def row(label, deals, estimate, form):
 )
 def main(part, contenders, players, seed, first, deals, simulations, exploration, keep):
     """Seat each of the CONTENDERS against a game's script."""
-    if "ismcts" in contenders and part != "hearts":
-        raise click.UsageError("ISMCTS plays only Hearts.")
+    if {"advised", "ismcts"} & set(contenders) and part != "hearts":
+        raise click.UsageError("`advised` and `ismcts` play only Hearts.")
     trial = Trial(part, players or (4 if part == "hearts" else 2), seed, simulations, exploration)
     kept = json.loads(keep.read_text()) if keep and keep.exists() else {}
     results = kept.setdefault(f"{part}, {trial.players} players, seed {seed}", {})

@@ -152,8 +152,8 @@ def test_the_work_is_bounded_in_a_game_that_never_ends():
         game.suggest(level)
         counts.append(len(small_games.APPLIED))
     first, quick, strong = counts
-    assert 0 < first - quick <= 6000 + 2000
-    assert 0 < quick <= 1500 + 2000 < strong <= 25_000 + 2000
+    assert 0 < first - quick <= 6000 + 2500
+    assert 0 < quick <= 1500 + 2400 < strong <= 25_000 + 2400
 
 
 SOME_MOVES = """

@@ -12,7 +12,7 @@ _HEAT: Final = 16
 _MOST_HEATS: Final = 200
 _HORIZON: Final = 16
 """After so many steps a playout stops, as soon as the tally has moved."""
-_LONGEST: Final = 1000
+_LONGEST: Final = 1200 * STEP
 _DOUBT: Final = 30
 """A mean is taken as if there had been so many more results, each just as expected."""
 
@@ -109,10 +109,11 @@ class Contest:
     def _play(self, state: bytes, luck: Luck, action: str) -> int:
         """What happens at once is surer than what random play makes of the rest, so it counts extra."""
         playout, players = Playout(self._samples.game, state, luck), self._samples.players
-        tally, glance = self._yardstick.tally, None
+        tally = self._yardstick.tally
+        glance: int | None = None
         before = tally.counts(playout.table)
         playout.move(action)
-        while not playout.is_over() and playout.steps < _LONGEST:
+        while not playout.is_over() and playout.work < _LONGEST:
             is_new_round = playout.dealt > players
             may_stop = players > 1 and (is_new_round or playout.steps >= _HORIZON)
             if may_stop and tally.counts(playout.table) != before:

@@ -22,7 +22,7 @@ from tablewright.games.plugins.search.yardstick import FINE, Yardstick
 
 _TRIALS: Final = 32
 _WORK: Final = 6000 * STEP
-_LONGEST: Final = 2000
+_LONGEST: Final = 2500 * STEP
 _MOST_VIEWS: Final = 100
 _TELLS_WINNERS: Final = Fraction(1, 6)
 _TELLS_GAINS: Final = Fraction(1, 3)
@@ -35,7 +35,7 @@ class _Trial:
     def __init__(self, playout: Playout) -> None:
         self.turns: list[plugin.Table] = []
         """The table before each move."""
-        while not playout.is_over() and playout.steps < _LONGEST:
+        while not playout.is_over() and playout.work < _LONGEST:
             before = playout.table
             playout.step()
             if not playout.dealt:
@@ -86,7 +86,8 @@ def _most_telling(trials: list[_Trial]) -> Tally:
 
 def _takings(tally: Tally, trials: list[_Trial]) -> tuple[str | None, int]:
     """The key of the public view that foretells the tally's next change, and its rate in thousandths."""
-    tables, gains = [], []
+    tables: list[plugin.Table] = []
+    gains: list[list[int]] = []
     for trial in trials:
         for before, after in pairwise([*trial.turns, trial.last]):
             old, new = tally.counts(before), tally.counts(after)
