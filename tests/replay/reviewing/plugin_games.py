@@ -1,11 +1,7 @@
-"""Plug-ins whose reviews are short, and moves in the full games that are bad or harmless by the rules.
-
-Each function gives such a move for the seat to move, or None if the position has none.
-"""
+"""Plug-ins whose reviews are short."""
 
 from dataclasses import dataclass
 
-from tablewright.engine.actions import parse_action
 from tablewright.plugin import Table
 from tests.plugins import installing
 from tests.plugins.liars import LiarsDice
@@ -98,33 +94,3 @@ def install(folder):
     games = [OneDie, Leavers, BadSample, Dawdle]
     targets = {game.name: f"{__name__}:{game.__name__}" for game in games}
     return installing.install(folder, targets) + installing.install_hearts(folder)
-
-
-def true_bid_called(game):
-    """In Liar's Dice, the caller's own dice make the bid true."""
-    table = game.table.position.table()
-    if not table.bids or len(game.legal_actions(None, 2)) == 1:
-        return None
-    _, count, face = table.bids[-1]
-    is_true = table.cups[table.turn()].count(face) >= count
-    return parse_action(game.ruleset, "call") if is_true else None
-
-
-def queen_taken(game):
-    """In Hearts, the last seat could leave the queen of spades to another, and cannot shoot the moon."""
-    table = game.table.position.table()
-    if not table.tricks or len((trick := table.tricks[-1]).cards) < 3 or "QS" not in trick.cards:
-        return None
-    seat, takes, ducks = table.turn(), [], []
-    for action in game.legal_actions():
-        whole = type(trick)(trick.leader, [*trick.cards, *action.words])
-        (takes if whole.winner() == seat else ducks).append(action)
-    points = table.view([])["points"]
-    return takes[0] if takes and ducks and sum(points) > points[seat] else None
-
-
-def last_card_kept(game):
-    """In Crazy Eights, the seat draws when it could go out."""
-    table = game.table.position.table()
-    *plays, draw = game.legal_actions()
-    return draw if plays and len(table.hands[table.turn()]) == 1 else None
