@@ -219,6 +219,14 @@ class ViewLeaksToOneSeatLate(SoundWithExtras):
 
 
 @game
+class EventLeaksToOneSeatLate(Sound):
+    def apply(self, action):
+        yield from super().apply(action)
+        if self.scores[:2] == [0, 2] and not self.chosen:
+            yield Event("hinted", {"hint": self.aside}, 1, private=True)
+
+
+@game
 class EventIsNotPrivate(Sound):
     def apply(self, action):
         return [Event(each.name, each.data, each.seat) for each in super().apply(action)]

@@ -101,6 +101,11 @@ FAULTS = {
         "TellDealGivesAList": "`tell_deal` must give a string",
     },
 }
+RARE_LEAKS = [
+    ("hidden", "ViewLeaksToOneSeatLate"),
+    ("sample", "ViewLeaksToOneSeatLate"),
+    ("hidden", "EventLeaksToOneSeatLate"),
+]
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -148,11 +153,11 @@ def test_dice_may_repeat_in_a_sample_more_than_they_did_in_play():
     run("sample", "SoundButCredulous", games=1)
 
 
-@pytest.mark.parametrize("test", ["hidden", "sample"])
-def test_a_small_budget_is_aimed_at_a_rare_view(test, monkeypatch):
+@pytest.mark.parametrize(("test", "game"), RARE_LEAKS)
+def test_a_small_budget_is_aimed_at_what_is_rare(test, game, monkeypatch):
     monkeypatch.setattr(_hiding, "_HISTORIES", 0)
-    with pytest.raises(AssertionError, match=r"Seat 1 can tell .* view\['hint'\]"):
-        run(test, "ViewLeaksToOneSeatLate", games=40, positions=30)
+    with pytest.raises(AssertionError, match=r"Seat 1 can tell .*\['hint'\]"):
+        run(test, game, games=40, positions=60)
 
 
 def test_the_budget_limits_the_samples(monkeypatch):
@@ -198,8 +203,8 @@ def test_a_fault_is_found_and_explained(test, game, monkeypatch):
 
 def test_every_faulty_game_is_tried():
     tried = {game.lower() for games in FAULTS.values() for game in games}
-    untried = {game for game in GAMES.keys() - tried if not game.startswith("sound")}
-    assert untried == {"viewleakstooneseatlate"}, "which has a test of its own"
+    tried |= {game.lower() for _, game in RARE_LEAKS}
+    assert all(game.startswith("sound") for game in GAMES.keys() - tried)
 
 
 def test_an_event_that_reveals_must_be_declared():

@@ -7,17 +7,19 @@ event differs, or one of the moves that it has seen becomes impossible.
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import cycle, islice
 from random import Random
 from typing import Any
 
 from tablewright.engine.actions import parse_action
 from tablewright.engine.game import RESIGN, Game
-from tablewright.games.plugins.moves import Dealt, Move, Moved
+from tablewright.games.plugins.moves import Dealt, Happened, Move, Moved
 from tablewright.games.plugins.table import PluginTable
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action, Event, Viewer
 from tablewright.testing._facts import CHOICES, difference, events_for, told
 from tablewright.testing._playing import Playthrough, Step
+from tablewright.testing._survey import Sight, Survey
 
 __tracebackhide__ = True
 
@@ -27,7 +29,9 @@ _STEPS = 60
 _EVERY_STEP = 8
 """A view is compared after each of a history's first steps, and then now and again."""
 _AIMED = 8
-"""How many histories are tried, until one lasts as far as an unusual view."""
+"""The most histories that are aimed at one unusual sight. One that is long and gets there is enough."""
+_PASSES = 3
+"""Over the unusual sights, if the budget allows."""
 _TRIED = 8
 """How many actions a seat tries on its turn, to see how they are refused."""
 
@@ -41,17 +45,25 @@ def check_other_histories(played: Playthrough, revealing: Collection[str]) -> No
             compared += _compare(played, history, revealing, random)
 
 
-def check_history_up_to(
-    played: Playthrough, step: Step, seat: int | None, revealing: Collection[str]
-) -> None:
+def check_unusual_sights(survey: Survey, revealing: Collection[str]) -> None:
     """Few histories last until late in a hand, unless they are made to."""
-    end = step.after.position + 1
-    steps, viewer = played.steps[max(0, end - _STEPS) : end], Viewer(seat)
-    forks = [fork for kind in _forks(steps, viewer) for fork in kind]
-    random = played.random("aiming", end, seat)
-    for index, event in random.choices(forks, k=_AIMED) if forks else ():
-        history = _History(steps[index:], viewer, event, random, is_aimed=True)
+    random = survey.games[0].random("aiming")
+    for sight in (survey.unusual * _PASSES)[: survey.budget // 2]:
+        _aim_at(sight, revealing, random)
+
+
+def _aim_at(sight: Sight, revealing: Collection[str], random: Random) -> None:
+    played, step, seat = sight
+    end, viewer = step.after.position + 1, Viewer(seat)
+    steps = played.steps[max(0, end - _STEPS) : end]
+    kinds = [cycle(random.sample(kind, len(kind))) for kind in _forks(steps, viewer)]
+    lasted = 0
+    for kind in islice(cycle(kinds), _AIMED):
+        index, event = next(kind)
+        history = _History(steps[index:], viewer, event, random, aimed_past=revealing)
         if _compare(played, history, revealing, random) == len(history.steps):
+            lasted += len(history.steps)
+        if lasted >= _STEPS // 2:
             return
 
 
@@ -59,13 +71,18 @@ class _History:
     """A game that parts from some steps at one hidden event, which is in the first of them."""
 
     def __init__(
-        self, steps: list[Step], viewer: Viewer, fork: Event, random: Random, is_aimed: bool = False
+        self,
+        steps: list[Step],
+        viewer: Viewer,
+        fork: Event,
+        random: Random,
+        aimed_past: Collection[str] | None = None,
     ) -> None:
         self.steps = steps
         self.viewer = viewer
         self.fork = fork
-        self._is_aimed = is_aimed
-        """Whether it is there only for its last step."""
+        self._aimed_past = aimed_past
+        """If it is there only for its last step, the revealing events that it must get past."""
         self.change = ""
         """In words, once it has been made."""
         self.swaps: dict[str, str] = {}
@@ -74,7 +91,7 @@ class _History:
 
     def is_asked(self, count: int) -> bool:
         """Whether the viewer looks at the table after so many steps. It always reads the events."""
-        if self._is_aimed:
+        if self._aimed_past is not None:
             return count == len(self.steps) - 1
         return count < _EVERY_STEP or count % 3 == 0
 
@@ -147,8 +164,15 @@ class _History:
 
     def _soon_seen(self) -> set[str]:
         """The words that the viewer sees in the next few steps. A swap of these would end the history."""
-        steps = self.steps[: None if self._is_aimed else self._random.choice([0, 1, 4, 12, 36])]
-        events = [event for step in steps for event in step.events]
+        if self._aimed_past is None:
+            steps = self.steps[: self._random.choice([0, 1, 4, 12, 36])]
+            events = [event for step in steps for event in step.events]
+        else:  # What the game itself tells at the last step may be the leak.
+            events = [event for step in self.steps[:-1] for event in step.events] + [
+                event
+                for event in self.steps[-1].events
+                if not isinstance(event, Happened) or event.name in self._aimed_past
+            ]
         while events and events.pop(0) is not self.fork:
             pass
         messages = events_for(self.viewer, self.steps[0].after, events)

@@ -37,7 +37,7 @@ class GameTests:
     """The names of the events by which a seat learns something that was hidden from it."""
     games: ClassVar[int] = 5
     """How many whole games to play at each player count."""
-    positions: ClassVar[int] = 250
+    positions: ClassVar[int] = 200
     """The budget: in how many of their positions to make each costly check, beside the unusual ones."""
     policy: ClassVar[Policy | None] = None
     """A function like `suggest`, to choose most of the moves in its place."""
@@ -82,8 +82,7 @@ class GameTests:
         survey = self._survey(players)
         for played in survey.games:
             _hiding.check_other_histories(played, self.revealing_events)
-        for sight in survey.unusual:
-            _hiding.check_history_up_to(*sight, self.revealing_events)
+        _hiding.check_unusual_sights(survey, self.revealing_events)
 
     def test_a_sample_gives_its_seat_the_same_view(self, players: int) -> None:
         _sampling.check_samples(self._survey(players))

@@ -36,7 +36,7 @@ class Survey:
         self.games = games
         self.policy = policy
         self.every_step = [(played, step) for played in games for step in played.steps]
-        self._budget = budget
+        self.budget = budget
 
     def steps(self, purpose: str) -> list[tuple[Playthrough, Step]]:
         unusual = [(played, step) for played, step, _ in self.unusual]
@@ -45,7 +45,7 @@ class Survey:
     def sights(self, purpose: str) -> list[Sight]:
         """As many viewers of each step as the budget allows. The seat to move is favoured."""
         random, viewers = self.games[0].random(purpose), self._viewers()
-        count = min(max(1, self._budget // len(self.every_step)), len(viewers))
+        count = min(max(1, self.budget // len(self.every_step)), len(viewers))
         sights = []
         for played, step in self._spread(purpose):
             seats = random.sample(viewers, count)
@@ -64,7 +64,7 @@ class Survey:
                     kinds[seat, kind].append(Sight(played, step, seat))
         random = self.games[0].random("unusual")
         rare = [each for each in kinds.values() if len(each) <= _RARE * len(self.every_step)]
-        rarest = sorted(rare, key=len)[: self._budget // 2]
+        rarest = sorted(rare, key=len)[: self.budget // 2]
         return list(dict.fromkeys(random.choice(sights) for sights in rarest))
 
     def _kinds(self, played: Playthrough, step: Step) -> Iterator[tuple[int | None, Hashable]]:
@@ -82,7 +82,7 @@ class Survey:
 
     def _spread(self, purpose: str) -> list[tuple[Playthrough, Step]]:
         """Each purpose gets another."""
-        start, share = self.games[0].random(purpose).random(), self._budget / len(self.every_step)
+        start, share = self.games[0].random(purpose).random(), self.budget / len(self.every_step)
         steps = enumerate(self.every_step)
         return [each for index, each in steps if (start + index * _GOLDEN) % 1 < share]
 
