@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from statistics import fmean
 
-from tablewright.facade.telling import seats_of
 from tablewright_replay.reviewing.review import STAND_INS, Decision, Review
 
 
@@ -46,8 +45,6 @@ def worst_of(decisions: Iterable[Decision]) -> Decision | None:
 
 
 def losing_decisions(review: Review) -> list[Decision]:
-    """Those made for the sides that lost. Nobody has lost a game that nobody has won."""
-    recording = review.recording
-    winners, players = recording.verdict.winners, len(recording.names)
-    winning = {seat for side in winners for seat in seats_of(side, recording.sides, players)}
-    return [each for each in review.decisions if winners and each.seat not in winning]
+    """Those made for the seats that lost. Nobody has lost a game that nobody has won."""
+    verdict = review.recording.verdict
+    return [each for each in review.decisions if verdict.winners and not verdict.has_won(each.seat)]
