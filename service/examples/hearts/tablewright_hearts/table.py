@@ -1,7 +1,7 @@
 """A game of Hearts. Each hand is dealt, passed and played, until a score reaches the target."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import combinations
 from random import Random
 from typing import Any
@@ -154,7 +154,7 @@ class Hearts(Table):
             "hands": [self.hands[seat] if seat in seats else None for seat in SEATS],
             "hand_sizes": [len(hand) for hand in self.hands],
             "passed": [self.passed[seat] if knows_pass(seat) else None for seat in SEATS],
-            "tricks": [asdict(trick) for trick in self.tricks],
+            "tricks": [{"leader": trick.leader, "cards": trick.cards} for trick in self.tricks],
             "points": points_taken(self.tricks),
             "scores": self.scores,
             "target_score": self.rules["target_score"],
