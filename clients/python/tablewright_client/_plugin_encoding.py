@@ -48,8 +48,11 @@ class PluginEncoding:
         numbers = np.frombuffer(encoded_view(_table_of(game), seat), np.float32)
         if len(numbers) != self._size:
             fault = f"gave {self._size} numbers from `encode_view`, and then {len(numbers)}"
-        elif not (self._size and np.abs(numbers).max() <= self.bound):  # NaN fails this too.
-            fault = "must give numbers from -1 to 1 from `encode_view`"
+        elif not self._size:
+            fault = "must give numbers from -1 to 1 from `encode_view`, and gave none"
+        elif not abs(numbers[worst := np.abs(numbers).argmax()]) <= self.bound:  # NaN too.
+            found = f"{numbers[worst]:g} at index {worst}"
+            fault = f"must give numbers from -1 to 1 from `encode_view`, and gave {found}"
         else:
             return numbers
         raise _blame(game, fault)

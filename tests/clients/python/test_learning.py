@@ -169,7 +169,7 @@ def test_an_option_that_makes_no_sense_is_refused(options, said):
         ("words", "`encode_view`: it raised TypeError", TypeError),
         ("nothing", "from -1 to 1 from `encode_view`", type(None)),
         ("large", "from -1 to 1 from `encode_view`", type(None)),
-        ("nan", "from -1 to 1 from `encode_view`", type(None)),
+        ("nan", "from -1 to 1 from `encode_view`, and gave nan at index 0", type(None)),
         ("grows", "1 numbers from `encode_view`, and then 2", type(None)),
     ],
 )

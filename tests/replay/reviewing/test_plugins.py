@@ -59,7 +59,7 @@ def test_calling_a_bid_that_ones_own_die_makes_true_is_a_blunder_in_winning_chan
     text = " ".join(lines(review(SURE_BID_CALLED, "--seat", "Bo")))
     assert re.search(
         r"2 \?\? Bo calls. Blunder: it loses about \d+% in winning chances. "
-        r'Better was to make the move "bid \d \d". Bo saw: bids \(0: 0 1 4\); cups \(0: -\) \(1: 4\);',
+        r'Better was to choose "bid \d \d". Bo saw: bids \(0: 0 1 4\); cups \(0: -\) \(1: 4\);',
         text,
     )
     assert "The costliest move of Bo's seat was move 2" in text

@@ -76,7 +76,7 @@ def test_a_plugins_blunder_is_marked_and_told_in_winning_chances(visit, tmp_path
     with in_this_process(plugin_games.install(tmp_path)):
         page = visit(plugin_games.SURE_BID_CALLED, "--seat", "Bo", command=review)
     page.locator("#faults button").click()
-    expect(page.locator("#judgement")).to_contain_text('chances. Better was to make the move "bid')
+    expect(page.locator("#judgement")).to_contain_text('chances. Better was to choose "bid')
     expect(page.locator("#sequel")).to_contain_text("Bo saw:")
     expect(page.locator("#tallies")).to_contain_text("% in winning chances")
 

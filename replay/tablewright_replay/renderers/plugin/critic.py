@@ -32,7 +32,7 @@ class PluginCritic(Critic):
 
     def phrase(self, table: Table, action: Action) -> str:
         """Its verbs need not be English verbs."""
-        return f'make the move "{self._marker.mark(format_action(self._teller.ruleset, action))}"'
+        return f'choose "{self._marker.mark(format_action(self._teller.ruleset, action))}"'
 
     def situation(self, scene: Scene) -> str:
         """The table as a terminal draws it, on one line."""
