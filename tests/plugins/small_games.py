@@ -264,3 +264,42 @@ class Eternal(Open):
 
     def winners(self, resigned):
         raise ValueError("nobody has won yet")
+
+
+@dataclass
+class Push(Open):
+    """A turn opens with 10 at stake. Each roll of five dice adds 10, but five ones lose it all."""
+
+    name = "push"
+    verbs = ("roll", "bank")
+
+    mover: int = 0
+    at_stake: int = 0
+    is_rolling: bool = True
+
+    def ending(self):
+        return "DONE" if max(self.scores) >= 200 else None
+
+    def deal_due(self):
+        return Deal(list("11112"), 5, face_up=True, put_back=True) if self.is_rolling else None
+
+    def receive(self, items):
+        if self.at_stake and "2" not in items:
+            self.pass_on()
+        else:
+            self.at_stake, self.is_rolling = self.at_stake + 10, False
+
+    def turn(self):
+        return self.mover
+
+    def legal_actions(self):
+        return self.verbs
+
+    def apply(self, action):
+        self.is_rolling = True
+        if action == "bank":
+            self.scores[self.mover] += self.at_stake
+            self.pass_on()
+
+    def pass_on(self):
+        self.mover, self.at_stake = 1 - self.mover, 0

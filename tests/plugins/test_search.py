@@ -94,6 +94,14 @@ def test_it_does_not_call_a_bid_that_its_own_dice_prove(level):
     assert liars_after("Ann bid 1 6").suggest(level) != "call"
 
 
+def test_it_rolls_on_where_that_gains_though_a_miss_would_hand_over_the_dice():
+    """Two rolls in three succeed. So a stake of 10 is worth a roll, and one of 50 is not."""
+    opening = ["game push", "players Ann Bo", "chance 2 2 2 2 2"]
+    late = [*opening, *["Ann roll", "chance 2 2 2 2 2"] * 4]
+    games = [LocalGame.from_sheet("\n".join(lines)) for lines in (opening, late)]
+    assert [game.suggest("strong") for game in games] == ["roll", "bank"]
+
+
 def test_an_appraisal_is_in_hundredths_of_a_win():
     """Two dice make 7 in 6 rolls of 36, and never 13."""
     found = appraised(after("bet", 2), "take 13")

@@ -114,8 +114,7 @@ class Contest:
         before = tally.counts(playout.table)
         playout.move(action)
         while not playout.is_over() and playout.work < _LONGEST:
-            is_new_round = playout.dealt > players
-            may_stop = players > 1 and (is_new_round or playout.steps >= _HORIZON)
+            may_stop = players > 1 and (playout.steps >= _HORIZON or playout.is_new_round())
             if may_stop and tally.counts(playout.table) != before:
                 break
             if playout.steps == players and tally.counts(playout.table) == before:

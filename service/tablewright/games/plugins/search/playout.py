@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 from random import Random
-from typing import Final
+from typing import Any, Final
 
 from tablewright import plugin
 from tablewright.games.plugins.deals import picked
@@ -48,8 +48,8 @@ class Playout:
         """For asking about. It is never moved on."""
         self.steps = 0
         self.work = 0
-        self.dealt = 0
-        """How many items have been dealt since the last move."""
+        self.last_deal: Any = None
+        """The `Deal`, if the last step was one."""
         self._game = game
         self._state = state
         self._luck = luck
@@ -59,19 +59,25 @@ class Playout:
     def is_over(self) -> bool:
         return self.table.ending() is not None
 
+    def is_new_round(self) -> bool:
+        """Whether hands are going round. One seat's roll or draw is no fair place to stop."""
+        last = self.last_deal
+        due: Any = None if last is None or last.face_up else self.table.deal_due()
+        return due is not None and not due.face_up and due.seat != last.seat
+
     def step(self) -> None:
         deal = self.table.deal_due()
         if deal is None:
             self.move(self._choice(self.table.turn()))
             return
         self._chance = self._chance or Random(self._luck.seed)
-        self.dealt += deal.count
+        self.last_deal = deal
         self.work += len(deal.items)
         table = unpack(self._game, self._state)
         self._go_on(table, table.receive(picked(deal, self._chance.randrange)))
 
     def move(self, action: str) -> None:
-        self.dealt = 0
+        self.last_deal = None
         table = unpack(self._game, self._state)
         self._go_on(table, table.apply(action))
 

@@ -38,7 +38,7 @@ class _Trial:
         while not playout.is_over() and playout.work < _LONGEST:
             before = playout.table
             playout.step()
-            if not playout.dealt:
+            if playout.last_deal is None:
                 self.turns.append(before)
         self.last = playout.table
         winners: list[int] = []
