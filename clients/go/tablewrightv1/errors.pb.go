@@ -79,8 +79,7 @@ const (
 	Reason_REASON_GAME_RUNNING Reason = 24
 	// FAILED_PRECONDITION. The server runs without a log, so it serves open games only.
 	Reason_REASON_OPEN_GAMES_ONLY Reason = 25
-	// FAILED_PRECONDITION. A plug-in's game refuses the action, or has gone on without the seat.
-	// In a `Refusal`, also see `plugin_reason`.
+	// FAILED_PRECONDITION. A plug-in's game refuses the action or the seat. In a `Refusal`, see `plugin_reason`.
 	Reason_REASON_ILLEGAL_ACTION Reason = 26
 	// FAILED_PRECONDITION. The host has paused the game.
 	Reason_REASON_GAME_PAUSED Reason = 27

@@ -52,7 +52,9 @@ function headline({ latest, sides, seat }) {
   const gone = latest.view?.plugin?.withdrawn ?? [];
   const named = winners.flatMap((side, index) => [index ? " and " : "", ...sideName(side, gone)]);
   if (winners.length > 1) return [named, " share the win"];
-  const isTeam = sides.filter((side, each) => side === winners[0] && !gone.includes(each)).length > 1;
-  if (winners[0] === sides[seat] && !gone.includes(seat)) return isTeam ? "Your side wins" : "You win";
+  const isTeam =
+    sides.filter((side, each) => side === winners[0] && !gone.includes(each)).length > 1;
+  if (winners[0] === sides[seat] && !gone.includes(seat))
+    return isTeam ? "Your side wins" : "You win";
   return [named, isTeam ? " win" : " wins"];
 }

@@ -75,9 +75,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_OPEN_GAMES_ONLY: _Reason.ValueType  # 25
     """FAILED_PRECONDITION. The server runs without a log, so it serves open games only."""
     REASON_ILLEGAL_ACTION: _Reason.ValueType  # 26
-    """FAILED_PRECONDITION. A plug-in's game refuses the action, or has gone on without the seat.
-    In a `Refusal`, also see `plugin_reason`.
-    """
+    """FAILED_PRECONDITION. A plug-in's game refuses the action or the seat. In a `Refusal`, see `plugin_reason`."""
     REASON_GAME_PAUSED: _Reason.ValueType  # 27
     """FAILED_PRECONDITION. The host has paused the game."""
     REASON_SEAT_HELD_BY_BOT: _Reason.ValueType  # 28
@@ -230,9 +228,7 @@ REASON_GAME_RUNNING: Reason.ValueType  # 24
 REASON_OPEN_GAMES_ONLY: Reason.ValueType  # 25
 """FAILED_PRECONDITION. The server runs without a log, so it serves open games only."""
 REASON_ILLEGAL_ACTION: Reason.ValueType  # 26
-"""FAILED_PRECONDITION. A plug-in's game refuses the action, or has gone on without the seat.
-In a `Refusal`, also see `plugin_reason`.
-"""
+"""FAILED_PRECONDITION. A plug-in's game refuses the action or the seat. In a `Refusal`, see `plugin_reason`."""
 REASON_GAME_PAUSED: Reason.ValueType  # 27
 """FAILED_PRECONDITION. The host has paused the game."""
 REASON_SEAT_HELD_BY_BOT: Reason.ValueType  # 28

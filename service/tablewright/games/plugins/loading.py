@@ -39,8 +39,8 @@ def load_plugin(claimants: list[EntryPoint], is_name_taken: bool) -> list[Rulese
             raise BadPlugin("two games may not have one name")
         with keeping_in(""):  # Nobody has asked for this game yet.
             return _rulesets_in(name, claimants[0].load())
-    except BadPlugin as error:
-        raise _left_out(claimants, str(error)) from error.__cause__
+    except BadPlugin as bad:  # mypyc gives each name one type, so this may not be `error` too.
+        raise _left_out(claimants, str(bad)) from bad.__cause__
     except (Exception, SystemExit) as error:
         raise _left_out(claimants, f"{type(error).__name__}: {error}") from error
 

@@ -244,8 +244,7 @@ export enum Reason {
   OPEN_GAMES_ONLY = 25,
 
   /**
-   * FAILED_PRECONDITION. A plug-in's game refuses the action, or has gone on without the seat.
-   * In a `Refusal`, also see `plugin_reason`.
+   * FAILED_PRECONDITION. A plug-in's game refuses the action or the seat. In a `Refusal`, see `plugin_reason`.
    *
    * @generated from enum value: REASON_ILLEGAL_ACTION = 26;
    */
