@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 import pytest
+from msgspec import msgpack
 
 from tablewright.engine.chance import ByDeal
 from tablewright.engine.game import new_game
@@ -262,8 +263,13 @@ def test_a_snapshot_is_sound_though_reading_it_has_sorted_an_untyped_part(monkey
     pause = Deed(BY_HOST, None, PAUSE, "")
     snapshot = MatchState.FromString(write_match(served.after(pause, 0)))
     assert is_state_of(audited.after(pause, 0), snapshot)
-    snapshot.packed_table = snapshot.packed_table.replace(b"lead\x01", b"lead\x02")
-    assert not is_state_of(audited.after(pause, 0), snapshot)
+    packed = snapshot.packed_table
+    snapshot.packed_table = msgpack.encode(dict(reversed(msgpack.decode(packed).items())))
+    assert is_state_of(audited.after(pause, 0), snapshot)
+    altered = [packed.replace(b"lead\x01", b"lead" + other) for other in (b"\x02", b"\xc3")]
+    for other in [*altered, b"", packed[:-1], b"\x81\x01\x01", b"\x91" * 100_000, b"\xa1\xff"]:
+        snapshot.packed_table = other
+        assert not is_state_of(audited.after(pause, 0), snapshot)
 
 
 def test_a_state_that_is_nested_too_deeply_is_the_callers_fault():

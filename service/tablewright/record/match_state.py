@@ -6,13 +6,13 @@ Both are authenticated before they come here, so this is trusted.
 from typing import Final
 
 from google.protobuf.message import DecodeError
+from msgspec import MsgspecError, msgpack
 
 from tablewright.engine.chance import ByDeal
 from tablewright.engine.game import ABORT, Game
 from tablewright.engine.open_state import read_own_state, write_own_state
 from tablewright.engine.players import default_names
 from tablewright.engine.setups import game_from, setup_of
-from tablewright.games.refusal import Refusal
 from tablewright.match.clock import Clock
 from tablewright.match.match import Match
 from tablewright.match.roster import Roster
@@ -58,18 +58,22 @@ def read_match(message: MatchState) -> Match:
 
 
 def is_state_of(match: Match, state: MatchState) -> bool:
-    """By value, since protobuf has more than one way to write a message."""
+    """By value, since protobuf and MessagePack each have more than one way to write the same."""
     game, packed = _write_game(match)
     try:
         is_same_game = game == state.game or OpenState.FromString(game) == OpenState.FromString(
             state.game
         )
-        if packed and packed != state.packed_table:
-            # A table action stores the table as it was read, which sorts its untyped parts too.
-            _, packed = write_own_state(read_own_state(game, packed))
-    except (DecodeError, Refusal):
+        stored = state.packed_table
+        is_same_table = packed == stored or _repacked(packed) == _repacked(stored)
+    except (DecodeError, MsgspecError, ValueError, TypeError, RecursionError):
         return False
-    return is_same_game and _message(match, state.game, packed) == state
+    return is_same_game and is_same_table and _message(match, state.game, stored) == state
+
+
+def _repacked(packed: bytes) -> bytes:
+    """Comparing the data itself would take `true` for 1."""
+    return msgpack.encode(msgpack.decode(packed), order="sorted")
 
 
 def _write_game(match: Match) -> tuple[bytes, bytes]:
