@@ -8,7 +8,6 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 from msgspec import msgpack
 
-from tablewright import plugin
 from tablewright.engine.actions import format_action
 from tablewright.engine.advice import suggest
 from tablewright.engine.game import Game
@@ -20,6 +19,7 @@ from tablewright.games.plugins.moves import Move
 from tablewright.games.plugins.packing import pack
 from tablewright.games.plugins.ruleset import PluginRuleset
 from tablewright.games.plugins.table import PluginTable
+from tablewright.games.plugins.table import gives as class_gives
 from tablewright.games.refusal import Reason, Refusal
 from tablewright.games.table import Action, Event, Viewer
 from tablewright.v1 import game_pb2
@@ -64,9 +64,7 @@ def fields_of(game: Game) -> Any:
 
 
 def legal_texts(game: Game, limit: int) -> list[str]:
-    if isinstance(game.table, PluginTable) and game.turn() is not None:
-        return game.table.legal_texts(limit)
-    return [format_action(game.ruleset, action) for action in game.legal_actions(None, limit)]
+    return [] if game.turn() is None else game.ruleset.notation.format_legal(game.table, limit)
 
 
 def choices(game: Game) -> list[str]:
@@ -96,9 +94,7 @@ def own_choice(game: Game, policy: Policy | None = None) -> Action | None:
 
 def gives(game: Game, method: str) -> bool:
     """Whether it is a plug-in that has this optional method."""
-    rules = game.ruleset
-    default = getattr(plugin.Table, method)
-    return isinstance(rules, PluginRuleset) and getattr(rules.game, method) is not default
+    return isinstance(game.ruleset, PluginRuleset) and class_gives(game.ruleset.game, method)
 
 
 def events_for(viewer: Viewer, game: Game, events: list[Event]) -> list[game_pb2.Event]:

@@ -5,7 +5,6 @@ from hashlib import sha256
 from random import Random
 from typing import Any, Final
 
-from tablewright import plugin
 from tablewright.games.advisor import Advisor, Choices
 from tablewright.games.appraisal import Appraisal, appraisals
 from tablewright.games.plugins.data import read_data, write_data
@@ -17,7 +16,7 @@ from tablewright.games.plugins.search.contest import Contest
 from tablewright.games.plugins.search.playout import MOST_ACTIONS, STEP
 from tablewright.games.plugins.search.samples import Samples, UnfitSamples
 from tablewright.games.plugins.search.yardstick import WIN
-from tablewright.games.plugins.table import PluginTable
+from tablewright.games.plugins.table import PluginTable, gives
 from tablewright.games.refusal import Reason, Refusal, impossible_state, nothing_hidden
 from tablewright.games.stream import Stream
 from tablewright.games.table import Action
@@ -61,8 +60,7 @@ class PluginAdvisor(Advisor[PluginTable]):
             return _appraised(contest, moves, texts, _STRONG)
 
     def can_sample(self) -> bool:
-        game: Any = self._game.rules
-        return game.sample is not plugin.Table.sample
+        return gives(self._game.rules, "sample")
 
     def sample(self, message: Any, seat: int, events: list[Any], stream: Stream) -> PluginTable:
         if message.revealed:

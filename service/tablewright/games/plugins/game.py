@@ -14,7 +14,7 @@ from tablewright.games.plugins.faults import BrokenPromise, Contained
 from tablewright.games.plugins.moves import Move, Verbs
 from tablewright.games.plugins.packing import pack
 from tablewright.games.plugins.position import Position
-from tablewright.games.plugins.table import PluginTable, can_go_on
+from tablewright.games.plugins.table import PluginTable, gives
 from tablewright.games.plugins.table_rules import text_of, value_of
 from tablewright.games.refusal import Reason, Refusal, impossible_state, one_line, quote
 
@@ -93,7 +93,7 @@ class PluginGame:
 
     def _check_withdrawn(self, position: Position) -> None:
         seats = position.withdrawn
-        if seats and not can_go_on(self.rules):
+        if seats and not gives(self.rules, "go_on_without"):
             raise ValueError(f"{self.title} cannot go on without a seat")
         if len(set(seats) & set(range(position.players))) != len(seats):
             raise ValueError("only its seats can withdraw, and each only once")

@@ -2,22 +2,22 @@
 
 from array import array
 from itertools import islice
-from typing import Any, Final
+from typing import Final
 
 import msgspec
 
 from tablewright import plugin
 from tablewright.games.plugins.faults import BrokenPromise, Contained
 from tablewright.games.plugins.moves import Verbs
-from tablewright.games.plugins.table import PluginTable
+from tablewright.games.plugins.table import PluginTable, gives
 
 METHODS: Final = ("every_action", "encode_view")
 
 _MAX_ACTIONS: Final = 1_000_000
 
 
-def missing_methods(game: Any) -> list[str]:
-    return [name for name in METHODS if getattr(game, name) is getattr(plugin.Table, name)]
+def missing_methods(game: type[plugin.Table]) -> list[str]:
+    return [name for name in METHODS if not gives(game, name)]
 
 
 def every_action(new: PluginTable) -> list[str]:

@@ -88,9 +88,8 @@ class Position:
             return self.table()
 
     def sides_left(self, resigned: int | None) -> list[int]:
-        """Those that have a seat which has not given up."""
-        seats = [seat for seat in range(self.players) if seat not in self.withdrawn]
-        return sorted({seat % len(self.scores) for seat in seats if seat != resigned})
+        gone = self.withdrawn if resigned is None else [*self.withdrawn, resigned]
+        return sides_without(gone, self.players, len(self.scores))
 
     def winners_without(self, resigned: int) -> list[int]:
         """If this seat ends the game by giving up."""
@@ -103,6 +102,11 @@ class Position:
         if not all(type(side) is int and 0 <= side < len(table.scores) for side in sides):
             raise BrokenPromise("`winners` must give sides")
         return [side for side in sides if side in self.sides_left(None)]
+
+
+def sides_without(gone: list[int], players: int, sides: int) -> list[int]:
+    """Those that have a seat which has not given up."""
+    return sorted({seat % sides for seat in range(players) if seat not in gone})
 
 
 def _first_of(actions: Iterable[str], limit: int) -> tuple[list[str], bool]:

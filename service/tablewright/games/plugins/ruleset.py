@@ -7,7 +7,7 @@ from tablewright.games.plugins.game import PluginGame
 from tablewright.games.plugins.messages import PluginMessages
 from tablewright.games.plugins.notation import PluginNotation
 from tablewright.games.plugins.position import Position
-from tablewright.games.plugins.table import PluginTable, can_go_on
+from tablewright.games.plugins.table import PluginTable, gives
 from tablewright.games.plugins.table_rules import as_listed
 from tablewright.games.refusal import Reason, Refusal, impossible_state, quote
 from tablewright.games.ruleset import PLUGINS, WITHDRAWALS, Ruleset
@@ -27,7 +27,7 @@ class PluginRuleset(Ruleset[PluginTable]):
         self.how_to_play = tuple(game.how_to_play)
         self.actions_by_id = []
         self.may_fail = True
-        self.known_features = (PLUGINS, WITHDRAWALS) if can_go_on(game) else (PLUGINS,)
+        self.known_features = (PLUGINS, WITHDRAWALS) if gives(game, "go_on_without") else (PLUGINS,)
         self.messages = PluginMessages(self._game)
         self.notation = PluginNotation(self._game)
         self.advisor = PluginAdvisor(self._game)

@@ -6,7 +6,7 @@ same way in a server, which reads a state for every move, as in an audit, which 
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import Any, Final
+from typing import Final
 
 from tablewright import plugin
 from tablewright.games.plugins.data import write_data
@@ -92,7 +92,7 @@ class PluginTable(Table):
         position = self.position
         with Contained(self.title, "go on without a seat"):
             table = position.table()
-            if not can_go_on(type(table)) or len(position.sides_left(seat)) < 2:
+            if not gives(type(table), "go_on_without") or len(position.sides_left(seat)) < 2:
                 return False
             effects = self._go_on(table, table.go_on_without(seat), [*position.withdrawn, seat])
         events.append(Withdrew(seat))
@@ -129,8 +129,9 @@ class PluginTable(Table):
         return effects
 
 
-def can_go_on(game: Any) -> bool:
-    return game.go_on_without is not plugin.Table.go_on_without
+def gives(game: type[plugin.Table], method: str) -> bool:
+    """Whether a game has its own form of an optional method."""
+    return getattr(game, method) is not getattr(plugin.Table, method)
 
 
 def _refusal(table: plugin.Table, move: Move) -> Refusal:

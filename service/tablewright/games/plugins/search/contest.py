@@ -3,6 +3,7 @@
 from random import Random
 from typing import Final
 
+from tablewright.games.plugins.position import sides_without
 from tablewright.games.plugins.search.playout import STEP, Luck, Playout
 from tablewright.games.plugins.search.samples import Samples
 from tablewright.games.plugins.search.trials import yardstick_for
@@ -60,8 +61,7 @@ class Contest:
         self._random = random
         self._yardstick = yardstick_for(samples.game, samples.start)
         self._side = samples.seat % samples.sides
-        seats = [seat for seat in range(samples.players) if seat not in withdrawn]
-        self._sides_left = sorted({seat % samples.sides for seat in seats})
+        self._sides_left = sides_without(withdrawn, samples.players, samples.sides)
         self._drawn: list[bytes] = []
         self._played = 0
 
